@@ -1,0 +1,31 @@
+"""Starts MentalBM: a command goes to mentalbm.cli, and everything else to the window."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+
+def main() -> int:
+    # Before NumPy loads: its matrices are too small for BLAS's threads to do anything but spin.
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # a windowed build on Windows
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+    from mentalbm import cli
+
+    arguments = cli.parse(sys.argv[1:])
+    if arguments.run:
+        return cli.run_command(arguments)
+    # A wheel holds this file and ui inside the mentalbm package; a checkout has them beside it.
+    app = import_module(f"{__package__}.ui.app" if __package__ else "ui.app")
+    return int(app.run(arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Studies over many networks, and what can be concluded from them."""

@@ -1,0 +1,130 @@
+"""Small statistics that skip missing values (NaN) and work along the last axis.
+
+Too few values, or values that do not vary, give NaN rather than a warning or a made-up number.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mentalbm.arrays import Array
+
+RESAMPLES = 1000
+_BOOTSTRAP_SEED = 0
+
+# Ways to measure the size of a problem, from its operands.
+PREDICTORS: dict[str, Callable[[Array, Array], Array]] = {
+    "sum": lambda a, b: a + b,
+    "sum²": lambda a, b: (a + b) ** 2,
+    "min": np.minimum,
+    "product": lambda a, b: a * b,
+}
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval. Any of the three can be NaN."""
+
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+
+    def text(self, digits: int = 2) -> str:
+        if math.isnan(self.low):
+            return signed(self.value, digits)
+        low, high = signed(self.low, digits), signed(self.high, digits)
+        return f"{signed(self.value, digits)} [{low}, {high}]"
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return "n/a" if math.isnan(value) else f"{value:+z.{digits}f}"
+
+
+def percent(share: float) -> str:
+    """Rounded, but never up to 100% or down to 0%."""
+    if 0.99 < share < 1 or 0 < share < 0.01:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return "n/a" if math.isnan(share) else f"{share:.0%}"
+
+
+def ratio(top: Array, bottom: Array) -> Array:
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
+def mean(values: Array, axis: int = -1) -> Array:
+    return ratio(np.nansum(values, axis=axis), (~np.isnan(values)).sum(axis=axis))
+
+
+def _moments(x: Array, y: Array) -> tuple[Array, Array, Array]:
+    """Sums of squares and products about the means, over at least three complete pairs."""
+    missing = np.isnan(x + y)
+    missing |= (~missing).sum(axis=-1, keepdims=True) < 3
+    dx, dy = (np.where(missing, np.nan, each) for each in (x, y))
+    dx, dy = (np.round(each - mean(each)[..., None], 12) for each in (dx, dy))
+    return np.nansum(dx * dx, axis=-1), np.nansum(dy * dy, axis=-1), np.nansum(dx * dy, axis=-1)
+
+
+def pearson(x: Array, y: Array) -> Array:
+    xx, yy, xy = _moments(x, y)
+    return ratio(xy, np.sqrt(xx * yy))
+
+
+def slope(x: Array, y: Array) -> Array:
+    xx, _, xy = _moments(x, y)
+    return ratio(xy, xx)
+
+
+def fitted(x: Array, y: Array, at: Array) -> Array:
+    """The least-squares line of y on x, at the given places."""
+    return mean(y) + slope(x, y) * (at - mean(np.where(np.isnan(y), np.nan, x)))
+
+
+def is_tie(operands: Array) -> Array:
+    return operands[:, 0] == operands[:, 1]
+
+
+def tie_effect(operands: Array, times: Array) -> Array:
+    """Mean time of ties (7 + 7) minus that of the rest."""
+    ties = is_tie(operands)
+    return mean(times[..., ties]) - mean(times[..., ~ties])
+
+
+def by_level(x: Array, y: Array) -> tuple[Array, Array]:
+    """The distinct values of x, and the mean of y at each."""
+    levels = np.unique(x)
+    return levels, _weighted_means(y, x[:, None] == levels)
+
+
+def _weighted_means(values: Array, weights: Array) -> Array:
+    weights = weights.astype(float)
+    return ratio(np.nan_to_num(values) @ weights, ~np.isnan(values) @ weights)
+
+
+def resampled_rows(count: int) -> Array:
+    """(RESAMPLES, count) row numbers drawn with replacement; the same ones every time."""
+    return np.random.default_rng(_BOOTSTRAP_SEED).integers(count, size=(RESAMPLES, count))
+
+
+def resampled_means(rows: Array) -> Array:
+    """Column means of (rows, columns) under the bootstrap. All NaN with fewer than two rows."""
+    count = len(rows)
+    if count < 2:
+        return np.full((1, rows.shape[1]), np.nan)
+    picks = resampled_rows(count) + count * np.arange(RESAMPLES)[:, None]
+    times_drawn = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+    return _weighted_means(rows.T, times_drawn.T).T
+
+
+def interval(samples: Array) -> tuple[Array, Array]:
+    """The middle 95% along the first axis."""
+    empty = np.isnan(samples).all(axis=0)
+    low, high = np.nanpercentile(np.where(empty, 0, samples), [2.5, 97.5], axis=0)
+    return np.where(empty, np.nan, low), np.where(empty, np.nan, high)
+
+
+def estimate(statistic: Callable[[Array], Array], rows: Array) -> Estimate:
+    """A statistic of the column means, with a bootstrap over the rows (networks or people)."""
+    low, high = interval(statistic(resampled_means(rows)))
+    return Estimate(float(statistic(mean(rows, axis=0))), float(low), float(high))

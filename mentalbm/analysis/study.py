@@ -1,0 +1,177 @@
+"""A study: many networks of each code, trained under the same settings and the same seeds."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+import numpy as np
+
+from mentalbm.analysis.curves import Times
+from mentalbm.analysis.parallel import run_together
+from mentalbm.arrays import Array, frozen
+from mentalbm.errors import InputError
+from mentalbm.model.families import codes_for, create_network
+from mentalbm.model.protocol import Network, Recall
+from mentalbm.model.settings import MAX_SEED, Settings, check_seed, whole_number
+from mentalbm.model.task import Task
+from mentalbm.model.training import train
+
+MAX_NETWORKS = 1000  # of each code
+CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
+_FIRST_BATCH = 2  # small, so that every code has a curve early
+_BATCH = 6  # larger stacks fall out of the processor's cache
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to run. Network i of every code has the seed `seed + i`."""
+
+    codes: tuple[str, ...]
+    settings: Settings
+    networks: int
+    seed: int
+
+    @property
+    def seeds(self) -> range:
+        return range(self.seed, self.seed + self.networks)
+
+    def describe(self) -> str:
+        first, last = self.seeds[0], self.seeds[-1]
+        seeds = f"seed {first}" if first == last else f"seeds {first}-{last}"
+        return f"{self.settings.describe()}; {seeds}"
+
+
+def make_plan(
+    codes: Iterable[str] | None, settings: Settings, networks: object = 20, seed: object = 0
+) -> Plan:
+    """A checked plan. With no codes named, it has all that the preset offers."""
+    chosen = codes_for(settings) if codes is None else tuple(dict.fromkeys(codes))
+    if not chosen:
+        raise InputError(f"Choose at least one code from: {', '.join(codes_for(settings))}.")
+    count = whole_number("The number of networks", networks, 1, MAX_NETWORKS)
+    first = check_seed(seed)
+    if first + count - 1 > MAX_SEED:
+        raise InputError(f"Seeds end at {MAX_SEED}, so {count} networks cannot start at {first}.")
+    for code in chosen:
+        create_network(code, settings, first)  # refuses what it cannot build
+    return Plan(chosen, settings, count, first)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One network at the end of its training."""
+
+    network: Network
+    recall: Recall
+    mastered_at: int | None  # the first epoch at which it passed the mastery test
+    learning: Mapping[int, float]  # accuracy at CURVE_EPOCHS and at the last epoch
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The finished networks of one code, in order of seed. Arrays are (networks, facts)."""
+
+    code: str
+    outcomes: tuple[Outcome, ...] = field(repr=False)
+
+    @property
+    def task(self) -> Task:
+        return self.outcomes[0].network.task
+
+    @property
+    def correct(self) -> Array:
+        return frozen([each.recall.correct for each in self.outcomes])
+
+    @property
+    def times(self) -> Times:
+        return Times(self.task.operands, frozen([each.recall.times for each in self.outcomes]))
+
+    @property
+    def mastery_epochs(self) -> Array:
+        """(networks,), NaN for those that never mastered the table."""
+        return np.array([each.mastered_at or np.nan for each in self.outcomes], float)
+
+    def accuracy_at(self, epochs: Iterable[int]) -> Array:
+        """(networks, epochs). A network that has stopped keeps its last accuracy."""
+        curves = [each.learning for each in self.outcomes]
+        return np.array(
+            [[c[max(e for e in c if e <= epoch)] for c in curves] for epoch in epochs]
+        ).T
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    plan: Plan
+    groups: Mapping[str, Group]  # in the plan's order; only codes with a finished network
+
+    @staticmethod
+    def collect(plan: Plan, outcomes: Iterable[Outcome]) -> "Study":
+        ordered = sorted(outcomes, key=lambda each: each.network.seed)
+        found = {c: tuple(o for o in ordered if o.network.code == c) for c in plan.codes}
+        return Study(plan, MappingProxyType({c: Group(c, its) for c, its in found.items() if its}))
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for group in self.groups.values() for outcome in group.outcomes]
+
+    @property
+    def complete(self) -> bool:
+        return len(self.outcomes) == len(self.plan.codes) * self.plan.networks
+
+
+@dataclass(frozen=True)
+class Progress:
+    study: Study  # so far; the same object until another network finishes
+    fraction: float
+
+
+def run_study(plan: Plan) -> Generator[Progress, None, None]:
+    """Train the plan, reporting many times a second. Close the generator to cancel."""
+    seeds = plan.seeds
+    batches = [seeds[:_FIRST_BATCH]]
+    batches += [seeds[start : start + _BATCH] for start in range(_FIRST_BATCH, len(seeds), _BATCH)]
+    work_done: dict[tuple[str, range], float] = {(c, b): 0 for b in batches for c in plan.codes}
+
+    def train_batch(code: str, batch: range) -> Iterator[Outcome | None]:
+        networks = [create_network(code, plan.settings, seed) for seed in batch]
+        finished = 0
+        for epoch, outcomes in enumerate(train_outcomes(networks)):
+            finished += len(outcomes)
+            share = epoch / plan.settings.max_epochs
+            work_done[code, batch] = finished + (len(batch) - finished) * min(share, 1)
+            yield from outcomes
+            yield None
+
+    study = Study.collect(plan, [])
+    with closing(run_together([train_batch(*job) for job in work_done])) as arrivals:
+        for arrived in arrivals:
+            if arrived:
+                study = Study.collect(plan, study.outcomes + arrived)
+            yield Progress(study, sum(work_done.values()) / (len(plan.codes) * plan.networks))
+
+
+def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
+    """Train one stack. After each epoch, from 0: the networks that finished in it."""
+    learning = [{0: network.recall().accuracy} for network in networks]
+    mastered_at: dict[int, int] = {}
+    yield []
+    for snapshots in train(networks, snapshot_at=CURVE_EPOCHS):
+        finished = []
+        for snapshot in snapshots:
+            index, network = snapshot.index, snapshot.network
+            if snapshot.mastered:
+                mastered_at.setdefault(index, network.epoch)
+            if snapshot.final or network.epoch in CURVE_EPOCHS:
+                recall = network.recall()
+                learning[index][network.epoch] = recall.accuracy
+            if snapshot.final:
+                light, curve = network.without_training_state(), MappingProxyType(learning[index])
+                finished.append(Outcome(light, recall, mastered_at.get(index), curve))
+        yield finished
+
+
+def finish_study(plan: Plan) -> Study:
+    """Run the whole plan and return only when it is done."""
+    return deque(run_study(plan), maxlen=1).pop().study

@@ -1,0 +1,64 @@
+"""The few functions that notebooks use. Every result is read-only."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+
+from mentalbm.analysis.study import Study, finish_study, make_plan
+from mentalbm.analysis.summary import Summary, fact_rows, summarise
+from mentalbm.analysis.verdicts import Verdict, verdicts
+from mentalbm.files import csv_text, write_atomically
+from mentalbm.human.builtin import builtin_table, builtin_tables
+from mentalbm.human.table import HumanTable
+from mentalbm.model.families import create_network
+from mentalbm.model.protocol import Network, Trajectory
+from mentalbm.model.settings import resolve
+from mentalbm.model.training import train_one
+
+
+def train(
+    code: str = "numerosity", *, preset: str = "standard", seed: int = 0, **settings: object
+) -> Network:
+    """Train one network to the end. Further keywords are settings, such as hidden_units=16."""
+    return train_one(create_network(code, resolve(preset, settings), seed))
+
+
+def ask(network: Network, problem: str) -> Trajectory:
+    """Let a network settle on a problem such as "7+8" or "3+?=8"."""
+    return network.settle(network.task.parse(problem))
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    summaries: Mapping[str, Summary]
+    verdicts: tuple[Verdict, ...]
+    networks: Mapping[str, tuple[Network, ...]] = field(repr=False)
+    _study: Study = field(repr=False)
+
+    def to_csv(self, path: str | Path) -> None:
+        """Write a row for each network and fact, as `mentalbm study --csv` does."""
+        write_atomically(Path(path), csv_text(fact_rows(self._study)).encode())
+
+
+def study(
+    codes: Iterable[str] | None = None,
+    *,
+    preset: str = "standard",
+    networks: int = 20,
+    seed: int = 0,
+    **settings: object,
+) -> StudyResult:
+    """Train `networks` networks of each code, with seeds from `seed` up, and compare them."""
+    codes = [codes] if isinstance(codes, str) else codes
+    done = finish_study(make_plan(codes, resolve(preset, settings), networks, seed))
+    table = builtin_tables(done.plan.settings.operation)[0]
+    summaries = {code: summarise(group, table) for code, group in done.groups.items()}
+    trained = {c: tuple(each.network for each in g.outcomes) for c, g in done.groups.items()}
+    judged = tuple(verdicts(done, list(summaries.values())))
+    return StudyResult(MappingProxyType(summaries), judged, MappingProxyType(trained), done)
+
+
+def people(name: str = "addition_faulkenberry_digits") -> HumanTable:
+    """A built-in table of people's mean reaction times."""
+    return builtin_table(name)

@@ -1,0 +1,79 @@
+"""The command line: runs a command, or says that the window is wanted. Never imports Qt."""
+
+import os
+import pkgutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from mentalbm import commands
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.version import __version__
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def command_names() -> list[str]:
+    modules = pkgutil.iter_modules(commands.__path__)
+    return [module.name for module in modules if not module.name.startswith("_")]
+
+
+def _add_command(parser: ArgumentParser, name: str) -> None:
+    module = import_module(f"{commands.__name__}.{name}")
+    parser.description = module.__doc__
+    parser.set_defaults(run=module.run)
+    module.configure(parser)
+
+
+def _window_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="mentalbm",
+        usage="%(prog)s [options]\n       %(prog)s COMMAND [--help] ...",
+        description="Watch a Boltzmann machine learn arithmetic. Alone, it opens the window.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"mentalbm {__version__}")
+    parser.add_argument(
+        "--self-test",
+        type=Path,
+        metavar="DIR",
+        help="drive the window through every page; write screenshots, exports and a report to DIR",
+    )
+    parser.set_defaults(run=None)
+    return parser
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    """The arguments. Their `run` is the command's function, or None for the window."""
+    names = command_names()
+    if argv and argv[0] in names:
+        parser = ArgumentParser(prog=f"mentalbm {argv[0]}", allow_abbrev=False)
+        _add_command(parser, argv[0])
+        return parser.parse_args(argv[1:])
+    parser = _window_parser()
+    if argv and argv[0].isalpha() and not os.path.exists(argv[0]):
+        parser.error(str(unknown_name("command", argv[0], names)))
+    if {"-h", "--help"} & set(argv):  # only then, since importing them all would slow the start
+        listing = parser.add_subparsers(title="commands (no screen needed)", metavar="COMMAND")
+        for name in names:
+            listing.add_parser(name, help=import_module(f"{commands.__name__}.{name}").__doc__)
+    return parser.parse_args(argv)
+
+
+def run_command(arguments: Namespace) -> int:
+    """Run it and return the exit status."""
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"mentalbm: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("mentalbm: stopped.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

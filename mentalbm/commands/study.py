@@ -1,0 +1,59 @@
+"""train many networks of each code and compare them"""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from pathlib import Path
+
+from mentalbm.analysis.study import Study, make_plan, run_study
+from mentalbm.analysis.summary import fact_rows, summarise, summary_table, table_notes
+from mentalbm.analysis.verdicts import CHOSEN_SETTINGS, verdicts
+from mentalbm.commands._shared import (
+    ProgressLine,
+    add_settings_arguments,
+    print_paragraph,
+    print_table,
+    settings_from,
+    split_list,
+)
+from mentalbm.files import check_writable, csv_text, write_atomically
+from mentalbm.human.builtin import builtin_tables
+from mentalbm.model.codes import CODES
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--codes", help=f"with commas between (default: {','.join(CODES)})")
+    parser.add_argument("--networks", default=20, metavar="N", help="of each code (default: 20)")
+    add_settings_arguments(parser)
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row per network and fact")
+
+
+def run(arguments: Namespace) -> None:
+    codes = split_list(arguments.codes)
+    plan = make_plan(codes, settings_from(arguments), arguments.networks, arguments.seed)
+    if arguments.csv:
+        check_writable(arguments.csv)
+    with ProgressLine("Training") as line, closing(run_study(plan)) as reports:
+        for progress in reports:
+            line.show(progress.fraction)
+    try:
+        if arguments.csv:
+            write_atomically(arguments.csv, csv_text(fact_rows(progress.study)).encode())
+    finally:  # a full disk must not cost the user the table
+        _report(progress.study)
+
+
+def _report(study: Study) -> None:
+    settings = study.plan.settings
+    people = builtin_tables(settings.operation)[0]
+    summaries = [summarise(group, people) for group in study.groups.values()]
+    print(f"Study of {settings.operation}: {study.plan.describe()}\n")
+    print_table(summary_table(summaries))
+    print()
+    for note in table_notes(people):
+        print_paragraph(note)
+    print()
+    for number, verdict in enumerate(verdicts(study, summaries), start=1):
+        print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {verdict.reason}", "   ")
+    if settings.preset == "standard":
+        print()
+        print_paragraph(CHOSEN_SETTINGS)

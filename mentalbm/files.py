@@ -1,0 +1,68 @@
+"""Writing users' files: all or nothing, and with their text kept as text."""
+
+import csv
+import io
+import math
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mentalbm.errors import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a hopeless destination now, rather than after a long run."""
+    folder = path.parent
+    if os.path.isdir(path):
+        cause = "it is a folder"
+    elif not os.path.isdir(folder):
+        cause = f"the folder {folder} does not exist"
+    elif os.path.exists(path):
+        if os.access(path, os.W_OK):
+            return
+        cause = "the file is read-only"
+    elif not os.access(folder, os.W_OK):
+        cause = f"the folder {folder} is read-only"
+    else:
+        return
+    raise InputError(f"Cannot write {path}: {cause}.")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace the file in one move, so that a failure leaves the old one whole."""
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".mentalbm-{secrets.token_hex(4)}.tmp")
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            path.write_bytes(content)
+            return
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """Rows as CSV. None and NaN are empty cells; text never becomes a spreadsheet formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")):
+        return "'" + value
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.8g}"
+    return value

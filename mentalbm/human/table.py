@@ -1,0 +1,22 @@
+"""A table of people's mean reaction times, one row a problem."""
+
+from dataclasses import dataclass, field
+
+from mentalbm.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class HumanTable:
+    name: str  # unique among the tables in use
+    title: str  # for legends; may be a user's text
+    operation: str
+    task: str  # what the people did, as it reads after "they": "verified answers"
+    pooled: bool  # 7 + 8 and 8 + 7 share one row, with a <= b
+    credit: str  # shown wherever the table is plotted
+    people: int | None  # None where a file of means does not say
+    operands: Array = field(repr=False)  # (problems, 2)
+    rt_ms: Array = field(repr=False)
+    error_rate: Array = field(repr=False)  # NaN where unknown
+    n: Array = field(repr=False)  # correct trials kept; 0 where unknown
+    # (people, problems) mean RTs with NaN for gaps, where the trials are known
+    by_person: Array | None = field(default=None, repr=False)

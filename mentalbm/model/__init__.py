@@ -1,0 +1,1 @@
+"""The networks: codes, facts, settings, learning and recall."""

@@ -1,0 +1,62 @@
+"""The visible layer: named fields, each showing one number of a fact in some code."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from mentalbm.arrays import Array, frozen
+from mentalbm.model.codes import patterns
+from mentalbm.model.task import full_table
+
+FIELD_NAMES = ("first operand", "second operand", "result")
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str
+    slot: int  # which number of a fact it shows; several fields may show the same one
+    patterns: Array  # (top, units): row n - 1 stands for the number n
+
+    @property
+    def size(self) -> int:
+        return int(self.patterns.shape[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    fields: tuple[Field, ...]
+
+    @cached_property
+    def field_of_unit(self) -> Array:
+        return frozen(np.repeat(np.arange(len(self.fields)), [f.size for f in self.fields]))
+
+    @property
+    def size(self) -> int:
+        return len(self.field_of_unit)
+
+    def units(self, slot: int) -> Array:
+        """The indices of the visible units that show this slot."""
+        slots = np.array([field.slot for field in self.fields])
+        return np.flatnonzero(slots[self.field_of_unit] == slot)
+
+    def encode(self, facts: Array) -> Array:
+        """Facts (..., 3) as visible patterns (..., units)."""
+        return np.concatenate([f.patterns[facts[..., f.slot] - 1] for f in self.fields], axis=-1)
+
+    def read(self, slot: int, activity: Array) -> Array:
+        """The number whose pattern is nearest to the activity (..., units of the slot)."""
+        known = np.hstack([f.patterns for f in self.fields if f.slot == slot]).astype(float)
+        # |activity|² is the same for every candidate, so it drops out of the distance.
+        return ((known**2).sum(axis=1) - 2 * activity @ known.T).argmin(axis=-1) + 1
+
+
+@cache
+def make_layout(code: str, operation: str) -> Layout:
+    """Three fields in one code, each wide enough for its largest number."""
+    table = full_table(operation)
+    fields = (
+        Field(name, slot, patterns(code, table.span(slot)[1]))
+        for slot, name in enumerate(FIELD_NAMES)
+    )
+    return Layout(tuple(fields))

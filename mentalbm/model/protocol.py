@@ -1,0 +1,127 @@
+"""What pages, studies and storage know about a model, whichever family it belongs to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
+
+import numpy as np
+
+from mentalbm.arrays import Array
+from mentalbm.model.layout import Layout
+from mentalbm.model.settings import Settings
+from mentalbm.model.task import Problem, Task
+
+NO_ANSWER = 0  # in arrays of answers and of steps: the network never settled
+
+Unit = tuple[str, int]  # ("visible" or "hidden", index in that layer)
+Pins = Mapping[Unit, float | None]  # units clamped by hand to a value, or freed (None)
+
+
+@dataclass(frozen=True, eq=False)
+class Recall:
+    """A network's answer to each fact of its task."""
+
+    answers: Array
+    steps: Array
+    correct: Array
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.correct.mean())
+
+    @property
+    def times(self) -> Array:
+        """Reaction times in steps; NaN where the answer was wrong or missing."""
+        return np.where(self.correct, self.steps, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """One whole recall. Frame 0 is the start; each step adds `frames_per_step` frames."""
+
+    problem: Problem
+    right_answer: int
+    visible: Array  # (frames, visible units)
+    hidden: Array  # (frames, hidden units)
+    clamped_visible: Array  # (visible units,) bool
+    clamped_hidden: Array  # (hidden units,) bool
+    readings: Array  # (frames,) the answer as it reads at each frame
+    energy: Array  # (frames,)
+    change: Array  # (steps,) the quantity that must fall below `threshold`
+    threshold: float
+    steps: int | None  # the reaction time; None if it never settled
+    frames_per_step: int = 2  # up to the hidden layer, then down
+    activity_range: tuple[float, float] = (0, 1)
+
+    @property
+    def answer(self) -> int | None:
+        return None if self.steps is None else int(self.readings[-1])
+
+    @property
+    def correct(self) -> bool:
+        return self.answer == self.right_answer
+
+    @property
+    def readable_at(self) -> int | None:
+        """The step from which the reading no longer changes."""
+        if self.steps is None:
+            return None
+        others = np.flatnonzero(self.readings[:: self.frames_per_step] != self.answer)
+        return int(others[-1]) + 1 if len(others) else 0
+
+
+class Network(Protocol):
+    """One network at one moment of its training. It never changes; training makes new ones."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def code(self) -> str: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def epoch(self) -> int: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def task(self) -> Task: ...
+    @property
+    def layout(self) -> Layout: ...
+
+    def recall(self) -> Recall:
+        """Answer every fact of the task."""
+
+    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory: ...
+
+    def links(self) -> tuple[Array, Array]:
+        """For drawing: the weights (visible, hidden) and (visible, visible)."""
+
+    def state(self) -> dict[str, Array]:
+        """Everything that training has changed, as named arrays."""
+
+    def with_settings(self, settings: Settings) -> Self:
+        """The same weights under other recall settings."""
+
+    def without_training_state(self) -> Self:
+        """A lighter copy that recalls the same but cannot be trained on exactly."""
+
+    @classmethod
+    def stack(cls, networks: Sequence[Any]) -> "Stack":
+        """Networks of this class with one code, one set of settings and one epoch."""
+
+
+class Stack(Protocol):
+    """Networks in training, side by side. None of them affects another."""
+
+    def learn(self) -> None:
+        """Train every network for one epoch."""
+
+    def mastered(self) -> Array:
+        """For each network: does it recall all its trained facts rightly?"""
+
+    def diverged(self) -> Array: ...
+
+    def snapshot(self, index: int) -> Network: ...
+
+    def keep(self, which: Array) -> None:
+        """Drop the networks for which `which` is false."""

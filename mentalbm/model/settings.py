@@ -1,0 +1,237 @@
+"""Every setting, declared once. The drawer, --set, saved files and the docs derive from this."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any
+
+from mentalbm.errors import InputError, unknown_name
+
+Value = bool | int | float | str
+
+MAX_EPOCHS = 100_000
+MAX_SEED = 2**31 - 1
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    default: Value
+    group: str  # Facts, Network, Learning or Recall
+    label: str
+    help: str
+    limits: tuple[float, float] = (0, 0)
+    choices: tuple[str, ...] = ()
+    unit: str = ""
+
+    @property
+    def stage(self) -> str:
+        """A recall setting re-measures existing weights; a training setting needs new ones."""
+        return "recall" if self.group == "Recall" else "training"
+
+    @property
+    def allowed(self) -> str:
+        if isinstance(self.default, bool):
+            return "true or false"
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
+        return f"{kind} from {show(self.limits[0])} to {show(self.limits[1])}"
+
+    def check(self, given: object) -> Value:
+        """The given value, or the text for it, as this setting's own type."""
+        text = str(given).strip().lower()
+        if isinstance(self.default, bool):
+            if text in _TRUTH:
+                return _TRUTH[text]
+        elif self.choices:
+            if text in self.choices:
+                return text
+        elif self.limits[0] <= (number := _number(given)) <= self.limits[1]:
+            if isinstance(self.default, float):
+                return number
+            if number.is_integer():
+                return int(number)
+        raise InputError(f"{self.name} must be {self.allowed}, not {given!r}.")
+
+
+def _number(given: object) -> float:
+    if isinstance(given, bool) or not isinstance(given, Real | str):
+        return math.nan
+    try:
+        return float(given)
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+def show(value: Value) -> str:
+    """A value as --set takes it."""
+    if isinstance(value, float):
+        return f"{value:.10f}".rstrip("0").rstrip(".")
+    return str(value).lower()
+
+
+def _setting(default: Value, group: str, label: str, help: str, **more: Any) -> Any:
+    return field(default=default, metadata={"group": group, "label": label, "help": help, **more})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Resolved, checked settings. Make them with `resolve`, and change them with `updated`."""
+
+    preset: str = "standard"
+
+    # fmt: off
+    hidden_units: int = _setting(
+        32, "Network", "Hidden units", "Size of the hidden layer.", limits=(0, 512), unit="units")
+    visible_links: str = _setting(
+        "between-fields", "Network", "Visible links",
+        "Which visible units are linked to each other directly.",
+        choices=("between-fields", "none", "all"))
+    hidden_links: bool = _setting(
+        False, "Network", "Hidden links", "Link the hidden units to each other.")
+    initial_weights: float = _setting(
+        0.1, "Network", "Initial weights",
+        "Standard deviation of the random weights at the start.", limits=(0, 10))
+    visible_bias: float = _setting(
+        0.0, "Network", "Visible bias", "Bias of every visible unit at the start.",
+        limits=(-10, 10))
+    hidden_bias: float = _setting(
+        -2.0, "Network", "Hidden bias", "Bias of every hidden unit at the start.",
+        limits=(-10, 10))
+
+    rule: str = _setting(
+        "mean-field-cd", "Learning", "Learning rule",
+        "How the sleep phase is made: the whole fact is reconstructed from the hidden "
+        "activities (mean-field-cd) or from a binary sample of them (sampled-cd), or the result "
+        "is recalled from the operands (supervised).",
+        choices=("mean-field-cd", "sampled-cd", "supervised"))
+    learning_rate: float = _setting(
+        1.0, "Learning", "Learning rate", "Size of each epoch's change to the weights.",
+        limits=(0.0001, 100))
+    momentum: float = _setting(
+        0.5, "Learning", "Momentum", "Share of the last change that carries over to the next.",
+        limits=(0, 0.99))
+    weight_decay: float = _setting(
+        0.0005, "Learning", "Weight decay", "How strongly weights are pulled toward zero.",
+        limits=(0, 1))
+    max_epochs: int = _setting(
+        1500, "Learning", "Longest training", "Training stops after this many epochs.",
+        limits=(1, MAX_EPOCHS), unit="epochs")
+    stop_at_mastery: bool = _setting(
+        True, "Learning", "Stop at mastery",
+        "Stop once every trained fact is recalled rightly (tested every 10 epochs).")
+
+    settle_rate: float = _setting(
+        0.25, "Recall", "Settling rate",
+        "How far a free unit moves toward its target in one step.", limits=(0.01, 1))
+    threshold: float = _setting(
+        0.03, "Recall", "Threshold",
+        "The network has settled when a step changes it by less than this.",
+        limits=(0.00001, 10))
+    change_measure: str = _setting(
+        "sum", "Recall", "Change measure",
+        "A step's change is the sum over the free units, or the largest of them.",
+        choices=("sum", "max"))
+    start_activity: float = _setting(
+        0.0, "Recall", "Starting activity", "Activity of the free visible units at the start.",
+        limits=(0, 1))
+    max_steps: int = _setting(
+        100, "Recall", "Longest recall", "Not settled after this many steps is no answer.",
+        limits=(2, 1000), unit="steps")
+
+    operation: str = _setting(
+        "addition", "Facts", "Operation",
+        "The table to learn. Multiplication needs the supervised preset to be learnt fully.",
+        choices=("addition", "multiplication"))
+    frequency: str = _setting(
+        "uniform", "Facts", "Practice",
+        "How often each fact is practised: all alike, or from 7 times (smallest sum) down to "
+        "once (largest sum).", choices=("uniform", "small-facts"))
+    tie_weight: float = _setting(
+        1.0, "Facts", "Practice of ties", "Ties such as 7 + 7 are practised this much more often.",
+        limits=(0.1, 20), unit="×")
+    small_first_epochs: int = _setting(
+        0, "Facts", "Small facts first",
+        "Facts join the training in order of their sum over this many epochs. With 0, all are "
+        "there from the start.", limits=(0, MAX_EPOCHS), unit="epochs")
+    held_out: float = _setting(
+        0.0, "Facts", "Facts left out",
+        "Share of the facts that is never trained, both orders together, drawn by the seed.",
+        limits=(0, 0.9))
+    # fmt: on
+
+    def updated(self, changes: Mapping[str, object]) -> "Settings":
+        checked: dict[str, Any] = {
+            name: get_setting(name).check(value) for name, value in changes.items()
+        }
+        return replace(self, **checked)
+
+    def values(self, stage: str | None = None) -> dict[str, Value]:
+        """All settings by name, or only the "training" or the "recall" ones."""
+        return {
+            s.name: getattr(self, s.name) for s in SETTINGS.values() if stage in (None, s.stage)
+        }
+
+    def changes(self) -> dict[str, Value]:
+        """The settings that differ from the preset."""
+        preset = resolve(self.preset).values()
+        return {name: value for name, value in self.values().items() if value != preset[name]}
+
+    def describe(self) -> str:
+        changes = [f"{name}={show(value)}" for name, value in self.changes().items()]
+        return ", ".join([self.preset, *changes])
+
+
+SETTINGS = {
+    each.name: Setting(each.name, getattr(Settings, each.name), **each.metadata)
+    for each in fields(Settings)
+    if each.metadata
+}
+
+PRESETS: dict[str, dict[str, Value]] = {
+    "standard": {},
+    "noisy": {"rule": "sampled-cd"},
+    "supervised": {
+        "rule": "supervised",
+        "hidden_units": 48,
+        "learning_rate": 1.5,
+        "weight_decay": 0.0001,
+        "initial_weights": 0.2,
+        "visible_bias": -2.0,
+    },
+}
+
+
+def get_setting(name: str) -> Setting:
+    if name not in SETTINGS:
+        raise unknown_name("setting", name, SETTINGS)
+    return SETTINGS[name]
+
+
+def resolve(preset: str = "standard", changes: Mapping[str, object] | None = None) -> Settings:
+    if preset not in PRESETS:
+        raise unknown_name("preset", preset, PRESETS)
+    return Settings(preset).updated({**PRESETS[preset], **(changes or {})})
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
+    """["threshold=0.1"] as {"threshold": "0.1"}."""
+    changes = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"Write a setting as NAME=VALUE, not {assignment!r}.")
+        changes[name.strip()] = value
+    return changes
+
+
+def whole_number(name: str, given: object, lowest: int, highest: int) -> int:
+    """Check a count or a seed the way settings are checked."""
+    return int(Setting(name, lowest, "", "", "", (lowest, highest)).check(given))
+
+
+def check_seed(seed: object) -> int:
+    return whole_number("The seed", seed, 0, MAX_SEED)

@@ -1,0 +1,1 @@
+"""The window. It shows and commands; the science is in mentalbm."""

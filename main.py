@@ -18,7 +18,9 @@ def main() -> int:
             stream.reconfigure(errors="replace")
 
     from mentalbm import cli
+    from mentalbm.analysis.processes import freeze_support
 
+    freeze_support()
     arguments = cli.parse(sys.argv[1:])
     if arguments.run:
         return cli.run_command(arguments)

@@ -1,15 +1,18 @@
 """A study: many networks of each code, trained under the same settings and the same seeds."""
 
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
 from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
 from mentalbm.analysis.curves import Times
-from mentalbm.analysis.parallel import run_together
+from mentalbm.analysis.parallel import run_in_processes, run_together
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 from mentalbm.model.families import codes_for, create_network
@@ -22,6 +25,8 @@ MAX_NETWORKS = 1000  # of each code
 CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
 _FIRST_BATCH = 2  # small, so that every code has a curve early
 _BATCH = 6  # larger stacks fall out of the processor's cache
+_FEW_EPOCHS = 4000  # over all networks; so few are done before a process has started
+_REPORT_INTERVAL = 25  # epochs
 
 
 @dataclass(frozen=True)
@@ -127,29 +132,79 @@ class Progress:
     fraction: float
 
 
+@dataclass(frozen=True)
+class JointProgress:
+    studies: tuple[Study, ...]  # one for each plan, as in `Progress`
+    fraction: float  # of all the plans together
+
+
 def run_study(plan: Plan) -> Generator[Progress, None, None]:
     """Train the plan, reporting many times a second. Close the generator to cancel."""
-    seeds = plan.seeds
-    batches = [seeds[:_FIRST_BATCH]]
-    batches += [seeds[start : start + _BATCH] for start in range(_FIRST_BATCH, len(seeds), _BATCH)]
-    work_done: dict[tuple[str, range], float] = {(c, b): 0 for b in batches for c in plan.codes}
+    with closing(run_studies([plan])) as reports:
+        for report in reports:
+            yield Progress(report.studies[0], report.fraction)
 
-    def train_batch(code: str, batch: range) -> Iterator[Outcome | None]:
-        networks = [create_network(code, plan.settings, seed) for seed in batch]
-        finished = 0
-        for epoch, outcomes in enumerate(train_outcomes(networks)):
+
+def run_studies(plans: Sequence[Plan]) -> Generator[JointProgress, None, None]:
+    """As `run_study`, sharing the cores among several plans. Each gets a first result early."""
+    batches = _batches(plans)
+    jobs = [partial(_train_batch, batch, plans[batch.plan].settings) for batch in batches]
+    if sum(len(b.seeds) * plans[b.plan].settings.max_epochs for b in batches) > _FEW_EPOCHS:
+        arrivals = run_in_processes(jobs)
+    else:
+        arrivals = run_together([job() for job in jobs])
+    studies = [Study.collect(plan, []) for plan in plans]
+    total = sum(len(batch.seeds) for batch in batches)
+    work_done: dict[_Batch, float] = {}
+    if not plans:
+        yield JointProgress((), 1)
+    with closing(arrivals):
+        for reports in arrivals:
+            arrived: dict[int, list[Outcome]] = defaultdict(list)
+            for report in reports:
+                work_done[report.batch] = report.work_done
+                if report.outcomes:
+                    arrived[report.batch.plan] += report.outcomes
+            for index, outcomes in arrived.items():
+                studies[index] = Study.collect(plans[index], studies[index].outcomes + outcomes)
+            yield JointProgress(tuple(studies), sum(work_done.values()) / total)
+
+
+class _Batch(NamedTuple):
+    plan: int  # its index
+    code: str
+    seeds: range
+
+
+class _Report(NamedTuple):
+    batch: _Batch
+    work_done: float  # in networks
+    outcomes: list[Outcome]
+
+
+def _batches(plans: Sequence[Plan]) -> list[_Batch]:
+    """The stacks to train, in order: every code of every plan has a turn before any has another."""
+    batches = []
+    for index, plan in enumerate(plans):
+        starts = [0, *range(_FIRST_BATCH, plan.networks, _BATCH), plan.networks]
+        batches += [
+            _Batch(index, code, plan.seeds[start:end])
+            for start, end in pairwise(starts)
+            for code in plan.codes
+        ]
+    return sorted(batches, key=lambda batch: batch.seeds[0] - plans[batch.plan].seed)
+
+
+def _train_batch(batch: _Batch, settings: Settings) -> Iterator[_Report | None]:
+    networks = [create_network(batch.code, settings, seed) for seed in batch.seeds]
+    finished = 0
+    for epoch, outcomes in enumerate(train_outcomes(networks)):
+        if outcomes or epoch % _REPORT_INTERVAL == 0:
             finished += len(outcomes)
-            share = epoch / plan.settings.max_epochs
-            work_done[code, batch] = finished + (len(batch) - finished) * min(share, 1)
-            yield from outcomes
+            share = min(epoch / settings.max_epochs, 1)
+            yield _Report(batch, finished + (len(networks) - finished) * share, outcomes)
+        else:
             yield None
-
-    study = Study.collect(plan, [])
-    with closing(run_together([train_batch(*job) for job in work_done])) as arrivals:
-        for arrived in arrivals:
-            if arrived:
-                study = Study.collect(plan, study.outcomes + arrived)
-            yield Progress(study, sum(work_done.values()) / (len(plan.codes) * plan.networks))
 
 
 def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:

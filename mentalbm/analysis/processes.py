@@ -1,0 +1,187 @@
+"""A child process that runs generators for its parent, one slice of time per request.
+
+Threads cannot share the interpreter lock well over such small arrays, and would take it from the
+window. `multiprocessing` is not used because its children run the caller's script again, which
+breaks one that has no `__main__` guard.
+
+The child works only when asked and ends when its pipe closes, so it rests when its parent
+pauses and cannot outlive it. Pickles pass through these two private pipes and nowhere else.
+"""
+
+import copyreg
+import io
+import os
+import pickle
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from types import MappingProxyType
+from typing import IO, Any, TypeVar, cast
+
+T = TypeVar("T")
+
+Job = Callable[[], Iterator[T | None]]
+
+CHILD_FLAG = "--internal-child-process"  # how a frozen app starts itself as a child
+SLICE = 0.04  # seconds of work for each request
+
+_GREETING = b"mentalbm child\n"
+_NICENESS = 15
+_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "MKL_NUM_THREADS")
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+
+_frozen_app_serves = False
+
+
+def freeze_support() -> None:
+    """A frozen app calls this first. In a child it does the child's work and never returns."""
+    global _frozen_app_serves
+    _frozen_app_serves = True
+    if sys.argv[1:] == [CHILD_FLAG]:
+        serve()
+
+
+class Child:
+    """One child process. Where none can be started, its jobs run in the calling thread."""
+
+    def __init__(self, low_priority: bool) -> None:
+        self._process = _start(low_priority)
+        self._serving: bool | None = None  # not known until it has greeted us
+
+    def run(self, job: Job[T]) -> Iterator[T | None]:
+        """What `job()` yields, with fewer Nones. The job and its items must be picklable."""
+        if self._process is None:
+            yield from job()
+            return
+        requests, replies = cast(tuple[IO[bytes], IO[bytes]], self._pipes())
+        if self._serving is None:
+            # Anything before the greeting was printed by a start-up hook of this Python.
+            self._serving = any(line.endswith(_GREETING) for line in replies)
+            yield None
+        if not self._serving:
+            yield from job()
+            return
+        try:
+            _send(requests, job)
+            while True:
+                _send(requests, None)  # one request ahead, so that the child never waits for us
+                items, finished, error = pickle.load(replies)
+                yield from items
+                if finished:
+                    pickle.load(replies)  # the empty reply to the request ahead
+                    break
+                yield None
+        except (OSError, EOFError, pickle.UnpicklingError) as cause:
+            raise ChildProcessError(
+                "A training process ended unexpectedly. The computer may be out of memory."
+            ) from cause
+        if error is not None:
+            raise error
+
+    def kill(self) -> None:
+        """End it now. A thread that is waiting for it wakes up."""
+        if self._process is not None:
+            self._process.kill()
+
+    def close(self) -> None:
+        """End it and free its pipes, once no thread is using them."""
+        if self._process is not None:
+            self._process.kill()
+            for pipe in self._pipes():
+                with suppress(OSError):  # a request that was never read
+                    cast(IO[bytes], pipe).close()
+            self._process.wait()
+
+    def _pipes(self) -> tuple[IO[bytes] | None, IO[bytes] | None]:
+        assert self._process is not None
+        return self._process.stdin, self._process.stdout
+
+
+def _command() -> list[str] | None:
+    if getattr(sys, "frozen", False):
+        return [sys.executable, CHILD_FLAG] if _frozen_app_serves else None
+    if not Path(sys.executable or "").name.lower().startswith("python"):
+        return None  # Python is embedded in some other program
+    return [sys.executable, "-c", _START, *map(str, sys.path)]
+
+
+def _start(low_priority: bool) -> "subprocess.Popen[bytes] | None":
+    command = _command()
+    if command is None:
+        return None
+    # In a group of its own, Ctrl-C reaches only the parent, which then ends it.
+    options: dict[str, Any] = {"process_group": 0}
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        options = {"creationflags": flags | low_priority * subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    try:
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
+            **options,
+        )
+    except OSError:
+        return None
+    if low_priority and sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + _NICENESS)
+    return process
+
+
+def serve() -> None:
+    """The child's whole life. A request is a new job, or None to go on with the last."""
+    requests, replies = os.fdopen(0, "rb", closefd=False), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print must not reach the pipe
+    try:
+        replies.write(_GREETING)
+        replies.flush()
+        running: Iterator[object] = iter(())
+        while True:
+            job = pickle.load(requests)
+            if job is not None:
+                running = _started(job)
+            _send(replies, _advance(running))
+    finally:
+        os._exit(0)  # the parent has gone, or will report our end; a frozen app would show a box
+
+
+def _started(job: Job[T]) -> Iterator[T | None]:
+    yield from job()
+
+
+def _advance(running: Iterator[object]) -> tuple[list[object], bool, Exception | None]:
+    """One slice's items, whether the job has ended, and the error that ended it."""
+    items: list[object] = []
+    end = monotonic() + SLICE
+    try:
+        for item in running:
+            if item is not None:
+                items.append(item)
+            if monotonic() > end:
+                return items, False, None
+    except Exception as error:
+        error.add_note("In a child process:\n" + traceback.format_exc())
+        return items, True, error
+    return items, True, None
+
+
+def _read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    return MappingProxyType(mapping)
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    whole = io.BytesIO()
+    pickler = pickle.Pickler(whole, protocol=5)  # from 5 on, read-only arrays stay read-only
+    pickler.dispatch_table = copyreg.dispatch_table | {
+        MappingProxyType: lambda proxy: (_read_only, (dict(proxy),))
+    }
+    pickler.dump(message)
+    pipe.write(whole.getbuffer())
+    pipe.flush()

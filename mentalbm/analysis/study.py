@@ -6,13 +6,14 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
+from math import ceil
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from mentalbm.analysis.curves import Times
-from mentalbm.analysis.parallel import run_in_processes, run_together
+from mentalbm.analysis.parallel import cores, run_in_processes, run_together
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 from mentalbm.model.families import codes_for, create_network
@@ -23,8 +24,8 @@ from mentalbm.model.training import train
 
 MAX_NETWORKS = 1000  # of each code
 CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
-_FIRST_BATCH = 2  # small, so that every code has a curve early
-_BATCH = 6  # larger stacks fall out of the processor's cache
+_LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
+_STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
 _FEW_EPOCHS = 4000  # over all networks; so few are done before a process has started
 _REPORT_INTERVAL = 25  # epochs
 
@@ -184,9 +185,12 @@ class _Report(NamedTuple):
 
 def _batches(plans: Sequence[Plan]) -> list[_Batch]:
     """The stacks to train, in order: every code of every plan has a turn before any has another."""
+    total = sum(len(plan.codes) * plan.networks for plan in plans)
+    size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
     batches = []
     for index, plan in enumerate(plans):
-        starts = [0, *range(_FIRST_BATCH, plan.networks, _BATCH), plan.networks]
+        # The first network goes alone, so that every code has a curve early.
+        starts = [0, *range(1, plan.networks, size), plan.networks]
         batches += [
             _Batch(index, code, plan.seeds[start:end])
             for start, end in pairwise(starts)

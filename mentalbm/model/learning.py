@@ -4,87 +4,91 @@ Shapes are as in parameters.py. A learning rule is one way of making the sleep p
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.parameters import Parameters, logistic
+from mentalbm.model.parameters import Parameters, logistic_of_minus
 from mentalbm.model.settings import Settings
-from mentalbm.model.settling import relax
+from mentalbm.model.settling import Settling
 from mentalbm.model.task import RESULT
 
 HIDDEN_ROUNDS = 3  # of settling among linked hidden units, in each phase
 SUPERVISED_STEPS = 25
 SUPERVISED_RATE = 0.5
 
-
-@dataclass(frozen=True, eq=False)
-class Wake:
-    """The wake phase, with all that a rule may use to make the sleep phase."""
-
-    parameters: Parameters
-    layout: Layout
-    generators: Sequence[np.random.Generator]
-    v0: Array  # (visible + 1, facts): the same facts for every network
-    h0: Array
-    from_visible: Array  # v0 L + b
+Generators = Sequence[np.random.Generator]
 
 
-def _reconstruct(wake: Wake, hidden: Array) -> Array:
-    """v1 = σ(h Wᵀ + v0 L + b)"""
-    drive = wake.parameters.W @ hidden
-    drive += wake.from_visible
-    return logistic(drive)
+class Phases:
+    """The activities of a stack in an epoch, kept in arrays that each epoch fills in anew.
+
+    Fresh arrays of this size would each cost the system a new set of memory pages.
+    """
+
+    def __init__(self, layout: Layout, settings: Settings, v0: Array, networks: int) -> None:
+        self.layout, self._rule = layout, RULES[settings.rule]
+        self.v0 = v0  # (visible + 1, facts): the same facts for every network
+        self.v1 = np.tile(v0, (networks, 1, 1))  # so it too ends in a row of ones
+        n_facts = v0.shape[1]
+        self.h0, self.h1 = np.empty((2, networks, settings.hidden_units, n_facts), np.float32)
+        self._drive, self._sideways = np.empty((2, networks, layout.size, n_facts), np.float32)
+
+    @np.errstate(over="ignore")
+    def run(self, p: Parameters, generators: Generators) -> None:
+        _respond(p, self.v0, self.h0)
+        self._rule(self, p, generators)
+        _respond(p, self.v1, self.h1, start=self.h0)
+
+    def reconstruct(self, p: Parameters, hidden: Array) -> None:
+        """v1 = σ(h Wᵀ + v0 L + b)"""
+        drive = np.matmul(p.W, hidden, self._drive)
+        drive += np.matmul(p.to_visible, self.v0, self._sideways)
+        _logistic(drive, self.v1[:, :-1])
 
 
-def mean_field_cd(wake: Wake) -> Array:
-    return _reconstruct(wake, wake.h0)
+def mean_field_cd(phases: Phases, p: Parameters, generators: Generators) -> None:
+    phases.reconstruct(p, phases.h0)
 
 
-def sampled_cd(wake: Wake) -> Array:
-    by_fact = wake.h0.shape[:0:-1]
-    chance = np.stack([generator.random(by_fact).T for generator in wake.generators])
-    return _reconstruct(wake, (chance < wake.h0).astype(np.float32, order="C"))
+def sampled_cd(phases: Phases, p: Parameters, generators: Generators) -> None:
+    sample = np.empty_like(phases.h0)
+    for generator, h0, its_sample in zip(generators, phases.h0, sample, strict=True):
+        its_sample[:] = h0 > generator.random(h0.T.shape).T
+    phases.reconstruct(p, sample)
 
 
-def supervised(wake: Wake) -> Array:
-    p, free = wake.parameters, wake.layout.units(RESULT)
-    state = next(islice(relax(p, wake.v0, free, SUPERVISED_RATE), SUPERVISED_STEPS, None))
-    v1 = np.tile(wake.v0[:-1], (len(state), 1, 1))
-    v1[:, free] = state[:, p.hidden_units :]
-    return v1
+def supervised(phases: Phases, p: Parameters, generators: Generators) -> None:
+    free = phases.layout.units(RESULT)
+    settling = Settling(p, phases.v0, free, SUPERVISED_RATE)
+    settling.advance(SUPERVISED_STEPS)
+    phases.v1[:, free] = settling.r  # the operands stay as in v0
 
 
-RULES: dict[str, Callable[[Wake], Array]] = {
+# A rule sets v1, given the wake phase.
+RULES: dict[str, Callable[[Phases, Parameters, Generators], None]] = {
     "mean-field-cd": mean_field_cd,
     "sampled-cd": sampled_cd,
     "supervised": supervised,
 }
 
 
-def hidden_response(p: Parameters, drive: Array, start: Array | None = None) -> Array:
-    """h = σ(drive), or with links among hidden units, rounds of h = ½ (h + σ(drive + h K))."""
+def _logistic(x: Array, out: Array) -> Array:
+    return logistic_of_minus(np.negative(x, x), out)
+
+
+def _respond(p: Parameters, v: Array, h: Array, start: Array | None = None) -> None:
+    """h = σ(v W + c), or with links among hidden units, rounds of h = ½ (h + σ(v W + c + h K))."""
     if p.K is None:
-        return logistic(drive)
-    h = logistic(drive.copy()) if start is None else start
+        _logistic(np.matmul(p.to_hidden, v, h), h)
+        return
+    drive = p.to_hidden @ v
+    h[:] = _logistic(drive.copy(), h) if start is None else start
     for _ in range(HIDDEN_ROUNDS):
-        h = (h + logistic(drive + p.K @ h)) / 2
-    return h
-
-
-def phases(
-    p: Parameters, layout: Layout, v0: Array, rule: str, generators: Sequence[np.random.Generator]
-) -> tuple[Array, Array, Array]:
-    """h0, v1 and h1 for the facts v0. Like v0, v1 ends in a row of ones."""
-    n_hidden = p.hidden_units
-    h0 = hidden_response(p, p.to_hidden @ v0)
-    v1 = np.empty((len(h0), *v0.shape), np.float32)
-    v1[:, :-1] = RULES[rule](Wake(p, layout, generators, v0, h0, p.packed[:, n_hidden:] @ v0))
-    v1[:, -1] = 1
-    return h0, v1, hidden_response(p, p.to_hidden @ v1, h0)
+        total = drive + p.K @ h
+        h += _logistic(total, total)
+        h /= 2
 
 
 def visible_link_mask(layout: Layout, visible_links: str) -> Array:
@@ -99,30 +103,36 @@ class Learner:
 
     def __init__(self, layout: Layout, settings: Settings, v0: Array, shares: Array) -> None:
         """`shares` (networks, facts) weights the mean over facts."""
-        self._layout, self._settings, self._v0 = layout, settings, v0
-        n_hidden = settings.hidden_units
+        n_hidden, n_networks = settings.hidden_units, len(shares)
+        self._settings, self._phases = settings, Phases(layout, settings, v0, n_networks)
         # With the learning rate folded into the weights of the mean, the products below come
         # out as changes to the weights.
         self._shares = (settings.learning_rate * shares).astype(np.float32)[:, None, :]
         self._weighted_v0 = np.ascontiguousarray((v0 * self._shares).mT)
-        self._visible_wake = v0[:-1] @ self._weighted_v0
-        self._exists = np.ones((n_hidden + layout.size, layout.size + 1), np.float32)
-        self._exists[n_hidden:, :-1] = visible_link_mask(layout, settings.visible_links)
-        self._decay = np.full_like(self._exists, settings.learning_rate * settings.weight_decay)
-        self._decay[:, -1] = 0  # biases do not decay
+        # Spelt out to full size, since NumPy multiplies equal shapes several times faster.
+        self._unit_shares = self._shares.repeat(len(v0), axis=1)
+        self._weighted_v1 = np.empty_like(self._unit_shares)
+        shape = (n_networks, n_hidden + layout.size, layout.size + 1)
+        self._exists = np.ones(shape, np.float32)
+        self._exists[:, n_hidden:, :-1] = visible_link_mask(layout, settings.visible_links)
+        self._decay = np.full(shape, settings.learning_rate * settings.weight_decay, np.float32)
+        self._decay[..., -1] = 0  # biases do not decay
+        self._momentum = np.array(settings.momentum, np.float32)
+        self._wake, self._sleep, self._loss = np.empty((3, *shape), np.float32)
+        self._wake[:, n_hidden:] = v0[:-1] @ self._weighted_v0  # the facts never change
 
-    def learn(
-        self, p: Parameters, velocity: Parameters, generators: Sequence[np.random.Generator]
-    ) -> None:
+    def learn(self, p: Parameters, velocity: Parameters, generators: Generators) -> None:
         """Change p and its velocity in place by <wake products> - <sleep products> - decay."""
         settings, n_hidden = self._settings, p.hidden_units
-        h0, v1, h1 = phases(p, self._layout, self._v0, settings.rule, generators)
-        weighted_v1 = (v1 * self._shares).mT
-        change = np.empty_like(p.packed)
-        np.subtract(h0 @ self._weighted_v0, h1 @ weighted_v1, out=change[:, :n_hidden])
-        np.subtract(self._visible_wake, v1[:, :-1] @ weighted_v1, out=change[:, n_hidden:])
+        self._phases.run(p, generators)
+        h0, v1, h1 = self._phases.h0, self._phases.v1, self._phases.h1
+        weighted_v1 = np.multiply(v1, self._unit_shares, self._weighted_v1).mT
+        np.matmul(h0, self._weighted_v0, self._wake[:, :n_hidden])
+        np.matmul(h1, weighted_v1, self._sleep[:, :n_hidden])
+        np.matmul(v1[:, :-1], weighted_v1, self._sleep[:, n_hidden:])
+        change = np.subtract(self._wake, self._sleep, self._sleep)
         change *= self._exists
-        change -= self._decay * p.packed
+        change -= np.multiply(self._decay, p.packed, self._loss)
         self._move(p.packed, velocity.packed, change)
         if p.K is not None and velocity.K is not None:
             change = h0 @ (h0 * self._shares).mT - h1 @ (h1 * self._shares).mT
@@ -131,6 +141,6 @@ class Learner:
             self._move(p.K, velocity.K, change)
 
     def _move(self, weights: Array, velocity: Array, change: Array) -> None:
-        velocity *= self._settings.momentum
+        velocity *= self._momentum
         velocity += change
         weights += velocity

@@ -7,7 +7,7 @@ from mentalbm.model.layout import Layout
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.settings import Settings
-from mentalbm.model.settling import answer, answering
+from mentalbm.model.settling import answer, answering, columns
 from mentalbm.model.task import RESULT
 
 # Retesting a few facts costs about the same as one, and saves most tests of the whole table.
@@ -33,7 +33,8 @@ class MasteryTest:
     def _suspects_right(self, p: Parameters) -> Array:
         facts = self._facts[self._suspects]
         right = facts[..., RESULT]
-        for answers, _ in answering(p, self._layout, facts, RESULT, self._settings):
+        visible = columns(self._layout, facts)
+        for answers, _ in answering(p, self._layout, visible, RESULT, self._settings):
             if ((answers != right) & (answers != NO_ANSWER)).any(axis=1).all():
                 break
         return (answers == right).all(axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.layout import Layout, make_layout
-from mentalbm.model.learning import Learner, phases
+from mentalbm.model.learning import Learner, Phases
 from mentalbm.model.mastery import MasteryTest
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Pins, Recall, Trajectory
@@ -63,11 +63,9 @@ class MeanFieldNetwork:
 
     def next_phases(self) -> tuple[Array, Array, Array, Array]:
         """v0, h0, v1 and h1 of the next epoch, one row a fact."""
-        v0 = columns(self.layout, self.task.facts)
-        h0, v1, h1 = phases(
-            self.parameters, self.layout, v0, self.settings.rule, [self.generator()]
-        )
-        return v0[:-1].T, h0[0].T, v1[0, :-1].T, h1[0].T
+        phases = Phases(self.layout, self.settings, columns(self.layout, self.task.facts), 1)
+        phases.run(self.parameters, [self.generator()])
+        return phases.v0[:-1].T, phases.h0[0].T, phases.v1[0, :-1].T, phases.h1[0].T
 
     def reconstruction_error(self) -> float:
         """Mean squared difference, per unit, between the trained facts and their sleep phase."""

@@ -16,14 +16,21 @@ import numpy as np
 
 from mentalbm.arrays import Array
 
+_ONE = np.ones((), np.float32)  # NumPy would convert a plain 1 anew in every call
+
 
 def logistic(x: Array, out: Array | None = None) -> Array:
     """σ(x). With no `out`, x is overwritten."""
     out = np.negative(x, out=x if out is None else out)
-    with np.errstate(over="ignore"):  # exp overflows to infinity, and 1/∞ is the right answer
-        np.exp(out, out=out)
-    out += 1
-    return np.divide(1, out, out=out)
+    with np.errstate(over="ignore"):
+        return logistic_of_minus(out, out)
+
+
+def logistic_of_minus(x: Array, out: Array) -> Array:
+    """σ(-x), spoiling x. The caller silences overflow: exp gives ∞, and 1/∞ is the right answer."""
+    np.exp(x, x)
+    x += _ONE
+    return np.divide(_ONE, x, out)
 
 
 def with_ones(visible: Array) -> Array:
@@ -45,16 +52,20 @@ class Parameters:
         return self.packed[:, : self.hidden_units]
 
     @property
+    def to_visible(self) -> Array:
+        return self.packed[:, self.hidden_units :]
+
+    @property
     def W(self) -> Array:
         return self.to_hidden[:, :, :-1].mT
 
     @property
     def L(self) -> Array:
-        return self.packed[:, self.hidden_units :, :-1]
+        return self.to_visible[:, :, :-1]
 
     @property
     def b(self) -> Array:
-        return self.packed[:, self.hidden_units :, -1]
+        return self.to_visible[:, :, -1]
 
     @property
     def c(self) -> Array:

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from mentalbm.errors import InputError
 
 
@@ -48,9 +50,10 @@ def write_atomically(path: Path, content: bytes) -> None:
             shutil.copymode(target, draft)
         os.replace(draft, target)
     except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
@@ -61,8 +64,10 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")):
-        return "'" + value
-    if isinstance(value, float):
+    if isinstance(value, str):
+        # The csv module of Python 3.11 leaves a lone \r unquoted, where it would end the row.
+        text = value.replace("\r\n", "\n").replace("\r", "\n")
+        return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    if isinstance(value, float | np.floating):
         return "" if math.isnan(value) else f"{value:.8g}"
     return value

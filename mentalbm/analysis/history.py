@@ -120,7 +120,11 @@ def train_watched(history: History) -> Iterator[History | None]:
 
 
 def train_one_epoch(history: History) -> History:
-    """One more epoch, exactly as an unbroken run would have made it."""
+    """One more epoch, exactly as an unbroken run would have made it, even after the last."""
     epoch = history.network.epoch + 1
+    if epoch > MAX_EPOCHS:
+        return history
+    if epoch > history.last_epoch:
+        history = history.extended(1)
     (snapshot,) = next(train([history.network], [epoch], history.last_epoch))
     return history.advanced(snapshot.network, snapshot.mastered)

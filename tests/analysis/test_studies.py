@@ -1,0 +1,92 @@
+import threading
+import time
+
+import numpy as np
+import pytest
+
+import mentalbm
+from mentalbm.analysis.study import finish_study, make_plan, run_study
+from mentalbm.analysis.summary import summarise, summary_table
+from mentalbm.errors import DivergedError, InputError
+from mentalbm.model.settings import MAX_SEED, resolve
+
+
+def test_the_first_two_claims_hold_on_seeds_that_played_no_part_in_choosing_the_settings():
+    study = mentalbm.study(networks=20, seed=5000)
+    others = dict(study.summaries)
+    numerosity = others.pop("numerosity")
+    assert (numerosity.mastered, numerosity.accuracy) == (20, 1)
+    assert numerosity.size_r.value >= 0.85
+    assert list(others) == ["symbolic", "bar", "linear", "log"]
+    for other in others.values():
+        assert other.networks == 20
+        assert other.accuracy < numerosity.accuracy
+        assert other.size_r.value < 0.35
+    assert [each.result for each in study.verdicts] == ["held", "held", "can't tell"]
+
+
+@pytest.mark.parametrize("preset", ["standard", "noisy"])
+def test_each_network_of_a_paused_study_can_be_trained_again_alone(preset):
+    reports = run_study(make_plan(["log", "bar"], resolve(preset, {"max_epochs": 25}), 4, 30))
+    seen = [next(reports)]
+    time.sleep(0.3)
+    seen += reports
+    fractions, study = [each.fraction for each in seen], seen[-1].study
+    assert fractions == sorted(fractions)
+    assert fractions[-1] == 1
+    assert [(each.network.code, each.network.seed) for each in study.outcomes] == [
+        (code, seed) for code in ("log", "bar") for seed in range(30, 34)
+    ]
+    for outcome in study.outcomes:
+        code, seed = outcome.network.code, outcome.network.seed
+        alone = mentalbm.train(code, preset=preset, seed=seed, max_epochs=25)
+        np.testing.assert_equal(outcome.network.links(), alone.links())
+        np.testing.assert_equal(outcome.recall.steps, alone.recall().steps)
+        assert list(outcome.learning) == [0, 10, 20, 25]
+        assert outcome.learning[25] == alone.recall().accuracy
+
+
+def test_cancelling_leaves_an_incomplete_study_and_no_thread():
+    before = set(threading.enumerate())
+    reports = run_study(make_plan(["bar"], resolve("standard", {"max_epochs": 100_000}), 4))
+    progress = next(reports)
+    reports.close()
+    assert not progress.study.complete
+    assert set(threading.enumerate()) <= before
+
+
+def test_divergence_reaches_the_caller():
+    settings = resolve("standard", {"learning_rate": 100, "weight_decay": 1})
+    with pytest.raises(DivergedError, match="diverged"):
+        finish_study(make_plan(None, settings, 3))
+
+
+def test_a_study_without_one_right_answer_invents_no_statistics():
+    settings = resolve("standard", {"max_epochs": 1, "max_steps": 2, "threshold": 0.00001})
+    (group,) = finish_study(make_plan(["bar"], settings, 2)).groups.values()
+    _, row = summary_table([summarise(group, mentalbm.people())])
+    assert row == ["bar", "0%", "0 of 2", *["n/a"] * 5, "0", "partial table"]
+
+
+def test_people_are_compared_only_with_a_model_of_their_operation():
+    (group,) = finish_study(
+        make_plan(["log"], resolve("noisy", {"max_epochs": 60}), 2)
+    ).groups.values()
+    assert summarise(group, mentalbm.people()).people_n > 0
+    assert summarise(group, mentalbm.people("multiplication_soh")).people_n == 0
+
+
+@pytest.mark.parametrize(
+    ("codes", "networks", "seed", "message"),
+    [
+        ([], 1, 0, "at least one code"),
+        (["lg"], 1, 0, "Did you mean log"),
+        (None, 0, 0, "number of networks must be"),
+        (None, 1001, 0, "from 1 to 1000"),
+        (None, 1, -1, "seed must be"),
+        (None, 2, MAX_SEED, "Seeds end at"),
+    ],
+)
+def test_a_bad_plan_is_refused(codes, networks, seed, message):
+    with pytest.raises(InputError, match=message):
+        make_plan(codes, resolve(), networks, seed)

@@ -1,0 +1,89 @@
+import csv
+import errno
+import os
+
+import pytest
+
+import mentalbm
+
+SMALL = ("study", "--codes", "numerosity, log", "--networks", 2, "--set", "max_epochs=30")
+
+
+def test_the_table_and_the_csv(command, tmp_path):
+    done = command(
+        *SMALL, "--seed", 7, "--set=held_out=0.2", "--set=max_steps=18", "--csv", "a.csv"
+    )
+    assert done.returncode == 0
+    assert "Training: 100%" in done.stderr
+    assert "seeds 7-8" in done.stdout
+
+    lines = (tmp_path / "a.csv").read_text().splitlines()
+    assert lines[0] == "code,preset,operation,seed,epochs,a,b,trained,answer,correct,steps"
+    rows = list(csv.DictReader(lines))
+    assert len(rows) == 2 * 2 * 81
+    assert {row["trained"] for row in rows} == {row["correct"] for row in rows} == {"0", "1"}
+    assert {row["steps"] == "" for row in rows} == {False, True}
+    for row in rows:
+        assert (row["answer"] == "") == (row["steps"] == "")
+        assert int(row["correct"]) == (row["answer"] == str(int(row["a"]) + int(row["b"])))
+
+    alone = mentalbm.train(seed=8, max_epochs=30, held_out=0.2, max_steps=18)
+    assert [int(row["steps"] or 0) for row in rows[81:162]] == alone.recall().steps.tolist()
+    printed = next(line for line in done.stdout.splitlines() if line.startswith("numerosity "))
+    assert printed.split()[1] == f"{sum(int(row['correct']) for row in rows[:162]) / 162:.0%}"
+
+
+def test_multiplication_is_compared_with_people_who_multiplied(call):
+    status, output, _ = call(*SMALL, "--preset", "noisy", "--set", "operation=multiplication")
+    assert status == 0
+    assert "122 people typed answers" in " ".join(output.split())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--codes roman", "Unknown code 'roman'"),
+        ("--codes ,", "at least one code"),
+        ("--preset best", "Unknown preset 'best'"),
+        ("--networks many", "number of networks must be a whole number"),
+        ("--seed -1", "seed must be"),
+        ("--set speed=1", "Unknown setting 'speed'"),
+        ("--set threshold=0", "threshold must be a number from"),
+        ("--csv nowhere/a.csv", "folder nowhere does not exist"),
+        ("--csv .", "it is a folder"),
+    ],
+)
+def test_bad_input_is_refused_before_any_training(call, arguments, cause):
+    status, output, errors = call("study", *arguments.split())
+    assert (status, output) == (2, "")
+    assert cause in errors
+    assert "Training" not in errors
+
+
+def test_divergence_is_a_message_and_leaves_the_old_csv(command, tmp_path):
+    (tmp_path / "a.csv").write_text("old")
+    done = command(*SMALL, "--set=learning_rate=100", "--set=weight_decay=1", "--csv", "a.csv")
+    assert done.returncode == 2
+    assert "diverged" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert "Warning" not in done.stderr
+    assert (tmp_path / "a.csv").read_text() == "old"
+
+
+def test_a_full_disk_does_not_cost_the_table(call, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    status, output, errors = call(*SMALL, "--csv", "a.csv")
+    assert status == 2
+    assert "No space left" in errors
+    assert "0 of 2" in output
+
+
+def test_version_help_and_a_mistyped_command(command):
+    assert command("--version").stdout == f"mentalbm {mentalbm.__version__}\n"
+    assert "train many networks" in command("--help").stdout
+    mistyped = command("stduy")
+    assert mistyped.returncode == 2
+    assert "Did you mean study" in mistyped.stderr

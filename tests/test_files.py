@@ -1,0 +1,77 @@
+import csv
+import errno
+import io
+import os
+
+import numpy as np
+import pytest
+
+from mentalbm.errors import InputError
+from mentalbm.files import csv_text, write_atomically
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "résultats 1.csv"
+    path.write_bytes(b"old")
+    return path
+
+
+def test_a_file_is_replaced_and_nothing_else_is_left(old):
+    write_atomically(old, b"new")
+    assert old.read_bytes() == b"new"
+    assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.parametrize("step", ["fsync", "replace"])
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [
+        (OSError(errno.ENOSPC, "No space left"), InputError),
+        (KeyboardInterrupt(), KeyboardInterrupt),
+    ],
+)
+def test_a_failure_leaves_the_old_file_alone(old, monkeypatch, step, failure, raised):
+    def fail(*_):
+        raise failure
+
+    monkeypatch.setattr(os, step, fail)
+    with pytest.raises(raised):
+        write_atomically(old, b"new")
+    assert old.read_bytes() == b"old"
+    assert list(old.parent.iterdir()) == [old]
+
+
+@posix_only
+def test_a_link_and_the_files_mode_survive(old):
+    old.chmod(0o640)
+    link = old.with_name("link")
+    link.symlink_to(old)
+    write_atomically(link, b"new")
+    assert link.is_symlink()
+    assert (old.read_bytes(), old.stat().st_mode & 0o777) == (b"new", 0o640)
+
+
+def test_hopeless_destinations_name_their_cause(old, monkeypatch):
+    folder = old.parent
+    with pytest.raises(InputError, match="Cannot write"):
+        write_atomically(folder / ("x" * 300), b"")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # modes do not bind the superuser
+    for path, cause in [
+        (folder, "it is a folder"),
+        (folder / "no" / "a.csv", "does not exist"),
+        (old, "the file is read-only"),
+        (folder / "a.csv", "the folder .* is read-only"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            write_atomically(path, b"")
+    assert list(folder.iterdir()) == [old]
+
+
+def test_text_stays_text_and_numbers_stay_numbers():
+    row = ["=1+1", " @me", "-x", 'a,"b"\nc', "one\rtwo", -2, -0.25, None, np.nan, np.float32("nan")]
+    assert list(csv.reader(io.StringIO(csv_text([row]), newline=""))) == [
+        ["'=1+1", "' @me", "'-x", 'a,"b"\nc', "one\ntwo", "-2", "-0.25", "", "", ""]
+    ]

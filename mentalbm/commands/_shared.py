@@ -9,11 +9,11 @@ from typing import Self
 from mentalbm.model.settings import PRESETS, SETTINGS, Settings, parse_assignments, resolve
 
 
-def add_settings_arguments(parser: ArgumentParser) -> None:
+def add_settings_arguments(parser: ArgumentParser, seed_help: str = "the first seed") -> None:
     parser.add_argument(
         "--preset", default="standard", help=f"{', '.join(PRESETS)} (default: %(default)s)"
     )
-    parser.add_argument("--seed", default=0, metavar="N", help="the first seed (default: 0)")
+    parser.add_argument("--seed", default=0, metavar="N", help=f"{seed_help} (default: 0)")
     parser.add_argument(
         "--set",
         action="append",

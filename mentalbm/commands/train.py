@@ -1,0 +1,41 @@
+"""train one network and save it, for `ask` or the window"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mentalbm.analysis.history import History, train_watched
+from mentalbm.commands._shared import ProgressLine, add_settings_arguments, settings_from
+from mentalbm.errors import InputError
+from mentalbm.files import check_writable
+from mentalbm.model.codes import CODES
+from mentalbm.model.families import create_network
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.storage import Work, save
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--code", default="numerosity", help=f"{', '.join(CODES)} (default: %(default)s)"
+    )
+    add_settings_arguments(parser, seed_help="the network's seed")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the .mbm to write")
+
+
+def run(arguments: Namespace) -> None:
+    settings = settings_from(arguments)
+    network = create_network(arguments.code, settings, arguments.seed)
+    if not isinstance(network, MeanFieldNetwork):
+        raise InputError(f"Networks of the {settings.preset} preset are trained only in a study.")
+    check_writable(arguments.out)
+    history = History.begin(network)
+    with ProgressLine("Training") as line:
+        for shown in filter(None, train_watched(history)):
+            history = shown
+            line.show(1 if history.finished else history.network.epoch / history.last_epoch)
+    save(arguments.out, Work(settings, network.code, network.seed, {network.code: history}))
+
+    correct = history.recall.correct
+    mastery = f"mastered at epoch {history.mastered_at}" if history.mastered_at else "not mastered"
+    print(f"{network.code} ({settings.describe()}; seed {network.seed}): {mastery}.")
+    print(f"{correct.sum()} of {len(correct)} facts right after epoch {history.network.epoch}.")
+    print(f"Saved to {arguments.out}")

@@ -1,0 +1,5 @@
+"""Saved work: .mbm files. The format is described in docs/file-format.md."""
+
+from mentalbm.storage.work import SUFFIX, Work, load, save
+
+__all__ = ["SUFFIX", "Work", "load", "save"]

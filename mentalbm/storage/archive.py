@@ -1,0 +1,170 @@
+"""The container: a zip of JSON and .npy arrays, whose limits are checked before it is unpacked."""
+
+import io
+import json
+import math
+import os
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from tokenize import TokenError
+from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import numpy as np
+
+from mentalbm.arrays import Array
+from mentalbm.errors import InputError
+
+INDEX = "mentalbm.json"
+MAX_BYTES = 1_000_000_000  # of the file, and of its parts unpacked
+MAX_JSON_BYTES = 50_000_000  # of all its JSON parts
+MAX_PARTS = 20_000
+_ENTRY_BYTES = 200  # ample for one part in the zip's directory
+_ZIP_START, _ZIP_END = b"PK\x03\x04", b"PK\x05\x06"
+_END_RECORD = struct.Struct("<12xI6x")  # holds the size of the directory
+_LONGEST_COMMENT = 65_535
+# What zipfile, json and NumPy raise on bytes that are not what they expect.
+_UNREADABLE = (
+    BadZipFile, zlib.error, struct.error, EOFError, OSError, OverflowError, RuntimeError,
+    SyntaxError, TokenError, TypeError, ValueError,
+)  # fmt: skip
+
+
+class Refusal(InputError):
+    """Why a file cannot be used, worded to follow "Cannot open FILE: "."""
+
+
+def damaged(detail: str) -> Refusal:
+    return Refusal(f"it is damaged ({detail}).")
+
+
+def foreign() -> Refusal:
+    return Refusal("it is not a MentalBM file.")
+
+
+def pack(index: Mapping[str, Any], notes: Mapping[str, Mapping[str, Any]]) -> bytes:
+    """Each array in the index becomes a part of its own, whose name takes its place."""
+    arrays: dict[str, Array] = {}
+
+    def name_of(array: Array) -> str:
+        name = f"arrays/{len(arrays)}.npy"
+        arrays[name] = array
+        return name
+
+    texts = {INDEX: json.dumps(index, default=name_of, allow_nan=False)}
+    for name, note in notes.items():
+        try:
+            texts[name] = json.dumps(note, default=_plain, allow_nan=False)
+        except (TypeError, ValueError, RecursionError) as error:
+            raise Refusal(f"{name} would not be plain JSON ({error}).") from error
+    _check_size(sum(array.nbytes for array in arrays.values()), MAX_BYTES, "in all")
+
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, text in texts.items():
+            archive.writestr(ZipInfo(name), text, ZIP_DEFLATED)
+        for name, array in arrays.items():
+            part = ZipInfo(name)
+            # Weights hardly shrink, and trying takes most of the time of a save.
+            part.compress_type = ZIP_STORED if array.dtype == np.float32 else ZIP_DEFLATED
+            with archive.open(part, "w") as file:
+                np.lib.format.write_array(file, np.ascontiguousarray(array), (1, 0), False)
+    return content.getvalue()
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
+def _check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise Refusal(
+            f"it is too large ({math.ceil(size / 1e6):,} MB {what}; the limit is "
+            f"{limit / 1e6:,.0f} MB)."
+        )
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal:
+        raise
+    except _UNREADABLE as error:
+        raise damaged(f"{what} cannot be read") from error
+
+
+def _finite(text: str) -> float:
+    number = float(text)
+    if not math.isfinite(number):
+        raise ValueError(f"{text} is not finite")
+    return number
+
+
+def _directory_size(file: BinaryIO) -> int:
+    """Looked up by hand, because ZipFile would read a directory of any length."""
+    size = file.seek(0, os.SEEK_END)
+    if not size:
+        raise Refusal("the file is empty.")
+    _check_size(size, MAX_BYTES, "in all")
+    file.seek(0)
+    if not _ZIP_START.startswith(file.read(len(_ZIP_START))):
+        raise foreign()
+    file.seek(max(size - _END_RECORD.size - _LONGEST_COMMENT, 0))
+    tail = file.read()
+    end = tail.rfind(_ZIP_END)
+    if not 0 <= end <= len(tail) - _END_RECORD.size:
+        raise Refusal("it is cut short. Was it copied or downloaded to the end?")
+    return int(_END_RECORD.unpack_from(tail, end)[0])
+
+
+class Archive:
+    """An open file. Each part can be taken once, so that the limits bound the memory too."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        too_many = Refusal(f"it is too large (the limit is {MAX_PARTS:,} parts).")
+        if _directory_size(file) > MAX_PARTS * _ENTRY_BYTES:
+            raise too_many
+        with _reading("its list of parts"):
+            self._zip = ZipFile(file)
+        self._parts = {part.filename: part for part in self._zip.infolist()}
+        if INDEX not in self._parts:
+            raise foreign()
+        if len(self._parts) > MAX_PARTS:
+            raise too_many
+        _check_size(sum(part.file_size for part in self._parts.values()), MAX_BYTES, "unpacked")
+        texts = (part for name, part in self._parts.items() if name.endswith(".json"))
+        _check_size(sum(part.file_size for part in texts), MAX_JSON_BYTES, "of JSON")
+
+    def _take(self, name: str) -> bytes:
+        part = self._parts.pop(name, None)
+        if part is None:
+            raise damaged(f"the part {name[:40]!r} is missing")
+        if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise damaged(f"{name} is compressed in an unsupported way")
+        with self._zip.open(part) as file:
+            return file.read(part.file_size)  # never more than was declared
+
+    def json(self, name: str) -> dict[str, Any]:
+        with _reading(name):
+            data = json.loads(self._take(name), parse_float=_finite, parse_constant=_finite)
+        if not isinstance(data, dict):
+            raise damaged(f"{name} is not a JSON object")
+        return data
+
+    def array(self, name: str, dtype: np.dtype[Any]) -> Array:
+        """Read-only, and laid over the part's own bytes: a header cannot claim more memory."""
+        with _reading(name):
+            content = self._take(name)
+            file = io.BytesIO(content)
+            np.lib.format.read_magic(file)
+            shape, by_column, found = np.lib.format.read_array_header_1_0(file)
+            if found != dtype or by_column:
+                raise damaged(f"{name} must hold {dtype} in C order")
+            return np.frombuffer(content, dtype, offset=file.tell()).reshape(shape)

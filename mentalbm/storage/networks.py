@@ -1,0 +1,164 @@
+"""Networks with one kind, code and settings, stored together: arrays have a row for each."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from mentalbm.arrays import Array, frozen
+from mentalbm.errors import unknown_name
+from mentalbm.model.codes import CONTROL_CODES
+from mentalbm.model.families import codes_for
+from mentalbm.model.layout import Field, Layout
+from mentalbm.model.protocol import NO_ANSWER, Network, Recall
+from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED, PRESETS, SETTINGS, Settings, resolve
+from mentalbm.model.task import FIRST, RESULT, SECOND, SIGNS, Task
+from mentalbm.storage.kinds import RESTORERS, Stored
+from mentalbm.storage.record import Record, known_names
+
+MAX_ROWS = 1000  # networks stored together: the checkpoints of one, or one code of a study
+MAX_VISIBLE_UNITS = 1000
+_LARGEST_VALUE = 1e12  # far past divergence, yet sums of such values cannot overflow
+_LARGEST_NUMBER = 10_000  # in a fact
+_WORD = 2**64
+
+
+def settings_entry(settings: Settings) -> dict[str, Any]:
+    return {"preset": settings.preset, "values": settings.values()}
+
+
+def read_settings(parent: Record) -> Settings:
+    record = parent.record("settings")
+    with known_names():
+        return resolve(record.value("preset", str)).updated(record.value("values", dict))
+
+
+@cache
+def _all_codes() -> list[str]:
+    offered = (code for preset in PRESETS for code in codes_for(resolve(preset)))
+    return list(dict.fromkeys([*offered, *CONTROL_CODES]))
+
+
+def read_name(record: Record, key: str, known: Sequence[str] | Mapping[str, Any]) -> str:
+    name = record.value(key, str)
+    with known_names():
+        if name not in known:
+            raise unknown_name(key, name[:40], known)
+    return name
+
+
+def read_code(record: Record) -> str:
+    return read_name(record, "code", _all_codes())
+
+
+def networks_entry(networks: Sequence[Any]) -> dict[str, Any]:
+    """They are `Network`s that also have a `generator_state`."""
+    last, states = networks[-1], [each.state() for each in networks]
+    fields = []
+    for index, field in enumerate(last.layout.fields):
+        patterns = np.array([each.layout.fields[index].patterns for each in networks], np.float32)
+        shared = (patterns == patterns[0]).all()
+        rows = patterns[:1] if shared else patterns
+        fields.append({"name": field.name, "slot": field.slot, "patterns": rows})
+    return {
+        "kind": last.kind,
+        "code": last.code,
+        "settings": settings_entry(last.settings),
+        "operation": last.task.operation,
+        "facts": last.task.facts.astype(np.int64),
+        "frequencies": np.array([each.task.frequencies for each in networks], np.float64),
+        "fields": fields,
+        "seeds": np.array([each.seed for each in networks], np.int64),
+        "epochs": np.array([each.epoch for each in networks], np.int64),
+        "generators": np.array([_words(each.generator_state) for each in networks], np.uint64),
+        "state": {name: np.array([s[name] for s in states], np.float32) for name in states[-1]},
+    }
+
+
+def read_networks(record: Record) -> list[Network]:
+    restore = RESTORERS[read_name(record, "kind", RESTORERS)]
+    code, settings = read_code(record), read_settings(record)
+    seeds = record.array("seeds", np.int64, [None], (0, MAX_SEED)).tolist()
+    count = len(seeds)
+    record.require(count <= MAX_ROWS, "seeds", f"must be at most {MAX_ROWS:,}")
+    epochs = record.array("epochs", np.int64, [count], (0, MAX_EPOCHS)).tolist()
+    tasks = _read_tasks(record, count, settings)
+    layouts = _read_layouts(record, count, tasks[0])
+    generators = _read_generators(record, count)
+    listed = record.record("state")
+    limits = (-_LARGEST_VALUE, _LARGEST_VALUE)
+    state = {name: listed.array(name, np.float32, None, limits) for name in listed.data}
+    complete = all(array.shape[:1] == (count,) for array in state.values())
+    record.require(complete, "state", "must have a row for each network")
+    states = ({name: array[i] for name, array in state.items()} for i in range(count))
+    return [
+        restore(Stored(code, seed, epoch, settings, *more))
+        for seed, epoch, *more in zip(
+            seeds, epochs, tasks, layouts, states, generators, strict=True
+        )
+    ]
+
+
+def _read_tasks(record: Record, count: int, settings: Settings) -> list[Task]:
+    operation = read_name(record, "operation", SIGNS)
+    record.require(operation == settings.operation, "operation", "must be that of the settings")
+    facts = record.array("facts", np.int64, [None, 3], (1, _LARGEST_NUMBER))
+    rows = record.array("frequencies", np.float64, [count, len(facts)], (0, _LARGEST_VALUE))
+    record.require(rows.any(axis=1).all(), "frequencies", "must leave a fact to train")
+    return [Task(operation, facts, row) for row in rows]
+
+
+def _read_layouts(record: Record, count: int, task: Task) -> list[Layout]:
+    fields = []
+    for each in record.records("fields"):
+        name, slot = each.value("name", str), each.whole("slot", FIRST, RESULT)
+        rows = each.array("patterns", np.float32, [None, None, None], (-1, 1))
+        fits = len(rows) in (1, count) and rows.shape[1] >= task.span(slot)[1]
+        each.require(fits and rows.any(axis=2).all(), "patterns", "must show every number")
+        fields.append([Field(name, slot, patterns) for patterns in rows])
+    slots, units = {each[0].slot for each in fields}, sum(each[0].size for each in fields)
+    record.require(slots == {FIRST, SECOND, RESULT}, "fields", "must show a whole fact")
+    record.require(units <= MAX_VISIBLE_UNITS, "fields", f"exceed {MAX_VISIBLE_UNITS:,} units")
+    distinct = max(map(len, fields))
+    layouts = [Layout(tuple(each[i % len(each)] for each in fields)) for i in range(distinct)]
+    return layouts * (count // distinct)
+
+
+def _words(generator_state: Mapping[str, Any]) -> list[int]:
+    """NumPy's PCG64 state, with its two 128-bit numbers in halves."""
+    core, spare = generator_state["state"], (generator_state[k] for k in ("has_uint32", "uinteger"))
+    return [*divmod(core["state"], _WORD), *divmod(core["inc"], _WORD), *spare]
+
+
+def _read_generators(record: Record, count: int) -> list[dict[str, Any]]:
+    words = record.array("generators", np.uint64, [count, 6], (0, float(_WORD)))
+    sound = (words[:, 3] % 2 == 1) & (words[:, 4] <= 1) & (words[:, 5] < 2**32)
+    record.require(sound.all(), "generators", "must be states of PCG64")
+    return [
+        {
+            "bit_generator": "PCG64",
+            "state": {"state": high * _WORD + low, "inc": inc_high * _WORD + inc_low},
+            "has_uint32": has_spare,
+            "uinteger": spare,
+        }
+        for high, low, inc_high, inc_low, has_spare, spare in words.tolist()
+    ]
+
+
+def recalls_entry(recalls: Sequence[Recall]) -> dict[str, Array]:
+    return {
+        "answers": np.array([each.answers for each in recalls], np.int64),
+        "steps": np.array([each.steps for each in recalls], np.int64),
+    }
+
+
+def read_recalls(record: Record, networks: Sequence[Network]) -> list[Recall]:
+    results = networks[0].task.facts[:, RESULT]
+    top = max(len(field.patterns) for field in networks[0].layout.fields if field.slot == RESULT)
+    shape = [len(networks), len(results)]
+    answers = record.array("answers", np.int64, shape, (0, top))
+    steps = record.array("steps", np.int64, shape, (0, SETTINGS["max_steps"].limits[1]))
+    agree = ((answers == NO_ANSWER) == (steps == NO_ANSWER)).all()
+    record.require(agree, "steps", "must be 0 exactly where there is no answer")
+    return list(map(Recall, answers, steps, frozen(answers == results)))

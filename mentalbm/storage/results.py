@@ -1,0 +1,166 @@
+"""Live networks, studies and people's tables: each as an entry of the index, and back."""
+
+from types import MappingProxyType
+from typing import Any, cast
+
+import numpy as np
+
+from mentalbm.analysis.history import History, Measure
+from mentalbm.analysis.study import MAX_NETWORKS, Group, Outcome, Plan, Study, make_plan
+from mentalbm.human.table import HumanTable
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED
+from mentalbm.model.task import SIGNS
+from mentalbm.storage.networks import (
+    networks_entry,
+    read_name,
+    read_networks,
+    read_recalls,
+    read_settings,
+    recalls_entry,
+    settings_entry,
+)
+from mentalbm.storage.record import Record, known_names
+
+_MOST_POINTS = 2000  # of a curve over epochs
+_LARGEST = 10**9  # of any figure about people
+_ROUNDING = 1e-6
+# The measures after the epoch, with their limits. Only a correlation can be unknown.
+_MEASURES = {
+    "accuracy": (0, 1),
+    "reconstruction_error": (0, 1 + _ROUNDING),
+    "size_r": (-1 - _ROUNDING, 1 + _ROUNDING),
+}
+
+
+def _read_epochs(record: Record, last: int) -> list[int]:
+    epochs = record.array("epochs", np.int64, [None], (0, last))
+    record.require(len(epochs) <= _MOST_POINTS, "epochs", f"must be at most {_MOST_POINTS:,}")
+    record.require((np.diff(epochs) > 0).all(), "epochs", "must rise")
+    return epochs.tolist()
+
+
+def history_entry(history: History) -> dict[str, Any]:
+    measures = {n: np.array([getattr(m, n) for m in history.measures], float) for n in _MEASURES}
+    epochs = np.array([each.epoch for each in history.measures], np.int64)
+    return {
+        "networks": networks_entry(history.checkpoints),
+        **recalls_entry([history.recall]),
+        "measures": {"epochs": epochs, **measures},
+        "mastered_at": history.mastered_at,
+        "extended_to": history.extended_to,
+    }
+
+
+def read_history(record: Record) -> History:
+    checkpoints = cast(list[MeanFieldNetwork], read_networks(record.record("networks")))
+    network = checkpoints[-1]
+    record.require(isinstance(network, MeanFieldNetwork), "networks", "must be mean-field")
+    in_order = (np.diff([each.epoch for each in checkpoints]) > 0).all()
+    record.require(in_order, "networks.epochs", "must rise")
+    measures = record.record("measures")
+    epochs = _read_epochs(measures, network.epoch)
+    columns = [
+        measures.array(name, np.float64, [len(epochs)], limits, gaps=name == "size_r").tolist()
+        for name, limits in _MEASURES.items()
+    ]
+    return History(
+        network=network,
+        recall=read_recalls(record, [network])[0],
+        measures=tuple(map(Measure, epochs, *columns)),
+        checkpoints=tuple(checkpoints),
+        mastered_at=record.whole_or_none("mastered_at", 1, network.epoch),
+        extended_to=record.whole_or_none("extended_to", 1, MAX_EPOCHS),
+    )
+
+
+def study_entry(study: Study) -> dict[str, Any]:
+    plan = study.plan
+    return {
+        "codes": plan.codes,
+        "settings": settings_entry(plan.settings),
+        "networks": plan.networks,
+        "seed": plan.seed,
+        "groups": [_group_entry(group) for group in study.groups.values()],
+    }
+
+
+def read_study(record: Record) -> Study:
+    codes = record.value("codes", list)
+    record.require(all(isinstance(code, str) for code in codes), "codes", "must be text")
+    networks, seed = record.whole("networks", 1, MAX_NETWORKS), record.whole("seed", 0, MAX_SEED)
+    with known_names():
+        plan = make_plan(codes, read_settings(record), networks, seed)
+    outcomes = [each for group in record.records("groups") for each in _read_group(group, plan)]
+    distinct = {(each.network.code, each.network.seed) for each in outcomes}
+    record.require(len(distinct) == len(outcomes), "groups", "must hold each network once")
+    return Study.collect(plan, outcomes)
+
+
+def _group_entry(group: Group) -> dict[str, Any]:
+    outcomes = group.outcomes
+    epochs = sorted({epoch for each in outcomes for epoch in each.learning})
+    accuracy = [[each.learning.get(epoch, np.nan) for epoch in epochs] for each in outcomes]
+    return {
+        "networks": networks_entry([each.network for each in outcomes]),
+        **recalls_entry([each.recall for each in outcomes]),
+        "mastered_at": np.array([each.mastered_at or 0 for each in outcomes], np.int64),
+        "learning": {"epochs": np.array(epochs, np.int64), "accuracy": np.array(accuracy, float)},
+    }
+
+
+def _read_group(record: Record, plan: Plan) -> list[Outcome]:
+    networks = read_networks(record.record("networks"))
+    planned = all(
+        each.code in plan.codes
+        and each.seed in plan.seeds
+        and each.task.operation == plan.settings.operation
+        for each in networks
+    )
+    record.require(planned, "networks", "must have the study's codes, seeds and operation")
+    mastered_at = record.array("mastered_at", np.int64, [len(networks)], (0, MAX_EPOCHS)).tolist()
+    learning = record.record("learning")
+    epochs = np.array(_read_epochs(learning, MAX_EPOCHS))
+    rows = learning.array("accuracy", np.float64, [len(networks), len(epochs)], (0, 1), gaps=True)
+    known = ~np.isnan(rows)
+    record.require(epochs[0] == 0 and known[:, 0].all(), "learning", "must start at epoch 0")
+    curves = (
+        MappingProxyType(dict(zip(epochs[has].tolist(), row[has].tolist(), strict=True)))
+        for row, has in zip(rows, known, strict=True)
+    )
+    recalls = read_recalls(record, networks)
+    return list(map(Outcome, networks, recalls, [epoch or None for epoch in mastered_at], curves))
+
+
+def table_entry(table: HumanTable) -> dict[str, Any]:
+    return {
+        **{name: getattr(table, name) for name in ("name", "title", "operation", "task", "credit")},
+        "pooled": bool(table.pooled),
+        "people": None if table.people is None else int(table.people),
+        "operands": table.operands.astype(np.int64),
+        "rt_ms": table.rt_ms.astype(float),
+        "error_rate": table.error_rate.astype(float),
+        "n": table.n.astype(np.int64),
+        "by_person": None if table.by_person is None else table.by_person.astype(float),
+    }
+
+
+def read_table(record: Record) -> HumanTable:
+    operands = record.array("operands", np.int64, [None, 2], (-_LARGEST, _LARGEST))
+    count, by_person = len(operands), None
+    if record.has("by_person"):
+        by_person = record.array("by_person", np.float64, [None, count], (0, _LARGEST), gaps=True)
+    return HumanTable(
+        name=record.value("name", str),
+        title=record.value("title", str),
+        operation=read_name(record, "operation", SIGNS),
+        task=record.value("task", str),
+        pooled=record.value("pooled", bool),
+        credit=record.value("credit", str),
+        people=record.whole_or_none("people", 0, _LARGEST),
+        operands=operands,
+        rt_ms=record.array("rt_ms", np.float64, [count], (0, _LARGEST)),
+        error_rate=record.array("error_rate", np.float64, [count], (0, 1), gaps=True),
+        n=record.array("n", np.int64, [count], (0, _LARGEST)),
+        by_person=by_person,
+    )

@@ -1,0 +1,112 @@
+"""Everything that a user would miss, and saving and loading it as one file."""
+
+import io
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, BinaryIO, TypeVar
+
+from mentalbm.analysis.history import History
+from mentalbm.analysis.study import Study
+from mentalbm.errors import InputError
+from mentalbm.files import write_atomically
+from mentalbm.human.table import HumanTable
+from mentalbm.model.settings import MAX_SEED, Settings
+from mentalbm.storage import results
+from mentalbm.storage.archive import INDEX, Archive, Refusal, damaged, foreign, pack
+from mentalbm.storage.networks import read_code, read_settings, settings_entry
+from mentalbm.storage.record import Record
+from mentalbm.version import __version__
+
+SUFFIX = ".mbm"
+FORMAT = "mentalbm"
+VERSION = 1
+_NOTES = ("lab", "lesson", "view")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    settings: Settings = field(default_factory=Settings)
+    code: str = "numerosity"  # the selected one
+    seed: int = 0
+    histories: Mapping[str, History] = field(default_factory=dict)  # by code
+    studies: Mapping[str, Study] = field(default_factory=dict)  # by the user's name for it
+    tables: tuple[HumanTable, ...] = ()  # imported by the user
+    # Plain JSON data, which storage keeps without looking inside: their owners must check them.
+    lab: Mapping[str, Any] = field(default_factory=dict)
+    lesson: Mapping[str, Any] = field(default_factory=dict)
+    view: Mapping[str, Any] = field(default_factory=dict)
+
+
+def save(path: str | Path, work: Work) -> None:
+    """Write the file, or raise InputError and leave any old one as it was."""
+    index = {
+        "format": FORMAT,
+        "version": VERSION,
+        "written_by": __version__,
+        "settings": settings_entry(work.settings),
+        "code": work.code,
+        "seed": int(work.seed),
+        "histories": [results.history_entry(each) for each in work.histories.values()],
+        "studies": [{"name": n, **results.study_entry(each)} for n, each in work.studies.items()],
+        "tables": [results.table_entry(each) for each in work.tables],
+    }
+    try:
+        content = pack(index, {f"{name}.json": getattr(work, name) for name in _NOTES})
+        del index  # its copy of all the weights
+        _read(io.BytesIO(content))  # the one sure way never to write what would not open
+    except Refusal as cause:
+        raise InputError(f"Cannot save {path}: {cause}") from cause
+    write_atomically(Path(path), content)
+
+
+def load(path: str | Path) -> Work:
+    """Read the whole file, or raise InputError with the cause."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe would block
+            raise Refusal("it is a folder." if os.path.isdir(path) else "it is not a plain file.")
+        with open(path, "rb") as file:
+            return _read(file)
+    except OSError as error:
+        raise InputError(f"Cannot open {path}: {error.strerror or error}.") from error
+    except Refusal as cause:
+        raise InputError(f"Cannot open {path}: {cause}") from cause
+
+
+def _read(file: BinaryIO) -> Work:
+    archive = Archive(file)
+    index = Record(archive, archive.json(INDEX))
+    if index.data.get("format") != FORMAT:
+        raise foreign()
+    version = index.value("version", int)
+    if version > VERSION:
+        raise Refusal(
+            f"it was saved by a newer MentalBM (format {version}; this one reads up to "
+            f"{VERSION}). Update MentalBM to open it."
+        )
+    index.require(version >= 1, "version", "must be at least 1")
+    histories = map(results.read_history, index.records("histories"))
+    studies = ((r.value("name", str), results.read_study(r)) for r in index.records("studies"))
+    tables = map(results.read_table, index.records("tables"))
+    return Work(
+        settings=read_settings(index),
+        code=read_code(index),
+        seed=index.whole("seed", 0, MAX_SEED),
+        histories=_by_name("live networks", ((each.network.code, each) for each in histories)),
+        studies=_by_name("studies", studies),
+        tables=tuple(_by_name("tables", ((each.name, each) for each in tables)).values()),
+        **{name: archive.json(f"{name}.json") for name in _NOTES},
+    )
+
+
+def _by_name(what: str, pairs: Iterable[tuple[str, T]]) -> Mapping[str, T]:
+    found: dict[str, T] = {}
+    for name, item in pairs:
+        if name in found:
+            raise damaged(f"two {what} are called {name[:40]!r}")
+        found[name] = item
+    return MappingProxyType(found)

@@ -1,0 +1,48 @@
+"""Write the tests' sample of the current file format: python -m scripts.sample_file
+
+A sample that has been released is never written again: it stands for the files that users have.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from mentalbm.analysis.history import History
+from mentalbm.analysis.study import finish_study, make_plan
+from mentalbm.arrays import frozen
+from mentalbm.human.table import HumanTable
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.settings import resolve
+from mentalbm.model.training import train_one
+from mentalbm.storage import Work, save
+from mentalbm.storage.work import VERSION
+
+
+def sample_work() -> Work:
+    start = MeanFieldNetwork.create("numerosity", resolve(), 0)
+    small = resolve("noisy", {"hidden_units": 2, "hidden_links": True, "max_epochs": 12})
+    study = finish_study(make_plan(["numerosity"], small, networks=2, seed=7))
+    nan = float("nan")
+    table = HumanTable(
+        "made-up", "Made-up times", "addition", "answered problems", True, "No real data", 2,
+        operands=frozen([[2, 2], [2, 3], [7, 8]]),
+        rt_ms=frozen([700.0, 850.0, 1300.0]),
+        error_rate=frozen([0, nan, 0.25]),
+        n=frozen([4, 2, 3]),
+        by_person=frozen([[650, 850, 1200], [750, nan, 1400]]),
+    )  # fmt: skip
+    return Work(
+        histories={"numerosity": History.begin(start).advanced(train_one(start), mastered=True)},
+        studies={"Cancelled": replace(study, plan=replace(study.plan, networks=3))},
+        tables=(table,),
+        lab={"sample": [0.5, None]},
+        lesson={"sample": "größer, 7 × 8"},
+        view={"sample": True},
+    )
+
+
+if __name__ == "__main__":
+    path = Path(__file__).parent.parent / "tests" / "storage" / f"version-{VERSION}.mbm"
+    if path.exists():
+        sys.exit(f"{path} exists. Delete it first, if its format has never been released.")
+    save(path, sample_work())

@@ -3,10 +3,10 @@
 import os
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from itertools import chain
 from queue import Empty, SimpleQueue
-from threading import Event, current_thread, main_thread
+from threading import Event, Thread, current_thread, main_thread
 from time import monotonic
 from typing import TypeVar
 
@@ -32,11 +32,7 @@ def run_in_processes(jobs: Sequence[Job[T]]) -> Generator[list[T], None, None]:
     waiting = deque(jobs)
 
     def feed(child: Child) -> Iterator[T | None]:
-        while True:
-            try:
-                job = waiting.popleft()
-            except IndexError:
-                return
+        for job in _taking(waiting):
             yield from child.run(job)
 
     # Work driven from a background thread gives way to what is in front: the window.
@@ -60,44 +56,54 @@ def run_together(
     not iterate, and closing this generator ends them. A job's exception is raised here.
     More threads help only jobs that wait: computing ones fight over the interpreter lock.
     """
+    waiting = deque(jobs)
     produced: SimpleQueue[T] = SimpleQueue()
-    closed, a_job_ended = Event(), Event()
+    endings: SimpleQueue[BaseException | None] = SimpleQueue()  # one from each thread
+    closed = Event()
     last_call = monotonic()
 
-    def run(job: Iterator[T | None]) -> None:
-        while not closed.is_set():
-            if monotonic() - last_call > _ABANDONED:
-                closed.wait(HEARTBEAT)
-                continue
-            try:
-                item = next(job)
-            except StopIteration:
-                return
-            if item is not None:
-                produced.put(item)
+    def may_go_on() -> bool:
+        while monotonic() - last_call > _ABANDONED and not closed.wait(HEARTBEAT):
+            if not main_thread().is_alive():  # Python would wait for this thread for ever
+                raise RuntimeError("The program ended while this work was paused.")
+        return not closed.is_set()
+
+    def work() -> None:
+        try:
+            for item in chain.from_iterable(_taking(waiting)):
+                if item is not None:
+                    produced.put(item)
+                if not may_go_on():
+                    break
+        except BaseException as error:
+            endings.put(error)
+        else:
+            endings.put(None)
 
     # The matrices are too small for BLAS's own threads, which would only fight with ours.
-    with threadpool_limits(1), ThreadPoolExecutor(threads, "mentalbm-job") as pool:
+    with threadpool_limits(1), ExitStack() as ending:
         try:
-            waiting = [pool.submit(run, job) for job in jobs]
-            for future in waiting:
-                future.add_done_callback(lambda _: a_job_ended.set())
-            while waiting:
+            working = min(threads, len(jobs))
+            for _ in range(working):
+                thread = Thread(target=work, name="mentalbm-job")
+                thread.start()
+                ending.callback(thread.join)
+            while working:
                 last_call = monotonic()
-                a_job_ended.wait(HEARTBEAT)
-                a_job_ended.clear()
-                for future in [each for each in waiting if each.done()]:
-                    waiting.remove(future)
-                    future.result()
-                yield _drain(produced)
+                with suppress(Empty):
+                    if (error := endings.get(timeout=HEARTBEAT)) is not None:
+                        raise error
+                    working -= 1
+                yield [produced.get() for _ in range(produced.qsize())]
         finally:
             closed.set()
 
 
-def _drain(queue: SimpleQueue[T]) -> list[T]:
-    items = []
-    try:
-        while True:
-            items.append(queue.get_nowait())
-    except Empty:
-        return items
+def _taking(shared: deque[T]) -> Iterator[T]:
+    """Takes from a queue that other threads take from too."""
+    while True:
+        try:
+            item = shared.popleft()
+        except IndexError:
+            return
+        yield item

@@ -20,7 +20,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from types import MappingProxyType
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, TypeVar
 
 T = TypeVar("T")
 
@@ -57,7 +57,7 @@ class Child:
         if self._process is None:
             yield from job()
             return
-        requests, replies = cast(tuple[IO[bytes], IO[bytes]], self._pipes())
+        requests, replies = self._pipes()
         if self._serving is None:
             # Anything before the greeting was printed by a start-up hook of this Python.
             self._serving = any(line.endswith(_GREETING) for line in replies)
@@ -93,11 +93,11 @@ class Child:
             self._process.kill()
             for pipe in self._pipes():
                 with suppress(OSError):  # a request that was never read
-                    cast(IO[bytes], pipe).close()
+                    pipe.close()
             self._process.wait()
 
-    def _pipes(self) -> tuple[IO[bytes] | None, IO[bytes] | None]:
-        assert self._process is not None
+    def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
+        assert self._process and self._process.stdin and self._process.stdout
         return self._process.stdin, self._process.stdout
 
 
@@ -106,7 +106,8 @@ def _command() -> list[str] | None:
         return [sys.executable, CHILD_FLAG] if _frozen_app_serves else None
     if not Path(sys.executable or "").name.lower().startswith("python"):
         return None  # Python is embedded in some other program
-    return [sys.executable, "-c", _START, *map(str, sys.path)]
+    home = Path(__file__).parents[2]  # a notebook may have left the folder it imported us from
+    return [sys.executable, "-c", _START, *map(str, [*sys.path, home])]
 
 
 def _start(low_priority: bool) -> "subprocess.Popen[bytes] | None":
@@ -176,12 +177,19 @@ def _read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
     return MappingProxyType(mapping)
 
 
+def can_travel(thing: object) -> bool:
+    """Whether it can pass between processes."""
+    try:
+        _send(io.BytesIO(), thing)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return False
+    return True
+
+
 def _send(pipe: IO[bytes], message: object) -> None:
-    whole = io.BytesIO()
-    pickler = pickle.Pickler(whole, protocol=5)  # from 5 on, read-only arrays stay read-only
+    pickler = pickle.Pickler(pipe, protocol=5)  # from 5 on, read-only arrays stay read-only
     pickler.dispatch_table = copyreg.dispatch_table | {
         MappingProxyType: lambda proxy: (_read_only, (dict(proxy),))
     }
     pickler.dump(message)
-    pipe.write(whole.getbuffer())
     pipe.flush()

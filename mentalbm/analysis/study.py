@@ -14,6 +14,7 @@ import numpy as np
 
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.parallel import cores, run_in_processes, run_together
+from mentalbm.analysis.processes import can_travel
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 from mentalbm.model.families import codes_for, create_network
@@ -26,7 +27,7 @@ MAX_NETWORKS = 1000  # of each code
 CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
 _LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
 _STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
-_FEW_EPOCHS = 4000  # over all networks; so few are done before a process has started
+_FEW_EPOCHS = 2000  # over all networks; so few are done before a process has started
 _REPORT_INTERVAL = 25  # epochs
 
 
@@ -150,7 +151,7 @@ def run_studies(plans: Sequence[Plan]) -> Generator[JointProgress, None, None]:
     """As `run_study`, sharing the cores among several plans. Each gets a first result early."""
     batches = _batches(plans)
     jobs = [partial(_train_batch, batch, plans[batch.plan].settings) for batch in batches]
-    if sum(len(b.seeds) * plans[b.plan].settings.max_epochs for b in batches) > _FEW_EPOCHS:
+    if _suit_processes(plans):
         arrivals = run_in_processes(jobs)
     else:
         arrivals = run_together([job() for job in jobs])
@@ -181,6 +182,15 @@ class _Report(NamedTuple):
     batch: _Batch
     work_done: float  # in networks
     outcomes: list[Outcome]
+
+
+def _suit_processes(plans: Sequence[Plan]) -> bool:
+    epochs = sum(len(plan.codes) * plan.networks * plan.settings.max_epochs for plan in plans)
+    return epochs > _FEW_EPOCHS and all(
+        can_travel(create_network(code, plan.settings, plan.seed))
+        for plan in plans
+        for code in plan.codes
+    )
 
 
 def _batches(plans: Sequence[Plan]) -> list[_Batch]:

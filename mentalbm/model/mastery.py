@@ -11,7 +11,8 @@ from mentalbm.model.settling import answer, answering, columns
 from mentalbm.model.task import RESULT
 
 # Retesting a few facts costs about the same as one, and saves most tests of the whole table.
-SUSPECTS = 8
+SUSPECTS = 4
+_NEVER = 1e6  # steps; puts a fact that does not settle last
 
 
 class MasteryTest:
@@ -40,10 +41,11 @@ class MasteryTest:
         return (answers == right).all(axis=1)
 
     def _all_right(self, one: Parameters, index: int) -> bool:
-        answers, _ = answer(one, self._layout, self._facts, RESULT, self._settings)
+        answers, steps = answer(one, self._layout, self._facts, RESULT, self._settings)
         miss = np.abs(answers[0] - self._facts[:, RESULT]) * self._trained[index]
-        # The furthest from right are the likeliest to be still wrong next time.
-        wrong = np.argsort(-miss, kind="stable")[: np.count_nonzero(miss)]
+        # The best suspects are far from right, so likely to stay wrong, and quick to show it.
+        promise = miss / np.where(steps[0] == NO_ANSWER, _NEVER, steps[0])
+        wrong = np.argsort(-promise, kind="stable")[: np.count_nonzero(miss)]
         if len(wrong):
             self._suspects[index] = np.resize(wrong, SUSPECTS)
         return not len(wrong)

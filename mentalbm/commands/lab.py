@@ -66,7 +66,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _report(experiment: Experiment, result: Result) -> None:
-    print_paragraph(f"{experiment.title}: {result.caption}")
+    print(experiment.title)
+    print_paragraph(result.caption)
     print()
     print_table(result.findings.table)
     print()

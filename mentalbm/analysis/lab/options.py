@@ -1,10 +1,13 @@
 """Options that several experiments share. An option is a `Setting` of the group "Lab"."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, CONTROL_CODES
-from mentalbm.model.settings import Setting
+from mentalbm.model.families import codes_for, create_network
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.settings import Setting, Settings, Value
 
 GROUP = "Lab"
 MAX_NETWORKS = 100  # of each condition; all of them are kept until the experiment ends
@@ -45,3 +48,12 @@ def codes_option(*default: str) -> ListOption:
 CODE_OPTION = Setting(
     "code", "numerosity", GROUP, "Code", "The code of the networks.", choices=EVERY_CODE
 )
+
+
+def mean_field_only(settings: Settings, options: Mapping[str, Value]) -> Settings:
+    """A `prepare` for experiments that mean nothing for another family of models."""
+    if not isinstance(create_network(codes_for(settings)[0], settings, 0), MeanFieldNetwork):
+        raise InputError(
+            f"This experiment is about the mean-field network, not the preset {settings.preset}."
+        )
+    return settings

@@ -1,14 +1,14 @@
 """Measures, axes and phrases that several experiments share."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.lab.charts import Axis
+from mentalbm.analysis.lab.charts import Axis, Panel, Series
 from mentalbm.analysis.statistics import Estimate
-from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
+from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, Summary
 from mentalbm.arrays import Array
 from mentalbm.model.codes import get_code
 
@@ -16,6 +16,12 @@ INTERVALS = "Brackets, bands and whiskers are 95% intervals over networks."
 PARTIAL_NOTE = (
     f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right; hollow marks) was never fully learnt, so its "
     "other figures are no fair test of the code."
+)
+FEWEST_NETWORKS = 5  # to grade an effect, as for the verdicts on a study
+CANNOT_TELL = "can't tell"
+GRADES = (
+    "A size effect is strong if the interval of r lies above 0.5, weak if above 0.2, and else "
+    f"absent. With fewer than {FEWEST_NETWORKS} networks it is not graded."
 )
 RIGHT_AXIS = Axis("Facts right (%)", (0, 100))
 SIZE_R_AXIS = Axis("Size effect (r of steps with the sum)", (-1, 1), reference=0)
@@ -57,6 +63,28 @@ def title_of(code: str) -> str:
 
 def code_axis(codes: Iterable[str]) -> Axis:
     return Axis("Code", categories=tuple(map(title_of, codes)))
+
+
+def code_bars(
+    title: str, values: Mapping[str, Estimate], y: Axis, partial: Container[str] = ()
+) -> Panel:
+    """A bar for each code, in its own colour."""
+    series = tuple(
+        Series.of(title_of(code), [value], [place], code, [code in partial])
+        for place, (code, value) in enumerate(values.items())
+    )
+    return Panel("bars", title, code_axis(values), y, series)
+
+
+def grade(summary: Summary) -> str:
+    if summary.networks < FEWEST_NETWORKS or math.isnan(summary.size_r.low):
+        return CANNOT_TELL
+    return summary.size_effect
+
+
+def size_r_text(summary: Summary) -> str:
+    """For a sentence."""
+    return stats.signed(summary.size_r.value) + (f" ({PARTIAL})" if summary.partial else "")
 
 
 def listing(items: Iterable[str]) -> str:

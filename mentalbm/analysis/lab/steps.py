@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from mentalbm.analysis.lab.result import Setup
 from mentalbm.analysis.study import Plan, Study, make_plan, run_studies
+from mentalbm.errors import DivergedError
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -25,6 +26,21 @@ def train(plans: Sequence[Plan], span: Span = (0, 1)) -> Generator[float, None, 
         for progress in reports:
             yield _within(span, progress.fraction)
     return list(progress.studies)
+
+
+def try_training(plans: Sequence[Plan]) -> Generator[float, None, list[Study | None]]:
+    """As `train`, with None for a plan whose weights blew up: that too is a finding."""
+    try:
+        return [*(yield from train(plans))]
+    except DivergedError:
+        pass  # it does not say which plan, so take them one at a time
+    studies: list[Study | None] = []
+    for done, each in enumerate(plans):
+        try:
+            studies += yield from train([each], (done / len(plans), (done + 1) / len(plans)))
+        except DivergedError:
+            studies.append(None)
+    return studies
 
 
 def measure(

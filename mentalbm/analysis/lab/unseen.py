@@ -95,21 +95,17 @@ def _sentence(codes: list[Transfer]) -> str:
 
 
 def _accuracy_chart(codes: list[Transfer]) -> Chart:
-    def panel(title: str, values: list[Estimate], y: Axis) -> Panel:
-        series = tuple(
-            Series.of(report.title_of(each.code), [value], [i], each.code, [each.partial])
-            for i, (each, value) in enumerate(zip(codes, values, strict=True))
-        )
-        return Panel("bars", title, report.code_axis(each.code for each in codes), y, series)
-
+    partial = [each.code for each in codes if each.partial]
     guessing = Axis(
         "Facts right (%)", (0, 100), reference=codes[0].guess, reference_label="guessing"
     )
     return Chart(
         "Facts that were trained, and facts never seen",
         (
-            panel("Trained", [each.trained for each in codes], report.RIGHT_AXIS),
-            panel("Never seen", [each.unseen for each in codes], guessing),
+            report.code_bars(
+                "Trained", {c.code: c.trained for c in codes}, report.RIGHT_AXIS, partial
+            ),
+            report.code_bars("Never seen", {c.code: c.unseen for c in codes}, guessing, partial),
         ),
     )
 

@@ -61,25 +61,28 @@ def _fair(*conditions: Condition) -> bool:
 
 def _size_sentence(found: Found) -> str:
     """Practice has made an effect where there was none, if the two intervals are apart."""
-    tested, made = [], []
+    tested, raised, made = [], 0, []
     for code, its in found.items():
         uneven = [its[name] for name in (OFTEN, FIRST) if _fair(its[EVEN], its[name])]
         if not uneven or its[EVEN].grade != "absent":
             continue
         tested.append(code)
         best = max(uneven, key=lambda each: each.summary.size_r.low)
-        if best.grade != "absent" and best.summary.size_r.low > its[EVEN].summary.size_r.high:
+        higher = best.summary.size_r.low > its[EVEN].summary.size_r.high
+        raised += higher
+        if higher and best.grade != "absent":
             change = f"r from {signed(its[EVEN].r)} to {signed(best.r)}"
-            made.append(f"a {best.grade} one in {code} ({change} with {best.label.lower()})")
+            made.append(f"a {best.grade} effect in {code} ({change} with {best.label.lower()})")
     if not tested:
         return (
             "Can't tell: that needs a code that learns the table, in enough networks, and has no "
             "size effect under even practice."
         )
-    among = f"Among the codes that learn the table with no size effect ({', '.join(tested)})"
-    if not made:
-        return f"Not here. {among}, favouring small facts makes one in none."
-    return f"Yes. {among}, favouring small facts makes {report.listing(made)}."
+    return (
+        f"{'Yes' if made else 'Not here'}. Among the codes that learn the table with no size "
+        f"effect ({', '.join(tested)}), favouring small facts clearly raises r in {raised} of "
+        f"{len(tested)}, and makes {report.listing(made or ['an effect in none'])}."
+    )
 
 
 def _tie_sentence(found: Found, weight: float) -> str:
@@ -159,7 +162,8 @@ EXPERIMENT = Experiment(
             limits=(1, MAX_EPOCHS),
         ),
         replace(SETTINGS["tie_weight"], default=4.0, group=GROUP),
-        codes_option(),
+        # Supervised epochs are dear, and the linear and log lines both need many: one must do.
+        codes_option("numerosity", "symbolic", "bar", "log"),
         networks_option(5),
     ),
     work=_work,

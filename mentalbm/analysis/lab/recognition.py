@@ -14,12 +14,15 @@ from mentalbm.analysis.lab.steps import measure, plan, train
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import Group
 from mentalbm.arrays import Array
-from mentalbm.model.learning import hidden_response
+from mentalbm.model.learning import Phases
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Setting, Settings, Value, whole_number
 from mentalbm.model.settling import columns, free_energy
 from mentalbm.model.task import FIRST, RESULT, Task, full_table
+
+# Far from the right result the energy climbs so high that it would flatten the valley on a chart.
+NEARBY = 3
 
 
 def candidates(task: Task) -> Array:
@@ -34,8 +37,11 @@ def energies(network: Network) -> Array:
     equations = np.repeat(network.task.facts, len(results), axis=0)
     equations[:, RESULT] = np.resize(results, len(equations))
     visible = columns(network.layout, equations)
-    hidden = hidden_response(p, p.to_hidden @ visible)[0]
-    return free_energy(p, visible[:-1].T, hidden.T, np.array([], int)).reshape(-1, len(results))
+    # The hidden layer answers as in a wake phase, which is the same under every rule.
+    phases = Phases(network.layout, network.settings.updated({"rule": "mean-field-cd"}), visible, 1)
+    phases.run(p, [])
+    energy = free_energy(p, visible[:-1].T, phases.h0[0].T, free=np.array([], int))
+    return energy.reshape(-1, len(results))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +122,7 @@ def _work(setup: Setup) -> Work:
         (
             "A result is recognised, or accepted, if no other has a lower free energy. Rejects: "
             "how often a false result that far off has a higher energy than the right one. "
-            + report.INTERVALS,
+            "All results compete, though the chart shows only those nearby. " + report.INTERVALS,
             report.PARTIAL_NOTE,
         ),
     )
@@ -143,10 +149,12 @@ def _landscape_chart(
 ) -> Chart:
     task = next(iter(judges.values())).group.task
     results, right = candidates(task), int(task.facts[fact, RESULT])
+    shown = (results >= min(right - NEARBY, proposed)) & (results <= max(right + NEARBY, proposed))
+    results = results[shown]
     landscapes, answers = [], []
     for code, judge in judges.items():
         title, flags = report.title_of(code), [code in partial] * len(results)
-        heights = [report.over_networks(each) for each in judge.above_right()[:, fact].T]
+        heights = [report.over_networks(each) for each in judge.above_right()[:, fact, shown].T]
         shares = [report.over_networks(100 * (judge.produced[:, fact] == n)) for n in results]
         landscapes.append(Series.of(title, heights, results, code, flags))
         answers.append(Series.of(title, shares, results, code, flags))

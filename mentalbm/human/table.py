@@ -1,5 +1,6 @@
 """A table of people's mean reaction times, one row a problem."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from mentalbm.arrays import Array
@@ -20,3 +21,12 @@ class HumanTable:
     n: Array = field(repr=False)  # correct trials kept; 0 where unknown
     # (people, problems) mean RTs with NaN for gaps, where the trials are known
     by_person: Array | None = field(default=None, repr=False)
+
+
+def table_rows(tables: Iterable[HumanTable]) -> Iterator[tuple[object, ...]]:
+    """For a CSV that imports again as means. What is unknown is empty."""
+    yield "operation", "a", "b", "rt_ms", "error_rate", "n"
+    for table in tables:
+        columns = (table.operands, table.rt_ms, table.error_rate, table.n)
+        for (a, b), rt_ms, error_rate, n in zip(*(each.tolist() for each in columns), strict=True):
+            yield table.operation, a, b, rt_ms, error_rate, n or None

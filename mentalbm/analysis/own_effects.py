@@ -1,0 +1,111 @@
+"""One student's size and tie effects, with intervals over that student's own trials."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mentalbm.analysis import statistics as stats
+from mentalbm.analysis.statistics import Estimate
+from mentalbm.arrays import Array, frozen
+from mentalbm.human import records
+from mentalbm.human.cleaning import Cleaning, clean
+from mentalbm.human.run import Trial
+
+FEWEST_NON_TIES = 12
+FEWEST_SUMS = 5
+FEWEST_TIES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class OwnEffects:
+    """An effect is None where there are too few trials, and its sentence then says so."""
+
+    operands: Array  # (trials kept, 2)
+    rt_ms: Array
+    left_out: Mapping[str, int]
+    slope: Estimate | None  # ms for each unit of the sum; like size_r, without the ties
+    size_r: Estimate | None
+    tie_effect: Estimate | None  # ms, ties minus the rest
+    size_sentence: str
+    tie_sentence: str
+
+
+def own_effects(trials: Iterable[Trial], rule: Cleaning | None = None) -> OwnEffects:
+    operands, rt_ms, left_out = _kept(trials, rule or Cleaning())
+    ties = stats.is_tie(operands)
+    sums, times, tie_times = operands[~ties].sum(axis=1).astype(float), rt_ms[~ties], rt_ms[ties]
+    slope = size_r = tie_effect = None
+    if len(times) >= FEWEST_NON_TIES and len(set(sums)) >= FEWEST_SUMS:
+        picks = stats.resampled_rows(len(times))
+        slope, size_r = (
+            _estimate(statistic(sums, times), statistic(sums[picks], times[picks]), len(times) - 1)
+            for statistic in (stats.slope, stats.pearson)
+        )
+        size_r = Estimate(size_r.value, *np.clip([size_r.low, size_r.high], -1, 1).tolist())
+        size_sentence = _sentence(
+            f"Your time changed by {slope.text(0)} ms for each unit of the sum",
+            slope, "larger sums took you longer", "larger sums took you less time",
+        )  # fmt: skip
+    else:
+        size_sentence = (
+            f"Too few trials to say whether larger sums take you longer: {len(times)} count, over "
+            f"{len(set(sums))} sums. It takes {FEWEST_NON_TIES} over {FEWEST_SUMS}, without ties."
+        )
+    if len(tie_times) >= FEWEST_TIES and len(times) >= FEWEST_NON_TIES:
+        tied, rest = (stats.resampled_means(each[:, None])[:, 0] for each in (tie_times, times))
+        # Reversed, since the two bootstraps draw from the same seed.
+        samples = tied - rest[::-1]
+        tie_effect = _estimate(stats.tie_effect(operands, rt_ms), samples, len(tie_times))
+        tie_sentence = _sentence(
+            f"Ties such as 7 + 7 differed from your other problems by {tie_effect.text(0)} ms",
+            tie_effect, "ties took you longer", "you were faster on ties",
+        )  # fmt: skip
+    else:
+        tie_sentence = (
+            f"Too few trials to say whether you are faster on ties: {len(tie_times)} ties and "
+            f"{len(times)} other problems count. It takes {FEWEST_TIES} and {FEWEST_NON_TIES}."
+        )
+    return OwnEffects(
+        frozen(operands), frozen(rt_ms), left_out, slope, size_r, tie_effect,
+        size_sentence, tie_sentence,
+    )  # fmt: skip
+
+
+def _kept(trials: Iterable[Trial], rule: Cleaning) -> tuple[Array, Array, dict[str, int]]:
+    """The trials that an import of the run's file would keep."""
+    left_out: Counter[str] = Counter()
+    usable = []
+    for trial in trials:
+        if trial.practice:
+            left_out[records.PRACTICE] += 1
+        elif trial.discarded:
+            left_out[records.DISCARDED] += 1
+        elif not (trial.item.true or rule.keep_false):
+            left_out[records.FALSE_EQUATION] += 1
+        elif trial.said_true is None or not trial.rt_ms > 0:
+            left_out[records.NO_TIME] += 1
+        else:
+            usable.append(trial)
+    operands = np.array([(each.item.a, each.item.b) for each in usable], int).reshape(-1, 2)
+    rt_ms = np.array([each.rt_ms for each in usable], float)
+    wrong = np.array([not each.correct for each in usable], bool)
+    cleaned = clean(rule, np.zeros(len(usable), int), rt_ms, wrong, rule.slowest(typed=False))
+    return operands[cleaned.kept], rt_ms[cleaned.kept], {**left_out, **cleaned.left_out}
+
+
+def _estimate(value: Array, samples: Array, count: int) -> Estimate:
+    """A bootstrap of few trials is too narrow, so it is widened as Student's t widens z."""
+    z, freedom = 1.96, count - 1
+    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    widening = t / z * math.sqrt(count / freedom)
+    low, high = (float(value + widening * (end - value)) for end in stats.interval(samples))
+    return Estimate(float(value), low, high)
+
+
+def _sentence(finding: str, effect: Estimate, if_above: str, if_below: str) -> str:
+    if effect.low > 0 or effect.high < 0:
+        return f"{finding}: {if_above if effect.low > 0 else if_below}."
+    return f"{finding}. The interval includes 0, so these trials cannot tell."

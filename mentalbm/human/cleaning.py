@@ -1,0 +1,74 @@
+"""The rule by which trials are kept or left out before they are averaged."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mentalbm.arrays import Array
+from mentalbm.errors import InputError
+
+SLOWEST_MS = 5_000.0
+SLOWEST_TYPED_MS = 10_000.0
+
+TOO_FAST = "too fast"
+TOO_SLOW = "too slow"
+WRONG = "wrong answer"
+OUTLIER = "outlier for that person"
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    min_ms: float = 200.0
+    max_ms: float | None = None  # None: 5 s, or 10 s for typed answers
+    sd: float = 3.0  # of the person's log RT; 0 keeps every outlier
+    keep_false: bool = False  # the false equations of a verification task
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_ms < math.inf:
+            raise InputError(f"The shortest time must be 0 ms or more, not {self.min_ms:g}.")
+        if self.max_ms is not None and not self.max_ms > self.min_ms:
+            raise InputError(
+                f"The longest time ({self.max_ms:g} ms) must be above "
+                f"the shortest ({self.min_ms:g} ms)."
+            )
+        if not 0 <= self.sd < math.inf:
+            raise InputError(f"The outlier limit must be 0 SD or more, not {self.sd:g}.")
+
+    def slowest(self, typed: bool) -> float:
+        return self.max_ms or (SLOWEST_TYPED_MS if typed else SLOWEST_MS)
+
+    def describe(self, typed: bool = False) -> str:
+        outliers = f" within {self.sd:g} SD of the person's log RT" if self.sd else ""
+        return (
+            f"times from {self.min_ms:g} to {self.slowest(typed):g} ms; correct trials{outliers}; "
+            f"false equations {'kept' if self.keep_false else 'set aside'}"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaned:
+    timely: Array  # the trials that count towards the error rate
+    kept: Array  # those whose times are averaged
+    left_out: dict[str, int]
+
+
+def clean(
+    rule: Cleaning, person: Array, rt_ms: Array, wrong: Array, slowest: Array | float
+) -> Cleaned:
+    """`person` numbers the people from 0. Every time is above 0."""
+    rounded = np.round(rt_ms, 6)  # so that a limit treats seconds and milliseconds alike
+    fast = rounded < rule.min_ms
+    slow = ~fast & (rounded > slowest)
+    timely = ~fast & ~slow
+    right = timely & ~wrong
+    outlier = np.zeros(len(rt_ms), bool)
+    if rule.sd and right.any():
+        who, logs = person[right], np.log(rt_ms[right])
+        counts = np.bincount(who)
+        gaps = logs - (np.bincount(who, logs) / np.maximum(counts, 1))[who]
+        spread = np.sqrt(np.bincount(who, gaps**2) / np.maximum(counts - 1, 1))
+        outlier[right] = np.abs(gaps) > rule.sd * spread[who] + 1e-9
+    reasons = {TOO_FAST: fast, TOO_SLOW: slow, WRONG: timely & wrong, OUTLIER: outlier}
+    left_out = {reason: int(rows.sum()) for reason, rows in reasons.items() if rows.any()}
+    return Cleaned(timely, right & ~outlier, left_out)

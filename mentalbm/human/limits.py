@@ -1,0 +1,29 @@
+"""How much one import may hold."""
+
+from mentalbm.errors import InputError
+
+MEGABYTE = 1_000_000
+
+BYTES = 300 * MEGABYTE  # of all files together; a workbook counts as it is unpacked
+WORKBOOK_TEXT_BYTES = 30 * MEGABYTE  # its strings and styles, which are loaded in one piece
+FILES = 2_000
+FOLDER_ENTRIES = 20_000  # searched for those files
+SHEETS = 200  # of one workbook
+ROWS = 3_000_000  # of one file
+COLUMNS = 2_000
+CELLS = 150_000_000  # of one file, the empty ones too
+LINE_CHARACTERS = 2_000_000
+PEOPLE_TIMES_PROBLEMS = 10_000_000
+LARGEST_OPERAND = 999
+
+
+def check(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"There are more than {limit:,} {what}, which is the limit.")
+
+
+def check_bytes(size: int, limit: int, subject: str) -> None:
+    if size > limit:
+        raise InputError(
+            f"{subject} {size / MEGABYTE:,.1f} MB, and the limit is {limit // MEGABYTE} MB."
+        )

@@ -1,0 +1,81 @@
+"""What a column's name suggests. A name only makes a candidate; the column's values must fit."""
+
+import re
+from functools import lru_cache
+
+_ANSWER = r"(answer|ans|response|resp|result|sum|product|solution|key|value)"
+_PERSON = r"(participant|subject|subj|sub|person|student|pp|ppt|vp|child|respondent|user|worker)"
+_PATTERNS = {
+    "problem": r"\b(problem|stimulus|stim|equation|question|item|fact|expression)\b",
+    "rt": r"\b(rts?|latency|latencies|rtms|meanrt|(reaction|response|resp|solution|answer) ?times?"
+    r"|reaktionszeit|temps de r[ée](action|ponse)|tiempo de re(acci[oó]n|spuesta))\b",
+    "time": r"^((mean|median|average|avg) )?((time|zeit)( taken)?( in)? ?)?"
+    r"(ms|msec|milliseconds|s|secs?|seconds)?$|^(mean|median|average)$",
+    "not a time": r"\b(sd|se|sem|std|stdev|var|log|ln|z|ci|total|min|max|count|n|prev|previous"
+    r"|limit|deadline|timeout)\b",
+    "mean": r"\b(mean|meanrt|median|average|avg)\b",
+    "ms": r"\b(ms|msecs?|millis|milliseconds?|rtms)\b",
+    "s": r"\b(s|secs?|seconds?)\b",
+    "correct": r"\b(correct|iscorrect|correctness|corr|acc|accuracy|accurate|korrekt|richtig)\b"
+    r"|^(right|ok|score|success|hit)$",
+    "error": r"^((is|was) )?(error|err|wrong|incorrect|fehler)$",
+    "expected": rf"\b(correct|corr|right|expected|true) ?{_ANSWER}\b",
+    "running": r"\b(total|count|prev|previous|cumulative|std|sd)\b",
+    "response": r"\b(response|resp|answer|ans|typed|given|entered|input|keys?|antwort)\b|box text$",
+    "shown": r"\b(shown|proposed|presented|displayed|probe|target|candidate|offered)\b",
+    "result": r"\b(answer|ans|result|sum|product|solution)\b|^c$",
+    "truth": r"\b(truth|veracity|validity|istrue)\b|^((is|equation|problem) )*true( false)?$",
+    "condition": r"\b(condition|cond|type|task|phase|block|part|stage|procedure)\b",
+    "operation": r"\b(operation|operator|op|sign)\b",
+    "participant": rf"^{_PERSON} ?(id|nr|no|num|number|code|name)?$|^(prolific )?pid$|^nickname$",
+    "identifier": r"^(id|name|run id|sid|code)$",
+    "practice": r"^(is )?(practice|practise|training|warm ?up)( trial)?$",
+    "discarded": r"^(is )?(discard|exclude)(ed|d)?$",
+    "error_rate": r"\b(errors?|err) (rate|percent|pct|proportion|prop)\b|^(er|pe|errorrate)$"
+    r"|\b(percent|pct|proportion|prop|mean|p) (of )?errors?\b",
+    "percent": r"\b(percent|percentage|pct)\b",
+    "n": r"^(n|count|n correct|n kept)$",
+    "factor": r"\b(factor|multiplicand|multiplier)\b",
+    "addend": r"\b(addend|augend|summand)\b",
+}
+_COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
+
+_OPERAND = r"(operand|op|addend|summand|factor|term|number|num|no|digit|n|zahl|x)"
+_PAIRS = {"a": "b", "1": "2", "first": "second", "left": "right", "x": "y"}
+_PAIRS |= {"augend": "addend", "multiplicand": "multiplier"}
+_VAGUE = {"left", "x"}  # also the names of positions, and of other tasks' numbers
+
+
+@lru_cache(maxsize=8192)
+def words(name: str) -> str:
+    """ "key_resp.RT" as "key resp rt", and "leftNo2" as "left no 2"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]).replace("%", " percent ")
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.lower()))
+
+
+def suggests(name: str, *kinds: str) -> bool:
+    text = words(name)
+    return bool(text) and any(_COMPILED[kind].search(text) for kind in kinds)
+
+
+def operand_pairs(header: tuple[str, ...]) -> list[tuple[str, str, bool]]:
+    """The columns named like two operands, and whether those names are vague."""
+    pairs = []
+    by_words: dict[str, list[str]] = {}
+    for name in header:
+        by_words.setdefault(words(name).replace(" ", ""), []).append(name)
+    for first, second in _PAIRS.items():
+        pattern = re.compile(rf"({_OPERAND}?){first}({_OPERAND}?)")
+        for text, firsts in by_words.items():
+            match = pattern.fullmatch(text)
+            if match and text != "1":
+                seconds = by_words.get(match[1] + second + match[3], [])
+                pairs += [(a, b, first in _VAGUE) for a in firsts for b in seconds]
+    return pairs
+
+
+def roles_named(header: tuple[str, ...]) -> int:
+    """How much a row looks like the header of a table of reaction times."""
+    kinds = ("problem", "rt", "correct", "response", "participant", "error_rate")
+    named = [next((kind for kind in kinds if suggests(name, kind)), None) for name in header]
+    return len(set(named) - {None}) + 2 * bool(operand_pairs(header))

@@ -1,0 +1,123 @@
+import pytest
+
+from mentalbm.errors import InputError
+from mentalbm.human.importing import interpret
+from mentalbm.human.progress import finish
+from mentalbm.human.sheets import read_files
+
+# In each, 2 + 3 took 800 ms and 7 + 8 took 1,500 ms, and every other row is to be left out.
+LAYOUTS = {
+    "operands": "Op1,Op2,RT (ms),ACC\n2,3,800,1\n7,8,1500,1\n7,8,900,0",
+    "errors marked": "num1,num2,latency,error\n2,3,0.8,no\n7,8,1.5,no\n7,8,0.9,yes",
+    "typed": "a,b,answer,rt\n2,3,5,800\n7,8,15,1500\n7,8,14,900\n7,8,,900",
+    "typed beside the key": "a,b,answer,response,rt\n2,3,5,5,800\n7,8,15,15,1500\n7,8,15,1,900",
+    "shown answers": "a,b,answer,rt,correct\n2,3,5,800,1\n7,8,15,1500,1\n7,8,14,900,1",
+    "truth": "a,b,truth,rt,correct\n2,3,T,800,1\n7,8,T,1500,1\n7,8,F,900,1",
+    "verdicts": "equation,response,rt\n2+3=5,yes,800\n7+8=15,yes,1500\n7+8=15,no,900\n2+3=6,no,700",
+    "signs": "a,op,b,rt,correct\n2,+,3,800,1\n7,+,8,1500,1\n8,-,7,900,1",
+    "practised": "condition,a,b,rt,acc\npractice,2,3,1,1\npracticed,2,3,.8,1\nnew,7,8,1.5,1",
+    "total": "subject,a,b,rt,correct\n1,2,3,800,1\n1,7,8,1500,1\nTotal,9,11,2300,2",
+    "means": "Problem,Mean RT,% errors\n2+3,800,1\n7+8,1500,12",
+    "PsychoPy": (
+        "intro.rt,n1,n2,corrAns,key.keys,key.corr,key.rt,key.started,participant,\n"
+        "4.2,,,,,,,,p1,\n,2,3,f,f,1,[0.8],10.1,p1,\n,7,8,f,f,1,1.5,13.4,p1,\n,7,8,f,None,0,,17,p1,"
+    ),
+    "OpenSesame": (
+        "acc,avg_rt,correct,correct_kb,correct_response,practice,problem,response_time,"
+        "response_time_kb,subject_nr,subject_parity,total_correct,total_response_time\n"
+        "100,700,1,1,z,yes,2 + 3,700,700,1,odd,1,700\n100,750,1,1,z,no,2 + 3,800,800,1,odd,2,1500\n"
+        "100,1000,1,1,z,no,7 + 8,1500,1500,1,odd,3,3000"
+    ),
+    "jsPsych": (
+        "rt,stimulus,response,correct_response,trial_type,time_elapsed,task\n"
+        '3000,"<p>Is 1 + 1 = 2?\nPress f.</p>", ,,html-keyboard-response,3000,\n'
+        "null,<p>+</p>,null,,html-keyboard-response,3500,fixation\n"
+        "600,<p>2 + 3 = 5</p>,f,f,html-keyboard-response,4100,practice\n"
+        "800,<p>2 + 3 = 5</p>,f,f,html-keyboard-response,4900,test\n"
+        "1500,<p>7 + 8 = 15</p>,f,f,html-keyboard-response,6400,test\n"
+        "900,<p>7 + 8 = 15</p>,j,f,html-keyboard-response,7300,test"
+    ),
+    "jsPsych typed": (
+        'rt,question,response\n800,2 + 3,"{""Q0"":""5""}"\n1500,7 + 8,"{""Q0"":""15""}"\n'
+        '900,7 + 8,"{""Q0"":""13""}"'
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(means, layout):
+    assert means(LAYOUTS[layout]) == {(2, 3): 800, (7, 8): 1500}
+
+
+@pytest.mark.parametrize(
+    ("text", "flag", "labels", "first_gives"),
+    [
+        ("a,b,rt1,rt2\n2,3,800,900", "--rt", ["rt1", "rt2"], 800),
+        ("a,b,speed\n2,3,800", "--rt", ["speed"], 800),
+        ("a,b,operation,rt\n2,3,M,800", "--operation", ["addition", "multiplication"], 800),
+        ("a,b,rt\n2,3,80", "--unit", ["ms", "s"], 80),
+        ("a,b,rt_ms\n2,3,0.8", "--unit", ["ms", "s"], 0.8),
+        ("prime,probe,rt\n2+3,4+5,800", "--problem", ["prime", "probe"], 800),
+        ("item,a,b,rt\n2+3,4,5,800", "--a and --b", ["item", "a and b"], 800),
+        ("a,b,rt,corr,acc\n2,3,800,1,0", "--correct", ["corr", "acc", "none"], 800),
+        (
+            "subject,student,a,b,rt\n1,1,2,3,800\n1,2,2,3,800",
+            "--participant",
+            ["subject", "student", "none"],
+            800,
+        ),
+    ],
+)
+def test_ambiguity_is_a_question(preview, means, text, flag, labels, first_gives):
+    unsettled = preview(text)
+    question = unsettled.readings[0].question
+    assert [each.label for each in question.candidates] == labels
+    assert not unsettled.tables
+    with pytest.raises(InputError, match=f"{', '.join(labels)}.*{flag}"):
+        unsettled.require_tables()
+    assert means(text, **question.candidates[0].changes) == {(2, 3): first_gives}
+
+
+def test_unknown_operand_names_are_asked_one_by_one(preview, means):
+    text = "links,rechts,rt\n2,3,800"
+    assert preview(text).readings[0].question.key == "a"
+    assert preview(text, a="links").readings[0].question.key == "b"
+    assert means(text, a="links", b="RECHTS") == {(2, 3): 800}
+
+
+def test_strange_correctness_is_not_taken_for_all_right(preview):
+    text = "a,b,rt,correct\n2,3,800,1\n2,3,900,2"
+    assert preview(text).readings[0].question.key == "correct"
+    assert preview(text, correct="none").kept == 2
+
+
+def test_a_misspelt_column_is_refused(preview):
+    assert "Did you mean latency" in preview("a,b,latency\n2,3,800", rt="latncy").error
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "operations"),
+    [
+        ("a,b,rt\n2,3,800", {}, ["addition"]),
+        ("a,b,rt\n2,3,800", {"operation": "multiplication"}, ["multiplication"]),
+        ("factor1,factor2,rt\n2,3,800", {}, ["multiplication"]),
+        ("a,b,answer,rt\n2,3,6,800", {}, ["multiplication"]),
+        ("problem,rt\n2+3,800\n2x3,900", {}, ["addition", "multiplication"]),
+        ("problem,rt\n2+3,800\n2x3,900", {"operation": "addition"}, ["addition"]),
+    ],
+)
+def test_operation(preview, text, changes, operations):
+    assert [table.operation for table in preview(text, **changes).tables] == operations
+
+
+def test_a_file_is_read_once_and_interpreted_again(save):
+    path = save("a,b,rt1,rt2\n2,3,800,900")
+    files = finish(read_files([path]))
+    path.unlink()
+    first = finish(interpret(files))
+    assert first.readings[0].sample == (("2", "3", "800", "900"),)
+    assert first.readings[0].recognised.columns == {"a": "a", "b": "b"}
+    for name, time in (("rt1", 800), ("rt2", 900)):
+        chosen = first.choices.changed(rt=name)
+        assert finish(interpret(files, chosen)).tables[0].rt_ms == [time]
+        assert finish(interpret(files, per_file={files[0]: chosen})).tables[0].rt_ms == [time]

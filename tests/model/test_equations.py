@@ -150,6 +150,8 @@ def after(network, epochs):
         {},
         {"rule": "sampled-cd"},
         {"rule": "supervised", "held_out": 0.7},
+        # Strong weights, so that the sleep phase is still moving at its last step.
+        {"rule": "supervised", "held_out": 0.7, "initial_weights": 1.5, "hidden_units": 24},
         {"hidden_links": True},
         {"hidden_links": True, "rule": "sampled-cd", "visible_links": "all"},
         {"hidden_links": True, "rule": "supervised", "visible_links": "all", "held_out": 0.7},

@@ -28,7 +28,7 @@ class OwnEffects:
     left_out: Mapping[str, int]
     slope: Estimate | None  # ms for each unit of the sum; like size_r, without the ties
     size_r: Estimate | None
-    tie_effect: Estimate | None  # ms, ties minus the rest
+    tie_effect: Estimate | None  # ms, ties minus other problems of the same size
     size_sentence: str
     tie_sentence: str
 
@@ -54,19 +54,17 @@ def own_effects(trials: Iterable[Trial], rule: Cleaning | None = None) -> OwnEff
             f"Too few trials to say whether larger sums take you longer: {len(times)} count, over "
             f"{len(set(sums))} sums. It takes {FEWEST_NON_TIES} over {FEWEST_SUMS}, without ties."
         )
-    if len(tie_times) >= FEWEST_TIES and len(times) >= FEWEST_NON_TIES:
-        tied, rest = (stats.resampled_means(each[:, None])[:, 0] for each in (tie_times, times))
-        # Reversed, since the two bootstraps draw from the same seed.
-        samples = tied - rest[::-1]
-        tie_effect = _estimate(stats.tie_effect(operands, rt_ms), samples, len(tie_times))
+    if slope and len(tie_times) >= FEWEST_TIES:
+        tie_effect = _tie_effect(sums, times, operands[ties].sum(axis=1), tie_times)
         tie_sentence = _sentence(
-            f"Ties such as 7 + 7 differed from your other problems by {tie_effect.text(0)} ms",
+            f"Ties such as 7 + 7 differed from others of their size by {tie_effect.text(0)} ms",
             tie_effect, "ties took you longer", "you were faster on ties",
         )  # fmt: skip
     else:
         tie_sentence = (
             f"Too few trials to say whether you are faster on ties: {len(tie_times)} ties and "
-            f"{len(times)} other problems count. It takes {FEWEST_TIES} and {FEWEST_NON_TIES}."
+            f"{len(times)} other problems count. It takes {FEWEST_TIES} ties, and "
+            f"{FEWEST_NON_TIES} others over {FEWEST_SUMS} sums."
         )
     return OwnEffects(
         frozen(operands), frozen(rt_ms), left_out, slope, size_r, tie_effect,
@@ -94,6 +92,17 @@ def _kept(trials: Iterable[Trial], rule: Cleaning) -> tuple[Array, Array, dict[s
     wrong = np.array([not each.correct for each in usable], bool)
     cleaned = clean(rule, np.zeros(len(usable), int), rt_ms, wrong, rule.slowest(typed=False))
     return operands[cleaned.kept], rt_ms[cleaned.kept], {**left_out, **cleaned.left_out}
+
+
+def _tie_effect(sums: Array, times: Array, tie_sums: Array, tie_times: Array) -> Estimate:
+    """Ties against the line through the rest, since errors or an early stop unbalance the sizes."""
+    gaps = tie_times - stats.fitted(sums, times, tie_sums)
+    # Reversed, since the two bootstraps draw from the same seed.
+    picks = stats.resampled_rows(len(times))[::-1]
+    line_errors = stats.fitted(sums[picks], times[picks], tie_sums.mean())
+    line_errors -= stats.fitted(sums, times, tie_sums.mean())
+    samples = stats.mean(gaps[stats.resampled_rows(len(gaps))]) - line_errors
+    return _estimate(stats.mean(gaps), samples, len(gaps))
 
 
 def _estimate(value: Array, samples: Array, count: int) -> Estimate:

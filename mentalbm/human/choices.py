@@ -93,8 +93,9 @@ class Question:
         return Question(key, text, tuple(Candidate(each, {key: each}) for each in answers))
 
     def for_commands(self) -> str:
-        operands = self.key in ("problem", "a", "b")
-        flags = "--problem, or with --a and --b" if operands else flag(self.key)
+        ways = [" and ".join(map(flag, candidate.changes)) for candidate in self.candidates]
+        ways = ["--a and --b"] if self.key in ("a", "b") else ways
+        flags = ", or with ".join(dict.fromkeys(ways))
         labels = [candidate.label for candidate in self.candidates]
         listed = ", ".join(labels[:30]) + (", …" if labels[30:] else "")
         return f"{self.text} Candidates: {listed}. Choose with {flags}."

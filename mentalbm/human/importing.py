@@ -25,7 +25,7 @@ from mentalbm.human.preview import Preview, Reading, describe_counts
 from mentalbm.human.problem_columns import NoProblems
 from mentalbm.human.progress import Progress, Steps, finish, part, reports
 from mentalbm.human.recognition import column_called, recognise
-from mentalbm.human.records import REPEATED, Records, read_records
+from mentalbm.human.records import RECORD, REPEATED, Records, read_records
 from mentalbm.human.sample import Sample
 from mentalbm.human.sheets import DataFile, Sheet, read_files
 from mentalbm.human.table import HumanTable
@@ -198,13 +198,14 @@ class _Import:
         rule = self.choices.cleaning if "trials" in kinds else None
         tables = []
         for code, operation in enumerate(cells.OPERATIONS):
-            pieces = []
+            # Block by block: one large copy would keep the window's thread waiting.
+            records, count = np.empty(sum(map(len, self.blocks)), RECORD), 0
             for block in self.blocks:
-                pieces.append(block[block["operation"] == code])
+                piece = block[block["operation"] == code]
+                records[count : count + len(piece)] = piece
+                count += len(piece)
                 yield code / 2
-            # As plain bytes, which NumPy copies many times faster than named fields.
-            records = np.frombuffer(b"".join(each.tobytes() for each in pieces), pieces[0].dtype)
-            steps = average(records, rule, self.choices.pool_orders, self.left_out)
+            steps = average(records[:count], rule, self.choices.pool_orders, self.left_out)
             if averages := (yield from part(steps, code / 2, 0.5)):
                 tables.append(self._table(operation, averages, trials=rule is not None))
         if not tables:

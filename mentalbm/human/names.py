@@ -6,7 +6,7 @@ from functools import lru_cache
 _ANSWER = r"(answer|ans|response|resp|result|sum|product|solution|key|value)"
 _PERSON = r"(participant|subject|subj|sub|person|student|pp|ppt|vp|child|respondent|user|worker)"
 _PATTERNS = {
-    "problem": r"\b(problem|stimulus|stim|equation|question|item|fact|expression)\b",
+    "problem": r"problem\b|\b(stimulus|stim|equation|question|item|fact|expression)\b",
     "rt": r"\b(rts?|latency|latencies|rtms|meanrt|(reaction|response|resp|solution|answer) ?times?"
     r"|reaktionszeit|temps de r[ée](action|ponse)|tiempo de re(acci[oó]n|spuesta))\b",
     "time": r"^((mean|median|average|avg) )?((time|zeit)( taken)?( in)? ?)?"
@@ -17,11 +17,13 @@ _PATTERNS = {
     "ms": r"\b(ms|msecs?|millis|milliseconds?|rtms)\b",
     "s": r"\b(s|secs?|seconds?)\b",
     "correct": r"\b(correct|iscorrect|correctness|corr|acc|accuracy|accurate|korrekt|richtig)\b"
-    r"|^(right|ok|score|success|hit)$",
+    r"|corr$|(?<!in)correct$|^(right|ok|score|success|hit)$",
     "error": r"^((is|was) )?(error|err|wrong|incorrect|fehler)$",
     "expected": rf"\b(correct|corr|right|expected|true) ?{_ANSWER}\b",
+    "trial": r"^trial ?(nr|no|num|number|index)?$",
     "running": r"\b(total|count|prev|previous|cumulative|std|sd)\b",
-    "response": r"\b(response|resp|answer|ans|typed|given|entered|input|keys?|antwort)\b|box text$",
+    "response": r"\b(response|resp|answer|ans|typed|given|entered|input|keys?|antwort)\b"
+    r"|(answer|response|box text)$",
     "shown": r"\b(shown|proposed|presented|displayed|probe|target|candidate|offered)\b",
     "result": r"\b(answer|ans|result|sum|product|solution)\b|^c$",
     "truth": r"\b(truth|veracity|validity|istrue)\b|^((is|equation|problem) )*true( false)?$",

@@ -12,6 +12,7 @@ from mentalbm.human.choices import (
     NO_COLUMN,
     ROLES,
     UNITS,
+    Candidate,
     Choices,
     OpenQuestion,
     Question,
@@ -153,7 +154,11 @@ class _Recogniser:
         def numeric(names: list[str]) -> list[str]:
             return [name for name in names if self.sample.holds(name, cells.milliseconds, 0.5)]
 
-        read = self._reader(cells.milliseconds)
+        def read(name: str) -> Array:
+            """Alike for a column in seconds and its copy in milliseconds."""
+            times = self.sample.read(name, cells.milliseconds)
+            return np.where(times < _SECONDS_BELOW, 1000 * times, times).round(3)
+
         if "rt" not in self.columns:
             self.decided.discard("rt")
             named = self._in_use(numeric(self._named("rt", unless=("not a time",))))
@@ -161,13 +166,17 @@ class _Recogniser:
             if any(words(name) == "response time" for name in named):
                 named = [n for n in named if words(n) not in ("avg rt", "average response time")]
             varying = [name for name in named if len(np.unique(read(name))) > 1]
-            vague = [n for n in numeric(self._named("time")) if not _is_clock(read(n))]
+            vague = [n for n in numeric(self._named("time")) if not self._is_clock(n)]
             self._settle("rt", varying or named or vague, read)
         if "rt" not in self.columns:
             free = [name for name in self.sample.header if name not in self.columns.values()]
             if not (others := [n for n in numeric(free) if not suggests(n, "correct")]):
                 raise InputError("No column holds reaction times beside the problems.")
             self._ask("rt", others, "No column of numbers is named like a reaction time. ")
+
+    def _is_clock(self, name: str) -> bool:
+        rises = np.diff(self.sample.read(name, cells.milliseconds)) > 0
+        return len(rises) >= 10 and bool(rises.mean() > 0.95)
 
     def _unit(self) -> None:
         name = self.columns["rt"]
@@ -207,7 +216,17 @@ class _Recogniser:
             marked = self.sample.read(name, cells.yes_or_no)
             return np.nan_to_num(1 - marked if suggests(name, "error") else marked, nan=-1)
 
-        self._settle("correct", alike or marks, rightness)
+        self._settle("correct", alike or marks or self._spelt_out(), rightness)
+
+    def _spelt_out(self) -> list[str]:
+        """Columns of any name that say "correct" and "incorrect", unless of the equation."""
+        spelt = []
+        for name in self.sample.header:
+            said = set(map(cells.tidy, set(self.sample.texts(name))))
+            judges = "correct" in said and said & {"incorrect", "wrong", "error"}
+            if judges and not suggests(name, "expected", "condition", "truth", "response", "shown"):
+                spelt.append(name)
+        return spelt
 
     def _is_binary(self, name: str) -> bool:
         numbers = self.sample.read(name, cells.share)
@@ -225,7 +244,7 @@ class _Recogniser:
         vague = [
             name
             for name in self._in_use(self._named("identifier"))
-            if 2 * (count := groups(name).max() + 1) <= len(self.sample)
+            if (count := groups(name).max() + 1) < len(self.sample)
             and len(np.unique(np.column_stack([groups(name), problems]), axis=0)) > count
         ]
         self._settle("participant", named or vague, groups)
@@ -268,9 +287,13 @@ class _Recogniser:
                 pressed = (false & right).sum() > 0.1 * right.sum()
             if suggests(name, "shown") or pressed:
                 shown.append(name)
-            elif right is None and len(false) >= 20 and false.mean() > 0.35:
-                why = f"{false.mean():.0%} of the answers under {name} are false. "
-                self._ask("shown", [name], why)
+            elif right is None and (
+                not suggests(name, "response") or (len(false) >= 20 and false.mean() > 0.35)
+            ):
+                text = f"{false.mean():.0%} of the answers under {name} are false. Whose are they?"
+                proposed = Candidate(f"{name} was proposed for verification", {"shown": name})
+                given = Candidate(f"{name} was given by the person", {"response": name})
+                raise OpenQuestion(Question("shown", text, (proposed, given)))
         return shown
 
     def _marked_right(self) -> Array | None:
@@ -306,7 +329,7 @@ class _Recogniser:
         self._settle("expected", self._in_use(self._named("expected")) if named else [])
         if "expected" in self.columns:
             self._settle("response", named)
-        elif self.verified:
+        elif self.verified or not np.isnan(self.shown).all():
             # F may be the key for "true", so a verdict needs both of its values to be seen.
             verdicts = [
                 name
@@ -341,16 +364,18 @@ class _Recogniser:
     def _likely_rows(self, rates: list[str]) -> str:
         if suggests(self.columns["rt"], "mean") or self.columns.keys() & {"error_rate", "n"}:
             return "means"
-        if self.columns.keys() & {"correct", "response"}:
-            return "trials"
         people = self.columns.get("participant")
         who = self.sample.texts(people) if people else [""] * len(self.a)
         shown = np.nan_to_num(self.shown)
         once = len(set(zip(who, self.a, self.b, self.operations, shown, strict=True))) == len(who)
         fractions = any(0 < each < 1 for n in rates for each in self.sample.read(n, cells.share))
-        if self._named("error_rate") or (once and (fractions or self._named("n"))):
+        # Under "n", trials are numbered from 0 or 1, whereas means have many trials each.
+        counted = any((self.sample.read(name, cells.count) > 1).all() for name in self._named("n"))
+        judged = self.columns.keys() & {"correct", "response"}
+        rated = self._named("error_rate") or (once and fractions)
+        if (once and counted) or (rated and not judged):
             return "means"
-        if once and not people and not self.verified:
+        if once and not (judged or people or self.verified or self._named("trial")):
             self.found.notes.append("Each problem comes once, so its time is taken as a mean.")
             return "means"
         return "trials"
@@ -363,7 +388,3 @@ class _Recogniser:
             self.found.percent = suggests(name, "percent") or above_one
             if above_one and not suggests(name, "percent"):
                 self.found.notes.append(f"{name} goes above 1, so it is taken as a percentage.")
-
-
-def _is_clock(times: Array) -> bool:
-    return len(times) > 10 and bool((np.diff(times) > 0).mean() > 0.95)

@@ -82,7 +82,8 @@ def test_a_senseless_rule_is_refused(rule):
         Cleaning(**rule)
 
 
-def test_means_are_taken_as_they_are(preview):
+def test_means_are_taken_as_they_are(preview, means):
+    assert means("a,b,rt,n,accuracy\n2,3,6000,20,1") == {(2, 3): 6000}
     (table,) = preview("a,b,rt,accuracy\n3,2,800,0.95\n7,8,12000,0.5\n").tables
     assert table.rt_ms.tolist() == [800, 12000]
     assert table.error_rate.tolist() == pytest.approx([0.05, 0.5])

@@ -17,6 +17,10 @@ LAYOUTS = {
     "signs": "a,op,b,rt,correct\n2,+,3,800,1\n7,+,8,1500,1\n8,-,7,900,1",
     "practised": "condition,a,b,rt,acc\npractice,2,3,1,1\npracticed,2,3,.8,1\nnew,7,8,1.5,1",
     "total": "subject,a,b,rt,correct\n1,2,3,800,1\n1,7,8,1500,1\nTotal,9,11,2300,2",
+    "spelt out": "problem,rt,outcome\n2+3,800,correct\n7+8,1500,correct\n7+8,900,incorrect",
+    "all true": "problem,response,rt\n2+3=5,true,800\n7+8=15,true,1500\n7+8=15,false,900",
+    "capitals": "A,B,ADD_RT,ADDCORR\n2,3,800,1\n7,8,1500,1\n7,8,900,0",
+    "two units": "trial,a,b,rt,rt_ms\n1,2,3,0.8,800\n2,7,8,1.5,1500\n3,4,4,0.1,100",
     "means": "Problem,Mean RT,% errors\n2+3,800,1\n7+8,1500,12",
     "PsychoPy": (
         "intro.rt,n1,n2,corrAns,key.keys,key.corr,key.rt,key.started,participant,\n"
@@ -55,6 +59,12 @@ def test_layouts(means, layout):
         ("a,b,rt1,rt2\n2,3,800,900", "--rt", ["rt1", "rt2"], 800),
         ("a,b,speed\n2,3,800", "--rt", ["speed"], 800),
         ("a,b,operation,rt\n2,3,M,800", "--operation", ["addition", "multiplication"], 800),
+        (
+            "a,b,result,rt\n2,3,5,800\n2,3,6,900",
+            "--shown, or with --response",
+            ["result was proposed for verification", "result was given by the person"],
+            800,
+        ),
         ("a,b,rt\n2,3,80", "--unit", ["ms", "s"], 80),
         ("a,b,rt_ms\n2,3,0.8", "--unit", ["ms", "s"], 0.8),
         ("prime,probe,rt\n2+3,4+5,800", "--problem", ["prime", "probe"], 800),

@@ -115,7 +115,7 @@ def _work(setup: Setup) -> Work:
     header = ["code", "recalled", "recognised", "rejects ±1", "rejects ±3", f"accept {equation}"]
     truth = "true" if task.facts[fact, RESULT] == proposed else "false"
     return Findings(
-        f"{_sentence(judges)} The {truth} equation {equation} is accepted by "
+        f"{_sentence(judges, setup.networks)} The {truth} equation {equation} is accepted by "
         f"{sum(accepting.values())} of the {len(study.outcomes)} networks.",
         table([*header, "note"], rows),
         (_landscape_chart(judges, fact, proposed, partial), _table_chart(judges)),
@@ -128,15 +128,15 @@ def _work(setup: Setup) -> Work:
     )
 
 
-def _sentence(judges: dict[str, Judge]) -> str:
+def _sentence(judges: dict[str, Judge], networks: int) -> str:
     gains = {code: judge.gain() for code, judge in judges.items()}
     widest = max(gains, key=lambda code: abs(gains[code].value))
     gap = (
         f"the {widest} code recognises {report.percent_text(judges[widest].recognised())} of the "
         f"facts and recalls {report.percent_text(judges[widest].recalled())}."
     )
-    if np.isnan(gains[widest].low):
-        return f"In one network, {gap}"
+    if networks < report.FEWEST_NETWORKS:
+        return f"There are too few networks to say, but {gap}"
     easier = [code for code, gain in gains.items() if gain.low > 0]
     harder = [code for code, gain in gains.items() if gain.high < 0]
     verdict = f"Recognising is clearly easier for {report.listing(easier or ['no code'])}"

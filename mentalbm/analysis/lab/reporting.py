@@ -17,7 +17,7 @@ PARTIAL_NOTE = (
     f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right; hollow marks) was never fully learnt, so its "
     "other figures are no fair test of the code."
 )
-FEWEST_NETWORKS = 5  # to grade an effect, as for the verdicts on a study
+FEWEST_NETWORKS = 5  # to grade an effect or call a gap clear, as for a study's verdicts
 CANNOT_TELL = "can't tell"
 GRADES = (
     "A size effect is strong if the interval of r lies above 0.5, weak if above 0.2, and else "

@@ -13,6 +13,7 @@ from mentalbm.analysis.lab.result import Findings, Setup, table
 from mentalbm.analysis.lab.steps import plan, train
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.study import Group
+from mentalbm.analysis.summary import PARTIAL
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.settings import Setting, Settings, Value
 from mentalbm.model.task import RESULT
@@ -69,7 +70,7 @@ def _work(setup: Setup) -> Work:
         for each in codes
     ]
     return Findings(
-        _sentence(codes),
+        _sentence(codes, setup.networks),
         table(["code", "trained right", "unseen right", *MISSES[1:], "note"], rows),
         (_accuracy_chart(codes), _miss_chart(codes)),
         (
@@ -80,16 +81,16 @@ def _work(setup: Setup) -> Work:
     )
 
 
-def _sentence(codes: list[Transfer]) -> str:
+def _sentence(codes: list[Transfer], networks: int) -> str:
     best = max(codes, key=lambda each: each.unseen.value)
     lead = "does best, with" if len(codes) > 1 and best.unseen.value else "gets"
     sentence = (
         f"The {best.code} code {lead} {report.percent_text(best.unseen)} of the facts it never "
-        f"saw, against {report.percent_text(best.trained)} of those it was trained on. "
-        f"Guessing gets {percent(best.guess / 100)}"
+        f"saw, against {report.percent_text(best.trained)} of those it was trained on"
+        f"{f' (a {PARTIAL})' if best.partial else ''}. Guessing gets {percent(best.guess / 100)}"
     )
-    if np.isnan(best.unseen.low):
-        return f"{sentence}; one network cannot show whether a code beats that."
+    if networks < report.FEWEST_NETWORKS:
+        return f"{sentence}; there are too few networks to say which codes beat that."
     better = [each.code for each in codes if each.unseen.low > each.guess]
     return f"{sentence}, which is clearly beaten by {report.listing(better or ['no code'])}."
 

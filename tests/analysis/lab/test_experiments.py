@@ -127,6 +127,16 @@ def test_unseen_facts_are_scored_apart_from_trained_ones():
     assert unseen < 100
 
 
+@pytest.mark.parametrize(
+    ("name", "code", "verdict"),
+    [("unseen", "numerosity", "beaten by numerosity"), ("recognition", "log", "easier for log")],
+)
+def test_a_gap_is_called_clear_only_with_five_networks(name, code, verdict):
+    few, enough = (run(name, {"max_epochs": 100}, codes=code, networks=n).sentence for n in (4, 5))
+    assert "too few networks" in few and verdict not in few
+    assert verdict in enough
+
+
 def test_practice_trains_each_way_from_an_even_start():
     base = {"max_epochs": 30}
     findings = run("practice", base | {"tie_weight": 9}, supervised=False, codes="bar")

@@ -17,6 +17,7 @@ from mentalbm.analysis.lab.registry import experiments, get_experiment
 from mentalbm.analysis.lab.result import Findings, Result, Setup
 from mentalbm.errors import InputError
 from mentalbm.model.settings import MAX_SEED, resolve
+from mentalbm.storage.work import Work, load, save
 
 BRIEF = resolve("standard", {"max_epochs": 2, "max_steps": 3})  # so nothing ever settles
 
@@ -85,6 +86,11 @@ def test_a_result_keeps_its_types_and_its_gaps():
     assert [type(value) for value in again.setup.options.values()] == [int, float, str, bool]
     assert again.caption == "noisy, threshold=0.1; share=0.5, code=bar, flag=true; seeds 3-4"
     assert [row[4:7] for row in again.rows()][-2:] == [["r", "p", 1.0], ["r", "q", 2.0]]
+
+
+def test_a_result_survives_a_saved_file(tmp_path):
+    save(tmp_path / "work.mbm", Work(lab={"example": example().to_json()}))
+    assert Result.from_json(load(tmp_path / "work.mbm").lab["example"]) == example()
 
 
 def places(data, path=()):

@@ -88,6 +88,8 @@ class Network(Protocol):
     @property
     def layout(self) -> Layout: ...
 
+    def __hash__(self) -> int: ...
+
     def recall(self) -> Recall:
         """Answer every fact of the task."""
 

@@ -1,0 +1,69 @@
+"""A real window for each test. A Qt warning, an exception in a slot or a leaked thread fails it."""
+
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtTest import QTest
+
+from ui import dialogs
+from ui.selftest.driver import Driver
+from ui.window import Window
+
+
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    qapp.setStyle("Fusion")
+    sys.setswitchinterval(0.0005)
+    return qapp
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will answer to the next blocking questions. With none left, they cancel."""
+    waiting = []
+    for name in [name for name in vars(dialogs) if name.startswith("ask")]:
+        monkeypatch.setattr(dialogs, name, lambda *_, **__: waiting.pop(0) if waiting else None)
+    return waiting
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, tmp_path, answers):
+    """Opens a window; those of one test share a home folder."""
+    threads = set(threading.enumerate())
+    windows = []
+
+    def make():
+        window = Window(tmp_path / "home")
+        windows.append(window)
+        window.resize(1280, 720)
+        window.show()
+        assert QTest.qWaitForWindowActive(window)
+        return window
+
+    yield make
+    for window in windows:
+        window.shut_down()
+        window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    leaked = {t for t in set(threading.enumerate()) - threads if "timeout" not in t.name}
+    assert not leaked
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
+
+
+@pytest.fixture
+def driver(window, tmp_path):
+    return Driver(window, tmp_path)
+
+
+@pytest.fixture
+def notices(window):
+    """The messages that the workspace has given the user."""
+    said = []
+    window.workspace.noticed.connect(lambda message, kind: said.append(message))
+    return said

@@ -1,0 +1,71 @@
+"""The first minute, by real clicks and keys."""
+
+import csv
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+from ui.export.dialog import ExportDialog
+
+
+def click(widget):
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+
+def click_on(view, pick):
+    """Click whatever part of a figure reports this pick."""
+    size = view.canvas.size()
+    points = (QPointF(x, y) for y in range(0, size.height(), 5) for x in range(0, size.width(), 5))
+    point = next(p for p in points if (hit := view.drawing.probe(p)) and hit.pick == pick)
+    QTest.mouseClick(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point.toPoint())
+
+
+def test_the_whole_demonstration(driver, window, answers, tmp_path):
+    workspace = window.workspace
+    driver.wait_until_idle()
+    click_on(window.page.cards, "bar")
+    assert window.toolbar.code.currentText() == "Bar"
+    click_on(window.page.cards, "numerosity")
+
+    click(driver.button("Train a numerosity network"))
+    driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
+    QTest.keyClick(window.page.speed, Qt.Key.Key_End)
+    driver.wait_until_idle()
+    assert window.page.status.text() == "Mastered at epoch 190: 81 of 81 right."
+
+    click(driver.button("Ask it"))
+    QTest.keyClick(window.focusWidget(), "9")
+    QTest.keyClicks(window.focusWidget(), "+1")
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    driver.wait_until_idle()
+    assert window.page.player.playing
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_End)
+    assert "9 + 1 = 10 ✓ settled in 18 steps" in window.page.diagram.accessibleDescription()
+    click_on(window.page.side, 0)
+    assert workspace.settling.problem == (1, 1, None)
+
+    click(driver.button("4  Compare"))
+    window.page.bar.networks.setValue(2)
+    click(driver.button("Compare"))
+    driver.wait_until_idle()
+    assert "Numerosity r = +0.8" in window.page.figure.accessibleDescription()
+
+    QTest.keyClick(window, Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
+    dialog = window.findChild(ExportDialog)
+    QTest.keyClick(dialog.format, Qt.Key.Key_End)
+    answers.append(tmp_path / "curves.csv")
+    click(dialog.save_button)
+    with (tmp_path / "curves.csv").open(encoding="utf-8-sig") as file:
+        rows = [row for row in csv.DictReader(file) if row["series"] == "Numerosity"]
+    times = workspace.studies.study.groups["numerosity"].times
+    assert [row["x"] for row in rows] == [str(total) for total in range(2, 19)]
+    assert float(rows[0]["y"]) == times.rows[:, 0].mean()
+
+    live = workspace.training.network
+    click(driver.button("RT maps"))
+    driver.wait_until_idle()
+    click_on(window.page.figure, ("log", 2, 3))
+    driver.wait_until_idle()
+    assert workspace.settling.runners[0].network.code == "log"
+    assert "Study 1, log, seed 0" in window.page.banner.message.text()
+    assert workspace.training.network is live

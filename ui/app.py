@@ -1,0 +1,66 @@
+"""Starts the window."""
+
+import os
+import signal
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from PySide6.QtCore import QSize, QStandardPaths
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from mentalbm import __version__
+
+from .failures import FailureReporter
+from .resources import RESOURCES
+from .window import Window
+
+_OPENING_SIZE = QSize(1280, 800)
+
+
+def has_screen() -> bool:
+    named = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
+
+
+def make_application() -> QApplication:
+    sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter over quickly
+    application = QApplication(["MentalBM"])
+    application.setApplicationName("MentalBM")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("mentalbm")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    return application
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.self_test:
+        from .selftest.runner import self_test
+
+        if not has_screen():
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        application = make_application()
+        return self_test(arguments.self_test)
+    if not has_screen():
+        print("mentalbm: there is no screen for the window. See mentalbm --help.", file=sys.stderr)
+        return 2
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would otherwise sit on Ctrl+C
+    application = make_application()
+    home = Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
+    window = Window(home)
+    sys.excepthook = FailureReporter(window, home / "errors.log")
+    room = window.screen().availableSize()
+    window.resize(_OPENING_SIZE.boundedTo(room))
+    if room.boundedTo(_OPENING_SIZE) == _OPENING_SIZE:
+        window.show()
+    else:
+        window.showMaximized()
+    try:
+        return application.exec()
+    finally:
+        window.shut_down()

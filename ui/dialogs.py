@@ -1,0 +1,67 @@
+"""The questions that wait for an answer. Tests replace what is here, and nothing else blocks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+
+_last_folder: list[Path] = []
+
+
+def _folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return next(f for f in (*_last_folder, Path(documents), Path.home(), Path()) if f.is_dir())
+
+
+def _remembered(paths: list[str]) -> list[Path]:
+    chosen = [Path(path) for path in paths if path]
+    if chosen:
+        _last_folder[:] = [chosen[0].parent]
+    return chosen
+
+
+def ask_where_to_save(parent: QWidget, name: str, kind: str) -> Path | None:
+    """The answer always has the ending of the suggested name."""
+    ending = Path(name).suffix
+    text, _ = QFileDialog.getSaveFileName(
+        parent, "Save", str(_folder() / name), f"{kind} (*{ending})"
+    )
+    for path in _remembered([text]):
+        if path.suffix.lower() == ending:
+            return path
+        path = Path(f"{path}{ending}")  # which the dialog has not asked about replacing
+        if not path.exists() or ask(parent, f"{path.name} exists.", ["Replace"]):
+            return path
+    return None
+
+
+def ask_for_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+    text, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
+    return next(iter(_remembered([text])), None)
+
+
+def ask_for_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    return _remembered(QFileDialog.getOpenFileNames(parent, title, str(_folder()), kinds)[0])
+
+
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    text = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    return next(iter(_remembered([text])), None)
+
+
+def ask_for_text(parent: QWidget, question: str, text: str = "") -> str | None:
+    answer, accepted = QInputDialog.getText(parent, "MentalBM", question, text=text)
+    return answer if accepted else None
+
+
+def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:
+    """One of the answers, of which the first is the default; None for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "MentalBM", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(each, QMessageBox.ButtonRole.AcceptRole) for each in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return dict(zip(buttons, answers, strict=True)).get(box.clickedButton())  # type: ignore[call-overload]

@@ -1,0 +1,1 @@
+"""Draws the plain data of `figures.spec` on a pyqtgraph scene."""

@@ -1,0 +1,203 @@
+"""Draws a Diagram: the hidden layer above the visible fields, and activity passing between them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+
+from mentalbm.arrays import Array
+from mentalbm.model.protocol import Unit
+
+from ..figures.naming import unit_name
+from ..figures.spec import Diagram, Series
+from .ink import CENTRE, RIGHT, Ink, pen, ramp, text_width
+from .panel import Hit, PanelDrawing
+from .units import draw_gauges, gauge_row
+
+_LINKS_SHOWN = 16  # of each kind: up, down and sideways
+_FIELD_GAP = 1.6  # in units
+_KEY = [
+    Series("excites", np.empty(0), np.empty(0), "positive"),
+    Series("inhibits", np.empty(0), np.empty(0), "negative", "dashed"),
+]
+
+
+@dataclass(frozen=True)
+class _Link:
+    path: QPainterPath  # from the sender to the receiver
+    strength: float  # from -1 to 1, against the strongest shown
+
+
+def _strongest(flow: Array, count: int) -> list[tuple[int, int, float]]:
+    order = np.argsort(-np.abs(flow), axis=None)[:count]
+    senders, receivers = np.unravel_index(order, flow.shape)
+    found = zip(senders.tolist(), receivers.tolist(), flow.ravel()[order].tolist(), strict=True)
+    return [each for each in found if abs(each[2]) > 0.02]
+
+
+class DiagramDrawing(PanelDrawing[Diagram]):
+    smallest = (28.0, 13.0)
+
+    def __init__(self, scene: QGraphicsScene, spec: Diagram, exporting: bool) -> None:
+        super().__init__(scene, spec, exporting)
+        # Only this layer changes at every frame of the animation.
+        self._front = self.add_layer(self._draw_activity, 1)
+        self._front.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+
+    def arrange(self, before: Diagram | None) -> None:
+        def still(d: Diagram) -> object:
+            return d.trajectory, math.ceil(d.position), d.title, d.note, d.colour, d.captions
+
+        if before is None or before.trajectory is not self.spec.trajectory:
+            self._place_units()
+        if before is None or still(before) != still(self.spec):
+            self._links = self._active_links(math.ceil(self.spec.position))
+            self.back.place(self.area, self.theme)
+        self._front.place(self._stage, self.theme)
+
+    def _place_units(self) -> None:
+        area, em, fields = self.area, self.theme.em, self.spec.layout.fields
+        tall = min(max(0.13 * area.height(), 1.4 * em), 4 * em)
+        self._stage = area.adjusted(0.3 * em, 4.2 * em, -0.3 * em, -2.7 * em)
+        stage = self._stage
+        pitch = stage.width() / (self.spec.layout.size + _FIELD_GAP * (len(fields) - 1))
+        self._visible: list[QRectF] = []
+        self._fields: list[QRectF] = []
+        x = stage.left()
+        for field in fields:
+            self._fields.append(QRectF(x, stage.bottom() - tall, field.size * pitch, tall))
+            self._visible += gauge_row(self._fields[-1], field.size, pitch)
+            x += (field.size + _FIELD_GAP) * pitch
+
+        count = self.spec.trajectory.hidden.shape[1]
+        rows = max(math.ceil(math.sqrt(count / 64)), 1)
+        across = math.ceil(count / rows) or 1
+        pitch = min(stage.width() / across, 2.2 * em, max(stage.height(), 1) * 0.3 / rows)
+        left = stage.center().x() - across * pitch / 2
+        self._hidden = [
+            QRectF(left + i % across * pitch, stage.top() + i // across * pitch, pitch, pitch)
+            .adjusted(*(pitch * 0.08 * side for side in (1, 1, -1, -1)))
+            for i in range(count)
+        ]  # fmt: skip
+
+    def _active_links(self, frame: int) -> list[_Link]:
+        """The links that carry the most activity into this frame."""
+        if frame == 0:
+            return []
+        t, (to_hidden, among_visible) = self.spec.trajectory, self.spec.links
+        tops = [QPointF(each.center().x(), each.top() - 3) for each in self._visible]
+        feet = [QPointF(each.center().x(), each.bottom()) for each in self._hidden]
+        visible, hidden = t.visible[frame - 1][:, None], t.hidden[frame - 1][:, None]
+        flows = []
+        if t.frames_per_step == 1 or frame % 2:
+            flows.append((tops, feet, visible * to_hidden * ~t.clamped_hidden))
+        if t.frames_per_step == 1 or not frame % 2:
+            flows.append((feet, tops, hidden * to_hidden.T * ~t.clamped_visible))
+            flows.append((tops, tops, visible * among_visible * ~t.clamped_visible))
+        found = [
+            (senders[i], receivers[j], flow, senders is receivers)
+            for senders, receivers, matrix in flows
+            for i, j, flow in _strongest(matrix, _LINKS_SHOWN * (2 if len(flows) == 1 else 1))
+        ]
+        found.sort(key=lambda each: abs(each[2]))
+        links = []
+        for start, end, flow, sideways in found:
+            path = QPainterPath(start)
+            if sideways:
+                rise = min(abs(end.x() - start.x()) * 0.5, start.y() - self._stage.top())
+                path.quadTo(QPointF((start.x() + end.x()) / 2, start.y() - rise), end)
+            else:
+                path.lineTo(end)
+            links.append(_Link(path, flow / abs(found[-1][2])))
+        return links
+
+    def draw(self, ink: Ink) -> None:
+        d, area, em = self.spec, self.area, ink.em
+        room = area.width() - self.reserved
+        ink.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.45, True, room)
+        ink.text(area.left(), area.top() + 2.25 * em, d.note, role="muted", room=area.width())
+        y = self._stage.top() - 0.65 * em
+        if self._hidden:
+            ink.text(self._hidden[0].left(), y, "hidden layer", role="muted")
+        key = sum(text_width(ink.theme, entry.label) + 2.8 * em for entry in _KEY)
+        if area.width() > key + 17 * em:
+            ink.text(area.right() - key - 0.6 * em, y, "strongest links:", RIGHT, "muted")
+        ink.legend(QRectF(area.right() - key, y - 0.65 * em, key + em, 0), _KEY)
+
+        for link in self._links:
+            role, line = ("positive", "solid") if link.strength > 0 else ("negative", "dashed")
+            size = abs(link.strength)
+            ink.use(None, pen(ink.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size))
+            ink.painter.drawPath(link.path)
+        for index, place in enumerate(self._fields):
+            self._draw_field(ink, index, place)
+
+    def _draw_field(self, ink: Ink, index: int, place: QRectF) -> None:
+        d, em = self.spec, ink.em
+        t, field = d.trajectory, d.layout.fields[index]
+        given = t.problem[field.slot]
+        clamped = t.clamped_visible[d.layout.field_of_unit == index]
+        if clamped.all():
+            ink.box(place.adjusted(-2, -3, 2, 3), None, pen(ink.theme, "text", 1.8), 0.25 * em)
+            state = "clamped" if given is None else f"clamped at {given}"
+        else:
+            frame = place.adjusted(-2, -3, 2, 3)
+            ink.box(frame, None, pen(ink.theme, "outline", 1, "dashed"), 0.25 * em)
+            state = "partly clamped" if clamped.any() else "free"
+        x, room = place.center().x(), place.width() + 0.8 * self._visible[0].width()
+        state = d.captions.get(index, state)
+        ink.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
+        ink.text(x, place.bottom() + 2.15 * em, field.name, CENTRE, "muted", room=room)
+
+    def _levels(self, frames: Array) -> Array:
+        """Activity from 0 to 1 at the present position, between two frames."""
+        position, (rest, full) = self.spec.position, self.spec.trajectory.activity_range
+        before, after = frames[math.floor(position)], frames[math.ceil(position)]
+        arrived = max(position % 1 - 0.5, 0) * 2  # units move once the pulses are near
+        return ((before + (after - before) * arrived - rest) / (full - rest)).clip(0, 1)
+
+    def _draw_activity(self, ink: Ink) -> None:
+        d, em = self.spec, ink.em
+        t = d.trajectory
+        if travelled := d.position % 1:
+            for link in self._links:
+                radius = em * (0.1 + 0.16 * abs(link.strength))
+                ink.use("positive" if link.strength > 0 else "negative")
+                ink.painter.drawEllipse(link.path.pointAtPercent(travelled), radius, radius)
+        draw_gauges(ink, self._visible, self._levels(t.visible), d.colour)
+        shades = ramp((ink.theme["sunken"], ink.theme[d.colour]))
+        ink.use(None, pen(ink.theme, "outline", 0.7))
+        for place, level in zip(self._hidden, self._levels(t.hidden), strict=True):
+            ink.painter.setBrush(QColor(*shades[int(level * 254)].tolist()))
+            ink.painter.drawEllipse(place)
+
+        held = pen(ink.theme, "text", 1.8)
+        for index in np.flatnonzero(t.clamped_hidden):
+            ink.box(self._hidden[index], None, held)
+        for field in range(len(self._fields)):
+            units = np.flatnonzero(d.layout.field_of_unit == field)
+            if not t.clamped_visible[units].all():
+                for index in units[t.clamped_visible[units]]:
+                    ink.box(self._visible[index], None, held)
+        if d.selected and (place := self._place_of(d.selected)):
+            ink.box(place.adjusted(-2, -2, 2, 2), None, pen(ink.theme, "positive", 2.5), 0.2 * em)
+
+    def _place_of(self, unit: Unit) -> QRectF:
+        return (self._visible if unit[0] == "visible" else self._hidden)[unit[1]]
+
+    def probe(self, point: QPointF) -> Hit | None:
+        d = self.spec
+        layers = (
+            ("visible", self._visible, d.trajectory.visible),
+            ("hidden", self._hidden, d.trajectory.hidden),
+        )
+        for layer, places, frames in layers:
+            for index, place in enumerate(places):
+                if place.adjusted(-1, -1, 1, 1).contains(point):
+                    activity = frames[math.floor(d.position), index]
+                    name = unit_name(d.layout, (layer, index))
+                    return Hit(f"{name}: activity {activity:.2f}", (layer, index))
+        return None

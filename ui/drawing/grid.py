@@ -1,0 +1,220 @@
+"""Draws a Grid: a heat map, or a table of coloured cells with text in them."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPolygonF
+from PySide6.QtWidgets import QGraphicsScene
+
+from mentalbm.arrays import Array
+
+from ..figures.spec import Edge, Grid, Scale
+from .ink import CENTRE, LEFT, RIGHT, Ink, pen, ramp, text_width
+from .panel import Hit, PanelDrawing
+from .scales import number
+
+_EXPORT_PIXELS = 1200  # viewers blur a small image when they enlarge it
+
+
+def edge_name(edge: Edge, index: int) -> str:
+    """How the readout and the CSV name one row or column."""
+    for name, size in edge.groups:
+        if index < size:
+            return f"{name} {index + 1}"
+        index -= size
+    return edge.names[index] if edge.names else str(index + 1)
+
+
+def _draw_image(ink: Ink, area: QRectF, rgb: Array) -> None:
+    if ink.exporting:
+        for axis in (0, 1):
+            rgb = rgb.repeat(max(_EXPORT_PIXELS // rgb.shape[axis], 1), axis=axis)
+    height, width, _ = rgb.shape
+    pixels = rgb.tobytes()
+    image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
+    ink.painter.drawImage(area, image.copy())  # a PDF keeps the image after `pixels` is gone
+
+
+class GridDrawing(PanelDrawing[Grid]):
+    smallest = (12.0, 10.0)
+
+    def __init__(self, scene: QGraphicsScene, spec: Grid, exporting: bool) -> None:
+        super().__init__(scene, spec, exporting)
+        self._front = self.add_layer(self._draw_cells, 1)
+        self._frame_shows: object = None
+
+    def arrange(self, before: Grid | None) -> None:
+        grid = self.spec
+        shows = (grid.title, grid.note, grid.swatch, grid.rows, grid.columns, grid.scale, grid.key)
+        if before is None or (shows, grid.values.shape) != self._frame_shows:
+            self._frame_shows = shows, grid.values.shape
+            self._arrange_frame()
+        self._front.place(self._cells, self.theme)
+
+    def _arrange_frame(self) -> None:
+        grid, area, theme, em = self.spec, self.area, self.theme, self.theme.em
+        rows, columns = grid.rows, grid.columns
+        names = max((text_width(theme, name) for name in rows.names), default=0)
+        self._name_room = 1.1 * em if rows.groups else min(names, area.width() * 0.4)
+        left = 1.3 * em * bool(rows.label) + self._name_room + 0.3 * em
+        top = self.heading_height(grid.title, grid.note) + 0.2 * em
+        below = 1.2 * em * (bool(columns.label) + bool(columns.names or columns.groups))
+        right = 0.0
+        if isinstance(grid.scale, Scale) and grid.key:
+            ends = (text_width(theme, number(end)) for end in (grid.scale.low, grid.scale.high))
+            right = 1.4 * em + max(*ends, 1.1 * em)
+        elif grid.key:
+            below += 1.4 * em
+        width, height = max(area.width() - left - right, 1), max(area.height() - top - below, 1)
+        spare = 0.0
+        if grid.square:
+            n_rows, n_columns = grid.values.shape
+            # Nearly square: a little stretch uses a narrow or a flat place much better.
+            side = min(width / n_columns, height / n_rows) * 1.3
+            spare = max(width - side * n_columns, 0)
+            width, height = width - spare, min(height, side * n_rows)
+        self._cells = QRectF(area.left() + left + spare / 2, area.top() + top, width, height)
+        self.back.place(area, theme)
+
+    def _cell(self, row: int, column: int) -> QRectF:
+        cells, (n_rows, n_columns) = self._cells, self.spec.values.shape
+        width, height = cells.width() / n_columns, cells.height() / n_rows
+        row = n_rows - 1 - row if self.spec.rows_rise else row
+        return QRectF(cells.left() + column * width, cells.top() + row * height, width, height)
+
+    def _colours(self, values: Array) -> Array:
+        scale, theme = self.spec.scale, self.theme
+        if isinstance(scale, Scale):
+            table = ramp(theme.diverging if scale.low < 0 else theme.sequential)
+            shares = (np.nan_to_num(values) - scale.low) / ((scale.high - scale.low) or 1)
+            rgb = table[np.rint(shares.clip(0, 1) * (len(table) - 1)).astype(int)]
+        else:
+            table = np.array([ramp((theme[role],))[0] for _, role in scale])
+            rgb = table[np.nan_to_num(values).astype(int)]
+        rgb[np.isnan(values)] = ramp((theme["surface"],))[0]
+        return rgb
+
+    def draw(self, ink: Ink) -> None:
+        grid, cells, em = self.spec, self._cells, ink.em
+        self.draw_heading(ink, grid.title, grid.note, grid.swatch)
+        if not grid.values.size:
+            return
+        one = self._cell(0, 0)
+        beside, under = cells.left() - 0.3 * em, cells.bottom() + 0.7 * em
+        stride = math.ceil(0.95 * em / one.height())
+        for row in range(0, len(grid.rows.names), stride):
+            y, name = self._cell(row, 0).center().y(), grid.rows.names[row]
+            ink.text(beside, y, name, RIGHT, "muted", room=self._name_room)
+        widest = max((text_width(ink.theme, name) for name in grid.columns.names), default=1)
+        stride = math.ceil((widest + 0.4 * em) / one.width())
+        stride = next((each for each in (1, 2, 5, 10, 20) if each >= stride), stride)
+        for column in range(0, len(grid.columns.names), stride):
+            x = self._cell(0, column).center().x()
+            ink.text(x, under, grid.columns.names[column], CENTRE, "muted")
+        for name, block in self._blocks(grid.rows, True):
+            ink.upright_text(beside - 0.5 * em, block.center().y(), name, block.height())
+        for name, block in self._blocks(grid.columns, False):
+            ink.text(block.center().x(), under, name, CENTRE, "muted", room=block.width())
+
+        x = beside - self._name_room - 0.75 * em
+        ink.upright_text(x, cells.center().y(), grid.rows.label, cells.height() + 2 * em)
+        under += 1.2 * em * bool(grid.columns.names or grid.columns.groups)
+        room = cells.width() + 3 * em
+        ink.text(cells.center().x(), under, grid.columns.label, CENTRE, "muted", room=room)
+        if grid.key:
+            self._draw_key(ink, under + 1.2 * em * bool(grid.columns.label) + 0.1 * em)
+
+    def _blocks(self, edge: Edge, of_rows: bool) -> list[tuple[str, QRectF]]:
+        last_row, last_column = (size - 1 for size in self.spec.values.shape)
+        blocks, start = [], 0
+        for name, size in edge.groups:
+            end = start + size - 1
+            corners = ((start, 0), (end, last_column)) if of_rows else ((0, start), (last_row, end))
+            blocks.append((name, self._cell(*corners[0]) | self._cell(*corners[1])))
+            start += size
+        return blocks
+
+    def _draw_key(self, ink: Ink, y: float) -> None:
+        scale, cells, em = self.spec.scale, self._cells, ink.em
+        if isinstance(scale, Scale):
+            bar = QRectF(cells.right() + 0.5 * em, cells.top(), 0.6 * em, cells.height())
+            _draw_image(ink, bar, self._colours(np.linspace(scale.high, scale.low, 60)[:, None]))
+            ink.box(bar, None, pen(ink.theme, "border"))
+            x = bar.right() + 0.25 * em
+            ink.text(x, bar.top() + 0.4 * em, number(scale.high), LEFT, "muted")
+            ink.text(x, bar.bottom() - 0.4 * em, number(scale.low), LEFT, "muted")
+            if bar.height() - 2 * em > 0.72 * text_width(ink.theme, scale.label):
+                ink.upright_text(x + 0.5 * em, bar.center().y(), scale.label, bar.height() - 2 * em)
+            return
+        widths = [text_width(ink.theme, label) + 2 * em for label, _ in scale]
+        squeeze = min(self.area.width() / sum(widths), 1)
+        x = self.area.center().x() - squeeze * sum(widths) / 2
+        struck = set() if self.spec.struck is None else {1}
+        for index, ((label, role), width) in enumerate(zip(scale, widths, strict=True)):
+            swatch = QRectF(x, y - 0.45 * em, 0.9 * em, 0.9 * em)
+            ink.box(swatch, role, pen(ink.theme, "outline", 0.8))
+            if index in struck:
+                self._strike(ink, swatch, 0.6)
+            ink.text(x + 1.2 * em, y, label, role="muted", room=squeeze * width - 1.4 * em)
+            x += squeeze * width
+
+    def _strike(self, ink: Ink, cell: QRectF, share: float) -> None:
+        corner, side = cell.topRight(), share * min(cell.width(), cell.height())
+        ink.use("bad")
+        points = [corner, corner - QPointF(side, 0), corner + QPointF(0, side)]
+        ink.painter.drawPolygon(QPolygonF(points))
+
+    def _draw_cells(self, ink: Ink) -> None:
+        grid = self.spec
+        if not grid.values.size:
+            return
+        rgb = self._colours(grid.values)
+        if grid.texts:
+            self._draw_lettered(ink, rgb)
+        else:
+            _draw_image(ink, self._cells, rgb[::-1] if grid.rows_rise else rgb)
+            blocks = self._blocks(grid.rows, True) + self._blocks(grid.columns, False)
+            for block in [each for _, each in blocks] or [self._cells]:
+                ink.box(block, None, pen(ink.theme, "outline" if blocks else "border", 0.7))
+        for row, column in grid.selected:
+            last = grid.values.shape[1] - 1 if column is None else column
+            place = self._cell(row, column or 0) | self._cell(row, last)
+            ink.box(place, None, pen(ink.theme, "surface", 3.6))
+            ink.box(place, None, pen(ink.theme, "text", 1.8))
+
+    def _draw_lettered(self, ink: Ink, rgb: Array) -> None:
+        grid, one = self.spec, self._cell(0, 0)
+        longest = max((text for line in grid.texts for text in line), key=len)
+        fit = 0.84 * one.width() / max(text_width(ink.theme, longest, 1), 1)
+        size = min(1.5, 0.62 * one.height() / ink.em, fit)
+        dark = rgb @ np.array([0.2126, 0.7152, 0.0722]) < 120
+        black, white = QColor("black"), QColor("white")
+        ink.painter.setRenderHint(ink.painter.RenderHint.Antialiasing, False)
+        for row, column in np.ndindex(grid.values.shape):
+            cell = self._cell(row, column).adjusted(0.5, 0.5, -0.5, -0.5)
+            ink.box(cell, QColor(*rgb[row, column].tolist()))
+            if grid.struck is not None and grid.struck[row, column]:
+                self._strike(ink, cell, 0.3)
+            if size * ink.em >= 7:
+                shade, middle = white if dark[row, column] else black, cell.center()
+                ink.text(middle.x(), middle.y(), grid.texts[row][column], CENTRE, shade, size)
+
+    def probe(self, point: QPointF) -> Hit | None:
+        grid, cells = self.spec, self._cells
+        if not (grid.values.size and cells.contains(point)):
+            return None
+        n_rows, n_columns = grid.values.shape
+        row = min(int((point.y() - cells.top()) / cells.height() * n_rows), n_rows - 1)
+        row = n_rows - 1 - row if grid.rows_rise else row
+        column = min(int((point.x() - cells.left()) / cells.width() * n_columns), n_columns - 1)
+        pick = grid.pick(row, column) if grid.pick else None
+        if grid.readout:
+            return Hit(grid.readout(row, column), pick)
+        lines = [
+            f"{edge.label} {edge_name(edge, index)}".strip()
+            for edge, index in ((grid.rows, row), (grid.columns, column))
+        ]
+        if isinstance(grid.scale, Scale):
+            lines.append(f"{grid.scale.label}: {number(grid.values[row, column])}")
+        return Hit("\n".join(lines), pick)

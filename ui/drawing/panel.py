@@ -1,0 +1,102 @@
+"""What every kind of panel has: a place in the scene, layers to paint on, and a heading."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+
+from ..theme import LIGHT, Theme
+from .ink import Ink
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Hit:
+    """What is under the pointer."""
+
+    readout: str
+    pick: object = None
+
+
+class Layer(QGraphicsItem):
+    """Paints by a function, in the scene's own coordinates, which SVG export keeps best."""
+
+    def __init__(self, draw: Callable[[Ink], None], z: float, exporting: bool) -> None:
+        super().__init__()
+        self._draw, self._exporting = draw, exporting
+        self._area, self._theme = QRectF(), LIGHT
+        self.setZValue(z)
+        if not exporting:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def place(self, area: QRectF, theme: Theme) -> None:
+        self.prepareGeometryChange()
+        self._area, self._theme = area.adjusted(-3, -3, 3, 3), theme
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        self._draw(Ink(painter, self._theme, self._exporting))
+
+
+class PanelDrawing(Generic[S]):
+    """Keeps a panel's scene items, and reuses them when the panel's data change."""
+
+    smallest = (12.5, 9.5)  # in ems; in less room than this, the figure's text shrinks
+
+    def __init__(self, scene: QGraphicsScene, spec: S, exporting: bool) -> None:
+        self.spec, self.area, self.theme = spec, QRectF(), LIGHT
+        self.exporting = exporting
+        self.reserved = 0.0  # room at the top right, kept for the export button
+        self._scene = scene
+        self._items: list[QGraphicsItem] = []
+        self.back = self.add_layer(self.draw, 0)
+
+    def add(self, item: QGraphicsItem) -> None:
+        self._scene.addItem(item)
+        self._items.append(item)
+
+    def add_layer(self, draw: Callable[[Ink], None], z: float) -> Layer:
+        layer = Layer(draw, z, self.exporting)
+        self.add(layer)
+        return layer
+
+    def remove(self) -> None:
+        for item in self._items:
+            self._scene.removeItem(item)
+        self._items.clear()
+
+    def show(self, spec: S, area: QRectF, theme: Theme) -> None:
+        moved = area != self.area or theme != self.theme
+        if moved or spec is not self.spec:
+            before, self.spec, self.area, self.theme = self.spec, spec, area, theme
+            self.arrange(None if moved else before)
+
+    def arrange(self, before: S | None) -> None:
+        """Work out where things go. `before` is what was last shown in this same place."""
+        self.back.place(self.area, self.theme)
+
+    def draw(self, ink: Ink) -> None:
+        raise NotImplementedError
+
+    def probe(self, point: QPointF) -> Hit | None:
+        return None
+
+    def heading_height(self, title: str, note: str) -> float:
+        return self.theme.em * (1.5 * bool(title) + 1.25 * bool(note))
+
+    def draw_heading(self, ink: Ink, title: str, note: str, swatch: str = "") -> None:
+        area, em = self.area, ink.em
+        indent = 1.1 * em if swatch else 0
+        if swatch:
+            ink.marker(area.left() + 0.4 * em, area.top() + 0.7 * em, swatch)
+        room = area.width() - indent - self.reserved
+        ink.text(area.left() + indent, area.top() + 0.7 * em, title, size=1, bold=True, room=room)
+        y = area.top() + self.heading_height(title, note) - 0.7 * em
+        ink.text(area.left(), y, note, role="muted", room=area.width())

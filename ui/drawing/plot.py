@@ -1,0 +1,286 @@
+"""Draws a Plot: pyqtgraph's curves and markers in a ViewBox, inside a frame of plain text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPen, QPolygonF
+from PySide6.QtWidgets import QGraphicsScene
+
+from mentalbm.arrays import Array
+
+from ..figures.spec import Plot, Series
+from ..theme import marker
+from .ink import CENTRE, LEFT, RIGHT, Ink, colour, legend_height, pen, series_pen, text_width
+from .panel import Hit, PanelDrawing
+from .scales import Ruler
+
+_STRIP = 1.7  # ems
+
+
+def _cosmetic(stroke: QPen, density: float) -> QPen:
+    """Its width is then in the device's own pixels, not in the units of the data."""
+    stroke.setCosmetic(True)
+    stroke.setWidthF(stroke.widthF() * density)
+    return stroke
+
+
+def _extent(plot: Plot, axis: str) -> Iterator[Array]:
+    """Every value that the axis must reach."""
+    for series in plot.series:
+        yield series.x if axis == "x" else series.y
+        if (series.interval == "across") == (axis == "x"):
+            yield from (end for end in (series.low, series.high) if end is not None)
+        if series.bars == ("across" if axis == "x" else "up"):
+            yield np.zeros(1)
+    yield np.array([rule.value for rule in plot.rules if rule.axis == axis])
+
+
+class PlotDrawing(PanelDrawing[Plot]):
+    def __init__(self, scene: QGraphicsScene, spec: Plot, exporting: bool) -> None:
+        super().__init__(scene, spec, exporting)
+        self._under = self.add_layer(self._draw_under, 1)
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
+        self._box.disableAutoRange()
+        self._box.setZValue(2)
+        self.add(self._box)
+        self._over = self.add_layer(self._draw_over, 3)
+        self._curves: list[Any] = []
+        self._markers: list[Any] = []
+        self._frame_shows: object = None
+
+    def arrange(self, before: Plot | None) -> None:
+        plot = self.spec
+        self._x = Ruler.fit(plot.x, _extent(plot, "x"), 0.04)
+        self._y = Ruler.fit(plot.y, _extent(plot, "y"), 0.06)
+        self._entries = [s for s in plot.series if s.in_legend and s.label] if plot.legend else []
+        legend = [(s.label, s.colour, s.line, s.marker) for s in self._entries]
+        shows: tuple[object, ...] = (plot.title, plot.note, plot.swatch, self._x, self._y, legend)
+        shows += (not plot.strip, not plot.series)
+        # While a curve grows, the frame stays as it is and need not be painted again.
+        if before is None or shows != self._frame_shows:
+            self._frame_shows = shows
+            self._arrange_frame()
+        self._under.place(self._inner.adjusted(0, 0, 0, self._strip_height), self.theme)
+        self._over.place(self._inner, self.theme)
+        self._under.setVisible(
+            bool(plot.strip) or any(s.low is not None or s.bars != "none" for s in plot.series)
+        )
+        self._over.setVisible(any([plot.rules, plot.empty, *(s.show_names for s in plot.series)]))
+        self._fill_curves([each for each in plot.series if each.line != "none"])
+        self._fill_markers([each for each in plot.series if each.marker != "none"])
+
+    def _arrange_frame(self) -> None:
+        plot, area, theme, em = self.spec, self.area, self.theme, self.theme.em
+        self._strip_height = _STRIP * em if plot.strip else 0
+        self._legend_top = area.top() + self.heading_height(plot.title, plot.note)
+        top = self._legend_top + legend_height(theme, self._entries, area.width()) + 0.4 * em
+        bottom = area.bottom() - (2.6 if plot.x.label else 1.4) * em - self._strip_height
+        bottom = max(bottom, top + 1)
+        self._y_ticks = self._y.ticks(bottom - top, lambda _: (0.8 if plot.y.names else 1.6) * em)
+        self._y_ticks = self._y_ticks if plot.series else []
+        widths = [text_width(theme, label) for _, label in self._y_ticks]
+        self._tick_room = min(max([*widths, 1.4 * em if plot.strip else em]), area.width() * 0.45)
+        left = area.left() + (1.4 * em if plot.y.label else 0) + self._tick_room + 0.4 * em
+        self._inner = QRectF(left, top, max(area.right() - 0.6 * em - left, 1), bottom - top)
+        gap = (0.4 if plot.x.names else 1.1) * em
+        self._x_ticks = self._x.ticks(self._inner.width(), lambda t: text_width(theme, t) + gap)
+        self._x_ticks = self._x_ticks if plot.series else []
+        self.back.place(area, theme)
+        self._box.setGeometry(self._inner)
+        self._box.invertY(self._y.low > self._y.high)
+        x_range, y_range = (sorted((ruler.low, ruler.high)) for ruler in (self._x, self._y))
+        self._box.setRange(xRange=x_range, yRange=y_range, padding=0)
+
+    def _pooled(self, pool: list[Any], count: int, make: Any, z: int) -> list[Any]:
+        while len(pool) < count:
+            pool.append(make())
+            self._box.addItem(pool[-1], ignoreBounds=True)
+            pool[-1].setZValue(z + len(pool))
+        for index, item in enumerate(pool):
+            item.setVisible(index < count)
+        return pool[:count]
+
+    def _fill_curves(self, lines: list[Series]) -> None:
+        curves = self._pooled(self._curves, len(lines), pg.PlotCurveItem, 0)
+        for curve, series in zip(curves, lines, strict=True):
+            # Separate segments are far faster to paint, but break dashes and bloat a vector file.
+            fast = series.line == "solid" and not self.exporting
+            curve.setSegmentedLineMode("on" if fast else "off")
+            curve.setData(
+                self._x.plotted(series.x),
+                self._y.plotted(series.y),
+                pen=_cosmetic(series_pen(self.theme, series), self.theme.density),
+                connect="finite",
+                antialias=True,
+            )
+
+    def _fill_markers(self, marked: list[Series]) -> None:
+        items = self._pooled(self._markers, len(marked), pg.ScatterPlotItem, 1000)
+        for item, series in zip(items, marked, strict=True):
+            x, y = self._x.plotted(series.x), self._y.plotted(series.y)
+            shown = np.isfinite(x + y)
+            size = {"large": 1.15, "hollow": 0.62}.get(series.marker, 0.55 if len(x) > 9 else 0.7)
+            edge = pen(self.theme, "surface" if series.marker == "large" else series.colour, 1.1)
+            item.setData(
+                x[shown],
+                y[shown],
+                symbol=marker(series.colour),
+                size=round(size * self.theme.em),
+                pen=_cosmetic(edge, self.theme.density),
+                brush=colour(self.theme, "surface" if series.marker == "hollow" else series.colour),
+                antialias=True,
+            )
+
+    def _across(self, x: Array | float) -> Any:
+        return self._inner.left() + self._x.share(x) * self._inner.width()
+
+    def _up(self, y: Array | float) -> Any:
+        return self._inner.bottom() - self._y.share(y) * self._inner.height()
+
+    def draw(self, ink: Ink) -> None:
+        plot, area, inner, em = self.spec, self.area, self._inner, ink.em
+        self.draw_heading(ink, plot.title, plot.note, plot.swatch)
+        ink.legend(QRectF(area.left(), self._legend_top, area.width(), 0), self._entries)
+        grid, axis = pen(ink.theme, "grid"), pen(ink.theme, "outline")
+        for share, label in self._y_ticks:
+            y = inner.bottom() - share * inner.height()
+            ink.line(inner.left(), y, inner.right(), y, grid)
+            ink.text(inner.left() - 0.4 * em, y, label, RIGHT, "muted", room=self._tick_room)
+        floor = inner.bottom() + self._strip_height
+        for share, label in self._x_ticks:
+            x = inner.left() + share * inner.width()
+            ink.line(x, floor, x, floor + 0.25 * em, axis)
+            overhang = max(x + text_width(ink.theme, label) / 2 - area.right(), 0)
+            ink.text(x - overhang, floor + 0.85 * em, label, CENTRE, "muted")
+        ink.line(inner.left(), inner.top(), inner.left(), inner.bottom(), axis)
+        ink.line(inner.left(), floor, inner.right(), floor, axis)
+        if plot.strip:
+            ink.text(inner.left() - 0.4 * em, floor - 0.6 * em, plot.strip.label, RIGHT, "muted")
+        room = 2 * (area.right() - inner.center().x())
+        ink.text(inner.center().x(), floor + 2.05 * em, plot.x.label, CENTRE, "muted", room=room)
+        # A long label may run on past the foot of a short axis.
+        room = (inner if plot.strip else area).bottom() - inner.top()
+        length = min(text_width(ink.theme, plot.y.label), room)
+        middle = max(inner.center().y(), inner.top() + length / 2)
+        ink.upright_text(area.left() + 0.55 * em, middle, plot.y.label, room)
+
+    def _draw_under(self, ink: Ink) -> None:
+        for series in self.spec.series:
+            if series.bars != "none":
+                self._draw_bars(ink, series)
+            if series.low is not None and series.high is not None:
+                self._draw_interval(ink, series, series.low, series.high)
+        if strip := self.spec.strip:
+            floor, tall = self._inner.bottom() + self._strip_height, self._strip_height - ink.em / 2
+            places = self._across(strip.x)
+            wide = self._bar_width(places)
+            for x, share in zip(places, np.nan_to_num(strip.y), strict=True):
+                ink.box(QRectF(x - wide / 2, floor - tall, wide, tall), "grid")
+                ink.box(QRectF(x - wide / 2, floor - tall * share, wide, tall * share), "outline")
+
+    def _bar_width(self, places: Array) -> float:
+        gaps = np.diff(np.unique(places[np.isfinite(places)]))
+        return float(np.clip(0.7 * gaps.min(initial=np.inf), 1.5, 2 * self.theme.em))
+
+    def _draw_bars(self, ink: Ink, series: Series) -> None:
+        xs, ys = self._across(series.x), self._up(series.y)
+        half = self._bar_width(xs if series.bars == "up" else ys) / 2
+        for x, y in zip(xs, ys, strict=True):
+            if series.bars == "up":
+                bar = QRectF(QPointF(x - half, y), QPointF(x + half, float(self._up(0))))
+            else:
+                bar = QRectF(QPointF(float(self._across(0)), y - half), QPointF(x, y + half))
+            if np.isfinite(x + y):
+                ink.box(bar.normalized() & self._inner, series.colour)
+
+    def _draw_interval(self, ink: Ink, series: Series, low: Array, high: Array) -> None:
+        inner = self._inner
+        xs, ys = self._across(series.x), self._up(series.y)
+        stroke = pen(ink.theme, series.colour if series.bars == "none" else "text", 1.6)
+        if series.interval == "across":
+            left, right = (self._across(e).clip(inner.left(), inner.right()) for e in (low, high))
+            for i in np.flatnonzero(np.isfinite(left + right + ys)):
+                ink.line(left[i], ys[i], right[i], ys[i], stroke)
+            return
+        lows, highs = (self._up(e).clip(inner.top(), inner.bottom()) for e in (low, high))
+        known = np.flatnonzero(np.isfinite(lows + highs + xs))
+        if series.interval == "whiskers":
+            for i in known:
+                ink.line(xs[i], lows[i], xs[i], highs[i], stroke)
+            return
+        ink.use(colour(ink.theme, series.colour, 0.2))
+        for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+            outline = [QPointF(xs[i], lows[i]) for i in run]
+            outline += [QPointF(xs[i], highs[i]) for i in run[::-1]]
+            if len(run) > 1:
+                ink.painter.drawPolygon(QPolygonF(outline), Qt.FillRule.WindingFill)
+
+    def _draw_over(self, ink: Ink) -> None:
+        plot, inner, em = self.spec, self._inner, ink.em
+        for rule in plot.rules:
+            stroke = pen(ink.theme, rule.colour, 1, "dashed")
+            if rule.axis == "y" and inner.top() <= (y := self._up(rule.value)) <= inner.bottom():
+                ink.line(inner.left(), y, inner.right(), y, stroke)
+                beside = -0.65 * em if y - 1.2 * em > inner.top() else 0.65 * em
+                ink.text(inner.left() + 0.3 * em, y + beside, rule.label, LEFT, rule.colour)
+            if (
+                rule.axis == "x"
+                and inner.left() <= (x := self._across(rule.value)) <= inner.right()
+            ):
+                ink.line(x, inner.top(), x, inner.bottom(), stroke)
+                self._write_beside(ink, x, inner.bottom() - 0.7 * em, rule.label, rule.colour)
+        taken: list[QRectF] = []
+        for series in (each for each in plot.series if each.show_names):
+            places = zip(self._across(series.x), self._up(series.y), series.names, strict=True)
+            for x, y, name in places:
+                if np.isfinite(x + y):
+                    self._name_point(ink, x, y, name, taken)
+        if plot.empty:
+            words = inner.adjusted(em, max(inner.height() / 2 - 1.5 * em, 0), -em, 0)
+            ink.paragraph(words, plot.empty, CENTRE, 1)
+
+    def _write_beside(self, ink: Ink, x: float, y: float, text: str, role: str) -> None:
+        fits = x + 0.4 * ink.em + text_width(ink.theme, text) < self._inner.right()
+        ink.text(x + (0.4 if fits else -0.4) * ink.em, y, text, LEFT if fits else RIGHT, role)
+
+    def _name_point(self, ink: Ink, x: float, y: float, name: str, taken: list[QRectF]) -> None:
+        """Write the name at the first free corner of its point."""
+        em, width = ink.em, text_width(ink.theme, name, bold=True)
+        places = [
+            QRectF(x + dx, y + dy * em - em / 2, width, em)
+            for dy in (-0.9, 0.9, -1.9, 1.9)
+            for dx in (0.5 * em, -0.5 * em - width)
+        ]
+        inside = [each for each in places if self._inner.contains(each)] or places
+        place = next((p for p in inside if not any(p.intersects(t) for t in taken)), inside[0])
+        taken.append(place)
+        ink.box(place, colour(ink.theme, "surface", 0.8))
+        ink.text(place.left(), place.center().y(), name, bold=True)
+
+    def probe(self, point: QPointF) -> Hit | None:
+        plot, inner = self.spec, self._inner
+        if not inner.adjusted(0, 0, 0, self._strip_height).contains(point):
+            return None
+        if plot.strip and point.y() > inner.bottom():
+            i = np.abs(self._across(plot.strip.x) - point.x()).argmin()
+            where = f"{plot.x.label}: {self._x.label(plot.strip.x[i])}"
+            return Hit(f"{where}\n{plot.strip.label}: {plot.strip.y[i]:.0%}")
+        nearest, hit = 3 * self.theme.em, None
+        for series in plot.series:
+            away = np.hypot(self._across(series.x) - point.x(), self._up(series.y) - point.y())
+            away = np.nan_to_num(away, nan=np.inf)
+            if len(away) and away.min() <= nearest:
+                nearest, hit = away.min(), self._describe(series, int(away.argmin()))
+        return hit
+
+    def _describe(self, series: Series, i: int) -> Hit:
+        lines = [series.names[i] if series.names else series.label]
+        for ruler, values in ((self._x, series.x), (self._y, series.y)):
+            lines.append(f"{ruler.axis.label}: {ruler.label(values[i])}".removeprefix(": "))
+        if series.low is not None and series.high is not None and np.isfinite(series.low[i]):
+            ruler = self._x if series.interval == "across" else self._y
+            lines.append(f"95%: {ruler.label(series.low[i])} to {ruler.label(series.high[i])}")
+        return Hit("\n".join(filter(None, lines)), series.picks[i] if series.picks else None)

@@ -1,0 +1,140 @@
+"""Lays a whole Figure out in a given size, for the screen or for an export."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtWidgets import QGraphicsScene
+
+from ..figures.spec import Diagram, Figure, Grid, Group, Panel, Pattern, Plot, Table, panels_of
+from ..theme import Theme
+from .diagram import DiagramDrawing
+from .grid import GridDrawing
+from .ink import Ink, legend_height, wrap
+from .panel import Hit, Layer, PanelDrawing
+from .plot import PlotDrawing
+from .table import TableDrawing
+from .units import PatternDrawing
+
+_DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
+    Plot: PlotDrawing,
+    Grid: GridDrawing,
+    Pattern: PatternDrawing,
+    Diagram: DiagramDrawing,
+    Table: TableDrawing,
+}
+_GAP = 0.7  # ems between panels
+_FOOTNOTE = 0.78  # ems
+_SMALLEST_EM = 10.5
+_TILE_SHAPE = 1.35  # the width of an ideal tile over its height
+
+
+def _tile_columns(count: int, area: QRectF) -> int:
+    def size(columns: int) -> float:
+        return min(area.width() / columns / _TILE_SHAPE, area.height() / math.ceil(count / columns))
+
+    return max(range(1, count + 1), key=size)
+
+
+def _areas(part: Panel | Group, area: QRectF, gap: float) -> Iterator[QRectF]:
+    """The place of each panel, in the order of `panels_of`."""
+    if not isinstance(part, Group):
+        yield area
+        return
+    count = len(part.parts)
+    if part.direction == "tiles" and count:
+        columns = _tile_columns(count, area)
+        rows = math.ceil(count / columns)
+        width, height = (area.width() + gap) / columns, (area.height() + gap) / rows
+        for index, each in enumerate(part.parts):
+            x, y = area.left() + index % columns * width, area.top() + index // columns * height
+            yield from _areas(each, QRectF(x, y, width - gap, height - gap), gap)
+        return
+    weights, across = part.weights or [1] * count, part.direction == "row"
+    room = (area.width() if across else area.height()) - gap * (count - 1)
+    start = area.left() if across else area.top()
+    for each, weight in zip(part.parts, weights, strict=True):
+        size = room * weight / sum(weights)
+        if across:
+            yield from _areas(each, QRectF(start, area.top(), size, area.height()), gap)
+        else:
+            yield from _areas(each, QRectF(area.left(), start, area.width(), size), gap)
+        start += size + gap
+
+
+class FigureScene:
+    def __init__(self, scene: QGraphicsScene, exporting: bool = False) -> None:
+        self._scene, self._exporting = scene, exporting
+        self._panels: list[PanelDrawing[Any]] = []
+        self._margins = Layer(self._draw_margins, -1, exporting)
+        self._margins_show: object = None
+        scene.addItem(self._margins)
+
+    def show(
+        self, figure: Figure, area: QRectF, theme: Theme, caption: str = "", button: float = 0
+    ) -> None:
+        """`button` is the width to keep clear at the top right."""
+        specs = list(panels_of(figure.content))
+        self._title = figure.title if self._exporting and len(specs) > 1 else ""
+        self._key, self._area = figure.key, area
+        self._footnote = " ".join(filter(None, [caption, figure.credit]))
+        theme = self._fitted(figure, specs, theme)
+        areas = list(_areas(figure.content, self._inside(theme), _GAP * theme.em))
+
+        shows = (self._title, [each.label for each in self._key], self._footnote, area, theme)
+        if shows != self._margins_show:
+            self._margins_show = shows
+            self._margins.place(area, theme)
+            self._margins.setVisible(bool(self._title or self._key or self._footnote))
+        while len(self._panels) > len(specs):
+            self._panels.pop().remove()
+        for index, (spec, place) in enumerate(zip(specs, areas, strict=True)):
+            panel = self._drawing(index, spec)
+            in_corner = place.top() < area.top() + 1 and place.right() > area.right() - 1
+            panel.reserved = button if in_corner else 0
+            panel.show(spec, place, theme)
+
+    def _drawing(self, index: int, spec: Panel) -> PanelDrawing[Any]:
+        kind = _DRAWINGS[type(spec)]
+        if index == len(self._panels):
+            self._panels.append(kind(self._scene, spec, self._exporting))
+        elif type(self._panels[index]) is not kind:
+            self._panels[index].remove()
+            self._panels[index] = kind(self._scene, spec, self._exporting)
+        return self._panels[index]
+
+    def _fitted(self, figure: Figure, specs: list[Panel], theme: Theme) -> Theme:
+        """The theme, with smaller text if a panel would be too cramped for it."""
+        em = theme.em
+        areas = _areas(figure.content, self._inside(theme), _GAP * em)
+        for spec, place in zip(specs, areas, strict=True):
+            width, height = _DRAWINGS[type(spec)].smallest
+            em = min(em, place.width() / width, place.height() / height)
+        return theme.sized(min(theme.em, max(math.floor(em * 2) / 2, _SMALLEST_EM)))
+
+    def _footnote_height(self, theme: Theme) -> float:
+        lines = wrap(theme, self._footnote, self._area.width(), _FOOTNOTE)
+        return len(lines) * 1.3 * _FOOTNOTE * theme.em
+
+    def _inside(self, theme: Theme) -> QRectF:
+        below = self._footnote_height(theme) + legend_height(theme, self._key, self._area.width())
+        top = 2.4 * theme.em * bool(self._title)
+        return self._area.adjusted(0, top, 0, -(below + 0.3 * theme.em if below else 0))
+
+    def _draw_margins(self, ink: Ink) -> None:
+        area = self._area
+        ink.text(area.left(), area.top() + ink.em, self._title, 0, "text", 1.35, True, area.width())
+        top = area.bottom() - self._footnote_height(ink.theme)
+        ink.paragraph(QRectF(area.left(), top, area.width(), 0), self._footnote, size=_FOOTNOTE)
+        top -= legend_height(ink.theme, self._key, area.width())
+        ink.legend(QRectF(area.left(), top, area.width(), 0), self._key)
+
+    def probe(self, point: QPointF) -> Hit | None:
+        return next((each.probe(point) for each in self._panels if each.area.contains(point)), None)
+
+    def clear(self) -> None:
+        while self._panels:
+            self._panels.pop().remove()
+        self._margins.setVisible(False)
+        self._margins_show = None

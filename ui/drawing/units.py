@@ -1,0 +1,65 @@
+"""Draws a row of units as gauges, and the card that shows one pattern."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from mentalbm.arrays import Array
+
+from ..figures.spec import Pattern
+from .ink import RIGHT, Ink, pen, text_width
+from .panel import Hit, PanelDrawing
+
+
+def gauge_row(area: QRectF, count: int, pitch: float) -> list[QRectF]:
+    gap = max(0.16 * pitch, min(1, pitch / 3))
+    return [
+        QRectF(area.left() + index * pitch + gap / 2, area.top(), pitch - gap, area.height())
+        for index in range(count)
+    ]
+
+
+def draw_gauges(ink: Ink, places: Sequence[QRectF], levels: Array, role: str) -> None:
+    """Each unit fills from the bottom with its activity, from 0 to 1."""
+    ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    ink.use("sunken", pen(ink.theme, "border", 0.7))
+    ink.painter.drawRects(list(places))
+    ink.use(role)
+    filled = [
+        place.adjusted(0, place.height() * (1 - level), 0, 0)
+        for place, level in zip(places, levels.tolist(), strict=True)
+        if level > 0.005
+    ]
+    if filled:
+        ink.painter.drawRects(filled)
+    ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class PatternDrawing(PanelDrawing[Pattern]):
+    smallest = (22.0, 5.0)
+
+    def _gauges(self) -> list[QRectF]:
+        em, count = self.theme.em, len(self.spec.activity)
+        row = self.area.adjusted(0.6 * em, 3.1 * em, -0.6 * em, -0.5 * em)
+        return gauge_row(row, count, row.width() / max(count, 26))
+
+    def draw(self, ink: Ink) -> None:
+        card, area, em = self.spec, self.area, ink.em
+        edge = pen(ink.theme, card.colour, 2.5) if card.selected else pen(ink.theme, "border")
+        ink.box(area, "surface", edge, 0.45 * em)
+        left, right, y = area.left() + 0.7 * em, area.right() - 0.7 * em, area.top() + em
+        ink.marker(left + 0.35 * em, y, card.colour)
+        tag = f"✓ chosen · {card.tag}" if card.selected else card.tag
+        room = right - left - self.reserved - text_width(ink.theme, tag) - 1.5 * em
+        ink.text(left + 1.1 * em, y, card.title, size=1, bold=True, room=room)
+        ink.text(right - self.reserved, y, tag, RIGHT, "muted")
+        ink.text(left, y + 1.25 * em, card.note, role="muted", room=right - left)
+        draw_gauges(ink, self._gauges(), card.activity, card.colour)
+
+    def probe(self, point: QPointF) -> Hit | None:
+        card = self.spec
+        for index, place in enumerate(self._gauges()):
+            if place.contains(point):
+                return Hit(f"Unit {index + 1}: activity {card.activity[index]:.2f}", card.pick)
+        return Hit("", card.pick)

@@ -1,0 +1,89 @@
+"""The numbers that a figure plots, as rows of one table."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..drawing.grid import edge_name
+from ..figures.naming import unit_name
+from ..figures.spec import (
+    Axis,
+    Diagram,
+    Figure,
+    Grid,
+    Panel,
+    Pattern,
+    Plot,
+    Scale,
+    Table,
+    panels_of,
+)
+
+HEADER = ["panel", "series", "name", "x_axis", "x", "y_axis", "y", "low", "high"]
+Row = list[object]
+
+
+def figure_rows(figure: Figure) -> Iterator[Row]:
+    if isinstance(figure.content, Table):
+        yield from ([_number_or_text(cell) for cell in row] for row in figure.content.rows)
+        return
+    yield list(HEADER)
+    for panel in panels_of(figure.content):
+        for row in _panel_rows(panel):
+            yield [panel.title, *row, *[None] * (len(HEADER) - 1 - len(row))]
+
+
+def _number_or_text(cell: str) -> object:
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
+
+
+def _panel_rows(panel: Panel) -> Iterator[Row]:
+    match panel:
+        case Plot():
+            yield from _plot_rows(panel)
+        case Grid():
+            yield from _grid_rows(panel)
+        case Pattern():
+            for unit, activity in enumerate(panel.activity.tolist(), start=1):
+                yield [None, None, "unit", unit, "activity", activity]
+        case Diagram():
+            t, frame = panel.trajectory, int(panel.position)
+            step = frame / t.frames_per_step
+            for layer, activities in (("visible", t.visible), ("hidden", t.hidden)):
+                for index, activity in enumerate(activities[frame].tolist()):
+                    name = unit_name(panel.layout, (layer, index))
+                    yield [layer, name, "step", step, "activity", activity]
+        case Table(rows=[header, *body]):
+            for row in body:
+                for column, cell in zip(header[1:], row[1:], strict=True):
+                    yield [row[0], None, None, None, column, _number_or_text(cell)]
+
+
+def _on(axis: Axis, value: float) -> object:
+    name = dict(axis.names).get(value)
+    return value if name is None else _number_or_text(name)
+
+
+def _plot_rows(plot: Plot) -> Iterator[Row]:
+    for series in [*plot.series, *filter(None, [plot.strip])]:
+        if series.derived:
+            continue
+        y_label = f"share {series.label}" if series is plot.strip else plot.y.label
+        for i, (x, y) in enumerate(zip(series.x.tolist(), series.y.tolist(), strict=True)):
+            name = series.names[i] if series.names else None
+            ends = [None if end is None else float(end[i]) for end in (series.low, series.high)]
+            yield [series.label, name, plot.x.label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
+
+
+def _grid_rows(grid: Grid) -> Iterator[Row]:
+    for (row, column), value in np.ndenumerate(grid.values):
+        down = f"{grid.rows.label} {edge_name(grid.rows, row)}".strip()
+        across = [grid.columns.label, _number_or_text(edge_name(grid.columns, column))]
+        if isinstance(grid.scale, Scale):
+            yield [down, None, *across, grid.scale.label, float(value)]
+        else:
+            text = _number_or_text(grid.texts[row][column]) if grid.texts else None
+            yield [down, grid.scale[int(value)][0], *across, "shown", text]

@@ -1,0 +1,81 @@
+"""One epoch of learning for one fact, uncovered phase by phase."""
+
+import numpy as np
+
+from mentalbm.analysis.inside import one_epoch
+from mentalbm.arrays import Array
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.task import RESULT
+
+from .naming import counting_edge, fact_name, fields_edge, network_figure
+from .spec import Edge, Figure, Grid, Scale, column, row
+
+PHASES = ("Wake", "Reconstruct", "Sleep", "Difference")
+
+
+def _top(*arrays: Array) -> float:
+    """A round end for a scale. Early hidden activities are too faint to see on one up to 1."""
+    largest = max(np.abs(each).max(initial=0) for each in arrays)
+    return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if top >= largest), 1)
+
+
+def phase_text(network: MeanFieldNetwork, phase: int) -> tuple[str, str]:
+    """The phase's equation, and what it means."""
+    if phase == 1 and network.settings.rule == "supervised":
+        return "v1 = the result recalled from the operands", (
+            "The operands stay clamped, and the network fills in the result for 25 steps."
+        )
+    sampled = "a binary sample of " if network.settings.rule == "sampled-cd" else ""
+    return [
+        ("h0 = σ(v0 W + c)", "The whole fact is shown and the hidden units respond. "
+         "The table records which pairs of units are active together."),
+        ("v1 = σ(h0 Wᵀ + v0 L + b)", f"From {sampled}the hidden units and the visible links, the "
+         "network redraws the fact. Where v1 differs from v0, it has more to learn."),
+        ("h1 = σ(v1 W + c)", "The hidden units respond to the network's own version. "
+         "A second table records the pairs that are active together now."),
+        ("ΔW ∝ ⟨v0 h0⟩ − ⟨v1 h1⟩", "A weight grows where the fact joins two units more than the "
+         "network's version does, and shrinks where less. An epoch averages this over all facts."),
+    ][phase]  # fmt: skip
+
+
+def epoch_figure(network: MeanFieldNetwork, fact: int, phase: int) -> Figure:
+    seen, task = one_epoch(network, fact), network.task
+    name = f"{fact_name(task, fact)} = {task.facts[fact, RESULT]}"
+    visible = fields_edge(network.layout)
+    hidden = counting_edge("hidden unit", len(seen.h0))
+
+    top, most = _top(seen.h0, seen.h1), _top(seen.difference)
+    product = Scale("product", 0, top)
+
+    def covered(values: Array, until: int) -> Array:
+        return values if phase >= until else np.full(values.shape, np.nan)
+
+    def layer(
+        title: str, names: tuple[str, str], both: list[Array], edge: Edge, end: float
+    ) -> Grid:
+        return Grid(title, np.array(both), Edge("", names), edge, Scale("activity", 0, end))
+
+    def table(title: str, values: Array, until: int, scale: Scale) -> Grid:
+        return Grid(title, covered(values, until), visible, hidden, scale)
+
+    content = column(
+        row(
+            layer(f"Visible: {name}", ("v0", "v1"), [seen.v0, covered(seen.v1, 1)], visible, 1),
+            layer(
+                "Hidden", ("h0", "h1"), [seen.h0, covered(seen.h1, 2)], Edge("", hidden.names), top
+            ),
+        ),
+        row(
+            table("Wake: v0 × h0", seen.wake, 0, product),
+            table("Sleep: v1 × h1", seen.sleep, 2, product),
+            table("Wake − sleep", seen.difference, 3, Scale("difference", -most, most)),
+        ),
+        weights=(1, 2.4),
+    )
+    description = (
+        f"The {PHASES[phase].lower()} phase for {name} after epoch {network.epoch}; the largest "
+        f"difference between the wake and sleep products is "
+        f"{np.abs(seen.difference).max(initial=0):.2f}."
+    )
+    title = f"One epoch for {name}, after epoch {network.epoch}"
+    return network_figure(network, "one-epoch", title, description, content)

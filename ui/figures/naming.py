@@ -1,0 +1,65 @@
+"""Words that several figures and pages share."""
+
+from collections.abc import Sequence
+
+from mentalbm.model.codes import get_code
+from mentalbm.model.layout import Layout
+from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
+from mentalbm.model.task import RESULT, Task
+
+from .spec import Edge, Figure, Group, Panel, Series
+
+_SHORT = {"first operand": "first", "second operand": "second"}
+
+
+def code_title(code: str) -> str:
+    return get_code(code).title
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}" + ("" if count == 1 else "s")
+
+
+def unit_name(layout: Layout, unit: Unit) -> str:
+    layer, index = unit
+    if layer == "hidden":
+        return f"Hidden unit {index + 1}"
+    field = layout.field_of_unit[index]
+    within = (layout.field_of_unit[:index] == field).sum()
+    return f"{layout.fields[field].name.capitalize()}, unit {within + 1}"
+
+
+def fields_edge(layout: Layout, label: str = "") -> Edge:
+    return Edge(label, groups=tuple((_SHORT.get(f.name, f.name), f.size) for f in layout.fields))
+
+
+def counting_edge(label: str, last: int, first: int = 1) -> Edge:
+    return Edge(label, tuple(str(n) for n in range(first, last + 1)))
+
+
+def fact_name(task: Task, index: int) -> str:
+    return task.describe(task.problem(index))
+
+
+def answer_readout(task: Task, recall: Recall, index: int) -> str:
+    name, answer = fact_name(task, index), recall.answers[index]
+    unseen = "" if task.trained[index] else "\nLeft out of training"
+    if answer == NO_ANSWER:
+        return f"{name}: no answer (never settled){unseen}"
+    verdict = "right" if recall.correct[index] else f"wrong (it is {task.facts[index, RESULT]})"
+    return f"{name} = {answer}: {verdict}\nSettled in {recall.steps[index]} steps{unseen}"
+
+
+def network_figure(
+    network: Network,
+    name: str,
+    title: str,
+    description: str,
+    content: Panel | Group,
+    key: Sequence[Series] = (),
+) -> Figure:
+    """A figure about one network, which its caption and metadata identify."""
+    settings = network.settings
+    caption = f"{network.code}; {settings.describe()}; seed {network.seed}; epoch {network.epoch}."
+    recorded = {"preset": settings.preset, **settings.values()}
+    return Figure(f"{network.code}-{name}", title, description, content, caption, "", key, recorded)

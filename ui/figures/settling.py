@@ -1,0 +1,233 @@
+"""The figures of the Settle page. A position counts frames of a trajectory, from 0."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mentalbm.analysis.curves import Times, larger_is_slower
+from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
+from mentalbm.model.task import RESULT
+
+from .facts import fact_grid, times_scale, times_texts
+from .naming import answer_readout, code_title, counted, counting_edge, fact_name, network_figure
+from .spec import Axis, Diagram, Figure, Grid, Plot, Rule, Scale, Series, column, row
+
+
+@dataclass(frozen=True, eq=False)
+class Runner:
+    """One network on one problem."""
+
+    network: Network
+    trajectory: Trajectory
+    recall: Recall  # of the whole table, with the result open and nothing pinned
+    pinned: bool = False
+
+    @property
+    def last_frame(self) -> int:
+        return len(self.trajectory.readings) - 1
+
+    @property
+    def problem_name(self) -> str:
+        return self.network.task.describe(self.trajectory.problem)
+
+    @property
+    def fact(self) -> int:
+        return self.network.task.fact_index(self.trajectory.problem)
+
+    def step_at(self, position: float) -> int:
+        """The steps that are complete."""
+        return min(math.floor(position), self.last_frame) // self.trajectory.frames_per_step
+
+
+def _names(runners: Sequence[Runner]) -> list[str]:
+    """What tells the runners apart."""
+    if len({runner.network.code for runner in runners}) > 1:
+        return [code_title(runner.network.code) for runner in runners]
+    return [runner.problem_name for runner in runners]
+
+
+def _colours(runners: Sequence[Runner]) -> list[str]:
+    codes = [runner.network.code for runner in runners]
+    return codes if len(set(codes)) == len(codes) else [codes[0], "text"]
+
+
+def _headline(runner: Runner, position: float) -> tuple[str, str, str]:
+    """The equation as it reads now, a note on what is happening, and the tone."""
+    t = runner.trajectory
+    done = position >= runner.last_frame
+    reading = str(t.readings[math.floor(position)]) if runner.step_at(position) else "?"
+    reading = "?" if done and t.steps is None else reading
+    a, b, c = (reading if number is None else number for number in t.problem)
+    equation = f"{a} {runner.network.task.sign} {b} = {c}"
+    if done and t.steps is None:
+        return f"{equation}   no answer", f"It had not settled after {len(t.change)} steps.", "bad"
+    if done:
+        mark, tone = ("✓", "good") if t.correct else ("✗", "bad")
+        note = f"The answer was readable from step {t.readable_at}."
+        note = note if t.correct else f"Wrong: the answer is {t.right_answer}."
+        return f"{equation} {mark}   settled in {t.steps} steps", note, tone
+    frame = math.ceil(position)
+    if frame == 0:
+        return equation, "At the start: the known numbers are clamped.", "text"
+    step, half = divmod(frame - 1, t.frames_per_step)
+    flow = ("up to the hidden layer", "down to the free units")[min(half, 1)]
+    flow = flow if t.frames_per_step > 1 else "among the units"
+    so_far = "   so far" if runner.step_at(position) else ""
+    return equation + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
+
+
+def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | None) -> Figure:
+    diagrams = []
+    for runner in runners:
+        network, at = runner.network, min(position, runner.last_frame)
+        title, note, tone = _headline(runner, at)
+        who = f"{code_title(network.code)}, epoch {network.epoch}"
+        who += ", units set by hand" if runner.pinned else ""
+        diagrams.append(
+            Diagram(
+                title,
+                f"{who}. {note}",
+                network.layout,
+                network.links(),
+                runner.trajectory,
+                at,
+                network.code,
+                tone,
+                selected,
+            )
+        )
+    description = " ".join(f"{' '.join(each.title.split())} ({each.note})" for each in diagrams)
+    title = " against ".join(_names(runners))
+    return network_figure(runners[0].network, "settling", title, description, column(*diagrams))
+
+
+def _change_plot(runners: Sequence[Runner], position: float) -> Plot:
+    threshold = runners[0].trajectory.threshold
+    changes = np.concatenate([[threshold], *(runner.trajectory.change for runner in runners)])
+    changes = changes[changes > 0] if changes.any() else np.ones(1)
+    last = max(len(runner.trajectory.change) for runner in runners)
+    series: list[Series] = []
+    for runner, name, colour in zip(runners, _names(runners), _colours(runners), strict=True):
+        so_far = runner.trajectory.change[: runner.step_at(position)]
+        line: Literal["dashed", "solid"] = "dashed" if series else "solid"
+        series.append(Series(name, np.arange(1, len(so_far) + 1), so_far, colour, line, "filled"))
+    return Plot(
+        "Change in each step",
+        Axis("step", (0, last), whole=True),
+        Axis("change (log)", (changes.min() / 2, changes.max()), log=True),
+        series,
+        [Rule("y", threshold, "threshold")],
+        legend=len(runners) > 1,
+    )
+
+
+def course_figure(runner: Runner, position: float) -> Figure:
+    """The free units, the change and the energy, as far as the animation has come."""
+    t, network = runner.trajectory, runner.network
+    frame, step = min(math.floor(position), runner.last_frame), runner.step_at(position)
+    slot = t.problem.index(None)
+    by_step = t.visible[:: t.frames_per_step, network.layout.units(slot)].T.astype(float)
+    by_step[:, step + 1 :] = np.nan
+    units = Grid(
+        f"{'Result' if slot == RESULT else 'Operand'} units over time",
+        by_step,
+        counting_edge("unit", len(by_step)),
+        counting_edge("step", by_step.shape[1] - 1, 0),
+        Scale("activity", *t.activity_range),
+        rows_rise=True,
+    )
+    steps = np.arange(frame + 1) / t.frames_per_step
+    energy = Plot(
+        "Free energy",
+        Axis("step", (0, len(t.change)), whole=True),
+        Axis("energy", (float(t.energy.min()), float(t.energy.max()))),
+        [Series("free energy", steps, t.energy[: frame + 1], network.code)],
+    )
+    change = f"the change is {t.change[step - 1]:.3g}" if step else "nothing has changed yet"
+    description = (
+        f"At step {step} of {runner.problem_name}, {change} (threshold {t.threshold:g}) and the "
+        f"free energy is {t.energy[frame]:.1f}."
+    )
+    content = row(units, _change_plot([runner], position), energy)
+    return network_figure(
+        network, "course", f"Settling on {runner.problem_name}", description, content
+    )
+
+
+def times_figure(runner: Runner) -> Figure:
+    network, recall = runner.network, runner.recall
+    task = network.task
+    grid = fact_grid(
+        task,
+        "Steps for each fact",
+        recall.times,
+        times_scale(recall.times),
+        lambda index: answer_readout(task, recall, index),
+        times_texts(recall.times),
+        selected=[runner.fact],
+        note="Click a fact to ask it" + ("" if recall.correct.all() else "; × is an error"),
+    )
+    scale = times_scale(recall.times)
+    description = (
+        f"This network gets {recall.correct.sum()} of {len(task.facts)} facts right, in "
+        f"{scale.low:.0f} to {scale.high:.0f} steps."
+    )
+    return network_figure(network, "times", grid.title, description, grid)
+
+
+def race_result(runners: Sequence[Runner]) -> str:
+    names = _names(runners)
+    steps = [runner.trajectory.steps if runner.trajectory.correct else None for runner in runners]
+    first, second = steps
+    if first is None or second is None:
+        failed = [name for name, time in zip(names, steps, strict=True) if time is None]
+        return f"No race: {' and '.join(failed)} gave no right answer."
+    if first == second:
+        return f"A dead heat at {first} steps."
+    return f"{names[second < first]} wins by {counted(abs(first - second), 'step')}."
+
+
+def race_figure(runners: Sequence[Runner], position: float) -> Figure:
+    network = runners[0].network
+    task = network.task
+    names = [fact_name(task, index) for index in range(len(task.facts))]
+    series, times = [], []
+    for runner in {runner.network: runner for runner in runners}.values():
+        code = runner.network.code
+        times.append(runner.recall.times)
+        series.append(
+            Series(
+                code_title(code), task.sums, times[-1], code, "none", "hollow",
+                names=names, picks=range(len(names)),
+            )
+        )  # fmt: skip
+    for runner, name, colour in zip(runners, _names(runners), _colours(runners), strict=True):
+        t = runner.trajectory
+        times.append(np.array([t.steps if t.correct else np.nan], float))
+        if position >= runner.last_frame:
+            size = task.sums[[runner.fact]]
+            series.append(
+                Series(
+                    name, size, times[-1], colour, "none", "large", names=[name], show_names=True
+                )
+            )
+    slower, level = larger_is_slower(Times(task.operands, runners[0].recall.times[None]))
+    scale = times_scale(np.concatenate(times))
+    note = (
+        ""
+        if math.isnan(slower)
+        else f"Larger sum slower in {slower:.0%} of pairs, level in {level:.0%}"
+    )
+    scatter = Plot(
+        "Every fact's time",
+        Axis("sum", whole=True),
+        Axis("steps", (scale.low, scale.high), whole=True),
+        series,
+        note=note if len({runner.network for runner in runners}) == 1 else "",
+    )
+    content = column(scatter, _change_plot(runners, position), weights=(1.15, 1))
+    title = " against ".join(_names(runners))
+    return network_figure(network, "race", title, race_result(runners), content)

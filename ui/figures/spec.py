@@ -1,0 +1,186 @@
+"""What a figure shows, as plain data. The page, every export and the handout draw these.
+
+Colours are a theme's roles: "text", "muted", "accent", a code's name or `series_colour(i)`.
+All text is drawn as plain text. A `pick` is any value, reported when its mark is clicked.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mentalbm.arrays import Array
+from mentalbm.model.layout import Layout
+from mentalbm.model.protocol import Trajectory, Unit
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    span: tuple[float, float] | None = None  # None fits the data
+    log: bool = False
+    whole: bool = False  # ticks only at whole numbers
+    percent: bool = False  # the data are shares from 0 to 1
+    names: tuple[tuple[float, str], ...] = ()  # ticks of our own choosing, such as categories
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    label: str
+    x: Array
+    y: Array  # NaN leaves a gap
+    colour: str = "text"
+    line: Literal["solid", "dashed", "faint", "none"] = "solid"
+    marker: Literal["filled", "hollow", "large", "none"] = "none"
+    bars: Literal["up", "across", "none"] = "none"  # from zero to each point
+    low: Array | None = None  # a 95% interval
+    high: Array | None = None
+    interval: Literal["band", "whiskers", "across"] = "band"  # "across" is an interval of x
+    in_legend: bool = True
+    derived: bool = False  # only repeats points of another series, so a CSV leaves it out
+    names: Sequence[str] = ()  # of the points, for the readout and the CSV
+    show_names: bool = False
+    picks: Sequence[object] = ()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A line across the plot at one value of an axis."""
+
+    axis: Literal["x", "y"]
+    value: float
+    label: str = ""
+    colour: str = "muted"
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    title: str
+    x: Axis
+    y: Axis
+    series: Sequence[Series] = ()
+    rules: Sequence[Rule] = ()
+    note: str = ""  # one line under the title
+    swatch: str = ""  # a colour, whose marker goes before the title
+    legend: bool = False
+    strip: Series | None = None  # shares from 0 to 1, as small bars under the plot
+    empty: str = ""  # said in the middle of a plot with nothing to show
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Values to colours. It runs through the neutral colour at 0 if it starts below 0."""
+
+    label: str
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Edge:
+    """The rows or the columns of a grid."""
+
+    label: str
+    names: Sequence[str] = ()  # one for each; thinned out to fit
+    groups: Sequence[tuple[str, int]] = ()  # instead of names: a name and a size for each block
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A heat map or a table of coloured cells. Row 0 is at the top, unless `rows_rise`."""
+
+    title: str
+    values: Array  # (rows, columns); NaN is an empty cell
+    rows: Edge
+    columns: Edge
+    scale: Scale | Sequence[tuple[str, str]]  # or a (label, colour) for each value 0, 1, 2...
+    note: str = ""
+    swatch: str = ""
+    texts: Sequence[Sequence[str]] = ()  # written in the cells, where they fit
+    struck: Array | None = None  # cells that get a corner mark, so that colour is not all
+    selected: Sequence[tuple[int, int | None]] = ()  # cells; with no column, whole rows
+    square: bool = False
+    rows_rise: bool = False
+    key: bool = True
+    readout: Callable[[int, int], str] | None = None
+    pick: Callable[[int, int], object] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A card that shows one row of units."""
+
+    title: str
+    tag: str
+    note: str
+    activity: Array
+    colour: str
+    selected: bool = False
+    pick: object = None
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """A network at one moment of its settling."""
+
+    title: str
+    note: str
+    layout: Layout
+    links: tuple[Array, Array]  # (visible, hidden) and (visible, visible)
+    trajectory: Trajectory
+    position: float  # in frames; between two frames, activity is on its way
+    colour: str
+    tone: str = "text"  # the colour of the title
+    selected: Unit | None = None
+    captions: Mapping[int, str] = field(default_factory=dict)  # by field, instead of the usual
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    rows: Sequence[Sequence[str]]  # the first is the header
+    swatches: Sequence[str] = ()  # a colour for each row under the header
+    note: str = ""  # a paragraph under the table
+
+
+Panel = Plot | Grid | Pattern | Diagram | Table
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Panels side by side, one above the other, or tiled in whichever way fits best."""
+
+    direction: Literal["row", "column", "tiles"]
+    parts: Sequence["Panel | Group"]
+    weights: Sequence[float] = ()  # equal if not given
+
+
+def row(*parts: Panel | Group, weights: Sequence[float] = ()) -> Group:
+    return Group("row", parts, weights)
+
+
+def column(*parts: Panel | Group, weights: Sequence[float] = ()) -> Group:
+    return Group("column", parts, weights)
+
+
+def tiles(parts: Sequence[Panel | Group]) -> Group:
+    return Group("tiles", parts)
+
+
+def panels_of(part: Panel | Group) -> Iterator[Panel]:
+    if isinstance(part, Group):
+        for each in part.parts:
+            yield from panels_of(each)
+    else:
+        yield part
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    name: str  # for file names
+    title: str  # heads an export of several panels
+    description: str  # one sentence on what it shows now, for screen readers and metadata
+    content: Panel | Group
+    caption: str = ""  # preset, changed settings and seeds
+    credit: str = ""  # for people's data; always drawn
+    key: Sequence[Series] = ()  # a legend for all the panels
+    settings: Mapping[str, object] = field(default_factory=dict)  # for the file's metadata

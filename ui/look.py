@@ -1,0 +1,62 @@
+"""How the app looks just now: theme, text size and projector mode. The first two are remembered."""
+
+from typing import cast
+
+from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from .theme import BASE_EM, DARK, LIGHT, PROJECTOR, Theme
+
+TEXT_SIZES = (80, 90, 100, 110, 125, 140, 160)  # percent
+_PROJECTOR_LINES = 44  # of text, in the height of the screen
+_ROOMY = QSize(1700, 950)
+
+
+class Look(QObject):
+    changed = Signal()
+
+    def __init__(self, preferences: QSettings, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._preferences = preferences
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.dark = cast(bool, preferences.value("dark", system_is_dark, bool))
+        remembered = str(preferences.value("text_size"))
+        self.text_size = next((size for size in TEXT_SIZES if str(size) == remembered), 100)
+        self.projector = False
+        self._window = QSize(1280, 720)
+        self.theme = self._theme()
+
+    def set_dark(self, dark: bool) -> None:
+        self.dark = dark
+        self._preferences.setValue("dark", dark)
+        self._update()
+
+    def set_projector(self, on: bool) -> None:
+        self.projector = on
+        self._update()
+
+    def set_text_size(self, percent: int) -> None:
+        self.text_size = percent
+        self._preferences.setValue("text_size", percent)
+        self._update()
+
+    def step_text_size(self, by: int) -> None:
+        index = TEXT_SIZES.index(self.text_size) + by
+        self.set_text_size(TEXT_SIZES[min(max(index, 0), len(TEXT_SIZES) - 1)])
+
+    def fit_window(self, size: QSize) -> None:
+        self._window = size
+        self._update()
+
+    def _theme(self) -> Theme:
+        if self.projector:
+            theme, em = PROJECTOR, max(self._window.height() / _PROJECTOR_LINES, BASE_EM * 1.2)
+        else:
+            roomy = self._window.expandedTo(_ROOMY) == self._window
+            theme, em = DARK if self.dark else LIGHT, BASE_EM * (1.2 if roomy else 1)
+        return theme.sized(round(em * self.text_size / 100))
+
+    def _update(self) -> None:
+        if (theme := self._theme()) != self.theme:
+            self.theme = theme
+            self.changed.emit()

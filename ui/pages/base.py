@@ -1,0 +1,77 @@
+"""What every page has in common: it observes the workspace, and redraws only while it shows."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from ..figures.spec import Figure
+from ..look import Look
+from ..widgets.figure_view import FigureView
+from ..widgets.messages import Banner
+from ..workspace import Workspace
+
+
+class Page(QWidget):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    order: ClassVar[int]
+    topics: ClassVar[tuple[str, ...]] = ()  # the workspace's changes that concern it
+    key_help: ClassVar[tuple[tuple[str, str], ...]] = ()  # keys and what they do
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self.workspace, self.look = workspace, look
+        self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
+        self._views: list[FigureView] = []
+        self._stale = True
+        # Many changes in one turn of the event loop make one redraw.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.catch_up)
+        workspace.changed.connect(self._observe)
+
+    def refresh(self) -> None:
+        """Make every widget show the workspace as it is now."""
+
+    def first_control(self) -> QWidget:
+        """Where the keyboard starts."""
+        return self
+
+    def typed(self, text: str) -> bool:
+        """Take a character that no control wanted, or return False."""
+        return False
+
+    def view(self, name: str, on_pick: Callable[[Any], object] | None = None) -> FigureView:
+        self._views.append(FigureView(name, self.workspace, self.look, on_pick))
+        return self._views[-1]
+
+    def shown_views(self) -> list[FigureView]:
+        return [view for view in self._views if view.isVisibleTo(self) and view.figure]
+
+    def figures(self) -> list[Figure]:
+        return [view.figure for view in self.shown_views() if view.figure]
+
+    def warn_if_outdated(self, banner: Banner, retrain: Callable[[], object]) -> None:
+        training = self.workspace.training
+        if training.outdated():
+            old = training.history.network.settings.describe()
+            text = f"Outdated: this network was trained under other settings ({old})."
+            banner.say(text, "warning", "Retrain", retrain)
+        else:
+            banner.say("")
+
+    def catch_up(self) -> None:
+        if self._stale and self.isVisible():
+            self._stale = False
+            self.refresh()
+
+    def _observe(self, topic: str) -> None:
+        if topic in self.topics:
+            self._stale = True
+            if self.isVisible():
+                self._soon.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()

@@ -1,0 +1,35 @@
+"""The Help page: what the model is, and whose choices are whose."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from ..look import Look
+from ..resources import RESOURCES
+from ..widgets.controls import frame
+from ..widgets.layouts import across, down
+from ..widgets.reader import Reader
+from ..workspace import Workspace
+from .base import Page
+
+_LINE = 56  # ems; longer lines are hard to read
+
+
+class HelpPage(Page):
+    name, title, order = "help", "Help", 9
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self.reader = Reader("Help")
+        self.reader.read((RESOURCES / "help.md").read_text(encoding="utf-8"))
+        card = frame("card")
+        card.setLayout(across(None, (self.reader, 1000), None, margin=14))
+        self.setLayout(down(card))
+
+    def first_control(self) -> QWidget:
+        return self.reader
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.reader.setMaximumWidth(self.look.theme.px(_LINE))
+
+
+PAGE = HelpPage

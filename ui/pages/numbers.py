@@ -1,0 +1,63 @@
+"""The Numbers page: the five codes side by side."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from ..figures.naming import code_title
+from ..figures.numbers import CARD_ORDER, cards_figure, code_figure
+from ..look import Look
+from ..widgets.controls import Button, label, show_number, slider
+from ..widgets.layouts import across, down, flowing
+from ..workspace import Workspace
+from ..workspace.core import LARGEST_NUMBER
+from .base import Page
+
+
+class NumbersPage(Page):
+    name, title, order = "numbers", "Numbers", 1
+    topics = ("code", "number")
+    key_help = (("← →", "Change the number"), ("↑ ↓", "Choose a code"))
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self.cards = self.view("The five codes", workspace.choose_code)
+        self.patterns = self.view("Patterns and similarity", workspace.show_number)
+        self.slider = slider("Number to show", workspace.show_number, lowest=1)
+        self.slider.setPageStep(1)
+        self._number = label(role="heading")
+        self.train_button = Button("Train", self._train, "primary", "play")
+        heading = label("How might a brain hold a number?", "heading")
+        number = across(label("Show the number"), self._number, (self.slider, 1))
+        figures = across((down(number, (self.cards, 1)), 6), (self.patterns, 5))
+        self.setLayout(down(flowing(heading, None, self.train_button), (figures, 1)))
+        self.keys = {
+            Qt.Key.Key_Left: lambda: self.slider.setValue(workspace.number - 1),
+            Qt.Key.Key_Right: lambda: self.slider.setValue(workspace.number + 1),
+            Qt.Key.Key_Up: lambda: self._step_card(-1),
+            Qt.Key.Key_Down: lambda: self._step_card(1),
+            Qt.Key.Key_Space: self._train,
+        }
+
+    def first_control(self) -> QWidget:
+        return self.train_button
+
+    def _step_card(self, by: int) -> None:
+        index = CARD_ORDER.index(self.workspace.code) + by
+        self.workspace.choose_code(CARD_ORDER[index % len(CARD_ORDER)])
+
+    def _train(self) -> None:
+        self.workspace.show_page("train")
+        self.workspace.training.show_view("progress")
+        self.workspace.training.start()
+
+    def refresh(self) -> None:
+        code, number = self.workspace.code, self.workspace.number
+        show_number(self.slider, number, LARGEST_NUMBER)
+        self._number.setMinimumWidth(self._number.fontMetrics().horizontalAdvance("000"))
+        self._number.setText(str(number))
+        self.train_button.present(f"Train a {code_title(code).lower()} network", "play")
+        self.cards.display(cards_figure(number, code, LARGEST_NUMBER))
+        self.patterns.display(code_figure(code, number, LARGEST_NUMBER))
+
+
+PAGE = NumbersPage

@@ -1,0 +1,70 @@
+"""Runs every tour on a fresh window and writes the report."""
+
+import platform
+import sys
+import traceback
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler, qVersion
+from PySide6.QtGui import QGuiApplication
+
+from mentalbm import __version__
+from mentalbm.cli import BAD_INPUT
+
+from ..discovery import collect
+from ..window import Window
+from .driver import Driver
+
+
+def self_test(folder: Path) -> int:
+    """The exit status: 0 if every check passed."""
+    report = folder / "report.txt"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        report.write_text("The self-test did not finish.\n", encoding="utf-8")
+    except OSError as error:
+        print(f"mentalbm: Cannot write to {folder}: {error.strerror}.", file=sys.stderr)
+        return BAD_INPUT
+    lines: list[str] = []
+    errors: list[str] = []
+
+    def say(line: str) -> None:
+        lines.append(line)
+        print(line, flush=True)
+
+    def from_qt(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        # Warnings mostly describe the desktop, so they are reported without failing the run.
+        if kind in (QtMsgType.QtCriticalMsg, QtMsgType.QtFatalMsg):
+            errors.append(message)
+        elif f"note  Qt: {message}" not in lines:
+            say(f"note  Qt: {message}")
+
+    qInstallMessageHandler(from_qt)
+    sys.excepthook = lambda *error: errors.append("".join(traceback.format_exception(*error)))
+    say(
+        f"MentalBM {__version__} on {platform.platform()}, Python {platform.python_version()}, "
+        f"Qt {qVersion()} ({QGuiApplication.platformName()})"
+    )
+    tours = sorted(collect(str(__package__), "TOUR"), key=lambda tour: tour.order)
+    checks, failed = [check for tour in tours for check in tour.checks], 0
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:  # not the user's own preferences
+        window = Window(Path(home))
+        window.look.set_dark(False)
+        window.resize(1280, 720)
+        window.show()
+        driver = Driver(window, folder)
+        for check in checks:
+            try:
+                check(driver)
+            except Exception:
+                errors.append(traceback.format_exc())
+            failed += bool(errors)
+            say(f"{'FAIL' if errors else 'ok  '}  {check.__doc__}")
+            while errors:
+                say(errors.pop(0))
+        window.shut_down()
+    qInstallMessageHandler(None)
+    say(f"{len(checks) - failed} passed, {failed} failed")
+    report.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return int(bool(failed or not checks))

@@ -1,0 +1,86 @@
+"""Every colour, and the one size (`em`, the height of body text in pixels) behind all others."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+BASE_EM = 14
+
+# Okabe and Ito's colour-blind safe hues, darkened or lightened to stand out from the ground.
+_ON_LIGHT = ("#0068a8", "#cc5200", "#00845f", "#b34d8a", "#9a7000", "#5b4bb7", "#5a6572")
+_ON_DARK = ("#5cb8f0", "#ff9457", "#35cba0", "#eb9fca", "#e8c535", "#aa9cff", "#b4bdc9")
+_MARKERS = ("o", "s", "t1", "d", "t", "p", "h")  # pyqtgraph's names
+_CODE_ORDER = ("numerosity", "symbolic", "bar", "linear", "log")
+
+
+def series_colour(index: int) -> str:
+    """A role for the index-th of several series that are not codes."""
+    return f"series{index % len(_MARKERS)}"
+
+
+def _series_index(role: str) -> int:
+    if role in _CODE_ORDER:
+        return _CODE_ORDER.index(role)
+    # Codes and models beyond the five share the next hue.
+    return int(role[6:]) if role[:6] == "series" and role[6:].isdigit() else len(_CODE_ORDER)
+
+
+def marker(role: str) -> str:
+    return "o" if role in LIGHT.roles else _MARKERS[_series_index(role)]
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    roles: Mapping[str, str]
+    series: tuple[str, ...]
+    sequential: tuple[str, ...]  # from nothing to much
+    em: float = BASE_EM
+    weight: float = 1  # of lines
+    density: float = 1  # device pixels in one of our pixels
+
+    def __getitem__(self, role: str) -> str:
+        """The colour of a role, a code or a `series_colour`."""
+        return self.roles.get(role) or self.series[_series_index(role)]
+
+    @property
+    def diverging(self) -> tuple[str, ...]:
+        return self["negative"], self["sunken"], self["positive"]
+
+    def px(self, ems: float) -> int:
+        return max(1, round(ems * self.em))
+
+    def sized(self, em: float) -> "Theme":
+        return replace(self, em=em)
+
+    def at_density(self, density: float) -> "Theme":
+        return replace(self, density=density)
+
+
+# fmt: off
+LIGHT = Theme("light", {
+    "window": "#eef1f5", "surface": "#ffffff", "sunken": "#f3f5f8", "border": "#d3d9e1",
+    "grid": "#e6eaef", "outline": "#7b8694", "text": "#18212c", "muted": "#525d6b",
+    "accent": "#1f5fc4", "on_accent": "#ffffff", "tint": "#e1ebfb",
+    "good": "#12703f", "good_fill": "#cdeed9", "bad": "#b3261e", "bad_fill": "#fbdcd7",
+    "warning": "#7a4f00", "warning_fill": "#fff1cc", "positive": "#c2410c", "negative": "#1d5fb8",
+}, _ON_LIGHT, ("#f3f5f8", "#a9cde6", "#4b8fc7", "#1f4f96", "#141f4d"))
+
+DARK = Theme("dark", {
+    "window": "#12161c", "surface": "#1c222b", "sunken": "#252c37", "border": "#38414f",
+    "grid": "#2b333f", "outline": "#8591a1", "text": "#e9edf2", "muted": "#a9b3c1",
+    "accent": "#7fb2ff", "on_accent": "#0c1a30", "tint": "#243754",
+    "good": "#74dba0", "good_fill": "#1b4631", "bad": "#ffa198", "bad_fill": "#582723",
+    "warning": "#ffd479", "warning_fill": "#433410", "positive": "#ff9a62", "negative": "#69adff",
+}, _ON_DARK, ("#252c37", "#244d80", "#3d86c6", "#8fcbee", "#eefaff"))
+
+# A poor projector washes out greys and thin lines, so this has few of either.
+PROJECTOR = Theme("projector", {
+    **LIGHT.roles,
+    "window": "#ffffff", "sunken": "#eceff3", "border": "#7b8694", "grid": "#d0d6de",
+    "outline": "#39424e", "text": "#000000", "muted": "#272e38", "accent": "#0b45a0",
+    "tint": "#d3e2fb", "good": "#07512a", "good_fill": "#aee5c2", "bad": "#8c130d",
+    "bad_fill": "#fbc6be", "warning": "#573800",
+}, _ON_LIGHT, LIGHT.sequential, weight=1.4)
+# fmt: on
+
+THEMES = {theme.name: theme for theme in (LIGHT, DARK, PROJECTOR)}

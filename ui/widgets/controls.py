@@ -1,0 +1,244 @@
+"""Controls that get an accessible name when they are made, and show text only as text."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QWidget,
+)
+
+from .icons import icon
+
+W = TypeVar("W", bound=QWidget)
+_RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange)
+
+
+def named(widget: W, name: str, tip: str = "", role: str = "") -> W:
+    widget.setAccessibleName(name)
+    if tip:
+        widget.setToolTip(f"<p>{html.escape(tip)}</p>")  # a paragraph, so that it wraps
+    if role:
+        widget.setProperty("role", role)
+    return widget
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, which would take an ampersand as the mark of a shortcut."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+def frame(role: str) -> QFrame:
+    widget = QFrame()
+    widget.setProperty("role", role)
+    return widget
+
+
+class Button(QPushButton):
+    """With `icon_only`, the text is just its name and tooltip."""
+
+    def __init__(
+        self,
+        text: str,
+        command: Callable[[], object] | None = None,
+        role: str = "",
+        icon: str = "",
+        tip: str = "",
+        icon_only: bool = False,
+    ) -> None:
+        super().__init__()
+        self._icon, self._icon_only, self._drawn = icon, icon_only, ("", "", 0)
+        named(self, text, tip or (text if icon_only else ""), role)
+        self.setAutoDefault(False)
+        self.present(text, icon)
+        if command:
+            self.clicked.connect(lambda: command())
+
+    def present(self, text: str, icon: str = "") -> None:
+        self._icon = icon
+        self.setText("" if self._icon_only else literal(text))
+        self.setAccessibleName(text)
+        self._draw_icon()
+
+    def _draw_icon(self) -> None:
+        colour = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText)
+        wanted = (self._icon, colour.name(), self.fontInfo().pixelSize())
+        if self._icon and wanted != self._drawn:
+            self._drawn = wanted
+            self.setIcon(icon(self._icon, colour.name()))
+            self.setIconSize(QSize(wanted[2] + 1, wanted[2] + 1))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in _RESTYLED:
+            self._draw_icon()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        elif event.key() == Qt.Key.Key_Space:
+            super().keyPressEvent(event)
+        else:
+            event.ignore()  # arrows belong to the page, not to moving the focus
+
+
+def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "") -> Button:
+    """A button whose menu is filled afresh each time that it opens."""
+    button = Button(text, None, role, "down", tip)
+    button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
+    menu = QMenu(button)
+    menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    button.setMenu(menu)
+    return button
+
+
+def menu_item(
+    menu: QMenu,
+    text: str,
+    command: Callable[[], object],
+    checked: bool | None = None,
+    enabled: bool = True,
+) -> None:
+    action = menu.addAction(literal(text))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.setEnabled(enabled)
+    action.triggered.connect(lambda: command())
+
+
+class Choice(QComboBox):
+    """A list of values with their titles. Only the user's own choices call the command."""
+
+    def __init__(
+        self,
+        name: str,
+        command: Callable[[Any], object],
+        options: Mapping[Any, str] | Iterable[str] = (),
+        tip: str = "",
+    ) -> None:
+        super().__init__()
+        named(self, name, tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._options: dict[Any, str] = {}
+        self.offer(options)
+        self.activated.connect(lambda index: command(list(self._options)[index]))
+
+    def offer(self, options: Mapping[Any, str] | Iterable[str]) -> None:
+        titles = dict(options) if isinstance(options, Mapping) else {o: o for o in options}
+        if list(titles.items()) != list(self._options.items()):
+            self._options = titles
+            self.clear()
+            self.addItems(list(titles.values()))
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()]
+
+    def display(self, value: object) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+    def fit_characters(self, count: int) -> None:
+        """Take this much room, or more where there is more, however long the titles are."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(count)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+
+class Tabs(QButtonGroup):
+    """Buttons of which one is on. The caller puts `buttons()` in a layout."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        titles: Mapping[Any, str],
+        command: Callable[[Any], object],
+        role: str = "tab",
+    ) -> None:
+        super().__init__(parent)
+        self._values = list(titles)
+        for index, title in enumerate(titles.values()):
+            button = Button(title, role=role)
+            button.setCheckable(True)
+            self.addButton(button, index)
+        self.idClicked.connect(lambda index: command(self._values[index]))
+
+    def display(self, value: object) -> None:
+        self.button(self._values.index(value)).setChecked(True)
+
+
+def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> QCheckBox:
+    box = named(QCheckBox(literal(text)), text, tip)
+    box.clicked.connect(lambda: command(box.isChecked()))
+    return box
+
+
+def spin_box(
+    name: str, lowest: int, highest: int, command: Callable[[int], object], tip: str = ""
+) -> QSpinBox:
+    box = named(QSpinBox(), name, tip)
+    box.setRange(lowest, highest)
+    box.setKeyboardTracking(False)
+    box.valueChanged.connect(command)
+    return box
+
+
+def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> QSlider:
+    widget = named(QSlider(Qt.Orientation.Horizontal), name, tip)
+    widget.setMinimum(lowest)
+    widget.valueChanged.connect(command)
+    return widget
+
+
+def show_number(widget: QSlider | QSpinBox, value: int, highest: int | None = None) -> None:
+    """Set it without running its command."""
+    with QSignalBlocker(widget):
+        if highest is not None:
+            widget.setMaximum(highest)
+        if widget.value() != value:  # else a number being typed would be wiped
+            widget.setValue(value)
+
+
+class Field(QLineEdit):
+    """One line of text, about so many characters wide."""
+
+    def __init__(self, name: str, characters: int, tip: str = "", role: str = "field") -> None:
+        super().__init__()
+        named(self, name, tip, role)
+        self._characters = characters
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0" * (self._characters + 1))
+        return QSize(width, super().sizeHint().height())
+
+    def display(self, text: str) -> None:
+        """Show the text, unless the user is in the middle of typing."""
+        if not (self.hasFocus() and self.isModified()) and text != self.text():
+            self.setText(text)

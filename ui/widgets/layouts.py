@@ -1,0 +1,143 @@
+"""Short ways to lay widgets out, and a row that wraps when the window or the text demands it."""
+
+from PySide6.QtCore import QMargins, QRect, QSize, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QLayout,
+    QLayoutItem,
+    QScrollArea,
+    QSizePolicy,
+    QSpacerItem,
+    QWidget,
+)
+
+GAP = 8
+
+# A widget or layout, optionally with its stretch; None is empty space that stretches.
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int, gap: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box
+
+
+def across(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
+
+
+def down(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout, name: str) -> QScrollArea:
+    area, inside = QScrollArea(), holding(layout)
+    inside.setProperty("role", "scrolled")
+    area.setAccessibleName(name)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(inside)
+    return area
+
+
+def flowing(*widgets: QWidget | None, gap: int = GAP) -> QWidget:
+    """A row that wraps. None is a space that takes what is left of its line."""
+    layout = FlowLayout(gap)
+    row = holding(layout)
+    for widget in widgets:
+        if widget is None:
+            layout.addItem(QSpacerItem(0, 0, QSizePolicy.Policy.Expanding))
+        else:
+            layout.addWidget(widget)
+    return row
+
+
+def together(*widgets: QWidget) -> QWidget:
+    """A caption and its control, which a flowing row must not part."""
+    return holding(across(*widgets, gap=GAP - 3))
+
+
+class FlowLayout(QLayout):
+    def __init__(self, gap: int) -> None:
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+        self._gap = gap
+        self.setContentsMargins(QMargins())
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:  # type: ignore[override]
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation(0)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        heights = [max(size.height() for _, size in line) for line in self._lines(width)]
+        return sum(heights) + GAP // 2 * max(len(heights) - 1, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.heightForWidth(1 << 20))
+
+    def minimumSize(self) -> QSize:
+        return self.sizeHint()
+
+    def _lines(self, width: int) -> list[list[tuple[QLayoutItem, QSize]]]:
+        lines: list[list[tuple[QLayoutItem, QSize]]] = []
+        used = 0
+        for item in self._items:
+            if item.isEmpty() and not item.spacerItem():
+                continue
+            size = item.sizeHint()
+            size.setWidth(min(size.width(), width))
+            if not lines or (size.width() and used + size.width() > width):
+                lines.append([])
+                used = 0
+            lines[-1].append((item, size))
+            used += size.width() + self._gap * bool(size.width())
+        return lines
+
+    def setGeometry(self, area: QRect) -> None:
+        super().setGeometry(area)
+        top = area.top()
+        for line in self._lines(area.width()):
+            height = max(size.height() for _, size in line)
+            growing = [bool(i.expandingDirections() & Qt.Orientation.Horizontal) for i, _ in line]
+            widths = [size.width() for _, size in line if size.width()]
+            spare = area.width() - sum(widths) - self._gap * (len(widths) - 1)
+            left = area.left()
+            for (item, size), grows in zip(line, growing, strict=True):
+                width = size.width() + (spare // sum(growing) if grows else 0)
+                y = top + (height - size.height()) // 2
+                item.setGeometry(QRect(left, y, width, size.height()))
+                left += width + self._gap * bool(size.width())
+            top += height + GAP // 2

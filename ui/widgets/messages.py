@@ -1,0 +1,60 @@
+"""A strip that says something, and a card that stands in for figures that are not there yet."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from ..stylesheet import set_role
+from .controls import Button, label
+from .layouts import across, down
+
+
+class Banner(QFrame):
+    """Its kind is "info", "warning" or "problem". It hides while it has nothing to say."""
+
+    def __init__(self, closable: bool = False) -> None:
+        super().__init__()
+        self._command: Callable[[], object] | None = None
+        self.message = label(wrap=True)
+        self.button = Button("Act", lambda: self._command and self._command())
+        close = Button("Dismiss", self.hide, "quiet", "close", icon_only=True)
+        layout = across((self.message, 1), self.button, close)
+        layout.setContentsMargins(10, 4, 4, 4)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        close.setVisible(closable)
+        self.hide()
+
+    def say(
+        self,
+        text: str,
+        kind: str = "info",
+        action: str = "",
+        command: Callable[[], object] | None = None,
+    ) -> None:
+        self._command = command
+        self.message.setText(text)
+        self.button.present(action or "Act")
+        self.button.setVisible(command is not None)
+        set_role(self, kind)
+        self.setVisible(bool(text))
+
+
+class Placeholder(QFrame):
+    def __init__(self, action: str, command: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.heading, self.message = (
+            label(role="heading", wrap=True),
+            label(role="muted", wrap=True),
+        )
+        for each in (self.heading, self.message):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.button = Button(action, command, "primary", "play")
+        buttons = across(None, self.button, None)
+        self.setLayout(down(None, self.heading, self.message, buttons, None, margin=24, gap=14))
+
+    def say(self, heading: str, message: str) -> None:
+        self.heading.setText(heading)
+        self.message.setText(message)

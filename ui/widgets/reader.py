@@ -1,0 +1,61 @@
+"""Shows Markdown as text and nothing more: no HTML, no images, no links followed."""
+
+from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QTextBrowser
+
+from .controls import named
+
+MARKDOWN = QTextDocument.MarkdownFeature(
+    QTextDocument.MarkdownFeature.MarkdownDialectGitHub.value
+    | QTextDocument.MarkdownFeature.MarkdownNoHTML.value
+)
+
+
+class SealedDocument(QTextDocument):
+    """Never reads a file or an address that its text names."""
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        return b""
+
+
+class Reader(QTextBrowser):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        named(self, name)
+        self._markdown = ""
+        self.setDocument(SealedDocument(self))
+        self.setOpenLinks(False)
+        self.setTabChangesFocus(True)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        return b""
+
+    def read(self, markdown: str) -> None:
+        if markdown != self._markdown:
+            self._markdown = markdown
+            self._typeset()
+
+    def _typeset(self) -> None:
+        document, em = self.document(), self.fontInfo().pixelSize()
+        document.setMarkdown(self._markdown, MARKDOWN)
+        block = document.begin()
+        while block.isValid():
+            cursor, shape = QTextCursor(block), block.blockFormat()
+            if cursor.currentTable() is None:
+                shape.setTopMargin(em * (1.1 if shape.headingLevel() and block.position() else 0))
+                shape.setBottomMargin(em * (0.3 if block.textList() else 0.6))
+                cursor.setBlockFormat(shape)
+            block = block.next()
+        document.setIndentWidth(1.4 * em)
+        for frame in document.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                look = frame.format()
+                look.setCellPadding(0.3 * em)
+                look.setBottomMargin(0.6 * em)
+                frame.setFormat(look)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._typeset()

@@ -1,0 +1,200 @@
+"""The main window: a rail of pages, the toolbar, the page on show and a side panel."""
+
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QStackedWidget,
+    QWidget,
+)
+
+from .actions import make_actions
+from .discovery import collect
+from .drawer import Drawer
+from .look import Look
+from .pages.base import Page
+from .stylesheet import palette, stylesheet
+from .toolbar import Toolbar
+from .widgets.controls import Tabs, frame, label
+from .widgets.layouts import across, down, holding
+from .widgets.messages import Banner
+from .workspace import Workspace
+
+_NOTICE_MS = 5000
+_SIDE_EMS = 22
+_SMALLEST = (800, 560)
+
+
+class Window(QWidget):
+    def __init__(self, home: Path) -> None:
+        """`home` is the folder for the user's preferences."""
+        super().__init__()
+        preferences = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, self)
+        self.setWindowTitle("MentalBM")
+        self.workspace = Workspace(self)
+        self.look = Look(preferences, self)
+        self._dress()
+        found: list[type[Page]] = collect(f"{__package__}.pages", "PAGE")
+        self.page_classes = {page.name: page for page in sorted(found, key=lambda p: p.order)}
+        self.side_titles = {"settings": "Settings"}
+        self.side: str | None = None
+        # Pages and panels are built when first wanted, so that the window opens sooner.
+        self._pages: dict[str, Page] = {}
+        self._sides: dict[str, QWidget] = {}
+        self._state_at_desk = Qt.WindowState.WindowNoState
+        self._presenting = False
+        self.commands = make_actions(self)
+        self._build()
+        self.workspace.changed.connect(self._observe)
+        self.workspace.noticed.connect(self._notify)
+        self.look.changed.connect(self._restyle)
+        self._restyle()
+        self._observe("page")
+
+    def _build(self) -> None:
+        titles = {
+            name: page.title if name == "help" else f"{number}  {page.title}"
+            for number, (name, page) in enumerate(self.page_classes.items(), start=1)
+        }
+        self.navigation = Tabs(self, titles, self.workspace.show_page, "nav")
+        *steps, last = self.navigation.buttons()
+        brand = label("MentalBM", "brand")
+        brand.setContentsMargins(6, 6, 0, 10)
+        self._rail = frame("rail")
+        self._rail.setLayout(down(brand, *steps, None, last, margin=8, gap=3))
+
+        self.toolbar = Toolbar(self)
+        self._stack, self._side_stack = QStackedWidget(), QStackedWidget()
+        self._side_panel = frame("side")
+        self._side_panel.setLayout(down(self._side_stack, margin=1))
+        self._side_panel.hide()
+        self._middle = holding(down(self.toolbar, (self._stack, 1), margin=10))
+        layout = across(self._rail, (self._middle, 1), self._side_panel, gap=0)
+        # Large text must never push the window off a small screen.
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
+        self.setMinimumSize(*_SMALLEST)
+
+        self.notice = Banner(closable=True)  # floats, so that the page under it stays put
+        self.notice.setParent(self)
+        self.notice.hide()
+        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._notice_timer.timeout.connect(self.notice.hide)
+
+    @property
+    def page(self) -> Page:
+        name = self.workspace.page
+        if name not in self._pages:
+            self._pages[name] = self.page_classes[name](self.workspace, self.look)
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
+
+    def side_panel(self, name: str) -> QWidget:
+        if name not in self._sides:
+            self._sides[name] = Drawer(self.workspace, lambda: self.show_side(None))
+            self._side_stack.addWidget(self._sides[name])
+        return self._sides[name]
+
+    def toggle_side(self, name: str) -> None:
+        self.show_side(None if self.side == name else name)
+
+    def show_side(self, name: str | None) -> None:
+        self.side = name
+        self._side_panel.setVisible(name is not None)
+        self.toolbar.refresh()
+        if name is None:
+            self.page.first_control().setFocus()
+        else:
+            self._side_stack.setCurrentWidget(self.side_panel(name))
+            self.side_panel(name).setFocus()
+
+    def _observe(self, topic: str) -> None:
+        if topic == "page":
+            self._stack.setCurrentWidget(self.page)
+            self.navigation.display(self.workspace.page)
+            self.page.first_control().setFocus()
+
+    def _notify(self, message: str, kind: str) -> None:
+        self.notice.say(message, kind)
+        self._place_notice()
+        if kind == "info":
+            self._notice_timer.start()
+        else:
+            self._notice_timer.stop()
+
+    def _place_notice(self) -> None:
+        width = min(self.look.theme.px(44), self.width() - 40)
+        height = self.notice.heightForWidth(width)
+        self.notice.setGeometry(
+            (self.width() - width) // 2, self.height() - height - 16, width, height
+        )
+        self.notice.raise_()
+
+    def _dress(self) -> None:
+        application = cast(QApplication, QApplication.instance())
+        application.setPalette(palette(self.look.theme))
+        self.setStyleSheet(stylesheet(self.look.theme))
+
+    def _restyle(self) -> None:
+        self._dress()
+        presenting = self.look.projector
+        self._rail.setVisible(not presenting)
+        self.toolbar.refresh()
+        self._fit()
+        if presenting != self._presenting:
+            self._presenting = presenting
+            if presenting:
+                self._state_at_desk = self.windowState()
+            self.setWindowState(
+                Qt.WindowState.WindowFullScreen if presenting else self._state_at_desk
+            )
+
+    def _fit(self) -> None:
+        self._side_panel.setFixedWidth(
+            min(self.look.theme.px(_SIDE_EMS), round(self.width() * 0.36))
+        )
+        self._place_notice()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.look.fit_window(self.size())
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that the focused control had no use for go to the page."""
+        key = Qt.Key(event.key())
+        plain = not event.modifiers() & (
+            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+        )
+        if key == Qt.Key.Key_Escape:
+            self._escape()
+        elif plain and key in self.page.keys and not self._typing():
+            self.workspace.attempt(self.page.keys[key])
+        elif not (plain and self.page.typed(event.text())):
+            event.ignore()
+
+    def _typing(self) -> bool:
+        return isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit)
+
+    def _escape(self) -> None:
+        if self.notice.isVisible():
+            self.notice.hide()
+        elif self._typing():
+            self.page.first_control().setFocus()
+        elif self.side == "settings":
+            self.toggle_side("settings")
+        elif self.look.projector:
+            self.look.set_projector(False)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        """Stop all work and leave, with no questions asked."""
+        self.hide()
+        self.workspace.worker.shut_down()

@@ -1,0 +1,110 @@
+"""The choices that every page shares, and the parts that hold the rest."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QObject, Signal
+
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.model.codes import CODES
+from mentalbm.model.families import codes_for
+from mentalbm.model.settings import PRESETS, Settings, check_seed, resolve, whole_number
+from mentalbm.model.task import RESULT, full_table
+
+from ..worker import Worker
+from .lab import Lab
+from .people import People
+from .settling import Settling
+from .studies import Studies
+from .training import Training
+
+# Presets of other model families run only as studies.
+LIVE_PRESETS = [name for name in PRESETS if codes_for(resolve(name)) == tuple(CODES)]
+LARGEST_NUMBER = full_table("addition").span(RESULT)[1]
+
+
+class Workspace(QObject):
+    # The topic: page, code, number, settings, or the name of a part.
+    changed = Signal(str)
+    # Something that belongs in a saved file is different.
+    edited = Signal()
+    # A message for the user, and its kind: "info" or "problem".
+    noticed = Signal(str, str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self)
+        self.worker.refused.connect(self.complain)
+        self.page = "numbers"
+        self.code = next(iter(CODES))
+        self.seed = 0
+        self.number = 7
+        self.settings = resolve()
+        self.training = Training(self)
+        self.settling = Settling(self)
+        self.people = People(self)
+        self.studies = Studies(self)
+        self.lab = Lab(self)
+
+    def tell(self, message: str) -> None:
+        self.noticed.emit(message, "info")
+
+    def complain(self, message: str) -> None:
+        self.noticed.emit(message, "problem")
+
+    def attempt(self, command: Callable[..., object], *arguments: object) -> bool:
+        """Run a command; if it refuses, tell the user why."""
+        try:
+            command(*arguments)
+        except InputError as error:
+            self.complain(str(error))
+            return False
+        return True
+
+    def show_page(self, page: str) -> None:
+        self.page = page
+        self.changed.emit("page")
+
+    def show_number(self, number: object) -> None:
+        self.number = whole_number("The number", number, 1, LARGEST_NUMBER)
+        self.changed.emit("number")
+
+    def choose_code(self, code: str) -> None:
+        if code not in CODES:
+            raise unknown_name("code", code, CODES)
+        if code != self.code:
+            self.training.pause()
+            self.code = code
+            if (history := self.training.histories.get(code)) and history.network.epoch:
+                self.seed = history.network.seed
+            self.changed.emit("code")
+
+    def step_code(self, by: int) -> None:
+        codes = list(CODES)
+        self.choose_code(codes[(codes.index(self.code) + by) % len(codes)])
+
+    def set_seed(self, seed: object) -> None:
+        """Start the present code's network again from this seed."""
+        if (checked := check_seed(seed)) != self.seed:
+            self.seed = checked
+            self.training.restart()
+
+    def new_seed(self) -> None:
+        self.set_seed(self.seed + 1)
+
+    def choose_preset(self, preset: str) -> None:
+        """The preset's own values throughout; the table to be learnt stays."""
+        if preset not in LIVE_PRESETS:
+            raise unknown_name("preset", preset, LIVE_PRESETS)
+        self._adopt(resolve(preset, {"operation": self.settings.operation}))
+
+    def change_settings(self, changes: Mapping[str, object]) -> None:
+        self._adopt(self.settings.updated(changes))
+
+    def reset_settings(self) -> None:
+        self._adopt(resolve(self.settings.preset))
+
+    def _adopt(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.settings = settings
+            self.changed.emit("settings")
+            self.edited.emit()

@@ -1,0 +1,218 @@
+"""The problem being asked, of which network, against which rival, and what comes of it."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.model.codes import CODES
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.protocol import Network, Pins, Recall, Unit
+from mentalbm.model.task import Problem, Task
+
+from ..figures.settling import Runner
+
+if TYPE_CHECKING:
+    from .core import Workspace
+
+SPEEDS = {"slow motion": 1.0, "½×": 2.0, "1×": 4.0, "2×": 8.0, "4×": 16.0}  # half-steps a second
+_FIRST_PROBLEM: Problem = (7, 8, None)
+_FIRST_RIVAL: Problem = (2, 3, None)
+
+
+@dataclass(frozen=True)
+class _Question:
+    network: Network
+    problem: Problem
+    pins: Pins = field(default_factory=dict)
+
+
+@lru_cache(maxsize=4)
+def _recall(network: Network) -> Recall:
+    return network.recall()
+
+
+def _settle(questions: list[_Question]) -> list[Runner]:
+    return [
+        Runner(q.network, q.network.settle(q.problem, q.pins), _recall(q.network), bool(q.pins))
+        for q in questions
+    ]
+
+
+def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
+    try:
+        task.fact_index(problem)
+    except InputError:
+        return otherwise
+    return problem
+
+
+class Settling:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self.problem = _FIRST_PROBLEM
+        self.rival: Problem | str | None = None  # another problem, or another code
+        self.guest: Network | None = None  # from a study or the Lab; the live one stays as it is
+        self.guest_name = ""
+        self.pins: Pins = {}
+        self.selected: Unit | None = None
+        self.speed = "1×"
+        self.runners: list[Runner] = []  # one, or two in a race
+        self.plays = 0  # goes up whenever the page should play from the start
+        self._play_next = True
+        self._asked: object = None
+        self._pinned_on: object = None
+        workspace.changed.connect(self._follow)
+
+    @property
+    def network(self) -> Network:
+        return self.guest or self._workspace.training.network
+
+    @property
+    def can_pin(self) -> bool:
+        return isinstance(self.network, MeanFieldNetwork)
+
+    @property
+    def untrained(self) -> str | None:
+        """The code, of the runner or its rival, that has no network fit to ask."""
+        training = self._workspace.training
+        if self.guest is None and training.history.network.epoch == 0:
+            return self._workspace.code
+        if isinstance(self.rival, str):
+            history = training.histories.get(self.rival)
+            alike = self.network.settings.values("training")
+            if not (history and history.network.epoch):
+                return self.rival
+            if history.network.settings.values("training") != alike:
+                return self.rival
+        return None
+
+    def train_untrained(self) -> None:
+        """Train, at full speed, whatever the page is waiting for."""
+        rivals = [self.rival] if isinstance(self.rival, str) else []
+        self._workspace.training.finish_at_once(*rivals)
+
+    def ask(self, problem: Problem | str) -> None:
+        self.problem = self._checked(problem)
+        self._update(play=True)
+
+    def race(self, rival: Problem | str | None = _FIRST_RIVAL) -> None:
+        """Against a problem, or against a code's network on the same problem. None ends it."""
+        if isinstance(rival, str) and rival.isalpha():
+            if rival not in CODES:
+                raise unknown_name("code", rival, CODES)
+            if self.guest:
+                raise InputError("Codes race on the live networks. Go back to the live network.")
+            self.rival = rival
+        else:
+            self.rival = None if rival is None else self._checked(rival)
+        self.selected = None
+        self._update(play=True)
+
+    def visit(
+        self, network: Network | None, name: str = "", problem: Problem | None = None
+    ) -> None:
+        """Open another network on the Settle page; with None, go back to the live one."""
+        self.guest, self.guest_name = network, name
+        if isinstance(self.rival, str):
+            self.rival = None
+        self.problem = problem or self.problem
+        self._workspace.show_page("settle")
+        self._update(play=True)
+
+    def select(self, unit: Unit | None) -> None:
+        self.selected = unit if self.can_pin and not self.rival else None
+        self._workspace.changed.emit("settling")
+
+    def step_selection(self, by: int) -> None:
+        """Move through the hidden units, then the visible ones."""
+        n_visible, n_hidden = self.network.links()[0].shape
+        units = [("hidden", i) for i in range(n_hidden)] + [
+            ("visible", i) for i in range(n_visible)
+        ]
+        index = units.index(self.selected) + by if self.selected in units else 0
+        self.select(units[index % len(units)])
+
+    def pin(self, unit: Unit, activity: float | None) -> None:
+        """Clamp one unit to an activity, or free it with None."""
+        if self.can_pin:
+            self.pins = MappingProxyType({**self.pins, unit: activity})
+            self._update()
+
+    def unpin(self, unit: Unit | None = None) -> None:
+        """Undo what was done by hand to one unit, or to all."""
+        self.pins = {each: held for each, held in self.pins.items() if unit not in (None, each)}
+        self._update()
+
+    def set_speed(self, speed: str) -> None:
+        if speed not in SPEEDS:
+            raise unknown_name("speed", speed, SPEEDS)
+        self.speed = speed
+        self._workspace.changed.emit("settling")
+
+    def open_slot(self, slot: int) -> None:
+        """The same fact, with another of its numbers to be found."""
+        task = self.network.task
+        self.ask(task.problem(task.fact_index(self.problem), slot))
+
+    def ask_neighbour(self, down: int, across: int) -> None:
+        task = self.network.task
+        a, b = task.operands[task.fact_index(self.problem)] + (down, across)
+        for index, operands in enumerate(task.operands.tolist()):
+            if operands == [a, b]:
+                return self.ask_fact(index)
+        return None
+
+    def ask_fact(self, index: int) -> None:
+        self.ask(self.network.task.problem(index, self.problem.index(None)))
+
+    def _checked(self, problem: Problem | str) -> Problem:
+        task = self.network.task
+        if isinstance(problem, str):
+            return task.parse(problem)
+        task.fact_index(problem)
+        return problem
+
+    def _follow(self, topic: str) -> None:
+        if topic == "code":
+            self.guest, self._play_next = None, True
+            if self.rival == self._workspace.code:
+                self.rival = None
+        elif topic in ("page", "training", "settings"):
+            self._update()
+
+    def _update(self, play: bool = False) -> None:
+        w, network = self._workspace, self.network
+        self._play_next |= play
+        self.problem = _within(network.task, self.problem, _FIRST_PROBLEM)
+        if isinstance(self.rival, tuple):
+            self.rival = _within(network.task, self.rival, _FIRST_RIVAL)
+        shape = (network.kind, network.code, network.links()[0].shape)
+        if shape != self._pinned_on:  # its units are not the ones that were picked
+            self._pinned_on, self.pins, self.selected = shape, {}, None
+        if w.page == "settle":
+            self._put_questions()
+        w.changed.emit("settling")
+
+    def _put_questions(self) -> None:
+        w = self._workspace
+        if self.untrained:
+            self.runners, self._asked, self._play_next = [], None, True
+            return
+        questions = [_Question(self.network, self.problem, self.pins)]
+        if isinstance(self.rival, str):
+            questions.append(_Question(w.training.histories[self.rival].network, self.problem))
+        elif self.rival:
+            questions.append(replace(questions[0], problem=self.rival))
+        if questions != self._asked or (self._play_next and not w.training.running):
+            self._asked = questions
+            w.worker.compute(self, lambda: _settle(questions), partial(self._show, questions))
+
+    def _show(self, questions: list[_Question], runners: list[Runner]) -> None:
+        self.runners = [] if self.untrained else runners
+        # While it is still learning, each new network would start the animation again.
+        if self._play_next and questions is self._asked and not self._workspace.training.running:
+            self._play_next = False
+            self.plays += 1
+        self._workspace.changed.emit("settling")

@@ -1,0 +1,234 @@
+"""The named list of studies, the one that is running, and how the Compare page shows them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from mentalbm.analysis.comparison import Comparison, remeasured
+from mentalbm.analysis.statistics import PREDICTORS
+from mentalbm.analysis.study import MAX_NETWORKS, Plan, Progress, Study, make_plan, run_study
+from mentalbm.analysis.verdicts import Verdict
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.human.table import HumanTable
+from mentalbm.model.codes import CODES
+from mentalbm.model.families import codes_for
+from mentalbm.model.settings import Settings, resolve, whole_number
+
+from ..figures.comparison import VIEWS, Options
+from ..figures.spec import Figure
+from ..worker import Job
+
+if TYPE_CHECKING:
+    from .core import Workspace
+
+MAX_NAME = 80
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the worker has made of the selected study."""
+
+    source: Study
+    comparison: Comparison  # of the source, or of the source measured again
+    figure: Figure
+    verdicts: list[Verdict]
+
+
+def _prepare(
+    source: Study, settings: Settings, people: HumanTable, options: Options, last: Shown | None
+) -> Shown:
+    if last and last.source is source and last.comparison.study.plan.settings == settings:
+        study = last.comparison.study
+    else:
+        study = source if source.plan.settings == settings else remeasured(source, settings)
+    comparison = Comparison(study, people, options.leave_out_ties)
+    if last and last.comparison == comparison:
+        comparison = last.comparison  # it has its statistics already
+    figure = VIEWS[options.view].build(comparison, options)
+    return Shown(source, comparison, figure, comparison.verdicts)
+
+
+class Studies:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self.kept: dict[str, Study] = {}
+        self.selected = ""
+        self.codes = tuple(CODES)
+        self.networks = 20
+        self.options = Options()
+        self.running = ""  # its name
+        self.fraction = 0.0
+        self._seeds_used = 0  # also by studies since removed
+        self._job: Job | None = None
+        self.shown: Shown | None = None
+        self._asked: object = None
+        workspace.changed.connect(self._follow)
+
+    @property
+    def study(self) -> Study | None:
+        return self.kept.get(self.selected)
+
+    @property
+    def paused(self) -> bool:
+        return self._job is not None and self._job.paused
+
+    @property
+    def operation(self) -> str:
+        return (self.study.plan.settings if self.study else self._workspace.settings).operation
+
+    @property
+    def outdated(self) -> bool:
+        """Has a training setting of the study's own preset changed since it ran?"""
+        return self._differs("training")
+
+    @property
+    def remeasuring(self) -> bool:
+        return self._differs("recall") and not self.outdated and self.running != self.selected
+
+    def _differs(self, stage: str) -> bool:
+        if self.study is None:
+            return False
+        then, now = self.study.plan.settings, self._workspace.settings
+        return then.preset == now.preset and then.values(stage) != now.values(stage)
+
+    def choose_codes(self, codes: Iterable[str]) -> None:
+        chosen = make_plan(codes, self._workspace.settings).codes
+        self.codes = tuple(code for code in CODES if code in chosen) or self.codes
+        self._announce()
+
+    def set_networks(self, networks: object) -> None:
+        self.networks = whole_number("The number of networks", networks, 1, MAX_NETWORKS)
+        self._announce()
+
+    def run(self, preset: str | None = None, new_seeds: bool = False) -> None:
+        """Run the chosen codes under the present settings, or under a preset as it comes."""
+        settings = self._workspace.settings
+        if preset is not None:
+            settings = resolve(preset, {"operation": settings.operation})
+        codes = [code for code in codes_for(settings) if code in self.codes] or None
+        plan = make_plan(codes, settings, self.networks, self._seeds_used if new_seeds else 0)
+        self.cancel()
+        self._seeds_used = max(self._seeds_used, plan.seeds.stop)
+        name = next(name for n in count(1) if (name := f"Study {n}") not in self.kept)
+        self.kept[name] = Study.collect(plan, [])
+        self.selected = self.running = name
+        self.fraction = 0
+        self._job = self._workspace.worker.start(run_study(plan), self._received, self._ended)
+        self._announce()
+
+    def ensure(self, preset: str | None = None) -> None:
+        """Show a study like the one that `run` would make, and run it only if there is none."""
+        settings = self._workspace.settings if preset is None else resolve(preset)
+
+        def fits(name: str, plan: Plan) -> bool:
+            wanted = {code for code in codes_for(settings) if code in self.codes}
+            whole = name == self.running or self.kept[name].complete
+            enough = plan.networks >= self.networks and wanted <= set(plan.codes)
+            return whole and enough and plan.settings == settings
+
+        if found := [name for name, study in self.kept.items() if fits(name, study.plan)]:
+            self.select(found[-1])
+        else:
+            self.run(preset)
+
+    def toggle_pause(self) -> None:
+        if self._job:
+            self._job.set_paused(not self._job.paused)
+            self._announce()
+
+    def cancel(self) -> None:
+        """Stop the running study, and keep the networks that have finished."""
+        if self._job:
+            self._job.cancel()
+            self._ended(None)
+
+    def select(self, name: str) -> None:
+        if name not in self.kept:
+            raise unknown_name("study", name, self.kept)
+        self.selected = name
+        self._announce()
+
+    def rename(self, name: str) -> None:
+        name, old = " ".join(name.split()), self.selected
+        if not 0 < len(name) <= MAX_NAME:
+            raise InputError(f"A study's name needs 1 to {MAX_NAME} characters.")
+        if name != old and name in self.kept:
+            raise InputError(f"There is already a study called {name!r}.")
+        if self.study:
+            self.kept = {name if each == old else each: s for each, s in self.kept.items()}
+            self.running = name if self.running == old else self.running
+            self.selected = name
+            self._announce(edited=True)
+
+    def remove(self) -> None:
+        name = self.selected
+        if name == self.running:
+            self.cancel()
+        self._drop(name)
+        self._announce(edited=True)
+
+    def show(self, **changes: Any) -> None:
+        """Change how studies are shown; the keywords are the fields of Options."""
+        options = replace(self.options, **changes)
+        if options.view not in VIEWS:
+            raise unknown_name("view", options.view, VIEWS)
+        if options.predictor not in PREDICTORS:
+            raise unknown_name("measure of size", options.predictor, PREDICTORS)
+        self.options = options
+        self._announce()
+
+    def open_fact(self, code: str, a: int, b: int) -> None:
+        """Settle this fact on the study's first network of the code."""
+        if self.shown and (group := self.shown.comparison.study.groups.get(code)):
+            network = group.outcomes[0].network
+            name = f"{self.selected}, {code}, seed {network.seed}"
+            self._workspace.settling.visit(network, name, (a, b, None))
+
+    def restore(self, studies: Mapping[str, Study]) -> None:
+        self.cancel()
+        self.kept = dict(studies)
+        self.selected = next(reversed(self.kept), "")
+        self._seeds_used = max((each.plan.seeds.stop for each in studies.values()), default=0)
+        self._announce()
+
+    def _follow(self, topic: str) -> None:
+        w = self._workspace
+        if w.page != "compare" or topic not in ("page", "settings", "people", "studies"):
+            return
+        people = w.people.table_for(self.operation)
+        asked = (self.study, self.codes, self.running, w.settings, people, self.options)
+        if asked != self._asked:
+            self._asked = asked
+            study = self.study or Study.collect(Plan(self.codes, w.settings, self.networks, 0), [])
+            settings = w.settings if self.remeasuring else study.plan.settings
+            work = partial(_prepare, study, settings, people, self.options, self.shown)
+            w.worker.compute(self, work, self._show)
+
+    def _show(self, shown: Shown) -> None:
+        self.shown = shown
+        self._announce()
+
+    def _drop(self, name: str) -> None:
+        self.kept.pop(name, None)
+        if self.selected == name:
+            self.selected = next(reversed(self.kept), "")
+
+    def _received(self, progress: Progress) -> None:
+        self.fraction = progress.fraction
+        if progress.study.groups and progress.study is not self.kept[self.running]:
+            self.kept[self.running] = progress.study
+            self._announce(edited=True)
+        self._workspace.changed.emit("progress")
+
+    def _ended(self, error: Exception | None) -> None:
+        if not self.kept[self.running].groups:
+            self._drop(self.running)
+        self._job, self.running = None, ""
+        self._announce()
+
+    def _announce(self, edited: bool = False) -> None:
+        self._workspace.changed.emit("studies")
+        if edited:
+            self._workspace.edited.emit()

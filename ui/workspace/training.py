@@ -1,0 +1,253 @@
+"""The live networks, one for each code, and the commands that train them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from mentalbm.analysis.history import History, train_one_epoch, train_watched
+from mentalbm.errors import unknown_name
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.protocol import Recall
+from mentalbm.model.settings import Settings
+
+from ..worker import Job, Wait
+
+if TYPE_CHECKING:
+    from .core import Workspace
+
+SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "fastest": math.inf}
+VIEWS = ("progress", "epoch")
+
+Histories = dict[str, History]
+
+
+def seconds_to_reach(epoch: int, mastered_at: int | None) -> float:
+    """The pace at 1×: 12 s to epoch 200 and 19 s to 1,500, slowest early, where most happens."""
+    if mastered_at and epoch > mastered_at:  # what fades after mastery, fades slowly
+        return seconds_to_reach(mastered_at, None) + 8 * math.log(epoch / mastered_at)
+    return 3.3 * math.log1p(epoch / 5)
+
+
+@dataclass(frozen=True)
+class _Run:
+    speed: float
+    stop_at: int | None = None  # for single epochs
+    also: tuple[str, ...] = ()  # other codes to train to the end afterwards
+
+
+def _needs_measuring(history: History, settings: Settings) -> bool:
+    return history.network.settings.values("recall") != settings.values("recall")
+
+
+def _work(
+    histories: Histories, code: str, settings: Settings, run: _Run | None
+) -> Iterator[Histories | Wait | None]:
+    """Bring every network's measures up to date, the present code's first; then train that one."""
+    for each in sorted(histories, key=lambda name: name != code):
+        if _needs_measuring(histories[each], settings):
+            histories[each] = histories[each].remeasured(settings)
+            yield dict(histories)
+    if run is None:
+        return
+    history = histories[code]
+    if run.stop_at is not None:
+        while history.network.epoch < run.stop_at and not history.finished:
+            history = train_one_epoch(history)
+            yield {**histories, code: history}
+        return
+
+    def due(shown: History) -> float:
+        return seconds_to_reach(shown.network.epoch, shown.mastered_at) / run.speed
+
+    start = monotonic() - due(history)
+    for shown in train_watched(history):
+        if shown is None:
+            yield None
+        else:
+            yield Wait(max(start + due(shown) - monotonic(), 0))
+            histories[code] = shown
+            yield dict(histories)
+    for other in run.also:
+        for shown in train_watched(histories[other]):
+            histories[other] = shown or histories[other]
+            yield None
+        yield dict(histories)
+
+
+@lru_cache(maxsize=4)
+def _recall(network: MeanFieldNetwork) -> Recall:
+    return network.recall()
+
+
+class Training:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self.histories: Histories = {}
+        self.speed = "1×"
+        self.view = VIEWS[0]
+        self.phase = 0  # how much of the one epoch is uncovered
+        self.rewound_to: int | None = None
+        self.failure = ""
+        self._run: _Run | None = None
+        self._job: Job | None = None
+        workspace.changed.connect(self._follow)
+        self._begin()
+        self.fact = self.network.task.fact_index((7, 8, None))  # the one followed through an epoch
+
+    @property
+    def history(self) -> History:
+        return self.histories[self._workspace.code]
+
+    @property
+    def running(self) -> bool:
+        return self._run is not None and self._run.stop_at is None
+
+    @property
+    def measuring(self) -> bool:
+        return _needs_measuring(self.history, self._workspace.settings)
+
+    @property
+    def network(self) -> MeanFieldNetwork:
+        """The network on show: the latest, or the one rewound to."""
+        return self.history.network if self.rewound_to is None else self.history.at(self.rewound_to)
+
+    @property
+    def recall(self) -> Recall:
+        return self.history.recall if self.rewound_to is None else _recall(self.network)
+
+    def outdated(self, code: str | None = None) -> bool:
+        """Was it trained under other training settings than the present ones?"""
+        trained_under = self.histories[code or self._workspace.code].network.settings
+        return trained_under.values("training") != self._workspace.settings.values("training")
+
+    def others(self) -> list[History]:
+        """The other codes' networks that were trained and measured just like the present one."""
+        alike = self.history.network.settings.values()
+        return [
+            history
+            for history in self.histories.values()
+            if history is not self.history
+            and history.network.epoch
+            and history.network.settings.values() == alike
+        ]
+
+    def start(self) -> None:
+        """Train on, or from the beginning if the network is outdated or has finished."""
+        if self.outdated() or self.history.finished or self.failure:
+            self._begin()
+        self._launch(_Run(SPEEDS[self.speed]))
+
+    def finish_at_once(self, *also: str) -> None:
+        """Make sure, as fast as possible, of a fully trained network of this code and of others."""
+        for code in (self._workspace.code, *also):
+            if code not in self.histories or self.outdated(code):
+                self._begin(code)
+        self.failure = ""
+        self._launch(_Run(math.inf, also=also))
+
+    def pause(self) -> None:
+        # Training is repeatable, so a pause is just a stop at the last epoch that was shown.
+        if self._run:
+            self._launch(None)
+
+    def toggle(self) -> None:
+        if self.running:
+            self.pause()
+        else:
+            self.start()
+
+    def step(self) -> None:
+        if self.outdated() or self.failure:
+            self._begin()
+        if not self.history.finished:
+            asked = self._run.stop_at if self._run else None
+            self._launch(_Run(math.inf, (asked or self.history.network.epoch) + 1))
+
+    def restart(self) -> None:
+        self._begin()
+        self._launch(None)
+        self._workspace.edited.emit()
+
+    def keep_training(self) -> None:
+        """Add epochs to a finished network. The network at mastery stays among the checkpoints."""
+        if self.history.finished and not self.outdated():
+            self.histories[self._workspace.code] = self.history.extended()
+            self._launch(_Run(SPEEDS[self.speed]))
+
+    def rewind(self, epoch: int) -> None:
+        """Show the checkpoint nearest to this epoch, here and on the Settle page."""
+        self.pause()
+        nearest = self.history.at(epoch)
+        self.rewound_to = None if nearest.epoch == self.history.network.epoch else nearest.epoch
+        self._announce()
+
+    def set_speed(self, speed: str) -> None:
+        if speed not in SPEEDS:
+            raise unknown_name("speed", speed, SPEEDS)
+        self.speed = speed
+        if self._run and self.running:
+            self._launch(replace(self._run, speed=SPEEDS[speed]))
+        self._announce()
+
+    def show_view(self, view: str, phase: int = 0) -> None:
+        if view not in VIEWS:
+            raise unknown_name("view of training", view, VIEWS)
+        self.view, self.phase = view, phase
+        self._announce()
+
+    def follow_fact(self, problem: str) -> None:
+        task = self.network.task
+        self.fact = task.fact_index(task.parse(problem))
+        self._announce()
+
+    def restore(self, histories: Histories) -> None:
+        self.histories, self._run = dict(histories), None
+        self._follow("code")
+
+    def _begin(self, code: str | None = None) -> None:
+        w = self._workspace
+        code = code or w.code
+        self.histories[code] = History.begin(MeanFieldNetwork.create(code, w.settings, w.seed))
+        self.failure, self.rewound_to = "", None
+
+    def _follow(self, topic: str) -> None:
+        if topic not in ("code", "settings"):
+            return
+        history = self.histories.get(self._workspace.code)
+        self.failure = ""
+        if history is None or history.network.epoch == 0:
+            self._begin()
+        if topic == "code":
+            self.rewound_to = None
+        going_on = self._run and not any(
+            map(self.outdated, (self._workspace.code, *self._run.also))
+        )
+        self._launch(self._run if going_on else None)
+
+    def _launch(self, run: _Run | None) -> None:
+        w = self._workspace
+        if self._job:
+            self._job.cancel()
+        self._run, self._job = run, None
+        if run:
+            self.rewound_to = None
+        if run or any(_needs_measuring(each, w.settings) for each in self.histories.values()):
+            steps = _work(dict(self.histories), w.code, w.settings, run)
+            self._job = w.worker.start(steps, self._received, self._ended)
+        self._announce()
+
+    def _received(self, histories: Histories) -> None:
+        self.histories = dict(histories)
+        self._announce()
+        self._workspace.edited.emit()
+
+    def _ended(self, error: Exception | None) -> None:
+        self._run = self._job = None
+        self.failure = "" if error is None else str(error) or "Training failed."
+        self._announce()
+
+    def _announce(self) -> None:
+        self._workspace.changed.emit("training")

@@ -1,0 +1,1 @@
+"""The models that came before the paper's, each a class behind `protocol.Network`."""

@@ -142,7 +142,9 @@ class EarlierStack:
         return ~(np.abs(self.parameters.packed).max(axis=(1, 2)) < RUNAWAY_WEIGHT)
 
     def snapshot(self, index: int) -> EarlierNetwork:
-        parameters, velocity = (p.select([index]).locked() for p in (self.parameters, self.velocity))
+        parameters, velocity = (
+            p.select([index]).locked() for p in (self.parameters, self.velocity)
+        )
         return replace(
             self._origins[index],
             epoch=self.epoch,

@@ -4,7 +4,6 @@ A linear autoassociator with no hidden units. The sizes of the fields and all ra
 """
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from mentalbm.model.earlier.base import EarlierStack
 from mentalbm.model.earlier.stepping import SteppingNetwork, distance_from_limits
 from mentalbm.model.layout import FIELD_NAMES, Field, Layout
 from mentalbm.model.settings import Settings, check_seed
-from mentalbm.model.task import RESULT, full_table
+from mentalbm.model.task import full_table
 
 LINE_UNITS = (16, 16, 32)  # for each slot
 SYMBOL_UNITS = (16, 16, 96)

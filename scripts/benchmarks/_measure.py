@@ -1,5 +1,6 @@
 """Clocks and scales that the sections share."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from time import perf_counter, thread_time
@@ -24,6 +25,11 @@ def timed_study(plan: Plan) -> tuple[Study, float, float]:
         if len(progress.study.groups) == len(plan.codes):
             first_curves = min(first_curves, perf_counter() - start)
     return progress.study, first_curves, perf_counter() - start
+
+
+def processor_seconds() -> float:
+    """Used so far by this process and its ended children. Windows leaves the children out."""
+    return sum(os.times()[:4])
 
 
 def side_by_side(calls: Sequence[Callable[[], object]], rounds: int) -> np.ndarray:

@@ -6,19 +6,23 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks import Row, _plain
-from benchmarks._measure import default_plan, timed_study
+from benchmarks._measure import default_plan, processor_seconds, timed_study
 
 # The two sum in different orders, so a change that lies at the threshold can fall either side.
-LEAST_AGREEMENT = 0.995
+LEAST_AGREEMENT = 0.999
 
 
 def measure() -> Iterator[Row]:
     plan = default_plan()
+    used = [processor_seconds()]
     study, _, before = timed_study(plan)
+    used.append(processor_seconds())
     start = perf_counter()
     plain = [_plain.train(code, plan.settings, seed) for code in plan.codes for seed in plan.seeds]
     plain_seconds = perf_counter() - start
+    used.append(processor_seconds())
     *_, after = timed_study(plan)
+    work, plain_work = np.diff(used)
 
     pairs = list(zip(study.outcomes, plain, strict=True))
     same = np.array(
@@ -38,6 +42,13 @@ def measure() -> Iterator[Row]:
         plain_seconds / seconds,
         "× faster",
         at_least=15,
+    )
+    yield Row(
+        "its processor time",
+        f"{work:.1f} s",
+        f"the plain loop, {plain_work:.0f} s",
+        plain_work / work,
+        "× less",
     )
     yield Row(
         "its answers and reaction times",

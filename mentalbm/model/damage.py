@@ -43,6 +43,14 @@ class Lesion:
             object.__setattr__(self, name, kind.check(getattr(self, name)))
         object.__setattr__(self, "seed", check_seed(self.seed))
 
+    def describe(self) -> str:
+        """ "cut links 20%, 1 unit silenced by hand"; empty if it does no harm."""
+        amounts = {kind.label.lower(): getattr(self, name) for name, kind in KINDS.items()}
+        parts = [f"{label} {amount:.0%}" for label, amount in amounts.items() if amount]
+        if count := len(self.units):
+            parts.append(f"{count} unit{'s' * (count > 1)} silenced by hand")
+        return ", ".join(parts)
+
     def toggled(self, unit: int) -> "Lesion":
         """With this hidden unit added to those silenced by hand, or taken from them."""
         return replace(self, units=self.units ^ {unit})

@@ -174,6 +174,10 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             ink.painter.setBrush(QColor(*shades[int(level * 254)].tolist()))
             ink.painter.drawEllipse(place)
 
+        cross = pen(ink.theme, "bad", 2)
+        for place in (self._hidden[index] for index in d.silenced):
+            ink.line(place.left(), place.top(), place.right(), place.bottom(), cross)
+            ink.line(place.left(), place.bottom(), place.right(), place.top(), cross)
         held = pen(ink.theme, "text", 1.8)
         for index in np.flatnonzero(t.clamped_hidden):
             ink.box(self._hidden[index], None, held)
@@ -199,5 +203,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                 if place.adjusted(-1, -1, 1, 1).contains(point):
                     activity = frames[math.floor(d.position), index]
                     name = unit_name(d.layout, (layer, index))
-                    return Hit(f"{name}: activity {activity:.2f}", (layer, index))
+                    off = layer == "hidden" and index in d.silenced
+                    state = "silenced" if off else f"activity {activity:.2f}"
+                    return Hit(f"{name}: {state}", (layer, index))
         return None

@@ -1,12 +1,13 @@
 """Draws a Plot: pyqtgraph's curves and markers in a ViewBox, inside a frame of plain text."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPen, QPolygonF
+from PySide6.QtGui import QBrush, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.arrays import Array
@@ -58,7 +59,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         self._entries = [s for s in plot.series if s.in_legend and s.label] if plot.legend else []
         legend = [(s.label, s.colour, s.line, s.marker) for s in self._entries]
         shows: tuple[object, ...] = (plot.title, plot.note, plot.swatch, self._x, self._y, legend)
-        shows += (not plot.strip, not plot.series)
+        shows += (not plot.strip, not plot.series, plot.headroom and tuple(plot.rules))
         # While a curve grows, the frame stays as it is and need not be painted again.
         if before is None or shows != self._frame_shows:
             self._frame_shows = shows
@@ -68,7 +69,8 @@ class PlotDrawing(PanelDrawing[Plot]):
         self._under.setVisible(
             bool(plot.strip) or any(s.low is not None or s.bars != "none" for s in plot.series)
         )
-        self._over.setVisible(any([plot.rules, plot.empty, *(s.show_names for s in plot.series)]))
+        worded = (each.show_names or each.tags for each in plot.series)
+        self._over.setVisible(any([plot.rules, plot.empty, *worded]))
         self._fill_curves([each for each in plot.series if each.line != "none"])
         self._fill_markers([each for each in plot.series if each.marker != "none"])
 
@@ -77,12 +79,16 @@ class PlotDrawing(PanelDrawing[Plot]):
         self._strip_height = _STRIP * em if plot.strip else 0
         self._legend_top = area.top() + self.heading_height(plot.title, plot.note)
         top = self._legend_top + legend_height(theme, self._entries, area.width()) + 0.4 * em
+        top += 0.9 * em * plot.headroom
         bottom = area.bottom() - (2.6 if plot.x.label else 1.4) * em - self._strip_height
         bottom = max(bottom, top + 1)
         self._y_ticks = self._y.ticks(bottom - top, lambda _: (0.8 if plot.y.names else 1.6) * em)
         self._y_ticks = self._y_ticks if plot.series else []
+        if plot.y.quiet:
+            self._y_ticks = [(share, "") for share, _ in self._y_ticks]
         widths = [text_width(theme, label) for _, label in self._y_ticks]
-        self._tick_room = min(max([*widths, 1.4 * em if plot.strip else em]), area.width() * 0.45)
+        least = 0 if plot.y.quiet else 1.4 * em if plot.strip else em
+        self._tick_room = min(max([*widths, least]), area.width() * 0.62)
         left = area.left() + (1.4 * em if plot.y.label else 0) + self._tick_room + 0.4 * em
         self._inner = QRectF(left, top, max(area.right() - 0.6 * em - left, 1), bottom - top)
         gap = (0.4 if plot.x.names else 1.1) * em
@@ -120,17 +126,20 @@ class PlotDrawing(PanelDrawing[Plot]):
     def _fill_markers(self, marked: list[Series]) -> None:
         items = self._pooled(self._markers, len(marked), pg.ScatterPlotItem, 1000)
         for item, series in zip(items, marked, strict=True):
-            x, y = self._x.plotted(series.x), self._y.plotted(series.y)
+            x, y = self._x.plotted(series.x), self._y.plotted(series.y + series.shift)
             shown = np.isfinite(x + y)
             size = {"large": 1.15, "hollow": 0.62}.get(series.marker, 0.55 if len(x) > 9 else 0.7)
             edge = pen(self.theme, "surface" if series.marker == "large" else series.colour, 1.1)
+            fill = colour(self.theme, "surface" if series.marker == "hollow" else series.colour)
+            ground = colour(self.theme, "surface")
+            fills = [QBrush(ground if each else fill) for each in compress(series.hollow, shown)]
             item.setData(
                 x[shown],
                 y[shown],
                 symbol=marker(series.colour),
                 size=round(size * self.theme.em),
                 pen=_cosmetic(edge, self.theme.density),
-                brush=colour(self.theme, "surface" if series.marker == "hollow" else series.colour),
+                brush=fills or fill,
                 antialias=True,
             )
 
@@ -139,6 +148,9 @@ class PlotDrawing(PanelDrawing[Plot]):
 
     def _up(self, y: Array | float) -> Any:
         return self._inner.bottom() - self._y.share(y) * self._inner.height()
+
+    def _places(self, series: Series) -> tuple[Array, Array]:
+        return self._across(series.x), self._up(series.y + series.shift)
 
     def draw(self, ink: Ink) -> None:
         plot, area, inner, em = self.spec, self.area, self._inner, ink.em
@@ -157,6 +169,10 @@ class PlotDrawing(PanelDrawing[Plot]):
             ink.text(x - overhang, floor + 0.85 * em, label, CENTRE, "muted")
         ink.line(inner.left(), inner.top(), inner.left(), inner.bottom(), axis)
         ink.line(inner.left(), floor, inner.right(), floor, axis)
+        for rule in (each for each in plot.rules if plot.headroom and each.axis == "x"):
+            half = text_width(ink.theme, rule.label) / 2
+            x = min(self._across(rule.value), area.right() - half)
+            ink.text(x, inner.top() - 0.65 * em, rule.label, CENTRE, rule.colour)
         if plot.strip:
             ink.text(inner.left() - 0.4 * em, floor - 0.6 * em, plot.strip.label, RIGHT, "muted")
         room = 2 * (area.right() - inner.center().x())
@@ -186,19 +202,23 @@ class PlotDrawing(PanelDrawing[Plot]):
         return float(np.clip(0.7 * gaps.min(initial=np.inf), 1.5, 2 * self.theme.em))
 
     def _draw_bars(self, ink: Ink, series: Series) -> None:
-        xs, ys = self._across(series.x), self._up(series.y)
+        xs, ys = self._places(series)
         half = self._bar_width(xs if series.bars == "up" else ys) / 2
-        for x, y in zip(xs, ys, strict=True):
+        if series.bars == "across" and self.spec.y.names:
+            half = min(half, 0.35 * abs(self._up(1) - self._up(0)))
+        for x, y, hollow in zip(xs, ys, series.hollow or [False] * len(xs), strict=True):
             if series.bars == "up":
                 bar = QRectF(QPointF(x - half, y), QPointF(x + half, float(self._up(0))))
             else:
                 bar = QRectF(QPointF(float(self._across(0)), y - half), QPointF(x, y + half))
             if np.isfinite(x + y):
-                ink.box(bar.normalized() & self._inner, series.colour)
+                fill = colour(ink.theme, series.colour, 0.12 if hollow else 1)
+                edge = pen(ink.theme, series.colour, 1.6) if hollow else None
+                ink.box(bar.normalized() & self._inner, fill, edge)
 
     def _draw_interval(self, ink: Ink, series: Series, low: Array, high: Array) -> None:
         inner = self._inner
-        xs, ys = self._across(series.x), self._up(series.y)
+        xs, ys = self._places(series)
         stroke = pen(ink.theme, series.colour if series.bars == "none" else "text", 1.6)
         if series.interval == "across":
             left, right = (self._across(e).clip(inner.left(), inner.right()) for e in (low, high))
@@ -231,9 +251,14 @@ class PlotDrawing(PanelDrawing[Plot]):
                 and inner.left() <= (x := self._across(rule.value)) <= inner.right()
             ):
                 ink.line(x, inner.top(), x, inner.bottom(), stroke)
-                self._write_beside(ink, x, inner.bottom() - 0.7 * em, rule.label, rule.colour)
-        taken: list[QRectF] = []
-        for series in (each for each in plot.series if each.show_names):
+                if not plot.headroom:
+                    self._write_beside(ink, x, inner.bottom() - 0.7 * em, rule.label, rule.colour)
+        for series in (each for each in plot.series if each.tags):
+            self._draw_tags(ink, series)
+        named = [each for each in plot.series if each.show_names]
+        points = (point for each in named for point in zip(*self._places(each), strict=True))
+        taken = [QRectF(x - em / 3, y - em / 3, em / 1.5, em / 1.5) for x, y in points]
+        for series in named:
             places = zip(self._across(series.x), self._up(series.y), series.names, strict=True)
             for x, y, name in places:
                 if np.isfinite(x + y):
@@ -241,6 +266,20 @@ class PlotDrawing(PanelDrawing[Plot]):
         if plot.empty:
             words = inner.adjusted(em, max(inner.height() / 2 - 1.5 * em, 0), -em, 0)
             ink.paragraph(words, plot.empty, CENTRE, 1)
+
+    def _draw_tags(self, ink: Ink, series: Series) -> None:
+        """After the point's interval, or before it where the plot ends too soon."""
+        xs, ys = self._places(series)
+        ends = [xs, *(self._across(e) for e in (series.low, series.high) if e is not None)]
+        starts, stops, gap = np.fmin.reduce(ends), np.fmax.reduce(ends), 0.6 * ink.em
+        for i in np.flatnonzero(np.isfinite(xs + ys)):
+            width = text_width(ink.theme, series.tags[i])
+            fits = stops[i] + gap + width <= self._inner.right()
+            left = stops[i] + gap if fits else starts[i] - gap - width
+            if left >= self._inner.left():
+                ground = QRectF(left - 2, ys[i] - 0.5 * ink.em, width + 4, ink.em)
+                ink.box(ground, "surface", radius=0.2 * ink.em)
+                ink.text(left, ys[i], series.tags[i])
 
     def _write_beside(self, ink: Ink, x: float, y: float, text: str, role: str) -> None:
         fits = x + 0.4 * ink.em + text_width(ink.theme, text) < self._inner.right()
@@ -270,7 +309,8 @@ class PlotDrawing(PanelDrawing[Plot]):
             return Hit(f"{where}\n{plot.strip.label}: {plot.strip.y[i]:.0%}")
         nearest, hit = 3 * self.theme.em, None
         for series in plot.series:
-            away = np.hypot(self._across(series.x) - point.x(), self._up(series.y) - point.y())
+            xs, ys = self._places(series)
+            away = np.hypot(xs - point.x(), ys - point.y())
             away = np.nan_to_num(away, nan=np.inf)
             if len(away) and away.min() <= nearest:
                 nearest, hit = away.min(), self._describe(series, int(away.argmin()))

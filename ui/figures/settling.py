@@ -2,18 +2,34 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from mentalbm.analysis.curves import Times, larger_is_slower
+from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
 from mentalbm.model.task import RESULT
 
-from .facts import fact_grid, times_scale, times_texts
+from ..theme import series_colour
+from .facts import answers_grid, fact_grid, times_scale, times_texts
 from .naming import answer_readout, code_title, counted, counting_edge, fact_name, network_figure
-from .spec import Axis, Diagram, Figure, Grid, Plot, Rule, Scale, Series, column, row
+from .spec import Axis, Diagram, Figure, Grid, Group, Panel, Plot, Rule, Scale, Series, column, row
+
+# By the model's kind: a title and an axis label for what must fall below its threshold.
+_UNREST = {
+    "boltzmann": ("Recent flips", "flips"),
+    "mathnet": ("Least decided unit", "gap to ±1"),
+    "bsb": ("Least decided unit", "gap to ±1"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Harm:
+    lesion: Lesion
+    silenced: Sequence[int]  # hidden units
+    before: Recall  # of the intact network
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +40,16 @@ class Runner:
     trajectory: Trajectory
     recall: Recall  # of the whole table, with the result open and nothing pinned
     pinned: bool = False
+    harm: Harm | None = None  # if the network is a damaged copy
+    model: str = ""  # the name of an earlier model
+
+    @property
+    def title(self) -> str:
+        return self.model or code_title(self.network.code)
+
+    @property
+    def colour(self) -> str:
+        return series_colour(5) if self.model else self.network.code
 
     @property
     def last_frame(self) -> int:
@@ -42,15 +68,30 @@ class Runner:
         return min(math.floor(position), self.last_frame) // self.trajectory.frames_per_step
 
 
+def runner_figure(
+    runner: Runner, name: str, title: str, description: str, content: Panel | Group
+) -> Figure:
+    """Its caption owns up to any damage, so that an export cannot pass for a healthy network."""
+    network = runner.network
+    figure = network_figure(network, name, title, description, content)
+    if runner.model:  # its constants are no preset of ours
+        caption = f"{runner.model}; seed {network.seed}; epoch {network.epoch}."
+        return replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
+    if runner.harm:
+        caption = f"{figure.caption} Damaged: {runner.harm.lesion.describe()}."
+        return replace(figure, name=f"{figure.name}-damaged", caption=caption)
+    return figure
+
+
 def _names(runners: Sequence[Runner]) -> list[str]:
     """What tells the runners apart."""
     if len({runner.network.code for runner in runners}) > 1:
-        return [code_title(runner.network.code) for runner in runners]
+        return [runner.title for runner in runners]
     return [runner.problem_name for runner in runners]
 
 
 def _colours(runners: Sequence[Runner]) -> list[str]:
-    codes = [runner.network.code for runner in runners]
+    codes = [runner.colour for runner in runners]
     return codes if len(set(codes)) == len(codes) else [codes[0], "text"]
 
 
@@ -84,7 +125,7 @@ def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | 
     for runner in runners:
         network, at = runner.network, min(position, runner.last_frame)
         title, note, tone = _headline(runner, at)
-        who = f"{code_title(network.code)}, epoch {network.epoch}"
+        who = f"{runner.title}, epoch {network.epoch}" + (", damaged" if runner.harm else "")
         who += ", units set by hand" if runner.pinned else ""
         diagrams.append(
             Diagram(
@@ -94,14 +135,15 @@ def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | 
                 network.links(),
                 runner.trajectory,
                 at,
-                network.code,
+                runner.colour,
                 tone,
                 selected,
+                silenced=runner.harm.silenced if runner.harm else (),
             )
         )
     description = " ".join(f"{' '.join(each.title.split())} ({each.note})" for each in diagrams)
     title = " against ".join(_names(runners))
-    return network_figure(runners[0].network, "settling", title, description, column(*diagrams))
+    return runner_figure(runners[0], "settling", title, description, column(*diagrams))
 
 
 def _change_plot(runners: Sequence[Runner], position: float) -> Plot:
@@ -114,10 +156,13 @@ def _change_plot(runners: Sequence[Runner], position: float) -> Plot:
         so_far = runner.trajectory.change[: runner.step_at(position)]
         line: Literal["dashed", "solid"] = "dashed" if series else "solid"
         series.append(Series(name, np.arange(1, len(so_far) + 1), so_far, colour, line, "filled"))
+    title, measure = _UNREST.get(runners[0].network.kind, ("Change in each step", ""))
+    # The earlier models' measures reach 0, which a log axis cannot show.
+    plain = Axis(measure, (0, changes.max()))
     return Plot(
-        "Change in each step",
+        title,
         Axis("step", (0, last), whole=True),
-        Axis("change (log)", (changes.min() / 2, changes.max()), log=True),
+        plain if measure else Axis("change (log)", (changes.min() / 2, changes.max()), log=True),
         series,
         [Rule("y", threshold, "threshold")],
         legend=len(runners) > 1,
@@ -140,20 +185,23 @@ def course_figure(runner: Runner, position: float) -> Figure:
         rows_rise=True,
     )
     steps = np.arange(frame + 1) / t.frames_per_step
+    stepping = network.kind in _UNREST
+    kind = "energy" if stepping else "free energy"
     energy = Plot(
-        "Free energy",
+        kind.capitalize(),
         Axis("step", (0, len(t.change)), whole=True),
         Axis("energy", (float(t.energy.min()), float(t.energy.max()))),
-        [Series("free energy", steps, t.energy[: frame + 1], network.code)],
+        [Series(kind, steps, t.energy[: frame + 1], runner.colour)],
     )
-    change = f"the change is {t.change[step - 1]:.3g}" if step else "nothing has changed yet"
+    measure = f"measure ({_UNREST[network.kind][1]})" if stepping else "change"
+    change = f"the {measure} is {t.change[step - 1]:.3g}" if step else "nothing has changed yet"
     description = (
         f"At step {step} of {runner.problem_name}, {change} (threshold {t.threshold:g}) and the "
-        f"free energy is {t.energy[frame]:.1f}."
+        f"{kind} is {t.energy[frame]:.1f}."
     )
     content = row(units, _change_plot([runner], position), energy)
-    return network_figure(
-        network, "course", f"Settling on {runner.problem_name}", description, content
+    return runner_figure(
+        runner, "course", f"Settling on {runner.problem_name}", description, content
     )
 
 
@@ -175,7 +223,17 @@ def times_figure(runner: Runner) -> Figure:
         f"This network gets {recall.correct.sum()} of {len(task.facts)} facts right, in "
         f"{scale.low:.0f} to {scale.high:.0f} steps."
     )
-    return network_figure(network, "times", grid.title, description, grid)
+    return runner_figure(runner, "times", grid.title, description, grid)
+
+
+def answers_figure(runner: Runner) -> Figure:
+    """What it answers to every fact, which shows damage better than its times do."""
+    task, right = runner.network.task, runner.recall.correct.sum()
+    title = f"{'Damaged' if runner.harm else 'Intact'}: {right} of {len(task.facts)} right"
+    before = f"Intact: {runner.harm.before.correct.sum()} right. " if runner.harm else ""
+    grid = answers_grid(task, runner.recall, title, before + "Click a fact to ask it")
+    grid = replace(grid, selected=[divmod(runner.fact, grid.values.shape[1])])
+    return runner_figure(runner, "answers", title, f"{title}. {before}".strip(), grid)
 
 
 def race_result(runners: Sequence[Runner]) -> str:
@@ -196,11 +254,10 @@ def race_figure(runners: Sequence[Runner], position: float) -> Figure:
     names = [fact_name(task, index) for index in range(len(task.facts))]
     series, times = [], []
     for runner in {runner.network: runner for runner in runners}.values():
-        code = runner.network.code
         times.append(runner.recall.times)
         series.append(
             Series(
-                code_title(code), task.sums, times[-1], code, "none", "hollow",
+                runner.title, task.sums, times[-1], runner.colour, "none", "hollow",
                 names=names, picks=range(len(names)),
             )
         )  # fmt: skip
@@ -230,4 +287,4 @@ def race_figure(runners: Sequence[Runner], position: float) -> Figure:
     )
     content = column(scatter, _change_plot(runners, position), weights=(1.15, 1))
     title = " against ".join(_names(runners))
-    return network_figure(network, "race", title, race_result(runners), content)
+    return runner_figure(runners[0], "race", title, race_result(runners), content)

@@ -21,6 +21,7 @@ class Axis:
     whole: bool = False  # ticks only at whole numbers
     percent: bool = False  # the data are shares from 0 to 1
     names: tuple[tuple[float, str], ...] = ()  # ticks of our own choosing, such as categories
+    quiet: bool = False  # the ticks are not written: the panel beside it has the same ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,9 @@ class Series:
     names: Sequence[str] = ()  # of the points, for the readout and the CSV
     show_names: bool = False
     picks: Sequence[object] = ()
+    hollow: Sequence[bool] = ()  # single markers or bars that are drawn as outlines
+    shift: float = 0  # drawn this far along the y axis, to stand clear of others in its category
+    tags: Sequence[str] = ()  # written after each point and its interval
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class Plot:
     legend: bool = False
     strip: Series | None = None  # shares from 0 to 1, as small bars under the plot
     empty: str = ""  # said in the middle of a plot with nothing to show
+    headroom: bool = False  # upright rules are labelled above the plot, clear of its marks
 
 
 @dataclass(frozen=True)
@@ -132,6 +137,7 @@ class Diagram:
     tone: str = "text"  # the colour of the title
     selected: Unit | None = None
     captions: Mapping[int, str] = field(default_factory=dict)  # by field, instead of the usual
+    silenced: Sequence[int] = ()  # hidden units that damage has switched off
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,14 +4,17 @@ import numpy as np
 
 from mentalbm.analysis.inside import summed_input, unit_responses, unit_weights
 from mentalbm.model.meanfield import MeanFieldNetwork
-from mentalbm.model.protocol import Trajectory, Unit
+from mentalbm.model.protocol import Unit
 
 from .facts import fact_grid
-from .naming import fact_name, network_figure, unit_name
+from .naming import fact_name, unit_name
+from .settling import Runner, runner_figure
 from .spec import Axis, Figure, Plot, Rule, Scale, Series, row
 
 
-def unit_figure(network: MeanFieldNetwork, trajectory: Trajectory, unit: Unit) -> Figure:
+def unit_figure(runner: Runner, unit: Unit) -> Figure:
+    network, trajectory = runner.network, runner.trajectory
+    assert isinstance(network, MeanFieldNetwork)  # no other kind lets a unit be selected
     layout, task = network.layout, network.task
     name = unit_name(layout, unit)
     from_visible, from_hidden, bias = unit_weights(network, unit)
@@ -32,8 +35,9 @@ def unit_figure(network: MeanFieldNetwork, trajectory: Trajectory, unit: Unit) -
             ("inhibits", "negative", weights < 0),
         )
     ]
+    silenced = unit[0] == "hidden" and runner.harm and unit[1] in runner.harm.silenced
     its_weights = Plot(
-        f"Its weights (bias {bias:+.2f})",
+        "Silenced: it has no links" if silenced else f"Its weights (bias {bias:+.2f})",
         Axis("from unit", names=middles),
         Axis("weight"),
         bars,
@@ -63,4 +67,4 @@ def unit_figure(network: MeanFieldNetwork, trajectory: Trajectory, unit: Unit) -
         f"({responses.max():.2f}), and its summed input ends at {inputs[-1]:+.2f}."
     )
     content = row(its_weights, its_input, its_responses)
-    return network_figure(network, "unit", name, description, content)
+    return runner_figure(runner, "unit", name, description, content)

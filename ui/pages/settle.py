@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
-from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.task import FIRST, RESULT, SECOND
 
 from ..figures.naming import code_title
 from ..figures.settling import (
     Runner,
+    answers_figure,
     course_figure,
     diagram_figure,
     race_figure,
@@ -23,7 +23,8 @@ from ..figures.settling import (
 from ..figures.unit import unit_figure
 from ..look import Look
 from ..stylesheet import set_role
-from ..widgets.controls import Choice, Field, label
+from ..widgets.controls import Button, Choice, Field, label
+from ..widgets.damage_bar import DamageBar
 from ..widgets.layouts import across, down, flowing, holding, together
 from ..widgets.messages import Banner, Placeholder
 from ..widgets.player import Player
@@ -62,6 +63,9 @@ class SettlePage(Page):
         ("R", "Start or end a race"),
         ("U", "Look at a unit, or stop"),
         (", .", "The unit before or after"),
+        ("D", "Show or hide the controls for damage"),
+        ("X", "Silence the hidden unit being looked at"),
+        ("H", "Heal"),
     )
 
     def __init__(self, workspace: Workspace, look: Look) -> None:
@@ -81,6 +85,10 @@ class SettlePage(Page):
             "Race", self._choose_race, tip="Run two problems, or two codes, side by side"
         )
         self.rewind = Rewind(workspace)
+        tip = "Silence units, or cut, shrink or disturb links, in a copy of the network (D)"
+        self.damage_button = Button("Damage", self._toggle_damage, tip=tip)
+        self.damage_button.setCheckable(True)
+        self.damage_bar = DamageBar(workspace)
         self.banner, self.mistake = Banner(), Banner()
         self.player = Player(look)
         self.player.moved.connect(self._draw)
@@ -88,7 +96,7 @@ class SettlePage(Page):
         self.explanation = label(role="small", wrap=True)
         self.placeholder = Placeholder("Train it now", settling.train_untrained)
 
-        self.diagram = self.view("The network settling", settling.select)
+        self.diagram = self.view("The network settling", settling.touch)
         self.side = self.view("Every fact's time", settling.ask_fact)
         self.below = self.view("The course of settling")
         self.unit_bar = UnitBar(workspace)
@@ -99,8 +107,8 @@ class SettlePage(Page):
         self.states.addWidget(self.placeholder)
         self.states.addWidget(holding(down((stage, 1), controls, gap=6)))
         find = together(label("Find"), self.slot)
-        asking = flowing(self.problem, find, self.race, self.rival, self.rewind)
-        self.setLayout(down(asking, self.mistake, self.banner, (self.states, 1), gap=6))
+        asking = flowing(self.problem, find, self.race, self.rival, self.damage_button, self.rewind)
+        self.setLayout(down(asking, self.mistake, self.banner, self.damage_bar, (self.states, 1), gap=6))
 
         self.keys = {
             Qt.Key.Key_Space: self.player.toggle,
@@ -116,6 +124,9 @@ class SettlePage(Page):
             ),
             Qt.Key.Key_Comma: lambda: settling.step_selection(-1),
             Qt.Key.Key_Period: lambda: settling.step_selection(1),
+            Qt.Key.Key_D: self._toggle_damage,
+            Qt.Key.Key_X: self.unit_bar.toggle_silence,
+            Qt.Key.Key_H: settling.heal,
         }
 
     def first_control(self) -> QWidget:
@@ -140,6 +151,14 @@ class SettlePage(Page):
         field.setModified(False)
         (settling.ask if field is self.problem else settling.race)(problem)
         self.first_control().setFocus()
+
+    def _toggle_damage(self) -> None:
+        settling = self.workspace.settling
+        if settling.can_damage:
+            settling.show_damage(not settling.damaging)
+            self.catch_up()
+            first = next(iter(self.damage_bar.sliders.values()))
+            (first if settling.damaging else self.first_control()).setFocus()
 
     def _choose_race(self, choice: str) -> None:
         if choice == _PROBLEM:
@@ -167,7 +186,9 @@ class SettlePage(Page):
             self.player.load(max((each.last_frame for each in runners), default=0), _marks(runners))
         racing = len(self._runners) > 1
         self._upper.setStretch(1, 5 if racing else 4)
-        self.below.setVisible(not racing)
+        # The sliders for damage take the room of the plots, unless a unit is being looked at.
+        damaging = settling.damaging and settling.can_damage
+        self.below.setVisible(not racing and bool(settling.selected or not damaging))
         set_role(self.explanation, "heading" if racing else "small")
         self.unit_bar.refresh()
         self._frame = -1
@@ -191,6 +212,9 @@ class SettlePage(Page):
             self.rival.display(task.describe(rival))
         self.rewind.setVisible(settling.guest is None and not rival)
         self.rewind.refresh()
+        self.damage_button.setVisible(settling.can_damage)
+        self.damage_button.setChecked(settling.damaging)
+        self.damage_bar.refresh()
         self.speed.display(settling.speed)
         self.player.frames_a_second = SPEEDS[settling.speed]
 
@@ -210,8 +234,9 @@ class SettlePage(Page):
             for view in (self.diagram, self.side, self.below):
                 view.display(None)
             return
-        runner, selected = runners[0], self.workspace.settling.selected
-        if runner.network is not self.workspace.settling.network:
+        settling = self.workspace.settling
+        runner, selected = runners[0], settling.selected
+        if runner.model or runner.network.links()[0].shape != settling.intact.links()[0].shape:
             selected = None  # its answer is still on the way
         self.diagram.display(diagram_figure(runners, position, selected))
         if math.floor(position) == self._frame:
@@ -223,15 +248,16 @@ class SettlePage(Page):
             self.explanation.setText(race_result(runners) if finished else "They are off…")
             return
         if fresh:
-            self.side.display(times_figure(runner))
+            by_answer = runner.harm or (settling.damaging and settling.can_damage)
+            self.side.display(answers_figure(runner) if by_answer else times_figure(runner))
             self.explanation.setText(
                 "Readable: the answer no longer changes. Settled: the whole network has come to "
                 "rest. The second is its reaction time."
             )
-        if not (selected and isinstance(runner.network, MeanFieldNetwork)):
+        if not selected:
             self.below.display(course_figure(runner, position))
         elif fresh:
-            self.below.display(unit_figure(runner.network, runner.trajectory, selected))
+            self.below.display(unit_figure(runner, selected))
 
 
 PAGE = SettlePage

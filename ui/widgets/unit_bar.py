@@ -18,6 +18,8 @@ class UnitBar(QWidget):
         self.title = label(role="strong")
         self.pins = Tabs(self, _PINS, self._pin)
         self.release = Button("Release", settling.unpin, tip="Undo all that was set by hand")
+        tip = "Damage: cut this unit out of the network (X)"
+        self.silence = Button("Silence", self.toggle_silence, tip=tip)
         self._for_unit = [
             together(
                 Button(
@@ -42,7 +44,7 @@ class UnitBar(QWidget):
             ),
         ]
         name, pins, close = self._for_unit
-        self.setLayout(down(flowing(name, pins, None, self.release, close)))
+        self.setLayout(down(flowing(name, pins, self.silence, None, self.release, close)))
 
     def _pin(self, choice: str | float | None) -> None:
         settling = self._settling
@@ -53,6 +55,10 @@ class UnitBar(QWidget):
         else:
             settling.pin(settling.selected, choice)
 
+    def toggle_silence(self) -> None:
+        if (unit := self._settling.selected) and unit[0] == "hidden":
+            self._settling.toggle_silence(unit[1])
+
     def refresh(self) -> None:
         settling = self._settling
         unit = settling.selected
@@ -61,6 +67,8 @@ class UnitBar(QWidget):
             widget.setVisible(unit is not None)
         self.release.setVisible(bool(settling.pins))
         self.release.present(f"Release {counted(len(settling.pins), 'unit')}")
+        self.silence.setVisible(unit is not None and unit[0] == "hidden")
         if unit is not None:
+            self.silence.present("Restore" if unit[1] in settling.lesion.units else "Silence")
             self.title.setText(unit_name(settling.network.layout, unit))
             self.pins.display(settling.pins.get(unit, _USUAL))

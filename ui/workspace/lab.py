@@ -1,21 +1,263 @@
-"""The Lab's results."""
+"""The Lab: the experiment on show, each one's options, its run and its result."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+from mentalbm.analysis.lab.experiment import Experiment, Progress
+from mentalbm.analysis.lab.models import watchable
+from mentalbm.analysis.lab.options import GROUP, ListOption
+from mentalbm.analysis.lab.registry import experiments, get_experiment
+from mentalbm.analysis.lab.result import Result, Setup
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.model.earlier.registry import Model
+from mentalbm.model.protocol import Network
+from mentalbm.model.settings import MAX_SEED, Setting, Value
+from mentalbm.model.training import train
+
+from ..figures.lab import result_figures
+from ..figures.spec import Figure
+from ..worker import Job
 
 if TYPE_CHECKING:
     from .core import Workspace
 
+VIEWS = ("first", "second", "table", "method")
+# Not the toolbar's seed: that one belongs to the live network, and moves with the code.
+SEED = Setting(
+    "seed", 0, GROUP, "First seed", "The networks have this seed and the next ones.", (0, MAX_SEED)
+)
+
+
+def declared_options(name: str) -> dict[str, Setting]:
+    return {option.name: option for option in (*get_experiment(name).options, SEED)}
+
+
+def _checked(name: str, options: Mapping[str, object]) -> dict[str, Value]:
+    declared = declared_options(name)
+    for option in options:
+        if option not in declared:
+            raise unknown_name("option", option, declared)
+    return {option: declared[option].check(value) for option, value in options.items()}
+
+
+def _by_name(saved: object, what: str) -> dict[str, Any]:
+    if not isinstance(saved, Mapping):
+        raise InputError(f"Cannot read the saved Lab: {what} must be a set of named values.")
+    return dict(saved)
+
+
+def _train(model: Model, seed: int) -> Iterator[Network | None]:
+    for snapshots in train([model.create(seed)]):
+        yield snapshots[0].network if snapshots and snapshots[0].final else None
+
 
 class Lab:
+    """Where a method takes an experiment's name, it defaults to the selected one."""
+
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
-        self._saved: Mapping[str, Any] = {}
+        self.selected = next(iter(experiments()))
+        self.view = VIEWS[0]
+        self.results: dict[str, Result] = {}  # outdated ones too; see `current`
+        self.failures: dict[str, str] = {}
+        self.queue: dict[str, Setup] = {}  # the first is running, and the others wait for it
+        self.fraction = 0.0
+        self.watching = ""  # the title of the model in training for the Settle page
+        self._options: dict[str, dict[str, Value]] = {}  # those that differ from the defaults
+        self._unknown: dict[str, Any] = {}  # results of a later version's experiments
+        self._job: Job | None = None
+        self._watch_job: Job | None = None
+
+    @property
+    def experiment(self) -> Experiment:
+        return get_experiment(self.selected)
+
+    @property
+    def running(self) -> str:
+        return next(iter(self.queue), "")
+
+    def options(self, name: str = "") -> dict[str, Value]:
+        name = name or self.selected
+        defaults = {option: each.default for option, each in declared_options(name).items()}
+        return defaults | self._options.get(name, {})
+
+    def setup(self, name: str = "") -> Setup:
+        """What a run would use now. Refuses settings and options that do not go together."""
+        options = self.options(name)
+        seed = options.pop(SEED.name)
+        return get_experiment(name or self.selected).setup(self._workspace.settings, seed, options)
+
+    def obstacle(self, name: str = "") -> str:
+        """Why it cannot run as things are, if it cannot."""
+        try:
+            self.setup(name)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def current(self, name: str = "") -> Result | None:
+        """Its result, if that was made under the present settings and options."""
+        result = self.results.get(name or self.selected)
+        fits = result and not self.obstacle(name) and result.setup == self.setup(name)
+        return result if fits else None
+
+    def outdated(self, name: str = "") -> bool:
+        return (name or self.selected) in self.results and not self.current(name)
+
+    def figures(self, name: str = "") -> list[Figure]:
+        """Its charts, then its table; none without a result. Captions say how it was made."""
+        result = self.results.get(name or self.selected)
+        return result_figures(result, outdated=self.outdated(name)) if result else []
+
+    def select(self, name: str) -> None:
+        if get_experiment(name).name != self.selected:
+            self.selected, self.view = name, VIEWS[0]
+            self._announce()
+
+    def show(self, view: str) -> None:
+        if view not in VIEWS:
+            raise unknown_name("view of the Lab", view, VIEWS)
+        self.view = view
+        self._announce()
+
+    def set_options(self, changes: Mapping[str, object]) -> None:
+        """Change some of the selected experiment's options, `seed` among them."""
+        before, checked = self.options(), _checked(self.selected, changes)
+        after = before | checked
+        for name, option in declared_options(self.selected).items():
+            parent = option.belongs_to if isinstance(option, ListOption) else ""
+            if parent and after[parent] != before[parent] and name not in checked:
+                after[name] = option.default
+        self._adopt(after)
+
+    def reset_options(self) -> None:
+        self._adopt({})
+
+    def new_seeds(self) -> None:
+        options = self.options()
+        self.set_options({SEED.name: int(options[SEED.name]) + int(options["networks"])})
+
+    def run(self) -> None:
+        """Run the selected experiment, as soon as any that were started before it have ended."""
+        name, setup = self.selected, self.setup()
+        self.cancel(name)
+        self.failures.pop(name, None)
+        self.queue[name] = setup
+        self._advance()
+
+    def ensure(self) -> None:
+        """Run it only if it has no current result, and none is on the way."""
+        setup = self.setup()
+        if self.queue.get(self.selected, setup) != setup:
+            self.cancel(self.selected)  # it would replace the result with an outdated one
+        if not self.current() and self.selected not in self.queue:
+            self.run()
+
+    def cancel(self, name: str = "") -> None:
+        """Stop one experiment, or with no name all that the Lab is doing. Old results stay."""
+        if self._job and name in ("", self.running):
+            self._job.cancel()
+            self._job = None
+        self.queue = {each: setup for each, setup in self.queue.items() if name not in ("", each)}
+        if not name:
+            self.stop_watching()
+        self._advance()
+
+    def models(self) -> dict[str, Model]:
+        """Those of the selected experiment that can be watched on the Settle page."""
+        result = self.results.get(self.selected)
+        return {model.name: model for model in watchable(result)} if result else {}
+
+    def watch(self, model: str) -> None:
+        """Train the model's first network, and open it on the Settle page."""
+        if model not in (models := self.models()):
+            raise unknown_name("model", model, models)
+        self.stop_watching()
+        self.watching, seed = models[model].title, self.results[self.selected].setup.seed
+        self._watch_job = self._workspace.worker.start(
+            _train(models[model], seed),
+            partial(self._visit, self.watching),
+            self._watch_ended,
+        )
+        self._announce()
+
+    def stop_watching(self) -> None:
+        if self._watch_job:
+            self._watch_job.cancel()
+            self._watch_ended(None)
 
     def saved(self) -> Mapping[str, Any]:
-        """Plain data for a saved file."""
-        return self._saved
+        """Plain data for a saved file; empty while there is nothing to keep."""
+        results = {name: result.to_json() for name, result in self.results.items()}
+        options = {name: dict(its) for name, its in self._options.items() if its}
+        parts = {"options": options, "results": results | self._unknown}
+        return {part: content for part, content in parts.items() if content}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
-        self._saved = saved
+        """Take over what `saved()` gave. If it cannot be read, nothing changes."""
+        parts, known = _by_name(saved, "it"), experiments()
+        stored = _by_name(parts.get("results", {}), "its results")
+        results = {name: Result.from_json(data) for name, data in stored.items() if name in known}
+        options = {
+            name: _by_name(its, f"the options of {name}")
+            for name, its in _by_name(parts.get("options", {}), "its options").items()
+            if name in known
+        }
+        try:
+            for name, its in options.items():  # a later version may have more of them
+                options[name] = _checked(
+                    name, {o: its[o] for o in declared_options(name) if o in its}
+                )
+            for name, result in results.items():
+                if result.experiment != name:
+                    raise InputError(f"the result of {name} belongs to another experiment.")
+        except InputError as error:
+            raise InputError(f"Cannot read the saved Lab: {error}") from error
+        self.cancel()
+        self.results, self._options, self.failures = results, options, {}
+        self._unknown = {name: data for name, data in stored.items() if name not in known}
+        if results and self.selected not in results:
+            self.selected, self.view = next(name for name in known if name in results), VIEWS[0]
+        self._announce()
+
+    def _adopt(self, options: Mapping[str, Value]) -> None:
+        declared = declared_options(self.selected)
+        changed = {name: each for name, each in options.items() if each != declared[name].default}
+        if changed != self._options.get(self.selected, {}):
+            self._options[self.selected] = changed
+            self.failures.pop(self.selected, None)
+            self._announce(edited=True)
+
+    def _advance(self) -> None:
+        if self.queue and self._job is None:
+            reports = get_experiment(self.running).reports(self.queue[self.running])
+            self.fraction = 0
+            self._job = self._workspace.worker.start(reports, self._received, self._ended)
+        self._announce()
+
+    def _received(self, progress: Progress) -> None:
+        self.fraction = progress.fraction
+        if progress.result:
+            self.results[self.running] = progress.result
+            self._announce(edited=True)
+        self._workspace.changed.emit("lab progress")
+
+    def _ended(self, error: Exception | None) -> None:
+        if error is not None:
+            self.failures[self.running] = str(error) or "It stopped for an unknown reason."
+        del self.queue[self.running]
+        self._job = None
+        self._advance()
+
+    def _watch_ended(self, error: Exception | None) -> None:
+        self._watch_job, self.watching = None, ""
+        self._announce()
+
+    def _visit(self, title: str, network: Network) -> None:
+        self._workspace.settling.visit(network, title, (7, 8, None))
+
+    def _announce(self, edited: bool = False) -> None:
         self._workspace.changed.emit("lab")
+        if edited:
+            self._workspace.edited.emit()

@@ -3,15 +3,18 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
+from mentalbm.model.damage import KINDS, Lesion, damaged, silenced
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Network, Pins, Recall, Unit
 from mentalbm.model.task import Problem, Task
 
-from ..figures.settling import Runner
+from ..figures.settling import Harm, Runner
 
 if TYPE_CHECKING:
     from .core import Workspace
@@ -26,6 +29,8 @@ class _Question:
     network: Network
     problem: Problem
     pins: Pins = field(default_factory=dict)
+    lesion: Lesion = field(default_factory=Lesion)
+    name: str = ""
 
 
 @lru_cache(maxsize=4)
@@ -33,11 +38,24 @@ def _recall(network: Network) -> Recall:
     return network.recall()
 
 
+@lru_cache(maxsize=4)
+def _struck(network: Network, lesion: Lesion) -> Network:
+    return damaged(network, lesion) if lesion.describe() else network
+
+
+def _run(question: _Question) -> Runner:
+    intact, lesion = question.network, question.lesion
+    network = _struck(intact, lesion)
+    trajectory = network.settle(question.problem, question.pins)
+    harm = None
+    if network is not intact:
+        off = np.flatnonzero(silenced(intact, lesion)).tolist()
+        harm = Harm(lesion, off, _recall(intact))
+    return Runner(network, trajectory, _recall(network), bool(question.pins), harm, question.name)
+
+
 def _settle(questions: list[_Question]) -> list[Runner]:
-    return [
-        Runner(q.network, q.network.settle(q.problem, q.pins), _recall(q.network), bool(q.pins))
-        for q in questions
-    ]
+    return [_run(question) for question in questions]
 
 
 def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
@@ -56,6 +74,8 @@ class Settling:
         self.guest: Network | None = None  # from a study or the Lab; the live one stays as it is
         self.guest_name = ""
         self.pins: Pins = {}
+        self.lesion = Lesion()
+        self.damaging = False  # the controls for damage are out
         self.selected: Unit | None = None
         self.speed = "1×"
         self.runners: list[Runner] = []  # one, or two in a race
@@ -66,12 +86,25 @@ class Settling:
         workspace.changed.connect(self._follow)
 
     @property
-    def network(self) -> Network:
+    def intact(self) -> Network:
         return self.guest or self._workspace.training.network
 
     @property
+    def network(self) -> Network:
+        """The one that is asked: under a lesion, a damaged copy."""
+        return _struck(self.intact, self.lesion)
+
+    @property
     def can_pin(self) -> bool:
-        return isinstance(self.network, MeanFieldNetwork)
+        return isinstance(self.intact, MeanFieldNetwork)
+
+    @property
+    def can_damage(self) -> bool:
+        return self.can_pin and not self.untrained
+
+    @property
+    def is_damaged(self) -> bool:
+        return bool(self.lesion.describe())
 
     @property
     def untrained(self) -> str | None:
@@ -81,7 +114,7 @@ class Settling:
             return self._workspace.code
         if isinstance(self.rival, str):
             history = training.histories.get(self.rival)
-            alike = self.network.settings.values("training")
+            alike = self.intact.settings.values("training")
             if not (history and history.network.epoch):
                 return self.rival
             if history.network.settings.values("training") != alike:
@@ -114,6 +147,8 @@ class Settling:
         self, network: Network | None, name: str = "", problem: Problem | None = None
     ) -> None:
         """Open another network on the Settle page; with None, go back to the live one."""
+        if network is not self.guest:
+            self.lesion, self.pins, self.selected = Lesion(), {}, None
         self.guest, self.guest_name = network, name
         if isinstance(self.rival, str):
             self.rival = None
@@ -125,9 +160,16 @@ class Settling:
         self.selected = unit if self.can_pin and not self.rival else None
         self._workspace.changed.emit("settling")
 
+    def touch(self, unit: Unit) -> None:
+        """A click on a unit. While the controls for damage are out, it silences a hidden one."""
+        if self.damaging and self.can_damage and unit[0] == "hidden":
+            self.toggle_silence(unit[1])
+        else:
+            self.select(unit)
+
     def step_selection(self, by: int) -> None:
         """Move through the hidden units, then the visible ones."""
-        n_visible, n_hidden = self.network.links()[0].shape
+        n_visible, n_hidden = self.intact.links()[0].shape
         units = [("hidden", i) for i in range(n_hidden)] + [
             ("visible", i) for i in range(n_visible)
         ]
@@ -145,6 +187,35 @@ class Settling:
         self.pins = {each: held for each, held in self.pins.items() if unit not in (None, each)}
         self._update()
 
+    def show_damage(self, shown: bool = True) -> None:
+        self.damaging = shown
+        self._workspace.changed.emit("settling")
+
+    def damage(self, **amounts: Any) -> None:
+        """Set some of `silence`, `cut`, `shrink` and `noise`, from 0 to 1. The rest stay."""
+        for kind in amounts:
+            if kind not in KINDS:
+                raise unknown_name("kind of damage", kind, KINDS)
+        self._strike(replace(self.lesion, **amounts), show=True)
+
+    def toggle_silence(self, hidden_unit: int) -> None:
+        """Silence one hidden unit by hand, or undo that."""
+        self._strike(self.lesion.toggled(hidden_unit))
+
+    def strike_elsewhere(self) -> None:
+        """The same amounts of damage, on other units and links."""
+        self._strike(replace(self.lesion, seed=self.lesion.seed + 1))
+
+    def heal(self) -> None:
+        self.lesion = Lesion()
+        self._update()
+
+    def _strike(self, lesion: Lesion, show: bool = False) -> None:
+        _struck(self.intact, lesion)  # refuses another kind of model, or a unit that is not there
+        self.lesion = lesion
+        self.damaging |= show
+        self._update()
+
     def set_speed(self, speed: str) -> None:
         if speed not in SPEEDS:
             raise unknown_name("speed", speed, SPEEDS)
@@ -153,11 +224,11 @@ class Settling:
 
     def open_slot(self, slot: int) -> None:
         """The same fact, with another of its numbers to be found."""
-        task = self.network.task
+        task = self.intact.task
         self.ask(task.problem(task.fact_index(self.problem), slot))
 
     def ask_neighbour(self, down: int, across: int) -> None:
-        task = self.network.task
+        task = self.intact.task
         a, b = task.operands[task.fact_index(self.problem)] + (down, across)
         for index, operands in enumerate(task.operands.tolist()):
             if operands == [a, b]:
@@ -165,10 +236,10 @@ class Settling:
         return None
 
     def ask_fact(self, index: int) -> None:
-        self.ask(self.network.task.problem(index, self.problem.index(None)))
+        self.ask(self.intact.task.problem(index, self.problem.index(None)))
 
     def _checked(self, problem: Problem | str) -> Problem:
-        task = self.network.task
+        task = self.intact.task
         if isinstance(problem, str):
             return task.parse(problem)
         task.fact_index(problem)
@@ -176,14 +247,14 @@ class Settling:
 
     def _follow(self, topic: str) -> None:
         if topic == "code":
-            self.guest, self._play_next = None, True
+            self.guest, self.lesion, self._play_next = None, Lesion(), True
             if self.rival == self._workspace.code:
                 self.rival = None
         elif topic in ("page", "training", "settings"):
             self._update()
 
     def _update(self, play: bool = False) -> None:
-        w, network = self._workspace, self.network
+        w, network = self._workspace, self.intact
         self._play_next |= play
         self.problem = _within(network.task, self.problem, _FIRST_PROBLEM)
         if isinstance(self.rival, tuple):
@@ -191,6 +262,7 @@ class Settling:
         shape = (network.kind, network.code, network.links()[0].shape)
         if shape != self._pinned_on:  # its units are not the ones that were picked
             self._pinned_on, self.pins, self.selected = shape, {}, None
+            self.lesion = Lesion()
         if w.page == "settle":
             self._put_questions()
         w.changed.emit("settling")
@@ -200,7 +272,9 @@ class Settling:
         if self.untrained:
             self.runners, self._asked, self._play_next = [], None, True
             return
-        questions = [_Question(self.network, self.problem, self.pins)]
+        # An earlier model is known by its own name, not by its code.
+        name = "" if self.can_pin else self.guest_name or self.intact.kind
+        questions = [_Question(self.intact, self.problem, self.pins, self.lesion, name)]
         if isinstance(self.rival, str):
             questions.append(_Question(w.training.histories[self.rival].network, self.problem))
         elif self.rival:

@@ -52,7 +52,7 @@ class Experiment:
         self, settings: Settings, seed: object = 0, options: Mapping[str, object] | None = None
     ) -> Generator[Progress, None, None]:
         """Report about every 50 ms. Close it to cancel. Bad options are refused at the call."""
-        return self._reports(self.setup(settings, seed, options))
+        return self.reports(self.setup(settings, seed, options))
 
     def finish(
         self, settings: Settings, seed: object = 0, options: Mapping[str, object] | None = None
@@ -62,7 +62,8 @@ class Experiment:
         assert result is not None
         return result
 
-    def _reports(self, setup: Setup) -> Generator[Progress, None, None]:
+    def reports(self, setup: Setup) -> Generator[Progress, None, None]:
+        """As `run`, for a setup that has been checked."""
         fraction, due = 0.0, monotonic()
         with closing(self.work(setup)) as work:
             while True:

@@ -57,8 +57,8 @@ def _work(setup: Setup) -> Work:
         _sentence(list(found.values())),
         table(["change", *COLUMNS], ([each.label, *each.cells()] for each in found.values())),
         (
-            chart("Change the code, or how it is recalled", [MIRRORED, *RECALL]),
-            chart("Change the network, or how it learns", list(LEARNING)),
+            chart("Changing the code or recall", [MIRRORED, *RECALL]),
+            chart("Changing the network or learning", list(LEARNING)),
         ),
         (*NOTES, report.PARTIAL_NOTE),
     )
@@ -66,7 +66,7 @@ def _work(setup: Setup) -> Work:
 
 def _chart(title: str, conditions: list[Condition]) -> Chart:
     x = Axis("Change", categories=tuple(each.label for each in conditions))
-    y = replace(report.SIZE_R_AXIS, reference=0.5, reference_label="strong above")
+    y = replace(report.SIZE_R_AXIS, reference=0.5, reference_label="strong from here")
     series = size_r_series(report.title_of(CODE), conditions, code=CODE)
     return Chart(title, (Panel("dots", "Does the size effect survive?", x, y, (series,)),))
 

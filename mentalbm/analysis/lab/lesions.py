@@ -156,7 +156,7 @@ def _severity_chart(
         )
         for kind, levels in found.items()
     )
-    x = Axis("Damage (%)", (0, 100), reference=100 * chosen, reference_label="errors shown here")
+    x = Axis("Damage (%)", (0, 100), reference=100 * chosen, reference_label="errors examined")
     panel = Panel("lines", f"{report.title_of(code)} code", x, report.RIGHT_AXIS, series)
     return Chart("How much damage can it take?", (panel,))
 

@@ -19,6 +19,8 @@ EVERY_CODE = (*CODES, *CONTROL_CODES)
 class ListOption(Setting):
     """Items with commas between: one or more of `choices` if it has any, or else free text."""
 
+    belongs_to: str = ""  # another option; when that changes, these items no longer make sense
+
     @property
     def allowed(self) -> str:
         if self.choices:

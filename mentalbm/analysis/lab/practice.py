@@ -134,7 +134,7 @@ def _curves_chart(found: Found, studies: dict[str, Study]) -> Chart:
         series.append(Series(name, x, y, low, high, partial=partial, muted=name == EVEN))
     title = f"{report.title_of(code)} code" + (" (the best case)" if len(found) > 1 else "")
     panel = Panel("lines", title, Axis("Sum"), Axis("Reaction time (steps)"), tuple(series))
-    return Chart("Reaction times under each kind of practice", (panel,))
+    return Chart("Reaction times by practice", (panel,))
 
 
 EXPERIMENT = Experiment(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.analysis.lab import reporting as report
-from mentalbm.analysis.lab.charts import Axis, Chart, Panel, Series
+from mentalbm.analysis.lab.charts import Axis, Chart, Panel, Series, numbers
 from mentalbm.analysis.lab.experiment import Experiment, Work
 from mentalbm.analysis.lab.options import GROUP, codes_option, mean_field_only, networks_option
 from mentalbm.analysis.lab.result import Findings, Setup, table
@@ -155,9 +155,8 @@ def _landscape_chart(
     for code, judge in judges.items():
         title, flags = report.title_of(code), [code in partial] * len(results)
         heights = [report.over_networks(each) for each in judge.above_right()[:, fact, shown].T]
-        shares = [report.over_networks(100 * (judge.produced[:, fact] == n)) for n in results]
         landscapes.append(Series.of(title, heights, results, code, flags))
-        answers.append(Series.of(title, shares, results, code, flags))
+        answers.append(numbers(100 * (judge.produced[:, fact] == n).mean() for n in results))
     x = Axis("Result", reference=float(proposed), reference_label=f"proposed: {proposed}")
     height = Axis(f"Free energy, above that of {right}", reference=0)
     return Chart(
@@ -165,11 +164,12 @@ def _landscape_chart(
         (
             Panel("lines", "Recognising: lower fits better", x, height, tuple(landscapes)),
             Panel(
-                "lines",
+                "heat map",
                 "Recalling: the answer given",
-                x,
-                Axis("Networks (%)", (0, 100)),
-                tuple(answers),
+                Axis("Result", categories=tuple(map(str, results))),
+                report.code_axis(reversed(judges)),
+                cells=tuple(reversed(answers)),
+                colour=Axis("Networks (%)", (0, 100)),
             ),
         ),
     )
@@ -179,7 +179,7 @@ def _table_chart(judges: dict[str, Judge]) -> Chart:
     recalled = {code: judge.recalled() for code, judge in judges.items()}
     recognised = {code: judge.recognised() for code, judge in judges.items()}
     return Chart(
-        "The whole table",
+        "Over all facts",
         (
             report.code_bars("Recalled", recalled, report.RIGHT_AXIS),
             report.code_bars("Recognised", recognised, report.RIGHT_AXIS),

@@ -50,6 +50,22 @@ class Setup:
         """The items of a `ListOption`."""
         return [item for item in str(self.options[option]).split(",") if item]
 
+    def differences(self, now: "Setup") -> list[str]:
+        """What has changed since this setup, as in "hidden_units was 32 and is now 16"."""
+        before, after = self._values(), now._values()
+        if self.settings.preset != now.settings.preset:  # which brings many changes of its own
+            after = {name: after[name] for name in ("preset", *now.options, "seed")}
+        return [
+            f"{name} was {show(before.get(name, '')) or 'not set'} and is now "
+            f"{show(value) or 'not set'}"
+            for name, value in after.items()
+            if before.get(name) != value
+        ]
+
+    def _values(self) -> dict[str, Value]:
+        settings = {"preset": self.settings.preset, **self.settings.values()}
+        return {**settings, **self.options, "seed": self.seed}
+
     def describe(self) -> str:
         last = self.seed + self.networks - 1
         seeds = f"seed {last}" if self.networks == 1 else f"seeds {self.seed}-{last}"

@@ -98,7 +98,7 @@ def _sentence(setting: Setting, code: str, conditions: list[Condition]) -> str:
 def _chart(
     setting: Setting, values: list[Value], present: Value, found: dict[str, list[Condition]]
 ) -> Chart:
-    label = setting.label + (f" ({setting.unit})" if setting.unit else "")
+    label = setting.label + ("" if setting.unit in setting.label else f" ({setting.unit})")
     kind: Kind = "dots"
     x, places = Axis(label, categories=tuple(map(show, values))), None
     if _is_numeric(setting):
@@ -136,7 +136,14 @@ EXPERIMENT = Experiment(
             "The setting to vary.",
             choices=tuple(SETTINGS),
         ),
-        ListOption("values", "", GROUP, "Values", "The values to try; with none, a usual spread."),
+        ListOption(
+            "values",
+            "",
+            GROUP,
+            "Values",
+            "The values to try; with none, a usual spread.",
+            belongs_to="setting",
+        ),
         codes_option("numerosity"),
         networks_option(8),
     ),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.analysis.lab import reporting as report
-from mentalbm.analysis.lab.charts import Axis, Chart, Panel, Series
+from mentalbm.analysis.lab.charts import Axis, Chart
 from mentalbm.analysis.lab.experiment import Experiment, Work
 from mentalbm.analysis.lab.options import GROUP, codes_option, networks_option
 from mentalbm.analysis.lab.result import Findings, Setup, table
@@ -101,7 +101,7 @@ def _accuracy_chart(codes: list[Transfer]) -> Chart:
         "Facts right (%)", (0, 100), reference=codes[0].guess, reference_label="guessing"
     )
     return Chart(
-        "Facts that were trained, and facts never seen",
+        "Trained and unseen facts",
         (
             report.code_bars(
                 "Trained", {c.code: c.trained for c in codes}, report.RIGHT_AXIS, partial
@@ -112,12 +112,13 @@ def _accuracy_chart(codes: list[Transfer]) -> Chart:
 
 
 def _miss_chart(codes: list[Transfer]) -> Chart:
-    series = tuple(
-        Series.of(report.title_of(c.code), c.misses, None, c.code, [c.partial] * len(MISSES))
-        for c in codes
+    partial, y = [c.code for c in codes if c.partial], Axis("Unseen facts (%)", (0, 100))
+    panels = (
+        report.code_bars(name.capitalize(), {c.code: c.misses[kind] for c in codes}, y, partial)
+        for kind, name in enumerate(MISSES)
+        if kind
     )
-    x, y = Axis("Answer", categories=MISSES), Axis("Unseen facts (%)", (0, 100))
-    return Chart("How close are the answers?", (Panel("lines", "Facts never seen", x, y, series),))
+    return Chart("How far off are the others?", tuple(panels))
 
 
 EXPERIMENT = Experiment(

@@ -1,0 +1,262 @@
+"""A Lab result's charts and its table as figures. One set of rules draws every experiment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+from mentalbm.analysis.lab import charts
+from mentalbm.analysis.lab.registry import get_experiment
+from mentalbm.analysis.lab.result import Result
+from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
+from mentalbm.human.builtin import builtin_tables
+from mentalbm.model.task import SIGNS
+
+from ..theme import series_colour
+from .spec import (
+    Axis,
+    Edge,
+    Figure,
+    Grid,
+    Group,
+    Panel,
+    Plot,
+    Rule,
+    Scale,
+    Series,
+    Table,
+    column,
+    row,
+)
+
+EXPORT_WIDTH = 68.0  # ems
+_NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 17.0  # ems for one panel, beside any shared names
+_LETTER = 0.5  # the usual width of one, in ems
+_DODGE = 0.3  # of a row, between the series that share it
+# For series that are not codes. The first is no code's hue, and numerosity's comes late.
+_HUES = tuple(map(series_colour, (5, 1, 2, 4, 3, 0, 6)))
+_PEOPLE = {table.title: table for operation in SIGNS for table in builtin_tables(operation)}
+_NOTHING = np.empty(0)
+_PARTIAL_KEY = Series(
+    f"hollow: {PARTIAL} (under {PARTIAL_BELOW:.0%} right)",
+    _NOTHING, _NOTHING, "text", "none", "hollow",
+)  # fmt: skip
+
+
+def _in_rows(panel: charts.Panel) -> bool:
+    return panel.kind in ("bars", "dots")
+
+
+def _colours(chart: charts.Chart) -> dict[str, str]:
+    """By label, so that a series looks the same in every panel."""
+    series = {each.label: each for panel in chart.panels for each in panel.series}
+    others = [label for label, each in series.items() if not (each.code or each.muted)]
+    hues = dict(zip(others, cycle(_HUES)))
+    hues |= {label: "text" for label in others if label in _PEOPLE}
+    return {label: each.code or hues.get(label, "muted") for label, each in series.items()}
+
+
+def _axis(axis: charts.Axis, values: Sequence[float] = ()) -> Axis:
+    if axis.categories:
+        span = (-0.25, len(axis.categories) - 0.75)
+        return Axis(axis.label, span, names=tuple(enumerate(axis.categories)))
+    whole = len(set(values)) > 2 and all(value.is_integer() for value in values)
+    return Axis(axis.label, axis.range, axis.log, whole)
+
+
+def _rules(across: charts.Axis, up: charts.Axis) -> list[Rule]:
+    rules = []
+    if across.reference is not None:
+        rules.append(Rule("x", across.reference, across.reference_label))
+    if up.reference is not None:
+        rules.append(Rule("y", up.reference, up.reference_label))
+    return rules
+
+
+def _series(each: charts.Series, colour: str) -> Series:
+    names = each.names or (each.label,) * len(each.x)
+    if any(each.partial):
+        marked = zip(names, each.partial, strict=True)
+        names = tuple(f"{name} ({PARTIAL})" if partial else name for name, partial in marked)
+    low, high = (np.array(end) if end else None for end in (each.low, each.high))
+    return Series(
+        each.label, np.array(each.x), np.array(each.y), colour,
+        "dashed" if each.muted else "solid", "filled",
+        low=low, high=high, names=names, hollow=each.partial,
+    )  # fmt: skip
+
+
+def _tag(value: float, axis: charts.Axis) -> str:
+    if math.isnan(value):
+        return ""
+    if axis.label.endswith("(%)"):
+        # Rounding must not turn nearly all into all.
+        return f"{min(value, 99.9):.1f}%" if 99.5 <= value < 100 else f"{value:.0f}%"
+    if axis.range == (-1, 1):
+        return f"{value:+z.2f}".replace("-", "−")
+    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3g}").replace("-", "−")
+
+
+def _rows_plot(panel: charts.Panel, colours: dict[str, str], named: bool) -> Plot:
+    """Bars or dots: a row for each category, the first at the top."""
+    places = [at for each in panel.series for at in each.x]
+    shared, count = len(set(places)) < len(places), len(panel.series)
+    series = []
+    for index, each in enumerate(panel.series):
+        drawn = _series(each, colours[each.label])
+        drawn = replace(drawn, x=drawn.y, y=drawn.x, line="none", interval="across")
+        if shared:
+            step = min(_DODGE, 0.7 / count)
+            drawn = replace(drawn, shift=(index - (count - 1) / 2) * step)
+        else:
+            drawn = replace(drawn, tags=[_tag(value, panel.y) for value in each.y])
+        if panel.kind == "bars" and not shared:
+            drawn = replace(drawn, bars="across", marker="none")
+        series.append(drawn)
+    names = tuple(enumerate(panel.x.categories))
+    down = Axis("", (len(names) - 0.7, -0.3), names=names, quiet=not named)
+    return Plot(panel.title, _axis(panel.y), down, series, _rules(panel.y, panel.x))
+
+
+def _plot(panel: charts.Panel, colours: dict[str, str]) -> Plot:
+    series = [_series(each, colours[each.label]) for each in panel.series]
+    if panel.kind == "scatter":
+        series = [replace(s, line="none", interval="whiskers", show_names=True) for s in series]
+    x = _axis(panel.x, [at for each in panel.series for at in each.x])
+    return Plot(panel.title, x, _axis(panel.y), series, _rules(panel.x, panel.y))
+
+
+def _heat_map(panel: charts.Panel) -> Grid:
+    cells, scale = np.array(panel.cells), panel.colour or panel.y
+    known = cells[np.isfinite(cells)]
+    low, high = scale.range or (known.min(initial=0), known.max(initial=1))
+    marks = [(int(y), int(x)) for s in panel.series for x, y in zip(s.x, s.y, strict=True)]
+    return Grid(
+        panel.title,
+        cells,
+        Edge(panel.y.label, panel.y.categories),
+        Edge(panel.x.label, panel.x.categories),
+        Scale(scale.label, low, high),
+        texts=[[_tag(value, scale) if value else "" for value in line] for line in panel.cells],
+        selected=marks,
+        rows_rise=True,
+    )
+
+
+def _panel(chart: charts.Chart, panel: charts.Panel, named: bool = True) -> Plot | Grid:
+    if panel.kind == "heat map":
+        return _heat_map(panel)
+    colours = _colours(chart)
+    plot = _rows_plot(panel, colours, named) if _in_rows(panel) else _plot(panel, colours)
+    # In all of a chart's panels or in none, so that they stay level.
+    across = (each.y if _in_rows(each) else each.x for each in chart.panels)
+    labelled = (axis.reference is not None and axis.reference_label for axis in across)
+    return replace(plot, headroom=any(labelled))
+
+
+def _arranged(chart: charts.Chart, width: float) -> Panel | Group:
+    """Side by side as far as the width allows. Rows that are alike are named once in a line."""
+    panels = chart.panels
+    if len(panels) == 1:  # an export of one panel has no title but the panel's own
+        return replace(_panel(chart, panels[0]), title=chart.title, note=panels[0].title)
+    alike = all(_in_rows(each) and each.x.categories == panels[0].x.categories for each in panels)
+    names = _LETTER * max(map(len, panels[0].x.categories)) if alike else 0
+    room = max(width - names, _NARROWEST_ROWS)
+    most = max(int(room // (_NARROWEST_ROWS if alike else _NARROWEST_PLOT)), 2)
+    across = math.ceil(len(panels) / math.ceil(len(panels) / most))
+    lines = []
+    for start in range(0, len(panels), across):
+        line = panels[start : start + across]
+        parts = [_panel(chart, each, not (alike and i)) for i, each in enumerate(line)]
+        weights = [room / len(line) + (0 if i else names) for i in range(len(line))]
+        lines.append(row(*parts, weights=weights))
+    return column(*lines)
+
+
+def _key(chart: charts.Chart) -> list[Series]:
+    """The series that nothing else names, and the mark of a partial table if there is one."""
+    entries, colours = {}, _colours(chart)
+    for panel in chart.panels:
+        places = [at for each in panel.series for at in each.x]
+        shared = len(set(places)) < len(places)
+        if panel.kind == "lines" or (_in_rows(panel) and shared):
+            for each in panel.series:
+                entry = _series(each, colours[each.label])
+                entries[each.label] = (
+                    replace(entry, line="none", low=None) if _in_rows(panel) else entry
+                )
+    partial = any(any(each.partial) for panel in chart.panels for each in panel.series)
+    return [*entries.values(), *[_PARTIAL_KEY] * partial]
+
+
+def _extremes(panel: charts.Panel) -> str:
+    """For a description: what a panel shows, with its lowest and its highest point."""
+    points = [
+        (y, each.label if len(each.x) == 1 else f"{each.label} at {_place(panel.x, x)}")
+        for each in panel.series
+        for x, y in zip(each.x, each.y, strict=True)
+        if not math.isnan(y)
+    ]
+    if not points:
+        return f"{panel.title}: {panel.y.label} by {panel.x.label}."
+    low, high = (f"{_tag(y, panel.y)} ({where})" for y, where in (min(points), max(points)))
+    return f"{panel.title}: {panel.y.label} runs from {low} to {high}."
+
+
+def _place(axis: charts.Axis, at: float) -> str:
+    return axis.categories[int(at)] if axis.categories else f"{at:g}"
+
+
+def _table(result: Result, title: str) -> Table:
+    header, *body = result.findings.table
+    used = [i for i in range(len(header)) if not body or any(cells[i] for cells in body)]
+    return Table(title, [[cells[i] for i in used] for cells in (header, *body)])
+
+
+def _credit(result: Result) -> str:
+    """An experiment that compares with people credits them in its notes."""
+    notes = " ".join(result.findings.notes)
+    credits = [table.credit for table in _PEOPLE.values()]
+    return " ".join(f"{credit}." for credit in dict.fromkeys(credits) if credit in notes)
+
+
+def result_figures(
+    result: Result, width: float = EXPORT_WIDTH, outdated: bool = False
+) -> list[Figure]:
+    """Each chart, laid out for a width in ems, and then the table."""
+    experiment, findings, settings = (
+        get_experiment(result.experiment),
+        result.findings,
+        result.setup.settings,
+    )
+    caption = f"{'Made under earlier settings: ' * outdated}{result.caption}."
+    caption += " Bands, whiskers and brackets are 95% intervals over networks."
+    recorded = {
+        "preset": settings.preset,
+        **settings.values(),
+        "options": dict(result.setup.options),
+    }
+    table = _table(result, experiment.question)
+    whole = Figure(
+        f"lab-{experiment.name}-table",
+        table.title,
+        f"A table of {', '.join(table.rows[0])}. {findings.sentence}",
+        table,
+        caption,
+        _credit(result),
+        settings=recorded,
+    )
+    figures = (
+        replace(
+            whole,
+            name=f"lab-{experiment.name}-{number}",
+            title=chart.title,
+            description=" ".join(map(_extremes, chart.panels)),
+            content=_arranged(chart, width),
+            key=_key(chart),
+        )
+        for number, chart in enumerate(findings.charts, start=1)
+    )
+    return [*figures, whole]

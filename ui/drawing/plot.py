@@ -272,7 +272,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         xs, ys = self._places(series)
         ends = [xs, *(self._across(e) for e in (series.low, series.high) if e is not None)]
         starts, stops, gap = np.fmin.reduce(ends), np.fmax.reduce(ends), 0.6 * ink.em
-        for i in np.flatnonzero(np.isfinite(xs + ys)):
+        for i in np.flatnonzero(np.isfinite(xs + ys)).tolist():
             width = text_width(ink.theme, series.tags[i])
             fits = stops[i] + gap + width <= self._inner.right()
             left = stops[i] + gap if fits else starts[i] - gap - width

@@ -1,6 +1,7 @@
 """The Lab page: experiments on the model itself, each a question and one button."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -60,8 +61,8 @@ class LabPage(Page):
         self.heading, self.method = label(role="heading", wrap=True), label(wrap=True)
         self.plan = label(role="muted", wrap=True)
         self.method.setProperty("large", True)
-        for each in (self.heading, self.method, self.plan):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for line in (self.heading, self.method, self.plan):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._intro = frame("card")
         words = down(None, self.heading, self.method, self.plan, None, None, gap=14)
         self._intro.setLayout(across(None, (words, 8), None, margin=12))
@@ -84,7 +85,7 @@ class LabPage(Page):
             Qt.Key.Key_Left: lambda: self._step_view(-1),
             Qt.Key.Key_Right: lambda: self._step_view(1),
             Qt.Key.Key_O: self.options_button.click,
-            Qt.Key.Key_W: lambda: self.watch.isVisible() and self.watch.showMenu(),
+            Qt.Key.Key_W: lambda: self.watch.showMenu() if self.watch.isVisible() else None,
         }
         workspace.changed.connect(self._follow_progress)
         look.changed.connect(self._fit_list)
@@ -99,12 +100,8 @@ class LabPage(Page):
         if name not in self._cards:
             self._cards[name] = OptionsCard(self.workspace, name)
             self._options.addWidget(self._cards[name])
-            chain = [self.watch, *self._cards[name].findChildren(QWidget)]
-            stops = [each for each in chain if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
-            stops = [
-                each for each in stops if not each.focusProxy() and each.window() is self.window()
-            ]
-            for before, after in zip(stops, stops[1:], strict=False):
+            # Made late, so its controls would otherwise come last for the Tab key.
+            for before, after in pairwise([self.watch, *self._cards[name].stops]):
                 QWidget.setTabOrder(before, after)
         return self._cards[name]
 

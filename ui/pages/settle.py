@@ -108,7 +108,9 @@ class SettlePage(Page):
         self.states.addWidget(holding(down((stage, 1), controls, gap=6)))
         find = together(label("Find"), self.slot)
         asking = flowing(self.problem, find, self.race, self.rival, self.damage_button, self.rewind)
-        self.setLayout(down(asking, self.mistake, self.banner, self.damage_bar, (self.states, 1), gap=6))
+        self.setLayout(
+            down(asking, self.mistake, self.banner, self.damage_bar, (self.states, 1), gap=6)
+        )
 
         self.keys = {
             Qt.Key.Key_Space: self.player.toggle,

@@ -52,8 +52,9 @@ class OptionsCard(QFrame):
         again = partial(workspace.attempt, self._lab.new_seeds)
         new_seeds = Button("New seeds", again, tip="Move on to the next unused seeds")
         parts = [self._captioned(option) for option in self._declared.values()]
-        self.setLayout(down(flowing(*parts, new_seeds, self.reset, gap=12), gap=4, margin=8))
-        self.layout().addWidget(self.problem)  # type: ignore[union-attr]
+        self.stops = [*self.controls.values(), new_seeds, self.reset]  # of the Tab key
+        row = flowing(*parts, together(new_seeds, self.reset), gap=12)
+        self.setLayout(down(row, self.problem, gap=4, margin=8))
         self.problem.hide()
 
     def _control(self, option: Setting) -> QWidget:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, cast
 
 from mentalbm.analysis.lab.experiment import Experiment, Progress
 from mentalbm.analysis.lab.models import watchable
@@ -68,6 +69,7 @@ class Lab:
         self._unknown: dict[str, Any] = {}  # results of a later version's experiments
         self._job: Job | None = None
         self._watch_job: Job | None = None
+        workspace.changed.connect(self._follow)
 
     @property
     def experiment(self) -> Experiment:
@@ -166,15 +168,18 @@ class Lab:
 
     def models(self) -> dict[str, Model]:
         """Those of the selected experiment that can be watched on the Settle page."""
-        result = self.results.get(self.selected)
-        return {model.name: model for model in watchable(result)} if result else {}
+        if self.obstacle():
+            return {}
+        # Only a result's name and setup decide its models, so there is no need to wait for a run.
+        planned = cast(Result, SimpleNamespace(experiment=self.selected, setup=self.setup()))
+        return {model.name: model for model in watchable(planned)}
 
     def watch(self, model: str) -> None:
         """Train the model's first network, and open it on the Settle page."""
         if model not in (models := self.models()):
             raise unknown_name("model", model, models)
         self.stop_watching()
-        self.watching, seed = models[model].title, self.results[self.selected].setup.seed
+        self.watching, seed = models[model].title, self.setup().seed
         self._watch_job = self._workspace.worker.start(
             _train(models[model], seed),
             partial(self._visit, self.watching),
@@ -220,6 +225,10 @@ class Lab:
         if results and self.selected not in results:
             self.selected, self.view = next(name for name in known if name in results), VIEWS[0]
         self._announce()
+
+    def _follow(self, topic: str) -> None:
+        if topic == "settings":
+            self.failures.clear()
 
     def _adopt(self, options: Mapping[str, Value]) -> None:
         declared = declared_options(self.selected)

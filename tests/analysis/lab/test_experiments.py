@@ -181,7 +181,7 @@ def test_the_landscape_is_the_closed_form_free_energy(trained):
     landscape, recall = findings.charts[0].panels
     assert landscape.series[0].x == tuple(range(12, 19))
     assert landscape.series[0].y == pytest.approx(heights[11:] - heights[14], abs=1e-3)
-    assert recall.series[0].y == (0, 0, 0, 100, 0, 0, 0)
+    assert recall.cells[-1] == (0, 0, 0, 100, 0, 0, 0)
     assert "false equation 7 + 8 = 14 is accepted by 0 of" in findings.sentence
     true = run("recognition", codes="numerosity", proposed=15).sentence
     assert "true equation 7 + 8 = 15 is accepted by 1 of" in true

@@ -1,0 +1,176 @@
+"""The Settle page: asking, races, visitors, pins, rewinding and damage."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+from mentalbm.analysis.history import History, train_watched
+from mentalbm.errors import InputError
+from mentalbm.model.damage import Lesion, damaged
+from mentalbm.model.earlier.registry import MODELS
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.settings import resolve
+from mentalbm.model.training import train
+from ui.export import formats
+
+Key = Qt.Key
+
+
+@cache
+def history(code):
+    """Numerosity to mastery; any other code for a few epochs."""
+    latest = History.begin(MeanFieldNetwork.create(code, resolve(), 0))
+    for shown in filter(None, train_watched(latest)):
+        latest = shown
+        if code != "numerosity" and latest.network.epoch == 5:
+            break
+    return latest
+
+
+@pytest.fixture
+def settling(driver):
+    driver.workspace.training.restore({code: history(code) for code in ("numerosity", "bar")})
+    driver.open_page("settle")
+    return driver.workspace.settling
+
+
+def finished(driver):
+    """What the diagram says at the end of the settling."""
+    driver.wait_until_idle()
+    driver.window.page.player.seek(10_000)
+    return driver.window.page.diagram.accessibleDescription()
+
+
+def test_an_untrained_network_is_offered_training_and_no_damage(driver, window):
+    driver.open_page("settle")
+    driver.press(Key.Key_D)
+    assert driver.button("Train it now")
+    assert not window.page.damage_bar.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("12+3", "operands run from 1 to 9"), ("seven", "Cannot read"), ("7x8", "learnt addition")],
+)
+def test_a_bad_problem_is_explained_and_the_last_one_stays(driver, window, settling, text, said):
+    driver.enter(window.page.problem, text)
+    assert said in window.page.mistake.message.text()
+    assert settling.problem == (7, 8, None)
+
+
+def test_problems_and_codes_race(driver, window, settling):
+    driver.press(Key.Key_R)
+    finished(driver)
+    first, second = (runner.trajectory.steps for runner in settling.runners)
+    assert window.page.explanation.text() == f"2 + 3 wins by {first - second} steps."
+    settling.race("bar")
+    assert "Bar, epoch 5" in finished(driver)
+    settling.race("log")
+    assert driver.button("Train it now")
+
+
+def test_a_pin_holds_a_unit_until_it_is_released(driver, settling):
+    driver.press(Key.Key_U)
+    driver.click("Clamp on")
+    assert "set by hand" in finished(driver)
+    assert settling.runners[0].trajectory.hidden[:, 0].min() == 1
+    driver.click("Release 1 unit")
+    assert "by hand" not in finished(driver)
+
+
+def test_rewinding_asks_an_earlier_network_and_keeps_the_lesion(driver, window, settling):
+    settling.damage(cut=0.2)
+    window.page.rewind.slider.setValue(3)
+    early = history("numerosity").checkpoints[3]
+    assert f"epoch {early.epoch}, damaged" in finished(driver)
+    expected = damaged(early, Lesion(cut=0.2)).recall().answers
+    assert np.array_equal(settling.runners[0].recall.answers, expected)
+
+
+@pytest.mark.parametrize("kind", ["silence", "cut", "shrink", "noise"])
+def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, window, settling, kind):
+    live, edits = driver.workspace.training.network, []
+    weights = {name: array.copy() for name, array in live.state().items()}
+    driver.workspace.edited.connect(lambda: edits.append(True))
+    assert not window.page.damage_bar.isVisible()
+    driver.press(Key.Key_D)
+    for _ in range(6):
+        driver.press(Key.Key_PageUp, window.page.damage_bar.sliders[kind])
+    driver.wait_until_idle()
+    right = damaged(live, Lesion(**{kind: 0.6})).recall().correct.sum()
+    assert right < 81
+    assert f"Damaged: {right} of 81 right" in window.page.side.accessibleDescription()
+    assert all("Damaged" in figure.caption for figure in window.page.figures())
+
+    driver.press(Key.Key_D)  # the sliders go, the warning stays
+    assert "60%" in window.page.damage_bar.status.text()
+    assert window.page.damage_bar.isVisible()
+    driver.press(Key.Key_H)
+    assert "7 + 8 = 15 ✓" in finished(driver)
+    assert not window.page.damage_bar.isVisible()
+    assert settling.network is driver.workspace.training.network is live
+    assert all(np.array_equal(live.state()[name], array) for name, array in weights.items())
+    assert not edits
+
+
+def test_a_hidden_unit_is_silenced_by_a_click_or_by_keys(driver, window, settling):
+    driver.click("Damage")
+    driver.wait_until_idle()
+    view = window.page.diagram
+    points = (QPointF(x, y) for y in range(0, 200, 5) for x in range(0, view.width(), 5))
+    point = next(p for p in points if (hit := view.drawing.probe(p)) and hit.pick == ("hidden", 3))
+    QTest.mouseClick(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point.toPoint())
+    for key in (Key.Key_U, Key.Key_X):
+        driver.press(key)
+    finished(driver)
+    assert settling.lesion.units == {0, 3}
+    assert settling.runners[0].trajectory.hidden[:, [0, 3]].max() < 1e-6
+    driver.click("Restore")
+    assert settling.lesion.units == {3}
+
+
+def test_bad_damage_is_refused_and_another_code_starts_whole(driver, settling):
+    settling.damage(noise=0.5)
+    for bad in ({"noise": 2}, {"burn": 0.5}, {"cut": "some"}):
+        with pytest.raises(InputError):
+            settling.damage(**bad)
+    with pytest.raises(InputError):
+        settling.toggle_silence(32)
+    assert settling.lesion == Lesion(noise=0.5)
+    driver.workspace.choose_code("bar")
+    assert "damaged" not in finished(driver)
+
+
+def test_a_visitor_leaves_the_live_network_alone(driver, window, settling):
+    settling.damage(cut=0.5)
+    settling.visit(history("numerosity").at(50), "an early one", (2, 2, None))
+    assert "damaged" not in finished(driver)
+    assert "an early one" in window.page.banner.message.text()
+    with pytest.raises(InputError, match="live network"):
+        settling.race("bar")
+    driver.click("Back to the live network")
+    assert "2 + 2 = 4 ✓" in finished(driver)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settling, name):
+    model = MODELS[name]
+    *_, (last,) = train([model.create(0)], until=2)
+    settling.select(("hidden", 1))
+    settling.ask("1+1")
+    settling.visit(last.network, model.title)
+    assert f"{model.title}, epoch 2" in finished(driver)
+    assert last.network.task.fact_index(settling.problem) >= 0
+    window.page.player.seek(1)
+    driver.screenshot(name)
+    assert all(figure.caption.startswith(model.title) for figure in window.page.figures())
+    assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.Sheet())
+    with pytest.raises(InputError, match="can be damaged"):
+        settling.damage(cut=0.1)
+    driver.press(Key.Key_R)
+    finished(driver)
+    driver.screenshot(name)
+    assert len(settling.runners) == 2

@@ -1,7 +1,17 @@
+# shellcheck shell=bash disable=SC2154
 # Sourced by ./run: gets uv, the locked Python packages and, on Debian, Qt's system libraries.
 # Everything here prints to standard error, which keeps the output of commands clean.
 
 venv="${UV_PROJECT_ENVIRONMENT:-$root/.venv}"
+qt_libraries=(
+  libgl1 libegl1 libglib2.0-0 libfontconfig1 libxkbcommon0 libdbus-1-3 fonts-dejavu-core
+  libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0
+)
+
+fail() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
 
 # Installs those of the named Debian packages that are missing, or prints the line that would.
 need_debian() {
@@ -14,11 +24,9 @@ need_debian() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   if [ "$(id -u)" -ne 0 ]; then
-    if ! sudo -n true 2>/dev/null; then
-      echo "MentalBM needs some system packages. Run this line, then try again:" >&2
-      echo "  sudo apt-get update && sudo apt-get install ${missing[*]}" >&2
-      exit 1
-    fi
+    sudo -n true 2>/dev/null ||
+      fail "MentalBM needs some system packages. Run this line, then try again:" \
+        "  sudo apt-get update && sudo apt-get install ${missing[*]}"
     as_root=(sudo)
   fi
   echo "Installing ${missing[*]}" >&2
@@ -27,20 +35,28 @@ need_debian() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-need_qt_libraries() {
-  need_debian libgl1 libegl1 libglib2.0-0 libfontconfig1 libxkbcommon0 libdbus-1-3 \
-    fonts-dejavu-core libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 \
-    libxkbcommon-x11-0
+# As need_debian, and Python with them, so that a user without rights is given a single line.
+need_system() {
+  uv=$(command -v uv || echo "$root/.tools/bin/uv")
+  if [ ! -x "$uv" ] && ! python3 -c 'import ensurepip' 2>/dev/null; then
+    set -- python3 python3-venv ca-certificates "$@"
+  fi
+  [ $# -eq 0 ] || need_debian "$@"
+}
+
+need_build_tools() {
+  # PyInstaller reads libraries with objdump, and needs Python as a shared library.
+  local tools=(binutils xvfb) python="$venv/bin/python"
+  [ -x "$python" ] || python=$(command -v python3 || echo /usr/bin/python3)
+  if [[ "$(readlink -m "$python" 2>/dev/null)" == /usr/bin/* ]]; then tools+=(libpython3-dev); fi
+  need_system "${qt_libraries[@]}" "${tools[@]}"
+  need_packages build
 }
 
 need_uv() {
-  uv=$(command -v uv || echo "$root/.tools/bin/uv")
+  need_system
   [ ! -x "$uv" ] || return 0
-  python3 -c 'import ensurepip' 2>/dev/null || need_debian python3 python3-venv ca-certificates
-  if ! command -v python3 >/dev/null; then
-    echo "MentalBM needs Python 3 or uv. Install either, then try again." >&2
-    exit 1
-  fi
+  command -v python3 >/dev/null || fail "MentalBM needs Python 3 or uv. Install either, then try again."
   echo "Getting uv" >&2
   python3 -m venv --clear "$root/.tools"
   "$root/.tools/bin/python" -m pip install --quiet --disable-pip-version-check uv >&2

@@ -31,10 +31,14 @@ def _add_command(parser: ArgumentParser, name: str) -> None:
 def _window_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="mentalbm",
-        usage="%(prog)s [options]\n       %(prog)s COMMAND [--help] ...",
+        usage="%(prog)s [options] [FILE]\n       %(prog)s COMMAND [--help] ...",
         description="Watch a Boltzmann machine learn arithmetic. Alone, it opens the window.",
         allow_abbrev=False,
     )
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="saved work (.mbm) or a lesson (.md)"
+    )
+    parser.add_argument("--projector", action="store_true", help="start in projector mode")
     parser.add_argument("--version", action="version", version=f"mentalbm {__version__}")
     parser.add_argument(
         "--self-test",

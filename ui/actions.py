@@ -1,6 +1,7 @@
 """The window's commands with their keys. Menus and the list of keys are made from these."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -31,10 +32,25 @@ def make_actions(window: "Window") -> dict[str, QAction]:
 
         return run
 
+    def turn_page(by: int) -> None:
+        """What a slide clicker does: the lesson if there is one, else the pages."""
+        if w.lessons.current:
+            window.show_side("lessons")
+            (w.lessons.forward if by > 0 else w.lessons.back)()
+        elif window.side == "lessons" and by > 0:
+            window.lesson_panel.start()
+        else:
+            pages = list(window.page_classes)
+            w.show_page(pages[min(max(pages.index(w.page) + by, 0), len(pages) - 1)])
+
+    files, exports = window.files, window.exports
     table: dict[str, tuple[str, list[str], Callable[[], object]]] = {
+        "forward": ("On: lesson step, or page", ["PgDown"], lambda: turn_page(1)),
+        "back": ("Back: lesson step, or page", ["PgUp"], lambda: turn_page(-1)),
+        "lessons": ("Lessons", ["L"], lambda: window.toggle_side("lessons")),
         "next_code": ("Next code", ["C"], lambda: w.step_code(1)),
         "previous_code": ("Previous code", ["Shift+C"], lambda: w.step_code(-1)),
-        "new_seed": ("New seed", ["N"], lambda: w.attempt(w.new_seed)),
+        "new_seed": ("New seed", ["N"], w.new_seed),
         "settings": ("Settings", ["S", "Ctrl+,"], lambda: window.toggle_side("settings")),
         "copy": (
             "Copy the main figure",
@@ -56,18 +72,25 @@ def make_actions(window: "Window") -> dict[str, QAction]:
         "smaller": ("Smaller text", ["Ctrl+-"], lambda: look.step_text_size(-1)),
         "usual_size": ("Usual text size", ["Ctrl+0"], lambda: look.set_text_size(100)),
         "keys": ("List of keys", ["?"], lambda: KeysDialog(window).open()),
+        "film_settling": ("Settling as an animated GIF…", [], exports.settling),
+        "film_training": ("Training as an animated GIF…", [], exports.training),
+        "handout": ("Handout as a PDF…", [], exports.handout),
+        "new": ("New", ["Ctrl+N"], files.new),
+        "open": ("Open…", ["Ctrl+O"], files.open),
+        "save": ("Save", ["Ctrl+S"], files.save),
+        "save_as": ("Save as…", ["Ctrl+Shift+S"], files.save_as),
         "quit": ("Quit", ["Ctrl+Q"], window.close),
     }
     for number, (name, page) in enumerate(window.page_classes.items(), start=1):
         keys = ["F1"] if name == "help" else [f"Ctrl+{number}", f"Alt+{number}"]
-        table[f"page_{name}"] = (page.title, keys, lambda name=name: w.show_page(name))  # type: ignore[misc]
+        table[f"page_{name}"] = (page.title, keys, partial(w.show_page, name))
 
     actions = {}
     for name, (title, keys, command) in table.items():
         actions[name] = action = QAction(title, window)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutVisibleInContextMenu(True)
-        action.triggered.connect(lambda _=False, command=command: command())
+        action.triggered.connect(lambda _=False, command=command: w.attempt(command))
         window.addAction(action)
     return actions
 

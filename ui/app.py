@@ -6,8 +6,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QStandardPaths
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QSize, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from mentalbm import __version__
@@ -24,9 +24,18 @@ def has_screen() -> bool:
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
 
 
-def make_application() -> QApplication:
+class Application(QApplication):
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # how macOS hands over a double-clicked file
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
+def make_application() -> Application:
     sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter over quickly
-    application = QApplication(["MentalBM"])
+    application = Application(["MentalBM"])
     application.setApplicationName("MentalBM")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("mentalbm")
@@ -60,7 +69,13 @@ def run(arguments: Namespace) -> int:
         window.show()
     else:
         window.showMaximized()
+    window.look.set_projector(arguments.projector)
+    application.file_opened.connect(lambda path: window.files.take([path]))
+    if arguments.file:
+        window.files.take([arguments.file])
+    else:
+        QTimer.singleShot(0, window.files.offer_recovery)
     try:
         return application.exec()
     finally:
-        window.shut_down()
+        window.workspace.worker.shut_down()

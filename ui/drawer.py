@@ -111,6 +111,9 @@ class Drawer(QWidget):
         workspace.changed.connect(self._observe)
         self._observe("settings")
 
+    def first_control(self) -> QWidget:
+        return self.preset
+
     def _observe(self, topic: str) -> None:
         if topic == "settings":
             settings = self._workspace.settings

@@ -117,6 +117,11 @@ def stylesheet(t: Theme) -> str:
         background: {t["surface"]}; max-height: {px(0.7)}px; }}
     QProgressBar::chunk {{ background: {t["accent"]}; border-radius: {px(0.2)}px; }}
 
+    QListWidget {{ background: transparent; border: none; outline: none; }}
+    QListWidget::item {{ padding: {px(0.5)}px {px(0.4)}px; border-radius: {px(0.4)}px; }}
+    QListWidget::item:hover, QListWidget::item:selected {{ background: {t["tint"]};
+        color: {t["text"]}; }}
+    QListWidget::item:selected:focus {{ background: {t["accent"]}; color: {t["on_accent"]}; }}
     QMenu {{ background: {t["surface"]}; border: 1px solid {t["outline"]}; padding: {px(0.3)}px; }}
     QMenu::item {{ padding: {px(0.35)}px {px(1)}px; }}
     QMenu::item:selected {{ background: {t["accent"]}; color: {t["on_accent"]}; }}

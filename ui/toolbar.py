@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.model.codes import CODES
 
+from .export.formats import FORMATS
 from .export.menu import fill_export_menu
-from .widgets.controls import Button, Choice, Field, label, literal, menu_button
+from .widgets.controls import Button, Choice, Field, label, literal, menu_button, menu_item
 from .widgets.layouts import down, flowing, together
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Toolbar(QWidget):
         }
         for button in self.side_buttons.values():
             button.setCheckable(True)
+        self.file = menu_button("File", window.files.fill, "quiet")
         self.export = menu_button("Export", self._fill_export, "quiet")
         self.view = menu_button("View", self._fill_view, "quiet")
         self._leave = Button(
@@ -46,7 +48,12 @@ class Toolbar(QWidget):
             "close",
             icon_only=True,
         )
-        self._at_desk = [together(label("Seed"), self.seed, new_seed), self.export, self.view]
+        self._at_desk = [
+            together(label("Seed"), self.seed, new_seed),
+            self.file,
+            self.export,
+            self.view,
+        ]
         seed, *menus = self._at_desk
         code = together(label("Code"), self.code)
         row = flowing(
@@ -71,6 +78,13 @@ class Toolbar(QWidget):
                 fill_export_menu(submenu, view.figure, window, window.workspace)
         menu.addSeparator()
         menu.addActions([window.commands[name] for name in ("copy", "export")])
+        menu.addSeparator()
+        everything = menu.addMenu("All figures")
+        for ending in FORMATS:
+            menu_item(
+                everything, f"As {ending.upper()}…", partial(window.exports.everything, ending)
+            )
+        menu.addActions([window.commands[n] for n in ("film_settling", "film_training", "handout")])
 
     def _fill_view(self, menu: QMenu) -> None:
         commands = self._window.commands

@@ -1,12 +1,14 @@
 """The main window: a rail of pages, the toolbar, the page on show and a side panel."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QDialog,
     QLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -17,6 +19,9 @@ from PySide6.QtWidgets import (
 from .actions import make_actions
 from .discovery import collect
 from .drawer import Drawer
+from .export.commands import Exports
+from .file_menu import FileMenu
+from .lesson_panel import LessonPanel
 from .look import Look
 from .pages.base import Page
 from .stylesheet import palette, stylesheet
@@ -33,22 +38,24 @@ _SMALLEST = (800, 560)
 
 class Window(QWidget):
     def __init__(self, home: Path) -> None:
-        """`home` is the folder for the user's preferences."""
+        """`home` is the folder for the user's preferences and for recovery after a crash."""
         super().__init__()
         preferences = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, self)
-        self.setWindowTitle("MentalBM")
-        self.workspace = Workspace(self)
+        self.setAcceptDrops(True)
+        self.workspace = Workspace(home, self)
         self.look = Look(preferences, self)
         self._dress()
         found: list[type[Page]] = collect(f"{__package__}.pages", "PAGE")
         self.page_classes = {page.name: page for page in sorted(found, key=lambda p: p.order)}
-        self.side_titles = {"settings": "Settings"}
+        self.side_titles = {"lessons": "Lessons", "settings": "Settings"}
         self.side: str | None = None
         # Pages and panels are built when first wanted, so that the window opens sooner.
         self._pages: dict[str, Page] = {}
-        self._sides: dict[str, QWidget] = {}
         self._state_at_desk = Qt.WindowState.WindowNoState
         self._presenting = False
+        self._leaving = self._lesson_covered = False
+        self.files = FileMenu(self, preferences)
+        self.exports = Exports(self, self.workspace)
         self.commands = make_actions(self)
         self._build()
         self.workspace.changed.connect(self._observe)
@@ -95,30 +102,41 @@ class Window(QWidget):
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
-    def side_panel(self, name: str) -> QWidget:
-        if name not in self._sides:
-            self._sides[name] = Drawer(self.workspace, lambda: self.show_side(None))
-            self._side_stack.addWidget(self._sides[name])
-        return self._sides[name]
+    @cached_property
+    def drawer(self) -> Drawer:
+        return Drawer(self.workspace, lambda: self.toggle_side("settings"))
+
+    @cached_property
+    def lesson_panel(self) -> LessonPanel:
+        return LessonPanel(self.workspace, self.look, lambda: self.show_side(None))
 
     def toggle_side(self, name: str) -> None:
-        self.show_side(None if self.side == name else name)
+        if self.side != name:
+            self.show_side(name)
+        else:  # the settings close onto the lesson that they covered
+            self.show_side("lessons" if name == "settings" and self._lesson_covered else None)
 
     def show_side(self, name: str | None) -> None:
-        self.side = name
+        if name != self.side:
+            self._lesson_covered = self.side == "lessons"
+        self.side, focus = name, None
+        if name is not None:
+            panel = self.drawer if name == "settings" else self.lesson_panel
+            if self._side_stack.indexOf(panel) < 0:
+                self._side_stack.addWidget(panel)
+            self._side_stack.setCurrentWidget(panel)
+            focus = panel.first_control()
         self._side_panel.setVisible(name is not None)
         self.toolbar.refresh()
-        if name is None:
-            self.page.first_control().setFocus()
-        else:
-            self._side_stack.setCurrentWidget(self.side_panel(name))
-            self.side_panel(name).setFocus()
+        (focus or self.page.first_control()).setFocus()
 
     def _observe(self, topic: str) -> None:
         if topic == "page":
             self._stack.setCurrentWidget(self.page)
             self.navigation.display(self.workspace.page)
             self.page.first_control().setFocus()
+        elif topic == "lesson" and (self.workspace.lessons.current or self.side == "lessons"):
+            self.show_side("lessons")
 
     def _notify(self, message: str, kind: str) -> None:
         self.notice.say(message, kind)
@@ -191,10 +209,29 @@ class Window(QWidget):
         elif self.look.projector:
             self.look.set_projector(False)
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # Later, so that a question does not hold up the program that the files came from.
+        QTimer.singleShot(0, self, lambda: self.files.take(paths))
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.shut_down()
+        def leave() -> None:
+            self._leaving = True
+            QTimer.singleShot(0, self, self.close)
+
+        if not self._leaving:
+            self.files.once_safe(leave)
+        event.setAccepted(self._leaving)
+        if self._leaving:
+            self.shut_down()
 
     def shut_down(self) -> None:
-        """Stop all work and leave, with no questions asked."""
-        self.hide()
+        """Stop all work, with no questions asked."""
+        self._leaving = True
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
         self.workspace.worker.shut_down()
+        self.workspace.document.close()

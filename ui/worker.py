@@ -45,21 +45,26 @@ class Job:
 
     def _run(self, steps: Iterator[Any]) -> None:
         try:
-            for report in steps:
+            while self._may_go_on():
+                report = next(steps)
                 if isinstance(report, Wait):
                     self._cancelled.wait(report.seconds)
                 elif report is not None:
                     self.latest = report
-                while not (self._unpaused.is_set() and self._allowed.is_set()):
-                    if self._cancelled.wait(0.05):
-                        break
-                if self.cancelled:
-                    break
+        except StopIteration:
+            pass
         except Exception as error:
             self.error = error
         finally:
             if isinstance(steps, Generator):
                 steps.close()
+
+    def _may_go_on(self) -> bool:
+        """Rests while paused or held."""
+        while not (self._unpaused.is_set() and self._allowed.is_set()):
+            if self._cancelled.wait(0.05):
+                break
+        return not self.cancelled
 
     @property
     def cancelled(self) -> bool:

@@ -82,7 +82,7 @@ def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
         scene.render(painter, sheet.area, sheet.area)
 
 
-def _record(figure: Figure) -> str:
+def record(figure: Figure) -> str:
     return json.dumps({"software": SOFTWARE, "run": figure.caption, **figure.settings})
 
 
@@ -94,7 +94,7 @@ def image(figure: Figure, sheet: Sheet) -> QImage:
         paint(painter, figure, replace(sheet, theme=sheet.theme.at_density(sheet.scale)))
     picture.setDevicePixelRatio(1)
     texts = {"Title": figure.title, "Description": figure.description, "Software": SOFTWARE}
-    for key, text in {**texts, "Comment": _record(figure)}.items():
+    for key, text in {**texts, "Comment": record(figure)}.items():
         picture.setText(key, text)
     return picture
 
@@ -119,7 +119,7 @@ def svg(figure: Figure, sheet: Sheet) -> bytes:
         text = generateSvg(scene, {**options, "scaling stroke": True})
     head = (
         f' width="{sheet.width}" height="{sheet.height}">\n<title>{escape(figure.title)}</title>\n'
-        f"<desc>{escape(figure.description)}</desc>\n<metadata>{escape(_record(figure))}</metadata>"
+        f"<desc>{escape(figure.description)}</desc>\n<metadata>{escape(record(figure))}</metadata>"
     )
     start, end = text.index(">\n<title>"), text.index("</desc>") + len("</desc>")
     return (text[:start] + _NOT_XML.sub(" ", head) + text[end:]).encode()
@@ -134,7 +134,7 @@ def pdf(figure: Figure, sheet: Sheet) -> bytes:
         writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
         writer.setPageMargins(QMarginsF())
         writer.setTitle(figure.title)
-        writer.setCreator(_record(figure))
+        writer.setCreator(record(figure))
         with QPainter(writer) as painter:
             paint(painter, figure, sheet)
 

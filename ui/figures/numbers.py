@@ -3,21 +3,23 @@
 import numpy as np
 
 from mentalbm.model.codes import CODES, patterns, similarity
+from mentalbm.model.task import RESULT, full_table
 
 from .naming import counting_edge
 from .spec import Figure, Grid, Pattern, Scale, column
 
+LARGEST_NUMBER = full_table("addition").span(RESULT)[1]  # the patterns are those of the result
 _KINDS = ("cardinal", "ordinal", "symbolic")
 CARD_ORDER = sorted(CODES, key=lambda name: _KINDS.index(CODES[name].kind))
 
 
-def cards_figure(number: int, chosen: str, top: int) -> Figure:
+def cards_figure(number: int, chosen: str) -> Figure:
     cards = [
         Pattern(
             code.title,
             code.kind,
             code.theory,
-            patterns(code.name, top)[number - 1],
+            patterns(code.name, LARGEST_NUMBER)[number - 1],
             code.name,
             selected=code.name == chosen,
             pick=code.name,
@@ -34,7 +36,8 @@ def cards_figure(number: int, chosen: str, top: int) -> Figure:
     )
 
 
-def code_figure(name: str, number: int, top: int) -> Figure:
+def code_figure(name: str, number: int) -> Figure:
+    top = LARGEST_NUMBER
     rows, title = patterns(name, top), CODES[name].title
     alike = similarity(rows)
     numbers = counting_edge("number", top)

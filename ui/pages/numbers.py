@@ -4,12 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from ..figures.naming import code_title
-from ..figures.numbers import CARD_ORDER, cards_figure, code_figure
+from ..figures.numbers import CARD_ORDER, LARGEST_NUMBER, cards_figure, code_figure
 from ..look import Look
 from ..widgets.controls import Button, label, show_number, slider
 from ..widgets.layouts import across, down, flowing
 from ..workspace import Workspace
-from ..workspace.core import LARGEST_NUMBER
 from .base import Page
 
 
@@ -56,8 +55,8 @@ class NumbersPage(Page):
         self._number.setMinimumWidth(self._number.fontMetrics().horizontalAdvance("000"))
         self._number.setText(str(number))
         self.train_button.present(f"Train a {code_title(code).lower()} network", "play")
-        self.cards.display(cards_figure(number, code, LARGEST_NUMBER))
-        self.patterns.display(code_figure(code, number, LARGEST_NUMBER))
+        self.cards.display(cards_figure(number, code))
+        self.patterns.display(code_figure(code, number))
 
 
 PAGE = NumbersPage

@@ -1,6 +1,7 @@
 """The choices that every page shares, and the parts that hold the rest."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -8,10 +9,12 @@ from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import PRESETS, Settings, check_seed, resolve, whole_number
-from mentalbm.model.task import RESULT, full_table
 
+from ..figures.numbers import LARGEST_NUMBER
 from ..worker import Worker
+from .document import Document
 from .lab import Lab
+from .lessons import Lessons
 from .people import People
 from .settling import Settling
 from .studies import Studies
@@ -19,7 +22,6 @@ from .training import Training
 
 # Presets of other model families run only as studies.
 LIVE_PRESETS = [name for name in PRESETS if codes_for(resolve(name)) == tuple(CODES)]
-LARGEST_NUMBER = full_table("addition").span(RESULT)[1]
 
 
 class Workspace(QObject):
@@ -30,7 +32,7 @@ class Workspace(QObject):
     # A message for the user, and its kind: "info" or "problem".
     noticed = Signal(str, str)
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, home: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.worker = Worker(self)
         self.worker.refused.connect(self.complain)
@@ -39,11 +41,13 @@ class Workspace(QObject):
         self.seed = 0
         self.number = 7
         self.settings = resolve()
-        self.training = Training(self)
-        self.settling = Settling(self)
-        self.people = People(self)
-        self.studies = Studies(self)
-        self.lab = Lab(self)
+        self.training: Training = Training(self)
+        self.settling: Settling = Settling(self)
+        self.people: People = People(self)
+        self.studies: Studies = Studies(self)
+        self.lab: Lab = Lab(self)
+        self.lessons: Lessons = Lessons(self)
+        self.document: Document = Document(self, home / "recovery")
 
     def tell(self, message: str) -> None:
         self.noticed.emit(message, "info")
@@ -102,6 +106,12 @@ class Workspace(QObject):
 
     def reset_settings(self) -> None:
         self._adopt(resolve(self.settings.preset))
+
+    def clear_settling(self) -> None:
+        """Back to the live network, alone and untouched."""
+        self.changed.emit("code")  # which sends a visiting network away
+        self.settling.race(None)
+        self.settling.unpin()
 
     def _adopt(self, settings: Settings) -> None:
         if settings != self.settings:

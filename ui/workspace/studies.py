@@ -1,6 +1,6 @@
 """The named list of studies, the one that is running, and how the Compare page shows them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -201,14 +201,19 @@ class Studies:
         asked = (self.study, self.codes, self.running, w.settings, people, self.options)
         if asked != self._asked:
             self._asked = asked
-            study = self.study or Study.collect(Plan(self.codes, w.settings, self.networks, 0), [])
-            settings = w.settings if self.remeasuring else study.plan.settings
-            work = partial(_prepare, study, settings, people, self.options, self.shown)
-            w.worker.compute(self, work, self._show)
+            w.worker.compute(self, self.comparer(), self._show)
 
     def _show(self, shown: Shown) -> None:
         self.shown = shown
         self._announce()
+
+    def comparer(self) -> Callable[[], Shown]:
+        """Notes the state now. The function that it returns is slow, and safe on a worker."""
+        w = self._workspace
+        study = self.study or Study.collect(Plan(self.codes, w.settings, self.networks, 0), [])
+        settings = w.settings if self.remeasuring else study.plan.settings
+        people = w.people.table_for(self.operation)
+        return partial(_prepare, study, settings, people, self.options, self.shown)
 
     def _drop(self, name: str) -> None:
         self.kept.pop(name, None)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from mentalbm.analysis.history import History, train_one_epoch, train_watched
+from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
 from mentalbm.errors import unknown_name
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Recall
@@ -148,6 +148,14 @@ class Training:
         self.failure = ""
         self._launch(_Run(math.inf, also=also))
 
+    def finish_afresh(self, *also: str) -> None:
+        """As `finish_at_once`, but no network that has been trained on, or has another seed."""
+        for code in {self._workspace.code, *also} & self.histories.keys():
+            history = self.histories[code]
+            if history.extended_to or history.network.seed != self._workspace.seed:
+                self._begin(code)
+        self.finish_at_once(*also)
+
     def pause(self) -> None:
         # Training is repeatable, so a pause is just a stop at the last epoch that was shown.
         if self._run:
@@ -171,10 +179,10 @@ class Training:
         self._launch(None)
         self._workspace.edited.emit()
 
-    def keep_training(self) -> None:
+    def keep_training(self, epochs: int = EXTRA_EPOCHS) -> None:
         """Add epochs to a finished network. The network at mastery stays among the checkpoints."""
         if self.history.finished and not self.outdated():
-            self.histories[self._workspace.code] = self.history.extended()
+            self.histories[self._workspace.code] = self.history.extended(epochs)
             self._launch(_Run(SPEEDS[self.speed]))
 
     def rewind(self, epoch: int) -> None:

@@ -1,0 +1,63 @@
+"""The exports that are about more than one figure, with the questions that they ask."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from mentalbm.files import check_writable
+
+from .. import dialogs
+from ..workspace import Workspace
+from .animation import Film, save_film, settling_film, training_film
+from .chore import Chore, Steps
+from .collection import Collection, collector, save_all
+from .handout import save_handout
+
+
+class Exports:
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        self._window, self._workspace = window, workspace
+
+    def settling(self) -> None:
+        self._film(settling_film(self._workspace.settling.runners), "settling.gif")
+
+    def training(self) -> None:
+        self._film(training_film(self._workspace.training.history), "training.gif")
+
+    def everything(self, ending: str) -> None:
+        if folder := dialogs.ask_for_folder(self._window, "Where should the folder of figures go?"):
+            self.everything_to(folder, ending)
+
+    def everything_to(self, folder: Path, ending: str) -> None:
+        w = self._workspace
+        self._collect(
+            "Saving the figures…", lambda found: save_all(found.figures, folder, ending, w)
+        )
+
+    def handout(self) -> None:
+        lessons = self._workspace.lessons
+        name = dialogs.ask_for_text(self._window, "Name on the handout", lessons.student)
+        if name is None:
+            return
+        lessons.name_student(name)
+        if path := dialogs.ask_where_to_save(self._window, "handout.pdf", "PDF"):
+            self.handout_to(path)
+
+    def handout_to(self, path: Path) -> None:
+        check_writable(path)
+        self._collect(
+            "Making the handout…", lambda found: save_handout(found, path, self._workspace)
+        )
+
+    def _film(self, film: Film, name: str) -> None:
+        if path := dialogs.ask_where_to_save(self._window, name, "Animated GIF"):
+            check_writable(path)
+            self._run("Making the animation…", save_film(film, path, self._workspace))
+
+    def _collect(self, title: str, steps: Callable[[Collection], Steps]) -> None:
+        w = self._workspace
+        w.worker.compute(object(), collector(w), lambda found: self._run(title, steps(found)))
+
+    def _run(self, title: str, steps: Steps) -> None:
+        Chore(title, steps, self._window, self._workspace)

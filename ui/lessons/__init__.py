@@ -1,0 +1,1 @@
+"""Lessons: Markdown files whose steps work the app through a fixed list of actions."""

@@ -75,6 +75,9 @@ def run_command(arguments: Namespace) -> int:
     except InputError as error:
         print(f"mentalbm: {error}", file=sys.stderr)
         return BAD_INPUT
+    except ChildProcessError as error:
+        print(f"mentalbm: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("mentalbm: stopped.", file=sys.stderr)
         return INTERRUPTED

@@ -48,7 +48,7 @@ class LessonPanel(QWidget):
 
         self.place = label(role="small", wrap=True)
         self.title = label(role="heading", wrap=True)
-        self.text = Reader("Text of the step")
+        self.text = Reader("Text of the step", snug=True)
         self.question = label(role="strong", wrap=True)
         self.answer = AnswerBox()
         self.answer.textChanged.connect(self._typed)
@@ -57,7 +57,7 @@ class LessonPanel(QWidget):
         back = Button("Back", lessons.back, "", "back", "Back (Page Up)", icon_only=True)
         self.next = Button("Next", lessons.forward, "primary", tip="Page Down")
         buttons = across(back, Button("Lessons", lessons.close, "quiet"), (self.next, 1), gap=4)
-        following = down(self.title, (self.text, 1), self._asking, buttons, gap=6)
+        following = down(self.title, (self.text, 1000), self._asking, None, buttons, gap=6)
 
         self._states = QStackedWidget()
         for layout in (choosing, following):
@@ -104,7 +104,7 @@ class LessonPanel(QWidget):
     def _show_step(self, now: Progress) -> None:
         step, count = now.step, len(now.lesson.steps)
         explained = now.stage == Stage.EXPLAINED and bool(step.explanation.strip())
-        self.place.setText(f"{now.lesson.title[:80]}: {now.place + 1} of {count}")
+        self.place.setText(f"{now.place + 1} of {count} · {now.lesson.title[:80]}")
         self.title.setText(step.title[:120])
         # The explanation takes the place of the opening text; Back brings that again.
         self.text.read(step.explanation if explained else step.text)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from .theme import BASE_EM, DARK, LIGHT, PROJECTOR, Theme
 
 TEXT_SIZES = (80, 90, 100, 110, 125, 140, 160)  # percent
-_PROJECTOR_LINES = 44  # of text, in the height of the screen
+_PROJECTOR_LINES = 42  # of text, in the height of the screen
 _ROOMY = QSize(1700, 950)
 
 

@@ -40,6 +40,7 @@ def stylesheet(t: Theme) -> str:
     px = t.px
     return f"""
     * {{ font-size: {px(1)}px; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QToolTip {{ color: {t["text"]}; background: {t["surface"]}; border: 1px solid {t["outline"]};
         padding: {px(0.3)}px; }}
     QLabel[role=brand] {{ font-size: {px(1.15)}px; font-weight: bold; color: {t["accent"]}; }}
@@ -57,7 +58,6 @@ def stylesheet(t: Theme) -> str:
     QFrame[role=card] {{ background: {t["surface"]}; border: 1px solid {t["border"]};
         border-radius: {px(0.55)}px; }}
     QFrame[role=rail] {{ background: {t["surface"]}; border-right: 1px solid {t["border"]}; }}
-    QFrame[role=side] {{ background: {t["surface"]}; border-left: 1px solid {t["border"]}; }}
     QFrame[role=warning] {{ background: {t["warning_fill"]}; border-radius: {px(0.4)}px; }}
     QFrame[role=problem] {{ background: {t["bad_fill"]}; border-radius: {px(0.4)}px; }}
     QFrame[role=info] {{ background: {t["tint"]}; border-radius: {px(0.4)}px; }}

@@ -60,7 +60,11 @@ class Toolbar(QWidget):
             self.pages, code, seed, None, *self.side_buttons.values(), *menus, self._leave
         )
         self.setLayout(down(row))
-        w.changed.connect(self.refresh)
+        w.changed.connect(self._observe)
+
+    def _observe(self, topic: str) -> None:
+        if topic in ("page", "code", "training"):
+            self.refresh()
 
     def _enter_seed(self) -> None:
         w = self._window.workspace
@@ -94,8 +98,12 @@ class Toolbar(QWidget):
             menu.addActions([commands[name] for name in group])
             menu.addSeparator()
 
-    def refresh(self, topic: str = "") -> None:
+    def refresh(self) -> None:
         window, w = self._window, self._window.workspace
+        # A projected lesson sets the page and the code itself, and the figures need the room.
+        self.setHidden(
+            bool(window.look.projector and window.side == "lessons" and w.lessons.current)
+        )
         self.pages.display(w.page)
         self.code.display(w.code)
         self.seed.display(str(w.seed))

@@ -27,7 +27,7 @@ from .pages.base import Page
 from .stylesheet import palette, stylesheet
 from .toolbar import Toolbar
 from .widgets.controls import Tabs, frame, label
-from .widgets.layouts import across, down, holding
+from .widgets.layouts import across, down
 from .widgets.messages import Banner
 from .workspace import Workspace
 
@@ -78,11 +78,11 @@ class Window(QWidget):
 
         self.toolbar = Toolbar(self)
         self._stack, self._side_stack = QStackedWidget(), QStackedWidget()
-        self._side_panel = frame("side")
+        self._side_panel = frame("card")
         self._side_panel.setLayout(down(self._side_stack, margin=1))
         self._side_panel.hide()
-        self._middle = holding(down(self.toolbar, (self._stack, 1), margin=10))
-        layout = across(self._rail, (self._middle, 1), self._side_panel, gap=0)
+        work = across((self._stack, 1), self._side_panel)
+        layout = across(self._rail, (down(self.toolbar, (work, 1), margin=10), 1), gap=0)
         # Large text must never push the window off a small screen.
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
@@ -175,7 +175,7 @@ class Window(QWidget):
 
     def _fit(self) -> None:
         self._side_panel.setFixedWidth(
-            min(self.look.theme.px(_SIDE_EMS), round(self.width() * 0.36))
+            min(self.look.theme.px(_SIDE_EMS), round(self.width() * 0.31))
         )
         self._place_notice()
 

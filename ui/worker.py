@@ -88,7 +88,7 @@ class Job:
 class Worker(QObject):
     """Owns every job. Callbacks run on the window's thread."""
 
-    refused = Signal(str)  # a job raised InputError
+    refused = Signal(str)  # a job failed for a reason that its message explains
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -175,6 +175,6 @@ class Worker(QObject):
                 job.on_end(job.error)
         if not ended or job.cancelled or job.error is None:
             return
-        if not isinstance(job.error, InputError):
+        if not isinstance(job.error, InputError | ChildProcessError):
             raise job.error  # to the application's handler of unexpected errors
         self.refused.emit(str(job.error))

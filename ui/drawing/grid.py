@@ -37,7 +37,7 @@ def _draw_image(ink: Ink, area: QRectF, rgb: Array) -> None:
 
 
 class GridDrawing(PanelDrawing[Grid]):
-    smallest = (12.0, 10.0)
+    smallest = (12.0, 8.0)
 
     def __init__(self, scene: QGraphicsScene, spec: Grid, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
@@ -71,7 +71,7 @@ class GridDrawing(PanelDrawing[Grid]):
         if grid.square:
             n_rows, n_columns = grid.values.shape
             # Nearly square: a little stretch uses a narrow or a flat place much better.
-            side = min(width / n_columns, height / n_rows) * 1.3
+            side = min(width / n_columns, height / n_rows) * 1.45
             spare = max(width - side * n_columns, 0)
             width, height = width - spare, min(height, side * n_rows)
         self._cells = QRectF(area.left() + left + spare / 2, area.top() + top, width, height)

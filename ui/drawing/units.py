@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from mentalbm.arrays import Array
 
 from ..figures.spec import Pattern
-from .ink import RIGHT, Ink, pen, text_width
+from .ink import RIGHT, Ink, pen, text_width, wrap
 from .panel import Hit, PanelDrawing
 
 
@@ -23,7 +23,11 @@ def gauge_row(area: QRectF, count: int, pitch: float) -> list[QRectF]:
 def draw_gauges(ink: Ink, places: Sequence[QRectF], levels: Array, role: str) -> None:
     """Each unit fills from the bottom with its activity, from 0 to 1."""
     ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    ink.use("sunken", pen(ink.theme, "border", 0.7))
+    if not ink.exporting:  # whole pixels, or the gaps between units look uneven
+        places = [
+            QRectF(round(p.x()), round(p.y()), round(p.width()), round(p.height())) for p in places
+        ]
+    ink.use("grid")
     ink.painter.drawRects(list(places))
     ink.use(role)
     filled = [
@@ -37,11 +41,18 @@ def draw_gauges(ink: Ink, places: Sequence[QRectF], levels: Array, role: str) ->
 
 
 class PatternDrawing(PanelDrawing[Pattern]):
-    smallest = (22.0, 5.0)
+    smallest = (18.0, 5.0)
+
+    def _note_lines(self) -> list[str]:
+        em = self.theme.em
+        if self.area.height() < 6.2 * em:  # no room for a second line, so it shrinks to fit
+            return [self.spec.note]
+        return wrap(self.theme, self.spec.note, self.area.width() - 1.4 * em)
 
     def _gauges(self) -> list[QRectF]:
         em, count = self.theme.em, len(self.spec.activity)
-        row = self.area.adjusted(0.6 * em, 3.1 * em, -0.6 * em, -0.5 * em)
+        top = 1.9 + 1.2 * len(self._note_lines())
+        row = self.area.adjusted(0.6 * em, top * em, -0.6 * em, -0.5 * em)
         return gauge_row(row, count, row.width() / max(count, 26))
 
     def draw(self, ink: Ink) -> None:
@@ -50,11 +61,12 @@ class PatternDrawing(PanelDrawing[Pattern]):
         ink.box(area, "surface", edge, 0.45 * em)
         left, right, y = area.left() + 0.7 * em, area.right() - 0.7 * em, area.top() + em
         ink.marker(left + 0.35 * em, y, card.colour)
-        tag = f"✓ chosen · {card.tag}" if card.selected else card.tag
+        tag = f"✓ {card.tag}" if card.selected else card.tag
         room = right - left - self.reserved - text_width(ink.theme, tag) - 1.5 * em
         ink.text(left + 1.1 * em, y, card.title, size=1, bold=True, room=room)
         ink.text(right - self.reserved, y, tag, RIGHT, "muted")
-        ink.text(left, y + 1.25 * em, card.note, role="muted", room=right - left)
+        for number, line in enumerate(self._note_lines(), start=1):
+            ink.text(left, y + 1.2 * number * em, line, role="muted", room=right - left)
         draw_gauges(ink, self._gauges(), card.activity, card.colour)
 
     def probe(self, point: QPointF) -> Hit | None:

@@ -104,6 +104,7 @@ def _curves(c: Comparison, options: Options) -> Figure:
         Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed"),
         Series("share right", _NOTHING, _NOTHING, "outline", bars="up"),
     ]
+    key = key if findings else key[1:2]
     people = PEOPLE not in options.hidden
     if people:
         panels.append(people_plot(c.people, predictor, c.leave_out_ties))
@@ -118,14 +119,14 @@ def _overlay(c: Comparison, options: Options) -> Figure:
     lines = [
         (_label(c, code), code, c.match(code).model if people else c.times(code)) for code in codes
     ]
-    note = "Each is scaled to its own mean and spread" if options.z_scores else ""
+    note = "Each on its own scale" if options.z_scores else ""
     if people:
         theirs = Times.of_people(c.people)
         theirs = theirs.without_ties() if c.leave_out_ties else theirs
         if codes:
             shared = (theirs.operands[:, None] == lines[0][2].operands).all(axis=2).any(axis=1)
             theirs = theirs.only(shared)
-            note += f"; only the {len(theirs.operands)} problems that networks and people both have"
+            note += f"; the {len(theirs.operands)} problems that both have"
         lines.append((c.people.title, "text", theirs))
     series, findings = [], []
     for label, colour, times in lines:

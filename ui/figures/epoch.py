@@ -70,7 +70,7 @@ def epoch_figure(network: MeanFieldNetwork, fact: int, phase: int) -> Figure:
             table("Sleep: v1 × h1", seen.sleep, 2, product),
             table("Wake − sleep", seen.difference, 3, Scale("difference", -most, most)),
         ),
-        weights=(1, 2.4),
+        weights=(1, 1.8),
     )
     description = (
         f"The {PHASES[phase].lower()} phase for {name} after epoch {network.epoch}; the largest "

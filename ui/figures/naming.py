@@ -9,7 +9,7 @@ from mentalbm.model.task import RESULT, Task
 
 from .spec import Edge, Figure, Group, Panel, Series
 
-_SHORT = {"first operand": "first", "second operand": "second"}
+_SHORT = {"first operand": "1st", "second operand": "2nd"}
 
 
 def code_title(code: str) -> str:

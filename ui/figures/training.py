@@ -56,11 +56,11 @@ def curves_figure(history: History, others: Sequence[History], at_epoch: int) ->
     error = f"{now.reconstruction_error:.3f}"
     content = row(
         plot(f"Right: {now.accuracy:.0%}", "accuracy", Axis("facts right", (0, 1), percent=True)),
-        plot(f"Error: {error}", "reconstruction_error", Axis("reconstruction error", (0, 0.2))),
+        plot(f"Error: {error}", "reconstruction_error", Axis("reconstruction", (0, 0.2))),
         plot(
             f"Size r: {signed(now.size_r)}",
             "size_r",
-            Axis("r of time with sum", (-1, 1)),
+            Axis("r, time with sum", (-1, 1)),
             Rule("y", 0),
         ),
     )
@@ -76,7 +76,8 @@ def code_key(code: str) -> Series:
     return Series(code_title(code), np.empty(0), np.empty(0), code, marker="filled")
 
 
-def weights_figure(network: MeanFieldNetwork) -> Figure:
+def weights_figure(network: MeanFieldNetwork, both: bool = True) -> Figure:
+    """W and L, or where there is no room for both, the one that has something to show."""
     (W, L), layout = network.links(), network.layout
 
     def visible(index: int) -> str:
@@ -103,4 +104,6 @@ def weights_figure(network: MeanFieldNetwork) -> Figure:
         f"{np.abs(W).max(initial=0):.1f} in W and {np.abs(L).max():.1f} in L."
     )
     title = f"{code_title(network.code)}: the weights at epoch {network.epoch}"
-    return network_figure(network, "weights", title, description, row(to_hidden, among_visible))
+    one = to_hidden if network.settings.visible_links == "none" else among_visible
+    content = row(to_hidden, among_visible) if both and W.size else one
+    return network_figure(network, "weights", title, description, content)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ..figures.spec import Figure
@@ -12,6 +12,8 @@ from ..look import Look
 from ..widgets.figure_view import FigureView
 from ..widgets.messages import Banner
 from ..workspace import Workspace
+
+_NARROW = 54  # ems
 
 
 class Page(QWidget):
@@ -26,6 +28,7 @@ class Page(QWidget):
         self.workspace, self.look = workspace, look
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
         self._views: list[FigureView] = []
+        self.narrow = False  # as beside a side panel on a small screen
         self._stale = True
         # Many changes in one turn of the event loop make one redraw.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -72,6 +75,11 @@ class Page(QWidget):
             self._stale = True
             if self.isVisible():
                 self._soon.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (narrow := self.width() < self.look.theme.px(_NARROW)) != self.narrow:
+            self.narrow, self._stale = narrow, True
+            self._soon.start()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.catch_up()

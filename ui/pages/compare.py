@@ -18,10 +18,16 @@ from ..widgets.verdicts import VerdictCard
 from ..workspace import Workspace
 from .base import Page
 
+_SWITCHES = {
+    "leave_out_ties": ("Leave out ties", "Problems such as 7 + 7 (T)"),
+    "single_networks": ("Single networks", "Up to 40 of each code"),
+    "z_scores": ("z-scores", "Off shows raw steps, without people: the two share no axis"),
+}
+
 
 class ComparePage(Page):
     name, title, order = "compare", "Compare", 4
-    topics = ("studies", "progress")
+    topics = ("studies", "progress", "lesson")
     key_help = (
         ("Space", "Run, pause or go on"),
         ("X", "Cancel the run"),
@@ -40,23 +46,17 @@ class ComparePage(Page):
             "Measure of size", lambda name: studies.show(predictor=name), PREDICTORS.keys()
         )
         self.people = Choice("Table of people", workspace.people.choose)
-        self.people.fit_characters(11)
-        self.ties = check_box("Leave out ties", lambda on: studies.show(leave_out_ties=on))
-        self.singles = check_box(
-            "Single networks", lambda on: studies.show(single_networks=on), "Up to 40 of each code"
-        )
-        self.z_scores = check_box(
-            "z-scores",
-            lambda on: studies.show(z_scores=on),
-            "Off shows raw steps, without people: steps and milliseconds share no axis",
-        )
+        self.people.fit_characters(8)
+        self.switches = {
+            name: check_box(title, partial(self._switch, name), tip)
+            for name, (title, tip) in _SWITCHES.items()
+        }
+        self._view_choice = Choice("View", lambda view: studies.show(view=view), titles)
         self._options: dict[str, QWidget] = {
             "predictor": together(label("Size"), self.predictor),
             "people": self.people,
-            "hidden": menu_button("Show", self._fill_shown, tip="Which codes are drawn"),
-            "leave_out_ties": self.ties,
-            "single_networks": self.singles,
-            "z_scores": self.z_scores,
+            "hidden": menu_button("Show", self._fill_shown, tip="What is drawn"),
+            **self.switches,
         }
         self.banner = Banner()
         self.figure = self.view("Comparison", lambda fact: studies.open_fact(*fact))
@@ -64,8 +64,9 @@ class ComparePage(Page):
         self.views = QStackedWidget()
         self.views.addWidget(self.figure)
         self.views.addWidget(self.verdicts)
-        tabs, options = flowing(*self.tabs.buttons(), gap=2), flowing(*self._options.values(), None)
-        self.setLayout(down(self.bar, self.banner, tabs, (self.views, 1), options, gap=5))
+        self._tab_row = flowing(*self.tabs.buttons(), gap=2)
+        options = flowing(self._view_choice, *self._options.values(), None)
+        self.setLayout(down(self.bar, self.banner, self._tab_row, (self.views, 1), options, gap=5))
         self.keys = {
             Qt.Key.Key_Space: self.bar.run_or_pause,
             Qt.Key.Key_X: studies.cancel,
@@ -88,8 +89,16 @@ class ComparePage(Page):
         if names := list(studies.kept):
             studies.select(names[(names.index(studies.selected) + by) % len(names)])
 
+    def _switch(self, name: str, on: bool) -> None:
+        self.workspace.studies.show(**{name: on})
+
     def _fill_shown(self, menu: QMenu) -> None:
         studies = self.workspace.studies
+        if self.narrow:  # where the check boxes have no room
+            for name in (each for each in _SWITCHES if each in VIEWS[studies.options.view].uses):
+                on = getattr(studies.options, name)
+                menu_item(menu, _SWITCHES[name][0], partial(self._switch, name, not on), on)
+            menu.addSeparator()
         codes = studies.study.plan.codes if studies.study else studies.codes
         hidden = studies.options.hidden
         for name, title in {**{code: code_title(code) for code in codes}, PEOPLE: "People"}.items():
@@ -100,16 +109,20 @@ class ComparePage(Page):
     def refresh(self) -> None:
         studies, people = self.workspace.studies, self.workspace.people
         options = studies.options
-        self.bar.refresh()
+        self.bar.refresh(self.narrow)
         self.tabs.display(options.view)
+        self._view_choice.display(options.view)
+        self._tab_row.setVisible(not self.narrow)
+        self._view_choice.setVisible(self.narrow)
+        uses = VIEWS[options.view].uses
+        in_menu = _SWITCHES if self.narrow and "hidden" in uses else ()
         for name, widget in self._options.items():
-            widget.setVisible(name in VIEWS[options.view].uses)
+            widget.setVisible(name in uses and name not in in_menu)
         self.predictor.display(options.predictor)
         self.people.offer({table.name: table.title for table in people.tables(studies.operation)})
         self.people.display(people.table_for(studies.operation).name)
-        self.ties.setChecked(options.leave_out_ties)
-        self.singles.setChecked(options.single_networks)
-        self.z_scores.setChecked(options.z_scores)
+        for name, switch in self.switches.items():
+            switch.setChecked(getattr(options, name))
         self._refresh_banner()
         self.views.setCurrentWidget(self.verdicts if options.view == "verdict" else self.figure)
         if (shown := studies.shown) and shown.figure is not self.figure.figure:
@@ -121,8 +134,8 @@ class ComparePage(Page):
         studies, study = w.studies, w.studies.study
         again = partial(w.attempt, studies.run)
         if study is None:
-            text = "Press Compare to train many networks of each code and see how long they take."
-            self.banner.say(text)
+            text = "Press Compare to train many networks of each code and time them."
+            self.banner.say("" if w.lessons.current else text)
         elif studies.running == studies.selected:
             self.banner.say("")
         elif not study.complete:

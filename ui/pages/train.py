@@ -1,7 +1,7 @@
 """The Train page: watch one network learn, rewind it, or go through one epoch slowly."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from mentalbm.analysis.history import EXTRA_EPOCHS
 from mentalbm.model.task import RESULT
@@ -11,7 +11,7 @@ from ..figures.training import curves_figure, table_figure, weights_figure
 from ..look import Look
 from ..stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, Tabs, label
-from ..widgets.layouts import across, down, flowing, holding, together
+from ..widgets.layouts import down, flowing, holding, together
 from ..widgets.messages import Banner
 from ..widgets.rewind import Rewind
 from ..workspace import Workspace
@@ -61,8 +61,11 @@ class TrainPage(Page):
         training = workspace.training
         self.start_button = Button("Start", training.toggle, "primary", "play")
         self.step_button = Button("One epoch", training.step, "", "end", "Train for one epoch (E)")
-        restart = Button("Restart", training.restart, "", "restart", "Start again, same seed (R)")
+        self.restart_button = Button(
+            "Restart", training.restart, "", "restart", "Start again, same seed (R)"
+        )
         self.speed = Choice("Training speed", training.set_speed, SPEEDS.keys())
+        self._speed_label = label("Speed")
         titles = {"progress": "Progress", "epoch": "Inside one epoch"}
         self.tabs = Tabs(self, titles, training.show_view)
         self.banner = Banner()
@@ -76,12 +79,16 @@ class TrainPage(Page):
         self.curves = self.view("Learning curves")
         self.weights = self.view("Weights")
         self.views = QStackedWidget()
-        right = down((self.curves, 1), (self.weights, 1))
-        self.views.addWidget(holding(across((self.table, 5), (right, 9))))
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        for view in (self.table, self.curves, self.weights):
+            self._grid.addWidget(view)
+        self._arranged_narrow: bool | None = None
+        self.views.addWidget(holding(self._grid))
         self.views.addWidget(self._epoch_view())
-        buttons = [self.start_button, self.step_button, restart]
+        buttons = [self.start_button, self.step_button, self.restart_button]
         controls = flowing(
-            *buttons, together(label("Speed"), self.speed), None, together(*self.tabs.buttons())
+            *buttons, together(self._speed_label, self.speed), None, together(*self.tabs.buttons())
         )
         ending = flowing(self.status, self.ask_button, self.more_button, None)
         self.setLayout(down(controls, self.banner, ending, (self.views, 1), self.rewind))
@@ -114,6 +121,25 @@ class TrainPage(Page):
         )
         return holding(down(steps, self.meaning, (self.epoch, 1), gap=5))
 
+    def _arrange(self) -> None:
+        """Beside a side panel on a small screen, the curves need the whole width."""
+        # Row, column, rows, columns.
+        table, curves, weights = (0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)
+        rows, columns = (1, 1), (5, 9)
+        if self.narrow:
+            table, curves, weights = (0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1)
+            rows, columns = (3, 2), (6, 5)
+        for view, place in ((self.table, table), (self.curves, curves), (self.weights, weights)):
+            self._grid.removeWidget(view)
+            self._grid.addWidget(view, *place)
+        for index in (0, 1):
+            self._grid.setRowStretch(index, rows[index])
+            self._grid.setColumnStretch(index, columns[index])
+        self._speed_label.setVisible(not self.narrow)
+        for button in (self.step_button, self.restart_button):
+            button.set_icon_only(self.narrow)
+        self._arranged_narrow = self.narrow
+
     def first_control(self) -> QWidget:
         return self.start_button
 
@@ -136,6 +162,8 @@ class TrainPage(Page):
     def refresh(self) -> None:
         training = self.workspace.training
         history, network = training.history, training.network
+        if self.narrow != self._arranged_narrow:
+            self._arrange()
         done = history.finished and not training.outdated()
         if training.running:
             self.start_button.present("Pause", "pause")
@@ -159,7 +187,7 @@ class TrainPage(Page):
         else:
             self.table.display(table_figure(network, training.recall))
             self.curves.display(curves_figure(history, training.others(), network.epoch))
-            self.weights.display(weights_figure(network))
+            self.weights.display(weights_figure(network, both=not self.narrow))
 
     def _refresh_epoch(self) -> None:
         training = self.workspace.training

@@ -81,6 +81,10 @@ class Button(QPushButton):
         self.setAccessibleName(text)
         self._draw_icon()
 
+    def set_icon_only(self, icon_only: bool) -> None:
+        self._icon_only = icon_only
+        self.present(self.accessibleName(), self._icon)
+
     def _draw_icon(self) -> None:
         colour = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText)
         wanted = (self._icon, colour.name(), self.fontInfo().pixelSize())

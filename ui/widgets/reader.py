@@ -1,7 +1,9 @@
 """Shows Markdown as text and nothing more: no HTML, no images, no links followed."""
 
+import re
+
 from PySide6.QtCore import QEvent, QUrl
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QResizeEvent, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QTextBrowser
 
 from .controls import named
@@ -10,6 +12,7 @@ MARKDOWN = QTextDocument.MarkdownFeature(
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub.value
     | QTextDocument.MarkdownFeature.MarkdownNoHTML.value
 )
+_SUM = re.compile(r"(?<=\d) ([+×=]) (?=\d)")  # kept on one line
 
 
 class SealedDocument(QTextDocument):
@@ -20,13 +23,24 @@ class SealedDocument(QTextDocument):
 
 
 class Reader(QTextBrowser):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, snug: bool = False) -> None:
+        """A snug reader is never taller than its text."""
         super().__init__()
         named(self, name)
         self._markdown = ""
         self.setDocument(SealedDocument(self))
         self.setOpenLinks(False)
         self.setTabChangesFocus(True)
+        self._snug = snug
+        self.document().setDocumentMargin(1)
+
+    def _fit(self) -> None:
+        if self._snug:
+            self.setMaximumHeight(round(self.document().size().height()) + 6)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         return b""
@@ -38,7 +52,7 @@ class Reader(QTextBrowser):
 
     def _typeset(self) -> None:
         document, em = self.document(), self.fontInfo().pixelSize()
-        document.setMarkdown(self._markdown, MARKDOWN)
+        document.setMarkdown(_SUM.sub("\u00a0\\1\u00a0", self._markdown), MARKDOWN)
         block = document.begin()
         while block.isValid():
             cursor, shape = QTextCursor(block), block.blockFormat()
@@ -54,6 +68,7 @@ class Reader(QTextBrowser):
                 look.setCellPadding(0.3 * em)
                 look.setBottomMargin(0.6 * em)
                 frame.setFormat(look)
+        self._fit()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -29,9 +29,10 @@ class StudyBar(QWidget):
         self.codes = menu_button("Codes", self._fill_codes, tip="The codes to compare")
         self.networks = spin_box("Networks of each code", 1, MAX_NETWORKS, studies.set_networks)
         self.list = Choice("Study on show", studies.select)
-        self.list.fit_characters(12)
+        self.list.fit_characters(7)
         self.more = menu_button("More", self._fill_more)
-        self._when_idle = [self.codes, together(self.networks, label("networks each"))]
+        self._count_label = label("networks each")
+        self._when_idle = [self.codes, together(self.networks, self._count_label)]
         self._when_running = [self.cancel_button, self.progress, self._done]
         row = flowing(self.run_button, *self._when_idle, *self._when_running, self.list, self.more)
         self.setLayout(down(row))
@@ -66,7 +67,7 @@ class StudyBar(QWidget):
         if dialogs.ask(self, f"Remove {self._studies.selected} from the list?", ["Remove"]):
             self._studies.remove()
 
-    def refresh(self) -> None:
+    def refresh(self, narrow: bool) -> None:
         studies = self._studies
         running = bool(studies.running)
         for widget in self._when_idle:
@@ -87,3 +88,6 @@ class StudyBar(QWidget):
         self.list.offer(titles or {"": "No study yet"})
         self.list.display(studies.selected)
         self.list.setEnabled(bool(titles))
+        self.list.setVisible(not narrow or (len(titles) > 1 and not running))
+        self.more.setVisible(not (narrow and running))
+        self._count_label.setVisible(not narrow)

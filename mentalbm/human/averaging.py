@@ -16,6 +16,7 @@ _BASE = limits.LARGEST_OPERAND + 1
 @dataclass(frozen=True, eq=False)
 class Averages:
     operands: Array
+    people: Array  # the records' number for each row of by_person
     by_person: Array
     rt_ms: Array
     error_rate: Array
@@ -59,6 +60,7 @@ def average(
     n = counts.sum(axis=0) if rule else np.bincount(column, records["n"], shape[1])
     return Averages(
         operands=np.column_stack(np.divmod(problems, _BASE)),
+        people=people,
         by_person=by_person,
         rt_ms=np.nanmean(by_person, axis=0),
         error_rate=errors / np.where(attempts, attempts, np.nan),

@@ -20,12 +20,14 @@ from mentalbm.human.choices import (
     Question,
     Recognised,
 )
+from mentalbm.human.cleaning import Cleaning
 from mentalbm.human.names import suggests
+from mentalbm.human.pooling import ALREADY_POOLED, already_in, pooled
 from mentalbm.human.preview import Preview, Reading, describe_counts
 from mentalbm.human.problem_columns import NoProblems
 from mentalbm.human.progress import Progress, Steps, finish, part, reports
 from mentalbm.human.recognition import column_called, recognise
-from mentalbm.human.records import RECORD, REPEATED, Records, read_records
+from mentalbm.human.records import OTHER_OPERATION, RECORD, REPEATED, Records, read_records
 from mentalbm.human.sample import Sample
 from mentalbm.human.sheets import DataFile, Sheet, read_files
 from mentalbm.human.table import HumanTable
@@ -38,12 +40,17 @@ def interpret(
     files: Sequence[DataFile],
     choices: Choices | None = None,
     per_file: Mapping[DataFile, Choices] | None = None,
+    pool: HumanTable | None = None,
 ) -> Generator[Progress[Preview], None, None]:
     """Recognise, clean and pool. Whatever stands in the way is in the preview, never raised.
 
     A file in `per_file` has choices of its own, but for the cleaning and pooling of orders.
+    With a `pool`, the one table that results is that pool with the people it lacked.
     """
-    return reports(_Import(files, choices or Choices(), per_file or {}).run())
+    choices = choices or Choices()
+    if pool:
+        choices = replace(choices, pool_orders=pool.pooled)
+    return reports(_Import(files, choices, per_file or {}, pool).run())
 
 
 def import_tables(
@@ -105,9 +112,13 @@ def _recognise_file(file: DataFile, choices: Choices) -> Steps[list[tuple[Readin
 
 class _Import:
     def __init__(
-        self, files: Sequence[DataFile], choices: Choices, per_file: Mapping[DataFile, Choices]
+        self,
+        files: Sequence[DataFile],
+        choices: Choices,
+        per_file: Mapping[DataFile, Choices],
+        pool: HumanTable | None,
     ) -> None:
-        self.files, self.choices, self.per_file = files, choices, per_file
+        self.files, self.choices, self.per_file, self.pool = files, choices, per_file, pool
         self.readings: list[Reading] = []
         self.used: list[Reading] = []
         self.blocks: list[Array] = []
@@ -205,20 +216,40 @@ class _Import:
                 records[count : count + len(piece)] = piece
                 count += len(piece)
                 yield code / 2
-            steps = average(records[:count], rule, self.choices.pool_orders, self.left_out)
-            if averages := (yield from part(steps, code / 2, 0.5)):
+            records = records[:count]
+            if self.pool and count:
+                newcomers = self._newcomers(self.pool, operation, records, rule)
+                records = yield from part(newcomers, code / 2, 0.4)
+            steps = average(records, rule, self.choices.pool_orders, self.left_out)
+            if averages := (yield from part(steps, code / 2 + 0.4, 0.1)):
                 tables.append(self._table(operation, averages, trials=rule is not None))
         if not tables:
             raise InputError(f"Every row was left out: {describe_counts(self.left_out)}.")
-        return tuple(tables)
+        return (pooled(self.pool, tables[0]),) if self.pool else tuple(tables)
+
+    def _newcomers(
+        self, pool: HumanTable, operation: str, records: Array, rule: Cleaning | None
+    ) -> Steps[Array]:
+        """The records of the people whom the pool lacks."""
+        if operation != pool.operation:
+            self.left_out[OTHER_OPERATION] += len(records)
+            return records[:0]
+        averages = yield from part(average(records, rule, pool.pooled, Counter()), 0, 0.2)
+        if averages is None:
+            return records
+        known = yield from part(already_in(pool, averages.operands, averages.by_person), 0.2, 0.8)
+        repeated = np.isin(records["person"], averages.people[known])
+        if repeated.any():
+            self.left_out[ALREADY_POOLED] += int(repeated.sum())
+        return records[~repeated]
 
     def _table(self, operation: str, averages: Averages, trials: bool) -> HumanTable:
         found = [reading.recognised for reading in self.used]
         by_people = trials or all("participant" in each.columns for each in found)
         a, b = averages.operands.T
-        pooled = self.choices.pool_orders
-        if not (trials or pooled) and (a <= b).all() and (a < b).any():
-            pooled = True
+        both_orders = self.choices.pool_orders
+        if not (trials or both_orders) and (a <= b).all() and (a < b).any():
+            both_orders = True
             self.notes.append(
                 "No first operand is the larger, so each mean stands for both orders."
             )
@@ -232,7 +263,7 @@ class _Import:
         source = self.used[0].name if len(self.used) == 1 else f"{len(self.used)} files"
         return HumanTable(
             f"{title} ({operation})", title, operation, " or ".join(tasks) or "answered problems",
-            pooled, f"Data: {source}", len(averages.by_person) if by_people else None,
+            both_orders, f"Data: {source}", len(averages.by_person) if by_people else None,
             operands=frozen(averages.operands, np.int64),
             rt_ms=frozen(averages.rt_ms),
             error_rate=frozen(averages.error_rate),

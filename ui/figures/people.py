@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.analysis.curves import Times, size_curve
+from mentalbm.analysis.beside import MOST_PROBLEMS, people_times
+from mentalbm.analysis.curves import Curve, Times, size_curve
 from mentalbm.analysis.statistics import signed
 from mentalbm.human.table import HumanTable
 from mentalbm.model.task import SIGNS
@@ -25,7 +26,9 @@ def problem_names(times: Times, operation: str) -> list[str]:
 
 def curve_series(times: Times, predictor: str, label: str, colour: str) -> tuple[Series, Series]:
     """The mean at each size with its band, and the fitted line."""
-    curve = size_curve(times, predictor)
+    # A user's table may hold nothing but ties, or no problem that the networks know.
+    nothing = Curve(*[np.empty(0)] * 5)
+    curve = size_curve(times, predictor) if len(times.operands) else nothing
     mean = Series(label, curve.sizes, curve.means, colour, marker="filled")
     fit = Series(
         f"{label}, fitted line", curve.sizes, curve.fit, "muted", "dashed", in_legend=False
@@ -43,11 +46,14 @@ def ties_series(times: Times, predictor: str, label: str, colour: str, operation
 
 
 def people_plot(table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False) -> Plot:
-    times = Times.of_people(table)
+    y = Axis("time (ms)")
+    if len(table.operands) > MOST_PROBLEMS:
+        why = f"Its {len(table.operands):,} problems are too many to plot (over {MOST_PROBLEMS:,})"
+        return Plot(table.title, size_axis(predictor), y, swatch="text", empty=why)
+    times = people_times(table)
     series = list(curve_series(times.without_ties(), predictor, table.title, "text"))
     note = f"{signed(times.without_ties().size_r(predictor).value)} without ties"
     if not leave_out_ties and len(times.ties().operands):
         series.append(ties_series(times, predictor, table.title, "text", table.operation))
         note = f"{signed(times.size_r(predictor).value)}; {note}"
-    y = Axis("time (ms)")
     return Plot(table.title, size_axis(predictor), y, series, note=f"r = {note}", swatch="text")

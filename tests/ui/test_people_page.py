@@ -1,0 +1,256 @@
+"""Tables of people on the page, and importing them."""
+
+import csv
+from dataclasses import replace
+from itertools import product
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QWidget
+
+from mentalbm.errors import InputError
+from mentalbm.human import limits
+from mentalbm.human.builtin import builtin_tables
+from ui.export.dialog import ExportDialog
+
+
+def write(path, base=600, header="problem,rt,correct", sign="+", operands=range(2, 10)):
+    """A person who takes 30 ms more for each unit of the sum."""
+    path.parent.mkdir(exist_ok=True)
+    problems = list(product(operands, repeat=2))
+    extra = ",{}" * (header.count(",") - 2)
+    rows = [f"{a} {sign} {b},{base + 30 * (a + b)},1" + extra.format(2000 + a) for a, b in problems]
+    path.write_text("\n".join([header, *rows]), encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def people(driver):
+    return driver.workspace.people
+
+
+def preview(driver, *paths, into=None):
+    driver.workspace.people.import_files(paths, into)
+    driver.wait_until_idle()
+    return driver.window.page.preview
+
+
+def keep(driver, *paths, into=None):
+    preview(driver, *paths, into=into)
+    driver.click("Import")
+    driver.wait_until_idle()
+    return driver.workspace.people.table
+
+
+def choose(driver, choice, title):
+    choice.setCurrentText(title)
+    assert choice.currentText() == title
+    choice.activated.emit(choice.currentIndex())
+    driver.wait_until_idle()
+
+
+def from_menu(driver, title):
+    menu = driver.window.page.more.menu()
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == title).trigger()
+    driver.wait_until_idle()
+
+
+def test_built_in_tables_alone_and_beside_networks(driver, window, people):
+    driver.open_page("people")
+    page, w = window.page, window.workspace
+    assert "size r +0.76, slope +90 ms, tie effect -587 ms" in page.figure.accessibleDescription()
+    for table in builtin_tables():
+        assert table.credit in page.figure.figure.credit
+        driver.press(Qt.Key.Key_Down)
+        driver.wait_until_idle()
+    driver.click("Train one")
+    driver.wait_until_idle()
+    assert "seed 0; epoch 190" in page.figure.figure.caption
+    w.studies.choose_codes(["numerosity"])
+    w.studies.set_networks(2)
+    w.studies.run()
+    driver.wait_until_idle()
+    assert page.figure.figure.caption.startswith("Study 1")
+    before = page.figure.accessibleDescription()
+    w.change_settings({"settle_rate": 0.5})
+    driver.wait_until_idle()
+    assert page.figure.accessibleDescription() != before
+
+    people.choose("multiplication_soh")
+    driver.wait_until_idle()
+    assert "Numerosity" not in page.figure.accessibleDescription()
+    w.change_settings({"max_epochs": 20})
+    driver.click("Train one")
+    driver.wait_until_idle()
+    assert w.training.network.settings.operation == "multiplication"
+    assert "partial table" in page.figure.figure.content.parts[0].parts[1].title
+
+
+def test_a_class_is_pooled_and_added_to(driver, window, people, answers, tmp_path):
+    edits, folder = [], tmp_path / "class"
+    window.workspace.edited.connect(lambda: edits.append(None))
+    for name, base in (("ann", 500), ("ben", 700), ("ben again", 700)):
+        write(folder / f"{name}.csv", base)
+    assert "Skipped 1 file" in preview(driver, folder).summary.text()
+    assert window.workspace.page == "people" and not people.own
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    driver.wait_until_idle()
+    assert (people.table.people, people.table.rt_ms[0], len(edits)) == (2, 720, 1)
+    curve = window.page.figure.figure.content.parts[0].series[0]
+    assert (curve.low[0], curve.y[0], curve.high[0]) == pytest.approx((650, 750, 850))
+
+    write(folder / "cy.csv", 1201)
+    answers.append(folder)
+    from_menu(driver, "Add a folder to it…")
+    assert "person already in the table (128)" in window.page.preview.summary.text()
+    driver.click("Import")
+    assert [(table.name, table.people) for table in people.own] == [("class", 3)]
+    driver.open_page("compare")
+    assert window.page.people.currentText() == "class"
+
+
+def test_an_ambiguous_file_is_asked_about(driver, window, people, tmp_path):
+    header = "problem,first_rt,correct,second_rt"
+    paths = [write(tmp_path / f"{n}.csv", base, header) for n, base in enumerate((500, 700))]
+    shown = preview(driver, *paths)
+    assert "Which column holds the reaction time?" in shown.question.text.text()
+    assert not (shown.accept_button.isEnabled() or shown.question.confirm.isEnabled())
+    assert window.focusWidget() is shown.question.answers
+    with pytest.raises(InputError):
+        people.importing.accept()
+    QTest.keyClick(shown.question.answers, Qt.Key.Key_Down)
+    driver.click("Use this")
+    driver.wait_until_idle()
+    assert window.focusWidget() is shown.accept_button
+    assert people.importing.preview.tables[0].rt_ms[0] == 720
+    driver.click("Change this file only")
+    choose(driver, shown.form.choices["rt"], "second_rt")
+    print(people.importing.preview, people.importing._per_file)
+    assert people.importing.preview.tables[0].rt_ms[0] == (2002 + 820) / 2
+
+
+def test_unit_operation_and_cleaning_can_be_changed(driver, people, notices, tmp_path):
+    path = tmp_path / "trials.csv"
+    path.write_text("a,b,rt,correct\n2,3,900,1\n2,4,150,1\n2,5,950,0\n2,6,990,1\n")
+    shown = preview(driver, path)
+    form = shown.form
+    assert "Kept 2 of 4 rows. Left out: too fast (1), wrong answer (1)." in shown.summary.text()
+    form.shortest.setValue(100)
+    choose(driver, form.choices["operation"], "multiplication")
+    assert "3 multiplication problems" in shown.summary.text()
+    form.longest.setValue(50)
+    assert "must be above" in notices[-1] and form.longest.value() == 5000
+    choose(driver, form.choices["unit"], "seconds")
+    assert "too slow (4)" in shown.problem.message.text()
+    driver.click("Undo my changes")
+    driver.wait_until_idle()
+    assert "3 addition problems" in shown.summary.text()
+
+
+def test_bad_files_say_why_and_lose_nothing(driver, people, notices, tmp_path, monkeypatch):
+    (tmp_path / "empty.csv").write_text("")
+    shown = preview(driver, write(tmp_path / "good.csv"), tmp_path / "empty.csv")
+    assert shown.problem.message.text() == "empty.csv: It is empty."
+    driver.click("Leave it out")
+    driver.wait_until_idle()
+    monkeypatch.setattr(limits, "FILES", 1)
+    many = [write(tmp_path / f"{number}.csv") for number in range(2)]
+    preview(driver, *many)
+    assert "which is the limit" in notices[-1]
+    assert [file.name for file in people.importing.files] == ["good.csv"]
+    assert shown.accept_button.isEnabled()
+    driver.click("Cancel")
+    preview(driver, *many)
+    assert people.view == "data" and not people.importing.open
+
+
+def test_cancelling_while_reading_keeps_nothing(driver, window, people, tmp_path):
+    window.workspace.worker.hold_all(True)
+    people.import_files([write(tmp_path / "ann.csv")])
+    driver.wait_until(window.page.preview.progress.isVisible, "the progress bar", 10)
+    driver.click("Cancel")
+    window.workspace.worker.hold_all(False)
+    driver.wait_until_idle()
+    assert (people.view, people.own, people.importing.preview) == ("data", (), None)
+
+
+def test_names_stay_unique(driver, people, answers, notices, tmp_path):
+    path = write(tmp_path / "Children.csv")
+    assert [keep(driver, path).name for _ in range(2)] == ["Children (2)", "Children (3)"]
+    answers += ["Children (2)", "Monday", "Remove"]
+    from_menu(driver, "Rename…")
+    assert "already a table" in notices[-1]
+    from_menu(driver, "Rename…")
+    assert people.table.title == people.chosen == "Monday"
+    from_menu(driver, "Remove…")
+    assert [table.name for table in people.own] == ["Children (2)"]
+    people.restore([replace(people.own[0], name="multiplication_soh")])
+    assert len({table.name for table in people.tables()}) == len(people.tables())
+    with pytest.raises(InputError, match="of your own"):
+        people.remove()
+
+
+def test_a_name_stays_text_in_exports(driver, window, people, answers, tmp_path):
+    original = keep(driver, write(tmp_path / "ann.csv"))
+    people.rename("=1+1 <b>&amp;")
+    driver.wait_until_idle()
+    for ending in ("svg", "csv"):
+        window.commands["export"].trigger()
+        window.findChildren(ExportDialog)[-1].save_to(tmp_path / f"out.{ending}")
+    assert "=1+1 <b>&amp;" in "".join(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        assert not [cell for row in csv.reader(file) for cell in row if cell.startswith("=")]
+    answers.append(tmp_path / "means.csv")
+    from_menu(driver, "Save its means as CSV…")
+    np.testing.assert_array_equal(keep(driver, tmp_path / "means.csv").rt_ms, original.rt_ms)
+
+
+@pytest.mark.parametrize(
+    ("operands", "said"),
+    [
+        (range(20, 24), "know none of these problems"),
+        (range(7, 12), "never learn them: 16 problems"),
+        (range(3, 4), "rests on 1 problem,"),
+        (range(10, 111), "know none of these problems"),
+    ],
+)
+def test_tables_that_hardly_meet_the_networks(driver, window, people, tmp_path, operands, said):
+    window.workspace.change_settings({"max_epochs": 200})
+    people.train_network()
+    keep(driver, write(tmp_path / "odd.csv", 300, operands=operands))
+    for _ in range(2):
+        assert said in window.page.figure.figure.credit
+        driver.press(Qt.Key.Key_O)
+        driver.wait_until_idle()
+    driver.screenshot("alone")
+    window.workspace.studies.choose_codes(["numerosity"])
+    window.workspace.studies.set_networks(1)
+    window.workspace.studies.run()
+    driver.open_page("compare")
+    for view in ("overlay", "errors", "people", "table"):
+        window.workspace.studies.show(view=view)
+        driver.wait_until_idle()
+        assert "odd.csv" in window.page.figure.figure.credit
+
+
+@pytest.mark.parametrize("projector", [False, True])
+def test_controls_are_named_and_fit_a_small_window(driver, window, people, tmp_path, projector):
+    keep(driver, write(tmp_path / f"{'long name ' * 7}.csv"))
+    preview(driver, write(tmp_path / "b.csv", header="problem,first_rt,correct,second_rt"))
+    window.look.set_projector(projector)
+    window.showNormal()
+    window.resize(1024, 768)
+    window.show_side("settings")
+    page, kinds = window.page, (QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit)
+    for view in ("data", "test", "import"):
+        people.show_view(view)
+        driver.wait_until_idle()
+        for control in page.findChildren(QWidget):
+            inner = isinstance(control.parent(), QAbstractSpinBox)
+            if isinstance(control, kinds) and control.isVisible() and not inner:
+                assert control.accessibleName()
+                assert control.mapTo(page, control.rect().topRight()).x() <= page.width()

@@ -1,0 +1,157 @@
+"""The timed test, by real keys, on a clock that the test winds."""
+
+import csv
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+
+from mentalbm.human.forms import PRACTICE
+from mentalbm.human.run import LOST_FOCUS
+from ui.widgets import timed_test_window
+from ui.worker import Wait
+from ui.workspace.timed_test import Pace
+
+
+class Student:
+    def __init__(self, driver):
+        self.driver, self.people, self.now = driver, driver.workspace.people, 0.0
+        self.people.test.pace = Pace(0, 0, 0)
+        driver.open_page("people")
+        driver.click("Take the test")
+        self.card = driver.window.page.test
+
+    def start(self, nickname="ann"):
+        self.card.nickname.setText(nickname)
+        QTest.keyClick(self.card.nickname, Qt.Key.Key_Return)
+        self.window = self.driver.window.findChildren(timed_test_window.TimedTestWindow)[-1]
+        assert QTest.qWaitForWindowActive(self.window)
+        self.run = self.people.test.running
+
+    def press(self, key):
+        QTest.keyClick(self.window.windowHandle(), key)
+
+    def see(self):
+        self.driver.wait_until(lambda: self.window.phase in ("problem", "waiting"), "a screen", 10)
+        if self.window.phase == "waiting":
+            self.press(Qt.Key.Key_Space)
+        self.driver.wait_until(lambda: self.window.phase == "problem", "an equation", 10)
+        self.driver.wait_until(lambda: self.window.stage.painted_at is not None, "its paint", 10)
+        return self.window.item
+
+    def answer(self, count, right=True):
+        for _ in range(count):
+            item = self.see()
+            self.now += 0.8 + 0.03 * (item.a + item.b) - 0.2 * (item.a == item.b)
+            self.press(Qt.Key.Key_J if item.true == right else Qt.Key.Key_F)
+
+    def rows(self, path=None):
+        with (path or self.run.path).open(encoding="utf-8-sig") as file:
+            return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def student(driver, monkeypatch):
+    student = Student(driver)
+    monkeypatch.setattr(timed_test_window, "perf_counter", lambda: student.now)
+    return student
+
+
+def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path):
+    student.start("=Zoë <b>")
+    student.answer(len(PRACTICE) + 72)
+    driver.wait_until(lambda: student.people.test.result, "the result", 10)
+    driver.click("Train one")
+    driver.wait_until_idle()
+    said = driver.window.page.shown_views()[0].accessibleDescription()
+    assert "slope +30 ms [+30, +30], tie effect -200 ms [-200, -200]; Numerosity: size r" in said
+    assert "you were faster on ties" in student.card.findings.text()
+    assert student.run.path.is_relative_to(tmp_path)
+    assert student.card.place.text() == str(student.run.path)
+    assert student.people.table_for("addition").title == "=Zoë <b>"
+    answers.append(tmp_path / "hand-in.csv")
+    driver.click("Save a copy to hand in…")
+    assert student.rows(tmp_path / "hand-in.csv") == student.rows()
+    assert student.rows()[0]["nickname"] == "'=Zoë <b>"
+
+
+def test_escape_loses_nothing_and_says_too_few(student, driver):
+    student.start()
+    student.answer(len(PRACTICE) + 4)
+    student.see()
+    student.press(Qt.Key.Key_Escape)
+    driver.wait_until_idle()
+    assert [row["correct"] for row in student.rows()] == ["1"] * (len(PRACTICE) + 4)
+    assert "Too few trials" in student.card.findings.text()
+    assert "Stopped after 4 of 72" in student.card.counts.text()
+
+
+def test_leaving_the_instructions_leaves_no_file(student):
+    student.start()
+    student.press(Qt.Key.Key_Escape)
+    assert not student.run.path.exists()
+    assert student.people.test.result is None
+
+
+def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
+    student.people.test.pace = Pace(150, 0, 5000)
+    student.start()
+    student.press(Qt.Key.Key_Space)
+    student.press(Qt.Key.Key_J)
+    student.now += 5  # the fixation's time is not the student's
+    student.see()
+    held = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_J, Qt.KeyboardModifier.NoModifier, "j", True)
+    QCoreApplication.sendEvent(student.window.stage, held)
+    for key in (Qt.Key.Key_C, Qt.Key.Key_P, Qt.Key.Key_Return, Qt.Key.Key_Space):
+        student.press(key)
+    assert not student.run.trials
+    assert window.workspace.code == "numerosity" and not window.look.projector
+    student.now += 0.75
+    student.press(Qt.Key.Key_F)
+    student.press(Qt.Key.Key_J)
+    assert [(row["response"], row["rt_ms"]) for row in student.rows()] == [("false", "750")]
+    assert "true, so press J" in student.window.stage.remark
+    student.press(Qt.Key.Key_Escape)
+
+
+def test_losing_the_focus_discards_the_trial(student, driver):
+    student.start()
+    student.answer(len(PRACTICE) + 1)
+    lost = student.see()
+    other = QDialog(student.window)
+    other.show()
+    driver.wait_until(lambda: student.window.phase == "waiting", "a pause", 10)
+    other.close()
+    student.window.activateWindow()
+    assert QTest.qWaitForWindowActive(student.window)
+    assert student.see() != lost
+    last = student.rows()[-1]
+    assert (last["problem"], last["discarded"], last["rt_ms"]) == (lost.text, LOST_FOCUS, "")
+    student.press(Qt.Key.Key_Escape)
+
+
+def test_other_work_rests_meanwhile(student, driver):
+    steps = []
+
+    def work():
+        while len(steps) < 3:
+            steps.append(None)
+            yield Wait(0)
+
+    student.start()
+    driver.workspace.worker.start(work(), print)
+    student.answer(3)
+    assert len(steps) <= 1
+    student.window.close()
+    driver.wait_until_idle()
+    assert len(steps) == 3
+
+
+def test_a_folder_that_will_not_do_shows_before_the_test(student, driver, notices, tmp_path):
+    (tmp_path / "home").mkdir(exist_ok=True)
+    (tmp_path / "home" / "runs").write_text("in the way")
+    driver.click("Start")
+    assert "Cannot make the folder" in notices[-1]
+    assert student.people.test.running is None

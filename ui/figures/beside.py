@@ -1,0 +1,243 @@
+"""The figures of the People page. They take a moment to compute, so a worker builds them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mentalbm.analysis import statistics as stats
+from mentalbm.analysis.beside import (
+    MOST_PROBLEMS,
+    MOST_RESAMPLED,
+    Effects,
+    Networks,
+    among,
+    effects,
+    narrowed,
+    people_times,
+)
+from mentalbm.analysis.curves import Times, match_people
+from mentalbm.analysis.own_effects import OwnEffects
+from mentalbm.analysis.summary import PARTIAL, describe_people
+from mentalbm.human.run import Run
+from mentalbm.human.table import HumanTable
+
+from .naming import code_title, counted
+from .people import TIES_KEY, curve_series, people_plot, problem_names, size_axis, ties_series
+from .spec import Axis, Figure, Group, Plot, Series, Table, column, row
+
+ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "People alone"}
+_TITLE = "Reaction time by problem size"
+_NOTHING = np.empty(0)
+_FIT_KEY = Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed")
+_HEADER = ("whose", "size r", "slope", "tie effect", "r with people")
+_TOO_FEW = "too few trials"
+_LONGEST_IN_TABLE = 22  # characters of a name
+
+
+@dataclass(frozen=True)
+class Options:
+    arrangement: str = "beside"
+    predictor: str = "sum"
+    leave_out_ties: bool = False
+
+
+def _label(networks: Networks) -> str:
+    return code_title(networks.code) + f" ({PARTIAL})" * networks.partial
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _LONGEST_IN_TABLE else name[: _LONGEST_IN_TABLE - 1] + "…"
+
+
+def _cells(found: Effects, unit: str) -> list[str]:
+    digits = 0 if unit == "ms" else 2
+    measured = (found.slope, found.tie_effect)
+    texts = [each.text(digits) for each in measured]
+    with_units = [t if t == "n/a" else f"{t} ".replace(" ", f" {unit} ", 1).strip() for t in texts]
+    return [found.size_r.text(), *with_units]
+
+
+def _findings(rows: Sequence[Sequence[str]]) -> str:
+    said = [
+        f"{who}: " + ", ".join(f"{h} {c}" for h, c in zip(_HEADER[1:], cells, strict=False) if c)
+        for who, *cells in rows
+    ]
+    return f"{_TITLE}. {'; '.join(said)}."
+
+
+def _with_table(plots: Plot | Group, rows: list[list[str]], colours: list[str]) -> Group:
+    body = [[_short(who), *rest] for who, *rest in rows]
+    table = Table("", [_HEADER[: len(rows[0])], *body], colours)
+    return column(plots, table, weights=(8, 1 + len(rows)))
+
+
+def _key(ties: bool, band: bool, fit: bool = True) -> list[Series]:
+    mean = Series("mean, 95% band", _NOTHING, _NOTHING, "muted", low=_NOTHING)
+    return [mean] * band + [_FIT_KEY] * fit + [TIES_KEY] * ties
+
+
+def _series(times: Times, options: Options, label: str, colour: str, op: str) -> list[Series]:
+    """The mean, the fitted line, and the ties unless they are left out."""
+    curve = curve_series(times.without_ties(), options.predictor, label, colour)
+    ties = ties_series(times, options.predictor, label, colour, op)
+    return [*curve, *[ties] * (not options.leave_out_ties)]
+
+
+def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
+    label, count = _label(networks), len(networks.times.rows)
+    series = _series(times, options, label, networks.code, networks.settings.operation)
+    empty = "No right answer to these problems" if np.isnan(times.rows).all() else ""
+    return Plot(
+        label, size_axis(options.predictor), Axis("time (steps)"), [] if empty else series,
+        note=f"{counted(count, 'network')}; {stats.percent(networks.accuracy)} right",
+        swatch=networks.code, empty=empty,
+    )  # fmt: skip
+
+
+def _same_span(*plots: Plot) -> Group:
+    """Side by side, over the same sizes."""
+    sizes = np.concatenate([_NOTHING, *(series.x for plot in plots for series in plot.series)])
+    span = (float(sizes.min()), float(sizes.max())) if len(sizes) else None
+    return row(*(replace(plot, x=replace(plot.x, span=span)) for plot in plots))
+
+
+def _who(table: HumanTable) -> str:
+    people = {None: "Means", 1: "1 person"}.get(table.people, f"{table.people} people")
+    return f"{people}; {counted(len(table.operands), 'problem')}"
+
+
+def _method(table: HumanTable) -> str:
+    """How the numbers came about, or why some are missing."""
+    words = "Size r and slope leave out ties; ties are set against other problems of their sum."
+    if table.by_person is None:
+        return f"{words} The table holds only means, so people have no band."
+    if len(table.by_person) > MOST_RESAMPLED:
+        return f"{words} Over {MOST_RESAMPLED:,} people get no band."
+    if len(table.by_person) == 1:
+        return f"{words} One person has no band."
+    return f"{words} Bands and brackets: 95%, over people or networks."
+
+
+def _recorded(networks: Networks) -> dict[str, object]:
+    return {"preset": networks.settings.preset, **networks.settings.values()}
+
+
+def _plot(table: HumanTable, options: Options) -> Plot:
+    plot = people_plot(table, options.predictor, options.leave_out_ties)
+    return replace(plot, note=_who(table))
+
+
+def _has_ties(times: Times, options: Options) -> bool:
+    return bool(stats.is_tie(times.operands).any()) and not options.leave_out_ties
+
+
+def alone_figure(table: HumanTable, options: Options, remark: str = "") -> Figure:
+    plot = _plot(table, options)
+    task = describe_people(table).partition(";")[0]
+    if len(table.operands) > MOST_PROBLEMS:
+        return Figure(
+            "people",
+            _TITLE,
+            f"{plot.empty}.",
+            plot,
+            credit=f"{remark} {task}. {table.credit}.".strip(),
+        )
+    times = people_times(table)
+    rows = [[table.title, *_cells(effects(times, options.predictor), "ms")]]
+    return Figure(
+        "people", _TITLE, _findings(rows), _with_table(plot, rows, ["text"]),
+        credit=" ".join(filter(None, [remark, _method(table), f"{task}. {table.credit}."])),
+        key=_key(_has_ties(times, options), len(times.rows) > 1),
+    )  # fmt: skip
+
+
+def table_figure(table: HumanTable, networks: Networks | None, options: Options) -> Figure:
+    if networks is None or options.arrangement == "alone":
+        return alone_figure(table, options)
+    model = match_people(networks.times, table).model
+    if not len(model.operands):
+        return alone_figure(table, options, "The networks know none of these problems.")
+    whole, table = table, narrowed(table, model.operands)
+    people, label = people_times(table), _label(networks)
+    match = match_people(networks.times, table, options.leave_out_ties)
+    fit = f"The r with people rests on {counted(match.n, 'problem')}"
+    fit += ", without ties." if options.leave_out_ties else ", ties included."
+    if dropped := len(whole.operands) - len(table.operands):
+        fit += f" Left out, as the networks never learn them: {counted(dropped, 'problem')}."
+    overlay = options.arrangement == "overlay"
+    plots: Plot | Group
+    if overlay:
+        series = []
+        for times, name, colour in ((people, table.title, "text"), (model, label, networks.code)):
+            times = times.without_ties() if options.leave_out_ties else times
+            mean, _, *ties = _series(times.z_scores(), options, name, colour, table.operation)
+            series += [mean, *ties]
+        plots = Plot(
+            "People and networks", size_axis(options.predictor), Axis("time (z-score)"), series,
+            note="Each is scaled to its own mean and spread", legend=True,
+        )  # fmt: skip
+    else:
+        plots = _same_span(_plot(table, options), _networks_plot(networks, model, options))
+    rows = [
+        [table.title, *_cells(effects(people, options.predictor), "ms"), ""],
+        [code_title(networks.code), *_cells(effects(model, options.predictor), "steps")],
+    ]
+    rows[1].append(match.r().text())
+    band = max(len(people.rows), len(model.rows)) > 1
+    return Figure(
+        "people-and-networks", _TITLE, f"{_findings(rows)} {fit}",
+        _with_table(plots, rows, ["text", networks.code]), f"{networks.origin}.",
+        f"{_method(table)} {fit} {describe_people(table)} {table.credit}.",
+        _key(_has_ties(people, options), band, not overlay), _recorded(networks),
+    )  # fmt: skip
+
+
+def _trials_plot(nickname: str, own: OwnEffects) -> Plot:
+    trials = Times(own.operands, own.rt_ms[None])
+    series = []
+    for part, label in ((trials.without_ties(), "trials"), (trials.ties(), "ties")):
+        names = problem_names(part, "addition")
+        marks = Series(label, part.sizes(), part.means, line="none", names=names)
+        series.append(replace(marks, marker="hollow" if label == "ties" else "filled"))
+    if own.slope:
+        series.insert(0, curve_series(trials.without_ties(), "sum", nickname, "text")[1])
+    count = len(own.rt_ms)
+    return Plot(
+        nickname, size_axis("sum"), Axis("time (ms)"), series if count else [],
+        note=f"{counted(count, 'trial')}, a dot for each", swatch="text",
+        empty="" if count else "No trial counts yet",
+    )  # fmt: skip
+
+
+def run_figure(run: Run, own: OwnEffects, networks: Networks | None) -> Figure:
+    """One student's trials, and the networks on the problems of the same form."""
+    found = (own.size_r, own.slope, own.tie_effect)
+    cells = _cells(Effects(*(each or stats.Estimate(np.nan) for each in found)), "ms")
+    rows = [[run.nickname, *(c if e else _TOO_FEW for c, e in zip(cells, found, strict=True))]]
+    plots, colours = [_trials_plot(run.nickname, own)], ["text"]
+    credit = "Only right answers to true equations count. Brackets: 95%, over your trials"
+    if networks:
+        asked = np.array([(item.a, item.b) for item in run.items])
+        model = networks.times.only(among(networks.times.operands, asked))
+        plots.append(_networks_plot(networks, model, Options()))
+        rows.append([code_title(networks.code), *_cells(effects(model), "steps")])
+        colours.append(networks.code)
+        credit += " or over networks. You verified answers; the networks produce them"
+    return Figure(
+        "my-times", _TITLE, _findings(rows), _with_table(_same_span(*plots), rows, colours),
+        f"{networks.origin}." if networks else "", f"{credit}.",
+        _key(True, networks is not None and len(networks.times.rows) > 1),
+        _recorded(networks) if networks else {},
+    )  # fmt: skip
+
+
+def preview_figure(tables: Sequence[HumanTable]) -> Figure:
+    """What an import would add."""
+    plots = [replace(_plot(each, Options()), title=each.operation.capitalize()) for each in tables]
+    description = "; ".join(f"{plot.title}: {plot.note}" for plot in plots)
+    band = any(len(people_times(each).rows) > 1 for each in tables)
+    return Figure(
+        "import", _TITLE, f"{_TITLE} in the files. {description}.", column(*plots),
+        credit=f"{tables[0].credit}.", key=_key(True, band),
+    )  # fmt: skip

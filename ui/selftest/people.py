@@ -1,0 +1,108 @@
+"""People's times: the built-in tables, an import of CSV and xlsx, and the start of a timed test."""
+
+from itertools import product
+from pathlib import Path
+from time import perf_counter
+from typing import cast
+
+from PySide6.QtCore import Qt
+
+from mentalbm.files import csv_text
+from mentalbm.human.forms import PRACTICE
+from mentalbm.human.importing import import_tables
+
+from ..pages.people import PeoplePage
+from ..widgets.timed_test_window import TimedTestWindow
+from ..workspace.timed_test import Pace
+from .driver import Driver, Tour, expect
+
+_TRIALS = 6
+_THINKING = 0.22  # seconds; a faster answer would be cleaned away
+
+
+def _made_up(person: int) -> list[list[object]]:
+    rows: list[list[object]] = [["problem", "rt", "correct"]]
+    for a, b in product(range(2, 10), repeat=2):
+        time = 600 + (20 + 10 * person) * (a + b) - 100 * (a == b)
+        rows.append([f"{a} + {b}", time, int((a, b) != (8, 7))])
+    return rows
+
+
+def _write_class(folder: Path) -> None:
+    from openpyxl import Workbook  # slow to load, and the window never needs it before this
+
+    folder.mkdir(exist_ok=True)
+    (folder / "first.csv").write_text(csv_text(_made_up(1)), encoding="utf-8")
+    book = Workbook()
+    for row in _made_up(3):
+        book.worksheets[0].append(row)
+    book.save(folder / "second.xlsx")
+
+
+def built_in(d: Driver) -> None:
+    """People shows a built-in table beside the networks"""
+    d.open_page("people")
+    people = d.workspace.people
+    if people.networks_from is None:
+        d.click("Train one")
+    d.screenshot("people")
+    figure = cast(PeoplePage, d.window.page).figure
+    expect("r with people" in figure.accessibleDescription(), "networks beside people")
+
+
+def importing(d: Driver) -> None:
+    """A folder with a CSV and an xlsx file imports as one pooled table"""
+    people, folder = d.workspace.people, d.folder / "made-up class"
+    _write_class(folder)
+    people.import_files([folder])
+    d.screenshot("people-import")
+    d.click("Import")
+    d.press(Qt.Key.Key_O, d.window)
+    d.screenshot("people-class")
+    expect(people.table.people == 2, "two people")
+    expect(people.table.rt_ms.max() == 600 + 40 * 17, "their mean time for 8 + 9")
+    people.show(arrangement="beside")
+    people.remove()
+
+
+def _answer(d: Driver, window: TimedTestWindow, seconds: float) -> None:
+    d.wait_until(lambda: window.phase == "problem" and window.stage.painted_at, "an equation", 20)
+    due = perf_counter() + seconds
+    d.wait_until(lambda: perf_counter() > due, "a moment to pass")
+    d.press(Qt.Key.Key_J if window.item.true else Qt.Key.Key_F, window.stage)
+
+
+def timed_test(d: Driver) -> None:
+    """The timed test runs, stops early, and leaves a file that imports"""
+    people = d.workspace.people
+    people.test.pace = Pace(1, 1, 1)
+    d.click("Take the test")
+    cast(PeoplePage, d.window.page).test.nickname.setText("self-test")
+    d.screenshot("people-test")
+    d.click("Start")
+    window = d.window.findChildren(TimedTestWindow)[-1]
+    try:
+        d.wait_until(window.isActiveWindow, "the test's window to get the focus", 20)
+        d.screenshot("people-test-instructions", window)
+        d.click("Start the practice (Space)", window)
+        for _ in PRACTICE:
+            _answer(d, window, 0)
+        d.wait_until(lambda: window.phase == "waiting", "the end of the practice", 20)
+        d.click("Start the test (Space)", window)
+        for _ in range(_TRIALS):
+            _answer(d, window, _THINKING)
+        d.wait_until(lambda: window.phase == "problem", "an equation", 20)
+        d.screenshot("people-test-equation", window)
+    finally:
+        d.press(Qt.Key.Key_Escape, window)
+        people.test.pace = Pace()
+    d.screenshot("people-test-result")
+    result = people.test.result
+    expect(result and len(result.run.trials) == len(PRACTICE) + _TRIALS, "every answer kept")
+    saved = import_tables([result.run.path] if result else [])[0]
+    expect(saved.rt_ms.tolist() == people.table.rt_ms.tolist(), "the file to hold the same times")
+    people.remove()
+    people.show_view("data")
+
+
+TOUR = Tour(5, [built_in, importing, timed_test])

@@ -27,7 +27,8 @@ class Networks:
     settings: Settings
     times: Times
     accuracy: float
-    origin: str  # says which networks they are
+    name: str  # in a few words
+    origin: str  # with their settings and seeds
 
     @property
     def partial(self) -> bool:
@@ -45,15 +46,16 @@ class Networks:
         ]
         times = Times(group.task.operands, np.array([each.times for each in recalls]))
         accuracy = float(np.mean([each.accuracy for each in recalls]))
-        origin = f"{name}: {replace(study.plan, settings=settings).describe()}"
-        return Networks(code, settings, times, accuracy, origin)
+        origin = f"{name}; {replace(study.plan, settings=settings).describe()}"
+        return Networks(code, settings, times, accuracy, f"{len(recalls)} from {name}", origin)
 
     @staticmethod
     def of_live(history: History) -> "Networks":
         network, recall = history.network, history.recall
         origin = f"{network.settings.describe()}; seed {network.seed}; epoch {network.epoch}"
         times = Times(network.task.operands, recall.times[None])
-        return Networks(network.code, network.settings, times, recall.accuracy, origin)
+        name = "The live network"
+        return Networks(network.code, network.settings, times, recall.accuracy, name, origin)
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,12 @@ def effects(times: Times, predictor: str = "sum") -> Effects:
     return Effects(
         rest.size_r(predictor), rest.slope(predictor), stats.estimate(tie_effect, times.rows)
     )
+
+
+def people_effects(times: Times, predictor: str = "sum") -> Effects:
+    """With no interval for r: resampling noisy people adds noise, and so lowers nearly every r."""
+    found = effects(times, predictor)
+    return replace(found, size_r=Estimate(found.size_r.value))
 
 
 def people_times(table: HumanTable) -> Times:

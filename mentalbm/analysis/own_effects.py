@@ -51,8 +51,9 @@ def own_effects(trials: Iterable[Trial], rule: Cleaning | None = None) -> OwnEff
         )  # fmt: skip
     else:
         size_sentence = (
-            f"Too few trials to say whether larger sums take you longer: {len(times)} count, over "
-            f"{len(set(sums))} sums. It takes {FEWEST_NON_TIES} over {FEWEST_SUMS}, without ties."
+            "Too few trials to say whether larger sums take you longer: it takes "
+            f"{FEWEST_NON_TIES} besides ties, over {FEWEST_SUMS} different sums, "
+            f"and you have {len(times)} over {len(set(sums))}."
         )
     if slope and len(tie_times) >= FEWEST_TIES:
         tie_effect = _tie_effect(sums, times, operands[ties].sum(axis=1), tie_times)
@@ -61,11 +62,8 @@ def own_effects(trials: Iterable[Trial], rule: Cleaning | None = None) -> OwnEff
             tie_effect, "ties took you longer", "you were faster on ties",
         )  # fmt: skip
     else:
-        tie_sentence = (
-            f"Too few trials to say whether you are faster on ties: {len(tie_times)} ties and "
-            f"{len(times)} other problems count. It takes {FEWEST_TIES} ties, and "
-            f"{FEWEST_NON_TIES} others over {FEWEST_SUMS} sums."
-        )
+        lacking = f": it takes {FEWEST_TIES} ties, and you have {len(tie_times)}" if slope else ""
+        tie_sentence = f"Too few trials to say whether you are faster on ties{lacking}."
     return OwnEffects(
         frozen(operands), frozen(rt_ms), left_out, slope, size_r, tie_effect,
         size_sentence, tie_sentence,

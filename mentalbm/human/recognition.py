@@ -195,7 +195,8 @@ class _Recogniser:
             return
         typical = float(np.median(times))
         likely = "s" if typical < _SECONDS_BELOW else "ms" if typical >= _MILLISECONDS_FROM else ""
-        if self.choices.unit or (stated and likely in (stated, "")):
+        # Our own files are in the unit that they name, however a student hammered the keys.
+        if self.choices.unit or (stated and (self.found.own_test or likely in (stated, ""))):
             self.found.unit = stated
         elif likely and not stated and typical < 100_000:
             self.found.unit = likely

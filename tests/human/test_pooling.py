@@ -66,3 +66,10 @@ def test_a_run_in_memory_is_its_file(tmp_path):
     ours, (theirs,) = run_table(run), import_tables([run.path])
     for column in ("operands", "rt_ms", "n", "error_rate", "by_person"):
         np.testing.assert_array_equal(getattr(ours, column), getattr(theirs, column))
+
+
+def test_a_student_who_hammered_the_keys_raises_no_question(tmp_path):
+    run = Run(tmp_path, "hasty", "short")
+    for item in run.items:
+        run.record(Trial(item, True, 20))
+    assert import_tables([run.path, student(tmp_path, 0).path])[0].people == 1

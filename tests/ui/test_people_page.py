@@ -62,7 +62,7 @@ def from_menu(driver, title):
 def test_built_in_tables_alone_and_beside_networks(driver, window, people):
     driver.open_page("people")
     page, w = window.page, window.workspace
-    assert "size r +0.76, slope +90 ms, tie effect -587 ms" in page.figure.accessibleDescription()
+    assert [row[1] for row in people.shown["data"].numbers[1:]] == ["+0.76", "+90 ms", "-587 ms"]
     for table in builtin_tables():
         assert table.credit in page.figure.figure.credit
         driver.press(Qt.Key.Key_Down)
@@ -74,7 +74,7 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people):
     w.studies.set_networks(2)
     w.studies.run()
     driver.wait_until_idle()
-    assert page.figure.figure.caption.startswith("Study 1")
+    assert page.figure.figure.caption.endswith("Study 1; standard; seeds 0-1.")
     before = page.figure.accessibleDescription()
     w.change_settings({"settle_rate": 0.5})
     driver.wait_until_idle()
@@ -87,7 +87,7 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people):
     driver.click("Train one")
     driver.wait_until_idle()
     assert w.training.network.settings.operation == "multiplication"
-    assert "partial table" in page.figure.figure.content.parts[0].parts[1].title
+    assert "partial table" in page.figure.figure.content.parts[1].title
 
 
 def test_a_class_is_pooled_and_added_to(driver, window, people, answers, tmp_path):
@@ -100,7 +100,7 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, answers, tmp_pat
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     driver.wait_until_idle()
     assert (people.table.people, people.table.rt_ms[0], len(edits)) == (2, 720, 1)
-    curve = window.page.figure.figure.content.parts[0].series[0]
+    curve = window.page.figure.figure.content.series[0]
     assert (curve.low[0], curve.y[0], curve.high[0]) == pytest.approx((650, 750, 850))
 
     write(folder / "cy.csv", 1201)
@@ -114,7 +114,7 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, answers, tmp_pat
 
 
 def test_an_ambiguous_file_is_asked_about(driver, window, people, tmp_path):
-    header = "problem,first_rt,correct,second_rt"
+    header = "problem,first_rt,correct,late_rt"
     paths = [write(tmp_path / f"{n}.csv", base, header) for n, base in enumerate((500, 700))]
     shown = preview(driver, *paths)
     assert "Which column holds the reaction time?" in shown.question.text.text()
@@ -128,8 +128,7 @@ def test_an_ambiguous_file_is_asked_about(driver, window, people, tmp_path):
     assert window.focusWidget() is shown.accept_button
     assert people.importing.preview.tables[0].rt_ms[0] == 720
     driver.click("Change this file only")
-    choose(driver, shown.form.choices["rt"], "second_rt")
-    print(people.importing.preview, people.importing._per_file)
+    choose(driver, shown.form.choices["rt"], "late_rt")
     assert people.importing.preview.tables[0].rt_ms[0] == (2002 + 820) / 2
 
 
@@ -214,7 +213,7 @@ def test_a_name_stays_text_in_exports(driver, window, people, answers, tmp_path)
     [
         (range(20, 24), "know none of these problems"),
         (range(7, 12), "never learn them: 16 problems"),
-        (range(3, 4), "rests on 1 problem,"),
+        (range(3, 4), "One person answered"),
         (range(10, 111), "know none of these problems"),
     ],
 )
@@ -240,7 +239,7 @@ def test_tables_that_hardly_meet_the_networks(driver, window, people, tmp_path, 
 @pytest.mark.parametrize("projector", [False, True])
 def test_controls_are_named_and_fit_a_small_window(driver, window, people, tmp_path, projector):
     keep(driver, write(tmp_path / f"{'long name ' * 7}.csv"))
-    preview(driver, write(tmp_path / "b.csv", header="problem,first_rt,correct,second_rt"))
+    preview(driver, write(tmp_path / "b.csv", header="problem,first_rt,correct,late_rt"))
     window.look.set_projector(projector)
     window.showNormal()
     window.resize(1024, 768)

@@ -14,6 +14,7 @@ from mentalbm.analysis.beside import (
     among,
     effects,
     narrowed,
+    people_effects,
     people_times,
 )
 from mentalbm.analysis.curves import Times, match_people
@@ -24,15 +25,15 @@ from mentalbm.human.table import HumanTable
 
 from .naming import code_title, counted
 from .people import TIES_KEY, curve_series, people_plot, problem_names, size_axis, ties_series
-from .spec import Axis, Figure, Group, Plot, Series, Table, column, row
+from .spec import Axis, Figure, Group, Plot, Series, column, row
 
 ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "People alone"}
 _TITLE = "Reaction time by problem size"
 _NOTHING = np.empty(0)
 _FIT_KEY = Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed")
-_HEADER = ("whose", "size r", "slope", "tie effect", "r with people")
+_MEASURES = ("Size r, without ties", "Slope, without ties", "Tie effect", "r with people")
 _TOO_FEW = "too few trials"
-_LONGEST_IN_TABLE = 22  # characters of a name
+_LONGEST_IN_TABLE = 18  # characters of a name
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class Options:
     arrangement: str = "beside"
     predictor: str = "sum"
     leave_out_ties: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    figure: Figure
+    numbers: Sequence[Sequence[str]] = ()  # a row for each measure, under a row of names
 
 
 def _label(networks: Networks) -> str:
@@ -58,18 +65,29 @@ def _cells(found: Effects, unit: str) -> list[str]:
     return [found.size_r.text(), *with_units]
 
 
-def _findings(rows: Sequence[Sequence[str]]) -> str:
-    said = [
-        f"{who}: " + ", ".join(f"{h} {c}" for h, c in zip(_HEADER[1:], cells, strict=False) if c)
-        for who, *cells in rows
-    ]
-    return f"{_TITLE}. {'; '.join(said)}."
-
-
-def _with_table(plots: Plot | Group, rows: list[list[str]], colours: list[str]) -> Group:
-    body = [[_short(who), *rest] for who, *rest in rows]
-    table = Table("", [_HEADER[: len(rows[0])], *body], colours)
-    return column(plots, table, weights=(8, 1 + len(rows)))
+def _shown(
+    name: str,
+    content: Plot | Group,
+    columns: list[list[str]],
+    credit: str,
+    key: list[Series],
+    networks: Networks | None = None,
+) -> Shown:
+    """Each column is a name and its measures. An export has them in its caption."""
+    findings = " ".join(
+        f"{who}: "
+        + "; ".join(f"{m.lower()}: {c}" for m, c in zip(_MEASURES, cells, strict=False) if c)
+        + "."
+        for who, *cells in columns
+    )
+    caption = f"{findings} Networks: {networks.origin}." if networks else findings
+    recorded = (
+        {"preset": networks.settings.preset, **networks.settings.values()} if networks else {}
+    )
+    figure = Figure(name, _TITLE, f"{_TITLE}. {findings}", content, caption, credit, key, recorded)
+    named = [[_short(who), *cells] for who, *cells in columns]
+    corner = "[95% interval]" if any("[" in cell for each in columns for cell in each[1:]) else ""
+    return Shown(figure, list(zip([corner, *_MEASURES], *named, strict=False)))
 
 
 def _key(ties: bool, band: bool, fit: bool = True) -> list[Series]:
@@ -85,12 +103,12 @@ def _series(times: Times, options: Options, label: str, colour: str, op: str) ->
 
 
 def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
-    label, count = _label(networks), len(networks.times.rows)
+    label = _label(networks)
     series = _series(times, options, label, networks.code, networks.settings.operation)
     empty = "No right answer to these problems" if np.isnan(times.rows).all() else ""
     return Plot(
         label, size_axis(options.predictor), Axis("time (steps)"), [] if empty else series,
-        note=f"{counted(count, 'network')}; {stats.percent(networks.accuracy)} right",
+        note=f"{networks.name}; {stats.percent(networks.accuracy)} right",
         swatch=networks.code, empty=empty,
     )  # fmt: skip
 
@@ -107,20 +125,17 @@ def _who(table: HumanTable) -> str:
     return f"{people}; {counted(len(table.operands), 'problem')}"
 
 
-def _method(table: HumanTable) -> str:
-    """How the numbers came about, or why some are missing."""
-    words = "Size r and slope leave out ties; ties are set against other problems of their sum."
+def _band(table: HumanTable) -> str:
+    """What the band is over, or why there is none."""
     if table.by_person is None:
-        return f"{words} The table holds only means, so people have no band."
+        return "The table holds only means, so people have no band."
     if len(table.by_person) > MOST_RESAMPLED:
-        return f"{words} Over {MOST_RESAMPLED:,} people get no band."
-    if len(table.by_person) == 1:
-        return f"{words} One person has no band."
-    return f"{words} Bands and brackets: 95%, over people or networks."
-
-
-def _recorded(networks: Networks) -> dict[str, object]:
-    return {"preset": networks.settings.preset, **networks.settings.values()}
+        return f"Over {MOST_RESAMPLED:,} people get no band."
+    return (
+        "One person has no band."
+        if len(table.by_person) == 1
+        else "Their band is a bootstrap over people."
+    )
 
 
 def _plot(table: HumanTable, options: Options) -> Plot:
@@ -132,39 +147,29 @@ def _has_ties(times: Times, options: Options) -> bool:
     return bool(stats.is_tie(times.operands).any()) and not options.leave_out_ties
 
 
-def alone_figure(table: HumanTable, options: Options, remark: str = "") -> Figure:
+def _alone(table: HumanTable, options: Options, remark: str = "") -> Shown:
     plot = _plot(table, options)
-    task = describe_people(table).partition(";")[0]
+    credit = f"{remark} {describe_people(table).partition(';')[0]}. {table.credit}.".strip()
     if len(table.operands) > MOST_PROBLEMS:
-        return Figure(
-            "people",
-            _TITLE,
-            f"{plot.empty}.",
-            plot,
-            credit=f"{remark} {task}. {table.credit}.".strip(),
-        )
+        return Shown(Figure("people", _TITLE, f"{plot.empty}.", plot, credit=credit))
     times = people_times(table)
-    rows = [[table.title, *_cells(effects(times, options.predictor), "ms")]]
-    return Figure(
-        "people", _TITLE, _findings(rows), _with_table(plot, rows, ["text"]),
-        credit=" ".join(filter(None, [remark, _method(table), f"{task}. {table.credit}."])),
-        key=_key(_has_ties(times, options), len(times.rows) > 1),
-    )  # fmt: skip
+    columns = [[table.title, *_cells(people_effects(times, options.predictor), "ms")]]
+    key = _key(_has_ties(times, options), len(times.rows) > 1)
+    return _shown("people", plot, columns, f"{credit} {_band(table)}", key)
 
 
-def table_figure(table: HumanTable, networks: Networks | None, options: Options) -> Figure:
+def show_table(table: HumanTable, networks: Networks | None, options: Options) -> Shown:
     if networks is None or options.arrangement == "alone":
-        return alone_figure(table, options)
+        return _alone(table, options)
     model = match_people(networks.times, table).model
     if not len(model.operands):
-        return alone_figure(table, options, "The networks know none of these problems.")
+        return _alone(table, options, "The networks know none of these problems.")
     whole, table = table, narrowed(table, model.operands)
     people, label = people_times(table), _label(networks)
     match = match_people(networks.times, table, options.leave_out_ties)
-    fit = f"The r with people rests on {counted(match.n, 'problem')}"
-    fit += ", without ties." if options.leave_out_ties else ", ties included."
+    remark = ""
     if dropped := len(whole.operands) - len(table.operands):
-        fit += f" Left out, as the networks never learn them: {counted(dropped, 'problem')}."
+        remark = f" Left out, as the networks never learn them: {counted(dropped, 'problem')}."
     overlay = options.arrangement == "overlay"
     plots: Plot | Group
     if overlay:
@@ -175,22 +180,18 @@ def table_figure(table: HumanTable, networks: Networks | None, options: Options)
             series += [mean, *ties]
         plots = Plot(
             "People and networks", size_axis(options.predictor), Axis("time (z-score)"), series,
-            note="Each is scaled to its own mean and spread", legend=True,
+            note=f"Each on its own scale. {_who(table)}. {networks.name}.", legend=True,
         )  # fmt: skip
     else:
         plots = _same_span(_plot(table, options), _networks_plot(networks, model, options))
-    rows = [
-        [table.title, *_cells(effects(people, options.predictor), "ms"), ""],
+    columns = [
+        [table.title, *_cells(people_effects(people, options.predictor), "ms"), ""],
         [code_title(networks.code), *_cells(effects(model, options.predictor), "steps")],
     ]
-    rows[1].append(match.r().text())
-    band = max(len(people.rows), len(model.rows)) > 1
-    return Figure(
-        "people-and-networks", _TITLE, f"{_findings(rows)} {fit}",
-        _with_table(plots, rows, ["text", networks.code]), f"{networks.origin}.",
-        f"{_method(table)} {fit} {describe_people(table)} {table.credit}.",
-        _key(_has_ties(people, options), band, not overlay), _recorded(networks),
-    )  # fmt: skip
+    columns[1].append(f"{match.r().text()}, n = {match.n}")
+    credit = f"{describe_people(table)} {table.credit}. {_band(table)}{remark}"
+    key = _key(_has_ties(people, options), max(len(people.rows), len(model.rows)) > 1, not overlay)
+    return _shown("people-and-networks", plots, columns, credit, key, networks)
 
 
 def _trials_plot(nickname: str, own: OwnEffects) -> Plot:
@@ -210,26 +211,21 @@ def _trials_plot(nickname: str, own: OwnEffects) -> Plot:
     )  # fmt: skip
 
 
-def run_figure(run: Run, own: OwnEffects, networks: Networks | None) -> Figure:
+def show_run(run: Run, own: OwnEffects, networks: Networks | None) -> Shown:
     """One student's trials, and the networks on the problems of the same form."""
     found = (own.size_r, own.slope, own.tie_effect)
     cells = _cells(Effects(*(each or stats.Estimate(np.nan) for each in found)), "ms")
-    rows = [[run.nickname, *(c if e else _TOO_FEW for c, e in zip(cells, found, strict=True))]]
-    plots, colours = [_trials_plot(run.nickname, own)], ["text"]
-    credit = "Only right answers to true equations count. Brackets: 95%, over your trials"
+    columns = [[run.nickname, *(c if e else _TOO_FEW for c, e in zip(cells, found, strict=True))]]
+    plots = [_trials_plot(run.nickname, own)]
+    credit = "Only right answers to true equations count."
     if networks:
         asked = np.array([(item.a, item.b) for item in run.items])
         model = networks.times.only(among(networks.times.operands, asked))
         plots.append(_networks_plot(networks, model, Options()))
-        rows.append([code_title(networks.code), *_cells(effects(model), "steps")])
-        colours.append(networks.code)
-        credit += " or over networks. You verified answers; the networks produce them"
-    return Figure(
-        "my-times", _TITLE, _findings(rows), _with_table(_same_span(*plots), rows, colours),
-        f"{networks.origin}." if networks else "", f"{credit}.",
-        _key(True, networks is not None and len(networks.times.rows) > 1),
-        _recorded(networks) if networks else {},
-    )  # fmt: skip
+        columns.append([code_title(networks.code), *_cells(effects(model), "steps")])
+        credit += " You verified answers; the networks produce them."
+    key = _key(True, networks is not None and len(networks.times.rows) > 1)
+    return _shown("my-times", _same_span(*plots), columns, credit, key, networks)
 
 
 def preview_figure(tables: Sequence[HumanTable]) -> Figure:

@@ -15,6 +15,7 @@ from ..figures.beside import ARRANGEMENTS
 from ..figures.naming import code_title
 from ..look import Look
 from ..widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
+from ..widgets.effects_table import EffectsTable
 from ..widgets.import_preview import ImportPreview
 from ..widgets.layouts import across, down, flowing, holding, together
 from ..widgets.messages import Banner
@@ -81,7 +82,9 @@ class PeoplePage(Page):
         self.ties = check_box("Leave out ties", lambda on: people.show(leave_out_ties=on))
         size = together(label("Size"), self.predictor)
         options = flowing(self.arrangement, size, self.ties, None)
-        return holding(down(across((self.table, 1), self.more), (self.figure, 1), options, gap=5))
+        self.numbers = EffectsTable()
+        top = across((self.table, 1), self.more)
+        return holding(down(top, (self.figure, 1), self.numbers, options, gap=5))
 
     def first_control(self) -> QWidget:
         if self._people.view == "import":
@@ -164,8 +167,9 @@ class PeoplePage(Page):
             self.arrangement.display(options.arrangement)
             self.predictor.display(options.predictor)
             self.ties.setChecked(options.leave_out_ties)
-            if (figure := people.figures.get("data")) is not self.figure.figure:
-                self.figure.display(figure)
+            if (shown := people.shown.get("data")) and shown.figure is not self.figure.figure:
+                self.figure.display(shown.figure)
+                self.numbers.display(shown.numbers)
         if strands_focus:
             self.first_control().setFocus()
 

@@ -45,6 +45,16 @@ def _captioned(title: str, control: QWidget) -> QWidget:
     return holding(down(label(title, "small"), control, gap=1))
 
 
+def _fit_titles(choice: Choice) -> None:
+    """As wide as the chosen title, and a list as wide as the longest, within reason."""
+    metrics = choice.fontMetrics()
+    letters = metrics.horizontalAdvance(choice.currentText()) // metrics.horizontalAdvance("X")
+    choice.setMinimumContentsLength(min(max(letters, 9), 24))
+    choice.updateGeometry()
+    view = choice.view()
+    view.setMinimumWidth(min(view.sizeHintForColumn(0) + 2 * metrics.height(), 600))
+
+
 def _state(reading: Reading) -> str:
     if reading.question or reading.error:
         return "needs an answer" if reading.question else "cannot be read"
@@ -182,6 +192,8 @@ class ImportForm(QFrame):
         sheets = {sheet.name: sheet.name or "" for sheet in reading.file.sheets}
         self.choices["sheet"].offer({None: "automatic", **sheets, ALL_SHEETS: "all sheets"})
         self.choices["sheet"].display(chosen.sheet)
+        for choice in self.choices.values():
+            _fit_titles(choice)
         self._again.setEnabled(chosen != Choices())
         self._columns.setVisible(bool(reading.file.sheets))
         self._show_cells()

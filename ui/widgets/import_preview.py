@@ -136,8 +136,9 @@ def _summary(preview: Preview) -> str:
         words.append(f"Left out: {describe_counts(preview.left_out)}.")
     if skipped := sum(bool(each.skipped) for each in preview.readings):
         words.append(f"Skipped {counted(skipped, 'file')}; choose one above to see why.")
+    results = []
     for table in preview.tables:
         people = {None: "", 1: ", 1 person"}.get(table.people, f", {table.people} people")
         problems = counted(len(table.rt_ms), f"{table.operation} problem")
-        words.append(f"The table will have {problems}{people}.")
-    return " ".join(words)
+        results.append(f"{problems}{people}")
+    return " ".join([*words, f"Result: {'; '.join(results)}."])

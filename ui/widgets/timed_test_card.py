@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.human import forms
 from mentalbm.human.preview import describe_counts
-from mentalbm.human.records import FALSE_EQUATION, PRACTICE
+from mentalbm.human.records import PRACTICE
 from mentalbm.human.run import LONGEST_NICKNAME
 
 from .. import dialogs
@@ -17,6 +17,7 @@ from ..look import Look
 from ..workspace import Workspace
 from ..workspace.timed_test import Result
 from .controls import Button, Choice, Field, frame, label
+from .effects_table import EffectsTable
 from .figure_view import FigureView
 from .layouts import across, down, flowing, holding, scrolling, together
 from .messages import Banner
@@ -51,22 +52,24 @@ class TimedTestCard(QWidget):
         self.counts = label(role="small", wrap=True)
         self.trouble = Banner()
         # A field, since a long path cannot wrap, and so that it can be copied.
-        self.place = Field("Where your results are saved", 10)
+        self.place = Field("Where your results are saved", 22)
         self.place.setReadOnly(True)
         self._saved_in = label()
         self.copy_button = Button("Save a copy to hand in…", self._save_copy, icon="export")
-        show = Button("Open the folder", self._open_folder)
+        self._show = Button("Open the folder", self._open_folder)
         self.states = QStackedWidget()
         self.states.addWidget(self._introduction())
-        self.states.addWidget(holding(down(self.findings, (figure, 1), self.counts, gap=5)))
-        self._footer = flowing(self.copy_button, show, None)
+        self.numbers = EffectsTable()
+        result = down(self.findings, (figure, 1), self.numbers, self.counts, gap=5)
+        self.states.addWidget(holding(result))
+        self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        footer = flowing(together(self._saved_in, self.place), self._show, self.copy_button)
         self.setLayout(
             down(
                 flowing(nickname, self.form, self.start_button, None),
                 self.trouble,
                 (self.states, 1),
-                across(self._saved_in, (self.place, 1), gap=5),
-                self._footer,
+                footer,
                 gap=5,
             )
         )
@@ -85,7 +88,9 @@ class TimedTestCard(QWidget):
         )
         lines.addWidget(label(privacy, "muted", wrap=True))
         card = frame("card")
-        card.setLayout(down(scrolling(down(lines, None, margin=18), "About the test"), margin=2))
+        self._lines = holding(lines)
+        middle = down(None, across(None, (self._lines, 100), None), None, margin=18)
+        card.setLayout(down(scrolling(middle, "About the test"), margin=2))
         return card
 
     def start(self) -> None:
@@ -101,7 +106,6 @@ class TimedTestCard(QWidget):
     def _finish(self) -> None:
         self._test.end()
         self.refresh()
-        # A key that is still down, or a late Space, must not start another run.
         self.window().activateWindow()
         (self.copy_button if self._test.result else self.start_button).setFocus()
 
@@ -117,9 +121,10 @@ class TimedTestCard(QWidget):
 
     def refresh(self) -> None:
         result = self._test.result
+        self._lines.setMaximumWidth(self._look.theme.px(44))
         self.states.setCurrentIndex(int(result is not None))
         self.copy_button.setVisible(result is not None)
-        self._footer.setVisible(result is not None or self._folder().is_dir())
+        self._show.setVisible(self._folder().is_dir())
         self._saved_in.setText("Saved as" if result else "Saves in")
         self.place.display(str(result.run.path if result else self._folder()))
         self.start_button.present("Start again" if result else "Start", "play")
@@ -130,7 +135,9 @@ class TimedTestCard(QWidget):
         if result:
             self.findings.setText(f"{result.effects.size_sentence} {result.effects.tie_sentence}")
             self.counts.setText(_counts(result))
-            self._figure.display(self._workspace.people.figures.get("test"))
+            shown = self._workspace.people.shown.get("test")
+            self._figure.display(shown.figure if shown else None)
+            self.numbers.display(shown.numbers if shown else ())
 
 
 def _counts(result: Result) -> str:
@@ -138,5 +145,4 @@ def _counts(result: Result) -> str:
     early = f"Stopped after {len(trials)} of {total}. " * (len(trials) < total)
     right = f"{sum(each.correct for each in trials)} of {len(trials)} right. " * bool(trials)
     left_out = {why: n for why, n in result.effects.left_out.items() if why != PRACTICE}
-    left_out = dict(sorted(left_out.items(), key=lambda pair: pair[0] != FALSE_EQUATION))
     return f"{early}{right}" + f"Left out: {describe_counts(left_out)}." * bool(left_out)

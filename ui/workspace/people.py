@@ -15,8 +15,7 @@ from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.cells import printable
 from mentalbm.human.table import HumanTable, table_rows
 
-from ..figures.beside import ARRANGEMENTS, Options, run_figure, table_figure
-from ..figures.spec import Figure
+from ..figures.beside import ARRANGEMENTS, Options, Shown, show_run, show_table
 from .importing import Importing
 from .timed_test import TimedTest
 
@@ -36,7 +35,7 @@ class People:
         self.options = Options()
         self.importing = Importing(workspace)
         self.test = TimedTest(workspace)
-        self.figures: dict[str, Figure] = {}  # by view, as the worker last made them
+        self.shown: dict[str, Shown] = {}  # by view, as the worker last made them
         self._asked: dict[str, object] = {}
         workspace.changed.connect(self._follow)
 
@@ -173,12 +172,12 @@ class People:
         view = self.view
         if self._workspace.page != "people" or self.test.running:
             return
-        build: Callable[[Networks | None], Figure]
+        build: Callable[[Networks | None], Shown]
         if view == "data":
             subject: object = (self.table, self.options)
-            build = partial(table_figure, self.table, options=self.options)
+            build = partial(show_table, self.table, options=self.options)
         elif view == "test" and (result := self.test.result):
-            subject, build = result, partial(run_figure, result.run, result.effects)
+            subject, build = result, partial(show_run, result.run, result.effects)
         else:
             return
         find, arguments = self._networks()
@@ -188,8 +187,8 @@ class People:
                 (self, view), lambda: build(find(*arguments)), partial(self._show, view)
             )
 
-    def _show(self, view: str, figure: Figure) -> None:
-        self.figures[view] = figure
+    def _show(self, view: str, shown: Shown) -> None:
+        self.shown[view] = shown
         self._workspace.changed.emit("people")
 
     def _announce(self, edited: bool = False) -> None:

@@ -55,7 +55,7 @@ class TimedTest:
         w.worker.hold_all(False)
         if run and run.trials:
             self.result = Result(run, own_effects(run.trials))
-            w.people.figures.pop("test", None)
+            w.people.shown.pop("test", None)
             if table := run_table(run):
                 w.people.add(table)
         elif run:

@@ -28,7 +28,7 @@ def cores() -> int:
 
 
 def run_in_processes(jobs: Sequence[Job[T]]) -> Generator[list[T], None, None]:
-    """As `run_together`, on every core. A job is a picklable call that returns the iterator."""
+    """As `run_together`, on every core. A job is a `partial` of one of `cargo.JOBS`."""
     waiting = deque(jobs)
 
     def feed(child: Child) -> Iterator[T | None]:

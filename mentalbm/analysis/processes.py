@@ -5,26 +5,27 @@ window. `multiprocessing` is not used because its children run the caller's scri
 breaks one that has no `__main__` guard.
 
 The child works only when asked and ends when its pipe closes, so it rests when its parent
-pauses and cannot outlive it. Pickles pass through these two private pipes and nowhere else.
+pauses and cannot outlive it. Only plain data passes through the pipes: see messages.py.
 """
 
-import copyreg
 import io
 import os
-import pickle
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from time import monotonic
-from types import MappingProxyType
 from typing import IO, Any, TypeVar
+
+from mentalbm.analysis.messages import Messages, NotListedError
 
 T = TypeVar("T")
 
 Job = Callable[[], Iterator[T | None]]
+_Failure = tuple[Exception, str]  # and its traceback
 
 CHILD_FLAG = "--internal-child-process"  # how a frozen app starts itself as a child
 SLICE = 0.04  # seconds of work for each request
@@ -53,7 +54,7 @@ class Child:
         self._serving: bool | None = None  # not known until it has greeted us
 
     def run(self, job: Job[T]) -> Iterator[T | None]:
-        """What `job()` yields, with fewer Nones. The job and its items must be picklable."""
+        """What `job()` yields, with fewer Nones. cargo.py must list the job and its items."""
         if self._process is None:
             yield from job()
             return
@@ -69,17 +70,19 @@ class Child:
             _send(requests, job)
             while True:
                 _send(requests, None)  # one request ahead, so that the child never waits for us
-                items, finished, error = pickle.load(replies)
+                items, finished, failure = _messages().read(replies)
                 yield from items
                 if finished:
-                    pickle.load(replies)  # the empty reply to the request ahead
+                    _messages().read(replies)  # the empty reply to the request ahead
                     break
                 yield None
-        except (OSError, EOFError, pickle.UnpicklingError) as cause:
+        except (OSError, EOFError) as cause:
             raise ChildProcessError(
                 "A training process ended unexpectedly. The computer may be out of memory."
             ) from cause
-        if error is not None:
+        if failure is not None:
+            error, where = failure
+            error.add_note(where)
             raise error
 
     def kill(self) -> None:
@@ -145,10 +148,14 @@ def serve() -> None:
         replies.flush()
         running: Iterator[object] = iter(())
         while True:
-            job = pickle.load(requests)
+            job = _messages().read(requests)
             if job is not None:
                 running = _started(job)
-            _send(replies, _advance(running))
+            try:
+                _send(replies, _advance(running))
+            except NotListedError as error:
+                running = iter(())
+                _send(replies, ([], True, _failure(error)))
     finally:
         os._exit(0)  # the parent has gone, or will report our end; a frozen app would show a box
 
@@ -157,7 +164,7 @@ def _started(job: Job[T]) -> Iterator[T | None]:
     yield from job()
 
 
-def _advance(running: Iterator[object]) -> tuple[list[object], bool, Exception | None]:
+def _advance(running: Iterator[object]) -> tuple[list[object], bool, _Failure | None]:
     """One slice's items, whether the job has ended, and the error that ended it."""
     items: list[object] = []
     end = monotonic() + SLICE
@@ -168,28 +175,34 @@ def _advance(running: Iterator[object]) -> tuple[list[object], bool, Exception |
             if monotonic() > end:
                 return items, False, None
     except Exception as error:
-        error.add_note("In a child process:\n" + traceback.format_exc())
-        return items, True, error
+        return items, True, _failure(error)
     return items, True, None
 
 
-def _read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
-    return MappingProxyType(mapping)
+def _failure(error: Exception) -> _Failure:
+    where = "In a child process:\n" + "".join(traceback.format_exception(error))
+    if can_travel(error):
+        return error, where
+    if isinstance(error, MemoryError):  # NumPy has a kind of its own
+        return MemoryError(str(error)), where
+    return RuntimeError(f"{type(error).__name__}: {error}"), where
 
 
 def can_travel(thing: object) -> bool:
     """Whether it can pass between processes."""
     try:
-        _send(io.BytesIO(), thing)
-    except (pickle.PicklingError, AttributeError, TypeError):
+        _messages().write(io.BytesIO(), thing)
+    except NotListedError:
         return False
     return True
 
 
+@cache
+def _messages() -> Messages:
+    from mentalbm.analysis import cargo  # not at the top: its jobs' modules import this one
+
+    return Messages(cargo.RECORDS, cargo.JOBS)
+
+
 def _send(pipe: IO[bytes], message: object) -> None:
-    pickler = pickle.Pickler(pipe, protocol=5)  # from 5 on, read-only arrays stay read-only
-    pickler.dispatch_table = copyreg.dispatch_table | {
-        MappingProxyType: lambda proxy: (_read_only, (dict(proxy),))
-    }
-    pickler.dump(message)
-    pipe.flush()
+    _messages().write(pipe, message)

@@ -150,14 +150,14 @@ def run_study(plan: Plan) -> Generator[Progress, None, None]:
 def run_studies(plans: Sequence[Plan]) -> Generator[JointProgress, None, None]:
     """As `run_study`, sharing the cores among several plans. Each gets a first result early."""
     batches = _batches(plans)
-    jobs = [partial(_train_batch, batch, plans[batch.plan].settings) for batch in batches]
+    jobs = [partial(train_batch, batch, plans[batch.plan].settings) for batch in batches]
     if _suit_processes(plans):
         arrivals = run_in_processes(jobs)
     else:
         arrivals = run_together([job() for job in jobs])
     studies = [Study.collect(plan, []) for plan in plans]
     total = sum(len(batch.seeds) for batch in batches)
-    work_done: dict[_Batch, float] = {}
+    work_done: dict[Batch, float] = {}
     if not plans:
         yield JointProgress((), 1)
     with closing(arrivals):
@@ -172,14 +172,14 @@ def run_studies(plans: Sequence[Plan]) -> Generator[JointProgress, None, None]:
             yield JointProgress(tuple(studies), sum(work_done.values()) / total)
 
 
-class _Batch(NamedTuple):
+class Batch(NamedTuple):
     plan: int  # its index
     code: str
     seeds: range
 
 
-class _Report(NamedTuple):
-    batch: _Batch
+class Report(NamedTuple):
+    batch: Batch
     work_done: float  # in networks
     outcomes: list[Outcome]
 
@@ -193,7 +193,7 @@ def _suit_processes(plans: Sequence[Plan]) -> bool:
     )
 
 
-def _batches(plans: Sequence[Plan]) -> list[_Batch]:
+def _batches(plans: Sequence[Plan]) -> list[Batch]:
     """The stacks to train, in order: every code of every plan has a turn before any has another."""
     total = sum(len(plan.codes) * plan.networks for plan in plans)
     size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
@@ -202,21 +202,21 @@ def _batches(plans: Sequence[Plan]) -> list[_Batch]:
         # The first network goes alone, so that every code has a curve early.
         starts = [0, *range(1, plan.networks, size), plan.networks]
         batches += [
-            _Batch(index, code, plan.seeds[start:end])
+            Batch(index, code, plan.seeds[start:end])
             for start, end in pairwise(starts)
             for code in plan.codes
         ]
     return sorted(batches, key=lambda batch: batch.seeds[0] - plans[batch.plan].seed)
 
 
-def _train_batch(batch: _Batch, settings: Settings) -> Iterator[_Report | None]:
+def train_batch(batch: Batch, settings: Settings) -> Iterator[Report | None]:
     networks = [create_network(batch.code, settings, seed) for seed in batch.seeds]
     finished = 0
     for epoch, outcomes in enumerate(train_outcomes(networks)):
         if outcomes or epoch % _REPORT_INTERVAL == 0:
             finished += len(outcomes)
             share = min(epoch / settings.max_epochs, 1)
-            yield _Report(batch, finished + (len(networks) - finished) * share, outcomes)
+            yield Report(batch, finished + (len(networks) - finished) * share, outcomes)
         else:
             yield None
 

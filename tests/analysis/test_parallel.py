@@ -22,13 +22,12 @@ from mentalbm.errors import DivergedError
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.task import Task
+from tests.analysis import child_jobs
 
 ROOT = Path(__file__).parents[2]
 posix = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 
-# A child must be able to import its job, so these are made of the standard library alone.
-PIDS = partial(iter, os.getpid, None)  # without end
-IDLING = partial(repeat, None)
+PIDS = partial(child_jobs.pids)
 
 
 def first_item(arrivals):
@@ -42,6 +41,12 @@ def everything(arrivals):
 @pytest.fixture
 def in_processes(monkeypatch):
     monkeypatch.setattr(study, "_FEW_EPOCHS", 0)
+
+
+@pytest.fixture(autouse=True)
+def with_the_tests_jobs(monkeypatch):
+    monkeypatch.setattr(processes, "_START", child_jobs.START)
+    monkeypatch.setattr(processes, "_messages", child_jobs.messages)
 
 
 @pytest.fixture(autouse=True)
@@ -61,14 +66,14 @@ def test_an_error_ends_the_other_threads():
 
 
 def test_processes_deliver_every_item_of_more_jobs_than_cores():
-    jobs = [partial(range, 10 * n, 10 * n + 10) for n in range(parallel.MOST_PROCESSES + 2)]
+    jobs = [partial(child_jobs.ten_from, 10 * n) for n in range(parallel.MOST_PROCESSES + 2)]
     assert sorted(everything(run_in_processes(jobs))) == list(range(10 * len(jobs)))
 
 
 def test_a_child_is_asked_for_nothing_during_a_pause_and_goes_on_after_it(monkeypatch):
     requests, send = [], processes._send
     monkeypatch.setattr(processes, "_send", lambda *args: (requests.append(args), send(*args)))
-    with closing(run_in_processes([IDLING])) as arrivals:
+    with closing(run_in_processes([partial(child_jobs.idling)])) as arrivals:
         while len(requests) < 3:
             next(arrivals)
         time.sleep(0.3)
@@ -88,7 +93,7 @@ def test_closing_ends_the_child():
 
 
 def test_closing_does_not_wait_for_a_child_that_is_busy():
-    with closing(run_in_processes([partial(map, time.sleep, [0.1, 3600])])) as arrivals:
+    with closing(run_in_processes([partial(child_jobs.sleeping)])) as arrivals:
         assert [next(arrivals) for _ in range(20)] == [[]] * 20
 
 
@@ -105,7 +110,7 @@ def test_a_killed_child_is_reported():
 @posix
 def test_only_work_in_the_background_has_low_priority():
     def niceness():
-        return everything(run_in_processes([partial(map, os.nice, [0])]))[0]
+        return everything(run_in_processes([partial(child_jobs.niceness)]))[0]
 
     with ThreadPoolExecutor() as pool:
         assert pool.submit(niceness).result() == min(os.nice(0) + 15, 19)
@@ -117,16 +122,13 @@ def test_only_work_in_the_background_has_low_priority():
 def test_a_script_with_no_main_guard_leaves_no_child_however_it_ends(tmp_path, ending):
     # The child opens a named pipe, whose reader sees the end only when the child has gone.
     os.mkfifo(tmp_path / "alive")
-    (tmp_path / "jobs.py").write_text(
-        "import os, itertools\n"
-        "def hold():\n"
-        "    os.open('alive', os.O_WRONLY)\n"
-        "    return itertools.chain([os.getpid()], itertools.repeat(None))\n"
-    )
     (tmp_path / "script.py").write_text(
-        "import os, jobs\n"
+        "import os, functools\n"
+        "from tests.analysis import child_jobs\n"
+        "from mentalbm.analysis import processes\n"
         "from mentalbm.analysis.parallel import run_in_processes\n"
-        "arrivals = run_in_processes([jobs.hold])\n"
+        "processes._START, processes._messages = child_jobs.START, child_jobs.messages\n"
+        "arrivals = run_in_processes([functools.partial(child_jobs.hold, 'alive')])\n"
         "print(next(filter(None, arrivals)) != [os.getpid()], flush=True)\n" + ending
     )
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
@@ -150,11 +152,21 @@ def test_jobs_run_here_if_the_child_cannot_import_us(monkeypatch):
         assert first_item(arrivals) == os.getpid()
 
 
-def test_main_serves_as_the_child_of_a_frozen_app(monkeypatch):
+def test_main_serves_as_the_child_of_a_frozen_app(in_processes, monkeypatch):
     command = [sys.executable, str(ROOT / "main.py"), processes.CHILD_FLAG]
     monkeypatch.setattr(processes, "_command", lambda: command)
-    with closing(run_in_processes([PIDS])) as arrivals:
-        assert first_item(arrivals) != os.getpid()
+    monkeypatch.setattr(study, "train_outcomes", None)  # so that only a child can train
+    assert finish_study(make_plan(["bar"], resolve("standard", {"max_epochs": 10}), 1)).complete
+
+
+@pytest.mark.parametrize(
+    ("job", "said"),
+    [(child_jobs.failing, "ZeroDivisionError"), (child_jobs.unlisted_result, "set.* not listed")],
+)
+def test_a_childs_unforeseen_error_is_told_with_its_traceback(job, said):
+    with pytest.raises(RuntimeError, match=said) as raised:
+        everything(run_in_processes([partial(job)]))
+    assert "Traceback" in raised.value.__notes__[0]
 
 
 def test_studies_in_processes_equal_their_networks_trained_alone(in_processes):

@@ -1,0 +1,34 @@
+"""All that may pass between a study and its child processes, beside plain data and arrays.
+
+To train a new class of network in them, add it and the dataclasses that it holds to RECORDS. Until
+then its studies run on a thread.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from mentalbm.analysis import study
+from mentalbm.analysis.lab import models
+from mentalbm.errors import DivergedError, InputError
+from mentalbm.model.earlier.boltzmann import BoltzmannNetwork
+from mentalbm.model.earlier.bsb import BsbNetwork
+from mentalbm.model.earlier.mathnet import Mathnet
+from mentalbm.model.earlier.road import BatchNetwork, EquilibriumNetwork, OnlineNetwork
+from mentalbm.model.layout import Field, Layout
+from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.parameters import Parameters
+from mentalbm.model.protocol import Recall
+from mentalbm.model.settings import Settings
+from mentalbm.model.task import Task
+
+JOBS: list[Callable[..., Any]] = [study.train_batch, models._train_stack]
+
+# fmt: off
+RECORDS: list[type] = [
+    study.Batch, study.Report, study.Outcome,
+    Settings, Task, Layout, Field, Parameters, Recall,
+    MeanFieldNetwork,
+    BoltzmannNetwork, EquilibriumNetwork, BatchNetwork, OnlineNetwork, Mathnet, BsbNetwork,
+    InputError, DivergedError, MemoryError, RuntimeError,
+]
+# fmt: on

@@ -1,6 +1,7 @@
 """Draws a Diagram: the hidden layer above the visible fields, and activity passing between them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from mentalbm.arrays import Array
+from mentalbm.model.layout import Field
 from mentalbm.model.protocol import Unit
 
 from ..figures.naming import unit_name
@@ -18,7 +20,9 @@ from .panel import Hit, PanelDrawing
 from .units import draw_gauges, gauge_row
 
 _LINKS_SHOWN = 16  # of each kind: up, down and sideways
+_FAINTEST = 0.02  # a link that carries less is not drawn
 _FIELD_GAP = 1.6  # in units
+_NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of one number
 _KEY = [
     Series("excites", np.empty(0), np.empty(0), "positive"),
     Series("inhibits", np.empty(0), np.empty(0), "negative", "dashed"),
@@ -31,11 +35,21 @@ class _Link:
     strength: float  # from -1 to 1, against the strongest shown
 
 
-def _strongest(flow: Array, count: int) -> list[tuple[int, int, float]]:
+def _strongest(flow: Array, count: int, floor: float) -> list[tuple[int, int, float]]:
     order = np.argsort(-np.abs(flow), axis=None)[:count]
     senders, receivers = np.unravel_index(order, flow.shape)
     found = zip(senders.tolist(), receivers.tolist(), flow.ravel()[order].tolist(), strict=True)
-    return [each for each in found if abs(each[2]) > 0.02]
+    return [each for each in found if abs(each[2]) > floor]
+
+
+def _shares(fields: Sequence[Field]) -> Array:
+    """Each field's share of the width: by its units, unless a long result would crush the rest."""
+    sizes, slots = np.array([(field.size, field.slot) for field in fields]).T
+    of_number = np.bincount(slots, sizes)[slots] / sizes.sum()
+    shares = sizes / sizes.sum() * np.maximum(_NARROWEST_NUMBER / of_number, 1)
+    widened = of_number < _NARROWEST_NUMBER
+    shares[~widened] *= (1 - shares[widened].sum()) / shares[~widened].sum()
+    return shares
 
 
 class DiagramDrawing(PanelDrawing[Diagram]):
@@ -64,13 +78,16 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         self._stage = area.adjusted(0.3 * em, 4.2 * em, -0.3 * em, -2.7 * em)
         stage = self._stage
         pitch = stage.width() / (self.spec.layout.size + _FIELD_GAP * (len(fields) - 1))
+        gap = max(_FIELD_GAP * pitch, 0.6 * em)
+        widths = _shares(fields) * (stage.width() - gap * (len(fields) - 1))
         self._visible: list[QRectF] = []
         self._fields: list[QRectF] = []
         x = stage.left()
-        for field in fields:
-            self._fields.append(QRectF(x, stage.bottom() - tall, field.size * pitch, tall))
-            self._visible += gauge_row(self._fields[-1], field.size, pitch)
-            x += (field.size + _FIELD_GAP) * pitch
+        for field, width in zip(fields, widths.tolist(), strict=True):
+            self._fields.append(QRectF(x, stage.bottom() - tall, width, tall))
+            self._visible += gauge_row(self._fields[-1], field.size, width / field.size)
+            x += width + gap
+        self._gap = gap
 
         count = self.spec.trajectory.hidden.shape[1]
         rows = max(math.ceil(math.sqrt(count / 64)), 1)
@@ -88,19 +105,25 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         if frame == 0:
             return []
         t, (to_hidden, among_visible) = self.spec.trajectory, self.spec.links
+        among_visible = among_visible - np.diag(np.diag(among_visible))  # a loop has no length
         tops = [QPointF(each.center().x(), each.top() - 3) for each in self._visible]
         feet = [QPointF(each.center().x(), each.bottom()) for each in self._hidden]
         visible, hidden = t.visible[frame - 1][:, None], t.hidden[frame - 1][:, None]
         flows = []
-        if t.frames_per_step == 1 or frame % 2:
+        if feet and (t.frames_per_step == 1 or frame % 2):
             flows.append((tops, feet, visible * to_hidden * ~t.clamped_hidden))
         if t.frames_per_step == 1 or not frame % 2:
-            flows.append((feet, tops, hidden * to_hidden.T * ~t.clamped_visible))
+            flows += [(feet, tops, hidden * to_hidden.T * ~t.clamped_visible)] * bool(feet)
             flows.append((tops, tops, visible * among_visible * ~t.clamped_visible))
+        count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
+        # A linear network spreads its knowledge over links that are all faint.
+        floor = _FAINTEST * min(
+            max(np.abs(each).max(initial=0) for each in (to_hidden, among_visible)), 1
+        )
         found = [
             (senders[i], receivers[j], flow, senders is receivers)
             for senders, receivers, matrix in flows
-            for i, j, flow in _strongest(matrix, _LINKS_SHOWN * (2 if len(flows) == 1 else 1))
+            for i, j, flow in _strongest(matrix, count, floor)
         ]
         found.sort(key=lambda each: abs(each[2]))
         links = []
@@ -122,6 +145,8 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         y = self._stage.top() - 0.65 * em
         if self._hidden:
             ink.text(self._hidden[0].left(), y, "hidden layer", role="muted")
+        else:
+            ink.text(area.left(), y, "no hidden layer", role="muted")
         key = sum(text_width(ink.theme, entry.label) + 2.8 * em for entry in _KEY)
         if area.width() > key + 17 * em:
             ink.text(area.right() - key - 0.6 * em, y, "strongest links:", RIGHT, "muted")
@@ -147,10 +172,24 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             frame = place.adjusted(-2, -3, 2, 3)
             ink.box(frame, None, pen(ink.theme, "outline", 1, "dashed"), 0.25 * em)
             state = "partly clamped" if clamped.any() else "free"
-        x, room = place.center().x(), place.width() + 0.8 * self._visible[0].width()
-        state = d.captions.get(index, state)
-        ink.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
-        ink.text(x, place.bottom() + 2.15 * em, field.name, CENTRE, "muted", room=room)
+        # Neighbours that show one number in several ways share a caption.
+        twins = [i for i, each in enumerate(d.layout.fields) if each.slot == field.slot]
+        shared = bool(d.captions.keys().isdisjoint(twins)) and self._alike(twins)
+        if not shared or index == twins[0]:
+            span = place.united(self._fields[twins[-1]]) if shared else place
+            x, room = span.center().x(), span.width() + 0.6 * self._gap
+            state = d.captions.get(index, state)
+            ink.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
+        name, room = field.name, place.width() + 0.6 * self._gap
+        if name.endswith(")") and text_width(ink.theme, name) > room:
+            name = name[name.rindex("(") + 1 : -1]  # "result (symbol)" becomes "symbol"
+        ink.text(place.center().x(), place.bottom() + 2.15 * em, name, CENTRE, "muted", room=room)
+
+    def _alike(self, fields: list[int]) -> bool:
+        """Are they side by side, and either all clamped or all free?"""
+        d = self.spec
+        clamped = d.trajectory.clamped_visible[np.isin(d.layout.field_of_unit, fields)]
+        return fields[-1] - fields[0] < len(fields) and clamped.all() == clamped.any()
 
     def _levels(self, frames: Array) -> Array:
         """Activity from 0 to 1 at the present position, between two frames."""

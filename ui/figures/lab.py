@@ -10,6 +10,7 @@ import numpy as np
 from mentalbm.analysis.lab import charts
 from mentalbm.analysis.lab.registry import get_experiment
 from mentalbm.analysis.lab.result import Result
+from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.model.task import SIGNS
@@ -92,10 +93,9 @@ def _tag(value: float, axis: charts.Axis) -> str:
     if math.isnan(value):
         return ""
     if axis.label.endswith("(%)"):
-        # Rounding must not turn nearly all into all.
-        return f"{min(value, 99.9):.1f}%" if 99.5 <= value < 100 else f"{value:.0f}%"
+        return percent(value / 100)
     if axis.range == (-1, 1):
-        return f"{value:+z.2f}".replace("-", "−")
+        return signed(value).replace("-", "−")
     return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3g}").replace("-", "−")
 
 
@@ -211,13 +211,16 @@ def _place(axis: charts.Axis, at: float) -> str:
 
 def _table(result: Result, title: str) -> Table:
     header, *body = result.findings.table
-    used = [i for i in range(len(header)) if not body or any(cells[i] for cells in body)]
-    return Table(title, [[cells[i] for i in used] for cells in (header, *body)])
+    if len(header) > 1 and header[-1] == "note":  # beside the name, a warning is not missed
+        header = header[:-1]
+        body = [(name + f" [{note}]" * bool(note), *cells) for name, *cells, note in body]
+    # Notes on people are long, and the figure credits them anyway.
+    notes = (note for note in result.findings.notes if not _credit(note))
+    return Table(title, [header, *body], note=" ".join(notes))
 
 
-def _credit(result: Result) -> str:
+def _credit(notes: str) -> str:
     """An experiment that compares with people credits them in its notes."""
-    notes = " ".join(result.findings.notes)
     credits = [table.credit for table in _PEOPLE.values()]
     return " ".join(f"{credit}." for credit in dict.fromkeys(credits) if credit in notes)
 
@@ -245,7 +248,7 @@ def result_figures(
         f"A table of {', '.join(table.rows[0])}. {findings.sentence}",
         table,
         caption,
-        _credit(result),
+        _credit(" ".join(findings.notes)),
         settings=recorded,
     )
     figures = (

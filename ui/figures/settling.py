@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mentalbm.analysis.curves import Times, larger_is_slower
 from mentalbm.model.damage import Lesion
+from mentalbm.model.earlier.boltzmann import QUIET_SWEEPS
 from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
 from mentalbm.model.task import RESULT
 
@@ -17,11 +18,29 @@ from .facts import answers_grid, fact_grid, times_scale, times_texts
 from .naming import answer_readout, code_title, counted, counting_edge, fact_name, network_figure
 from .spec import Axis, Diagram, Figure, Grid, Group, Panel, Plot, Rule, Scale, Series, column, row
 
-# By the model's kind: a title and an axis label for what must fall below its threshold.
-_UNREST = {
-    "boltzmann": ("Recent flips", "flips"),
-    "mathnet": ("Least decided unit", "gap to ±1"),
-    "bsb": ("Least decided unit", "gap to ±1"),
+
+class _StoppingRule(NamedTuple):
+    title: str
+    measure: str  # what must fall below the threshold
+    meaning: str
+
+
+_AT_LIMITS = _StoppingRule(
+    "Least decided unit",
+    "gap to ±1",
+    "Units run from −1 (empty) to +1 (full), and free ones start at 0. Settled: every free visible "
+    "unit has come within the threshold of a limit.",
+)
+# By the kind of model, for those with a rule of their own.
+_RULES = {
+    "mathnet": _AT_LIMITS,
+    "bsb": _AT_LIMITS,
+    "boltzmann": _StoppingRule(
+        "Recent flips",
+        "flips",
+        "Units flip on and off by chance, less as the network cools. Settled: no free visible unit "
+        f"has flipped for {QUIET_SWEEPS} steps.",
+    ),
 }
 
 
@@ -81,6 +100,16 @@ def runner_figure(
         caption = f"{figure.caption} Damaged: {runner.harm.lesion.describe()}."
         return replace(figure, name=f"{figure.name}-damaged", caption=caption)
     return figure
+
+
+def explanation(runner: Runner) -> str:
+    """What the marks on the timeline mean."""
+    if rule := _RULES.get(runner.network.kind):
+        return rule.meaning
+    return (
+        "Readable: the answer no longer changes. Settled: the whole network has come to rest. "
+        "The second is its reaction time."
+    )
 
 
 def _names(runners: Sequence[Runner]) -> list[str]:
@@ -156,7 +185,7 @@ def _change_plot(runners: Sequence[Runner], position: float) -> Plot:
         so_far = runner.trajectory.change[: runner.step_at(position)]
         line: Literal["dashed", "solid"] = "dashed" if series else "solid"
         series.append(Series(name, np.arange(1, len(so_far) + 1), so_far, colour, line, "filled"))
-    title, measure = _UNREST.get(runners[0].network.kind, ("Change in each step", ""))
+    title, measure, _ = _RULES.get(runners[0].network.kind, ("Change in each step", "", ""))
     # The earlier models' measures reach 0, which a log axis cannot show.
     plain = Axis(measure, (0, changes.max()))
     return Plot(
@@ -185,7 +214,7 @@ def course_figure(runner: Runner, position: float) -> Figure:
         rows_rise=True,
     )
     steps = np.arange(frame + 1) / t.frames_per_step
-    stepping = network.kind in _UNREST
+    stepping = network.kind in _RULES
     kind = "energy" if stepping else "free energy"
     energy = Plot(
         kind.capitalize(),
@@ -193,7 +222,7 @@ def course_figure(runner: Runner, position: float) -> Figure:
         Axis("energy", (float(t.energy.min()), float(t.energy.max()))),
         [Series(kind, steps, t.energy[: frame + 1], runner.colour)],
     )
-    measure = f"measure ({_UNREST[network.kind][1]})" if stepping else "change"
+    measure = f"measure ({_RULES[network.kind].measure})" if stepping else "change"
     change = f"the {measure} is {t.change[step - 1]:.3g}" if step else "nothing has changed yet"
     description = (
         f"At step {step} of {runner.problem_name}, {change} (threshold {t.threshold:g}) and the "
@@ -216,6 +245,7 @@ def times_figure(runner: Runner) -> Figure:
         lambda index: answer_readout(task, recall, index),
         times_texts(recall.times),
         selected=[runner.fact],
+        struck=~recall.correct,
         note="Click a fact to ask it" + ("" if recall.correct.all() else "; × is an error"),
     )
     scale = times_scale(recall.times)

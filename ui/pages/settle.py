@@ -16,6 +16,7 @@ from ..figures.settling import (
     answers_figure,
     course_figure,
     diagram_figure,
+    explanation,
     race_figure,
     race_result,
     times_figure,
@@ -187,10 +188,10 @@ class SettlePage(Page):
             self._runners = runners = settling.runners
             self.player.load(max((each.last_frame for each in runners), default=0), _marks(runners))
         racing = len(self._runners) > 1
-        self._upper.setStretch(1, 5 if racing else 4)
         # The sliders for damage take the room of the plots, unless a unit is being looked at.
         damaging = settling.damaging and settling.can_damage
         self.below.setVisible(not racing and bool(settling.selected or not damaging))
+        self._upper.setStretch(1, 5 if racing else 6 if self.below.isHidden() else 4)
         set_role(self.explanation, "heading" if racing else "small")
         self.unit_bar.refresh()
         self._frame = -1
@@ -252,10 +253,7 @@ class SettlePage(Page):
         if fresh:
             by_answer = runner.harm or (settling.damaging and settling.can_damage)
             self.side.display(answers_figure(runner) if by_answer else times_figure(runner))
-            self.explanation.setText(
-                "Readable: the answer no longer changes. Settled: the whole network has come to "
-                "rest. The second is its reaction time."
-            )
+            self.explanation.setText(explanation(runner))
         if not selected:
             self.below.display(course_figure(runner, position))
         elif fresh:

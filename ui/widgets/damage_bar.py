@@ -53,7 +53,7 @@ class DamageBar(QFrame):
         if not hurt:
             self.status.setText("Intact. Move a slider, or click a hidden unit.")
         elif settling.damaging:
-            self.status.setText("Damaged. This is a copy; the original is safe.")
+            self.status.setText("Damaged: a copy, not the original.")
         else:
             self.status.setText(f"Damaged copy: {lesion.describe()}.")
         for name, kind in KINDS.items():

@@ -4,11 +4,12 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QWidget
 
-from ..drawing.ink import text_width
+from ..drawing.ink import text_width, wrap
 from ..figures.lab import result_figures
-from ..figures.spec import Figure, Table
+from ..figures.spec import Figure, Group, Panel, Plot, Table
 from ..look import Look
 from ..stylesheet import set_role
+from ..theme import Theme
 from ..workspace import Workspace
 from ..workspace.lab import VIEWS
 from .controls import Button, Tabs, frame, label
@@ -24,6 +25,27 @@ def _readable(layout: QLayout, name: str) -> QScrollArea:
     area = scrolling(layout, name)
     area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return area
+
+
+def _chart_height(part: Panel | Group) -> float:
+    """The least in ems at which every row of bars or dots keeps its name."""
+    if isinstance(part, Group):
+        heights = [_chart_height(each) for each in part.parts]
+        return sum(heights) if part.direction == "column" else max(heights)
+    rows = len(part.y.names) if isinstance(part, Plot) else 0
+    return max(5.5 + 0.95 * rows, 10)
+
+
+def _table_room(table: Table, theme: Theme, available: int) -> tuple[int, float]:
+    """The least width in pixels, and the least height in ems."""
+    width = sum(
+        theme.em + max(text_width(theme, cell, 1, row == 0) for row, cell in enumerate(cells))
+        for cells in zip(*table.rows, strict=True)
+    )
+    # In too little room a table puts its intervals on a second line, and then shrinks its text.
+    stacked = width > available - 2 * theme.em
+    note = 1.05 * len(wrap(theme, table.note, available - 3 * theme.em, 0.8))
+    return round(0.56 * width), 2 + note + len(table.rows) * (2.2 if stacked else 1.3)
 
 
 class ResultView(QWidget):
@@ -42,12 +64,15 @@ class ResultView(QWidget):
         self.method = label(wrap=True)
         self._method_card = frame("card")
         self._method_card.setLayout(down(_readable(down(self.method, None), "Method"), margin=12))
-        self._table_area = _readable(down(table), "The table")
-        self._table_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        table.canvas.viewport().installEventFilter(self)
+        self._areas = {
+            view: _readable(down(view), view.accessibleName()) for view in (chart, table)
+        }
         self._views = QStackedWidget()
-        for view in (chart, self._table_area, self._method_card):
-            self._views.addWidget(view)
+        self._views.addWidget(self._method_card)
+        for view, area in self._areas.items():
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+            view.canvas.viewport().installEventFilter(self)
+            self._views.addWidget(area)
         tabs = flowing(*self.tabs.buttons(), gap=2)
         self.setLayout(down(self._answer, tabs, (self._views, 1), gap=4))
         look.changed.connect(self.refresh)
@@ -84,41 +109,33 @@ class ResultView(QWidget):
             self._views.setCurrentWidget(self._method_card)
         elif self.view == "table":
             self._show(self.table, table)
-            self._fit_table(table)
-            self._views.setCurrentWidget(self._table_area)
         else:
             self._show(self.chart, charts[VIEWS.index(self.view)])
-            self._views.setCurrentWidget(self.chart)
 
     def _show(self, view: FigureView, figure: Figure) -> None:
+        """A figure that would have to shrink until it could not be read scrolls instead."""
+        theme, content = self._look.theme, figure.content
+        margins = 2 + 1.5 * bool(figure.key) + 2 * bool(figure.credit)
+        if isinstance(content, Table):
+            width, height = _table_room(content, theme, self.width())
+        else:
+            width, height = 0, _chart_height(content)
+        view.setMinimumSize(width, theme.px(height + margins))
         if view.figure is not figure:
             view.display(figure)
+        self._views.setCurrentWidget(self._areas[view])
 
     def _fit_sentence(self) -> None:
         self.sentence.ensurePolished()
         needed = self.sentence.heightForWidth(self.width()) + 2
         self._answer.setFixedHeight(min(needed, round(self.height() * _SENTENCE_SHARE)))
 
-    def _fit_table(self, figure: Figure) -> None:
-        """A table that would have to shrink until it could not be read scrolls instead."""
-        if not isinstance(table := figure.content, Table):
-            return
-        theme = self._look.theme
-        width = sum(
-            max(text_width(theme, cell, 0.85, index == 0) for index, cell in enumerate(cells))
-            + theme.em
-            for cells in zip(*table.rows, strict=True)
-        )
-        # In less room it puts intervals on a second line.
-        stacked = width / 0.85 > self.width() - theme.px(1)
-        rows = len(table.rows) * (2.3 if stacked else 1.3)
-        self.table.setMinimumSize(round(0.72 * width), theme.px(rows + (7 if figure.credit else 4)))
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A figure swallows the wheel, but the table has to scroll."""
-        if event.type() == QEvent.Type.Wheel:
-            return QCoreApplication.sendEvent(self._table_area.viewport(), event)
+        """A figure swallows the wheel, but a tall one has to scroll."""
+        area = self._views.currentWidget()
+        if event.type() == QEvent.Type.Wheel and isinstance(area, QScrollArea):
+            return QCoreApplication.sendEvent(area.viewport(), event)
         return False

@@ -226,11 +226,13 @@ def test_every_control_has_a_name_and_stays_inside_a_small_window(driver, window
                 assert page.rect().contains(each.mapTo(page, each.rect().bottomRight()))
 
 
-def test_tab_goes_from_the_options_button_into_the_options(driver, window, lab):
+def test_tab_goes_into_the_options_and_the_focus_comes_back_when_they_close(driver, window, lab):
     driver.click("Options")
     window.page.options_button.setFocus()
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
     assert window.focusWidget() is window.page.options.controls["share"]
+    driver.click("Options")
+    assert window.focusWidget() is window.page.run_button
 
 
 def test_a_model_can_be_watched_without_a_run_and_the_wait_can_be_stopped(driver, window, lab):

@@ -235,7 +235,7 @@ def result_figures(
         result.setup.settings,
     )
     caption = f"{'Made under earlier settings: ' * outdated}{result.caption}."
-    caption += " Bands, whiskers and brackets are 95% intervals over networks."
+    caption += " Intervals are 95%, over networks."
     recorded = {
         "preset": settings.preset,
         **settings.values(),

@@ -13,6 +13,7 @@ from ..look import Look
 from ..widgets.controls import Button, Choice, Tabs, frame, label, menu_button, menu_item, named
 from ..widgets.lab_options import OptionsCard
 from ..widgets.lab_result import ResultView
+from ..widgets.focus import keeping_focus
 from ..widgets.layouts import across, down, flowing, holding
 from ..widgets.messages import Banner
 from ..workspace import Workspace
@@ -132,6 +133,10 @@ class LabPage(Page):
             menu_item(menu, model.title, partial(self.workspace.attempt, lab.watch, name))
 
     def refresh(self) -> None:
+        with keeping_focus(self, self.first_control):
+            self._refresh()
+
+    def _refresh(self) -> None:
         lab = self.workspace.lab
         self._fit_list()
         self.list.display(lab.selected)
@@ -153,7 +158,7 @@ class LabPage(Page):
         if done:
             self.result.refresh()
             return
-        self.heading.setText("Training networks…" if busy else "How it finds out")
+        self.heading.setText("Running…" if busy else "How it finds out")
         self.method.setText(lab.experiment.method)
         if busy:
             self.plan.setText("You can use the other pages meanwhile.")
@@ -176,7 +181,9 @@ class LabPage(Page):
             self.banner.say(f"The run failed. {lab.failures[name]}", "problem", "Try again", again)
         elif lab.outdated():
             changes = ", ".join(lab.results[name].setup.differences(lab.setup()))
-            self.banner.say(f"Outdated: {changes}.", "warning", "Run again", again)
+            self.banner.say(
+                f"Outdated: {changes or 'its options have changed'}.", "warning", "Run again", again
+            )
         else:
             self.banner.say("")
 
@@ -186,7 +193,8 @@ class LabPage(Page):
             own = lab.running == lab.selected
             self.progress.setValue(round(1000 * lab.fraction * own))
             waiting = f"waiting for “{experiments()[lab.running].title}”"
-            self._done.setText(f"{lab.fraction:.0%}" if own else waiting)
+            done = f"{lab.fraction:.0%}" if lab.fraction < 0.995 else "summing up"
+            self._done.setText(done if own else waiting)
 
     def _fit_list(self) -> None:
         listed = self.width() >= self.look.theme.px(_LIST_FROM) and not self.look.projector

@@ -26,6 +26,7 @@ from ..look import Look
 from ..stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, label
 from ..widgets.damage_bar import DamageBar
+from ..widgets.focus import keeping_focus
 from ..widgets.layouts import across, down, flowing, holding, together
 from ..widgets.messages import Banner, Placeholder
 from ..widgets.player import Player
@@ -160,8 +161,8 @@ class SettlePage(Page):
         if settling.can_damage:
             settling.show_damage(not settling.damaging)
             self.catch_up()
-            first = next(iter(self.damage_bar.sliders.values()))
-            (first if settling.damaging else self.first_control()).setFocus()
+            if settling.damaging:
+                next(iter(self.damage_bar.sliders.values())).setFocus()
 
     def _choose_race(self, choice: str) -> None:
         if choice == _PROBLEM:
@@ -170,6 +171,10 @@ class SettlePage(Page):
             self.workspace.attempt(self.workspace.settling.race, choice or None)
 
     def refresh(self) -> None:
+        with keeping_focus(self, self.first_control):
+            self._refresh()
+
+    def _refresh(self) -> None:
         settling = self.workspace.settling
         self._refresh_controls()
         if settling.guest:
@@ -180,10 +185,7 @@ class SettlePage(Page):
         if code := settling.untrained:
             self._offer_training(code)
             return
-        had_focus = self.placeholder.button.hasFocus()
         self.states.setCurrentIndex(1)
-        if had_focus:
-            self.player.play_button.setFocus()
         if settling.runners is not self._runners:
             self._runners = runners = settling.runners
             self.player.load(max((each.last_frame for each in runners), default=0), _marks(runners))

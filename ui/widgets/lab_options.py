@@ -45,10 +45,12 @@ class OptionsCard(QFrame):
         super().__init__()
         named(self, "Options of the experiment", role="card")
         self._workspace, self._lab = workspace, workspace.lab
-        self._declared = declared_options(experiment)
+        self._experiment, self._declared = experiment, declared_options(experiment)
         self.controls = {name: self._control(option) for name, option in self._declared.items()}
         self.problem = label(role="error", wrap=True)
-        self.reset = Button("Reset", self._reset, tip="Back to this experiment's usual options")
+        self.reset = Button(
+            "Reset", self._lab.reset_options, tip="Back to this experiment's usual options"
+        )
         again = partial(workspace.attempt, self._lab.new_seeds)
         new_seeds = Button("New seeds", again, tip="Move on to the next unused seeds")
         parts = [self._captioned(option) for option in self._declared.values()]
@@ -94,12 +96,8 @@ class OptionsCard(QFrame):
             change = partial(self._change, option, toggled)
             menu_item(menu, title, change, name in chosen, enabled=bool(toggled))
 
-    def _reset(self) -> None:
-        next(iter(self.controls.values())).setFocus()  # this button is about to be disabled
-        self._lab.reset_options()
-
     def _change(self, option: Setting, value: object) -> None:
-        if self._declared != declared_options(self._lab.selected):
+        if self._experiment != self._lab.selected:
             return  # a field that loses the focus as its experiment leaves the page
         if isinstance(control := self.controls[option.name], Field):
             control.setModified(False)

@@ -24,7 +24,8 @@ class Findings:
     notes: tuple[str, ...] = ()  # how to read the table and the charts
 
     def __post_init__(self) -> None:
-        require(len({len(row) for row in self.table}) == 1, "the table is empty or ragged")
+        widths = {len(row) for row in self.table}
+        require(len(widths) == 1 and 0 not in widths, "the table is empty or ragged")
         require(len(self.charts) in (1, 2), "there must be one or two charts")
 
 

@@ -97,8 +97,8 @@ def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, window,
     driver.workspace.edited.connect(lambda: edits.append(True))
     assert not window.page.damage_bar.isVisible()
     driver.press(Key.Key_D)
-    for _ in range(6):
-        driver.press(Key.Key_PageUp, window.page.damage_bar.sliders[kind])
+    for _ in range(12):
+        driver.press(Key.Key_Right, window.page.damage_bar.sliders[kind])
     driver.wait_until_idle()
     right = damaged(live, Lesion(**{kind: 0.6})).recall().correct.sum()
     assert right < 81

@@ -33,7 +33,7 @@ from .spec import (
 )
 
 EXPORT_WIDTH = 68.0  # ems
-_NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 17.0  # ems for one panel, beside any shared names
+_NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 19.0  # ems for one panel, beside any shared names
 _LETTER = 0.5  # the usual width of one, in ems
 _DODGE = 0.3  # of a row, between the series that share it
 # For series that are not codes. The first is no code's hue, and numerosity's comes late.
@@ -164,7 +164,7 @@ def _arranged(chart: charts.Chart, width: float) -> Panel | Group:
     alike = all(_in_rows(each) and each.x.categories == panels[0].x.categories for each in panels)
     names = _LETTER * max(map(len, panels[0].x.categories)) if alike else 0
     room = max(width - names, _NARROWEST_ROWS)
-    most = max(int(room // (_NARROWEST_ROWS if alike else _NARROWEST_PLOT)), 2)
+    most = max(int(room // (_NARROWEST_ROWS if alike else _NARROWEST_PLOT)), 2 if alike else 1)
     across = math.ceil(len(panels) / math.ceil(len(panels) / most))
     lines = []
     for start in range(0, len(panels), across):

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mentalbm.analysis.curves import Times, larger_is_slower
+from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.model.damage import Lesion
 from mentalbm.model.earlier.boltzmann import QUIET_SWEEPS
 from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
@@ -303,13 +304,10 @@ def race_figure(runners: Sequence[Runner], position: float) -> Figure:
             )
     slower, level = larger_is_slower(Times(task.operands, runners[0].recall.times[None]))
     scale = times_scale(np.concatenate(times))
-    note = (
-        ""
-        if math.isnan(slower)
-        else f"Larger sum slower in {slower:.0%} of pairs, level in {level:.0%}"
-    )
+    note = "" if math.isnan(slower) else f"Larger sum slower {slower:.0%}, level {level:.0%}"
+    partial = any(runner.recall.accuracy < PARTIAL_BELOW for runner in runners)
     scatter = Plot(
-        "Every fact's time",
+        f"Times ({PARTIAL})" if partial else "Every fact's time",
         Axis("sum", whole=True),
         Axis("steps", (scale.low, scale.high), whole=True),
         series,

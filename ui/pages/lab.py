@@ -11,9 +11,9 @@ from mentalbm.analysis.lab.registry import experiments
 
 from ..look import Look
 from ..widgets.controls import Button, Choice, Tabs, frame, label, menu_button, menu_item, named
+from ..widgets.focus import keeping_focus
 from ..widgets.lab_options import OptionsCard
 from ..widgets.lab_result import ResultView
-from ..widgets.focus import keeping_focus
 from ..widgets.layouts import across, down, flowing, holding
 from ..widgets.messages import Banner
 from ..workspace import Workspace

@@ -11,7 +11,7 @@ from ..workspace import Workspace
 from .controls import Button, label, show_number, slider
 from .layouts import across, down, holding
 
-_PAGE_STEP = 10  # percent
+_KEY_STEP = 5  # percent
 
 
 class DamageBar(QFrame):
@@ -31,7 +31,7 @@ class DamageBar(QFrame):
         self._captions = {name: label(role="small") for name in KINDS}
         for each in self.sliders.values():
             each.setMaximum(100)
-            each.setPageStep(_PAGE_STEP)
+            each.setSingleStep(_KEY_STEP)
         pairs = (down(self._captions[name], self.sliders[name], gap=0) for name in KINDS)
         self._amounts: QWidget = holding(across(*((pair, 1) for pair in pairs), gap=14))
         layout = down(across((self.status, 1), self.again, self.heal), self._amounts, gap=2)

@@ -45,7 +45,7 @@ def _table_room(table: Table, theme: Theme, available: int) -> tuple[int, float]
     # In too little room a table puts its intervals on a second line, and then shrinks its text.
     stacked = width > available - 2 * theme.em
     note = 1.05 * len(wrap(theme, table.note, available - 3 * theme.em, 0.8))
-    return round(0.56 * width), 2 + note + len(table.rows) * (2.2 if stacked else 1.3)
+    return round(0.66 * width), 2 + note + len(table.rows) * (2.2 if stacked else 1.3)
 
 
 class ResultView(QWidget):

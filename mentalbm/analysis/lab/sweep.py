@@ -71,8 +71,11 @@ def _work(setup: Setup) -> Work:
         for code in codes
     }
     rows = ([code, each.label, *each.cells()] for code in codes for each in found[code])
+    sentences = [_sentence(setting, code, found[code]) for code in codes]
+    if diverged := [show(v) for v, study in zip(values, studies, strict=True) if study is None]:
+        sentences.append(f"Training diverged at {report.listing(diverged)}.")
     return Findings(
-        " ".join(_sentence(setting, code, found[code]) for code in codes),
+        " ".join(sentences),
         table(["code", setting.name, *COLUMNS], rows),
         (_chart(setting, values, getattr(setup.settings, setting.name), found),),
         (*NOTES, report.PARTIAL_NOTE),

@@ -11,6 +11,7 @@ from mentalbm.analysis.curves import Times, larger_is_slower
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.model.damage import Lesion
 from mentalbm.model.earlier.boltzmann import QUIET_SWEEPS
+from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
 from mentalbm.model.task import RESULT
 
@@ -61,7 +62,12 @@ class Runner:
     recall: Recall  # of the whole table, with the result open and nothing pinned
     pinned: bool = False
     harm: Harm | None = None  # if the network is a damaged copy
-    model: str = ""  # the name of an earlier model
+    name: str = ""  # for an earlier model, which is not known by its code
+
+    @property
+    def model(self) -> str:
+        """Empty for the paper's own network."""
+        return "" if isinstance(self.network, MeanFieldNetwork) else self.name or self.network.kind
 
     @property
     def title(self) -> str:

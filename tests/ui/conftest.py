@@ -67,3 +67,25 @@ def notices(window):
     said = []
     window.workspace.noticed.connect(lambda message, kind: said.append(message))
     return said
+
+
+@pytest.fixture
+def trained_window(window, driver):
+    """A window whose numerosity network has mastered the table."""
+    window.workspace.training.finish_at_once()
+    driver.wait_until_idle()
+    return window
+
+
+@pytest.fixture
+def studied_window(trained_window, driver):
+    """That, and a tiny study of two codes on the Compare page."""
+    workspace = trained_window.workspace
+    workspace.change_settings({"max_epochs": 30})
+    workspace.studies.choose_codes(["numerosity", "log"])
+    workspace.studies.set_networks(2)
+    workspace.studies.run()
+    driver.open_page("compare")
+    workspace.reset_settings()
+    driver.wait_until_idle()
+    return trained_window

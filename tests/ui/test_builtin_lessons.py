@@ -6,6 +6,7 @@ from pytest import approx
 
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.inside import one_epoch
+from mentalbm.analysis.lab.practice import EVEN, TIES
 from mentalbm.model.codes import patterns, similarity
 from ui.lessons.script import builtin_lessons
 from ui.workspace import training
@@ -56,6 +57,17 @@ def bands_are_diagonal(w):
 def own_scatter(w):
     runner = w.settling.runners[0]
     return Times(runner.network.task.operands, runner.recall.times[None])
+
+
+def misses(w):
+    recall, task = w.settling.runners[0].recall, w.settling.network.task
+    return np.abs(recall.answers - task.facts[:, 2])[~recall.correct & (recall.answers > 0)]
+
+
+def lab_cell(w, row, column):
+    """The first number in a cell of the result's table; `row` is any other cell of its row."""
+    header, *rows = w.lab.current().findings.table
+    return float(next(r for r in rows if row in r)[header.index(column)].split()[0].rstrip("%"))
 
 
 # By the title of a step: words of its text, and what must be so once it has been tried.
@@ -149,6 +161,38 @@ CLAIMS = {
         # Supervised training amplifies rounding, so processors differ by up to about 0.2.
         "about half": lambda w: summary(w).size_r.value == approx(0.45, abs=0.22),
         "a hump": lambda w: has_hump(curve(w)),
+    },
+    "Lose some units": {
+        "Many answers": lambda w: 0.2 < w.settling.runners[0].recall.accuracy < 0.7,
+        "off by just one": lambda w: (misses(w) == 1).mean() > 0.6,
+    },
+    "Weaken every link": {
+        "Almost none": lambda w: w.settling.runners[0].recall.accuracy > 0.9,
+    },
+    "Many networks, many lesions": {
+        "under half": lambda w: (
+            max(lab_cell(w, kind, "right") for kind in ("Silence units", "Cut links")) < 50
+        ),
+        "over 90%": lambda w: lab_cell(w, "Shrink weights", "right") > 90,
+    },
+    "Which facts go first?": {
+        "Not the large ones": lambda w: (
+            lab_cell(w, "Silence units", "large sums") >= lab_cell(w, "Silence units", "small sums")
+        ),
+        "too high": lambda w: lab_cell(w, "Silence units", "too low") < 10,
+    },
+    "A code with no size effect": {
+        "learns the whole table": lambda w: summary(w, "bar").accuracy > 0.98,
+        "no rise": lambda w: summary(w, "bar").size_effect == "absent",
+    },
+    "Practise the small facts": {
+        "clearly positive": lambda w: summary(w, "bar").size_r.value > 0.25,
+        "weaker than": lambda w: summary(w, "bar").size_r.value < 0.8,
+    },
+    "Other kinds of practice": {
+        "speeds them up": lambda w: (
+            lab_cell(w, TIES, "tie effect") < lab_cell(w, EVEN, "tie effect") - 1
+        ),
     },
 }
 # What must be so before the step is tried.

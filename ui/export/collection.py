@@ -29,8 +29,9 @@ def collector(w: Workspace) -> Callable[[], Collection]:
     """Notes the state now. The function that it returns is slow, and safe on a worker."""
     code, number, fact = w.code, w.number, w.training.fact
     history, others, network = w.training.history, w.training.others(), w.training.network
-    asked, problem = w.settling.network, w.settling.problem
+    asked, problem = w.settling.intact, w.settling.problem
     study, options = w.studies.study, w.studies.options
+    lab = [figure for name in w.lab.results for figure in w.lab.figures(name)]
     compare = w.studies.comparer()
 
     def collect() -> Collection:
@@ -54,7 +55,7 @@ def collector(w: Workspace) -> Callable[[], Collection]:
         if comparison:
             builders = dict.fromkeys(view.build for view in VIEWS.values())
             figures += [build(comparison, options) for build in builders]
-        return Collection(figures, comparison)
+        return Collection(figures + lab, comparison)
 
     return collect
 

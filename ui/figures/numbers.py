@@ -6,7 +6,7 @@ from mentalbm.model.codes import CODES, patterns, similarity
 from mentalbm.model.task import RESULT, full_table
 
 from .naming import counting_edge
-from .spec import Figure, Grid, Pattern, Scale, column
+from .spec import Figure, Grid, Pattern, Scale, column, tiles
 
 LARGEST_NUMBER = full_table("addition").span(RESULT)[1]  # the patterns are those of the result
 _KINDS = ("cardinal", "ordinal", "symbolic")
@@ -66,6 +66,6 @@ def code_figure(name: str, number: int) -> Figure:
         f"The {title.lower()} code",
         f"The {title.lower()} patterns of 1 to {top} and their similarities; {number} and "
         f"{neighbour} have a similarity of {alike[number - 1, neighbour - 1]:.2f}.",
-        column(every_pattern, overlap),
+        tiles([every_pattern, overlap]),
         caption="Similarity is the cosine between two patterns.",
     )

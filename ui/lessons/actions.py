@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from mentalbm.analysis.history import EXTRA_EPOCHS
+from mentalbm.analysis.lab.registry import get_experiment
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
+from mentalbm.model.damage import KINDS
 from mentalbm.model.settings import (
     MAX_EPOCHS,
     PRESETS,
@@ -22,6 +24,7 @@ from mentalbm.model.task import full_table
 from ..figures.comparison import PEOPLE, VIEWS, Options
 from ..figures.epoch import PHASES
 from ..figures.numbers import LARGEST_NUMBER
+from ..workspace.lab import VIEWS as LAB_VIEWS
 from ..workspace.training import SPEEDS
 
 if TYPE_CHECKING:
@@ -63,8 +66,12 @@ def _whole(name: str, lowest: int, highest: int) -> Callable[[str], int]:
     return lambda text: whole_number(name, text, lowest, highest)
 
 
+def _assignments(text: str) -> dict[str, str]:
+    return parse_assignments("=".join(part.strip() for part in text.split("=")).split())
+
+
 def _settings(text: str) -> dict[str, str]:
-    changes = parse_assignments("=".join(part.strip() for part in text.split("=")).split())
+    changes = _assignments(text)
     resolve("standard", changes)
     return changes
 
@@ -76,6 +83,26 @@ def _problem(text: str) -> str:
 
 def _rival(text: str) -> str | None:
     return None if text == "off" else _CODE(text) if text.isalpha() else _problem(text)
+
+
+def _damage(text: str) -> dict[str, str]:
+    amounts = _assignments(text)
+    for kind, amount in amounts.items():
+        KINDS[_one_of("kind of damage", KINDS)(kind)].check(amount)
+    return amounts
+
+
+def _experiment(text: str) -> tuple[str, dict[str, str]]:
+    name, _, rest = text.partition(" ")
+    options = _assignments(rest)
+    get_experiment(name).setup(resolve(), 0, options)
+    return name, options
+
+
+def _choose_experiment(w: "Workspace", chosen: tuple[str, dict[str, str]]) -> None:
+    w.lab.select(chosen[0])
+    w.lab.reset_options()
+    w.lab.set_options(chosen[1])
 
 
 def _reset(w: "Workspace", _: None) -> None:
@@ -130,6 +157,12 @@ ACTIONS = {
     # Settle
     "ask": Action(_problem, lambda w, problem: w.settling.ask(problem), waits=True),
     "race": Action(_rival, lambda w, rival: w.settling.race(rival), waits=True),
+    "damage": Action(_damage, lambda w, amounts: w.settling.damage(**amounts), waits=True),
+    "heal": Action(_nothing, lambda w, _: w.settling.heal()),
+    # Lab
+    "lab": Action(_experiment, _choose_experiment),
+    "run": Action(_nothing, lambda w, _: w.lab.ensure()),
+    "result": Action(_one_of("view of a result", LAB_VIEWS), lambda w, view: w.lab.show(view)),
     # Compare
     "codes": Action(_several(_CODE), lambda w, codes: w.studies.choose_codes(codes)),
     "networks": Action(

@@ -68,6 +68,7 @@ class Reader(QTextBrowser):
                 look.setCellPadding(0.3 * em)
                 look.setBottomMargin(0.6 * em)
                 frame.setFormat(look)
+        self.moveCursor(QTextCursor.MoveOperation.Start)  # or it would scroll to the end
         self._fit()
 
     def changeEvent(self, event: QEvent) -> None:

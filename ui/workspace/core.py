@@ -112,6 +112,8 @@ class Workspace(QObject):
         self.changed.emit("code")  # which sends a visiting network away
         self.settling.race(None)
         self.settling.unpin()
+        self.settling.heal()
+        self.settling.show_damage(False)
 
     def _adopt(self, settings: Settings) -> None:
         if settings != self.settings:

@@ -1,0 +1,133 @@
+"""Reading an instructor's own lesson, and stepping through one."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtTest import QTest
+
+from mentalbm.errors import InputError
+from ui.lessons.actions import ACTIONS, PAGES
+from ui.lessons.script import MAX_BYTES, parse_lesson, read_lesson
+
+LESSON = """# Größe
+
+## One
+
+```do
+Page  train
+set threshold = 0.1 max_epochs=20
+```
+
+Some text.
+
+> A question
+> in two lines?
+
+~~~try
+trained
+rewind 5
+~~~
+
+Because.
+
+```python
+## not a step
+```
+
+## Two
+"""
+
+
+def test_a_lesson_is_read_into_steps():
+    first, second = parse_lesson(LESSON).steps
+    assert (first.text.strip(), first.question) == ("Some text.", "A question in two lines?")
+    assert first.on_entry[1].argument == {"threshold": "0.1", "max_epochs": "20"}
+    assert "## not a step" in first.explanation
+    assert (second.title, second.on_try) == ("Two", None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_lesson_reads_the_same_however_it_was_saved(encoding, tmp_path):
+    (tmp_path / "a.md").write_bytes(LESSON.replace("\n", "\r\n").encode(encoding))
+    lesson = read_lesson(tmp_path / "a.md")
+    assert (lesson.title, lesson.steps) == ("Größe", parse_lesson(LESSON).steps)
+
+
+@pytest.mark.parametrize(
+    ("action", "cause"),
+    [
+        ("import os", "Unknown action 'import'"),
+        ("page trian", "Did you mean train"),
+        ("set threshold=-1", "threshold must be"),
+        ("ask 12+1", "outside the table"),
+        ("race romans", "Unknown code"),
+        ("damage cut=2", "cut must be"),
+        ("lab damage networks=0", "networks must be"),
+        ("train now", "takes nothing"),
+    ],
+)
+def test_a_faulty_action_is_refused_by_its_line(action, cause):
+    with pytest.raises(InputError, match=f"Line 4: .*{cause}"):
+        parse_lesson(f"# T\n## S\n```do\n{action}\n```")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("## S", "needs a title"),
+        ("# T", "1 to 100 steps"),
+        ("# T\n## S\n```try\ntrain", "Line 3: this block is never closed"),
+        ("# T\n```do\n```", "inside a step"),
+        ("x" * (MAX_BYTES + 1), "at most 200 kB"),
+    ],
+    ids=range(5),
+)
+def test_a_faulty_lesson_is_refused(source, cause, tmp_path):
+    (tmp_path / "a.md").write_text(source)
+    with pytest.raises(InputError, match=cause):
+        read_lesson(tmp_path / "a.md")
+
+
+def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
+    (tmp_path / "a.md").write_text(LESSON, encoding="utf-8")
+    window.files.take([tmp_path / "a.md"])
+    workspace, panel = window.workspace, window.lesson_panel
+    assert (workspace.page, workspace.settings.threshold) == ("train", 0.1)
+    assert "Because" not in panel.text.toPlainText()
+    QTest.keyClick(window, Qt.Key.Key_PageDown)
+    driver.wait_until_idle()
+    assert (workspace.training.history.network.epoch, workspace.training.network.epoch) == (20, 5)
+    QTest.keyClick(window, Qt.Key.Key_PageDown)
+    assert "Because" in panel.text.toPlainText()
+    QTest.keyClick(window, Qt.Key.Key_PageDown)
+    assert panel.title.text() == "Two"
+    QTest.keyClick(window, Qt.Key.Key_PageUp)
+    assert (panel.title.text(), panel.next.text()) == ("One", "Try it")
+
+
+def test_typing_an_answer_sets_off_no_shortcut(window, driver):
+    lessons = window.workspace.lessons
+    lessons.open(lessons.offered()[0])
+    window.lesson_panel.answer.setFocus()
+    QTest.keyClicks(window.lesson_panel.answer, "plus one? cNs 1")
+    assert lessons.current.answers == {0: "plus one? cNs 1"}
+    assert (window.workspace.code, window.look.projector) == ("numerosity", False)
+
+
+def test_a_lesson_s_text_loads_no_file_and_no_markup(window, driver, tmp_path):
+    driver.window.grab().save(str(tmp_path / "a.png"))
+    url = QUrl.fromLocalFile(str(tmp_path / "a.png"))
+    window.workspace.lessons.open(
+        parse_lesson(f"# T\n## S\n<h1>big</h1>\n\n![x]({url.toString()})")
+    )
+    driver.wait_until_idle()
+    reader = window.lesson_panel.text
+    assert "<h1>big</h1>" in reader.toPlainText()
+    assert reader.document().size().height() < 200
+
+
+def test_lessons_know_every_page_and_the_manual_every_action(window):
+    assert tuple(window.page_classes) == PAGES
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    assert [name for name in ACTIONS if f"| `{name}" not in manual] == []

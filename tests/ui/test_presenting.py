@@ -1,0 +1,142 @@
+"""Contrast, accessible names, text size, projector mode, and fitting small screens."""
+
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QScrollArea,
+    QScrollBar,
+    QWidget,
+)
+
+from ui.actions import KeysDialog
+from ui.failures import FailureReporter
+from ui.theme import THEMES
+
+CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
+
+
+def contrast(first, second):
+    """As WCAG 2 defines it."""
+
+    def luminance(name):
+        linear = [
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
+            for c in QColor(name).getRgbF()[:3]
+        ]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    darker, lighter = sorted(map(luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def test_the_measure_of_contrast():
+    assert contrast("black", "white") == pytest.approx(21)
+    assert contrast("#777777", "white") == pytest.approx(4.48, abs=0.01)
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_text_and_marks_stand_out(theme):
+    grounds = ("window", "surface", "sunken", "tint")
+    inks = ("text", "muted", "accent", "good", "bad", "warning")
+    pairs = [(ink, ground) for ink in inks for ground in grounds] + [("on_accent", "accent")]
+    pairs += [("text", fill) for fill in ("good_fill", "bad_fill", "warning_fill", "grid")]
+    least = 7 if theme.name == "projector" else 4.5
+    assert [pair for pair in pairs if contrast(theme[pair[0]], theme[pair[1]]) < least] == []
+    marks = [*theme.series, theme["outline"], theme["positive"], theme["negative"]]
+    for ground in ("surface", "grid"):
+        assert [mark for mark in marks if contrast(mark, theme[ground]) < 3] == []
+
+
+def controls_of(window):
+    for widget in window.findChildren(QWidget):
+        inner = isinstance(widget, QScrollBar) or isinstance(widget.parent(), CONTROLS)
+        if isinstance(widget, CONTROLS) and not inner:
+            yield widget
+
+
+def test_every_control_has_a_name_and_every_figure_a_description(studied_window, driver):
+    window = studied_window
+    for side in window.side_titles:
+        window.show_side(side)
+    described = 0
+    for name in window.page_classes:
+        driver.open_page(name)
+        for view in window.page.shown_views():
+            assert view.accessibleDescription() == view.figure.description != ""
+            described += 1
+    assert described >= 9
+    assert [widget for widget in controls_of(window) if not widget.accessibleName()] == []
+    unreachable = [w for w in controls_of(window) if not w.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    assert [widget.accessibleName() for widget in unreachable] == []
+
+
+def scrolls(widget):
+    return widget is not None and (isinstance(widget, QScrollArea) or scrolls(widget.parent()))
+
+
+@pytest.mark.parametrize(
+    ("size", "side", "projector"),
+    [((1024, 768), "settings", False), ((1024, 768), "lessons", True), ((1280, 720), None, False)],
+)
+def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, side, projector):
+    window = studied_window
+    window.look.set_projector(projector)
+    window.showNormal()
+    window.resize(*size)
+    window.show_side(side)
+    for name in window.page_classes:
+        driver.open_page(name)
+        assert window.size().toTuple() == size
+        shown = [w for w in controls_of(window) if w.isVisible() and not scrolls(w)]
+        places = {w: QRect(w.mapTo(window, QPoint()), w.size()) for w in shown}
+        for widget, place in places.items():
+            what = f"{name}: {widget.accessibleName()}"
+            assert window.rect().contains(place), what
+            assert not any(place.intersects(p) for w, p in places.items() if w is not widget), what
+            if isinstance(widget, QAbstractButton) and widget.text():
+                assert widget.width() >= widget.sizeHint().width(), what
+
+
+def test_one_key_enters_projector_mode_and_escape_leaves_it(window, driver):
+    at_desk = window.look.theme
+    QTest.keyClick(window, Qt.Key.Key_F5)
+    assert window.isFullScreen() and not window.navigation.buttons()[0].isVisible()
+    assert window.look.theme.em > at_desk.em and window.look.theme.weight > at_desk.weight
+    driver.press(Qt.Key.Key_Escape)
+    assert not window.isFullScreen() and window.look.theme == at_desk
+
+
+def test_text_size_and_theme_are_remembered(window, open_window):
+    for name in ("larger", "larger", "dark"):
+        window.commands[name].trigger()
+    assert window.toolbar.code.fontInfo().pixelSize() == 18
+    assert open_window().look.theme == window.look.theme
+
+
+def test_a_question_mark_lists_the_keys(window):
+    QTest.keyClick(window, Qt.Key.Key_Question)
+    assert window.findChild(KeysDialog).isVisible()
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_app_goes_on(
+    window, driver, tmp_path, monkeypatch
+):
+    reporter = FailureReporter(window, tmp_path / "logs" / "errors.log")
+    monkeypatch.setattr(sys, "excepthook", reporter)
+    window.workspace.worker.compute("doomed", lambda: 1 / 0, print)
+    driver.wait_until_idle()
+    assert reporter.dialog.isVisible() and "ZeroDivisionError" in reporter.dialog.text()
+    assert "1 / 0" in (tmp_path / "logs" / "errors.log").read_text()
+    reporter.dialog.accept()
+    window.workspace.training.step()
+    driver.wait_until_idle()
+    assert window.workspace.training.network.epoch == 1

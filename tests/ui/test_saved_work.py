@@ -1,0 +1,143 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from mentalbm import storage
+from ui.selftest.driver import Driver
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "größer work.mbm"
+
+
+def test_work_reopens_whole_in_another_window(studied_window, driver, open_window, answers, path):
+    before = studied_window.workspace
+    before.studies.rename("Tuesday <b>")
+    before.lessons.open(before.lessons.offered()[2])
+    before.lessons.forward()
+    before.lessons.answer("At the very end")
+    driver.wait_until_idle()
+    assert studied_window.isWindowModified()
+    answers.append(path)
+    studied_window.commands["save"].trigger()
+    driver.wait_until_idle()
+    assert not studied_window.isWindowModified()
+    studied_window.shut_down()
+
+    window = open_window()
+    assert window.files.recent == [path]
+    window.files.open(window.files.recent[0])
+    Driver(window, path.parent).wait_until_idle()
+    after = window.workspace
+    assert (after.page, window.side, window.isWindowModified()) == ("settle", "lessons", False)
+    assert window.lesson_panel.answer.toPlainText() == "At the very end"
+    assert window.lesson_panel.next.text() == "Explain"
+    assert list(after.studies.kept) == ["Tuesday <b>"]
+    assert np.array_equal(after.training.recall.steps, before.training.recall.steps)
+
+
+def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, path, trained):
+    workspace = window.workspace
+    workspace.training.start()
+    driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
+    workspace.document.save(path)
+    driver.wait_until(lambda: workspace.document.path, "the save")
+    workspace.document.new()
+    workspace.document.open(path)
+    driver.wait_until_idle()
+    assert 0 < workspace.training.network.epoch < 190
+    workspace.training.finish_at_once()
+    driver.wait_until_idle()
+    assert np.array_equal(workspace.training.network.state()["L"], trained.state()["L"])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: path.write_bytes(path.read_bytes()[:900]), "cut short"),
+        (lambda path: path.write_text("hello"), "not a MentalBM"),
+        (lambda path: path.unlink(), "No such file"),
+        (
+            lambda path: storage.save(path, storage.Work(lesson={"begun": [7]})),
+            "lessons are damaged",
+        ),
+        (lambda path: storage.save(path, storage.Work(lab={"results": 3})), "saved Lab"),
+    ],
+)
+def test_a_bad_file_leaves_the_open_work_untouched(window, driver, notices, path, spoil, cause):
+    workspace = window.workspace
+    storage.save(path, storage.Work(seed=5))
+    spoil(path)
+    workspace.training.step()
+    driver.wait_until_idle()
+    network = workspace.training.network
+    workspace.document.open(path)
+    driver.wait_until_idle()
+    assert cause in notices[-1]
+    assert workspace.training.network is network and workspace.document.unsaved
+
+
+def test_nonsense_about_the_view_is_no_reason_to_refuse(window, driver, path):
+    storage.save(path, storage.Work(seed=5, view={"page": [1], "number": 99, "problem": None}))
+    window.workspace.document.open(path)
+    driver.wait_until_idle()
+    assert (window.workspace.seed, window.workspace.page) == (5, "numbers")
+
+
+def test_closing_asks_first_and_stays_after_a_failed_save(window, driver, answers, notices, path):
+    window.workspace.change_settings({"threshold": 0.1})
+    assert not window.close()  # cancelled
+    answers += ["Save", path.parent / "nowhere" / "a.mbm"]
+    window.close()
+    driver.wait_until_idle()
+    assert window.isVisible() and "does not exist" in notices[-1]
+    answers += ["Save", path]
+    window.close()
+    driver.wait_until(lambda: not window.isVisible(), "the window to close")
+    assert storage.load(path).settings.threshold == 0.1
+
+
+def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, answers, tmp_path):
+    window.workspace.change_settings({"threshold": 0.1})
+    window.workspace.document.keep_copy()
+    driver.wait_until_idle()
+    second = open_window()
+    assert second.workspace.document.abandoned() == []  # the first window is still alive
+    (copy,) = (tmp_path / "home" / "recovery").glob("*.mbm")
+    left_behind = copy.read_bytes()
+    window.shut_down()
+    assert not copy.exists()
+
+    copy.write_bytes(left_behind)
+    answers.append("Recover")
+    second.files.offer_recovery()
+    Driver(second, tmp_path).wait_until_idle()
+    assert second.workspace.settings.threshold == 0.1
+    assert second.workspace.document.unsaved
+
+
+def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp_path):
+    command("train", "--code", "bar", "--set", "max_epochs=20", "--out", "net.mbm")
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(str(tmp_path / "net.mbm"))])
+    no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, no_button, no_key))
+    driver.wait_until(lambda: window.workspace.document.path, "the file to open")
+    assert (window.toolbar.code.currentText(), window.workspace.page) == ("Bar", "train")
+    assert window.workspace.training.network.epoch == 20
+
+
+def test_the_sample_of_version_1_opens_whole(window, driver, notices):
+    workspace = window.workspace
+    workspace.document.open(Path(__file__).parent / "version-1.mbm")
+    driver.wait_until_idle()
+    assert notices == []
+    assert workspace.training.recall.steps[:3].tolist() == [15, 16, 16]
+    assert workspace.lessons.current.answers == {0: "größer, 7 × 8"}
+    assert (workspace.lessons.student, workspace.lessons.current.stage) == ("A student", 1)
+    assert list(workspace.lab.results) == ["sweep"]
+    assert workspace.page == "settle"

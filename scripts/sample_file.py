@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mentalbm.analysis.history import History
+from mentalbm.analysis.lab.registry import get_experiment
 from mentalbm.analysis.study import finish_study, make_plan
 from mentalbm.arrays import frozen
 from mentalbm.human.table import HumanTable
@@ -31,13 +32,22 @@ def sample_work() -> Work:
         n=frozen([4, 2, 3]),
         by_person=frozen([[650, 850, 1200], [750, nan, 1400]]),
     )  # fmt: skip
+    options = {"values": "0,2", "networks": 1}
+    *_, last = get_experiment("sweep").run(small, 0, options)
+    assert last.result
+    lesson = {
+        "source": "# A lesson\n## A step\n> Which?\n```try\nask 7+8\n```\nThis one.\n",
+        "place": 0,
+        "stage": 1,
+        "answers": {"0": "größer, 7 × 8"},
+    }
     return Work(
         histories={"numerosity": History.begin(start).advanced(train_one(start), mastered=True)},
         studies={"Cancelled": replace(study, plan=replace(study.plan, networks=3))},
         tables=(table,),
-        lab={"sample": [0.5, None]},
-        lesson={"sample": "größer, 7 × 8"},
-        view={"sample": True},
+        lab={"options": {"sweep": options}, "results": {"sweep": last.result.to_json()}},
+        lesson={"student": "A student", "begun": [lesson], "current": 0},
+        view={"page": "settle", "number": 7, "problem": "3 + ? = 8", "study": "Cancelled"},
     )
 
 

@@ -77,7 +77,7 @@ DARK = Theme("dark", {
 PROJECTOR = Theme("projector", {
     **LIGHT.roles,
     "window": "#ffffff", "sunken": "#eceff3", "border": "#7b8694", "grid": "#d0d6de",
-    "outline": "#39424e", "text": "#000000", "muted": "#272e38", "accent": "#0b45a0",
+    "outline": "#39424e", "text": "#000000", "muted": "#272e38", "accent": "#083a8c",
     "tint": "#d3e2fb", "good": "#07512a", "good_fill": "#aee5c2", "bad": "#8c130d",
     "bad_fill": "#fbc6be", "warning": "#573800",
 }, _ON_LIGHT, LIGHT.sequential, weight=1.4)

@@ -125,7 +125,7 @@ def test_a_file_of_version_1_still_opens():
     assert [each.network.seed for each in study.outcomes] == [7, 8]
     assert (study.complete, study.plan.settings.rule) == (False, "sampled-cd")
     assert work.tables[0].rt_ms.tolist() == [700, 850, 1300]
-    assert work.lesson == {"sample": "größer, 7 × 8"}
+    assert work.lesson["begun"][0]["answers"] == {"0": "größer, 7 × 8"}
 
 
 @pytest.mark.parametrize(

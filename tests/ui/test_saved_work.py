@@ -58,7 +58,7 @@ def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, 
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: path.write_bytes(path.read_bytes()[:900]), "cut short"),
+        (lambda path: path.write_bytes(path.read_bytes()[:300]), "cut short"),
         (lambda path: path.write_text("hello"), "not a MentalBM"),
         (lambda path: path.unlink(), "No such file"),
         (
@@ -133,7 +133,7 @@ def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp
 
 def test_the_sample_of_version_1_opens_whole(window, driver, notices):
     workspace = window.workspace
-    workspace.document.open(Path(__file__).parent / "version-1.mbm")
+    workspace.document.open(Path(__file__).parents[1] / "storage" / "version-1.mbm")
     driver.wait_until_idle()
     assert notices == []
     assert workspace.training.recall.steps[:3].tolist() == [15, 16, 16]

@@ -186,15 +186,22 @@ class Tabs(QButtonGroup):
         role: str = "tab",
     ) -> None:
         super().__init__(parent)
+        self.setExclusive(False)  # Qt would take all but the checked one out of the Tab order
         self._values = list(titles)
+        self._command = command
         for index, title in enumerate(titles.values()):
             button = Button(title, role=role)
             button.setCheckable(True)
             self.addButton(button, index)
-        self.idClicked.connect(lambda index: command(self._values[index]))
+        self.idClicked.connect(self._choose)
+
+    def _choose(self, index: int) -> None:
+        self.display(self._values[index])
+        self._command(self._values[index])
 
     def display(self, value: object) -> None:
-        self.button(self._values.index(value)).setChecked(True)
+        for each, button in zip(self._values, self.buttons(), strict=True):
+            button.setChecked(each == value)
 
 
 def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> QCheckBox:

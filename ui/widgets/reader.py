@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QTextBrowser
 
@@ -15,11 +15,9 @@ MARKDOWN = QTextDocument.MarkdownFeature(
 _SUM = re.compile(r"(?<=\d) ([+×=]) (?=\d)")  # kept on one line
 
 
-class SealedDocument(QTextDocument):
-    """Never reads a file or an address that its text names."""
-
-    def loadResource(self, kind: int, name: QUrl | str) -> object:
-        return b""
+def _prepared(markdown: str) -> str:
+    # Qt would fetch an image from any path, even a network share, so none may look like one.
+    return _SUM.sub("\u00a0\\1\u00a0", markdown).replace("![", "!\u2060[")
 
 
 class Reader(QTextBrowser):
@@ -28,7 +26,6 @@ class Reader(QTextBrowser):
         super().__init__()
         named(self, name)
         self._markdown = ""
-        self.setDocument(SealedDocument(self))
         self.setOpenLinks(False)
         self.setTabChangesFocus(True)
         self._snug = snug
@@ -42,9 +39,6 @@ class Reader(QTextBrowser):
         super().resizeEvent(event)
         self._fit()
 
-    def loadResource(self, kind: int, name: QUrl | str) -> object:
-        return b""
-
     def read(self, markdown: str) -> None:
         if markdown != self._markdown:
             self._markdown = markdown
@@ -52,7 +46,7 @@ class Reader(QTextBrowser):
 
     def _typeset(self) -> None:
         document, em = self.document(), self.fontInfo().pixelSize()
-        document.setMarkdown(_SUM.sub("\u00a0\\1\u00a0", self._markdown), MARKDOWN)
+        document.setMarkdown(_prepared(self._markdown), MARKDOWN)
         block = document.begin()
         while block.isValid():
             cursor, shape = QTextCursor(block), block.blockFormat()

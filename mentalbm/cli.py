@@ -36,7 +36,11 @@ def _window_parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="saved work (.mbm) or a lesson (.md)"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="saved work (.mbm), a lesson (.md), or reaction times to import",
     )
     parser.add_argument("--projector", action="store_true", help="start in projector mode")
     parser.add_argument("--version", action="version", version=f"mentalbm {__version__}")

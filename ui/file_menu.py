@@ -77,7 +77,9 @@ class FileMenu:
         w, ending = self._workspace, paths[0].suffix.lower()
         if ending in (".md", ".markdown"):
             w.attempt(w.lessons.open_file, paths[0])
-        elif ending == SUFFIX and len(paths) > 1:
+        elif ending != SUFFIX:
+            w.attempt(w.people.import_files, paths)
+        elif len(paths) > 1:
             w.complain(f"Open one {SUFFIX} file at a time.")
         else:
             self.open(paths[0])

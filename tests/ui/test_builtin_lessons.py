@@ -59,6 +59,12 @@ def own_scatter(w):
     return Times(runner.network.task.operands, runner.recall.times[None])
 
 
+def human_times(w):
+    return dict(
+        zip(map(tuple, w.people.table.operands.tolist()), w.people.table.rt_ms, strict=True)
+    )
+
+
 def misses(w):
     recall, task = w.settling.runners[0].recall, w.settling.network.task
     return np.abs(recall.answers - task.facts[:, 2])[~recall.correct & (recall.answers > 0)]
@@ -162,6 +168,17 @@ CLAIMS = {
         "about half": lambda w: summary(w).size_r.value == approx(0.45, abs=0.22),
         "a hump": lambda w: has_hump(curve(w)),
     },
+    "What others did": {
+        "For them, 9 + 7": lambda w: (
+            max([(3, 4), (7, 9), (9, 9)], key=human_times(w).get) == (7, 9)
+        ),
+        "over half a second": lambda w: Times.of_people(w.people.table).tie_effect().value < -500,
+        "a third of a second": lambda w: (
+            np.mean(w.people.tables()[1].rt_ms - w.people.table.rt_ms) > 1000 / 3
+        ),
+    },
+    "Your turn at the keys": {"Press Start": lambda w: w.people.view == "test"},
+    "The whole class": {"Import files": lambda w: w.people.view == "data"},
     "Lose some units": {
         "Many answers": lambda w: 0.2 < w.settling.runners[0].recall.accuracy < 0.7,
         "off by just one": lambda w: (misses(w) == 1).mean() > 0.6,

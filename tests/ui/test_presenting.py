@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QScrollArea,
     QScrollBar,
+    QTableView,
     QWidget,
 )
 
@@ -58,7 +59,7 @@ def test_text_and_marks_stand_out(theme):
 
 def controls_of(window):
     for widget in window.findChildren(QWidget):
-        inner = isinstance(widget, QScrollBar) or isinstance(widget.parent(), CONTROLS)
+        inner = isinstance(widget, QScrollBar) or isinstance(widget.parent(), CONTROLS | QTableView)
         if isinstance(widget, CONTROLS) and not inner:
             yield widget
 

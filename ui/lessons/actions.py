@@ -21,6 +21,7 @@ from mentalbm.model.settings import (
 )
 from mentalbm.model.task import full_table
 
+from ..figures.beside import Options as PeopleOptions
 from ..figures.comparison import PEOPLE, VIEWS, Options
 from ..figures.epoch import PHASES
 from ..figures.numbers import LARGEST_NUMBER
@@ -112,10 +113,11 @@ def _reset(w: "Workspace", _: None) -> None:
     w.set_seed(0)
     w.training.set_speed("1×")
     w.training.show_view("progress")
-    w.clear_settling()
+    w.settling.start_over()
     w.studies.choose_codes(CODES)
     w.studies.show(**vars(Options()))
     w.people.choose(w.people.tables("addition")[0].name)
+    w.people.show(**vars(PeopleOptions()))
 
 
 def _train(w: "Workspace", _: None) -> None:
@@ -159,6 +161,8 @@ ACTIONS = {
     "race": Action(_rival, lambda w, rival: w.settling.race(rival), waits=True),
     "damage": Action(_damage, lambda w, amounts: w.settling.damage(**amounts), waits=True),
     "heal": Action(_nothing, lambda w, _: w.settling.heal()),
+    # People
+    "people": Action(_one_of("view", ("data", "test")), lambda w, view: w.people.show_view(view)),
     # Lab
     "lab": Action(_experiment, _choose_experiment),
     "run": Action(_nothing, lambda w, _: w.lab.ensure()),

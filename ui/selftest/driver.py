@@ -66,7 +66,10 @@ class Driver:
         self.wait_until_idle()
 
     def screenshot(self, name: str, widget: QWidget | None = None) -> None:
-        self.wait_until_idle()
+        """Of the page, once it is still; or of one widget, which may be holding all work up."""
+        if widget is None:
+            self.wait_until_idle()
+        QCoreApplication.processEvents()
         for view in self.window.page.shown_views() if widget is None else []:
             picture = view.canvas.grab().toImage().scaled(80, 80)
             shades = {picture.pixel(x, y) for x in range(80) for y in range(80)}

@@ -2,12 +2,12 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import (
-    QButtonGroup,
     QCheckBox,
     QComboBox,
     QFrame,
@@ -86,9 +86,11 @@ class Button(QPushButton):
         self.present(self.accessibleName(), self._icon)
 
     def _draw_icon(self) -> None:
+        if not self._icon:
+            return
         colour = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText)
         wanted = (self._icon, colour.name(), self.fontInfo().pixelSize())
-        if self._icon and wanted != self._drawn:
+        if wanted != self._drawn:
             self._drawn = wanted
             self.setIcon(icon(self._icon, colour.name()))
             self.setIconSize(QSize(wanted[2] + 1, wanted[2] + 1))
@@ -175,8 +177,11 @@ class Choice(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
 
-class Tabs(QButtonGroup):
-    """Buttons of which one is on. The caller puts `buttons()` in a layout."""
+class Tabs(QObject):
+    """Buttons of which one is on. The caller puts `buttons()` in a layout.
+
+    Not a QButtonGroup, which would take all but one of them out of the Tab order.
+    """
 
     def __init__(
         self,
@@ -186,21 +191,23 @@ class Tabs(QButtonGroup):
         role: str = "tab",
     ) -> None:
         super().__init__(parent)
-        self.setExclusive(False)  # Qt would take all but the checked one out of the Tab order
-        self._values = list(titles)
         self._command = command
-        for index, title in enumerate(titles.values()):
-            button = Button(title, role=role)
+        self._buttons = {
+            value: Button(title, partial(self._choose, value), role)
+            for value, title in titles.items()
+        }
+        for button in self.buttons():
             button.setCheckable(True)
-            self.addButton(button, index)
-        self.idClicked.connect(self._choose)
 
-    def _choose(self, index: int) -> None:
-        self.display(self._values[index])
-        self._command(self._values[index])
+    def buttons(self) -> list[Button]:
+        return list(self._buttons.values())
+
+    def _choose(self, value: object) -> None:
+        self.display(value)
+        self._command(value)
 
     def display(self, value: object) -> None:
-        for each, button in zip(self._values, self.buttons(), strict=True):
+        for each, button in self._buttons.items():
             button.setChecked(each == value)
 
 

@@ -81,6 +81,7 @@ class FlowLayout(QLayout):
         super().__init__()
         self._items: list[QLayoutItem] = []
         self._gap = gap
+        self._heights: dict[int, int] = {}  # by width; Qt asks for the same ones very often
         self.setContentsMargins(QMargins())
 
     def addItem(self, item: QLayoutItem) -> None:
@@ -102,8 +103,14 @@ class FlowLayout(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        heights = [max(size.height() for _, size in line) for line in self._lines(width)]
-        return sum(heights) + GAP // 2 * max(len(heights) - 1, 0)
+        if width not in self._heights:
+            heights = [max(size.height() for _, size in line) for line in self._lines(width)]
+            self._heights[width] = sum(heights) + GAP // 2 * max(len(heights) - 1, 0)
+        return self._heights[width]
+
+    def invalidate(self) -> None:
+        self._heights = {}
+        super().invalidate()
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.heightForWidth(1 << 20))

@@ -107,14 +107,6 @@ class Workspace(QObject):
     def reset_settings(self) -> None:
         self._adopt(resolve(self.settings.preset))
 
-    def clear_settling(self) -> None:
-        """Back to the live network, alone and untouched."""
-        self.changed.emit("code")  # which sends a visiting network away
-        self.settling.race(None)
-        self.settling.unpin()
-        self.settling.heal()
-        self.settling.show_damage(False)
-
     def _adopt(self, settings: Settings) -> None:
         if settings != self.settings:
             self.settings = settings

@@ -151,7 +151,7 @@ class Document:
         w.training.restore(dict(work.histories))
         w.people.restore(work.tables)
         w.studies.restore(work.studies)
-        w.clear_settling()
+        w.settling.start_over()
         for topic in ("settings", "code"):
             w.changed.emit(topic)
         trained = work.code in work.histories

@@ -216,6 +216,12 @@ class Settling:
         self.damaging |= show
         self._update()
 
+    def start_over(self) -> None:
+        """Back to the live network, alone and untouched."""
+        self.guest = self.rival = self.selected = None
+        self.pins, self.damaging = {}, False
+        self.heal()
+
     def set_speed(self, speed: str) -> None:
         if speed not in SPEEDS:
             raise unknown_name("speed", speed, SPEEDS)

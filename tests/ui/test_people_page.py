@@ -116,6 +116,7 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, answers, tmp_pat
 def test_an_ambiguous_file_is_asked_about(driver, window, people, tmp_path):
     header = "problem,first_rt,correct,late_rt"
     paths = [write(tmp_path / f"{n}.csv", base, header) for n, base in enumerate((500, 700))]
+    preview(driver, write(tmp_path / "plain.csv", operands=range(3, 10)))
     shown = preview(driver, *paths)
     assert "Which column holds the reaction time?" in shown.question.text.text()
     assert not (shown.accept_button.isEnabled() or shown.question.confirm.isEnabled())
@@ -191,6 +192,17 @@ def test_names_stay_unique(driver, people, answers, notices, tmp_path):
     assert len({table.name for table in people.tables()}) == len(people.tables())
     with pytest.raises(InputError, match="of your own"):
         people.remove()
+
+
+def test_tables_are_saved_and_can_be_added_to_afterwards(driver, window, people, tmp_path):
+    first, document = write(tmp_path / "ann.csv"), window.workspace.document
+    keep(driver, first)
+    document.save(tmp_path / "work.mbm")
+    driver.wait_until_idle()
+    people.remove()
+    document.open(tmp_path / "work.mbm")
+    driver.wait_until_idle()
+    assert keep(driver, first, write(tmp_path / "ben.csv", 801), into="ann").people == 2
 
 
 def test_a_name_stays_text_in_exports(driver, window, people, answers, tmp_path):

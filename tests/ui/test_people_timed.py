@@ -104,6 +104,8 @@ def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
     student.see()
     held = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_J, Qt.KeyboardModifier.NoModifier, "j", True)
     QCoreApplication.sendEvent(student.window.stage, held)
+    QTest.keyRelease(student.window.windowHandle(), Qt.Key.Key_J)
+    student.press(Qt.Key.Key_J)  # a repeat that came unmarked
     for key in (Qt.Key.Key_C, Qt.Key.Key_P, Qt.Key.Key_Return, Qt.Key.Key_Space):
         student.press(key)
     assert not student.run.trials

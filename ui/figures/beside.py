@@ -134,7 +134,7 @@ def _band(table: HumanTable) -> str:
     return (
         "One person has no band."
         if len(table.by_person) == 1
-        else "Their band is a bootstrap over people."
+        else "The people's band is a bootstrap over them."
     )
 
 

@@ -86,7 +86,7 @@ def timed_test(d: Driver) -> None:
         d.screenshot("people-test-instructions", window)
         d.click("Start the practice (Space)", window)
         for _ in PRACTICE:
-            _answer(d, window, 0)
+            _answer(d, window, _THINKING / 3)
         d.wait_until(lambda: window.phase == "waiting", "the end of the practice", 20)
         d.click("Start the test (Space)", window)
         for _ in range(_TRIALS):

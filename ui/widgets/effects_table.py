@@ -34,5 +34,5 @@ class EffectsTable(QFrame):
         width = self.fontMetrics().horizontalAdvance
         for column in range(_COLUMNS):
             widths = [width(text) for (_, j), text in texts.items() if j == column]
-            self._grid.setColumnStretch(column, max(widths, default=0))
+            self._grid.setColumnStretch(column, max(widths, default=width("X" * 20)))
         self.setVisible(bool(rows))

@@ -91,8 +91,9 @@ class ImportPreview(QWidget):
     def refresh(self) -> None:
         importing = self._importing
         preview, reading = importing.preview, importing.reading
-        bars = (self.question, self.problem)
-        self._awaited |= preview is None or any(b.isAncestorOf(self.focusWidget()) for b in bars)
+        focus, passing = self.window().focusWidget(), (self.question, self.problem)
+        stranded = focus is self.accept_button or any(bar.isAncestorOf(focus) for bar in passing)
+        self._awaited |= preview is None or (importing.busy and stranded)
         self.states.setCurrentIndex(int(preview is not None))
         self.progress.setVisible(importing.busy)
         self.progress.setValue(round(1000 * importing.fraction))

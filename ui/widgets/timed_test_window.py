@@ -1,6 +1,7 @@
 """The timed test, in a modal window of its own, where the main window's keys do not reach."""
 
 from collections.abc import Callable
+from math import inf
 from time import perf_counter
 
 from PySide6.QtCore import QEvent, QRect, Qt, QTimer
@@ -19,6 +20,8 @@ from .messages import Placeholder
 # The arrows are for keyboards that have no Latin letters.
 _SAYS_TRUE = {Qt.Key.Key_F: False, Qt.Key.Key_Left: False, Qt.Key.Key_J: True}
 _SAYS_TRUE[Qt.Key.Key_Right] = True
+# X11 repeats a held key as a release and a press, which Qt does not always mark as repeats.
+_FASTEST_FINGER = 0.05  # seconds from letting a key go to pressing it again
 _REST_OVER = 100  # trials; a longer form has a rest in the middle
 _INSTRUCTIONS = (
     "Look at the dot. An equation such as 1 + 2 = 3 will take its place.\n\n"
@@ -82,6 +85,7 @@ class TimedTestWindow(QDialog):
         self._run, self._pace = run, pace
         self._items = (*PRACTICE, *run.items)
         self.phase = "waiting"
+        self._released_at: dict[int, float] = {}
         self._then: Callable[[], None] = self._fixate
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(lambda: self._then())
@@ -130,7 +134,7 @@ class TimedTestWindow(QDialog):
         self.phase = "fixation"
         self._screens.setCurrentWidget(self.stage)
         self.stage.setFocus()
-        self.stage.present("·")  # a cross would be taken for the plus sign
+        self.stage.present("•")  # a cross would be taken for the plus sign
         self._after(self._pace.fixation, self._ask)
 
     def _ask(self) -> None:
@@ -191,12 +195,16 @@ class TimedTestWindow(QDialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         now, shown_at = perf_counter(), self.stage.painted_at
         said_true = _SAYS_TRUE.get(Qt.Key(event.key()))
+        let_go = self._released_at.get(event.key(), -inf)
         if event.key() == Qt.Key.Key_Escape:
             self.reject()
-        elif event.isAutoRepeat() or self.phase != "problem":
+        elif event.isAutoRepeat() or now - let_go < _FASTEST_FINGER or self.phase != "problem":
             return
         elif said_true is not None and shown_at is not None:
             self._answer(said_true, now - shown_at)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._released_at[event.key()] = perf_counter()
 
     def done(self, result: int) -> None:
         self._timer.stop()

@@ -31,7 +31,7 @@ ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "Pe
 _TITLE = "Reaction time by problem size"
 _NOTHING = np.empty(0)
 _FIT_KEY = Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed")
-_MEASURES = ("Size r, without ties", "Slope, without ties", "Tie effect", "r with people")
+_MEASURES = ("Size r, no ties", "Slope, no ties", "Tie effect", "r with people")
 _TOO_FEW = "too few trials"
 _LONGEST_IN_TABLE = 18  # characters of a name
 
@@ -76,7 +76,7 @@ def _shown(
     """Each column is a name and its measures. An export has them in its caption."""
     findings = " ".join(
         f"{who}: "
-        + "; ".join(f"{m.lower()}: {c}" for m, c in zip(_MEASURES, cells, strict=False) if c)
+        + "; ".join(f"{m.lower()}: {c}" for m, c in zip(_MEASURES, cells, strict=False))
         + "."
         for who, *cells in columns
     )
@@ -185,10 +185,11 @@ def show_table(table: HumanTable, networks: Networks | None, options: Options) -
     else:
         plots = _same_span(_plot(table, options), _networks_plot(networks, model, options))
     columns = [
-        [table.title, *_cells(people_effects(people, options.predictor), "ms"), ""],
+        [table.title, *_cells(people_effects(people, options.predictor), "ms")],
         [code_title(networks.code), *_cells(effects(model, options.predictor), "steps")],
     ]
-    columns[1].append(f"{match.r().text()}, n = {match.n}")
+    columns[0].append(f"n = {match.n}")
+    columns[1].append(match.r().text())
     credit = f"{describe_people(table)} {table.credit}. {_band(table)}{remark}"
     key = _key(_has_ties(people, options), max(len(people.rows), len(model.rows)) > 1, not overlay)
     return _shown("people-and-networks", plots, columns, credit, key, networks)

@@ -46,7 +46,8 @@ class PeoplePage(Page):
         self.tabs = Tabs(self, titles, people.show_view)
         tip = f"CSV, TSV or xlsx. {_DROP}."
         self.files_button = Button("Import files…", self._import_files, tip=tip)
-        folder = Button("Import a folder…", self._import_folder, tip=f"{_DROP}.")
+        folder = Button("Folder…", self._import_folder, tip=f"Import a folder. {_DROP}.")
+        folder.setAccessibleName("Import a folder…")
         self.banner = Banner()
         self.figure = self.view("People and networks")
         self.test = TimedTestCard(workspace, look, self.view("Your own times"), self._runs_folder)

@@ -14,8 +14,8 @@ class EffectsTable(QFrame):
         super().__init__()
         named(self, "The effects in numbers", role="card")
         self._grid = grid = QGridLayout(self)
-        grid.setContentsMargins(10, 5, 10, 5)
-        grid.setHorizontalSpacing(12)
+        grid.setContentsMargins(8, 5, 4, 5)
+        grid.setHorizontalSpacing(8)
         grid.setVerticalSpacing(1)
         self._cells: dict[tuple[int, int], QLabel] = {}
         for row in range(_ROWS):

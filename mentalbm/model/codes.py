@@ -29,6 +29,10 @@ def _symbolic(n: Array, top: int) -> Array:
     return np.hstack([np.arange(top // 10 + 1) == n // 10, ones]) if top > 9 else ones
 
 
+def _dual(n: Array, top: int) -> Array:
+    return np.hstack([np.arange(1, top + 1) == n, _numerosity(n, top)])
+
+
 def _bar(n: Array, top: int) -> Array:
     return np.abs(np.arange(top + 2) - n) <= 1
 
@@ -77,11 +81,14 @@ CONTROL_CODES = _registry(
     Code("mirrored", "Mirrored", "cardinal",
          "Numerosity backwards: smaller numbers have more units.", _mirrored),
 )
+# It has a model of its own, which only the humanlike preset runs.
+DUAL = Code("dual", "Dual code", "dual",
+            "A number is both a name and an amount, and the name calls up the amount.", _dual)
 # fmt: on
 
 
 def get_code(name: str) -> Code:
-    code = CODES.get(name) or CONTROL_CODES.get(name)
+    code = (CODES | CONTROL_CODES | _registry(DUAL)).get(name)
     if code is None:
         raise unknown_name("code", name, CODES)
     return code

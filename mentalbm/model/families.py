@@ -1,15 +1,25 @@
 """Where networks come from: the one place that knows which class a code and preset need."""
 
-from mentalbm.model.codes import CODES, get_code
+from mentalbm.errors import InputError
+from mentalbm.model.codes import CODES, DUAL, get_code
+from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Network
-from mentalbm.model.settings import Settings
+from mentalbm.model.settings import HUMANLIKE, Settings
 
 
 def codes_for(settings: Settings) -> tuple[str, ...]:
     """The codes that a study runs when none are named."""
-    return tuple(CODES)
+    return (DUAL.name,) if settings.preset == HUMANLIKE else tuple(CODES)
 
 
 def create_network(code: str, settings: Settings, seed: int) -> Network:
-    return MeanFieldNetwork.create(get_code(code).name, settings, seed)
+    if settings.preset == HUMANLIKE:
+        if code != DUAL.name:
+            raise InputError(
+                f"The {HUMANLIKE} preset has one model, whose code is {DUAL.name}, not {code!r}."
+            )
+        return DualNetwork.create(settings, seed)
+    if get_code(code) is DUAL:
+        raise InputError(f"The {DUAL.name} code needs the {HUMANLIKE} preset.")
+    return MeanFieldNetwork.create(code, settings, seed)

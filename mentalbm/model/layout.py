@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
-from mentalbm.model.codes import patterns
+from mentalbm.model.codes import DUAL, patterns
 from mentalbm.model.task import full_table
 
 FIELD_NAMES = ("first operand", "second operand", "result")
@@ -58,5 +58,16 @@ def make_layout(code: str, operation: str) -> Layout:
     fields = (
         Field(name, slot, patterns(code, table.span(slot)[1]))
         for slot, name in enumerate(FIELD_NAMES)
+    )
+    return Layout(tuple(fields))
+
+
+@cache
+def make_dual_layout(operation: str) -> Layout:
+    """Six fields: each number of a fact as a symbol (its name), then as an amount."""
+    fields = (
+        Field(f"{whole.name.split()[0]} {part}", whole.slot, half)
+        for whole in make_layout(DUAL.name, operation).fields
+        for part, half in zip(("symbol", "amount"), np.hsplit(whole.patterns, 2), strict=True)
     )
     return Layout(tuple(fields))

@@ -191,6 +191,7 @@ SETTINGS = {
     if each.metadata
 }
 
+HUMANLIKE = "humanlike"
 PRESETS: dict[str, dict[str, Value]] = {
     "standard": {},
     "noisy": {"rule": "sampled-cd"},
@@ -201,6 +202,14 @@ PRESETS: dict[str, dict[str, Value]] = {
         "weight_decay": 0.0001,
         "initial_weights": 0.2,
         "visible_bias": -2.0,
+    },
+    # Runs the dual-code model alone. These values were fitted to people; see docs/humanlike.md.
+    HUMANLIKE: {
+        "hidden_units": 16,
+        "visible_bias": -2.0,
+        "hidden_bias": -4.0,
+        "momentum": 0.8,
+        "threshold": 0.1,
     },
 }
 

@@ -1,17 +1,19 @@
 """How each kind of network is rebuilt. A new kind is one function and one line in RESTORERS."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.model.layout import Layout
+from mentalbm.model.dual.lexicon import Lexicon
+from mentalbm.model.dual.network import CORE_CODE, DualNetwork
+from mentalbm.model.layout import Layout, make_dual_layout, make_layout
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Network
-from mentalbm.model.settings import Settings
+from mentalbm.model.settings import HUMANLIKE, Settings
 from mentalbm.model.task import FIRST, RESULT, SECOND, Task, full_table
 from mentalbm.storage.archive import damaged
 
@@ -64,4 +66,30 @@ def _mean_field(stored: Stored) -> MeanFieldNetwork:
     )
 
 
-RESTORERS: dict[str, Callable[[Stored], Network]] = {MeanFieldNetwork.kind: _mean_field}
+def _dual(stored: Stored) -> DualNetwork:
+    settings, state = stored.settings, dict(stored.state)
+    if (stored.code, settings.preset) != (DualNetwork.code, HUMANLIKE):
+        raise damaged("a dual-code network has another model's code or preset")
+    found, expected = (
+        [(field.slot, field.patterns.tolist()) for field in layout.fields]
+        for layout in (stored.layout, make_dual_layout(settings.operation))
+    )
+    if found != expected:
+        raise damaged("the code patterns do not fit a dual-code network")
+
+    blank = Lexicon.blank(full_table(settings.operation).span(RESULT)[1])
+    lexicons = []
+    for prefix in ["", "velocity_"] if "velocity_W" in state else [""]:
+        names = blank.named(prefix)
+        if any(name not in state or state[name].shape != names[name].shape for name in names):
+            raise damaged("the lexicon does not fit the code patterns")
+        lexicons.append(Lexicon(*(state.pop(name) for name in names)))
+    layout = make_layout(CORE_CODE, settings.operation)
+    core = _mean_field(replace(stored, code=CORE_CODE, layout=layout, state=state))
+    return DualNetwork(core, lexicons[0], lexicons[1] if core.velocity else None)
+
+
+RESTORERS: dict[str, Callable[[Stored], Network]] = {
+    MeanFieldNetwork.kind: _mean_field,
+    DualNetwork.kind: _dual,
+}

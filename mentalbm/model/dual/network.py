@@ -1,0 +1,192 @@
+"""The dual-code network: a numerosity machine for the facts, and a lexicon around it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from mentalbm.arrays import Array, frozen
+from mentalbm.model.codes import DUAL
+from mentalbm.model.dual.lexicon import Lexicon, learn
+from mentalbm.model.dual.settling import DualSettling, places
+from mentalbm.model.layout import Layout, make_dual_layout
+from mentalbm.model.meanfield import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.protocol import NO_ANSWER, Pins, Recall, Trajectory
+from mentalbm.model.settings import Settings
+from mentalbm.model.settling import free_energy
+from mentalbm.model.task import FIRST, RESULT, SECOND, Problem, Task
+
+CORE_CODE = "numerosity"
+# How much a name is slowed for each amount unit that a rival claims too. Fitted to people.
+RIVALRY = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class DualNetwork:
+    """See `protocol.Network` for what the methods mean."""
+
+    kind: ClassVar[str] = "dual-code"
+    code: ClassVar[str] = DUAL.name
+
+    core: MeanFieldNetwork
+    lexicon: Lexicon = field(repr=False)
+    velocity: Lexicon | None = field(repr=False)
+
+    @classmethod
+    def create(cls, settings: Settings, seed: int) -> Self:
+        core = MeanFieldNetwork.create(CORE_CODE, settings, seed)
+        blank = Lexicon.blank(core.task.span(RESULT)[1])
+        return cls(core, blank, blank)
+
+    @property
+    def seed(self) -> int:
+        return self.core.seed
+
+    @property
+    def epoch(self) -> int:
+        return self.core.epoch
+
+    @property
+    def settings(self) -> Settings:
+        return self.core.settings
+
+    @property
+    def task(self) -> Task:
+        return self.core.task
+
+    @property
+    def generator_state(self) -> Mapping[str, Any]:
+        return self.core.generator_state
+
+    @property
+    def layout(self) -> Layout:
+        return make_dual_layout(self.task.operation)
+
+    def competition(self) -> Array:
+        """(names, names): two names compete as far as their learnt amounts overlap."""
+        return RIVALRY * self.lexicon.overlap()
+
+    def rivalry(self) -> Array:
+        """Both places share one detector for each name, and no detector competes with itself."""
+        return self.competition() * ~np.eye(self.lexicon.top, dtype=bool)
+
+    def recall(self, open_slot: int = RESULT) -> Recall:
+        facts = self.task.facts
+        answers, steps = np.full((2, len(facts)), NO_ANSWER)
+        done = 0
+        for _, visible, _, settled in self._settling(facts, open_slot, {}).rounds():
+            new = np.flatnonzero(settled.any(axis=0) & (steps == NO_ANSWER))
+            step = settled[:, new].argmax(axis=0) + 1
+            answers[new], steps[new] = self._read(visible[step, :, new], open_slot), done + step
+            done += len(settled)
+            if (steps != NO_ANSWER).all():
+                break
+        return Recall(frozen(answers), frozen(steps), frozen(answers == facts[:, open_slot]))
+
+    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
+        fact, slot = self.task.facts[self.task.fact_index(problem)], problem.index(None)
+        settling = self._settling(fact[None], slot, pins or {})
+        h: list[Array] = []
+        v: list[Array] = []
+        changes: list[float] = []
+        steps = None
+        for hidden, visible, change, settled in settling.rounds():
+            last = int(settled.argmax()) + 1 if settled.any() else len(settled)
+            h[-1:], v[-1:] = hidden[: last + 1, :, 0], visible[: last + 1, :, 0]  # rounds overlap
+            changes.extend(change[:last, 0])
+            if settled.any():
+                steps = len(changes)
+                break
+
+        # Each step is two frames: up from the given names to the hidden layer, then down.
+        hidden, visible = np.repeat(h, 2, axis=0)[1:], np.repeat(v, 2, axis=0)[1:]
+        opened, amounts = self.layout.units(slot), self._amount_units()
+        visible[1::2, opened] = visible[:-1:2, opened]
+        free = np.flatnonzero(np.isin(amounts, opened) & ~settling.clamped[amounts])
+        return Trajectory(
+            problem=problem,
+            right_answer=int(fact[slot]),
+            visible=frozen(visible),
+            hidden=frozen(hidden),
+            clamped_visible=frozen(settling.clamped),
+            clamped_hidden=frozen(np.isin(np.arange(hidden.shape[1]), list(settling.held_hidden))),
+            readings=frozen(self._read(visible, slot)),
+            energy=frozen(free_energy(self.core.parameters, visible[:, amounts], hidden, free)),
+            change=frozen(changes, float),
+            threshold=self.settings.threshold,
+            steps=steps,
+        )
+
+    def _settling(self, facts: Array, slot: int, pins: Pins) -> DualSettling:
+        weights = (self.core.parameters, self.lexicon, self.rivalry())
+        return DualSettling(*weights, self.layout, facts, slot, self.settings, pins)
+
+    def _read(self, visible: Array, slot: int) -> Array:
+        """The most active name in each row. The amount itself is never read."""
+        return visible[:, places(self.layout)[slot].names].argmax(axis=1) + 1
+
+    def _amount_units(self) -> Array:
+        return np.concatenate([place.amounts for place in places(self.layout)])
+
+    def links(self) -> tuple[Array, Array]:
+        """The visible links are one-way, [from, to]: those that serve to recall a result."""
+        at, amounts, size = places(self.layout), self._amount_units(), self.layout.size
+        sideways = np.zeros((size, size), np.float32)
+
+        def join(source: Array, to: Array, weights: Array) -> None:
+            sideways[np.ix_(source, to)] = weights[: len(source), : len(to)]
+
+        W, L = self.core.links()
+        for own, other in ((FIRST, SECOND), (SECOND, FIRST)):
+            join(at[other].names, at[own].names, -self.rivalry())
+            join(at[own].names, at[own].amounts, self.lexicon.meaning.T)
+        join(amounts, at[RESULT].amounts, L[:, self.core.layout.units(RESULT)])
+        join(at[RESULT].amounts, at[RESULT].names, self.lexicon.naming.T)
+        upward = np.zeros((size, W.shape[1]), np.float32)
+        upward[amounts] = W
+        return frozen(upward), frozen(sideways)
+
+    def state(self) -> dict[str, Array]:
+        velocities = self.velocity.named("velocity_") if self.velocity else {}
+        return self.core.state() | self.lexicon.named() | velocities
+
+    def with_settings(self, settings: Settings) -> Self:
+        return replace(self, core=self.core.with_settings(settings))
+
+    def without_training_state(self) -> Self:
+        return replace(self, core=self.core.without_training_state(), velocity=None)
+
+    @classmethod
+    def stack(cls, networks: Sequence["DualNetwork"]) -> "DualStack":
+        return DualStack(networks)
+
+
+class DualStack:
+    """See `protocol.Stack` for what the methods mean. Facts and names are learnt side by side."""
+
+    def __init__(self, networks: Sequence[DualNetwork]) -> None:
+        self._origins, self._settings = list(networks), networks[0].settings
+        self._cores = MeanFieldStack([each.core for each in networks])
+        self._lexicons = [(n.lexicon, n.velocity or Lexicon.blank(n.lexicon.top)) for n in networks]
+
+    def learn(self) -> None:
+        self._cores.learn()
+        self._lexicons = [learn(*each, self._settings) for each in self._lexicons]
+
+    def mastered(self) -> Array:
+        networks = map(self.snapshot, range(len(self._origins)))
+        return np.array([each.recall().correct[each.task.trained].all() for each in networks])
+
+    def diverged(self) -> Array:
+        return self._cores.diverged()  # a lexicon's steps are bounded, so it cannot run away
+
+    def snapshot(self, index: int) -> DualNetwork:
+        core, (lexicon, velocity) = self._cores.snapshot(index), self._lexicons[index]
+        return replace(self._origins[index], core=core, lexicon=lexicon, velocity=velocity)
+
+    def keep(self, which: Array) -> None:
+        self._cores.keep(which)
+        self._origins = list(compress(self._origins, which))
+        self._lexicons = list(compress(self._lexicons, which))

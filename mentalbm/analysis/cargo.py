@@ -10,6 +10,8 @@ from typing import Any
 from mentalbm.analysis import study
 from mentalbm.analysis.lab import models
 from mentalbm.errors import DivergedError, InputError
+from mentalbm.model.dual.lexicon import Lexicon
+from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork
 from mentalbm.model.earlier.bsb import BsbNetwork
 from mentalbm.model.earlier.mathnet import Mathnet
@@ -27,7 +29,7 @@ JOBS: list[Callable[..., Any]] = [study.train_batch, models._train_stack]
 RECORDS: list[type] = [
     study.Batch, study.Report, study.Outcome,
     Settings, Task, Layout, Field, Parameters, Recall,
-    MeanFieldNetwork,
+    MeanFieldNetwork, DualNetwork, Lexicon,
     BoltzmannNetwork, EquilibriumNetwork, BatchNetwork, OnlineNetwork, Mathnet, BsbNetwork,
     InputError, DivergedError, MemoryError, RuntimeError,
 ]

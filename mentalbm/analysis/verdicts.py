@@ -10,6 +10,7 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.study import Group, Study
 from mentalbm.analysis.summary import PARTIAL, Summary
 from mentalbm.model.codes import CODES
+from mentalbm.model.settings import HUMANLIKE
 
 HELD, PARTLY, NOT_HELD, CANT_TELL = "held", "partly held", "not held", "can't tell"
 CLAIMS = (
@@ -17,13 +18,16 @@ CLAIMS = (
     "Only numerosity shows the problem-size effect",
     "Numerosity matches people best",
 )
-CHOSEN_SETTINGS = (
-    "We chose the standard settings so that the first two claims would hold; the part of the "
-    "paper that we have gives none. The supervised preset is the control in which every code "
-    "learns."
-)
+# By preset: what must be said beside its results.
+CAVEATS = {
+    "standard": "We chose the standard settings so that the first two claims would hold; the part "
+    "of the paper that we have gives none. The supervised preset is the control in which every "
+    "code learns.",
+    HUMANLIKE: "We designed this model to have a size and a tie effect, and fitted it to "
+    "Faulkenberry's digits, so its match to those people is no evidence for it.",
+}
 FAVOURITE = "numerosity"  # the code that the claims are about
-_FEWEST_NETWORKS = 5
+FEWEST_NETWORKS = 5
 
 
 @dataclass(frozen=True)
@@ -45,11 +49,13 @@ def verdicts(study: Study, summaries: Sequence[Summary]) -> list[Verdict]:
 def _obstacle(study: Study) -> str:
     if not study.complete:
         return "The run is not complete."
+    if not CODES.keys() & study.groups.keys():
+        return "This model is ours, and none of those that the paper compares."
     present = {CODES[code].kind for code in study.groups if code in CODES}
     if missing := sorted({code.kind for code in CODES.values()} - present):
         return f"The study has no {' or '.join(missing)} code to compare."
-    if study.plan.networks < _FEWEST_NETWORKS:
-        return f"It takes at least {_FEWEST_NETWORKS} networks of each code."
+    if study.plan.networks < FEWEST_NETWORKS:
+        return f"It takes at least {FEWEST_NETWORKS} networks of each code."
     return ""
 
 

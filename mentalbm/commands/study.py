@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mentalbm.analysis.study import Study, make_plan, run_study
 from mentalbm.analysis.summary import fact_rows, summarise, summary_table, table_notes
-from mentalbm.analysis.verdicts import CHOSEN_SETTINGS, verdicts
+from mentalbm.analysis.verdicts import CAVEATS, verdicts
 from mentalbm.commands._shared import (
     ProgressLine,
     add_settings_arguments,
@@ -54,6 +54,6 @@ def _report(study: Study) -> None:
     print()
     for number, verdict in enumerate(verdicts(study, summaries), start=1):
         print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {verdict.reason}", "   ")
-    if settings.preset == "standard":
+    if caveat := CAVEATS.get(settings.preset):
         print()
-        print_paragraph(CHOSEN_SETTINGS)
+        print_paragraph(caveat)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF
 from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextLayout
 
-from mentalbm.analysis.verdicts import CHOSEN_SETTINGS
+from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.files import write_atomically
 from mentalbm.model.settings import show
 
@@ -91,8 +91,7 @@ def _write_verdicts(pages: _Pages, collection: Collection) -> None:
         for verdict in comparison.verdicts:
             pages.text(f"{verdict.claim}: {verdict.result}.", bold=True)
             pages.text(verdict.reason)
-        if plan.settings.preset == "standard":
-            pages.text(CHOSEN_SETTINGS, role="muted")
+        pages.text(CAVEATS.get(plan.settings.preset, ""), role="muted")
 
 
 def save_handout(collection: Collection, path: Path, workspace: Workspace) -> Steps:

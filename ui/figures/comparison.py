@@ -1,7 +1,7 @@
 """The figures of the Compare page. They take a moment to compute, so a worker builds them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.study import CURVE_EPOCHS
 from mentalbm.analysis.summary import PARTIAL, describe_people, summary_table, table_notes
+from mentalbm.analysis.verdicts import CAVEATS
+from mentalbm.model.settings import HUMANLIKE
 
 from .facts import fact_grid, times_scale, times_texts
 from .naming import code_title, counted, fact_name
@@ -18,6 +20,7 @@ from .spec import Axis, Figure, Group, Panel, Plot, Series, Table, tiles
 
 PEOPLE = "people"  # in `Options.hidden`, beside the codes
 _NOTHING = np.empty(0)
+_MOST_BANDS = 3  # more of them hide each other and the lines
 _WAITING = "Not trained yet"
 
 
@@ -55,13 +58,16 @@ def _figure(
         f"{plan.describe()}; {' to '.join(map(str, counts[:1] + counts[1:][-1:]))} networks a code"
     )
     caption += ("" if c.study.complete else ", unfinished") + "; ties left out" * c.leave_out_ties
+    credit = f"{describe_people(c.people)} {c.people.credit}." if people else ""
+    if plan.settings.preset == HUMANLIKE:  # a fitted curve must never travel without saying so
+        credit = f"{CAVEATS[HUMANLIKE]} {credit}".strip()
     return Figure(
         name,
         title,
         f"{title}: {'; '.join(findings) or 'no networks yet'}.",
         content,
         caption + "." if counts else "",
-        f"{describe_people(c.people)} {c.people.credit}." if people else "",
+        credit,
         key,
         {"preset": plan.settings.preset, **plan.settings.values()},
     )
@@ -128,12 +134,15 @@ def _overlay(c: Comparison, options: Options) -> Figure:
             theirs = theirs.only(shared)
             note += f"; the {len(theirs.operands)} problems that both have"
         lines.append((c.people.title, "text", theirs))
+    if len(lines) > _MOST_BANDS:
+        note += "; " * bool(note) + f"95% bands are drawn for up to {_MOST_BANDS} curves"
     series, findings = [], []
     for label, colour, times in lines:
         findings.append(f"{label} r = {stats.signed(times.size_r(predictor).value)}")
         times = times.z_scores() if options.z_scores else times
         line = times.without_ties() if people else times
-        series.append(curve_series(line, predictor, label, colour)[0])
+        mean = curve_series(line, predictor, label, colour)[0]
+        series.append(mean if len(lines) <= _MOST_BANDS else replace(mean, low=None, high=None))
         if people:
             series.append(ties_series(times, predictor, label, colour, c.people.operation))
     if people and not c.leave_out_ties:

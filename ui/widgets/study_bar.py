@@ -90,4 +90,4 @@ class StudyBar(QWidget):
         self.list.setEnabled(bool(titles))
         self.list.setVisible(not narrow or (len(titles) > 1 and not running))
         self.more.setVisible(not (narrow and running))
-        self._count_label.setVisible(not narrow)
+        self._count_label.setText("each" if narrow else "networks each")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from mentalbm.analysis.verdicts import CHOSEN_SETTINGS, CLAIMS, HELD, NOT_HELD, PARTLY, Verdict
+from mentalbm.analysis.verdicts import CAVEATS, CLAIMS, HELD, NOT_HELD, PARTLY, Verdict
 
 from ..stylesheet import set_role
 from .controls import label
@@ -50,5 +50,5 @@ class VerdictCard(QFrame):
             result.setText(text)
             set_role(result, role)
             reason.setText(verdict.reason)
-        caveat = CHOSEN_SETTINGS if preset == "standard" else ""
-        self.caveat.say(caveat, "warning", "Run the control", self._run_control)
+        control = self._run_control if preset == "standard" else None
+        self.caveat.say(CAVEATS.get(preset, ""), "warning", "Run the control", control)

@@ -9,6 +9,7 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.lab.charts import Axis, Panel, Series
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, Summary
+from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.arrays import Array
 from mentalbm.model.codes import get_code
 
@@ -17,7 +18,6 @@ PARTIAL_NOTE = (
     f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right; hollow marks) was never fully learnt, so its "
     "other figures are no fair test of the code."
 )
-FEWEST_NETWORKS = 5  # to grade an effect or call a gap clear, as for a study's verdicts
 CANNOT_TELL = "can't tell"
 GRADES = (
     "A size effect is strong if the interval of r lies above 0.5, weak if above 0.2, and else "

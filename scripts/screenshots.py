@@ -47,6 +47,7 @@ def main() -> None:
         window.show()
         photograph(Driver(window, FOLDER))
         window.shut_down()
+        window.dispose()
     for path in FOLDER.glob("*.png"):  # a third of the size, and no difference to the eye
         Image.open(path).convert("RGB").quantize(256, dither=Image.Dither.NONE).save(path)
 

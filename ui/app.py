@@ -17,6 +17,7 @@ from .resources import RESOURCES
 from .window import Window
 
 _OPENING_SIZE = QSize(1280, 800)
+_TITLE_BAR = 60
 
 
 def has_screen() -> bool:
@@ -65,7 +66,7 @@ def run(arguments: Namespace) -> int:
     sys.excepthook = FailureReporter(window, home / "errors.log")
     room = window.screen().availableSize()
     window.resize(_OPENING_SIZE.boundedTo(room))
-    if room.boundedTo(_OPENING_SIZE) == _OPENING_SIZE:
+    if room.width() > _OPENING_SIZE.width() and room.height() > _OPENING_SIZE.height() + _TITLE_BAR:
         window.show()
     else:
         window.showMaximized()
@@ -79,3 +80,4 @@ def run(arguments: Namespace) -> int:
         return application.exec()
     finally:
         window.workspace.worker.shut_down()
+        window.dispose()

@@ -1,10 +1,11 @@
 """The main window: a rail of pages, the toolbar, the page on show and a side panel."""
 
+import gc
 from functools import cached_property
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -235,3 +236,9 @@ class Window(QWidget):
             dialog.reject()
         self.workspace.worker.shut_down()
         self.workspace.document.close()
+
+    def dispose(self) -> None:
+        """Destroy it while Qt still runs. Python's own exit frees scene items in any order."""
+        self.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()

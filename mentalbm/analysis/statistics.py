@@ -120,6 +120,8 @@ def resampled_means(rows: Array) -> Array:
 def interval(samples: Array) -> tuple[Array, Array]:
     """The middle 95% along the first axis."""
     empty = np.isnan(samples).all(axis=0)
+    if not samples.size:
+        return np.full(empty.shape, np.nan), np.full(empty.shape, np.nan)
     low, high = np.nanpercentile(np.where(empty, 0, samples), [2.5, 97.5], axis=0)
     return np.where(empty, np.nan, low), np.where(empty, np.nan, high)
 

@@ -32,7 +32,7 @@ def collector(w: Workspace) -> Callable[[], Collection]:
     asked, problem = w.settling.intact, w.settling.problem
     study, options = w.studies.study, w.studies.options
     lab = [figure for name in w.lab.results for figure in w.lab.figures(name)]
-    compare = w.studies.comparer()
+    compare, own_people = w.studies.comparer(), w.people.figure_maker()
 
     def collect() -> Collection:
         figures = [cards_figure(number, code), code_figure(code, number)]
@@ -55,7 +55,7 @@ def collector(w: Workspace) -> Callable[[], Collection]:
         if comparison:
             builders = dict.fromkeys(view.build for view in VIEWS.values())
             figures += [build(comparison, options) for build in builders]
-        return Collection(figures + lab, comparison)
+        return Collection(figures + own_people() + lab, comparison)
 
     return collect
 

@@ -64,6 +64,7 @@ def self_test(folder: Path) -> int:
             while errors:
                 say(errors.pop(0))
         window.shut_down()
+        window.dispose()
     qInstallMessageHandler(None)
     say(f"{len(checks) - failed} passed, {failed} failed")
     report.write_text("\n".join(lines) + "\n", encoding="utf-8")

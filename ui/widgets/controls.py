@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtGui import QKeyEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -169,6 +169,9 @@ class Choice(QComboBox):
 
     def display(self, value: object) -> None:
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a list must not change it
 
     def fit_characters(self, count: int) -> None:
         """Take this much room, or more where there is more, however long the titles are."""

@@ -16,6 +16,7 @@ from mentalbm.human.cells import printable
 from mentalbm.human.table import HumanTable, table_rows
 
 from ..figures.beside import ARRANGEMENTS, Options, Shown, show_run, show_table
+from ..figures.spec import Figure
 from .importing import Importing
 from .timed_test import TimedTest
 
@@ -61,11 +62,14 @@ class People:
     @property
     def networks_from(self) -> str | None:
         """Where the networks beside them come from: "study", "live", or nowhere yet."""
+        return self._source(self.operation)
+
+    def _source(self, operation: str) -> str | None:
         w = self._workspace
         study, network = w.studies.study, w.training.history.network
-        if study and study.groups and study.plan.settings.operation == self.operation:
+        if study and study.groups and study.plan.settings.operation == operation:
             return "study"
-        return "live" if network.epoch and network.settings.operation == self.operation else None
+        return "live" if network.epoch and network.settings.operation == operation else None
 
     def choose(self, name: str) -> None:
         names = [table.name for table in self.tables()]
@@ -146,6 +150,12 @@ class People:
         self.importing.follow_table(self.importing.into, None)
         self._announce()
 
+    def figure_maker(self) -> Callable[[], list[Figure]]:
+        """Notes the state now. The function draws the user's own tables, and is safe on a worker."""
+        options = self.options
+        sources = [(table, *self._networks(table.operation)) for table in self.own]
+        return lambda: [show_table(t, find(*its), options).figure for t, find, its in sources]
+
     def _own(self, name: str) -> HumanTable:
         for table in self.own:
             if table.name == name:
@@ -159,9 +169,11 @@ class People:
         name = next(each for each in names if each not in taken)
         return replace(table, name=name, title=name)
 
-    def _networks(self) -> tuple[Callable[..., Networks | None], tuple[object, ...]]:
+    def _networks(
+        self, operation: str
+    ) -> tuple[Callable[..., Networks | None], tuple[object, ...]]:
         """A function and its arguments: measuring a study again is work for the worker."""
-        w, source = self._workspace, self.networks_from
+        w, source = self._workspace, self._source(operation)
         if source == "study" and (study := w.studies.study):
             code = w.code if w.code in study.groups else next(iter(study.groups))
             settings = w.settings if w.studies.remeasuring else study.plan.settings
@@ -180,7 +192,7 @@ class People:
             subject, build = result, partial(show_run, result.run, result.effects)
         else:
             return
-        find, arguments = self._networks()
+        find, arguments = self._networks(self.operation)
         if (subject, arguments) != self._asked.get(view):
             self._asked[view] = (subject, arguments)
             self._workspace.worker.compute(

@@ -108,7 +108,8 @@ class Studies:
         if preset is not None:
             settings = resolve(preset, {"operation": settings.operation})
         codes = [code for code in codes_for(settings) if code in self.codes] or None
-        plan = make_plan(codes, settings, self.networks, self._seeds_used if new_seeds else 0)
+        seed = self._seeds_used if new_seeds else self._workspace.seed
+        plan = make_plan(codes, settings, self.networks, seed)
         self.cancel()
         self._seeds_used = max(self._seeds_used, plan.seeds.stop)
         name = next(name for n in count(1) if (name := f"Study {n}") not in self.kept)
@@ -126,7 +127,9 @@ class Studies:
             wanted = {code for code in codes_for(settings) if code in self.codes}
             whole = name == self.running or self.kept[name].complete
             enough = plan.networks >= self.networks and wanted <= set(plan.codes)
-            return whole and enough and plan.settings == settings
+            return (
+                whole and enough and (plan.settings, plan.seed) == (settings, self._workspace.seed)
+            )
 
         if found := [name for name, study in self.kept.items() if fits(name, study.plan)]:
             self.select(found[-1])

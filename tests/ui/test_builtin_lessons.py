@@ -8,8 +8,8 @@ from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.inside import one_epoch
 from mentalbm.analysis.lab.practice import EVEN, TIES
 from mentalbm.model.codes import patterns, similarity
-from ui.lessons.script import builtin_lessons
 from ui.workspace import training
+from ui.workspace.lesson_script import builtin_lessons
 
 
 def alike(w, a, b):

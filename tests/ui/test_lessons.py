@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 
 from mentalbm.errors import InputError
-from ui.lessons.actions import ACTIONS, PAGES
-from ui.lessons.script import MAX_BYTES, parse_lesson, read_lesson
+from ui.workspace.lesson_actions import ACTIONS, PAGES
+from ui.workspace.lesson_script import MAX_BYTES, parse_lesson, read_lesson
 
 LESSON = """# Größe
 

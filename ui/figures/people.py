@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mentalbm.analysis.beside import MOST_PROBLEMS, people_times
-from mentalbm.analysis.curves import Curve, Times, size_curve
+from mentalbm.analysis.curves import Times, size_curve
 from mentalbm.analysis.statistics import signed
 from mentalbm.human.table import HumanTable
 from mentalbm.model.task import SIGNS
@@ -26,9 +26,7 @@ def problem_names(times: Times, operation: str) -> list[str]:
 
 def curve_series(times: Times, predictor: str, label: str, colour: str) -> tuple[Series, Series]:
     """The mean at each size with its band, and the fitted line."""
-    # A user's table may hold nothing but ties, or no problem that the networks know.
-    nothing = Curve(*[np.empty(0)] * 5)
-    curve = size_curve(times, predictor) if len(times.operands) else nothing
+    curve = size_curve(times, predictor)
     mean = Series(label, curve.sizes, curve.means, colour, marker="filled")
     fit = Series(
         f"{label}, fitted line", curve.sizes, curve.fit, "muted", "dashed", in_legend=False

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog
 from ..actions import KeysDialog
 from ..export.animation import save_film, training_film
 from ..export.formats import Sheet
-from ..lessons.script import builtin_lessons
+from ..workspace.lesson_script import builtin_lessons
 from .driver import Driver, Tour, expect
 
 

@@ -12,7 +12,7 @@ from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.storage import SUFFIX, Work, load, save
 
-from ..lessons.actions import PAGES
+from .lesson_actions import PAGES
 from .lessons import read_notebook
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from mentalbm.errors import InputError
 
-from ..lessons.actions import Call
-from ..lessons.script import Lesson, Step, builtin_lessons, parse_lesson, read_lesson
+from .lesson_actions import Call
+from .lesson_script import Lesson, Step, builtin_lessons, parse_lesson, read_lesson
 
 if TYPE_CHECKING:
     from .core import Workspace

@@ -151,7 +151,7 @@ class People:
         self._announce()
 
     def figure_maker(self) -> Callable[[], list[Figure]]:
-        """Notes the state now. The function draws the user's own tables, and is safe on a worker."""
+        """Notes the state now. The function, safe on a worker, draws the user's own tables."""
         options = self.options
         sources = [(table, *self._networks(table.operation)) for table in self.own]
         return lambda: [show_table(t, find(*its), options).figure for t, find, its in sources]

@@ -9,7 +9,7 @@ from pathlib import Path
 from mentalbm.errors import InputError
 
 from ..resources import RESOURCES
-from .actions import Call
+from .lesson_actions import Call
 
 MAX_BYTES = 200_000
 MAX_STEPS = 100

@@ -25,11 +25,11 @@ from ..figures.beside import Options as PeopleOptions
 from ..figures.comparison import PEOPLE, VIEWS, Options
 from ..figures.epoch import PHASES
 from ..figures.numbers import LARGEST_NUMBER
-from ..workspace.lab import VIEWS as LAB_VIEWS
-from ..workspace.training import SPEEDS
+from .lab import VIEWS as LAB_VIEWS
+from .training import SPEEDS
 
 if TYPE_CHECKING:
-    from ..workspace import Workspace
+    from .core import Workspace
 
 PAGES = ("numbers", "train", "settle", "compare", "people", "lab", "help")
 

@@ -1,1 +1,0 @@
-"""Lessons: Markdown files whose steps work the app through a fixed list of actions."""

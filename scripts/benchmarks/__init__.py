@@ -25,7 +25,7 @@ class Row:
             self.what,
             self.measured,
             self.beside,
-            f"{self.result:.3g}{self.unit}",
+            f"{float(f'{self.result:.3g}'):g}{self.unit}",
             target,
             met,
         )

@@ -8,7 +8,7 @@ from time import perf_counter, thread_time
 import numpy as np
 import psutil
 
-from mentalbm.analysis.study import Plan, Study, make_plan, run_study
+from mentalbm.analysis.study import Plan, Study, finish_study, make_plan
 from mentalbm.model.settings import resolve
 
 SEED = 1000
@@ -18,13 +18,9 @@ def default_plan(preset: str = "standard") -> Plan:
     return make_plan(None, resolve(preset), seed=SEED)
 
 
-def timed_study(plan: Plan) -> tuple[Study, float, float]:
-    """The study, and the seconds until every code had a finished network and until the end."""
-    start, first_curves = perf_counter(), float("inf")
-    for progress in run_study(plan):
-        if len(progress.study.groups) == len(plan.codes):
-            first_curves = min(first_curves, perf_counter() - start)
-    return progress.study, first_curves, perf_counter() - start
+def timed_study(plan: Plan) -> tuple[Study, float]:
+    start = perf_counter()
+    return finish_study(plan), perf_counter() - start
 
 
 def processor_seconds() -> float:

@@ -7,9 +7,9 @@ from benchmarks._measure import default_plan, timed_study
 
 
 def measure() -> Iterator[Row]:
-    *_, standard = timed_study(default_plan())
+    _, standard = timed_study(default_plan())
     for preset in ("noisy", "supervised"):
-        *_, seconds = timed_study(default_plan(preset))
+        _, seconds = timed_study(default_plan(preset))
         yield Row(
             f"the `{preset}` study",
             f"{seconds:.1f} s",

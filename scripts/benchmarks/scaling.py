@@ -1,43 +1,39 @@
-"""Time and memory of the study command with ten times the networks."""
+"""Time and memory of the app for a study with ten times the networks."""
 
-import sys
 from collections.abc import Iterator
-from pathlib import Path
-from subprocess import DEVNULL
-from time import perf_counter, process_time, sleep
 
 import psutil
 
 from benchmarks import Row
-from benchmarks._measure import SEED, megabytes, processor_seconds
+from benchmarks._measure import megabytes
+from benchmarks._window import Watch, every, open_window
+from ui.selftest.driver import Driver, expect
 
-MAIN = Path(__file__).parents[2] / "main.py"
 
-
-def _command(networks: int) -> tuple[float, float, float]:
-    """Seconds, processor seconds and peak megabytes."""
-    line = [sys.executable, MAIN, "study", f"--networks={networks}", f"--seed={SEED}"]
-    start, used, peak = perf_counter(), processor_seconds() - process_time(), 0.0
-    with psutil.Popen(line, stdout=DEVNULL, stderr=DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, megabytes(process))
-            sleep(0.05)
-    if process.returncode:
-        raise SystemExit(f"The study of {networks} networks a code failed.")
-    return perf_counter() - start, processor_seconds() - process_time() - used, peak
+def _study(d: Driver, networks: int) -> tuple[Watch, float]:
+    """And the peak megabytes."""
+    studies, sizes = d.workspace.studies, []
+    studies.remove()
+    studies.set_networks(networks)
+    d.click("Compare")
+    with every(100, lambda: sizes.append(megabytes(psutil.Process()))):
+        watch = Watch(d, lambda: not d.workspace.worker.busy)
+    expect(studies.study.complete, "a complete study")
+    return watch, max(sizes)
 
 
 def measure() -> Iterator[Row]:
-    (few, few_work, few_peak), (many, many_work, many_peak) = _command(20), _command(200)
-    yield Row("200 networks a code", f"{many:.1f} s", f"20, {few:.1f} s", many / few, at_most=11)
+    with open_window() as d:
+        d.open_page("compare")
+        (few, few_peak), (many, many_peak) = _study(d, 20), _study(d, 200)
     yield Row(
-        "their processor time", f"{many_work:.0f} s", f"20, {few_work:.1f} s", many_work / few_work
+        "200 networks a code, in the window",
+        f"{many.seconds:.1f} s",
+        f"20, {few.seconds:.1f} s",
+        many.seconds / few.seconds,
+        at_most=11,
     )
-    yield Row(
-        "their peak memory, without the window",
-        "the command and its children",
-        f"20, {few_peak:.0f} MB",
-        many_peak,
-        " MB",
-        at_most=500,
-    )
+    what, beside = "the app and its children", f"20, {few_peak:.0f} MB"
+    yield Row("their peak memory", what, beside, many_peak, " MB", at_most=500)
+    longest, beside = f"longest {many.lag(100):.0f} ms", f"20, {few.lag():.0f} ms"
+    yield Row("their p99 lag", longest, beside, many.lag(), " ms", at_most=50)

@@ -15,13 +15,13 @@ LEAST_AGREEMENT = 0.999
 def measure() -> Iterator[Row]:
     plan = default_plan()
     used = [processor_seconds()]
-    study, _, before = timed_study(plan)
+    study, before = timed_study(plan)
     used.append(processor_seconds())
     start = perf_counter()
     plain = [_plain.train(code, plan.settings, seed) for code in plan.codes for seed in plan.seeds]
     plain_seconds = perf_counter() - start
     used.append(processor_seconds())
-    *_, after = timed_study(plan)
+    _, after = timed_study(plan)
     work, plain_work = np.diff(used)
 
     pairs = list(zip(study.outcomes, plain, strict=True))

@@ -1,12 +1,13 @@
-"""Time a large save and load against plain NumPy: python -m scripts.bench_storage"""
+"""A large save and load, beside plain NumPy on the same weights."""
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks import Row
 from mentalbm.analysis.study import Outcome, Study, make_plan
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
@@ -31,7 +32,7 @@ def processor_seconds(job: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def main() -> None:
+def measure() -> Iterator[Row]:
     study = untrained_study()
     work = Work(studies={f"Study {number}": study for number in range(STUDIES)})
     weights = [w for each in study.outcomes * STUDIES for w in each.network.links()]
@@ -42,10 +43,8 @@ def main() -> None:
         plain_saving = processor_seconds(lambda: np.savez(plain, *weights))
         with np.load(plain) as arrays:
             plain_loading = processor_seconds(lambda: list(arrays.values()))
-        print(f"{STUDIES * len(study.outcomes)} networks, {ours.stat().st_size / 1e6:.0f} MB")
-    print(f"save {saving:.2f} s, {saving / plain_saving:.1f} × numpy.savez of W and L")
-    print(f"load {loading:.2f} s, {loading / plain_loading:.1f} × numpy.load of them")
-
-
-if __name__ == "__main__":
-    main()
+        size = f"{STUDIES * len(study.outcomes):,} networks ({ours.stat().st_size / 1e6:.0f} MB)"
+    beside = f"`numpy.savez`, {plain_saving:.2f} s"
+    yield Row(f"saving {size}", f"{saving:.2f} s", beside, saving / plain_saving)
+    beside = f"`numpy.load`, {plain_loading:.2f} s"
+    yield Row("opening them", f"{loading:.2f} s", beside, loading / plain_loading)

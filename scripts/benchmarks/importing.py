@@ -1,21 +1,16 @@
-"""Times the import of trials at two sizes, against Python's csv module merely reading the file.
-
-python scripts/import_benchmark.py [ROWS]
-"""
+"""The import of trials at two sizes, beside Python's csv module merely reading the file."""
 
 import csv
-import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-
+from benchmarks import Row
 from mentalbm.human.importing import interpret
 from mentalbm.human.progress import Progress
 from mentalbm.human.sheets import read_files
@@ -45,9 +40,8 @@ def timed(work: Iterable[Progress[T]]) -> tuple[T, float, float]:
     return result, marks[-1] - marks[0], float(np.diff(marks).max())
 
 
-def main() -> None:
-    largest = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
-    for rows in (largest // 10, largest):
+def measure() -> Iterator[Row]:
+    for rows in (100_000, 1_000_000):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "trials.csv")
             write_trials(path, rows)
@@ -58,12 +52,10 @@ def main() -> None:
             files, reading, reading_gap = timed(read_files([path]))
             preview, interpreting, gap = timed(interpret(files))
         preview.require_tables()
-        print(
-            f"{rows:>9,} rows: read {reading:.2f} s, interpret {interpreting:.2f} s, together "
-            f"{(reading + interpreting) / baseline:.1f} × csv.reader; "
-            f"longest between reports {1000 * max(reading_gap, gap):.0f} ms"
+        longest = 1000 * max(reading_gap, gap)
+        yield Row(
+            f"importing {rows:,} trials",
+            f"{reading + interpreting:.2f} s, at most {longest:.0f} ms between reports",
+            f"`csv.reader`, {baseline:.2f} s",
+            (reading + interpreting) / baseline,
         )
-
-
-if __name__ == "__main__":
-    main()

@@ -11,7 +11,9 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from ui.app import make_application
+from ui.figures.spec import Figure
 from ui.selftest.driver import Driver, expect
+from ui.widgets.figure_view import FigureView
 from ui.window import Window
 
 SIZE = (1920, 1080)
@@ -62,7 +64,7 @@ def after(seconds: float) -> Callable[[], bool]:
 
 
 class Watch(QObject):
-    """Runs Qt's own event loop until `done`. A frame is a paint of the page's first figure."""
+    """Runs the event loop until `done`. A frame is a paint of a new figure in the first view."""
 
     def __init__(
         self, d: Driver, done: Callable[[], object], on_frame: Callable[[], object] = lambda: None
@@ -76,13 +78,19 @@ class Watch(QObject):
             if done() or too_late():
                 loop.quit()
 
-        canvas = d.window.page.shown_views()[0].canvas.viewport()
+        def display(figure: Figure | None) -> None:
+            self._new = True
+            FigureView.display(view, figure)
+
+        view, self._new = d.window.page.shown_views()[0], False
+        view.display, canvas = display, view.canvas.viewport()
         canvas.installEventFilter(self)
         used = thread_time()
         with every(_PROBE_MS, probe):
             loop.exec()
         self.work = thread_time() - used  # of the window's thread
         canvas.removeEventFilter(self)
+        del view.display
         expect(not too_late(), "the work to end")
         self.seconds = turns[-1] - turns[0]
         # How long a key pressed in each millisecond would have waited for the loop's next turn.
@@ -90,7 +98,8 @@ class Watch(QObject):
         self._waits = np.array(turns)[np.searchsorted(turns, presses)] - presses
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
+        if event.type() == QEvent.Type.Paint and self._new:
+            self._new = False
             self.frames += 1
             self._on_frame()
         return False

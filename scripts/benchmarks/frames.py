@@ -1,14 +1,14 @@
 """Frames and lag while a worker runs, beside the same page redrawn with no worker."""
 
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import cycle
 
 from benchmarks import Row
 from benchmarks._window import Watch, after, every, open_window, train
-from mentalbm.model.settings import MAX_EPOCHS
-from ui.figures.spec import Figure, Group, Panel
-from ui.selftest.driver import Driver, expect
+from mentalbm.model.codes import CODES
+from ui.figures.spec import Figure
+from ui.selftest.driver import Driver
 from ui.worker import POLL_MS
 
 SECONDS = 3
@@ -34,44 +34,53 @@ def settling(d: Driver) -> tuple[Watch, Watch]:
 
 
 def training(d: Driver) -> tuple[Watch, Watch]:
-    """At the fastest speed, at which the worker never rests."""
+    """At the fastest speed, over and over, with the other four codes' curves beside it."""
     live, shown = d.workspace.training, []
     d.open_page("train")
-    d.workspace.change_settings({"stop_at_mastery": False, "max_epochs": MAX_EPOCHS})
-    live.finish_at_once()
-    busy = Watch(d, after(SECONDS), lambda: shown.append(live.histories))
-    expect(live.running, "the training to outlast the measurement")
+    live.finish_at_once(*CODES)
+    d.wait_until_idle()
+    live.set_speed("fastest")
+    enough = after(SECONDS)
+    busy = Watch(
+        d,
+        lambda: enough() if live.running else live.start(),
+        lambda: shown.append(dict(live.histories)),
+    )
     live.pause()
     d.wait_until_idle()
     again = cycle(shown)
     with every(POLL_MS, lambda: live.restore(next(again))):
-        alone = Watch(d, after(SECONDS))
-    d.workspace.reset_settings()
-    return busy, alone
-
-
-def _copied(part: Panel | Group) -> Panel | Group:
-    if isinstance(part, Group):
-        return replace(part, parts=[_copied(each) for each in part.parts])
-    return replace(part)
+        return busy, Watch(d, after(SECONDS))
 
 
 def study(d: Driver) -> tuple[Watch, Watch]:
-    """Its figure changes only when a network arrives, so it is drawn anew at every poll."""
+    """Its figure changes only when networks arrive, so the last change is repeated at each poll."""
     d.open_page("compare")
-    view, studies, shown = d.window.page.figure, d.workspace.studies, []
+    view, studies = d.window.page.figure, d.workspace.studies
+    figures, shown = [], []
 
     def draw(figure: Figure) -> None:
-        view.display(replace(figure, content=_copied(figure.content)))
-        view.figure = figure  # or the page would draw it once more
+        view.display(figure)
+        view.figure = studies.shown.figure  # or the page would put that one back
+
+    def back_and_forth() -> None:
+        if studies.shown.figure not in figures[-1:]:
+            figures.append(studies.shown.figure)
+        shown.append(figures[-2:][-(len(shown) % 2)])
+        draw(shown[-1])
 
     studies.run()
-    with every(POLL_MS, lambda: draw(studies.shown.figure)):
-        busy = Watch(d, lambda: not studies.running, lambda: shown.append(view.figure))
+    d.wait_until(lambda: studies.shown.source.plan is studies.study.plan, "the study to show")
+    figures.append(studies.shown.figure)
+    d.wait_until(lambda: studies.shown.source.groups, "a first curve")
+    enough = after(2 * SECONDS)
+    with every(POLL_MS, back_and_forth):
+        busy = Watch(d, lambda: not studies.running or enough())
+    studies.cancel()
     d.wait_until_idle()
-    again = cycle(shown[::3])  # from the first to the last, in a third of the time
-    with every(POLL_MS, lambda: draw(next(again))):
-        return busy, Watch(d, after(busy.seconds / 3))
+    rest = deque(shown)
+    with every(POLL_MS, lambda: rest and draw(rest.popleft())):
+        return busy, Watch(d, lambda: not rest)
 
 
 def measure() -> Iterator[Row]:

@@ -1,6 +1,8 @@
 """Draws a Grid: a heat map, or a table of coloured cells with text in them."""
 
 import math
+from collections import defaultdict
+from itertools import chain, compress
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -11,7 +13,7 @@ from mentalbm.arrays import Array
 
 from ..figures.spec import Edge, Grid, Scale
 from .ink import CENTRE, LEFT, RIGHT, Ink, pen, ramp, text_width
-from .panel import Hit, PanelDrawing
+from .panel import HeadedDrawing, Hit
 from .scales import number
 
 _EXPORT_PIXELS = 1200  # viewers blur a small image when they enlarge it
@@ -36,7 +38,7 @@ def _draw_image(ink: Ink, area: QRectF, rgb: Array) -> None:
     ink.painter.drawImage(area, image.copy())  # a PDF keeps the image after `pixels` is gone
 
 
-class GridDrawing(PanelDrawing[Grid]):
+class GridDrawing(HeadedDrawing[Grid]):
     smallest = (12.0, 8.0)
 
     def __init__(self, scene: QGraphicsScene, spec: Grid, exporting: bool) -> None:
@@ -46,7 +48,14 @@ class GridDrawing(PanelDrawing[Grid]):
 
     def arrange(self, before: Grid | None) -> None:
         grid = self.spec
-        shows = (grid.title, grid.note, grid.swatch, grid.rows, grid.columns, grid.scale, grid.key)
+        shows: tuple[object, ...] = (
+            self.arrange_heading(before),
+            grid.rows,
+            grid.columns,
+            grid.scale,
+            grid.key,
+        )
+        shows += (grid.rows_rise, grid.struck is None)
         if before is None or (shows, grid.values.shape) != self._frame_shows:
             self._frame_shows = shows, grid.values.shape
             self._arrange_frame()
@@ -75,6 +84,7 @@ class GridDrawing(PanelDrawing[Grid]):
             spare = max(width - side * n_columns, 0)
             width, height = width - spare, min(height, side * n_rows)
         self._cells = QRectF(area.left() + left + spare / 2, area.top() + top, width, height)
+        self._tiles: list[QRectF] = []  # of a lettered grid, once it has been drawn
         self.back.place(area, theme)
 
     def _cell(self, row: int, column: int) -> QRectF:
@@ -88,7 +98,7 @@ class GridDrawing(PanelDrawing[Grid]):
         if isinstance(scale, Scale):
             table = ramp(theme.diverging if scale.low < 0 else theme.sequential)
             shares = (np.nan_to_num(values) - scale.low) / ((scale.high - scale.low) or 1)
-            rgb = table[np.rint(shares.clip(0, 1) * (len(table) - 1)).astype(int)]
+            rgb = table.take(np.rint(shares.clip(0, 1) * (len(table) - 1)).astype(int), axis=0)
         else:
             table = np.array([ramp((theme[role],))[0] for _, role in scale])
             rgb = table[np.nan_to_num(values).astype(int)]
@@ -97,7 +107,6 @@ class GridDrawing(PanelDrawing[Grid]):
 
     def draw(self, ink: Ink) -> None:
         grid, cells, em = self.spec, self._cells, ink.em
-        self.draw_heading(ink, grid.title, grid.note, grid.swatch)
         if not grid.values.size:
             return
         one = self._cell(0, 0)
@@ -191,14 +200,23 @@ class GridDrawing(PanelDrawing[Grid]):
         dark = rgb @ np.array([0.2126, 0.7152, 0.0722]) < 120
         black, white = QColor("black"), QColor("white")
         ink.painter.setRenderHint(ink.painter.RenderHint.Antialiasing, False)
-        for row, column in np.ndindex(grid.values.shape):
-            cell = self._cell(row, column).adjusted(0.5, 0.5, -0.5, -0.5)
-            ink.box(cell, QColor(*rgb[row, column].tolist()))
-            if grid.struck is not None and grid.struck[row, column]:
-                self._strike(ink, cell, 0.3)
-            if size * ink.em >= 7:
-                shade, middle = white if dark[row, column] else black, cell.center()
-                ink.text(middle.x(), middle.y(), grid.texts[row][column], CENTRE, shade, size)
+        if not self._tiles:
+            places = (self._cell(*each) for each in np.ndindex(grid.values.shape))
+            self._tiles = [each.adjusted(0.5, 0.5, -0.5, -0.5) for each in places]
+        # Cells of one colour are drawn in one call.
+        by_colour: dict[tuple[int, ...], list[QRectF]] = defaultdict(list)
+        for tile, channels in zip(self._tiles, rgb.reshape(-1, 3).tolist(), strict=True):
+            by_colour[tuple(channels)].append(tile)
+        for channels, tiles in by_colour.items():
+            ink.use(QColor(*channels))
+            ink.painter.drawRects(tiles)
+        if grid.struck is not None:
+            for tile in compress(self._tiles, grid.struck.flat):
+                self._strike(ink, tile, 0.3)
+        if size * ink.em >= 7:
+            for tile, text, on_dark in zip(self._tiles, chain(*grid.texts), dark.flat, strict=True):
+                middle = tile.center()
+                ink.text(middle.x(), middle.y(), text, CENTRE, white if on_dark else black, size)
 
     def probe(self, point: QPointF) -> Hit | None:
         grid, cells = self.spec, self._cells

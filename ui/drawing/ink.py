@@ -28,8 +28,22 @@ def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     return font, QFontMetricsF(font)
 
 
+@lru_cache(maxsize=4096)
+def _set_line(
+    text: str, pixels: int, bold: bool, room: float | None = None
+) -> tuple[str, QFont, float, float]:
+    """The text as it fits its room, with its font, its width and the height of its capitals."""
+    font, metrics = _font(pixels, bold)
+    width = metrics.horizontalAdvance(text)
+    if room is not None and width > room:
+        font, metrics = _font(int(pixels * max(room / width, 0.72)), bold)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 2)
+        width = metrics.horizontalAdvance(text)
+    return text, font, width, metrics.capHeight()
+
+
 def text_width(theme: Theme, text: str, size: float = SMALL, bold: bool = False) -> float:
-    return _font(theme.px(size), bold)[1].horizontalAdvance(text)
+    return _set_line(text, theme.px(size), bold)[2]
 
 
 def wrap(theme: Theme, text: str, width: float, size: float = SMALL) -> list[str]:
@@ -40,6 +54,11 @@ def wrap(theme: Theme, text: str, width: float, size: float = SMALL) -> list[str
         else:
             lines.append(word)
     return lines
+
+
+@lru_cache(maxsize=256)
+def _named_colour(name: str) -> QColor:
+    return QColor(name)
 
 
 def colour(theme: Theme, role: str, opacity: float = 1) -> QColor:
@@ -106,16 +125,10 @@ class Ink:
         """One line, centred on y. To fit its `room` it shrinks a little, then is cut short."""
         if not text:
             return
-        pixels = self.theme.px(size)
-        font, metrics = _font(pixels, bold)
-        width = metrics.horizontalAdvance(text)
-        if room is not None and width > room:
-            font, metrics = _font(int(pixels * max(room / width, 0.72)), bold)
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 2)
-            width = metrics.horizontalAdvance(text)
+        text, font, width, height = _set_line(text, self.theme.px(size), bold, room)
         self.painter.setFont(font)
-        self.painter.setPen(QColor(self.theme[role]) if isinstance(role, str) else role)
-        self.painter.drawText(QPointF(x - align * width, y + metrics.capHeight() / 2), text)
+        self.painter.setPen(_named_colour(self.theme[role]) if isinstance(role, str) else role)
+        self.painter.drawText(QPointF(x - align * width, y + height / 2), text)
 
     def upright_text(self, x: float, y: float, text: str, room: float, role: str = "muted") -> None:
         self.painter.save()
@@ -137,7 +150,7 @@ class Ink:
 
     def use(self, fill: str | QColor | None, stroke: QPen | None = None) -> None:
         self.painter.setPen(stroke or Qt.PenStyle.NoPen)
-        brush = QColor(self.theme[fill]) if isinstance(fill, str) else fill
+        brush = _named_colour(self.theme[fill]) if isinstance(fill, str) else fill
         self.painter.setBrush(brush or Qt.BrushStyle.NoBrush)
 
     def box(

@@ -8,10 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
+from ..figures.spec import Grid, Plot
 from ..theme import LIGHT, Theme
 from .ink import Ink
 
 S = TypeVar("S")
+H = TypeVar("H", Grid, Plot)
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Layer(QGraphicsItem):
     """Paints by a function, in the scene's own coordinates, which SVG export keeps best."""
 
     def __init__(self, draw: Callable[[Ink], None], z: float, exporting: bool) -> None:
+        """On the screen it keeps its picture until `place` is called again."""
         super().__init__()
         self._draw, self._exporting = draw, exporting
         self._area, self._theme = QRectF(), LIGHT
@@ -34,8 +37,9 @@ class Layer(QGraphicsItem):
             self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def place(self, area: QRectF, theme: Theme) -> None:
-        self.prepareGeometryChange()
-        self._area, self._theme = area.adjusted(-3, -3, 3, 3), theme
+        if (wider := area.adjusted(-3, -3, 3, 3)) != self._area:
+            self.prepareGeometryChange()
+        self._area, self._theme = wider, theme
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -100,3 +104,23 @@ class PanelDrawing(Generic[S]):
         ink.text(area.left() + indent, area.top() + 0.7 * em, title, size=1, bold=True, room=room)
         y = area.top() + self.heading_height(title, note) - 0.7 * em
         ink.text(area.left(), y, note, role="muted", room=area.width())
+
+
+class HeadedDrawing(PanelDrawing[H]):
+    """The heading has a layer of its own: its numbers change far more often than the frame."""
+
+    def __init__(self, scene: QGraphicsScene, spec: H, exporting: bool) -> None:
+        super().__init__(scene, spec, exporting)
+        self._heading = self.add_layer(lambda ink: self.draw_heading(ink, *_words(self.spec)), 0)
+
+    def arrange_heading(self, before: H | None) -> float:
+        """Returns its height."""
+        area, height = self.area, self.heading_height(self.spec.title, self.spec.note)
+        if before is None or _words(before) != _words(self.spec):
+            tall = min(height + 0.2 * self.theme.em, area.height())
+            self._heading.place(QRectF(area.left(), area.top(), area.width(), tall), self.theme)
+        return height
+
+
+def _words(spec: Grid | Plot) -> tuple[str, str, str]:
+    return spec.title, spec.note, spec.swatch

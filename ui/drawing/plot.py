@@ -1,31 +1,22 @@
-"""Draws a Plot: pyqtgraph's curves and markers in a ViewBox, inside a frame of plain text."""
+"""Draws a Plot: its curves and markers (marks.py), inside a frame of plain text."""
 
 from collections.abc import Iterator
-from itertools import compress
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QPen, QPolygonF
+from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.arrays import Array
 
 from ..figures.spec import Plot, Series
-from ..theme import marker
-from .ink import CENTRE, LEFT, RIGHT, Ink, colour, legend_height, pen, series_pen, text_width
-from .panel import Hit, PanelDrawing
+from .ink import CENTRE, LEFT, RIGHT, Ink, colour, legend_height, pen, text_width
+from .marks import Marks, alike
+from .panel import HeadedDrawing, Hit
 from .scales import Ruler
 
 _STRIP = 1.7  # ems
-
-
-def _cosmetic(stroke: QPen, density: float) -> QPen:
-    """Its width is then in the device's own pixels, not in the units of the data."""
-    stroke.setCosmetic(True)
-    stroke.setWidthF(stroke.widthF() * density)
-    return stroke
 
 
 def _extent(plot: Plot, axis: str) -> Iterator[Array]:
@@ -39,26 +30,25 @@ def _extent(plot: Plot, axis: str) -> Iterator[Array]:
     yield np.array([rule.value for rule in plot.rules if rule.axis == axis])
 
 
-class PlotDrawing(PanelDrawing[Plot]):
+class PlotDrawing(HeadedDrawing[Plot]):
     def __init__(self, scene: QGraphicsScene, spec: Plot, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
         self._under = self.add_layer(self._draw_under, 1)
-        self._box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
-        self._box.disableAutoRange()
-        self._box.setZValue(2)
-        self.add(self._box)
+        self._marks = Marks(exporting)
+        self._marks.box.setZValue(2)
+        self.add(self._marks.box)
         self._over = self.add_layer(self._draw_over, 3)
-        self._curves: list[Any] = []
-        self._markers: list[Any] = []
         self._frame_shows: object = None
 
     def arrange(self, before: Plot | None) -> None:
         plot = self.spec
+        if before is not None and alike(before, plot):
+            return
         self._x = Ruler.fit(plot.x, _extent(plot, "x"), 0.04)
         self._y = Ruler.fit(plot.y, _extent(plot, "y"), 0.06)
         self._entries = [s for s in plot.series if s.in_legend and s.label] if plot.legend else []
         legend = [(s.label, s.colour, s.line, s.marker) for s in self._entries]
-        shows: tuple[object, ...] = (plot.title, plot.note, plot.swatch, self._x, self._y, legend)
+        shows: tuple[object, ...] = (self.arrange_heading(before), self._x, self._y, legend)
         shows += (not plot.strip, not plot.series, plot.headroom and tuple(plot.rules))
         # While a curve grows, the frame stays as it is and need not be painted again.
         if before is None or shows != self._frame_shows:
@@ -71,8 +61,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         )
         worded = (each.show_names or each.tags for each in plot.series)
         self._over.setVisible(any([plot.rules, plot.empty, *worded]))
-        self._fill_curves([each for each in plot.series if each.line != "none"])
-        self._fill_markers([each for each in plot.series if each.marker != "none"])
+        self._marks.show(plot.series)
 
     def _arrange_frame(self) -> None:
         plot, area, theme, em = self.spec, self.area, self.theme, self.theme.em
@@ -95,53 +84,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         self._x_ticks = self._x.ticks(self._inner.width(), lambda t: text_width(theme, t) + gap)
         self._x_ticks = self._x_ticks if plot.series else []
         self.back.place(area, theme)
-        self._box.setGeometry(self._inner)
-        self._box.invertY(self._y.low > self._y.high)
-        x_range, y_range = (sorted((ruler.low, ruler.high)) for ruler in (self._x, self._y))
-        self._box.setRange(xRange=x_range, yRange=y_range, padding=0)
-
-    def _pooled(self, pool: list[Any], count: int, make: Any, z: int) -> list[Any]:
-        while len(pool) < count:
-            pool.append(make())
-            self._box.addItem(pool[-1], ignoreBounds=True)
-            pool[-1].setZValue(z + len(pool))
-        for index, item in enumerate(pool):
-            item.setVisible(index < count)
-        return pool[:count]
-
-    def _fill_curves(self, lines: list[Series]) -> None:
-        curves = self._pooled(self._curves, len(lines), pg.PlotCurveItem, 0)
-        for curve, series in zip(curves, lines, strict=True):
-            # Separate segments are far faster to paint, but break dashes and bloat a vector file.
-            fast = series.line == "solid" and not self.exporting
-            curve.setSegmentedLineMode("on" if fast else "off")
-            curve.setData(
-                self._x.plotted(series.x),
-                self._y.plotted(series.y),
-                pen=_cosmetic(series_pen(self.theme, series), self.theme.density),
-                connect="finite",
-                antialias=True,
-            )
-
-    def _fill_markers(self, marked: list[Series]) -> None:
-        items = self._pooled(self._markers, len(marked), pg.ScatterPlotItem, 1000)
-        for item, series in zip(items, marked, strict=True):
-            x, y = self._x.plotted(series.x), self._y.plotted(series.y + series.shift)
-            shown = np.isfinite(x + y)
-            size = {"large": 1.15, "hollow": 0.62}.get(series.marker, 0.55 if len(x) > 9 else 0.7)
-            edge = pen(self.theme, "surface" if series.marker == "large" else series.colour, 1.1)
-            fill = colour(self.theme, "surface" if series.marker == "hollow" else series.colour)
-            ground = colour(self.theme, "surface")
-            fills = [QBrush(ground if each else fill) for each in compress(series.hollow, shown)]
-            item.setData(
-                x[shown],
-                y[shown],
-                symbol=marker(series.colour),
-                size=round(size * self.theme.em),
-                pen=_cosmetic(edge, self.theme.density),
-                brush=fills or fill,
-                antialias=True,
-            )
+        self._marks.place(self._inner, self._x, self._y, theme)
 
     def _across(self, x: Array | float) -> Any:
         return self._inner.left() + self._x.share(x) * self._inner.width()
@@ -154,7 +97,6 @@ class PlotDrawing(PanelDrawing[Plot]):
 
     def draw(self, ink: Ink) -> None:
         plot, area, inner, em = self.spec, self.area, self._inner, ink.em
-        self.draw_heading(ink, plot.title, plot.note, plot.swatch)
         ink.legend(QRectF(area.left(), self._legend_top, area.width(), 0), self._entries)
         grid, axis = pen(ink.theme, "grid"), pen(ink.theme, "outline")
         for share, label in self._y_ticks:
@@ -193,9 +135,11 @@ class PlotDrawing(PanelDrawing[Plot]):
             floor, tall = self._inner.bottom() + self._strip_height, self._strip_height - ink.em / 2
             places = self._across(strip.x)
             wide = self._bar_width(places)
-            for x, share in zip(places, np.nan_to_num(strip.y), strict=True):
-                ink.box(QRectF(x - wide / 2, floor - tall, wide, tall), "grid")
-                ink.box(QRectF(x - wide / 2, floor - tall * share, wide, tall * share), "outline")
+            for role, shares in (("grid", np.ones(len(places))), ("outline", strip.y)):
+                bars = zip(places.tolist(), (tall * np.nan_to_num(shares)).tolist(), strict=True)
+                ink.use(role)
+                if boxes := [QRectF(x - wide / 2, floor - up, wide, up) for x, up in bars]:
+                    ink.painter.drawRects(boxes)
 
     def _bar_width(self, places: Array) -> float:
         gaps = np.diff(np.unique(places[np.isfinite(places)]))

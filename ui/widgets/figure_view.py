@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPixmapCache, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from ..drawing.panel import Hit
@@ -18,6 +18,7 @@ from .controls import Button, label, named
 from .layouts import down
 
 _MARGIN = 0.45  # ems
+_SCREENS_KEPT = 4  # of layers' pictures; Qt's own 10 MB are too few for one page at 1920 × 1080
 
 
 class FigureView(QFrame):
@@ -89,6 +90,9 @@ class FigureView(QFrame):
         self._redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
+        screen = self.screen().size() * self.devicePixelRatio()
+        kilobytes = _SCREENS_KEPT * 4 * screen.width() * screen.height() // 1024
+        QPixmapCache.setCacheLimit(max(kilobytes, QPixmapCache.cacheLimit()))
         self._redraw()
 
     def _fill_menu(self) -> None:

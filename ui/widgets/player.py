@@ -13,7 +13,7 @@ from ..look import Look
 from .controls import Button, named, show_number
 from .layouts import across
 
-FRAME_MS = 16
+FRAME_MS = 15  # a little over 60 a second, since the start of each half-step takes longer
 
 
 class Timeline(QSlider):

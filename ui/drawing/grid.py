@@ -207,8 +207,8 @@ class GridDrawing(HeadedDrawing[Grid]):
         by_colour: dict[tuple[int, ...], list[QRectF]] = defaultdict(list)
         for tile, channels in zip(self._tiles, rgb.reshape(-1, 3).tolist(), strict=True):
             by_colour[tuple(channels)].append(tile)
-        for channels, tiles in by_colour.items():
-            ink.use(QColor(*channels))
+        for fill, tiles in by_colour.items():
+            ink.use(QColor(*fill))
             ink.painter.drawRects(tiles)
         if grid.struck is not None:
             for tile in compress(self._tiles, grid.struck.flat):

@@ -13,7 +13,7 @@ from ..theme import LIGHT, Theme
 from .ink import Ink
 
 S = TypeVar("S")
-H = TypeVar("H", Grid, Plot)
+H = TypeVar("H", bound=Grid | Plot)
 
 
 @dataclass(frozen=True)

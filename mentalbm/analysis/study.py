@@ -24,6 +24,7 @@ from mentalbm.model.task import Task
 from mentalbm.model.training import train
 
 MAX_NETWORKS = 1000  # of each code
+MAX_MEGABYTES = 900  # of one study's weights, so that it fits in a saved file
 CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
 _LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
 _STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
@@ -61,8 +62,17 @@ def make_plan(
     first = check_seed(seed)
     if first + count - 1 > MAX_SEED:
         raise InputError(f"Seeds end at {MAX_SEED}, so {count} networks cannot start at {first}.")
-    for code in chosen:
-        create_network(code, settings, first)  # refuses what it cannot build
+    samples = [create_network(code, settings, first) for code in chosen]  # or a refusal
+    weights = (
+        array for each in samples for array in each.without_training_state().state().values()
+    )
+    megabytes = sum(array.nbytes for array in weights) / 1e6
+    if count * megabytes > MAX_MEGABYTES:
+        raise InputError(
+            f"The weights of this study would take {count * megabytes:,.0f} MB, and the limit is "
+            f"{MAX_MEGABYTES} MB. Choose fewer hidden units or codes, or at most "
+            f"{int(MAX_MEGABYTES / megabytes)} networks."
+        )
     return Plan(chosen, settings, count, first)
 
 

@@ -33,10 +33,9 @@ def _row(d: Driver, state: str) -> Row:
         if name == "settle":
             d.window.page.player.seek(0)
         _rest(0.1)
-        # The lesser of two: a one-off, such as a late paint, is not idling.
         used[page.title] = _rest(SECONDS)
-        if used[page.title] > NONE:
-            used[page.title] = min(used[page.title], _rest(SECONDS))
+        if used[page.title] > NONE:  # once more, since a late paint is not idling
+            used[page.title] = _rest(SECONDS)
     busiest = max(used, key=used.__getitem__)
     return Row(
         f"an idle window, {state}",
@@ -57,3 +56,10 @@ def measure() -> Iterator[Row]:
         d.click("Compare")
         d.wait_until_idle()
         yield _row(d, "after training and a study")
+        d.workspace.studies.set_networks(20)
+        d.open_page("compare")
+        d.click("Compare")
+        d.wait_until(lambda: d.workspace.studies.fraction, "the study to start")
+        d.click("Pause")
+        _rest(1)
+        yield Row("a paused study", "the window's process", "", round(_rest(1), 2), "% of a core")

@@ -42,7 +42,7 @@ def measure() -> Iterator[Row]:
     yield Row(
         f"memory after {MANY} rounds of train, settle, export",
         f"{many:.0f} MB",
-        f"after {FEW}, {few:.0f} MB",
+        f"after {FEW}, {few:.0f} MB (after {MANY // 2}, {sizes[MANY // 2 - 1]:.0f})",
         many / few,
         at_most=1.1,
     )

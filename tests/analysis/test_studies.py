@@ -90,3 +90,13 @@ def test_people_are_compared_only_with_a_model_of_their_operation():
 def test_a_bad_plan_is_refused(codes, networks, seed, message):
     with pytest.raises(InputError, match=message):
         make_plan(codes, resolve(), networks, seed)
+
+
+def test_a_study_too_large_for_memory_is_refused_with_a_number_that_fits():
+    settings = resolve("standard", {"hidden_units": 512, "hidden_links": True})
+    with pytest.raises(InputError, match="limit is 900 MB") as refusal:
+        make_plan(None, settings, 1000)
+    most = int(str(refusal.value).split()[-2])
+    assert make_plan(None, settings, most).networks == most
+    with pytest.raises(InputError):
+        make_plan(None, settings, most + 1)

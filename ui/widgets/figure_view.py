@@ -1,5 +1,6 @@
 """A figure on the screen: a card with a readout under the pointer and its own export menu."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,9 @@ from .layouts import down
 
 _MARGIN = 0.45  # ems
 _SCREENS_KEPT = 4  # of layers' pictures; Qt's own 10 MB are too few for one page at 1920 × 1080
+
+# Qt would share large fills among threads, and then wait for cores that a study is using.
+os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
 
 
 class FigureView(QFrame):

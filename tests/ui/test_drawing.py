@@ -1,0 +1,69 @@
+"""A view keeps what has not changed, so it must always look like one that starts afresh."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+
+from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series
+from ui.widgets.figure_view import FigureView
+
+X = np.linspace(0, 1, 100)
+STILL = Series("still", X, X**2, "bar")
+MOVING = Series("moving", X[::10], X[::10], "log", marker="filled")
+PLOT = Plot("Title", Axis("x", (0, 1)), Axis("y", (0, 1)), [STILL, MOVING])
+GRID = Grid(
+    "Title", np.eye(2), Edge("a", "12"), Edge("b", "12"), Scale("z", 0, 1), texts=["ab", "cd"]
+)
+
+
+def moved(**changes):
+    return replace(PLOT, series=[STILL, replace(MOVING, **changes)])
+
+
+CHANGES = {
+    "plot": [
+        PLOT,
+        replace(PLOT, title="Another"),
+        moved(y=1 - MOVING.y),
+        moved(colour="linear"),
+        moved(low=MOVING.y - 0.1, high=MOVING.y + 0.1),
+        replace(PLOT, note="A note takes room"),
+        replace(PLOT, rules=[Rule("y", 0.5)]),
+        replace(PLOT, y=Axis("y", (2, -1))),
+        replace(PLOT, series=[MOVING]),
+        PLOT,
+    ],
+    "grid": [
+        GRID,
+        replace(GRID, title="Another"),
+        replace(GRID, values=1 - np.eye(2)),
+        replace(GRID, rows_rise=True),
+        replace(GRID, note="A note takes room", texts=["ef", "gh"]),
+        replace(GRID, struck=np.eye(2, dtype=bool)),
+    ],
+}
+
+
+def picture(view, panel):
+    view.display(Figure("name", "title", "description", panel))
+    image = view.canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits(), int)
+
+
+@pytest.mark.parametrize("kind", CHANGES)
+def test_a_view_that_changes_looks_like_a_new_one(window, kind):
+    def new_view():
+        view = FigureView("Test", window.workspace, window.look)
+        view.setParent(window)
+        view.resize(500, 400)
+        view.show()
+        return view
+
+    kept, last = new_view(), 0
+    for panel in CHANGES[kind]:
+        shown = picture(kept, panel)
+        assert np.abs(shown - picture(new_view(), panel)).max() <= 3  # blending rounds
+        assert (shown != last).any()
+        last = shown

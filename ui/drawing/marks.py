@@ -93,10 +93,12 @@ class Marks:
             pool[-1].setZValue(z + len(pool))
         for index, item in enumerate(pool):
             item.setVisible(index < len(series))
+        # Where the screen is scaled by a fraction, Qt draws a kept picture slightly out of place.
+        keeps = make is _Curve and self._theme.density % 1 == 0
         modes = QGraphicsItem.CacheMode
         for item, its in zip(pool, series, strict=False):
             same = alike(item.series, its)
-            kept = same and make is _Curve and len(its.x) > _LONG
+            kept = same and keeps and len(its.x) > _LONG
             if (mode := modes.DeviceCoordinateCache if kept else modes.NoCache) != item.cacheMode():
                 item.setCacheMode(mode)
             if not same:

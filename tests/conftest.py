@@ -43,3 +43,8 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("../shared/data is not beside this checkout")
     return folder
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that the other core has the rest to do meanwhile."""
+    items.sort(key=lambda item: "random_user" not in item.nodeid)

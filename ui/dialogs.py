@@ -17,7 +17,7 @@ def _folder() -> Path:
 def _remembered(paths: list[str]) -> list[Path]:
     chosen = [Path(path) for path in paths if path]
     if chosen:
-        _last_folder[:] = [chosen[0].parent]
+        _last_folder[:] = [chosen[0] if chosen[0].is_dir() else chosen[0].parent]
     return chosen
 
 

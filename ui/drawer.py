@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import groupby
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mentalbm.errors import InputError
@@ -10,7 +11,7 @@ from mentalbm.model.settings import SETTINGS, Setting, Value, resolve, show
 
 from .stylesheet import set_role
 from .widgets.controls import Button, Choice, Field, check_box, label, named
-from .widgets.layouts import Part, across, down, scrolling
+from .widgets.layouts import Part, across, down, flowing, scrolling, together
 from .workspace import Workspace
 from .workspace.core import LIVE_PRESETS
 
@@ -55,7 +56,7 @@ class SettingRow(QWidget):
         return resolve(self._workspace.settings.preset).values()[self._setting.name]
 
     def _reset(self) -> None:
-        self.control.setFocus()
+        self.setFocus()
         self.change(self._preset_value())
 
     def change(self, value: object) -> None:
@@ -90,7 +91,7 @@ class Drawer(QWidget):
             "supervised: the control in which every code learns."
         )
         self.preset = Choice("Preset", workspace.choose_preset, LIVE_PRESETS, tip)
-        self.reset = Button("Reset all", workspace.reset_settings)
+        self.reset = Button("Reset all", self._reset_all)
         self.rows = {name: SettingRow(setting, workspace) for name, setting in SETTINGS.items()}
         self._hint = label(
             "Multiplication is learnt fully only under the supervised preset.", "error", True
@@ -105,11 +106,16 @@ class Drawer(QWidget):
             parts += [self.rows[setting.name] for setting in settings]
         closer = Button("Close the settings", close, "quiet", "close", icon_only=True)
         top = across(label("Settings", "heading"), None, closer)
-        preset = across(label("Preset"), (self.preset, 1), self.reset)
+        preset = flowing(together(label("Preset"), self.preset), None, self.reset)
         rows = scrolling(down(*parts, None, gap=4), "Settings")
+        rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setLayout(down(top, preset, self._hint, (rows, 1), margin=10, gap=4))
         workspace.changed.connect(self._observe)
         self._observe("settings")
+
+    def _reset_all(self) -> None:
+        self.preset.setFocus()  # or the focus would fall into a field, and keys would be typed
+        self._workspace.reset_settings()
 
     def first_control(self) -> QWidget:
         return self.preset

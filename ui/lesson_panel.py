@@ -49,6 +49,10 @@ class LessonPanel(QWidget):
         self.place = label(role="small", wrap=True)
         self.title = label(role="heading", wrap=True)
         self.text = Reader("Text of the step", snug=True)
+        self.explanation = Reader("What happened", snug=True)
+        self.strayed = label(
+            "You changed the set-up, so the result may differ from the text.", "error", wrap=True
+        )
         self.question = label(role="strong", wrap=True)
         self.answer = AnswerBox()
         self.answer.textChanged.connect(self._typed)
@@ -57,7 +61,16 @@ class LessonPanel(QWidget):
         back = Button("Back", lessons.back, "", "back", "Back (Page Up)", icon_only=True)
         self.next = Button("Next", lessons.forward, "primary", tip="Page Down")
         buttons = across(back, Button("Lessons", lessons.close, "quiet"), (self.next, 1), gap=4)
-        following = down(self.title, (self.text, 1000), self._asking, None, buttons, gap=6)
+        following = down(
+            self.title,
+            (self.text, 1000),
+            self._asking,
+            self.strayed,
+            (self.explanation, 1000),
+            None,
+            buttons,
+            gap=6,
+        )
 
         self._states = QStackedWidget()
         for layout in (choosing, following):
@@ -69,8 +82,11 @@ class LessonPanel(QWidget):
         self._observe("lesson")
 
     def first_control(self) -> QWidget | None:
-        """During a lesson the keyboard stays with the page."""
-        return None if self._lessons.current else self.list
+        """The answer while one is wanted, or typing it would set off the page's keys."""
+        if (now := self._lessons.current) is None:
+            return self.list
+        wanted = now.step.question and now.stage == Stage.PREDICT and not self._look.projector
+        return self.answer if wanted else None
 
     def start(self) -> None:
         self._lessons.open(self._lessons.offered()[max(self.list.currentRow(), 0)])
@@ -88,6 +104,8 @@ class LessonPanel(QWidget):
         self._summary.setText(offered[row].summary[:400] if 0 <= row < len(offered) else "")
 
     def _observe(self, topic: str) -> None:
+        if topic in ("settings", "code", "training"):
+            self.strayed.setVisible(self._lessons.strayed)
         if topic != "lesson":
             return
         now = self._lessons.current
@@ -106,16 +124,21 @@ class LessonPanel(QWidget):
         explained = now.stage == Stage.EXPLAINED and bool(step.explanation.strip())
         self.place.setText(f"{now.place + 1} of {count} · {now.lesson.title[:80]}")
         self.title.setText(step.title[:120])
-        # The explanation takes the place of the opening text; Back brings that again.
-        self.text.read(step.explanation if explained else step.text)
         presenting = self._look.projector
-        self._asking.setVisible(bool(step.question) and not (presenting and explained))
+        self.text.read(step.text)
+        self.text.setVisible(not explained)  # for room; Back brings it again
+        self.explanation.read(f"### What happened\n\n{step.explanation}" if explained else "")
+        self.explanation.setVisible(explained)
+        self.strayed.setVisible(self._lessons.strayed)
+        self._asking.setVisible(bool(step.question))
         self.question.setText(step.question)
         self.answer.setVisible(not presenting)
         self.answer.setFixedHeight(self._look.theme.px(5))
         if (answer := now.answers.get(now.place, "")) != self.answer.toPlainText():
             self.answer.setPlainText(answer)
-        if not now.step_is_over:
+        if self._lessons.explaining_soon:
+            self.next.present("Running…")
+        elif not now.step_is_over:
             self.next.present("Try it" if now.stage == Stage.PREDICT else "Explain")
         else:
             self.next.present("Next" if now.place + 1 < count else "Finish")

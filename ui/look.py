@@ -9,6 +9,7 @@ from .theme import BASE_EM, DARK, LIGHT, PROJECTOR, Theme
 
 TEXT_SIZES = (80, 90, 100, 110, 125, 140, 160)  # percent
 _PROJECTOR_LINES = 42  # of text, in the height of the screen
+_FEWEST_COLUMNS = 48  # ems across the window; in fewer, the pages no longer fit
 _ROOMY = QSize(1700, 950)
 
 
@@ -54,7 +55,8 @@ class Look(QObject):
         else:
             roomy = self._window.expandedTo(_ROOMY) == self._window
             theme, em = DARK if self.dark else LIGHT, BASE_EM * (1.2 if roomy else 1)
-        return theme.sized(round(em * self.text_size / 100))
+        largest = max(em, self._window.width() / _FEWEST_COLUMNS)
+        return theme.sized(round(min(em * self.text_size / 100, largest)))
 
     def _update(self) -> None:
         if (theme := self._theme()) != self.theme:

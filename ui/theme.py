@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 BASE_EM = 14
 
 # Okabe and Ito's colour-blind safe hues, darkened or lightened to stand out from the ground.
-_ON_LIGHT = ("#0068a8", "#cc5200", "#00845f", "#b34d8a", "#9a7000", "#5b4bb7", "#5a6572")
-_ON_DARK = ("#5cb8f0", "#ff9457", "#35cba0", "#eb9fca", "#e8c535", "#aa9cff", "#b4bdc9")
-_MARKERS = ("o", "s", "t1", "d", "t", "p", "h")  # pyqtgraph's names
+_ON_LIGHT: tuple[str, ...] = ("#0068a8", "#cc5200", "#00845f", "#b34d8a", "#9a7000")
+_ON_LIGHT += ("#5b4bb7", "#3c4654", "#a3122e", "#0b7f92", "#6b4a2b")  # for what is not a code
+_ON_DARK: tuple[str, ...] = ("#5cb8f0", "#ff9457", "#35cba0", "#eb9fca", "#e8c535")
+_ON_DARK += ("#aa9cff", "#d5dbe3", "#ff7d8f", "#5fdbe8", "#c9a27e")
+_MARKERS = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")  # pyqtgraph's names
 _CODE_ORDER = ("numerosity", "symbolic", "bar", "linear", "log")
 
 
 def series_colour(index: int) -> str:
     """A role for the index-th of several series that are not codes."""
-    return f"series{index % len(_MARKERS)}"
+    return f"series{len(_CODE_ORDER) + index % (len(_MARKERS) - len(_CODE_ORDER))}"
 
 
 def _series_index(role: str) -> int:

@@ -63,7 +63,7 @@ class Toolbar(QWidget):
         w.changed.connect(self._observe)
 
     def _observe(self, topic: str) -> None:
-        if topic in ("page", "code", "training"):
+        if topic in ("page", "code", "training", "settings"):
             self.refresh()
 
     def _enter_seed(self) -> None:
@@ -111,5 +111,9 @@ class Toolbar(QWidget):
         self._leave.setVisible(window.look.projector)
         for widget in self._at_desk:
             widget.setVisible(not window.look.projector)
+        # A changed setting must not go unnoticed once the drawer is closed.
+        preset, changed = w.settings.preset, len(w.settings.changes())
+        marks = [preset] * (preset != "standard") + [f"{changed} changed"] * bool(changed)
+        self.side_buttons["settings"].setText("Settings" + f" ({', '.join(marks)})" * bool(marks))
         for name, button in self.side_buttons.items():
             button.setChecked(name == window.side)

@@ -176,7 +176,10 @@ class Window(QWidget):
 
     def _fit(self) -> None:
         self._side_panel.setFixedWidth(
-            min(self.look.theme.px(_SIDE_EMS), round(self.width() * 0.31))
+            min(
+                self.look.theme.px(_SIDE_EMS),
+                max(round(self.width() * 0.31), self.look.theme.px(17.5)),
+            )
         )
         self._place_notice()
 

@@ -19,6 +19,10 @@ MOST_PROBLEMS = 10_000
 MOST_RESAMPLED = 5_000  # people
 
 
+def _named(who: str, settings: Settings) -> str:
+    return who if settings == Settings() else f"{who} ({settings.describe()})"
+
+
 @dataclass(frozen=True, eq=False)
 class Networks:
     """A study's networks of one code, or the live network."""
@@ -47,14 +51,16 @@ class Networks:
         times = Times(group.task.operands, np.array([each.times for each in recalls]))
         accuracy = float(np.mean([each.accuracy for each in recalls]))
         origin = f"{name}; {replace(study.plan, settings=settings).describe()}"
-        return Networks(code, settings, times, accuracy, f"{len(recalls)} from {name}", origin)
+        return Networks(
+            code, settings, times, accuracy, _named(f"{len(recalls)} from {name}", settings), origin
+        )
 
     @staticmethod
     def of_live(history: History) -> "Networks":
         network, recall = history.network, history.recall
         origin = f"{network.settings.describe()}; seed {network.seed}; epoch {network.epoch}"
         times = Times(network.task.operands, recall.times[None])
-        name = "The live network"
+        name = _named("The live network", network.settings)
         return Networks(network.code, network.settings, times, recall.accuracy, name, origin)
 
 

@@ -60,14 +60,17 @@ class Curve:
     means: Array  # over the problems of each size
     low: Array  # the 95% band over networks or people; NaN with only one
     high: Array
-    fit: Array  # the least-squares line through the single problems
+    fit: Array  # the least-squares line through the single problems, as far as they go
 
 
 def size_curve(times: Times, predictor: str = "sum") -> Curve:
     x = times.sizes(predictor)
     sizes, means = stats.by_level(x, times.means)
     low, high = stats.interval(stats.by_level(x, stats.resampled_means(times.rows))[1])
-    return Curve(sizes, means, low, high, stats.fitted(x, times.means, sizes))
+    known = sizes[~np.isnan(means)].astype(float)
+    within = (sizes >= known.min(initial=np.inf)) & (sizes <= known.max(initial=0))
+    fit = np.where(within, stats.fitted(x, times.means, sizes), np.nan)
+    return Curve(sizes, means, low, high, fit)
 
 
 @dataclass(frozen=True, eq=False)

@@ -110,7 +110,8 @@ def _size(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
         result = HELD
     elif ours.size_effect == "weak" and effects == {"absent"}:
         result = PARTLY
-    parts = [f"The effect is {ours.size_effect} for numerosity (r = {ours.size_r.text()})"]
+    effect = "reversed" if ours.size_r.high < -0.2 else ours.size_effect
+    parts = [f"The effect is {effect} for numerosity (r = {ours.size_r.text()})"]
     for effect in ("strong", "weak", "absent"):
         if those := [each for each in others if each.size_effect == effect]:
             parts.append(f"{effect} for {_names(those)}")
@@ -123,6 +124,8 @@ def _people(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
     if math.isnan(ours.people_r.low):
         return CANT_TELL, "There are too few problems with times from both numerosity and people."
     opening = f"Numerosity's r with people is {ours.people_r.text()}"
+    if ours.people_r.high < 0 and not ours.partial:
+        return NOT_HELD, f"{opening}: it is slow where they are fast, which is no match at all."
     if partial := [each for each in (ours, *others) if each.partial]:
         return CANT_TELL, f"{opening}, but a {PARTIAL} is no fair rival ({_names(partial)})."
     standings = [

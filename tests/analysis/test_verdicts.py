@@ -109,3 +109,10 @@ def test_a_partial_table_is_named_and_is_no_rival():
     assert size.reason.endswith("Partial table: log.")
     assert people.result == CANT_TELL
     assert "partial table is no fair rival (log)" in people.reason
+
+
+def test_a_reversed_effect_is_called_that_and_matches_nobody():
+    backwards = intervals(-0.6, 0, 0)
+    _, size, people = judge(made_up(), size_r=backwards, people_r=backwards, accuracy=(1, 1, 0.5))
+    assert "reversed for numerosity" in size.reason
+    assert (size.result, people.result) == (NOT_HELD, NOT_HELD)

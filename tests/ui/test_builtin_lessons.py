@@ -231,13 +231,16 @@ def test_a_lesson_says_what_happens(lesson, driver, window, notices, monkeypatch
     workspace.lessons.open(lesson)
     for step in lesson.steps:
         driver.wait_until_idle()
-        assert step.question
+        assert step.question and not workspace.lessons.strayed
+        assert window.lesson_panel.text.verticalScrollBar().maximum() == 0, step.title
         assert window.lesson_panel.title.text() == step.title
         check(OPENINGS.get(step.title, {}), step, workspace)
         if step.on_try is not None:
             driver.click("Try it")
             driver.wait_until_idle()
             driver.click("Explain")
+            driver.wait_until_idle()
+            assert window.lesson_panel.explanation.verticalScrollBar().maximum() == 0, step.title
             check(CLAIMS[step.title], step, workspace)
         window.commands["forward"].trigger()
     assert workspace.lessons.current is None

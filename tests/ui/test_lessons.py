@@ -94,23 +94,50 @@ def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
     window.files.take([tmp_path / "a.md"])
     workspace, panel = window.workspace, window.lesson_panel
     assert (workspace.page, workspace.settings.threshold) == ("train", 0.1)
-    assert "Because" not in panel.text.toPlainText()
+    assert not panel.explanation.isVisible()
     QTest.keyClick(window, Qt.Key.Key_PageDown)
     driver.wait_until_idle()
     assert (workspace.training.history.network.epoch, workspace.training.network.epoch) == (20, 5)
     QTest.keyClick(window, Qt.Key.Key_PageDown)
-    assert "Because" in panel.text.toPlainText()
+    assert "Because" in panel.explanation.toPlainText()
     QTest.keyClick(window, Qt.Key.Key_PageDown)
     assert panel.title.text() == "Two"
     QTest.keyClick(window, Qt.Key.Key_PageUp)
     assert (panel.title.text(), panel.next.text()) == ("One", "Try it")
 
 
+def test_the_explanation_waits_for_the_run_unless_asked_twice(window, driver):
+    lessons, training = window.workspace.lessons, window.workspace.training
+    lessons.open(parse_lesson("# T\n## S\n```try\ntrain\n```\nBecause."))
+    for _ in range(2):
+        lessons.forward()
+    assert (window.lesson_panel.next.text(), lessons.current.step_is_over) == ("Running…", False)
+    training.set_speed("fastest")
+    driver.wait_until_idle()
+    assert window.lesson_panel.explanation.isVisible()
+    lessons.back()
+    for _ in range(3):
+        lessons.forward()
+    assert training.running and lessons.current.step_is_over
+
+
+def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
+    workspace, warning = window.workspace, window.lesson_panel.strayed
+    workspace.lessons.open(workspace.lessons.offered()[0])
+    assert not warning.isVisible()
+    workspace.change_settings({"start_activity": 1})
+    assert warning.isVisible()
+    assert window.toolbar.side_buttons["settings"].text() == "Settings (1 changed)"
+    workspace.lessons.forward()
+    assert warning.isVisible()
+    workspace.lessons.back()  # which runs its `reset` again
+    assert not warning.isVisible()
+
+
 def test_typing_an_answer_sets_off_no_shortcut(window, driver):
     lessons = window.workspace.lessons
     lessons.open(lessons.offered()[0])
-    window.lesson_panel.answer.setFocus()
-    QTest.keyClicks(window.lesson_panel.answer, "plus one? cNs 1")
+    QTest.keyClicks(window.focusWidget(), "plus one? cNs 1")
     assert lessons.current.answers == {0: "plus one? cNs 1"}
     assert (window.workspace.code, window.look.projector) == ("numerosity", False)
 

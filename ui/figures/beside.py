@@ -20,8 +20,10 @@ from mentalbm.analysis.beside import (
 from mentalbm.analysis.curves import Times, match_people
 from mentalbm.analysis.own_effects import OwnEffects
 from mentalbm.analysis.summary import PARTIAL, describe_people
+from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.human.run import Run
 from mentalbm.human.table import HumanTable
+from mentalbm.model.settings import HUMANLIKE
 
 from .naming import code_title, counted
 from .people import TIES_KEY, curve_series, people_plot, problem_names, size_axis, ties_series
@@ -31,7 +33,7 @@ ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "Pe
 _TITLE = "Reaction time by problem size"
 _NOTHING = np.empty(0)
 _FIT_KEY = Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed")
-_MEASURES = ("Size r, no ties", "Slope, no ties", "Tie effect", "r with people")
+_MEASURES = ("Size r, no ties", "Slope, no ties", "Ties against the line", "r with people")
 _TOO_FEW = "too few trials"
 _LONGEST_IN_TABLE = 18  # characters of a name
 
@@ -84,6 +86,8 @@ def _shown(
     recorded = (
         {"preset": networks.settings.preset, **networks.settings.values()} if networks else {}
     )
+    if networks and networks.settings.preset == HUMANLIKE:
+        credit = f"{CAVEATS[HUMANLIKE]} {credit}"
     figure = Figure(name, _TITLE, f"{_TITLE}. {findings}", content, caption, credit, key, recorded)
     named = [[_short(who), *cells] for who, *cells in columns]
     corner = "[95% interval]" if any("[" in cell for each in columns for cell in each[1:]) else ""

@@ -92,7 +92,12 @@ def _curves(c: Comparison, options: Options) -> Figure:
             panels.append(_waiting(code, x, y))
             continue
         times, right = c.times(code), _accuracy(c, code)
-        series = list(curve_series(times, predictor, code_title(code), code))
+        # A model with people's tie effect is drawn as people are, or its line too is a sawtooth.
+        apart = c.study.plan.settings.preset == HUMANLIKE
+        line = times.without_ties() if apart else times
+        series = list(curve_series(line, predictor, code_title(code), code))
+        if apart:
+            series.append(ties_series(times, predictor, code_title(code), code, c.people.operation))
         if options.single_networks:
             sizes, singles = stats.by_level(times.sizes(predictor), times.rows[:40])
             seeds = [outcome.network.seed for outcome in c.study.groups[code].outcomes]
@@ -150,6 +155,7 @@ def _overlay(c: Comparison, options: Options) -> Figure:
     y = Axis("time (z-score)" if options.z_scores else "time (steps)")
     title, empty = "Reaction time by problem size", "" if lines else _WAITING
     plot = Plot(title, size_axis(predictor), y, series, note=note, legend=True, empty=empty)
+    title += f" ({note[:1].lower()}{note[1:]})" if people else ""
     return _figure(c, "rt-overlay", title, findings, plot, people)
 
 

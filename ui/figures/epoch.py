@@ -53,6 +53,7 @@ def epoch_figure(network: MeanFieldNetwork, fact: int, phase: int) -> Figure:
     def layer(
         title: str, names: tuple[str, str], both: list[Array], edge: Edge, end: float
     ) -> Grid:
+        title += f" (faint: the scale ends at {end:g})" if end < 1 else ""
         return Grid(title, np.array(both), Edge("", names), edge, Scale("activity", 0, end))
 
     def table(title: str, values: Array, until: int, scale: Scale) -> Grid:

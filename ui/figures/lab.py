@@ -36,8 +36,7 @@ EXPORT_WIDTH = 68.0  # ems
 _NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 19.0  # ems for one panel, beside any shared names
 _LETTER = 0.5  # the usual width of one, in ems
 _DODGE = 0.3  # of a row, between the series that share it
-# For series that are not codes. The first is no code's hue, and numerosity's comes late.
-_HUES = tuple(map(series_colour, (5, 1, 2, 4, 3, 0, 6)))
+_HUES = tuple(map(series_colour, range(5)))  # for series that are not codes
 _PEOPLE = {table.title: table for operation in SIGNS for table in builtin_tables(operation)}
 _NOTHING = np.empty(0)
 _PARTIAL_KEY = Series(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mentalbm.model.codes import get_code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
+from mentalbm.model.settings import SETTINGS, Settings, show
 from mentalbm.model.task import RESULT, Task
 
 from .spec import Edge, Figure, Group, Panel, Series
@@ -18,6 +19,24 @@ def code_title(code: str) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count} {thing}" + ("" if count == 1 else "s")
+
+
+def differences(then: Settings, now: Settings) -> str:
+    """The training settings that have changed, in the drawer's words."""
+    if then.preset != now.preset:
+        return f"the preset was {then.preset} and is now {now.preset}"
+    old, new = then.values("training"), now.values("training")
+    return "; ".join(
+        f"{SETTINGS[name].label} was {show(old[name])} and is now {show(new[name])}"
+        for name in old
+        if old[name] != new[name]
+    )
+
+
+def changes_in_words(settings: Settings) -> str:
+    return ", ".join(
+        f"{SETTINGS[n].label} {show(value)}" for n, value in settings.changes().items()
+    )
 
 
 def unit_name(layout: Layout, unit: Unit) -> str:

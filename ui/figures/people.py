@@ -13,7 +13,7 @@ from mentalbm.model.task import SIGNS
 from .spec import Axis, Plot, Series
 
 _SIZE_LABELS = {"min": "smaller operand", "sum²": "sum squared"}
-TIES_KEY = Series("ties, such as 7 + 7", np.empty(0), np.empty(0), "text", "none", "hollow")
+TIES_KEY = Series("ties (equal operands)", np.empty(0), np.empty(0), "text", "none", "hollow")
 
 
 def size_axis(predictor: str) -> Axis:

@@ -1,11 +1,13 @@
 """The figures of the Train page: the table of answers, the curves and the weights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import signed
+from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Recall
 
@@ -21,7 +23,7 @@ L_SCALE = Scale("weight", -3, 3)
 def table_figure(network: MeanFieldNetwork, recall: Recall) -> Figure:
     task = network.task
     score = f"{recall.correct.sum()} of {len(task.facts)} right"
-    note = f"{code_title(network.code)}, epoch {network.epoch}"
+    note = f"{code_title(network.code)}, {task.operation}, epoch {network.epoch}"
     if not task.trained.all():
         note += "; (facts) were never trained"
     grid = answers_grid(task, recall, f"Its answers: {score}", note)
@@ -51,6 +53,16 @@ def curves_figure(history: History, others: Sequence[History], at_epoch: int) ->
             Series(s.label, s.x[-1:], s.y[-1:], s.colour, "none", "filled", derived=True)
             for s in series
         ]
+        if measure == "size_r":  # on a partial table it rests on the few facts that are right
+            whole = [
+                np.array([m.accuracy >= PARTIAL_BELOW for m in h.measures])
+                for h in (*others, history)
+            ]
+            firm = [
+                replace(s, y=np.where(w, s.y, np.nan), derived=True)
+                for s, w in zip(series, whole, strict=True)
+            ]
+            series = [replace(s, line="faint") for s in series] + firm
         return Plot(title, epochs, axis, series + ends, [*rules, *more_rules])
 
     error = f"{now.reconstruction_error:.3f}"
@@ -69,6 +81,9 @@ def curves_figure(history: History, others: Sequence[History], at_epoch: int) ->
         f"reconstruction error is {error} and the size r is {signed(now.size_r)}."
     )
     key = [code_key(each.network.code) for each in (history, *others)]
+    key.append(
+        Series(f"r with under {PARTIAL_BELOW:.0%} right", np.empty(0), np.empty(0), line="faint")
+    )
     return network_figure(network, "learning", "Learning by epoch", description, content, key)
 
 
@@ -105,5 +120,7 @@ def weights_figure(network: MeanFieldNetwork, both: bool = True) -> Figure:
     )
     title = f"{code_title(network.code)}: the weights at epoch {network.epoch}"
     one = to_hidden if network.settings.visible_links == "none" else among_visible
+    if not both and W.size:
+        one = replace(one, note="A wider window shows W and L")
     content = row(to_hidden, among_visible) if both and W.size else one
     return network_figure(network, "weights", title, description, content)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from ..figures.naming import differences
 from ..figures.spec import Figure
 from ..look import Look
 from ..widgets.figure_view import FigureView
@@ -59,8 +60,8 @@ class Page(QWidget):
     def warn_if_outdated(self, banner: Banner, retrain: Callable[[], object]) -> None:
         training = self.workspace.training
         if training.outdated():
-            old = training.history.network.settings.describe()
-            text = f"Outdated: this network was trained under other settings ({old})."
+            changed = differences(training.history.network.settings, self.workspace.settings)
+            text = f"Outdated: {changed}."
             banner.say(text, "warning", "Retrain", retrain)
         else:
             banner.say("")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 from mentalbm.analysis.statistics import PREDICTORS
 
 from ..figures.comparison import PEOPLE, VIEWS
-from ..figures.naming import code_title
+from ..figures.naming import changes_in_words, code_title, differences
 from ..look import Look
 from ..widgets.controls import Choice, Tabs, check_box, label, menu_button, menu_item
 from ..widgets.layouts import down, flowing, together
@@ -142,11 +142,11 @@ class ComparePage(Page):
             text = f"Unfinished: only {len(study.outcomes)} networks were trained."
             self.banner.say(text, "warning", "Run again", again)
         elif studies.outdated:
-            text = f"Outdated: the settings are now {w.settings.describe()}."
+            text = f"Outdated: {differences(study.plan.settings, w.settings)}."
             self.banner.say(text, "warning", "Run again", again)
         elif studies.remeasuring:
-            text = f"The same weights, measured again under {w.settings.describe()}."
-            self.banner.say(text)
+            changes = changes_in_words(w.settings) or "no setting changed"
+            self.banner.say(f"The same weights, measured again with {changes}.")
         else:
             self.banner.say("")
 

@@ -121,6 +121,8 @@ def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: s
         fill(menu)
 
     menu.aboutToShow.connect(refill)
+    # A dialog that the menu opens would swallow the event that says the pointer has left.
+    menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     button.setMenu(menu)
     return button
 
@@ -201,6 +203,7 @@ class Tabs(QObject):
         }
         for button in self.buttons():
             button.setCheckable(True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space is the page's
 
     def buttons(self) -> list[Button]:
         return list(self._buttons.values())

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QResizeEvent, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QTextBrowser
 
@@ -37,7 +37,8 @@ class Reader(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        # Later, since a layout that is under way would miss the new height.
+        QTimer.singleShot(0, self, self._fit)
 
     def read(self, markdown: str) -> None:
         if markdown != self._markdown:

@@ -25,8 +25,7 @@ from .timed_test_window import TimedTestWindow
 
 _STEPS = (
     "You judge sums such as 1 + 2 = 3 true or false, on two keys, after a short practice.",
-    "You see your own times beside a network's: are you slower on larger sums, and faster on "
-    "ties such as 7 + 7?",
+    "You see your own times beside a network's, and which kinds of sum took you longest.",
     "You save a copy of your results to hand in, and the instructor pools the class's files.",
 )
 

@@ -73,7 +73,21 @@ class Lessons:
         self.current: Progress | None = None
         self._waiting: deque[Call] = deque()
         self._acting = False
+        self.explaining_soon = False  # as soon as the run has ended
+        self._left_with: object = None  # the set-up after the lesson's own last action
         workspace.changed.connect(self._follow)
+
+    @property
+    def strayed(self) -> bool:
+        """Has the user changed what the lesson's text relies on?"""
+        return not self._acting and self._left_with not in (None, self._set_up())
+
+    def _set_up(self) -> object:
+        return self._workspace.settings, self._workspace.seed, self._workspace.code
+
+    def _running(self) -> bool:
+        w = self._workspace
+        return bool(w.training.running or w.studies.running or w.lab.running)
 
     def offered(self) -> list[Lesson]:
         builtin = builtin_lessons()
@@ -95,15 +109,19 @@ class Lessons:
         self.open(read_lesson(path))
 
     def close(self) -> None:
-        self.current = None
+        self.current, self.explaining_soon = None, False
         self._waiting.clear()
         self._announce()
 
     def forward(self) -> None:
-        """Try the step, then explain it, then go to the next."""
+        """Try the step, explain it once the run has ended (or if asked twice), then go on."""
         if (now := self.current) is None:
             return
-        if not now.step_is_over:
+        patient, self.explaining_soon = not self.explaining_soon, False
+        if now.stage == Stage.WATCH and patient and self._running():
+            self.explaining_soon = True
+            self._announce()
+        elif not now.step_is_over:
             if now.stage == Stage.PREDICT:
                 self._perform(now.step.on_try or [])
             explains = now.stage == Stage.PREDICT and now.step.explanation.strip()
@@ -147,11 +165,12 @@ class Lessons:
 
     def restore(self, notebook: Notebook) -> None:
         self.student, self.begun, self.current = notebook.student, notebook.begun, notebook.current
+        self.explaining_soon, self._left_with = False, None
         self._waiting.clear()
         self._workspace.changed.emit("lesson")
 
     def _enter(self, progress: Progress, place: int) -> None:
-        progress.place, progress.stage = place, Stage.PREDICT
+        progress.place, progress.stage, self.explaining_soon = place, Stage.PREDICT, False
         self._waiting.clear()
         self._perform(progress.step.on_entry)
         self._announce()
@@ -161,15 +180,20 @@ class Lessons:
         self._follow("training")
 
     def _follow(self, topic: str) -> None:
-        if topic != "training" or self._acting:
+        if topic not in ("training", "studies", "lab") or self._acting:
             return
-        w, self._acting = self._workspace, True
-        try:
-            while self._waiting and not (self._waiting[0].action.waits and w.training.running):
-                call = self._waiting.popleft()
+        w = self._workspace
+        while self._waiting and not (self._waiting[0].action.waits and w.training.running):
+            call = self._waiting.popleft()
+            on_track, self._acting = call.name == "reset" or not self.strayed, True
+            try:
                 w.attempt(call.action.do, w, call.argument)
-        finally:
-            self._acting = False
+            finally:
+                self._acting = False
+            if on_track:
+                self._left_with = self._set_up()
+        if self.explaining_soon and not self._running():
+            self.forward()
 
     def _announce(self) -> None:
         self._workspace.changed.emit("lesson")

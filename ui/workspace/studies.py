@@ -12,7 +12,7 @@ from mentalbm.analysis.study import MAX_NETWORKS, Plan, Progress, Study, make_pl
 from mentalbm.analysis.verdicts import Verdict
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.human.table import HumanTable
-from mentalbm.model.codes import CODES
+from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import Settings, resolve, whole_number
 
@@ -187,6 +187,8 @@ class Studies:
         if self.shown and (group := self.shown.comparison.study.groups.get(code)):
             network = group.outcomes[0].network
             name = f"{self.selected}, {code}, seed {network.seed}"
+            if code not in CODES:  # it has no card on the Numbers page to explain it
+                name += f". {get_code(code).theory.rstrip('.')}"
             self._workspace.settling.visit(network, name, (a, b, None))
 
     def restore(self, studies: Mapping[str, Study]) -> None:

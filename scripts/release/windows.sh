@@ -11,21 +11,25 @@ cache="${XDG_CACHE_HOME:-$HOME/.cache}/mentalbm"
 system="$cache/wine-root"
 windows_python="$system/opt/python"
 
-# Runs a command in the Debian root, with the checkout at /src. The mounts and any processes left
-# over end with it. The shell stays as process 1, because xvfb-run hangs in that place.
+# Runs a command in the Debian root, where /src/build and /src/dist are the checkout's. The mounts
+# and leftover processes end with it. The shell stays as process 1, where xvfb-run would hang.
 inside() {
   unshare --mount --pid --fork --kill-child --mount-proc="$system/proc" sh -ec '
     system=$1 checkout=$2; shift 2
-    mkdir -p "$system/src"
-    mount --bind "$checkout" "$system/src"
+    for folder in build dist; do
+      mkdir -p "$checkout/$folder" "$system/src/$folder"
+      mount --bind "$checkout/$folder" "$system/src/$folder"
+    done
     chroot "$system" env -i --chdir=/src HOME=/root LANG=C.UTF-8 \
       PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"
     exit' sh "$system" "$root" "$@"
 }
 
 # With a screen of its own and no network. Wine's console handling needs pipes on both sides.
+# Its debugger is off, or a crash would wait for a click.
 wine() {
-  inside unshare --net env WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b' \
+  inside unshare --net env WINEDEBUG=-all \
+    WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe=;ucrtbase=n,b' \
     WINEPATH='Z:\opt\python;Z:\opt\python\Library\bin' PYTHONPYCACHEPREFIX='C:\pycache' \
     xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' \
     sh -c 'wine "$@"; status=$?; wineserver --wait; exit $status' sh "$@" </dev/null 2>&1 | cat
@@ -41,7 +45,6 @@ once() {
 
 debian_13() { # the Wine of Debian 12 is too old for Qt
   need_debian debootstrap debian-archive-keyring
-  mkdir -p "$cache"
   rm -rf --one-file-system "$system"
   debootstrap --variant=minbase trixie "$system" >/dev/null
 }
@@ -73,6 +76,9 @@ wine_prefix() {
 }
 
 [ "$(id -u)" -eq 0 ] || fail "The Windows build needs root, to enter a Debian root with Wine in it."
+mkdir -p "$cache"
+exec 9>"$cache/lock"
+flock --nonblock 9 || fail "Another Windows build is running."
 once debian_13
 once wine_packages
 once python_for_windows
@@ -81,5 +87,9 @@ need_uv
 (cd "$root" && "$uv" pip install --quiet --target "$windows_python/Lib/site-packages" \
   --python-platform x86_64-pc-windows-msvc --python-version 3.11 --only-binary :all: \
   -r pyproject.toml --group build --constraints requirements.lock)
+# A build takes minutes. It works on a copy, so that an edit meanwhile cannot mix two versions.
+rm -rf --one-file-system "$system/src"
+mkdir "$system/src"
+cp -a "$root"/{main.py,mentalbm,ui,resources,scripts,docs,build.spec,LICENSE} "$system/src"
 if [ $# -eq 0 ]; then set -- -m scripts.release.build --check; fi
 wine 'Z:\opt\python\python.exe' "$@"

@@ -9,11 +9,16 @@ icon="$data/icons/hicolor/256x256/apps/mentalbm.png"
 
 case "${1:-}" in
   "")
+    case "$here" in *%*) # even escaped, it makes GNOME ignore the entry
+      echo "The menu cannot start a program whose path has a % sign. Move this folder first." >&2
+      exit 2
+      ;;
+    esac
     install -D -m 644 "$here/mentalbm.xml" "$file_type"
     install -D -m 644 "$here/mentalbm.png" "$icon"
     mkdir -p "$data/applications"
     # An entry's command is unescaped twice: as a value, then as a quoted argument.
-    program=$(printf '%s' "$here/MentalBM" | sed 's/["`$\\]/\\&/g; s/\\/\\\\/g; s/%/%%/g')
+    program=$(printf '%s' "$here/MentalBM" | sed 's/["`$\\]/\\&/g; s/\\/\\\\/g')
     {
       grep -v '^Exec=' "$here/mentalbm.desktop"
       printf 'Exec="%s" %%f\n' "$program"

@@ -1,12 +1,11 @@
 """Tries an installed or frozen MentalBM, away from the source and from any Python set-up."""
 
+import re
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from time import sleep
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
@@ -14,7 +13,8 @@ import psutil
 from .screen import bare_environment
 
 _SELF_TEST_SECONDS = 1800
-_STUDY = ("study", "--codes", "log", "--networks", "16")
+_STUDY = ("study", "--codes", "log", "--networks", "24")
+_WELL_UNDER_WAY = re.compile(r"\b[3-9]\d%")
 
 
 def check_program(program: Path, results: Path) -> None:
@@ -38,28 +38,28 @@ def _self_test(program: Path, results: Path, apart: dict[str, Any]) -> None:
 
 
 def _study_in_children(program: Path, apart: dict[str, Any]) -> None:
-    """A study whose children cannot start still succeeds, slowly, so see who does the work."""
-    seconds: dict[bool, dict[int, float]] = {True: {}, False: {}}  # by being a child, then by id
-    with (
-        TemporaryFile() as output,
-        psutil.Popen([program, *_STUDY], stdout=output, stderr=output, **apart) as study,
-    ):
-        while study.poll() is None:
-            with suppress(psutil.Error):  # one of them has just ended
-                # The command itself can be two processes: a launcher, and the one it starts.
-                for process in [study, *study.children(recursive=True)]:
-                    if words := process.cmdline():
-                        seconds[_STUDY[0] not in words][process.pid] = process.cpu_times().user
-            sleep(0.1)
-        output.seek(0)
-        said = output.read().decode(errors="replace")
+    """A study whose children cannot start still succeeds, slowly. But they are soon gone.
+
+    Comparing processor times would be more direct, but Wine does not report them.
+    """
+    said, children = "", None
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
+    with psutil.Popen([program, *_STUDY], **pipes, **apart) as study:
+        for line in study.stdout:
+            said += line
+            if children is None and _WELL_UNDER_WAY.search(line):
+                children = sum(map(_is_training, study.children(recursive=True)))
     if study.returncode:
         sys.exit(f"{said}The study failed (exit status {study.returncode}).")
-    children, parent = (sum(seconds[child].values()) for child in (True, False))
-    print(
-        f"A study's processor time: {children:.1f} s in {len(seconds[True])} child processes, "
-        f"{parent:.1f} s in their parent.",
-        flush=True,
-    )
-    if children <= parent:
-        sys.exit("The study did not run in child processes.")
+    if not children:
+        sys.exit(f"{said}The study did not run in child processes.")
+    print(f"A study ran in {children} child processes.", flush=True)
+
+
+def _is_training(process: psutil.Process) -> bool:
+    try:
+        words = process.cmdline()
+    except psutil.NoSuchProcess:
+        return False
+    # On Windows the command itself is a child too, of the launcher that unpacks it.
+    return bool(words) and _STUDY[0] not in words

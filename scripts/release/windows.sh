@@ -20,6 +20,7 @@ inside() {
       mkdir -p "$checkout/$folder" "$system/src/$folder"
       mount --bind "$checkout/$folder" "$system/src/$folder"
     done
+    mount -t sysfs -o ro sysfs "$system/sys" # where Wine counts the cores
     chroot "$system" env -i --chdir=/src HOME=/root LANG=C.UTF-8 \
       PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"
     exit' sh "$system" "$root" "$@"

@@ -9,6 +9,7 @@ from PyInstaller.depend.bindepend import resolve_library_path
 from . import ROOT
 
 _PACKAGES = ("mentalbm", "ui")
+_HOOKS = Path(__file__).with_name("hooks")
 
 _UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"),
@@ -22,7 +23,7 @@ _UNUSED_MODULES = [
 ]
 
 # Arguments of Analysis.
-TRIMMED = {"excludes": _UNUSED_MODULES, "hookspath": [str(Path(__file__).with_name("hooks"))]}
+TRIMMED = {"excludes": _UNUSED_MODULES, "hookspath": [str(_HOOKS)]}
 
 # The window is in English and never uses OpenGL, and Windows 10 has its own C runtime.
 _UNUSED_FILES = ("*.qm", "opengl32sw.dll", "ucrtbase.dll", "api-ms-win-*.dll")
@@ -53,6 +54,8 @@ def finish(found: Analysis) -> None:
     for entries in (found.binaries, found.datas):
         entries[:] = [e for e in entries if not any(map(PurePath(e[0]).match, _UNUSED_FILES))]
     if sys.platform == "linux":
+        # After PyInstaller's own start-up scripts, which a runtime hook would come before.
+        found.scripts.insert(-1, ("linux_start", str(_HOOKS / "linux_start.py"), "PYSOURCE"))
         for name in _LINUX_LIBRARIES:
             path = resolve_library_path(name)
             if path is None:

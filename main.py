@@ -26,7 +26,9 @@ def main() -> int:
         return cli.run_command(arguments)
     # A wheel holds this file and ui inside the mentalbm package; a checkout has them beside it.
     app = import_module(f"{__package__}.ui.app" if __package__ else "ui.app")
-    return int(app.run(arguments))
+    status = app.run(arguments)
+    sys.stdout.flush()
+    os._exit(status)  # all is saved, and PySide's own clean-up at exit sometimes crashes
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from mentalbm.errors import InputError
 
 T = TypeVar("T")
 POLL_MS = 30
+_PAUSED_POLL_MS = 1000
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,14 @@ class Job:
         on_report: Callable[[Any], None],
         on_end: Callable[[Exception | None], None],
         allowed: Event,
+        on_wake: Callable[[], None],
     ) -> None:
         self.on_report, self.on_end = on_report, on_end
         self.latest: Any = None
         self.delivered: Any = None
         self.error: Exception | None = None
         self._cancelled, self._unpaused, self._allowed = Event(), Event(), allowed
+        self._on_wake = on_wake
         self._unpaused.set()
         self.thread = Thread(target=self._run, args=[steps], name="mentalbm-worker", daemon=True)
 
@@ -61,7 +64,7 @@ class Job:
 
     def _may_go_on(self) -> bool:
         """Rests while paused or held."""
-        while not (self._unpaused.is_set() and self._allowed.is_set()):
+        while self._unpaused.wait() and not self._allowed.is_set():
             if self._cancelled.wait(0.05):
                 break
         return not self.cancelled
@@ -75,14 +78,16 @@ class Job:
         return not self._unpaused.is_set()
 
     def set_paused(self, paused: bool) -> None:
-        if paused:
+        if paused and not self.cancelled:
             self._unpaused.clear()
         else:
             self._unpaused.set()
+            self._on_wake()
 
     def cancel(self) -> None:
         """Stop soon, and from now on deliver nothing, not even the end."""
         self._cancelled.set()
+        self.set_paused(False)
 
 
 class Worker(QObject):
@@ -112,11 +117,10 @@ class Worker(QObject):
         """`on_report` may skip reports, but never the last. `on_end` gets the error, if any."""
         # A collection on a worker thread could destroy Qt objects there, so `_poll` collects.
         gc.disable()
-        job = Job(steps, on_report, on_end, self._allowed)
+        job = Job(steps, on_report, on_end, self._allowed, self._wake)
         self._jobs.append(job)
         job.thread.start()
-        if not self._timer.isActive():
-            self._timer.start()
+        self._wake()
         return job
 
     def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], None]) -> None:
@@ -152,6 +156,10 @@ class Worker(QObject):
         self._computing.clear()
         self._poll()
 
+    def _wake(self) -> None:
+        if self._jobs and not (self._timer.isActive() and self._timer.interval() == POLL_MS):
+            self._timer.start(POLL_MS)
+
     def _poll(self) -> None:
         for job in list(self._jobs):
             if job in self._jobs:  # a callback may have run a dialog, and so this method
@@ -159,7 +167,10 @@ class Worker(QObject):
         if not self._jobs:
             self._timer.stop()
             gc.enable()
-        elif gc.get_count()[0] > gc.get_threshold()[0]:
+            return
+        if all(job.paused for job in self._jobs):
+            self._timer.start(_PAUSED_POLL_MS)
+        if gc.get_count()[0] > gc.get_threshold()[0]:
             gc.collect(1 if gc.get_count()[1] > gc.get_threshold()[1] else 0)
 
     def _deliver(self, job: Job) -> None:

@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 HEARTBEAT = 0.05  # seconds between yields
 _ABANDONED = 4 * HEARTBEAT  # with no call for this long, the caller has paused
+_REST = 1  # seconds between a paused job's looks at whether the program has ended
 MOST_PROCESSES = 6  # each costs about 40 MB
 
 
@@ -59,11 +60,12 @@ def run_together(
     waiting = deque(jobs)
     produced: SimpleQueue[T] = SimpleQueue()
     endings: SimpleQueue[BaseException | None] = SimpleQueue()  # one from each thread
-    closed = Event()
+    closed, called = Event(), Event()
     last_call = monotonic()
 
     def may_go_on() -> bool:
-        while monotonic() - last_call > _ABANDONED and not closed.wait(HEARTBEAT):
+        while monotonic() - last_call > _ABANDONED and not closed.is_set():
+            called.wait(_REST)
             if not main_thread().is_alive():  # Python would wait for this thread for ever
                 raise RuntimeError("The program ended while this work was paused.")
         return not closed.is_set()
@@ -90,13 +92,16 @@ def run_together(
                 ending.callback(thread.join)
             while working:
                 last_call = monotonic()
+                called.set()
                 with suppress(Empty):
                     if (error := endings.get(timeout=HEARTBEAT)) is not None:
                         raise error
                     working -= 1
+                called.clear()
                 yield [produced.get() for _ in range(produced.qsize())]
         finally:
             closed.set()
+            called.set()
 
 
 def _taking(shared: deque[T]) -> Iterator[T]:

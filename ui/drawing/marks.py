@@ -47,7 +47,9 @@ class _Curve(_Filling, pg.PlotCurveItem):
 
 
 class _Markers(_Filling, pg.ScatterPlotItem):
-    pass
+    def _maskAt(self, area: QRectF) -> Any:
+        """Which to paint: all. Finding those in view takes longer than painting them."""
+        return self.data["visible"]
 
 
 @lru_cache(maxsize=64)

@@ -23,7 +23,7 @@ from mentalbm.model.protocol import Recall
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import Task
 
-JOBS: list[Callable[..., Any]] = [study.train_batch, models._train_stack]
+JOBS: list[Callable[..., Any]] = [study.train_batch, models.train_stack]
 
 # fmt: off
 RECORDS: list[type] = [

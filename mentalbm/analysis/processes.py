@@ -31,7 +31,7 @@ CHILD_FLAG = "--internal-child-process"  # how a frozen app starts itself as a c
 SLICE = 0.04  # seconds of work for each request
 
 _GREETING = b"mentalbm child\n"
-_NICENESS = 15
+_NICENESS = 5  # gives way to the window, yet does not starve beside other busy programs
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "MKL_NUM_THREADS")
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 

@@ -41,6 +41,10 @@ def _draw_image(ink: Ink, area: QRectF, rgb: Array) -> None:
 class GridDrawing(HeadedDrawing[Grid]):
     smallest = (12.0, 8.0)
 
+    @classmethod
+    def least_room(cls, spec: Grid) -> tuple[float, float]:
+        return (15, 14) if spec.texts else cls.smallest  # the cells' own text comes first
+
     def __init__(self, scene: QGraphicsScene, spec: Grid, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
         self._front = self.add_layer(self._draw_cells, 1)

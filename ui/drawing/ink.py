@@ -16,7 +16,7 @@ from ..theme import Theme, marker
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 SMALL = 0.9  # the size of ticks, notes and legends, in ems
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # an SVG cannot hold these
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # an SVG cannot hold these
 _LINE_STYLES = {"dashed": Qt.PenStyle.DashLine}
 
 
@@ -35,7 +35,7 @@ def _set_line(
     text: str, pixels: int, bold: bool, room: float | None = None
 ) -> tuple[str, QFont, float, float]:
     """The text as it fits its room, with its font, its width and the height of its capitals."""
-    text = _UNPRINTABLE.sub(" ", text)
+    text = UNPRINTABLE.sub(" ", text)
     font, metrics = _font(pixels, bold)
     width = metrics.horizontalAdvance(text)
     if room is not None and width > room:

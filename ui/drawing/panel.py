@@ -62,6 +62,10 @@ class PanelDrawing(Generic[S]):
         self._items: list[QGraphicsItem] = []
         self.back = self.add_layer(self.draw, 0)
 
+    @classmethod
+    def least_room(cls, spec: S) -> tuple[float, float]:
+        return cls.smallest
+
     def add(self, item: QGraphicsItem) -> None:
         self._scene.addItem(item)
         self._items.append(item)

@@ -31,6 +31,11 @@ def _extent(plot: Plot, axis: str) -> Iterator[Array]:
 
 
 class PlotDrawing(HeadedDrawing[Plot]):
+    @classmethod
+    def least_room(cls, spec: Plot) -> tuple[float, float]:
+        width, height = cls.smallest
+        return width, height + 2 * _STRIP * bool(spec.strip)
+
     def __init__(self, scene: QGraphicsScene, spec: Plot, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
         self._under = self.add_layer(self._draw_under, 1)

@@ -27,7 +27,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
 _GAP = 0.7  # ems between panels
 _FOOTNOTE = 0.78  # ems
 _SMALLEST_EM = 10.5
-_TILE_SHAPE = 1.35  # the width of an ideal tile over its height
+_TILE_SHAPE = 1.1  # the width of an ideal tile over its height
 
 
 def _tile_columns(count: int, area: QRectF) -> int:
@@ -109,7 +109,7 @@ class FigureScene:
         em = theme.em
         areas = _areas(figure.content, self._inside(theme), _GAP * em)
         for spec, place in zip(specs, areas, strict=True):
-            width, height = _DRAWINGS[type(spec)].smallest
+            width, height = _DRAWINGS[type(spec)].least_room(spec)
             em = min(em, place.width() / width, place.height() / height)
         return theme.sized(min(theme.em, max(math.floor(em * 2) / 2, _SMALLEST_EM)))
 

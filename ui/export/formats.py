@@ -2,13 +2,12 @@
 
 import json
 import math
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from html import escape
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
@@ -18,6 +17,7 @@ from mentalbm import __version__
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_text, write_atomically
 
+from ..drawing.ink import UNPRINTABLE
 from ..drawing.scene import FigureScene
 from ..figures.spec import Figure
 from ..theme import LIGHT, Theme
@@ -28,7 +28,6 @@ SOFTWARE = f"MentalBM {__version__}"
 SCENE_DPI = 96
 _LAYOUT_AREA = 1120 * 630  # every size is laid out on about this many points, then scaled
 _EM = 16
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ def svg(figure: Figure, sheet: Sheet) -> bytes:
         f"<desc>{escape(figure.description)}</desc>\n<metadata>{escape(record(figure))}</metadata>"
     )
     start, end = text.index(">\n<title>"), text.index("</desc>") + len("</desc>")
-    return (text[:start] + _NOT_XML.sub(" ", head) + text[end:]).encode()
+    return (text[:start] + UNPRINTABLE.sub(" ", head) + text[end:]).encode()
 
 
 def pdf(figure: Figure, sheet: Sheet) -> bytes:

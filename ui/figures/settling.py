@@ -75,7 +75,7 @@ class Runner:
 
     @property
     def colour(self) -> str:
-        return series_colour(5) if self.model else self.network.code
+        return series_colour(0) if self.model else self.network.code
 
     @property
     def last_frame(self) -> int:
@@ -249,11 +249,11 @@ def times_figure(runner: Runner) -> Figure:
         "Steps for each fact",
         recall.times,
         times_scale(recall.times),
-        lambda index: answer_readout(task, recall, index),
+        lambda index: answer_readout(task, recall, index) + "\nClick to ask it",
         times_texts(recall.times),
         selected=[runner.fact],
         struck=~recall.correct,
-        note="Click a fact to ask it" + ("" if recall.correct.all() else "; × is an error"),
+        note="To find the result" + ("" if recall.correct.all() else "; × is an error"),
     )
     scale = times_scale(recall.times)
     description = (
@@ -268,7 +268,7 @@ def answers_figure(runner: Runner) -> Figure:
     task, right = runner.network.task, runner.recall.correct.sum()
     title = f"{'Damaged' if runner.harm else 'Intact'}: {right} of {len(task.facts)} right"
     before = f"Intact: {runner.harm.before.correct.sum()} right. " if runner.harm else ""
-    grid = answers_grid(task, runner.recall, title, before + "Click a fact to ask it")
+    grid = answers_grid(task, runner.recall, title, before or "Its answer to each fact")
     grid = replace(grid, selected=[divmod(runner.fact, grid.values.shape[1])])
     return runner_figure(runner, "answers", title, f"{title}. {before}".strip(), grid)
 
@@ -310,7 +310,7 @@ def race_figure(runners: Sequence[Runner], position: float) -> Figure:
             )
     slower, level = larger_is_slower(Times(task.operands, runners[0].recall.times[None]))
     scale = times_scale(np.concatenate(times))
-    note = "" if math.isnan(slower) else f"Larger sum slower {slower:.0%}, level {level:.0%}"
+    note = "" if math.isnan(slower) else f"Larger sum slower in {slower:.0%} of pairs"
     partial = any(runner.recall.accuracy < PARTIAL_BELOW for runner in runners)
     scatter = Plot(
         f"Times ({PARTIAL})" if partial else "Every fact's time",
@@ -321,4 +321,5 @@ def race_figure(runners: Sequence[Runner], position: float) -> Figure:
     )
     content = column(scatter, _change_plot(runners, position), weights=(1.15, 1))
     title = " against ".join(_names(runners))
-    return runner_figure(runners[0], "race", title, race_result(runners), content)
+    heats = "" if math.isnan(level) else f" {level:.0%} of pairs of sums are dead heats."
+    return runner_figure(runners[0], "race", title, race_result(runners) + heats, content)

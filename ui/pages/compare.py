@@ -137,7 +137,11 @@ class ComparePage(Page):
             text = "Press Compare to train many networks of each code and time them."
             self.banner.say("" if w.lessons.current else text)
         elif studies.running == studies.selected:
-            self.banner.say("")
+            then, now = study.plan.settings, w.settings
+            changed = then.preset == now.preset and then != now
+            self.banner.say(
+                "This run keeps the settings that it started with." * changed, "warning"
+            )
         elif not study.complete:
             text = f"Unfinished: only {len(study.outcomes)} networks were trained."
             self.banner.say(text, "warning", "Run again", again)

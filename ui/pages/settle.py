@@ -55,7 +55,7 @@ def _marks(runners: list[Runner]) -> list[tuple[int, str]]:
 
 class SettlePage(Page):
     name, title, order = "settle", "Settle", 3
-    topics = ("settling",)
+    topics = ("settling", "lesson")
     key_help = (
         ("7+8 Enter", "Ask a problem (or 3+?=8)"),
         ("Space", "Play or pause"),
@@ -193,7 +193,9 @@ class SettlePage(Page):
         # The sliders for damage take the room of the plots, unless a unit is being looked at.
         damaging = settling.damaging and settling.can_damage
         self.below.setVisible(not racing and bool(settling.selected or not damaging))
-        self._upper.setStretch(1, 5 if racing else 6 if self.below.isHidden() else 4)
+        self._upper.setStretch(1, 5 if racing else 6 if self.below.isHidden() or self.narrow else 4)
+        # The table of times would answer the lesson's question before the student has.
+        self.side.setVisible(racing or damaging or not self.workspace.lessons.predicting)
         set_role(self.explanation, "heading" if racing else "small")
         self.unit_bar.refresh()
         self._frame = -1
@@ -249,6 +251,7 @@ class SettlePage(Page):
         fresh, self._frame = self._frame < 0, math.floor(position)
         if len(runners) > 1:
             self.side.display(race_figure(runners, position))
+            self.player.timeline.marks = [m for m in _marks(runners) if m[0] <= position]
             finished = position >= self.player.last_frame
             self.explanation.setText(race_result(runners) if finished else "They are off…")
             return

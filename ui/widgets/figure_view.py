@@ -75,7 +75,7 @@ class FigureView(QFrame):
         if theme["surface"] != self._ground:
             self._ground = theme["surface"]
             self.canvas.setBackground(self._ground)
-        side = theme.px(1.6)
+        side = min(theme.px(1.6), 26)
         self.export_button.setGeometry(
             self.width() - side - theme.px(0.8), theme.px(0.75), side, side
         )

@@ -82,6 +82,11 @@ class Lessons:
         """Has the user changed what the lesson's text relies on?"""
         return not self._acting and self._left_with not in (None, self._set_up())
 
+    @property
+    def predicting(self) -> bool:
+        now = self.current
+        return bool(now and now.step.question and now.stage == Stage.PREDICT and now.step.on_try)
+
     def _set_up(self) -> object:
         return self._workspace.settings, self._workspace.seed, self._workspace.code
 

@@ -59,7 +59,7 @@ def train_models(names: Sequence[str], setup: Setup) -> Generator[float, None, l
     """The setup's networks of each model. A group's `code` is the model's name."""
     seeds = range(setup.seed, setup.seed + setup.networks)
     stacks = [seeds[start : start + _STACK] for start in range(0, len(seeds), _STACK)]
-    jobs = [partial(_train_stack, name, stack) for name in names for stack in stacks]
+    jobs = [partial(train_stack, name, stack) for name in names for stack in stacks]
     done: dict[tuple[str, range], float] = {}
     found: dict[str, list[Outcome]] = {name: [] for name in names}
     with closing(run_in_processes(jobs)) as arrivals:
@@ -71,7 +71,7 @@ def train_models(names: Sequence[str], setup: Setup) -> Generator[float, None, l
     return [Group(n, tuple(sorted(found[n], key=lambda o: o.network.seed))) for n in names]
 
 
-def _train_stack(name: str, seeds: range) -> Iterator[tuple[str, range, float, list[Outcome]]]:
+def train_stack(name: str, seeds: range) -> Iterator[tuple[str, range, float, list[Outcome]]]:
     networks = [get_model(name).create(seed) for seed in seeds]
     left = len(networks)
     for epoch, outcomes in enumerate(train_outcomes(networks)):

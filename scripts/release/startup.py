@@ -51,7 +51,8 @@ def main() -> None:
         # Xvfb keeps its screen at the end of this file. Every eighth row is enough to see text.
         frame = np.memmap(Path(home, "Xvfb_screen0"), np.uint32, "r")
         pixels = frame[-WIDTH * HEIGHT :].reshape(HEIGHT, WIDTH)[::8]
-        environment = screen | {"HOME": home, "LANG": "C.UTF-8"}
+        # main.py keeps BLAS to one thread; spinning ones would add to the bare window's time.
+        environment = screen | {"HOME": home, "LANG": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1"}
         # They take turns, so that both meet the same noise. The first round fills the caches.
         rounds = [
             [_time_start(p, environment, pixels) for p in programs] for _ in range(_ROUNDS + 1)

@@ -113,7 +113,7 @@ def test_only_work_in_the_background_has_low_priority():
         return everything(run_in_processes([partial(child_jobs.niceness)]))[0]
 
     with ThreadPoolExecutor() as pool:
-        assert pool.submit(niceness).result() == min(os.nice(0) + 15, 19)
+        assert pool.submit(niceness).result() == min(os.nice(0) + 5, 19)
     assert niceness() == os.nice(0)
 
 

@@ -19,6 +19,20 @@ from .scales import Ruler
 _LONG = 60  # points; a longer curve that stays as it is keeps its picture
 
 
+def _group_then_parent(
+    group: Any, parent: Any = None, construct: Any = pg.ItemGroup.__init__
+) -> None:
+    """A ViewBox hears of its group in mid-construction, so PySide wraps that address twice.
+
+    That seems to leave a freed wrapper listed, which crashes a later plot or the exit.
+    """
+    construct(group)
+    group.setParentItem(parent)
+
+
+pg.ItemGroup.__init__ = _group_then_parent
+
+
 def alike(a: object, b: object) -> bool:
     """Whether two plots, series or parts of them hold the same values."""
     if type(a) is not type(b):

@@ -12,7 +12,7 @@ from .export.dialog import copy_figure
 from .export.formats import Sheet
 from .export.menu import open_export
 from .figures.spec import Figure
-from .pages.base import Page
+from .pages import PAGES, page_class
 from .widgets.controls import Button, label
 from .widgets.layouts import across, down, scrolling
 
@@ -40,7 +40,7 @@ def make_actions(window: "Window") -> dict[str, QAction]:
         elif window.side == "lessons" and by > 0:
             window.lesson_panel.start()
         else:
-            pages = list(window.page_classes)
+            pages = list(PAGES)
             w.show_page(pages[min(max(pages.index(w.page) + by, 0), len(pages) - 1)])
 
     files, exports = window.files, window.exports
@@ -81,9 +81,9 @@ def make_actions(window: "Window") -> dict[str, QAction]:
         "save_as": ("Save as…", ["Ctrl+Shift+S"], files.save_as),
         "quit": ("Quit", ["Ctrl+Q"], window.close),
     }
-    for number, (name, page) in enumerate(window.page_classes.items(), start=1):
+    for number, (name, title) in enumerate(PAGES.items(), start=1):
         keys = ["F1"] if name == "help" else [f"Ctrl+{number}", f"Alt+{number}"]
-        table[f"page_{name}"] = (page.title, keys, partial(w.show_page, name))
+        table[f"page_{name}"] = (title, keys, partial(w.show_page, name))
 
     actions = {}
     for name, (title, keys, command) in table.items():
@@ -127,12 +127,10 @@ class KeysDialog(QDialog):
             ("Tab", "The next control"),
             ("Esc", "Leave a field, a panel or projector mode"),
         ]
-        pages: list[type[Page]] = sorted(
-            window.page_classes.values(), key=lambda page: page is not type(window.page)
-        )
-        by_page = [(page.title, page.key_help) for page in pages if page.key_help]
+        names = sorted(PAGES, key=lambda name: name != window.workspace.page)
+        by_page = [(PAGES[name], keys) for name in names if (keys := page_class(name).key_help)]
         lists = across(
-            (_key_list([("Everywhere", everywhere)]), 1), (_key_list(by_page), 1), gap=24
+            (_key_list([("Everywhere", everywhere)]), 1), (_key_list(by_page), 1), gap=24, margin=8
         )
         area: QWidget = scrolling(lists, "Keys")
         area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

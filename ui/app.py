@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -46,6 +47,8 @@ def make_application() -> Application:
 
 
 def run(arguments: Namespace) -> int:
+    gc.freeze()  # what has been loaded stays, so later collections need not go through it
+    gc.enable()
     if arguments.self_test:
         from .selftest.runner import self_test
 

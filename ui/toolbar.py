@@ -9,6 +9,7 @@ from mentalbm.model.codes import CODES
 
 from .export.formats import FORMATS
 from .export.menu import fill_export_menu
+from .pages import PAGES
 from .widgets.controls import Button, Choice, Field, label, literal, menu_button, menu_item
 from .widgets.layouts import down, flowing, together
 
@@ -22,9 +23,7 @@ class Toolbar(QWidget):
         self._window, w = window, window.workspace
         commands = window.commands
         # Projector mode hides the rail, and these stand in for it.
-        self.pages = Choice(
-            "Page", w.show_page, {n: p.title for n, p in window.page_classes.items()}
-        )
+        self.pages = Choice("Page", w.show_page, PAGES)
         titles = {name: code.title for name, code in CODES.items()}
         self.code = Choice("Code", w.choose_code, titles, "How the network holds a number (C)")
         self.seed = Field(

@@ -3,7 +3,7 @@
 import gc
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
@@ -18,12 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from .actions import make_actions
-from .discovery import collect
 from .drawer import Drawer
 from .export.commands import Exports
 from .file_menu import FileMenu
-from .lesson_panel import LessonPanel
 from .look import Look
+from .pages import PAGES, page_class
 from .pages.base import Page
 from .stylesheet import palette, stylesheet
 from .toolbar import Toolbar
@@ -31,6 +30,9 @@ from .widgets.controls import Tabs, frame, label
 from .widgets.layouts import across, down
 from .widgets.messages import Banner
 from .workspace import Workspace
+
+if TYPE_CHECKING:
+    from .lesson_panel import LessonPanel
 
 _NOTICE_MS = 5000
 _SIDE_EMS = 22
@@ -46,8 +48,6 @@ class Window(QWidget):
         self.workspace = Workspace(home, self)
         self.look = Look(preferences, self)
         self._dress()
-        found: list[type[Page]] = collect(f"{__package__}.pages", "PAGE")
-        self.page_classes = {page.name: page for page in sorted(found, key=lambda p: p.order)}
         self.side_titles = {"lessons": "Lessons", "settings": "Settings"}
         self.side: str | None = None
         # Pages and panels are built when first wanted, so that the window opens sooner.
@@ -67,8 +67,8 @@ class Window(QWidget):
 
     def _build(self) -> None:
         titles = {
-            name: page.title if name == "help" else f"{number}  {page.title}"
-            for number, (name, page) in enumerate(self.page_classes.items(), start=1)
+            name: title if name == "help" else f"{number}  {title}"
+            for number, (name, title) in enumerate(PAGES.items(), start=1)
         }
         self.navigation = Tabs(self, titles, self.workspace.show_page, "nav")
         *steps, last = self.navigation.buttons()
@@ -99,7 +99,7 @@ class Window(QWidget):
     def page(self) -> Page:
         name = self.workspace.page
         if name not in self._pages:
-            self._pages[name] = self.page_classes[name](self.workspace, self.look)
+            self._pages[name] = page_class(name)(self.workspace, self.look)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
@@ -108,7 +108,9 @@ class Window(QWidget):
         return Drawer(self.workspace, lambda: self.toggle_side("settings"))
 
     @cached_property
-    def lesson_panel(self) -> LessonPanel:
+    def lesson_panel(self) -> "LessonPanel":
+        from .lesson_panel import LessonPanel
+
         return LessonPanel(self.workspace, self.look, lambda: self.show_side(None))
 
     def toggle_side(self, name: str) -> None:

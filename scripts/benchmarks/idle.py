@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from benchmarks import Row
 from benchmarks._window import open_window, train
+from ui.pages import PAGES
 from ui.selftest.driver import Driver
 
 SECONDS = 0.5
@@ -28,14 +29,14 @@ def _row(d: Driver, state: str) -> Row:
     d.wait_until_idle()
     d.window.notice.hide()
     used = {}
-    for name, page in d.window.page_classes.items():
+    for name, title in PAGES.items():
         d.open_page(name)
         if name == "settle":
             d.window.page.player.seek(0)
         _rest(0.1)
-        used[page.title] = _rest(SECONDS)
-        if used[page.title] > NONE:  # once more, since a late paint is not idling
-            used[page.title] = _rest(SECONDS)
+        used[title] = _rest(SECONDS)
+        if used[title] > NONE:  # once more, since a late paint is not idling
+            used[title] = _rest(SECONDS)
     busiest = max(used, key=used.__getitem__)
     return Row(
         f"an idle window, {state}",

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 
 from mentalbm.errors import InputError
-from ui.workspace.lesson_actions import ACTIONS, PAGES
+from ui.workspace.lesson_actions import ACTIONS
 from ui.workspace.lesson_script import MAX_BYTES, parse_lesson, read_lesson
 
 LESSON = """# Größe
@@ -154,7 +154,6 @@ def test_a_lesson_s_text_loads_no_file_and_no_markup(window, driver, tmp_path):
     assert reader.document().size().height() < 200
 
 
-def test_lessons_know_every_page_and_the_manual_every_action(window):
-    assert tuple(window.page_classes) == PAGES
+def test_the_manual_lists_every_action():
     manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert [name for name in ACTIONS if f"| `{name}" not in manual] == []

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from ui.actions import KeysDialog
 from ui.failures import FailureReporter
+from ui.pages import PAGES
 from ui.theme import THEMES
 
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
@@ -69,7 +70,7 @@ def test_every_control_has_a_name_and_every_figure_a_description(studied_window,
     for side in window.side_titles:
         window.show_side(side)
     described = 0
-    for name in window.page_classes:
+    for name in PAGES:
         driver.open_page(name)
         for view in window.page.shown_views():
             assert view.accessibleDescription() == view.figure.description != ""
@@ -94,7 +95,7 @@ def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, s
     window.showNormal()
     window.resize(*size)
     window.show_side(side)
-    for name in window.page_classes:
+    for name in PAGES:
         driver.open_page(name)
         assert window.size().toTuple() == size
         shown = [w for w in controls_of(window) if w.isVisible() and not scrolls(w)]

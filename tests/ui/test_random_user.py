@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from mentalbm.model.settings import SETTINGS
+from ui.pages import PAGES
 
 ACTIONS = 2000
 TEXTS = ["7+8", "3+?=8", "9x9", "0", "1", "0.5", "12", "", "-1", "nan", "12+40", "<b>", "1e9"]
@@ -68,7 +69,7 @@ class RandomUser:
         commands[self.choose([name for name in commands if name != "quit"])].trigger()
 
     def change_page(self):
-        self.workspace.show_page(self.choose(list(self.window.page_classes)))
+        self.workspace.show_page(self.choose(list(PAGES)))
 
     def point_at_figure(self):
         if view := self.choose(self.window.page.shown_views() or [None]):
@@ -125,7 +126,7 @@ def test_nothing_that_a_user_does_raises_hangs_or_leaks(window, driver, answers,
         user.act()
         pages[workspace.page] += 1
     assert in_mid_run > ACTIONS / 10
-    assert set(pages) == set(window.page_classes)
+    assert set(pages) == set(PAGES)
     for stop in (workspace.lessons.close, workspace.studies.cancel, workspace.lab.cancel):
         stop()
     workspace.training.pause()

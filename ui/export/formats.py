@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -116,6 +117,8 @@ def svg(figure: Figure, sheet: Sheet) -> bytes:
     options = {"width": width, "height": height, "background": QColor(sheet.theme["surface"])}
     with laid_out(figure, sheet) as scene:
         text = generateSvg(scene, {**options, "scaling stroke": True})
+    # Slides are opened on computers that lack this one's font.
+    text = re.sub(r'font-family="([^"]*)"', r'font-family="\1, sans-serif"', text)
     head = (
         f' width="{sheet.width}" height="{sheet.height}">\n<title>{escape(figure.title)}</title>\n'
         f"<desc>{escape(figure.description)}</desc>\n<metadata>{escape(record(figure))}</metadata>"

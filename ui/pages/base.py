@@ -18,9 +18,6 @@ _NARROW = 54  # ems
 
 
 class Page(QWidget):
-    name: ClassVar[str]
-    title: ClassVar[str]
-    order: ClassVar[int]
     topics: ClassVar[tuple[str, ...]] = ()  # the workspace's changes that concern it
     key_help: ClassVar[tuple[tuple[str, str], ...]] = ()  # keys and what they do
 

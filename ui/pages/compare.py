@@ -26,7 +26,6 @@ _SWITCHES = {
 
 
 class ComparePage(Page):
-    name, title, order = "compare", "Compare", 4
     topics = ("studies", "progress", "lesson")
     key_help = (
         ("Space", "Run, pause or go on"),

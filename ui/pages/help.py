@@ -15,8 +15,6 @@ _LINE = 56  # ems; longer lines are hard to read
 
 
 class HelpPage(Page):
-    name, title, order = "help", "Help", 9
-
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self.reader = Reader("Help")

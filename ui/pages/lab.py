@@ -23,7 +23,6 @@ _LIST_FROM = 76  # ems of width; in less, a drop-down list stands in for the lis
 
 
 class LabPage(Page):
-    name, title, order = "lab", "Lab", 6
     topics = ("lab", "settings")
     key_help = (
         ("↑ ↓", "Another experiment"),

@@ -13,7 +13,6 @@ from .base import Page
 
 
 class NumbersPage(Page):
-    name, title, order = "numbers", "Numbers", 1
     topics = ("code", "number")
     key_help = (("← →", "Change the number"), ("↑ ↓", "Choose a code"))
 

@@ -29,7 +29,6 @@ _DROP = "You can also drop files or a folder on the window"
 
 
 class PeoplePage(Page):
-    name, title, order = "people", "People", 5
     topics = ("people", "import", "training", "studies", "settings", "code")
     key_help = (
         ("← →", "The data, or the test"),

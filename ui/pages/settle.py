@@ -54,7 +54,6 @@ def _marks(runners: list[Runner]) -> list[tuple[int, str]]:
 
 
 class SettlePage(Page):
-    name, title, order = "settle", "Settle", 3
     topics = ("settling", "lesson")
     key_help = (
         ("7+8 Enter", "Ask a problem (or 3+?=8)"),

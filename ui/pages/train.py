@@ -44,7 +44,6 @@ def status(training: Training) -> tuple[str, str]:
 
 
 class TrainPage(Page):
-    name, title, order = "train", "Train", 2
     topics = ("training",)
     key_help = (
         ("Space", "Start or pause"),

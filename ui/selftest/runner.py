@@ -1,8 +1,10 @@
 """Runs every tour on a fresh window and writes the report."""
 
+import pkgutil
 import platform
 import sys
 import traceback
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,9 +14,14 @@ from PySide6.QtGui import QGuiApplication
 from mentalbm import __version__
 from mentalbm.cli import BAD_INPUT
 
-from ..discovery import collect
 from ..window import Window
-from .driver import Driver
+from .driver import Driver, Tour
+
+
+def _tours() -> list[Tour]:
+    found = pkgutil.iter_modules(import_module(str(__package__)).__path__, f"{__package__}.")
+    modules = [import_module(each.name) for each in found]
+    return sorted((m.TOUR for m in modules if hasattr(m, "TOUR")), key=lambda tour: tour.order)
 
 
 def self_test(folder: Path) -> int:
@@ -46,7 +53,7 @@ def self_test(folder: Path) -> int:
         f"MentalBM {__version__} on {platform.platform()}, Python {platform.python_version()}, "
         f"Qt {qVersion()} ({QGuiApplication.platformName()})"
     )
-    tours = sorted(collect(str(__package__), "TOUR"), key=lambda tour: tour.order)
+    tours = _tours()
     checks, failed = [check for tour in tours for check in tour.checks], 0
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:  # not the user's own preferences
         window = Window(Path(home))

@@ -1,7 +1,9 @@
 """The choices that every page shares, and the parts that hold the rest."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,14 +13,17 @@ from mentalbm.model.families import codes_for
 from mentalbm.model.settings import PRESETS, Settings, check_seed, resolve, whole_number
 
 from ..figures.numbers import LARGEST_NUMBER
+from ..pages import PAGES
 from ..worker import Worker
 from .document import Document
-from .lab import Lab
-from .lessons import Lessons
-from .people import People
 from .settling import Settling
 from .studies import Studies
 from .training import Training
+
+if TYPE_CHECKING:
+    from .lab import Lab
+    from .lessons import Lessons
+    from .people import People
 
 # Presets of other model families run only as studies.
 LIVE_PRESETS = [name for name in PRESETS if codes_for(resolve(name)) == tuple(CODES)]
@@ -43,11 +48,28 @@ class Workspace(QObject):
         self.settings = resolve()
         self.training: Training = Training(self)
         self.settling: Settling = Settling(self)
-        self.people: People = People(self)
         self.studies: Studies = Studies(self)
-        self.lab: Lab = Lab(self)
-        self.lessons: Lessons = Lessons(self)
         self.document: Document = Document(self, home / "recovery")
+
+    # These three are loaded when first wanted: their imports would slow the start.
+
+    @cached_property
+    def people(self) -> "People":
+        from .people import People
+
+        return People(self)
+
+    @cached_property
+    def lab(self) -> "Lab":
+        from .lab import Lab
+
+        return Lab(self)
+
+    @cached_property
+    def lessons(self) -> "Lessons":
+        from .lessons import Lessons
+
+        return Lessons(self)
 
     def tell(self, message: str) -> None:
         self.noticed.emit(message, "info")
@@ -65,6 +87,8 @@ class Workspace(QObject):
         return True
 
     def show_page(self, page: str) -> None:
+        if page not in PAGES:
+            raise unknown_name("page", page, PAGES)
         self.page = page
         self.changed.emit("page")
 

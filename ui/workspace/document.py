@@ -12,9 +12,6 @@ from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.storage import SUFFIX, Work, load, save
 
-from .lesson_actions import PAGES
-from .lessons import read_notebook
-
 if TYPE_CHECKING:
     from .core import Workspace
 
@@ -143,7 +140,7 @@ class Document:
     def _restore(self, work: Work) -> None:
         w = self._workspace
         # Only these two can refuse, and they do so before anything has changed.
-        notebook = read_notebook(work.lesson)
+        notebook = w.lessons.read_notebook(work.lesson)
         w.lab.restore(work.lab)
         w.lessons.restore(notebook)
         w.settings, w.seed = work.settings, work.seed
@@ -167,7 +164,7 @@ class Document:
             "study": w.studies.select,
             "study_view": lambda name: w.studies.show(view=name),
             "people": w.people.choose,
-            "page": lambda page: w.show_page(page if page in PAGES else PAGES[0]),
+            "page": w.show_page,
         }
         for name, command in commands.items():
             with suppress(InputError):  # where the user was looking is not worth a refusal

@@ -25,13 +25,12 @@ from ..figures.beside import Options as PeopleOptions
 from ..figures.comparison import PEOPLE, VIEWS, Options
 from ..figures.epoch import PHASES
 from ..figures.numbers import LARGEST_NUMBER
+from ..pages import PAGES
 from .lab import VIEWS as LAB_VIEWS
 from .training import SPEEDS
 
 if TYPE_CHECKING:
     from .core import Workspace
-
-PAGES = ("numbers", "train", "settle", "compare", "people", "lab", "help")
 
 
 @dataclass(frozen=True)

@@ -49,15 +49,6 @@ class Notebook:
     current: Progress | None
 
 
-def read_notebook(saved: Mapping[str, Any]) -> Notebook:
-    try:
-        begun = [_read_progress(each) for each in saved.get("begun", [])]
-        current, student = saved.get("current"), saved.get("student", "")
-        return Notebook(student + "", begun, None if current is None else begun[current])
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"Its lessons are damaged ({error}).") from error
-
-
 def _read_progress(saved: Mapping[str, Any]) -> Progress:
     lesson = parse_lesson(saved["source"])
     places = range(len(lesson.steps))
@@ -167,6 +158,15 @@ class Lessons:
         ]
         current = None if self.current is None else self.begun.index(self.current)
         return {"student": self.student, "begun": begun, "current": current}
+
+    @staticmethod
+    def read_notebook(saved: Mapping[str, Any]) -> Notebook:
+        try:
+            begun = [_read_progress(each) for each in saved.get("begun", [])]
+            current, student = saved.get("current"), saved.get("student", "")
+            return Notebook(student + "", begun, None if current is None else begun[current])
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise InputError(f"Its lessons are damaged ({error}).") from error
 
     def restore(self, notebook: Notebook) -> None:
         self.student, self.begun, self.current = notebook.student, notebook.begun, notebook.current

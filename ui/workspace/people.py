@@ -39,6 +39,7 @@ class People:
         self.shown: dict[str, Shown] = {}  # by view, as the worker last made them
         self._asked: dict[str, object] = {}
         workspace.changed.connect(self._follow)
+        self._follow("page")  # it may be the opening of its own page that brought it in
 
     def tables(self, operation: str | None = None) -> list[HumanTable]:
         own = [table for table in self.own if operation in (None, table.operation)]

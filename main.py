@@ -26,7 +26,7 @@ def main() -> int:
     if arguments.run:
         return cli.run_command(arguments)
     # A wheel holds this file and ui inside the mentalbm package; a checkout has them beside it.
-    gc.disable()  # collecting while so much is being loaded only slows the start; app.run ends this
+    gc.disable()  # collecting while so much is loading only slows the start; the app resumes it
     app = import_module(f"{__package__}.ui.app" if __package__ else "ui.app")
     status = app.run(arguments)
     sys.stdout.flush()

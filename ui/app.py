@@ -36,6 +36,8 @@ class Application(QApplication):
 
 
 def make_application() -> Application:
+    gc.freeze()  # what has been loaded stays, so later collections need not go through it
+    gc.enable()
     sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter over quickly
     application = Application(["MentalBM"])
     application.setApplicationName("MentalBM")
@@ -47,8 +49,6 @@ def make_application() -> Application:
 
 
 def run(arguments: Namespace) -> int:
-    gc.freeze()  # what has been loaded stays, so later collections need not go through it
-    gc.enable()
     if arguments.self_test:
         from .selftest.runner import self_test
 

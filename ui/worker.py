@@ -167,6 +167,9 @@ class Worker(QObject):
         if not self._jobs:
             self._timer.stop()
             gc.enable()
+            # Python is slow to look at old objects, and by then closed figures have piled up.
+            if gc.get_count()[2] > 1:
+                gc.collect()
             return
         if all(job.paused for job in self._jobs):
             self._timer.start(_PAUSED_POLL_MS)

@@ -61,6 +61,7 @@ class Window(QWidget):
         self._build()
         self.workspace.changed.connect(self._observe)
         self.workspace.noticed.connect(self._notify)
+        self.look.changed.connect(self._dress)
         self.look.changed.connect(self._restyle)
         self._restyle()
         self._observe("page")
@@ -163,7 +164,6 @@ class Window(QWidget):
         self.setStyleSheet(stylesheet(self.look.theme))
 
     def _restyle(self) -> None:
-        self._dress()
         presenting = self.look.projector
         self._rail.setVisible(not presenting)
         self.toolbar.refresh()

@@ -175,6 +175,10 @@ class Settings:
             s.name: getattr(self, s.name) for s in SETTINGS.values() if stage in (None, s.stage)
         }
 
+    def record(self) -> dict[str, Value]:
+        """The preset and every setting, as an export's metadata holds them."""
+        return {"preset": self.preset, **self.values()}
+
     def changes(self) -> dict[str, Value]:
         """The settings that differ from the preset."""
         preset = resolve(self.preset).values()

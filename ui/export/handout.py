@@ -102,7 +102,7 @@ def save_handout(collection: Collection, path: Path, workspace: Workspace) -> St
     writer.setPageSize(QPageSize.PageSizeId.A4)
     writer.setPageMargins(_MARGINS_MM, QPageLayout.Unit.Millimeter)
     writer.setTitle("MentalBM handout")
-    settings = {"preset": workspace.settings.preset, **workspace.settings.values()}
+    settings = workspace.settings.record()
     writer.setCreator(json.dumps({"software": SOFTWARE, **settings}))
     with QPainter(writer) as painter:
         pages = _Pages(writer, painter)

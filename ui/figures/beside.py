@@ -83,9 +83,7 @@ def _shown(
         for who, *cells in columns
     )
     caption = f"{findings} Networks: {networks.origin}." if networks else findings
-    recorded = (
-        {"preset": networks.settings.preset, **networks.settings.values()} if networks else {}
-    )
+    recorded = networks.settings.record() if networks else {}
     if networks and networks.settings.preset == HUMANLIKE:
         credit = f"{CAVEATS[HUMANLIKE]} {credit}"
     figure = Figure(name, _TITLE, f"{_TITLE}. {findings}", content, caption, credit, key, recorded)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
+from mentalbm.analysis.beside import among
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.study import CURVE_EPOCHS
@@ -69,7 +70,7 @@ def _figure(
         caption + "." if counts else "",
         credit,
         key,
-        {"preset": plan.settings.preset, **plan.settings.values()},
+        plan.settings.record(),
     )
 
 
@@ -135,8 +136,7 @@ def _overlay(c: Comparison, options: Options) -> Figure:
         theirs = Times.of_people(c.people)
         theirs = theirs.without_ties() if c.leave_out_ties else theirs
         if codes:
-            shared = (theirs.operands[:, None] == lines[0][2].operands).all(axis=2).any(axis=1)
-            theirs = theirs.only(shared)
+            theirs = theirs.only(among(theirs.operands, lines[0][2].operands))
             note += f"; the {len(theirs.operands)} problems that both have"
         lines.append((c.people.title, "text", theirs))
     if len(lines) > _MOST_BANDS:

@@ -80,5 +80,5 @@ def network_figure(
     """A figure about one network, which its caption and metadata identify."""
     settings = network.settings
     caption = f"{network.code}; {settings.describe()}; seed {network.seed}; epoch {network.epoch}."
-    recorded = {"preset": settings.preset, **settings.values()}
+    recorded = settings.record()
     return Figure(f"{network.code}-{name}", title, description, content, caption, "", key, recorded)

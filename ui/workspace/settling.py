@@ -11,10 +11,11 @@ from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
 from mentalbm.model.damage import KINDS, Lesion, damaged, silenced
 from mentalbm.model.meanfield import MeanFieldNetwork
-from mentalbm.model.protocol import Network, Pins, Recall, Unit
+from mentalbm.model.protocol import Network, Pins, Unit
 from mentalbm.model.task import Problem, Task
 
 from ..figures.settling import Harm, Runner
+from .training import recall_of
 
 if TYPE_CHECKING:
     from .core import Workspace
@@ -34,11 +35,6 @@ class _Question:
 
 
 @lru_cache(maxsize=4)
-def _recall(network: Network) -> Recall:
-    return network.recall()
-
-
-@lru_cache(maxsize=4)
 def _struck(network: Network, lesion: Lesion) -> Network:
     return damaged(network, lesion) if lesion.describe() else network
 
@@ -50,8 +46,8 @@ def _run(question: _Question) -> Runner:
     harm = None
     if network is not intact:
         off = np.flatnonzero(silenced(intact, lesion)).tolist()
-        harm = Harm(lesion, off, _recall(intact))
-    return Runner(network, trajectory, _recall(network), bool(question.pins), harm, question.name)
+        harm = Harm(lesion, off, recall_of(intact))
+    return Runner(network, trajectory, recall_of(network), bool(question.pins), harm, question.name)
 
 
 def _settle(questions: list[_Question]) -> list[Runner]:

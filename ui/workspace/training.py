@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
 from mentalbm.errors import unknown_name
 from mentalbm.model.meanfield import MeanFieldNetwork
-from mentalbm.model.protocol import Recall
+from mentalbm.model.protocol import Network, Recall
 from mentalbm.model.settings import Settings
 
 from ..worker import Job, Wait
@@ -77,8 +77,9 @@ def _work(
         yield dict(histories)
 
 
-@lru_cache(maxsize=4)
-def _recall(network: MeanFieldNetwork) -> Recall:
+@lru_cache(maxsize=8)
+def recall_of(network: Network) -> Recall:
+    """Remembered, since the Train and Settle pages ask for the same few again and again."""
     return network.recall()
 
 
@@ -116,7 +117,7 @@ class Training:
 
     @property
     def recall(self) -> Recall:
-        return self.history.recall if self.rewound_to is None else _recall(self.network)
+        return self.history.recall if self.rewound_to is None else recall_of(self.network)
 
     def outdated(self, code: str | None = None) -> bool:
         """Was it trained under other training settings than the present ones?"""

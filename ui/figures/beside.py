@@ -26,13 +26,20 @@ from mentalbm.human.table import HumanTable
 from mentalbm.model.settings import HUMANLIKE
 
 from .naming import code_title, counted
-from .people import TIES_KEY, curve_series, people_plot, problem_names, size_axis, ties_series
+from .people import (
+    BAND_KEY,
+    FIT_KEY,
+    TIES_KEY,
+    curve_series,
+    people_plot,
+    problem_names,
+    size_axis,
+    ties_series,
+)
 from .spec import Axis, Figure, Group, Plot, Series, column, row
 
 ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "People alone"}
 _TITLE = "Reaction time by problem size"
-_NOTHING = np.empty(0)
-_FIT_KEY = Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed")
 _MEASURES = ("Size r, no ties", "Slope, no ties", "Ties against the line", "r with people")
 _TOO_FEW = "too few trials"
 _LONGEST_IN_TABLE = 18  # characters of a name
@@ -93,8 +100,7 @@ def _shown(
 
 
 def _key(ties: bool, band: bool, fit: bool = True) -> list[Series]:
-    mean = Series("mean, 95% band", _NOTHING, _NOTHING, "muted", low=_NOTHING)
-    return [mean] * band + [_FIT_KEY] * fit + [TIES_KEY] * ties
+    return [BAND_KEY] * band + [FIT_KEY] * fit + [TIES_KEY] * ties
 
 
 def _series(times: Times, options: Options, label: str, colour: str, op: str) -> list[Series]:
@@ -117,7 +123,7 @@ def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
 
 def _same_span(*plots: Plot) -> Group:
     """Side by side, over the same sizes."""
-    sizes = np.concatenate([_NOTHING, *(series.x for plot in plots for series in plot.series)])
+    sizes = np.concatenate([np.empty(0), *(series.x for plot in plots for series in plot.series)])
     span = (float(sizes.min()), float(sizes.max())) if len(sizes) else None
     return row(*(replace(plot, x=replace(plot.x, span=span)) for plot in plots))
 

@@ -16,11 +16,20 @@ from mentalbm.model.settings import HUMANLIKE
 
 from .facts import fact_grid, times_scale, times_texts
 from .naming import code_title, counted, fact_name
-from .people import TIES_KEY, curve_series, people_plot, problem_names, size_axis, ties_series
+from .people import (
+    BAND_KEY,
+    FIT_KEY,
+    TIES_KEY,
+    curve_series,
+    people_plot,
+    problem_names,
+    size_axis,
+    ties_series,
+)
 from .spec import Axis, Figure, Group, Panel, Plot, Series, Table, tiles
 
 PEOPLE = "people"  # in `Options.hidden`, beside the codes
-_NOTHING = np.empty(0)
+_RIGHT_KEY = Series("share right", np.empty(0), np.empty(0), "outline", bars="up")
 _MOST_BANDS = 3  # more of them hide each other and the lines
 _WAITING = "Not trained yet"
 
@@ -111,12 +120,7 @@ def _curves(c: Comparison, options: Options) -> Figure:
         note = f"r = {r.text()}; {stats.percent(c.summaries[code].accuracy)} right"
         panels.append(Plot(_label(c, code), x, y, series, note=note, swatch=code, strip=strip))
         findings.append(f"{_label(c, code)} r = {stats.signed(r.value)}")
-    key = [
-        Series("mean, 95% band", _NOTHING, _NOTHING, "muted", low=_NOTHING),
-        Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed"),
-        Series("share right", _NOTHING, _NOTHING, "outline", bars="up"),
-    ]
-    key = key if findings else key[1:2]
+    key = [BAND_KEY, FIT_KEY, _RIGHT_KEY] if findings else [FIT_KEY]
     people = PEOPLE not in options.hidden
     if people:
         panels.append(people_plot(c.people, predictor, c.leave_out_ties))

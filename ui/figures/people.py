@@ -13,7 +13,10 @@ from mentalbm.model.task import SIGNS
 from .spec import Axis, Plot, Series
 
 _SIZE_LABELS = {"min": "smaller operand", "sum²": "sum squared"}
-TIES_KEY = Series("ties (equal operands)", np.empty(0), np.empty(0), "text", "none", "hollow")
+_NOTHING = np.empty(0)
+BAND_KEY = Series("mean, 95% band", _NOTHING, _NOTHING, "muted", low=_NOTHING)
+FIT_KEY = Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed")
+TIES_KEY = Series("ties (equal operands)", _NOTHING, _NOTHING, "text", "none", "hollow")
 
 
 def size_axis(predictor: str) -> Axis:

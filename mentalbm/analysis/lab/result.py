@@ -64,8 +64,7 @@ class Setup:
         ]
 
     def _values(self) -> dict[str, Value]:
-        settings = {"preset": self.settings.preset, **self.settings.values()}
-        return {**settings, **self.options, "seed": self.seed}
+        return {**self.settings.record(), **self.options, "seed": self.seed}
 
     def describe(self) -> str:
         last = self.seed + self.networks - 1

@@ -125,12 +125,29 @@ class Worker(QObject):
 
     def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], None]) -> None:
         """Run one function. Requests with the same key take turns, and only the newest waits."""
+
+        def at_once() -> Generator[None, None, T]:
+            yield from ()
+            return work()
+
+        self.compute_in_steps(key, at_once(), on_result)
+
+    def compute_in_steps(
+        self, key: object, work: Generator[None, None, T], on_result: Callable[[T], None]
+    ) -> None:
+        """As `compute`, but wherever the work yields, it gives way to a newer request."""
         if key in self._computing:
-            self._computing[key] = lambda: self.compute(key, work, on_result)
+            self._computing[key] = lambda: self.compute_in_steps(key, work, on_result)
             return
 
-        def steps() -> Iterator[tuple[T]]:
-            yield (work(),)
+        def steps() -> Iterator[tuple[T] | None]:
+            try:
+                while True:
+                    yield next(work)
+                    if self._computing[key]:
+                        return
+            except StopIteration as end:
+                yield (end.value,)
 
         def take_turn(error: Exception | None) -> None:
             if waiting := self._computing.pop(key):

@@ -1,5 +1,6 @@
 """A study set beside a table of people: everything that the Compare page draws from."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +10,8 @@ from mentalbm.analysis.summary import Summary, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.human.table import HumanTable
 from mentalbm.model.settings import Settings
+
+_UNBROKEN = 100  # networks; so a study of the usual size keeps up with a slider
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,15 @@ class Comparison:
         return match_people(self.study.groups[code].times, self.people, self.leave_out_ties)
 
 
-def remeasured(study: Study, settings: Settings) -> Study:
-    """The study's final weights under other recall settings. How they learnt stays as it was."""
+def remeasured(study: Study, settings: Settings) -> Generator[None, None, Study]:
+    """The study's final weights under other recall settings. How they learnt stays as it was.
+
+    A large study yields now and then, so that the work can be given up.
+    """
     outcomes = []
-    for outcome in study.outcomes:
+    for done, outcome in enumerate(study.outcomes):
+        if done and done % _UNBROKEN == 0:
+            yield
         network = outcome.network.with_settings(settings)
         outcomes.append(replace(outcome, network=network, recall=network.recall()))
     plan = replace(study.plan, settings=study.plan.settings.updated(settings.values("recall")))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from mentalbm.errors import InputError
+from mentalbm.model.meanfield import MeanFieldNetwork
 from ui.figures.comparison import VIEWS
 from ui.figures.spec import panels_of
 
@@ -79,3 +80,28 @@ def test_a_study_that_knows_nothing_still_draws(window, driver):
         assert not window.grab().isNull()
     assert {s.accuracy for s in workspace.studies.shown.comparison.summaries.values()} == {0}
     assert workspace.studies.shown.comparison.people.operation == "multiplication"
+
+
+def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
+    studied_window, driver, monkeypatch
+):
+    workspace = studied_window.workspace
+    workspace.change_settings({"max_epochs": 30})
+    driver.wait_until_idle()
+    monkeypatch.setattr("mentalbm.analysis.comparison._UNBROKEN", 2)
+    measured, recall = [], MeanFieldNetwork.recall
+    members = {id(each.network.parameters) for each in workspace.studies.study.outcomes}
+
+    def counting(network, *slot):
+        if id(network.parameters) in members:
+            measured.append(network.settings.threshold)
+        return recall(network, *slot)
+
+    monkeypatch.setattr(MeanFieldNetwork, "recall", counting)
+    workspace.worker.hold_all(True)
+    workspace.change_settings({"threshold": 0.2})
+    workspace.change_settings({"threshold": 0.3})
+    workspace.worker.hold_all(False)
+    driver.wait_until_idle()
+    assert measured == [0.2] * 2 + [0.3] * len(members)
+    assert "threshold=0.3" in workspace.studies.shown.figure.caption

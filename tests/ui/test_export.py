@@ -96,7 +96,9 @@ def test_an_unwritable_path_keeps_the_dialog_open(window, driver, tmp_path):
 
 
 def test_every_figure_exports_in_every_format(studied_window):
-    figures = collector(studied_window.workspace)().figures
+    with pytest.raises(StopIteration) as end:
+        next(collector(studied_window.workspace))
+    figures = end.value.value.figures
     assert len(figures) == 16
     for figure in figures:
         assert ElementTree.fromstring(formats.svg(figure, Sheet())).get("width") == "1920"

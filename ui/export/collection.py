@@ -1,6 +1,6 @@
 """Every figure that the work has so far, whichever pages have been opened."""
 
-from collections.abc import Callable
+from collections.abc import Generator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -25,8 +25,8 @@ class Collection:
     comparison: Comparison | None
 
 
-def collector(w: Workspace) -> Callable[[], Collection]:
-    """Notes the state now. The function that it returns is slow, and safe on a worker."""
+def collector(w: Workspace) -> Generator[None, None, Collection]:
+    """Notes the state now. The steps that it returns are slow, and safe on a worker."""
     code, number, fact = w.code, w.number, w.training.fact
     history, others, network = w.training.history, w.training.others(), w.training.network
     asked, problem = w.settling.intact, w.settling.problem
@@ -34,7 +34,7 @@ def collector(w: Workspace) -> Callable[[], Collection]:
     lab = [figure for name in w.lab.results for figure in w.lab.figures(name)]
     compare, own_people = w.studies.comparer(), w.people.figure_maker()
 
-    def collect() -> Collection:
+    def collect() -> Generator[None, None, Collection]:
         figures = [cards_figure(number, code), code_figure(code, number)]
         if history.network.epoch:
             figures += [
@@ -51,13 +51,13 @@ def collector(w: Workspace) -> Callable[[], Collection]:
                 course_figure(runner, end),
                 times_figure(runner),
             ]
-        comparison = compare().comparison if study and study.groups else None
+        comparison = (yield from compare).comparison if study and study.groups else None
         if comparison:
             builders = dict.fromkeys(view.build for view in VIEWS.values())
             figures += [build(comparison, options) for build in builders]
         return Collection(figures + own_people() + lab, comparison)
 
-    return collect
+    return collect()
 
 
 def save_all(figures: list[Figure], parent: Path, ending: str, workspace: Workspace) -> Steps:

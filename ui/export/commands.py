@@ -57,7 +57,9 @@ class Exports:
 
     def _collect(self, title: str, steps: Callable[[Collection], Steps]) -> None:
         w = self._workspace
-        w.worker.compute(object(), collector(w), lambda found: self._run(title, steps(found)))
+        w.worker.compute_in_steps(
+            object(), collector(w), lambda found: self._run(title, steps(found))
+        )
 
     def _run(self, title: str, steps: Steps) -> None:
         Chore(title, steps, self._window, self._workspace)

@@ -1,8 +1,7 @@
 """The named list of studies, the one that is running, and how the Compare page shows them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -38,11 +37,13 @@ class Shown:
 
 def _prepare(
     source: Study, settings: Settings, people: HumanTable, options: Options, last: Shown | None
-) -> Shown:
+) -> Generator[None, None, Shown]:
     if last and last.source is source and last.comparison.study.plan.settings == settings:
         study = last.comparison.study
+    elif source.plan.settings == settings:
+        study = source
     else:
-        study = source if source.plan.settings == settings else remeasured(source, settings)
+        study = yield from remeasured(source, settings)
     comparison = Comparison(study, people, options.leave_out_ties)
     if last and last.comparison == comparison:
         comparison = last.comparison  # it has its statistics already
@@ -206,19 +207,19 @@ class Studies:
         asked = (self.study, self.codes, self.running, w.settings, people, self.options)
         if asked != self._asked:
             self._asked = asked
-            w.worker.compute(self, self.comparer(), self._show)
+            w.worker.compute_in_steps(self, self.comparer(), self._show)
 
     def _show(self, shown: Shown) -> None:
         self.shown = shown
         self._announce()
 
-    def comparer(self) -> Callable[[], Shown]:
-        """Notes the state now. The function that it returns is slow, and safe on a worker."""
+    def comparer(self) -> Generator[None, None, Shown]:
+        """Notes the state now. The steps that it returns are slow, and safe on a worker."""
         w = self._workspace
         study = self.study or Study.collect(Plan(self.codes, w.settings, self.networks, 0), [])
         settings = w.settings if self.remeasuring else study.plan.settings
         people = w.people.table_for(self.operation)
-        return partial(_prepare, study, settings, people, self.options, self.shown)
+        return _prepare(study, settings, people, self.options, self.shown)
 
     def _drop(self, name: str) -> None:
         self.kept.pop(name, None)

@@ -36,6 +36,15 @@ class Recall:
 
 
 @dataclass(frozen=True, eq=False)
+class Paths:
+    """The links that are in use during one recall, each as [from, to]."""
+
+    up: Array  # (visible, hidden)
+    down: Array  # (hidden, visible)
+    sideways: Array  # (visible, visible)
+
+
+@dataclass(frozen=True, eq=False)
 class Trajectory:
     """One whole recall. Frame 0 is the start; each step adds `frames_per_step` frames."""
 
@@ -52,6 +61,7 @@ class Trajectory:
     steps: int | None  # the reaction time; None if it never settled
     frames_per_step: int = 2  # up to the hidden layer, then down
     activity_range: tuple[float, float] = (0, 1)
+    paths: Paths | None = None  # None: every link of the network, into every free unit
 
     @property
     def answer(self) -> int | None:

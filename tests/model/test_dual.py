@@ -136,6 +136,17 @@ def test_links_run_from_symbols_through_amounts_to_the_answer(network):
     assert not sideways[at[RESULT].names].any()
 
 
+@pytest.mark.parametrize("problem", [(7, 8, None), (7, None, 8), (4, 4, None)])
+def test_the_paths_shown_are_those_in_use(network, problem):
+    paths, given = network.settle(problem).paths, places(network.layout)
+    opened = given.pop(problem.index(None))
+    assert np.flatnonzero(paths.down.any(axis=0)).tolist() == opened.amounts.tolist()
+    shown = [p.names[n - 1] for p, n in zip(given, filter(None, problem), strict=True)]
+    names = np.concatenate([place.names for place in given])
+    assert names[paths.sideways[:, names].any(axis=0)].tolist() == shown
+    assert (paths.sideways[shown[0], shown[1]] < 0) == (problem != (4, 4, None))
+
+
 def test_neither_company_nor_a_pause_changes_training():
     start = [create_network("dual", HUMANLIKE, seed) for seed in (3, 4)]
     together, (paused,) = after(12, *start)[1], after(7, *after(5, start[1]))

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+import mentalbm
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.errors import InputError
 from mentalbm.model.damage import Lesion, damaged
@@ -15,6 +16,7 @@ from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 from ui.export import formats
+from ui.figures.spec import panels_of
 
 Key = Qt.Key
 
@@ -174,3 +176,16 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     finished(driver)
     driver.screenshot(name)
     assert len(settling.runners) == 2
+
+
+def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(
+    driver, window, settling
+):
+    settling.visit(mentalbm.train("dual", preset="humanlike"), "a study's own", (7, 8, None))
+    assert "7 + 8 = 15 ✓" in finished(driver)
+    window.page.player.seek(0)
+    (diagram,) = panels_of(window.page.diagram.figure.content)
+    assert list(diagram.captions.values()) == ["7: 0% read", "8: 0% read"]
+    for figure in window.page.figures():
+        assert "humanlike" in figure.caption and "fitted" in figure.caption
+        assert figure.settings["preset"] == "humanlike"

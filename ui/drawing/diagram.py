@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Field
-from mentalbm.model.protocol import Unit
+from mentalbm.model.protocol import Paths, Unit
 
-from ..figures.naming import unit_name
+from ..figures.naming import last_word, unit_name
 from ..figures.spec import Diagram, Series
 from .ink import CENTRE, RIGHT, Ink, pen, ramp, text_width
 from .panel import Hit, PanelDrawing
@@ -23,6 +23,7 @@ _LINKS_SHOWN = 16  # of each kind: up, down and sideways
 _FAINTEST = 0.02  # a link that carries less is not drawn
 _FIELD_GAP = 1.6  # in units
 _NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of one number
+_SHRUNK = 0.85  # a name may shrink this far to fit its field
 _KEY = [
     Series("excites", np.empty(0), np.empty(0), "positive"),
     Series("inhibits", np.empty(0), np.empty(0), "negative", "dashed"),
@@ -106,15 +107,19 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             return []
         t, (to_hidden, among_visible) = self.spec.trajectory, self.spec.links
         among_visible = among_visible - np.diag(np.diag(among_visible))  # a loop has no length
+        free = ~t.clamped_visible
+        paths = t.paths or Paths(
+            to_hidden * ~t.clamped_hidden, to_hidden.T * free, among_visible * free
+        )
         tops = [QPointF(each.center().x(), each.top() - 3) for each in self._visible]
         feet = [QPointF(each.center().x(), each.bottom()) for each in self._hidden]
         visible, hidden = t.visible[frame - 1][:, None], t.hidden[frame - 1][:, None]
         flows = []
         if feet and (t.frames_per_step == 1 or frame % 2):
-            flows.append((tops, feet, visible * to_hidden * ~t.clamped_hidden))
+            flows.append((tops, feet, visible * paths.up))
         if t.frames_per_step == 1 or not frame % 2:
-            flows += [(feet, tops, hidden * to_hidden.T * ~t.clamped_visible)] * bool(feet)
-            flows.append((tops, tops, visible * among_visible * ~t.clamped_visible))
+            flows += [(feet, tops, hidden * paths.down)] * bool(feet)
+            flows.append((tops, tops, visible * paths.sideways))
         count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
         # A linear network spreads its knowledge over links that are all faint.
         floor = _FAINTEST * min(
@@ -181,9 +186,16 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             state = d.captions.get(index, state)
             ink.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
         name, room = field.name, place.width() + 0.6 * self._gap
-        if name.endswith(")") and text_width(ink.theme, name) > room:
-            name = name[name.rindex("(") + 1 : -1]  # "result (symbol)" becomes "symbol"
+        if len(twins) > 1 and not self._names_fit(ink):
+            name = last_word(name)
         ink.text(place.center().x(), place.bottom() + 2.15 * em, name, CENTRE, "muted", room=room)
+
+    def _names_fit(self, ink: Ink) -> bool:
+        named = zip(self.spec.layout.fields, self._fields, strict=True)
+        return all(
+            _SHRUNK * text_width(ink.theme, f.name) <= at.width() + 0.6 * self._gap
+            for f, at in named
+        )
 
     def _alike(self, fields: list[int]) -> bool:
         """Are they side by side, and either all clamped or all free?"""

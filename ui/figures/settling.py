@@ -10,6 +10,7 @@ import numpy as np
 from mentalbm.analysis.curves import Times, larger_is_slower
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.model.damage import Lesion
+from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.earlier.boltzmann import QUIET_SWEEPS
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
@@ -17,8 +18,30 @@ from mentalbm.model.task import RESULT
 
 from ..theme import series_colour
 from .facts import answers_grid, fact_grid, times_scale, times_texts
-from .naming import answer_readout, code_title, counted, counting_edge, fact_name, network_figure
-from .spec import Axis, Diagram, Figure, Grid, Group, Panel, Plot, Rule, Scale, Series, column, row
+from .naming import (
+    answer_readout,
+    code_title,
+    counted,
+    counting_edge,
+    fact_name,
+    last_word,
+    network_figure,
+)
+from .spec import (
+    Axis,
+    Diagram,
+    Edge,
+    Figure,
+    Grid,
+    Group,
+    Panel,
+    Plot,
+    Rule,
+    Scale,
+    Series,
+    column,
+    row,
+)
 
 
 class _StoppingRule(NamedTuple):
@@ -44,6 +67,7 @@ _RULES = {
         f"has flipped for {QUIET_SWEEPS} steps.",
     ),
 }
+_FITTED = "This model is ours, and was fitted to people's times."
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +90,13 @@ class Runner:
 
     @property
     def model(self) -> str:
-        """Empty for the paper's own network."""
-        return "" if isinstance(self.network, MeanFieldNetwork) else self.name or self.network.kind
+        """Empty for a network that is known by its code and its settings."""
+        by_code = isinstance(self.network, MeanFieldNetwork | DualNetwork)
+        return "" if by_code else self.name or self.network.kind
+
+    @property
+    def reads_symbols(self) -> bool:
+        return isinstance(self.network, DualNetwork)
 
     @property
     def title(self) -> str:
@@ -103,6 +132,8 @@ def runner_figure(
     if runner.model:  # its constants are no preset of ours
         caption = f"{runner.model}; seed {network.seed}; epoch {network.epoch}."
         return replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
+    if runner.reads_symbols:
+        return replace(figure, caption=f"{figure.caption} {_FITTED}")
     if runner.harm:
         caption = f"{figure.caption} Damaged: {runner.harm.lesion.describe()}."
         return replace(figure, name=f"{figure.name}-damaged", caption=caption)
@@ -148,12 +179,26 @@ def _headline(runner: Runner, position: float) -> tuple[str, str, str]:
         return f"{equation} {mark}   settled in {t.steps} steps", note, tone
     frame = math.ceil(position)
     if frame == 0:
-        return equation, "At the start: the known numbers are clamped.", "text"
+        how = "shown, but not yet read" if runner.reads_symbols else "clamped"
+        return equation, f"At the start: the known numbers are {how}.", "text"
     step, half = divmod(frame - 1, t.frames_per_step)
     flow = ("up to the hidden layer", "down to the free units")[min(half, 1)]
     flow = flow if t.frames_per_step > 1 else "among the units"
     so_far = "   so far" if runner.step_at(position) else ""
     return equation + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
+
+
+def _reading_captions(runner: Runner, position: float) -> dict[int, str]:
+    """A shown symbol is not clamped: its unit rises as it is read."""
+    t, layout = runner.trajectory, runner.network.layout
+    captions = {}
+    for index, field in enumerate(layout.fields):
+        units = layout.field_of_unit == index
+        if t.clamped_visible[units].all():
+            captions[index] = (
+                f"{t.problem[field.slot]}: {t.visible[math.floor(position), units].max():.0%} read"
+            )
+    return captions
 
 
 def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | None) -> Figure:
@@ -174,6 +219,7 @@ def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | 
                 runner.colour,
                 tone,
                 selected,
+                _reading_captions(runner, at) if runner.reads_symbols else {},
                 silenced=runner.harm.silenced if runner.harm else (),
             )
         )
@@ -212,10 +258,11 @@ def course_figure(runner: Runner, position: float) -> Figure:
     slot = t.problem.index(None)
     by_step = t.visible[:: t.frames_per_step, network.layout.units(slot)].T.astype(float)
     by_step[:, step + 1 :] = np.nan
+    parts = [(last_word(f.name), f.size) for f in network.layout.fields if f.slot == slot]
     units = Grid(
         f"{'Result' if slot == RESULT else 'Operand'} units over time",
         by_step,
-        counting_edge("unit", len(by_step)),
+        Edge("", groups=parts) if len(parts) > 1 else counting_edge("unit", len(by_step)),
         counting_edge("step", by_step.shape[1] - 1, 0),
         Scale("activity", *t.activity_range),
         rows_rise=True,

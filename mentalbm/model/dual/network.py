@@ -13,10 +13,10 @@ from mentalbm.model.dual.lexicon import Lexicon, learn
 from mentalbm.model.dual.settling import DualSettling, places
 from mentalbm.model.layout import Layout, make_dual_layout
 from mentalbm.model.meanfield import MeanFieldNetwork, MeanFieldStack
-from mentalbm.model.protocol import NO_ANSWER, Pins, Recall, Trajectory
+from mentalbm.model.protocol import NO_ANSWER, Paths, Pins, Recall, Trajectory
 from mentalbm.model.settings import Settings
 from mentalbm.model.settling import free_energy
-from mentalbm.model.task import FIRST, RESULT, SECOND, Problem, Task
+from mentalbm.model.task import RESULT, Problem, Task
 
 CORE_CODE = "numerosity"
 # How much a name is slowed for each amount unit that a rival claims too. Fitted to people.
@@ -105,6 +105,9 @@ class DualNetwork:
         opened, amounts = self.layout.units(slot), self._amount_units()
         visible[1::2, opened] = visible[:-1:2, opened]
         free = np.flatnonzero(np.isin(amounts, opened) & ~settling.clamped[amounts])
+        paths = self._paths(slot)
+        # Rivalry slows a rise, so it does nothing to a name that is not being read.
+        moving = ~settling.clamped | (visible[-1] != visible[0])
         return Trajectory(
             problem=problem,
             right_answer=int(fact[slot]),
@@ -117,6 +120,7 @@ class DualNetwork:
             change=frozen(changes, float),
             threshold=self.settings.threshold,
             steps=steps,
+            paths=replace(paths, sideways=frozen(paths.sideways * moving)),
         )
 
     def _settling(self, facts: Array, slot: int, pins: Pins) -> DualSettling:
@@ -132,21 +136,27 @@ class DualNetwork:
 
     def links(self) -> tuple[Array, Array]:
         """The visible links are one-way, [from, to]: those that serve to recall a result."""
-        at, amounts, size = places(self.layout), self._amount_units(), self.layout.size
+        paths = self._paths(RESULT)
+        return paths.up, paths.sideways
+
+    def _paths(self, open_slot: int) -> Paths:
+        given, amounts, size = places(self.layout), self._amount_units(), self.layout.size
+        opened = given.pop(open_slot)
         sideways = np.zeros((size, size), np.float32)
 
         def join(source: Array, to: Array, weights: Array) -> None:
             sideways[np.ix_(source, to)] = weights[: len(source), : len(to)]
 
         W, L = self.core.links()
-        for own, other in ((FIRST, SECOND), (SECOND, FIRST)):
-            join(at[other].names, at[own].names, -self.rivalry())
-            join(at[own].names, at[own].amounts, self.lexicon.meaning.T)
-        join(amounts, at[RESULT].amounts, L[:, self.core.layout.units(RESULT)])
-        join(at[RESULT].amounts, at[RESULT].names, self.lexicon.naming.T)
+        for own, other in (given, reversed(given)):
+            join(other.names, own.names, -self.rivalry())
+            join(own.names, own.amounts, self.lexicon.meaning.T)
+        join(amounts, opened.amounts, L[:, self.core.layout.units(open_slot)])
+        join(opened.amounts, opened.names, self.lexicon.naming.T)
         upward = np.zeros((size, W.shape[1]), np.float32)
         upward[amounts] = W
-        return frozen(upward), frozen(sideways)
+        downward = upward.T * np.isin(np.arange(size), opened.amounts)
+        return Paths(frozen(upward), frozen(downward), frozen(sideways))
 
     def state(self) -> dict[str, Array]:
         velocities = self.velocity.named("velocity_") if self.velocity else {}

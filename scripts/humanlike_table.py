@@ -1,6 +1,8 @@
 """The humanlike model with each mechanism taken out: python -m scripts.humanlike_table"""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,16 +12,11 @@ from mentalbm.arrays import Array
 from mentalbm.human.builtin import builtin_table
 from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.protocol import Network
-from mentalbm.model.settings import HUMANLIKE, PRESETS, SETTINGS, resolve
+from mentalbm.model.settings import HUMANLIKE, resolve
 from mentalbm.model.task import FIRST
 from mentalbm.model.training import train
 
-SEEDS = range(1000, 1020)
-
-
-class NoRivalry(DualNetwork):
-    def rivalry(self) -> Array:
-        return 0 * super().rivalry()
+SEEDS = range(2000, 2020)
 
 
 class EqualRivalry(DualNetwork):
@@ -37,9 +34,15 @@ class OwnRival(DualNetwork):
         return self.competition()
 
 
-def trained(kind: type[DualNetwork], **changes: object) -> list[DualNetwork]:
-    networks = [kind.create(resolve(HUMANLIKE, changes), seed) for seed in SEEDS]
-    return [each.network for epoch in train(networks) for each in epoch if each.final]
+VARIANTS: list[tuple[str, type[DualNetwork], dict[str, Any]]] = [
+    ("the whole model", DualNetwork, {}),
+    ("a symbol competes with itself too", OwnRival, {}),
+    ("all different symbols compete equally", EqualRivalry, {}),
+    ("competition slows only reading", DualNetwork, {"slows_retrieval": False}),
+    ("no competition", DualNetwork, {"rivalry": 0}),
+    ("no waiting for the first ten", DualNetwork, {"ten_first": 0}),
+    ("neither competition nor waiting", DualNetwork, {"rivalry": 0, "ten_first": 0}),
+]
 
 
 def row(label: str, networks: Sequence[Network]) -> str:
@@ -57,14 +60,16 @@ def row(label: str, networks: Sequence[Network]) -> str:
 def main() -> None:
     print("| model | right | tie effect | size r, no ties | r with people | the same, no ties |")
     print("| --- " * 6 + "|")
-    whole = trained(DualNetwork)
-    print(row("the whole model", whole))
-    print(row("a symbol competes with itself too", trained(OwnRival)))
-    print(row("all different symbols compete equally", trained(EqualRivalry)))
-    print(row("no competition", trained(NoRivalry)))
-    print(row("no symbols: the machine alone, amounts clamped", [each.core for each in whole]))
-    defaults = {name: SETTINGS[name].default for name in PRESETS[HUMANLIKE]}
-    print(row("the whole model, with the settings of `standard`", trained(DualNetwork, **defaults)))
+    untrained = [DualNetwork.create(resolve(HUMANLIKE), seed) for seed in SEEDS]
+    networks = [each.network for epoch in train(untrained) for each in epoch if each.final]
+    for label, kind, changes in VARIANTS:
+        print(
+            row(
+                label,
+                [kind(replace(n.design, **changes), n.core, n.lexicon, None) for n in networks],
+            )
+        )
+    print(row("no symbols: the machine alone, amounts clamped", [each.core for each in networks]))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,10 @@ def sample_work() -> Work:
     }
     return Work(
         histories={"numerosity": History.begin(start).advanced(train_one(start), mastered=True)},
-        studies={"Cancelled": replace(study, plan=replace(study.plan, networks=3))},
+        studies={
+            "Humanlike": finish_study(make_plan(None, resolve("humanlike"), networks=1, seed=0)),
+            "Cancelled": replace(study, plan=replace(study.plan, networks=3)),
+        },
         tables=(table,),
         lab={"options": {"sweep": options}, "results": {"sweep": last.result.to_json()}},
         lesson={"student": "A student", "begun": [lesson], "current": 0},

@@ -81,5 +81,5 @@ relock() {
   need_uv
   (cd "$root" && "$uv" pip compile --quiet --universal --generate-hashes --python-version 3.11 \
     --custom-compile-command "./run lock" pyproject.toml \
-    --group test --group lint --group build --group bench -o requirements.lock "$@")
+    --group test --group lint --group build --group bench --group fit -o requirements.lock "$@")
 }

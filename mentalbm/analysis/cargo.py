@@ -10,6 +10,7 @@ from typing import Any
 from mentalbm.analysis import study
 from mentalbm.analysis.lab import models
 from mentalbm.errors import DivergedError, InputError
+from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork
@@ -29,7 +30,7 @@ JOBS: list[Callable[..., Any]] = [study.train_batch, models.train_stack]
 RECORDS: list[type] = [
     study.Batch, study.Report, study.Outcome,
     Settings, Task, Layout, Field, Parameters, Recall,
-    MeanFieldNetwork, DualNetwork, Lexicon,
+    MeanFieldNetwork, DualNetwork, Design, Lexicon,
     BoltzmannNetwork, EquilibriumNetwork, BatchNetwork, OnlineNetwork, Mathnet, BsbNetwork,
     InputError, DivergedError, MemoryError, RuntimeError,
 ]

@@ -81,7 +81,7 @@ CONTROL_CODES = _registry(
     Code("mirrored", "Mirrored", "cardinal",
          "Numerosity backwards: smaller numbers have more units.", _mirrored),
 )
-# It has a model of its own, which only the humanlike preset runs.
+# It has a model of its own, which only the humanlike presets run.
 DUAL = Code("dual", "Dual code", "dual",
             "A number is both a name and an amount, and the name calls up the amount.", _dual)
 # fmt: on

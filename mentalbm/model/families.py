@@ -5,19 +5,20 @@ from mentalbm.model.codes import CODES, DUAL, get_code
 from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.protocol import Network
-from mentalbm.model.settings import HUMANLIKE, Settings
+from mentalbm.model.settings import DUAL_PRESETS, HUMANLIKE, Settings
 
 
 def codes_for(settings: Settings) -> tuple[str, ...]:
     """The codes that a study runs when none are named."""
-    return (DUAL.name,) if settings.preset == HUMANLIKE else tuple(CODES)
+    return (DUAL.name,) if settings.preset in DUAL_PRESETS else tuple(CODES)
 
 
 def create_network(code: str, settings: Settings, seed: int) -> Network:
-    if settings.preset == HUMANLIKE:
+    if settings.preset in DUAL_PRESETS:
         if code != DUAL.name:
             raise InputError(
-                f"The {HUMANLIKE} preset has one model, whose code is {DUAL.name}, not {code!r}."
+                f"The {settings.preset} preset has one model, "
+                f"whose code is {DUAL.name}, not {code!r}."
             )
         return DualNetwork.create(settings, seed)
     if get_code(code) is DUAL:

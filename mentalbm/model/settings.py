@@ -195,7 +195,7 @@ SETTINGS = {
     if each.metadata
 }
 
-HUMANLIKE = "humanlike"
+HUMANLIKE, FIRST_HUMANLIKE = DUAL_PRESETS = ("humanlike", "humanlike-1")
 PRESETS: dict[str, dict[str, Value]] = {
     "standard": {},
     "noisy": {"rule": "sampled-cd"},
@@ -207,8 +207,20 @@ PRESETS: dict[str, dict[str, Value]] = {
         "initial_weights": 0.2,
         "visible_bias": -2.0,
     },
-    # Runs the dual-code model alone. These values were fitted to people; see docs/humanlike.md.
+    # These two run the dual-code model alone. They were fitted to people; see docs/humanlike.md.
     HUMANLIKE: {
+        "hidden_units": 39,
+        "visible_bias": 0.9,
+        "hidden_bias": -3.9,
+        "learning_rate": 0.99,
+        "momentum": 0.91,
+        "weight_decay": 0.00084,
+        "max_epochs": 130,
+        "stop_at_mastery": False,
+        "settle_rate": 0.45,
+        "threshold": 0.046,
+    },
+    FIRST_HUMANLIKE: {
         "hidden_units": 16,
         "visible_bias": -2.0,
         "hidden_bias": -4.0,

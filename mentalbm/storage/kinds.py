@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from mentalbm.arrays import Array
+from mentalbm.model.dual.design import DESIGNS
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import CORE_CODE, DualNetwork
 from mentalbm.model.layout import Layout, make_dual_layout, make_layout
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Network
-from mentalbm.model.settings import HUMANLIKE, Settings
+from mentalbm.model.settings import Settings
 from mentalbm.model.task import FIRST, RESULT, SECOND, Task, full_table
 from mentalbm.storage.archive import damaged
 
@@ -68,7 +69,8 @@ def _mean_field(stored: Stored) -> MeanFieldNetwork:
 
 def _dual(stored: Stored) -> DualNetwork:
     settings, state = stored.settings, dict(stored.state)
-    if (stored.code, settings.preset) != (DualNetwork.code, HUMANLIKE):
+    design = DESIGNS.get(settings.preset)
+    if design is None or stored.code != DualNetwork.code:
         raise damaged("a dual-code network has another model's code or preset")
     found, expected = (
         [(field.slot, field.patterns.tolist()) for field in layout.fields]
@@ -83,10 +85,11 @@ def _dual(stored: Stored) -> DualNetwork:
         names = blank.named(prefix)
         if any(name not in state or state[name].shape != names[name].shape for name in names):
             raise damaged("the lexicon does not fit the code patterns")
-        lexicons.append(Lexicon(*(state.pop(name) for name in names)))
+        meaning, naming = map(state.pop, names)
+        lexicons.append(Lexicon(meaning, naming, design.resting_bias))
     layout = make_layout(CORE_CODE, settings.operation)
     core = _mean_field(replace(stored, code=CORE_CODE, layout=layout, state=state))
-    return DualNetwork(core, lexicons[0], lexicons[1] if core.velocity else None)
+    return DualNetwork(design, core, lexicons[0], lexicons[1] if core.velocity else None)
 
 
 RESTORERS: dict[str, Callable[[Stored], Network]] = {

@@ -16,13 +16,14 @@ from mentalbm.human.table import HumanTable
 from mentalbm.model.settings import MAX_SEED, Settings
 from mentalbm.storage import results
 from mentalbm.storage.archive import INDEX, Archive, Refusal, damaged, foreign, pack
+from mentalbm.storage.migration import upgrade
 from mentalbm.storage.networks import read_code, read_settings, settings_entry
 from mentalbm.storage.record import Record
 from mentalbm.version import __version__
 
 SUFFIX = ".mbm"
 FORMAT = "mentalbm"
-VERSION = 1
+VERSION = 2
 _NOTES = ("lab", "lesson", "view")
 
 T = TypeVar("T")
@@ -89,6 +90,7 @@ def _read(file: BinaryIO) -> Work:
             f"{VERSION}). Update MentalBM to open it."
         )
     index.require(version >= 1, "version", "must be at least 1")
+    upgrade(index, version)
     histories = map(results.read_history, index.records("histories"))
     studies = ((r.value("name", str), results.read_study(r)) for r in index.records("studies"))
     tables = map(results.read_table, index.records("tables"))

@@ -1,7 +1,8 @@
 """The dual-code model: its equations, its place behind the protocol, and its fit to people."""
 
 import csv
-from dataclasses import replace
+from dataclasses import asdict, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from mentalbm.analysis.curves import match_people
 from mentalbm.analysis.statistics import tie_effect
 from mentalbm.analysis.study import Study, finish_study, make_plan
 from mentalbm.errors import DivergedError, InputError
+from mentalbm.model.dual.design import DESIGNS
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.dual.settling import places
@@ -19,7 +21,8 @@ from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.model.task import FIRST, RESULT, SECOND
 from mentalbm.model.training import train
 from mentalbm.storage import Work, load, save
-from scripts.humanlike_table import NoRivalry, OwnRival
+from scripts import humanlike_fit as fit
+from scripts.humanlike_table import OwnRival
 
 HUMANLIKE = resolve("humanlike")
 
@@ -62,18 +65,22 @@ def test_it_keeps_its_fit_to_the_table_it_was_not_fitted_to(study, shared_data):
 
 def test_recall_follows_the_documented_equations(network):
     w = {name: array.astype(float) for name, array in network.state().items()}
-    evoked = sigmoid(w["meaning"] - 3)
-    rivalry = (4 * evoked.T @ evoked * (1 - np.eye(18)))[:9, :9]
+    rate, design = network.settings.settle_rate, network.design
+    rest = design.resting_bias
+    seven, eight = sigmoid(w["meaning"] + rest).T[[6, 7]]
+    rivalry = design.rivalry * seven @ eight / np.sqrt((seven @ seven) * (eight @ eight))
     shown, names, amounts = np.eye(9)[[6, 7]], np.zeros((2, 9)), np.zeros((2, 9))
     result, answer = np.zeros((2, 18))
     trajectory = mentalbm.ask(network, "7+8")
     for step in range(1, trajectory.steps + 1):
-        names += 0.25 * (shown - names) / (1 + names[::-1] @ rivalry)
-        amounts += 0.25 * (sigmoid(names @ w["meaning"][:9, :9].T - 3) - amounts)
+        pace = rate / (1 + rivalry * names[0, 6])
+        names += pace * (shown - names)
+        amounts += rate * (sigmoid(names @ w["meaning"][:9, :9].T + rest) - amounts)
         v = np.concatenate([*amounts, result])
         hidden = sigmoid(v @ w["W"] + w["c"])
-        result += 0.25 * (sigmoid(w["W"] @ hidden + v @ w["L"] + w["b"])[18:] - result)
-        answer += 0.25 * (sigmoid(w["naming"] @ result - 3) - answer)
+        gate = np.repeat([1, result[9] ** design.ten_first], [10, 8])
+        result += pace * gate * (sigmoid(w["W"] @ hidden + v @ w["L"] + w["b"])[18:] - result)
+        answer += rate * (sigmoid(w["naming"] @ result + rest) - answer)
         expected = np.concatenate([names[0], amounts[0], names[1], amounts[1], answer, result])
         np.testing.assert_allclose(trajectory.visible[2 * step], expected, atol=1e-4)
         np.testing.assert_allclose(trajectory.hidden[2 * step], hidden, atol=1e-4)
@@ -89,15 +96,26 @@ def test_it_is_asked_with_symbols_only(network):
 
 
 def test_the_tie_effect_comes_from_rivalry_and_rivalry_from_learning(network):
-    def effect(kind):
-        times = kind(network.core, network.lexicon, None).recall().times
+    def effect(kind, **changes):
+        times = (
+            kind(replace(network.design, **changes), network.core, network.lexicon, None)
+            .recall()
+            .times
+        )
         return tie_effect(network.task.operands, times)
 
     assert effect(DualNetwork) < -5
-    assert min(effect(NoRivalry), effect(OwnRival)) > -2
+    assert min(effect(DualNetwork, rivalry=0), effect(OwnRival)) > -2
     blank = replace(network, lexicon=Lexicon.blank(18)).rivalry()
-    assert blank[7, 8] == pytest.approx(blank[1, 2])
-    assert network.rivalry()[7, 8] > 3 * network.rivalry()[1, 2]
+    assert blank[7, 8] == pytest.approx(blank[1, 8])
+    assert network.rivalry()[7, 8] > 1.5 * network.rivalry()[1, 8]
+
+
+def test_filling_ten_first_costs_time_only_past_ten(network):
+    at_once = replace(network, design=replace(network.design, ten_first=0))
+    cost, sums = network.recall().times - at_once.recall().times, network.task.sums
+    assert np.nanmean(cost[sums > 10]) > 5
+    assert abs(np.nanmean(cost[sums < 10])) < 1
 
 
 @pytest.mark.parametrize("slot", [FIRST, SECOND, RESULT])
@@ -110,9 +128,9 @@ def test_one_problem_settles_as_it_does_in_the_whole_table(network, slot):
 
 
 def test_too_few_steps_give_no_answer(network):
-    hurried = network.with_settings(HUMANLIKE.updated({"max_steps": 9}))
+    hurried = network.with_settings(HUMANLIKE.updated({"max_steps": 3}))
     trajectory = mentalbm.ask(hurried, "7+8")
-    assert (trajectory.answer, len(trajectory.change), len(trajectory.hidden)) == (None, 9, 19)
+    assert (trajectory.answer, len(trajectory.change), len(trajectory.hidden)) == (None, 3, 7)
     assert not hurried.recall().answers.any()
 
 
@@ -173,6 +191,26 @@ def test_every_setting_works_at_its_limits_and_matters(setting):
 def test_divergence_stops_and_says_so():
     with pytest.raises(DivergedError, match=r"\(dual, seed 0\)"):
         mentalbm.train("dual", preset="humanlike", learning_rate=100, weight_decay=1)
+
+
+def test_the_first_model_is_still_there_as_it_was_released():
+    saved = load(Path(__file__).parents[1] / "storage" / "version-1-humanlike.mbm")
+    ((outcome,),) = (study.outcomes for study in saved.studies.values())
+    assert saved.studies["Study 1"].plan.settings == resolve("humanlike-1")
+    for network in (outcome.network, mentalbm.train("dual", preset="humanlike-1")):
+        assert network.epoch == 170
+        np.testing.assert_array_equal(network.recall().times, outcome.recall.times)
+
+
+def test_the_fit_scores_the_networks_that_the_preset_trains(study):
+    constants = asdict(DESIGNS["humanlike"]) | HUMANLIKE.values()
+    right, steps = fit.simulate({name: constants[name] for name in fit.RANGES}, range(4))
+    group = study.groups["dual"]
+    assert right == group.correct.mean()
+    np.testing.assert_array_equal(steps, match_people(group.times, fit.PEOPLE).model.means)
+    assert fit.decode(fit.start()) == {name: start for name, (_, start, _) in fit.RANGES.items()}
+    ties = fit.PEOPLE.operands[:, 0] == fit.PEOPLE.operands[:, 1]
+    assert np.bincount(fit.folds()[ties]).tolist() == [2] * fit.FOLDS
 
 
 def test_the_code_and_the_preset_go_only_together():

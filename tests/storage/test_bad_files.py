@@ -113,7 +113,7 @@ def test_foreign_files(path):
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (("version",), 2, "format 2; this one reads up to 1"),
+        (("version",), 3, "format 3; this one reads up to 2"),
         ((*LIVE, "kind"), "spiking", "Unknown kind 'spiking'"),
         ((*LIVE, "code"), "roman", "Unknown code 'roman'"),
         (("settings", "preset"), "future", "Unknown preset 'future'"),

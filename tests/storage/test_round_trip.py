@@ -19,6 +19,7 @@ from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.settings import MAX_SEED, resolve
 from mentalbm.storage import Work, archive, load, save
+from mentalbm.storage.work import VERSION
 
 SAMPLE = Path(__file__).with_name("version-1.mbm")
 
@@ -117,13 +118,18 @@ def test_notes_may_hold_read_only_mappings_and_numpy_values(reopened):
     assert reopened(Work(lab=lab)).lab == {"a": {"b": [1, [0.0, 1.0]]}}
 
 
-def test_a_file_of_version_1_still_opens():
-    work = load(SAMPLE)
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_file_of_every_version_still_opens_and_saves_again(version, reopened):
+    work = reopened(load(SAMPLE.with_name(f"version-{version}.mbm")))
     history, study = work.histories["numerosity"], work.studies["Cancelled"]
     trajectory = mentalbm.ask(history.network, "7+8")
     assert (history.mastered_at, trajectory.answer, trajectory.steps) == (190, 15, 19)
     assert [each.network.seed for each in study.outcomes] == [7, 8]
     assert (study.complete, study.plan.settings.rule) == (False, "sampled-cd")
+    if version > 1:
+        (outcome,) = work.studies["Humanlike"].outcomes
+        assert outcome.network.settings.preset == "humanlike"
+        np.testing.assert_array_equal(outcome.network.recall().times, outcome.recall.times)
     assert work.tables[0].rt_ms.tolist() == [700, 850, 1300]
     assert work.lesson["begun"][0]["answers"] == {"0": "größer, 7 × 8"}
 

@@ -23,7 +23,7 @@ from mentalbm.analysis.summary import PARTIAL, describe_people
 from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.human.run import Run
 from mentalbm.human.table import HumanTable
-from mentalbm.model.settings import HUMANLIKE
+from mentalbm.model.settings import DUAL_PRESETS
 
 from .naming import code_title, counted
 from .people import (
@@ -91,8 +91,8 @@ def _shown(
     )
     caption = f"{findings} Networks: {networks.origin}." if networks else findings
     recorded = networks.settings.record() if networks else {}
-    if networks and networks.settings.preset == HUMANLIKE:
-        credit = f"{CAVEATS[HUMANLIKE]} {credit}"
+    if networks and networks.settings.preset in DUAL_PRESETS:
+        credit = f"{CAVEATS[networks.settings.preset]} {credit}"
     figure = Figure(name, _TITLE, f"{_TITLE}. {findings}", content, caption, credit, key, recorded)
     named = [[_short(who), *cells] for who, *cells in columns]
     corner = "[95% interval]" if any("[" in cell for each in columns for cell in each[1:]) else ""

@@ -12,7 +12,7 @@ from mentalbm.analysis.curves import Times
 from mentalbm.analysis.study import CURVE_EPOCHS
 from mentalbm.analysis.summary import PARTIAL, describe_people, summary_table, table_notes
 from mentalbm.analysis.verdicts import CAVEATS
-from mentalbm.model.settings import HUMANLIKE
+from mentalbm.model.settings import DUAL_PRESETS
 
 from .facts import fact_grid, times_scale, times_texts
 from .naming import code_title, counted, fact_name
@@ -69,8 +69,8 @@ def _figure(
     )
     caption += ("" if c.study.complete else ", unfinished") + "; ties left out" * c.leave_out_ties
     credit = f"{describe_people(c.people)} {c.people.credit}." if people else ""
-    if plan.settings.preset == HUMANLIKE:  # a fitted curve must never travel without saying so
-        credit = f"{CAVEATS[HUMANLIKE]} {credit}".strip()
+    if plan.settings.preset in DUAL_PRESETS:  # a fitted curve must never travel without saying so
+        credit = f"{CAVEATS[plan.settings.preset]} {credit}".strip()
     return Figure(
         name,
         title,
@@ -103,7 +103,7 @@ def _curves(c: Comparison, options: Options) -> Figure:
             continue
         times, right = c.times(code), _accuracy(c, code)
         # A model with people's tie effect is drawn as people are, or its line too is a sawtooth.
-        apart = c.study.plan.settings.preset == HUMANLIKE
+        apart = c.study.plan.settings.preset in DUAL_PRESETS
         line = times.without_ties() if apart else times
         series = list(curve_series(line, predictor, code_title(code), code))
         if apart:

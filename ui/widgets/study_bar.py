@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
 
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.model.codes import CODES
-from mentalbm.model.settings import PRESETS
+from mentalbm.model.settings import FIRST_HUMANLIKE, PRESETS
 
 from .. import dialogs
 from ..figures.naming import counted
@@ -52,7 +52,8 @@ class StudyBar(QWidget):
     def _fill_more(self, menu: QMenu) -> None:
         studies, attempt = self._studies, self._workspace.attempt
         menu_item(menu, "Run with new seeds", lambda: attempt(studies.run, None, True))
-        for preset in PRESETS:
+        # The earlier dual-code model is kept only for old files and scripts.
+        for preset in (name for name in PRESETS if name != FIRST_HUMANLIKE):
             menu_item(menu, f"Run the {preset} preset", partial(attempt, studies.run, preset))
         menu.addSeparator()
         menu_item(menu, "Rename this study…", self._rename, enabled=bool(studies.study))

@@ -4,7 +4,7 @@ One lexicon serves every place of a fact, since 7 means the same wherever it sta
 whose numbers end at 9 uses the first nine units of each kind. Activities are (units, facts).
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -12,49 +12,47 @@ import numpy as np
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.codes import patterns
 from mentalbm.model.parameters import logistic
-from mentalbm.model.settings import Settings
-
-# Both were fitted to people; see docs/humanlike.md.
-LEARNING_BOOST = 10.0  # the lexicon's learning rate, as a multiple of the setting
-RESTING_BIAS = -3.0  # never learnt, so that a unit with no input stays nearly silent
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     meaning: Array  # (amount units, names)
     naming: Array  # (names, amount units)
+    resting_bias: float  # never learnt
 
     @classmethod
-    def blank(cls, top: int) -> Self:
-        return cls(*frozen(np.zeros((2, top, top)), np.float32))
+    def blank(cls, top: int, resting_bias: float = 0) -> Self:
+        nothing = frozen(np.zeros((top, top)), np.float32)
+        return cls(nothing, nothing, resting_bias)
 
     @property
     def top(self) -> int:
         return len(self.meaning)
 
     def named(self, prefix: str = "") -> dict[str, Array]:
-        return {prefix + each.name: getattr(self, each.name) for each in fields(self)}
+        return {f"{prefix}meaning": self.meaning, f"{prefix}naming": self.naming}
 
     def amounts(self, names: Array) -> Array:
         """The amount units' response to these names."""
-        return _respond(self.meaning, names)
+        return self.respond(self.meaning, names)
 
     def names(self, amounts: Array) -> Array:
         """The name units' response to these amounts."""
-        return _respond(self.naming, amounts)
+        return self.respond(self.naming, amounts)
 
     def overlap(self) -> Array:
         """(names, names): how many amount units two names both switch on."""
         evoked = self.amounts(np.eye(self.top, dtype=np.float32))
         return evoked.T @ evoked
 
+    def respond(self, weights: Array, activity: Array) -> Array:
+        top = len(activity)
+        return logistic(weights[:top, :top] @ activity + self.resting_bias)
 
-def _respond(weights: Array, activity: Array) -> Array:
-    top = len(activity)
-    return logistic(weights[:top, :top] @ activity + RESTING_BIAS)
 
-
-def learn(lexicon: Lexicon, velocity: Lexicon, settings: Settings) -> tuple[Lexicon, Lexicon]:
+def learn(
+    lexicon: Lexicon, velocity: Lexicon, rate: float, momentum: float
+) -> tuple[Lexicon, Lexicon]:
     """Both after one epoch of the delta rule, in which every number is met once."""
     names, amounts = np.eye(lexicon.top, dtype=np.float32), patterns("numerosity", lexicon.top).T
     moved, moves = [], []
@@ -62,8 +60,10 @@ def learn(lexicon: Lexicon, velocity: Lexicon, settings: Settings) -> tuple[Lexi
         (lexicon.meaning, velocity.meaning, names, amounts),
         (lexicon.naming, velocity.naming, amounts, names),
     ):
-        gradient = (wanted - _respond(weights, given)) @ given.T / lexicon.top
-        move = settings.momentum * last_move + LEARNING_BOOST * settings.learning_rate * gradient
+        gradient = (wanted - lexicon.respond(weights, given)) @ given.T / lexicon.top
+        move = momentum * last_move + rate * gradient
         moves.append(frozen(move))
         moved.append(frozen(weights + move))
-    return Lexicon(*moved), Lexicon(*moves)
+    return replace(lexicon, meaning=moved[0], naming=moved[1]), replace(
+        velocity, meaning=moves[0], naming=moves[1]
+    )

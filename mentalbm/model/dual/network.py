@@ -9,6 +9,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.codes import DUAL
+from mentalbm.model.dual.design import DESIGNS, Design
 from mentalbm.model.dual.lexicon import Lexicon, learn
 from mentalbm.model.dual.settling import DualSettling, places
 from mentalbm.model.layout import Layout, make_dual_layout
@@ -19,8 +20,6 @@ from mentalbm.model.settling import free_energy
 from mentalbm.model.task import RESULT, Problem, Task
 
 CORE_CODE = "numerosity"
-# How much a name is slowed for each amount unit that a rival claims too. Fitted to people.
-RIVALRY = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +29,17 @@ class DualNetwork:
     kind: ClassVar[str] = "dual-code"
     code: ClassVar[str] = DUAL.name
 
+    design: Design
     core: MeanFieldNetwork
     lexicon: Lexicon = field(repr=False)
     velocity: Lexicon | None = field(repr=False)
 
     @classmethod
-    def create(cls, settings: Settings, seed: int) -> Self:
+    def create(cls, settings: Settings, seed: int, design: Design | None = None) -> Self:
+        design = design or DESIGNS[settings.preset]
         core = MeanFieldNetwork.create(CORE_CODE, settings, seed)
-        blank = Lexicon.blank(core.task.span(RESULT)[1])
-        return cls(core, blank, blank)
+        blank = Lexicon.blank(core.task.span(RESULT)[1], design.resting_bias)
+        return cls(design, core, blank, blank)
 
     @property
     def seed(self) -> int:
@@ -65,8 +66,12 @@ class DualNetwork:
         return make_dual_layout(self.task.operation)
 
     def competition(self) -> Array:
-        """(names, names): two names compete as far as their learnt amounts overlap."""
-        return RIVALRY * self.lexicon.overlap()
+        """(names, names): two names compete as far as their learnt amounts are alike."""
+        likeness = self.lexicon.overlap()
+        if self.design.by_ratio:
+            lengths = np.sqrt(np.diag(likeness))
+            likeness = likeness / np.outer(lengths, lengths)
+        return self.design.rivalry * likeness
 
     def rivalry(self) -> Array:
         """Both places share one detector for each name, and no detector competes with itself."""
@@ -124,7 +129,7 @@ class DualNetwork:
         )
 
     def _settling(self, facts: Array, slot: int, pins: Pins) -> DualSettling:
-        weights = (self.core.parameters, self.lexicon, self.rivalry())
+        weights = (self.design, self.core.parameters, self.lexicon, self.rivalry())
         return DualSettling(*weights, self.layout, facts, slot, self.settings, pins)
 
     def _read(self, visible: Array, slot: int) -> Array:
@@ -177,13 +182,15 @@ class DualStack:
     """See `protocol.Stack` for what the methods mean. Facts and names are learnt side by side."""
 
     def __init__(self, networks: Sequence[DualNetwork]) -> None:
-        self._origins, self._settings = list(networks), networks[0].settings
+        self._origins, settings = list(networks), networks[0].settings
+        self._rate = networks[0].design.learning_boost * settings.learning_rate
+        self._momentum = settings.momentum
         self._cores = MeanFieldStack([each.core for each in networks])
         self._lexicons = [(n.lexicon, n.velocity or Lexicon.blank(n.lexicon.top)) for n in networks]
 
     def learn(self) -> None:
         self._cores.learn()
-        self._lexicons = [learn(*each, self._settings) for each in self._lexicons]
+        self._lexicons = [learn(*each, self._rate, self._momentum) for each in self._lexicons]
 
     def mastered(self) -> Array:
         networks = map(self.snapshot, range(len(self._origins)))

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.arrays import Array
+from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.layout import Layout
 from mentalbm.model.parameters import Parameters, with_ones
 from mentalbm.model.protocol import Pins
 from mentalbm.model.settings import Settings
 from mentalbm.model.settling import ROUND, Settling, StoppingRule
+
+TEN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +40,13 @@ class DualSettling:
 
     given names     x = x + rate · (shown - x) / (1 + R x')      x': the other given place's names
     given amounts   m = m + rate · (lexicon.amounts(x) - m)
-    open amount     one step of the mean-field machine, which sees the given amounts
+    open amount     one step of the mean-field machine, which sees the given amounts, at `_pace`
     open names      y = y + rate · (lexicon.names(r) - y)
     """
 
     def __init__(
         self,
+        design: Design,
         core: Parameters,
         lexicon: Lexicon,
         rivalry: Array,
@@ -53,6 +57,7 @@ class DualSettling:
         pins: Pins,
     ) -> None:
         self._lexicon, self._rivalry, self._settings = lexicon, rivalry, settings
+        self._design = design
         self._given = places(layout)
         self._amounts = np.concatenate([place.amounts for place in self._given])
         self._open = self._given.pop(open_slot)
@@ -100,14 +105,26 @@ class DualSettling:
     def _step(self) -> None:
         v, rate = self.visible, self._settings.settle_rate
         names = [v[place.names] for place in self._given]
+        conflict = np.zeros(v.shape[1], np.float32)  # the shown names' mean hindrance
         for place, own, other in zip(self._given, names, reversed(names), strict=True):
             hindrance = self._rivalry[: len(own), : len(other)] @ other
+            conflict += (self._shown[place.names] * hindrance).sum(axis=0) / len(names)
             self._move(place.names, self._shown[place.names], rate / (1 + hindrance))
             self._move(place.amounts, self._lexicon.amounts(v[place.names]), rate)
         self._core.r[0] = v[self._amounts]
         self._core.advance(1)
-        self._move(self._open.amounts, self._core.r[0, self._open_in_core], 1)
+        self._move(self._open.amounts, self._core.r[0, self._open_in_core], self._pace(conflict))
         self._move(self._open.names, self._lexicon.names(v[self._open.amounts]), rate)
+
+    def _pace(self, conflict: Array) -> Array:
+        """The share of the machine's step that each unit of the open amount takes."""
+        amount = self.visible[self._open.amounts]
+        pace = np.ones_like(amount)
+        if self._design.slows_retrieval:
+            pace /= 1 + conflict
+        if len(amount) > TEN:
+            pace[TEN:] *= amount[TEN - 1] ** self._design.ten_first
+        return pace
 
     def _move(self, units: Array, target: Array, rate: Array | float) -> None:
         self.visible[units] += rate * (target - self.visible[units])

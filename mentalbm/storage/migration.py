@@ -1,0 +1,20 @@
+"""Brings the index of an older file up to the current format."""
+
+from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE
+from mentalbm.storage.record import Record
+
+
+def upgrade(index: Record, version: int) -> None:
+    """In place."""
+    if version < 2:
+        _rename_first_humanlike(index)
+
+
+def _rename_first_humanlike(index: Record) -> None:
+    """Format 1 knew only the earlier dual-code model, and called it by the later one's name."""
+    holders = [index, *(history.record("networks") for history in index.records("histories"))]
+    for study in index.records("studies"):
+        holders += [study, *(group.record("networks") for group in study.records("groups"))]
+    for settings in (each.record("settings").data for each in holders):
+        if settings.get("preset") == HUMANLIKE:
+            settings["preset"] = FIRST_HUMANLIKE

@@ -10,7 +10,7 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.study import Group, Study
 from mentalbm.analysis.summary import PARTIAL, Summary
 from mentalbm.model.codes import CODES
-from mentalbm.model.settings import DUAL_PRESETS
+from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE
 
 HELD, PARTLY, NOT_HELD, CANT_TELL = "held", "partly held", "not held", "can't tell"
 CLAIMS = (
@@ -18,16 +18,17 @@ CLAIMS = (
     "Only numerosity shows the problem-size effect",
     "Numerosity matches people best",
 )
+_FITTED = (
+    "and fitted it to Faulkenberry's digits, so its match to those people is no evidence for it."
+)
 # By preset: what must be said beside its results.
 CAVEATS = {
     "standard": "We chose the standard settings so that the first two claims would hold; the part "
     "of the paper that we have gives none. The supervised preset is the control in which every "
     "code learns.",
-} | dict.fromkeys(
-    DUAL_PRESETS,
-    "We designed this model to have a size and a tie effect, and fitted it to "
-    "Faulkenberry's digits, so its match to those people is no evidence for it.",
-)
+    HUMANLIKE: f"We designed this model to be quick on ties and slow past ten, {_FITTED}",
+    FIRST_HUMANLIKE: f"We designed this model to have a size and a tie effect, {_FITTED}",
+}
 FAVOURITE = "numerosity"  # the code that the claims are about
 FEWEST_NETWORKS = 5
 

@@ -52,7 +52,7 @@ def test_it_masters_the_table_and_beats_standard_on_the_table_it_was_fitted_to(s
     assert group.correct.all()
     standard = replace(group.times, rows=trained.recall().times[None])
     ours, theirs = (match_people(t, mentalbm.people()).r().value for t in (group.times, standard))
-    assert ours > 0.85 > 0.6 > theirs
+    assert ours > 0.9 > 0.6 > theirs
 
 
 def test_it_keeps_its_fit_to_the_table_it_was_not_fitted_to(study, shared_data):
@@ -60,7 +60,7 @@ def test_it_keeps_its_fit_to_the_table_it_was_not_fitted_to(study, shared_data):
     rows = [[row["a"], row["b"], row["rt_ms"]] for row in csv.DictReader(text.splitlines())]
     rows = np.array(rows, float)
     people = replace(mentalbm.people(), pooled=False, operands=rows[:, :2], rt_ms=rows[:, 2])
-    assert match_people(study.groups["dual"].times, people).r().value > 0.75
+    assert match_people(study.groups["dual"].times, people).r().value >= 0.8
 
 
 def test_recall_follows_the_documented_equations(network):

@@ -119,7 +119,9 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             flows.append((tops, feet, visible * paths.up))
         if t.frames_per_step == 1 or not frame % 2:
             flows += [(feet, tops, hidden * paths.down)] * bool(feet)
-            flows.append((tops, tops, visible * paths.sideways))
+            flows.append((tops, tops, visible * paths.sideways * free))
+            if (rivalry := visible * paths.sideways * ~free).any():  # few, and easily crowded out
+                flows.append((tops, tops, rivalry))
         count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
         # A linear network spreads its knowledge over links that are all faint.
         floor = _FAINTEST * min(

@@ -144,6 +144,12 @@ def explanation(runner: Runner) -> str:
     """What the marks on the timeline mean."""
     if rule := _RULES.get(runner.network.kind):
         return rule.meaning
+    if isinstance(network := runner.network, DualNetwork):
+        ten = " Units past ten wait for the tenth." if network.design.ten_first else ""
+        return (
+            f"Two different symbols slow each other; a tie has no rival.{ten} "
+            "Settled, when all has come to rest, is the reaction time."
+        )
     return (
         "Readable: the answer no longer changes. Settled: the whole network has come to rest. "
         "The second is its reaction time."

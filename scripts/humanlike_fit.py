@@ -37,6 +37,7 @@ RANGES = {
     "ten_first": (1, 6, 24),
 }
 FOLDS, POPULATION, NETWORKS = 4, 14, 3
+MAX_STEPS = 100  # fewer than the preset allows, so that recall stays short enough to watch
 FIRST_SEED = 1_000_000  # far from the seeds of every published figure
 JUDGING_SEEDS = range(200, 212)
 
@@ -62,6 +63,7 @@ def simulate(values: Values, seeds: Iterable[int]) -> tuple[float, Array]:
     constants = {f.name: values[f.name] for f in fields(Design) if f.name in values}
     design = replace(DESIGNS[HUMANLIKE], **constants)
     settings = resolve(HUMANLIKE, {name: values[name] for name in values.keys() - constants})
+    settings = settings.updated({"max_steps": MAX_STEPS})
     networks = [DualNetwork.create(settings, seed, design) for seed in seeds]
     stack = DualNetwork.stack(networks)
     for _ in range(settings.max_epochs):  # the preset does not stop at mastery, so none is tested

@@ -219,6 +219,7 @@ PRESETS: dict[str, dict[str, Value]] = {
         "stop_at_mastery": False,
         "settle_rate": 0.45,
         "threshold": 0.046,
+        "max_steps": 300,  # not fitted: room for a slower settle_rate
     },
     FIRST_HUMANLIKE: {
         "hidden_units": 16,

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from mentalbm.analysis.study import Study, finish_study, make_plan
 from mentalbm.errors import InputError
 from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.settings import resolve
 from ui.figures.comparison import VIEWS
 from ui.figures.spec import panels_of
 
@@ -105,3 +107,13 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
     driver.wait_until_idle()
     assert measured == [0.2] * 2 + [0.3] * len(members)
     assert "threshold=0.3" in workspace.studies.shown.figure.caption
+
+
+def test_an_unfinished_study_runs_again_as_it_was_planned(window, driver):
+    studies = window.workspace.studies
+    plan = make_plan(None, resolve("humanlike-1", {"max_epochs": 10}), 2, 5)
+    studies.restore({"Old": Study.collect(plan, finish_study(plan).outcomes[:1])})
+    driver.open_page("compare")
+    driver.click("Run again")
+    driver.wait_until_idle()
+    assert (studies.study.plan, studies.study.complete) == (plan, True)

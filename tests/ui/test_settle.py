@@ -185,7 +185,7 @@ def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(
     assert "7 + 8 = 15 ✓" in finished(driver)
     window.page.player.seek(0)
     (diagram,) = panels_of(window.page.diagram.figure.content)
-    assert list(diagram.captions.values()) == ["7: 0% read", "8: 0% read"]
+    assert list(diagram.captions.values()) == ["reads 7", "reads 8"]
     for figure in window.page.figures():
         assert "humanlike" in figure.caption and "fitted" in figure.caption
         assert figure.settings["preset"] == "humanlike"

@@ -126,7 +126,7 @@ class GridDrawing(HeadedDrawing[Grid]):
             x = self._cell(0, column).center().x()
             ink.text(x, under, grid.columns.names[column], CENTRE, "muted")
         for name, block in self._blocks(grid.rows, True):
-            ink.upright_text(beside - 0.5 * em, block.center().y(), name, block.height())
+            ink.upright_text(beside - 0.5 * em, block.center().y(), name, block.height() - 0.4 * em)
         for name, block in self._blocks(grid.columns, False):
             ink.text(block.center().x(), under, name, CENTRE, "muted", room=block.width())
 

@@ -117,7 +117,11 @@ def _curves(c: Comparison, options: Options) -> Figure:
             ]
         r = times.size_r(predictor)
         strip = Series("right", *stats.by_level(right.sizes(predictor), right.means))
-        note = f"r = {r.text()}; {stats.percent(c.summaries[code].accuracy)} right"
+        size = r.text()
+        if apart and not c.leave_out_ties:  # as in the people's panel beside it
+            no_ties = line.size_r(predictor)
+            size = f"{stats.signed(r.value)}; {stats.signed(no_ties.value)} without ties"
+        note = f"r = {size}; {stats.percent(c.summaries[code].accuracy)} right"
         panels.append(Plot(_label(c, code), x, y, series, note=note, swatch=code, strip=strip))
         findings.append(f"{_label(c, code)} r = {stats.signed(r.value)}")
     key = [BAND_KEY, FIT_KEY, _RIGHT_KEY] if findings else [FIT_KEY]

@@ -145,10 +145,10 @@ def explanation(runner: Runner) -> str:
     if rule := _RULES.get(runner.network.kind):
         return rule.meaning
     if isinstance(network := runner.network, DualNetwork):
-        ten = " Units past ten wait for the tenth." if network.design.ten_first else ""
+        ten = "; units past ten wait for the tenth" if network.design.ten_first else ""
         return (
-            f"Two different symbols slow each other; a tie has no rival.{ten} "
-            "Settled, when all has come to rest, is the reaction time."
+            "Readable: the answer no longer changes. Settled: at rest (the reaction time). "
+            f"Different symbols slow each other{ten}."
         )
     return (
         "Readable: the answer no longer changes. Settled: the whole network has come to rest. "
@@ -194,17 +194,14 @@ def _headline(runner: Runner, position: float) -> tuple[str, str, str]:
     return equation + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
 
 
-def _reading_captions(runner: Runner, position: float) -> dict[int, str]:
+def _reading_captions(runner: Runner) -> dict[int, str]:
     """A shown symbol is not clamped: its unit rises as it is read."""
     t, layout = runner.trajectory, runner.network.layout
-    captions = {}
-    for index, field in enumerate(layout.fields):
-        units = layout.field_of_unit == index
-        if t.clamped_visible[units].all():
-            captions[index] = (
-                f"{t.problem[field.slot]}: {t.visible[math.floor(position), units].max():.0%} read"
-            )
-    return captions
+    return {
+        index: f"reads {t.problem[field.slot]}"
+        for index, field in enumerate(layout.fields)
+        if t.clamped_visible[layout.field_of_unit == index].all()
+    }
 
 
 def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | None) -> Figure:
@@ -225,7 +222,7 @@ def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | 
                 runner.colour,
                 tone,
                 selected,
-                _reading_captions(runner, at) if runner.reads_symbols else {},
+                _reading_captions(runner) if runner.reads_symbols else {},
                 silenced=runner.harm.silenced if runner.harm else (),
             )
         )

@@ -131,7 +131,6 @@ class ComparePage(Page):
     def _refresh_banner(self) -> None:
         w = self.workspace
         studies, study = w.studies, w.studies.study
-        again = partial(w.attempt, studies.run)
         if study is None:
             text = "Press Compare to train many networks of each code and time them."
             self.banner.say("" if w.lessons.current else text)
@@ -143,10 +142,10 @@ class ComparePage(Page):
             )
         elif not study.complete:
             text = f"Unfinished: only {len(study.outcomes)} networks were trained."
-            self.banner.say(text, "warning", "Run again", again)
+            self.banner.say(text, "warning", "Run again", studies.repeat)
         elif studies.outdated:
             text = f"Outdated: {differences(study.plan.settings, w.settings)}."
-            self.banner.say(text, "warning", "Run again", again)
+            self.banner.say(text, "warning", "Run again", partial(w.attempt, studies.run))
         elif studies.remeasuring:
             changes = changes_in_words(w.settings) or "no setting changed"
             self.banner.say(f"The same weights, measured again with {changes}.")

@@ -110,7 +110,14 @@ class Studies:
             settings = resolve(preset, {"operation": settings.operation})
         codes = [code for code in codes_for(settings) if code in self.codes] or None
         seed = self._seeds_used if new_seeds else self._workspace.seed
-        plan = make_plan(codes, settings, self.networks, seed)
+        self._start(make_plan(codes, settings, self.networks, seed))
+
+    def repeat(self) -> None:
+        """Run the study on show from its start, as it was planned."""
+        if self.study:
+            self._start(self.study.plan)
+
+    def _start(self, plan: Plan) -> None:
         self.cancel()
         self._seeds_used = max(self._seeds_used, plan.seeds.stop)
         name = next(name for n in count(1) if (name := f"Study {n}") not in self.kept)

@@ -63,12 +63,8 @@ def main() -> None:
     untrained = [DualNetwork.create(resolve(HUMANLIKE), seed) for seed in SEEDS]
     networks = [each.network for epoch in train(untrained) for each in epoch if each.final]
     for label, kind, changes in VARIANTS:
-        print(
-            row(
-                label,
-                [kind(replace(n.design, **changes), n.core, n.lexicon, None) for n in networks],
-            )
-        )
+        varied = [kind(replace(n.design, **changes), n.core, n.lexicon, None) for n in networks]
+        print(row(label, varied))
     print(row("no symbols: the machine alone, amounts clamped", [each.core for each in networks]))
 
 

@@ -4,7 +4,7 @@ One lexicon serves every place of a fact, since 7 means the same wherever it sta
 whose numbers end at 9 uses the first nine units of each kind. Activities are (units, facts).
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -64,6 +64,4 @@ def learn(
         move = momentum * last_move + rate * gradient
         moves.append(frozen(move))
         moved.append(frozen(weights + move))
-    return replace(lexicon, meaning=moved[0], naming=moved[1]), replace(
-        velocity, meaning=moves[0], naming=moves[1]
-    )
+    return Lexicon(moved[0], moved[1], lexicon.resting_bias), Lexicon(moves[0], moves[1], 0)

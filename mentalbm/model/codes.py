@@ -85,10 +85,11 @@ CONTROL_CODES = _registry(
 DUAL = Code("dual", "Dual code", "dual",
             "A number is both a name and an amount, and the name calls up the amount.", _dual)
 # fmt: on
+_EVERY_CODE = CODES | CONTROL_CODES | _registry(DUAL)
 
 
 def get_code(name: str) -> Code:
-    code = (CODES | CONTROL_CODES | _registry(DUAL)).get(name)
+    code = _EVERY_CODE.get(name)
     if code is None:
         raise unknown_name("code", name, CODES)
     return code

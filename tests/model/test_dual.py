@@ -128,9 +128,9 @@ def test_one_problem_settles_as_it_does_in_the_whole_table(network, slot):
 
 
 def test_too_few_steps_give_no_answer(network):
-    hurried = network.with_settings(HUMANLIKE.updated({"max_steps": 3}))
+    hurried = network.with_settings(HUMANLIKE.updated({"max_steps": 9}))
     trajectory = mentalbm.ask(hurried, "7+8")
-    assert (trajectory.answer, len(trajectory.change), len(trajectory.hidden)) == (None, 3, 7)
+    assert (trajectory.answer, len(trajectory.change), len(trajectory.hidden)) == (None, 9, 19)
     assert not hurried.recall().answers.any()
 
 
@@ -199,6 +199,7 @@ def test_the_first_model_is_still_there_as_it_was_released():
     assert saved.studies["Study 1"].plan.settings == resolve("humanlike-1")
     for network in (outcome.network, mentalbm.train("dual", preset="humanlike-1")):
         assert network.epoch == 170
+        assert network.rivalry()[7, 8] > 3 * network.rivalry()[1, 2]
         np.testing.assert_array_equal(network.recall().times, outcome.recall.times)
 
 

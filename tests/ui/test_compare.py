@@ -5,6 +5,7 @@ from mentalbm.analysis.study import Study, finish_study, make_plan
 from mentalbm.errors import InputError
 from mentalbm.model.meanfield import MeanFieldNetwork
 from mentalbm.model.settings import resolve
+from ui.export import formats
 from ui.figures.comparison import VIEWS
 from ui.figures.spec import panels_of
 
@@ -117,3 +118,6 @@ def test_an_unfinished_study_runs_again_as_it_was_planned(window, driver):
     driver.click("Run again")
     driver.wait_until_idle()
     assert (studies.study.plan, studies.study.complete) == (plan, True)
+    assert "fitted it to Faulkenberry's digits" in studies.shown.figure.caveat
+    svg = formats.svg(studies.shown.figure, formats.Sheet())
+    assert b"We designed this model" in svg

@@ -78,7 +78,7 @@ class FigureScene:
         specs = list(panels_of(figure.content))
         self._title = figure.title if self._exporting and len(specs) > 1 else ""
         self._key, self._area = figure.key, area
-        self._footnote = " ".join(filter(None, [caption, figure.credit]))
+        self._footnote = " ".join(filter(None, [caption, figure.caveat, figure.credit]))
         theme = self._fitted(figure, specs, theme)
         areas = list(_areas(figure.content, self._inside(theme), _GAP * theme.em))
 

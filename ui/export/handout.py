@@ -94,15 +94,6 @@ def _write_verdicts(pages: _Pages, collection: Collection) -> None:
         pages.text(CAVEATS.get(plan.settings.preset, ""), role="muted")
 
 
-def _credits(collection: Collection) -> list[str]:
-    """Each once, though a model's caveat stands before the credit of several figures."""
-    parts = [_PAPER]
-    for credit in (each.credit for each in collection.figures):
-        caveat = next((each for each in CAVEATS.values() if credit.startswith(each)), "")
-        parts += [caveat, credit.removeprefix(caveat).strip()]
-    return list(dict.fromkeys(filter(None, parts)))
-
-
 def save_handout(collection: Collection, path: Path, workspace: Workspace) -> Steps:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -129,7 +120,8 @@ def save_handout(collection: Collection, path: Path, workspace: Workspace) -> St
         pages.text(", ".join(f"{name}={show(value)}" for name, value in settings.items()))
         pages.text("A figure's own caption says where its settings differ.", role="muted")
         pages.heading("Credits")
-        for credit in _credits(collection):
+        credits = (text for each in collection.figures for text in (each.caveat, each.credit))
+        for credit in dict.fromkeys(filter(None, [_PAPER, *credits])):
             pages.text(credit)
     write_atomically(path, bytes(buffer.data().data()))
     workspace.tell(f"Saved {path}")

@@ -20,12 +20,10 @@ from mentalbm.analysis.beside import (
 from mentalbm.analysis.curves import Times, match_people
 from mentalbm.analysis.own_effects import OwnEffects
 from mentalbm.analysis.summary import PARTIAL, describe_people
-from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.human.run import Run
 from mentalbm.human.table import HumanTable
-from mentalbm.model.settings import DUAL_PRESETS
 
-from .naming import code_title, counted
+from .naming import code_title, counted, fitted_caveat
 from .people import (
     BAND_KEY,
     FIT_KEY,
@@ -91,9 +89,9 @@ def _shown(
     )
     caption = f"{findings} Networks: {networks.origin}." if networks else findings
     recorded = networks.settings.record() if networks else {}
-    if networks and networks.settings.preset in DUAL_PRESETS:
-        credit = f"{CAVEATS[networks.settings.preset]} {credit}"
-    figure = Figure(name, _TITLE, f"{_TITLE}. {findings}", content, caption, credit, key, recorded)
+    caveat = fitted_caveat(networks.settings) if networks else ""
+    description = f"{_TITLE}. {findings}"
+    figure = Figure(name, _TITLE, description, content, caption, credit, key, recorded, caveat)
     named = [[_short(who), *cells] for who, *cells in columns]
     corner = "[95% interval]" if any("[" in cell for each in columns for cell in each[1:]) else ""
     return Shown(figure, list(zip([corner, *_MEASURES], *named, strict=False)))

@@ -11,11 +11,10 @@ from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.study import CURVE_EPOCHS
 from mentalbm.analysis.summary import PARTIAL, describe_people, summary_table, table_notes
-from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.model.settings import DUAL_PRESETS
 
 from .facts import fact_grid, times_scale, times_texts
-from .naming import code_title, counted, fact_name
+from .naming import code_title, counted, fact_name, fitted_caveat
 from .people import (
     BAND_KEY,
     FIT_KEY,
@@ -69,8 +68,6 @@ def _figure(
     )
     caption += ("" if c.study.complete else ", unfinished") + "; ties left out" * c.leave_out_ties
     credit = f"{describe_people(c.people)} {c.people.credit}." if people else ""
-    if plan.settings.preset in DUAL_PRESETS:  # a fitted curve must never travel without saying so
-        credit = f"{CAVEATS[plan.settings.preset]} {credit}".strip()
     return Figure(
         name,
         title,
@@ -80,6 +77,7 @@ def _figure(
         credit,
         key,
         plan.settings.record(),
+        fitted_caveat(plan.settings),
     )
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.model.codes import get_code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
-from mentalbm.model.settings import SETTINGS, Settings, show
+from mentalbm.model.settings import DUAL_PRESETS, SETTINGS, Settings, show
 from mentalbm.model.task import RESULT, Task
 
 from .spec import Edge, Figure, Group, Panel, Series
@@ -37,6 +38,11 @@ def changes_in_words(settings: Settings) -> str:
     return ", ".join(
         f"{SETTINGS[n].label} {show(value)}" for n, value in settings.changes().items()
     )
+
+
+def fitted_caveat(settings: Settings) -> str:
+    """A fitted curve must never travel without saying so."""
+    return CAVEATS[settings.preset] if settings.preset in DUAL_PRESETS else ""
 
 
 def unit_name(layout: Layout, unit: Unit) -> str:

@@ -190,3 +190,4 @@ class Figure:
     credit: str = ""  # for people's data; always drawn
     key: Sequence[Series] = ()  # a legend for all the panels
     settings: Mapping[str, object] = field(default_factory=dict)  # for the file's metadata
+    caveat: str = ""  # on a model that was fitted to people; always drawn, before the credit

@@ -72,11 +72,6 @@ def _answer(d: Driver, window: TimedTestWindow, seconds: float) -> None:
     d.press(Qt.Key.Key_J if window.item.true else Qt.Key.Key_F, window.stage)
 
 
-def _snap(d: Driver, name: str, window: TimedTestWindow) -> None:
-    """`Driver.screenshot` waits for all work to end, and during the test all work rests."""
-    expect(window.grab().save(str(d.folder / f"{name}.png")), f"to save {name}.png")
-
-
 def timed_test(d: Driver) -> None:
     """The timed test runs, stops early, and leaves a file that imports"""
     people = d.workspace.people
@@ -88,7 +83,7 @@ def timed_test(d: Driver) -> None:
     window = d.window.findChildren(TimedTestWindow)[-1]
     try:
         d.wait_until(window.isActiveWindow, "the test's window to get the focus", 20)
-        _snap(d, "people-test-instructions", window)
+        d.screenshot("people-test-instructions", window)
         d.click("Start the practice (Space)", window)
         for _ in PRACTICE:
             _answer(d, window, _THINKING / 3)
@@ -97,7 +92,7 @@ def timed_test(d: Driver) -> None:
         for _ in range(_TRIALS):
             _answer(d, window, _THINKING)
         d.wait_until(lambda: window.phase == "problem", "an equation", 20)
-        _snap(d, "people-test-equation", window)
+        d.screenshot("people-test-equation", window)
     finally:
         d.press(Qt.Key.Key_Escape, window)
         people.test.pace = Pace()

@@ -19,7 +19,7 @@ def main() -> int:
             stream.reconfigure(errors="replace")
 
     from mentalbm import cli
-    from mentalbm.analysis.processes import freeze_support
+    from mentalbm.jobs.processes import freeze_support
 
     freeze_support()
     arguments = cli.parse(sys.argv[1:])

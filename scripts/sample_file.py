@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mentalbm.analysis.history import History
-from mentalbm.analysis.lab.registry import get_experiment
 from mentalbm.analysis.study import finish_study, make_plan
 from mentalbm.arrays import frozen
 from mentalbm.human.table import HumanTable
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.lab.registry import get_experiment
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train_one
 from mentalbm.storage import Work, save
@@ -34,7 +34,7 @@ def sample_work() -> Work:
     )  # fmt: skip
     options = {"values": "0,2", "networks": 1}
     *_, last = get_experiment("sweep").run(small, 0, options)
-    assert last.result
+    assert last.partial
     lesson = {
         "source": "# A lesson\n## A step\n> Which?\n```try\nask 7+8\n```\nThis one.\n",
         "place": 0,
@@ -48,7 +48,7 @@ def sample_work() -> Work:
             "Cancelled": replace(study, plan=replace(study.plan, networks=3)),
         },
         tables=(table,),
-        lab={"options": {"sweep": options}, "results": {"sweep": last.result.to_json()}},
+        lab={"options": {"sweep": options}, "results": {"sweep": last.partial.to_json()}},
         lesson={"student": "A student", "begun": [lesson], "current": 0},
         view={"page": "settle", "number": 7, "problem": "3 + ? = 8", "study": "Cancelled"},
     )

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 
 from ui.app import make_application
 from ui.selftest.driver import Driver
-from ui.window import Window
+from ui.shell.window import Window
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 

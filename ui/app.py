@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from mentalbm import __version__
 
-from .failures import FailureReporter
 from .resources import RESOURCES
-from .window import Window
+from .shell.failures import FailureReporter
+from .shell.window import Window
 
 _OPENING_SIZE = QSize(1280, 800)
 _TITLE_BAR = 60

@@ -8,18 +8,18 @@ from collections.abc import Callable
 from typing import Any
 
 from mentalbm.analysis import study
-from mentalbm.analysis.lab import models
 from mentalbm.errors import DivergedError, InputError
+from mentalbm.lab import models
 from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork
 from mentalbm.model.earlier.bsb import BsbNetwork
+from mentalbm.model.earlier.contrastive import BatchNetwork, EquilibriumNetwork, OnlineNetwork
 from mentalbm.model.earlier.mathnet import Mathnet
-from mentalbm.model.earlier.road import BatchNetwork, EquilibriumNetwork, OnlineNetwork
 from mentalbm.model.layout import Field, Layout
-from mentalbm.model.meanfield import MeanFieldNetwork
-from mentalbm.model.parameters import Parameters
+from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.protocol import Recall
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import Task

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mentalbm.analysis.statistics import pearson
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Recall
 from mentalbm.model.settings import MAX_EPOCHS, Settings
 from mentalbm.model.training import train

@@ -10,9 +10,9 @@ import numpy as np
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.arrays import Array, frozen
-from mentalbm.human import records
-from mentalbm.human.cleaning import Cleaning, clean
-from mentalbm.human.run import Trial
+from mentalbm.human.reading import records
+from mentalbm.human.reading.cleaning import Cleaning, clean
+from mentalbm.human.timed_test.run import Trial
 
 FEWEST_NON_TIES = 12
 FEWEST_SUMS = 5

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mentalbm.analysis.curves import Times
-from mentalbm.analysis.parallel import cores, run_in_processes, run_together
-from mentalbm.analysis.processes import can_travel
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
+from mentalbm.jobs.parallel import cores, run_in_processes, run_together
+from mentalbm.jobs.processes import can_travel
 from mentalbm.model.families import codes_for, create_network
 from mentalbm.model.protocol import Network, Recall
 from mentalbm.model.settings import MAX_SEED, Settings, check_seed, whole_number
@@ -140,7 +140,7 @@ class Study:
 
 @dataclass(frozen=True)
 class Progress:
-    study: Study  # so far; the same object until another network finishes
+    partial: Study  # so far; the same object until another network finishes
     fraction: float
 
 
@@ -253,4 +253,4 @@ def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
 
 def finish_study(plan: Plan) -> Study:
     """Run the whole plan and return only when it is done."""
-    return deque(run_study(plan), maxlen=1).pop().study
+    return deque(run_study(plan), maxlen=1).pop().partial

@@ -5,12 +5,20 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mentalbm.files import csv_text
-from mentalbm.human.cells import OPERATIONS
-from mentalbm.human.choices import ALL_SHEETS, NO_COLUMN, ROLES, ROW_KINDS, UNITS, Choices, flag
-from mentalbm.human.cleaning import Cleaning
-from mentalbm.human.importing import interpret
 from mentalbm.human.progress import finish
-from mentalbm.human.sheets import read_files
+from mentalbm.human.reading.cells import OPERATIONS
+from mentalbm.human.reading.choices import (
+    ALL_SHEETS,
+    NO_COLUMN,
+    ROLES,
+    ROW_KINDS,
+    UNITS,
+    Choices,
+    flag,
+)
+from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.human.reading.importing import interpret
+from mentalbm.human.reading.sheets import read_files
 from mentalbm.human.table import table_rows
 
 

@@ -4,9 +4,6 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from mentalbm.analysis.lab.experiment import Experiment
-from mentalbm.analysis.lab.registry import experiments
-from mentalbm.analysis.lab.result import Result
 from mentalbm.commands._shared import (
     ProgressLine,
     add_settings_arguments,
@@ -15,6 +12,9 @@ from mentalbm.commands._shared import (
     settings_from,
 )
 from mentalbm.files import check_writable, csv_text, write_atomically
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.registry import experiments
+from mentalbm.lab.result import Result
 from mentalbm.model.settings import show
 
 _OPTION = "option_"  # keeps the experiments' names apart from the command's own
@@ -57,12 +57,12 @@ def run(arguments: Namespace) -> None:
     with ProgressLine("Running") as line, closing(reports):
         for progress in reports:
             line.show(progress.fraction)
-    assert progress.result is not None
+    assert progress.partial is not None
     try:
         if arguments.csv:
-            write_atomically(arguments.csv, csv_text(progress.result.rows()).encode())
+            write_atomically(arguments.csv, csv_text(progress.partial.rows()).encode())
     finally:  # a full disk must not cost the user the table
-        _report(experiment, progress.result)
+        _report(experiment, progress.partial)
 
 
 def _report(experiment: Experiment, result: Result) -> None:

@@ -37,9 +37,9 @@ def run(arguments: Namespace) -> None:
             line.show(progress.fraction)
     try:
         if arguments.csv:
-            write_atomically(arguments.csv, csv_text(fact_rows(progress.study)).encode())
+            write_atomically(arguments.csv, csv_text(fact_rows(progress.partial)).encode())
     finally:  # a full disk must not cost the user the table
-        _report(progress.study)
+        _report(progress.partial)
 
 
 def _report(study: Study) -> None:

@@ -9,7 +9,7 @@ from mentalbm.errors import InputError
 from mentalbm.files import check_writable
 from mentalbm.model.codes import CODES
 from mentalbm.model.families import create_network
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.storage import Work, save
 
 

@@ -13,7 +13,7 @@ Steps = Generator[float, None, T]  # yields the share done, and returns its resu
 @dataclass(frozen=True)
 class Progress(Generic[T]):
     fraction: float
-    result: T | None = None  # in the last report only
+    partial: T | None = None  # in the last report only
 
 
 def part(steps: Steps[T], start: float, share: float) -> Steps[T]:
@@ -39,6 +39,6 @@ def reports(steps: Steps[T]) -> Generator[Progress[T], None, None]:
 
 
 def finish(work: Iterable[Progress[T]]) -> T:
-    result = deque(work, maxlen=1)[0].result
+    result = deque(work, maxlen=1)[0].partial
     assert result is not None
     return result

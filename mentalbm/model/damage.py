@@ -6,8 +6,8 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.model.meanfield import MeanFieldNetwork
-from mentalbm.model.parameters import Parameters
+from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Setting, check_seed, whole_number
 

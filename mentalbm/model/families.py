@@ -3,7 +3,7 @@
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL, get_code
 from mentalbm.model.dual.network import DualNetwork
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import DUAL_PRESETS, HUMANLIKE, Settings
 

@@ -11,8 +11,8 @@ from mentalbm.model.dual.design import DESIGNS
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import CORE_CODE, DualNetwork
 from mentalbm.model.layout import Layout, make_dual_layout, make_layout
-from mentalbm.model.meanfield import MeanFieldNetwork
-from mentalbm.model.parameters import Parameters
+from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import FIRST, RESULT, SECOND, Task, full_table

@@ -8,7 +8,7 @@ import numpy as np
 from mentalbm.analysis.history import History, Measure
 from mentalbm.analysis.study import MAX_NETWORKS, Group, Outcome, Plan, Study, make_plan
 from mentalbm.human.table import HumanTable
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED
 from mentalbm.model.task import SIGNS
 from mentalbm.storage.networks import (

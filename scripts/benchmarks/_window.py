@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 from ui.app import make_application
 from ui.figures.spec import Figure
+from ui.pages.figure_view import FigureView
 from ui.selftest.driver import Driver, expect
-from ui.widgets.figure_view import FigureView
-from ui.window import Window
+from ui.shell.window import Window
 
 SIZE = (1920, 1080)
 _PROBE_MS = 4

@@ -8,9 +8,9 @@ from sklearn.neural_network import BernoulliRBM
 
 from benchmarks import Row
 from benchmarks._measure import default_plan, side_by_side
-from mentalbm.model.meanfield import MeanFieldNetwork, MeanFieldStack
-from mentalbm.model.parameters import Parameters
-from mentalbm.model.settling import columns
+from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.meanfield.settling import columns
 
 EPOCHS = 20  # in each turn, for each network
 ROUNDS = 15

@@ -9,7 +9,7 @@ from benchmarks._window import Watch, after, every, open_window, train
 from mentalbm.model.codes import CODES
 from ui.figures.spec import Figure
 from ui.selftest.driver import Driver
-from ui.worker import POLL_MS
+from ui.workspace.worker import POLL_MS
 
 SECONDS = 3
 

@@ -11,9 +11,9 @@ from typing import TypeVar
 import numpy as np
 
 from benchmarks import Row
-from mentalbm.human.importing import interpret
 from mentalbm.human.progress import Progress
-from mentalbm.human.sheets import read_files
+from mentalbm.human.reading.importing import interpret
+from mentalbm.human.reading.sheets import read_files
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ def timed(work: Iterable[Progress[T]]) -> tuple[T, float, float]:
     result = None
     for report in work:
         marks.append(time.process_time())
-        result = report.result
+        result = report.partial
     assert result is not None
     return result, marks[-1] - marks[0], float(np.diff(marks).max())
 

@@ -5,7 +5,7 @@ import mentalbm
 from mentalbm.analysis import history as module
 from mentalbm.analysis.history import History, train_one_epoch, train_watched
 from mentalbm.errors import DivergedError
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 
 

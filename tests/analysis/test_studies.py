@@ -51,7 +51,7 @@ def test_cancelling_leaves_an_incomplete_study_and_no_thread():
     reports = run_study(make_plan(["bar"], resolve("standard", {"max_epochs": 100_000}), 4))
     progress = next(reports)
     reports.close()
-    assert not progress.study.complete
+    assert not progress.partial.complete
     assert set(threading.enumerate()) <= before
 
 

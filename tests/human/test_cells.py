@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mentalbm.human import cells
+from mentalbm.human.reading import cells
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text
 from mentalbm.human.builtin import builtin_tables
-from mentalbm.human.cleaning import Cleaning
-from mentalbm.human.importing import import_tables
+from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.human.reading.importing import import_tables
 from mentalbm.human.table import table_rows
 
 ANN = "a,b,rt,correct\n2,3,800,1\n2,3,1000,1\n7,8,1500,1\n"

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from mentalbm.human.builtin import builtin_table
-from mentalbm.human.choices import Choices
-from mentalbm.human.collected import run_table
-from mentalbm.human.importing import import_tables, interpret
-from mentalbm.human.pooling import ALREADY_POOLED
 from mentalbm.human.progress import finish
-from mentalbm.human.run import LOST_FOCUS, Run, Trial
-from mentalbm.human.sheets import read_files
+from mentalbm.human.reading.choices import Choices
+from mentalbm.human.reading.importing import import_tables, interpret
+from mentalbm.human.reading.pooling import ALREADY_POOLED
+from mentalbm.human.reading.sheets import read_files
+from mentalbm.human.timed_test.collected import run_table
+from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
 
 
 def student(folder, seed, form="short"):

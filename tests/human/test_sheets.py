@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 
 from mentalbm.errors import InputError
-from mentalbm.human import limits
-from mentalbm.human.importing import import_tables
-from mentalbm.human.sheets import read_files
+from mentalbm.human.reading import limits
+from mentalbm.human.reading.importing import import_tables
+from mentalbm.human.reading.sheets import read_files
 
 CLEAN = "name,problem,rt,correct\nZoë,2 × 3,0.8,1\nZoë,2 × 3,1.25,1\nZoë,7 × 8,1.5,1\n"
 EXPECTED = {(2, 3): 1025, (7, 8): 1500}
@@ -108,7 +108,7 @@ def test_a_file_past_the_limit_is_refused_unread(save):
         file.truncate(limits.BYTES + 1)
     reports = list(read_files([path]))
     assert len(reports) == 2
-    assert "the limit is 300 MB" in reports[-1].result[0].error
+    assert "the limit is 300 MB" in reports[-1].partial[0].error
 
 
 def test_a_workbook_counts_as_unpacked(tmp_path, monkeypatch):
@@ -144,5 +144,5 @@ def test_reading_reports_often_and_can_be_cancelled(save):
     assert len(fractions) > 30
     assert fractions == sorted(fractions)
     reading = read_files([path])
-    assert next(report for report in reading if report.fraction > 0.2).result is None
+    assert next(report for report in reading if report.fraction > 0.2).partial is None
     reading.close()  # a file left open would warn, which fails the test

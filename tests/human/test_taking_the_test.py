@@ -8,9 +8,9 @@ import pytest
 from mentalbm.analysis.own_effects import own_effects
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import builtin_table
-from mentalbm.human.forms import FORMS, PRACTICE, form_items, minutes
-from mentalbm.human.importing import import_tables
-from mentalbm.human.run import LOST_FOCUS, Run, Trial
+from mentalbm.human.reading.importing import import_tables
+from mentalbm.human.timed_test.forms import FORMS, PRACTICE, form_items, minutes
+from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
 
 
 def student(seed, slope=60, tie=-300, noise=0.25):

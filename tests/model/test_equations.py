@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import mentalbm
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 

@@ -5,7 +5,7 @@ import pytest
 
 import mentalbm
 from mentalbm.errors import DivergedError
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import DUAL_PRESETS, PRESETS, resolve
 from mentalbm.model.training import train, train_one
 

@@ -16,7 +16,7 @@ from mentalbm.analysis.history import History, train_one_epoch, train_watched
 from mentalbm.analysis.study import Study, finish_study, make_plan
 from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import MAX_SEED, resolve
 from mentalbm.storage import Work, archive, load, save
 from mentalbm.storage.work import VERSION

@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtTest import QTest
 
-from ui import dialogs
 from ui.selftest.driver import Driver
-from ui.window import Window
+from ui.shell.window import Window
+from ui.widgets import dialogs
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
-from mentalbm.analysis.inside import one_epoch
-from mentalbm.analysis.lab.practice import EVEN, TIES
+from mentalbm.analysis.inspection import one_epoch
+from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.model.codes import patterns, similarity
 from ui.workspace import training
 from ui.workspace.lesson_script import builtin_lessons

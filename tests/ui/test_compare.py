@@ -3,10 +3,10 @@ import pytest
 
 from mentalbm.analysis.study import Study, finish_study, make_plan
 from mentalbm.errors import InputError
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from ui.export import formats
-from ui.figures.comparison import VIEWS
+from ui.figures.compare import VIEWS
 from ui.figures.spec import panels_of
 
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series
-from ui.widgets.figure_view import FigureView
+from ui.pages.figure_view import FigureView
 
 X = np.linspace(0, 1, 100)
 STILL = Series("still", X, X**2, "bar")

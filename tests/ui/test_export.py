@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QDialog
 from mentalbm import __version__
 from mentalbm.errors import InputError
 from ui.export import animation, formats
-from ui.export.chore import Chore
 from ui.export.collection import collector
 from ui.export.dialog import ExportDialog
 from ui.export.formats import Sheet
+from ui.export.progress_dialog import Chore
 from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Scale, Series
-from ui.theme import LIGHT
+from ui.style.theme import LIGHT
 
 HOSTILE = '=SUM(A1) <b>&amp;</b> "größer" </text>'
 

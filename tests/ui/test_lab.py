@@ -11,8 +11,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from mentalbm.analysis.lab.registry import experiments, get_experiment
 from mentalbm.errors import InputError
+from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.model.settings import resolve
 from ui.export import formats
 from ui.figures.lab import result_figures

@@ -12,8 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QWidget
 
 from mentalbm.errors import InputError
-from mentalbm.human import limits
 from mentalbm.human.builtin import builtin_tables
+from mentalbm.human.reading import limits
 from ui.export.dialog import ExportDialog
 
 

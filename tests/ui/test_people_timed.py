@@ -8,11 +8,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from mentalbm.human.forms import PRACTICE
-from mentalbm.human.run import LOST_FOCUS
-from ui.widgets import timed_test_window
-from ui.worker import Wait
+from mentalbm.human.timed_test.forms import PRACTICE
+from mentalbm.human.timed_test.run import LOST_FOCUS
+from ui.pages.people import timed_test_window
 from ui.workspace.timed_test import Pace
+from ui.workspace.worker import Wait
 
 
 class Student:

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ui.actions import KeysDialog
-from ui.failures import FailureReporter
 from ui.pages import PAGES
-from ui.theme import THEMES
+from ui.shell.actions import KeysDialog
+from ui.shell.failures import FailureReporter
+from ui.style.theme import THEMES
 
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
 

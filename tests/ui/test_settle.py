@@ -12,7 +12,7 @@ from mentalbm.analysis.history import History, train_watched
 from mentalbm.errors import InputError
 from mentalbm.model.damage import Lesion, damaged
 from mentalbm.model.earlier.registry import MODELS
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 from ui.export import formats

@@ -15,7 +15,7 @@ from mentalbm.model.protocol import Paths, Unit
 
 from ..figures.naming import last_word, unit_name
 from ..figures.spec import Diagram, Series
-from .ink import CENTRE, RIGHT, Ink, pen, ramp, text_width
+from .painter import CENTRE, RIGHT, Ink, pen, ramp, text_width
 from .panel import Hit, PanelDrawing
 from .units import draw_gauges, gauge_row
 

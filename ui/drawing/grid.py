@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from mentalbm.arrays import Array
 
 from ..figures.spec import Edge, Grid, Scale
-from .ink import CENTRE, LEFT, RIGHT, Ink, pen, ramp, text_width
+from .painter import CENTRE, LEFT, RIGHT, Ink, pen, ramp, text_width
 from .panel import HeadedDrawing, Hit
 from .scales import number
 

@@ -12,8 +12,8 @@ from PySide6.QtGui import QBrush, QColor, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from ..figures.spec import Plot, Series
-from ..theme import Theme, marker
-from .ink import pen, series_pen
+from ..style.theme import Theme, marker
+from .painter import pen, series_pen
 from .scales import Ruler
 
 _LONG = 60  # points; a longer curve that stays as it is keeps its picture

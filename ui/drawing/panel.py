@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from ..figures.spec import Grid, Plot
-from ..theme import LIGHT, Theme
-from .ink import Ink
+from ..style.theme import LIGHT, Theme
+from .painter import Ink
 
 S = TypeVar("S")
 H = TypeVar("H", bound=Grid | Plot)

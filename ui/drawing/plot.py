@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QGraphicsScene
 from mentalbm.arrays import Array
 
 from ..figures.spec import Plot, Series
-from .ink import CENTRE, LEFT, RIGHT, Ink, colour, legend_height, pen, text_width
 from .marks import Marks, alike
+from .painter import CENTRE, LEFT, RIGHT, Ink, colour, legend_height, pen, text_width
 from .panel import HeadedDrawing, Hit
 from .scales import Ruler
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsScene
 
 from ..figures.spec import Diagram, Figure, Grid, Group, Panel, Pattern, Plot, Table, panels_of
-from ..theme import Theme
+from ..style.theme import Theme
 from .diagram import DiagramDrawing
 from .grid import GridDrawing
-from .ink import Ink, legend_height, wrap
+from .painter import Ink, legend_height, wrap
 from .panel import Hit, Layer, PanelDrawing
 from .plot import PlotDrawing
 from .table import TableDrawing

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 
 from ..figures.spec import Table
-from .ink import SMALL, Ink, pen, text_width, wrap
+from .painter import SMALL, Ink, pen, text_width, wrap
 from .panel import PanelDrawing
 
 

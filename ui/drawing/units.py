@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from mentalbm.arrays import Array
 
 from ..figures.spec import Pattern
-from .ink import RIGHT, Ink, pen, text_width, wrap
+from .painter import RIGHT, Ink, pen, text_width, wrap
 from .panel import Hit, PanelDrawing
 
 

@@ -13,12 +13,12 @@ from mentalbm.analysis.history import History
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
 
-from ..figures.settling import Runner, course_figure, diagram_figure, race_figure
+from ..figures.settling import SettledProblem, course_figure, diagram_figure, race_figure
 from ..figures.spec import Figure, column, row
 from ..figures.training import curves_figure, table_figure, weights_figure
 from ..workspace import Workspace
-from .chore import Steps
 from .formats import Sheet, image, record
+from .progress_dialog import Steps
 
 SHEET = Sheet(1280, 720)
 _MOST_PICTURES = 120
@@ -31,7 +31,7 @@ class Film:
     milliseconds: int  # for each picture
 
 
-def settling_film(runners: Sequence[Runner]) -> Film:
+def settling_film(runners: Sequence[SettledProblem]) -> Film:
     if not runners:
         raise InputError("There is no settling to film. Ask a problem on the Settle page first.")
     last = max(runner.last_frame for runner in runners)

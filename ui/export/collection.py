@@ -8,15 +8,15 @@ from pathlib import Path
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.errors import InputError
 
-from ..figures.comparison import VIEWS
+from ..figures.compare import VIEWS
 from ..figures.epoch import PHASES, epoch_figure
 from ..figures.numbers import cards_figure, code_figure
-from ..figures.settling import Runner, course_figure, diagram_figure, times_figure
+from ..figures.settling import SettledProblem, course_figure, diagram_figure, times_figure
 from ..figures.spec import Figure
 from ..figures.training import curves_figure, table_figure, weights_figure
 from ..workspace import Workspace
-from .chore import Steps
 from .formats import Sheet, save_figure
+from .progress_dialog import Steps
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def collector(w: Workspace) -> Generator[None, None, Collection]:
                 epoch_figure(network, fact, len(PHASES) - 1),
             ]
         if asked.epoch:
-            runner = Runner(asked, asked.settle(problem), asked.recall())
+            runner = SettledProblem(asked, asked.settle(problem), asked.recall())
             end = runner.last_frame
             figures += [
                 diagram_figure([runner], end, None),

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from mentalbm.files import check_writable
 
-from .. import dialogs
+from ..widgets import dialogs
 from ..workspace import Workspace
 from .animation import Film, save_film, settling_film, training_film
-from .chore import Chore, Steps
 from .collection import Collection, collector, save_all
 from .handout import save_handout
+from .progress_dialog import Chore, Steps
 
 
 class Exports:

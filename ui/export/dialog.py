@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from mentalbm.errors import InputError
 
-from .. import dialogs
 from ..figures.spec import Figure
-from ..theme import THEMES
+from ..style.theme import THEMES
+from ..widgets import dialogs
 from ..widgets.controls import Button, Choice, check_box, label, named, show_number, spin_box
 from ..widgets.layouts import across, down
 from ..workspace import Workspace

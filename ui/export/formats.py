@@ -18,10 +18,10 @@ from mentalbm import __version__
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_text, write_atomically
 
-from ..drawing.ink import UNPRINTABLE
+from ..drawing.painter import UNPRINTABLE
 from ..drawing.scene import FigureScene
 from ..figures.spec import Figure
-from ..theme import LIGHT, Theme
+from ..style.theme import LIGHT, Theme
 from .numbers import figure_rows
 
 SMALLEST, LARGEST = 200, 8000  # pixels on a side

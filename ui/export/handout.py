@@ -12,11 +12,11 @@ from mentalbm.files import write_atomically
 from mentalbm.model.settings import show
 
 from ..figures.spec import Figure
-from ..theme import LIGHT
+from ..style.theme import LIGHT
 from ..workspace import Workspace
-from .chore import Steps
 from .collection import Collection
 from .formats import SOFTWARE, Sheet, paint
+from .progress_dialog import Steps
 
 _FIGURE = Sheet(1120, 630)  # at this resolution it is as wide as the text, with no scaling
 _DPI = 160

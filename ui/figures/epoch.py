@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mentalbm.analysis.inside import one_epoch
+from mentalbm.analysis.inspection import one_epoch
 from mentalbm.arrays import Array
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.task import RESULT
 
 from .naming import counting_edge, fact_name, fields_edge, network_figure

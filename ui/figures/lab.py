@@ -7,15 +7,15 @@ from itertools import cycle
 
 import numpy as np
 
-from mentalbm.analysis.lab import charts
-from mentalbm.analysis.lab.registry import get_experiment
-from mentalbm.analysis.lab.result import Result
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.human.builtin import builtin_tables
+from mentalbm.lab import charts
+from mentalbm.lab.registry import get_experiment
+from mentalbm.lab.result import Result
 from mentalbm.model.task import SIGNS
 
-from ..theme import series_colour
+from ..style.theme import series_colour
 from .spec import (
     Axis,
     Edge,

@@ -12,11 +12,11 @@ from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.model.damage import Lesion
 from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.earlier.boltzmann import QUIET_SWEEPS
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
 from mentalbm.model.task import RESULT
 
-from ..theme import series_colour
+from ..style.theme import series_colour
 from .facts import answers_grid, fact_grid, times_scale, times_texts
 from .naming import (
     answer_readout,
@@ -71,21 +71,21 @@ _FITTED = "This model is ours, and was fitted to people's times."
 
 
 @dataclass(frozen=True, eq=False)
-class Harm:
+class Damage:
     lesion: Lesion
     silenced: Sequence[int]  # hidden units
     before: Recall  # of the intact network
 
 
 @dataclass(frozen=True, eq=False)
-class Runner:
+class SettledProblem:
     """One network on one problem."""
 
     network: Network
     trajectory: Trajectory
     recall: Recall  # of the whole table, with the result open and nothing pinned
     pinned: bool = False
-    harm: Harm | None = None  # if the network is a damaged copy
+    harm: Damage | None = None  # if the network is a damaged copy
     name: str = ""  # for an earlier model, which is not known by its code
 
     @property
@@ -124,7 +124,7 @@ class Runner:
 
 
 def runner_figure(
-    runner: Runner, name: str, title: str, description: str, content: Panel | Group
+    runner: SettledProblem, name: str, title: str, description: str, content: Panel | Group
 ) -> Figure:
     """Its caption owns up to any damage, so that an export cannot pass for a healthy network."""
     network = runner.network
@@ -140,7 +140,7 @@ def runner_figure(
     return figure
 
 
-def explanation(runner: Runner) -> str:
+def explanation(runner: SettledProblem) -> str:
     """What the marks on the timeline mean."""
     if rule := _RULES.get(runner.network.kind):
         return rule.meaning
@@ -156,19 +156,19 @@ def explanation(runner: Runner) -> str:
     )
 
 
-def _names(runners: Sequence[Runner]) -> list[str]:
+def _names(runners: Sequence[SettledProblem]) -> list[str]:
     """What tells the runners apart."""
     if len({runner.network.code for runner in runners}) > 1:
         return [runner.title for runner in runners]
     return [runner.problem_name for runner in runners]
 
 
-def _colours(runners: Sequence[Runner]) -> list[str]:
+def _colours(runners: Sequence[SettledProblem]) -> list[str]:
     codes = [runner.colour for runner in runners]
     return codes if len(set(codes)) == len(codes) else [codes[0], "text"]
 
 
-def _headline(runner: Runner, position: float) -> tuple[str, str, str]:
+def _headline(runner: SettledProblem, position: float) -> tuple[str, str, str]:
     """The equation as it reads now, a note on what is happening, and the tone."""
     t = runner.trajectory
     done = position >= runner.last_frame
@@ -194,7 +194,7 @@ def _headline(runner: Runner, position: float) -> tuple[str, str, str]:
     return equation + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
 
 
-def _reading_captions(runner: Runner) -> dict[int, str]:
+def _reading_captions(runner: SettledProblem) -> dict[int, str]:
     """A shown symbol is not clamped: its unit rises as it is read."""
     t, layout = runner.trajectory, runner.network.layout
     return {
@@ -204,7 +204,9 @@ def _reading_captions(runner: Runner) -> dict[int, str]:
     }
 
 
-def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | None) -> Figure:
+def diagram_figure(
+    runners: Sequence[SettledProblem], position: float, selected: Unit | None
+) -> Figure:
     diagrams = []
     for runner in runners:
         network, at = runner.network, min(position, runner.last_frame)
@@ -231,7 +233,7 @@ def diagram_figure(runners: Sequence[Runner], position: float, selected: Unit | 
     return runner_figure(runners[0], "settling", title, description, column(*diagrams))
 
 
-def _change_plot(runners: Sequence[Runner], position: float) -> Plot:
+def _change_plot(runners: Sequence[SettledProblem], position: float) -> Plot:
     threshold = runners[0].trajectory.threshold
     changes = np.concatenate([[threshold], *(runner.trajectory.change for runner in runners)])
     changes = changes[changes > 0] if changes.any() else np.ones(1)
@@ -254,7 +256,7 @@ def _change_plot(runners: Sequence[Runner], position: float) -> Plot:
     )
 
 
-def course_figure(runner: Runner, position: float) -> Figure:
+def course_figure(runner: SettledProblem, position: float) -> Figure:
     """The free units, the change and the energy, as far as the animation has come."""
     t, network = runner.trajectory, runner.network
     frame, step = min(math.floor(position), runner.last_frame), runner.step_at(position)
@@ -291,7 +293,7 @@ def course_figure(runner: Runner, position: float) -> Figure:
     )
 
 
-def times_figure(runner: Runner) -> Figure:
+def times_figure(runner: SettledProblem) -> Figure:
     network, recall = runner.network, runner.recall
     task = network.task
     grid = fact_grid(
@@ -313,7 +315,7 @@ def times_figure(runner: Runner) -> Figure:
     return runner_figure(runner, "times", grid.title, description, grid)
 
 
-def answers_figure(runner: Runner) -> Figure:
+def answers_figure(runner: SettledProblem) -> Figure:
     """What it answers to every fact, which shows damage better than its times do."""
     task, right = runner.network.task, runner.recall.correct.sum()
     title = f"{'Damaged' if runner.harm else 'Intact'}: {right} of {len(task.facts)} right"
@@ -323,7 +325,7 @@ def answers_figure(runner: Runner) -> Figure:
     return runner_figure(runner, "answers", title, f"{title}. {before}".strip(), grid)
 
 
-def race_result(runners: Sequence[Runner]) -> str:
+def race_result(runners: Sequence[SettledProblem]) -> str:
     names = _names(runners)
     steps = [runner.trajectory.steps if runner.trajectory.correct else None for runner in runners]
     first, second = steps
@@ -335,7 +337,7 @@ def race_result(runners: Sequence[Runner]) -> str:
     return f"{names[second < first]} wins by {counted(abs(first - second), 'step')}."
 
 
-def race_figure(runners: Sequence[Runner], position: float) -> Figure:
+def race_figure(runners: Sequence[SettledProblem], position: float) -> Figure:
     network = runners[0].network
     task = network.task
     names = [fact_name(task, index) for index in range(len(task.facts))]

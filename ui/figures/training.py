@@ -8,7 +8,7 @@ import numpy as np
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Recall
 
 from .facts import answers_grid

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from mentalbm.analysis.inside import summed_input, unit_responses, unit_weights
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.analysis.inspection import summed_input, unit_responses, unit_weights
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Unit
 
 from .facts import fact_grid
 from .naming import fact_name, unit_name
-from .settling import Runner, runner_figure
+from .settling import SettledProblem, runner_figure
 from .spec import Axis, Figure, Plot, Rule, Scale, Series, row
 
 
-def unit_figure(runner: Runner, unit: Unit) -> Figure:
+def unit_figure(runner: SettledProblem, unit: Unit) -> Figure:
     network, trajectory = runner.network, runner.trajectory
     assert isinstance(network, MeanFieldNetwork)  # no other kind lets a unit be selected
     layout, task = network.layout, network.task

@@ -19,4 +19,7 @@ PAGES = {
 
 def page_class(name: str) -> "type[Page]":
     """Imported only now, so that the window opens sooner."""
-    return cast("type[Page]", import_module(f".{name}", __name__).PAGE)
+    module = import_module(f".{name}", __name__)
+    if hasattr(module, "__path__"):  # a page with widgets of its own is a folder
+        module = import_module(".page", module.__name__)
+    return cast("type[Page]", module.PAGE)

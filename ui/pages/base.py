@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from ..figures.naming import differences
 from ..figures.spec import Figure
-from ..look import Look
-from ..widgets.figure_view import FigureView
+from ..style.appearance import Look
 from ..widgets.messages import Banner
 from ..workspace import Workspace
+from .figure_view import FigureView
 
 _NARROW = 54  # ems
 

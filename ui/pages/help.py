@@ -3,8 +3,8 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ..look import Look
 from ..resources import RESOURCES
+from ..style.appearance import Look
 from ..widgets.controls import frame
 from ..widgets.layouts import across, down
 from ..widgets.reader import Reader

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..figures.naming import code_title
 from ..figures.numbers import CARD_ORDER, LARGEST_NUMBER, cards_figure, code_figure
-from ..look import Look
+from ..style.appearance import Look
 from ..widgets.controls import Button, label, show_number, slider
 from ..widgets.layouts import across, down, flowing
 from ..workspace import Workspace

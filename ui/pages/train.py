@@ -8,15 +8,15 @@ from mentalbm.model.task import RESULT
 
 from ..figures.epoch import PHASES, epoch_figure, phase_text
 from ..figures.training import curves_figure, table_figure, weights_figure
-from ..look import Look
-from ..stylesheet import set_role
+from ..style.appearance import Look
+from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, Tabs, label
 from ..widgets.layouts import down, flowing, holding, together
 from ..widgets.messages import Banner
-from ..widgets.rewind import Rewind
 from ..workspace import Workspace
 from ..workspace.training import SPEEDS, Training
 from .base import Page
+from .rewind import Rewind
 
 
 def status(training: Training) -> tuple[str, str]:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog
 
-from ..actions import KeysDialog
 from ..export.animation import save_film, training_film
 from ..export.formats import Sheet
+from ..shell.actions import KeysDialog
 from ..workspace.lesson_script import builtin_lessons
 from .driver import Driver, Tour, expect
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from ..export.dialog import ExportDialog
 from ..export.formats import FORMATS
-from ..figures.comparison import VIEWS
-from ..pages.settle import SettlePage
+from ..figures.compare import VIEWS
+from ..pages.settle.page import SettlePage
 from .driver import Driver, Tour, expect
 
 

@@ -8,11 +8,11 @@ from typing import cast
 from PySide6.QtCore import Qt
 
 from mentalbm.files import csv_text
-from mentalbm.human.forms import PRACTICE
-from mentalbm.human.importing import import_tables
+from mentalbm.human.reading.importing import import_tables
+from mentalbm.human.timed_test.forms import PRACTICE
 
-from ..pages.people import PeoplePage
-from ..widgets.timed_test_window import TimedTestWindow
+from ..pages.people.page import PeoplePage
+from ..pages.people.timed_test_window import TimedTestWindow
 from ..workspace.timed_test import Pace
 from .driver import Driver, Tour, expect
 

@@ -14,7 +14,7 @@ from PySide6.QtGui import QGuiApplication
 from mentalbm import __version__
 from mentalbm.cli import BAD_INPUT
 
-from ..window import Window
+from ..shell.window import Window
 from .driver import Driver, Tour
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from ..stylesheet import set_role
+from ..style.stylesheet import set_role
 from .controls import Button, label
 from .layouts import across, down
 

@@ -14,11 +14,11 @@ from mentalbm.model.settings import PRESETS, Settings, check_seed, resolve, whol
 
 from ..figures.numbers import LARGEST_NUMBER
 from ..pages import PAGES
-from ..worker import Worker
 from .document import Document
 from .settling import Settling
 from .studies import Studies
 from .training import Training
+from .worker import Worker
 
 if TYPE_CHECKING:
     from .lab import Lab

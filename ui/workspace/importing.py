@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.human.choices import Candidate, Choices
-from mentalbm.human.importing import interpret
-from mentalbm.human.preview import Preview, Reading
-from mentalbm.human.sheets import DataFile, read_files
+from mentalbm.human.reading.choices import Candidate, Choices
+from mentalbm.human.reading.importing import interpret
+from mentalbm.human.reading.preview import Preview, Reading
+from mentalbm.human.reading.sheets import DataFile, read_files
 from mentalbm.human.table import HumanTable
 
-from ..figures.beside import preview_figure
+from ..figures.people import preview_figure
 from ..figures.spec import Figure
-from ..worker import Job
+from .worker import Job
 
 if TYPE_CHECKING:
     from .core import Workspace
@@ -44,12 +44,12 @@ def _work(
         for read in reading:
             yield _Report(start * read.fraction)
     # A file that comes again takes the place of its older self, since it may have been mended.
-    files = tuple({os.path.realpath(f.path): f for f in (*files, *(read.result or ()))}.values())
+    files = tuple({os.path.realpath(f.path): f for f in (*files, *(read.partial or ()))}.values())
     with closing(interpret(files, choices, per_file, pool)) as steps:
         for step in steps:
             yield _Report(start + (1 - start) * step.fraction, files)
-    tables = step.result.tables if step.result else ()
-    yield _Report(1, files, step.result, preview_figure(tables) if tables else None)
+    tables = step.partial.tables if step.partial else ()
+    yield _Report(1, files, step.partial, preview_figure(tables) if tables else None)
 
 
 class Importing:

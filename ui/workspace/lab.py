@@ -5,12 +5,13 @@ from functools import partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, cast
 
-from mentalbm.analysis.lab.experiment import Experiment, Progress
-from mentalbm.analysis.lab.models import watchable
-from mentalbm.analysis.lab.options import GROUP, ListOption
-from mentalbm.analysis.lab.registry import experiments, get_experiment
-from mentalbm.analysis.lab.result import Result, Setup
 from mentalbm.errors import InputError, unknown_name
+from mentalbm.jobs.steps import Progress
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.models import watchable
+from mentalbm.lab.options import GROUP, ListOption
+from mentalbm.lab.registry import experiments, get_experiment
+from mentalbm.lab.result import Result, Setup
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import MAX_SEED, Setting, Value
@@ -18,7 +19,7 @@ from mentalbm.model.training import train
 
 from ..figures.lab import result_figures
 from ..figures.spec import Figure
-from ..worker import Job
+from .worker import Job
 
 if TYPE_CHECKING:
     from .core import Workspace
@@ -245,10 +246,10 @@ class Lab:
             self._job = self._workspace.worker.start(reports, self._received, self._ended)
         self._announce()
 
-    def _received(self, progress: Progress) -> None:
+    def _received(self, progress: Progress[Result]) -> None:
         self.fraction = progress.fraction
-        if progress.result:
-            self.results[self.running] = progress.result
+        if progress.partial:
+            self.results[self.running] = progress.partial
             self._announce(edited=True)
         self._workspace.changed.emit("lab progress")
 

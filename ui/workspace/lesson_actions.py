@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from mentalbm.analysis.history import EXTRA_EPOCHS
-from mentalbm.analysis.lab.registry import get_experiment
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.errors import InputError, unknown_name
+from mentalbm.lab.registry import get_experiment
 from mentalbm.model.codes import CODES
 from mentalbm.model.damage import KINDS
 from mentalbm.model.settings import (
@@ -21,10 +21,10 @@ from mentalbm.model.settings import (
 )
 from mentalbm.model.task import full_table
 
-from ..figures.beside import Options as PeopleOptions
-from ..figures.comparison import PEOPLE, VIEWS, Options
+from ..figures.compare import PEOPLE, VIEWS, Options
 from ..figures.epoch import PHASES
 from ..figures.numbers import LARGEST_NUMBER
+from ..figures.people import Options as PeopleOptions
 from ..pages import PAGES
 from .lab import VIEWS as LAB_VIEWS
 from .training import SPEEDS

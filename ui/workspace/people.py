@@ -7,15 +7,15 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mentalbm.analysis.beside import Networks
+from mentalbm.analysis.effects import Networks
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import csv_text, write_atomically
 from mentalbm.human.builtin import builtin_tables
-from mentalbm.human.cells import printable
+from mentalbm.human.reading.cells import printable
 from mentalbm.human.table import HumanTable, table_rows
 
-from ..figures.beside import ARRANGEMENTS, Options, Shown, show_run, show_table
+from ..figures.people import ARRANGEMENTS, Options, Shown, show_run, show_table
 from ..figures.spec import Figure
 from .importing import Importing
 from .timed_test import TimedTest

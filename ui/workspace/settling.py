@@ -10,11 +10,11 @@ import numpy as np
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
 from mentalbm.model.damage import KINDS, Lesion, damaged, silenced
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Network, Pins, Unit
 from mentalbm.model.task import Problem, Task
 
-from ..figures.settling import Harm, Runner
+from ..figures.settling import Damage, SettledProblem
 from .training import recall_of
 
 if TYPE_CHECKING:
@@ -39,18 +39,20 @@ def _struck(network: Network, lesion: Lesion) -> Network:
     return damaged(network, lesion) if lesion.describe() else network
 
 
-def _run(question: _Question) -> Runner:
+def _run(question: _Question) -> SettledProblem:
     intact, lesion = question.network, question.lesion
     network = _struck(intact, lesion)
     trajectory = network.settle(question.problem, question.pins)
     harm = None
     if network is not intact:
         off = np.flatnonzero(silenced(intact, lesion)).tolist()
-        harm = Harm(lesion, off, recall_of(intact))
-    return Runner(network, trajectory, recall_of(network), bool(question.pins), harm, question.name)
+        harm = Damage(lesion, off, recall_of(intact))
+    return SettledProblem(
+        network, trajectory, recall_of(network), bool(question.pins), harm, question.name
+    )
 
 
-def _settle(questions: list[_Question]) -> list[Runner]:
+def _settle(questions: list[_Question]) -> list[SettledProblem]:
     return [_run(question) for question in questions]
 
 
@@ -74,7 +76,7 @@ class Settling:
         self.damaging = False  # the controls for damage are out
         self.selected: Unit | None = None
         self.speed = "1×"
-        self.runners: list[Runner] = []  # one, or two in a race
+        self.runners: list[SettledProblem] = []  # one, or two in a race
         self.plays = 0  # goes up whenever the page should play from the start
         self._play_next = True
         self._asked: object = None
@@ -285,7 +287,7 @@ class Settling:
             self._asked = questions
             w.worker.compute(self, lambda: _settle(questions), partial(self._show, questions))
 
-    def _show(self, questions: list[_Question], runners: list[Runner]) -> None:
+    def _show(self, questions: list[_Question], runners: list[SettledProblem]) -> None:
         self.runners = [] if self.untrained else runners
         # While it is still learning, each new network would start the animation again.
         if self._play_next and questions is self._asked and not self._workspace.training.running:

@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 from mentalbm.analysis.comparison import Comparison, remeasured
 from mentalbm.analysis.statistics import PREDICTORS
-from mentalbm.analysis.study import MAX_NETWORKS, Plan, Progress, Study, make_plan, run_study
+from mentalbm.analysis.study import MAX_NETWORKS, Plan, Study, make_plan, run_study
 from mentalbm.analysis.verdicts import Verdict
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import Progress
 from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import Settings, resolve, whole_number
 
-from ..figures.comparison import VIEWS, Options
+from ..figures.compare import VIEWS, Options
 from ..figures.spec import Figure
-from ..worker import Job
+from .worker import Job
 
 if TYPE_CHECKING:
     from .core import Workspace
@@ -233,10 +234,14 @@ class Studies:
         if self.selected == name:
             self.selected = next(reversed(self.kept), "")
 
-    def _received(self, progress: Progress) -> None:
+    def _received(self, progress: Progress[Study]) -> None:
         self.fraction = progress.fraction
-        if progress.study.groups and progress.study is not self.kept[self.running]:
-            self.kept[self.running] = progress.study
+        if (
+            progress.partial
+            and progress.partial.groups
+            and progress.partial is not self.kept[self.running]
+        ):
+            self.kept[self.running] = progress.partial
             self._announce(edited=True)
         self._workspace.changed.emit("progress")
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
-from mentalbm.human.collected import run_table
-from mentalbm.human.forms import BLANK_MS, FIXATION_MS
-from mentalbm.human.run import Run
+from mentalbm.human.timed_test.collected import run_table
+from mentalbm.human.timed_test.forms import BLANK_MS, FIXATION_MS
+from mentalbm.human.timed_test.run import Run
 
 if TYPE_CHECKING:
     from .core import Workspace

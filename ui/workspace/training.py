@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
 from mentalbm.errors import unknown_name
-from mentalbm.model.meanfield import MeanFieldNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Network, Recall
 from mentalbm.model.settings import Settings
 
-from ..worker import Job, Wait
+from .worker import Job, Wait
 
 if TYPE_CHECKING:
     from .core import Workspace

@@ -11,7 +11,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.codes import patterns
-from mentalbm.model.parameters import logistic
+from mentalbm.model.meanfield.parameters import logistic
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,10 +13,10 @@ from mentalbm.model.dual.design import DESIGNS, Design
 from mentalbm.model.dual.lexicon import Lexicon, learn
 from mentalbm.model.dual.settling import DualSettling, places
 from mentalbm.model.layout import Layout, make_dual_layout
-from mentalbm.model.meanfield import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.meanfield.settling import free_energy
 from mentalbm.model.protocol import NO_ANSWER, Paths, Pins, Recall, Trajectory
 from mentalbm.model.settings import Settings
-from mentalbm.model.settling import free_energy
 from mentalbm.model.task import RESULT, Problem, Task
 
 CORE_CODE = "numerosity"

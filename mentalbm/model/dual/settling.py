@@ -13,10 +13,10 @@ from mentalbm.arrays import Array
 from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.layout import Layout
-from mentalbm.model.parameters import Parameters, with_ones
+from mentalbm.model.meanfield.parameters import Parameters, with_ones
+from mentalbm.model.meanfield.settling import ROUND, Settling, StoppingRule
 from mentalbm.model.protocol import Pins
 from mentalbm.model.settings import Settings
-from mentalbm.model.settling import ROUND, Settling, StoppingRule
 
 TEN = 10
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield import RUNAWAY_WEIGHT
-from mentalbm.model.parameters import Parameters
+from mentalbm.model.meanfield.network import RUNAWAY_WEIGHT
+from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.protocol import Pins, Recall, Trajectory
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import RESULT, Problem, Task

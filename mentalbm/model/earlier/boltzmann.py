@@ -8,10 +8,10 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.earlier.base import EarlierStack
-from mentalbm.model.earlier.road import RoadNetwork
+from mentalbm.model.earlier.contrastive import RoadNetwork
 from mentalbm.model.earlier.states import couplings, groups, products
 from mentalbm.model.earlier.stepping import SteppingNetwork
-from mentalbm.model.parameters import Parameters, logistic
+from mentalbm.model.meanfield.parameters import Parameters, logistic
 from mentalbm.model.settings import Settings
 
 SLEEP_CHAINS = 20  # independent runs of the free network in each epoch

@@ -8,8 +8,8 @@ from types import MappingProxyType
 from mentalbm.errors import unknown_name
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork
 from mentalbm.model.earlier.bsb import BsbNetwork
+from mentalbm.model.earlier.contrastive import BatchNetwork, EquilibriumNetwork, OnlineNetwork
 from mentalbm.model.earlier.mathnet import Mathnet
-from mentalbm.model.earlier.road import BatchNetwork, EquilibriumNetwork, OnlineNetwork
 from mentalbm.model.protocol import Network
 
 

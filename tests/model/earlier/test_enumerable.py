@@ -10,8 +10,8 @@ from mentalbm.model.codes import patterns
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork, sweep
 from mentalbm.model.earlier.states import couplings, energy, groups
 from mentalbm.model.layout import Field, Layout
-from mentalbm.model.learning import visible_link_mask
-from mentalbm.model.parameters import Parameters
+from mentalbm.model.meanfield.learning import visible_link_mask
+from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.task import full_table
 from mentalbm.model.training import train
 

@@ -1,12 +1,16 @@
 """Each model's own rule, against a plain loop or its published description."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
 
-from mentalbm.model.earlier import mathnet, road
+from mentalbm.model.earlier import contrastive as road
+from mentalbm.model.earlier import mathnet
 from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.earlier.states import couplings, groups, showing
+from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.task import RESULT
 from mentalbm.model.training import train, train_one
 
@@ -65,14 +69,13 @@ def test_the_mean_field_sleep_phase_ends_at_a_fixed_point():
 
 
 def test_the_boltzmann_machine_is_binary_and_answers_after_ten_quiet_sweeps():
-    # Untrained, since training amplifies rounding. Over a whole table both states must occur.
+    # Training amplifies rounding, so the weights are drawn: strong ones, which bring it to rest.
     network = get_model("boltzmann").create(0)
-    trajectories = [network.settle(network.task.problem(fact)) for fact in range(0, 81, 8)]
-    for layer in ("hidden", "visible"):
-        assert set(np.concatenate([getattr(t, layer).ravel() for t in trajectories])) == {0, 1}
-    settled = [each for each in trajectories if each.steps]
-    assert settled
-    for trajectory in settled:
+    network = replace(network, parameters=Parameters(20 * network.parameters.packed, None))
+    network.parameters.c[:] = 0
+    for fact in range(0, 81, 8):
+        trajectory = network.settle(network.task.problem(fact))
+        assert set(np.unique(trajectory.hidden)) == set(np.unique(trajectory.visible)) == {0, 1}
         moved = np.diff(trajectory.visible[::2], axis=0).any(axis=1)
         assert np.flatnonzero(moved)[-1] + 1 + 10 == trajectory.steps
 

@@ -1,0 +1,192 @@
+"""What the text of one cell means. Each reader gives None, or NaN, for text that is not its own."""
+
+import html
+import math
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from statistics import median
+from typing import NamedTuple
+
+from mentalbm.human.reading.limits import LARGEST_OPERAND
+
+OPERATIONS = ("addition", "multiplication")
+ADDITION, MULTIPLICATION, OTHER_OPERATION = range(3)
+MILLISECONDS_IN = {"ms": 1.0, "s": 1000.0}
+
+_LONGEST = 400  # characters; no value is longer, even wrapped in HTML
+_MISSING = {
+    *("", "-", "--", "–", "—", ".", "?", "[]", "na", "n/a", "n.a.", "nan", "null", "none", "nil"),
+    *("undefined", "missing", "err", "<na>", "\\n", "#n/a", "#null!", "#value!", "#div/0!"),
+}
+_SUMMARIES = {"total", "grand total", "sum", "mean", "average", "median", "overall", "sd"}
+_YES = {"true", "t", "yes", "y", "correct", "right", "wahr", "vrai", "verdadero", "ja", "oui"}
+_NO = {"false", "f", "no", "n", "incorrect", "wrong", "error", "falsch", "faux", "falso", "nein"}
+_NO |= {"non"}
+_SIGNS = {
+    **dict.fromkeys(("+", "plus"), ADDITION),
+    **dict.fromkeys(("×", "x", "*", "·", "⋅", "∙", "✕", "times"), MULTIPLICATION),
+    **dict.fromkeys(("-", "−", "–", "minus", "/", "÷"), OTHER_OPERATION),
+}
+_OPERATION_WORDS = {
+    **dict.fromkeys(("add", "addition"), ADDITION),
+    **dict.fromkeys(("mul", "mult", "multiply", "multiplication"), MULTIPLICATION),
+    **dict.fromkeys(("sub", "subtract", "subtraction", "div", "division"), OTHER_OPERATION),
+}
+_SMALL = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+)  # fmt: skip
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_WORDS = {word: value for value, word in enumerate(_SMALL)}
+_WORDS |= {word: 10 * tens for tens, word in enumerate(_TENS, start=2)}
+_WORDS |= {ten + _SMALL[one]: _WORDS[ten] + one for ten in _TENS for one in range(1, 10)}
+
+_WHOLE = rf"([0-9]{{1,6}}|(?:{'|'.join(_TENS)})(?:[- ]?(?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})"  # noqa: E501
+_EQUATION = re.compile(
+    rf"(?:what is |= ?)?{_WHOLE} ?({'|'.join(map(re.escape, _SIGNS))}) ?{_WHOLE}"
+    rf" ?(?:(?:=|equals|is) ?(?:{_WHOLE}|_+)?)?[ ?]*"
+)
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
+_TAG = re.compile(r"<[^<>]*>")
+# PsychoPy writes a list of one as [0.53] or ['15']; jsPsych writes a typed answer as {"Q0":"15"}.
+_WRAPPED = re.compile(r"""\[['"]?([^,'"]*)['"]?\]|\{"[^"]*": ?"?([^"]*)"?\}""")
+_PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
+_GROUPED = re.compile(r"([-+]?[1-9][0-9]{0,2}(?:([., '’])[0-9]{3})(?:\2[0-9]{3})*)([.,][0-9]*)?")
+_TWO_FACED = re.compile(r"([1-9][0-9]{0,2})([.,])[0-9]{3}")  # 1,234 and 1.234
+_WITH_UNIT = re.compile(r"(.*[0-9]) ?(?:(ms|msec)|s|sec)")
+
+
+class Equation(NamedTuple):
+    a: int
+    b: int
+    operation: int
+    shown: int | None  # the answer proposed after the equals sign
+
+
+def tidy(cell: str) -> str:
+    """In lower case, with single spaces, and without the wrappings that programs add."""
+    if len(cell) > _LONGEST:
+        return "…"
+    plain = cell if cell.isascii() else cell.translate(_FULL_WIDTH).replace("\u200b", "")
+    text = " ".join(plain.split()).lower().removeprefix("'")
+    if text.startswith(("[", "{")) and (wrapped := _WRAPPED.fullmatch(text)):
+        return (wrapped[1] or wrapped[2] or "").strip()
+    if text.startswith('="') and text.endswith('"'):  # keeps a spreadsheet from converting it
+        return text[2:-1]
+    return text
+
+
+def printable(text: str) -> str:
+    """A name from a file, on one line and without control characters."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())
+
+
+def is_missing(cell: str) -> bool:
+    return tidy(cell) in _MISSING
+
+
+def is_summary(cell: str) -> bool:
+    return tidy(cell).removesuffix(":").removesuffix("s") in _SUMMARIES
+
+
+def number(cell: str, thousands: str = "") -> float:
+    """With either decimal mark. 1,234 is about one, unless its mark is in `thousands`."""
+    text = tidy(cell)
+    grouped = _GROUPED.fullmatch(text)
+    if grouped and (grouped[2] in thousands or not _TWO_FACED.fullmatch(text)):
+        if (grouped[3] or "_")[0] == grouped[2]:
+            return math.nan
+        text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
+    text = text.replace(",", ".")
+    return float(text) if _PLAIN.fullmatch(text) else math.nan
+
+
+def thousands_marks(column: Iterable[str], in_milliseconds: bool) -> str:
+    """The marks that separate thousands in a column of times, judged by its other values.
+
+    Where nothing tells, the reading does not matter: 1.234 s and 1,234 ms are the same time.
+    """
+    leads: dict[str, list[int]] = {",": [], ".": []}
+    decimal_marks = set()
+    hundreds = False
+    for cell in column:
+        text, unit = split_unit(cell)
+        if match := _TWO_FACED.fullmatch(text):
+            leads[match[2]].append(int(match[1]))
+            in_milliseconds |= unit == "ms"
+        elif not math.isnan(value := number(text)):
+            hundreds |= value >= 100
+            marks = re.findall("[.,]", text)
+            if marks and marks.count(marks[-1]) == 1:
+                decimal_marks.add(marks[-1])
+    if not (hundreds or in_milliseconds):
+        return ""
+    return "".join(
+        mark
+        for mark, seen in leads.items()
+        if seen and mark not in decimal_marks and median(seen) < 100
+    )
+
+
+def split_unit(cell: str) -> tuple[str, str | None]:
+    text = tidy(cell)
+    match = _WITH_UNIT.fullmatch(text) if text.endswith(("s", "c")) else None
+    return (match[1], "ms" if match[2] else "s") if match else (text, None)
+
+
+def milliseconds(cell: str, unit: str = "ms", thousands: str = "") -> float:
+    """A time in the column's unit, or in the one that the cell itself names."""
+    if not thousands and len(cell) < 20 and cell.isascii() and cell.replace(".", "", 1).isdigit():
+        return float(cell) * MILLISECONDS_IN[unit]  # nearly every cell of a large file
+    text, own_unit = split_unit(cell)
+    unit = own_unit or unit
+    return number(text, thousands if unit == "ms" else "") * MILLISECONDS_IN[unit]
+
+
+def share(cell: str, percent: bool = False) -> float:
+    """0.05 for "0.05" and "5%", and for "5" in a column of percentages."""
+    text = tidy(cell)
+    return number(text.removesuffix("%")) / (100 if percent or text.endswith("%") else 1)
+
+
+@lru_cache(maxsize=4096)
+def whole(cell: str) -> float:
+    """A whole number that is not negative: "7", "7.0" or "seven"."""
+    value = _WORDS.get(re.sub("[- ]", "", tidy(cell)), number(cell))
+    return float(value) if 0 <= value < 1e9 and value == int(value) else math.nan
+
+
+def count(cell: str) -> float:
+    value = number(cell, thousands=",.")
+    return value if 0 <= value < 1e9 else math.nan
+
+
+def operand(cell: str) -> float:
+    value = whole(cell)
+    return value if value <= LARGEST_OPERAND else math.nan
+
+
+def yes_or_no(cell: str) -> float:
+    """1 or 0."""
+    text = tidy(cell)
+    value = 1.0 if text in _YES else 0.0 if text in _NO else number(text)
+    return value if value in (0, 1) else math.nan
+
+
+def operation(cell: str) -> float:
+    text = tidy(cell)
+    return _SIGNS.get(text, _OPERATION_WORDS.get(text, math.nan))
+
+
+def equation(cell: str) -> Equation | None:
+    return _equation(cell) if 3 <= len(cell) <= _LONGEST else None
+
+
+@lru_cache(maxsize=4096)
+def _equation(cell: str) -> Equation | None:
+    match = _EQUATION.fullmatch(tidy(html.unescape(_TAG.sub(" ", cell))))
+    if match is None or math.isnan(operand(match[1]) + operand(match[3])):
+        return None
+    shown = None if match[4] is None else int(whole(match[4]))
+    return Equation(int(whole(match[1])), int(whole(match[3])), _SIGNS[match[2]], shown)

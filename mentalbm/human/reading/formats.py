@@ -1,0 +1,186 @@
+"""Files as rows of text: CSV and its relatives, and Excel workbooks."""
+
+import codecs
+import csv
+import io
+import math
+import warnings
+import zipfile
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from mentalbm.errors import InputError
+from mentalbm.human.progress import Steps
+from mentalbm.human.reading import cells, limits, names
+
+HEADER_WITHIN = 100  # rows that are not empty
+_HEAD_BYTES = 500_000
+_DELIMITERS = ",\t;|"
+_END = "\ufdd0"  # a code point that text never holds
+_SAVE_AS = "Save it as CSV or as an Excel workbook (.xlsx)."
+
+Row = tuple[int, list[str]]  # its line in the file, and its cells
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A text file, or one sheet of a workbook, about to be read."""
+
+    sheet: str | None
+    rows: Iterator[Row]
+    done: Callable[[], float]  # the share of the file that is read
+
+
+def find_header(rows: Sequence[list[str]]) -> tuple[tuple[int, int], int | None]:
+    """How good the best header among the rows is, and which row that is."""
+    best, place, data_rows = (0, 0), None, 0
+    for index, row in enumerate(rows):
+        filled = tuple(cell for cell in row[: limits.COLUMNS] if cell.strip())
+        if len(filled) < 2:
+            continue
+        values = sum(not math.isnan(cells.number(c)) or bool(cells.equation(c)) for c in filled)
+        roles = names.roles_named(filled) if 2 * values < len(filled) else 0
+        if values and roles < 2:
+            data_rows += best[0] >= 3 and len(filled) >= best[1]
+            if data_rows >= 3:
+                break  # a summary further down must not take the header's place
+            continue
+        if (roles, len(filled)) > best:
+            best, place, data_rows = (roles, len(filled)), index, 0
+    return best, place
+
+
+def unpacked_size(path: Path) -> int:
+    """The size that counts against the limit. Only a workbook's list of contents is read."""
+    size = path.stat().st_size
+    limits.check_bytes(size, limits.BYTES, "The file has")
+    if not zipfile.is_zipfile(path):
+        return size
+    try:
+        with zipfile.ZipFile(path) as archive:
+            parts = archive.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise InputError(f"The workbook is damaged. {_SAVE_AS}") from error
+    # zipfile never unpacks more than the size that a part declares.
+    size = max(size, sum(part.file_size for part in parts))
+    limits.check_bytes(size, limits.BYTES, "Unpacked, the workbook has")
+    loaded = [p for p in parts if p.filename.endswith(".xml") and "worksheets/" not in p.filename]
+    text = sum(part.file_size for part in loaded)
+    limits.check_bytes(text, limits.WORKBOOK_TEXT_BYTES, "Unpacked, its texts and styles have")
+    return size
+
+
+def encoding_of(file: BinaryIO) -> Steps[str | None]:
+    """None for a workbook."""
+    start = file.read(4096)
+    if start.startswith(b"PK\x03\x04"):
+        return None
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"It is an old Excel file (.xls), or has a password. {_SAVE_AS}")
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
+        if high_bytes.count(0) > 0.8 * len(high_bytes):
+            return encoding
+    if start.rstrip(b"\0").count(0) > 2:
+        raise InputError(f"It is neither text nor an Excel workbook. {_SAVE_AS}")
+    file.seek(0)
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        while piece := file.read(limits.MEGABYTE):
+            decoder.decode(piece)
+            yield 0.0
+    except UnicodeDecodeError:
+        return "utf-8-sig" if start.startswith(codecs.BOM_UTF8) else "cp1252"
+    return "utf-8-sig"
+
+
+def text_rows(file: BinaryIO, encoding: str) -> Generator[Rows, None, None]:
+    size = max(file.seek(0, io.SEEK_END), 1)
+    file.seek(0)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+    with io.TextIOWrapper(file, encoding, errors="replace", newline=None) as text:
+        lines = _lines(text)
+        head, length = [], 0
+        for line in lines:
+            head.append(line)
+            length += len(line)
+            if length > _HEAD_BYTES or len(head) > 10 * HEADER_WITHIN:
+                break
+        if "".join(head[:3]).lstrip().startswith(("[{", "[\n", '{"', "{\n")):
+            raise InputError("It is JSON. Save the data as CSV; jsPsych can write either.")
+        delimiter = max(_DELIMITERS, key=lambda each: _fit(head, each))
+        yield Rows(None, _split(chain(head, lines), delimiter), lambda: file.tell() / size)
+
+
+def _lines(text: io.TextIOWrapper) -> Iterator[str]:
+    while line := text.readline(limits.LINE_CHARACTERS + 1):
+        if len(line) > limits.LINE_CHARACTERS:
+            limits.check(len(line), limits.LINE_CHARACTERS, "characters on one line")
+        # A power cut can leave zeros at the end, and joining files leaves their marks inside.
+        yield line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
+
+
+def _fit(head: list[str], delimiter: str) -> tuple[int, int]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
+        rows.extend(islice(filter(any, reader), HEADER_WITHIN))
+    return find_header(rows)[0]
+
+
+def _split(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
+    # An open quote swallows the rest of the file without complaint; then _END ends up in a cell.
+    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if row and row[-1].endswith(_END):
+                if row == [_END]:
+                    return
+                raise InputError(f"Line {line} opens a quotation mark that is never closed.")
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"Line {line} has an overlong cell, or a quotation mark that is never closed."
+        ) from error
+
+
+def workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
+    from openpyxl import load_workbook  # slow to import, and most files are text
+
+    size = max(file.seek(0, io.SEEK_END), 1)
+    # It warns of styles that it would not keep. catch_warnings is not safe beside other threads.
+    warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+    try:
+        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    except Exception as error:  # openpyxl lets through whatever its parsers raise
+        raise InputError(f"It is damaged, or not an Excel workbook. {_SAVE_AS}") from error
+    with closing(book):
+        limits.check(len(book.worksheets), limits.SHEETS, "sheets")
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                yield Rows(sheet.title, _sheet_rows(sheet), lambda: file.tell() / size)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    try:
+        for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+            yield line, ["" if value is None else _as_text(value) for value in values]
+    except Exception as error:
+        raise InputError(f"The sheet {cells.printable(sheet.title)} is damaged.") from error
+
+
+def _as_text(value: object) -> str:
+    text = str(value)
+    if isinstance(value, float) and len(text.partition(".")[2]) == 3 and "e" not in text:
+        return text + "0"  # a stored 1.234 must not pass for a thousand and more
+    return text

@@ -1,0 +1,257 @@
+"""Turning a sheet's rows into numbers, once its columns are known."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mentalbm.arrays import Array
+from mentalbm.errors import InputError
+from mentalbm.human.progress import Steps
+from mentalbm.human.reading import cells
+from mentalbm.human.reading.choices import Choices, Recognised
+from mentalbm.human.reading.names import suggests
+from mentalbm.human.reading.recognition import column_called, is_practice
+from mentalbm.human.reading.sample import read_column, read_equations, results
+from mentalbm.human.reading.sheets import Block, Sheet
+from mentalbm.human.timed_test import run
+
+NO_PROBLEM = "no problem"
+SUMMARY = "total or mean of other rows"
+REPEATED = "copy of a row already counted"
+OTHER_OPERATION = "another operation"
+PRACTICE = "practice"
+DISCARDED = "marked as discarded"
+FALSE_EQUATION = "false equation"
+NO_TRUTH = "not known to be true or false"
+NO_TIME = "no reaction time"
+NO_CORRECTNESS = "not known to be right or wrong"
+NO_PARTICIPANT = "no participant"
+
+# A trial or a mean. `error` is 1 or 0 for a trial, a rate for a mean, and NaN where unknown.
+RECORD = np.dtype(
+    [
+        ("operation", "i1"), ("a", "i2"), ("b", "i2"), ("person", "i4"),
+        ("rt_ms", "f8"), ("error", "f8"), ("n", "i4"), ("slowest", "f8"),
+    ]
+)  # fmt: skip
+_LONGEST_MS = 86_400_000
+
+
+@dataclass
+class Records:
+    blocks: list[Array] = field(default_factory=list)
+    people: dict[str, int] = field(default_factory=dict)  # "" where the rows name nobody
+    left_out: Counter[str] = field(default_factory=Counter)
+    verified: bool = False  # some equations were false
+    fingerprint: bytes = b""  # the same for a file that was only renamed or saved in another form
+
+
+def read_records(
+    sheet: Sheet, found: Recognised, choices: Choices, seen_trials: dict[str, set[float]]
+) -> Steps[Records]:
+    """`seen_trials` holds the trial numbers of each run of our own test, across files."""
+    records = Records()
+    digest = hashlib.sha256()
+    for done, block in enumerate(sheet.blocks):
+        yield done / len(sheet.blocks)
+        rows = _Rows(sheet, block, found, records).read(choices, seen_trials)
+        records.blocks.append(rows)
+        content = [rows[name] for name in ("operation", "a", "b", "person", "n")]
+        content += [rows["rt_ms"].round(2), np.nan_to_num(rows["error"], nan=-1).round(4)]
+        digest.update(np.column_stack(content).tobytes())
+    if "" in records.people and len(records.people) > 1:
+        yield from _place_the_nameless(records)
+    digest.update("\0".join(records.people).encode(errors="replace"))
+    records.fingerprint = digest.digest()
+    return records
+
+
+def _place_the_nameless(records: Records) -> Steps[None]:
+    """Rows without a name belong to the sheet's only participant. Among several, to nobody."""
+    nobody = records.people.pop("")
+    for place, rows in enumerate(records.blocks):
+        nameless = rows["person"] == nobody
+        if len(records.people) == 1:
+            rows["person"][nameless] = next(iter(records.people.values()))
+        elif nameless.any():
+            records.left_out[NO_PARTICIPANT] += int(nameless.sum())
+            records.blocks[place] = rows[~nameless]
+        yield 1.0
+
+
+def _label(cell: str) -> str:
+    """One spelling for a participant: a spreadsheet turns 007 into 7, and 7 into 7.0."""
+    text = cells.tidy(cell)
+    if text in ("", "na", "n/a", "nan", "null"):
+        return ""
+    digits = text.removesuffix(".0")
+    return digits.lstrip("0") or "0" if digits.isdigit() else text
+
+
+def _is_discarded(cell: str) -> bool:
+    return not cells.is_missing(cell) and cells.yes_or_no(cell) != 0
+
+
+class _Rows:
+    """One block on its way to records."""
+
+    def __init__(self, sheet: Sheet, block: Block, found: Recognised, records: Records) -> None:
+        self.sheet, self.block, self.found, self.records = sheet, block, found, records
+        self.columns = found.columns
+        self.kept = np.ones(len(block.lines), bool)
+
+    def read(self, choices: Choices, seen_trials: dict[str, set[float]]) -> Array:
+        found = self.found
+        a, b, operation, shown = self._problems()
+        self._leave_out(NO_PROBLEM, np.isnan(a + b))
+        if found.summaries:
+            self._leave_out(SUMMARY, read_column(self.block.column(0), cells.is_summary) == 1)
+        self._refuse_overflow()
+        self._refuse_other_header()
+        if found.own_test:
+            self._leave_out(REPEATED, self._repeats(seen_trials))
+        wanted = [cells.OPERATIONS.index(choices.operation)] if choices.operation else [0, 1]
+        self._leave_out(OTHER_OPERATION, ~np.isin(operation, wanted))
+        if "practice" in self.columns:
+            self._leave_out(PRACTICE, self._practice())
+        if "discarded" in self.columns:
+            self._leave_out(DISCARDED, self._read("discarded", _is_discarded) == 1)
+        answers = results(a, b, operation)
+        true = self._truth(shown, answers)
+        self.records.verified |= bool((true[self.kept] == 0).any())
+        if not choices.cleaning.keep_false:
+            self._leave_out(FALSE_EQUATION, true == 0)
+            self._leave_out(NO_TRUTH, np.isnan(true))
+        unit = found.unit or "ms"
+        rt_ms = self._read("rt", lambda cell: cells.milliseconds(cell, unit, found.thousands))
+        self._leave_out(NO_TIME, ~((rt_ms > 0) & (rt_ms < _LONGEST_MS)))
+        error = self._error_rates() if found.rows == "means" else self._errors(answers, true)
+        counts = self._read("n", cells.count)
+
+        rows = np.zeros(self.kept.sum(), RECORD)
+        values = {"operation": operation, "a": a, "b": b, "rt_ms": rt_ms, "error": error}
+        for name, column in (values | {"n": np.nan_to_num(counts)}).items():
+            rows[name] = column[self.kept]
+        rows["person"] = self._people()
+        rows["slowest"] = choices.cleaning.slowest(found.typed)
+        return rows
+
+    def _texts(self, name: str) -> list[str]:
+        return self.block.column(self.sheet.header.index(name))
+
+    def _read(self, role: str, read: Callable[[str], float]) -> Array:
+        if role not in self.columns:
+            return np.full(len(self.kept), np.nan)
+        return read_column(self._texts(self.columns[role]), read)
+
+    def _leave_out(self, reason: str, rows: Array) -> None:
+        if count := int((rows & self.kept).sum()):
+            self.records.left_out[reason] += count
+            self.kept &= ~rows
+
+    def _problems(self) -> Array:
+        if "problem" in self.columns:
+            return read_equations(self._texts(self.columns["problem"])).T
+        operation = self._read("sign", cells.operation)
+        if self.found.operation:
+            operation[:] = cells.OPERATIONS.index(self.found.operation)
+        a, b = self._read("a", cells.operand), self._read("b", cells.operand)
+        return np.array([a, b, operation, np.full(len(a), np.nan)])
+
+    def _refuse_overflow(self) -> None:
+        if len(lines := self.block.lines[self.block.overflowing & self.kept]):
+            raise InputError(
+                f"Line {lines[0]} has more cells than the header, so its columns are misaligned. "
+                "A decimal comma or a name with a comma may lack its quotation marks."
+            )
+
+    def _refuse_other_header(self) -> None:
+        """Files joined end to end repeat their header, and may not agree on its order."""
+        if self.kept.all():
+            return
+        places = {name.casefold(): place for place, name in enumerate(self.sheet.header)}
+        used = list(self.columns.values())
+        # For each cell, the place of the column that it names, or -1.
+        named = np.array(
+            [
+                read_column(self._texts(n), lambda t: places.get(t.strip().casefold(), -1))
+                for n in used
+            ]
+        )
+        moved = (named >= 0) & (named != [[self.sheet.header.index(name)] for name in used])
+        headers = ~self.kept & ((named >= 0).sum(axis=0) >= 2)
+        if len(lines := self.block.lines[headers & moved.any(axis=0)]):
+            raise InputError(
+                f"Line {lines[0]} repeats the header with its columns in another order. "
+                "Import the tables as separate files."
+            )
+
+    def _repeats(self, seen_trials: dict[str, set[float]]) -> Array:
+        repeats = np.zeros(len(self.kept), bool)
+        runs, trials = (column_called(self.sheet.header, n) for n in (run.RUN_COLUMN, "trial"))
+        if runs and trials:
+            identifiers = self._texts(runs)
+            numbers = read_column(self._texts(trials), cells.whole).tolist()
+            # A line cut short must not stand in for its whole copy.
+            for row in np.flatnonzero(self.kept & ~self._cut_short()).tolist():
+                seen = seen_trials.setdefault(identifiers[row].strip().lower(), set())
+                repeats[row] = numbers[row] in seen
+                seen.add(numbers[row])
+        return repeats
+
+    def _cut_short(self) -> Array:
+        unmarked = self._read("discarded", _is_discarded) != 1
+        return unmarked & np.isnan(self._read("correct", cells.yes_or_no))
+
+    def _practice(self) -> Array:
+        marked = self._read("practice", is_practice) == 1
+        if not suggests(self.columns["practice"], "condition"):  # block 1 is not "yes"
+            marked |= self._read("practice", cells.yes_or_no) == 1
+        return marked
+
+    def _truth(self, shown: Array, answers: Array) -> Array:
+        if "truth" in self.columns:
+            return self._read("truth", cells.yes_or_no)
+        if "shown" in self.columns:
+            shown = self._read("shown", cells.whole)
+        return (np.isnan(shown) | (shown == answers)).astype(float)
+
+    def _errors(self, answers: Array, true: Array) -> Array:
+        if "correct" in self.columns:
+            marks = self._read("correct", cells.yes_or_no)
+            error = marks if suggests(self.columns["correct"], "error") else 1 - marks
+        elif "response" not in self.columns:
+            return np.full(len(self.kept), np.nan)
+        else:
+            if "expected" in self.columns:
+                given, wanted = (self._texts(self.columns[r]) for r in ("response", "expected"))
+                labels = {text: _label(text) for text in {*given, *wanted}}
+                wrong = np.array(
+                    [labels[x] != labels[y] for x, y in zip(given, wanted, strict=True)]
+                )
+            elif self.found.typed:
+                wrong = self._read("response", cells.whole) != answers
+            else:
+                verdicts = self._read("response", cells.yes_or_no)
+                self._leave_out(NO_CORRECTNESS, np.isnan(verdicts))
+                wrong = verdicts != true
+            error = np.where(self._read("response", cells.is_missing) == 1, np.nan, wrong)
+        self._leave_out(NO_CORRECTNESS, np.isnan(error))
+        return error
+
+    def _error_rates(self) -> Array:
+        rates = self._read("error_rate", lambda cell: cells.share(cell, self.found.percent))
+        if len(lines := self.block.lines[self.kept & ((rates < 0) | (rates > 1))]):
+            name = self.columns["error_rate"]
+            raise InputError(f"Line {lines[0]} has a value under {name} that cannot be a rate.")
+        return 1 - rates if suggests(self.columns.get("error_rate", ""), "correct") else rates
+
+    def _people(self) -> Array:
+        people = self.records.people
+        name = self.columns.get("participant")
+        texts = np.array(self._texts(name) if name else [""] * len(self.kept), object)[self.kept]
+        numbers = {t: people.setdefault(_label(t), len(people)) for t in dict.fromkeys(texts)}
+        return np.fromiter(map(numbers.__getitem__, texts), int, len(texts))

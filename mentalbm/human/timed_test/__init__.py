@@ -1,0 +1,1 @@
+"""The timed test that students take."""

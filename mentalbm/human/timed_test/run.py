@@ -1,0 +1,98 @@
+"""One student's run of "Take the test", and its file, which grows by a line with each trial."""
+
+import math
+import os
+import re
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from mentalbm.errors import InputError
+from mentalbm.files import csv_text, write_atomically
+from mentalbm.human.reading.cells import printable
+from mentalbm.human.timed_test.forms import Item, form_items
+
+RUN_COLUMN = "mentalbm_run"  # also how the importer knows these files
+LOST_FOCUS = "window lost focus"
+LONGEST_NICKNAME = 40
+
+# `correct` is last, so that a line cut short by a crash is left out rather than misread.
+HEADER = (
+    RUN_COLUMN, "nickname", "form", "trial", "phase", "problem",
+    "discarded", "response", "rt_ms", "correct",
+)  # fmt: skip
+ROLE_COLUMNS = {
+    "participant": RUN_COLUMN,  # two students may pick the same nickname
+    "problem": "problem",
+    "practice": "phase",
+    "discarded": "discarded",
+    "rt": "rt_ms",
+    "correct": "correct",
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    item: Item
+    said_true: bool | None  # None if no key was pressed
+    rt_ms: float = math.nan
+    practice: bool = False
+    discarded: str = ""  # why it does not count, such as LOST_FOCUS
+
+    @property
+    def correct(self) -> bool:
+        return self.said_true == self.item.true
+
+
+class Run:
+    """Creating it writes the file's header, so a folder that won't do shows before the test."""
+
+    def __init__(self, folder: Path, nickname: str, form: str) -> None:
+        self.items = form_items(form)
+        self.form = form
+        self.nickname = printable(nickname)[:LONGEST_NICKNAME].strip() or "anonymous"
+        self.id = "r" + secrets.token_hex(6)  # the letter keeps spreadsheets from seeing a number
+        stem = re.sub(r"\W+", "-", self.nickname).strip("-") or "run"
+        self.path = folder / f"mentalbm-{stem}-{self.id}.csv"
+        self.trials: list[Trial] = []
+        self.save_error: str | None = None  # set while the file lacks some trials
+        self.save_copy(self.path)
+
+    def record(self, trial: Trial) -> None:
+        """Keep the trial and put it on the disk. A failing disk does not stop the test."""
+        self.trials.append(trial)
+        try:
+            if self.save_error or not self._append():
+                self.save_copy(self.path)
+            self.save_error = None
+        except InputError as error:
+            self.save_error = str(error)
+
+    def save_copy(self, path: Path) -> None:
+        rows = [HEADER, *map(self._row, range(len(self.trials)))]
+        # The byte-order mark makes Excel show a nickname's accents rightly.
+        write_atomically(path, csv_text(rows).encode("utf-8-sig"))
+
+    def _append(self) -> bool:
+        try:
+            with self.path.open("r+b") as file:
+                file.seek(0, os.SEEK_END)
+                file.write(csv_text([self._row(len(self.trials) - 1)]).encode())
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:
+            return False
+        return True
+
+    def _row(self, index: int) -> tuple[object, ...]:
+        trial = self.trials[index]
+        answered = trial.said_true is not None
+        return (
+            self.id, self.nickname, self.form, index + 1,
+            "practice" if trial.practice else "test",
+            trial.item.text,
+            printable(trial.discarded),
+            str(trial.said_true).lower() if answered else None,
+            round(float(trial.rt_ms), 1) if answered else None,
+            int(trial.correct) if answered else None,
+        )  # fmt: skip

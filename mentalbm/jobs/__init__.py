@@ -1,0 +1,1 @@
+"""Long work: its progress, and the processes that it runs on. Knows no science."""

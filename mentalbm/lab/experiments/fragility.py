@@ -1,0 +1,108 @@
+"""Change one thing at a time, and see whether numerosity's size effect survives."""
+
+from collections import Counter
+from dataclasses import replace
+
+from mentalbm.lab import reporting as report
+from mentalbm.lab.charts import Axis, Chart, Panel
+from mentalbm.lab.conditions import COLUMNS, NOTES, Condition, size_r_series, with_r
+from mentalbm.lab.experiment import Experiment, Work
+from mentalbm.lab.options import mean_field_only, networks_option
+from mentalbm.lab.result import Findings, Setup, table
+from mentalbm.lab.steps import plan, try_training
+from mentalbm.model.settings import Value
+
+CODE, MIRROR = "numerosity", "mirrored"
+UNCHANGED, MIRRORED = "No change", "Mirrored code"
+_ON_PART = "measured on a partial table"
+
+RECALL: dict[str, dict[str, Value]] = {
+    "Settling rate 0.5": {"settle_rate": 0.5},
+    "Settling rate 1": {"settle_rate": 1},
+    "Threshold 0.1": {"threshold": 0.1},
+    "Threshold 0.003": {"threshold": 0.003},
+    "Largest change under 0.003": {"change_measure": "max", "threshold": 0.003},
+    "Units start half on": {"start_activity": 0.5},
+    "Units start on": {"start_activity": 1},
+}
+LEARNING: dict[str, dict[str, Value]] = {
+    "16 hidden units": {"hidden_units": 16},
+    "64 hidden units": {"hidden_units": 64},
+    "Hidden units linked": {"hidden_links": True},
+    "All visible units linked": {"visible_links": "all"},
+    "No visible units linked": {"visible_links": "none"},
+    "No weight decay": {"weight_decay": 0},
+    "Weight decay 0.003": {"weight_decay": 0.003},
+    "Learning rate 0.3": {"learning_rate": 0.3},
+    "Learning rate 3": {"learning_rate": 3},
+    "Training past mastery": {"stop_at_mastery": False},
+}
+
+
+def _work(setup: Setup) -> Work:
+    plans = {UNCHANGED: plan(setup, [CODE]), MIRRORED: plan(setup, [MIRROR])}
+    for label, changes in (RECALL | LEARNING).items():
+        if setup.settings.updated(changes) != setup.settings:
+            plans[label] = plan(setup, [CODE], **changes)
+    studies = yield from try_training(list(plans.values()))
+    found = {
+        label: Condition.of(label, study, plans[label].codes[0])
+        for label, study in zip(plans, studies, strict=True)
+    }
+
+    def chart(title: str, labels: list[str]) -> Chart:
+        return _chart(title, [found[each] for each in (UNCHANGED, *labels) if each in found])
+
+    return Findings(
+        _sentence(list(found.values())),
+        table(["change", *COLUMNS], ([each.label, *each.cells()] for each in found.values())),
+        (
+            chart("Changing the code or recall", [MIRRORED, *RECALL]),
+            chart("Changing the network or learning", list(LEARNING)),
+        ),
+        (*NOTES, report.PARTIAL_NOTE),
+    )
+
+
+def _chart(title: str, conditions: list[Condition]) -> Chart:
+    x = Axis("Change", categories=tuple(each.label for each in conditions))
+    y = replace(report.SIZE_R_AXIS, reference=0.5, reference_label="strong from here")
+    series = size_r_series(report.title_of(CODE), conditions, code=CODE)
+    return Chart(title, (Panel("dots", "Does the size effect survive?", x, y, (series,)),))
+
+
+def _sentence(conditions: list[Condition]) -> str:
+    unchanged, mirrored, *_ = conditions
+    changes = conditions[1:]
+    parts = [f"With no change, numerosity's size r is {report.size_r_text(unchanged.summary)}."]
+    grades = Counter(_ON_PART if each.summary.partial else each.grade for each in changes)
+    if grades[report.CANNOT_TELL] < len(changes):
+        names = {report.CANNOT_TELL: "ungraded"}
+        counts = [
+            f"{names.get(grade, grade)} under {grades[grade]}"
+            for grade in ("strong", "weak", "absent", _ON_PART, *names)
+            if grades[grade]
+        ]
+        parts.append(f"Of {len(changes)} changes, the effect is {report.listing(counts)}.")
+    if ranked := with_r(changes):
+        lowest = ranked[0]
+        parts.append(f"It is lowest for “{lowest.label}”, at {report.size_r_text(lowest.summary)}.")
+    mirror = f"The mirrored code gives {report.size_r_text(mirrored.summary)}"
+    if mirrored.summary.mastered and unchanged.summary.mastered:
+        epochs = (each.summary.median_epochs for each in (mirrored, unchanged))
+        mirror += ", and is learnt in {:.0f} epochs against {:.0f}".format(*epochs)
+    return " ".join([*parts, f"{mirror}."])
+
+
+EXPERIMENT = Experiment(
+    name="fragility",
+    order=10,
+    title="How fragile is the effect?",
+    question="Does numerosity's size effect survive other reasonable choices?",
+    method="The paper's first sections leave many choices open, and we made ours so that the "
+    "effect would appear. Here new networks are trained with one choice changed at a time. One "
+    "change mirrors the code, so that smaller numbers have more units switched on.",
+    options=(networks_option(8),),
+    work=_work,
+    prepare=mean_field_only,
+)

@@ -1,0 +1,93 @@
+"""Measures, axes and phrases that several experiments share."""
+
+import math
+from collections.abc import Container, Iterable, Mapping
+
+import numpy as np
+
+from mentalbm.analysis import statistics as stats
+from mentalbm.analysis.statistics import Estimate
+from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, Summary
+from mentalbm.analysis.verdicts import FEWEST_NETWORKS
+from mentalbm.arrays import Array
+from mentalbm.lab.charts import Axis, Panel, Series
+from mentalbm.model.codes import get_code
+
+INTERVALS = "Brackets, bands and whiskers are 95% intervals over networks."
+PARTIAL_NOTE = (
+    f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right; hollow marks) was never fully learnt, so its "
+    "other figures are no fair test of the code."
+)
+CANNOT_TELL = "can't tell"
+GRADES = (
+    "A size effect is strong if the interval of r lies above 0.5, weak if above 0.2, and else "
+    f"absent. With fewer than {FEWEST_NETWORKS} networks it is not graded."
+)
+RIGHT_AXIS = Axis("Facts right (%)", (0, 100))
+SIZE_R_AXIS = Axis("Size effect (r of steps with the sum)", (-1, 1), reference=0)
+
+
+def over_networks(values: Array) -> Estimate:
+    """The mean of one value a network, with its interval."""
+    return stats.estimate(lambda means: means[..., 0], np.asarray(values, float)[:, None])
+
+
+def percent_of(hits: Array, among: Array | bool = True) -> Estimate:
+    """Each network's percentage of hits among some of its facts, averaged. (networks, facts)."""
+    return over_networks(100 * stats.mean(np.where(among, hits, np.nan)))
+
+
+def percent_text(estimate: Estimate, interval: bool = False) -> str:
+    """For an estimate that is already in percent."""
+    text = stats.percent(estimate.value / 100)
+    if not interval or math.isnan(estimate.low):
+        return text
+    return f"{text} [{estimate.low:.0f}, {estimate.high:.0f}]"
+
+
+def decimal(value: float, digits: int = 1) -> str:
+    return "n/a" if math.isnan(value) else f"{value:z.{digits}f}"
+
+
+def is_partial(right: Estimate) -> bool:
+    return right.value < 100 * PARTIAL_BELOW
+
+
+def flag(partial: bool) -> str:
+    return PARTIAL if partial else ""
+
+
+def title_of(code: str) -> str:
+    return get_code(code).title
+
+
+def code_axis(codes: Iterable[str]) -> Axis:
+    return Axis("Code", categories=tuple(map(title_of, codes)))
+
+
+def code_bars(
+    title: str, values: Mapping[str, Estimate], y: Axis, partial: Container[str] = ()
+) -> Panel:
+    """A bar for each code, in its own colour."""
+    series = tuple(
+        Series.of(title_of(code), [value], [place], code, [code in partial])
+        for place, (code, value) in enumerate(values.items())
+    )
+    return Panel("bars", title, code_axis(values), y, series)
+
+
+def grade(summary: Summary) -> str:
+    if summary.networks < FEWEST_NETWORKS or math.isnan(summary.size_r.low):
+        return CANNOT_TELL
+    return summary.size_effect
+
+
+def size_r_text(summary: Summary) -> str:
+    """For a sentence."""
+    return stats.signed(summary.size_r.value) + (f" ({PARTIAL})" if summary.partial else "")
+
+
+def listing(items: Iterable[str]) -> str:
+    """ "a, b and c"."""
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,0 +1,105 @@
+"""What an experiment found, as immutable plain data that a saved file can hold."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mentalbm.errors import InputError
+from mentalbm.lab import plain
+from mentalbm.lab.charts import CSV_HEADER, Chart, require
+from mentalbm.model.settings import MAX_SEED, Settings, Value, show
+
+Table = tuple[tuple[str, ...], ...]
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    return (tuple(header), *map(tuple, rows))
+
+
+@dataclass(frozen=True)
+class Findings:
+    sentence: str  # the answer to the question, computed from the numbers
+    table: Table  # the header, then rows of text
+    charts: tuple[Chart, ...]  # one or two
+    notes: tuple[str, ...] = ()  # how to read the table and the charts
+
+    def __post_init__(self) -> None:
+        widths = {len(row) for row in self.table}
+        require(len(widths) == 1 and 0 not in widths, "the table is empty or ragged")
+        require(len(self.charts) in (1, 2), "there must be one or two charts")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides an experiment's outcome."""
+
+    settings: Settings
+    options: Mapping[str, Value]
+    seed: int  # network i of every condition has the seed `seed + i`
+    networks: int
+
+    def __post_init__(self) -> None:
+        last = self.seed + self.networks - 1
+        require(0 <= self.seed <= last, "there must be a network, with a seed of 0 or more")
+        complaint = f"Seeds end at {MAX_SEED}, so {self.networks} networks cannot start at "
+        require(last <= MAX_SEED, f"{complaint}{self.seed}.")
+
+    def __getitem__(self, option: str) -> Any:
+        return self.options[option]
+
+    def listed(self, option: str) -> list[str]:
+        """The items of a `ListOption`."""
+        return [item for item in str(self.options[option]).split(",") if item]
+
+    def differences(self, now: "Setup") -> list[str]:
+        """What has changed since this setup, as in "hidden_units was 32 and is now 16"."""
+        before, after = self._values(), now._values()
+        if self.settings.preset != now.settings.preset:  # which brings many changes of its own
+            after = {name: after[name] for name in ("preset", *now.options, "seed")}
+        return [
+            f"{name} was {show(before.get(name, '')) or 'not set'} and is now "
+            f"{show(value) or 'not set'}"
+            for name, value in after.items()
+            if before.get(name) != value
+        ]
+
+    def _values(self) -> dict[str, Value]:
+        return {**self.settings.record(), **self.options, "seed": self.seed}
+
+    def describe(self) -> str:
+        last = self.seed + self.networks - 1
+        seeds = f"seed {last}" if self.networks == 1 else f"seeds {self.seed}-{last}"
+        shown = {name: show(value) for name, value in self.options.items() if name != "networks"}
+        options = ", ".join(f"{name}={text}" for name, text in shown.items() if text)
+        return "; ".join(filter(None, [self.settings.describe(), options, seeds]))
+
+
+@dataclass(frozen=True)
+class Result:
+    experiment: str  # its name
+    setup: Setup
+    findings: Findings
+
+    @property
+    def caption(self) -> str:
+        return self.setup.describe()
+
+    def rows(self) -> Iterator[Sequence[object]]:
+        """The header, then every plotted number."""
+        yield CSV_HEADER
+        for chart in self.findings.charts:
+            yield from chart.rows()
+
+    def to_json(self) -> dict[str, Any]:
+        """Dicts, lists, text and numbers for `json.dumps`; NaN is None."""
+        return dict(plain.write(self))
+
+    @staticmethod
+    def from_json(data: object) -> "Result":
+        """The inverse of `to_json`. Anything else raises InputError."""
+        try:
+            result: Result = plain.read(Result, data, "result")
+        except InputError as error:
+            cause = str(error).removesuffix(".")
+            raise InputError(f"Cannot read a saved Lab result: {cause}.") from error
+        return result

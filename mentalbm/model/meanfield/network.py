@@ -1,0 +1,146 @@
+"""The mean-field Boltzmann machine: one network, and a stack of them in training."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from mentalbm.arrays import Array, frozen
+from mentalbm.model.layout import Layout, make_layout
+from mentalbm.model.meanfield.learning import Learner, Phases
+from mentalbm.model.meanfield.mastery import MasteryTest
+from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.meanfield.settling import answer, columns, trace
+from mentalbm.model.protocol import Pins, Recall, Trajectory
+from mentalbm.model.settings import Settings, check_seed
+from mentalbm.model.task import RESULT, Problem, Task, make_task, practice
+
+RUNAWAY_WEIGHT = 1e6  # healthy weights stay below about 20
+
+
+@dataclass(frozen=True, eq=False)
+class MeanFieldNetwork:
+    """See `protocol.Network` for what the methods mean."""
+
+    kind: ClassVar[str] = "mean-field"
+
+    code: str
+    seed: int
+    epoch: int
+    settings: Settings = field(repr=False)
+    task: Task = field(repr=False)
+    layout: Layout = field(repr=False)
+    parameters: Parameters = field(repr=False)  # a stack of one
+    velocity: Parameters | None = field(repr=False)
+    generator_state: Mapping[str, Any] = field(repr=False)
+
+    @classmethod
+    def create(cls, code: str, settings: Settings, seed: int) -> Self:
+        seed = check_seed(seed)
+        layout = make_layout(code, settings.operation)
+        n_visible, n_hidden = layout.size, settings.hidden_units
+        generator = np.random.default_rng(seed)
+        parameters = Parameters.pack(
+            W=settings.initial_weights * generator.standard_normal((n_visible, n_hidden)),
+            L=np.zeros((n_visible, n_visible)),
+            b=np.full(n_visible, settings.visible_bias),
+            c=np.full(n_hidden, settings.hidden_bias),
+            K=np.zeros((n_hidden, n_hidden)) if settings.hidden_links else None,
+        ).locked()
+        task = make_task(settings, seed)
+        velocity, state = parameters.zeros().locked(), generator.bit_generator.state
+        return cls(code, seed, 0, settings, task, layout, parameters, velocity, state)
+
+    def recall(self, open_slot: int = RESULT) -> Recall:
+        facts = self.task.facts
+        answers, steps = answer(self.parameters, self.layout, facts, open_slot, self.settings)
+        right = answers[0] == facts[:, open_slot]
+        return Recall(frozen(answers[0]), frozen(steps[0]), frozen(right))
+
+    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
+        return trace(self.parameters, self.layout, self.task, problem, self.settings, pins or {})
+
+    def next_phases(self) -> tuple[Array, Array, Array, Array]:
+        """v0, h0, v1 and h1 of the next epoch, one row a fact."""
+        phases = Phases(self.layout, self.settings, columns(self.layout, self.task.facts), 1)
+        phases.run(self.parameters, [self.generator()])
+        return phases.v0[:-1].T, phases.h0[0].T, phases.v1[0, :-1].T, phases.h1[0].T
+
+    def reconstruction_error(self) -> float:
+        """Mean squared difference, per unit, between the trained facts and their sleep phase."""
+        v0, _, v1, _ = self.next_phases()
+        return float(((v0 - v1)[self.task.trained] ** 2).mean())
+
+    def generator(self) -> np.random.Generator:
+        """A new generator that goes on from where this network's left off."""
+        generator = np.random.default_rng(0)
+        generator.bit_generator.state = self.generator_state
+        return generator
+
+    def links(self) -> tuple[Array, Array]:
+        return self.parameters.W[0], self.parameters.L[0]
+
+    def state(self) -> dict[str, Array]:
+        velocities = self.velocity.named() if self.velocity else {}
+        return self.parameters.named() | {f"velocity_{k}": v for k, v in velocities.items()}
+
+    def with_settings(self, settings: Settings) -> Self:
+        return replace(self, settings=self.settings.updated(settings.values("recall")))
+
+    def without_training_state(self) -> Self:
+        return replace(self, velocity=None)
+
+    @classmethod
+    def stack(cls, networks: Sequence["MeanFieldNetwork"]) -> "MeanFieldStack":
+        return MeanFieldStack(networks)
+
+
+class MeanFieldStack:
+    """See `protocol.Stack` for what the methods mean."""
+
+    def __init__(self, networks: Sequence[MeanFieldNetwork]) -> None:
+        first = networks[0]
+        self._origins = list(networks)
+        self._epoch, self._settings, self._layout = first.epoch, first.settings, first.layout
+        self._v0 = columns(first.layout, first.task.facts)
+        self._parameters = Parameters.join([n.parameters for n in networks])
+        self._velocity = Parameters.join([n.velocity or n.parameters.zeros() for n in networks])
+        self._generators = [n.generator() for n in networks]
+        self._learner: Learner | None = None
+        trained = np.array([n.task.trained for n in networks])
+        self._mastery = MasteryTest(first.layout, first.task.facts, trained, first.settings)
+
+    def learn(self) -> None:
+        schedule = self._settings.small_first_epochs
+        if self._learner is None or self._epoch < schedule:
+            shares = np.array([practice(n.task, self._epoch, schedule) for n in self._origins])
+            self._learner = Learner(self._layout, self._settings, self._v0, shares)
+        with np.errstate(over="ignore", invalid="ignore"):  # `diverged` reports these
+            self._learner.learn(self._parameters, self._velocity, self._generators)
+        self._epoch += 1
+
+    def mastered(self) -> Array:
+        return self._mastery.passed(self._parameters)
+
+    def diverged(self) -> Array:
+        sizes = [np.abs(array).max(axis=(1, 2), initial=0) for array in self._parameters.arrays()]
+        return ~(np.max(sizes, axis=0) < RUNAWAY_WEIGHT)  # written so that NaN counts
+
+    def snapshot(self, index: int) -> MeanFieldNetwork:
+        return replace(
+            self._origins[index],
+            epoch=self._epoch,
+            parameters=self._parameters.select([index]).locked(),
+            velocity=self._velocity.select([index]).locked(),
+            generator_state=self._generators[index].bit_generator.state,
+        )
+
+    def keep(self, which: Array) -> None:
+        kept = np.flatnonzero(which)
+        self._origins = [self._origins[index] for index in kept]
+        self._generators = [self._generators[index] for index in kept]
+        self._parameters = self._parameters.select(kept)
+        self._velocity = self._velocity.select(kept)
+        self._mastery.keep(kept)
+        self._learner = None

@@ -1,0 +1,186 @@
+"""Small drawing tools in a theme's colours and sizes."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
+
+from mentalbm.arrays import Array
+
+from ..figures.spec import Series
+from ..style.theme import Theme, marker
+
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+SMALL = 0.9  # the size of ticks, notes and legends, in ems
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # an SVG cannot hold these
+_LINE_STYLES = {"dashed": Qt.PenStyle.DashLine}
+
+
+@lru_cache(maxsize=256)
+def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont()
+    font.setPixelSize(max(pixels, 1))
+    font.setBold(bold)
+    # Unhinted text keeps its width when an export is scaled.
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return font, QFontMetricsF(font)
+
+
+@lru_cache(maxsize=4096)
+def _set_line(
+    text: str, pixels: int, bold: bool, room: float | None = None
+) -> tuple[str, QFont, float, float]:
+    """The text as it fits its room, with its font, its width and the height of its capitals."""
+    text = UNPRINTABLE.sub(" ", text)
+    font, metrics = _font(pixels, bold)
+    width = metrics.horizontalAdvance(text)
+    if room is not None and width > room:
+        font, metrics = _font(int(pixels * max(room / width, 0.72)), bold)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 2)
+        width = metrics.horizontalAdvance(text)
+    return text, font, width, metrics.capHeight()
+
+
+def text_width(theme: Theme, text: str, size: float = SMALL, bold: bool = False) -> float:
+    return _set_line(text, theme.px(size), bold)[2]
+
+
+def wrap(theme: Theme, text: str, width: float, size: float = SMALL) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(theme, f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+@lru_cache(maxsize=256)
+def _named_colour(name: str) -> QColor:
+    return QColor(name)
+
+
+def colour(theme: Theme, role: str, opacity: float = 1) -> QColor:
+    result = QColor(theme[role])
+    result.setAlphaF(opacity)
+    return result
+
+
+def pen(theme: Theme, role: str, width: float = 1, line: str = "solid", opacity: float = 1) -> QPen:
+    """`width` is in pixels at the usual text size, and grows with the text."""
+    style = _LINE_STYLES.get(line, Qt.PenStyle.SolidLine)
+    pixels = width * theme.weight * max(theme.em / 14, 1)
+    cap, join = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    return QPen(colour(theme, role, opacity), pixels, style, cap, join)
+
+
+def series_pen(theme: Theme, series: Series) -> QPen:
+    width, opacity = {"solid": (2.2, 1), "dashed": (1.4, 1)}.get(series.line, (1, 0.4))
+    return pen(theme, series.colour, width, series.line, opacity)
+
+
+@lru_cache(maxsize=16)
+def ramp(stops: tuple[str, ...]) -> Array:
+    """255 colours through the stops, as rows of red, green and blue."""
+    channels = np.array([[c.red(), c.green(), c.blue()] for c in map(QColor, stops)]).T
+    at, known = np.linspace(0, 1, 255), np.linspace(0, 1, len(stops))
+    return np.column_stack([np.interp(at, known, each) for each in channels]).astype(np.uint8)
+
+
+def legend_layout(
+    theme: Theme, entries: Sequence[Series], width: float
+) -> list[tuple[Series, float, int]]:
+    """Each entry with its x and its line, wrapped to the width."""
+    placed, x, line = [], 0.0, 0
+    for entry in entries:
+        needed = 2 * theme.em + text_width(theme, entry.label)
+        if x and x + needed > width:
+            x, line = 0, line + 1
+        placed.append((entry, x, line))
+        x += needed + 0.8 * theme.em
+    return placed
+
+
+def legend_height(theme: Theme, entries: Sequence[Series], width: float) -> float:
+    return (legend_layout(theme, entries, width)[-1][2] + 1) * 1.3 * theme.em if entries else 0
+
+
+class Ink:
+    def __init__(self, painter: QPainter, theme: Theme, exporting: bool = False) -> None:
+        self.painter, self.theme, self.em, self.exporting = painter, theme, theme.em, exporting
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        align: float = LEFT,
+        role: str | QColor = "text",
+        size: float = SMALL,
+        bold: bool = False,
+        room: float | None = None,
+    ) -> None:
+        """One line, centred on y. To fit its `room` it shrinks a little, then is cut short."""
+        if not text:
+            return
+        text, font, width, height = _set_line(text, self.theme.px(size), bold, room)
+        self.painter.setFont(font)
+        self.painter.setPen(_named_colour(self.theme[role]) if isinstance(role, str) else role)
+        self.painter.drawText(QPointF(x - align * width, y + height / 2), text)
+
+    def upright_text(self, x: float, y: float, text: str, room: float, role: str = "muted") -> None:
+        self.painter.save()
+        self.painter.translate(x, y)
+        self.painter.rotate(-90)
+        self.text(0, 0, text, CENTRE, role, room=room)
+        self.painter.restore()
+
+    def paragraph(
+        self, area: QRectF, text: str, align: float = LEFT, size: float = SMALL, role: str = "muted"
+    ) -> None:
+        for index, line in enumerate(wrap(self.theme, text, area.width(), size)):
+            y = area.top() + (index + 0.5) * 1.3 * size * self.em
+            self.text(area.left() + align * area.width(), y, line, align, role, size)
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, stroke: QPen) -> None:
+        self.painter.setPen(stroke)
+        self.painter.drawLine(QPointF(x1, y1), QPointF(x2, y2))
+
+    def use(self, fill: str | QColor | None, stroke: QPen | None = None) -> None:
+        self.painter.setPen(stroke or Qt.PenStyle.NoPen)
+        brush = _named_colour(self.theme[fill]) if isinstance(fill, str) else fill
+        self.painter.setBrush(brush or Qt.BrushStyle.NoBrush)
+
+    def box(
+        self, area: QRectF, fill: str | QColor | None, stroke: QPen | None = None, radius: float = 0
+    ) -> None:
+        self.use(fill, stroke)
+        if radius:
+            self.painter.drawRoundedRect(area, radius, radius)
+        else:
+            self.painter.drawRect(area)
+
+    def marker(self, x: float, y: float, role: str, hollow: bool = False) -> None:
+        size = 0.7 * self.em
+        self.use("surface" if hollow else role, pen(self.theme, role, 1.3))
+        self.painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[marker(role)]))
+
+    def legend(self, area: QRectF, entries: Sequence[Series]) -> None:
+        em = self.em
+        for entry, offset, line in legend_layout(self.theme, entries, area.width()):
+            x, y = area.left() + offset, area.top() + (line + 0.5) * 1.3 * em
+            if entry.low is not None and entry.interval == "band":
+                band = QRectF(x, y - 0.4 * em, 1.6 * em, 0.8 * em)
+                self.box(band, colour(self.theme, entry.colour, 0.2))
+            if entry.bars != "none":
+                self.box(QRectF(x + 0.4 * em, y - 0.4 * em, 0.8 * em, 0.8 * em), entry.colour)
+            elif entry.line != "none":
+                self.line(x, y, x + 1.6 * em, y, series_pen(self.theme, entry))
+            if entry.marker != "none":
+                self.marker(x + 0.8 * em, y, entry.colour, entry.marker == "hollow")
+            self.text(x + 2 * em, y, entry.label, room=area.right() - x - 2 * em)

@@ -1,0 +1,1 @@
+"""Lessons: their scripts, their actions and their panel."""

@@ -1,0 +1,103 @@
+"""The top row of the Compare page: what to run, how far it has come, and the list of studies."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
+
+from mentalbm.analysis.study import MAX_NETWORKS
+from mentalbm.model.codes import CODES
+from mentalbm.model.settings import FIRST_HUMANLIKE, PRESETS
+
+from ...figures.naming import counted
+from ...widgets import dialogs
+from ...widgets.controls import (
+    Button,
+    Choice,
+    label,
+    menu_button,
+    menu_item,
+    named,
+    show_number,
+    spin_box,
+)
+from ...widgets.layouts import down, flowing, together
+from ...workspace import Workspace
+
+
+class StudyBar(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._studies = workspace, workspace.studies
+        studies = workspace.studies
+        self.run_button = Button("Compare", self.run_or_pause, "primary", "play")
+        self.cancel_button = Button("Cancel", studies.cancel, "", "stop", "Keeps what has finished")
+        self.progress = named(QProgressBar(), "Progress of the study")
+        self.progress.setTextVisible(False)
+        self.progress.setRange(0, 1000)
+        self._done = label(role="muted")
+        self.codes = menu_button("Codes", self._fill_codes, tip="The codes to compare")
+        self.networks = spin_box("Networks of each code", 1, MAX_NETWORKS, studies.set_networks)
+        self.list = Choice("Study on show", studies.select)
+        self.list.fit_characters(7)
+        self.more = menu_button("More", self._fill_more)
+        self._count_label = label("networks each")
+        self._when_idle = [self.codes, together(self.networks, self._count_label)]
+        self._when_running = [self.cancel_button, self.progress, self._done]
+        row = flowing(self.run_button, *self._when_idle, *self._when_running, self.list, self.more)
+        self.setLayout(down(row))
+
+    def run_or_pause(self) -> None:
+        if self._studies.running:
+            self._studies.toggle_pause()
+        else:
+            self._workspace.attempt(self._studies.run)
+
+    def _fill_codes(self, menu: QMenu) -> None:
+        chosen = set(self._studies.codes)
+        for name, code in CODES.items():
+            toggle = partial(self._workspace.attempt, self._studies.choose_codes, chosen ^ {name})
+            menu_item(menu, code.title, toggle, name in chosen)
+
+    def _fill_more(self, menu: QMenu) -> None:
+        studies, attempt = self._studies, self._workspace.attempt
+        menu_item(menu, "Run with new seeds", lambda: attempt(studies.run, None, True))
+        # The earlier dual-code model is kept only for old files and scripts.
+        for preset in (name for name in PRESETS if name != FIRST_HUMANLIKE):
+            menu_item(menu, f"Run the {preset} preset", partial(attempt, studies.run, preset))
+        menu.addSeparator()
+        menu_item(menu, "Rename this study…", self._rename, enabled=bool(studies.study))
+        menu_item(menu, "Remove this study…", self._remove, enabled=bool(studies.study))
+
+    def _rename(self) -> None:
+        name = dialogs.ask_for_text(self, "Name of this study", self._studies.selected)
+        if name is not None:
+            self._workspace.attempt(self._studies.rename, name)
+
+    def _remove(self) -> None:
+        if dialogs.ask(self, f"Remove {self._studies.selected} from the list?", ["Remove"]):
+            self._studies.remove()
+
+    def refresh(self, narrow: bool) -> None:
+        studies = self._studies
+        running = bool(studies.running)
+        for widget in self._when_idle:
+            widget.setVisible(not running)
+        for widget in self._when_running:
+            widget.setVisible(running)
+        if running:
+            self.run_button.present(*(("Go on", "play") if studies.paused else ("Pause", "pause")))
+            self.progress.setValue(round(1000 * studies.fraction))
+            study = studies.kept[studies.running]
+            total = len(study.plan.codes) * study.plan.networks
+            self._done.setText(f"{len(study.outcomes)} of {total} trained")
+        else:
+            self.run_button.present("Compare", "play")
+        self.codes.present(counted(len(studies.codes), "code"), "down")
+        show_number(self.networks, studies.networks)
+        titles = {name: f"{name}: {study.plan.describe()}" for name, study in studies.kept.items()}
+        self.list.offer(titles or {"": "No study yet"})
+        self.list.display(studies.selected)
+        self.list.setEnabled(bool(titles))
+        self.list.setVisible(not narrow or (len(titles) > 1 and not running))
+        self.more.setVisible(not (narrow and running))
+        self._count_label.setText("each" if narrow else "networks each")

@@ -1,0 +1,145 @@
+"""A figure on the screen: a card with a readout under the pointer and its own export menu."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPixmapCache, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+
+from ..drawing.panel import Hit
+from ..drawing.scene import FigureScene
+from ..export.menu import fill_export_menu
+from ..figures.spec import Figure
+from ..style.appearance import Look
+from ..widgets.controls import Button, label, named
+from ..widgets.layouts import down
+from ..workspace import Workspace
+
+_MARGIN = 0.45  # ems
+_SCREENS_KEPT = 4  # of layers' pictures; Qt's own 10 MB are too few for one page at 1920 × 1080
+
+# Qt would share large fills among threads, and then wait for cores that a study is using.
+os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
+
+
+class FigureView(QFrame):
+    def __init__(
+        self,
+        name: str,
+        workspace: Workspace,
+        look: Look,
+        on_pick: Callable[[Any], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self._on_pick = on_pick
+        named(self, name, role="card")
+        self.figure: Figure | None = None
+        self._workspace, self._look = workspace, look
+        self._pointer: QPoint | None = None
+        self._ground = ""
+        self.canvas = pg.GraphicsView(useOpenGL=False)
+        self.canvas.setAccessibleName(name)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.setAcceptDrops(False)
+        self.canvas.setCacheMode(self.canvas.CacheModeFlag.CacheNone)
+        self.canvas.viewport().installEventFilter(self)
+        self.drawing = FigureScene(self.canvas.scene())
+        self.setLayout(down(self.canvas, margin=3))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+        self.export_button = Button(f"Export: {name}", None, "corner", "export", icon_only=True)
+        self.export_button.setParent(self)
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self.export_button.setMenu(self._menu)
+        self.readout = label(role="readout")
+        self.readout.setParent(self)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+        look.changed.connect(self._redraw)
+
+    def display(self, figure: Figure | None) -> None:
+        self.figure = figure
+        if (description := figure.description if figure else "") != self.accessibleDescription():
+            self.setAccessibleDescription(description)
+        self._redraw()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, 60)
+
+    def _redraw(self) -> None:
+        theme = self._look.theme.at_density(self.devicePixelRatio())
+        if theme["surface"] != self._ground:
+            self._ground = theme["surface"]
+            self.canvas.setBackground(self._ground)
+        side = min(theme.px(1.6), 26)
+        self.export_button.setGeometry(
+            self.width() - side - theme.px(0.8), theme.px(0.75), side, side
+        )
+        self.export_button.setVisible(self.figure is not None and not self._look.projector)
+        if self.figure is None:
+            self.drawing.clear()
+        elif self.isVisible():
+            margin = _MARGIN * theme.em
+            area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
+            self.drawing.show(
+                self.figure, area, theme, button=0 if self._look.projector else side + 4
+            )
+        self._show_readout()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        screen = self.screen().size() * self.devicePixelRatio()
+        kilobytes = _SCREENS_KEPT * 4 * screen.width() * screen.height() // 1024
+        QPixmapCache.setCacheLimit(max(kilobytes, QPixmapCache.cacheLimit()))
+        self._redraw()
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        if self.figure:
+            fill_export_menu(self._menu, self.figure, self, self._workspace)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.figure:
+            self._menu.popup(event.globalPos())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The canvas only paints; what the mouse does is ours."""
+        if isinstance(event, QContextMenuEvent):
+            self.contextMenuEvent(event)
+            return True
+        if event.type() == QEvent.Type.Leave:
+            self._pointer = None
+            self._show_readout()
+        if not isinstance(event, QMouseEvent):
+            return event.type() == QEvent.Type.Wheel
+        self._pointer = event.position().toPoint()
+        hit = self._show_readout()
+        pressed = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+        clicked = pressed and event.button() == Qt.MouseButton.LeftButton
+        if clicked and self._on_pick and hit and hit.pick is not None:
+            self._workspace.attempt(self._on_pick, hit.pick)
+        return True
+
+    def _show_readout(self) -> Hit | None:
+        pointer = self._pointer if self.isVisible() else None
+        hit = None if pointer is None else self.drawing.probe(QPointF(pointer))
+        shapes = Qt.CursorShape
+        pickable = self._on_pick and hit and hit.pick is not None
+        shape = shapes.PointingHandCursor if pickable else shapes.ArrowCursor
+        if shape != self.canvas.viewport().cursor().shape():
+            self.canvas.viewport().setCursor(shape)
+        if pointer is not None and hit and hit.readout:
+            self.readout.setText(hit.readout)
+            self.readout.adjustSize()
+            size = self.readout.size()
+            above = pointer.y() - size.height() - 6
+            x = max(min(pointer.x() + 16, self.width() - size.width() - 4), 0)
+            self.readout.move(x, above if above > 0 else pointer.y() + 26)
+        self.readout.setVisible(bool(hit and hit.readout))
+        return hit

@@ -1,0 +1,207 @@
+"""The Lab page: experiments on the model itself, each a question and one button."""
+
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QStackedWidget, QWidget
+
+from mentalbm.lab.registry import experiments
+
+from ...style.appearance import Look
+from ...widgets.controls import Button, Choice, Tabs, frame, label, menu_button, menu_item, named
+from ...widgets.focus import keeping_focus
+from ...widgets.layouts import across, down, flowing, holding
+from ...widgets.messages import Banner
+from ...workspace import Workspace
+from ..base import Page
+from .options import OptionsCard
+from .result import ResultView
+
+_LIST_FROM = 76  # ems of width; in less, a drop-down list stands in for the list of experiments
+
+
+class LabPage(Page):
+    topics = ("lab", "settings")
+    key_help = (
+        ("↑ ↓", "Another experiment"),
+        ("Space", "Run it"),
+        ("X", "Cancel the run"),
+        ("← →", "Another figure, the table or the method"),
+        ("O", "Show or hide its options"),
+        ("W", "Watch one of its models settle"),
+    )
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        lab = workspace.lab
+        titles = {name: each.title for name, each in experiments().items()}
+        self.list = Tabs(self, titles, lab.select, "nav")
+        for button, each in zip(self.list.buttons(), experiments().values(), strict=True):
+            named(button, each.title, each.question)
+        self._list_card = frame("card")
+        self._list_card.setLayout(down(*self.list.buttons(), None, margin=6, gap=1))
+        self.choice = Choice("Experiment", lab.select, titles)
+        self.question = label(role="heading", wrap=True)
+        self.run_button = Button("Run", self._run_or_cancel, "primary", "play")
+        self.options_button = Button("Options", self.refresh, "quiet", "down")
+        self.options_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.options_button.setCheckable(True)
+        tip = "Train one network of a model, and open it on the Settle page"
+        self.watch = menu_button("Watch it settle", self._fill_watch, "quiet", tip)
+        self.progress = named(QProgressBar(), "Progress of the experiment")
+        self.progress.setTextVisible(False)
+        self.progress.setRange(0, 1000)
+        self._done = label(role="muted")
+        self._cards: dict[str, OptionsCard] = {}
+        self._options = down()
+        self.banner = Banner()
+
+        self.heading, self.method = label(role="heading", wrap=True), label(wrap=True)
+        self.plan = label(role="muted", wrap=True)
+        self.method.setProperty("large", True)
+        for line in (self.heading, self.method, self.plan):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._intro = frame("card")
+        words = down(None, self.heading, self.method, self.plan, None, None, gap=14)
+        self._intro.setLayout(across(None, (words, 8), None, margin=12))
+        chart, table = self.view("The experiment's figure"), self.view("The experiment's table")
+        self.result = ResultView(workspace, look, chart, table)
+        self._states = QStackedWidget()
+        self._states.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._states.addWidget(self._intro)
+        self._states.addWidget(self.result)
+
+        controls = (self.choice, self.run_button, self.options_button, self.watch)
+        bar = flowing(*controls, self.progress, self._done)
+        main = down(self.question, bar, self._options, self.banner, (self._states, 1), gap=6)
+        self.setLayout(across(self._list_card, (holding(main), 1), gap=10))
+        self.keys = {
+            Qt.Key.Key_Space: self._run_or_cancel,
+            Qt.Key.Key_X: self._cancel,
+            Qt.Key.Key_Up: lambda: self._step_experiment(-1),
+            Qt.Key.Key_Down: lambda: self._step_experiment(1),
+            Qt.Key.Key_Left: lambda: self._step_view(-1),
+            Qt.Key.Key_Right: lambda: self._step_view(1),
+            Qt.Key.Key_O: self.options_button.click,
+            Qt.Key.Key_W: lambda: self.watch.showMenu() if self.watch.isVisible() else None,
+        }
+        workspace.changed.connect(self._follow_progress)
+        look.changed.connect(self._fit_list)
+
+    def first_control(self) -> QWidget:
+        return self.run_button
+
+    @property
+    def options(self) -> OptionsCard:
+        """The selected experiment's."""
+        name = self.workspace.lab.selected
+        if name not in self._cards:
+            self._cards[name] = OptionsCard(self.workspace, name)
+            self._options.addWidget(self._cards[name])
+            # Made late, so its controls would otherwise come last for the Tab key.
+            for before, after in pairwise([self.watch, *self._cards[name].stops]):
+                QWidget.setTabOrder(before, after)
+        return self._cards[name]
+
+    def _run_or_cancel(self) -> None:
+        lab = self.workspace.lab
+        if lab.selected in lab.queue:
+            lab.cancel(lab.selected)
+        else:
+            self.workspace.attempt(lab.run)
+
+    def _cancel(self) -> None:
+        self.workspace.lab.cancel(self.workspace.lab.selected)
+        self.workspace.lab.stop_watching()
+
+    def _step_experiment(self, by: int) -> None:
+        lab, names = self.workspace.lab, list(experiments())
+        lab.select(names[(names.index(lab.selected) + by) % len(names)])
+        self.run_button.setFocus()
+
+    def _step_view(self, by: int) -> None:
+        if self.result.isVisible():
+            views = self.result.views()
+            self.workspace.lab.show(views[(views.index(self.result.view) + by) % len(views)])
+
+    def _fill_watch(self, menu: QMenu) -> None:
+        lab = self.workspace.lab
+        for name, model in lab.models().items():
+            menu_item(menu, model.title, partial(self.workspace.attempt, lab.watch, name))
+
+    def refresh(self) -> None:
+        with keeping_focus(self, self.first_control):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        lab = self.workspace.lab
+        self._fit_list()
+        self.list.display(lab.selected)
+        self.choice.display(lab.selected)
+        self.question.setText(lab.experiment.question)
+        busy, done = lab.selected in lab.queue, lab.selected in lab.results
+        self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
+        self.progress.setVisible(busy)
+        self._done.setVisible(busy)
+        self._follow_progress("lab progress")
+        self.watch.setVisible(bool(lab.models()))
+        shown = self.options if self.options_button.isChecked() else None
+        for card in self._cards.values():
+            card.setVisible(card is shown)
+        if shown:
+            shown.refresh()
+        self._refresh_banner()
+        self._states.setCurrentWidget(self.result if done else self._intro)
+        if done:
+            self.result.refresh()
+            return
+        self.heading.setText("Running…" if busy else "How it finds out")
+        self.method.setText(lab.experiment.method)
+        if busy:
+            self.plan.setText("You can use the other pages meanwhile.")
+        elif lab.obstacle():
+            self.plan.setText("")
+        else:
+            self.plan.setText(f"Make a prediction, then press Run.\n{lab.setup().describe()}")
+
+    def _refresh_banner(self) -> None:
+        lab = self.workspace.lab
+        name, again = lab.selected, partial(self.workspace.attempt, lab.run)
+        if lab.watching:
+            text = f"Training one network for the Settle page: {lab.watching}…"
+            self.banner.say(text, "info", "Stop", lab.stop_watching)
+        elif name in lab.queue:
+            self.banner.say("The last result stays until this run ends." * (name in lab.results))
+        elif obstacle := lab.obstacle():
+            self.banner.say(f"It cannot run like this. {obstacle}", "problem")
+        elif name in lab.failures:
+            self.banner.say(f"The run failed. {lab.failures[name]}", "problem", "Try again", again)
+        elif lab.outdated():
+            changes = ", ".join(lab.results[name].setup.differences(lab.setup()))
+            self.banner.say(
+                f"Outdated: {changes or 'its options have changed'}.", "warning", "Run again", again
+            )
+        else:
+            self.banner.say("")
+
+    def _follow_progress(self, topic: str) -> None:
+        lab = self.workspace.lab
+        if topic == "lab progress" and lab.running:
+            own = lab.running == lab.selected
+            self.progress.setValue(round(1000 * lab.fraction * own))
+            waiting = f"waiting for “{experiments()[lab.running].title}”"
+            done = f"{lab.fraction:.0%}" if lab.fraction < 0.995 else "summing up"
+            self._done.setText(done if own else waiting)
+
+    def _fit_list(self) -> None:
+        listed = self.width() >= self.look.theme.px(_LIST_FROM) and not self.look.projector
+        self._list_card.setVisible(listed)
+        self.choice.setVisible(not listed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_list()
+
+
+PAGE = LabPage

@@ -1,0 +1,202 @@
+"""The People page: tables of people's times beside the networks, importing, and the timed test."""
+
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from mentalbm.analysis.statistics import PREDICTORS
+from mentalbm.human.table import HumanTable
+
+from ...figures.naming import code_title
+from ...figures.people import ARRANGEMENTS
+from ...style.appearance import Look
+from ...widgets import dialogs
+from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
+from ...widgets.layouts import across, down, flowing, holding, together
+from ...widgets.messages import Banner
+from ...workspace import Workspace
+from ...workspace.people import VIEWS
+from ..base import Page
+from .effects_table import EffectsTable
+from .import_preview import ImportPreview
+from .timed_test_card import TimedTestCard
+
+_KINDS = "Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"
+_DROP = "You can also drop files or a folder on the window"
+
+
+class PeoplePage(Page):
+    topics = ("people", "import", "training", "studies", "settings", "code")
+    key_help = (
+        ("← →", "The data, or the test"),
+        ("↑ ↓", "Another table"),
+        ("I", "Import files"),
+        ("O", "Side by side, on one plot, or alone"),
+        ("T", "Leave out ties, or not"),
+    )
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self._people = people = workspace.people
+        titles = VIEWS | {"import": "Preview"}
+        self.tabs = Tabs(self, titles, people.show_view)
+        tip = f"CSV, TSV or xlsx. {_DROP}."
+        self.files_button = Button("Import files…", self._import_files, tip=tip)
+        folder = Button("Folder…", self._import_folder, tip=f"Import a folder. {_DROP}.")
+        folder.setAccessibleName("Import a folder…")
+        self.banner = Banner()
+        self.figure = self.view("People and networks")
+        self.test = TimedTestCard(workspace, look, self.view("Your own times"), self._runs_folder)
+        self.preview = ImportPreview(workspace, look, self.view("The times in the files"))
+        self._views_by_name = {"data": self._build_data(), "test": self.test}
+        self._views_by_name["import"] = self.preview
+        self.views = QStackedWidget()
+        for widget in self._views_by_name.values():
+            self.views.addWidget(widget)
+        top = flowing(*self.tabs.buttons(), None, together(self.files_button, folder), gap=2)
+        self.setLayout(down(top, self.banner, (self.views, 1), gap=5))
+        self.keys = {
+            Qt.Key.Key_Left: lambda: self._step_view(-1),
+            Qt.Key.Key_Right: lambda: self._step_view(1),
+            Qt.Key.Key_Up: lambda: self._step_table(-1),
+            Qt.Key.Key_Down: lambda: self._step_table(1),
+            Qt.Key.Key_I: self._import_files,
+            Qt.Key.Key_O: self._step_arrangement,
+            Qt.Key.Key_T: lambda: people.show(leave_out_ties=not people.options.leave_out_ties),
+        }
+
+    def _build_data(self) -> QWidget:
+        people = self._people
+        self.table = Choice("Table of people", people.choose)
+        self.table.fit_characters(10)
+        self.more = menu_button("This table", self._fill_more)
+        self.arrangement = Choice(
+            "Arrangement", lambda name: people.show(arrangement=name), ARRANGEMENTS
+        )
+        self.predictor = Choice(
+            "Measure of size", lambda name: people.show(predictor=name), PREDICTORS.keys()
+        )
+        self.ties = check_box("Leave out ties", lambda on: people.show(leave_out_ties=on))
+        size = together(label("Size"), self.predictor)
+        options = flowing(self.arrangement, size, self.ties, None)
+        self.numbers = EffectsTable()
+        top = across((self.table, 1), self.more)
+        return holding(down(top, (self.figure, 1), self.numbers, options, gap=5))
+
+    def first_control(self) -> QWidget:
+        if self._people.view == "import":
+            return self.preview.first_control()
+        return self.test.start_button if self._people.view == "test" else self.files_button
+
+    def _runs_folder(self) -> Path:
+        """Beside the window's preferences, so that a window with a temporary home leaves none."""
+        return Path(cast(QSettings, self.window().findChild(QSettings)).fileName()).parent / "runs"
+
+    def _step_view(self, by: int) -> None:
+        people = self._people
+        views = [view for view in VIEWS if view != "import" or people.importing.open]
+        people.show_view(views[(views.index(people.view) + by) % len(views)])
+
+    def _step_table(self, by: int) -> None:
+        people, tables = self._people, self._people.tables()
+        if people.view == "data":
+            people.choose(tables[(tables.index(people.table) + by) % len(tables)].name)
+
+    def _step_arrangement(self) -> None:
+        names = list(ARRANGEMENTS)
+        index = names.index(self._people.options.arrangement) + 1
+        self._people.show(arrangement=names[index % len(names)])
+
+    def _import_files(self, into: str | None = None) -> None:
+        paths = dialogs.ask_for_files(self, "Import reaction times", _KINDS)
+        self.workspace.attempt(self._people.import_files, paths or [], into)
+
+    def _import_folder(self, into: str | None = None) -> None:
+        if folder := dialogs.ask_for_folder(self, "Import a folder of reaction times"):
+            self.workspace.attempt(self._people.import_files, [folder], into)
+
+    def _fill_more(self, menu: QMenu) -> None:
+        table = self._people.table
+        own, pool = table in self._people.own, table.name in self._people.importing.pools
+        for text, command, enabled in (
+            ("Add files to it…", partial(self._import_files, table.name), pool),
+            ("Add a folder to it…", partial(self._import_folder, table.name), pool),
+            ("Save its means as CSV…", self._save_means, True),
+            ("Rename…", self._rename, own),
+            ("Remove…", self._remove, own),
+        ):
+            menu_item(menu, text, command, enabled=enabled)
+
+    def _save_means(self) -> None:
+        if path := dialogs.ask_where_to_save(self, "means.csv", "CSV"):
+            self.workspace.attempt(self._people.save_means, path)
+
+    def _rename(self) -> None:
+        name = dialogs.ask_for_text(self, "Name of this table", self._people.table.title)
+        if name is not None:
+            self.workspace.attempt(self._people.rename, name)
+
+    def _remove(self) -> None:
+        question = f"Remove {self._people.table.title} from the list? Its files stay on the disk."
+        if dialogs.ask(self, question, ["Remove"]):
+            self.workspace.attempt(self._people.remove)
+
+    def _listed(self, table: HumanTable) -> str:
+        source = "yours" if table in self._people.own else "built in"
+        return f"{table.title}: {table.operation}, {source}"
+
+    def refresh(self) -> None:
+        people, options = self._people, self._people.options
+        self.tabs.buttons()[-1].setVisible(people.importing.open)
+        self.tabs.display(people.view)
+        widget, focus = self._views_by_name[people.view], self.window().focusWidget()
+        strands_focus = widget is not self.views.currentWidget() and (
+            self.views.isAncestorOf(focus) or people.view == "import"
+        )
+        self.views.setCurrentWidget(widget)
+        self._refresh_banner()
+        self.preview.refresh()
+        if people.view == "test":
+            self.test.refresh()
+        elif people.view == "data":
+            self.table.offer({table.name: self._listed(table) for table in people.tables()})
+            self.table.display(people.table.name)
+            self.arrangement.display(options.arrangement)
+            self.predictor.display(options.predictor)
+            self.ties.setChecked(options.leave_out_ties)
+            if (shown := people.shown.get("data")) and shown.figure is not self.figure.figure:
+                self.figure.display(shown.figure)
+                self.numbers.display(shown.numbers)
+        if strands_focus:
+            self.first_control().setFocus()
+
+    def _refresh_banner(self) -> None:
+        w, people = self.workspace, self._people
+        wanted = {"data": people.options.arrangement != "alone", "test": people.test.result}
+        source, train = people.networks_from, partial(w.attempt, people.train_network)
+        network = f"{code_title(w.code).lower()} network"
+        if not wanted.get(people.view):
+            self.banner.say("")
+        elif source == "study":
+            text = f"Outdated: the settings have changed since {w.studies.selected} ran."
+            stale = w.studies.outdated and w.settings.operation == people.operation
+            self.banner.say(text * stale, "warning", "Run again", partial(w.attempt, w.studies.run))
+        elif w.training.running and w.settings.operation == people.operation:
+            self.banner.say(f"Training the {network}…")
+        elif source is None:
+            text = f"No {network} has learnt {people.operation} yet."
+            if w.settings.operation != people.operation:
+                text += f" Training one changes the settings to {people.operation}."
+            self.banner.say(text, "info", "Train one", train)
+        elif w.training.outdated():
+            self.warn_if_outdated(self.banner, train)
+        elif not w.training.history.finished:
+            self.banner.say(f"The {network} is only part trained.", "info", "Finish it", train)
+        else:
+            self.banner.say("")
+
+
+PAGE = PeoplePage

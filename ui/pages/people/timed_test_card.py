@@ -1,0 +1,147 @@
+"""Around the timed test: how to start it, and what came of it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from mentalbm.human.reading.preview import describe_counts
+from mentalbm.human.reading.records import PRACTICE
+from mentalbm.human.timed_test import forms
+from mentalbm.human.timed_test.run import LONGEST_NICKNAME
+
+from ...style.appearance import Look
+from ...widgets import dialogs
+from ...widgets.controls import Button, Choice, Field, frame, label
+from ...widgets.layouts import across, down, flowing, holding, scrolling, together
+from ...widgets.messages import Banner
+from ...workspace import Workspace
+from ...workspace.timed_test import Result
+from ..figure_view import FigureView
+from .effects_table import EffectsTable
+from .timed_test_window import TimedTestWindow
+
+_STEPS = (
+    "You judge sums such as 1 + 2 = 3 true or false, on two keys, after a short practice.",
+    "You see your own times beside a network's, and which kinds of sum took you longest.",
+    "You save a copy of your results to hand in, and the instructor pools the class's files.",
+)
+
+
+class TimedTestCard(QWidget):
+    def __init__(
+        self, workspace: Workspace, look: Look, figure: FigureView, folder: Callable[[], Path]
+    ) -> None:
+        super().__init__()
+        self._workspace, self._look, self._folder = workspace, look, folder
+        self._test, self._figure = workspace.people.test, figure
+        self.nickname = Field("Nickname", 11, "Goes into your file. It need not be your name.")
+        self.nickname.setMaxLength(LONGEST_NICKNAME)
+        self.nickname.setPlaceholderText("anonymous")
+        self.nickname.setAcceptDrops(False)
+        self.nickname.returnPressed.connect(self.start)
+        titles = {f: f"{title}, {forms.minutes(f):.0f} min" for f, title in forms.FORMS.items()}
+        self.form = Choice("Form of the test", lambda _: None, titles)
+        self.start_button = Button("Start", self.start, "primary", "play")
+        nickname = together(label("Nickname"), self.nickname)
+
+        self.findings = label(wrap=True)
+        self.counts = label(role="small", wrap=True)
+        self.trouble = Banner()
+        # A field, since a long path cannot wrap, and so that it can be copied.
+        self.place = Field("Where your results are saved", 22)
+        self.place.setReadOnly(True)
+        self._saved_in = label()
+        self.copy_button = Button("Save a copy to hand in…", self._save_copy, icon="export")
+        self._show = Button("Open the folder", self._open_folder)
+        self.states = QStackedWidget()
+        self.states.addWidget(self._introduction())
+        self.numbers = EffectsTable()
+        result = down(self.findings, (figure, 1), self.numbers, self.counts, gap=5)
+        self.states.addWidget(holding(result))
+        self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        footer = flowing(together(self._saved_in, self.place), self._show, self.copy_button)
+        self.setLayout(
+            down(
+                flowing(nickname, self.form, self.start_button, None),
+                self.trouble,
+                (self.states, 1),
+                footer,
+                gap=5,
+            )
+        )
+
+    def _introduction(self) -> QWidget:
+        lines = down(label("How long do your own sums take?", "heading", wrap=True), gap=12)
+        for number, step in enumerate(_STEPS, start=1):
+            mark, text = label(f"{number}", "strong"), label(step, wrap=True)
+            for each in (mark, text):
+                each.setProperty("large", True)
+                each.setAlignment(Qt.AlignmentFlag.AlignTop)
+            lines.addLayout(across(mark, (text, 1), gap=12))
+        privacy = (
+            "Everybody gets the same equations in the same order. Each answer is saved at once, "
+            "under your nickname and a random id. Nothing leaves this computer."
+        )
+        lines.addWidget(label(privacy, "muted", wrap=True))
+        card = frame("card")
+        self._lines = holding(lines)
+        middle = down(None, across(None, (self._lines, 100), None), None, margin=18)
+        card.setLayout(down(scrolling(middle, "About the test"), margin=2))
+        return card
+
+    def start(self) -> None:
+        self._workspace.attempt(self._start)
+
+    def _start(self) -> None:
+        run = self._test.begin(self._folder(), self.nickname.text(), self.form.value)
+        window = TimedTestWindow(self.window(), run, self._test.pace, self._look.theme)
+        window.finished.connect(self._finish)
+        window.show()
+        window.activateWindow()
+
+    def _finish(self) -> None:
+        self._test.end()
+        self.refresh()
+        self.window().activateWindow()
+        (self.copy_button if self._test.result else self.start_button).setFocus()
+
+    def _save_copy(self) -> None:
+        result = self._test.result
+        if result and (path := dialogs.ask_where_to_save(self, result.run.path.name, "CSV")):
+            self._workspace.attempt(self._test.save_copy, path)
+
+    def _open_folder(self) -> None:
+        folder = self._folder()
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+            self._workspace.complain(f"The folder could not be opened. It is {folder}")
+
+    def refresh(self) -> None:
+        result = self._test.result
+        self._lines.setMaximumWidth(self._look.theme.px(44))
+        self.states.setCurrentIndex(int(result is not None))
+        self.copy_button.setVisible(result is not None)
+        self._show.setVisible(self._folder().is_dir())
+        self._saved_in.setText("Saved as" if result else "Saves in")
+        self.place.display(str(result.run.path if result else self._folder()))
+        self.start_button.present("Start again" if result else "Start", "play")
+        failure = result and result.run.save_error
+        self.trouble.say(
+            f"{failure} Save a copy, so that nothing is lost." if failure else "", "problem"
+        )
+        if result:
+            self.findings.setText(f"{result.effects.size_sentence} {result.effects.tie_sentence}")
+            self.counts.setText(_counts(result))
+            shown = self._workspace.people.shown.get("test")
+            self._figure.display(shown.figure if shown else None)
+            self.numbers.display(shown.numbers if shown else ())
+
+
+def _counts(result: Result) -> str:
+    trials, total = [t for t in result.run.trials if not t.practice], len(result.run.items)
+    early = f"Stopped after {len(trials)} of {total}. " * (len(trials) < total)
+    right = f"{sum(each.correct for each in trials)} of {len(trials)} right. " * bool(trials)
+    left_out = {why: n for why, n in result.effects.left_out.items() if why != PRACTICE}
+    return f"{early}{right}" + f"Left out: {describe_counts(left_out)}." * bool(left_out)

@@ -1,0 +1,29 @@
+"""The slider that goes back through the live network's checkpoints."""
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ..widgets.controls import label, show_number, slider
+from ..widgets.layouts import across
+from ..workspace import Workspace
+
+
+class Rewind(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._training = workspace.training
+        self.slider = slider("Rewind training", self._moved, "See the network at an earlier epoch")
+        self._epoch = label()
+        self.setLayout(across(label("Rewind"), (self.slider, 1), self._epoch))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def _moved(self, index: int) -> None:
+        checkpoints = self._training.history.checkpoints
+        self._training.rewind(checkpoints[min(index, len(checkpoints) - 1)].epoch)
+
+    def refresh(self) -> None:
+        epochs = [each.epoch for each in self._training.history.checkpoints]
+        shown = self._training.network.epoch
+        show_number(self.slider, epochs.index(shown), len(epochs) - 1)
+        self.slider.setEnabled(len(epochs) > 1)
+        self._epoch.setMinimumWidth(self._epoch.fontMetrics().horizontalAdvance("epoch 0000"))
+        self._epoch.setText(f"epoch {shown}")

@@ -1,0 +1,142 @@
+"""Plays a trajectory back: play, pause, step, scrub, and a timeline that marks its moments."""
+
+import math
+from collections.abc import Sequence
+from time import monotonic
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+
+from ...drawing.painter import CENTRE, Ink, pen, text_width
+from ...style.appearance import Look
+from ...widgets.controls import Button, named, show_number
+from ...widgets.layouts import across
+
+FRAME_MS = 15  # a little over 60 a second, since the start of each half-step takes longer
+
+
+class Timeline(QSlider):
+    def __init__(self, look: Look) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        named(self, "Timeline", "Drag through the settling, half a step at a time")
+        self._look = look
+        self.marks: Sequence[tuple[int, str]] = ()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._look.theme.px(12), self._look.theme.px(2.7))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.sizeHint().height())
+
+    def _x(self, frame: float) -> float:
+        inset = 0.6 * self._look.theme.em
+        return inset + frame / max(self.maximum(), 1) * (self.width() - 2 * inset)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        share = (event.position().x() - self._x(0)) / (self._x(self.maximum() or 1) - self._x(0))
+        self.setValue(round(share * self.maximum()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self._look.theme
+        em, y, now = theme.em, 0.8 * theme.em, self._x(self.value())
+        with QPainter(self) as painter:
+            ink = Ink(painter, theme)
+            ink.line(self._x(0), y, self._x(self.maximum() or 1), y, pen(theme, "outline", 3))
+            ink.line(self._x(0), y, now, y, pen(theme, "accent", 4))
+            free = float(self.width())  # labels are placed from the right, and never overlap
+            for frame, text in sorted(self.marks, reverse=True):
+                x, half = self._x(frame), text_width(theme, text) / 2
+                ink.line(x, y - 0.45 * em, x, y + 0.6 * em, pen(theme, "text", 1.6))
+                middle = min(max(x, half), free - half)
+                if middle >= half:
+                    ink.text(middle, y + 1.25 * em, text, CENTRE)
+                free = middle - half - 0.6 * em
+            edge = pen(theme, "text" if self.hasFocus() else "accent", 2)
+            ink.use("accent" if self.hasFocus() else "surface", edge)
+            painter.drawEllipse(round(now - em / 2), round(y - em / 2), round(em), round(em))
+
+
+class Player(QWidget):
+    """`position` is in frames, and lies between two of them while it plays."""
+
+    moved = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.position, self.frames_a_second = 0.0, 4.0
+        self._last_tick = 0.0
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self.timeline = Timeline(look)
+        self.timeline.valueChanged.connect(self.seek)
+        self.play_button = Button(
+            "Play", self.toggle, "primary", "play", "Play or pause (Space)", True
+        )
+        buttons = [
+            Button("To the start", lambda: self.seek(0), "", "start", icon_only=True),
+            Button("Half a step back", lambda: self.step(-1), "", "back", icon_only=True),
+            self.play_button,
+            Button("Half a step on", lambda: self.step(1), "", "forward", icon_only=True),
+        ]
+        self.setLayout(across(*buttons, (self.timeline, 1), gap=5))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def last_frame(self) -> int:
+        return self.timeline.maximum()
+
+    def load(self, last_frame: int, marks: Sequence[tuple[int, str]]) -> None:
+        """Show the end of a new trajectory, or go on from the same place if playing."""
+        self.timeline.marks = marks
+        self.position = min(self.position, last_frame) if self.playing else last_frame
+        show_number(self.timeline, math.floor(self.position), last_frame)
+        self.timeline.update()
+
+    def play_from_start(self) -> None:
+        self.seek(0)
+        self.toggle()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.seek(math.ceil(self.position))
+            return
+        if self.position >= self.last_frame:
+            self._move_to(0)
+        self._last_tick = monotonic()
+        self._timer.start()
+        self.play_button.present("Pause", "pause")
+
+    def step(self, by: int) -> None:
+        self.seek(round(self.position) + by)
+
+    def seek(self, frame: int) -> None:
+        self._timer.stop()
+        self.play_button.present("Play", "play")
+        self._move_to(min(max(frame, 0), self.last_frame))
+
+    def _tick(self) -> None:
+        now = monotonic()
+        position = self.position + min(now - self._last_tick, 0.2) * self.frames_a_second
+        self._last_tick = now
+        if position >= self.last_frame:
+            self.seek(self.last_frame)
+        else:
+            self._move_to(position)
+
+    def _move_to(self, position: float) -> None:
+        self.position = position
+        show_number(self.timeline, math.floor(position))
+        self.moved.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.playing and not event.spontaneous():
+            self.seek(self.last_frame)

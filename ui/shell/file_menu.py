@@ -1,0 +1,108 @@
+"""Open, save, recent files and recovery: the questions around `workspace.document`."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QMenu
+
+from mentalbm.storage import SUFFIX
+
+from ..widgets import dialogs
+from ..widgets.controls import menu_item
+
+if TYPE_CHECKING:
+    from .window import Window
+
+_KIND = "MentalBM work"
+_RECENT = 8
+
+
+class FileMenu:
+    def __init__(self, window: "Window", preferences: QSettings) -> None:
+        self._window, self._preferences = window, preferences
+        self._workspace, self._document = window.workspace, window.workspace.document
+        window.workspace.changed.connect(self._observe)
+        self._observe("document")
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(text) for text in cast(list[str], self._preferences.value("recent", [], list))]
+
+    def fill(self, menu: QMenu) -> None:
+        commands = self._window.commands
+        menu.addActions([commands[name] for name in ("new", "open", "save", "save_as")])
+        menu.addSeparator()
+        for path in self.recent:
+            menu_item(menu, f"{path.name}  ({path.parent.name})", partial(self.open, path))
+        menu.addSeparator()
+        menu.addAction(commands["quit"])
+
+    def once_safe(self, then: Callable[[], object]) -> None:
+        """Go on only when the work is saved, or the user has let it go."""
+        if not self._document.unsaved:
+            then()
+            return
+        answer = dialogs.ask(self._window, "Save your work first?", ["Save", "Don't save"])
+        if answer == "Save":
+            self.save(then)
+        elif answer:
+            then()
+
+    def new(self) -> None:
+        self.once_safe(self._document.new)
+
+    def open(self, path: Path | None = None) -> None:
+        path = path or dialogs.ask_for_file(self._window, "Open", f"{_KIND} (*{SUFFIX})")
+        if path:
+            self.once_safe(partial(self._document.open, path.absolute()))
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self._document.path:
+            self._document.save(self._document.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        name = self._document.path.name if self._document.path else f"my-work{SUFFIX}"
+        if path := dialogs.ask_where_to_save(self._window, name, _KIND):
+            self._document.save(path, then)
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Files that were dropped on the window, or that the app was started with."""
+        w, ending = self._workspace, paths[0].suffix.lower()
+        if ending in (".md", ".markdown"):
+            w.attempt(w.lessons.open_file, paths[0])
+        elif ending != SUFFIX:
+            w.attempt(w.people.import_files, paths)
+        elif len(paths) > 1:
+            w.complain(f"Open one {SUFFIX} file at a time.")
+        else:
+            self.open(paths[0])
+
+    def offer_recovery(self) -> None:
+        for copy in self._document.abandoned():
+            when = datetime.fromtimestamp(copy.stat().st_mtime).strftime("%d %B, %H:%M")
+            question = f"MentalBM did not close properly. Recover the unsaved work of {when}?"
+            answer = dialogs.ask(self._window, question, ["Recover", "Discard"])
+            if answer != "Discard":  # after Cancel it is offered again at the next start
+                if answer:
+                    self._document.recover(copy)
+                return
+            with suppress(OSError):
+                copy.unlink()
+
+    def _observe(self, topic: str) -> None:
+        if topic not in ("file", "document"):
+            return
+        path = self._document.path
+        name = path.name.replace("[*]", "[*][*]") if path else "Untitled"  # Qt's own mark
+        self._window.setWindowTitle(f"{name}[*] – MentalBM")
+        self._window.setWindowModified(self._document.unsaved)
+        if path and topic == "file":
+            recent = dict.fromkeys(map(str, [path, *self.recent]))
+            self._preferences.setValue("recent", list(recent)[:_RECENT])

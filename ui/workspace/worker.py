@@ -1,0 +1,213 @@
+"""The one way to run long work: a generator on a thread, with pause, cancel, progress and errors.
+
+The thread only stores the generator's latest report. A timer on the window's thread collects it,
+because a signal for every epoch would flood the event loop.
+"""
+
+import gc
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from threading import Event, Thread
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from mentalbm.errors import InputError
+from mentalbm.jobs.steps import Progress
+
+T = TypeVar("T")
+POLL_MS = 30
+_PAUSED_POLL_MS = 1000
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Yield this to rest for a while. Cancelling cuts the rest short."""
+
+    seconds: float
+
+
+class Job:
+    """One running generator. It yields reports, `Wait`, or None where it may be interrupted."""
+
+    def __init__(
+        self,
+        steps: Iterator[Any],
+        on_report: Callable[[Any], None],
+        on_end: Callable[[Exception | None], None],
+        allowed: Event,
+        on_wake: Callable[[], None],
+    ) -> None:
+        self.on_report, self.on_end = on_report, on_end
+        self.latest: Any = None
+        self.delivered: Any = None
+        self.error: Exception | None = None
+        self._cancelled, self._unpaused, self._allowed = Event(), Event(), allowed
+        self._on_wake = on_wake
+        self._unpaused.set()
+        self.thread = Thread(target=self._run, args=[steps], name="mentalbm-worker", daemon=True)
+
+    def _run(self, steps: Iterator[Any]) -> None:
+        try:
+            while self._may_go_on():
+                report = next(steps)
+                if isinstance(report, Wait):
+                    self._cancelled.wait(report.seconds)
+                elif report is not None:
+                    self.latest = report
+        except StopIteration as end:
+            if end.value is not None:
+                self.latest = Progress(1.0, end.value)
+        except Exception as error:
+            self.error = error
+        finally:
+            if isinstance(steps, Generator):
+                steps.close()
+
+    def _may_go_on(self) -> bool:
+        """Rests while paused or held."""
+        while self._unpaused.wait() and not self._allowed.is_set():
+            if self._cancelled.wait(0.05):
+                break
+        return not self.cancelled
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    @property
+    def paused(self) -> bool:
+        return not self._unpaused.is_set()
+
+    def set_paused(self, paused: bool) -> None:
+        if paused and not self.cancelled:
+            self._unpaused.clear()
+        else:
+            self._unpaused.set()
+            self._on_wake()
+
+    def cancel(self) -> None:
+        """Stop soon, and from now on deliver nothing, not even the end."""
+        self._cancelled.set()
+        self.set_paused(False)
+
+
+class Worker(QObject):
+    """Owns every job. Callbacks run on the window's thread."""
+
+    refused = Signal(str)  # a job failed for a reason that its message explains
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: list[Job] = []
+        self._computing: dict[object, Callable[[], None] | None] = {}
+        self._allowed = Event()
+        self._allowed.set()
+        self._timer = QTimer(self, interval=POLL_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    def start(
+        self,
+        steps: Iterator[T | Wait | None],
+        on_report: Callable[[T], None],
+        on_end: Callable[[Exception | None], None] = lambda error: None,
+    ) -> Job:
+        """`on_report` may skip reports, but never the last. `on_end` gets the error, if any."""
+        # A collection on a worker thread could destroy Qt objects there, so `_poll` collects.
+        gc.disable()
+        job = Job(steps, on_report, on_end, self._allowed, self._wake)
+        self._jobs.append(job)
+        job.thread.start()
+        self._wake()
+        return job
+
+    def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], None]) -> None:
+        """Run one function. Requests with the same key take turns, and only the newest waits."""
+
+        def at_once() -> Generator[None, None, T]:
+            yield from ()
+            return work()
+
+        self.compute_in_steps(key, at_once(), on_result)
+
+    def compute_in_steps(
+        self, key: object, work: Generator[None, None, T], on_result: Callable[[T], None]
+    ) -> None:
+        """As `compute`, but wherever the work yields, it gives way to a newer request."""
+        if key in self._computing:
+            self._computing[key] = lambda: self.compute_in_steps(key, work, on_result)
+            return
+
+        def steps() -> Iterator[tuple[T] | None]:
+            try:
+                while True:
+                    yield next(work)
+                    if self._computing[key]:
+                        return
+            except StopIteration as end:
+                yield (end.value,)
+
+        def take_turn(error: Exception | None) -> None:
+            if waiting := self._computing.pop(key):
+                waiting()
+
+        self._computing[key] = None
+        self.start(steps(), lambda boxed: on_result(boxed[0]), take_turn)
+
+    def hold_all(self, held: bool) -> None:
+        """Rest every job, or let them go on."""
+        if held:
+            self._allowed.clear()
+        else:
+            self._allowed.set()
+
+    def shut_down(self) -> None:
+        """Cancel every job and wait for its thread."""
+        for job in self._jobs:
+            job.cancel()
+        for job in self._jobs:
+            job.thread.join()
+        self._jobs.clear()
+        self._computing.clear()
+        self._poll()
+
+    def _wake(self) -> None:
+        if self._jobs and not (self._timer.isActive() and self._timer.interval() == POLL_MS):
+            self._timer.start(POLL_MS)
+
+    def _poll(self) -> None:
+        for job in list(self._jobs):
+            if job in self._jobs:  # a callback may have run a dialog, and so this method
+                self._deliver(job)
+        if not self._jobs:
+            self._timer.stop()
+            gc.enable()
+            # Python is slow to look at old objects, and by then closed figures have piled up.
+            if gc.get_count()[2] > 1:
+                gc.collect()
+            return
+        if all(job.paused for job in self._jobs):
+            self._timer.start(_PAUSED_POLL_MS)
+        if gc.get_count()[0] > gc.get_threshold()[0]:
+            gc.collect(1 if gc.get_count()[1] > gc.get_threshold()[1] else 0)
+
+    def _deliver(self, job: Job) -> None:
+        ended = not job.thread.is_alive()  # read first, so that the last report is not missed
+        if ended:
+            self._jobs.remove(job)
+        try:
+            if not job.cancelled and (report := job.latest) is not job.delivered:
+                job.delivered = report
+                job.on_report(report)
+        finally:
+            if ended and not job.cancelled:
+                job.on_end(job.error)
+        if not ended or job.cancelled or job.error is None:
+            return
+        if not isinstance(job.error, InputError | ChildProcessError):
+            raise job.error  # to the application's handler of unexpected errors
+        self.refused.emit(str(job.error))

@@ -12,7 +12,7 @@ from mentalbm.analysis.study import finish_study, make_plan
 from mentalbm.arrays import frozen
 from mentalbm.human.table import HumanTable
 from mentalbm.lab.registry import get_experiment
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train_one
 from mentalbm.storage import Work, save
@@ -20,7 +20,7 @@ from mentalbm.storage.work import VERSION
 
 
 def sample_work() -> Work:
-    start = MeanFieldNetwork.create("numerosity", resolve(), 0)
+    start = create_network("numerosity", resolve(), 0)
     small = resolve("noisy", {"hidden_units": 2, "hidden_links": True, "max_epochs": 12})
     study = finish_study(make_plan(["numerosity"], small, networks=2, seed=7))
     nan = float("nan")

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mentalbm.analysis.statistics import pearson
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.protocol import Recall
+from mentalbm.model.protocol import Inspectable, Recall
 from mentalbm.model.settings import MAX_EPOCHS, Settings
 from mentalbm.model.training import train
 
@@ -26,15 +25,15 @@ class Measure:
 class History:
     """Immutable, so that a worker can hand it to the window as it is."""
 
-    network: MeanFieldNetwork
+    network: Inspectable
     recall: Recall
     measures: tuple[Measure, ...]
-    checkpoints: tuple[MeanFieldNetwork, ...]  # in order of epoch; the last is `network`
+    checkpoints: tuple[Inspectable, ...]  # in order of epoch; the last is `network`
     mastered_at: int | None = None
     extended_to: int | None = None  # set by "keep training", which does not stop at mastery
 
     @staticmethod
-    def begin(network: MeanFieldNetwork) -> "History":
+    def begin(network: Inspectable) -> "History":
         recall = network.recall()
         return History(network, recall, (_measure(network, recall),), (network,))
 
@@ -52,7 +51,7 @@ class History:
         stopped_early = self.stops_at_mastery and self.mastered_at is not None
         return stopped_early or self.network.epoch >= self.last_epoch
 
-    def at(self, epoch: int) -> MeanFieldNetwork:
+    def at(self, epoch: int) -> Inspectable:
         """The checkpoint nearest to this epoch."""
         return min(self.checkpoints, key=lambda each: abs(each.epoch - epoch))
 
@@ -71,7 +70,7 @@ class History:
             checkpoints=checkpoints,
         )
 
-    def advanced(self, network: MeanFieldNetwork, mastered: bool) -> "History":
+    def advanced(self, network: Inspectable, mastered: bool) -> "History":
         recall = network.recall()
         mastered_at = self.mastered_at or (network.epoch if mastered else None)
         measures, checkpoints = list(self.measures), list(self.checkpoints)
@@ -86,7 +85,7 @@ class History:
         )
 
 
-def _measure(network: MeanFieldNetwork, recall: Recall) -> Measure:
+def _measure(network: Inspectable, recall: Recall) -> Measure:
     size_r = float(pearson(network.task.sums, recall.times))
     return Measure(network.epoch, recall.accuracy, network.reconstruction_error(), size_r)
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.protocol import Trajectory, Unit
+from mentalbm.model.protocol import Inspectable, Trajectory, Unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +30,11 @@ class OneEpoch:
         return self.wake - self.sleep
 
 
-def one_epoch(network: MeanFieldNetwork, fact: int) -> OneEpoch:
+def one_epoch(network: Inspectable, fact: int) -> OneEpoch:
     return OneEpoch(*(phase[fact] for phase in network.next_phases()))
 
 
-def unit_weights(network: MeanFieldNetwork, unit: Unit) -> tuple[Array, Array, float]:
+def unit_weights(network: Inspectable, unit: Unit) -> tuple[Array, Array, float]:
     """Its weights from the visible units and from the hidden units, and its bias."""
     (layer, index), named = unit, network.state()
     if layer == "visible":
@@ -44,13 +43,13 @@ def unit_weights(network: MeanFieldNetwork, unit: Unit) -> tuple[Array, Array, f
     return named["W"][:, index], from_hidden, float(named["c"][index])
 
 
-def summed_input(network: MeanFieldNetwork, unit: Unit, trajectory: Trajectory) -> Array:
+def summed_input(network: Inspectable, unit: Unit, trajectory: Trajectory) -> Array:
     """The unit's input at each frame, bias included. σ of it is where the unit is heading."""
     from_visible, from_hidden, bias = unit_weights(network, unit)
     return trajectory.visible @ from_visible + trajectory.hidden @ from_hidden + bias
 
 
-def unit_responses(network: MeanFieldNetwork, unit: Unit) -> Array:
+def unit_responses(network: Inspectable, unit: Unit) -> Array:
     """For each fact, shown whole: a hidden unit's activity, or a visible one's reconstruction."""
     _, h0, v1, _ = network.next_phases()
     return (v1 if unit[0] == "visible" else h0)[:, unit[1]]

@@ -1,6 +1,6 @@
 """A study: many networks of each code, trained under the same settings and the same seeds."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -17,6 +17,8 @@ from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 from mentalbm.jobs.parallel import cores, run_in_processes, run_together
 from mentalbm.jobs.processes import can_travel
+from mentalbm.jobs.steps import Progress, Steps, finish
+from mentalbm.model.codes import Code, get_code
 from mentalbm.model.families import codes_for, create_network
 from mentalbm.model.protocol import Network, Recall
 from mentalbm.model.settings import MAX_SEED, Settings, check_seed, whole_number
@@ -36,10 +38,15 @@ _REPORT_INTERVAL = 25  # epochs
 class Plan:
     """What to run. Network i of every code has the seed `seed + i`."""
 
-    codes: tuple[str, ...]
+    codes: tuple[Code, ...]
     settings: Settings
     networks: int
     seed: int
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of its codes."""
+        return tuple(code.name for code in self.codes)
 
     @property
     def seeds(self) -> range:
@@ -52,10 +59,10 @@ class Plan:
 
 
 def make_plan(
-    codes: Iterable[str] | None, settings: Settings, networks: object = 20, seed: object = 0
+    codes: Iterable[str | Code] | None, settings: Settings, networks: object = 20, seed: object = 0
 ) -> Plan:
     """A checked plan. With no codes named, it has all that the preset offers."""
-    chosen = codes_for(settings) if codes is None else tuple(dict.fromkeys(codes))
+    chosen = tuple(dict.fromkeys(map(get_code, codes_for(settings) if codes is None else codes)))
     if not chosen:
         raise InputError(f"Choose at least one code from: {', '.join(codes_for(settings))}.")
     count = whole_number("The number of networks", networks, 1, MAX_NETWORKS)
@@ -126,7 +133,7 @@ class Study:
     @staticmethod
     def collect(plan: Plan, outcomes: Iterable[Outcome]) -> "Study":
         ordered = sorted(outcomes, key=lambda each: each.network.seed)
-        found = {c: tuple(o for o in ordered if o.network.code == c) for c in plan.codes}
+        found = {c: tuple(o for o in ordered if o.network.code == c) for c in plan.names}
         return Study(plan, MappingProxyType({c: Group(c, its) for c, its in found.items() if its}))
 
     @property
@@ -139,22 +146,17 @@ class Study:
 
 
 @dataclass(frozen=True)
-class Progress:
-    partial: Study  # so far; the same object until another network finishes
-    fraction: float
-
-
-@dataclass(frozen=True)
 class JointProgress:
     studies: tuple[Study, ...]  # one for each plan, as in `Progress`
     fraction: float  # of all the plans together
 
 
-def run_study(plan: Plan) -> Generator[Progress, None, None]:
+def run_study(plan: Plan) -> Steps[Study]:
     """Train the plan, reporting many times a second. Close the generator to cancel."""
     with closing(run_studies([plan])) as reports:
         for report in reports:
-            yield Progress(report.studies[0], report.fraction)
+            yield Progress(report.fraction, report.studies[0])
+    return report.studies[0]
 
 
 def run_studies(plans: Sequence[Plan]) -> Generator[JointProgress, None, None]:
@@ -184,7 +186,7 @@ def run_studies(plans: Sequence[Plan]) -> Generator[JointProgress, None, None]:
 
 class Batch(NamedTuple):
     plan: int  # its index
-    code: str
+    code: Code
     seeds: range
 
 
@@ -253,4 +255,4 @@ def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
 
 def finish_study(plan: Plan) -> Study:
     """Run the whole plan and return only when it is done."""
-    return deque(run_study(plan), maxlen=1).pop().partial
+    return finish(run_study(plan))

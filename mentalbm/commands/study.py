@@ -1,7 +1,6 @@
 """train many networks of each code and compare them"""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from pathlib import Path
 
 from mentalbm.analysis.study import Study, make_plan, run_study
@@ -17,6 +16,7 @@ from mentalbm.commands._shared import (
 )
 from mentalbm.files import check_writable, csv_text, write_atomically
 from mentalbm.human.builtin import builtin_tables
+from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES
 
 
@@ -32,14 +32,13 @@ def run(arguments: Namespace) -> None:
     plan = make_plan(codes, settings_from(arguments), arguments.networks, arguments.seed)
     if arguments.csv:
         check_writable(arguments.csv)
-    with ProgressLine("Training") as line, closing(run_study(plan)) as reports:
-        for progress in reports:
-            line.show(progress.fraction)
+    with ProgressLine("Training") as line:
+        study = finish(run_study(plan), line.show)
     try:
         if arguments.csv:
-            write_atomically(arguments.csv, csv_text(fact_rows(progress.partial)).encode())
+            write_atomically(arguments.csv, csv_text(fact_rows(study)).encode())
     finally:  # a full disk must not cost the user the table
-        _report(progress.partial)
+        _report(study)
 
 
 def _report(study: Study) -> None:

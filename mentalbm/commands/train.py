@@ -5,11 +5,9 @@ from pathlib import Path
 
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.commands._shared import ProgressLine, add_settings_arguments, settings_from
-from mentalbm.errors import InputError
 from mentalbm.files import check_writable
 from mentalbm.model.codes import CODES
-from mentalbm.model.families import create_network
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import create_inspectable
 from mentalbm.storage import Work, save
 
 
@@ -23,9 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     settings = settings_from(arguments)
-    network = create_network(arguments.code, settings, arguments.seed)
-    if not isinstance(network, MeanFieldNetwork):
-        raise InputError(f"Networks of the {settings.preset} preset are trained only in a study.")
+    network = create_inspectable(arguments.code, settings, arguments.seed)
     check_writable(arguments.out)
     history = History.begin(network)
     with ProgressLine("Training") as line:

@@ -9,17 +9,12 @@ from types import MappingProxyType
 
 from mentalbm.errors import unknown_name
 from mentalbm.jobs.parallel import HEARTBEAT
+from mentalbm.jobs.steps import Progress
 from mentalbm.lab.result import Findings, Result, Setup
 from mentalbm.model.settings import Setting, Settings, Value, check_seed
 
 # An experiment's own work. It yields the fraction done, at least once a heartbeat.
 Work = Generator[float, None, Findings]
-
-
-@dataclass(frozen=True)
-class Progress:
-    fraction: float  # never falls
-    partial: Result | None = None  # in the last report only
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ class Experiment:
 
     def run(
         self, settings: Settings, seed: object = 0, options: Mapping[str, object] | None = None
-    ) -> Generator[Progress, None, None]:
+    ) -> Generator[Progress[Result], None, None]:
         """Report about every 50 ms. Close it to cancel. Bad options are refused at the call."""
         return self.reports(self.setup(settings, seed, options))
 
@@ -62,7 +57,7 @@ class Experiment:
         assert result is not None
         return result
 
-    def reports(self, setup: Setup) -> Generator[Progress, None, None]:
+    def reports(self, setup: Setup) -> Generator[Progress[Result], None, None]:
         """As `run`, for a setup that has been checked."""
         fraction, due = 0.0, monotonic()
         with closing(self.work(setup)) as work:

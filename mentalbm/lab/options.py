@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, CONTROL_CODES
-from mentalbm.model.families import codes_for, create_network
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import MEAN_FIELD
 from mentalbm.model.settings import Setting, Settings, Value
 
 GROUP = "Lab"
@@ -54,7 +53,7 @@ CODE_OPTION = Setting(
 
 def mean_field_only(settings: Settings, options: Mapping[str, Value]) -> Settings:
     """A `prepare` for experiments that mean nothing for another family of models."""
-    if not isinstance(create_network(codes_for(settings)[0], settings, 0), MeanFieldNetwork):
+    if settings.preset not in MEAN_FIELD.presets:
         raise InputError(
             f"This experiment is about the mean-field network, not the preset {settings.preset}."
         )

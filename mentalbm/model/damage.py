@@ -1,14 +1,11 @@
 """Lesions. Damage makes a new network and leaves the old one whole: to heal, go back to it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.errors import InputError
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Setting, check_seed, whole_number
 
 _OFF = -80.0  # a bias under which a unit with no input has no activity to speak of
@@ -55,42 +52,36 @@ class Lesion:
         """With this hidden unit added to those silenced by hand, or taken from them."""
         return replace(self, units=self.units ^ {unit})
 
+    def silenced(self, hidden_units: int, network_seed: int) -> Array:
+        """A mask (hidden units,): true for those that are switched off."""
+        order = self._generator(network_seed, "silence").permutation(hidden_units)
+        off = order < round(self.silence * hidden_units)
+        for unit in self.units:
+            off[whole_number("A hidden unit", unit, 0, hidden_units - 1)] = True
+        return off
 
-def silenced(network: Network, lesion: Lesion) -> Array:
-    """(hidden units,) bool: the units that the lesion switches off."""
-    count = network.links()[0].shape[1]
-    off = _generator(network, lesion, "silence").permutation(count) < round(lesion.silence * count)
-    for unit in lesion.units:
-        off[whole_number("A hidden unit", unit, 0, count - 1)] = True
-    return off
+    def applied_to(self, weights: Mapping[str, Array], network_seed: int) -> dict[str, Array]:
+        """Damaged copies of W, L, b, c and K. Links stay symmetric, and no new one is made."""
+        arrays = {name: np.array(array) for name, array in weights.items()}
+        cuts, noise = (self._generator(network_seed, kind) for kind in ("cut", "noise"))
+        for name in (name for name in ("W", "L", "K") if name in arrays):
+            matrix, within_layer = arrays[name], name != "W"
+            # Within a layer each link is stored twice, so strike one half and mirror it.
+            rows, columns = np.nonzero(np.triu(matrix) if within_layer else matrix)
+            links = matrix[rows, columns]
+            if count := len(links):
+                links += self.noise * np.sqrt(np.mean(links**2)) * noise.standard_normal(count)
+                links *= (1 - self.shrink) * (cuts.permutation(count) >= round(self.cut * count))
+            matrix[rows, columns] = links
+            if within_layer:
+                matrix[columns, rows] = links
+        off = self.silenced(len(arrays["c"]), network_seed)
+        arrays["W"][:, off] = 0
+        arrays["c"][off] = _OFF
+        if "K" in arrays:
+            arrays["K"][off] = arrays["K"][:, off] = 0
+        return arrays
 
-
-def damaged(network: Network, lesion: Lesion) -> MeanFieldNetwork:
-    """The network after the lesion. Links stay symmetric, and none is made where none was."""
-    if not isinstance(network, MeanFieldNetwork):
-        raise InputError("Only a mean-field network can be damaged.")
-    arrays = {name: np.array(array) for name, array in network.parameters.named().items()}
-    cuts, noise = (_generator(network, lesion, kind) for kind in ("cut", "noise"))
-    for name in (name for name in ("W", "L", "K") if name in arrays):
-        weights, within_layer = arrays[name], name != "W"
-        # Within a layer each link is stored twice, so strike one half and mirror it.
-        rows, columns = np.nonzero(np.triu(weights) if within_layer else weights)
-        links = weights[rows, columns]
-        if count := len(links):
-            links += lesion.noise * np.sqrt(np.mean(links**2)) * noise.standard_normal(count)
-            links *= (1 - lesion.shrink) * (cuts.permutation(count) >= round(lesion.cut * count))
-        weights[rows, columns] = links
-        if within_layer:
-            weights[columns, rows] = links
-
-    off = silenced(network, lesion)
-    arrays["W"][:, off] = 0
-    arrays["c"][off] = _OFF
-    if "K" in arrays:
-        arrays["K"][off] = arrays["K"][:, off] = 0
-    return replace(network, parameters=Parameters.pack(**arrays).locked(), velocity=None)
-
-
-def _generator(network: Network, lesion: Lesion, kind: str) -> np.random.Generator:
-    """A stream for each kind, so that changing one severity does not move the other damage."""
-    return np.random.default_rng([network.seed, 2, lesion.seed, list(KINDS).index(kind)])
+    def _generator(self, network_seed: int, kind: str) -> np.random.Generator:
+        """A stream for each kind, so that changing one severity does not move the other damage."""
+        return np.random.default_rng([network_seed, 2, self.seed, list(KINDS).index(kind)])

@@ -1,26 +1,88 @@
-"""Where networks come from: the one place that knows which class a code and preset need."""
+"""The families of networks: the one place that knows which class a preset or a file needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from mentalbm.errors import InputError
-from mentalbm.model.codes import CODES, DUAL, get_code
+from mentalbm.model.codes import CODES, DUAL, Code, get_code
+from mentalbm.model.dual.design import Design
+from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
+from mentalbm.model.earlier import registry
+from mentalbm.model.layout import Field, Layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.protocol import Network
-from mentalbm.model.settings import DUAL_PRESETS, HUMANLIKE, Settings
+from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.protocol import Inspectable, Network, Recall, Stored
+from mentalbm.model.settings import DUAL_PRESETS, HUMANLIKE, PRESETS, Settings
+from mentalbm.model.task import Task
+
+
+@dataclass(frozen=True)
+class Family:
+    kind: str  # its name in a file
+    presets: tuple[str, ...]
+    codes: tuple[Code, ...]  # those that a study runs when none are named
+    records: tuple[type, ...]  # the dataclasses that make up one of its networks
+    create: Callable[[Code, Settings, int], Network]  # an untrained network, from its seed
+    restore: Callable[[Stored], Network]  # raises InputError, naming what does not fit
+
+
+def _create_mean_field(code: Code, settings: Settings, seed: int) -> Network:
+    if code == DUAL:
+        raise InputError(f"The {DUAL.name} code needs the {HUMANLIKE} preset.")
+    return MeanFieldNetwork.create(code, settings, seed)
+
+
+def _create_dual(code: Code, settings: Settings, seed: int) -> Network:
+    if code != DUAL:
+        raise InputError(
+            f"The {settings.preset} preset has one model, "
+            f"whose code is {DUAL.name}, not {code.name!r}."
+        )
+    return DualNetwork.create(settings, seed)
+
+
+MEAN_FIELD = Family(
+    kind=MeanFieldNetwork.kind,
+    presets=tuple(name for name in PRESETS if name not in DUAL_PRESETS),
+    codes=tuple(CODES.values()),
+    records=(MeanFieldNetwork, Parameters),
+    create=_create_mean_field,
+    restore=MeanFieldNetwork.restore,
+)
+DUAL_CODE = Family(
+    kind=DualNetwork.kind,
+    presets=DUAL_PRESETS,
+    codes=(DUAL,),
+    records=(DualNetwork, Design, Lexicon),
+    create=_create_dual,
+    restore=DualNetwork.restore,
+)
+FAMILIES = {family.kind: family for family in (MEAN_FIELD, DUAL_CODE)}
+# Every class that a network may bring through the pipe to another process.
+RECORDS: tuple[type, ...] = (
+    *(Code, Settings, Task, Layout, Field, Recall),
+    *(record for family in FAMILIES.values() for record in family.records),
+    *registry.RECORDS,
+)
+
+
+def family_of(settings: Settings) -> Family:
+    return next(family for family in FAMILIES.values() if settings.preset in family.presets)
 
 
 def codes_for(settings: Settings) -> tuple[str, ...]:
-    """The codes that a study runs when none are named."""
-    return (DUAL.name,) if settings.preset in DUAL_PRESETS else tuple(CODES)
+    """The names of the codes that a study runs when none are named."""
+    return tuple(code.name for code in family_of(settings).codes)
 
 
-def create_network(code: str, settings: Settings, seed: int) -> Network:
-    if settings.preset in DUAL_PRESETS:
-        if code != DUAL.name:
-            raise InputError(
-                f"The {settings.preset} preset has one model, "
-                f"whose code is {DUAL.name}, not {code!r}."
-            )
-        return DualNetwork.create(settings, seed)
-    if get_code(code) is DUAL:
-        raise InputError(f"The {DUAL.name} code needs the {HUMANLIKE} preset.")
-    return MeanFieldNetwork.create(code, settings, seed)
+def create_network(code: str | Code, settings: Settings, seed: int) -> Network:
+    return family_of(settings).create(get_code(code), settings, seed)
+
+
+def create_inspectable(code: str | Code, settings: Settings, seed: int) -> Inspectable:
+    """A network that can be watched as it learns."""
+    network = create_network(code, settings, seed)
+    if not isinstance(network, Inspectable):
+        raise InputError(f"Networks of the {settings.preset} preset are trained only in a study.")
+    return network

@@ -1,12 +1,12 @@
 """The visible layer: named fields, each showing one number of a fact in some code."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
-from mentalbm.model.codes import DUAL, patterns
+from mentalbm.model.codes import DUAL, Code
 from mentalbm.model.task import full_table
 
 FIELD_NAMES = ("first operand", "second operand", "result")
@@ -26,6 +26,7 @@ class Field:
 @dataclass(frozen=True, eq=False)
 class Layout:
     fields: tuple[Field, ...]
+    code: Code | None = None  # None where an earlier model has patterns of its own
 
     @cached_property
     def field_of_unit(self) -> Array:
@@ -51,15 +52,15 @@ class Layout:
         return ((known**2).sum(axis=1) - 2 * activity @ known.T).argmin(axis=-1) + 1
 
 
-@cache
-def make_layout(code: str, operation: str) -> Layout:
+@lru_cache
+def make_layout(code: Code, operation: str) -> Layout:
     """Three fields in one code, each wide enough for its largest number."""
     table = full_table(operation)
     fields = (
-        Field(name, slot, patterns(code, table.span(slot)[1]))
+        Field(name, slot, code.patterns(table.span(slot)[1]))
         for slot, name in enumerate(FIELD_NAMES)
     )
-    return Layout(tuple(fields))
+    return Layout(tuple(fields), code)
 
 
 @cache
@@ -67,7 +68,7 @@ def make_dual_layout(operation: str) -> Layout:
     """Six fields: each number of a fact as a symbol (its name), then as an amount."""
     fields = (
         Field(f"{whole.name.split()[0]} {part}", whole.slot, half)
-        for whole in make_layout(DUAL.name, operation).fields
+        for whole in make_layout(DUAL, operation).fields
         for part, half in zip(("symbol", "amount"), np.hsplit(whole.patterns, 2), strict=True)
     )
-    return Layout(tuple(fields))
+    return Layout(tuple(fields), DUAL)

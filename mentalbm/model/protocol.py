@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 
 from mentalbm.arrays import Array
+from mentalbm.model.damage import Lesion
 from mentalbm.model.layout import Layout
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import Problem, Task
+from mentalbm.model.task import RESULT, Problem, Task
 
 NO_ANSWER = 0  # in arrays of answers and of steps: the network never settled
 
@@ -80,6 +81,35 @@ class Trajectory:
         return int(others[-1]) + 1 if len(others) else 0
 
 
+@dataclass(frozen=True)
+class Traits:
+    """How a model differs from the paper's, for whoever shows it."""
+
+    title: str = ""  # for a model with constants of its own, which no code and preset name
+    caveat: str = ""  # what was built in or fitted; it goes wherever the model is shown
+    reads_symbols: bool = False  # each number has a field of symbols and one of amounts
+    stopping_title: str = "Change in each step"
+    stopping_measure: str = ""  # what must fall below the threshold, if it is not the change
+    stopping_explanation: str = (
+        "Readable: the answer no longer changes. Settled: the whole network has come to rest. "
+        "The second is its reaction time."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """One network as a file has it. What all families have in common has been checked."""
+
+    code: str
+    seed: int
+    epoch: int
+    settings: Settings
+    task: Task
+    layout: Layout
+    state: Mapping[str, Array]  # as `Network.state` gave it: finite, but of any names and shapes
+    generator_state: Mapping[str, Any]
+
+
 class Network(Protocol):
     """One network at one moment of its training. It never changes; training makes new ones."""
 
@@ -98,9 +128,14 @@ class Network(Protocol):
     @property
     def layout(self) -> Layout: ...
 
+    @property
+    def generator_state(self) -> Mapping[str, Any]: ...
+    @property
+    def traits(self) -> Traits: ...
+
     def __hash__(self) -> int: ...
 
-    def recall(self) -> Recall:
+    def recall(self, open_slot: int = RESULT) -> Recall:
         """Answer every fact of the task."""
 
     def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory: ...
@@ -120,6 +155,23 @@ class Network(Protocol):
     @classmethod
     def stack(cls, networks: Sequence[Any]) -> "Stack":
         """Networks of this class with one code, one set of settings and one epoch."""
+
+
+@runtime_checkable
+class Inspectable(Network, Protocol):
+    """The paper's kind of network, which can be watched as it learns, looked into and damaged."""
+
+    def next_phases(self) -> tuple[Array, Array, Array, Array]:
+        """v0, h0, v1 and h1 of the next epoch, each (facts, units)."""
+
+    def reconstruction_error(self) -> float:
+        """Mean squared difference, per unit, between the trained facts and their sleep phase."""
+
+    def free_energy(self, visible: Array) -> Array:
+        """(patterns,): F with each row of `visible` clamped, and the hidden layer settled on it."""
+
+    def damaged(self, lesion: Lesion) -> Self:
+        """A copy that has suffered the lesion."""
 
 
 class Stack(Protocol):

@@ -8,10 +8,8 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
+from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.settings import Settings
-
-SIGNS = {"addition": "+", "multiplication": "×"}
-_OPERATORS = {"addition": np.add, "multiplication": np.multiply}
 
 # A fact has three slots. A problem leaves one of them open.
 FIRST, SECOND, RESULT = range(3)
@@ -29,7 +27,7 @@ class Task:
 
     @property
     def sign(self) -> str:
-        return SIGNS[self.operation]
+        return OPERATIONS[self.operation].sign
 
     @property
     def trained(self) -> Array:
@@ -88,7 +86,7 @@ class Task:
                 f"Cannot read the problem {text!r}. "
                 f"Write it like 7{self.sign}8, or 3{self.sign}?=9 for a missing operand."
             )
-        if (match[2] == "+") != (self.operation == "addition"):
+        if match[2].lower() not in OPERATIONS[self.operation].signs:
             raise InputError(f"This network learnt {self.operation}, so ask with {self.sign}.")
         a, b, c = (None if part in (None, "?") else int(part) for part in match.group(1, 3, 4))
         self.fact_index((a, b, c))
@@ -99,7 +97,7 @@ class Task:
 def full_table(operation: str, lowest: int = 1, highest: int = 9) -> Task:
     """Every fact, equally often, with a varying slowest."""
     a, b = np.mgrid[lowest : highest + 1, lowest : highest + 1].reshape(2, -1)
-    facts = np.column_stack([a, b, _OPERATORS[operation](a, b)])
+    facts = np.column_stack([a, b, OPERATIONS[operation].result(a, b)])
     return Task(operation, frozen(facts, np.int64), frozen(np.ones(len(facts))))
 
 

@@ -1,20 +1,20 @@
 """Networks with one kind, code and settings, stored together: arrays have a row for each."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
-from mentalbm.errors import unknown_name
-from mentalbm.model.codes import CONTROL_CODES
-from mentalbm.model.families import codes_for
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
+from mentalbm.model.families import FAMILIES
 from mentalbm.model.layout import Field, Layout
-from mentalbm.model.protocol import NO_ANSWER, Network, Recall
-from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED, PRESETS, SETTINGS, Settings, resolve
-from mentalbm.model.task import FIRST, RESULT, SECOND, SIGNS, Task
-from mentalbm.storage.kinds import RESTORERS, Stored
+from mentalbm.model.operations import OPERATIONS
+from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Stored
+from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED, SETTINGS, Settings, resolve
+from mentalbm.model.task import FIRST, RESULT, SECOND, Task
+from mentalbm.storage.archive import damaged
 from mentalbm.storage.record import Record, known_names
 
 MAX_ROWS = 1000  # networks stored together: the checkpoints of one, or one code of a study
@@ -34,12 +34,6 @@ def read_settings(parent: Record) -> Settings:
         return resolve(record.value("preset", str)).updated(record.value("values", dict))
 
 
-@cache
-def _all_codes() -> list[str]:
-    offered = (code for preset in PRESETS for code in codes_for(resolve(preset)))
-    return list(dict.fromkeys([*offered, *CONTROL_CODES]))
-
-
 def read_name(record: Record, key: str, known: Sequence[str] | Mapping[str, Any]) -> str:
     name = record.value(key, str)
     with known_names():
@@ -49,11 +43,10 @@ def read_name(record: Record, key: str, known: Sequence[str] | Mapping[str, Any]
 
 
 def read_code(record: Record) -> str:
-    return read_name(record, "code", _all_codes())
+    return read_name(record, "code", BUILT_IN_CODES)
 
 
-def networks_entry(networks: Sequence[Any]) -> dict[str, Any]:
-    """They are `Network`s that also have a `generator_state`."""
+def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
     last, states = networks[-1], [each.state() for each in networks]
     fields = []
     for index, field in enumerate(last.layout.fields):
@@ -77,14 +70,14 @@ def networks_entry(networks: Sequence[Any]) -> dict[str, Any]:
 
 
 def read_networks(record: Record) -> list[Network]:
-    restore = RESTORERS[read_name(record, "kind", RESTORERS)]
+    restore = FAMILIES[read_name(record, "kind", FAMILIES)].restore
     code, settings = read_code(record), read_settings(record)
     seeds = record.array("seeds", np.int64, [None], (0, MAX_SEED)).tolist()
     count = len(seeds)
     record.require(count <= MAX_ROWS, "seeds", f"must be at most {MAX_ROWS:,}")
     epochs = record.array("epochs", np.int64, [count], (0, MAX_EPOCHS)).tolist()
     tasks = _read_tasks(record, count, settings)
-    layouts = _read_layouts(record, count, tasks[0])
+    layouts = _read_layouts(record, count, tasks[0], get_code(code))
     generators = _read_generators(record, count)
     listed = record.record("state")
     limits = (-_LARGEST_VALUE, _LARGEST_VALUE)
@@ -92,16 +85,15 @@ def read_networks(record: Record) -> list[Network]:
     complete = all(array.shape[:1] == (count,) for array in state.values())
     record.require(complete, "state", "must have a row for each network")
     states = ({name: array[i] for name, array in state.items()} for i in range(count))
-    return [
-        restore(Stored(code, seed, epoch, settings, *more))
-        for seed, epoch, *more in zip(
-            seeds, epochs, tasks, layouts, states, generators, strict=True
-        )
-    ]
+    rows = zip(seeds, epochs, tasks, layouts, states, generators, strict=True)
+    try:
+        return [restore(Stored(code, seed, epoch, settings, *more)) for seed, epoch, *more in rows]
+    except InputError as misfit:
+        raise damaged(str(misfit)) from misfit
 
 
 def _read_tasks(record: Record, count: int, settings: Settings) -> list[Task]:
-    operation = read_name(record, "operation", SIGNS)
+    operation = read_name(record, "operation", OPERATIONS)
     record.require(operation == settings.operation, "operation", "must be that of the settings")
     facts = record.array("facts", np.int64, [None, 3], (1, _LARGEST_NUMBER))
     rows = record.array("frequencies", np.float64, [count, len(facts)], (0, _LARGEST_VALUE))
@@ -109,7 +101,7 @@ def _read_tasks(record: Record, count: int, settings: Settings) -> list[Task]:
     return [Task(operation, facts, row) for row in rows]
 
 
-def _read_layouts(record: Record, count: int, task: Task) -> list[Layout]:
+def _read_layouts(record: Record, count: int, task: Task, code: Code) -> list[Layout]:
     fields = []
     for each in record.records("fields"):
         name, slot = each.value("name", str), each.whole("slot", FIRST, RESULT)
@@ -121,7 +113,7 @@ def _read_layouts(record: Record, count: int, task: Task) -> list[Layout]:
     record.require(slots == {FIRST, SECOND, RESULT}, "fields", "must show a whole fact")
     record.require(units <= MAX_VISIBLE_UNITS, "fields", f"exceed {MAX_VISIBLE_UNITS:,} units")
     distinct = max(map(len, fields))
-    layouts = [Layout(tuple(each[i % len(each)] for each in fields)) for i in range(distinct)]
+    layouts = [Layout(tuple(each[i % len(each)] for each in fields), code) for i in range(distinct)]
     return layouts * (count // distinct)
 
 

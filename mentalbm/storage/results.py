@@ -8,9 +8,9 @@ import numpy as np
 from mentalbm.analysis.history import History, Measure
 from mentalbm.analysis.study import MAX_NETWORKS, Group, Outcome, Plan, Study, make_plan
 from mentalbm.human.table import HumanTable
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.operations import OPERATIONS
+from mentalbm.model.protocol import Inspectable
 from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED
-from mentalbm.model.task import SIGNS
 from mentalbm.storage.networks import (
     networks_entry,
     read_name,
@@ -53,9 +53,9 @@ def history_entry(history: History) -> dict[str, Any]:
 
 
 def read_history(record: Record) -> History:
-    checkpoints = cast(list[MeanFieldNetwork], read_networks(record.record("networks")))
+    checkpoints = cast(list[Inspectable], read_networks(record.record("networks")))
     network = checkpoints[-1]
-    record.require(isinstance(network, MeanFieldNetwork), "networks", "must be mean-field")
+    record.require(isinstance(network, Inspectable), "networks", "must be mean-field")
     in_order = (np.diff([each.epoch for each in checkpoints]) > 0).all()
     record.require(in_order, "networks.epochs", "must rise")
     measures = record.record("measures")
@@ -77,7 +77,7 @@ def read_history(record: Record) -> History:
 def study_entry(study: Study) -> dict[str, Any]:
     plan = study.plan
     return {
-        "codes": plan.codes,
+        "codes": plan.names,
         "settings": settings_entry(plan.settings),
         "networks": plan.networks,
         "seed": plan.seed,
@@ -112,7 +112,7 @@ def _group_entry(group: Group) -> dict[str, Any]:
 def _read_group(record: Record, plan: Plan) -> list[Outcome]:
     networks = read_networks(record.record("networks"))
     planned = all(
-        each.code in plan.codes
+        each.code in plan.names
         and each.seed in plan.seeds
         and each.task.operation == plan.settings.operation
         for each in networks
@@ -153,7 +153,7 @@ def read_table(record: Record) -> HumanTable:
     return HumanTable(
         name=record.value("name", str),
         title=record.value("title", str),
-        operation=read_name(record, "operation", SIGNS),
+        operation=read_name(record, "operation", OPERATIONS),
         task=record.value("task", str),
         pooled=record.value("pooled", bool),
         credit=record.value("credit", str),

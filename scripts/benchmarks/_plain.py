@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mentalbm.model.codes import get_code
 from mentalbm.model.layout import Layout, make_layout
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT, full_table
@@ -31,7 +32,7 @@ def logistic(x: np.ndarray) -> np.ndarray:
 
 @np.errstate(over="ignore")
 def train(code: str, s: Settings, seed: int) -> Trained:
-    layout, facts = make_layout(code, s.operation), full_table(s.operation).facts
+    layout, facts = make_layout(get_code(code), s.operation), full_table(s.operation).facts
     v0, n_visible = layout.encode(facts), layout.size
     linked = layout.field_of_unit[:, None] != layout.field_of_unit
     random = np.random.default_rng(seed).standard_normal((n_visible, s.hidden_units))

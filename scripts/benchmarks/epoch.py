@@ -8,6 +8,7 @@ from sklearn.neural_network import BernoulliRBM
 
 from benchmarks import Row
 from benchmarks._measure import default_plan, side_by_side
+from mentalbm.model.families import create_network
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
 from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import columns
@@ -73,8 +74,7 @@ def _seconds(networks: list[MeanFieldNetwork]) -> np.ndarray:
 def measure() -> Iterator[Row]:
     plan = default_plan()
     stacks = [
-        [MeanFieldNetwork.create(code, plan.settings, seed) for seed in plan.seeds]
-        for code in plan.codes
+        [create_network(code, plan.settings, seed) for seed in plan.seeds] for code in plan.codes
     ]
     engine, products, exps, other = 1e6 * np.mean([_seconds(each) for each in stacks], axis=0)
     what, measured = f"an epoch, per network in a stack of {plan.networks}", f"{engine:.0f} µs"

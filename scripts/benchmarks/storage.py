@@ -19,7 +19,7 @@ STUDIES, NETWORKS = 4, 200
 def untrained_study() -> Study:
     """Weights are stored as they are, so untrained ones cost the same as trained ones."""
     plan, outcomes = make_plan(None, resolve(), NETWORKS), []
-    for code in plan.codes:
+    for code in plan.names:
         networks = [create_network(code, plan.settings, seed) for seed in plan.seeds]
         recall = networks[0].recall()
         outcomes += [Outcome(n.without_training_state(), recall, None, {0: 0}) for n in networks]

@@ -5,12 +5,12 @@ import mentalbm
 from mentalbm.analysis import history as module
 from mentalbm.analysis.history import History, train_one_epoch, train_watched
 from mentalbm.errors import DivergedError
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 
 
 def begin(preset="standard", **changes):
-    return History.begin(MeanFieldNetwork.create("numerosity", resolve(preset, changes), 0))
+    return History.begin(create_network("numerosity", resolve(preset, changes), 0))
 
 
 def to_the_end(history):

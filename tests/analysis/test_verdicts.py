@@ -10,6 +10,7 @@ from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import Outcome, Plan, Study
 from mentalbm.analysis.summary import summarise
 from mentalbm.analysis.verdicts import CANT_TELL, HELD, NOT_HELD, PARTLY, verdicts
+from mentalbm.model.codes import get_code
 from mentalbm.model.families import create_network
 from mentalbm.model.protocol import Recall
 from mentalbm.model.settings import resolve
@@ -25,7 +26,7 @@ def made_up(codes=THREE, networks=6, epochs=(100, 100, 100)):
             network = create_network(code, resolve(), seed)
             recall = Recall(network.task.sums, network.task.sums, np.ones(81, bool))
             outcomes.append(Outcome(network, recall, epoch and epoch + 10 * seed, {0: 1.0}))
-    return Study.collect(Plan(codes, resolve(), networks, 0), outcomes)
+    return Study.collect(Plan(tuple(map(get_code, codes)), resolve(), networks, 0), outcomes)
 
 
 def judge(study, **columns):

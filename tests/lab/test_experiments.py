@@ -15,7 +15,7 @@ from mentalbm.lab.experiments.learnability import overlap
 from mentalbm.lab.experiments.recognition import energies
 from mentalbm.lab.experiments.sweep import values_to_try
 from mentalbm.lab.registry import get_experiment
-from mentalbm.model.damage import Lesion, damaged
+from mentalbm.model.damage import Lesion
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.model.task import full_table
@@ -103,7 +103,7 @@ def test_damage_curves_are_the_lesioned_networks_accuracy(trained):
     curves = {
         s.label: dict(zip(s.x, s.y, strict=True)) for s in findings.charts[0].panels[0].series
     }
-    cut = [damaged(trained, Lesion(cut=0.3, seed=seed)).recall().accuracy for seed in (0, 1)]
+    cut = [trained.damaged(Lesion(cut=0.3, seed=seed)).recall().accuracy for seed in (0, 1)]
     assert curves["Cut links"][30] == pytest.approx(100 * np.mean(cut))
     assert all(curve[0] == 100 > curve[100] for curve in curves.values())
     assert sum(findings.charts[1].panels[1].series[1].y) == pytest.approx(100)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import mentalbm
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 
@@ -167,7 +167,7 @@ def test_one_epoch(changes):
     base = {"hidden_units": 4, "learning_rate": 0.7, "momentum": 0.6, "weight_decay": 0.02}
     settings = resolve("standard", {**base, "initial_weights": 0.5, "hidden_bias": 0, **changes})
     # Three epochs in, so that no weight and no velocity is still zero.
-    network = after(MeanFieldNetwork.create("numerosity", settings, 11), 3)
+    network = after(create_network("numerosity", settings, 11), 3)
     chances = network.generator().random((len(FACTS), settings.hidden_units)).tolist()
     gradients = Textbook(network).gradients(frequencies_of(network), chances)
 
@@ -183,7 +183,7 @@ def test_one_epoch(changes):
 
 
 def test_the_start():
-    state = MeanFieldNetwork.create("numerosity", resolve(), 7).state()
+    state = create_network("numerosity", resolve(), 7).state()
     drawn = 0.1 * np.random.default_rng(7).standard_normal((36, 32))
     np.testing.assert_array_equal(state.pop("W"), drawn.astype(np.float32))
     assert state.pop("c").tolist() == [-2] * 32

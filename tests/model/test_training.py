@@ -5,7 +5,7 @@ import pytest
 
 import mentalbm
 from mentalbm.errors import DivergedError
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import DUAL_PRESETS, PRESETS, resolve
 from mentalbm.model.training import train, train_one
 
@@ -20,7 +20,7 @@ RUNS = [
 
 
 def create(settings, seeds, code="numerosity"):
-    return [MeanFieldNetwork.create(code, settings, seed) for seed in seeds]
+    return [create_network(code, settings, seed) for seed in seeds]
 
 
 def finals(networks, **options):

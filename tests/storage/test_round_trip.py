@@ -15,8 +15,8 @@ import mentalbm
 from mentalbm.analysis.history import History, train_one_epoch, train_watched
 from mentalbm.analysis.study import Study, finish_study, make_plan
 from mentalbm.errors import DivergedError, InputError
+from mentalbm.model.families import create_network
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import MAX_SEED, resolve
 from mentalbm.storage import Work, archive, load, save
 from mentalbm.storage.work import VERSION
@@ -47,7 +47,7 @@ def contents(value):
 
 
 def watched(code, settings, epochs, seed=3):
-    history = History.begin(MeanFieldNetwork.create(code, settings, seed))
+    history = History.begin(create_network(code, settings, seed))
     for _ in range(epochs):
         history = train_one_epoch(history)
     return history

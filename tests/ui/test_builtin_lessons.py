@@ -7,13 +7,13 @@ from pytest import approx
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.inspection import one_epoch
 from mentalbm.lab.experiments.practice import EVEN, TIES
-from mentalbm.model.codes import patterns, similarity
+from mentalbm.model.codes import get_code, similarity
 from ui.workspace import training
 from ui.workspace.lesson_script import builtin_lessons
 
 
 def alike(w, a, b):
-    return similarity(patterns(w.code, 18))[a - 1, b - 1]
+    return similarity(get_code(w.code).patterns(18))[a - 1, b - 1]
 
 
 def measure(w, epoch):
@@ -79,7 +79,9 @@ def lab_cell(w, row, column):
 # By the title of a step: words of its text, and what must be so once it has been tried.
 CLAIMS = {
     "A number as an amount": {
-        "Just one": lambda w: np.abs(np.diff(patterns(w.code, 18)[6:8], axis=0)).sum() == 1,
+        "Just one": lambda w: (
+            np.abs(np.diff(get_code(w.code).patterns(18)[6:8], axis=0)).sum() == 1
+        ),
     },
     "A number as a name": {
         "exactly as like": lambda w: alike(w, 8, 7) == alike(w, 8, 2) == approx(0.5),

@@ -10,9 +10,9 @@ from PySide6.QtTest import QTest
 import mentalbm
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.errors import InputError
-from mentalbm.model.damage import Lesion, damaged
+from mentalbm.model.damage import Lesion
 from mentalbm.model.earlier.registry import MODELS
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 from ui.export import formats
@@ -24,7 +24,7 @@ Key = Qt.Key
 @cache
 def history(code):
     """Numerosity to mastery; any other code for a few epochs."""
-    latest = History.begin(MeanFieldNetwork.create(code, resolve(), 0))
+    latest = History.begin(create_network(code, resolve(), 0))
     for shown in filter(None, train_watched(latest)):
         latest = shown
         if code != "numerosity" and latest.network.epoch == 5:
@@ -88,7 +88,7 @@ def test_rewinding_asks_an_earlier_network_and_keeps_the_lesion(driver, window, 
     window.page.rewind.slider.setValue(3)
     early = history("numerosity").checkpoints[3]
     assert f"epoch {early.epoch}, damaged" in finished(driver)
-    expected = damaged(early, Lesion(cut=0.2)).recall().answers
+    expected = early.damaged(Lesion(cut=0.2)).recall().answers
     assert np.array_equal(settling.runners[0].recall.answers, expected)
 
 
@@ -102,7 +102,7 @@ def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, window,
     for _ in range(12):
         driver.press(Key.Key_Right, window.page.damage_bar.sliders[kind])
     driver.wait_until_idle()
-    right = damaged(live, Lesion(**{kind: 0.6})).recall().correct.sum()
+    right = live.damaged(Lesion(**{kind: 0.6})).recall().correct.sum()
     assert right < 81
     assert f"Damaged: {right} of 81 right" in window.page.side.accessibleDescription()
     assert all("Damaged" in figure.caption for figure in window.page.figures())

@@ -44,7 +44,7 @@ class Options:
 
 
 def _codes(c: Comparison, options: Options, finished: bool = True) -> list[str]:
-    codes = c.study.groups if finished else c.study.plan.codes
+    codes = c.study.groups if finished else c.study.plan.names
     return [code for code in codes if code not in options.hidden]
 
 

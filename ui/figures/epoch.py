@@ -4,7 +4,7 @@ import numpy as np
 
 from mentalbm.analysis.inspection import one_epoch
 from mentalbm.arrays import Array
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.protocol import Inspectable
 from mentalbm.model.task import RESULT
 
 from .naming import counting_edge, fact_name, fields_edge, network_figure
@@ -19,7 +19,7 @@ def _top(*arrays: Array) -> float:
     return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if top >= largest), 1)
 
 
-def phase_text(network: MeanFieldNetwork, phase: int) -> tuple[str, str]:
+def phase_text(network: Inspectable, phase: int) -> tuple[str, str]:
     """The phase's equation, and what it means."""
     if phase == 1 and network.settings.rule == "supervised":
         return "v1 = the result recalled from the operands", (
@@ -38,7 +38,7 @@ def phase_text(network: MeanFieldNetwork, phase: int) -> tuple[str, str]:
     ][phase]  # fmt: skip
 
 
-def epoch_figure(network: MeanFieldNetwork, fact: int, phase: int) -> Figure:
+def epoch_figure(network: Inspectable, fact: int, phase: int) -> Figure:
     seen, task = one_epoch(network, fact), network.task
     name = f"{fact_name(task, fact)} = {task.facts[fact, RESULT]}"
     visible = fields_edge(network.layout)

@@ -13,7 +13,7 @@ from mentalbm.human.builtin import builtin_tables
 from mentalbm.lab import charts
 from mentalbm.lab.registry import get_experiment
 from mentalbm.lab.result import Result
-from mentalbm.model.task import SIGNS
+from mentalbm.model.operations import OPERATIONS
 
 from ..style.theme import series_colour
 from .spec import (
@@ -37,7 +37,7 @@ _NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 19.0  # ems for one panel, beside any sh
 _LETTER = 0.5  # the usual width of one, in ems
 _DODGE = 0.3  # of a row, between the series that share it
 _HUES = tuple(map(series_colour, range(5)))  # for series that are not codes
-_PEOPLE = {table.title: table for operation in SIGNS for table in builtin_tables(operation)}
+_PEOPLE = {table.title: table for operation in OPERATIONS for table in builtin_tables(operation)}
 _NOTHING = np.empty(0)
 _PARTIAL_KEY = Series(
     f"hollow: {PARTIAL} (under {PARTIAL_BELOW:.0%} right)",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mentalbm.model.codes import CODES, patterns, similarity
+from mentalbm.model.codes import CODES, get_code, similarity
 from mentalbm.model.task import RESULT, full_table
 
 from .naming import counting_edge
@@ -19,7 +19,7 @@ def cards_figure(number: int, chosen: str) -> Figure:
             code.title,
             code.kind,
             code.theory,
-            patterns(code.name, LARGEST_NUMBER)[number - 1],
+            code.patterns(LARGEST_NUMBER)[number - 1],
             code.name,
             selected=code.name == chosen,
             pick=code.name,
@@ -38,7 +38,7 @@ def cards_figure(number: int, chosen: str) -> Figure:
 
 def code_figure(name: str, number: int) -> Figure:
     top = LARGEST_NUMBER
-    rows, title = patterns(name, top), CODES[name].title
+    rows, title = get_code(name).patterns(top), CODES[name].title
     alike = similarity(rows)
     numbers = counting_edge("number", top)
     every_pattern = Grid(

@@ -3,16 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from mentalbm.analysis.curves import Times, larger_is_slower
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.model.damage import Lesion
-from mentalbm.model.dual.network import DualNetwork
-from mentalbm.model.earlier.boltzmann import QUIET_SWEEPS
-from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.protocol import Network, Recall, Trajectory, Unit
 from mentalbm.model.task import RESULT
 
@@ -44,32 +41,6 @@ from .spec import (
 )
 
 
-class _StoppingRule(NamedTuple):
-    title: str
-    measure: str  # what must fall below the threshold
-    meaning: str
-
-
-_AT_LIMITS = _StoppingRule(
-    "Least decided unit",
-    "gap to ±1",
-    "Units run from −1 (empty) to +1 (full), and free ones start at 0. Settled: every free visible "
-    "unit has come within the threshold of a limit.",
-)
-# By the kind of model, for those with a rule of their own.
-_RULES = {
-    "mathnet": _AT_LIMITS,
-    "bsb": _AT_LIMITS,
-    "boltzmann": _StoppingRule(
-        "Recent flips",
-        "flips",
-        "Units flip on and off by chance, less as the network cools. Settled: no free visible unit "
-        f"has flipped for {QUIET_SWEEPS} steps.",
-    ),
-}
-_FITTED = "This model is ours, and was fitted to people's times."
-
-
 @dataclass(frozen=True, eq=False)
 class Damage:
     lesion: Lesion
@@ -91,12 +62,11 @@ class SettledProblem:
     @property
     def model(self) -> str:
         """Empty for a network that is known by its code and its settings."""
-        by_code = isinstance(self.network, MeanFieldNetwork | DualNetwork)
-        return "" if by_code else self.name or self.network.kind
+        return self.network.traits.title and (self.name or self.network.traits.title)
 
     @property
     def reads_symbols(self) -> bool:
-        return isinstance(self.network, DualNetwork)
+        return self.network.traits.reads_symbols
 
     @property
     def title(self) -> str:
@@ -132,8 +102,8 @@ def runner_figure(
     if runner.model:  # its constants are no preset of ours
         caption = f"{runner.model}; seed {network.seed}; epoch {network.epoch}."
         return replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
-    if runner.reads_symbols:
-        return replace(figure, caption=f"{figure.caption} {_FITTED}")
+    if network.traits.caveat:
+        return replace(figure, caption=f"{figure.caption} {network.traits.caveat}")
     if runner.harm:
         caption = f"{figure.caption} Damaged: {runner.harm.lesion.describe()}."
         return replace(figure, name=f"{figure.name}-damaged", caption=caption)
@@ -142,18 +112,7 @@ def runner_figure(
 
 def explanation(runner: SettledProblem) -> str:
     """What the marks on the timeline mean."""
-    if rule := _RULES.get(runner.network.kind):
-        return rule.meaning
-    if isinstance(network := runner.network, DualNetwork):
-        ten = "; units past ten wait for the tenth" if network.design.ten_first else ""
-        return (
-            "Readable: the answer no longer changes. Settled: at rest (the reaction time). "
-            f"Different symbols slow each other{ten}."
-        )
-    return (
-        "Readable: the answer no longer changes. Settled: the whole network has come to rest. "
-        "The second is its reaction time."
-    )
+    return runner.network.traits.stopping_explanation
 
 
 def _names(runners: Sequence[SettledProblem]) -> list[str]:
@@ -243,7 +202,8 @@ def _change_plot(runners: Sequence[SettledProblem], position: float) -> Plot:
         so_far = runner.trajectory.change[: runner.step_at(position)]
         line: Literal["dashed", "solid"] = "dashed" if series else "solid"
         series.append(Series(name, np.arange(1, len(so_far) + 1), so_far, colour, line, "filled"))
-    title, measure, _ = _RULES.get(runners[0].network.kind, ("Change in each step", "", ""))
+    traits = runners[0].network.traits
+    title, measure = traits.stopping_title, traits.stopping_measure
     # The earlier models' measures reach 0, which a log axis cannot show.
     plain = Axis(measure, (0, changes.max()))
     return Plot(
@@ -273,7 +233,7 @@ def course_figure(runner: SettledProblem, position: float) -> Figure:
         rows_rise=True,
     )
     steps = np.arange(frame + 1) / t.frames_per_step
-    stepping = network.kind in _RULES
+    stepping = network.traits.stopping_measure
     kind = "energy" if stepping else "free energy"
     energy = Plot(
         kind.capitalize(),
@@ -281,7 +241,7 @@ def course_figure(runner: SettledProblem, position: float) -> Figure:
         Axis("energy", (float(t.energy.min()), float(t.energy.max()))),
         [Series(kind, steps, t.energy[: frame + 1], runner.colour)],
     )
-    measure = f"measure ({_RULES[network.kind].measure})" if stepping else "change"
+    measure = f"measure ({stepping})" if stepping else "change"
     change = f"the {measure} is {t.change[step - 1]:.3g}" if step else "nothing has changed yet"
     description = (
         f"At step {step} of {runner.problem_name}, {change} (threshold {t.threshold:g}) and the "

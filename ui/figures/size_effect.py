@@ -8,7 +8,7 @@ from mentalbm.analysis.curves import Times, size_curve
 from mentalbm.analysis.effects import MOST_PROBLEMS, people_times
 from mentalbm.analysis.statistics import signed
 from mentalbm.human.table import HumanTable
-from mentalbm.model.task import SIGNS
+from mentalbm.model.operations import OPERATIONS
 
 from .spec import Axis, Plot, Series
 
@@ -24,7 +24,7 @@ def size_axis(predictor: str) -> Axis:
 
 
 def problem_names(times: Times, operation: str) -> list[str]:
-    return [f"{a} {SIGNS[operation]} {b}" for a, b in times.operands.tolist()]
+    return [f"{a} {OPERATIONS[operation].sign} {b}" for a, b in times.operands.tolist()]
 
 
 def curve_series(times: Times, predictor: str, label: str, colour: str) -> tuple[Series, Series]:

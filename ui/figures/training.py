@@ -8,8 +8,7 @@ import numpy as np
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.protocol import Recall
+from mentalbm.model.protocol import Inspectable, Recall
 
 from .facts import answers_grid
 from .naming import code_title, counting_edge, fields_edge, network_figure, unit_name
@@ -20,7 +19,7 @@ W_SCALE = Scale("weight", -2, 2)
 L_SCALE = Scale("weight", -3, 3)
 
 
-def table_figure(network: MeanFieldNetwork, recall: Recall) -> Figure:
+def table_figure(network: Inspectable, recall: Recall) -> Figure:
     task = network.task
     score = f"{recall.correct.sum()} of {len(task.facts)} right"
     note = f"{code_title(network.code)}, {task.operation}, epoch {network.epoch}"
@@ -91,7 +90,7 @@ def code_key(code: str) -> Series:
     return Series(code_title(code), np.empty(0), np.empty(0), code, marker="filled")
 
 
-def weights_figure(network: MeanFieldNetwork, both: bool = True) -> Figure:
+def weights_figure(network: Inspectable, both: bool = True) -> Figure:
     """W and L, or where there is no room for both, the one that has something to show."""
     (W, L), layout = network.links(), network.layout
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from mentalbm.analysis.inspection import summed_input, unit_responses, unit_weights
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.protocol import Unit
+from mentalbm.model.protocol import Inspectable, Unit
 
 from .facts import fact_grid
 from .naming import fact_name, unit_name
@@ -14,7 +13,7 @@ from .spec import Axis, Figure, Plot, Rule, Scale, Series, row
 
 def unit_figure(runner: SettledProblem, unit: Unit) -> Figure:
     network, trajectory = runner.network, runner.trajectory
-    assert isinstance(network, MeanFieldNetwork)  # no other kind lets a unit be selected
+    assert isinstance(network, Inspectable)  # no other kind lets a unit be selected
     layout, task = network.layout, network.task
     name = unit_name(layout, unit)
     from_visible, from_hidden, bias = unit_weights(network, unit)

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
-from mentalbm.model.families import codes_for
-from mentalbm.model.settings import PRESETS, Settings, check_seed, resolve, whole_number
+from mentalbm.model.families import MEAN_FIELD
+from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
 
 from ..figures.numbers import LARGEST_NUMBER
 from ..pages import PAGES
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from .people import People
 
 # Presets of other model families run only as studies.
-LIVE_PRESETS = [name for name in PRESETS if codes_for(resolve(name)) == tuple(CODES)]
+LIVE_PRESETS = MEAN_FIELD.presets
 
 
 class Workspace(QObject):

@@ -9,9 +9,8 @@ import numpy as np
 
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
-from mentalbm.model.damage import KINDS, Lesion, damaged, silenced
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.protocol import Network, Pins, Unit
+from mentalbm.model.damage import KINDS, Lesion
+from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
 from mentalbm.model.task import Problem, Task
 
 from ..figures.settling import Damage, SettledProblem
@@ -36,7 +35,11 @@ class _Question:
 
 @lru_cache(maxsize=4)
 def _struck(network: Network, lesion: Lesion) -> Network:
-    return damaged(network, lesion) if lesion.describe() else network
+    return (
+        network.damaged(lesion)
+        if lesion.describe() and isinstance(network, Inspectable)
+        else network
+    )
 
 
 def _run(question: _Question) -> SettledProblem:
@@ -45,7 +48,7 @@ def _run(question: _Question) -> SettledProblem:
     trajectory = network.settle(question.problem, question.pins)
     harm = None
     if network is not intact:
-        off = np.flatnonzero(silenced(intact, lesion)).tolist()
+        off = np.flatnonzero(lesion.silenced(intact.settings.hidden_units, intact.seed)).tolist()
         harm = Damage(lesion, off, recall_of(intact))
     return SettledProblem(
         network, trajectory, recall_of(network), bool(question.pins), harm, question.name
@@ -94,7 +97,7 @@ class Settling:
 
     @property
     def can_pin(self) -> bool:
-        return isinstance(self.intact, MeanFieldNetwork)
+        return isinstance(self.intact, Inspectable)
 
     @property
     def can_damage(self) -> bool:

@@ -135,7 +135,7 @@ class Studies:
         def fits(name: str, plan: Plan) -> bool:
             wanted = {code for code in codes_for(settings) if code in self.codes}
             whole = name == self.running or self.kept[name].complete
-            enough = plan.networks >= self.networks and wanted <= set(plan.codes)
+            enough = plan.networks >= self.networks and wanted <= set(plan.names)
             return (
                 whole and enough and (plan.settings, plan.seed) == (settings, self._workspace.seed)
             )
@@ -224,7 +224,9 @@ class Studies:
     def comparer(self) -> Generator[None, None, Shown]:
         """Notes the state now. The steps that it returns are slow, and safe on a worker."""
         w = self._workspace
-        study = self.study or Study.collect(Plan(self.codes, w.settings, self.networks, 0), [])
+        study = self.study or Study.collect(
+            Plan(tuple(map(get_code, self.codes)), w.settings, self.networks, 0), []
+        )
         settings = w.settings if self.remeasuring else study.plan.settings
         people = w.people.table_for(self.operation)
         return _prepare(study, settings, people, self.options, self.shown)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
 from mentalbm.errors import unknown_name
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.protocol import Network, Recall
+from mentalbm.model.families import create_inspectable
+from mentalbm.model.protocol import Inspectable, Network, Recall
 from mentalbm.model.settings import Settings
 
 from .worker import Job, Wait
@@ -111,7 +111,7 @@ class Training:
         return _needs_measuring(self.history, self._workspace.settings)
 
     @property
-    def network(self) -> MeanFieldNetwork:
+    def network(self) -> Inspectable:
         """The network on show: the latest, or the one rewound to."""
         return self.history.network if self.rewound_to is None else self.history.at(self.rewound_to)
 
@@ -219,7 +219,7 @@ class Training:
     def _begin(self, code: str | None = None) -> None:
         w = self._workspace
         code = code or w.code
-        self.histories[code] = History.begin(MeanFieldNetwork.create(code, w.settings, w.seed))
+        self.histories[code] = History.begin(create_inspectable(code, w.settings, w.seed))
         self.failure, self.rewound_to = "", None
 
     def _follow(self, topic: str) -> None:

@@ -17,8 +17,8 @@ from mentalbm.lab.experiment import Experiment, Work
 from mentalbm.lab.options import CODE_OPTION, GROUP, mean_field_only, networks_option
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.steps import measure, plan, train
-from mentalbm.model.damage import KINDS, Lesion, damaged
-from mentalbm.model.protocol import NO_ANSWER, Network
+from mentalbm.model.damage import KINDS, Lesion
+from mentalbm.model.protocol import NO_ANSWER, Inspectable, Network
 from mentalbm.model.settings import Setting
 from mentalbm.model.task import RESULT, Task
 
@@ -69,8 +69,9 @@ class Answers:
 
 def _answers(case: tuple[Network, str, float, int]) -> Array:
     network, kind, severity, seed = case
+    assert isinstance(network, Inspectable)
     severities: dict[str, Any] = {kind: severity}
-    return damaged(network, Lesion(**severities, seed=seed)).recall().answers
+    return network.damaged(Lesion(**severities, seed=seed)).recall().answers
 
 
 def _work(setup: Setup) -> Work:

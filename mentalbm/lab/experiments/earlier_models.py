@@ -1,7 +1,6 @@
 """Train the models that came before the paper's, and compare them with it."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from mentalbm.lab.experiment import Experiment, Work
 from mentalbm.lab.models import Measured
 from mentalbm.lab.options import GROUP, ListOption, networks_option
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.model.earlier.base import EarlierNetwork
-from mentalbm.model.earlier.registry import MODELS
+from mentalbm.model.earlier.registry import MODELS, cost_of_learning
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.task import RESULT
 
@@ -27,8 +25,8 @@ COST_NOTE = (
 
 
 def cost(model: Measured) -> Estimate:
-    networks = [cast(EarlierNetwork, each.network) for each in model.group.outcomes]
-    return report.over_networks(np.array([each.work for each in networks]) / 1e6)
+    costs = [cost_of_learning(each.network) for each in model.group.outcomes]
+    return report.over_networks(np.array(costs) / 1e6)
 
 
 def _work(setup: Setup) -> Work:

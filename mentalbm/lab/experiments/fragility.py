@@ -46,7 +46,7 @@ def _work(setup: Setup) -> Work:
             plans[label] = plan(setup, [CODE], **changes)
     studies = yield from try_training(list(plans.values()))
     found = {
-        label: Condition.of(label, study, plans[label].codes[0])
+        label: Condition.of(label, study, plans[label].names[0])
         for label, study in zip(plans, studies, strict=True)
     }
 

@@ -16,7 +16,7 @@ from mentalbm.lab.experiment import Experiment, Work
 from mentalbm.lab.options import codes_option, mean_field_only, networks_option
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.steps import plan, train
-from mentalbm.model.codes import patterns, similarity
+from mentalbm.model.codes import get_code, similarity
 from mentalbm.model.settings import Settings, Value
 from mentalbm.model.task import RESULT
 
@@ -26,7 +26,7 @@ EARLY = 100  # epochs; one of a study's CURVE_EPOCHS
 
 def overlap(code: str, top: int) -> float:
     """The mean cosine between the patterns of two different numbers up to `top`."""
-    return float(similarity(patterns(code, top))[np.triu_indices(top, 1)].mean())
+    return float(similarity(get_code(code).patterns(top))[np.triu_indices(top, 1)].mean())
 
 
 @dataclass(frozen=True)

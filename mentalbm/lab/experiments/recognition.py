@@ -14,10 +14,7 @@ from mentalbm.lab.experiment import Experiment, Work
 from mentalbm.lab.options import GROUP, codes_option, mean_field_only, networks_option
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.steps import measure, plan, train
-from mentalbm.model.meanfield.learning import Phases
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.meanfield.settling import columns, free_energy
-from mentalbm.model.protocol import Network
+from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.settings import Setting, Settings, Value, whole_number
 from mentalbm.model.task import FIRST, RESULT, Task, full_table
 
@@ -32,16 +29,11 @@ def candidates(task: Task) -> Array:
 
 def energies(network: Network) -> Array:
     """(facts, candidates): the free energy with the operands and that result all clamped."""
-    assert isinstance(network, MeanFieldNetwork)
-    results, p = candidates(network.task), network.parameters
+    assert isinstance(network, Inspectable)
+    results = candidates(network.task)
     equations = np.repeat(network.task.facts, len(results), axis=0)
     equations[:, RESULT] = np.resize(results, len(equations))
-    visible = columns(network.layout, equations)
-    # The hidden layer answers as in a wake phase, which is the same under every rule.
-    phases = Phases(network.layout, network.settings.updated({"rule": "mean-field-cd"}), visible, 1)
-    phases.run(p, [])
-    energy = free_energy(p, visible[:-1].T, phases.h0[0].T, free=np.array([], int))
-    return energy.reshape(-1, len(results))
+    return network.free_energy(network.layout.encode(equations)).reshape(-1, len(results))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
-from mentalbm.model.codes import patterns
+from mentalbm.model.codes import get_code
 from mentalbm.model.meanfield.parameters import logistic
 
 
@@ -54,7 +54,10 @@ def learn(
     lexicon: Lexicon, velocity: Lexicon, rate: float, momentum: float
 ) -> tuple[Lexicon, Lexicon]:
     """Both after one epoch of the delta rule, in which every number is met once."""
-    names, amounts = np.eye(lexicon.top, dtype=np.float32), patterns("numerosity", lexicon.top).T
+    names, amounts = (
+        np.eye(lexicon.top, dtype=np.float32),
+        get_code("numerosity").patterns(lexicon.top).T,
+    )
     moved, moves = [], []
     for weights, last_move, given, wanted in (
         (lexicon.meaning, velocity.meaning, names, amounts),

@@ -8,18 +8,19 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
-from mentalbm.model.codes import DUAL
+from mentalbm.errors import InputError
+from mentalbm.model.codes import CODES, DUAL
 from mentalbm.model.dual.design import DESIGNS, Design
 from mentalbm.model.dual.lexicon import Lexicon, learn
 from mentalbm.model.dual.settling import DualSettling, places
-from mentalbm.model.layout import Layout, make_dual_layout
+from mentalbm.model.layout import Layout, make_dual_layout, make_layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
 from mentalbm.model.meanfield.settling import free_energy
-from mentalbm.model.protocol import NO_ANSWER, Paths, Pins, Recall, Trajectory
+from mentalbm.model.protocol import NO_ANSWER, Paths, Pins, Recall, Stored, Traits, Trajectory
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import RESULT, Problem, Task
+from mentalbm.model.task import RESULT, Problem, Task, full_table
 
-CORE_CODE = "numerosity"
+CORE_CODE = CODES["numerosity"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,43 @@ class DualNetwork:
         core = MeanFieldNetwork.create(CORE_CODE, settings, seed)
         blank = Lexicon.blank(core.task.span(RESULT)[1], design.resting_bias)
         return cls(design, core, blank, blank)
+
+    @classmethod
+    def restore(cls, stored: Stored) -> Self:
+        settings, state = stored.settings, dict(stored.state)
+        design = DESIGNS.get(settings.preset)
+        if design is None or stored.code != cls.code:
+            raise InputError("a dual-code network has another model's code or preset")
+        found, expected = (
+            [(field.slot, field.patterns.tolist()) for field in layout.fields]
+            for layout in (stored.layout, make_dual_layout(settings.operation))
+        )
+        if found != expected:
+            raise InputError("the code patterns do not fit a dual-code network")
+
+        blank = Lexicon.blank(full_table(settings.operation).span(RESULT)[1])
+        lexicons = []
+        for prefix in ["", "velocity_"] if "velocity_W" in state else [""]:
+            names = blank.named(prefix)
+            if any(name not in state or state[name].shape != names[name].shape for name in names):
+                raise InputError("the lexicon does not fit the code patterns")
+            meaning, naming = map(state.pop, names)
+            lexicons.append(Lexicon(meaning, naming, design.resting_bias))
+        layout = make_layout(CORE_CODE, settings.operation)
+        core = MeanFieldNetwork.restore(
+            replace(stored, code=CORE_CODE.name, layout=layout, state=state)
+        )
+        return cls(design, core, lexicons[0], lexicons[1] if core.velocity else None)
+
+    @property
+    def traits(self) -> Traits:
+        ten = "; units past ten wait for the tenth" if self.design.ten_first else ""
+        return Traits(
+            caveat="This model is ours, and was fitted to people's times.",
+            reads_symbols=True,
+            stopping_explanation="Readable: the answer no longer changes. Settled: at rest (the "
+            f"reaction time). Different symbols slow each other{ten}.",
+        )
 
     @property
     def seed(self) -> int:

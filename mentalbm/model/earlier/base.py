@@ -12,7 +12,7 @@ from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.network import RUNAWAY_WEIGHT
 from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.protocol import Pins, Recall, Trajectory
+from mentalbm.model.protocol import Pins, Recall, Traits, Trajectory
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import RESULT, Problem, Task
 
@@ -26,6 +26,7 @@ class EarlierNetwork(ABC):
     """
 
     kind: ClassVar[str]
+    traits: ClassVar[Traits]
     # The learning rate falls as 1 / (1 + epoch / this), where a noisy sleep phase needs it to.
     rate_halves_at: ClassVar[float] = math.inf
 

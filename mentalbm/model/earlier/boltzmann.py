@@ -8,10 +8,11 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.earlier.base import EarlierStack
-from mentalbm.model.earlier.contrastive import RoadNetwork
+from mentalbm.model.earlier.contrastive import SumsNetwork
 from mentalbm.model.earlier.states import couplings, groups, products
 from mentalbm.model.earlier.stepping import SteppingNetwork
 from mentalbm.model.meanfield.parameters import Parameters, logistic
+from mentalbm.model.protocol import Traits
 from mentalbm.model.settings import Settings
 
 SLEEP_CHAINS = 20  # independent runs of the free network in each epoch
@@ -38,10 +39,17 @@ def sweep(
         state[:, rows] = chance[:, rows] < logistic(drive)
 
 
-class BoltzmannNetwork(RoadNetwork, SteppingNetwork):
+class BoltzmannNetwork(SumsNetwork, SteppingNetwork):
     """Learns by the difference between the clamped and the free network's statistics."""
 
     kind = "boltzmann"
+    traits = Traits(
+        "Boltzmann machine",
+        stopping_title="Recent flips",
+        stopping_measure="flips",
+        stopping_explanation="Units flip on and off by chance, less as the network cools. Settled: "
+        f"no free visible unit has flipped for {QUIET_SWEEPS} steps.",
+    )
     activity_range = (0, 1)
     constants = Settings(learning_rate=1.5, weight_decay=0, threshold=0.5)
     rate_halves_at = 300

@@ -4,13 +4,14 @@ A linear autoassociator with no hidden units. The sizes of the fields and all ra
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.earlier.base import EarlierStack
-from mentalbm.model.earlier.stepping import SteppingNetwork, distance_from_limits
+from mentalbm.model.earlier.stepping import STOPS_AT_LIMITS, SteppingNetwork, distance_from_limits
 from mentalbm.model.layout import FIELD_NAMES, Field, Layout
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import full_table
@@ -37,6 +38,7 @@ class BsbNetwork(SteppingNetwork):
     """Each number is a bar on a line joined to a random symbol. Every unit feeds every unit."""
 
     kind = "bsb"
+    traits = replace(STOPS_AT_LIMITS, title="Brain-State-in-a-Box")
     activity_range = (-1, 1)
 
     @classmethod

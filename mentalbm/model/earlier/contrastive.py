@@ -1,4 +1,4 @@
-"""The mean-field steps on the road to the paper's rule.
+"""The mean-field learning rules that led up to the paper's.
 
 All three have the facts, code, links and recall of the `standard` numerosity network, so that only
 the way of learning differs.
@@ -9,13 +9,14 @@ from typing import ClassVar, Self
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
+from mentalbm.model.codes import CODES
 from mentalbm.model.earlier.base import EarlierNetwork, EarlierStack
 from mentalbm.model.earlier.states import couplings, groups, products, showing
 from mentalbm.model.layout import make_layout
 from mentalbm.model.meanfield.learning import Learner, visible_link_mask
 from mentalbm.model.meanfield.parameters import Parameters, logistic
 from mentalbm.model.meanfield.settling import answer, columns, trace
-from mentalbm.model.protocol import Pins, Recall, Trajectory
+from mentalbm.model.protocol import Pins, Recall, Traits, Trajectory
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT, Problem, full_table
 
@@ -23,14 +24,14 @@ EQUILIBRIUM_CHANGE = 0.01  # no unit moves further than this in a sweep
 MOST_SWEEPS = 50
 
 
-class RoadNetwork(EarlierNetwork):
+class SumsNetwork(EarlierNetwork):
     """The 81 sums in the numerosity code, with links between fields."""
 
     constants: ClassVar[Settings]
 
     @classmethod
     def create(cls, seed: int) -> Self:
-        layout = make_layout("numerosity", "addition")
+        layout = make_layout(CODES["numerosity"], "addition")
         linked = visible_link_mask(layout, "between-fields")
         return cls.build("numerosity", seed, cls.constants, full_table("addition"), layout, linked)
 
@@ -41,7 +42,7 @@ class RoadNetwork(EarlierNetwork):
         return state
 
 
-class MeanFieldRoadNetwork(RoadNetwork):
+class MeanFieldSums(SumsNetwork):
     def recall(self, open_slot: int = RESULT) -> Recall:
         facts = self.task.facts
         (answers,), (steps,) = answer(self.parameters, self.layout, facts, open_slot, self.settings)
@@ -55,10 +56,11 @@ class MeanFieldRoadNetwork(RoadNetwork):
         return len(self.task.facts) * (self.crossings() + self.crossings(self.hidden))
 
 
-class EquilibriumNetwork(MeanFieldRoadNetwork):
+class EquilibriumNetwork(MeanFieldSums):
     """The sleep phase frees every unit and runs from each fact until nothing moves."""
 
     kind = "mean-field-equilibrium"
+    traits = Traits("Mean field")
     constants = Settings(learning_rate=0.1, momentum=0.9, max_epochs=1000)
     rate_halves_at = 200
 
@@ -90,10 +92,11 @@ def equilibrate(weights: Array, state: Array, order: list[slice]) -> Array:
     return sweeps
 
 
-class BatchNetwork(MeanFieldRoadNetwork):
+class BatchNetwork(MeanFieldSums):
     """The paper's rule: the `standard` network itself, with its work counted."""
 
     kind = "cd-batch"
+    traits = Traits("CD in batches")
     constants = Settings()
 
     def learn(self, stack: EarlierStack) -> int:
@@ -104,10 +107,11 @@ class BatchNetwork(MeanFieldRoadNetwork):
         return self.one_reconstruction_each()
 
 
-class OnlineNetwork(MeanFieldRoadNetwork):
+class OnlineNetwork(MeanFieldSums):
     """Contrastive divergence with a change of weights after each fact, in a new random order."""
 
     kind = "cd-online"
+    traits = Traits("CD fact by fact")
     constants = Settings(learning_rate=0.3, momentum=0, max_epochs=200)
 
     def learn(self, stack: EarlierStack) -> int:

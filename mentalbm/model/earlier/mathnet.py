@@ -15,7 +15,7 @@ import numpy as np
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.earlier.base import EarlierStack
 from mentalbm.model.earlier.states import couplings, products, showing
-from mentalbm.model.earlier.stepping import SteppingNetwork, distance_from_limits
+from mentalbm.model.earlier.stepping import STOPS_AT_LIMITS, SteppingNetwork, distance_from_limits
 from mentalbm.model.layout import FIELD_NAMES, Field, Layout
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import FIRST, RESULT, SECOND, full_table
@@ -70,6 +70,7 @@ class Mathnet(SteppingNetwork):
     """Learns by the difference between settling with the answer clamped and with it free."""
 
     kind = "mathnet"
+    traits = replace(STOPS_AT_LIMITS, title="MATHNET")
     activity_range = (-1, 1)
 
     scheduled: bool = False

@@ -6,6 +6,7 @@ from functools import partial
 from types import MappingProxyType
 
 from mentalbm.errors import unknown_name
+from mentalbm.model.earlier.base import EarlierNetwork
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork
 from mentalbm.model.earlier.bsb import BsbNetwork
 from mentalbm.model.earlier.contrastive import BatchNetwork, EquilibriumNetwork, OnlineNetwork
@@ -59,6 +60,7 @@ MATHNET_VARIANTS = _by_name(
           partial(Mathnet.create, schedule=False, frequencies=False)),
 )
 # fmt: on
+RECORDS = (BoltzmannNetwork, EquilibriumNetwork, BatchNetwork, OnlineNetwork, Mathnet, BsbNetwork)
 
 
 def get_model(name: str) -> Model:
@@ -66,3 +68,9 @@ def get_model(name: str) -> Model:
     if name not in known:
         raise unknown_name("model", name, known)
     return known[name]
+
+
+def cost_of_learning(network: Network) -> int:
+    """How often activity has crossed a link so far, for a network of one of these models."""
+    assert isinstance(network, EarlierNetwork)
+    return network.work

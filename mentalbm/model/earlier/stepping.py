@@ -10,10 +10,16 @@ import numpy as np
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.earlier.base import EarlierNetwork
 from mentalbm.model.earlier.states import energy, showing
-from mentalbm.model.protocol import NO_ANSWER, Pins, Recall, Trajectory
+from mentalbm.model.protocol import NO_ANSWER, Pins, Recall, Traits, Trajectory
 from mentalbm.model.task import RESULT, Problem
 
 _RECALL_STREAM = 2  # of the seed's random numbers; recall never draws from training's
+STOPS_AT_LIMITS = Traits(
+    stopping_title="Least decided unit",
+    stopping_measure="gap to ±1",
+    stopping_explanation="Units run from −1 (empty) to +1 (full), and free ones start at 0. "
+    "Settled: every free visible unit has come within the threshold of a limit.",
+)
 
 
 class SteppingNetwork(EarlierNetwork):

@@ -7,23 +7,36 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
+from mentalbm.errors import InputError
+from mentalbm.model.codes import Code
+from mentalbm.model.damage import Lesion
 from mentalbm.model.layout import Layout, make_layout
 from mentalbm.model.meanfield.learning import Learner, Phases
 from mentalbm.model.meanfield.mastery import MasteryTest
-from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.meanfield.settling import answer, columns, trace
-from mentalbm.model.protocol import Pins, Recall, Trajectory
+from mentalbm.model.meanfield.parameters import Parameters, with_ones
+from mentalbm.model.meanfield.settling import answer, columns, free_energy, trace
+from mentalbm.model.protocol import Pins, Recall, Stored, Traits, Trajectory
 from mentalbm.model.settings import Settings, check_seed
-from mentalbm.model.task import RESULT, Problem, Task, make_task, practice
+from mentalbm.model.task import (
+    FIRST,
+    RESULT,
+    SECOND,
+    Problem,
+    Task,
+    full_table,
+    make_task,
+    practice,
+)
 
 RUNAWAY_WEIGHT = 1e6  # healthy weights stay below about 20
 
 
 @dataclass(frozen=True, eq=False)
 class MeanFieldNetwork:
-    """See `protocol.Network` for what the methods mean."""
+    """See `protocol.Inspectable` for what the methods mean."""
 
     kind: ClassVar[str] = "mean-field"
+    traits: ClassVar[Traits] = Traits()
 
     code: str
     seed: int
@@ -36,7 +49,7 @@ class MeanFieldNetwork:
     generator_state: Mapping[str, Any] = field(repr=False)
 
     @classmethod
-    def create(cls, code: str, settings: Settings, seed: int) -> Self:
+    def create(cls, code: Code, settings: Settings, seed: int) -> Self:
         seed = check_seed(seed)
         layout = make_layout(code, settings.operation)
         n_visible, n_hidden = layout.size, settings.hidden_units
@@ -50,7 +63,42 @@ class MeanFieldNetwork:
         ).locked()
         task = make_task(settings, seed)
         velocity, state = parameters.zeros().locked(), generator.bit_generator.state
-        return cls(code, seed, 0, settings, task, layout, parameters, velocity, state)
+        return cls(code.name, seed, 0, settings, task, layout, parameters, velocity, state)
+
+    @classmethod
+    def restore(cls, stored: Stored) -> Self:
+        settings, layout, state = stored.settings, stored.layout, stored.state
+        if not np.array_equal(stored.task.facts, full_table(settings.operation).facts):
+            raise InputError(f"the facts are not those of {settings.operation}")
+        if [field.slot for field in layout.fields] != [FIRST, SECOND, RESULT] or not all(
+            len(field.patterns) == stored.task.facts[:, field.slot].max()
+            and field.patterns.min() >= 0
+            for field in layout.fields
+        ):
+            raise InputError("the code patterns do not fit a mean-field network")
+
+        v, h = layout.size, settings.hidden_units
+        shapes = {"W": (v, h), "L": (v, v), "b": (v,), "c": (h,)}
+        shapes |= {"K": (h, h)} if settings.hidden_links else {}
+        prefixes = ["", "velocity_"] if "velocity_W" in state else [""]
+        expected = {prefix + name: shape for prefix in prefixes for name, shape in shapes.items()}
+        if {name: array.shape for name, array in state.items()} != expected:
+            raise InputError("the weights do not fit the settings and the code patterns")
+        parameters, *velocity = (
+            Parameters.pack(**{name: state[prefix + name] for name in shapes}).locked()
+            for prefix in prefixes
+        )
+        return cls(
+            code=stored.code,
+            seed=stored.seed,
+            epoch=stored.epoch,
+            settings=settings,
+            task=stored.task,
+            layout=layout,
+            parameters=parameters,
+            velocity=velocity[0] if velocity else None,
+            generator_state=stored.generator_state,
+        )
 
     def recall(self, open_slot: int = RESULT) -> Recall:
         facts = self.task.facts
@@ -62,15 +110,23 @@ class MeanFieldNetwork:
         return trace(self.parameters, self.layout, self.task, problem, self.settings, pins or {})
 
     def next_phases(self) -> tuple[Array, Array, Array, Array]:
-        """v0, h0, v1 and h1 of the next epoch, one row a fact."""
         phases = Phases(self.layout, self.settings, columns(self.layout, self.task.facts), 1)
         phases.run(self.parameters, [self.generator()])
         return phases.v0[:-1].T, phases.h0[0].T, phases.v1[0, :-1].T, phases.h1[0].T
 
     def reconstruction_error(self) -> float:
-        """Mean squared difference, per unit, between the trained facts and their sleep phase."""
         v0, _, v1, _ = self.next_phases()
         return float(((v0 - v1)[self.task.trained] ** 2).mean())
+
+    def free_energy(self, visible: Array) -> Array:
+        shown = np.ascontiguousarray(with_ones(visible.T))
+        phases = Phases(self.layout, self.settings.updated({"rule": "mean-field-cd"}), shown, 1)
+        phases.run(self.parameters, [])
+        return free_energy(self.parameters, visible, phases.h0[0].T, free=np.array([], int))
+
+    def damaged(self, lesion: Lesion) -> Self:
+        weights = lesion.applied_to(self.parameters.named(), self.seed)
+        return replace(self, parameters=Parameters.pack(**weights).locked(), velocity=None)
 
     def generator(self) -> np.random.Generator:
         """A new generator that goes on from where this network's left off."""

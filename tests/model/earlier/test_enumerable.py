@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mentalbm.model.codes import patterns
+from mentalbm.model.codes import get_code
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork, sweep
 from mentalbm.model.earlier.states import couplings, energy, groups
 from mentalbm.model.layout import Field, Layout
@@ -17,7 +17,9 @@ from mentalbm.model.training import train
 
 HIDDEN = 3
 TASK = full_table("addition", 1, 2)
-LAYOUT = Layout(tuple(Field("", s, patterns("numerosity", top)) for s, top in enumerate([2, 2, 4])))
+LAYOUT = Layout(
+    tuple(Field("", s, get_code("numerosity").patterns(top)) for s, top in enumerate([2, 2, 4]))
+)
 LINKED = visible_link_mask(LAYOUT, "between-fields")
 STATES = np.array(list(product([0, 1], repeat=HIDDEN + LAYOUT.size)))  # hidden units first
 

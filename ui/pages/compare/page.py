@@ -98,7 +98,7 @@ class ComparePage(Page):
                 on = getattr(studies.options, name)
                 menu_item(menu, _SWITCHES[name][0], partial(self._switch, name, not on), on)
             menu.addSeparator()
-        codes = studies.study.plan.codes if studies.study else studies.codes
+        codes = studies.study.plan.names if studies.study else studies.codes
         hidden = studies.options.hidden
         for name, title in {**{code: code_title(code) for code in codes}, PEOPLE: "People"}.items():
             menu_item(

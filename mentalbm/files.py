@@ -1,4 +1,4 @@
-"""Writing users' files: all or nothing, and with their text kept as text."""
+"""Users' files: read as text, and written all or nothing, with their text kept as text."""
 
 import csv
 import io
@@ -13,6 +13,27 @@ from pathlib import Path
 import numpy as np
 
 from mentalbm.errors import InputError
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def decode(content: bytes) -> str:
+    """The text of a file saved as UTF-8, UTF-16, UTF-32 or Windows-1252, or InputError."""
+    from charset_normalizer import from_bytes  # the window starts without it
+
+    # Every byte must fit the encoding. How like prose the text looks is judged leniently and on
+    # its first characters only, since rows of numbers and signs never look like prose.
+    match = from_bytes(
+        content,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=16,
+        threshold=1,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise InputError("It is not text in UTF-8, UTF-16 or Windows-1252.")
+    return str(match)
 
 
 def check_writable(path: Path) -> None:

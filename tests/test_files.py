@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, write_atomically
+from mentalbm.files import csv_text, decode, write_atomically
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
 
@@ -75,3 +75,28 @@ def test_text_stays_text_and_numbers_stay_numbers():
     assert list(csv.reader(io.StringIO(csv_text([row]), newline=""))) == [
         ["'=1+1", "' @me", "'-x", 'a,"b"\nc', "one\ntwo", "-2", "-0.25", "", "", ""]
     ]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b,rt\r\n2,3,800\r\n",
+        "# Ça va — “ok”… 7 × 8 ±½ €\n",
+        "name,problem,rt\n" + "ÉLÈVE,1+9,1588\n" * 40,
+        '"name"|"problem"|"rt"\n' + '"Ñ"|"2 ÷ 3"|"467"\n' * 40,
+        "problem,rt\n" + "2 + 3,800\n" * 3000 + "2 × 3,900\n",
+        "stimulus,rt\n<meta charset=windows-1252>2 × 3,800\n",
+    ],
+    ids=["plain", "prose", "capitals", "signs", "late sign", "names a charset"],
+)
+def test_text_reads_the_same_however_it_was_saved(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_what_is_not_text_is_refused():
+    assert decode(b"") == ""
+    with pytest.raises(InputError, match="not text"):
+        decode(np.random.default_rng(0).bytes(5000))

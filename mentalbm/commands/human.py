@@ -5,8 +5,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mentalbm.files import csv_text
-from mentalbm.human.progress import finish
-from mentalbm.human.reading.cells import OPERATIONS
 from mentalbm.human.reading.choices import (
     ALL_SHEETS,
     NO_COLUMN,
@@ -20,6 +18,8 @@ from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.sheets import read_files
 from mentalbm.human.table import table_rows
+from mentalbm.jobs.steps import finish
+from mentalbm.model.operations import OPERATIONS
 
 
 def configure(parser: ArgumentParser) -> None:

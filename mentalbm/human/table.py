@@ -16,11 +16,13 @@ class HumanTable:
     credit: str  # shown wherever the table is plotted
     people: int | None  # None where a file of means does not say
     operands: Array = field(repr=False)  # (problems, 2)
-    rt_ms: Array = field(repr=False)
+    rt_ms: Array = field(repr=False)  # (problems,), like the next two
     error_rate: Array = field(repr=False)  # NaN where unknown
     n: Array = field(repr=False)  # correct trials kept; 0 where unknown
     # (people, problems) mean RTs with NaN for gaps, where the trials are known
     by_person: Array | None = field(default=None, repr=False)
+    tasks: tuple[str, ...] = field(default=(), repr=False)  # where `task` lists several
+    added_later: bool = field(default=False, repr=False)  # `credit` says that files were added
 
 
 def table_rows(tables: Iterable[HumanTable]) -> Iterator[tuple[object, ...]]:

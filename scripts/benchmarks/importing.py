@@ -4,16 +4,16 @@ import csv
 import tempfile
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from benchmarks import Row
-from mentalbm.human.progress import Progress
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.sheets import read_files
+from mentalbm.jobs.steps import Steps, finish
 
 T = TypeVar("T")
 
@@ -29,14 +29,11 @@ def write_trials(path: Path, rows: int) -> None:
             file.write(f"p{row // 200},{a[row]} + {b[row]},{seconds[row]:.6f},{right[row]:d}\n")
 
 
-def timed(work: Iterable[Progress[T]]) -> tuple[T, float, float]:
+def timed(work: Steps[T]) -> tuple[T, float, float]:
     """The result, the processor time, and the longest stretch between two reports."""
     marks = [time.process_time()]
-    result = None
-    for report in work:
-        marks.append(time.process_time())
-        result = report.partial
-    assert result is not None
+    result = finish(work, lambda _: marks.append(time.process_time()))
+    marks.append(time.process_time())
     return result, marks[-1] - marks[0], float(np.diff(marks).max())
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from mentalbm.human.progress import finish
 from mentalbm.human.reading.choices import Choices
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.sheets import read_files
+from mentalbm.jobs.steps import finish
 
 
 @pytest.fixture

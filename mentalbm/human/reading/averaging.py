@@ -1,32 +1,47 @@
 """From records to a table: the mean of each person and problem, and then the mean over people."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mentalbm.arrays import Array
-from mentalbm.human.progress import Steps
+from mentalbm.arrays import Array, frozen
 from mentalbm.human.reading import limits
 from mentalbm.human.reading.cleaning import Cleaning, clean
+from mentalbm.human.reading.left_out import LeftOut
+from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import Progress, Steps
 
 _BASE = limits.LARGEST_OPERAND + 1
 
 
 @dataclass(frozen=True, eq=False)
 class Averages:
-    operands: Array
-    people: Array  # the records' number for each row of by_person
-    by_person: Array
-    rt_ms: Array
-    error_rate: Array
-    n: Array
+    operands: Array  # (problems, 2)
+    people: Array  # (people,) the records' number for each row of by_person
+    by_person: Array  # (people, problems) mean times, with NaN for gaps
+    error_rate: Array  # (problems,)
+    n: Array  # (problems,)
     unanswered: int  # problems with trials, but none to average
     repeated: bool  # some person has several rows for one problem
 
+    def table(
+        self, name: str, title: str, operation: str, tasks: Sequence[str], pooled: bool, source: str
+    ) -> HumanTable:
+        return HumanTable(
+            name, title, operation, " or ".join(tasks), pooled, f"Data: {source}", len(self.people),
+            operands=frozen(self.operands, np.int64),
+            rt_ms=frozen(np.nanmean(self.by_person, axis=0)),
+            error_rate=frozen(self.error_rate),
+            n=frozen(self.n, np.int64),
+            by_person=frozen(self.by_person),
+            tasks=tuple(tasks),
+        )  # fmt: skip
+
 
 def average(
-    records: Array, rule: Cleaning | None, pool_orders: bool, left_out: Counter[str]
+    records: Array, rule: Cleaning | None, pool_orders: bool, left_out: Counter[LeftOut]
 ) -> Steps[Averages | None]:
     """One operation's trials, cleaned by the rule; or, with no rule, its means as they are.
 
@@ -35,7 +50,7 @@ def average(
     a, b = records["a"].astype(int), records["b"].astype(int)
     keys = np.minimum(a, b) * _BASE + np.maximum(a, b) if pool_orders else a * _BASE + b
     person, rt_ms, error = records["person"], records["rt_ms"], records["error"]
-    yield 0.1
+    yield Progress(0.1)
     timely = kept = np.ones(len(records), bool)
     if rule:
         cleaned = clean(rule, person, rt_ms, error == 1, records["slowest"])
@@ -43,17 +58,17 @@ def average(
         left_out.update(cleaned.left_out)
     if not kept.any():
         return None
-    yield 0.5
-    problems, column = _number(keys, kept)
-    people, row = _number(person, kept)
+    yield Progress(0.5)
+    problems, column = _distinct(keys, kept)
+    people, row = _distinct(person, kept)
     limits.check(len(people) * len(problems), limits.PEOPLE_TIMES_PROBLEMS, "people × problems")
-    yield 0.7
+    yield Progress(0.7)
     shape = len(people), len(problems)
     cell = row[kept] * shape[1] + column[kept]
     counts = np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
     sums = np.bincount(cell, rt_ms[kept], counts.size).reshape(shape)
     by_person = sums / np.where(counts, counts, np.nan)
-    yield 0.9
+    yield Progress(0.9)
     judged = timely & (column >= 0) & ~np.isnan(error)
     errors = np.bincount(column[judged], error[judged], shape[1])
     attempts = np.bincount(column[judged], minlength=shape[1])
@@ -62,7 +77,6 @@ def average(
         operands=np.column_stack(np.divmod(problems, _BASE)),
         people=people,
         by_person=by_person,
-        rt_ms=np.nanmean(by_person, axis=0),
         error_rate=errors / np.where(attempts, attempts, np.nan),
         n=n,
         unanswered=int(np.count_nonzero(np.bincount(keys))) - len(problems),
@@ -70,8 +84,8 @@ def average(
     )
 
 
-def _number(values: Array, among: Array) -> tuple[Array, Array]:
-    """The distinct values among those rows, and each row's place in them (-1 for none)."""
+def _distinct(values: Array, among: Array) -> tuple[Array, Array]:
+    """The distinct values where the mask is true, and each row's index in them (rows,), or -1."""
     distinct = np.flatnonzero(np.bincount(values[among]))
     places = np.full(values.max() + 1, -1)
     places[distinct] = np.arange(len(distinct))

@@ -9,9 +9,11 @@ from statistics import median
 from typing import NamedTuple
 
 from mentalbm.human.reading.limits import LARGEST_OPERAND
+from mentalbm.model.operations import OPERATIONS
 
-OPERATIONS = ("addition", "multiplication")
-ADDITION, MULTIPLICATION, OTHER_OPERATION = range(3)
+# In arrays, an operation is its place in OPERATIONS.
+OPERATION_NUMBER = {name: number for number, name in enumerate(OPERATIONS)}
+OTHER_OPERATION = len(OPERATIONS)
 MILLISECONDS_IN = {"ms": 1.0, "s": 1000.0}
 
 _LONGEST = 400  # characters; no value is longer, even wrapped in HTML
@@ -23,16 +25,21 @@ _SUMMARIES = {"total", "grand total", "sum", "mean", "average", "median", "overa
 _YES = {"true", "t", "yes", "y", "correct", "right", "wahr", "vrai", "verdadero", "ja", "oui"}
 _NO = {"false", "f", "no", "n", "incorrect", "wrong", "error", "falsch", "faux", "falso", "nein"}
 _NO |= {"non"}
-_SIGNS = {
-    **dict.fromkeys(("+", "plus"), ADDITION),
-    **dict.fromkeys(("×", "x", "*", "·", "⋅", "∙", "✕", "times"), MULTIPLICATION),
-    **dict.fromkeys(("-", "−", "–", "minus", "/", "÷"), OTHER_OPERATION),
-}
+_SIGNS = dict.fromkeys(("-", "−", "–", "minus", "/", "÷"), OTHER_OPERATION)
+_SIGNS |= {sign: n for n, each in enumerate(OPERATIONS.values()) for sign in each.signs}
 _OPERATION_WORDS = {
-    **dict.fromkeys(("add", "addition"), ADDITION),
-    **dict.fromkeys(("mul", "mult", "multiply", "multiplication"), MULTIPLICATION),
-    **dict.fromkeys(("sub", "subtract", "subtraction", "div", "division"), OTHER_OPERATION),
+    word: OPERATION_NUMBER.get(name, OTHER_OPERATION)
+    for name, short_forms in {
+        "addition": ("add",),
+        "multiplication": ("mul", "mult", "multiply"),
+        "subtraction": ("sub", "subtract"),
+        "division": ("div",),
+    }.items()
+    for word in (name, *short_forms)
 }
+_PRACTICE = re.compile(
+    r"(?<![a-z])(?<!non.)(?<!post.)(prac(ti[cs]e)?|training|warm.?up)(?!e?d)(?!ti)"
+)
 _SMALL = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
@@ -53,7 +60,7 @@ _TAG = re.compile(r"<[^<>]*>")
 _WRAPPED = re.compile(r"""\[['"]?([^,'"]*)['"]?\]|\{"[^"]*": ?"?([^"]*)"?\}""")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"([-+]?[1-9][0-9]{0,2}(?:([., '’])[0-9]{3})(?:\2[0-9]{3})*)([.,][0-9]*)?")
-_TWO_FACED = re.compile(r"([1-9][0-9]{0,2})([.,])[0-9]{3}")  # 1,234 and 1.234
+_AMBIGUOUS = re.compile(r"([1-9][0-9]{0,2})([.,])[0-9]{3}")  # 1,234 and 1.234
 _WITH_UNIT = re.compile(r"(.*[0-9]) ?(?:(ms|msec)|s|sec)")
 
 
@@ -86,6 +93,10 @@ def is_missing(cell: str) -> bool:
     return tidy(cell) in _MISSING
 
 
+def is_practice(cell: str) -> bool:
+    return bool(_PRACTICE.search(tidy(cell)))
+
+
 def is_summary(cell: str) -> bool:
     return tidy(cell).removesuffix(":").removesuffix("s") in _SUMMARIES
 
@@ -94,7 +105,7 @@ def number(cell: str, thousands: str = "") -> float:
     """With either decimal mark. 1,234 is about one, unless its mark is in `thousands`."""
     text = tidy(cell)
     grouped = _GROUPED.fullmatch(text)
-    if grouped and (grouped[2] in thousands or not _TWO_FACED.fullmatch(text)):
+    if grouped and (grouped[2] in thousands or not _AMBIGUOUS.fullmatch(text)):
         if (grouped[3] or "_")[0] == grouped[2]:
             return math.nan
         text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
@@ -112,7 +123,7 @@ def thousands_marks(column: Iterable[str], in_milliseconds: bool) -> str:
     hundreds = False
     for cell in column:
         text, unit = split_unit(cell)
-        if match := _TWO_FACED.fullmatch(text):
+        if match := _AMBIGUOUS.fullmatch(text):
             leads[match[2]].append(int(match[1]))
             in_milliseconds |= unit == "ms"
         elif not math.isnan(value := number(text)):
@@ -175,6 +186,7 @@ def yes_or_no(cell: str) -> float:
 
 
 def operation(cell: str) -> float:
+    """The number of the operation that a sign or a word names."""
     text = tidy(cell)
     return _SIGNS.get(text, _OPERATION_WORDS.get(text, math.nan))
 

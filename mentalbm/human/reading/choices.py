@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mentalbm.errors import unknown_name
-from mentalbm.human.reading.cells import MILLISECONDS_IN, OPERATIONS
+from mentalbm.human.reading.cells import MILLISECONDS_IN
 from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.model.operations import OPERATIONS
 
 NO_COLUMN = "none"
 ALL_SHEETS = "all"

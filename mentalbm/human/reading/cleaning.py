@@ -2,19 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
+from mentalbm.human.reading.left_out import LeftOut
 
 SLOWEST_MS = 5_000.0
 SLOWEST_TYPED_MS = 10_000.0
-
-TOO_FAST = "too fast"
-TOO_SLOW = "too slow"
-WRONG = "wrong answer"
-OUTLIER = "outlier for that person"
 
 
 @dataclass(frozen=True)
@@ -48,15 +45,15 @@ class Cleaning:
 
 @dataclass(frozen=True, eq=False)
 class Cleaned:
-    timely: Array  # the trials that count towards the error rate
-    kept: Array  # those whose times are averaged
-    left_out: dict[str, int]
+    timely: Array  # a mask (trials,) of those that count towards the error rate
+    kept: Array  # a mask (trials,) of those whose times are averaged
+    left_out: dict[Any, int]
 
 
 def clean(
     rule: Cleaning, person: Array, rt_ms: Array, wrong: Array, slowest: Array | float
 ) -> Cleaned:
-    """`person` numbers the people from 0. Every time is above 0."""
+    """Which trials count. The arrays are (trials,): people numbered from 0, and times above 0."""
     rounded = np.round(rt_ms, 6)  # so that a limit treats seconds and milliseconds alike
     fast = rounded < rule.min_ms
     slow = ~fast & (rounded > slowest)
@@ -69,6 +66,11 @@ def clean(
         gaps = logs - (np.bincount(who, logs) / np.maximum(counts, 1))[who]
         spread = np.sqrt(np.bincount(who, gaps**2) / np.maximum(counts - 1, 1))
         outlier[right] = np.abs(gaps) > rule.sd * spread[who] + 1e-9
-    reasons = {TOO_FAST: fast, TOO_SLOW: slow, WRONG: timely & wrong, OUTLIER: outlier}
+    reasons = {
+        LeftOut.TOO_FAST: fast,
+        LeftOut.TOO_SLOW: slow,
+        LeftOut.WRONG: timely & wrong,
+        LeftOut.OUTLIER: outlier,
+    }
     left_out = {reason: int(rows.sum()) for reason, rows in reasons.items() if rows.any()}
     return Cleaned(timely, right & ~outlier, left_out)

@@ -1,6 +1,5 @@
 """Files as rows of text: CSV and its relatives, and Excel workbooks."""
 
-import codecs
 import csv
 import io
 import math
@@ -14,8 +13,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from mentalbm.errors import InputError
-from mentalbm.human.progress import Steps
-from mentalbm.human.reading import cells, limits, names
+from mentalbm.files import decode
+from mentalbm.human.reading import cells, limits, names, own_test
 
 HEADER_WITHIN = 100  # rows that are not empty
 _HEAD_BYTES = 500_000
@@ -36,7 +35,7 @@ class Rows:
 
 
 def find_header(rows: Sequence[list[str]]) -> tuple[tuple[int, int], int | None]:
-    """How good the best header among the rows is, and which row that is."""
+    """The best header's score (roles named, cells filled), and its index among the rows."""
     best, place, data_rows = (0, 0), None, 0
     for index, row in enumerate(rows):
         filled = tuple(cell for cell in row[: limits.COLUMNS] if cell.strip())
@@ -74,38 +73,32 @@ def unpacked_size(path: Path) -> int:
     return size
 
 
-def encoding_of(file: BinaryIO) -> Steps[str | None]:
-    """None for a workbook."""
-    start = file.read(4096)
-    if start.startswith(b"PK\x03\x04"):
-        return None
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
+def read_rows(file: BinaryIO) -> Generator[Rows, None, None]:
+    """The rows of each visible sheet of a workbook, or those of a text file."""
+    start = file.read(4)
+    file.seek(0)
+    if start == b"\xd0\xcf\x11\xe0":
         raise InputError(f"It is an old Excel file (.xls), or has a password. {_SAVE_AS}")
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > 0.8 * len(high_bytes):
-            return encoding
-    if start.rstrip(b"\0").count(0) > 2:
-        raise InputError(f"It is neither text nor an Excel workbook. {_SAVE_AS}")
-    file.seek(0)
-    decoder = codecs.getincrementaldecoder("utf-8")()
+    if start == b"PK\x03\x04":
+        return _workbook_rows(file)
+    # Held as UTF-8: one wide character would double or quadruple the size of a string.
+    return _text_rows(_text(file.read()).encode())
+
+
+def _text(content: bytes) -> str:
+    if content.startswith(own_test.RUN_COLUMN.encode(own_test.ENCODING)):
+        # We wrote it, and a power cut may have ended it in the middle of a character.
+        return content.decode(own_test.ENCODING, "replace")
     try:
-        while piece := file.read(limits.MEGABYTE):
-            decoder.decode(piece)
-            yield 0.0
-    except UnicodeDecodeError:
-        return "utf-8-sig" if start.startswith(codecs.BOM_UTF8) else "cp1252"
-    return "utf-8-sig"
+        return decode(content)
+    except InputError as error:
+        raise InputError(f"It is neither text nor an Excel workbook. {_SAVE_AS}") from error
 
 
-def text_rows(file: BinaryIO, encoding: str) -> Generator[Rows, None, None]:
-    size = max(file.seek(0, io.SEEK_END), 1)
-    file.seek(0)
+def _text_rows(utf8: bytes) -> Generator[Rows, None, None]:
+    file, size = io.BytesIO(utf8), max(len(utf8), 1)
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
-    with io.TextIOWrapper(file, encoding, errors="replace", newline=None) as text:
+    with io.TextIOWrapper(file, "utf-8", newline=None) as text:
         lines = _lines(text)
         head, length = [], 0
         for line in lines:
@@ -115,19 +108,18 @@ def text_rows(file: BinaryIO, encoding: str) -> Generator[Rows, None, None]:
                 break
         if "".join(head[:3]).lstrip().startswith(("[{", "[\n", '{"', "{\n")):
             raise InputError("It is JSON. Save the data as CSV; jsPsych can write either.")
-        delimiter = max(_DELIMITERS, key=lambda each: _fit(head, each))
+        delimiter = max(_DELIMITERS, key=lambda each: _header_score(head, each))
         yield Rows(None, _split(chain(head, lines), delimiter), lambda: file.tell() / size)
 
 
 def _lines(text: io.TextIOWrapper) -> Iterator[str]:
     while line := text.readline(limits.LINE_CHARACTERS + 1):
-        if len(line) > limits.LINE_CHARACTERS:
-            limits.check(len(line), limits.LINE_CHARACTERS, "characters on one line")
+        limits.check(len(line), limits.LINE_CHARACTERS, "characters on one line")
         # A power cut can leave zeros at the end, and joining files leaves their marks inside.
         yield line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
 
 
-def _fit(head: list[str], delimiter: str) -> tuple[int, int]:
+def _header_score(head: list[str], delimiter: str) -> tuple[int, int]:
     rows: list[list[str]] = []
     with suppress(csv.Error):
         reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
@@ -153,7 +145,7 @@ def _split(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
         ) from error
 
 
-def workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
+def _workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
     from openpyxl import load_workbook  # slow to import, and most files are text
 
     size = max(file.seek(0, io.SEEK_END), 1)

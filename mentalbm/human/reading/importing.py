@@ -2,15 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
+from mentalbm.arrays import Array
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.human.progress import Progress, Steps, finish, part, reports
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.averaging import Averages, average
 from mentalbm.human.reading.choices import (
@@ -22,15 +21,17 @@ from mentalbm.human.reading.choices import (
     Recognised,
 )
 from mentalbm.human.reading.cleaning import Cleaning
-from mentalbm.human.reading.names import suggests
-from mentalbm.human.reading.pooling import ALREADY_POOLED, already_in, pooled
-from mentalbm.human.reading.preview import Preview, Reading, describe_counts
+from mentalbm.human.reading.left_out import LeftOut, describe_counts
+from mentalbm.human.reading.names import column_called, suggests
+from mentalbm.human.reading.pooling import already_in, pooled
+from mentalbm.human.reading.preview import Preview, Reading
 from mentalbm.human.reading.problem_columns import NoProblems
-from mentalbm.human.reading.recognition import column_called, recognise
-from mentalbm.human.reading.records import OTHER_OPERATION, RECORD, REPEATED, Records, read_records
+from mentalbm.human.reading.recognition import recognise
+from mentalbm.human.reading.records import RECORD, Records, read_records
 from mentalbm.human.reading.sample import Sample
 from mentalbm.human.reading.sheets import DataFile, Sheet, read_files
 from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import Progress, Steps, finish, part
 
 SAMPLE_ROWS = 8
 _NO_HEADER = "No row names its columns. Put a row such as a, b, rt above the data."
@@ -41,7 +42,7 @@ def interpret(
     choices: Choices | None = None,
     per_file: Mapping[DataFile, Choices] | None = None,
     pool: HumanTable | None = None,
-) -> Generator[Progress[Preview], None, None]:
+) -> Steps[Preview]:
     """Recognise, clean and pool. Whatever stands in the way is in the preview, never raised.
 
     A file in `per_file` has choices of its own, but for the cleaning and pooling of orders.
@@ -50,7 +51,7 @@ def interpret(
     choices = choices or Choices()
     if pool:
         choices = replace(choices, pool_orders=pool.pooled)
-    return reports(_Import(files, choices, per_file or {}, pool).run())
+    return _Import(files, choices, per_file or {}, pool).run()
 
 
 def import_tables(
@@ -94,7 +95,7 @@ def _recognise_file(file: DataFile, choices: Choices) -> Steps[list[tuple[Readin
     every: list[tuple[Reading, Sheet | None]] = []
     related = []
     for sheet in sheets:
-        yield 0.0
+        yield Progress(0.0)
         reading, unrelated = _recognise_sheet(file, sheet, choices)
         every.append((reading, sheet))
         related += [] if unrelated else every[-1:]
@@ -122,7 +123,7 @@ class _Import:
         self.readings: list[Reading] = []
         self.used: list[Reading] = []
         self.blocks: list[Array] = []
-        self.left_out: Counter[str] = Counter()
+        self.left_out: Counter[LeftOut] = Counter()
         self.notes: list[str] = []
         self.verified = False
         self.people: dict[object, int] = {}
@@ -146,7 +147,9 @@ class _Import:
             error = str(refusal)
         rows = sum(reading.rows for reading in self.used)
         readings, notes = tuple(self.readings), tuple(self.notes)
-        return Preview(self.choices, readings, tables, rows, dict(self.left_out), notes, error)
+        preview = Preview(self.choices, readings, tables, rows, dict(self.left_out), notes, error)
+        yield Progress(1.0, preview)
+        return preview
 
     def _check_names(self) -> None:
         """A chosen column may be absent from some of the files, but not from all."""
@@ -159,7 +162,7 @@ class _Import:
 
     def _add_file(self, file: DataFile) -> Steps[None]:
         choices = replace(self.per_file.get(file, self.choices), cleaning=self.choices.cleaning)
-        sheets = yield from _recognise_file(file, choices)
+        sheets = yield from part(_recognise_file(file, choices), 0, 0)
         for place, (reading, sheet) in enumerate(sheets):
             if sheet and not (reading.question or reading.error or reading.skipped):
                 steps = read_records(sheet, reading.recognised, choices, self.seen_trials)
@@ -172,7 +175,7 @@ class _Import:
             self.readings.append(reading)
 
     def _add_records(self, reading: Reading, records: Records) -> Reading:
-        if records.left_out[REPEATED] == reading.rows:
+        if records.left_out[LeftOut.REPEATED] == reading.rows:
             return replace(reading, skipped="Its run is already counted.")
         if records.people:
             if original := self.originals.get(records.fingerprint):
@@ -208,20 +211,22 @@ class _Import:
             )
         rule = self.choices.cleaning if "trials" in kinds else None
         tables = []
-        for code, operation in enumerate(cells.OPERATIONS):
+        share = 1 / len(cells.OPERATION_NUMBER)
+        for operation, number in cells.OPERATION_NUMBER.items():
+            start = number * share
             # Block by block: one large copy would keep the window's thread waiting.
             records, count = np.empty(sum(map(len, self.blocks)), RECORD), 0
             for block in self.blocks:
-                piece = block[block["operation"] == code]
+                piece = block[block["operation"] == number]
                 records[count : count + len(piece)] = piece
                 count += len(piece)
-                yield code / 2
+                yield Progress(start)
             records = records[:count]
             if self.pool and count:
                 newcomers = self._newcomers(self.pool, operation, records, rule)
-                records = yield from part(newcomers, code / 2, 0.4)
+                records = yield from part(newcomers, start, 0.8 * share)
             steps = average(records, rule, self.choices.pool_orders, self.left_out)
-            if averages := (yield from part(steps, code / 2 + 0.4, 0.1)):
+            if averages := (yield from part(steps, start + 0.8 * share, 0.2 * share)):
                 tables.append(self._table(operation, averages, trials=rule is not None))
         if not tables:
             raise InputError(f"Every row was left out: {describe_counts(self.left_out)}.")
@@ -230,9 +235,9 @@ class _Import:
     def _newcomers(
         self, pool: HumanTable, operation: str, records: Array, rule: Cleaning | None
     ) -> Steps[Array]:
-        """The records of the people whom the pool lacks."""
+        """The records (rows,) of the people whom the pool lacks."""
         if operation != pool.operation:
-            self.left_out[OTHER_OPERATION] += len(records)
+            self.left_out[LeftOut.OTHER_OPERATION] += len(records)
             return records[:0]
         averages = yield from part(average(records, rule, pool.pooled, Counter()), 0, 0.2)
         if averages is None:
@@ -240,7 +245,7 @@ class _Import:
         known = yield from part(already_in(pool, averages.operands, averages.by_person), 0.2, 0.8)
         repeated = np.isin(records["person"], averages.people[known])
         if repeated.any():
-            self.left_out[ALREADY_POOLED] += int(repeated.sum())
+            self.left_out[LeftOut.ALREADY_POOLED] += int(repeated.sum())
         return records[~repeated]
 
     def _table(self, operation: str, averages: Averages, trials: bool) -> HumanTable:
@@ -261,15 +266,9 @@ class _Import:
         tasks = ["verified answers"] * self.verified + ["typed answers"] * typed
         title = self._title()
         source = self.used[0].name if len(self.used) == 1 else f"{len(self.used)} files"
-        return HumanTable(
-            f"{title} ({operation})", title, operation, " or ".join(tasks) or "answered problems",
-            both_orders, f"Data: {source}", len(averages.by_person) if by_people else None,
-            operands=frozen(averages.operands, np.int64),
-            rt_ms=frozen(averages.rt_ms),
-            error_rate=frozen(averages.error_rate),
-            n=frozen(averages.n, np.int64),
-            by_person=frozen(averages.by_person) if by_people else None,
-        )  # fmt: skip
+        name, tasks = f"{title} ({operation})", tasks or ["answered problems"]
+        table = averages.table(name, title, operation, tasks, both_orders, source)
+        return table if by_people else replace(table, people=None, by_person=None)
 
     def _title(self) -> str:
         paths = {Path(os.path.abspath(reading.file.path)) for reading in self.used}

@@ -1,7 +1,10 @@
 """What a column's name suggests. A name only makes a candidate; the column's values must fit."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+
+from mentalbm.human.reading.cells import printable
 
 _ANSWER = r"(answer|ans|response|resp|result|sum|product|solution|key|value)"
 _PERSON = r"(participant|subject|subj|sub|person|student|pp|ppt|vp|child|respondent|user|worker)"
@@ -58,6 +61,12 @@ def words(name: str) -> str:
 def suggests(name: str, *kinds: str) -> bool:
     text = words(name)
     return bool(text) and any(_COMPILED[kind].search(text) for kind in kinds)
+
+
+def column_called(header: Sequence[str], name: str) -> str | None:
+    """The header's own spelling of the name, whatever its case."""
+    wanted = printable(name).casefold()
+    return next((each for each in header if each.casefold() == wanted), None)
 
 
 def operand_pairs(header: tuple[str, ...]) -> list[tuple[str, str, bool]]:

@@ -6,28 +6,28 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
-from mentalbm.human.progress import Steps
 from mentalbm.human.reading import limits
 from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import Progress, Steps
 
-ALREADY_POOLED = "person already in the table"
 _ADDED = " and files added later"
 _SAME_MS = 1e-6
-_TELLING = 3  # equal times, of which fewer could be chance
+_FEWEST_EQUAL = 3  # fewer equal times could be chance
 
 
 def already_in(pool: HumanTable, operands: Array, by_person: Array) -> Steps[Array]:
-    """Which of these people the pool has. It keeps no names, so they are known by their times.
+    """A mask (people,): true where a row of `by_person` (people, problems) is in the pool.
 
-    Most times must be equal, not all: a copy may be cut short, or cleaned by another rule.
+    The pool keeps no names, so people are known by their times. Most times must be equal, not
+    all: a copy may be cut short, or cleaned by another rule.
     """
     _, (ours, theirs) = _aligned((pool.operands, _people(pool)), (operands, by_person))
     known, had = np.zeros(len(theirs), bool), ~np.isnan(ours)
     for index, times in enumerate(theirs):
-        yield index / len(theirs)
+        yield Progress(index / len(theirs))
         has = ~np.isnan(times)
         equal = (np.abs(ours - times) < _SAME_MS).sum(axis=1)
-        mostly = (equal >= _TELLING) & (2 * equal > (had & has).sum(axis=1))
+        mostly = (equal >= _FEWEST_EQUAL) & (2 * equal > (had & has).sum(axis=1))
         known[index] = (mostly | (equal == (had | has).sum(axis=1))).any()
     return known
 
@@ -45,6 +45,8 @@ def pooled(pool: HumanTable, more: HumanTable) -> HumanTable:
     return replace(
         pool,
         task=" or ".join(tasks),
+        tasks=tuple(tasks),
+        added_later=True,
         credit=pool.credit.removesuffix(_ADDED) + _ADDED,
         people=len(by_person),
         operands=frozen(operands, np.int64),
@@ -64,7 +66,7 @@ def _people(table: HumanTable) -> Array:
 
 
 def _tallies(table: HumanTable) -> Array:
-    """Rows of trials kept, attempts and errors. Tables don't keep the last two: they estimate."""
+    """(3, problems): trials kept, attempts and errors. The last two are estimated."""
     rate = table.error_rate
     people = (~np.isnan(_people(table))).sum(axis=0)
     attempts = np.where((table.n > 0) & (rate < 1), table.n / np.maximum(1 - rate, 1e-9), people)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from mentalbm.errors import InputError
 from mentalbm.human.reading.choices import ROLES, Choices, Question, Recognised
+from mentalbm.human.reading.left_out import LeftOut, describe_counts
 from mentalbm.human.reading.sheets import DataFile
 from mentalbm.human.table import HumanTable
 
@@ -41,7 +42,7 @@ class Preview:
     readings: tuple[Reading, ...]
     tables: tuple[HumanTable, ...] = ()  # one for each operation; none while anything is open
     rows: int = 0  # of the files in use: those kept and those left out
-    left_out: Mapping[str, int] = field(default_factory=dict)  # rows, by the first reason to apply
+    left_out: Mapping[LeftOut, int] = field(default_factory=dict)  # rows, by their first reason
     notes: tuple[str, ...] = ()
     error: str | None = None  # of the files together
 
@@ -80,7 +81,3 @@ class Preview:
         for table in self.tables:
             people = {None: "", 1: ", 1 person"}.get(table.people, f", {table.people} people")
             yield f"{table.operation.capitalize()}: {len(table.rt_ms)} problems{people}."
-
-
-def describe_counts(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{reason} ({count:,})" for reason, count in counts.items())

@@ -9,7 +9,9 @@ from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.human.reading import cells, names
 from mentalbm.human.reading.choices import Candidate, OpenQuestion, Question
-from mentalbm.human.reading.sample import Sample, read_equations
+from mentalbm.human.reading.column_search import ColumnSearch
+from mentalbm.human.reading.sample import Sample, read_equations, right_answers
+from mentalbm.model.operations import OPERATIONS
 
 
 class NoProblems(InputError):
@@ -17,15 +19,28 @@ class NoProblems(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Problems:
+    """Each is (rows,), over the rows of the sample."""
+
+    a: Array
+    b: Array
+    operations: Array
+    shown: Array  # the answer proposed in the problem's text, or NaN
+    results: Array
+
+
+@dataclass(frozen=True, eq=False)
+class _Source:
+    """A column, or a pair of them, that may state the problems."""
+
     columns: Mapping[str, str]
-    equations: Array  # as read_equations gives them, NaN for what the columns don't say
+    equations: Array  # (rows, 4), as read_equations gives them, NaN for what the columns don't say
 
     @property
     def present(self) -> Array:
         return ~np.isnan(self.equations[:, 0] + self.equations[:, 1])
 
-    def covers(self, other: "Source") -> bool:
+    def covers(self, other: "_Source") -> bool:
         """Whether it says the same as the other, wherever that one says anything."""
         ours, theirs = self.equations[other.present], other.equations[other.present]
         same_rest = (ours == theirs) | np.isnan(ours + theirs)
@@ -35,7 +50,43 @@ class Source:
         return Candidate(" and ".join(self.columns.values()), self.columns)
 
 
-def find_problems(sample: Sample, chosen: Mapping[str, str]) -> Source:
+def find_problems(search: ColumnSearch) -> Problems:
+    """The problems of the sample, which is narrowed to the rows that have one."""
+    sample, columns, found = search.sample, search.columns, search.found
+    source = _find_source(sample, columns)
+    columns.update(source.columns)
+    sample.narrow(source.present)
+    a, b, operations, shown = source.equations[source.present].T
+    if "problem" not in columns:
+        signs = search.holding(cells.operation, search.named("operation", "condition"))
+        search.choose("sign", signs, search.reader(cells.operation))
+        if "sign" in columns:
+            operations = sample.read(columns["sign"], cells.operation)
+        else:
+            found.operation = search.choices.operation or _implied_operation(search, a, b)
+            operations[:] = cells.OPERATION_NUMBER[found.operation]
+    return Problems(a, b, operations, shown, right_answers(a, b, operations))
+
+
+def _implied_operation(search: ColumnSearch, a: Array, b: Array) -> str:
+    if names.suggests(search.columns["a"], "factor", "addend"):
+        return "multiplication" if names.suggests(search.columns["a"], "factor") else "addition"
+    telling = a * b != a + b
+    for name in search.named("result", "response", "shown", unless=("rt",)):
+        answers = search.sample.read(name, cells.whole)[telling]
+        sums = (answers == (a + b)[telling]).sum()
+        products = (answers == (a * b)[telling]).sum()
+        if max(sums, products) > 0.3 * len(answers):
+            return "multiplication" if products > sums else "addition"
+    for name in [] if "sign" in search.decided else search.named("operation"):
+        if names.words(name).startswith("operat") and search.sample.filled(name):
+            text = f"The values under {name} name no known operation. Which one is meant?"
+            raise OpenQuestion(Question.about("operation", text, OPERATIONS))
+    search.found.notes.append("Nothing in it names the operation, so it is taken as addition.")
+    return "addition"
+
+
+def _find_source(sample: Sample, chosen: Mapping[str, str]) -> _Source:
     if "problem" in chosen:
         return _required(_text(sample, chosen["problem"]), "a problem such as 7 + 8")
     if "a" in chosen and "b" in chosen:
@@ -51,7 +102,7 @@ def find_problems(sample: Sample, chosen: Mapping[str, str]) -> Source:
     sources += [pair for pair, vague in pairs if pair.present.any() and not vague]
     sources = sources or [pair for pair, _ in pairs if pair.present.any()]
     sources.sort(key=lambda each: (-each.present.sum(), np.isnan(each.equations).sum()))
-    distinct: list[Source] = []
+    distinct: list[_Source] = []
     for source in sources:
         if not any(kept.covers(source) for kept in distinct):
             distinct.append(source)
@@ -69,23 +120,23 @@ def find_problems(sample: Sample, chosen: Mapping[str, str]) -> Source:
     )
 
 
-def _text(sample: Sample, name: str) -> Source:
-    return Source({"problem": name}, read_equations(sample.texts(name)))
+def _text(sample: Sample, name: str) -> _Source:
+    return _Source({"problem": name}, read_equations(sample.texts(name)))
 
 
-def _pair(sample: Sample, a: str, b: str) -> Source:
+def _pair(sample: Sample, a: str, b: str) -> _Source:
     equations = np.full((len(sample), 4), np.nan)
     equations[:, 0], equations[:, 1] = (sample.read(name, cells.operand) for name in (a, b))
-    return Source({"a": a, "b": b}, equations)
+    return _Source({"a": a, "b": b}, equations)
 
 
-def _required(source: Source, what: str) -> Source:
+def _required(source: _Source, what: str) -> _Source:
     if not source.present.any():
         raise NoProblems(f"No row has {what} under {source.candidate().label}.")
     return source
 
 
-def _convincing(source: Source) -> bool:
+def _convincing(source: _Source) -> bool:
     """A screen of 800x600, or an age of 18-25, is no problem."""
     found = source.equations[source.present]
     if names.suggests(source.columns["problem"], "problem"):

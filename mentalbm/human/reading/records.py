@@ -9,26 +9,17 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.human.progress import Steps
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.choices import Choices, Recognised
-from mentalbm.human.reading.names import suggests
-from mentalbm.human.reading.recognition import column_called, is_practice
-from mentalbm.human.reading.sample import read_column, read_equations, results
+from mentalbm.human.reading.left_out import LeftOut
+from mentalbm.human.reading.names import column_called, suggests
+from mentalbm.human.reading.own_test import RUN_COLUMN, TRIAL_COLUMN
+from mentalbm.human.reading.sample import read_column, read_equations, right_answers
 from mentalbm.human.reading.sheets import Block, Sheet
-from mentalbm.human.timed_test import run
+from mentalbm.jobs.steps import Progress, Steps, part
 
-NO_PROBLEM = "no problem"
-SUMMARY = "total or mean of other rows"
-REPEATED = "copy of a row already counted"
-OTHER_OPERATION = "another operation"
-PRACTICE = "practice"
-DISCARDED = "marked as discarded"
-FALSE_EQUATION = "false equation"
-NO_TRUTH = "not known to be true or false"
-NO_TIME = "no reaction time"
-NO_CORRECTNESS = "not known to be right or wrong"
-NO_PARTICIPANT = "no participant"
+PRACTICE, DISCARDED = LeftOut.PRACTICE, LeftOut.DISCARDED
+FALSE_EQUATION, NO_TIME = LeftOut.FALSE_EQUATION, LeftOut.NO_TIME
 
 # A trial or a mean. `error` is 1 or 0 for a trial, a rate for a mean, and NaN where unknown.
 RECORD = np.dtype(
@@ -42,9 +33,9 @@ _LONGEST_MS = 86_400_000
 
 @dataclass
 class Records:
-    blocks: list[Array] = field(default_factory=list)
+    blocks: list[Array] = field(default_factory=list)  # each (rows,) of RECORD
     people: dict[str, int] = field(default_factory=dict)  # "" where the rows name nobody
-    left_out: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[LeftOut] = field(default_factory=Counter)
     verified: bool = False  # some equations were false
     fingerprint: bytes = b""  # the same for a file that was only renamed or saved in another form
 
@@ -52,18 +43,18 @@ class Records:
 def read_records(
     sheet: Sheet, found: Recognised, choices: Choices, seen_trials: dict[str, set[float]]
 ) -> Steps[Records]:
-    """`seen_trials` holds the trial numbers of each run of our own test, across files."""
+    """The rows that count. `seen_trials` has the trial numbers of each run of our own test."""
     records = Records()
     digest = hashlib.sha256()
     for done, block in enumerate(sheet.blocks):
-        yield done / len(sheet.blocks)
-        rows = _Rows(sheet, block, found, records).read(choices, seen_trials)
+        yield Progress(done / len(sheet.blocks))
+        rows = _BlockReader(sheet, block, found, records).read(choices, seen_trials)
         records.blocks.append(rows)
         content = [rows[name] for name in ("operation", "a", "b", "person", "n")]
         content += [rows["rt_ms"].round(2), np.nan_to_num(rows["error"], nan=-1).round(4)]
         digest.update(np.column_stack(content).tobytes())
     if "" in records.people and len(records.people) > 1:
-        yield from _place_the_nameless(records)
+        yield from part(_place_the_nameless(records), 0, 1)
     digest.update("\0".join(records.people).encode(errors="replace"))
     records.fingerprint = digest.digest()
     return records
@@ -77,12 +68,12 @@ def _place_the_nameless(records: Records) -> Steps[None]:
         if len(records.people) == 1:
             rows["person"][nameless] = next(iter(records.people.values()))
         elif nameless.any():
-            records.left_out[NO_PARTICIPANT] += int(nameless.sum())
+            records.left_out[LeftOut.NO_PARTICIPANT] += int(nameless.sum())
             records.blocks[place] = rows[~nameless]
-        yield 1.0
+        yield Progress(1.0)
 
 
-def _label(cell: str) -> str:
+def _plain_label(cell: str) -> str:
     """One spelling for a participant: a spreadsheet turns 007 into 7, and 7 into 7.0."""
     text = cells.tidy(cell)
     if text in ("", "na", "n/a", "nan", "null"):
@@ -95,8 +86,8 @@ def _is_discarded(cell: str) -> bool:
     return not cells.is_missing(cell) and cells.yes_or_no(cell) != 0
 
 
-class _Rows:
-    """One block on its way to records."""
+class _BlockReader:
+    """Turns one block into records, and counts the rows that it leaves out."""
 
     def __init__(self, sheet: Sheet, block: Block, found: Recognised, records: Records) -> None:
         self.sheet, self.block, self.found, self.records = sheet, block, found, records
@@ -106,28 +97,30 @@ class _Rows:
     def read(self, choices: Choices, seen_trials: dict[str, set[float]]) -> Array:
         found = self.found
         a, b, operation, shown = self._problems()
-        self._leave_out(NO_PROBLEM, np.isnan(a + b))
+        self._leave_out(LeftOut.NO_PROBLEM, np.isnan(a + b))
         if found.summaries:
-            self._leave_out(SUMMARY, read_column(self.block.column(0), cells.is_summary) == 1)
+            summaries = read_column(self.block.column(0), cells.is_summary) == 1
+            self._leave_out(LeftOut.SUMMARY, summaries)
         self._refuse_overflow()
         self._refuse_other_header()
         if found.own_test:
-            self._leave_out(REPEATED, self._repeats(seen_trials))
-        wanted = [cells.OPERATIONS.index(choices.operation)] if choices.operation else [0, 1]
-        self._leave_out(OTHER_OPERATION, ~np.isin(operation, wanted))
+            self._leave_out(LeftOut.REPEATED, self._repeats(seen_trials))
+        numbers = cells.OPERATION_NUMBER
+        wanted = [numbers[choices.operation]] if choices.operation else list(numbers.values())
+        self._leave_out(LeftOut.OTHER_OPERATION, ~np.isin(operation, wanted))
         if "practice" in self.columns:
-            self._leave_out(PRACTICE, self._practice())
+            self._leave_out(LeftOut.PRACTICE, self._practice())
         if "discarded" in self.columns:
-            self._leave_out(DISCARDED, self._read("discarded", _is_discarded) == 1)
-        answers = results(a, b, operation)
+            self._leave_out(LeftOut.DISCARDED, self._read("discarded", _is_discarded) == 1)
+        answers = right_answers(a, b, operation)
         true = self._truth(shown, answers)
         self.records.verified |= bool((true[self.kept] == 0).any())
         if not choices.cleaning.keep_false:
-            self._leave_out(FALSE_EQUATION, true == 0)
-            self._leave_out(NO_TRUTH, np.isnan(true))
+            self._leave_out(LeftOut.FALSE_EQUATION, true == 0)
+            self._leave_out(LeftOut.NO_TRUTH, np.isnan(true))
         unit = found.unit or "ms"
         rt_ms = self._read("rt", lambda cell: cells.milliseconds(cell, unit, found.thousands))
-        self._leave_out(NO_TIME, ~((rt_ms > 0) & (rt_ms < _LONGEST_MS)))
+        self._leave_out(LeftOut.NO_TIME, ~((rt_ms > 0) & (rt_ms < _LONGEST_MS)))
         error = self._error_rates() if found.rows == "means" else self._errors(answers, true)
         counts = self._read("n", cells.count)
 
@@ -147,17 +140,18 @@ class _Rows:
             return np.full(len(self.kept), np.nan)
         return read_column(self._texts(self.columns[role]), read)
 
-    def _leave_out(self, reason: str, rows: Array) -> None:
+    def _leave_out(self, reason: LeftOut, rows: Array) -> None:
         if count := int((rows & self.kept).sum()):
             self.records.left_out[reason] += count
             self.kept &= ~rows
 
     def _problems(self) -> Array:
+        """(4, rows): a, b, the operation and the answer shown."""
         if "problem" in self.columns:
             return read_equations(self._texts(self.columns["problem"])).T
         operation = self._read("sign", cells.operation)
         if self.found.operation:
-            operation[:] = cells.OPERATIONS.index(self.found.operation)
+            operation[:] = cells.OPERATION_NUMBER[self.found.operation]
         a, b = self._read("a", cells.operand), self._read("b", cells.operand)
         return np.array([a, b, operation, np.full(len(a), np.nan)])
 
@@ -191,7 +185,7 @@ class _Rows:
 
     def _repeats(self, seen_trials: dict[str, set[float]]) -> Array:
         repeats = np.zeros(len(self.kept), bool)
-        runs, trials = (column_called(self.sheet.header, n) for n in (run.RUN_COLUMN, "trial"))
+        runs, trials = (column_called(self.sheet.header, n) for n in (RUN_COLUMN, TRIAL_COLUMN))
         if runs and trials:
             identifiers = self._texts(runs)
             numbers = read_column(self._texts(trials), cells.whole).tolist()
@@ -207,7 +201,7 @@ class _Rows:
         return unmarked & np.isnan(self._read("correct", cells.yes_or_no))
 
     def _practice(self) -> Array:
-        marked = self._read("practice", is_practice) == 1
+        marked = self._read("practice", cells.is_practice) == 1
         if not suggests(self.columns["practice"], "condition"):  # block 1 is not "yes"
             marked |= self._read("practice", cells.yes_or_no) == 1
         return marked
@@ -220,6 +214,7 @@ class _Rows:
         return (np.isnan(shown) | (shown == answers)).astype(float)
 
     def _errors(self, answers: Array, true: Array) -> Array:
+        """(rows,): 1 for a wrong response, 0 for a right one, NaN where unknown."""
         if "correct" in self.columns:
             marks = self._read("correct", cells.yes_or_no)
             error = marks if suggests(self.columns["correct"], "error") else 1 - marks
@@ -228,7 +223,7 @@ class _Rows:
         else:
             if "expected" in self.columns:
                 given, wanted = (self._texts(self.columns[r]) for r in ("response", "expected"))
-                labels = {text: _label(text) for text in {*given, *wanted}}
+                labels = {text: _plain_label(text) for text in {*given, *wanted}}
                 wrong = np.array(
                     [labels[x] != labels[y] for x, y in zip(given, wanted, strict=True)]
                 )
@@ -236,10 +231,10 @@ class _Rows:
                 wrong = self._read("response", cells.whole) != answers
             else:
                 verdicts = self._read("response", cells.yes_or_no)
-                self._leave_out(NO_CORRECTNESS, np.isnan(verdicts))
+                self._leave_out(LeftOut.NO_CORRECTNESS, np.isnan(verdicts))
                 wrong = verdicts != true
             error = np.where(self._read("response", cells.is_missing) == 1, np.nan, wrong)
-        self._leave_out(NO_CORRECTNESS, np.isnan(error))
+        self._leave_out(LeftOut.NO_CORRECTNESS, np.isnan(error))
         return error
 
     def _error_rates(self) -> Array:
@@ -253,5 +248,5 @@ class _Rows:
         people = self.records.people
         name = self.columns.get("participant")
         texts = np.array(self._texts(name) if name else [""] * len(self.kept), object)[self.kept]
-        numbers = {t: people.setdefault(_label(t), len(people)) for t in dict.fromkeys(texts)}
+        numbers = {t: people.setdefault(_plain_label(t), len(people)) for t in dict.fromkeys(texts)}
         return np.fromiter(map(numbers.__getitem__, texts), int, len(texts))

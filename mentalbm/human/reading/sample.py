@@ -9,13 +9,14 @@ import numpy as np
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.sheets import Block, Sheet
+from mentalbm.model.operations import OPERATIONS
 
 _BLOCKS, _ROWS = 16, 2400
 _NO_EQUATION = (math.nan,) * 4
 
 
 def read_column(texts: Sequence[str], read: Callable[[str], float]) -> Array:
-    """Each distinct text is read once."""
+    """(rows,): the value of each cell. Each distinct text is read once."""
     values = {text: read(text) for text in set(texts)}
     return np.fromiter(map(values.__getitem__, texts), float, len(texts))
 
@@ -27,8 +28,12 @@ def read_equations(texts: Sequence[str]) -> Array:
     return distinct.reshape(-1, 4)[np.fromiter(map(places.__getitem__, texts), int, len(texts))]
 
 
-def results(a: Array, b: Array, operation: Array | int) -> Array:
-    return np.where(operation == cells.MULTIPLICATION, a * b, a + b)
+def right_answers(a: Array, b: Array, operation: Array) -> Array:
+    """(rows,): the result of each problem, or a + b where its operation is none of ours."""
+    answers = a + b
+    for number, each in enumerate(OPERATIONS.values()):
+        answers = np.where(operation == number, each.result(a, b), answers)
+    return answers
 
 
 class Sample:
@@ -47,7 +52,7 @@ class Sample:
         return sum(self._wanted)
 
     def narrow(self, rows: Array) -> None:
-        """From now on, only these of the present rows."""
+        """From now on, only the present rows where the mask (rows,) is true."""
         wanted = np.array(self._wanted, bool)
         wanted[wanted.copy()] = rows
         self._wanted = wanted.tolist()

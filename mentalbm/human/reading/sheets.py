@@ -1,7 +1,7 @@
 """Users' files, read once and held as text, so that they can be interpreted again and again."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -11,25 +11,25 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
-from mentalbm.human.progress import Progress, Steps, part, reports
 from mentalbm.human.reading import formats, limits
 from mentalbm.human.reading.cells import printable
+from mentalbm.jobs.steps import Progress, Steps, part
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")  # of the files that are taken from a folder
 _BLOCK_CELLS = 12_000  # a few milliseconds of work
-_JOINT = "\0"
+_SEPARATOR = "\0"
 
 
 @dataclass(frozen=True, eq=False)
 class Block:
     """Neighbouring rows. A column is one string, far smaller than a string for each cell."""
 
-    lines: Array  # where each row starts in the file
-    overflowing: Array  # the rows with more cells than the header
+    lines: Array  # (rows,) where each row starts in the file
+    overflowing: Array  # (rows,) true for those with more cells than the header
     packed: tuple[str, ...]
 
     def column(self, index: int) -> list[str]:
-        return self.packed[index].split(_JOINT)
+        return self.packed[index].split(_SEPARATOR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,18 +56,12 @@ class DataFile:
         return printable(f"{self.path.parent.name}/" * self.from_folder + self.path.name)
 
 
-def read_files(
-    paths: Iterable[str | Path],
-) -> Generator[Progress[tuple[DataFile, ...]], None, None]:
+def read_files(paths: Iterable[str | Path]) -> Steps[tuple[DataFile, ...]]:
     """Read files and folders. A bad file carries its error; too much in all raises InputError."""
-    return reports(_read_all([Path(path) for path in paths]))
-
-
-def _read_all(paths: list[Path]) -> Steps[tuple[DataFile, ...]]:
     found: dict[str, tuple[Path, bool]] = {}
-    for path in paths:
+    for path in map(Path, paths):
         from_folder = os.path.isdir(path)
-        for each in (yield from _search(path)) if from_folder else [path]:
+        for each in (yield from part(_search(path), 0, 0)) if from_folder else [path]:
             found.setdefault(os.path.realpath(each), (each, from_folder))
         limits.check(len(found), limits.FILES, "files")
     sizes, errors = {}, {}
@@ -78,7 +72,7 @@ def _read_all(paths: list[Path]) -> Steps[tuple[DataFile, ...]]:
             sizes[path] = formats.unpacked_size(path) + 1
         except (InputError, OSError) as error:
             errors[path] = _cause(error)
-        yield 0.0
+        yield Progress(0.0)
     total = sum(sizes.values())
     limits.check_bytes(total - len(sizes), limits.BYTES, "Together, the files have")
     files, done = [], 0
@@ -91,6 +85,7 @@ def _read_all(paths: list[Path]) -> Steps[tuple[DataFile, ...]]:
                 errors[path] = _cause(error)
             done += sizes[path]
         files.append(DataFile(path, sheets, errors.get(path), from_folder))
+    yield Progress(1.0, tuple(files))
     return tuple(files)
 
 
@@ -117,7 +112,7 @@ def _search(folder: Path) -> Steps[list[Path]]:
             for name in sorted(names)
             if name.lower().endswith(SUFFIXES) and not name.startswith(ignored)
         ]
-        yield 0.0
+        yield Progress(0.0)
     if not found:
         raise InputError(f"The folder {folder} holds no CSV, TSV or xlsx file.")
     return found
@@ -126,13 +121,10 @@ def _search(folder: Path) -> Steps[list[Path]]:
 def _read_file(path: Path) -> Steps[tuple[Sheet, ...]]:
     sheets = []
     tally = _Tally()
-    with path.open("rb") as file:
-        encoding = yield from formats.encoding_of(file)
-        tables = formats.text_rows(file, encoding) if encoding else formats.workbook_rows(file)
-        with closing(tables):
-            for table in tables:
-                if sheet := (yield from _read_sheet(table, tally)):
-                    sheets.append(sheet)
+    with path.open("rb") as file, closing(formats.read_rows(file)) as tables:
+        for table in tables:
+            if sheet := (yield from part(_read_sheet(table, tally), 0, 1)):
+                sheets.append(sheet)
     if not tally.filled:
         raise InputError("It is empty.")
     return tuple(sheets)
@@ -140,6 +132,8 @@ def _read_file(path: Path) -> Steps[tuple[Sheet, ...]]:
 
 @dataclass
 class _Tally:
+    """How much of one file is read, over all of its sheets."""
+
     rows: int = 0
     cells: int = 0
     filled: bool = False
@@ -167,7 +161,7 @@ def _read_sheet(table: formats.Rows, tally: _Tally) -> Steps[Sheet | None]:
     head: list[formats.Row] = []
     for batch in batches:
         head += batch
-        yield tally.done
+        yield Progress(tally.done)
         if len(head) >= formats.HEADER_WITHIN:
             break
     place = formats.find_header([row for _, row in head[: formats.HEADER_WITHIN]])[1]
@@ -182,10 +176,10 @@ def _read_sheet(table: formats.Rows, tally: _Tally) -> Steps[Sheet | None]:
         if len(waiting) * len(names) >= _BLOCK_CELLS // 2:
             blocks.append(_pack(waiting, len(names), table.sheet is None))
             waiting = []
-        yield tally.done
+        yield Progress(tally.done)
     if waiting:
         blocks.append(_pack(waiting, len(names), table.sheet is None))
-    return Sheet(table.sheet and printable(table.sheet), _distinct(names), named, tuple(blocks))
+    return Sheet(table.sheet and printable(table.sheet), _unique_names(names), named, tuple(blocks))
 
 
 def _pack(rows: list[formats.Row], width: int, can_overflow: bool) -> Block:
@@ -196,10 +190,10 @@ def _pack(rows: list[formats.Row], width: int, can_overflow: bool) -> Block:
             row[:] = row[:width] + [""] * (width - len(row))
     columns = zip(*(row for _, row in rows), strict=True)
     lines = frozen([line for line, _ in rows], np.int32)
-    return Block(lines, frozen(overflowing), tuple(map(_JOINT.join, columns)))
+    return Block(lines, frozen(overflowing), tuple(map(_SEPARATOR.join, columns)))
 
 
-def _distinct(names: list[str]) -> tuple[str, ...]:
+def _unique_names(names: list[str]) -> tuple[str, ...]:
     header: dict[str, str] = {}
     for place, given in enumerate(names, start=1):
         name = printable(given) or f"column {place}"

@@ -4,13 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from mentalbm.arrays import frozen
-from mentalbm.human.progress import reports
 from mentalbm.human.reading.averaging import average
 from mentalbm.human.reading.cleaning import SLOWEST_MS, Cleaning
 from mentalbm.human.reading.records import RECORD
 from mentalbm.human.table import HumanTable
 from mentalbm.human.timed_test.run import Run
+from mentalbm.jobs.steps import finish
 
 
 def run_table(run: Run) -> HumanTable | None:
@@ -20,15 +19,8 @@ def run_table(run: Run) -> HumanTable | None:
         for each in run.trials
         if each.item.true and round(each.rt_ms, 1) > 0 and not (each.practice or each.discarded)
     ]
-    *_, last = reports(average(np.array(rows, RECORD), Cleaning(), False, Counter()))
-    if (averages := last.partial) is None:
+    averages = finish(average(np.array(rows, RECORD), Cleaning(), False, Counter()))
+    if averages is None:
         return None
-    return HumanTable(
-        run.nickname, run.nickname, "addition", "verified answers", False,
-        f"Data: {run.path.name}", 1,
-        operands=frozen(averages.operands, np.int64),
-        rt_ms=frozen(averages.rt_ms),
-        error_rate=frozen(averages.error_rate),
-        n=frozen(averages.n, np.int64),
-        by_person=frozen(averages.by_person),
-    )  # fmt: skip
+    name = run.nickname
+    return averages.table(name, name, "addition", ["verified answers"], False, run.path.name)

@@ -10,25 +10,17 @@ from pathlib import Path
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_atomically
 from mentalbm.human.reading.cells import printable
+from mentalbm.human.reading.own_test import ENCODING, RUN_COLUMN, TRIAL_COLUMN
 from mentalbm.human.timed_test.forms import Item, form_items
 
-RUN_COLUMN = "mentalbm_run"  # also how the importer knows these files
 LOST_FOCUS = "window lost focus"
 LONGEST_NICKNAME = 40
 
 # `correct` is last, so that a line cut short by a crash is left out rather than misread.
 HEADER = (
-    RUN_COLUMN, "nickname", "form", "trial", "phase", "problem",
+    RUN_COLUMN, "nickname", "form", TRIAL_COLUMN, "phase", "problem",
     "discarded", "response", "rt_ms", "correct",
 )  # fmt: skip
-ROLE_COLUMNS = {
-    "participant": RUN_COLUMN,  # two students may pick the same nickname
-    "problem": "problem",
-    "practice": "phase",
-    "discarded": "discarded",
-    "rt": "rt_ms",
-    "correct": "correct",
-}
 
 
 @dataclass(frozen=True)
@@ -70,8 +62,7 @@ class Run:
 
     def save_copy(self, path: Path) -> None:
         rows = [HEADER, *map(self._row, range(len(self.trials)))]
-        # The byte-order mark makes Excel show a nickname's accents rightly.
-        write_atomically(path, csv_text(rows).encode("utf-8-sig"))
+        write_atomically(path, csv_text(rows).encode(ENCODING))
 
     def _append(self) -> bool:
         try:

@@ -1,9 +1,9 @@
 import pytest
 
 from mentalbm.errors import InputError
-from mentalbm.human.progress import finish
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.sheets import read_files
+from mentalbm.jobs.steps import finish
 
 # In each, 2 + 3 took 800 ms and 7 + 8 took 1,500 ms, and every other row is to be left out.
 LAYOUTS = {

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from mentalbm.human.builtin import builtin_table
-from mentalbm.human.progress import finish
 from mentalbm.human.reading.choices import Choices
 from mentalbm.human.reading.importing import import_tables, interpret
-from mentalbm.human.reading.pooling import ALREADY_POOLED
+from mentalbm.human.reading.left_out import LeftOut
 from mentalbm.human.reading.sheets import read_files
 from mentalbm.human.timed_test.collected import run_table
 from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
+from mentalbm.jobs.steps import finish
 
 
 def student(folder, seed, form="short"):
@@ -33,7 +33,7 @@ def test_files_added_later_count_once(tmp_path, pool_orders):
     preview = added(*import_tables(first, choices), *first[1:], *later)
     (table,), (whole,) = preview.tables, import_tables(first + later, choices)
     assert table.people == 8
-    assert preview.left_out[ALREADY_POOLED] == 3 * 36
+    assert preview.left_out[LeftOut.ALREADY_POOLED] == 3 * 36
     for column in ("operands", "rt_ms", "n", "by_person"):
         np.testing.assert_allclose(getattr(table, column), getattr(whole, column))
     np.testing.assert_allclose(table.error_rate, whole.error_rate)
@@ -48,7 +48,7 @@ def test_other_problems_widen_the_table(tmp_path):
 def test_a_copy_that_was_cut_short_is_the_same_person(tmp_path):
     path, copy = student(tmp_path, 0).path, tmp_path / "copy.csv"
     copy.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:30]))
-    assert ALREADY_POOLED in added(*import_tables([path]), copy).error
+    assert LeftOut.ALREADY_POOLED in added(*import_tables([path]), copy).error
 
 
 def test_what_cannot_be_pooled_is_refused(tmp_path):

@@ -6,9 +6,10 @@ import openpyxl
 import pytest
 
 from mentalbm.errors import InputError
-from mentalbm.human.reading import limits
+from mentalbm.human.reading import formats, limits
 from mentalbm.human.reading.importing import import_tables
 from mentalbm.human.reading.sheets import read_files
+from mentalbm.jobs.steps import finish
 
 CLEAN = "name,problem,rt,correct\nZoë,2 × 3,0.8,1\nZoë,2 × 3,1.25,1\nZoë,7 × 8,1.5,1\n"
 EXPECTED = {(2, 3): 1025, (7, 8): 1500}
@@ -102,13 +103,13 @@ def test_missing_file_and_empty_folder(tmp_path):
         import_tables([tmp_path])
 
 
-def test_a_file_past_the_limit_is_refused_unread(save):
+def test_a_file_past_the_limit_is_refused_unread(save, monkeypatch):
+    monkeypatch.delattr(formats, "read_rows")
     path = save(CLEAN)
     with path.open("r+b") as file:
         file.truncate(limits.BYTES + 1)
-    reports = list(read_files([path]))
-    assert len(reports) == 2
-    assert "the limit is 300 MB" in reports[-1].partial[0].error
+    (file,) = finish(read_files([path]))
+    assert "the limit is 300 MB" in file.error
 
 
 def test_a_workbook_counts_as_unpacked(tmp_path, monkeypatch):

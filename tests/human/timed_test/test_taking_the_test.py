@@ -111,6 +111,16 @@ def test_a_nickname_stays_text(tmp_path, nickname):
     assert import_tables([run.path])[0].people == 1
 
 
+@pytest.mark.parametrize("zeros", [0, 4096])
+def test_a_power_cut_in_the_middle_of_a_character_keeps_the_finished_trials(tmp_path, zeros):
+    run = saved_run(tmp_path, student(0), "李明")
+    (whole,) = import_tables([run.path])
+    with run.path.open("ab") as file:
+        file.write(f"{run.id},李".encode()[:-1] + bytes(zeros))
+    (table,) = import_tables([run.path])
+    np.testing.assert_array_equal(table.by_person, whole.by_person)
+
+
 def test_a_failing_disk_loses_no_trial(tmp_path):
     folder = tmp_path / "stick"
     with pytest.raises(InputError, match="does not exist"):

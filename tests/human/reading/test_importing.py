@@ -13,6 +13,7 @@ from mentalbm.files import csv_text
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.reading.importing import import_tables
+from mentalbm.human.reading.left_out import LeftOut
 from mentalbm.human.table import table_rows
 
 ANN = "a,b,rt,correct\n2,3,800,1\n2,3,1000,1\n7,8,1500,1\n"
@@ -201,3 +202,9 @@ def test_the_command_refuses_to_guess(command, save):
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "rt1, rt2. Choose with --rt" in refused.stderr
     assert command("human", path, "--rt", "rt2").stdout.endswith("addition,2,3,900,,\n")
+
+
+def test_rows_without_a_name_belong_to_the_only_participant_or_to_nobody(preview, means):
+    one = "participant,problem,rt,correct\nann,2 + 3,800,1\n,2 + 3,1000,1\n"
+    assert means(one) == {(2, 3): 900}
+    assert preview(one + "ben,2 + 3,700,1\n").left_out == {LeftOut.NO_PARTICIPANT: 1}

@@ -1,4 +1,4 @@
-"""The array type of the whole package, and read-only arrays for results."""
+"""The array type of the whole package, and three small tools for arrays."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
+_ONE = np.ones((), np.float32)  # NumPy would convert a plain 1 anew in every call
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
@@ -13,3 +14,20 @@ def frozen(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
     array = np.array(values, dtype=dtype, order="C")
     array.flags.writeable = False
     return array
+
+
+@np.errstate(over="ignore")  # exp may give ∞, and 1 / ∞ is then the right answer
+def logistic(x: Array) -> Array:
+    """σ(x) = 1 / (1 + e⁻ˣ). It overwrites x, since a copy would slow training by a third."""
+    np.exp(np.negative(x, x), x)
+    x += _ONE
+    return np.divide(_ONE, x, x)
+
+
+def with_ones(activity: Array) -> Array:
+    """(..., units, facts) with one more unit, which is always 1."""
+    longer = np.empty(
+        (*activity.shape[:-2], activity.shape[-2] + 1, activity.shape[-1]), np.float32
+    )
+    longer[..., :-1, :], longer[..., -1, :] = activity, 1
+    return longer

@@ -17,6 +17,7 @@ class Field:
     name: str
     slot: int  # which number of a fact it shows; several fields may show the same one
     patterns: Array  # (top, units): row n - 1 stands for the number n
+    part: str = ""  # what tells it from the other fields of its number
 
     @property
     def size(self) -> int:
@@ -66,9 +67,10 @@ def make_layout(code: Code, operation: str) -> Layout:
 @cache
 def make_dual_layout(operation: str) -> Layout:
     """Six fields: each number of a fact as a symbol (its name), then as an amount."""
+    places = ("first", "second", "result")
     fields = (
-        Field(f"{whole.name.split()[0]} {part}", whole.slot, half)
-        for whole in make_layout(DUAL, operation).fields
+        Field(f"{place} {part}", whole.slot, half, part)
+        for place, whole in zip(places, make_layout(DUAL, operation).fields, strict=True)
         for part, half in zip(("symbol", "amount"), np.hsplit(whole.patterns, 2), strict=True)
     )
     return Layout(tuple(fields), DUAL)

@@ -6,7 +6,7 @@ from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from mentalbm.arrays import Array
+from mentalbm.arrays import Array, frozen
 from mentalbm.model.damage import Lesion
 from mentalbm.model.layout import Layout
 from mentalbm.model.settings import Settings
@@ -20,11 +20,15 @@ Pins = Mapping[Unit, float | None]  # units clamped by hand to a value, or freed
 
 @dataclass(frozen=True, eq=False)
 class Recall:
-    """A network's answer to each fact of its task."""
+    """A network's answer to each fact of its task. Arrays are (facts,)."""
 
     answers: Array
     steps: Array
     correct: Array
+
+    @staticmethod
+    def of(answers: Array, steps: Array, right_answers: Array) -> "Recall":
+        return Recall(frozen(answers), frozen(steps), frozen(answers == right_answers))
 
     @property
     def accuracy(self) -> float:
@@ -108,6 +112,13 @@ class Stored:
     layout: Layout
     state: Mapping[str, Array]  # as `Network.state` gave it: finite, but of any names and shapes
     generator_state: Mapping[str, Any]
+
+
+def resumed(generator_state: Mapping[str, Any]) -> np.random.Generator:
+    """A new generator of random numbers that goes on from where a network's left off."""
+    generator = np.random.default_rng(0)
+    generator.bit_generator.state = generator_state
+    return generator
 
 
 class Network(Protocol):

@@ -30,8 +30,8 @@ def _products(networks: list[MeanFieldNetwork]) -> Callable[[], object]:
     p = Parameters.join([network.parameters for network in networks])
     v0 = columns(networks[0].layout, networks[0].task.facts)
     v1 = np.tile(v0, (len(networks), 1, 1))
-    h, weighted_v0, weighted_v1 = p.to_hidden @ v0, v1.mT.copy(), v1.copy().mT
-    factors = [(p.to_hidden, v0), (p.W, h), (p.to_visible, v0), (p.to_hidden, v1)]
+    h, weighted_v0, weighted_v1 = p.Wc @ v0, v1.mT.copy(), v1.copy().mT
+    factors = [(p.Wc, v0), (p.W, h), (p.Lb, v0), (p.Wc, v1)]
     factors += [(h, weighted_v0), (h, weighted_v1), (v1[:, :-1], weighted_v1)]
     with_outputs = [(a, b, a @ b) for a, b in factors]
 

@@ -9,6 +9,7 @@ import pytest
 
 import mentalbm
 from mentalbm.model.families import create_network
+from mentalbm.model.protocol import resumed
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 
@@ -168,7 +169,7 @@ def test_one_epoch(changes):
     settings = resolve("standard", {**base, "initial_weights": 0.5, "hidden_bias": 0, **changes})
     # Three epochs in, so that no weight and no velocity is still zero.
     network = after(create_network("numerosity", settings, 11), 3)
-    chances = network.generator().random((len(FACTS), settings.hidden_units)).tolist()
+    chances = resumed(network.generator_state).random((len(FACTS), settings.hidden_units)).tolist()
     gradients = Textbook(network).gradients(frequencies_of(network), chances)
 
     old, new = network.state(), after(network, 1).state()

@@ -9,9 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
+from mentalbm.arrays import Array, frozen, logistic
 from mentalbm.model.codes import get_code
-from mentalbm.model.meanfield.parameters import logistic
 
 
 @dataclass(frozen=True, eq=False)

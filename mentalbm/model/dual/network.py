@@ -13,9 +13,9 @@ from mentalbm.model.codes import CODES, DUAL
 from mentalbm.model.dual.design import DESIGNS, Design
 from mentalbm.model.dual.lexicon import Lexicon, learn
 from mentalbm.model.dual.settling import DualSettling, places
+from mentalbm.model.equations import free_energy
 from mentalbm.model.layout import Layout, make_dual_layout, make_layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
-from mentalbm.model.meanfield.settling import free_energy
 from mentalbm.model.protocol import NO_ANSWER, Paths, Pins, Recall, Stored, Traits, Trajectory
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT, Problem, Task, full_table
@@ -126,7 +126,7 @@ class DualNetwork:
             done += len(settled)
             if (steps != NO_ANSWER).all():
                 break
-        return Recall(frozen(answers), frozen(steps), frozen(answers == facts[:, open_slot]))
+        return Recall.of(answers, steps, facts[:, open_slot])
 
     def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
         fact, slot = self.task.facts[self.task.fact_index(problem)], problem.index(None)
@@ -148,6 +148,7 @@ class DualNetwork:
         opened, amounts = self.layout.units(slot), self._amount_units()
         visible[1::2, opened] = visible[:-1:2, opened]
         free = np.flatnonzero(np.isin(amounts, opened) & ~settling.clamped[amounts])
+        energy = free_energy(visible[:, amounts], hidden, free, **self.core.parameters.named())
         paths = self._paths(slot)
         # Rivalry slows a rise, so it does nothing to a name that is not being read.
         moving = ~settling.clamped | (visible[-1] != visible[0])
@@ -159,7 +160,7 @@ class DualNetwork:
             clamped_visible=frozen(settling.clamped),
             clamped_hidden=frozen(np.isin(np.arange(hidden.shape[1]), list(settling.held_hidden))),
             readings=frozen(self._read(visible, slot)),
-            energy=frozen(free_energy(self.core.parameters, visible[:, amounts], hidden, free)),
+            energy=frozen(energy),
             change=frozen(changes, float),
             threshold=self.settings.threshold,
             steps=steps,

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mentalbm.arrays import Array
+from mentalbm.arrays import Array, with_ones
 from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.parameters import Parameters, with_ones
+from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import ROUND, Settling, StoppingRule
 from mentalbm.model.protocol import Pins
 from mentalbm.model.settings import Settings

@@ -10,9 +10,8 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.network import RUNAWAY_WEIGHT
 from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.protocol import Pins, Recall, Traits, Trajectory
+from mentalbm.model.protocol import Pins, Recall, Traits, Trajectory, resumed
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import RESULT, Problem, Task
 
@@ -111,9 +110,7 @@ class EarlierStack:
         self.epoch = self._model.epoch
         self.parameters = Parameters.join([each.parameters for each in networks])
         self.velocity = Parameters.join([n.velocity or n.parameters.zeros() for n in networks])
-        self.generators = [np.random.default_rng(0) for _ in networks]
-        for generator, network in zip(self.generators, networks, strict=True):
-            generator.bit_generator.state = network.generator_state
+        self.generators = [resumed(each.generator_state) for each in networks]
 
     def learn(self) -> None:
         self._work += self._model.learn(self)
@@ -140,7 +137,7 @@ class EarlierStack:
         return np.array([self.snapshot(i).recall().correct.all() for i in range(len(self._work))])
 
     def diverged(self) -> Array:
-        return ~(np.abs(self.parameters.packed).max(axis=(1, 2)) < RUNAWAY_WEIGHT)
+        return self.parameters.diverged()
 
     def snapshot(self, index: int) -> EarlierNetwork:
         parameters, velocity = (

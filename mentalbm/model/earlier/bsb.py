@@ -49,8 +49,8 @@ class BsbNetwork(SteppingNetwork):
         for slot, name in enumerate(FIELD_NAMES):
             top = task.span(slot)[1]
             symbols = frozen(generator.choice([-1, 1], (top, SYMBOL_UNITS[slot])), np.float32)
-            fields.append(Field(f"{name} (line)", slot, number_line(top, LINE_UNITS[slot])))
-            fields.append(Field(f"{name} (symbol)", slot, symbols))
+            parts = {"line": number_line(top, LINE_UNITS[slot]), "symbol": symbols}
+            fields += [Field(f"{name} ({part})", slot, rows, part) for part, rows in parts.items()]
         layout = Layout(tuple(fields))
         linked = np.ones((layout.size, layout.size), bool)
         return cls.build("line and symbol", seed, CONSTANTS, task, layout, linked)

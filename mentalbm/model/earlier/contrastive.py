@@ -8,14 +8,14 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
+from mentalbm.arrays import Array, logistic
 from mentalbm.model.codes import CODES
 from mentalbm.model.earlier.base import EarlierNetwork, EarlierStack
 from mentalbm.model.earlier.states import couplings, groups, products, showing
 from mentalbm.model.layout import make_layout
 from mentalbm.model.meanfield.learning import Learner, visible_link_mask
-from mentalbm.model.meanfield.parameters import Parameters, logistic
-from mentalbm.model.meanfield.settling import answer, columns, trace
+from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.meanfield.settling import columns, recall_facts, trajectory
 from mentalbm.model.protocol import Pins, Recall, Traits, Trajectory
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT, Problem, full_table
@@ -38,18 +38,16 @@ class SumsNetwork(EarlierNetwork):
     def wake(self, p: Parameters) -> Array:
         """The state with the facts clamped. Hidden units are not linked, so one update is exact."""
         state = showing(p, self.layout, self.task.facts)
-        state[:, self.hidden] = logistic(p.to_hidden @ state[:, p.hidden_units :])
+        state[:, self.hidden] = logistic(p.Wc @ state[:, p.hidden_units :])
         return state
 
 
 class MeanFieldSums(SumsNetwork):
     def recall(self, open_slot: int = RESULT) -> Recall:
-        facts = self.task.facts
-        (answers,), (steps,) = answer(self.parameters, self.layout, facts, open_slot, self.settings)
-        return Recall(frozen(answers), frozen(steps), frozen(answers == facts[:, open_slot]))
+        return recall_facts(self.parameters, self.layout, self.task.facts, open_slot, self.settings)
 
     def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
-        return trace(self.parameters, self.layout, self.task, problem, self.settings, pins or {})
+        return trajectory(self.parameters, self.layout, self.task, problem, self.settings, pins)
 
     def one_reconstruction_each(self) -> int:
         """The work of an epoch of contrastive divergence: up, down, and up again."""
@@ -83,7 +81,7 @@ def equilibrate(weights: Array, state: Array, order: list[slice]) -> Array:
             before = its_state.take(moving, axis=1)
             after = before.copy()
             for rows in order:
-                logistic(its_weights[rows] @ after, out=after[rows])
+                after[rows] = logistic(its_weights[rows] @ after)
             its_state[:, moving] = after
             sweeps[index] += len(moving)
             moving = moving[np.abs(after - before).max(axis=0) >= EQUILIBRIUM_CHANGE]
@@ -103,7 +101,7 @@ class BatchNetwork(MeanFieldSums):
         facts = self.task.facts
         shares = np.full((len(stack.generators), len(facts)), 1 / len(facts))
         learner = Learner(self.layout, self.settings, columns(self.layout, facts), shares)
-        learner.learn(stack.parameters, stack.velocity, stack.generators)
+        stack.velocity = learner.learn(stack.parameters, stack.velocity, stack.generators)
         return self.one_reconstruction_each()
 
 
@@ -125,6 +123,6 @@ class OnlineNetwork(MeanFieldSums):
             drive = p.packed @ v0
             h0[:] = logistic(drive[:, :n_hidden])
             v1[:, :-1] = logistic(drive[:, n_hidden:] + p.W @ h0)
-            h1[:] = logistic(p.to_hidden @ v1)
+            h1[:] = logistic(p.Wc @ v1)
             stack.climb(products(phases, n_hidden, signs))
         return self.one_reconstruction_each()

@@ -41,8 +41,8 @@ def _layout() -> Layout:
     return Layout((
         Field(FIELD_NAMES[FIRST], FIRST, operands),
         Field(FIELD_NAMES[SECOND], SECOND, operands),
-        Field("tens", RESULT, _bars(results // 10)),
-        Field("ones", RESULT, _bars(results % 10)),
+        Field("tens", RESULT, _bars(results // 10), "tens"),
+        Field("ones", RESULT, _bars(results % 10), "ones"),
     ))  # fmt: skip
 
 

@@ -44,8 +44,7 @@ class SteppingNetwork(EarlierNetwork):
                 steps[settled] = step
                 if (steps != NO_ANSWER).all():
                     break
-        right = answers == self.task.facts[:, open_slot]
-        return Recall(frozen(answers), frozen(steps), frozen(right))
+        return Recall.of(answers, steps, self.task.facts[:, open_slot])
 
     def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
         # The whole table settles and one column is kept, so the problem meets the same random

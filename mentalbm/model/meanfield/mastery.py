@@ -5,7 +5,7 @@ import numpy as np
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.meanfield.settling import answer, answering, columns
+from mentalbm.model.meanfield.settling import answers_so_far, columns, recall_facts
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT
@@ -26,6 +26,7 @@ class MasteryTest:
         self._trained, self._suspects = self._trained[which], self._suspects[which]
 
     def passed(self, p: Parameters) -> Array:
+        """A mask (networks,): true for those that get every trained fact right."""
         passed = self._suspects_right(p)
         for index in np.flatnonzero(passed).tolist():
             passed[index] = self._all_right(p.select([index]), index)
@@ -35,16 +36,16 @@ class MasteryTest:
         facts = self._facts[self._suspects]
         right = facts[..., RESULT]
         visible = columns(self._layout, facts)
-        for answers, _ in answering(p, self._layout, visible, RESULT, self._settings):
+        for answers, _ in answers_so_far(p, self._layout, visible, RESULT, self._settings):
             if ((answers != right) & (answers != NO_ANSWER)).any(axis=1).all():
                 break
         return (answers == right).all(axis=1)
 
     def _all_right(self, one: Parameters, index: int) -> bool:
-        answers, steps = answer(one, self._layout, self._facts, RESULT, self._settings)
-        miss = np.abs(answers[0] - self._facts[:, RESULT]) * self._trained[index]
+        recall = recall_facts(one, self._layout, self._facts, RESULT, self._settings)
+        miss = np.abs(recall.answers - self._facts[:, RESULT]) * self._trained[index]
         # The best suspects are far from right, so likely to stay wrong, and quick to show it.
-        promise = miss / np.where(steps[0] == NO_ANSWER, _NEVER, steps[0])
+        promise = miss / np.where(recall.steps == NO_ANSWER, _NEVER, recall.steps)
         wrong = np.argsort(-promise, kind="stable")[: np.count_nonzero(miss)]
         if len(wrong):
             self._suspects[index] = np.resize(wrong, SUSPECTS)

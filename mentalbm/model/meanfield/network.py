@@ -6,16 +6,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
+from mentalbm.arrays import Array, with_ones
 from mentalbm.errors import InputError
 from mentalbm.model.codes import Code
 from mentalbm.model.damage import Lesion
+from mentalbm.model.equations import free_energy, wake_phase
 from mentalbm.model.layout import Layout, make_layout
-from mentalbm.model.meanfield.learning import Learner, Phases
+from mentalbm.model.meanfield.learning import Learner, reading_phases
 from mentalbm.model.meanfield.mastery import MasteryTest
-from mentalbm.model.meanfield.parameters import Parameters, with_ones
-from mentalbm.model.meanfield.settling import answer, columns, free_energy, trace
-from mentalbm.model.protocol import Pins, Recall, Stored, Traits, Trajectory
+from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.meanfield.settling import columns, recall_facts, trajectory
+from mentalbm.model.protocol import Pins, Recall, Stored, Traits, Trajectory, resumed
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import (
     FIRST,
@@ -27,8 +28,6 @@ from mentalbm.model.task import (
     make_task,
     practice,
 )
-
-RUNAWAY_WEIGHT = 1e6  # healthy weights stay below about 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,38 +100,30 @@ class MeanFieldNetwork:
         )
 
     def recall(self, open_slot: int = RESULT) -> Recall:
-        facts = self.task.facts
-        answers, steps = answer(self.parameters, self.layout, facts, open_slot, self.settings)
-        right = answers[0] == facts[:, open_slot]
-        return Recall(frozen(answers[0]), frozen(steps[0]), frozen(right))
+        return recall_facts(self.parameters, self.layout, self.task.facts, open_slot, self.settings)
 
     def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
-        return trace(self.parameters, self.layout, self.task, problem, self.settings, pins or {})
+        return trajectory(self.parameters, self.layout, self.task, problem, self.settings, pins)
 
     def next_phases(self) -> tuple[Array, Array, Array, Array]:
-        phases = Phases(self.layout, self.settings, columns(self.layout, self.task.facts), 1)
-        phases.run(self.parameters, [self.generator()])
-        return phases.v0[:-1].T, phases.h0[0].T, phases.v1[0, :-1].T, phases.h1[0].T
+        shown, generators = columns(self.layout, self.task.facts), [resumed(self.generator_state)]
+        v0, h0, v1, h1 = reading_phases(
+            self.parameters, shown, self.layout, self.settings.rule, generators
+        )
+        return v0[:-1].T, h0[0].T, v1[0, :-1].T, h1[0].T
 
     def reconstruction_error(self) -> float:
         v0, _, v1, _ = self.next_phases()
         return float(((v0 - v1)[self.task.trained] ** 2).mean())
 
     def free_energy(self, visible: Array) -> Array:
-        shown = np.ascontiguousarray(with_ones(visible.T))
-        phases = Phases(self.layout, self.settings.updated({"rule": "mean-field-cd"}), shown, 1)
-        phases.run(self.parameters, [])
-        return free_energy(self.parameters, visible, phases.h0[0].T, free=np.array([], int))
+        p = self.parameters
+        hidden = wake_phase(with_ones(visible.T), p.Wc, p.K)[0].T
+        return free_energy(visible, hidden, np.array([], int), **p.named())
 
     def damaged(self, lesion: Lesion) -> Self:
         weights = lesion.applied_to(self.parameters.named(), self.seed)
         return replace(self, parameters=Parameters.pack(**weights).locked(), velocity=None)
-
-    def generator(self) -> np.random.Generator:
-        """A new generator that goes on from where this network's left off."""
-        generator = np.random.default_rng(0)
-        generator.bit_generator.state = self.generator_state
-        return generator
 
     def links(self) -> tuple[Array, Array]:
         return self.parameters.W[0], self.parameters.L[0]
@@ -162,7 +153,7 @@ class MeanFieldStack:
         self._v0 = columns(first.layout, first.task.facts)
         self._parameters = Parameters.join([n.parameters for n in networks])
         self._velocity = Parameters.join([n.velocity or n.parameters.zeros() for n in networks])
-        self._generators = [n.generator() for n in networks]
+        self._generators = [resumed(n.generator_state) for n in networks]
         self._learner: Learner | None = None
         trained = np.array([n.task.trained for n in networks])
         self._mastery = MasteryTest(first.layout, first.task.facts, trained, first.settings)
@@ -173,15 +164,14 @@ class MeanFieldStack:
             shares = np.array([practice(n.task, self._epoch, schedule) for n in self._origins])
             self._learner = Learner(self._layout, self._settings, self._v0, shares)
         with np.errstate(over="ignore", invalid="ignore"):  # `diverged` reports these
-            self._learner.learn(self._parameters, self._velocity, self._generators)
+            self._velocity = self._learner.learn(self._parameters, self._velocity, self._generators)
         self._epoch += 1
 
     def mastered(self) -> Array:
         return self._mastery.passed(self._parameters)
 
     def diverged(self) -> Array:
-        sizes = [np.abs(array).max(axis=(1, 2), initial=0) for array in self._parameters.arrays()]
-        return ~(np.max(sizes, axis=0) < RUNAWAY_WEIGHT)  # written so that NaN counts
+        return self._parameters.diverged()
 
     def snapshot(self, index: int) -> MeanFieldNetwork:
         return replace(

@@ -5,8 +5,8 @@ a fact, so that each layer is one block of memory. Visible activities carry a la
 which turns the biases into ordinary weights:
 
                from visible   from the ones
-    to hidden  [     Wᵀ            c      ]
-    to visible [     L             b      ]
+    to hidden  [     Wᵀ            c      ]   = Wc
+    to visible [     L             b      ]   = Lb
 """
 
 from collections.abc import Sequence
@@ -16,26 +16,7 @@ import numpy as np
 
 from mentalbm.arrays import Array
 
-_ONE = np.ones((), np.float32)  # NumPy would convert a plain 1 anew in every call
-
-
-def logistic(x: Array, out: Array | None = None) -> Array:
-    """σ(x). With no `out`, x is overwritten."""
-    out = np.negative(x, out=x if out is None else out)
-    with np.errstate(over="ignore"):
-        return logistic_of_minus(out, out)
-
-
-def logistic_of_minus(x: Array, out: Array) -> Array:
-    """σ(-x), spoiling x. The caller silences overflow: exp gives ∞, and 1/∞ is the right answer."""
-    np.exp(x, x)
-    x += _ONE
-    return np.divide(_ONE, x, out)
-
-
-def with_ones(visible: Array) -> Array:
-    """(..., units, facts) with the row of ones appended."""
-    return np.concatenate([visible, np.ones_like(visible[..., :1, :])], axis=-2)
+RUNAWAY_WEIGHT = 1e6  # healthy weights stay below about 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,30 +29,35 @@ class Parameters:
         return int(self.packed.shape[1] - self.packed.shape[2] + 1)
 
     @property
-    def to_hidden(self) -> Array:
+    def Wc(self) -> Array:
         return self.packed[:, : self.hidden_units]
 
     @property
-    def to_visible(self) -> Array:
+    def Lb(self) -> Array:
         return self.packed[:, self.hidden_units :]
 
     @property
     def W(self) -> Array:
-        return self.to_hidden[:, :, :-1].mT
+        return self.Wc[:, :, :-1].mT
 
     @property
     def L(self) -> Array:
-        return self.to_visible[:, :, :-1]
+        return self.Lb[:, :, :-1]
 
     @property
     def b(self) -> Array:
-        return self.to_visible[:, :, -1]
+        return self.Lb[:, :, -1]
 
     @property
     def c(self) -> Array:
-        return self.to_hidden[:, :, -1]
+        return self.Wc[:, :, -1]
 
-    def arrays(self) -> list[Array]:
+    def diverged(self) -> Array:
+        """A mask (networks,): true where a weight has run away, or is NaN."""
+        sizes = [np.abs(array).max(axis=(1, 2), initial=0) for array in self._arrays()]
+        return ~(np.max(sizes, axis=0) < RUNAWAY_WEIGHT)
+
+    def _arrays(self) -> list[Array]:
         return [self.packed] if self.K is None else [self.packed, self.K]
 
     def select(self, which: Array | list[int]) -> "Parameters":
@@ -79,7 +65,8 @@ class Parameters:
         return Parameters(self.packed[which], None if self.K is None else self.K[which])
 
     def locked(self) -> "Parameters":
-        for array in self.arrays():
+        """Itself, made read-only."""
+        for array in self._arrays():
             array.flags.writeable = False
         return self
 

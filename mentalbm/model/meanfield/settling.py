@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
+from mentalbm.arrays import Array, frozen, with_ones
+from mentalbm.model.equations import free_energy, recall_step
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.parameters import Parameters, logistic_of_minus, with_ones
-from mentalbm.model.protocol import NO_ANSWER, Pins, Trajectory
+from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.protocol import NO_ANSWER, Pins, Recall, Trajectory
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import Problem, Task
 
@@ -16,11 +17,7 @@ ROUND = 8
 
 
 class Settling:
-    """A stack of networks on their way to rest, from h = 0 and r = `start`.
-
-    h = σ(v W + c + h K)
-    r = r + rate · (σ(h Wᵀ + v L + b) - r)
-    """
+    """A stack of networks on their way to rest, from h = 0 and r = `start`."""
 
     def __init__(
         self,
@@ -34,62 +31,39 @@ class Settling:
         """`visible` includes its row of ones, and `free` indexes its free units r."""
         clamped = visible.copy()
         clamped[..., free, :] = 0
-        # Every weight and input is kept with its sign turned, which saves σ one pass.
-        from_clamped = p.packed @ -clamped  # the same at every step
-        self._to_hidden = from_clamped[:, : p.hidden_units].copy()
-        self._to_free = from_clamped.take(p.hidden_units + free, axis=1)
-        self._up = -p.to_hidden.take(free, axis=2)
-        self._down = self._up.mT
-        sideways = p.L.take(free, axis=1).take(free, axis=2)
-        self._sideways = -sideways if sideways.any() else None
-        self._among_hidden = None if p.K is None else -p.K
-        self._rate, self._held_hidden = np.array(rate, np.float32), held_hidden or {}
-
-        self.h = np.zeros_like(self._to_hidden)
-        self.r = np.full_like(self._to_free, start)
-        self._hold(self.h)
+        from_clamped = p.packed @ clamped
+        self._to_h = from_clamped[:, : p.hidden_units].copy()
+        self._to_r = from_clamped.take(p.hidden_units + free, axis=1)
+        L = p.L.take(free, axis=1).take(free, axis=2)
+        self._weights = p.Wc.take(free, axis=2).mT, L if L.any() else None, p.K
+        self._rate, self._held = rate, None
+        self.h = np.zeros_like(self._to_h)
+        self.r = np.full_like(self._to_r, start)
+        if held_hidden:
+            self._held = np.full((p.hidden_units, 1), np.nan, np.float32)
+            for unit, value in held_hidden.items():
+                self.h[:, unit] = self._held[unit] = value
 
     def advance(self, steps: int) -> None:
-        with np.errstate(over="ignore"):
-            for _ in range(steps):
-                self._step(self.h, self.r)
+        for _ in range(steps):
+            self.r, self.h = recall_step(
+                self.r, self.h, *self._weights, self._to_h, self._to_r, self._rate, self._held
+            )
 
     def record(self, steps: int) -> tuple[Array, Array]:
         """Advance, and return h and r before and after every step: (steps + 1, networks, ...)."""
-        h = np.empty((steps + 1, *self.h.shape), np.float32)
-        r = np.empty((steps + 1, *self.r.shape), np.float32)
-        h[0], r[0] = self.h, self.r
-        with np.errstate(over="ignore"):
-            for step in range(1, steps + 1):
-                self._step(h[step], r[step])
-        return h, r
+        h, r = [self.h], [self.r]
+        for _ in range(steps):
+            self.advance(1)
+            h.append(self.h)
+            r.append(self.r)
+        return np.array(h), np.array(r)
 
     def keep(self, facts: Array) -> None:
         """Go on with these columns only."""
-        self.h, self.r, self._to_hidden, self._to_free = (
-            each.take(facts, axis=2) for each in (self.h, self.r, self._to_hidden, self._to_free)
+        self.h, self.r, self._to_h, self._to_r = (
+            each.take(facts, axis=2) for each in (self.h, self.r, self._to_h, self._to_r)
         )
-
-    def _step(self, new_h: Array, new_r: Array) -> None:
-        drive = self._up @ self.r
-        drive += self._to_hidden
-        if self._among_hidden is not None:
-            drive += self._among_hidden @ self.h
-        self.h = logistic_of_minus(drive, new_h)
-        self._hold(new_h)
-
-        move = self._down @ new_h
-        move += self._to_free
-        if self._sideways is not None:
-            move += self._sideways @ self.r
-        logistic_of_minus(move, move)
-        move -= self.r
-        move *= self._rate
-        self.r = np.add(self.r, move, new_r)
-
-    def _hold(self, h: Array) -> None:
-        for index, value in self._held_hidden.items():
-            h[:, index] = value
 
 
 class StoppingRule:
@@ -122,10 +96,10 @@ class StoppingRule:
 
 def columns(layout: Layout, facts: Array) -> Array:
     """Facts (..., facts, 3) as visible activities (..., units + 1, facts)."""
-    return np.ascontiguousarray(with_ones(layout.encode(facts).mT))
+    return with_ones(layout.encode(facts).mT)
 
 
-def answering(
+def answers_so_far(
     p: Parameters,
     layout: Layout,
     visible: Array,
@@ -167,35 +141,21 @@ def answering(
             fact_in, waiting = fact_in[kept], waiting[:, kept]
 
 
-def answer(
+def recall_facts(
     p: Parameters, layout: Layout, facts: Array, slot: int, settings: Settings
-) -> tuple[Array, Array]:
-    """Every network's answers and steps, (networks, facts), with `slot` left open."""
-    visible = columns(layout, facts)
-    results = []
-    for index in range(len(p.packed)):
-        its_own = visible if visible.ndim == 2 else visible[index]
-        *_, finished = answering(p.select([index]), layout, its_own, slot, settings, True)
-        results.append(finished)
-    answers, steps = (np.concatenate(each) for each in zip(*results, strict=True))
-    return answers, steps
+) -> Recall:
+    """One network's answers to the facts (facts, 3), with `slot` left open."""
+    *_, (answers, steps) = answers_so_far(p, layout, columns(layout, facts), slot, settings, True)
+    return Recall.of(answers[0], steps[0], facts[:, slot])
 
 
-def free_energy(p: Parameters, visible: Array, hidden: Array, free: Array) -> Array:
-    """Mean-field free energy of one network's states, given one to a row.
-
-    F = -vWhᵀ - ½vLvᵀ - ½hKhᵀ - b·v - c·h + Σ [m ln m + (1-m) ln(1-m)], m hidden or free
-    """
-    v, h = visible.astype(float), hidden.astype(float)
-    energy = -((v @ p.W[0] + p.c[0]) * h).sum(axis=1) - ((v @ p.L[0] / 2 + p.b[0]) * v).sum(axis=1)
-    if p.K is not None:
-        energy -= (h @ p.K[0] * h).sum(axis=1) / 2
-    m = np.hstack([h, v[:, free]]).clip(1e-12, 1 - 1e-12)
-    return energy + (m * np.log(m) + (1 - m) * np.log1p(-m)).sum(axis=1)
-
-
-def trace(
-    p: Parameters, layout: Layout, task: Task, problem: Problem, settings: Settings, pins: Pins
+def trajectory(
+    p: Parameters,
+    layout: Layout,
+    task: Task,
+    problem: Problem,
+    settings: Settings,
+    pins: Pins | None,
 ) -> Trajectory:
     """One network settling on one problem, half-step by half-step."""
     fact = task.facts[task.fact_index(problem)]
@@ -204,7 +164,7 @@ def trace(
     clamped = np.ones(layout.size, bool)
     clamped[layout.units(slot)] = False
     held_hidden = {}
-    for (layer, index), value in pins.items():
+    for (layer, index), value in (pins or {}).items():
         if layer == "visible":
             clamped[index] = value is not None
             start[index] = value or 0
@@ -230,7 +190,7 @@ def trace(
         clamped_visible=frozen(clamped),
         clamped_hidden=frozen(np.isin(np.arange(n_hidden), list(held_hidden))),
         readings=frozen(layout.read(slot, visible[:, layout.units(slot)])),
-        energy=frozen(free_energy(p, visible, hidden, free)),
+        energy=frozen(free_energy(visible, hidden, free, **p.named())),
         change=frozen(changes[:last], float),
         threshold=settings.threshold,
         steps=steps,

@@ -11,6 +11,7 @@ from mentalbm.model.earlier import mathnet
 from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.earlier.states import couplings, groups, showing
 from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.protocol import resumed
 from mentalbm.model.task import RESULT
 from mentalbm.model.training import train, train_one
 
@@ -18,12 +19,6 @@ from mentalbm.model.training import train, train_one
 def after(epochs, name, seed=0):
     *_, (last,) = train([get_model(name).create(seed)], until=epochs)
     return last.network
-
-
-def generator_of(network):
-    generator = np.random.default_rng()
-    generator.bit_generator.state = network.generator_state
-    return generator
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +38,7 @@ def test_learning_fact_by_fact_matches_a_plain_loop():
     W, L, b, c = (array.astype(float) for array in start.parameters.named().values())
     rate, decay = start.settings.learning_rate, start.settings.weight_decay
     field = start.layout.field_of_unit
-    for v0 in generator_of(start).permutation(start.layout.encode(start.task.facts)):
+    for v0 in resumed(start.generator_state).permutation(start.layout.encode(start.task.facts)):
         h0 = expit(v0 @ W + c)
         v1 = expit(W @ h0 + v0 @ L + b)
         h1 = expit(v1 @ W + c)
@@ -132,7 +127,7 @@ def test_the_schedule_shows_a_new_table_twice_and_then_small_facts_seven_times()
 def test_bsb_learns_by_the_delta_rule():
     start = get_model("bsb").create(0)
     weights = np.zeros((start.layout.size,) * 2)
-    for x in generator_of(start).permutation(start.layout.encode(start.task.facts)):
+    for x in resumed(start.generator_state).permutation(start.layout.encode(start.task.facts)):
         weights += 0.08 * np.outer(x - weights @ x, x) / (x @ x)
     assert after(1, "bsb").links()[1] == pytest.approx(weights, abs=1e-6)
 

@@ -1,0 +1,85 @@
+"""The Boltzmann machine's equations, in the letters of docs/model.md. The engine runs these.
+
+Activities are (units, facts): a column for each fact. v is the visible layer, r its free units,
+and h the hidden layer. W (visible, hidden) links the layers, L the visible units and K the hidden
+ones; L or K is None where there are no such links. A first axis may hold several networks.
+
+In learning, v ends in a unit that is always 1, whose weights are the biases. So Wc is Wᵀ with c as
+its last column, Lb is L with b, and `Wc @ v` is Wᵀv + c.
+"""
+
+import numpy as np
+
+from mentalbm.arrays import Array, logistic, with_ones
+
+
+def wake_phase(v0: Array, Wc: Array, K: Array | None) -> Array:
+    """h₀ = σ(Wᵀv₀ + c): the hidden layer's response to the facts."""
+    return hidden_response(Wc @ v0, K)
+
+
+def sleep_phase(
+    v0: Array, h0: Array, W: Array, Wc: Array, Lb: Array, K: Array | None, sample: Array | None
+) -> tuple[Array, Array]:
+    """v₁ = σ(Wh₀ + Lv₀ + b) rebuilds the facts from h₀, or from a sample of it; h₁ responds."""
+    v1 = with_ones(logistic(W @ (h0 if sample is None else sample) + Lb @ v0))
+    return v1, hidden_response(Wc @ v1, K, start=h0)
+
+
+def hidden_response(drive: Array, K: Array | None, start: Array | None = None) -> Array:
+    """h = σ(drive). Linked hidden units go half way to σ(drive + Kh), three times over."""
+    if K is None:
+        return logistic(drive)
+    h = logistic(drive.copy()) if start is None else start
+    for _ in range(3):
+        h = (h + logistic(drive + K @ h)) / 2
+    return h
+
+
+def weight_change(
+    w: Array, last_change: Array, wake: Array, sleep: Array, decay: Array | float, momentum: float
+) -> Array:
+    """Δw = momentum · Δw + η (⟨x₀y₀⟩ − ⟨x₁y₁⟩ − decay · w), for the link between units x and y.
+
+    `wake` and `sleep` are the two mean products. They and `decay` come multiplied by the rate η.
+    """
+    return momentum * last_change + (wake - sleep - decay * w)
+
+
+def recall_step(
+    r: Array,
+    h: Array,
+    W: Array,
+    L: Array | None,
+    K: Array | None,
+    clamped_to_h: Array,
+    clamped_to_r: Array,
+    rate: float,
+    held: Array | None = None,
+) -> tuple[Array, Array]:
+    """h ← σ(Wᵀv + c + Kh), then r ← r + rate · (σ(Wh + Lv + b) − r). Returns the new r and h.
+
+    W and L are the free units' part of the weights. What the biases and the clamped units add
+    never changes, so it comes ready summed. `held` is h's value where clamped by hand, else NaN.
+    """
+    to_h = W.mT @ r + clamped_to_h
+    h = logistic(to_h if K is None else to_h + K @ h)
+    if held is not None:
+        h = np.where(np.isnan(held), h, held)
+    to_r = W @ h + clamped_to_r
+    return r + rate * (logistic(to_r if L is None else to_r + L @ r) - r), h
+
+
+def free_energy(
+    v: Array, h: Array, free: Array, W: Array, L: Array, b: Array, c: Array, K: Array | None = None
+) -> Array:
+    """F = −vᵀWh − ½vᵀLv − ½hᵀKh − b·v − c·h + Σ [m ln m + (1 − m) ln(1 − m)], (states,).
+
+    For one network, with a state in each row of v and h. m runs over h and v's `free` units.
+    """
+    v, h = v.astype(float), h.astype(float)
+    energy = -((v @ W + c) * h).sum(axis=1) - ((v @ L / 2 + b) * v).sum(axis=1)
+    if K is not None:
+        energy -= (h @ K * h).sum(axis=1) / 2
+    m = np.hstack([h, v[:, free]]).clip(1e-12, 1 - 1e-12)
+    return energy + (m * np.log(m) + (1 - m) * np.log1p(-m)).sum(axis=1)

@@ -150,13 +150,16 @@ def read_table(record: Record) -> HumanTable:
     count, by_person = len(operands), None
     if record.has("by_person"):
         by_person = record.array("by_person", np.float64, [None, count], (0, _LARGEST), gaps=True)
+    task, credit = record.value("task", str), record.value("credit", str)
     return HumanTable(
         name=record.value("name", str),
         title=record.value("title", str),
         operation=read_name(record, "operation", OPERATIONS),
-        task=record.value("task", str),
+        task=task,
+        tasks=tuple(task.split(" or ")),
         pooled=record.value("pooled", bool),
-        credit=record.value("credit", str),
+        credit=credit,
+        added_later=credit.endswith(" and files added later"),
         people=record.whole_or_none("people", 0, _LARGEST),
         operands=operands,
         rt_ms=record.array("rt_ms", np.float64, [count], (0, _LARGEST)),

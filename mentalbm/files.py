@@ -14,7 +14,8 @@ import numpy as np
 
 from mentalbm.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Latin-1 has a character for every byte, so numbers stay readable in other Windows code pages.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 def decode(content: bytes) -> str:

@@ -114,7 +114,8 @@ def _text_rows(utf8: bytes) -> Generator[Rows, None, None]:
 
 def _lines(text: io.TextIOWrapper) -> Iterator[str]:
     while line := text.readline(limits.LINE_CHARACTERS + 1):
-        limits.check(len(line), limits.LINE_CHARACTERS, "characters on one line")
+        if len(line) > limits.LINE_CHARACTERS:  # saves a call for each line
+            limits.check(len(line), limits.LINE_CHARACTERS, "characters on one line")
         # A power cut can leave zeros at the end, and joining files leaves their marks inside.
         yield line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
 

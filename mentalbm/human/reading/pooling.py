@@ -10,7 +10,6 @@ from mentalbm.human.reading import limits
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Progress, Steps
 
-_ADDED = " and files added later"
 _SAME_MS = 1e-6
 _FEWEST_EQUAL = 3  # fewer equal times could be chance
 
@@ -41,13 +40,13 @@ def pooled(pool: HumanTable, more: HumanTable) -> HumanTable:
     by_person = np.vstack(rows)
     _, tallies = _aligned(*((each.operands, _tallies(each)) for each in both))
     n, attempts, errors = np.nansum(tallies, axis=0)
-    tasks = dict.fromkeys(task for each in both for task in each.task.split(" or "))
+    tasks = dict.fromkeys(task for each in both for task in each.tasks or [each.task])
     return replace(
         pool,
         task=" or ".join(tasks),
         tasks=tuple(tasks),
         added_later=True,
-        credit=pool.credit.removesuffix(_ADDED) + _ADDED,
+        credit=pool.credit if pool.added_later else f"{pool.credit} and files added later",
         people=len(by_person),
         operands=frozen(operands, np.int64),
         rt_ms=frozen(np.nanmean(by_person, axis=0)),

@@ -39,6 +39,18 @@ def test_files_added_later_count_once(tmp_path, pool_orders):
     np.testing.assert_allclose(table.error_rate, whole.error_rate)
 
 
+def test_each_task_and_the_later_files_are_named_once(tmp_path, save):
+    table = run_table(student(tmp_path, 0))
+    credit = table.credit
+    for path in (
+        save("problem,response,rt\n3 + 4,7,900\n5 + 6,11,950\n"),
+        student(tmp_path, 1).path,
+    ):
+        (table,) = added(table, path).tables
+        assert table.task == "verified answers or typed answers"
+        assert table.credit == f"{credit} and files added later"
+
+
 def test_other_problems_widen_the_table(tmp_path):
     paths = [student(tmp_path, 0).path, student(tmp_path, 1, "full").path]
     (table,), (whole,) = added(*import_tables(paths[:1]), paths[1]).tables, import_tables(paths)

@@ -23,6 +23,12 @@ def test_encodings(means, save, encoding):
     assert means(save(CLEAN, encoding=encoding)) == EXPECTED
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Šťastný", "cp1250"), ("山田、太郎", "cp932")])
+def test_names_in_other_windows_code_pages_do_not_spoil_the_times(means, save, name, encoding):
+    text = CLEAN.replace("Zoë", name).replace("×", "x")
+    assert means(save(text, encoding=encoding)) == EXPECTED
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -16,9 +16,13 @@ def frozen(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
     return array
 
 
-@np.errstate(over="ignore")  # exp may give ∞, and 1 / ∞ is then the right answer
+# For callers of `logistic`: exp may give ∞, and 1 / ∞ is then the right answer. It goes round a
+# whole loop, since switching the warning off takes as long as σ of a small layer.
+quiet_overflow = np.errstate(over="ignore")
+
+
 def logistic(x: Array) -> Array:
-    """σ(x) = 1 / (1 + e⁻ˣ). It overwrites x, since a copy would slow training by a third."""
+    """σ(x) = 1 / (1 + e⁻ˣ). It overwrites x, since a copy would slow training down."""
     np.exp(np.negative(x, x), x)
     x += _ONE
     return np.divide(_ONE, x, x)

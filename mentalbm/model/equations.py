@@ -22,7 +22,9 @@ def sleep_phase(
     v0: Array, h0: Array, W: Array, Wc: Array, Lb: Array, K: Array | None, sample: Array | None
 ) -> tuple[Array, Array]:
     """v₁ = σ(Wh₀ + Lv₀ + b) rebuilds the facts from h₀, or from a sample of it; h₁ responds."""
-    v1 = with_ones(logistic(W @ (h0 if sample is None else sample) + Lb @ v0))
+    drive = W @ (h0 if sample is None else sample)
+    drive += Lb @ v0
+    v1 = with_ones(logistic(drive))
     return v1, hidden_response(Wc @ v1, K, start=h0)
 
 
@@ -43,7 +45,10 @@ def weight_change(
 
     `wake` and `sleep` are the two mean products. They and `decay` come multiplied by the rate η.
     """
-    return momentum * last_change + (wake - sleep - decay * w)
+    change = wake - sleep
+    change -= decay * w
+    change += momentum * last_change
+    return change
 
 
 def recall_step(
@@ -54,7 +59,7 @@ def recall_step(
     K: Array | None,
     clamped_to_h: Array,
     clamped_to_r: Array,
-    rate: float,
+    rate: Array | float,
     held: Array | None = None,
 ) -> tuple[Array, Array]:
     """h ← σ(Wᵀv + c + Kh), then r ← r + rate · (σ(Wh + Lv + b) − r). Returns the new r and h.

@@ -48,9 +48,18 @@ class Layout:
 
     def read(self, slot: int, activity: Array) -> Array:
         """The number whose pattern is nearest to the activity (..., units of the slot)."""
-        known = np.hstack([f.patterns for f in self.fields if f.slot == slot]).astype(float)
+        known, squared_lengths = self._patterns_by_slot[slot]
         # |activity|² is the same for every candidate, so it drops out of the distance.
-        return ((known**2).sum(axis=1) - 2 * activity @ known.T).argmin(axis=-1) + 1
+        return (squared_lengths - 2 * activity @ known.T).argmin(axis=-1) + 1
+
+    @cached_property
+    def _patterns_by_slot(self) -> dict[int, tuple[Array, Array]]:
+        """Each slot's whole patterns (numbers, units), and their squared lengths."""
+        found = {}
+        for slot in {field.slot for field in self.fields}:
+            known = np.hstack([f.patterns for f in self.fields if f.slot == slot]).astype(float)
+            found[slot] = known, (known**2).sum(axis=1)
+        return found
 
 
 @lru_cache

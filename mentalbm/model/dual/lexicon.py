@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen, logistic
+from mentalbm.arrays import Array, frozen, logistic, quiet_overflow
 from mentalbm.model.codes import get_code
 
 
@@ -44,6 +44,7 @@ class Lexicon:
         evoked = self.amounts(np.eye(self.top, dtype=np.float32))
         return evoked.T @ evoked
 
+    @quiet_overflow
     def respond(self, weights: Array, activity: Array) -> Array:
         top = len(activity)
         return logistic(weights[:top, :top] @ activity + self.resting_bias)

@@ -6,7 +6,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from mentalbm.arrays import Array, logistic
+from mentalbm.arrays import Array, logistic, quiet_overflow
 from mentalbm.model.earlier.base import EarlierStack
 from mentalbm.model.earlier.contrastive import SumsNetwork
 from mentalbm.model.earlier.states import couplings, groups, products
@@ -22,6 +22,7 @@ RECALL_ANNEALING = np.geomspace(1, 0.05, 40).tolist()
 QUIET_SWEEPS = 10  # it has settled when no free visible unit has flipped in this many
 
 
+@quiet_overflow
 def sweep(
     weights: Array,
     state: Array,

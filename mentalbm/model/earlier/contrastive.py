@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from mentalbm.arrays import Array, logistic
+from mentalbm.arrays import Array, logistic, quiet_overflow
 from mentalbm.model.codes import CODES
 from mentalbm.model.earlier.base import EarlierNetwork, EarlierStack
 from mentalbm.model.earlier.states import couplings, groups, products, showing
@@ -35,6 +35,7 @@ class SumsNetwork(EarlierNetwork):
         linked = visible_link_mask(layout, "between-fields")
         return cls.build("numerosity", seed, cls.constants, full_table("addition"), layout, linked)
 
+    @quiet_overflow
     def wake(self, p: Parameters) -> Array:
         """The state with the facts clamped. Hidden units are not linked, so one update is exact."""
         state = showing(p, self.layout, self.task.facts)
@@ -72,6 +73,7 @@ class EquilibriumNetwork(MeanFieldSums):
         return len(self.task.facts) * self.crossings(self.hidden) + sweeps * self.crossings()
 
 
+@quiet_overflow
 def equilibrate(weights: Array, state: Array, order: list[slice]) -> Array:
     """Solve m = σ(Σ w m + bias) in place. Returns each network's sweeps, summed over patterns."""
     sweeps = np.zeros(len(state), np.int64)
@@ -112,6 +114,7 @@ class OnlineNetwork(MeanFieldSums):
     traits = Traits("CD fact by fact")
     constants = Settings(learning_rate=0.3, momentum=0, max_epochs=200)
 
+    @quiet_overflow
     def learn(self, stack: EarlierStack) -> int:
         p, n_hidden = stack.parameters, self.parameters.hidden_units
         # The two phases of one fact, side by side: wake counts for the links and sleep against.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mentalbm.arrays import Array
+from mentalbm.arrays import Array, quiet_overflow
 from mentalbm.model.equations import hidden_response, sleep_phase, wake_phase, weight_change
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.parameters import Parameters
@@ -31,6 +31,7 @@ class Phases(NamedTuple):
     h1: Array
 
 
+@quiet_overflow
 def reading_phases(
     p: Parameters, v0: Array, layout: Layout, rule: str, generators: Generators
 ) -> Phases:

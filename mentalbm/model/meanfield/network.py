@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from mentalbm.arrays import Array, with_ones
+from mentalbm.arrays import Array, quiet_overflow, with_ones
 from mentalbm.errors import InputError
 from mentalbm.model.codes import Code
 from mentalbm.model.damage import Lesion
@@ -116,6 +116,7 @@ class MeanFieldNetwork:
         v0, _, v1, _ = self.next_phases()
         return float(((v0 - v1)[self.task.trained] ** 2).mean())
 
+    @quiet_overflow
     def free_energy(self, visible: Array) -> Array:
         p = self.parameters
         hidden = wake_phase(with_ones(visible.T), p.Wc, p.K)[0].T

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen, with_ones
+from mentalbm.arrays import Array, frozen, quiet_overflow, with_ones
 from mentalbm.model.equations import free_energy, recall_step
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.parameters import Parameters
@@ -36,7 +36,7 @@ class Settling:
         self._to_r = from_clamped.take(p.hidden_units + free, axis=1)
         L = p.L.take(free, axis=1).take(free, axis=2)
         self._weights = p.Wc.take(free, axis=2).mT, L if L.any() else None, p.K
-        self._rate, self._held = rate, None
+        self._rate, self._held = np.array(rate, np.float32), None
         self.h = np.zeros_like(self._to_h)
         self.r = np.full_like(self._to_r, start)
         if held_hidden:
@@ -44,19 +44,20 @@ class Settling:
             for unit, value in held_hidden.items():
                 self.h[:, unit] = self._held[unit] = value
 
-    def advance(self, steps: int) -> None:
+    @quiet_overflow
+    def advance(self, steps: int) -> list[tuple[Array, Array]]:
+        """Take some steps. Returns r and h before and after each."""
+        (W, L, K), r, h = self._weights, self.r, self.h
+        states = [(r, h)]
         for _ in range(steps):
-            self.r, self.h = recall_step(
-                self.r, self.h, *self._weights, self._to_h, self._to_r, self._rate, self._held
-            )
+            r, h = recall_step(r, h, W, L, K, self._to_h, self._to_r, self._rate, self._held)
+            states.append((r, h))
+        self.r, self.h = r, h
+        return states
 
     def record(self, steps: int) -> tuple[Array, Array]:
-        """Advance, and return h and r before and after every step: (steps + 1, networks, ...)."""
-        h, r = [self.h], [self.r]
-        for _ in range(steps):
-            self.advance(1)
-            h.append(self.h)
-            r.append(self.r)
+        """As `advance`, with h and r each in one array: (steps + 1, networks, units, facts)."""
+        r, h = zip(*self.advance(steps), strict=True)
         return np.array(h), np.array(r)
 
     def keep(self, facts: Array) -> None:

@@ -3,15 +3,28 @@
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
+
+from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Match, Times, match_people
-from mentalbm.analysis.study import Study
+from mentalbm.analysis.study import CURVE_EPOCHS, Study
 from mentalbm.analysis.summary import Summary, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
+from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
 from mentalbm.model.settings import Settings
 
 _UNBROKEN = 100  # networks; so a study of the usual size keeps up with a slider
+
+
+class Shares(NamedTuple):
+    """How often answers were right, or wrong, from 0 to 1."""
+
+    sizes: Array  # (sizes,)
+    by_size: Array  # (sizes,)
+    overall: float
 
 
 @dataclass(frozen=True)
@@ -30,11 +43,46 @@ class Comparison:
         return verdicts(self.study, list(self.summaries.values()))
 
     def times(self, code: str) -> Times:
-        times = self.study.groups[code].times
-        return times.without_ties() if self.leave_out_ties else times
+        return self.study.groups[code].times.without_ties(self.leave_out_ties)
 
     def match(self, code: str) -> Match:
         return match_people(self.study.groups[code].times, self.people, self.leave_out_ties)
+
+    def right(self, code: str, predictor: str) -> Shares:
+        right = self._scores(code)
+        return Shares(*stats.by_level(right.sizes(predictor), right.means), right.rows.mean())
+
+    def errors(self, code: str, predictor: str) -> Shares:
+        """A fact with no answer counts as an error."""
+        right = self._scores(code)
+        sizes, errors = stats.by_level(right.sizes(predictor), 1 - right.means)
+        return Shares(sizes, errors, 1 - right.rows.mean())
+
+    def people_errors(self, predictor: str) -> Shares | None:
+        """None if the table has no error rates."""
+        if np.isnan(self.people.error_rate).all():
+            return None
+        wrong = Times(self.people.operands, self.people.error_rate[None])
+        wrong = wrong.without_ties(self.leave_out_ties)
+        sizes, errors = stats.by_level(wrong.sizes(predictor), wrong.means)
+        return Shares(sizes, errors, float(stats.mean(wrong.means)))
+
+    def _scores(self, code: str) -> Times:
+        """1 for a right answer and 0 for any other, in the place of times."""
+        group = self.study.groups[code]
+        scores = Times(group.task.operands, group.correct.astype(float))
+        return scores.without_ties(self.leave_out_ties)
+
+    @property
+    def learning_epochs(self) -> list[int]:
+        """Those at which accuracy was measured, up to the last that any network reached."""
+        last = max((each.network.epoch for each in self.study.outcomes), default=CURVE_EPOCHS[-1])
+        return [epoch for epoch in CURVE_EPOCHS if epoch < last] + [last]
+
+    def learning_curve(self, code: str) -> tuple[Array, Array, Array]:
+        """Mean accuracy and the low and high ends of its 95% band, each (learning_epochs,)."""
+        accuracy = self.study.groups[code].accuracy_at(self.learning_epochs)
+        return accuracy.mean(axis=0), *stats.interval(stats.resampled_means(accuracy))
 
 
 def remeasured(study: Study, settings: Settings) -> Generator[None, None, Study]:

@@ -9,6 +9,15 @@ from mentalbm.analysis.statistics import Estimate
 from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
 
+# Past these, a curve or its bootstrap would need gigabytes.
+MOST_PROBLEMS = 10_000
+MOST_RESAMPLED = 5_000  # people
+
+
+def shared_problems(operands: Array, others: Array) -> Array:
+    """A mask (problems,): true where a row of `operands` (problems, 2) is also in `others`."""
+    return (operands[:, None] == others).all(axis=2).any(axis=1)
+
 
 @dataclass(frozen=True, eq=False)
 class Times:
@@ -19,21 +28,33 @@ class Times:
 
     @staticmethod
     def of_people(table: HumanTable) -> "Times":
-        rows = table.rt_ms[None] if table.by_person is None else table.by_person
-        return Times(table.operands, rows)
+        """A row for each person; one of means if they are unknown, or too many to resample."""
+        if table.by_person is None or len(table.by_person) > MOST_RESAMPLED:
+            return Times(table.operands, table.rt_ms[None])
+        return Times(table.operands, table.by_person)
 
     @property
     def means(self) -> Array:
+        """(problems,), over the networks or people."""
         return stats.mean(self.rows, axis=0)
 
     def sizes(self, predictor: str = "sum") -> Array:
+        """(problems,), by one of the PREDICTORS."""
         return stats.PREDICTORS[predictor](*self.operands.T)
+
+    def rows_by_size(self, predictor: str = "sum") -> tuple[Array, Array]:
+        """The distinct sizes, and each row's mean time at each: (networks or people, sizes)."""
+        return stats.by_level(self.sizes(predictor), self.rows)
 
     def only(self, which: Array) -> "Times":
         return Times(self.operands[which], self.rows[:, which])
 
-    def without_ties(self) -> "Times":
-        return self.only(~stats.is_tie(self.operands))
+    def shared_with(self, operands: Array) -> "Times":
+        """Only the problems that are also among these (problems, 2)."""
+        return self.only(shared_problems(self.operands, operands))
+
+    def without_ties(self, leave_out: bool = True) -> "Times":
+        return self.only(~stats.is_tie(self.operands)) if leave_out else self
 
     def ties(self) -> "Times":
         return self.only(stats.is_tie(self.operands))
@@ -56,6 +77,8 @@ class Times:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """Mean time against problem size. Every array is (sizes,)."""
+
     sizes: Array
     means: Array  # over the problems of each size
     low: Array  # the 95% band over networks or people; NaN with only one
@@ -82,10 +105,16 @@ class Match:
 
     @property
     def n(self) -> int:
+        """How many problems have a time from both."""
         return int((~np.isnan(self.model.means + self.people)).sum())
 
     def r(self) -> Estimate:
         return stats.estimate(lambda y: stats.pearson(self.people, y), self.model.rows)
+
+    def fitted_line(self) -> tuple[Array, Array]:
+        """Its two ends: people's fastest and slowest times, and the model's fitted times there."""
+        ends = np.array([end(self.people) for end in (np.nanmin, np.nanmax) if self.n])
+        return ends, stats.fitted(self.people, self.model.means, ends)
 
 
 def match_people(model: Times, table: HumanTable, leave_out_ties: bool = False) -> Match:
@@ -98,7 +127,7 @@ def match_people(model: Times, table: HumanTable, leave_out_ties: bool = False) 
 
 
 def larger_is_slower(times: Times) -> tuple[float, float]:
-    """Among pairs of problems with different sums: the shares where the larger is slower, level."""
+    """Of all pairs with different sums: the share with the larger slower, and the share level."""
     sizes, means = times.sizes(), times.means
     gaps = (means[:, None] - means)[sizes[:, None] > sizes]
     signs = np.sign(gaps)

@@ -1,11 +1,12 @@
 """The size and tie effects of people and of one code's networks, measured in the same way."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.curves import Times
+from mentalbm.analysis.curves import Times, shared_problems
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import Study
@@ -13,10 +14,6 @@ from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
 from mentalbm.model.settings import Settings
-
-# Past these, a curve or its bootstrap would need gigabytes.
-MOST_PROBLEMS = 10_000
-MOST_RESAMPLED = 5_000  # people
 
 
 def _named(who: str, settings: Settings) -> str:
@@ -64,8 +61,7 @@ class Networks:
         return Networks(network.code, network.settings, times, recall.accuracy, name, origin)
 
 
-@dataclass(frozen=True)
-class Effects:
+class Effects(NamedTuple):
     size_r: Estimate  # like the slope, without the ties
     slope: Estimate
     tie_effect: Estimate  # ties minus other problems of the same sum
@@ -75,6 +71,7 @@ def effects(times: Times, predictor: str = "sum") -> Effects:
     ties, sums, rest = stats.is_tie(times.operands), times.sizes(), times.without_ties()
 
     def tie_effect(y: Array) -> Array:
+        """The ties' mean in y (..., problems), less the line through the rest at their size."""
         at = stats.mean(np.where(np.isnan(y[..., ties]), np.nan, sums[ties]))
         return stats.mean(y[..., ties]) - stats.fitted(sums[~ties], y[..., ~ties], at)
 
@@ -86,23 +83,12 @@ def effects(times: Times, predictor: str = "sum") -> Effects:
 def people_effects(times: Times, predictor: str = "sum") -> Effects:
     """With no interval for r: resampling noisy people adds noise, and so lowers nearly every r."""
     found = effects(times, predictor)
-    return replace(found, size_r=Estimate(found.size_r.value))
-
-
-def people_times(table: HumanTable) -> Times:
-    """Each person's times, or just the means where there are too many people to resample."""
-    times = Times.of_people(table)
-    return times if len(times.rows) <= MOST_RESAMPLED else replace(times, rows=table.rt_ms[None])
-
-
-def among(operands: Array, others: Array) -> Array:
-    """Which of these problems the others have too."""
-    return (operands[:, None] == others).all(axis=2).any(axis=1)
+    return found._replace(size_r=Estimate(found.size_r.value))
 
 
 def narrowed(table: HumanTable, operands: Array) -> HumanTable:
-    """The table with only these problems."""
-    which = among(table.operands, operands)
+    """The table with only those of its problems that are among `operands` (problems, 2)."""
+    which = shared_problems(table.operands, operands)
     columns = {n: getattr(table, n)[which] for n in ("operands", "rt_ms", "error_rate", "n")}
     by_person = None if table.by_person is None else table.by_person[:, which]
     return replace(table, by_person=by_person, **columns)

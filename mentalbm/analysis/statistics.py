@@ -31,11 +31,12 @@ class Estimate:
     low: float = math.nan
     high: float = math.nan
 
-    def text(self, digits: int = 2) -> str:
-        if math.isnan(self.low):
-            return signed(self.value, digits)
-        low, high = signed(self.low, digits), signed(self.high, digits)
-        return f"{signed(self.value, digits)} [{low}, {high}]"
+    def text(self, digits: int = 2, unit: str = "") -> str:
+        """Such as "+0.52 [+0.41, +0.60]" or "+45 ms", leaving out what is not known."""
+        value, low, high = (signed(each, digits) for each in (self.value, self.low, self.high))
+        if unit and not math.isnan(self.value):
+            value = f"{value} {unit}"
+        return value if math.isnan(self.low) else f"{value} [{low}, {high}]"
 
 
 def signed(value: float, digits: int = 2) -> str:
@@ -67,11 +68,13 @@ def _moments(x: Array, y: Array) -> tuple[Array, Array, Array]:
 
 
 def pearson(x: Array, y: Array) -> Array:
+    """The correlation r (...) of x and y (..., values)."""
     xx, yy, xy = _moments(x, y)
     return ratio(xy, np.sqrt(xx * yy))
 
 
 def slope(x: Array, y: Array) -> Array:
+    """The least-squares slope (...) of y on x (..., values)."""
     xx, _, xy = _moments(x, y)
     return ratio(xy, xx)
 
@@ -82,6 +85,7 @@ def fitted(x: Array, y: Array, at: Array) -> Array:
 
 
 def is_tie(operands: Array) -> Array:
+    """A mask (problems,): true where the two `operands` (problems, 2) are equal."""
     return operands[:, 0] == operands[:, 1]
 
 
@@ -92,7 +96,7 @@ def tie_effect(operands: Array, times: Array) -> Array:
 
 
 def by_level(x: Array, y: Array) -> tuple[Array, Array]:
-    """The distinct values of x, and the mean of y at each."""
+    """The distinct values (levels,) of x, and the mean (..., levels) of y (..., values) at each."""
     levels = np.unique(x)
     return levels, _weighted_means(y, x[:, None] == levels)
 
@@ -108,7 +112,7 @@ def resampled_rows(count: int) -> Array:
 
 
 def resampled_means(rows: Array) -> Array:
-    """Column means of (rows, columns) under the bootstrap. All NaN with fewer than two rows."""
+    """(RESAMPLES, columns): the means of each bootstrap sample of rows. NaN for a single row."""
     count = len(rows)
     if count < 2:
         return np.full((1, rows.shape[1]), np.nan)
@@ -118,7 +122,7 @@ def resampled_means(rows: Array) -> Array:
 
 
 def interval(samples: Array) -> tuple[Array, Array]:
-    """The middle 95% along the first axis."""
+    """The low and high ends (...) of the middle 95% of `samples` (resamples, ...)."""
     empty = np.isnan(samples).all(axis=0)
     if not samples.size:
         return np.full(empty.shape, np.nan), np.full(empty.shape, np.nan)

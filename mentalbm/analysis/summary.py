@@ -41,7 +41,7 @@ class Summary:
 def summarise(group: Group, people: HumanTable | None, leave_out_ties: bool = False) -> Summary:
     """A table of another operation than the group's is not compared with it."""
     times = group.times
-    sized = times.without_ties() if leave_out_ties else times
+    sized = times.without_ties(leave_out_ties)
     epochs = group.mastery_epochs[~np.isnan(group.mastery_epochs)]
     match = None
     if people is not None and people.operation == group.task.operation:
@@ -91,10 +91,15 @@ def table_notes(people: HumanTable | None) -> list[str]:
     return notes
 
 
-def describe_people(table: HumanTable) -> str:
+def people_and_task(table: HumanTable) -> str:
+    """Such as "33 people verified answers", with no full stop."""
     who = {None: "People", 1: "One person"}.get(table.people, f"{table.people} people")
     orders = ", both operand orders pooled" if table.pooled else ""
-    return f"{who} {table.task}{orders}; the networks produce answers."
+    return f"{who} {table.task}{orders}"
+
+
+def describe_people(table: HumanTable) -> str:
+    return f"{people_and_task(table)}; the networks produce answers."
 
 
 def fact_rows(study: Study) -> Iterator[list[object]]:

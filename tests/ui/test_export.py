@@ -42,7 +42,7 @@ def test_png_has_its_size_a_white_ground_and_a_record(qapp):
 
 
 def test_a_heat_map_has_row_0_at_the_top_in_the_scale_s_colours(qapp):
-    grid = Grid("", np.array([[1.0, 0], [0, 0]]), Edge(""), Edge(""), Scale("", 0, 1), key=False)
+    grid = Grid("", np.array([[1.0, 0], [0, 0]]), Edge(""), Edge(""), Scale("", 0, 1))
     picture = formats.image(Figure("grid", "", "", grid), Sheet(400, 400))
     assert picture.pixelColor(100, 100).name() == LIGHT.sequential[-1]
     assert picture.pixelColor(100, 300).name() == LIGHT.sequential[0]

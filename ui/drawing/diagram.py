@@ -14,8 +14,8 @@ from mentalbm.model.layout import Field
 from mentalbm.model.protocol import Paths, Unit
 
 from ..figures.naming import last_word, unit_name
-from ..figures.spec import Diagram, Series
-from .painter import CENTRE, RIGHT, Ink, pen, ramp, text_width
+from ..figures.spec import Diagram, legend_entry
+from .painter import CENTRE, RIGHT, Painter, pen, ramp, text_width
 from .panel import Hit, PanelDrawing
 from .units import draw_gauges, gauge_row
 
@@ -24,10 +24,7 @@ _FAINTEST = 0.02  # a link that carries less is not drawn
 _FIELD_GAP = 1.6  # in units
 _NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of one number
 _SHRUNK = 0.85  # a name may shrink this far to fit its field
-_KEY = [
-    Series("excites", np.empty(0), np.empty(0), "positive"),
-    Series("inhibits", np.empty(0), np.empty(0), "negative", "dashed"),
-]
+_KEY = [legend_entry("excites", "positive"), legend_entry("inhibits", "negative", line="dashed")]
 
 
 @dataclass(frozen=True)
@@ -105,11 +102,13 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         """The links that carry the most activity into this frame."""
         if frame == 0:
             return []
-        t, (to_hidden, among_visible) = self.spec.trajectory, self.spec.links
-        among_visible = among_visible - np.diag(np.diag(among_visible))  # a loop has no length
+        t, (to_hidden, visible_to_visible) = self.spec.trajectory, self.spec.links
+        visible_to_visible = visible_to_visible - np.diag(
+            np.diag(visible_to_visible)
+        )  # a loop has no length
         free = ~t.clamped_visible
         paths = t.paths or Paths(
-            to_hidden * ~t.clamped_hidden, to_hidden.T * free, among_visible * free
+            to_hidden * ~t.clamped_hidden, to_hidden.T * free, visible_to_visible * free
         )
         tops = [QPointF(each.center().x(), each.top() - 3) for each in self._visible]
         feet = [QPointF(each.center().x(), each.bottom()) for each in self._hidden]
@@ -125,7 +124,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
         # A linear network spreads its knowledge over links that are all faint.
         floor = _FAINTEST * min(
-            max(np.abs(each).max(initial=0) for each in (to_hidden, among_visible)), 1
+            max(np.abs(each).max(initial=0) for each in (to_hidden, visible_to_visible)), 1
         )
         found = [
             (senders[i], receivers[j], flow, senders is receivers)
@@ -144,58 +143,64 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             links.append(_Link(path, flow / abs(found[-1][2])))
         return links
 
-    def draw(self, ink: Ink) -> None:
-        d, area, em = self.spec, self.area, ink.em
+    def draw(self, painter: Painter) -> None:
+        d, area, em = self.spec, self.area, painter.em
         room = area.width() - self.reserved
-        ink.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.45, True, room)
-        ink.text(area.left(), area.top() + 2.25 * em, d.note, role="muted", room=area.width())
+        painter.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.45, True, room)
+        painter.text(area.left(), area.top() + 2.25 * em, d.note, role="muted", room=area.width())
         y = self._stage.top() - 0.65 * em
         if self._hidden:
-            ink.text(self._hidden[0].left(), y, "hidden layer", role="muted")
+            painter.text(self._hidden[0].left(), y, "hidden layer", role="muted")
         else:
-            ink.text(area.left(), y, "no hidden layer", role="muted")
-        key = sum(text_width(ink.theme, entry.label) + 2.8 * em for entry in _KEY)
+            painter.text(area.left(), y, "no hidden layer", role="muted")
+        key = sum(text_width(painter.theme, entry.label) + 2.8 * em for entry in _KEY)
         if area.width() > key + 17 * em:
-            ink.text(area.right() - key - 0.6 * em, y, "strongest links:", RIGHT, "muted")
-        ink.legend(QRectF(area.right() - key, y - 0.65 * em, key + em, 0), _KEY)
+            painter.text(area.right() - key - 0.6 * em, y, "strongest links:", RIGHT, "muted")
+        painter.legend(QRectF(area.right() - key, y - 0.65 * em, key + em, 0), _KEY)
 
         for link in self._links:
             role, line = ("positive", "solid") if link.strength > 0 else ("negative", "dashed")
             size = abs(link.strength)
-            ink.use(None, pen(ink.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size))
-            ink.painter.drawPath(link.path)
+            painter.set_style(
+                None, pen(painter.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size)
+            )
+            painter.qt.drawPath(link.path)
         for index, place in enumerate(self._fields):
-            self._draw_field(ink, index, place)
+            self._draw_field(painter, index, place)
 
-    def _draw_field(self, ink: Ink, index: int, place: QRectF) -> None:
-        d, em = self.spec, ink.em
+    def _draw_field(self, painter: Painter, index: int, place: QRectF) -> None:
+        d, em = self.spec, painter.em
         t, field = d.trajectory, d.layout.fields[index]
         given = t.problem[field.slot]
         clamped = t.clamped_visible[d.layout.field_of_unit == index]
         if clamped.all():
-            ink.box(place.adjusted(-2, -3, 2, 3), None, pen(ink.theme, "text", 1.8), 0.25 * em)
+            painter.box(
+                place.adjusted(-2, -3, 2, 3), None, pen(painter.theme, "text", 1.8), 0.25 * em
+            )
             state = "clamped" if given is None else f"clamped at {given}"
         else:
             frame = place.adjusted(-2, -3, 2, 3)
-            ink.box(frame, None, pen(ink.theme, "outline", 1, "dashed"), 0.25 * em)
+            painter.box(frame, None, pen(painter.theme, "outline", 1, "dashed"), 0.25 * em)
             state = "partly clamped" if clamped.any() else "free"
         # Neighbours that show one number in several ways share a caption.
-        twins = [i for i, each in enumerate(d.layout.fields) if each.slot == field.slot]
-        shared = bool(d.captions.keys().isdisjoint(twins)) and self._alike(twins)
-        if not shared or index == twins[0]:
-            span = place.united(self._fields[twins[-1]]) if shared else place
+        same_number = [i for i, each in enumerate(d.layout.fields) if each.slot == field.slot]
+        shared = bool(d.captions.keys().isdisjoint(same_number)) and self._alike(same_number)
+        if not shared or index == same_number[0]:
+            span = place.united(self._fields[same_number[-1]]) if shared else place
             x, room = span.center().x(), span.width() + 0.6 * self._gap
             state = d.captions.get(index, state)
-            ink.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
+            painter.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
         name, room = field.name, place.width() + 0.6 * self._gap
-        if len(twins) > 1 and not self._names_fit(ink):
+        if len(same_number) > 1 and not self._names_fit(painter):
             name = last_word(name)
-        ink.text(place.center().x(), place.bottom() + 2.15 * em, name, CENTRE, "muted", room=room)
+        painter.text(
+            place.center().x(), place.bottom() + 2.15 * em, name, CENTRE, "muted", room=room
+        )
 
-    def _names_fit(self, ink: Ink) -> bool:
+    def _names_fit(self, painter: Painter) -> bool:
         named = zip(self.spec.layout.fields, self._fields, strict=True)
         return all(
-            _SHRUNK * text_width(ink.theme, f.name) <= at.width() + 0.6 * self._gap
+            _SHRUNK * text_width(painter.theme, f.name) <= at.width() + 0.6 * self._gap
             for f, at in named
         )
 
@@ -212,35 +217,37 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         arrived = max(position % 1 - 0.5, 0) * 2  # units move once the pulses are near
         return ((before + (after - before) * arrived - rest) / (full - rest)).clip(0, 1)
 
-    def _draw_activity(self, ink: Ink) -> None:
-        d, em = self.spec, ink.em
+    def _draw_activity(self, painter: Painter) -> None:
+        d, em = self.spec, painter.em
         t = d.trajectory
         if travelled := d.position % 1:
             for link in self._links:
                 radius = em * (0.1 + 0.16 * abs(link.strength))
-                ink.use("positive" if link.strength > 0 else "negative")
-                ink.painter.drawEllipse(link.path.pointAtPercent(travelled), radius, radius)
-        draw_gauges(ink, self._visible, self._levels(t.visible), d.colour)
-        shades = ramp((ink.theme["sunken"], ink.theme[d.colour]))
-        ink.use(None, pen(ink.theme, "outline", 0.7))
+                painter.set_style("positive" if link.strength > 0 else "negative")
+                painter.qt.drawEllipse(link.path.pointAtPercent(travelled), radius, radius)
+        draw_gauges(painter, self._visible, self._levels(t.visible), d.colour)
+        shades = ramp((painter.theme["sunken"], painter.theme[d.colour]))
+        painter.set_style(None, pen(painter.theme, "outline", 0.7))
         for place, level in zip(self._hidden, self._levels(t.hidden), strict=True):
-            ink.painter.setBrush(QColor(*shades[int(level * 254)].tolist()))
-            ink.painter.drawEllipse(place)
+            painter.qt.setBrush(QColor(*shades[int(level * 254)].tolist()))
+            painter.qt.drawEllipse(place)
 
-        cross = pen(ink.theme, "bad", 2)
+        cross = pen(painter.theme, "bad", 2)
         for place in (self._hidden[index] for index in d.silenced):
-            ink.line(place.left(), place.top(), place.right(), place.bottom(), cross)
-            ink.line(place.left(), place.bottom(), place.right(), place.top(), cross)
-        held = pen(ink.theme, "text", 1.8)
+            painter.line(place.left(), place.top(), place.right(), place.bottom(), cross)
+            painter.line(place.left(), place.bottom(), place.right(), place.top(), cross)
+        held = pen(painter.theme, "text", 1.8)
         for index in np.flatnonzero(t.clamped_hidden):
-            ink.box(self._hidden[index], None, held)
+            painter.box(self._hidden[index], None, held)
         for field in range(len(self._fields)):
             units = np.flatnonzero(d.layout.field_of_unit == field)
             if not t.clamped_visible[units].all():
                 for index in units[t.clamped_visible[units]]:
-                    ink.box(self._visible[index], None, held)
+                    painter.box(self._visible[index], None, held)
         if d.selected and (place := self._place_of(d.selected)):
-            ink.box(place.adjusted(-2, -2, 2, 2), None, pen(ink.theme, "positive", 2.5), 0.2 * em)
+            painter.box(
+                place.adjusted(-2, -2, 2, 2), None, pen(painter.theme, "positive", 2.5), 0.2 * em
+            )
 
     def _place_of(self, unit: Unit) -> QRectF:
         return (self._visible if unit[0] == "visible" else self._hidden)[unit[1]]

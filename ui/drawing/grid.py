@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from mentalbm.arrays import Array
 
 from ..figures.spec import Edge, Grid, Scale
-from .painter import CENTRE, LEFT, RIGHT, Ink, pen, ramp, text_width
+from .painter import CENTRE, LEFT, RIGHT, Painter, pen, ramp, text_width
 from .panel import HeadedDrawing, Hit
 from .scales import number
 
@@ -28,14 +28,14 @@ def edge_name(edge: Edge, index: int) -> str:
     return edge.names[index] if edge.names else str(index + 1)
 
 
-def _draw_image(ink: Ink, area: QRectF, rgb: Array) -> None:
-    if ink.exporting:
+def _draw_image(painter: Painter, area: QRectF, rgb: Array) -> None:
+    if painter.exporting:
         for axis in (0, 1):
             rgb = rgb.repeat(max(_EXPORT_PIXELS // rgb.shape[axis], 1), axis=axis)
     height, width, _ = rgb.shape
     pixels = rgb.tobytes()
     image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
-    ink.painter.drawImage(area, image.copy())  # a PDF keeps the image after `pixels` is gone
+    painter.qt.drawImage(area, image.copy())  # a PDF keeps the image after `pixels` is gone
 
 
 class GridDrawing(HeadedDrawing[Grid]):
@@ -52,16 +52,10 @@ class GridDrawing(HeadedDrawing[Grid]):
 
     def arrange(self, before: Grid | None) -> None:
         grid = self.spec
-        shows: tuple[object, ...] = (
-            self.arrange_heading(before),
-            grid.rows,
-            grid.columns,
-            grid.scale,
-            grid.key,
-        )
-        shows += (grid.rows_rise, grid.struck is None)
-        if before is None or (shows, grid.values.shape) != self._frame_shows:
-            self._frame_shows = shows, grid.values.shape
+        heading, shape = self.arrange_heading(before), grid.values.shape
+        shows = (heading, shape, grid.rows, grid.columns, grid.scale, grid.rows_rise)
+        if before is None or (shows, grid.struck is None) != self._frame_shows:
+            self._frame_shows = shows, grid.struck is None
             self._arrange_frame()
         self._front.place(self._cells, self.theme)
 
@@ -74,10 +68,10 @@ class GridDrawing(HeadedDrawing[Grid]):
         top = self.heading_height(grid.title, grid.note) + 0.2 * em
         below = 1.2 * em * (bool(columns.label) + bool(columns.names or columns.groups))
         right = 0.0
-        if isinstance(grid.scale, Scale) and grid.key:
+        if isinstance(grid.scale, Scale):
             ends = (text_width(theme, number(end)) for end in (grid.scale.low, grid.scale.high))
             right = 1.4 * em + max(*ends, 1.1 * em)
-        elif grid.key:
+        else:
             below += 1.4 * em
         width, height = max(area.width() - left - right, 1), max(area.height() - top - below, 1)
         spare = 0.0
@@ -109,34 +103,35 @@ class GridDrawing(HeadedDrawing[Grid]):
         rgb[np.isnan(values)] = ramp((theme["surface"],))[0]
         return rgb
 
-    def draw(self, ink: Ink) -> None:
-        grid, cells, em = self.spec, self._cells, ink.em
+    def draw(self, painter: Painter) -> None:
+        grid, cells, em = self.spec, self._cells, painter.em
         if not grid.values.size:
             return
         one = self._cell(0, 0)
-        beside, under = cells.left() - 0.3 * em, cells.bottom() + 0.7 * em
+        left, under = cells.left() - 0.3 * em, cells.bottom() + 0.7 * em
         stride = math.ceil(0.95 * em / one.height())
         for row in range(0, len(grid.rows.names), stride):
             y, name = self._cell(row, 0).center().y(), grid.rows.names[row]
-            ink.text(beside, y, name, RIGHT, "muted", room=self._name_room)
-        widest = max((text_width(ink.theme, name) for name in grid.columns.names), default=1)
+            painter.text(left, y, name, RIGHT, "muted", room=self._name_room)
+        widest = max((text_width(painter.theme, name) for name in grid.columns.names), default=1)
         stride = math.ceil((widest + 0.4 * em) / one.width())
         stride = next((each for each in (1, 2, 5, 10, 20) if each >= stride), stride)
         for column in range(0, len(grid.columns.names), stride):
             x = self._cell(0, column).center().x()
-            ink.text(x, under, grid.columns.names[column], CENTRE, "muted")
+            painter.text(x, under, grid.columns.names[column], CENTRE, "muted")
         for name, block in self._blocks(grid.rows, True):
-            ink.upright_text(beside - 0.5 * em, block.center().y(), name, block.height() - 0.4 * em)
+            painter.upright_text(
+                left - 0.5 * em, block.center().y(), name, block.height() - 0.4 * em
+            )
         for name, block in self._blocks(grid.columns, False):
-            ink.text(block.center().x(), under, name, CENTRE, "muted", room=block.width())
+            painter.text(block.center().x(), under, name, CENTRE, "muted", room=block.width())
 
-        x = beside - self._name_room - 0.75 * em
-        ink.upright_text(x, cells.center().y(), grid.rows.label, cells.height() + 2 * em)
+        x = left - self._name_room - 0.75 * em
+        painter.upright_text(x, cells.center().y(), grid.rows.label, cells.height() + 2 * em)
         under += 1.2 * em * bool(grid.columns.names or grid.columns.groups)
         room = cells.width() + 3 * em
-        ink.text(cells.center().x(), under, grid.columns.label, CENTRE, "muted", room=room)
-        if grid.key:
-            self._draw_key(ink, under + 1.2 * em * bool(grid.columns.label) + 0.1 * em)
+        painter.text(cells.center().x(), under, grid.columns.label, CENTRE, "muted", room=room)
+        self._draw_key(painter, under + 1.2 * em * bool(grid.columns.label) + 0.1 * em)
 
     def _blocks(self, edge: Edge, of_rows: bool) -> list[tuple[str, QRectF]]:
         last_row, last_column = (size - 1 for size in self.spec.values.shape)
@@ -148,62 +143,66 @@ class GridDrawing(HeadedDrawing[Grid]):
             start += size
         return blocks
 
-    def _draw_key(self, ink: Ink, y: float) -> None:
-        scale, cells, em = self.spec.scale, self._cells, ink.em
+    def _draw_key(self, painter: Painter, y: float) -> None:
+        scale, cells, em = self.spec.scale, self._cells, painter.em
         if isinstance(scale, Scale):
             bar = QRectF(cells.right() + 0.5 * em, cells.top(), 0.6 * em, cells.height())
-            _draw_image(ink, bar, self._colours(np.linspace(scale.high, scale.low, 60)[:, None]))
-            ink.box(bar, None, pen(ink.theme, "border"))
+            _draw_image(
+                painter, bar, self._colours(np.linspace(scale.high, scale.low, 60)[:, None])
+            )
+            painter.box(bar, None, pen(painter.theme, "border"))
             x = bar.right() + 0.25 * em
-            ink.text(x, bar.top() + 0.4 * em, number(scale.high), LEFT, "muted")
-            ink.text(x, bar.bottom() - 0.4 * em, number(scale.low), LEFT, "muted")
-            if bar.height() - 2 * em > 0.72 * text_width(ink.theme, scale.label):
-                ink.upright_text(x + 0.5 * em, bar.center().y(), scale.label, bar.height() - 2 * em)
+            painter.text(x, bar.top() + 0.4 * em, number(scale.high), LEFT, "muted")
+            painter.text(x, bar.bottom() - 0.4 * em, number(scale.low), LEFT, "muted")
+            if bar.height() - 2 * em > 0.72 * text_width(painter.theme, scale.label):
+                painter.upright_text(
+                    x + 0.5 * em, bar.center().y(), scale.label, bar.height() - 2 * em
+                )
             return
-        widths = [text_width(ink.theme, label) + 2 * em for label, _ in scale]
+        widths = [text_width(painter.theme, label) + 2 * em for label, _ in scale]
         squeeze = min(self.area.width() / sum(widths), 1)
         x = self.area.center().x() - squeeze * sum(widths) / 2
         struck = set() if self.spec.struck is None else {1}
         for index, ((label, role), width) in enumerate(zip(scale, widths, strict=True)):
             swatch = QRectF(x, y - 0.45 * em, 0.9 * em, 0.9 * em)
-            ink.box(swatch, role, pen(ink.theme, "outline", 0.8))
+            painter.box(swatch, role, pen(painter.theme, "outline", 0.8))
             if index in struck:
-                self._strike(ink, swatch, 0.6)
-            ink.text(x + 1.2 * em, y, label, role="muted", room=squeeze * width - 1.4 * em)
+                self._strike(painter, swatch, 0.6)
+            painter.text(x + 1.2 * em, y, label, role="muted", room=squeeze * width - 1.4 * em)
             x += squeeze * width
 
-    def _strike(self, ink: Ink, cell: QRectF, share: float) -> None:
+    def _strike(self, painter: Painter, cell: QRectF, share: float) -> None:
         corner, side = cell.topRight(), share * min(cell.width(), cell.height())
-        ink.use("bad")
+        painter.set_style("bad")
         points = [corner, corner - QPointF(side, 0), corner + QPointF(0, side)]
-        ink.painter.drawPolygon(QPolygonF(points))
+        painter.qt.drawPolygon(QPolygonF(points))
 
-    def _draw_cells(self, ink: Ink) -> None:
+    def _draw_cells(self, painter: Painter) -> None:
         grid = self.spec
         if not grid.values.size:
             return
         rgb = self._colours(grid.values)
         if grid.texts:
-            self._draw_lettered(ink, rgb)
+            self._draw_lettered(painter, rgb)
         else:
-            _draw_image(ink, self._cells, rgb[::-1] if grid.rows_rise else rgb)
+            _draw_image(painter, self._cells, rgb[::-1] if grid.rows_rise else rgb)
             blocks = self._blocks(grid.rows, True) + self._blocks(grid.columns, False)
             for block in [each for _, each in blocks] or [self._cells]:
-                ink.box(block, None, pen(ink.theme, "outline" if blocks else "border", 0.7))
+                painter.box(block, None, pen(painter.theme, "outline" if blocks else "border", 0.7))
         for row, column in grid.selected:
             last = grid.values.shape[1] - 1 if column is None else column
             place = self._cell(row, column or 0) | self._cell(row, last)
-            ink.box(place, None, pen(ink.theme, "surface", 3.6))
-            ink.box(place, None, pen(ink.theme, "text", 1.8))
+            painter.box(place, None, pen(painter.theme, "surface", 3.6))
+            painter.box(place, None, pen(painter.theme, "text", 1.8))
 
-    def _draw_lettered(self, ink: Ink, rgb: Array) -> None:
+    def _draw_lettered(self, painter: Painter, rgb: Array) -> None:
         grid, one = self.spec, self._cell(0, 0)
         longest = max((text for line in grid.texts for text in line), key=len)
-        fit = 0.84 * one.width() / max(text_width(ink.theme, longest, 1), 1)
-        size = min(1.5, 0.62 * one.height() / ink.em, fit)
+        fit = 0.84 * one.width() / max(text_width(painter.theme, longest, 1), 1)
+        size = min(1.5, 0.62 * one.height() / painter.em, fit)
         dark = rgb @ np.array([0.2126, 0.7152, 0.0722]) < 120
         black, white = QColor("black"), QColor("white")
-        ink.painter.setRenderHint(ink.painter.RenderHint.Antialiasing, False)
+        painter.qt.setRenderHint(painter.qt.RenderHint.Antialiasing, False)
         if not self._tiles:
             places = (self._cell(*each) for each in np.ndindex(grid.values.shape))
             self._tiles = [each.adjusted(0.5, 0.5, -0.5, -0.5) for each in places]
@@ -212,15 +211,17 @@ class GridDrawing(HeadedDrawing[Grid]):
         for tile, channels in zip(self._tiles, rgb.reshape(-1, 3).tolist(), strict=True):
             by_colour[tuple(channels)].append(tile)
         for fill, tiles in by_colour.items():
-            ink.use(QColor(*fill))
-            ink.painter.drawRects(tiles)
+            painter.set_style(QColor(*fill))
+            painter.qt.drawRects(tiles)
         if grid.struck is not None:
             for tile in compress(self._tiles, grid.struck.flat):
-                self._strike(ink, tile, 0.3)
-        if size * ink.em >= 7:
+                self._strike(painter, tile, 0.3)
+        if size * painter.em >= 7:
             for tile, text, on_dark in zip(self._tiles, chain(*grid.texts), dark.flat, strict=True):
                 middle = tile.center()
-                ink.text(middle.x(), middle.y(), text, CENTRE, white if on_dark else black, size)
+                painter.text(
+                    middle.x(), middle.y(), text, CENTRE, white if on_dark else black, size
+                )
 
     def probe(self, point: QPointF) -> Hit | None:
         grid, cells = self.spec, self._cells

@@ -109,9 +109,11 @@ def legend_height(theme: Theme, entries: Sequence[Series], width: float) -> floa
     return (legend_layout(theme, entries, width)[-1][2] + 1) * 1.3 * theme.em if entries else 0
 
 
-class Ink:
+class Painter:
+    """A QPainter (`qt`) that takes its colours as a theme's roles, and its sizes in ems."""
+
     def __init__(self, painter: QPainter, theme: Theme, exporting: bool = False) -> None:
-        self.painter, self.theme, self.em, self.exporting = painter, theme, theme.em, exporting
+        self.qt, self.theme, self.em, self.exporting = painter, theme, theme.em, exporting
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def text(
@@ -129,16 +131,16 @@ class Ink:
         if not text:
             return
         text, font, width, height = _set_line(text, self.theme.px(size), bold, room)
-        self.painter.setFont(font)
-        self.painter.setPen(_named_colour(self.theme[role]) if isinstance(role, str) else role)
-        self.painter.drawText(QPointF(x - align * width, y + height / 2), text)
+        self.qt.setFont(font)
+        self.qt.setPen(_named_colour(self.theme[role]) if isinstance(role, str) else role)
+        self.qt.drawText(QPointF(x - align * width, y + height / 2), text)
 
     def upright_text(self, x: float, y: float, text: str, room: float, role: str = "muted") -> None:
-        self.painter.save()
-        self.painter.translate(x, y)
-        self.painter.rotate(-90)
+        self.qt.save()
+        self.qt.translate(x, y)
+        self.qt.rotate(-90)
         self.text(0, 0, text, CENTRE, role, room=room)
-        self.painter.restore()
+        self.qt.restore()
 
     def paragraph(
         self, area: QRectF, text: str, align: float = LEFT, size: float = SMALL, role: str = "muted"
@@ -148,27 +150,27 @@ class Ink:
             self.text(area.left() + align * area.width(), y, line, align, role, size)
 
     def line(self, x1: float, y1: float, x2: float, y2: float, stroke: QPen) -> None:
-        self.painter.setPen(stroke)
-        self.painter.drawLine(QPointF(x1, y1), QPointF(x2, y2))
+        self.qt.setPen(stroke)
+        self.qt.drawLine(QPointF(x1, y1), QPointF(x2, y2))
 
-    def use(self, fill: str | QColor | None, stroke: QPen | None = None) -> None:
-        self.painter.setPen(stroke or Qt.PenStyle.NoPen)
+    def set_style(self, fill: str | QColor | None, stroke: QPen | None = None) -> None:
+        self.qt.setPen(stroke or Qt.PenStyle.NoPen)
         brush = _named_colour(self.theme[fill]) if isinstance(fill, str) else fill
-        self.painter.setBrush(brush or Qt.BrushStyle.NoBrush)
+        self.qt.setBrush(brush or Qt.BrushStyle.NoBrush)
 
     def box(
         self, area: QRectF, fill: str | QColor | None, stroke: QPen | None = None, radius: float = 0
     ) -> None:
-        self.use(fill, stroke)
+        self.set_style(fill, stroke)
         if radius:
-            self.painter.drawRoundedRect(area, radius, radius)
+            self.qt.drawRoundedRect(area, radius, radius)
         else:
-            self.painter.drawRect(area)
+            self.qt.drawRect(area)
 
     def marker(self, x: float, y: float, role: str, hollow: bool = False) -> None:
         size = 0.7 * self.em
-        self.use("surface" if hollow else role, pen(self.theme, role, 1.3))
-        self.painter.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[marker(role)]))
+        self.set_style("surface" if hollow else role, pen(self.theme, role, 1.3))
+        self.qt.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[marker(role)]))
 
     def legend(self, area: QRectF, entries: Sequence[Series]) -> None:
         em = self.em
@@ -184,3 +186,8 @@ class Ink:
             if entry.marker != "none":
                 self.marker(x + 0.8 * em, y, entry.colour, entry.marker == "hollow")
             self.text(x + 2 * em, y, entry.label, room=area.right() - x - 2 * em)
+
+    use = set_style
+
+
+Ink = Painter

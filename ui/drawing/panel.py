@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from ..figures.spec import Grid, Plot
 from ..style.theme import LIGHT, Theme
-from .painter import Ink
+from .painter import Painter
 
 S = TypeVar("S")
 H = TypeVar("H", bound=Grid | Plot)
@@ -27,7 +27,7 @@ class Hit:
 class Layer(QGraphicsItem):
     """Paints by a function, in the scene's own coordinates, which SVG export keeps best."""
 
-    def __init__(self, draw: Callable[[Ink], None], z: float, exporting: bool) -> None:
+    def __init__(self, draw: Callable[[Painter], None], z: float, exporting: bool) -> None:
         """On the screen it keeps its picture until `place` is called again."""
         super().__init__()
         self._draw, self._exporting = draw, exporting
@@ -46,7 +46,7 @@ class Layer(QGraphicsItem):
         return self._area
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        self._draw(Ink(painter, self._theme, self._exporting))
+        self._draw(Painter(painter, self._theme, self._exporting))
 
 
 class PanelDrawing(Generic[S]):
@@ -70,7 +70,7 @@ class PanelDrawing(Generic[S]):
         self._scene.addItem(item)
         self._items.append(item)
 
-    def add_layer(self, draw: Callable[[Ink], None], z: float) -> Layer:
+    def add_layer(self, draw: Callable[[Painter], None], z: float) -> Layer:
         layer = Layer(draw, z, self.exporting)
         self.add(layer)
         return layer
@@ -90,7 +90,7 @@ class PanelDrawing(Generic[S]):
         """Work out where things go. `before` is what was last shown in this same place."""
         self.back.place(self.area, self.theme)
 
-    def draw(self, ink: Ink) -> None:
+    def draw(self, painter: Painter) -> None:
         raise NotImplementedError
 
     def probe(self, point: QPointF) -> Hit | None:
@@ -99,15 +99,17 @@ class PanelDrawing(Generic[S]):
     def heading_height(self, title: str, note: str) -> float:
         return self.theme.em * (1.5 * bool(title) + 1.25 * bool(note))
 
-    def draw_heading(self, ink: Ink, title: str, note: str, swatch: str = "") -> None:
-        area, em = self.area, ink.em
+    def draw_heading(self, painter: Painter, title: str, note: str, swatch: str = "") -> None:
+        area, em = self.area, painter.em
         indent = 1.1 * em if swatch else 0
         if swatch:
-            ink.marker(area.left() + 0.4 * em, area.top() + 0.7 * em, swatch)
+            painter.marker(area.left() + 0.4 * em, area.top() + 0.7 * em, swatch)
         room = area.width() - indent - self.reserved
-        ink.text(area.left() + indent, area.top() + 0.7 * em, title, size=1, bold=True, room=room)
+        painter.text(
+            area.left() + indent, area.top() + 0.7 * em, title, size=1, bold=True, room=room
+        )
         y = area.top() + self.heading_height(title, note) - 0.7 * em
-        ink.text(area.left(), y, note, role="muted", room=area.width())
+        painter.text(area.left(), y, note, role="muted", room=area.width())
 
 
 class HeadedDrawing(PanelDrawing[H]):
@@ -115,7 +117,9 @@ class HeadedDrawing(PanelDrawing[H]):
 
     def __init__(self, scene: QGraphicsScene, spec: H, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
-        self._heading = self.add_layer(lambda ink: self.draw_heading(ink, *_words(self.spec)), 0)
+        self._heading = self.add_layer(
+            lambda painter: self.draw_heading(painter, *_words(self.spec)), 0
+        )
 
     def arrange_heading(self, before: H | None) -> float:
         """Returns its height."""

@@ -12,7 +12,7 @@ from mentalbm.arrays import Array
 
 from ..figures.spec import Plot, Series
 from .marks import Marks, alike
-from .painter import CENTRE, LEFT, RIGHT, Ink, colour, legend_height, pen, text_width
+from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, text_width
 from .panel import HeadedDrawing, Hit
 from .scales import Ruler
 
@@ -100,57 +100,64 @@ class PlotDrawing(HeadedDrawing[Plot]):
     def _places(self, series: Series) -> tuple[Array, Array]:
         return self._across(series.x), self._up(series.y + series.shift)
 
-    def draw(self, ink: Ink) -> None:
-        plot, area, inner, em = self.spec, self.area, self._inner, ink.em
-        ink.legend(QRectF(area.left(), self._legend_top, area.width(), 0), self._entries)
-        grid, axis = pen(ink.theme, "grid"), pen(ink.theme, "outline")
+    def draw(self, painter: Painter) -> None:
+        plot, area, inner, em = self.spec, self.area, self._inner, painter.em
+        painter.legend(QRectF(area.left(), self._legend_top, area.width(), 0), self._entries)
+        grid, axis = pen(painter.theme, "grid"), pen(painter.theme, "outline")
         for share, label in self._y_ticks:
             y = inner.bottom() - share * inner.height()
-            ink.line(inner.left(), y, inner.right(), y, grid)
-            ink.text(inner.left() - 0.4 * em, y, label, RIGHT, "muted", room=self._tick_room)
+            painter.line(inner.left(), y, inner.right(), y, grid)
+            painter.text(inner.left() - 0.4 * em, y, label, RIGHT, "muted", room=self._tick_room)
         floor = inner.bottom() + self._strip_height
         for share, label in self._x_ticks:
             x = inner.left() + share * inner.width()
-            ink.line(x, floor, x, floor + 0.25 * em, axis)
-            overhang = max(x + text_width(ink.theme, label) / 2 - area.right(), 0)
-            ink.text(x - overhang, floor + 0.85 * em, label, CENTRE, "muted")
-        ink.line(inner.left(), inner.top(), inner.left(), inner.bottom(), axis)
-        ink.line(inner.left(), floor, inner.right(), floor, axis)
+            painter.line(x, floor, x, floor + 0.25 * em, axis)
+            overhang = max(x + text_width(painter.theme, label) / 2 - area.right(), 0)
+            painter.text(x - overhang, floor + 0.85 * em, label, CENTRE, "muted")
+        painter.line(inner.left(), inner.top(), inner.left(), inner.bottom(), axis)
+        painter.line(inner.left(), floor, inner.right(), floor, axis)
         for rule in (each for each in plot.rules if plot.headroom and each.axis == "x"):
-            half = text_width(ink.theme, rule.label) / 2
+            half = text_width(painter.theme, rule.label) / 2
             x = min(self._across(rule.value), area.right() - half)
-            ink.text(x, inner.top() - 0.65 * em, rule.label, CENTRE, rule.colour)
+            painter.text(x, inner.top() - 0.65 * em, rule.label, CENTRE, rule.colour)
         if plot.strip:
-            ink.text(inner.left() - 0.4 * em, floor - 0.6 * em, plot.strip.label, RIGHT, "muted")
+            painter.text(
+                inner.left() - 0.4 * em, floor - 0.6 * em, plot.strip.label, RIGHT, "muted"
+            )
         room = 2 * (area.right() - inner.center().x())
-        ink.text(inner.center().x(), floor + 2.05 * em, plot.x.label, CENTRE, "muted", room=room)
+        painter.text(
+            inner.center().x(), floor + 2.05 * em, plot.x.label, CENTRE, "muted", room=room
+        )
         # A long label may run on past the foot of a short axis.
         room = (inner if plot.strip else area).bottom() - inner.top()
-        length = min(text_width(ink.theme, plot.y.label), room)
+        length = min(text_width(painter.theme, plot.y.label), room)
         middle = max(inner.center().y(), inner.top() + length / 2)
-        ink.upright_text(area.left() + 0.55 * em, middle, plot.y.label, room)
+        painter.upright_text(area.left() + 0.55 * em, middle, plot.y.label, room)
 
-    def _draw_under(self, ink: Ink) -> None:
+    def _draw_under(self, painter: Painter) -> None:
         for series in self.spec.series:
             if series.bars != "none":
-                self._draw_bars(ink, series)
+                self._draw_bars(painter, series)
             if series.low is not None and series.high is not None:
-                self._draw_interval(ink, series, series.low, series.high)
+                self._draw_interval(painter, series, series.low, series.high)
         if strip := self.spec.strip:
-            floor, tall = self._inner.bottom() + self._strip_height, self._strip_height - ink.em / 2
+            floor, tall = (
+                self._inner.bottom() + self._strip_height,
+                self._strip_height - painter.em / 2,
+            )
             places = self._across(strip.x)
             wide = self._bar_width(places)
             for role, shares in (("grid", np.ones(len(places))), ("outline", strip.y)):
                 bars = zip(places.tolist(), (tall * np.nan_to_num(shares)).tolist(), strict=True)
-                ink.use(role)
+                painter.set_style(role)
                 if boxes := [QRectF(x - wide / 2, floor - up, wide, up) for x, up in bars]:
-                    ink.painter.drawRects(boxes)
+                    painter.qt.drawRects(boxes)
 
     def _bar_width(self, places: Array) -> float:
         gaps = np.diff(np.unique(places[np.isfinite(places)]))
         return float(np.clip(0.7 * gaps.min(initial=np.inf), 1.5, 2 * self.theme.em))
 
-    def _draw_bars(self, ink: Ink, series: Series) -> None:
+    def _draw_bars(self, painter: Painter, series: Series) -> None:
         xs, ys = self._places(series)
         half = self._bar_width(xs if series.bars == "up" else ys) / 2
         if series.bars == "across" and self.spec.y.names:
@@ -161,49 +168,51 @@ class PlotDrawing(HeadedDrawing[Plot]):
             else:
                 bar = QRectF(QPointF(float(self._across(0)), y - half), QPointF(x, y + half))
             if np.isfinite(x + y):
-                fill = colour(ink.theme, series.colour, 0.12 if hollow else 1)
-                edge = pen(ink.theme, series.colour, 1.6) if hollow else None
-                ink.box(bar.normalized() & self._inner, fill, edge)
+                fill = colour(painter.theme, series.colour, 0.12 if hollow else 1)
+                edge = pen(painter.theme, series.colour, 1.6) if hollow else None
+                painter.box(bar.normalized() & self._inner, fill, edge)
 
-    def _draw_interval(self, ink: Ink, series: Series, low: Array, high: Array) -> None:
+    def _draw_interval(self, painter: Painter, series: Series, low: Array, high: Array) -> None:
         inner = self._inner
         xs, ys = self._places(series)
-        stroke = pen(ink.theme, series.colour if series.bars == "none" else "text", 1.6)
+        stroke = pen(painter.theme, series.colour if series.bars == "none" else "text", 1.6)
         if series.interval == "across":
             left, right = (self._across(e).clip(inner.left(), inner.right()) for e in (low, high))
             for i in np.flatnonzero(np.isfinite(left + right + ys)):
-                ink.line(left[i], ys[i], right[i], ys[i], stroke)
+                painter.line(left[i], ys[i], right[i], ys[i], stroke)
             return
         lows, highs = (self._up(e).clip(inner.top(), inner.bottom()) for e in (low, high))
         known = np.flatnonzero(np.isfinite(lows + highs + xs))
         if series.interval == "whiskers":
             for i in known:
-                ink.line(xs[i], lows[i], xs[i], highs[i], stroke)
+                painter.line(xs[i], lows[i], xs[i], highs[i], stroke)
             return
-        ink.use(colour(ink.theme, series.colour, 0.2))
+        painter.set_style(colour(painter.theme, series.colour, 0.2))
         for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
             outline = [QPointF(xs[i], lows[i]) for i in run]
             outline += [QPointF(xs[i], highs[i]) for i in run[::-1]]
             if len(run) > 1:
-                ink.painter.drawPolygon(QPolygonF(outline), Qt.FillRule.WindingFill)
+                painter.qt.drawPolygon(QPolygonF(outline), Qt.FillRule.WindingFill)
 
-    def _draw_over(self, ink: Ink) -> None:
-        plot, inner, em = self.spec, self._inner, ink.em
+    def _draw_over(self, painter: Painter) -> None:
+        plot, inner, em = self.spec, self._inner, painter.em
         for rule in plot.rules:
-            stroke = pen(ink.theme, rule.colour, 1, "dashed")
+            stroke = pen(painter.theme, rule.colour, 1, "dashed")
             if rule.axis == "y" and inner.top() <= (y := self._up(rule.value)) <= inner.bottom():
-                ink.line(inner.left(), y, inner.right(), y, stroke)
-                beside = -0.65 * em if y - 1.2 * em > inner.top() else 0.65 * em
-                ink.text(inner.left() + 0.3 * em, y + beside, rule.label, LEFT, rule.colour)
+                painter.line(inner.left(), y, inner.right(), y, stroke)
+                offset = -0.65 * em if y - 1.2 * em > inner.top() else 0.65 * em
+                painter.text(inner.left() + 0.3 * em, y + offset, rule.label, LEFT, rule.colour)
             if (
                 rule.axis == "x"
                 and inner.left() <= (x := self._across(rule.value)) <= inner.right()
             ):
-                ink.line(x, inner.top(), x, inner.bottom(), stroke)
+                painter.line(x, inner.top(), x, inner.bottom(), stroke)
                 if not plot.headroom:
-                    self._write_beside(ink, x, inner.bottom() - 0.7 * em, rule.label, rule.colour)
+                    self._write_beside(
+                        painter, x, inner.bottom() - 0.7 * em, rule.label, rule.colour
+                    )
         for series in (each for each in plot.series if each.tags):
-            self._draw_tags(ink, series)
+            self._draw_tags(painter, series)
         named = [each for each in plot.series if each.show_names]
         points = (point for each in named for point in zip(*self._places(each), strict=True))
         taken = [QRectF(x - em / 3, y - em / 3, em / 1.5, em / 1.5) for x, y in points]
@@ -211,32 +220,36 @@ class PlotDrawing(HeadedDrawing[Plot]):
             places = zip(self._across(series.x), self._up(series.y), series.names, strict=True)
             for x, y, name in places:
                 if np.isfinite(x + y):
-                    self._name_point(ink, x, y, name, taken)
+                    self._name_point(painter, x, y, name, taken)
         if plot.empty:
             words = inner.adjusted(em, max(inner.height() / 2 - 1.5 * em, 0), -em, 0)
-            ink.paragraph(words, plot.empty, CENTRE, 1)
+            painter.paragraph(words, plot.empty, CENTRE, 1)
 
-    def _draw_tags(self, ink: Ink, series: Series) -> None:
+    def _draw_tags(self, painter: Painter, series: Series) -> None:
         """After the point's interval, or before it where the plot ends too soon."""
         xs, ys = self._places(series)
         ends = [xs, *(self._across(e) for e in (series.low, series.high) if e is not None)]
-        starts, stops, gap = np.fmin.reduce(ends), np.fmax.reduce(ends), 0.6 * ink.em
+        starts, stops, gap = np.fmin.reduce(ends), np.fmax.reduce(ends), 0.6 * painter.em
         for i in np.flatnonzero(np.isfinite(xs + ys)).tolist():
-            width = text_width(ink.theme, series.tags[i])
+            width = text_width(painter.theme, series.tags[i])
             fits = stops[i] + gap + width <= self._inner.right()
             left = stops[i] + gap if fits else starts[i] - gap - width
             if left >= self._inner.left():
-                ground = QRectF(left - 2, ys[i] - 0.5 * ink.em, width + 4, ink.em)
-                ink.box(ground, "surface", radius=0.2 * ink.em)
-                ink.text(left, ys[i], series.tags[i])
+                ground = QRectF(left - 2, ys[i] - 0.5 * painter.em, width + 4, painter.em)
+                painter.box(ground, "surface", radius=0.2 * painter.em)
+                painter.text(left, ys[i], series.tags[i])
 
-    def _write_beside(self, ink: Ink, x: float, y: float, text: str, role: str) -> None:
-        fits = x + 0.4 * ink.em + text_width(ink.theme, text) < self._inner.right()
-        ink.text(x + (0.4 if fits else -0.4) * ink.em, y, text, LEFT if fits else RIGHT, role)
+    def _write_beside(self, painter: Painter, x: float, y: float, text: str, role: str) -> None:
+        fits = x + 0.4 * painter.em + text_width(painter.theme, text) < self._inner.right()
+        painter.text(
+            x + (0.4 if fits else -0.4) * painter.em, y, text, LEFT if fits else RIGHT, role
+        )
 
-    def _name_point(self, ink: Ink, x: float, y: float, name: str, taken: list[QRectF]) -> None:
+    def _name_point(
+        self, painter: Painter, x: float, y: float, name: str, taken: list[QRectF]
+    ) -> None:
         """Write the name at the first free corner of its point."""
-        em, width = ink.em, text_width(ink.theme, name, bold=True)
+        em, width = painter.em, text_width(painter.theme, name, bold=True)
         places = [
             QRectF(x + dx, y + dy * em - em / 2, width, em)
             for dy in (-0.9, 0.9, -1.9, 1.9)
@@ -245,8 +258,8 @@ class PlotDrawing(HeadedDrawing[Plot]):
         inside = [each for each in places if self._inner.contains(each)] or places
         place = next((p for p in inside if not any(p.intersects(t) for t in taken)), inside[0])
         taken.append(place)
-        ink.box(place, colour(ink.theme, "surface", 0.8))
-        ink.text(place.left(), place.center().y(), name, bold=True)
+        painter.box(place, colour(painter.theme, "surface", 0.8))
+        painter.text(place.left(), place.center().y(), name, bold=True)
 
     def probe(self, point: QPointF) -> Hit | None:
         plot, inner = self.spec, self._inner

@@ -11,7 +11,7 @@ from ..figures.spec import Diagram, Figure, Grid, Group, Panel, Pattern, Plot, T
 from ..style.theme import Theme
 from .diagram import DiagramDrawing
 from .grid import GridDrawing
-from .painter import Ink, legend_height, wrap
+from .painter import Painter, legend_height, wrap
 from .panel import Hit, Layer, PanelDrawing
 from .plot import PlotDrawing
 from .table import TableDrawing
@@ -122,13 +122,15 @@ class FigureScene:
         top = 2.4 * theme.em * bool(self._title)
         return self._area.adjusted(0, top, 0, -(below + 0.3 * theme.em if below else 0))
 
-    def _draw_margins(self, ink: Ink) -> None:
+    def _draw_margins(self, painter: Painter) -> None:
         area = self._area
-        ink.text(area.left(), area.top() + ink.em, self._title, 0, "text", 1.35, True, area.width())
-        top = area.bottom() - self._footnote_height(ink.theme)
-        ink.paragraph(QRectF(area.left(), top, area.width(), 0), self._footnote, size=_FOOTNOTE)
-        top -= legend_height(ink.theme, self._key, area.width())
-        ink.legend(QRectF(area.left(), top, area.width(), 0), self._key)
+        painter.text(
+            area.left(), area.top() + painter.em, self._title, 0, "text", 1.35, True, area.width()
+        )
+        top = area.bottom() - self._footnote_height(painter.theme)
+        painter.paragraph(QRectF(area.left(), top, area.width(), 0), self._footnote, size=_FOOTNOTE)
+        top -= legend_height(painter.theme, self._key, area.width())
+        painter.legend(QRectF(area.left(), top, area.width(), 0), self._key)
 
     def probe(self, point: QPointF) -> Hit | None:
         return next((each.probe(point) for each in self._panels if each.area.contains(point)), None)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 
 from ..figures.spec import Table
-from .painter import SMALL, Ink, pen, text_width, wrap
+from .painter import SMALL, Painter, pen, text_width, wrap
 from .panel import PanelDrawing
 
 
@@ -30,33 +30,33 @@ class TableDrawing(PanelDrawing[Table]):
             for column in zip(*rows, strict=True)
         ]
 
-    def draw(self, ink: Ink) -> None:
-        table, area, em = self.spec, self.area, ink.em
-        self.draw_heading(ink, table.title, "")
+    def draw(self, painter: Painter) -> None:
+        table, area, em = self.spec, self.area, painter.em
+        self.draw_heading(painter, table.title, "")
         indent = 1.3 * em if table.swatches else 0.3 * em
         room = area.width() - indent
         stacked = sum(self._widths(self._lines(False))) > room
         rows = self._lines(stacked)
         widths = self._widths(rows)
         top = area.top() + self.heading_height(table.title, "") + 0.2 * em
-        note = len(wrap(ink.theme, table.note, area.width(), 0.8)) * 1.3 * 0.8 * em
+        note = len(wrap(painter.theme, table.note, area.width(), 0.8)) * 1.3 * 0.8 * em
         height = min((area.bottom() - top - note - 0.4 * em) / len(rows), 2.8 * em)
         lines = max(len(cell) for row in rows for cell in row)
         size = min(1, room / sum(widths), height / em / (1.15 * lines + 0.15))
         for index, row in enumerate(rows):
             middle, x = top + (index + 0.5) * height, area.left() + indent
             if index and table.swatches:
-                ink.marker(area.left() + 0.5 * em, middle, table.swatches[index - 1])
+                painter.marker(area.left() + 0.5 * em, middle, table.swatches[index - 1])
             for cell, width in zip(row, widths, strict=True):
                 for number, line in enumerate(cell):
                     y = middle + (number - (len(cell) - 1) / 2) * 1.15 * size * em
                     minor = index > 0 and number > 0
                     role, scale = ("muted", SMALL) if minor else ("text", 1)
-                    ink.text(x, y, line, role=role, size=size * scale, bold=index == 0)
+                    painter.text(x, y, line, role=role, size=size * scale, bold=index == 0)
                 x += width * room / sum(widths)
             y = middle + height / 2
-            ink.line(
-                area.left(), y, area.right(), y, pen(ink.theme, "grid" if index else "outline")
+            painter.line(
+                area.left(), y, area.right(), y, pen(painter.theme, "grid" if index else "outline")
             )
         below = QRectF(area.left(), top + len(rows) * height + 0.4 * em, area.width(), note)
-        ink.paragraph(below, table.note, size=0.8)
+        painter.paragraph(below, table.note, size=0.8)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from mentalbm.arrays import Array
 
 from ..figures.spec import Pattern
-from .painter import RIGHT, Ink, pen, text_width, wrap
+from .painter import RIGHT, Painter, pen, text_width, wrap
 from .panel import Hit, PanelDrawing
 
 
@@ -20,24 +20,24 @@ def gauge_row(area: QRectF, count: int, pitch: float) -> list[QRectF]:
     ]
 
 
-def draw_gauges(ink: Ink, places: Sequence[QRectF], levels: Array, role: str) -> None:
+def draw_gauges(painter: Painter, places: Sequence[QRectF], levels: Array, role: str) -> None:
     """Each unit fills from the bottom with its activity, from 0 to 1."""
-    ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    if not ink.exporting:  # whole pixels, or the gaps between units look uneven
+    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    if not painter.exporting:  # whole pixels, or the gaps between units look uneven
         places = [
             QRectF(round(p.x()), round(p.y()), round(p.width()), round(p.height())) for p in places
         ]
-    ink.use("grid")
-    ink.painter.drawRects(list(places))
-    ink.use(role)
+    painter.set_style("grid")
+    painter.qt.drawRects(list(places))
+    painter.set_style(role)
     filled = [
         place.adjusted(0, place.height() * (1 - level), 0, 0)
         for place, level in zip(places, levels.tolist(), strict=True)
         if level > 0.005
     ]
     if filled:
-        ink.painter.drawRects(filled)
-    ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.qt.drawRects(filled)
+    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 class PatternDrawing(PanelDrawing[Pattern]):
@@ -55,19 +55,21 @@ class PatternDrawing(PanelDrawing[Pattern]):
         row = self.area.adjusted(0.6 * em, top * em, -0.6 * em, -0.5 * em)
         return gauge_row(row, count, row.width() / max(count, 26))
 
-    def draw(self, ink: Ink) -> None:
-        card, area, em = self.spec, self.area, ink.em
-        edge = pen(ink.theme, card.colour, 2.5) if card.selected else pen(ink.theme, "border")
-        ink.box(area, "surface", edge, 0.45 * em)
+    def draw(self, painter: Painter) -> None:
+        card, area, em = self.spec, self.area, painter.em
+        edge = (
+            pen(painter.theme, card.colour, 2.5) if card.selected else pen(painter.theme, "border")
+        )
+        painter.box(area, "surface", edge, 0.45 * em)
         left, right, y = area.left() + 0.7 * em, area.right() - 0.7 * em, area.top() + em
-        ink.marker(left + 0.35 * em, y, card.colour)
+        painter.marker(left + 0.35 * em, y, card.colour)
         tag = f"✓ {card.tag}" if card.selected else card.tag
-        room = right - left - self.reserved - text_width(ink.theme, tag) - 1.5 * em
-        ink.text(left + 1.1 * em, y, card.title, size=1, bold=True, room=room)
-        ink.text(right - self.reserved, y, tag, RIGHT, "muted")
+        room = right - left - self.reserved - text_width(painter.theme, tag) - 1.5 * em
+        painter.text(left + 1.1 * em, y, card.title, size=1, bold=True, room=room)
+        painter.text(right - self.reserved, y, tag, RIGHT, "muted")
         for number, line in enumerate(self._note_lines(), start=1):
-            ink.text(left, y + 1.2 * number * em, line, role="muted", room=right - left)
-        draw_gauges(ink, self._gauges(), card.activity, card.colour)
+            painter.text(left, y + 1.2 * number * em, line, role="muted", room=right - left)
+        draw_gauges(painter, self._gauges(), card.activity, card.colour)
 
     def probe(self, point: QPointF) -> Hit | None:
         card = self.spec

@@ -83,7 +83,9 @@ def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
 
 
 def record(figure: Figure) -> str:
-    return json.dumps({"software": SOFTWARE, "run": figure.caption, **figure.settings})
+    """For a file's metadata: how the figure was made, as JSON."""
+    caveat = {"caveat": figure.caveat} if figure.caveat else {}
+    return json.dumps({"software": SOFTWARE, "run": figure.caption, **caveat, **figure.settings})
 
 
 def image(figure: Figure, sheet: Sheet) -> QImage:

@@ -56,10 +56,6 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
                 for index, activity in enumerate(activities[frame].tolist()):
                     name = unit_name(panel.layout, (layer, index))
                     yield [layer, name, "step", step, "activity", activity]
-        case Table(rows=[header, *body]):
-            for row in body:
-                for column, cell in zip(header[1:], row[1:], strict=True):
-                    yield [row[0], None, None, None, column, _number_or_text(cell)]
 
 
 def _on(axis: Axis, value: float) -> object:

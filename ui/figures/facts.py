@@ -23,11 +23,10 @@ def fact_grid(
     readout: Callable[[int], str],
     texts: Sequence[str] = (),
     pick: Callable[[int], object] = int,
-    selected: Sequence[int] = (),
     struck: Array | None = None,
     **more: Any,
 ) -> Grid:
-    """Values, texts, readouts, picks and the selection all go by the fact's index."""
+    """`values`, `texts` and `struck` are (facts,); `readout` and `pick` take a fact's index."""
     (top, bottom), (left, right) = task.span(FIRST), task.span(SECOND)
     width = right - left + 1
     return Grid(
@@ -38,7 +37,6 @@ def fact_grid(
         scale,
         texts=[texts[start : start + width] for start in range(0, len(texts), width)],
         struck=None if struck is None else struck.reshape(-1, width),
-        selected=[divmod(index, width) for index in selected],
         square=True,
         readout=lambda row, column: readout(row * width + column),
         pick=lambda row, column: pick(row * width + column),
@@ -62,6 +60,7 @@ def answers_grid(task: Task, recall: Recall, title: str, note: str = "") -> Grid
 
 
 def times_scale(times: Array) -> Scale:
+    """Whole steps from the fastest to the slowest of the times that are not NaN."""
     known = times[~np.isnan(times)]
     low, high = (np.floor(known.min()), np.ceil(known.max())) if len(known) else (0, 1)
     return Scale("steps", float(low), float(max(high, low + 1)))

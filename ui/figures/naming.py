@@ -11,7 +11,7 @@ from mentalbm.model.task import RESULT, Task
 
 from .spec import Edge, Figure, Group, Panel, Series
 
-_SHORT = {"first operand": "1st", "second operand": "2nd"}
+_SHORT_NAMES = ("1st", "2nd", "result")  # by slot
 
 
 def code_title(code: str) -> str:
@@ -20,6 +20,11 @@ def code_title(code: str) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count} {thing}" + ("" if count == 1 else "s")
+
+
+def sentences(*texts: str) -> str:
+    """Those that are not empty, as one paragraph."""
+    return " ".join(filter(None, texts))
 
 
 def differences(then: Settings, now: Settings) -> str:
@@ -60,7 +65,7 @@ def last_word(field_name: str) -> str:
 
 
 def fields_edge(layout: Layout, label: str = "") -> Edge:
-    return Edge(label, groups=tuple((_SHORT.get(f.name, f.name), f.size) for f in layout.fields))
+    return Edge(label, groups=tuple((_SHORT_NAMES[f.slot], f.size) for f in layout.fields))
 
 
 def counting_edge(label: str, last: int, first: int = 1) -> Edge:
@@ -91,5 +96,7 @@ def network_figure(
     """A figure about one network, which its caption and metadata identify."""
     settings = network.settings
     caption = f"{network.code}; {settings.describe()}; seed {network.seed}; epoch {network.epoch}."
-    recorded = settings.record()
-    return Figure(f"{network.code}-{name}", title, description, content, caption, "", key, recorded)
+    return Figure(
+        f"{network.code}-{name}", title, description, content, caption,
+        key=key, settings=settings.record(), caveat=network.traits.caveat,
+    )  # fmt: skip

@@ -1,22 +1,45 @@
-"""Reaction time against problem size, drawn the way that people's data need."""
+"""Reaction time against problem size, drawn alike for networks and for people."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mentalbm.analysis.curves import Times, size_curve
-from mentalbm.analysis.effects import MOST_PROBLEMS, people_times
+from mentalbm.analysis.curves import MOST_PROBLEMS, Times, size_curve
 from mentalbm.analysis.statistics import signed
+from mentalbm.analysis.summary import PARTIAL
 from mentalbm.human.table import HumanTable
 from mentalbm.model.operations import OPERATIONS
 
-from .spec import Axis, Plot, Series
+from .naming import code_title
+from .spec import Axis, Plot, Series, legend_entry
 
+TITLE = "Reaction time by problem size"
+STEPS, MILLISECONDS, Z_SCORES = Axis("time (steps)"), Axis("time (ms)"), Axis("time (z-score)")
+BAND_KEY = legend_entry("mean, 95% band", "muted", low=np.empty(0))
+FIT_KEY = legend_entry("fitted line", "muted", line="dashed")
+TIES_KEY = legend_entry("ties (equal operands)", line="none", marker="hollow")
+MOST_BANDS = 3  # on one plot; more of them hide each other and the lines
 _SIZE_LABELS = {"min": "smaller operand", "sum²": "sum squared"}
-_NOTHING = np.empty(0)
-BAND_KEY = Series("mean, 95% band", _NOTHING, _NOTHING, "muted", low=_NOTHING)
-FIT_KEY = Series("fitted line", _NOTHING, _NOTHING, "muted", "dashed")
-TIES_KEY = Series("ties (equal operands)", _NOTHING, _NOTHING, "text", "none", "hollow")
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledTimes:
+    """One curve's times, of networks or of people, with the name and colour to draw them in."""
+
+    label: str
+    colour: str
+    times: Times
+    operation: str
+
+    @staticmethod
+    def of_people(table: HumanTable, leave_out_ties: bool = False) -> "LabelledTimes":
+        times = Times.of_people(table).without_ties(leave_out_ties)
+        return LabelledTimes(table.title, "text", times, table.operation)
+
+
+def code_label(code: str, partial: bool) -> str:
+    return f"{code_title(code)} ({PARTIAL})" if partial else code_title(code)
 
 
 def size_axis(predictor: str) -> Axis:
@@ -27,34 +50,49 @@ def problem_names(times: Times, operation: str) -> list[str]:
     return [f"{a} {OPERATIONS[operation].sign} {b}" for a, b in times.operands.tolist()]
 
 
-def curve_series(times: Times, predictor: str, label: str, colour: str) -> tuple[Series, Series]:
-    """The mean at each size with its band, and the fitted line."""
-    curve = size_curve(times, predictor)
+def size_series(source: LabelledTimes, predictor: str, ties_apart: bool = True) -> list[Series]:
+    """The mean at each size with its band, the fitted line, and any ties that are drawn apart.
+
+    Ties are far faster in people, and would make a sawtooth of the line.
+    """
+    label, colour, ties = source.label, source.colour, source.times.ties()
+    curve = size_curve(source.times.without_ties(ties_apart), predictor)
     mean = Series(label, curve.sizes, curve.means, colour, marker="filled")
-    fit = Series(
-        f"{label}, fitted line", curve.sizes, curve.fit, "muted", "dashed", in_legend=False
-    )
-    return replace(mean, low=curve.low, high=curve.high), fit
+    fit = Series(f"{label}, fitted line", curve.sizes, curve.fit, "muted", "dashed")
+    series = [replace(mean, low=curve.low, high=curve.high), replace(fit, in_legend=False)]
+    if ties_apart and len(ties.operands):
+        names = [f"{label}: {name}" for name in problem_names(ties, source.operation)]
+        dots = Series(f"{label}, ties", ties.sizes(predictor), ties.means, colour, "none", "hollow")
+        series.append(replace(dots, in_legend=False, names=names))
+    return series
 
 
-def ties_series(times: Times, predictor: str, label: str, colour: str, operation: str) -> Series:
-    """Ties are far faster in people, and would make a sawtooth of the line."""
-    ties = times.ties()
-    return Series(
-        f"{label}, ties", ties.sizes(predictor), ties.means, colour, "none", "hollow",
-        in_legend=False, names=[f"{label}: {name}" for name in problem_names(ties, operation)],
-    )  # fmt: skip
+def overlay_series(
+    sources: Sequence[LabelledTimes], predictor: str, z_scores: bool = True, ties_apart: bool = True
+) -> list[Series]:
+    """Several curves for one plot, with no fitted lines."""
+    series = []
+    for source in sources:
+        scaled = replace(source, times=source.times.z_scores()) if z_scores else source
+        mean, _, *ties = size_series(scaled, predictor, ties_apart)
+        if len(sources) > MOST_BANDS:
+            mean = replace(mean, low=None, high=None)
+        series += [mean, *ties]
+    return series
+
+
+def r_with_and_without_ties(times: Times, predictor: str) -> str:
+    without = f"{signed(times.without_ties().size_r(predictor).value)} without ties"
+    if not len(times.ties().operands):
+        return without
+    return f"{signed(times.size_r(predictor).value)}; {without}"
 
 
 def people_plot(table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False) -> Plot:
-    y = Axis("time (ms)")
+    plot = Plot(table.title, size_axis(predictor), MILLISECONDS, swatch="text")
     if len(table.operands) > MOST_PROBLEMS:
         why = f"Its {len(table.operands):,} problems are too many to plot (over {MOST_PROBLEMS:,})"
-        return Plot(table.title, size_axis(predictor), y, swatch="text", empty=why)
-    times = people_times(table)
-    series = list(curve_series(times.without_ties(), predictor, table.title, "text"))
-    note = f"{signed(times.without_ties().size_r(predictor).value)} without ties"
-    if not leave_out_ties and len(times.ties().operands):
-        series.append(ties_series(times, predictor, table.title, "text", table.operation))
-        note = f"{signed(times.size_r(predictor).value)}; {note}"
-    return Plot(table.title, size_axis(predictor), y, series, note=f"r = {note}", swatch="text")
+        return replace(plot, empty=why)
+    people = LabelledTimes.of_people(table, leave_out_ties)
+    note = f"r = {r_with_and_without_ties(people.times, predictor)}"
+    return replace(plot, series=size_series(people, predictor), note=note)

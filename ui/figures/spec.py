@@ -6,7 +6,9 @@ All text is drawn as plain text. A `pick` is any value, reported when its mark i
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
@@ -44,6 +46,11 @@ class Series:
     hollow: Sequence[bool] = ()  # single markers or bars that are drawn as outlines
     shift: float = 0  # drawn this far along the y axis, to stand clear of others in its category
     tags: Sequence[str] = ()  # written after each point and its interval
+
+
+def legend_entry(label: str, colour: str = "text", **style: Any) -> Series:
+    """A series with no points, which only explains a kind of mark."""
+    return Series(label, np.empty(0), np.empty(0), colour, **style)
 
 
 @dataclass(frozen=True)
@@ -105,7 +112,6 @@ class Grid:
     selected: Sequence[tuple[int, int | None]] = ()  # cells; with no column, whole rows
     square: bool = False
     rows_rise: bool = False
-    key: bool = True
     readout: Callable[[int, int], str] | None = None
     pick: Callable[[int, int], object] | None = None
 
@@ -186,8 +192,8 @@ class Figure:
     title: str  # heads an export of several panels
     description: str  # one sentence on what it shows now, for screen readers and metadata
     content: Panel | Group
-    caption: str = ""  # preset, changed settings and seeds
+    caption: str = ""  # preset, changed settings and seeds; an export may leave it out
     credit: str = ""  # for people's data; always drawn
     key: Sequence[Series] = ()  # a legend for all the panels
     settings: Mapping[str, object] = field(default_factory=dict)  # for the file's metadata
-    caveat: str = ""  # on a model that was fitted to people; always drawn, before the credit
+    caveat: str = ""  # what was fitted, damaged or set by hand; always drawn

@@ -12,11 +12,12 @@ from mentalbm.model.protocol import Inspectable, Recall
 
 from .facts import answers_grid
 from .naming import code_title, counting_edge, fields_edge, network_figure, unit_name
-from .spec import Axis, Figure, Grid, Plot, Rule, Scale, Series, row
+from .spec import Axis, Figure, Grid, Plot, Rule, Scale, Series, legend_entry, row
 
 # Fixed, so that colours mean the same at every epoch; larger weights take the end colours.
 W_SCALE = Scale("weight", -2, 2)
 L_SCALE = Scale("weight", -3, 3)
+_RIGHT, _ERROR = Axis("facts right", (0, 1), percent=True), Axis("reconstruction", (0, 0.2))
 
 
 def table_figure(network: Inspectable, recall: Recall) -> Figure:
@@ -30,6 +31,19 @@ def table_figure(network: Inspectable, recall: Recall) -> Figure:
     return network_figure(network, "answers", grid.title, description, grid)
 
 
+def _curves(histories: Sequence[History], measure: str) -> list[Series]:
+    """One field of `Measure` by epoch, for each history."""
+    return [
+        Series(
+            code_title(each.network.code),
+            np.array([m.epoch for m in each.measures]),
+            np.array([getattr(m, measure) for m in each.measures]),
+            each.network.code,
+        )
+        for each in histories
+    ]
+
+
 def curves_figure(history: History, others: Sequence[History], at_epoch: int) -> Figure:
     network = history.network
     last = max(network.settings.max_epochs, 10, *(each.last_epoch for each in (history, *others)))
@@ -37,57 +51,38 @@ def curves_figure(history: History, others: Sequence[History], at_epoch: int) ->
     now = min(history.measures, key=lambda measure: abs(measure.epoch - at_epoch))
     rules = [] if at_epoch == network.epoch else [Rule("x", max(at_epoch, 1), colour="text")]
 
-    def plot(title: str, measure: str, axis: Axis, *more_rules: Rule) -> Plot:
-        series = [
-            Series(
-                code_title(each.network.code),
-                np.array([m.epoch for m in each.measures]),
-                np.array([getattr(m, measure) for m in each.measures]),
-                each.network.code,
-            )
-            for each in (*others, history)
-        ]
+    histories = (*others, history)
+    size_r = _curves(histories, "size_r")
+    # On a partial table, r rests on the few facts that are right, so only a faint line shows it.
+    firm = [
+        replace(r, y=np.where(right.y >= PARTIAL_BELOW, r.y, np.nan), derived=True)
+        for r, right in zip(size_r, _curves(histories, "accuracy"), strict=True)
+    ]
+
+    def plot(title: str, axis: Axis, curves: list[Series], *more: Series) -> Plot:
         # Each curve ends in its code's marker, so that colour is not all that tells them apart.
         ends = [
             Series(s.label, s.x[-1:], s.y[-1:], s.colour, "none", "filled", derived=True)
-            for s in series
+            for s in curves
         ]
-        if measure == "size_r":  # on a partial table it rests on the few facts that are right
-            whole = [
-                np.array([m.accuracy >= PARTIAL_BELOW for m in h.measures])
-                for h in (*others, history)
-            ]
-            firm = [
-                replace(s, y=np.where(w, s.y, np.nan), derived=True)
-                for s, w in zip(series, whole, strict=True)
-            ]
-            series = [replace(s, line="faint") for s in series] + firm
-        return Plot(title, epochs, axis, series + ends, [*rules, *more_rules])
+        return Plot(title, epochs, axis, [*curves, *more, *ends], rules)
 
     error = f"{now.reconstruction_error:.3f}"
+    faint = [replace(each, line="faint") for each in size_r]
+    size = plot(f"Size r: {signed(now.size_r)}", Axis("r, time with sum", (-1, 1)), faint, *firm)
     content = row(
-        plot(f"Right: {now.accuracy:.0%}", "accuracy", Axis("facts right", (0, 1), percent=True)),
-        plot(f"Error: {error}", "reconstruction_error", Axis("reconstruction", (0, 0.2))),
-        plot(
-            f"Size r: {signed(now.size_r)}",
-            "size_r",
-            Axis("r, time with sum", (-1, 1)),
-            Rule("y", 0),
-        ),
+        plot(f"Right: {now.accuracy:.0%}", _RIGHT, _curves(histories, "accuracy")),
+        plot(f"Error: {error}", _ERROR, _curves(histories, "reconstruction_error")),
+        replace(size, rules=[*rules, Rule("y", 0)]),
     )
     description = (
         f"Learning curves; at epoch {now.epoch}, {now.accuracy:.0%} of facts are right, the "
         f"reconstruction error is {error} and the size r is {signed(now.size_r)}."
     )
-    key = [code_key(each.network.code) for each in (history, *others)]
-    key.append(
-        Series(f"r with under {PARTIAL_BELOW:.0%} right", np.empty(0), np.empty(0), line="faint")
-    )
+    codes = [each.network.code for each in (history, *others)]
+    key = [legend_entry(code_title(code), code, marker="filled") for code in codes]
+    key.append(legend_entry(f"r with under {PARTIAL_BELOW:.0%} right", line="faint"))
     return network_figure(network, "learning", "Learning by epoch", description, content, key)
-
-
-def code_key(code: str) -> Series:
-    return Series(code_title(code), np.empty(0), np.empty(0), code, marker="filled")
 
 
 def weights_figure(network: Inspectable, both: bool = True) -> Figure:
@@ -105,7 +100,7 @@ def weights_figure(network: Inspectable, both: bool = True) -> Figure:
         W_SCALE,
         readout=lambda i, j: f"{visible(i)}\nHidden unit {j + 1}\nweight {W[i, j]:+.2f}",
     )
-    among_visible = Grid(
+    visible_to_visible = Grid(
         "L: among visible units",
         L,
         fields_edge(layout),
@@ -118,8 +113,8 @@ def weights_figure(network: Inspectable, both: bool = True) -> Figure:
         f"{np.abs(W).max(initial=0):.1f} in W and {np.abs(L).max():.1f} in L."
     )
     title = f"{code_title(network.code)}: the weights at epoch {network.epoch}"
-    one = to_hidden if network.settings.visible_links == "none" else among_visible
+    one = to_hidden if network.settings.visible_links == "none" else visible_to_visible
     if not both and W.size:
         one = replace(one, note="A wider window shows W and L")
-    content = row(to_hidden, among_visible) if both and W.size else one
+    content = row(to_hidden, visible_to_visible) if both and W.size else one
     return network_figure(network, "weights", title, description, content)

@@ -7,17 +7,19 @@ from mentalbm.model.protocol import Inspectable, Unit
 
 from .facts import fact_grid
 from .naming import fact_name, unit_name
-from .settling import SettledProblem, runner_figure
+from .settled import SettledProblem, settle_figure
 from .spec import Axis, Figure, Plot, Rule, Scale, Series, row
 
+_SENDERS = ("first", "second", "result")  # by slot
 
-def unit_figure(runner: SettledProblem, unit: Unit) -> Figure:
-    network, trajectory = runner.network, runner.trajectory
+
+def unit_figure(settled: SettledProblem, unit: Unit) -> Figure:
+    network, trajectory = settled.network, settled.trajectory
     assert isinstance(network, Inspectable)  # no other kind lets a unit be selected
     layout, task = network.layout, network.task
     name = unit_name(layout, unit)
     from_visible, from_hidden, bias = unit_weights(network, unit)
-    sources = [(field.name.split()[0], field.size) for field in layout.fields]
+    sources = [(_SENDERS[field.slot], field.size) for field in layout.fields]
     senders = [("visible", i) for i in range(layout.size)]
     weights = from_visible
     if from_hidden.any():
@@ -34,7 +36,7 @@ def unit_figure(runner: SettledProblem, unit: Unit) -> Figure:
             ("inhibits", "negative", weights < 0),
         )
     ]
-    silenced = unit[0] == "hidden" and runner.harm and unit[1] in runner.harm.silenced
+    silenced = unit[0] == "hidden" and settled.damage and unit[1] in settled.damage.silenced
     its_weights = Plot(
         "Silenced: it has no links" if silenced else f"Its weights (bias {bias:+.2f})",
         Axis("from unit", names=middles),
@@ -66,4 +68,4 @@ def unit_figure(runner: SettledProblem, unit: Unit) -> Figure:
         f"({responses.max():.2f}), and its summed input ends at {inputs[-1]:+.2f}."
     )
     content = row(its_weights, its_input, its_responses)
-    return runner_figure(runner, "unit", name, description, content)
+    return settle_figure([settled], "unit", name, description, content)

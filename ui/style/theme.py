@@ -11,19 +11,19 @@ _ON_LIGHT += ("#5b4bb7", "#3c4654", "#a3122e", "#0b7f92", "#6b4a2b")  # for what
 _ON_DARK: tuple[str, ...] = ("#5cb8f0", "#ff9457", "#35cba0", "#eb9fca", "#e8c535")
 _ON_DARK += ("#aa9cff", "#d5dbe3", "#ff7d8f", "#5fdbe8", "#c9a27e")
 _MARKERS = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")  # pyqtgraph's names
-_CODE_ORDER = ("numerosity", "symbolic", "bar", "linear", "log")
+_CODES = ("numerosity", "symbolic", "bar", "linear", "log")
+_NOT_CODES = ("series5", "series6", "series7", "series8", "series9")
+_SERIES = _CODES + _NOT_CODES  # the roles of those hues and markers, in their order
 
 
 def series_colour(index: int) -> str:
     """A role for the index-th of several series that are not codes."""
-    return f"series{len(_CODE_ORDER) + index % (len(_MARKERS) - len(_CODE_ORDER))}"
+    return _NOT_CODES[index % len(_NOT_CODES)]
 
 
 def _series_index(role: str) -> int:
-    if role in _CODE_ORDER:
-        return _CODE_ORDER.index(role)
-    # Codes and models beyond the five share the next hue.
-    return int(role[6:]) if role[:6] == "series" and role[6:].isdigit() else len(_CODE_ORDER)
+    """Codes and models beyond the five share the next hue."""
+    return _SERIES.index(role) if role in _SERIES else len(_CODES)
 
 
 def marker(role: str) -> str:

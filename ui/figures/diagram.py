@@ -1,0 +1,67 @@
+"""The network itself as it settles, under a headline that says what is happening."""
+
+import math
+from collections.abc import Sequence
+
+from mentalbm.model.protocol import Unit
+
+from .settled import SettledProblem, labels, settle_figure
+from .spec import Diagram, Figure, column
+
+
+def _headline(settled: SettledProblem, position: float) -> tuple[str, str, str]:
+    """The equation as it reads now, a note on what is happening, and the tone."""
+    t = settled.trajectory
+    done = position >= settled.last_frame
+    reading = str(t.readings[math.floor(position)]) if settled.step_at(position) else "?"
+    reading = "?" if done and t.steps is None else reading
+    a, b, c = (reading if number is None else number for number in t.problem)
+    equation = f"{a} {settled.network.task.sign} {b} = {c}"
+    if done and t.steps is None:
+        return f"{equation}   no answer", f"It had not settled after {len(t.change)} steps.", "bad"
+    if done:
+        mark, tone = ("✓", "good") if t.correct else ("✗", "bad")
+        note = f"The answer was readable from step {t.readable_at}."
+        note = note if t.correct else f"Wrong: the answer is {t.right_answer}."
+        return f"{equation} {mark}   settled in {t.steps} steps", note, tone
+    frame = math.ceil(position)
+    if frame == 0:
+        how = "shown, but not yet read" if settled.network.traits.reads_symbols else "clamped"
+        return equation, f"At the start: the known numbers are {how}.", "text"
+    step, half = divmod(frame - 1, t.frames_per_step)
+    flow = ("up to the hidden layer", "down to the free units")[min(half, 1)]
+    flow = flow if t.frames_per_step > 1 else "among the units"
+    so_far = "   so far" if settled.step_at(position) else ""
+    return equation + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
+
+
+def _reading_captions(settled: SettledProblem) -> dict[int, str]:
+    """A shown symbol is not clamped: its unit rises as it is read."""
+    t, layout = settled.trajectory, settled.network.layout
+    return {
+        index: f"reads {t.problem[field.slot]}"
+        for index, field in enumerate(layout.fields)
+        if t.clamped_visible[layout.field_of_unit == index].all()
+    }
+
+
+def diagram_figure(
+    shown: Sequence[SettledProblem], position: float, selected: Unit | None
+) -> Figure:
+    """One diagram, or in a race one above the other."""
+    diagrams = []
+    for settled in shown:
+        network, at = settled.network, min(position, settled.last_frame)
+        title, note, tone = _headline(settled, at)
+        who = f"{settled.title}, epoch {network.epoch}" + (", damaged" if settled.damage else "")
+        who += ", units set by hand" if settled.pinned else ""
+        diagram = Diagram(
+            title, f"{who}. {note}", network.layout, network.links(), settled.trajectory, at,
+            settled.colour, tone, selected,
+            captions=_reading_captions(settled) if network.traits.reads_symbols else {},
+            silenced=settled.damage.silenced if settled.damage else (),
+        )  # fmt: skip
+        diagrams.append(diagram)
+    description = " ".join(f"{' '.join(each.title.split())} ({each.note})" for each in diagrams)
+    title = " against ".join(labels(shown))
+    return settle_figure(shown, "settling", title, description, column(*diagrams))

@@ -1,0 +1,43 @@
+"""Beside the problem that was asked, the whole table: each fact's time, or its answer."""
+
+from dataclasses import replace
+
+from .facts import answers_grid, fact_grid, times_scale, times_texts
+from .naming import answer_readout
+from .settled import SettledProblem, settle_figure
+from .spec import Figure, Grid
+
+
+def _table_figure(settled: SettledProblem, name: str, description: str, grid: Grid) -> Figure:
+    grid = replace(grid, selected=[divmod(settled.fact, grid.values.shape[1])])
+    unpinned = replace(settled, pinned=False)  # pins hold for the one problem, not for the table
+    return settle_figure([unpinned], name, grid.title, description, grid)
+
+
+def times_figure(settled: SettledProblem) -> Figure:
+    task, recall = settled.network.task, settled.recall
+    scale = times_scale(recall.times)
+    grid = fact_grid(
+        task,
+        "Steps for each fact",
+        recall.times,
+        scale,
+        lambda index: answer_readout(task, recall, index) + "\nClick to ask it",
+        times_texts(recall.times),
+        struck=~recall.correct,
+        note="To find the result" if recall.correct.all() else "To find the result; × is an error",
+    )
+    description = (
+        f"This network gets {recall.correct.sum()} of {len(task.facts)} facts right, in "
+        f"{scale.low:.0f} to {scale.high:.0f} steps."
+    )
+    return _table_figure(settled, "times", description, grid)
+
+
+def answers_figure(settled: SettledProblem) -> Figure:
+    """What it answers to every fact, which shows damage better than its times do."""
+    task, right = settled.network.task, settled.recall.correct.sum()
+    title = f"{'Damaged' if settled.damage else 'Intact'}: {right} of {len(task.facts)} right"
+    before = f"Intact: {settled.damage.before.correct.sum()} right. " if settled.damage else ""
+    grid = answers_grid(task, settled.recall, title, before or "Its answer to each fact")
+    return _table_figure(settled, "answers", f"{title}. {before}".strip(), grid)

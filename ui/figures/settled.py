@@ -1,0 +1,104 @@
+"""What every figure of the Settle page is drawn from: one network settled on one problem.
+
+A `position` is how far the animation has come, in frames of the trajectory, from 0.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mentalbm.model.damage import Lesion
+from mentalbm.model.protocol import Network, Recall, Trajectory
+
+from ..style.theme import series_colour
+from .naming import code_title, network_figure, sentences
+from .spec import Figure, Group, Panel
+
+
+@dataclass(frozen=True, eq=False)
+class Damage:
+    lesion: Lesion
+    silenced: Sequence[int]  # hidden units
+    before: Recall  # of the intact network
+
+
+@dataclass(frozen=True, eq=False)
+class SettledProblem:
+    network: Network
+    trajectory: Trajectory
+    recall: Recall  # of the whole table, with the result open and nothing pinned
+    pinned: bool = False  # some units were clamped or freed by hand
+    damage: Damage | None = None  # if the network is a damaged copy
+    name: str = ""  # for an earlier model, which is not known by its code
+
+    @property
+    def harm(self) -> Damage | None:
+        return self.damage
+
+    @property
+    def model(self) -> str:
+        """An earlier model's name; empty for a network that its code and settings identify."""
+        return self.network.traits.title and (self.name or self.network.traits.title)
+
+    @property
+    def title(self) -> str:
+        return self.model or code_title(self.network.code)
+
+    @property
+    def colour(self) -> str:
+        return series_colour(0) if self.model else self.network.code
+
+    @property
+    def caveat(self) -> str:
+        """All that sets it apart from a network that simply learnt the table and was asked."""
+        return sentences(
+            self.network.traits.caveat,
+            f"Damaged: {self.damage.lesion.describe()}." if self.damage else "",
+            "Some units were set by hand." if self.pinned else "",
+        )
+
+    @property
+    def last_frame(self) -> int:
+        return len(self.trajectory.readings) - 1
+
+    @property
+    def problem_name(self) -> str:
+        return self.network.task.describe(self.trajectory.problem)
+
+    @property
+    def fact(self) -> int:
+        """The problem's index in the table of facts."""
+        return self.network.task.fact_index(self.trajectory.problem)
+
+    def step_at(self, position: float) -> int:
+        """How many steps are complete."""
+        return min(math.floor(position), self.last_frame) // self.trajectory.frames_per_step
+
+
+def labels(shown: Sequence[SettledProblem]) -> list[str]:
+    """What tells them apart: their codes if those differ, or else their problems."""
+    if len({each.network.code for each in shown}) > 1:
+        return [each.title for each in shown]
+    return [each.problem_name for each in shown]
+
+
+def colours(shown: Sequence[SettledProblem]) -> list[str]:
+    own = [each.colour for each in shown]
+    return own if len(set(own)) == len(own) else [own[0], "text"]
+
+
+def settle_figure(
+    shown: Sequence[SettledProblem], name: str, title: str, description: str, content: Panel | Group
+) -> Figure:
+    """A figure of one settled problem or a race of two, with the caveats of all that it shows."""
+    first, network = shown[0], shown[0].network
+    figure = network_figure(network, name, title, description, content)
+    if first.model:  # its constants are no preset of ours
+        caption = f"{first.model}; seed {network.seed}; epoch {network.epoch}."
+        figure = replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
+    caveat = first.caveat
+    if any(each.caveat != caveat for each in shown):
+        named = zip(labels(shown), shown, strict=True)
+        caveat = sentences(*(f"{label} – {each.caveat}" for label, each in named if each.caveat))
+    ending = "-damaged" if first.damage else ""
+    return replace(figure, name=figure.name + ending, caveat=caveat)

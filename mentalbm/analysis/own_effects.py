@@ -10,8 +10,8 @@ import numpy as np
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.arrays import Array, frozen
-from mentalbm.human.reading import records
 from mentalbm.human.reading.cleaning import Cleaning, clean
+from mentalbm.human.reading.left_out import LeftOut
 from mentalbm.human.timed_test.run import Trial
 
 FEWEST_NON_TIES = 12
@@ -25,7 +25,7 @@ class OwnEffects:
 
     operands: Array  # (trials kept, 2)
     rt_ms: Array
-    left_out: Mapping[str, int]
+    left_out: Mapping[LeftOut, int]
     slope: Estimate | None  # ms for each unit of the sum; like size_r, without the ties
     size_r: Estimate | None
     tie_effect: Estimate | None  # ms, ties minus other problems of the same size
@@ -70,19 +70,19 @@ def own_effects(trials: Iterable[Trial], rule: Cleaning | None = None) -> OwnEff
     )  # fmt: skip
 
 
-def _kept(trials: Iterable[Trial], rule: Cleaning) -> tuple[Array, Array, dict[str, int]]:
+def _kept(trials: Iterable[Trial], rule: Cleaning) -> tuple[Array, Array, dict[LeftOut, int]]:
     """The trials that an import of the run's file would keep."""
-    left_out: Counter[str] = Counter()
+    left_out: Counter[LeftOut] = Counter()
     usable = []
     for trial in trials:
         if trial.practice:
-            left_out[records.PRACTICE] += 1
+            left_out[LeftOut.PRACTICE] += 1
         elif trial.discarded:
-            left_out[records.DISCARDED] += 1
+            left_out[LeftOut.DISCARDED] += 1
         elif not (trial.item.true or rule.keep_false):
-            left_out[records.FALSE_EQUATION] += 1
+            left_out[LeftOut.FALSE_EQUATION] += 1
         elif trial.said_true is None or not trial.rt_ms > 0:
-            left_out[records.NO_TIME] += 1
+            left_out[LeftOut.NO_TIME] += 1
         else:
             usable.append(trial)
     operands = np.array([(each.item.a, each.item.b) for each in usable], int).reshape(-1, 2)

@@ -13,7 +13,7 @@ from mentalbm.arrays import Array
 from mentalbm.model.layout import Field
 from mentalbm.model.protocol import Paths, Unit
 
-from ..figures.naming import last_word, unit_name
+from ..figures.naming import unit_name
 from ..figures.spec import Diagram, legend_entry
 from .painter import CENTRE, RIGHT, Painter, pen, ramp, text_width
 from .panel import Hit, PanelDrawing
@@ -192,7 +192,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             painter.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
         name, room = field.name, place.width() + 0.6 * self._gap
         if len(same_number) > 1 and not self._names_fit(painter):
-            name = last_word(name)
+            name = field.part
         painter.text(
             place.center().x(), place.bottom() + 2.15 * em, name, CENTRE, "muted", room=room
         )

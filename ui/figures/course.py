@@ -8,7 +8,7 @@ import numpy as np
 
 from mentalbm.model.task import RESULT
 
-from .naming import counting_edge, last_word
+from .naming import counting_edge
 from .settled import SettledProblem, colours, labels, settle_figure
 from .spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 
@@ -45,7 +45,7 @@ def course_figure(settled: SettledProblem, position: float) -> Figure:
     slot = t.problem.index(None)
     by_step = t.visible[:: t.frames_per_step, network.layout.units(slot)].T.astype(float)
     by_step[:, step + 1 :] = np.nan
-    parts = [(last_word(f.name), f.size) for f in network.layout.fields if f.slot == slot]
+    parts = [(f.part, f.size) for f in network.layout.fields if f.slot == slot]
     units = Grid(
         f"{'Result' if slot == RESULT else 'Operand'} units over time",
         by_step,

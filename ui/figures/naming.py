@@ -59,11 +59,6 @@ def unit_name(layout: Layout, unit: Unit) -> str:
     return f"{layout.fields[field].name.capitalize()}, unit {within + 1}"
 
 
-def last_word(field_name: str) -> str:
-    """What tells one number's fields apart: "symbol", from "result (symbol)"."""
-    return field_name.split()[-1].strip("()")
-
-
 def fields_edge(layout: Layout, label: str = "") -> Edge:
     return Edge(label, groups=tuple((_SHORT_NAMES[f.slot], f.size) for f in layout.fields))
 

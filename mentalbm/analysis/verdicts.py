@@ -41,6 +41,7 @@ class Verdict:
 
 
 def verdicts(study: Study, summaries: Sequence[Summary]) -> list[Verdict]:
+    """One for each of the CLAIMS, in their order."""
     if obstacle := _obstacle(study):
         return [Verdict(claim, CANT_TELL, obstacle) for claim in CLAIMS]
     ours = next(each for each in summaries if each.code == FAVOURITE)
@@ -50,6 +51,7 @@ def verdicts(study: Study, summaries: Sequence[Summary]) -> list[Verdict]:
 
 
 def _obstacle(study: Study) -> str:
+    """Why this study can judge no claim at all; empty if it can."""
     if not study.complete:
         return "The run is not complete."
     if not CODES.keys() & study.groups.keys():

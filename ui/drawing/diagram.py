@@ -102,14 +102,10 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         """The links that carry the most activity into this frame."""
         if frame == 0:
             return []
-        t, (to_hidden, visible_to_visible) = self.spec.trajectory, self.spec.links
-        visible_to_visible = visible_to_visible - np.diag(
-            np.diag(visible_to_visible)
-        )  # a loop has no length
+        t, (W, L) = self.spec.trajectory, self.spec.links
+        L = L - np.diag(np.diag(L))  # a loop has no length
         free = ~t.clamped_visible
-        paths = t.paths or Paths(
-            to_hidden * ~t.clamped_hidden, to_hidden.T * free, visible_to_visible * free
-        )
+        paths = t.paths or Paths(W * ~t.clamped_hidden, W.T * free, L * free)
         tops = [QPointF(each.center().x(), each.top() - 3) for each in self._visible]
         feet = [QPointF(each.center().x(), each.bottom()) for each in self._hidden]
         visible, hidden = t.visible[frame - 1][:, None], t.hidden[frame - 1][:, None]
@@ -123,9 +119,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                 flows.append((tops, tops, rivalry))
         count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
         # A linear network spreads its knowledge over links that are all faint.
-        floor = _FAINTEST * min(
-            max(np.abs(each).max(initial=0) for each in (to_hidden, visible_to_visible)), 1
-        )
+        floor = _FAINTEST * min(max(np.abs(each).max(initial=0) for each in (W, L)), 1)
         found = [
             (senders[i], receivers[j], flow, senders is receivers)
             for senders, receivers, matrix in flows
@@ -153,7 +147,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             painter.text(self._hidden[0].left(), y, "hidden layer", role="muted")
         else:
             painter.text(area.left(), y, "no hidden layer", role="muted")
-        key = sum(text_width(painter.theme, entry.label) + 2.8 * em for entry in _KEY)
+        key = sum(text_width(self.theme, entry.label) + 2.8 * em for entry in _KEY)
         if area.width() > key + 17 * em:
             painter.text(area.right() - key - 0.6 * em, y, "strongest links:", RIGHT, "muted")
         painter.legend(QRectF(area.right() - key, y - 0.65 * em, key + em, 0), _KEY)
@@ -162,7 +156,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             role, line = ("positive", "solid") if link.strength > 0 else ("negative", "dashed")
             size = abs(link.strength)
             painter.set_style(
-                None, pen(painter.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size)
+                None, pen(self.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size)
             )
             painter.qt.drawPath(link.path)
         for index, place in enumerate(self._fields):
@@ -173,14 +167,12 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         t, field = d.trajectory, d.layout.fields[index]
         given = t.problem[field.slot]
         clamped = t.clamped_visible[d.layout.field_of_unit == index]
+        frame = place.adjusted(-2, -3, 2, 3)
         if clamped.all():
-            painter.box(
-                place.adjusted(-2, -3, 2, 3), None, pen(painter.theme, "text", 1.8), 0.25 * em
-            )
+            painter.box(frame, None, pen(self.theme, "text", 1.8), 0.25 * em)
             state = "clamped" if given is None else f"clamped at {given}"
         else:
-            frame = place.adjusted(-2, -3, 2, 3)
-            painter.box(frame, None, pen(painter.theme, "outline", 1, "dashed"), 0.25 * em)
+            painter.box(frame, None, pen(self.theme, "outline", 1, "dashed"), 0.25 * em)
             state = "partly clamped" if clamped.any() else "free"
         # Neighbours that show one number in several ways share a caption.
         same_number = [i for i, each in enumerate(d.layout.fields) if each.slot == field.slot]
@@ -193,14 +185,13 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         name, room = field.name, place.width() + 0.6 * self._gap
         if len(same_number) > 1 and not self._names_fit(painter):
             name = field.part
-        painter.text(
-            place.center().x(), place.bottom() + 2.15 * em, name, CENTRE, "muted", room=room
-        )
+        x, y = place.center().x(), place.bottom() + 2.15 * em
+        painter.text(x, y, name, CENTRE, "muted", room=room)
 
     def _names_fit(self, painter: Painter) -> bool:
         named = zip(self.spec.layout.fields, self._fields, strict=True)
         return all(
-            _SHRUNK * text_width(painter.theme, f.name) <= at.width() + 0.6 * self._gap
+            _SHRUNK * text_width(self.theme, f.name) <= at.width() + 0.6 * self._gap
             for f, at in named
         )
 
@@ -226,17 +217,17 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                 painter.set_style("positive" if link.strength > 0 else "negative")
                 painter.qt.drawEllipse(link.path.pointAtPercent(travelled), radius, radius)
         draw_gauges(painter, self._visible, self._levels(t.visible), d.colour)
-        shades = ramp((painter.theme["sunken"], painter.theme[d.colour]))
-        painter.set_style(None, pen(painter.theme, "outline", 0.7))
+        shades = ramp((self.theme["sunken"], self.theme[d.colour]))
+        painter.set_style(None, pen(self.theme, "outline", 0.7))
         for place, level in zip(self._hidden, self._levels(t.hidden), strict=True):
             painter.qt.setBrush(QColor(*shades[int(level * 254)].tolist()))
             painter.qt.drawEllipse(place)
 
-        cross = pen(painter.theme, "bad", 2)
+        cross = pen(self.theme, "bad", 2)
         for place in (self._hidden[index] for index in d.silenced):
             painter.line(place.left(), place.top(), place.right(), place.bottom(), cross)
             painter.line(place.left(), place.bottom(), place.right(), place.top(), cross)
-        held = pen(painter.theme, "text", 1.8)
+        held = pen(self.theme, "text", 1.8)
         for index in np.flatnonzero(t.clamped_hidden):
             painter.box(self._hidden[index], None, held)
         for field in range(len(self._fields)):
@@ -245,9 +236,8 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                 for index in units[t.clamped_visible[units]]:
                     painter.box(self._visible[index], None, held)
         if d.selected and (place := self._place_of(d.selected)):
-            painter.box(
-                place.adjusted(-2, -2, 2, 2), None, pen(painter.theme, "positive", 2.5), 0.2 * em
-            )
+            ring = pen(self.theme, "positive", 2.5)
+            painter.box(place.adjusted(-2, -2, 2, 2), None, ring, 0.2 * em)
 
     def _place_of(self, unit: Unit) -> QRectF:
         return (self._visible if unit[0] == "visible" else self._hidden)[unit[1]]

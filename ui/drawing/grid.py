@@ -113,16 +113,15 @@ class GridDrawing(HeadedDrawing[Grid]):
         for row in range(0, len(grid.rows.names), stride):
             y, name = self._cell(row, 0).center().y(), grid.rows.names[row]
             painter.text(left, y, name, RIGHT, "muted", room=self._name_room)
-        widest = max((text_width(painter.theme, name) for name in grid.columns.names), default=1)
+        widest = max((text_width(self.theme, name) for name in grid.columns.names), default=1)
         stride = math.ceil((widest + 0.4 * em) / one.width())
         stride = next((each for each in (1, 2, 5, 10, 20) if each >= stride), stride)
         for column in range(0, len(grid.columns.names), stride):
             x = self._cell(0, column).center().x()
             painter.text(x, under, grid.columns.names[column], CENTRE, "muted")
         for name, block in self._blocks(grid.rows, True):
-            painter.upright_text(
-                left - 0.5 * em, block.center().y(), name, block.height() - 0.4 * em
-            )
+            room = block.height() - 0.4 * em
+            painter.upright_text(left - 0.5 * em, block.center().y(), name, room)
         for name, block in self._blocks(grid.columns, False):
             painter.text(block.center().x(), under, name, CENTRE, "muted", room=block.width())
 
@@ -147,25 +146,22 @@ class GridDrawing(HeadedDrawing[Grid]):
         scale, cells, em = self.spec.scale, self._cells, painter.em
         if isinstance(scale, Scale):
             bar = QRectF(cells.right() + 0.5 * em, cells.top(), 0.6 * em, cells.height())
-            _draw_image(
-                painter, bar, self._colours(np.linspace(scale.high, scale.low, 60)[:, None])
-            )
-            painter.box(bar, None, pen(painter.theme, "border"))
+            shades = self._colours(np.linspace(scale.high, scale.low, 60)[:, None])
+            _draw_image(painter, bar, shades)
+            painter.box(bar, None, pen(self.theme, "border"))
             x = bar.right() + 0.25 * em
             painter.text(x, bar.top() + 0.4 * em, number(scale.high), LEFT, "muted")
             painter.text(x, bar.bottom() - 0.4 * em, number(scale.low), LEFT, "muted")
-            if bar.height() - 2 * em > 0.72 * text_width(painter.theme, scale.label):
-                painter.upright_text(
-                    x + 0.5 * em, bar.center().y(), scale.label, bar.height() - 2 * em
-                )
+            if (room := bar.height() - 2 * em) > 0.72 * text_width(self.theme, scale.label):
+                painter.upright_text(x + 0.5 * em, bar.center().y(), scale.label, room)
             return
-        widths = [text_width(painter.theme, label) + 2 * em for label, _ in scale]
+        widths = [text_width(self.theme, label) + 2 * em for label, _ in scale]
         squeeze = min(self.area.width() / sum(widths), 1)
         x = self.area.center().x() - squeeze * sum(widths) / 2
         struck = set() if self.spec.struck is None else {1}
         for index, ((label, role), width) in enumerate(zip(scale, widths, strict=True)):
             swatch = QRectF(x, y - 0.45 * em, 0.9 * em, 0.9 * em)
-            painter.box(swatch, role, pen(painter.theme, "outline", 0.8))
+            painter.box(swatch, role, pen(self.theme, "outline", 0.8))
             if index in struck:
                 self._strike(painter, swatch, 0.6)
             painter.text(x + 1.2 * em, y, label, role="muted", room=squeeze * width - 1.4 * em)
@@ -188,17 +184,17 @@ class GridDrawing(HeadedDrawing[Grid]):
             _draw_image(painter, self._cells, rgb[::-1] if grid.rows_rise else rgb)
             blocks = self._blocks(grid.rows, True) + self._blocks(grid.columns, False)
             for block in [each for _, each in blocks] or [self._cells]:
-                painter.box(block, None, pen(painter.theme, "outline" if blocks else "border", 0.7))
+                painter.box(block, None, pen(self.theme, "outline" if blocks else "border", 0.7))
         for row, column in grid.selected:
             last = grid.values.shape[1] - 1 if column is None else column
             place = self._cell(row, column or 0) | self._cell(row, last)
-            painter.box(place, None, pen(painter.theme, "surface", 3.6))
-            painter.box(place, None, pen(painter.theme, "text", 1.8))
+            painter.box(place, None, pen(self.theme, "surface", 3.6))
+            painter.box(place, None, pen(self.theme, "text", 1.8))
 
     def _draw_lettered(self, painter: Painter, rgb: Array) -> None:
         grid, one = self.spec, self._cell(0, 0)
         longest = max((text for line in grid.texts for text in line), key=len)
-        fit = 0.84 * one.width() / max(text_width(painter.theme, longest, 1), 1)
+        fit = 0.84 * one.width() / max(text_width(self.theme, longest, 1), 1)
         size = min(1.5, 0.62 * one.height() / painter.em, fit)
         dark = rgb @ np.array([0.2126, 0.7152, 0.0722]) < 120
         black, white = QColor("black"), QColor("white")
@@ -218,10 +214,8 @@ class GridDrawing(HeadedDrawing[Grid]):
                 self._strike(painter, tile, 0.3)
         if size * painter.em >= 7:
             for tile, text, on_dark in zip(self._tiles, chain(*grid.texts), dark.flat, strict=True):
-                middle = tile.center()
-                painter.text(
-                    middle.x(), middle.y(), text, CENTRE, white if on_dark else black, size
-                )
+                middle, shade = tile.center(), white if on_dark else black
+                painter.text(middle.x(), middle.y(), text, CENTRE, shade, size)
 
     def probe(self, point: QPointF) -> Hit | None:
         grid, cells = self.spec, self._cells

@@ -102,12 +102,11 @@ class PanelDrawing(Generic[S]):
     def draw_heading(self, painter: Painter, title: str, note: str, swatch: str = "") -> None:
         area, em = self.area, painter.em
         indent = 1.1 * em if swatch else 0
+        y = area.top() + 0.7 * em
         if swatch:
-            painter.marker(area.left() + 0.4 * em, area.top() + 0.7 * em, swatch)
+            painter.marker(area.left() + 0.4 * em, y, swatch)
         room = area.width() - indent - self.reserved
-        painter.text(
-            area.left() + indent, area.top() + 0.7 * em, title, size=1, bold=True, room=room
-        )
+        painter.text(area.left() + indent, y, title, size=1, bold=True, room=room)
         y = area.top() + self.heading_height(title, note) - 0.7 * em
         painter.text(area.left(), y, note, role="muted", room=area.width())
 
@@ -117,9 +116,7 @@ class HeadedDrawing(PanelDrawing[H]):
 
     def __init__(self, scene: QGraphicsScene, spec: H, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
-        self._heading = self.add_layer(
-            lambda painter: self.draw_heading(painter, *_words(self.spec)), 0
-        )
+        self._heading = self.add_layer(lambda on: self.draw_heading(on, *_words(self.spec)), 0)
 
     def arrange_heading(self, before: H | None) -> float:
         """Returns its height."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.arrays import Array
 
-from ..figures.spec import Plot, Series
+from ..figures.spec import Plot, Rule, Series
 from .marks import Marks, alike
 from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, text_width
 from .panel import HeadedDrawing, Hit
@@ -103,7 +103,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
     def draw(self, painter: Painter) -> None:
         plot, area, inner, em = self.spec, self.area, self._inner, painter.em
         painter.legend(QRectF(area.left(), self._legend_top, area.width(), 0), self._entries)
-        grid, axis = pen(painter.theme, "grid"), pen(painter.theme, "outline")
+        grid, axis = pen(self.theme, "grid"), pen(self.theme, "outline")
         for share, label in self._y_ticks:
             y = inner.bottom() - share * inner.height()
             painter.line(inner.left(), y, inner.right(), y, grid)
@@ -112,12 +112,12 @@ class PlotDrawing(HeadedDrawing[Plot]):
         for share, label in self._x_ticks:
             x = inner.left() + share * inner.width()
             painter.line(x, floor, x, floor + 0.25 * em, axis)
-            overhang = max(x + text_width(painter.theme, label) / 2 - area.right(), 0)
+            overhang = max(x + text_width(self.theme, label) / 2 - area.right(), 0)
             painter.text(x - overhang, floor + 0.85 * em, label, CENTRE, "muted")
         painter.line(inner.left(), inner.top(), inner.left(), inner.bottom(), axis)
         painter.line(inner.left(), floor, inner.right(), floor, axis)
         for rule in (each for each in plot.rules if plot.headroom and each.axis == "x"):
-            half = text_width(painter.theme, rule.label) / 2
+            half = text_width(self.theme, rule.label) / 2
             x = min(self._across(rule.value), area.right() - half)
             painter.text(x, inner.top() - 0.65 * em, rule.label, CENTRE, rule.colour)
         if plot.strip:
@@ -130,7 +130,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
         )
         # A long label may run on past the foot of a short axis.
         room = (inner if plot.strip else area).bottom() - inner.top()
-        length = min(text_width(painter.theme, plot.y.label), room)
+        length = min(text_width(self.theme, plot.y.label), room)
         middle = max(inner.center().y(), inner.top() + length / 2)
         painter.upright_text(area.left() + 0.55 * em, middle, plot.y.label, room)
 
@@ -141,10 +141,8 @@ class PlotDrawing(HeadedDrawing[Plot]):
             if series.low is not None and series.high is not None:
                 self._draw_interval(painter, series, series.low, series.high)
         if strip := self.spec.strip:
-            floor, tall = (
-                self._inner.bottom() + self._strip_height,
-                self._strip_height - painter.em / 2,
-            )
+            floor = self._inner.bottom() + self._strip_height
+            tall = self._strip_height - painter.em / 2
             places = self._across(strip.x)
             wide = self._bar_width(places)
             for role, shares in (("grid", np.ones(len(places))), ("outline", strip.y)):
@@ -168,14 +166,14 @@ class PlotDrawing(HeadedDrawing[Plot]):
             else:
                 bar = QRectF(QPointF(float(self._across(0)), y - half), QPointF(x, y + half))
             if np.isfinite(x + y):
-                fill = colour(painter.theme, series.colour, 0.12 if hollow else 1)
-                edge = pen(painter.theme, series.colour, 1.6) if hollow else None
+                fill = colour(self.theme, series.colour, 0.12 if hollow else 1)
+                edge = pen(self.theme, series.colour, 1.6) if hollow else None
                 painter.box(bar.normalized() & self._inner, fill, edge)
 
     def _draw_interval(self, painter: Painter, series: Series, low: Array, high: Array) -> None:
         inner = self._inner
         xs, ys = self._places(series)
-        stroke = pen(painter.theme, series.colour if series.bars == "none" else "text", 1.6)
+        stroke = pen(self.theme, series.colour if series.bars == "none" else "text", 1.6)
         if series.interval == "across":
             left, right = (self._across(e).clip(inner.left(), inner.right()) for e in (low, high))
             for i in np.flatnonzero(np.isfinite(left + right + ys)):
@@ -187,7 +185,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
             for i in known:
                 painter.line(xs[i], lows[i], xs[i], highs[i], stroke)
             return
-        painter.set_style(colour(painter.theme, series.colour, 0.2))
+        painter.set_style(colour(self.theme, series.colour, 0.2))
         for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
             outline = [QPointF(xs[i], lows[i]) for i in run]
             outline += [QPointF(xs[i], highs[i]) for i in run[::-1]]
@@ -197,7 +195,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
     def _draw_over(self, painter: Painter) -> None:
         plot, inner, em = self.spec, self._inner, painter.em
         for rule in plot.rules:
-            stroke = pen(painter.theme, rule.colour, 1, "dashed")
+            stroke = pen(self.theme, rule.colour, 1, "dashed")
             if rule.axis == "y" and inner.top() <= (y := self._up(rule.value)) <= inner.bottom():
                 painter.line(inner.left(), y, inner.right(), y, stroke)
                 offset = -0.65 * em if y - 1.2 * em > inner.top() else 0.65 * em
@@ -208,9 +206,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
             ):
                 painter.line(x, inner.top(), x, inner.bottom(), stroke)
                 if not plot.headroom:
-                    self._write_beside(
-                        painter, x, inner.bottom() - 0.7 * em, rule.label, rule.colour
-                    )
+                    self._label_rule(painter, x, rule)
         for series in (each for each in plot.series if each.tags):
             self._draw_tags(painter, series)
         named = [each for each in plot.series if each.show_names]
@@ -231,7 +227,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
         ends = [xs, *(self._across(e) for e in (series.low, series.high) if e is not None)]
         starts, stops, gap = np.fmin.reduce(ends), np.fmax.reduce(ends), 0.6 * painter.em
         for i in np.flatnonzero(np.isfinite(xs + ys)).tolist():
-            width = text_width(painter.theme, series.tags[i])
+            width = text_width(self.theme, series.tags[i])
             fits = stops[i] + gap + width <= self._inner.right()
             left = stops[i] + gap if fits else starts[i] - gap - width
             if left >= self._inner.left():
@@ -239,17 +235,17 @@ class PlotDrawing(HeadedDrawing[Plot]):
                 painter.box(ground, "surface", radius=0.2 * painter.em)
                 painter.text(left, ys[i], series.tags[i])
 
-    def _write_beside(self, painter: Painter, x: float, y: float, text: str, role: str) -> None:
-        fits = x + 0.4 * painter.em + text_width(painter.theme, text) < self._inner.right()
-        painter.text(
-            x + (0.4 if fits else -0.4) * painter.em, y, text, LEFT if fits else RIGHT, role
-        )
+    def _label_rule(self, painter: Painter, x: float, rule: Rule) -> None:
+        gap, y = 0.4 * painter.em, self._inner.bottom() - 0.7 * painter.em
+        fits = x + gap + text_width(self.theme, rule.label) < self._inner.right()
+        x, align = (x + gap, LEFT) if fits else (x - gap, RIGHT)
+        painter.text(x, y, rule.label, align, rule.colour)
 
     def _name_point(
         self, painter: Painter, x: float, y: float, name: str, taken: list[QRectF]
     ) -> None:
         """Write the name at the first free corner of its point."""
-        em, width = painter.em, text_width(painter.theme, name, bold=True)
+        em, width = painter.em, text_width(self.theme, name, bold=True)
         places = [
             QRectF(x + dx, y + dy * em - em / 2, width, em)
             for dy in (-0.9, 0.9, -1.9, 1.9)
@@ -258,7 +254,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
         inside = [each for each in places if self._inner.contains(each)] or places
         place = next((p for p in inside if not any(p.intersects(t) for t in taken)), inside[0])
         taken.append(place)
-        painter.box(place, colour(painter.theme, "surface", 0.8))
+        painter.box(place, colour(self.theme, "surface", 0.8))
         painter.text(place.left(), place.center().y(), name, bold=True)
 
     def probe(self, point: QPointF) -> Hit | None:

@@ -123,10 +123,8 @@ class FigureScene:
         return self._area.adjusted(0, top, 0, -(below + 0.3 * theme.em if below else 0))
 
     def _draw_margins(self, painter: Painter) -> None:
-        area = self._area
-        painter.text(
-            area.left(), area.top() + painter.em, self._title, 0, "text", 1.35, True, area.width()
-        )
+        area, y = self._area, self._area.top() + painter.em
+        painter.text(area.left(), y, self._title, 0, "text", 1.35, True, area.width())
         top = area.bottom() - self._footnote_height(painter.theme)
         painter.paragraph(QRectF(area.left(), top, area.width(), 0), self._footnote, size=_FOOTNOTE)
         top -= legend_height(painter.theme, self._key, area.width())

@@ -39,7 +39,7 @@ class TableDrawing(PanelDrawing[Table]):
         rows = self._lines(stacked)
         widths = self._widths(rows)
         top = area.top() + self.heading_height(table.title, "") + 0.2 * em
-        note = len(wrap(painter.theme, table.note, area.width(), 0.8)) * 1.3 * 0.8 * em
+        note = len(wrap(self.theme, table.note, area.width(), 0.8)) * 1.3 * 0.8 * em
         height = min((area.bottom() - top - note - 0.4 * em) / len(rows), 2.8 * em)
         lines = max(len(cell) for row in rows for cell in row)
         size = min(1, room / sum(widths), height / em / (1.15 * lines + 0.15))
@@ -56,7 +56,7 @@ class TableDrawing(PanelDrawing[Table]):
                 x += width * room / sum(widths)
             y = middle + height / 2
             painter.line(
-                area.left(), y, area.right(), y, pen(painter.theme, "grid" if index else "outline")
+                area.left(), y, area.right(), y, pen(self.theme, "grid" if index else "outline")
             )
         below = QRectF(area.left(), top + len(rows) * height + 0.4 * em, area.width(), note)
         painter.paragraph(below, table.note, size=0.8)

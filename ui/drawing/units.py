@@ -57,14 +57,12 @@ class PatternDrawing(PanelDrawing[Pattern]):
 
     def draw(self, painter: Painter) -> None:
         card, area, em = self.spec, self.area, painter.em
-        edge = (
-            pen(painter.theme, card.colour, 2.5) if card.selected else pen(painter.theme, "border")
-        )
+        edge = pen(self.theme, card.colour, 2.5) if card.selected else pen(self.theme, "border")
         painter.box(area, "surface", edge, 0.45 * em)
         left, right, y = area.left() + 0.7 * em, area.right() - 0.7 * em, area.top() + em
         painter.marker(left + 0.35 * em, y, card.colour)
         tag = f"✓ {card.tag}" if card.selected else card.tag
-        room = right - left - self.reserved - text_width(painter.theme, tag) - 1.5 * em
+        room = right - left - self.reserved - text_width(self.theme, tag) - 1.5 * em
         painter.text(left + 1.1 * em, y, card.title, size=1, bold=True, room=room)
         painter.text(right - self.reserved, y, tag, RIGHT, "muted")
         for number, line in enumerate(self._note_lines(), start=1):

@@ -17,24 +17,24 @@ from ui.shell.window import Window
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 
 
-def photograph(d: Driver) -> None:
-    w = d.workspace
-    w.choose_code("symbolic")
-    w.training.finish_at_once("numerosity")
-    d.wait_until_idle()
-    w.choose_code("numerosity")
-    w.training.rewind(30)
-    d.open_page("train")
-    d.screenshot("train")
+def photograph(driver: Driver) -> None:
+    workspace = driver.workspace
+    workspace.state.choose_code("symbolic")
+    workspace.training.finish_at_once("numerosity")
+    driver.wait_until_idle()
+    workspace.state.choose_code("numerosity")
+    workspace.training.rewind(30)
+    driver.open_page("train")
+    driver.screenshot("train")
 
-    w.training.rewind(w.training.history.network.epoch)
-    d.open_page("settle")
-    d.press(Qt.Key.Key_End)
-    d.screenshot("settle")
+    workspace.training.rewind(workspace.training.history.network.epoch)
+    driver.open_page("settle")
+    driver.press(Qt.Key.Key_End)
+    driver.screenshot("settle")
 
-    w.studies.run()
-    d.open_page("compare")
-    d.screenshot("compare")
+    workspace.studies.run()
+    driver.open_page("compare")
+    driver.screenshot("compare")
 
 
 def main() -> None:
@@ -42,7 +42,7 @@ def main() -> None:
     _application = make_application()
     with TemporaryDirectory() as home:
         window = Window(Path(home))
-        window.look.set_dark(False)
+        window.appearance.set_dark(False)
         window.resize(1280, 760)
         window.show()
         photograph(Driver(window, FOLDER))

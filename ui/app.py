@@ -73,7 +73,7 @@ def run(arguments: Namespace) -> int:
         window.show()
     else:
         window.showMaximized()
-    window.look.set_projector(arguments.projector)
+    window.appearance.set_projector(arguments.projector)
     application.file_opened.connect(lambda path: window.files.take([path]))
     if arguments.file:
         window.files.take([arguments.file])

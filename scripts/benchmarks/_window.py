@@ -27,10 +27,10 @@ def open_window(projector: bool = False) -> Iterator[Driver]:
         make_application()
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         window = Window(Path(home))
-        window.look.set_dark(False)
+        window.appearance.set_dark(False)
         window.resize(*SIZE)
         window.show()
-        window.look.set_projector(projector)
+        window.appearance.set_projector(projector)
         driver = Driver(window, Path(home))
         try:
             driver.wait_until(window.windowHandle().isExposed, "the window to show")
@@ -52,10 +52,10 @@ def every(milliseconds: int, call: Callable[[], object]) -> Iterator[None]:
         timer.stop()
 
 
-def train(d: Driver) -> None:
-    d.open_page("train")
-    d.workspace.training.finish_at_once()
-    d.wait_until_idle()
+def train(driver: Driver) -> None:
+    driver.open_page("train")
+    driver.workspace.training.finish_at_once()
+    driver.wait_until_idle()
 
 
 def after(seconds: float) -> Callable[[], bool]:
@@ -67,7 +67,10 @@ class Watch(QObject):
     """Runs the event loop until `done`. A frame is a paint of a new figure in the first view."""
 
     def __init__(
-        self, d: Driver, done: Callable[[], object], on_frame: Callable[[], object] = lambda: None
+        self,
+        driver: Driver,
+        done: Callable[[], object],
+        on_frame: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__()
         self.frames, self._on_frame = 0, on_frame
@@ -82,7 +85,7 @@ class Watch(QObject):
             self._new = True
             FigureView.display(view, figure)
 
-        view, self._new = d.window.page.shown_views()[0], False
+        view, self._new = driver.window.page.shown_views()[0], False
         view.display, canvas = display, view.canvas.viewport()
         canvas.installEventFilter(self)
         used = thread_time()

@@ -1,5 +1,6 @@
 """Frames and lag while a worker runs, beside the same page redrawn with no worker."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from itertools import cycle
@@ -14,49 +15,49 @@ from ui.workspace.worker import POLL_MS
 SECONDS = 3
 
 
-def playing(d: Driver) -> Watch:
+def playing(driver: Driver) -> Watch:
     """The Settle page's trajectory, over and over."""
-    player, enough = d.window.page.player, after(SECONDS)
+    player, enough = driver.window.page.player, after(SECONDS)
     player.play_from_start()
-    return Watch(d, lambda: enough() if player.playing else player.toggle())
+    return Watch(driver, lambda: enough() if player.playing else player.toggle())
 
 
-def settling(d: Driver) -> tuple[Watch, Watch]:
+def settling(driver: Driver) -> tuple[Watch, Watch]:
     """Playing needs no worker of its own, so a study runs behind it."""
-    train(d)
-    d.open_page("settle")
-    alone = playing(d)
-    d.workspace.studies.run()
-    busy = playing(d)
-    d.workspace.studies.cancel()
-    d.wait_until_idle()
+    train(driver)
+    driver.open_page("settle")
+    alone = playing(driver)
+    driver.workspace.studies.run()
+    busy = playing(driver)
+    driver.workspace.studies.cancel()
+    driver.wait_until_idle()
     return busy, alone
 
 
-def training(d: Driver) -> tuple[Watch, Watch]:
+def training(driver: Driver) -> tuple[Watch, Watch]:
     """At the fastest speed, over and over, with the other four codes' curves beside it."""
-    live, shown = d.workspace.training, []
-    d.open_page("train")
+    live, shown = driver.workspace.training, []
+    driver.open_page("train")
     live.finish_at_once(*CODES)
-    d.wait_until_idle()
-    live.set_speed("fastest")
+    driver.wait_until_idle()
+    live.set_speed(math.inf)
     enough = after(SECONDS)
     busy = Watch(
-        d,
+        driver,
         lambda: enough() if live.running else live.start(),
         lambda: shown.append(dict(live.histories)),
     )
     live.pause()
-    d.wait_until_idle()
+    driver.wait_until_idle()
     again = cycle(shown)
     with every(POLL_MS, lambda: live.restore(next(again))):
-        return busy, Watch(d, after(SECONDS))
+        return busy, Watch(driver, after(SECONDS))
 
 
-def study(d: Driver) -> tuple[Watch, Watch]:
+def study(driver: Driver) -> tuple[Watch, Watch]:
     """Its figure changes only when networks arrive, so the last change is repeated at each poll."""
-    d.open_page("compare")
-    view, studies = d.window.page.figure, d.workspace.studies
+    driver.open_page("compare")
+    view, studies = driver.window.page.figure, driver.workspace.studies
     figures, shown = [], []
 
     def draw(figure: Figure) -> None:
@@ -70,28 +71,28 @@ def study(d: Driver) -> tuple[Watch, Watch]:
         draw(shown[-1])
 
     studies.run()
-    d.wait_until(lambda: studies.shown.source.plan is studies.study.plan, "the study to show")
+    driver.wait_until(lambda: studies.shown.source.plan is studies.study.plan, "the study to show")
     figures.append(studies.shown.figure)
-    d.wait_until(lambda: studies.shown.source.groups, "a first curve")
+    driver.wait_until(lambda: studies.shown.source.groups, "a first curve")
     enough = after(2 * SECONDS)
     with every(POLL_MS, back_and_forth):
-        busy = Watch(d, lambda: not studies.running or enough())
+        busy = Watch(driver, lambda: not studies.running or enough())
     studies.cancel()
-    d.wait_until_idle()
+    driver.wait_until_idle()
     rest = deque(shown)
     with every(POLL_MS, lambda: rest and draw(rest.popleft())):
-        return busy, Watch(d, lambda: not rest)
+        return busy, Watch(driver, lambda: not rest)
 
 
 def measure() -> Iterator[Row]:
     for theme in ("normal", "projector"):
-        with open_window(theme == "projector") as d:
+        with open_window(theme == "projector") as driver:
             for name, activity, aim in (
                 ("settling with a study behind it", settling, 60),
                 ("live training", training, 30),
                 ("a study", study, 30),
             ):
-                busy, alone = activity(d)
+                busy, alone = activity(driver)
                 yield Row(
                     f"frames in {name}, {theme} theme",
                     f"{busy.rate:.1f} a second",

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from benchmarks import Row
 from benchmarks._window import open_window, train
-from ui.pages import PAGES
 from ui.selftest.driver import Driver
+from ui.workspace.state import PAGES
 
 SECONDS = 0.5
 NONE = 0.1  # percent of a core; starting and ending the measurement takes up to half of this
@@ -24,15 +24,17 @@ def _rest(seconds: float) -> float:
     return 100 * (process_time() - start) / seconds
 
 
-def _row(d: Driver, state: str) -> Row:
-    d.workspace.document.save(d.folder / "idle.mbm")  # or its copy for recovery would be due
-    d.wait_until_idle()
-    d.window.notice.hide()
+def _row(driver: Driver, state: str) -> Row:
+    driver.workspace.document.save(
+        driver.folder / "idle.mbm"
+    )  # or its copy for recovery would be due
+    driver.wait_until_idle()
+    driver.window.notice.hide()
     used = {}
     for name, title in PAGES.items():
-        d.open_page(name)
+        driver.open_page(name)
         if name == "settle":
-            d.window.page.player.seek(0)
+            driver.window.page.player.seek(0)
         _rest(0.1)
         used[title] = _rest(SECONDS)
         if used[title] > NONE:  # once more, since a late paint is not idling
@@ -49,18 +51,18 @@ def _row(d: Driver, state: str) -> Row:
 
 
 def measure() -> Iterator[Row]:
-    with open_window() as d:
-        yield _row(d, "just opened")
-        train(d)
-        d.open_page("compare")
-        d.workspace.studies.set_networks(2)
-        d.click("Compare")
-        d.wait_until_idle()
-        yield _row(d, "after training and a study")
-        d.workspace.studies.set_networks(20)
-        d.open_page("compare")
-        d.click("Compare")
-        d.wait_until(lambda: d.workspace.studies.fraction, "the study to start")
-        d.click("Pause")
+    with open_window() as driver:
+        yield _row(driver, "just opened")
+        train(driver)
+        driver.open_page("compare")
+        driver.workspace.studies.set_networks(2)
+        driver.click("Compare")
+        driver.wait_until_idle()
+        yield _row(driver, "after training and a study")
+        driver.workspace.studies.set_networks(20)
+        driver.open_page("compare")
+        driver.click("Compare")
+        driver.wait_until(lambda: driver.workspace.studies.fraction, "the study to start")
+        driver.click("Pause")
         _rest(1)
         yield Row("a paused study", "the window's process", "", round(_rest(1), 2), "% of a core")

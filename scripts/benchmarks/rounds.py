@@ -15,28 +15,28 @@ FEW, MANY = 20, 200
 EPOCHS = 20
 
 
-def one_round(d: Driver, number: int) -> None:
+def one_round(driver: Driver, number: int) -> None:
     """The codes and the formats take turns, and every pair of them comes once in FEW rounds."""
-    d.workspace.step_code(1)
-    d.workspace.set_seed(number + 1)
-    train(d)
-    expect(d.workspace.training.network.epoch == EPOCHS, "a trained network")
-    d.workspace.settling.ask((1 + number % 9, 1 + number // 9 % 9, None))
-    d.open_page("settle")
-    d.window.page.player.seek(d.window.page.player.last_frame)
-    path = d.folder / f"round.{list(FORMATS)[number % len(FORMATS)]}"
-    d.window.commands["export"].trigger()
-    d.window.findChildren(ExportDialog)[-1].save_to(path)
-    d.wait_until_idle()
+    driver.workspace.state.step_code(1)
+    driver.workspace.state.set_seed(number + 1)
+    train(driver)
+    expect(driver.workspace.training.network.epoch == EPOCHS, "a trained network")
+    driver.workspace.settling.ask((1 + number % 9, 1 + number // 9 % 9, None))
+    driver.open_page("settle")
+    driver.window.page.player.seek(driver.window.page.player.last_frame)
+    path = driver.folder / f"round.{list(FORMATS)[number % len(FORMATS)]}"
+    driver.window.commands["export"].trigger()
+    driver.window.findChildren(ExportDialog)[-1].save_to(path)
+    driver.wait_until_idle()
     path.unlink()
 
 
 def measure() -> Iterator[Row]:
     sizes = []
-    with open_window() as d:
-        d.workspace.change_settings({"max_epochs": EPOCHS})
+    with open_window() as driver:
+        driver.workspace.state.change_settings({"max_epochs": EPOCHS})
         for number in range(MANY):
-            one_round(d, number)
+            one_round(driver, number)
             sizes.append(megabytes(psutil.Process()))
     few, many = sizes[FEW - 1], sizes[-1]
     yield Row(

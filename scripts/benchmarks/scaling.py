@@ -10,22 +10,22 @@ from benchmarks._window import Watch, every, open_window
 from ui.selftest.driver import Driver, expect
 
 
-def _study(d: Driver, networks: int) -> tuple[Watch, float]:
+def _study(driver: Driver, networks: int) -> tuple[Watch, float]:
     """And the peak megabytes."""
-    studies, sizes = d.workspace.studies, []
+    studies, sizes = driver.workspace.studies, []
     studies.remove()
     studies.set_networks(networks)
-    d.click("Compare")
+    driver.click("Compare")
     with every(100, lambda: sizes.append(megabytes(psutil.Process()))):
-        watch = Watch(d, lambda: not d.workspace.worker.busy)
+        watch = Watch(driver, lambda: not driver.workspace.worker.busy)
     expect(studies.study.complete, "a complete study")
     return watch, max(sizes)
 
 
 def measure() -> Iterator[Row]:
-    with open_window() as d:
-        d.open_page("compare")
-        (few, few_peak), (many, many_peak) = _study(d, 20), _study(d, 200)
+    with open_window() as driver:
+        driver.open_page("compare")
+        (few, few_peak), (many, many_peak) = _study(driver, 20), _study(driver, 200)
     yield Row(
         "200 networks a code, in the window",
         f"{many.seconds:.1f} s",

@@ -65,7 +65,7 @@ def driver(window, tmp_path):
 def notices(window):
     """The messages that the workspace has given the user."""
     said = []
-    window.workspace.noticed.connect(lambda message, kind: said.append(message))
+    window.workspace.state.noticed.connect(lambda message, kind: said.append(message))
     return said
 
 
@@ -81,11 +81,11 @@ def trained_window(window, driver):
 def studied_window(trained_window, driver):
     """That, and a tiny study of two codes on the Compare page."""
     workspace = trained_window.workspace
-    workspace.change_settings({"max_epochs": 30})
+    workspace.state.change_settings({"max_epochs": 30})
     workspace.studies.choose_codes(["numerosity", "log"])
     workspace.studies.set_networks(2)
     workspace.studies.run()
     driver.open_page("compare")
-    workspace.reset_settings()
+    workspace.state.reset_settings()
     driver.wait_until_idle()
     return trained_window

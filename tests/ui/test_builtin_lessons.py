@@ -8,12 +8,12 @@ from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.inspection import one_epoch
 from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.model.codes import get_code, similarity
+from ui.lessons.script import builtin_lessons
 from ui.workspace import training
-from ui.workspace.lesson_script import builtin_lessons
 
 
 def alike(w, a, b):
-    return similarity(get_code(w.code).patterns(18))[a - 1, b - 1]
+    return similarity(get_code(w.state.code).patterns(18))[a - 1, b - 1]
 
 
 def measure(w, epoch):
@@ -21,7 +21,7 @@ def measure(w, epoch):
 
 
 def run(w, index=0):
-    return w.settling.runners[index].trajectory
+    return w.settling.settled[index].trajectory
 
 
 def summary(w, code="numerosity"):
@@ -55,18 +55,18 @@ def bands_are_diagonal(w):
 
 
 def own_scatter(w):
-    runner = w.settling.runners[0]
+    runner = w.settling.settled[0]
     return Times(runner.network.task.operands, runner.recall.times[None])
 
 
 def human_times(w):
     return dict(
-        zip(map(tuple, w.people.table.operands.tolist()), w.people.table.rt_ms, strict=True)
+        zip(map(tuple, w.tables.current.operands.tolist()), w.tables.current.rt_ms, strict=True)
     )
 
 
 def misses(w):
-    recall, task = w.settling.runners[0].recall, w.settling.network.task
+    recall, task = w.settling.settled[0].recall, w.settling.network.task
     return np.abs(recall.answers - task.facts[:, 2])[~recall.correct & (recall.answers > 0)]
 
 
@@ -80,7 +80,7 @@ def lab_cell(w, row, column):
 CLAIMS = {
     "A number as an amount": {
         "Just one": lambda w: (
-            np.abs(np.diff(get_code(w.code).patterns(18)[6:8], axis=0)).sum() == 1
+            np.abs(np.diff(get_code(w.state.code).patterns(18)[6:8], axis=0)).sum() == 1
         ),
     },
     "A number as a name": {
@@ -174,19 +174,19 @@ CLAIMS = {
         "For them, 9 + 7": lambda w: (
             max([(3, 4), (7, 9), (9, 9)], key=human_times(w).get) == (7, 9)
         ),
-        "over half a second": lambda w: Times.of_people(w.people.table).tie_effect().value < -500,
+        "over half a second": lambda w: Times.of_people(w.tables.current).tie_effect().value < -500,
         "a third of a second": lambda w: (
-            np.mean(w.people.tables()[1].rt_ms - w.people.table.rt_ms) > 1000 / 3
+            np.mean(w.tables.offered()[1].rt_ms - w.tables.current.rt_ms) > 1000 / 3
         ),
     },
     "Your turn at the keys": {"Press Start": lambda w: w.people.view == "test"},
     "The whole class": {"Import files": lambda w: w.people.view == "data"},
     "Lose some units": {
-        "Many answers": lambda w: 0.2 < w.settling.runners[0].recall.accuracy < 0.7,
+        "Many answers": lambda w: 0.2 < w.settling.settled[0].recall.accuracy < 0.7,
         "off by just one": lambda w: (misses(w) == 1).mean() > 0.6,
     },
     "Weaken every link": {
-        "Almost none": lambda w: w.settling.runners[0].recall.accuracy > 0.9,
+        "Almost none": lambda w: w.settling.settled[0].recall.accuracy > 0.9,
     },
     "Many networks, many lesions": {
         "under half": lambda w: (
@@ -230,20 +230,22 @@ def check(claims, step, workspace):
 def test_a_lesson_says_what_happens(lesson, driver, window, notices, monkeypatch):
     monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
     workspace = window.workspace
-    workspace.lessons.open(lesson)
+    window.side.guide.open(lesson)
     for step in lesson.steps:
         driver.wait_until_idle()
-        assert step.question and not workspace.lessons.strayed
-        assert window.lesson_panel.text.verticalScrollBar().maximum() == 0, step.title
-        assert window.lesson_panel.title.text() == step.title
+        assert step.question and not window.side.guide.strayed
+        assert window.side.lesson_panel.text.verticalScrollBar().maximum() == 0, step.title
+        assert window.side.lesson_panel.title.text() == step.title
         check(OPENINGS.get(step.title, {}), step, workspace)
         if step.on_try is not None:
             driver.click("Try it")
             driver.wait_until_idle()
             driver.click("Explain")
             driver.wait_until_idle()
-            assert window.lesson_panel.explanation.verticalScrollBar().maximum() == 0, step.title
+            assert window.side.lesson_panel.explanation.verticalScrollBar().maximum() == 0, (
+                step.title
+            )
             check(CLAIMS[step.title], step, workspace)
         window.commands["forward"].trigger()
-    assert workspace.lessons.current is None
+    assert workspace.notebook.current is None
     assert notices == []

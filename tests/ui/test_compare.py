@@ -28,7 +28,7 @@ def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver)
 def test_new_seeds_never_overlap_even_a_removed_study(studied_window, driver):
     workspace = studied_window.workspace
     studies = workspace.studies
-    workspace.change_settings({"max_epochs": 10})
+    workspace.state.change_settings({"max_epochs": 10})
     studies.remove()
     for expected in (range(2, 4), range(4, 6)):
         studies.run(new_seeds=True)
@@ -42,7 +42,7 @@ def test_a_stale_study_says_so_and_a_recall_setting_measures_it_again(studied_wi
     workspace, page = studied_window.workspace, studied_window.page
     assert page.banner.message.text().startswith("Outdated")
     original = workspace.studies.study.groups["numerosity"].times.means
-    workspace.change_settings({"max_epochs": 30, "threshold": 0.3})
+    workspace.state.change_settings({"max_epochs": 30, "threshold": 0.3})
     driver.wait_until_idle()
     shown = workspace.studies.shown
     assert "measured again" in page.banner.message.text()
@@ -73,7 +73,9 @@ def test_people_share_no_axis_with_raw_steps(studied_window, driver):
 
 def test_a_study_that_knows_nothing_still_draws(window, driver):
     workspace = window.workspace
-    workspace.change_settings({"max_epochs": 1, "max_steps": 2, "operation": "multiplication"})
+    workspace.state.change_settings(
+        {"max_epochs": 1, "max_steps": 2, "operation": "multiplication"}
+    )
     workspace.studies.set_networks(1)
     workspace.studies.run()
     driver.open_page("compare")
@@ -89,7 +91,7 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
     studied_window, driver, monkeypatch
 ):
     workspace = studied_window.workspace
-    workspace.change_settings({"max_epochs": 30})
+    workspace.state.change_settings({"max_epochs": 30})
     driver.wait_until_idle()
     monkeypatch.setattr("mentalbm.analysis.comparison._UNBROKEN", 2)
     measured, recall = [], MeanFieldNetwork.recall
@@ -102,8 +104,8 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
 
     monkeypatch.setattr(MeanFieldNetwork, "recall", counting)
     workspace.worker.hold_all(True)
-    workspace.change_settings({"threshold": 0.2})
-    workspace.change_settings({"threshold": 0.3})
+    workspace.state.change_settings({"threshold": 0.2})
+    workspace.state.change_settings({"threshold": 0.3})
     workspace.worker.hold_all(False)
     driver.wait_until_idle()
     assert measured == [0.2] * 2 + [0.3] * len(members)

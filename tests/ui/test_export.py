@@ -15,7 +15,7 @@ from ui.export import animation, formats
 from ui.export.collection import collector
 from ui.export.dialog import ExportDialog
 from ui.export.formats import Sheet
-from ui.export.progress_dialog import Chore
+from ui.export.progress_dialog import ProgressDialog
 from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Scale, Series
 from ui.style.theme import LIGHT
 
@@ -28,7 +28,7 @@ def line_figure(label="a line"):
     return Figure("line", label, label, plot, "the caption", label, settings={"threshold": 0.03})
 
 
-def finish_chores(driver):
+def finish_exports(driver):
     driver.wait_until_idle()
     driver.wait_until(lambda: not driver.window.findChildren(QDialog), "the chore to end")
     driver.wait_until_idle()
@@ -110,7 +110,7 @@ def test_all_figures_go_into_a_new_folder(window, driver, answers, tmp_path):
     for _ in range(2):
         answers.append(tmp_path)
         window.exports.everything("png")
-        finish_chores(driver)
+        finish_exports(driver)
     names = sorted(path.name for path in (tmp_path / "MentalBM figures 2").iterdir())
     assert names == ["01-codes.png", "02-numerosity-patterns.png"]
 
@@ -118,13 +118,16 @@ def test_all_figures_go_into_a_new_folder(window, driver, answers, tmp_path):
 def test_a_settling_gif_moves_and_ends_on_a_pause(trained_window, driver, tmp_path):
     driver.open_page("settle")
     workspace, path = trained_window.workspace, tmp_path / "a.gif"
-    film = animation.settling_film(workspace.settling.runners)
+    film = animation.settling_film(workspace.settling.settled)
     assert "settled in 19" in film.pictures[-1]().description
     film = replace(film, pictures=film.pictures[::30])
-    Chore(
-        "", animation.save_film(film, path, workspace, Sheet(480, 270)), trained_window, workspace
+    ProgressDialog(
+        "",
+        animation.save_film(film, path, workspace, Sheet(480, 270)),
+        trained_window,
+        workspace.state,
     )
-    finish_chores(driver)
+    finish_exports(driver)
     with Image.open(path) as gif:
         assert gif.n_frames == len(film.pictures) == 4
         gif.seek(3)
@@ -148,12 +151,12 @@ def test_the_handout_holds_the_name_and_every_line_of_an_answer(
         "text",
         lambda self, t, *a, **k: (written.append(t), write(self, t, *a, **k)),
     )
-    lessons = window.workspace.lessons
+    lessons = window.side.guide
     lessons.open(lessons.offered()[0])
     lessons.answer(HOSTILE + "\nline" * 200)
     answers += ["A student", tmp_path / "handout.pdf"]
     window.commands["handout"].trigger()
-    finish_chores(driver)
+    finish_exports(driver)
     assert any(text.startswith("A student") for text in written)
     assert HOSTILE + "\nline" * 200 in written
     assert (tmp_path / "handout.pdf").read_bytes().count(b"/Type /Page\n") >= 5

@@ -32,7 +32,7 @@ def unseen():
 def lab(driver):
     """The page with a current result of `unseen`."""
     lab = driver.workspace.lab
-    driver.workspace.change_settings(BRIEF)
+    driver.workspace.state.change_settings(BRIEF)
     lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": unseen().to_json()}})
     driver.open_page("lab")
     return lab
@@ -58,13 +58,13 @@ def endless(setup):
 
 def test_a_run_by_keys_gives_the_commands_own_result(driver, window):
     lab, edits = driver.workspace.lab, []
-    driver.workspace.change_settings(BRIEF)
+    driver.workspace.state.change_settings(BRIEF)
     driver.open_page("lab")
     while lab.selected != "unseen":
         driver.press(Qt.Key.Key_Down)
     assert not window.page.figures()
     lab.set_options(SMALL)
-    driver.workspace.edited.connect(lambda: edits.append(True))
+    driver.workspace.state.edited.connect(lambda: edits.append(True))
     driver.press(Qt.Key.Key_Space)
     assert driver.button("Cancel")
     driver.wait_until_idle()
@@ -84,10 +84,13 @@ def test_a_run_by_keys_gives_the_commands_own_result(driver, window):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda w: w.change_settings({"threshold": 0.1}), "threshold was 0.03 and is now 0.1"),
+        (
+            lambda w: w.state.change_settings({"threshold": 0.1}),
+            "threshold was 0.03 and is now 0.1",
+        ),
         (lambda w: w.lab.set_options({"networks": 3}), "networks was 2 and is now 3"),
         (lambda w: w.lab.new_seeds(), "seed was 0 and is now 2"),
-        (lambda w: w.choose_preset("noisy"), "preset was standard and is now noisy"),
+        (lambda w: w.state.choose_preset("noisy"), "preset was standard and is now noisy"),
     ],
 )
 def test_an_old_result_never_passes_as_current(driver, window, lab, change, said):
@@ -101,9 +104,9 @@ def test_an_old_result_never_passes_as_current(driver, window, lab, change, said
 
 
 def test_changes_that_do_not_touch_an_experiment_leave_it_current(driver, lab):
-    driver.workspace.choose_code("bar")
-    driver.workspace.new_seed()
-    driver.workspace.change_settings({"held_out": 0.5})  # the experiment replaces this one
+    driver.workspace.state.choose_code("bar")
+    driver.workspace.state.new_seed()
+    driver.workspace.state.change_settings({"held_out": 0.5})  # the experiment replaces this one
     assert lab.current()
 
 
@@ -124,12 +127,12 @@ def test_runs_take_turns_and_cancelling_keeps_the_old_result(driver, window, lab
 
 
 def test_a_failed_run_says_why_and_keeps_the_old_result(driver, window, lab):
-    driver.workspace.change_settings({"learning_rate": 100, "weight_decay": 1})
+    driver.workspace.state.change_settings({"learning_rate": 100, "weight_decay": 1})
     lab.run()
     driver.wait_until_idle()
     assert "The run failed. Training diverged" in window.page.banner.message.text()
     assert lab.outdated()
-    driver.workspace.reset_settings()
+    driver.workspace.state.reset_settings()
     driver.wait_until_idle()
     assert "failed" not in window.page.banner.message.text()
 
@@ -214,7 +217,7 @@ def test_each_kind_of_chart_is_drawn_in_little_room_and_in_much(qapp, name):
 
 def test_every_control_has_a_name_and_stays_inside_a_small_window(driver, window, lab):
     window.resize(1024, 768)
-    window.show_side("settings")
+    window.side.display("settings")
     window.page.options_button.click()
     for name in experiments():
         lab.select(name)
@@ -242,10 +245,10 @@ def test_a_model_can_be_watched_without_a_run_and_the_wait_can_be_stopped(driver
     lab.watch("boltzmann")
     driver.click("Stop")
     driver.wait_until_idle()
-    assert driver.workspace.page == "lab"
+    assert driver.workspace.state.page == "lab"
     lab.set_options({"seed": 4})
     lab.watch("bsb")
     driver.wait_until_idle()
-    assert driver.workspace.page == "settle"
-    assert driver.workspace.settling.runners[0].network.seed == 4
+    assert driver.workspace.state.page == "settle"
+    assert driver.workspace.settling.settled[0].network.seed == 4
     assert not lab.watching

@@ -1,5 +1,6 @@
 """Reading an instructor's own lesson, and stepping through one."""
 
+import math
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 
 from mentalbm.errors import InputError
-from ui.workspace.lesson_actions import ACTIONS
-from ui.workspace.lesson_script import MAX_BYTES, parse_lesson, read_lesson
+from ui.lessons.actions import ACTIONS
+from ui.lessons.script import MAX_BYTES, parse_lesson, read_lesson
 
 LESSON = """# Größe
 
@@ -92,8 +93,8 @@ def test_a_faulty_lesson_is_refused(source, cause, tmp_path):
 def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
     (tmp_path / "a.md").write_text(LESSON, encoding="utf-8")
     window.files.take([tmp_path / "a.md"])
-    workspace, panel = window.workspace, window.lesson_panel
-    assert (workspace.page, workspace.settings.threshold) == ("train", 0.1)
+    workspace, panel = window.workspace, window.side.lesson_panel
+    assert (workspace.state.page, workspace.state.settings.threshold) == ("train", 0.1)
     assert not panel.explanation.isVisible()
     QTest.keyClick(window, Qt.Key.Key_PageDown)
     driver.wait_until_idle()
@@ -107,49 +108,50 @@ def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
 
 
 def test_the_explanation_waits_for_the_run_unless_asked_twice(window, driver):
-    lessons, training = window.workspace.lessons, window.workspace.training
+    lessons, training = window.side.guide, window.workspace.training
     lessons.open(parse_lesson("# T\n## S\n```try\ntrain\n```\nBecause."))
     for _ in range(2):
         lessons.forward()
-    assert (window.lesson_panel.next.text(), lessons.current.step_is_over) == ("Running…", False)
-    training.set_speed("fastest")
+    assert (
+        window.side.lesson_panel.next.text(),
+        window.workspace.notebook.current.step_is_over,
+    ) == ("Running…", False)
+    training.set_speed(math.inf)
     driver.wait_until_idle()
-    assert window.lesson_panel.explanation.isVisible()
+    assert window.side.lesson_panel.explanation.isVisible()
     lessons.back()
     for _ in range(3):
         lessons.forward()
-    assert training.running and lessons.current.step_is_over
+    assert training.running and window.workspace.notebook.current.step_is_over
 
 
 def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
-    workspace, warning = window.workspace, window.lesson_panel.strayed
-    workspace.lessons.open(workspace.lessons.offered()[0])
+    workspace, warning = window.workspace, window.side.lesson_panel.strayed
+    window.side.guide.open(window.side.guide.offered()[0])
     assert not warning.isVisible()
-    workspace.change_settings({"start_activity": 1})
+    workspace.state.change_settings({"start_activity": 1})
     assert warning.isVisible()
     assert window.toolbar.side_buttons["settings"].text() == "Settings (1 changed)"
-    workspace.lessons.forward()
+    window.side.guide.forward()
     assert warning.isVisible()
-    workspace.lessons.back()  # which runs its `reset` again
+    window.side.guide.back()  # which runs its `reset` again
     assert not warning.isVisible()
 
 
 def test_typing_an_answer_sets_off_no_shortcut(window, driver):
-    lessons = window.workspace.lessons
+    lessons = window.side.guide
     lessons.open(lessons.offered()[0])
     QTest.keyClicks(window.focusWidget(), "plus one? cNs 1")
-    assert lessons.current.answers == {0: "plus one? cNs 1"}
-    assert (window.workspace.code, window.look.projector) == ("numerosity", False)
+    assert window.workspace.notebook.current.answers == {0: "plus one? cNs 1"}
+    assert (window.workspace.state.code, window.appearance.projector) == ("numerosity", False)
 
 
 def test_a_lesson_s_text_loads_no_file_and_no_markup(window, driver, tmp_path):
     driver.window.grab().save(str(tmp_path / "a.png"))
     url = QUrl.fromLocalFile(str(tmp_path / "a.png"))
-    window.workspace.lessons.open(
-        parse_lesson(f"# T\n## S\n<h1>big</h1>\n\n![x]({url.toString()})")
-    )
+    window.side.guide.open(parse_lesson(f"# T\n## S\n<h1>big</h1>\n\n![x]({url.toString()})"))
     driver.wait_until_idle()
-    reader = window.lesson_panel.text
+    reader = window.side.lesson_panel.text
     assert "<h1>big</h1>" in reader.toPlainText()
     assert reader.document().size().height() < 200
 

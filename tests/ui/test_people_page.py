@@ -28,6 +28,11 @@ def write(path, base=600, header="problem,rt,correct", sign="+", operands=range(
 
 
 @pytest.fixture
+def tables(window):
+    return window.workspace.tables
+
+
+@pytest.fixture
 def people(driver):
     return driver.workspace.people
 
@@ -42,7 +47,7 @@ def keep(driver, *paths, into=None):
     preview(driver, *paths, into=into)
     driver.click("Import")
     driver.wait_until_idle()
-    return driver.workspace.people.table
+    return driver.workspace.tables.current
 
 
 def choose(driver, choice, title):
@@ -59,7 +64,7 @@ def from_menu(driver, title):
     driver.wait_until_idle()
 
 
-def test_built_in_tables_alone_and_beside_networks(driver, window, people):
+def test_built_in_tables_alone_and_beside_networks(driver, window, people, tables):
     driver.open_page("people")
     page, w = window.page, window.workspace
     assert [row[1] for row in people.shown["data"].numbers[1:]] == ["+0.76", "+90 ms", "-587 ms"]
@@ -76,30 +81,30 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people):
     driver.wait_until_idle()
     assert page.figure.figure.caption.endswith("Study 1; standard; seeds 0-1.")
     before = page.figure.accessibleDescription()
-    w.change_settings({"settle_rate": 0.5})
+    w.state.change_settings({"settle_rate": 0.5})
     driver.wait_until_idle()
     assert page.figure.accessibleDescription() != before
 
-    people.choose("multiplication_soh")
+    tables.choose("multiplication_soh")
     driver.wait_until_idle()
     assert "Numerosity" not in page.figure.accessibleDescription()
-    w.change_settings({"max_epochs": 20})
+    w.state.change_settings({"max_epochs": 20})
     driver.click("Train one")
     driver.wait_until_idle()
     assert w.training.network.settings.operation == "multiplication"
     assert "partial table" in page.figure.figure.content.parts[1].title
 
 
-def test_a_class_is_pooled_and_added_to(driver, window, people, answers, tmp_path):
+def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers, tmp_path):
     edits, folder = [], tmp_path / "class"
-    window.workspace.edited.connect(lambda: edits.append(None))
+    window.workspace.state.edited.connect(lambda: edits.append(None))
     for name, base in (("ann", 500), ("ben", 700), ("ben again", 700)):
         write(folder / f"{name}.csv", base)
     assert "Skipped 1 file" in preview(driver, folder).summary.text()
-    assert window.workspace.page == "people" and not people.own
+    assert window.workspace.state.page == "people" and not tables.own
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     driver.wait_until_idle()
-    assert (people.table.people, people.table.rt_ms[0], len(edits)) == (2, 720, 1)
+    assert (tables.current.people, tables.current.rt_ms[0], len(edits)) == (2, 720, 1)
     curve = window.page.figure.figure.content.series[0]
     assert (curve.low[0], curve.y[0], curve.high[0]) == pytest.approx((650, 750, 850))
 
@@ -108,12 +113,12 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, answers, tmp_pat
     from_menu(driver, "Add a folder to it…")
     assert "person already in the table (128)" in window.page.preview.summary.text()
     driver.click("Import")
-    assert [(table.name, table.people) for table in people.own] == [("class", 3)]
+    assert [(table.name, table.people) for table in tables.own] == [("class", 3)]
     driver.open_page("compare")
     assert window.page.people.currentText() == "class"
 
 
-def test_an_ambiguous_file_is_asked_about(driver, window, people, tmp_path):
+def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_path):
     header = "problem,first_rt,correct,late_rt"
     paths = [write(tmp_path / f"{n}.csv", base, header) for n, base in enumerate((500, 700))]
     preview(driver, write(tmp_path / "plain.csv", operands=range(3, 10)))
@@ -133,7 +138,7 @@ def test_an_ambiguous_file_is_asked_about(driver, window, people, tmp_path):
     assert people.importing.preview.tables[0].rt_ms[0] == (2002 + 820) / 2
 
 
-def test_unit_operation_and_cleaning_can_be_changed(driver, people, notices, tmp_path):
+def test_unit_operation_and_cleaning_can_be_changed(driver, people, tables, notices, tmp_path):
     path = tmp_path / "trials.csv"
     path.write_text("a,b,rt,correct\n2,3,900,1\n2,4,150,1\n2,5,950,0\n2,6,990,1\n")
     shown = preview(driver, path)
@@ -151,7 +156,7 @@ def test_unit_operation_and_cleaning_can_be_changed(driver, people, notices, tmp
     assert "3 addition problems" in shown.summary.text()
 
 
-def test_bad_files_say_why_and_lose_nothing(driver, people, notices, tmp_path, monkeypatch):
+def test_bad_files_say_why_and_lose_nothing(driver, people, tables, notices, tmp_path, monkeypatch):
     (tmp_path / "empty.csv").write_text("")
     shown = preview(driver, write(tmp_path / "good.csv"), tmp_path / "empty.csv")
     assert shown.problem.message.text() == "empty.csv: It is empty."
@@ -168,46 +173,46 @@ def test_bad_files_say_why_and_lose_nothing(driver, people, notices, tmp_path, m
     assert people.view == "data" and not people.importing.open
 
 
-def test_cancelling_while_reading_keeps_nothing(driver, window, people, tmp_path):
+def test_cancelling_while_reading_keeps_nothing(driver, window, people, tables, tmp_path):
     window.workspace.worker.hold_all(True)
     people.import_files([write(tmp_path / "ann.csv")])
     driver.wait_until(window.page.preview.progress.isVisible, "the progress bar", 10)
     driver.click("Cancel")
     window.workspace.worker.hold_all(False)
     driver.wait_until_idle()
-    assert (people.view, people.own, people.importing.preview) == ("data", (), None)
+    assert (people.view, tables.own, people.importing.preview) == ("data", (), None)
 
 
-def test_names_stay_unique(driver, people, answers, notices, tmp_path):
+def test_names_stay_unique(driver, people, tables, answers, notices, tmp_path):
     path = write(tmp_path / "Children.csv")
     assert [keep(driver, path).name for _ in range(2)] == ["Children (2)", "Children (3)"]
-    answers += ["Children (2)", "Monday", "Remove"]
+    answers += ["Children (2)", "Monday", "remove"]
     from_menu(driver, "Rename…")
     assert "already a table" in notices[-1]
     from_menu(driver, "Rename…")
-    assert people.table.title == people.chosen == "Monday"
+    assert tables.current.title == tables.chosen == "Monday"
     from_menu(driver, "Remove…")
-    assert [table.name for table in people.own] == ["Children (2)"]
-    people.restore([replace(people.own[0], name="multiplication_soh")])
-    assert len({table.name for table in people.tables()}) == len(people.tables())
+    assert [table.name for table in tables.own] == ["Children (2)"]
+    tables.restore([replace(tables.own[0], name="multiplication_soh")])
+    assert len({table.name for table in tables.offered()}) == len(tables.offered())
     with pytest.raises(InputError, match="of your own"):
-        people.remove()
+        tables.remove()
 
 
-def test_tables_are_saved_and_can_be_added_to_afterwards(driver, window, people, tmp_path):
+def test_tables_are_saved_and_can_be_added_to_afterwards(driver, window, people, tables, tmp_path):
     first, document = write(tmp_path / "ann.csv"), window.workspace.document
     keep(driver, first)
     document.save(tmp_path / "work.mbm")
     driver.wait_until_idle()
-    people.remove()
+    tables.remove()
     document.open(tmp_path / "work.mbm")
     driver.wait_until_idle()
     assert keep(driver, first, write(tmp_path / "ben.csv", 801), into="ann").people == 2
 
 
-def test_a_name_stays_text_in_exports(driver, window, people, answers, tmp_path):
+def test_a_name_stays_text_in_exports(driver, window, people, tables, answers, tmp_path):
     original = keep(driver, write(tmp_path / "ann.csv"))
-    people.rename("=1+1 <b>&amp;")
+    tables.rename("=1+1 <b>&amp;")
     driver.wait_until_idle()
     for ending in ("svg", "csv"):
         window.commands["export"].trigger()
@@ -229,8 +234,10 @@ def test_a_name_stays_text_in_exports(driver, window, people, answers, tmp_path)
         (range(10, 111), "know none of these problems"),
     ],
 )
-def test_tables_that_hardly_meet_the_networks(driver, window, people, tmp_path, operands, said):
-    window.workspace.change_settings({"max_epochs": 200})
+def test_tables_that_hardly_meet_the_networks(
+    driver, window, people, tables, tmp_path, operands, said
+):
+    window.workspace.state.change_settings({"max_epochs": 200})
     people.train_network()
     keep(driver, write(tmp_path / "odd.csv", 300, operands=operands))
     for _ in range(2):
@@ -249,13 +256,15 @@ def test_tables_that_hardly_meet_the_networks(driver, window, people, tmp_path, 
 
 
 @pytest.mark.parametrize("projector", [False, True])
-def test_controls_are_named_and_fit_a_small_window(driver, window, people, tmp_path, projector):
+def test_controls_are_named_and_fit_a_small_window(
+    driver, window, people, tables, tmp_path, projector
+):
     keep(driver, write(tmp_path / f"{'long name ' * 7}.csv"))
     preview(driver, write(tmp_path / "b.csv", header="problem,first_rt,correct,late_rt"))
-    window.look.set_projector(projector)
+    window.appearance.set_projector(projector)
     window.showNormal()
     window.resize(1024, 768)
-    window.show_side("settings")
+    window.side.display("settings")
     page, kinds = window.page, (QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit)
     for view in ("data", "test", "import"):
         people.show_view(view)

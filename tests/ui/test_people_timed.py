@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QDialog
 
 from mentalbm.human.timed_test.forms import PRACTICE
 from mentalbm.human.timed_test.run import LOST_FOCUS
+from mentalbm.jobs.steps import Progress
 from ui.pages.people import timed_test_window
 from ui.workspace.timed_test import Pace
-from ui.workspace.worker import Wait
 
 
 class Student:
@@ -72,7 +72,7 @@ def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path
     assert "you were faster on ties" in student.card.findings.text()
     assert student.run.path.is_relative_to(tmp_path)
     assert student.card.place.text() == str(student.run.path)
-    assert student.people.table_for("addition").title == "=Zoë <b>"
+    assert student.driver.workspace.tables.for_operation("addition").title == "=Zoë <b>"
     answers.append(tmp_path / "hand-in.csv")
     driver.click("Save a copy to hand in…")
     assert student.rows(tmp_path / "hand-in.csv") == student.rows()
@@ -111,7 +111,7 @@ def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
     for key in (Qt.Key.Key_C, Qt.Key.Key_P, Qt.Key.Key_Return, Qt.Key.Key_Space):
         student.press(key)
     assert not student.run.trials
-    assert window.workspace.code == "numerosity" and not window.look.projector
+    assert window.workspace.state.code == "numerosity" and not window.appearance.projector
     student.now += 0.75
     student.press(Qt.Key.Key_F)
     student.press(Qt.Key.Key_J)
@@ -142,7 +142,7 @@ def test_other_work_rests_meanwhile(student, driver):
     def work():
         while len(steps) < 3:
             steps.append(None)
-            yield Wait(0)
+            yield Progress(0)
 
     student.start()
     driver.workspace.worker.start(work(), print)

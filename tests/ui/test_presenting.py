@@ -18,10 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ui.pages import PAGES
 from ui.shell.actions import KeysDialog
 from ui.shell.failures import FailureReporter
+from ui.shell.side_panel import PANELS
 from ui.style.theme import THEMES
+from ui.workspace.state import PAGES
 
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
 
@@ -67,8 +68,8 @@ def controls_of(window):
 
 def test_every_control_has_a_name_and_every_figure_a_description(studied_window, driver):
     window = studied_window
-    for side in window.side_titles:
-        window.show_side(side)
+    for side in PANELS:
+        window.side.display(side)
     described = 0
     for name in PAGES:
         driver.open_page(name)
@@ -91,10 +92,10 @@ def scrolls(widget):
 )
 def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, side, projector):
     window = studied_window
-    window.look.set_projector(projector)
+    window.appearance.set_projector(projector)
     window.showNormal()
     window.resize(*size)
-    window.show_side(side)
+    window.side.display(side)
     for name in PAGES:
         driver.open_page(name)
         assert window.size().toTuple() == size
@@ -109,19 +110,21 @@ def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, s
 
 
 def test_one_key_enters_projector_mode_and_escape_leaves_it(window, driver):
-    at_desk = window.look.theme
+    at_desk = window.appearance.theme
     QTest.keyClick(window, Qt.Key.Key_F5)
     assert window.isFullScreen() and not window.navigation.buttons()[0].isVisible()
-    assert window.look.theme.em > at_desk.em and window.look.theme.weight > at_desk.weight
+    assert (
+        window.appearance.theme.em > at_desk.em and window.appearance.theme.weight > at_desk.weight
+    )
     driver.press(Qt.Key.Key_Escape)
-    assert not window.isFullScreen() and window.look.theme == at_desk
+    assert not window.isFullScreen() and window.appearance.theme == at_desk
 
 
 def test_text_size_and_theme_are_remembered(window, open_window):
     for name in ("larger", "larger", "dark"):
         window.commands[name].trigger()
     assert window.toolbar.code.fontInfo().pixelSize() == 18
-    assert open_window().look.theme == window.look.theme
+    assert open_window().appearance.theme == window.appearance.theme
 
 
 def test_a_question_mark_lists_the_keys(window):

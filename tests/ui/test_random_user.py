@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from mentalbm.model.settings import SETTINGS
-from ui.pages import PAGES
+from ui.workspace.state import PAGES
 
 ACTIONS = 2000
 TEXTS = ["7+8", "3+?=8", "9x9", "0", "1", "0.5", "12", "", "-1", "nan", "12+40", "<b>", "1e9"]
@@ -69,7 +69,7 @@ class RandomUser:
         commands[self.choose([name for name in commands if name != "quit"])].trigger()
 
     def change_page(self):
-        self.workspace.show_page(self.choose(list(PAGES)))
+        self.workspace.state.show_page(self.choose(list(PAGES)))
 
     def point_at_figure(self):
         if view := self.choose(self.window.page.shown_views() or [None]):
@@ -86,16 +86,16 @@ class RandomUser:
             else [*setting.limits, setting.default]
         )
         value = self.choose(setting.choices or usual)
-        self.workspace.change_settings(
+        self.workspace.state.change_settings(
             {setting.name: min(value, 40) if type(value) is int else value}
         )
 
     def start_work(self):
         workspace = self.workspace
         workspace.studies.set_networks(1)
-        workspace.change_settings({"max_epochs": 30})
+        workspace.state.change_settings({"max_epochs": 30})
         start = self.choose([workspace.training.finish_at_once, workspace.studies.run])
-        workspace.attempt(start)
+        workspace.state.attempt(start)
 
     def save_or_open(self):
         document = self.workspace.document
@@ -124,10 +124,10 @@ def test_nothing_that_a_user_does_raises_hangs_or_leaks(window, driver, answers,
     for _ in range(ACTIONS):
         in_mid_run += workspace.worker.busy
         user.act()
-        pages[workspace.page] += 1
+        pages[workspace.state.page] += 1
     assert in_mid_run > ACTIONS / 10
     assert set(pages) == set(PAGES)
-    for stop in (workspace.lessons.close, workspace.studies.cancel, workspace.lab.cancel):
+    for stop in (window.side.guide.close, workspace.studies.cancel, workspace.lab.cancel):
         stop()
     workspace.training.pause()
     driver.wait_until(lambda: not workspace.worker.busy, "every job to end", seconds=60)

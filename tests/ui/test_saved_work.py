@@ -17,9 +17,10 @@ def path(tmp_path):
 def test_work_reopens_whole_in_another_window(studied_window, driver, open_window, answers, path):
     before = studied_window.workspace
     before.studies.rename("Tuesday <b>")
-    before.lessons.open(before.lessons.offered()[2])
-    before.lessons.forward()
-    before.lessons.answer("At the very end")
+    guide = studied_window.side.guide
+    guide.open(guide.offered()[2])
+    guide.forward()
+    guide.answer("At the very end")
     driver.wait_until_idle()
     assert studied_window.isWindowModified()
     answers.append(path)
@@ -33,9 +34,13 @@ def test_work_reopens_whole_in_another_window(studied_window, driver, open_windo
     window.files.open(window.files.recent[0])
     Driver(window, path.parent).wait_until_idle()
     after = window.workspace
-    assert (after.page, window.side, window.isWindowModified()) == ("settle", "lessons", False)
-    assert window.lesson_panel.answer.toPlainText() == "At the very end"
-    assert window.lesson_panel.next.text() == "Explain"
+    assert (after.state.page, window.side.shown, window.isWindowModified()) == (
+        "settle",
+        "lessons",
+        False,
+    )
+    assert window.side.lesson_panel.answer.toPlainText() == "At the very end"
+    assert window.side.lesson_panel.next.text() == "Explain"
     assert list(after.studies.kept) == ["Tuesday <b>"]
     assert np.array_equal(after.training.recall.steps, before.training.recall.steps)
 
@@ -85,24 +90,24 @@ def test_nonsense_about_the_view_is_no_reason_to_refuse(window, driver, path):
     storage.save(path, storage.Work(seed=5, view={"page": [1], "number": 99, "problem": None}))
     window.workspace.document.open(path)
     driver.wait_until_idle()
-    assert (window.workspace.seed, window.workspace.page) == (5, "numbers")
+    assert (window.workspace.state.seed, window.workspace.state.page) == (5, "numbers")
 
 
 def test_closing_asks_first_and_stays_after_a_failed_save(window, driver, answers, notices, path):
-    window.workspace.change_settings({"threshold": 0.1})
+    window.workspace.state.change_settings({"threshold": 0.1})
     assert not window.close()  # cancelled
-    answers += ["Save", path.parent / "nowhere" / "a.mbm"]
+    answers += ["save", path.parent / "nowhere" / "a.mbm"]
     window.close()
     driver.wait_until_idle()
     assert window.isVisible() and "does not exist" in notices[-1]
-    answers += ["Save", path]
+    answers += ["save", path]
     window.close()
     driver.wait_until(lambda: not window.isVisible(), "the window to close")
     assert storage.load(path).settings.threshold == 0.1
 
 
 def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, answers, tmp_path):
-    window.workspace.change_settings({"threshold": 0.1})
+    window.workspace.state.change_settings({"threshold": 0.1})
     window.workspace.document.keep_copy()
     driver.wait_until_idle()
     second = open_window()
@@ -113,10 +118,10 @@ def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, an
     assert not copy.exists()
 
     copy.write_bytes(left_behind)
-    answers.append("Recover")
+    answers.append("recover")
     second.files.offer_recovery()
     Driver(second, tmp_path).wait_until_idle()
-    assert second.workspace.settings.threshold == 0.1
+    assert second.workspace.state.settings.threshold == 0.1
     assert second.workspace.document.unsaved
 
 
@@ -127,7 +132,7 @@ def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp
     no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, no_button, no_key))
     driver.wait_until(lambda: window.workspace.document.path, "the file to open")
-    assert (window.toolbar.code.currentText(), window.workspace.page) == ("Bar", "train")
+    assert (window.toolbar.code.currentText(), window.workspace.state.page) == ("Bar", "train")
     assert window.workspace.training.network.epoch == 20
 
 
@@ -137,7 +142,7 @@ def test_the_sample_of_version_1_opens_whole(window, driver, notices):
     driver.wait_until_idle()
     assert notices == []
     assert workspace.training.recall.steps[:3].tolist() == [15, 16, 16]
-    assert workspace.lessons.current.answers == {0: "größer, 7 × 8"}
-    assert (workspace.lessons.student, workspace.lessons.current.stage) == ("A student", 1)
+    assert workspace.notebook.current.answers == {0: "größer, 7 × 8"}
+    assert (workspace.notebook.student, workspace.notebook.current.stage) == ("A student", 1)
     assert list(workspace.lab.results) == ["sweep"]
-    assert workspace.page == "settle"
+    assert workspace.state.page == "settle"

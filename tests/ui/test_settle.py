@@ -66,7 +66,7 @@ def test_a_bad_problem_is_explained_and_the_last_one_stays(driver, window, settl
 def test_problems_and_codes_race(driver, window, settling):
     driver.press(Key.Key_R)
     finished(driver)
-    first, second = (runner.trajectory.steps for runner in settling.runners)
+    first, second = (runner.trajectory.steps for runner in settling.settled)
     assert window.page.explanation.text() == f"2 + 3 wins by {first - second} steps."
     settling.race("bar")
     assert "Bar, epoch 5" in finished(driver)
@@ -78,7 +78,7 @@ def test_a_pin_holds_a_unit_until_it_is_released(driver, settling):
     driver.press(Key.Key_U)
     driver.click("Clamp on")
     assert "set by hand" in finished(driver)
-    assert settling.runners[0].trajectory.hidden[:, 0].min() == 1
+    assert settling.settled[0].trajectory.hidden[:, 0].min() == 1
     driver.click("Release 1 unit")
     assert "by hand" not in finished(driver)
 
@@ -89,14 +89,14 @@ def test_rewinding_asks_an_earlier_network_and_keeps_the_lesion(driver, window, 
     early = history("numerosity").checkpoints[3]
     assert f"epoch {early.epoch}, damaged" in finished(driver)
     expected = early.damaged(Lesion(cut=0.2)).recall().answers
-    assert np.array_equal(settling.runners[0].recall.answers, expected)
+    assert np.array_equal(settling.settled[0].recall.answers, expected)
 
 
 @pytest.mark.parametrize("kind", ["silence", "cut", "shrink", "noise"])
 def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, window, settling, kind):
     live, edits = driver.workspace.training.network, []
     weights = {name: array.copy() for name, array in live.state().items()}
-    driver.workspace.edited.connect(lambda: edits.append(True))
+    driver.workspace.state.edited.connect(lambda: edits.append(True))
     assert not window.page.damage_bar.isVisible()
     driver.press(Key.Key_D)
     for _ in range(12):
@@ -129,7 +129,7 @@ def test_a_hidden_unit_is_silenced_by_a_click_or_by_keys(driver, window, settlin
         driver.press(key)
     finished(driver)
     assert settling.lesion.units == {0, 3}
-    assert settling.runners[0].trajectory.hidden[:, [0, 3]].max() < 1e-6
+    assert settling.settled[0].trajectory.hidden[:, [0, 3]].max() < 1e-6
     driver.click("Restore")
     assert settling.lesion.units == {3}
 
@@ -142,7 +142,7 @@ def test_bad_damage_is_refused_and_another_code_starts_whole(driver, settling):
     with pytest.raises(InputError):
         settling.toggle_silence(32)
     assert settling.lesion == Lesion(noise=0.5)
-    driver.workspace.choose_code("bar")
+    driver.workspace.state.choose_code("bar")
     assert "damaged" not in finished(driver)
 
 
@@ -175,7 +175,7 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     driver.press(Key.Key_R)
     finished(driver)
     driver.screenshot(name)
-    assert len(settling.runners) == 2
+    assert len(settling.settled) == 2
 
 
 def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(

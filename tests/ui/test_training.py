@@ -1,5 +1,7 @@
 """The live network: pace, pauses, and what happens when things change in mid-run."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -13,7 +15,7 @@ def training(window, driver):
 
 
 def test_pauses_steps_and_speeds_do_not_change_the_network(training, driver, trained):
-    training.set_speed("4×")
+    training.set_speed(4)
     driver.click("Start")
     driver.wait_until(lambda: training.network.epoch >= 3, "some epochs")
     driver.click("Pause")
@@ -25,7 +27,7 @@ def test_pauses_steps_and_speeds_do_not_change_the_network(training, driver, tra
     driver.wait_until_idle()
     assert training.network.epoch == paused_at + 3
     driver.click("Start")
-    training.set_speed("fastest")
+    training.set_speed(math.inf)
     driver.wait_until_idle()
     assert training.network.epoch == trained.epoch
     assert np.array_equal(training.network.state()["W"], trained.state()["W"])
@@ -34,23 +36,23 @@ def test_pauses_steps_and_speeds_do_not_change_the_network(training, driver, tra
 def test_switching_code_in_mid_run_pauses_and_loses_nothing(training, driver, window):
     training.start()
     driver.wait_until(lambda: training.network.epoch >= 1, "an epoch")
-    window.workspace.choose_code("log")
+    window.workspace.state.choose_code("log")
     reached = training.histories["numerosity"].network
     driver.wait_until_idle()
     assert (training.running, training.network.code, training.network.epoch) == (False, "log", 0)
     assert [each.network for each in training.others()] == [reached]
-    window.workspace.choose_code("numerosity")
+    window.workspace.state.choose_code("numerosity")
     assert training.network is reached
 
 
 def test_a_training_setting_stops_the_run_and_marks_the_network(training, driver, window):
     training.start()
     driver.wait_until(lambda: training.network.epoch >= 1, "an epoch")
-    window.workspace.change_settings({"hidden_units": 8, "max_epochs": 20})
+    window.workspace.state.change_settings({"hidden_units": 8, "max_epochs": 20})
     driver.wait_until_idle()
     assert not training.running
     assert window.page.banner.message.text().startswith("Outdated")
-    training.set_speed("fastest")
+    training.set_speed(math.inf)
     driver.click("Retrain")
     driver.wait_until_idle()
     assert training.network.state()["W"].shape == (36, 8)
@@ -60,7 +62,7 @@ def test_a_training_setting_stops_the_run_and_marks_the_network(training, driver
 
 def test_a_recall_setting_measures_the_same_weights_again(trained_window, training, driver):
     before = training.history
-    trained_window.workspace.change_settings({"threshold": 0.3})
+    trained_window.workspace.state.change_settings({"threshold": 0.3})
     assert status(training)[0].startswith("Measuring again")
     driver.wait_until_idle()
     assert training.network.parameters is before.network.parameters
@@ -70,7 +72,7 @@ def test_a_recall_setting_measures_the_same_weights_again(trained_window, traini
 
 def test_keep_training_keeps_the_network_at_mastery(trained_window, training, driver):
     at_mastery = training.network
-    training.set_speed("fastest")
+    training.set_speed(math.inf)
     driver.click("Keep training")
     driver.wait_until_idle()
     assert training.network.epoch == 690
@@ -79,7 +81,7 @@ def test_keep_training_keeps_the_network_at_mastery(trained_window, training, dr
 
 
 def test_diverging_training_stops_and_says_so(training, driver, window, notices):
-    window.workspace.change_settings({"learning_rate": 100, "weight_decay": 1})
+    window.workspace.state.change_settings({"learning_rate": 100, "weight_decay": 1})
     training.finish_at_once()
     driver.wait_until_idle()
     assert "diverged" in notices[0]
@@ -89,14 +91,14 @@ def test_diverging_training_stops_and_says_so(training, driver, window, notices)
 
 def test_a_setting_out_of_range_is_refused_beside_its_field(window, driver):
     driver.click("Settings")
-    row = window.drawer.rows["threshold"]
+    row = window.side.drawer.rows["threshold"]
     driver.enter(row.control, "-1")
     assert row.problem.text() == "Threshold must be a number from 0.00001 to 10, not '-1'."
     assert row.control.text() == "0.03"
     driver.enter(row.control, "0,1")
-    assert (window.workspace.settings.threshold, row.problem.isVisible()) == (0.1, False)
+    assert (window.workspace.state.settings.threshold, row.problem.isVisible()) == (0.1, False)
     driver.click("Reset Threshold")
-    assert window.workspace.settings.changes() == {}
+    assert window.workspace.state.settings.changes() == {}
 
 
 def test_a_bad_seed_is_refused(window, driver, notices):
@@ -109,6 +111,6 @@ def test_quitting_in_mid_run_leaves_no_thread(training, driver, window, answers)
     training.start()
     window.workspace.studies.run()
     driver.wait_until(lambda: training.network.epoch >= 1, "an epoch")
-    answers.append("Don't save")
+    answers.append("discard")
     assert window.close()
     assert not window.workspace.worker.busy

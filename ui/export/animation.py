@@ -12,13 +12,13 @@ import numpy as np
 from mentalbm.analysis.history import History
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
+from mentalbm.jobs.steps import Progress, Steps
 
 from ..figures.settling import SettledProblem, course_figure, diagram_figure, race_figure
 from ..figures.spec import Figure, column, row
 from ..figures.training import curves_figure, table_figure, weights_figure
 from ..workspace import Workspace
 from .formats import Sheet, image, record
-from .progress_dialog import Steps
 
 SHEET = Sheet(1280, 720)
 _MOST_PICTURES = 120
@@ -31,18 +31,18 @@ class Film:
     milliseconds: int  # for each picture
 
 
-def settling_film(runners: Sequence[SettledProblem]) -> Film:
-    if not runners:
+def settling_film(settled: Sequence[SettledProblem]) -> Film:
+    if not settled:
         raise InputError("There is no settling to film. Ask a problem on the Settle page first.")
-    last = max(runner.last_frame for runner in runners)
+    last = max(each.last_frame for each in settled)
     per_frame = min(_MOST_PICTURES // last, 3) or 1 / math.ceil(last / _MOST_PICTURES)
 
     def picture(position: float) -> Figure:
-        diagram = diagram_figure(runners, position, None)
-        if len(runners) > 1:
-            content = row(diagram.content, race_figure(runners, position).content, weights=(9, 5))
+        diagram = diagram_figure(settled, position, None)
+        if len(settled) > 1:
+            content = row(diagram.content, race_figure(settled, position).content, weights=(9, 5))
         else:
-            course = course_figure(runners[0], position).content
+            course = course_figure(settled[0], position).content
             content = column(diagram.content, course, weights=(3, 2))
         return replace(diagram, content=content, title="")
 
@@ -69,7 +69,7 @@ def training_film(history: History) -> Film:
     return Film(pictures, 200)
 
 
-def save_film(film: Film, path: Path, workspace: Workspace, sheet: Sheet = SHEET) -> Steps:
+def save_film(film: Film, path: Path, workspace: Workspace, sheet: Sheet = SHEET) -> Steps[None]:
     from PIL import Image  # slow to import; rarely needed
 
     frames = []
@@ -79,7 +79,7 @@ def save_film(film: Film, path: Path, workspace: Workspace, sheet: Sheet = SHEET
         size, pixels = (sheet.width, sheet.height), bytes(picture.constBits())
         frame = Image.frombytes("RGB", size, pixels, "raw", "BGRX")
         frames.append(frame.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
-        yield number / len(film.pictures)
+        yield Progress(number / len(film.pictures))
 
     def write() -> None:
         content = io.BytesIO()
@@ -90,4 +90,4 @@ def save_film(film: Film, path: Path, workspace: Workspace, sheet: Sheet = SHEET
         )  # fmt: skip
         write_atomically(path, content.getvalue())
 
-    workspace.worker.compute(path, write, lambda _: workspace.tell(f"Saved {path}"))
+    workspace.worker.compute(path, write, lambda _: workspace.state.tell(f"Saved {path}"))

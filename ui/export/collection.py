@@ -1,12 +1,12 @@
 """Every figure that the work has so far, whichever pages have been opened."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import Progress, Steps, part
 
 from ..figures.compare import VIEWS
 from ..figures.epoch import PHASES, epoch_figure
@@ -16,7 +16,6 @@ from ..figures.spec import Figure
 from ..figures.training import curves_figure, table_figure, weights_figure
 from ..workspace import Workspace
 from .formats import Sheet, save_figure
-from .progress_dialog import Steps
 
 
 @dataclass(frozen=True)
@@ -25,16 +24,20 @@ class Collection:
     comparison: Comparison | None
 
 
-def collector(w: Workspace) -> Generator[None, None, Collection]:
+def collector(workspace: Workspace) -> Steps[Collection]:
     """Notes the state now. The steps that it returns are slow, and safe on a worker."""
-    code, number, fact = w.code, w.number, w.training.fact
-    history, others, network = w.training.history, w.training.others(), w.training.network
-    asked, problem = w.settling.intact, w.settling.problem
-    study, options = w.studies.study, w.studies.options
-    lab = [figure for name in w.lab.results for figure in w.lab.figures(name)]
-    compare, own_people = w.studies.comparer(), w.people.figure_maker()
+    code, number, fact = workspace.state.code, workspace.state.number, workspace.training.fact
+    history, others, network = (
+        workspace.training.history,
+        workspace.training.others(),
+        workspace.training.network,
+    )
+    asked, problem = workspace.settling.intact, workspace.settling.problem
+    study, options = workspace.studies.study, workspace.studies.options
+    lab = [figure for name in workspace.lab.results for figure in workspace.lab.figures(name)]
+    compare, own_people = workspace.studies.comparing(), workspace.people.figure_maker()
 
-    def collect() -> Generator[None, None, Collection]:
+    def collect() -> Steps[Collection]:
         figures = [cards_figure(number, code), code_figure(code, number)]
         if history.network.epoch:
             figures += [
@@ -44,14 +47,14 @@ def collector(w: Workspace) -> Generator[None, None, Collection]:
                 epoch_figure(network, fact, len(PHASES) - 1),
             ]
         if asked.epoch:
-            runner = SettledProblem(asked, asked.settle(problem), asked.recall())
-            end = runner.last_frame
+            settled = SettledProblem(asked, asked.settle(problem), asked.recall())
+            end = settled.last_frame
             figures += [
-                diagram_figure([runner], end, None),
-                course_figure(runner, end),
-                times_figure(runner),
+                diagram_figure([settled], end, None),
+                course_figure(settled, end),
+                times_figure(settled),
             ]
-        comparison = (yield from compare).comparison if study and study.groups else None
+        comparison = (yield from part(compare, 0, 1)).comparison if study and study.groups else None
         if comparison:
             builders = dict.fromkeys(view.build for view in VIEWS.values())
             figures += [build(comparison, options) for build in builders]
@@ -60,7 +63,7 @@ def collector(w: Workspace) -> Generator[None, None, Collection]:
     return collect()
 
 
-def save_all(figures: list[Figure], parent: Path, ending: str, workspace: Workspace) -> Steps:
+def save_all(figures: list[Figure], parent: Path, ending: str, workspace: Workspace) -> Steps[None]:
     """Into a new folder, so that nothing is overwritten."""
     names = (f"MentalBM figures {number}" for number in count(1))
     folder = parent / next(name for name in names if not (parent / name).exists())
@@ -70,5 +73,5 @@ def save_all(figures: list[Figure], parent: Path, ending: str, workspace: Worksp
         raise InputError(f"Cannot make a folder in {parent}: {error.strerror}.") from error
     for number, figure in enumerate(figures, start=1):
         save_figure(figure, folder / f"{number:02}-{figure.name}.{ending}", Sheet())
-        yield number / len(figures)
-    workspace.tell(f"Saved {len(figures)} figures in {folder}")
+        yield Progress(number / len(figures))
+    workspace.state.tell(f"Saved {len(figures)} figures in {folder}")

@@ -6,13 +6,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from mentalbm.files import check_writable
+from mentalbm.jobs.steps import Steps
 
 from ..widgets import dialogs
 from ..workspace import Workspace
 from .animation import Film, save_film, settling_film, training_film
 from .collection import Collection, collector, save_all
 from .handout import save_handout
-from .progress_dialog import Chore, Steps
+from .progress_dialog import ProgressDialog
+
+_LONGEST_NAME = 100
 
 
 class Exports:
@@ -20,7 +23,7 @@ class Exports:
         self._window, self._workspace = window, workspace
 
     def settling(self) -> None:
-        self._film(settling_film(self._workspace.settling.runners), "settling.gif")
+        self._film(settling_film(self._workspace.settling.settled), "settling.gif")
 
     def training(self) -> None:
         self._film(training_film(self._workspace.training.history), "training.gif")
@@ -30,17 +33,18 @@ class Exports:
             self.everything_to(folder, ending)
 
     def everything_to(self, folder: Path, ending: str) -> None:
-        w = self._workspace
+        workspace = self._workspace
         self._collect(
-            "Saving the figures…", lambda found: save_all(found.figures, folder, ending, w)
+            "Saving the figures…", lambda found: save_all(found.figures, folder, ending, workspace)
         )
 
     def handout(self) -> None:
-        lessons = self._workspace.lessons
-        name = dialogs.ask_for_text(self._window, "Name on the handout", lessons.student)
+        notebook = self._workspace.notebook
+        name = dialogs.ask_for_text(self._window, "Name on the handout", notebook.student)
         if name is None:
             return
-        lessons.name_student(name)
+        notebook.student = " ".join(name.split())[:_LONGEST_NAME]
+        self._workspace.state.edited.emit()
         if path := dialogs.ask_where_to_save(self._window, "handout.pdf", "PDF"):
             self.handout_to(path)
 
@@ -55,11 +59,11 @@ class Exports:
             check_writable(path)
             self._run("Making the animation…", save_film(film, path, self._workspace))
 
-    def _collect(self, title: str, steps: Callable[[Collection], Steps]) -> None:
-        w = self._workspace
-        w.worker.compute_in_steps(
-            object(), collector(w), lambda found: self._run(title, steps(found))
+    def _collect(self, title: str, steps: Callable[[Collection], Steps[None]]) -> None:
+        workspace = self._workspace
+        workspace.worker.compute_in_steps(
+            object(), collector(workspace), lambda found: self._run(title, steps(found))
         )
 
-    def _run(self, title: str, steps: Steps) -> None:
-        Chore(title, steps, self._window, self._workspace)
+    def _run(self, title: str, steps: Steps[None]) -> None:
+        ProgressDialog(title, steps, self._window, self._workspace.state)

@@ -13,7 +13,7 @@ from ..style.theme import THEMES
 from ..widgets import dialogs
 from ..widgets.controls import Button, Choice, check_box, label, named, show_number, spin_box
 from ..widgets.layouts import across, down
-from ..workspace import Workspace
+from ..workspace.state import State
 from .formats import LARGEST, SMALLEST, Sheet, image, save_figure
 
 FORMAT_TITLES = {
@@ -33,17 +33,17 @@ _GROUNDS = {"light": "White", "dark": "Dark", "projector": "White, heavy lines"}
 _PREVIEW = (560, 360)
 
 
-def copy_figure(figure: Figure, sheet: Sheet, workspace: Workspace) -> None:
+def copy_figure(figure: Figure, sheet: Sheet, state: State) -> None:
     QGuiApplication.clipboard().setImage(image(figure, sheet))
-    workspace.tell("Copied. Paste it into your slides.")
+    state.tell("Copied. Paste it into your slides.")
 
 
 class ExportDialog(QDialog):
-    def __init__(self, figure: Figure, ending: str, parent: QWidget, workspace: Workspace) -> None:
+    def __init__(self, figure: Figure, ending: str, parent: QWidget, state: State) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._figure, self._workspace = figure, workspace
+        self._figure, self._state = figure, state
         self.format = Choice("Format", self._update, FORMAT_TITLES)
         self.format.display(ending)
         self.sizes = Choice("Size", self._choose_size, _SIZES)
@@ -110,7 +110,7 @@ class ExportDialog(QDialog):
         self.preview.setPixmap(picture)
 
     def _copy(self) -> None:
-        copy_figure(self._figure, self.sheet, self._workspace)
+        copy_figure(self._figure, self.sheet, self._state)
         self.accept()
 
     def _save(self) -> None:
@@ -127,5 +127,5 @@ class ExportDialog(QDialog):
         except InputError as error:
             self.problem.setText(f"{error} Choose another place.")
             return
-        self._workspace.tell(f"Saved {path}")
+        self._state.tell(f"Saved {path}")
         self.accept()

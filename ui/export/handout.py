@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfW
 
 from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.files import write_atomically
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.settings import show
 
 from ..figures.spec import Figure
@@ -16,7 +17,6 @@ from ..style.theme import LIGHT
 from ..workspace import Workspace
 from .collection import Collection
 from .formats import SOFTWARE, Sheet, paint
-from .progress_dialog import Steps
 
 _FIGURE = Sheet(1120, 630)  # at this resolution it is as wide as the text, with no scaling
 _DPI = 160
@@ -74,11 +74,11 @@ class _Pages:
 
 
 def _write_answers(pages: _Pages, workspace: Workspace) -> None:
-    for progress in workspace.lessons.begun:
-        pages.heading(f"Lesson: {progress.lesson.title}")
-        for place, step in enumerate(progress.lesson.steps):
+    for bookmark in workspace.notebook.begun:
+        pages.heading(f"Lesson: {bookmark.lesson.title}")
+        for place, step in enumerate(bookmark.lesson.steps):
             if step.question:
-                answer = progress.answers.get(place, "").strip()
+                answer = bookmark.answers.get(place, "").strip()
                 pages.need(5 * _BODY)
                 pages.text(f"{place + 1}. {step.question}", bold=True)
                 pages.text(answer or "(no answer)", role="text" if answer else "muted")
@@ -94,7 +94,7 @@ def _write_verdicts(pages: _Pages, collection: Collection) -> None:
         pages.text(CAVEATS.get(plan.settings.preset, ""), role="muted")
 
 
-def save_handout(collection: Collection, path: Path, workspace: Workspace) -> Steps:
+def save_handout(collection: Collection, path: Path, workspace: Workspace) -> Steps[None]:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -102,20 +102,20 @@ def save_handout(collection: Collection, path: Path, workspace: Workspace) -> St
     writer.setPageSize(QPageSize.PageSizeId.A4)
     writer.setPageMargins(_MARGINS_MM, QPageLayout.Unit.Millimeter)
     writer.setTitle("MentalBM handout")
-    settings = workspace.settings.record()
+    settings = workspace.state.settings.record()
     writer.setCreator(json.dumps({"software": SOFTWARE, **settings}))
     with QPainter(writer) as painter:
         pages = _Pages(writer, painter)
         pages.text("How might the brain do arithmetic?", 2, bold=True)
         pages.text(
-            " · ".join(filter(None, [workspace.lessons.student, str(date.today()), SOFTWARE]))
+            " · ".join(filter(None, [workspace.notebook.student, str(date.today()), SOFTWARE]))
         )
         _write_answers(pages, workspace)
         _write_verdicts(pages, collection)
         pages.heading("Figures", _FIGURE.height + 4 * _BODY)
         for number, figure in enumerate(collection.figures):
             pages.figure(figure)
-            yield number / len(collection.figures)
+            yield Progress(number / len(collection.figures))
         pages.heading("Settings")
         pages.text(", ".join(f"{name}={show(value)}" for name, value in settings.items()))
         pages.text("A figure's own caption says where its settings differ.", role="muted")
@@ -124,4 +124,4 @@ def save_handout(collection: Collection, path: Path, workspace: Workspace) -> St
         for credit in dict.fromkeys(filter(None, [_PAPER, *credits])):
             pages.text(credit)
     write_atomically(path, bytes(buffer.data().data()))
-    workspace.tell(f"Saved {path}")
+    workspace.state.tell(f"Saved {path}")

@@ -1,29 +1,25 @@
 """Long drawing, which must stay on the window's thread, done a slice at a time."""
 
-from collections.abc import Generator
-
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import Steps
 
-from ..widgets.controls import Button, label, named
+from ..widgets.controls import Button, label, progress_bar
 from ..widgets.layouts import across, down
-from ..workspace import Workspace
-
-Steps = Generator[float, None, None]  # yields the share that is done
+from ..workspace.state import State
 
 
-class Chore(QDialog):
+class ProgressDialog(QDialog):
     """Shows progress and Cancel while it runs the steps."""
 
-    def __init__(self, title: str, steps: Steps, parent: QWidget, workspace: Workspace) -> None:
+    def __init__(self, title: str, steps: Steps[None], parent: QWidget, state: State) -> None:
         super().__init__(parent)
         self.setWindowTitle("MentalBM")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._steps, self._workspace = steps, workspace
-        self._bar = named(QProgressBar(), "Progress")
-        self._bar.setTextVisible(False)
+        self._steps, self._state = steps, state
+        self._bar = progress_bar("Progress")
         self._bar.setMinimumWidth(320)
         cancel = Button("Cancel", self.reject)
         self.setLayout(down(label(title), self._bar, across(None, cancel), margin=16))
@@ -34,14 +30,14 @@ class Chore(QDialog):
 
     def _advance(self) -> None:
         try:
-            self._bar.setValue(round(100 * next(self._steps)))
+            self._bar.setValue(round(1000 * next(self._steps).fraction))
         except StopIteration:
             self.accept()
         except Exception as error:
             self.reject()
             if not isinstance(error, InputError):
                 raise
-            self._workspace.complain(str(error))
+            self._state.complain(str(error))
 
     def done(self, result: int) -> None:
         self._timer.stop()

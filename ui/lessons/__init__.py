@@ -1,1 +1,1 @@
-"""Lessons: their scripts, their actions and their panel."""
+"""Lessons: their scripts, their actions, the guide that performs them, and their panel."""

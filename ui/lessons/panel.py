@@ -7,13 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QStackedWidget, QWidget
 
-from ..style.appearance import Look
+from ..style.appearance import Appearance
 from ..widgets import dialogs
 from ..widgets.controls import Button, frame, label, named
 from ..widgets.layouts import across, down, holding
 from ..widgets.reader import Reader
 from ..workspace import Workspace
-from ..workspace.lessons import Progress, Stage
+from ..workspace.notebook import Bookmark, Stage
+from .guide import Guide
 
 
 class AnswerBox(QPlainTextEdit):
@@ -33,10 +34,15 @@ class LessonList(QListWidget):
 
 
 class LessonPanel(QWidget):
-    def __init__(self, workspace: Workspace, look: Look, close: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        guide: Guide,
+        appearance: Appearance,
+        close: Callable[[], object],
+    ) -> None:
         super().__init__()
-        self._workspace, self._lessons, self._look = workspace, workspace.lessons, look
-        lessons = workspace.lessons
+        self._workspace, self._guide, self._appearance = workspace, guide, appearance
         self.list = named(LessonList(), "Lessons")
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -58,9 +64,9 @@ class LessonPanel(QWidget):
         self.answer.textChanged.connect(self._typed)
         self._asking = frame("info")
         self._asking.setLayout(down(self.question, self.answer, margin=8, gap=6))
-        back = Button("Back", lessons.back, "", "back", "Back (Page Up)", icon_only=True)
-        self.next = Button("Next", lessons.forward, "primary", tip="Page Down")
-        buttons = across(back, Button("Lessons", lessons.close, "quiet"), (self.next, 1), gap=4)
+        back = Button("Back", guide.back, "", "back", "Back (Page Up)", icon_only=True)
+        self.next = Button("Next", guide.forward, "primary", tip="Page Down")
+        buttons = across(back, Button("Lessons", guide.close, "quiet"), (self.next, 1), gap=4)
         following = down(
             self.title,
             (self.text, 1000),
@@ -77,38 +83,38 @@ class LessonPanel(QWidget):
             self._states.addWidget(holding(layout))
         closer = Button("Close the lessons", close, "quiet", "close", icon_only=True)
         self.setLayout(down(across((self.place, 1), closer), (self._states, 1), margin=10, gap=2))
-        workspace.changed.connect(self._observe)
-        look.changed.connect(partial(self._observe, "lesson"))
+        workspace.state.changed.connect(self._observe)
+        appearance.changed.connect(partial(self._observe, "lesson"))
         self._observe("lesson")
 
     def first_control(self) -> QWidget | None:
         """The answer while one is wanted, or typing it would set off the page's keys."""
-        if (now := self._lessons.current) is None:
+        if (now := self._workspace.notebook.current) is None:
             return self.list
-        wanted = now.step.question and now.stage == Stage.PREDICT and not self._look.projector
+        wanted = now.step.question and now.stage == Stage.PREDICT and not self._appearance.projector
         return self.answer if wanted else None
 
     def start(self) -> None:
-        self._lessons.open(self._lessons.offered()[max(self.list.currentRow(), 0)])
+        self._guide.open(self._guide.offered()[max(self.list.currentRow(), 0)])
 
     def _open_file(self) -> None:
         if path := dialogs.ask_for_file(self, "Open a lesson", "Lessons (*.md *.markdown *.txt)"):
-            self._workspace.attempt(self._lessons.open_file, path)
+            self._workspace.state.attempt(self._guide.open_file, path)
 
     def _typed(self) -> None:
-        if not self._workspace.attempt(self._lessons.answer, self.answer.toPlainText()):
+        if not self._workspace.state.attempt(self._guide.answer, self.answer.toPlainText()):
             self._observe("lesson")
 
     def _summarise(self, row: int) -> None:
-        offered = self._lessons.offered()
+        offered = self._guide.offered()
         self._summary.setText(offered[row].summary[:400] if 0 <= row < len(offered) else "")
 
     def _observe(self, topic: str) -> None:
         if topic in ("settings", "code", "training"):
-            self.strayed.setVisible(self._lessons.strayed)
+            self.strayed.setVisible(self._guide.strayed)
         if topic != "lesson":
             return
-        now = self._lessons.current
+        now = self._workspace.notebook.current
         self._states.setCurrentIndex(now is not None)
         if now:
             self._show_step(now)
@@ -116,27 +122,27 @@ class LessonPanel(QWidget):
         self.place.setText("Lessons: predict, run, explain")
         row = max(self.list.currentRow(), 0)
         self.list.clear()
-        self.list.addItems([lesson.title for lesson in self._lessons.offered()])
+        self.list.addItems([lesson.title for lesson in self._guide.offered()])
         self.list.setCurrentRow(min(row, self.list.count() - 1))
 
-    def _show_step(self, now: Progress) -> None:
+    def _show_step(self, now: Bookmark) -> None:
         step, count = now.step, len(now.lesson.steps)
         explained = now.stage == Stage.EXPLAINED and bool(step.explanation.strip())
         self.place.setText(f"{now.place + 1} of {count} · {now.lesson.title[:80]}")
         self.title.setText(step.title[:120])
-        presenting = self._look.projector
+        presenting = self._appearance.projector
         self.text.read(step.text)
         self.text.setVisible(not explained)  # for room; Back brings it again
         self.explanation.read(f"### What happened\n\n{step.explanation}" if explained else "")
         self.explanation.setVisible(explained)
-        self.strayed.setVisible(self._lessons.strayed)
+        self.strayed.setVisible(self._guide.strayed)
         self._asking.setVisible(bool(step.question))
         self.question.setText(step.question)
         self.answer.setVisible(not presenting)
-        self.answer.setFixedHeight(self._look.theme.px(5))
+        self.answer.setFixedHeight(self._appearance.theme.px(5))
         if (answer := now.answers.get(now.place, "")) != self.answer.toPlainText():
             self.answer.setPlainText(answer)
-        if self._lessons.explaining_soon:
+        if self._guide.explaining_soon:
             self.next.present("Running…")
         elif not now.step_is_over:
             self.next.present("Try it" if now.stage == Stage.PREDICT else "Explain")

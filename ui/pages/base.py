@@ -1,7 +1,7 @@
 """What every page has in common: it observes the workspace, and redraws only while it shows."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -9,21 +9,28 @@ from PySide6.QtWidgets import QWidget
 
 from ..figures.naming import differences
 from ..figures.spec import Figure
-from ..style.appearance import Look
+from ..style.appearance import Appearance
 from ..widgets.messages import Banner
 from ..workspace import Workspace
 from .figure_view import FigureView
 
 _NARROW = 54  # ems
+T = TypeVar("T")
+
+
+def neighbour(choices: Iterable[T], present: T, by: int) -> T:
+    """The choice so many places after the present one, going round at the ends."""
+    listed = list(choices)
+    return listed[(listed.index(present) + by) % len(listed)]
 
 
 class Page(QWidget):
     topics: ClassVar[tuple[str, ...]] = ()  # the workspace's changes that concern it
     key_help: ClassVar[tuple[tuple[str, str], ...]] = ()  # keys and what they do
 
-    def __init__(self, workspace: Workspace, look: Look) -> None:
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
-        self.workspace, self.look = workspace, look
+        self.workspace, self.state, self.appearance = workspace, workspace.state, appearance
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
         self._views: list[FigureView] = []
         self.narrow = False  # as beside a side panel on a small screen
@@ -31,7 +38,7 @@ class Page(QWidget):
         # Many changes in one turn of the event loop make one redraw.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.catch_up)
-        workspace.changed.connect(self._observe)
+        workspace.state.changed.connect(self._observe)
 
     def refresh(self) -> None:
         """Make every widget show the workspace as it is now."""
@@ -45,7 +52,7 @@ class Page(QWidget):
         return False
 
     def view(self, name: str, on_pick: Callable[[Any], object] | None = None) -> FigureView:
-        self._views.append(FigureView(name, self.workspace, self.look, on_pick))
+        self._views.append(FigureView(name, self.state, self.appearance, on_pick))
         return self._views[-1]
 
     def shown_views(self) -> list[FigureView]:
@@ -57,7 +64,7 @@ class Page(QWidget):
     def warn_if_outdated(self, banner: Banner, retrain: Callable[[], object]) -> None:
         training = self.workspace.training
         if training.outdated():
-            changed = differences(training.history.network.settings, self.workspace.settings)
+            changed = differences(training.history.network.settings, self.state.settings)
             text = f"Outdated: {changed}."
             banner.say(text, "warning", "Retrain", retrain)
         else:
@@ -75,7 +82,7 @@ class Page(QWidget):
                 self._soon.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (narrow := self.width() < self.look.theme.px(_NARROW)) != self.narrow:
+        if (narrow := self.width() < self.appearance.theme.px(_NARROW)) != self.narrow:
             self.narrow, self._stale = narrow, True
             self._soon.start()
 

@@ -13,10 +13,10 @@ from ..drawing.panel import Hit
 from ..drawing.scene import FigureScene
 from ..export.menu import fill_export_menu
 from ..figures.spec import Figure
-from ..style.appearance import Look
+from ..style.appearance import Appearance
 from ..widgets.controls import Button, label, named
 from ..widgets.layouts import down
-from ..workspace import Workspace
+from ..workspace.state import State
 
 _MARGIN = 0.45  # ems
 _SCREENS_KEPT = 4  # of layers' pictures; Qt's own 10 MB are too few for one page at 1920 × 1080
@@ -29,15 +29,15 @@ class FigureView(QFrame):
     def __init__(
         self,
         name: str,
-        workspace: Workspace,
-        look: Look,
+        state: State,
+        appearance: Appearance,
         on_pick: Callable[[Any], object] | None = None,
     ) -> None:
         super().__init__()
         self._on_pick = on_pick
         named(self, name, role="card")
         self.figure: Figure | None = None
-        self._workspace, self._look = workspace, look
+        self._state, self._appearance = state, appearance
         self._pointer: QPoint | None = None
         self._ground = ""
         self.canvas = pg.GraphicsView(useOpenGL=False)
@@ -59,7 +59,7 @@ class FigureView(QFrame):
         self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
-        look.changed.connect(self._redraw)
+        appearance.changed.connect(self._redraw)
 
     def display(self, figure: Figure | None) -> None:
         self.figure = figure
@@ -71,7 +71,7 @@ class FigureView(QFrame):
         return QSize(60, 60)
 
     def _redraw(self) -> None:
-        theme = self._look.theme.at_density(self.devicePixelRatio())
+        theme = self._appearance.theme.at_density(self.devicePixelRatio())
         if theme["surface"] != self._ground:
             self._ground = theme["surface"]
             self.canvas.setBackground(self._ground)
@@ -79,14 +79,14 @@ class FigureView(QFrame):
         self.export_button.setGeometry(
             self.width() - side - theme.px(0.8), theme.px(0.75), side, side
         )
-        self.export_button.setVisible(self.figure is not None and not self._look.projector)
+        self.export_button.setVisible(self.figure is not None and not self._appearance.projector)
         if self.figure is None:
             self.drawing.clear()
         elif self.isVisible():
             margin = _MARGIN * theme.em
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
             self.drawing.show(
-                self.figure, area, theme, button=0 if self._look.projector else side + 4
+                self.figure, area, theme, button=0 if self._appearance.projector else side + 4
             )
         self._show_readout()
 
@@ -102,7 +102,7 @@ class FigureView(QFrame):
     def _fill_menu(self) -> None:
         self._menu.clear()
         if self.figure:
-            fill_export_menu(self._menu, self.figure, self, self._workspace)
+            fill_export_menu(self._menu, self.figure, self, self._state)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.figure:
@@ -123,7 +123,7 @@ class FigureView(QFrame):
         pressed = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
         clicked = pressed and event.button() == Qt.MouseButton.LeftButton
         if clicked and self._on_pick and hit and hit.pick is not None:
-            self._workspace.attempt(self._on_pick, hit.pick)
+            self._state.attempt(self._on_pick, hit.pick)
         return True
 
     def _show_readout(self) -> Hit | None:

@@ -4,7 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ..resources import RESOURCES
-from ..style.appearance import Look
+from ..style.appearance import Appearance
 from ..widgets.controls import frame
 from ..widgets.layouts import across, down
 from ..widgets.reader import Reader
@@ -15,8 +15,8 @@ _LINE = 56  # ems; longer lines are hard to read
 
 
 class HelpPage(Page):
-    def __init__(self, workspace: Workspace, look: Look) -> None:
-        super().__init__(workspace, look)
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
         self.reader = Reader("Help")
         self.reader.read((RESOURCES / "help.md").read_text(encoding="utf-8"))
         card = frame("card")
@@ -27,7 +27,7 @@ class HelpPage(Page):
         return self.reader
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.reader.setMaximumWidth(self.look.theme.px(_LINE))
+        self.reader.setMaximumWidth(self.appearance.theme.px(_LINE))
 
 
 PAGE = HelpPage

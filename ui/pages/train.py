@@ -8,7 +8,7 @@ from mentalbm.model.task import RESULT
 
 from ..figures.epoch import PHASES, epoch_figure, phase_text
 from ..figures.training import curves_figure, table_figure, weights_figure
-from ..style.appearance import Look
+from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, Tabs, label
 from ..widgets.layouts import down, flowing, holding, together
@@ -55,15 +55,15 @@ class TrainPage(Page):
         ("← →", "Rewind, or change the phase"),
     )
 
-    def __init__(self, workspace: Workspace, look: Look) -> None:
-        super().__init__(workspace, look)
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
         training = workspace.training
         self.start_button = Button("Start", training.toggle, "primary", "play")
         self.step_button = Button("One epoch", training.step, "", "end", "Train for one epoch (E)")
         self.restart_button = Button(
             "Restart", training.restart, "", "restart", "Start again, same seed (R)"
         )
-        self.speed = Choice("Training speed", training.set_speed, SPEEDS.keys())
+        self.speed = Choice("Training speed", training.set_speed, SPEEDS)
         self._speed_label = label("Speed")
         titles = {"progress": "Progress", "epoch": "Inside one epoch"}
         self.tabs = Tabs(self, titles, training.show_view)
@@ -72,7 +72,7 @@ class TrainPage(Page):
         self.rewind = Rewind(workspace)
         tip = f"Train for {EXTRA_EPOCHS} more epochs. Rewind still reaches the network at mastery."
         self.more_button = Button("Keep training", training.keep_training, tip=tip)
-        self.ask_button = Button("Ask it", lambda: workspace.show_page("settle"), "primary")
+        self.ask_button = Button("Ask it", lambda: workspace.state.show_page("settle"), "primary")
 
         self.table = self.view("Its answers", self._ask_fact)
         self.curves = self.view("Learning curves")
@@ -154,7 +154,7 @@ class TrainPage(Page):
         self.workspace.settling.visit(None, problem=task.problem(index))
 
     def _follow_fact(self) -> None:
-        if self.workspace.attempt(self.workspace.training.follow_fact, self.fact.text()):
+        if self.state.attempt(self.workspace.training.follow_fact, self.fact.text()):
             self.fact.setModified(False)
             self.start_button.setFocus()
 

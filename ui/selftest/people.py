@@ -39,69 +39,76 @@ def _write_class(folder: Path) -> None:
     book.save(folder / "second.xlsx")
 
 
-def built_in(d: Driver) -> None:
+def built_in(driver: Driver) -> None:
     """People shows a built-in table beside the networks"""
-    d.open_page("people")
-    people = d.workspace.people
+    driver.open_page("people")
+    people = driver.workspace.people
     if people.networks_from is None:
-        d.click("Train one")
-    d.screenshot("people")
-    figure = cast(PeoplePage, d.window.page).figure
+        driver.click("Train one")
+    driver.screenshot("people")
+    figure = cast(PeoplePage, driver.window.page).figure
     expect("r with people" in figure.accessibleDescription(), "networks beside people")
 
 
-def importing(d: Driver) -> None:
+def importing(driver: Driver) -> None:
     """A folder with a CSV and an xlsx file imports as one pooled table"""
-    people, folder = d.workspace.people, d.folder / "made-up class"
+    people, folder = driver.workspace.people, driver.folder / "made-up class"
     _write_class(folder)
     people.import_files([folder])
-    d.screenshot("people-import")
-    d.click("Import")
-    d.press(Qt.Key.Key_O, d.window)
-    d.screenshot("people-class")
-    expect(people.table.people == 2, "two people")
-    expect(people.table.rt_ms.max() == 600 + 40 * 17, "their mean time for 8 + 9")
+    driver.screenshot("people-import")
+    driver.click("Import")
+    driver.press(Qt.Key.Key_O, driver.window)
+    driver.screenshot("people-class")
+    expect(driver.workspace.tables.current.people == 2, "two people")
+    expect(
+        driver.workspace.tables.current.rt_ms.max() == 600 + 40 * 17, "their mean time for 8 + 9"
+    )
     people.show(arrangement="beside")
-    people.remove()
+    driver.workspace.tables.remove()
 
 
-def _answer(d: Driver, window: TimedTestWindow, seconds: float) -> None:
-    d.wait_until(lambda: window.phase == "problem" and window.stage.painted_at, "an equation", 20)
+def _answer(driver: Driver, window: TimedTestWindow, seconds: float) -> None:
+    driver.wait_until(
+        lambda: window.phase == "problem" and window.stage.painted_at, "an equation", 20
+    )
     due = perf_counter() + seconds
-    d.wait_until(lambda: perf_counter() > due, "a moment to pass")
-    d.press(Qt.Key.Key_J if window.item.true else Qt.Key.Key_F, window.stage)
+    driver.wait_until(lambda: perf_counter() > due, "a moment to pass")
+    driver.press(Qt.Key.Key_J if window.item.true else Qt.Key.Key_F, window.stage)
 
 
-def timed_test(d: Driver) -> None:
+def timed_test(driver: Driver) -> None:
     """The timed test runs, stops early, and leaves a file that imports"""
-    people = d.workspace.people
+    people = driver.workspace.people
     people.test.pace = Pace(1, 1, 1)
-    d.click("Take the test")
-    cast(PeoplePage, d.window.page).test.nickname.setText("self-test")
-    d.screenshot("people-test")
-    d.click("Start")
-    window = d.window.findChildren(TimedTestWindow)[-1]
+    driver.click("Take the test")
+    cast(PeoplePage, driver.window.page).test.nickname.setText("self-test")
+    driver.screenshot("people-test")
+    driver.click("Start")
+    window = driver.window.findChildren(TimedTestWindow)[-1]
     try:
-        d.wait_until(window.isActiveWindow, "the test's window to get the focus", 20)
-        d.screenshot("people-test-instructions", window)
-        d.click("Start the practice (Space)", window)
+        driver.wait_until(window.isActiveWindow, "the test's window to get the focus", 20)
+        driver.screenshot("people-test-instructions", window)
+        driver.click("Start the practice (Space)", window)
         for _ in PRACTICE:
-            _answer(d, window, _THINKING / 3)
-        d.wait_until(lambda: window.phase == "waiting", "the end of the practice", 20)
-        d.click("Start the test (Space)", window)
+            _answer(driver, window, _THINKING / 3)
+        driver.wait_until(lambda: window.phase == "waiting", "the end of the practice", 20)
+        driver.click("Start the test (Space)", window)
         for _ in range(_TRIALS):
-            _answer(d, window, _THINKING)
-        d.wait_until(lambda: window.phase == "problem", "an equation", 20)
-        d.screenshot("people-test-equation", window)
+            _answer(driver, window, _THINKING)
+        driver.wait_until(lambda: window.phase == "problem", "an equation", 20)
+        driver.screenshot("people-test-equation", window)
     finally:
-        d.press(Qt.Key.Key_Escape, window)
+        driver.press(Qt.Key.Key_Escape, window)
         people.test.pace = Pace()
-    d.screenshot("people-test-result")
+    driver.screenshot("people-test-result")
     result = people.test.result
     expect(result and len(result.run.trials) == len(PRACTICE) + _TRIALS, "every answer kept")
     saved = import_tables([result.run.path] if result else [])[0]
-    expect(saved.rt_ms.tolist() == people.table.rt_ms.tolist(), "the file to hold the same times")
-    people.remove()
+    expect(
+        saved.rt_ms.tolist() == driver.workspace.tables.current.rt_ms.tolist(),
+        "the file to hold the same times",
+    )
+    driver.workspace.tables.remove()
     people.show_view("data")
 
 

@@ -57,7 +57,7 @@ def self_test(folder: Path) -> int:
     checks, failed = [check for tour in tours for check in tour.checks], 0
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:  # not the user's own preferences
         window = Window(Path(home))
-        window.look.set_dark(False)
+        window.appearance.set_dark(False)
         window.resize(1280, 720)
         window.show()
         driver = Driver(window, folder)

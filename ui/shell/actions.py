@@ -2,76 +2,85 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
+from ..export.commands import Exports
 from ..export.dialog import copy_figure
 from ..export.formats import Sheet
 from ..export.menu import open_export
 from ..figures.spec import Figure
-from ..pages import PAGES, page_class
+from ..style.appearance import Appearance
 from ..widgets.controls import Button, label
 from ..widgets.layouts import across, down, scrolling
+from ..workspace import Workspace
+from ..workspace.state import PAGES
+from .file_menu import FileMenu
+from .page_stack import PageStack, page_class
+from .side_panel import SidePanel
 
-if TYPE_CHECKING:
-    from .window import Window
 
-
-def make_actions(window: "Window") -> dict[str, QAction]:
-    w, look = window.workspace, window.look
+def make_actions(
+    window: QWidget,
+    workspace: Workspace,
+    appearance: Appearance,
+    pages: PageStack,
+    side: SidePanel,
+    files: FileMenu,
+    exports: Exports,
+) -> dict[str, QAction]:
+    state = workspace.state
 
     def with_figure(use: Callable[[Figure], object]) -> Callable[[], object]:
         def run() -> None:
-            if figures := window.page.figures():
+            if figures := pages.current.figures():
                 use(figures[0])
             else:
-                w.complain("There is no figure here to export.")
+                state.complain("There is no figure here to export.")
 
         return run
 
     def turn_page(by: int) -> None:
         """What a slide clicker does: the lesson if there is one, else the pages."""
-        if w.lessons.current:
-            window.show_side("lessons")
-            (w.lessons.forward if by > 0 else w.lessons.back)()
-        elif window.side == "lessons" and by > 0:
-            window.lesson_panel.start()
+        if workspace.notebook.current:
+            side.display("lessons")
+            (side.guide.forward if by > 0 else side.guide.back)()
+        elif side.shown == "lessons" and by > 0:
+            side.lesson_panel.start()
         else:
-            pages = list(PAGES)
-            w.show_page(pages[min(max(pages.index(w.page) + by, 0), len(pages) - 1)])
+            names = list(PAGES)
+            state.show_page(names[min(max(names.index(state.page) + by, 0), len(names) - 1)])
 
-    files, exports = window.files, window.exports
     table: dict[str, tuple[str, list[str], Callable[[], object]]] = {
         "forward": ("On: lesson step, or page", ["PgDown"], lambda: turn_page(1)),
         "back": ("Back: lesson step, or page", ["PgUp"], lambda: turn_page(-1)),
-        "lessons": ("Lessons", ["L"], lambda: window.toggle_side("lessons")),
-        "next_code": ("Next code", ["C"], lambda: w.step_code(1)),
-        "previous_code": ("Previous code", ["Shift+C"], lambda: w.step_code(-1)),
-        "new_seed": ("New seed", ["N"], w.new_seed),
-        "settings": ("Settings", ["S", "Ctrl+,"], lambda: window.toggle_side("settings")),
+        "lessons": ("Lessons", ["L"], lambda: side.toggle("lessons")),
+        "next_code": ("Next code", ["C"], lambda: state.step_code(1)),
+        "previous_code": ("Previous code", ["Shift+C"], lambda: state.step_code(-1)),
+        "new_seed": ("New seed", ["N"], state.new_seed),
+        "settings": ("Settings", ["S", "Ctrl+,"], lambda: side.toggle("settings")),
         "copy": (
             "Copy the main figure",
             ["Ctrl+C"],
-            with_figure(lambda f: copy_figure(f, Sheet(), w)),
+            with_figure(lambda f: copy_figure(f, Sheet(), state)),
         ),
         "export": (
             "Export the main figure…",
             ["Ctrl+E"],
-            with_figure(lambda f: open_export(f, window, w)),
+            with_figure(lambda f: open_export(f, window, state)),
         ),
         "projector": (
             "Projector mode",
             ["F5", "P"],
-            lambda: look.set_projector(not look.projector),
+            lambda: appearance.set_projector(not appearance.projector),
         ),
-        "dark": ("Dark theme", ["Ctrl+D"], lambda: look.set_dark(not look.dark)),
-        "larger": ("Larger text", ["Ctrl++", "Ctrl+="], lambda: look.step_text_size(1)),
-        "smaller": ("Smaller text", ["Ctrl+-"], lambda: look.step_text_size(-1)),
-        "usual_size": ("Usual text size", ["Ctrl+0"], lambda: look.set_text_size(100)),
-        "keys": ("List of keys", ["?"], lambda: KeysDialog(window).open()),
+        "dark": ("Dark theme", ["Ctrl+D"], lambda: appearance.set_dark(not appearance.dark)),
+        "larger": ("Larger text", ["Ctrl++", "Ctrl+="], lambda: appearance.step_text_size(1)),
+        "smaller": ("Smaller text", ["Ctrl+-"], lambda: appearance.step_text_size(-1)),
+        "usual_size": ("Usual text size", ["Ctrl+0"], lambda: appearance.set_text_size(100)),
+        "keys": ("List of keys", ["?"], lambda: KeysDialog(window, state.page, appearance).open()),
         "film_settling": ("Settling as an animated GIF…", [], exports.settling),
         "film_training": ("Training as an animated GIF…", [], exports.training),
         "handout": ("Handout as a PDF…", [], exports.handout),
@@ -83,14 +92,14 @@ def make_actions(window: "Window") -> dict[str, QAction]:
     }
     for number, (name, title) in enumerate(PAGES.items(), start=1):
         keys = ["F1"] if name == "help" else [f"Ctrl+{number}", f"Alt+{number}"]
-        table[f"page_{name}"] = (title, keys, partial(w.show_page, name))
+        table[f"page_{name}"] = (title, keys, partial(state.show_page, name))
 
     actions = {}
     for name, (title, keys, command) in table.items():
         actions[name] = action = QAction(title, window)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutVisibleInContextMenu(True)
-        action.triggered.connect(lambda _=False, command=command: w.attempt(command))
+        action.triggered.connect(lambda _=False, command=command: state.attempt(command))
         window.addAction(action)
     return actions
 
@@ -113,21 +122,21 @@ def _key_list(sections: Iterable[tuple[str, Iterable[tuple[str, str]]]]) -> QGri
 
 
 class KeysDialog(QDialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, page: str, appearance: Appearance) -> None:
         super().__init__(window)
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         native = QKeySequence.SequenceFormat.NativeText
         everywhere = [
             (action.shortcut().toString(native), action.text().rstrip("…"))
-            for action in window.commands.values()
+            for action in window.actions()
             if action.shortcuts()
         ]
         everywhere += [
             ("Tab", "The next control"),
             ("Esc", "Leave a field, a panel or projector mode"),
         ]
-        names = sorted(PAGES, key=lambda name: name != window.workspace.page)
+        names = sorted(PAGES, key=lambda name: name != page)
         by_page = [(PAGES[name], keys) for name in names if (keys := page_class(name).key_help)]
         lists = across(
             (_key_list([("Everywhere", everywhere)]), 1), (_key_list(by_page), 1), gap=24, margin=8
@@ -137,4 +146,4 @@ class KeysDialog(QDialog):
         self.setLayout(
             down((area, 1), across(None, Button("Close", self.accept, "primary")), margin=14)
         )
-        self.resize(min(window.look.theme.px(58), window.width() - 40), window.height() - 60)
+        self.resize(min(appearance.theme.px(58), window.width() - 40), window.height() - 60)

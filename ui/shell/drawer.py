@@ -12,8 +12,7 @@ from mentalbm.model.settings import SETTINGS, Setting, Value, resolve, show
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, check_box, label, named
 from ..widgets.layouts import Part, across, down, flowing, scrolling, together
-from ..workspace import Workspace
-from ..workspace.core import LIVE_PRESETS
+from ..workspace.state import LIVE_PRESETS, State
 
 # Recall comes first: it acts at once, so it is what a class plays with most.
 _GROUPS = {
@@ -25,9 +24,9 @@ _GROUPS = {
 
 
 class SettingRow(QWidget):
-    def __init__(self, setting: Setting, workspace: Workspace) -> None:
+    def __init__(self, setting: Setting, state: State) -> None:
         super().__init__()
-        self._setting, self._workspace = setting, workspace
+        self._setting, self._state = setting, state
         tip = f"{setting.help} ({setting.name}: {setting.allowed})"
         title = (
             setting.label if setting.unit in setting.label else f"{setting.label} ({setting.unit})"
@@ -53,7 +52,7 @@ class SettingRow(QWidget):
         )
 
     def _preset_value(self) -> Value:
-        return resolve(self._workspace.settings.preset).values()[self._setting.name]
+        return resolve(self._state.settings.preset).values()[self._setting.name]
 
     def _reset(self) -> None:
         self.setFocus()
@@ -63,14 +62,14 @@ class SettingRow(QWidget):
         if isinstance(self.control, Field):
             self.control.setModified(False)
         try:
-            self._workspace.change_settings({self._setting.name: value})
+            self._state.change_settings({self._setting.name: value})
         except InputError as error:
             self.refresh(str(error).replace(self._setting.name, self._setting.label, 1))
         else:
             self.refresh()
 
     def refresh(self, problem: str = "") -> None:
-        value = getattr(self._workspace.settings, self._setting.name)
+        value = getattr(self._state.settings, self._setting.name)
         if isinstance(self.control, QCheckBox):
             self.control.setChecked(value)
         else:
@@ -83,16 +82,16 @@ class SettingRow(QWidget):
 
 
 class Drawer(QWidget):
-    def __init__(self, workspace: Workspace, close: Callable[[], object]) -> None:
+    def __init__(self, state: State, close: Callable[[], object]) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._state = state
         tip = (
             "standard: the paper's rule with our settings. noisy: hidden units are sampled. "
             "supervised: the control in which every code learns."
         )
-        self.preset = Choice("Preset", workspace.choose_preset, LIVE_PRESETS, tip)
+        self.preset = Choice("Preset", state.choose_preset, LIVE_PRESETS, tip)
         self.reset = Button("Reset all", self._reset_all)
-        self.rows = {name: SettingRow(setting, workspace) for name, setting in SETTINGS.items()}
+        self.rows = {name: SettingRow(setting, state) for name, setting in SETTINGS.items()}
         self._hint = label(
             "Multiplication is learnt fully only under the supervised preset.", "error", True
         )
@@ -110,19 +109,19 @@ class Drawer(QWidget):
         rows = scrolling(down(*parts, None, gap=4), "Settings")
         rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setLayout(down(top, preset, self._hint, (rows, 1), margin=10, gap=4))
-        workspace.changed.connect(self._observe)
+        state.changed.connect(self._observe)
         self._observe("settings")
 
     def _reset_all(self) -> None:
         self.preset.setFocus()  # or the focus would fall into a field, and keys would be typed
-        self._workspace.reset_settings()
+        self._state.reset_settings()
 
     def first_control(self) -> QWidget:
         return self.preset
 
     def _observe(self, topic: str) -> None:
         if topic == "settings":
-            settings = self._workspace.settings
+            settings = self._state.settings
             self.preset.display(settings.preset)
             self.reset.setEnabled(bool(settings.changes()))
             self._hint.setVisible(

@@ -1,40 +1,41 @@
 """Open, save, recent files and recovery: the questions around `workspace.document`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.storage import SUFFIX
 
 from ..widgets import dialogs
 from ..widgets.controls import menu_item
-
-if TYPE_CHECKING:
-    from .window import Window
+from ..workspace import Workspace
+from .side_panel import SidePanel
 
 _KIND = "MentalBM work"
 _RECENT = 8
 
 
 class FileMenu:
-    def __init__(self, window: "Window", preferences: QSettings) -> None:
-        self._window, self._preferences = window, preferences
-        self._workspace, self._document = window.workspace, window.workspace.document
-        window.workspace.changed.connect(self._observe)
+    def __init__(
+        self, window: QWidget, workspace: Workspace, side: SidePanel, preferences: QSettings
+    ) -> None:
+        self._window, self._side, self._preferences = window, side, preferences
+        self._workspace, self._document = workspace, workspace.document
+        workspace.state.changed.connect(self._observe)
         self._observe("document")
 
     @property
     def recent(self) -> list[Path]:
         return [Path(text) for text in cast(list[str], self._preferences.value("recent", [], list))]
 
-    def fill(self, menu: QMenu) -> None:
-        commands = self._window.commands
+    def fill(self, commands: Mapping[str, QAction], menu: QMenu) -> None:
         menu.addActions([commands[name] for name in ("new", "open", "save", "save_as")])
         menu.addSeparator()
         for path in self.recent:
@@ -47,8 +48,10 @@ class FileMenu:
         if not self._document.unsaved:
             then()
             return
-        answer = dialogs.ask(self._window, "Save your work first?", ["Save", "Don't save"])
-        if answer == "Save":
+        answer = dialogs.ask(
+            self._window, "Save your work first?", save="Save", discard="Don't save"
+        )
+        if answer == "save":
             self.save(then)
         elif answer:
             then()
@@ -74,13 +77,13 @@ class FileMenu:
 
     def take(self, paths: Sequence[Path]) -> None:
         """Files that were dropped on the window, or that the app was started with."""
-        w, ending = self._workspace, paths[0].suffix.lower()
+        state, ending = self._workspace.state, paths[0].suffix.lower()
         if ending in (".md", ".markdown"):
-            w.attempt(w.lessons.open_file, paths[0])
+            state.attempt(self._side.guide.open_file, paths[0])
         elif ending != SUFFIX:
-            w.attempt(w.people.import_files, paths)
+            state.attempt(self._workspace.people.import_files, paths)
         elif len(paths) > 1:
-            w.complain(f"Open one {SUFFIX} file at a time.")
+            state.complain(f"Open one {SUFFIX} file at a time.")
         else:
             self.open(paths[0])
 
@@ -88,8 +91,8 @@ class FileMenu:
         for copy in self._document.abandoned():
             when = datetime.fromtimestamp(copy.stat().st_mtime).strftime("%d %B, %H:%M")
             question = f"MentalBM did not close properly. Recover the unsaved work of {when}?"
-            answer = dialogs.ask(self._window, question, ["Recover", "Discard"])
-            if answer != "Discard":  # after Cancel it is offered again at the next start
+            answer = dialogs.ask(self._window, question, recover="Recover", discard="Discard")
+            if answer != "discard":  # after Cancel it is offered again at the next start
                 if answer:
                     self._document.recover(copy)
                 return

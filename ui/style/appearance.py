@@ -13,7 +13,7 @@ _FEWEST_COLUMNS = 48  # ems across the window; in fewer, the pages no longer fit
 _ROOMY = QSize(1700, 950)
 
 
-class Look(QObject):
+class Appearance(QObject):
     changed = Signal()
 
     def __init__(self, preferences: QSettings, parent: QObject | None = None) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -76,14 +77,14 @@ class Button(QPushButton):
             self.clicked.connect(lambda: command())
 
     def present(self, text: str, icon: str = "") -> None:
-        self._icon = icon
+        self._text, self._icon = text, icon
         self.setText("" if self._icon_only else literal(text))
         self.setAccessibleName(text)
         self._draw_icon()
 
     def set_icon_only(self, icon_only: bool) -> None:
         self._icon_only = icon_only
-        self.present(self.accessibleName(), self._icon)
+        self.present(self._text, self._icon)
 
     def _draw_icon(self) -> None:
         if not self._icon:
@@ -238,6 +239,14 @@ def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: i
     widget.setMinimum(lowest)
     widget.valueChanged.connect(command)
     return widget
+
+
+def progress_bar(name: str) -> QProgressBar:
+    """Its value is in thousandths."""
+    bar = named(QProgressBar(), name)
+    bar.setTextVisible(False)
+    bar.setRange(0, 1000)
+    return bar
 
 
 def show_number(widget: QSlider | QSpinBox, value: int, highest: int | None = None) -> None:

@@ -1,6 +1,5 @@
 """The questions that wait for an answer. Tests replace what is here, and nothing else blocks."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
@@ -31,7 +30,7 @@ def ask_where_to_save(parent: QWidget, name: str, kind: str) -> Path | None:
         if path.suffix.lower() == ending:
             return path
         path = Path(f"{path}{ending}")  # which the dialog has not asked about replacing
-        if not path.exists() or ask(parent, f"{path.name} exists.", ["Replace"]):
+        if not path.exists() or ask(parent, f"{path.name} exists.", replace="Replace"):
             return path
     return None
 
@@ -55,11 +54,11 @@ def ask_for_text(parent: QWidget, question: str, text: str = "") -> str | None:
     return answer if accepted else None
 
 
-def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:
-    """One of the answers, of which the first is the default; None for Cancel."""
+def ask(parent: QWidget, question: str, **answers: str) -> str | None:
+    """The keyword of the button that was pressed, or None for Cancel. The first is the default."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "MentalBM", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [box.addButton(each, QMessageBox.ButtonRole.AcceptRole) for each in answers]
+    buttons = [box.addButton(each, QMessageBox.ButtonRole.AcceptRole) for each in answers.values()]
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.setDefaultButton(buttons[0])
     box.exec()

@@ -16,7 +16,7 @@ _SUM = re.compile(r"(?<=\d) ([+×=]) (?=\d)")  # kept on one line
 
 
 def _prepared(markdown: str) -> str:
-    # Qt would fetch an image from any path, even a network share, so none may look like one.
+    # Qt would fetch an image from any path, even a network share, so none may spacing like one.
     return _SUM.sub("\u00a0\\1\u00a0", markdown).replace("![", "!\u2060[")
 
 
@@ -59,10 +59,10 @@ class Reader(QTextBrowser):
         document.setIndentWidth(1.4 * em)
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                look = frame.format()
-                look.setCellPadding(0.3 * em)
-                look.setBottomMargin(0.6 * em)
-                frame.setFormat(look)
+                spacing = frame.format()
+                spacing.setCellPadding(0.3 * em)
+                spacing.setBottomMargin(0.6 * em)
+                frame.setFormat(spacing)
         self.moveCursor(QTextCursor.MoveOperation.Start)  # or it would scroll to the end
         self._fit()
 

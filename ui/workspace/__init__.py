@@ -1,4 +1,4 @@
-"""The one owner of state. Every user action is a named method here or on one of its parts.
+"""The one owner of state. Every user action is a named method on one of its parts.
 
 Pages observe the workspace and never each other. Methods refuse bad input with InputError.
 """

@@ -1,138 +1,107 @@
-"""The choices that every page shares, and the parts that hold the rest."""
+"""Puts the parts together, and turns them into the `Work` of a saved file and back."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
-from mentalbm.model.families import MEAN_FIELD
-from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
+from mentalbm.storage import Work
 
-from ..figures.numbers import LARGEST_NUMBER
-from ..pages import PAGES
 from .document import Document
+from .notebook import Lesson, Notebook
 from .settling import Settling
+from .state import State
 from .studies import Studies
+from .tables import Tables
 from .training import Training
 from .worker import Worker
 
 if TYPE_CHECKING:
     from .lab import Lab
-    from .lessons import Lessons
     from .people import People
 
-# Presets of other model families run only as studies.
-LIVE_PRESETS = MEAN_FIELD.presets
 
+class Workspace:
+    def __init__(self, home: Path, parse_lesson: Callable[[str], Lesson], parent: QObject) -> None:
+        """`home` is the user's own folder. `parse_lesson` reads the lessons in a saved file."""
+        self.home, self._parse_lesson = home, parse_lesson
+        self.state = state = State(parent)
+        self.worker = worker = Worker(parent)
+        worker.refused.connect(state.complain)
+        # Each hears of a change in this order, so a part comes after those that it uses.
+        self.training = Training(state, worker)
+        self.settling = Settling(state, worker, self.training)
+        self.tables = Tables(state)
+        self.studies = Studies(state, worker, self.tables, self.settling)
+        self.notebook = Notebook()
+        self.document = Document(state, worker, home / "recovery", self.gather, self.restore)
 
-class Workspace(QObject):
-    # The topic: page, code, number, settings, or the name of a part.
-    changed = Signal(str)
-    # Something that belongs in a saved file is different.
-    edited = Signal()
-    # A message for the user, and its kind: "info" or "problem".
-    noticed = Signal(str, str)
-
-    def __init__(self, home: Path, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.worker = Worker(self)
-        self.worker.refused.connect(self.complain)
-        self.page = "numbers"
-        self.code = next(iter(CODES))
-        self.seed = 0
-        self.number = 7
-        self.settings = resolve()
-        self.training: Training = Training(self)
-        self.settling: Settling = Settling(self)
-        self.studies: Studies = Studies(self)
-        self.document: Document = Document(self, home / "recovery")
-
-    # These three are loaded when first wanted: their imports would slow the start.
+    # These two are loaded when first wanted: their imports would slow the start.
 
     @cached_property
     def people(self) -> "People":
         from .people import People
 
-        return People(self)
+        return People(self.state, self.worker, self.tables, self.training, self.studies)
 
     @cached_property
     def lab(self) -> "Lab":
         from .lab import Lab
 
-        return Lab(self)
+        return Lab(self.state, self.worker, self.settling)
 
-    @cached_property
-    def lessons(self) -> "Lessons":
-        from .lessons import Lessons
+    def gather(self) -> Work:
+        state = self.state
+        view = {
+            "page": state.page,
+            "number": state.number,
+            "problem": self.settling.network.task.describe(self.settling.problem),
+            "study": self.studies.selected,
+            "study_view": self.studies.options.view,
+            "people": self.tables.chosen,
+        }
+        histories = dict(self.training.histories)
+        studies = {name: study for name, study in self.studies.kept.items() if study.groups}
+        tables, lab, lesson = self.tables.own, self.lab.saved(), self.notebook.saved()
+        return Work(
+            state.settings, state.code, state.seed, histories, studies, tables, lab, lesson, view
+        )
 
-        return Lessons(self)
+    def restore(self, work: Work) -> None:
+        state = self.state
+        # Only these two can refuse, and they do so before anything has changed.
+        notebook = Notebook.read(work.lesson, self._parse_lesson)
+        self.lab.restore(work.lab)
+        self.notebook = notebook
+        for topic in ("notebook", "lesson"):
+            state.announce(topic)
+        state.settings, state.seed = work.settings, work.seed
+        state.code = work.code if work.code in CODES else next(iter(CODES))
+        self.training.restore(dict(work.histories))
+        self.tables.restore(work.tables)
+        self.studies.restore(work.studies)
+        self.settling.start_over()
+        for topic in ("settings", "code"):
+            state.announce(topic)
+        trained = work.code in work.histories
+        self._restore_view({"page": "train" if trained else "numbers", **work.view})
+        if trained and work.code not in CODES:  # made by a command, in a code that has no card
+            self.settling.visit(work.histories[work.code].network, f"{work.code}, from the file")
 
-    def tell(self, message: str) -> None:
-        self.noticed.emit(message, "info")
-
-    def complain(self, message: str) -> None:
-        self.noticed.emit(message, "problem")
-
-    def attempt(self, command: Callable[..., object], *arguments: object) -> bool:
-        """Run a command; if it refuses, tell the user why."""
-        try:
-            command(*arguments)
-        except InputError as error:
-            self.complain(str(error))
-            return False
-        return True
-
-    def show_page(self, page: str) -> None:
-        if page not in PAGES:
-            raise unknown_name("page", page, PAGES)
-        self.page = page
-        self.changed.emit("page")
-
-    def show_number(self, number: object) -> None:
-        self.number = whole_number("The number", number, 1, LARGEST_NUMBER)
-        self.changed.emit("number")
-
-    def choose_code(self, code: str) -> None:
-        if code not in CODES:
-            raise unknown_name("code", code, CODES)
-        if code != self.code:
-            self.training.pause()
-            self.code = code
-            if (history := self.training.histories.get(code)) and history.network.epoch:
-                self.seed = history.network.seed
-            self.changed.emit("code")
-
-    def step_code(self, by: int) -> None:
-        codes = list(CODES)
-        self.choose_code(codes[(codes.index(self.code) + by) % len(codes)])
-
-    def set_seed(self, seed: object) -> None:
-        """Start the present code's network again from this seed."""
-        if (checked := check_seed(seed)) != self.seed:
-            self.seed = checked
-            self.training.restart()
-
-    def new_seed(self) -> None:
-        self.set_seed(self.seed + 1)
-
-    def choose_preset(self, preset: str) -> None:
-        """The preset's own values throughout; the table to be learnt stays."""
-        if preset not in LIVE_PRESETS:
-            raise unknown_name("preset", preset, LIVE_PRESETS)
-        self._adopt(resolve(preset, {"operation": self.settings.operation}))
-
-    def change_settings(self, changes: Mapping[str, object]) -> None:
-        self._adopt(self.settings.updated(changes))
-
-    def reset_settings(self) -> None:
-        self._adopt(resolve(self.settings.preset))
-
-    def _adopt(self, settings: Settings) -> None:
-        if settings != self.settings:
-            self.settings = settings
-            self.changed.emit("settings")
-            self.edited.emit()
+    def _restore_view(self, view: Mapping[str, Any]) -> None:
+        commands: dict[str, Callable[[str], object]] = {
+            "number": self.state.show_number,
+            "problem": self.settling.ask,
+            "study": self.studies.select,
+            "study_view": lambda name: self.studies.show(view=name),
+            "people": self.tables.choose,
+            "page": self.state.show_page,
+        }
+        for name, command in commands.items():
+            with suppress(InputError):  # where the user was looking is not worth a refusal
+                command(str(view.get(name, "")))

@@ -1,19 +1,17 @@
 """The work as a file: saving, opening, and a copy that survives a crash."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
-from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QLockFile, QTimer
 
 from mentalbm.errors import InputError
-from mentalbm.model.codes import CODES
 from mentalbm.storage import SUFFIX, Work, load, save
 
-if TYPE_CHECKING:
-    from .core import Workspace
+from .state import State
+from .worker import Worker
 
 AUTOSAVE_MS = 10_000
 
@@ -25,49 +23,42 @@ def _lock_of(copy: Path) -> QLockFile:
 
 
 class Document:
-    def __init__(self, workspace: "Workspace", recovery_folder: Path) -> None:
-        self._workspace = workspace
+    def __init__(
+        self,
+        state: State,
+        worker: Worker,
+        recovery_folder: Path,
+        gather: Callable[[], Work],
+        restore: Callable[[Work], None],
+    ) -> None:
+        self._state, self._worker, self._gather, self._restore = state, worker, gather, restore
         self.path: Path | None = None
         self._edits = self._edits_saved = 0
         self._copy = recovery_folder / f"{token_hex(6)}{SUFFIX}"
         self._lock = _lock_of(self._copy)
         self._warned = False
-        self._autosave = QTimer(workspace, singleShot=True, interval=AUTOSAVE_MS)
+        self._autosave = QTimer(state, singleShot=True, interval=AUTOSAVE_MS)
         self._autosave.timeout.connect(self.keep_copy)
-        workspace.edited.connect(self._note_edit)
+        state.edited.connect(self._note_edit)
 
     @property
     def unsaved(self) -> bool:
         return self._edits != self._edits_saved
 
-    def gather(self) -> Work:
-        w = self._workspace
-        view = {
-            "page": w.page,
-            "number": w.number,
-            "problem": w.settling.network.task.describe(w.settling.problem),
-            "study": w.studies.selected,
-            "study_view": w.studies.options.view,
-            "people": w.people.chosen,
-        }
-        studies = {name: study for name, study in w.studies.kept.items() if study.groups}
-        histories, lab, lesson = dict(w.training.histories), w.lab.saved(), w.lessons.saved()
-        return Work(w.settings, w.code, w.seed, histories, studies, w.people.own, lab, lesson, view)
-
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         """`then` runs only if the file was written."""
-        work, edits = self.gather(), self._edits
+        work, edits = self._gather(), self._edits
 
         def saved(_: None) -> None:
             self.path, self._edits_saved = path, edits
             if not self.unsaved:
                 self._drop_copy()
-            self._workspace.changed.emit("file")
-            self._workspace.tell(f"Saved {path}")
+            self._state.announce("file")
+            self._state.tell(f"Saved {path}")
             then()
 
         # A key for each path: a later save may overtake an earlier one only for the same file.
-        self._workspace.worker.compute(path, lambda: save(path, work), saved)
+        self._worker.compute(path, lambda: save(path, work), saved)
 
     def open(self, path: Path) -> None:
         self._read(path, lambda: self._become(path))
@@ -92,16 +83,15 @@ class Document:
             self._lock.tryLock(0)
             with suppress(OSError):
                 copy.replace(self._copy)  # it stays until the work has been saved
-            self._workspace.edited.emit()
-            self._workspace.tell("Your work is back. Save it to keep it.")
+            self._state.edited.emit()
+            self._state.tell("Your work is back. Save it to keep it.")
 
         self._read(copy, recovered)
 
     def keep_copy(self) -> None:
-        w = self._workspace
         if not self.unsaved:
             return
-        work = self.gather()
+        work = self._gather()
 
         def write() -> str:
             try:
@@ -117,9 +107,11 @@ class Document:
                 self._drop_copy()
             elif problem and not self._warned:
                 self._warned = True
-                w.complain(f"Unsaved work could not be recovered after a crash. {problem}")
+                self._state.complain(
+                    f"Unsaved work could not be recovered after a crash. {problem}"
+                )
 
-        w.worker.compute(self, write, written)
+        self._worker.compute(self, write, written)
 
     def close(self) -> None:
         """Call it once the worker has stopped."""
@@ -131,56 +123,23 @@ class Document:
             try:
                 self._restore(work)
             except InputError as error:
-                self._workspace.complain(f"Cannot open {path}: {error}")
+                self._state.complain(f"Cannot open {path}: {error}")
             else:
                 then()
 
-        self._workspace.worker.compute("open", lambda: load(path), arrived)
-
-    def _restore(self, work: Work) -> None:
-        w = self._workspace
-        # Only these two can refuse, and they do so before anything has changed.
-        notebook = w.lessons.read_notebook(work.lesson)
-        w.lab.restore(work.lab)
-        w.lessons.restore(notebook)
-        w.settings, w.seed = work.settings, work.seed
-        w.code = work.code if work.code in CODES else next(iter(CODES))
-        w.training.restore(dict(work.histories))
-        w.people.restore(work.tables)
-        w.studies.restore(work.studies)
-        w.settling.start_over()
-        for topic in ("settings", "code"):
-            w.changed.emit(topic)
-        trained = work.code in work.histories
-        self._restore_view({"page": "train" if trained else "numbers", **work.view})
-        if trained and work.code not in CODES:  # made by a command, in a code that has no card
-            w.settling.visit(work.histories[work.code].network, f"{work.code}, from the file")
-
-    def _restore_view(self, view: Mapping[str, Any]) -> None:
-        w = self._workspace
-        commands: dict[str, Callable[[str], object]] = {
-            "number": w.show_number,
-            "problem": w.settling.ask,
-            "study": w.studies.select,
-            "study_view": lambda name: w.studies.show(view=name),
-            "people": w.people.choose,
-            "page": w.show_page,
-        }
-        for name, command in commands.items():
-            with suppress(InputError):  # where the user was looking is not worth a refusal
-                command(str(view.get(name, "")))
+        self._worker.compute("open", lambda: load(path), arrived)
 
     def _become(self, path: Path | None) -> None:
         self.path, self._edits_saved = path, self._edits
         self._drop_copy()
-        self._workspace.changed.emit("file")
+        self._state.announce("file")
 
     def _note_edit(self) -> None:
         was_saved, self._edits = not self.unsaved, self._edits + 1
         if not self._autosave.isActive():
             self._autosave.start()
         if was_saved:
-            self._workspace.changed.emit("document")
+            self._state.announce("document")
 
     def _drop_copy(self) -> None:
         self._autosave.stop()

@@ -1,11 +1,11 @@
 """Files on their way to becoming a table: what was read, and the user's word on how to read it."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.human.reading.choices import Candidate, Choices
@@ -13,21 +13,20 @@ from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.preview import Preview, Reading
 from mentalbm.human.reading.sheets import DataFile, read_files
 from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import Progress, Steps
 
 from ..figures.people import preview_figure
 from ..figures.spec import Figure
-from .worker import Job
-
-if TYPE_CHECKING:
-    from .core import Workspace
+from .state import State
+from .tables import Tables
+from .worker import Job, Worker
 
 _READING = 0.6  # its share of the time that a new file takes
 
 
 @dataclass(frozen=True)
-class _Report:
-    fraction: float
-    files: tuple[DataFile, ...] | None = None  # once all are read
+class _Read:
+    files: tuple[DataFile, ...]
     preview: Preview | None = None
     figure: Figure | None = None
 
@@ -38,23 +37,25 @@ def _work(
     choices: Choices,
     per_file: Mapping[DataFile, Choices],
     pool: HumanTable | None,
-) -> Iterator[_Report]:
+) -> Steps[_Read]:
     start = _READING if paths else 0
     with closing(read_files(paths)) as reading:
         for read in reading:
-            yield _Report(start * read.fraction)
+            yield Progress(start * read.fraction)
     # A file that comes again takes the place of its older self, since it may have been mended.
     files = tuple({os.path.realpath(f.path): f for f in (*files, *(read.partial or ()))}.values())
+    yield Progress(start, _Read(files))
     with closing(interpret(files, choices, per_file, pool)) as steps:
         for step in steps:
-            yield _Report(start + (1 - start) * step.fraction, files)
+            yield Progress(start + (1 - start) * step.fraction)
     tables = step.partial.tables if step.partial else ()
-    yield _Report(1, files, step.partial, preview_figure(tables) if tables else None)
+    return _Read(files, step.partial, preview_figure(tables) if tables else None)
 
 
 class Importing:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, state: State, worker: Worker, tables: Tables) -> None:
+        self._state, self._worker, self._tables = state, worker, tables
+        tables.renamed.connect(self._follow_table)
         self._job: Job | None = None
         self._forget()
 
@@ -89,7 +90,7 @@ class Importing:
     @property
     def pools(self) -> dict[str, HumanTable]:
         """The tables that people can be added to."""
-        return {t.name: t for t in self._workspace.people.own if t.by_person is not None}
+        return {t.name: t for t in self._tables.own if t.by_person is not None}
 
     def choices_for(self, file: DataFile) -> Choices:
         return self._per_file.get(file, Choices())
@@ -102,11 +103,11 @@ class Importing:
 
     def show_reading(self, index: int) -> None:
         self.shown = index
-        self._announce()
+        self._state.announce("import")
 
     def set_one_file(self, on: bool) -> None:
         self.one_file = on
-        self._announce()
+        self._state.announce("import")
 
     def change(self, **changes: Any) -> None:
         """Read the file on show otherwise; the keywords are those of `Choices.changed`."""
@@ -137,9 +138,9 @@ class Importing:
         self.into = name
         self._start()
 
-    def follow_table(self, old: str | None, new: str | None) -> None:
+    def _follow_table(self, old: str, new: str | None) -> None:
         """One of the user's tables has another name, or is gone."""
-        if old is not None and old == self.into:
+        if old == self.into:
             self.set_into(new)
 
     def leave_out_file(self) -> None:
@@ -154,23 +155,20 @@ class Importing:
     def accept(self) -> None:
         if not (self.ready and self.preview):
             raise InputError("The files are not ready to be imported.")
-        people, tables, into = self._workspace.people, self.preview.tables, self.into
+        tables, into = self.preview.tables, self.into
         self.cancel()
         for table in reversed(tables):  # the first is the one left on show
             if into:
-                people.put(into, table)
+                self._tables.put(into, table)
             else:
-                people.add(replace(table, title=table.name) if len(tables) > 1 else table)
-        people.show_view("data")
+                self._tables.add(replace(table, title=table.name) if len(tables) > 1 else table)
 
     def cancel(self) -> None:
         if self._job:
             self._job.cancel()
         self._job = None
         self._forget()
-        if self._workspace.people.view == "import":
-            self._workspace.people.show_view("data")
-        self._announce()
+        self._state.announce("import")
 
     def _check_pool(self, name: str | None) -> None:
         if name is not None and name not in self.pools:
@@ -192,17 +190,17 @@ class Importing:
         pool = self.pools.get(self.into or "")
         steps = _work(self.files, tuple(self._unread), self.choices, dict(self._per_file), pool)
         self.fraction = 0
-        self._job = self._workspace.worker.start(steps, self._received, self._ended)
-        self._announce()
+        self._job = self._worker.start(steps, self._received, self._ended)
+        self._state.announce("import")
 
-    def _received(self, report: _Report) -> None:
-        self.fraction = report.fraction
-        if report.files is not None:
-            self.files, self._unread = report.files, []
-        if preview := report.preview:
-            self.shown = self._next_shown(preview)
-            self.preview, self.figure = preview, report.figure
-        self._announce()
+    def _received(self, progress: Progress[_Read]) -> None:
+        self.fraction = progress.fraction
+        if read := progress.partial:
+            self.files, self._unread = read.files, []
+            if read.preview:
+                self.shown = self._next_shown(read.preview)
+                self.preview, self.figure = read.preview, read.figure
+        self._state.announce("import")
 
     def _next_shown(self, preview: Preview) -> int:
         """A reading that needs the user, the present one if it does; else stay if possible."""
@@ -222,7 +220,4 @@ class Importing:
             self._start()
         elif error:
             self.cancel()
-        self._announce()
-
-    def _announce(self) -> None:
-        self._workspace.changed.emit("import")
+        self._state.announce("import")

@@ -1,12 +1,12 @@
 """The Lab: the experiment on show, each one's options, its run and its result."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.jobs.steps import Progress
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.models import watchable
 from mentalbm.lab.options import GROUP, ListOption
@@ -19,10 +19,9 @@ from mentalbm.model.training import train
 
 from ..figures.lab import result_figures
 from ..figures.spec import Figure
-from .worker import Job
-
-if TYPE_CHECKING:
-    from .core import Workspace
+from .settling import Settling
+from .state import State
+from .worker import Job, Worker
 
 VIEWS = ("first", "second", "table", "method")
 # Not the toolbar's seed: that one belongs to the live network, and moves with the code.
@@ -49,16 +48,19 @@ def _by_name(saved: object, what: str) -> dict[str, Any]:
     return dict(saved)
 
 
-def _train(model: Model, seed: int) -> Iterator[Network | None]:
+def _train(model: Model, seed: int) -> Steps[Network]:
     for snapshots in train([model.create(seed)]):
-        yield snapshots[0].network if snapshots and snapshots[0].final else None
+        if snapshots and snapshots[0].final:
+            break
+        yield Progress(0)
+    return snapshots[0].network
 
 
 class Lab:
     """Where a method takes an experiment's name, it defaults to the selected one."""
 
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, state: State, worker: Worker, settling: Settling) -> None:
+        self._state, self._worker, self._settling = state, worker, settling
         self.selected = next(iter(experiments()))
         self.view = VIEWS[0]
         self.results: dict[str, Result] = {}  # outdated ones too; see `current`
@@ -70,7 +72,7 @@ class Lab:
         self._unknown: dict[str, Any] = {}  # results of a later version's experiments
         self._job: Job | None = None
         self._watch_job: Job | None = None
-        workspace.changed.connect(self._follow)
+        state.changed.connect(self._follow)
 
     @property
     def experiment(self) -> Experiment:
@@ -89,7 +91,7 @@ class Lab:
         """What a run would use now. Refuses settings and options that do not go together."""
         options = self.options(name)
         seed = options.pop(SEED.name)
-        return get_experiment(name or self.selected).setup(self._workspace.settings, seed, options)
+        return get_experiment(name or self.selected).setup(self._state.settings, seed, options)
 
     def obstacle(self, name: str = "") -> str:
         """Why it cannot run as things are, if it cannot."""
@@ -116,13 +118,13 @@ class Lab:
     def select(self, name: str) -> None:
         if get_experiment(name).name != self.selected:
             self.selected, self.view = name, VIEWS[0]
-            self._announce()
+            self._state.announce("lab")
 
     def show(self, view: str) -> None:
         if view not in VIEWS:
             raise unknown_name("view of the Lab", view, VIEWS)
         self.view = view
-        self._announce()
+        self._state.announce("lab")
 
     def set_options(self, changes: Mapping[str, object]) -> None:
         """Change some of the selected experiment's options, `seed` among them."""
@@ -181,12 +183,12 @@ class Lab:
             raise unknown_name("model", model, models)
         self.stop_watching()
         self.watching, seed = models[model].title, self.setup().seed
-        self._watch_job = self._workspace.worker.start(
+        self._watch_job = self._worker.start(
             _train(models[model], seed),
             partial(self._visit, self.watching),
             self._watch_ended,
         )
-        self._announce()
+        self._state.announce("lab")
 
     def stop_watching(self) -> None:
         if self._watch_job:
@@ -225,7 +227,7 @@ class Lab:
         self._unknown = {name: data for name, data in stored.items() if name not in known}
         if results and self.selected not in results:
             self.selected, self.view = next(name for name in known if name in results), VIEWS[0]
-        self._announce()
+        self._state.announce("lab")
 
     def _follow(self, topic: str) -> None:
         if topic == "settings":
@@ -237,21 +239,21 @@ class Lab:
         if changed != self._options.get(self.selected, {}):
             self._options[self.selected] = changed
             self.failures.pop(self.selected, None)
-            self._announce(edited=True)
+            self._state.announce("lab", edited=True)
 
     def _advance(self) -> None:
         if self.queue and self._job is None:
             reports = get_experiment(self.running).reports(self.queue[self.running])
             self.fraction = 0
-            self._job = self._workspace.worker.start(reports, self._received, self._ended)
-        self._announce()
+            self._job = self._worker.start(reports, self._received, self._ended)
+        self._state.announce("lab")
 
     def _received(self, progress: Progress[Result]) -> None:
         self.fraction = progress.fraction
         if progress.partial:
             self.results[self.running] = progress.partial
-            self._announce(edited=True)
-        self._workspace.changed.emit("lab progress")
+            self._state.announce("lab", edited=True)
+        self._state.announce("lab progress")
 
     def _ended(self, error: Exception | None) -> None:
         if error is not None:
@@ -262,12 +264,8 @@ class Lab:
 
     def _watch_ended(self, error: Exception | None) -> None:
         self._watch_job, self.watching = None, ""
-        self._announce()
+        self._state.announce("lab")
 
-    def _visit(self, title: str, network: Network) -> None:
-        self._workspace.settling.visit(network, title, (7, 8, None))
-
-    def _announce(self, edited: bool = False) -> None:
-        self._workspace.changed.emit("lab")
-        if edited:
-            self._workspace.edited.emit()
+    def _visit(self, title: str, progress: Progress[Network]) -> None:
+        if progress.partial:
+            self._settling.visit(progress.partial, title, (7, 8, None))

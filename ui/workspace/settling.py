@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +14,11 @@ from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
 from mentalbm.model.task import Problem, Task
 
 from ..figures.settling import Damage, SettledProblem
-from .training import recall_of
+from .state import State
+from .training import Training, recall_of
+from .worker import Worker
 
-if TYPE_CHECKING:
-    from .core import Workspace
-
-SPEEDS = {"slow motion": 1.0, "½×": 2.0, "1×": 4.0, "2×": 8.0, "4×": 16.0}  # half-steps a second
+SPEEDS = {1: "slow motion", 2: "½×", 4: "1×", 8: "2×", 16: "4×"}  # by half-steps a second
 _FIRST_PROBLEM: Problem = (7, 8, None)
 _FIRST_RIVAL: Problem = (2, 3, None)
 
@@ -33,30 +32,28 @@ class _Question:
     name: str = ""
 
 
+def _does_damage(lesion: Lesion) -> bool:
+    return lesion != Lesion(seed=lesion.seed)
+
+
 @lru_cache(maxsize=4)
-def _struck(network: Network, lesion: Lesion) -> Network:
-    return (
-        network.damaged(lesion)
-        if lesion.describe() and isinstance(network, Inspectable)
-        else network
-    )
+def _damaged(network: Network, lesion: Lesion) -> Network:
+    if _does_damage(lesion) and isinstance(network, Inspectable):
+        return network.damaged(lesion)
+    return network
 
 
-def _run(question: _Question) -> SettledProblem:
+def _settle(question: _Question) -> SettledProblem:
     intact, lesion = question.network, question.lesion
-    network = _struck(intact, lesion)
+    network = _damaged(intact, lesion)
     trajectory = network.settle(question.problem, question.pins)
-    harm = None
+    damage = None
     if network is not intact:
         off = np.flatnonzero(lesion.silenced(intact.settings.hidden_units, intact.seed)).tolist()
-        harm = Damage(lesion, off, recall_of(intact))
+        damage = Damage(lesion, off, recall_of(intact))
     return SettledProblem(
-        network, trajectory, recall_of(network), bool(question.pins), harm, question.name
+        network, trajectory, recall_of(network), bool(question.pins), damage, question.name
     )
-
-
-def _settle(questions: list[_Question]) -> list[SettledProblem]:
-    return [_run(question) for question in questions]
 
 
 def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
@@ -68,8 +65,8 @@ def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
 
 
 class Settling:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, state: State, worker: Worker, training: Training) -> None:
+        self._state, self._worker, self._training = state, worker, training
         self.problem = _FIRST_PROBLEM
         self.rival: Problem | str | None = None  # another problem, or another code
         self.guest: Network | None = None  # from a study or the Lab; the live one stays as it is
@@ -78,22 +75,22 @@ class Settling:
         self.lesion = Lesion()
         self.damaging = False  # the controls for damage are out
         self.selected: Unit | None = None
-        self.speed = "1×"
-        self.runners: list[SettledProblem] = []  # one, or two in a race
+        self.speed = 4
+        self.settled: list[SettledProblem] = []  # one, or two in a race
         self.plays = 0  # goes up whenever the page should play from the start
         self._play_next = True
         self._asked: object = None
         self._pinned_on: object = None
-        workspace.changed.connect(self._follow)
+        state.changed.connect(self._follow)
 
     @property
     def intact(self) -> Network:
-        return self.guest or self._workspace.training.network
+        return self.guest or self._training.network
 
     @property
     def network(self) -> Network:
         """The one that is asked: under a lesion, a damaged copy."""
-        return _struck(self.intact, self.lesion)
+        return _damaged(self.intact, self.lesion)
 
     @property
     def can_pin(self) -> bool:
@@ -105,16 +102,15 @@ class Settling:
 
     @property
     def is_damaged(self) -> bool:
-        return bool(self.lesion.describe())
+        return _does_damage(self.lesion)
 
     @property
     def untrained(self) -> str | None:
-        """The code, of the runner or its rival, that has no network fit to ask."""
-        training = self._workspace.training
-        if self.guest is None and training.history.network.epoch == 0:
-            return self._workspace.code
+        """The code, of this network or its rival, that has no network fit to ask."""
+        if self.guest is None and self._training.history.network.epoch == 0:
+            return self._state.code
         if isinstance(self.rival, str):
-            history = training.histories.get(self.rival)
+            history = self._training.histories.get(self.rival)
             alike = self.intact.settings.values("training")
             if not (history and history.network.epoch):
                 return self.rival
@@ -125,7 +121,7 @@ class Settling:
     def train_untrained(self) -> None:
         """Train, at full speed, whatever the page is waiting for."""
         rivals = [self.rival] if isinstance(self.rival, str) else []
-        self._workspace.training.finish_at_once(*rivals)
+        self._training.finish_at_once(*rivals)
 
     def ask(self, problem: Problem | str) -> None:
         self.problem = self._checked(problem)
@@ -154,12 +150,12 @@ class Settling:
         if isinstance(self.rival, str):
             self.rival = None
         self.problem = problem or self.problem
-        self._workspace.show_page("settle")
+        self._state.show_page("settle")
         self._update(play=True)
 
     def select(self, unit: Unit | None) -> None:
         self.selected = unit if self.can_pin and not self.rival else None
-        self._workspace.changed.emit("settling")
+        self._state.announce("settling")
 
     def touch(self, unit: Unit) -> None:
         """A click on a unit. While the controls for damage are out, it silences a hidden one."""
@@ -190,7 +186,7 @@ class Settling:
 
     def show_damage(self, shown: bool = True) -> None:
         self.damaging = shown
-        self._workspace.changed.emit("settling")
+        self._state.announce("settling")
 
     def damage(self, **amounts: Any) -> None:
         """Set some of `silence`, `cut`, `shrink` and `noise`, from 0 to 1. The rest stay."""
@@ -212,7 +208,7 @@ class Settling:
         self._update()
 
     def _strike(self, lesion: Lesion, show: bool = False) -> None:
-        _struck(self.intact, lesion)  # refuses another kind of model, or a unit that is not there
+        _damaged(self.intact, lesion)  # refuses another kind of model, or a unit that is not there
         self.lesion = lesion
         self.damaging |= show
         self._update()
@@ -223,11 +219,9 @@ class Settling:
         self.pins, self.damaging = {}, False
         self.heal()
 
-    def set_speed(self, speed: str) -> None:
-        if speed not in SPEEDS:
-            raise unknown_name("speed", speed, SPEEDS)
+    def set_speed(self, speed: int) -> None:
         self.speed = speed
-        self._workspace.changed.emit("settling")
+        self._state.announce("settling")
 
     def open_slot(self, slot: int) -> None:
         """The same fact, with another of its numbers to be found."""
@@ -255,45 +249,45 @@ class Settling:
     def _follow(self, topic: str) -> None:
         if topic == "code":
             self.guest, self.lesion, self._play_next = None, Lesion(), True
-            if self.rival == self._workspace.code:
+            if self.rival == self._state.code:
                 self.rival = None
         elif topic in ("page", "training", "settings"):
             self._update()
 
     def _update(self, play: bool = False) -> None:
-        w, network = self._workspace, self.intact
+        network = self.intact
         self._play_next |= play
         self.problem = _within(network.task, self.problem, _FIRST_PROBLEM)
         if isinstance(self.rival, tuple):
             self.rival = _within(network.task, self.rival, _FIRST_RIVAL)
-        shape = (network.kind, network.code, network.links()[0].shape)
+        shape = (network.traits, network.code, network.links()[0].shape)
         if shape != self._pinned_on:  # its units are not the ones that were picked
             self._pinned_on, self.pins, self.selected = shape, {}, None
             self.lesion = Lesion()
-        if w.page == "settle":
+        if self._state.page == "settle":
             self._put_questions()
-        w.changed.emit("settling")
+        self._state.announce("settling")
 
     def _put_questions(self) -> None:
-        w = self._workspace
         if self.untrained:
-            self.runners, self._asked, self._play_next = [], None, True
+            self.settled, self._asked, self._play_next = [], None, True
             return
         # An earlier model is known by its own name, not by its code.
-        name = "" if self.can_pin else self.guest_name or self.intact.kind
+        name = "" if self.can_pin else self.guest_name or self.intact.traits.title
         questions = [_Question(self.intact, self.problem, self.pins, self.lesion, name)]
         if isinstance(self.rival, str):
-            questions.append(_Question(w.training.histories[self.rival].network, self.problem))
+            questions.append(_Question(self._training.histories[self.rival].network, self.problem))
         elif self.rival:
             questions.append(replace(questions[0], problem=self.rival))
-        if questions != self._asked or (self._play_next and not w.training.running):
+        if questions != self._asked or (self._play_next and not self._training.running):
             self._asked = questions
-            w.worker.compute(self, lambda: _settle(questions), partial(self._show, questions))
+            show = partial(self._show, questions)
+            self._worker.compute(self, lambda: list(map(_settle, questions)), show)
 
-    def _show(self, questions: list[_Question], runners: list[SettledProblem]) -> None:
-        self.runners = [] if self.untrained else runners
+    def _show(self, questions: list[_Question], settled: list[SettledProblem]) -> None:
+        self.settled = [] if self.untrained else settled
         # While it is still learning, each new network would start the animation again.
-        if self._play_next and questions is self._asked and not self._workspace.training.running:
+        if self._play_next and questions is self._asked and not self._training.running:
             self._play_next = False
             self.plays += 1
-        self._workspace.changed.emit("settling")
+        self._state.announce("settling")

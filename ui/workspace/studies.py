@@ -1,9 +1,9 @@
 """The named list of studies, the one that is running, and how the Compare page shows them."""
 
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mentalbm.analysis.comparison import Comparison, remeasured
 from mentalbm.analysis.statistics import PREDICTORS
@@ -11,19 +11,17 @@ from mentalbm.analysis.study import MAX_NETWORKS, Plan, Study, make_plan, run_st
 from mentalbm.analysis.verdicts import Verdict
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.human.table import HumanTable
-from mentalbm.jobs.steps import Progress
+from mentalbm.jobs.steps import Progress, Steps, part
 from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import Settings, resolve, whole_number
 
 from ..figures.compare import VIEWS, Options
 from ..figures.spec import Figure
-from .worker import Job
-
-if TYPE_CHECKING:
-    from .core import Workspace
-
-MAX_NAME = 80
+from .settling import Settling
+from .state import State
+from .tables import MAX_NAME, Tables
+from .worker import Job, Worker
 
 
 @dataclass(frozen=True)
@@ -38,13 +36,13 @@ class Shown:
 
 def _prepare(
     source: Study, settings: Settings, people: HumanTable, options: Options, last: Shown | None
-) -> Generator[None, None, Shown]:
+) -> Steps[Shown]:
     if last and last.source is source and last.comparison.study.plan.settings == settings:
         study = last.comparison.study
     elif source.plan.settings == settings:
         study = source
     else:
-        study = yield from remeasured(source, settings)
+        study = yield from part(remeasured(source, settings), 0, 1)
     comparison = Comparison(study, people, options.leave_out_ties)
     if last and last.comparison == comparison:
         comparison = last.comparison  # it has its statistics already
@@ -53,8 +51,8 @@ def _prepare(
 
 
 class Studies:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, state: State, worker: Worker, tables: Tables, settling: Settling) -> None:
+        self._state, self._worker, self._tables, self._settling = state, worker, tables, settling
         self.kept: dict[str, Study] = {}
         self.selected = ""
         self.codes = tuple(CODES)
@@ -66,7 +64,7 @@ class Studies:
         self._job: Job | None = None
         self.shown: Shown | None = None
         self._asked: object = None
-        workspace.changed.connect(self._follow)
+        state.changed.connect(self._follow)
 
     @property
     def study(self) -> Study | None:
@@ -78,7 +76,7 @@ class Studies:
 
     @property
     def operation(self) -> str:
-        return (self.study.plan.settings if self.study else self._workspace.settings).operation
+        return (self.study.plan.settings if self.study else self._state.settings).operation
 
     @property
     def outdated(self) -> bool:
@@ -92,25 +90,25 @@ class Studies:
     def _differs(self, stage: str) -> bool:
         if self.study is None:
             return False
-        then, now = self.study.plan.settings, self._workspace.settings
+        then, now = self.study.plan.settings, self._state.settings
         return then.preset == now.preset and then.values(stage) != now.values(stage)
 
     def choose_codes(self, codes: Iterable[str]) -> None:
-        chosen = make_plan(codes, self._workspace.settings).codes
+        chosen = make_plan(codes, self._state.settings).codes
         self.codes = tuple(code for code in CODES if code in chosen) or self.codes
-        self._announce()
+        self._state.announce("studies")
 
     def set_networks(self, networks: object) -> None:
         self.networks = whole_number("The number of networks", networks, 1, MAX_NETWORKS)
-        self._announce()
+        self._state.announce("studies")
 
     def run(self, preset: str | None = None, new_seeds: bool = False) -> None:
         """Run the chosen codes under the present settings, or under a preset as it comes."""
-        settings = self._workspace.settings
+        settings = self._state.settings
         if preset is not None:
             settings = resolve(preset, {"operation": settings.operation})
         codes = [code for code in codes_for(settings) if code in self.codes] or None
-        seed = self._seeds_used if new_seeds else self._workspace.seed
+        seed = self._seeds_used if new_seeds else self._state.seed
         self._start(make_plan(codes, settings, self.networks, seed))
 
     def repeat(self) -> None:
@@ -125,20 +123,18 @@ class Studies:
         self.kept[name] = Study.collect(plan, [])
         self.selected = self.running = name
         self.fraction = 0
-        self._job = self._workspace.worker.start(run_study(plan), self._received, self._ended)
-        self._announce()
+        self._job = self._worker.start(run_study(plan), self._received, self._ended)
+        self._state.announce("studies")
 
     def ensure(self, preset: str | None = None) -> None:
         """Show a study like the one that `run` would make, and run it only if there is none."""
-        settings = self._workspace.settings if preset is None else resolve(preset)
+        settings = self._state.settings if preset is None else resolve(preset)
 
         def fits(name: str, plan: Plan) -> bool:
             wanted = {code for code in codes_for(settings) if code in self.codes}
             whole = name == self.running or self.kept[name].complete
             enough = plan.networks >= self.networks and wanted <= set(plan.names)
-            return (
-                whole and enough and (plan.settings, plan.seed) == (settings, self._workspace.seed)
-            )
+            return whole and enough and (plan.settings, plan.seed) == (settings, self._state.seed)
 
         if found := [name for name, study in self.kept.items() if fits(name, study.plan)]:
             self.select(found[-1])
@@ -148,7 +144,7 @@ class Studies:
     def toggle_pause(self) -> None:
         if self._job:
             self._job.set_paused(not self._job.paused)
-            self._announce()
+            self._state.announce("studies")
 
     def cancel(self) -> None:
         """Stop the running study, and keep the networks that have finished."""
@@ -160,7 +156,7 @@ class Studies:
         if name not in self.kept:
             raise unknown_name("study", name, self.kept)
         self.selected = name
-        self._announce()
+        self._state.announce("studies")
 
     def rename(self, name: str) -> None:
         name, old = " ".join(name.split()), self.selected
@@ -172,14 +168,14 @@ class Studies:
             self.kept = {name if each == old else each: s for each, s in self.kept.items()}
             self.running = name if self.running == old else self.running
             self.selected = name
-            self._announce(edited=True)
+            self._state.announce("studies", edited=True)
 
     def remove(self) -> None:
         name = self.selected
         if name == self.running:
             self.cancel()
         self._drop(name)
-        self._announce(edited=True)
+        self._state.announce("studies", edited=True)
 
     def show(self, **changes: Any) -> None:
         """Change how studies are shown; the keywords are the fields of Options."""
@@ -189,7 +185,7 @@ class Studies:
         if options.predictor not in PREDICTORS:
             raise unknown_name("measure of size", options.predictor, PREDICTORS)
         self.options = options
-        self._announce()
+        self._state.announce("studies")
 
     def open_fact(self, code: str, a: int, b: int) -> None:
         """Settle this fact on the study's first network of the code."""
@@ -198,37 +194,35 @@ class Studies:
             name = f"{self.selected}, {code}, seed {network.seed}"
             if code not in CODES:  # it has no card on the Numbers page to explain it
                 name += f". {get_code(code).theory.rstrip('.')}"
-            self._workspace.settling.visit(network, name, (a, b, None))
+            self._settling.visit(network, name, (a, b, None))
 
     def restore(self, studies: Mapping[str, Study]) -> None:
         self.cancel()
         self.kept = dict(studies)
         self.selected = next(reversed(self.kept), "")
         self._seeds_used = max((each.plan.seeds.stop for each in studies.values()), default=0)
-        self._announce()
+        self._state.announce("studies")
 
     def _follow(self, topic: str) -> None:
-        w = self._workspace
-        if w.page != "compare" or topic not in ("page", "settings", "people", "studies"):
+        if self._state.page != "compare" or topic not in ("page", "settings", "tables", "studies"):
             return
-        people = w.people.table_for(self.operation)
-        asked = (self.study, self.codes, self.running, w.settings, people, self.options)
+        people = self._tables.for_operation(self.operation)
+        asked = (self.study, self.codes, self.running, self._state.settings, people, self.options)
         if asked != self._asked:
             self._asked = asked
-            w.worker.compute_in_steps(self, self.comparer(), self._show)
+            self._worker.compute_in_steps(self, self.comparing(), self._show)
 
     def _show(self, shown: Shown) -> None:
         self.shown = shown
-        self._announce()
+        self._state.announce("studies")
 
-    def comparer(self) -> Generator[None, None, Shown]:
+    def comparing(self) -> Steps[Shown]:
         """Notes the state now. The steps that it returns are slow, and safe on a worker."""
-        w = self._workspace
         study = self.study or Study.collect(
-            Plan(tuple(map(get_code, self.codes)), w.settings, self.networks, 0), []
+            Plan(tuple(map(get_code, self.codes)), self._state.settings, self.networks, 0), []
         )
-        settings = w.settings if self.remeasuring else study.plan.settings
-        people = w.people.table_for(self.operation)
+        settings = self._state.settings if self.remeasuring else study.plan.settings
+        people = self._tables.for_operation(self.operation)
         return _prepare(study, settings, people, self.options, self.shown)
 
     def _drop(self, name: str) -> None:
@@ -238,22 +232,13 @@ class Studies:
 
     def _received(self, progress: Progress[Study]) -> None:
         self.fraction = progress.fraction
-        if (
-            progress.partial
-            and progress.partial.groups
-            and progress.partial is not self.kept[self.running]
-        ):
+        if progress.partial and progress.partial.groups:
             self.kept[self.running] = progress.partial
-            self._announce(edited=True)
-        self._workspace.changed.emit("progress")
+            self._state.announce("studies", edited=True)
+        self._state.announce("progress")
 
     def _ended(self, error: Exception | None) -> None:
         if not self.kept[self.running].groups:
             self._drop(self.running)
         self._job, self.running = None, ""
-        self._announce()
-
-    def _announce(self, edited: bool = False) -> None:
-        self._workspace.changed.emit("studies")
-        if edited:
-            self._workspace.edited.emit()
+        self._state.announce("studies")

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
@@ -11,8 +10,9 @@ from mentalbm.human.timed_test.collected import run_table
 from mentalbm.human.timed_test.forms import BLANK_MS, FIXATION_MS
 from mentalbm.human.timed_test.run import Run
 
-if TYPE_CHECKING:
-    from .core import Workspace
+from .state import State
+from .tables import Tables
+from .worker import Worker
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Result:
 
 
 class TimedTest:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, state: State, worker: Worker, tables: Tables) -> None:
+        self._state, self._worker, self._tables = state, worker, tables
         self.pace = Pace()
         self.running: Run | None = None
         self.result: Result | None = None
@@ -46,24 +46,24 @@ class TimedTest:
         except OSError as error:
             raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
         self.running = Run(folder, nickname, form)
-        self._workspace.worker.hold_all(True)
+        self._worker.hold_all(True)
         return self.running
 
     def end(self) -> None:
         """At the last trial or before it. Whatever was answered is kept."""
-        w, run, self.running = self._workspace, self.running, None
-        w.worker.hold_all(False)
+        run, self.running = self.running, None
+        self._worker.hold_all(False)
         if run and run.trials:
             self.result = Result(run, own_effects(run.trials))
-            w.people.shown.pop("test", None)
+            self._state.announce("test result")
             if table := run_table(run):
-                w.people.add(table)
+                self._tables.add(table)
         elif run:
             with suppress(OSError):
                 run.path.unlink()  # it holds only the header
-        w.changed.emit("people")
+        self._state.announce("people")
 
     def save_copy(self, path: Path) -> None:
         if self.result:
             self.result.run.save_copy(path)
-            self._workspace.tell(f"Saved {path}")
+            self._state.tell(f"Saved {path}")

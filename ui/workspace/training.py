@@ -1,24 +1,22 @@
 """The live networks, one for each code, and the commands that train them."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from time import monotonic
-from typing import TYPE_CHECKING
+from time import monotonic, sleep
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
 from mentalbm.errors import unknown_name
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.families import create_inspectable
 from mentalbm.model.protocol import Inspectable, Network, Recall
 from mentalbm.model.settings import Settings
 
-from .worker import Job, Wait
+from .state import State
+from .worker import Job, Worker
 
-if TYPE_CHECKING:
-    from .core import Workspace
-
-SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "fastest": math.inf}
+SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
+_LONGEST_REST = 0.05  # seconds between two chances to cancel
 VIEWS = ("progress", "epoch")
 
 Histories = dict[str, History]
@@ -44,20 +42,23 @@ def _needs_measuring(history: History, settings: Settings) -> bool:
 
 def _work(
     histories: Histories, code: str, settings: Settings, run: _Run | None
-) -> Iterator[Histories | Wait | None]:
-    """Bring every network's measures up to date, the present code's first; then train that one."""
+) -> Steps[Histories | None]:
+    """Bring every network's measures up to date, the present code's first; then train that one.
+
+    Nobody knows how many epochs are to come, so the fraction done stays 0.
+    """
     for each in sorted(histories, key=lambda name: name != code):
         if _needs_measuring(histories[each], settings):
             histories[each] = histories[each].remeasured(settings)
-            yield dict(histories)
+            yield Progress(0, dict(histories))
     if run is None:
-        return
+        return None
     history = histories[code]
     if run.stop_at is not None:
         while history.network.epoch < run.stop_at and not history.finished:
             history = train_one_epoch(history)
-            yield {**histories, code: history}
-        return
+            yield Progress(0, {**histories, code: history})
+        return None
 
     def due(shown: History) -> float:
         return seconds_to_reach(shown.network.epoch, shown.mastered_at) / run.speed
@@ -65,16 +66,19 @@ def _work(
     start = monotonic() - due(history)
     for shown in train_watched(history):
         if shown is None:
-            yield None
+            yield Progress(0)
         else:
-            yield Wait(max(start + due(shown) - monotonic(), 0))
+            while (early := start + due(shown) - monotonic()) > 0:
+                sleep(min(early, _LONGEST_REST))
+                yield Progress(0)
             histories[code] = shown
-            yield dict(histories)
+            yield Progress(0, dict(histories))
     for other in run.also:
         for shown in train_watched(histories[other]):
             histories[other] = shown or histories[other]
-            yield None
-        yield dict(histories)
+            yield Progress(0)
+        yield Progress(0, dict(histories))
+    return None
 
 
 @lru_cache(maxsize=8)
@@ -84,23 +88,23 @@ def recall_of(network: Network) -> Recall:
 
 
 class Training:
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, state: State, worker: Worker) -> None:
+        self._state, self._worker = state, worker
         self.histories: Histories = {}
-        self.speed = "1×"
+        self.speed = 1.0
         self.view = VIEWS[0]
         self.phase = 0  # how much of the one epoch is uncovered
         self.rewound_to: int | None = None
         self.failure = ""
         self._run: _Run | None = None
         self._job: Job | None = None
-        workspace.changed.connect(self._follow)
+        state.changed.connect(self._follow)
         self._begin()
         self.fact = self.network.task.fact_index((7, 8, None))  # the one followed through an epoch
 
     @property
     def history(self) -> History:
-        return self.histories[self._workspace.code]
+        return self.histories[self._state.code]
 
     @property
     def running(self) -> bool:
@@ -108,7 +112,7 @@ class Training:
 
     @property
     def measuring(self) -> bool:
-        return _needs_measuring(self.history, self._workspace.settings)
+        return _needs_measuring(self.history, self._state.settings)
 
     @property
     def network(self) -> Inspectable:
@@ -121,8 +125,8 @@ class Training:
 
     def outdated(self, code: str | None = None) -> bool:
         """Was it trained under other training settings than the present ones?"""
-        trained_under = self.histories[code or self._workspace.code].network.settings
-        return trained_under.values("training") != self._workspace.settings.values("training")
+        trained_under = self.histories[code or self._state.code].network.settings
+        return trained_under.values("training") != self._state.settings.values("training")
 
     def others(self) -> list[History]:
         """The other codes' networks that were trained and measured just like the present one."""
@@ -139,11 +143,11 @@ class Training:
         """Train on, or from the beginning if the network is outdated or has finished."""
         if self.outdated() or self.history.finished or self.failure:
             self._begin()
-        self._launch(_Run(SPEEDS[self.speed]))
+        self._launch(_Run(self.speed))
 
     def finish_at_once(self, *also: str) -> None:
         """Make sure, as fast as possible, of a fully trained network of this code and of others."""
-        for code in (self._workspace.code, *also):
+        for code in (self._state.code, *also):
             if code not in self.histories or self.outdated(code):
                 self._begin(code)
         self.failure = ""
@@ -151,9 +155,9 @@ class Training:
 
     def finish_afresh(self, *also: str) -> None:
         """As `finish_at_once`, but no network that has been trained on, or has another seed."""
-        for code in {self._workspace.code, *also} & self.histories.keys():
+        for code in {self._state.code, *also} & self.histories.keys():
             history = self.histories[code]
-            if history.extended_to or history.network.seed != self._workspace.seed:
+            if history.extended_to or history.network.seed != self._state.seed:
                 self._begin(code)
         self.finish_at_once(*also)
 
@@ -178,85 +182,84 @@ class Training:
     def restart(self) -> None:
         self._begin()
         self._launch(None)
-        self._workspace.edited.emit()
+        self._state.edited.emit()
 
     def keep_training(self, epochs: int = EXTRA_EPOCHS) -> None:
         """Add epochs to a finished network. The network at mastery stays among the checkpoints."""
         if self.history.finished and not self.outdated():
-            self.histories[self._workspace.code] = self.history.extended(epochs)
-            self._launch(_Run(SPEEDS[self.speed]))
+            self.histories[self._state.code] = self.history.extended(epochs)
+            self._launch(_Run(self.speed))
 
     def rewind(self, epoch: int) -> None:
         """Show the checkpoint nearest to this epoch, here and on the Settle page."""
         self.pause()
         nearest = self.history.at(epoch)
         self.rewound_to = None if nearest.epoch == self.history.network.epoch else nearest.epoch
-        self._announce()
+        self._state.announce("training")
 
-    def set_speed(self, speed: str) -> None:
-        if speed not in SPEEDS:
-            raise unknown_name("speed", speed, SPEEDS)
+    def set_speed(self, speed: float) -> None:
         self.speed = speed
         if self._run and self.running:
-            self._launch(replace(self._run, speed=SPEEDS[speed]))
-        self._announce()
+            self._launch(replace(self._run, speed=speed))
+        self._state.announce("training")
 
     def show_view(self, view: str, phase: int = 0) -> None:
         if view not in VIEWS:
             raise unknown_name("view of training", view, VIEWS)
         self.view, self.phase = view, phase
-        self._announce()
+        self._state.announce("training")
 
     def follow_fact(self, problem: str) -> None:
         task = self.network.task
         self.fact = task.fact_index(task.parse(problem))
-        self._announce()
+        self._state.announce("training")
 
     def restore(self, histories: Histories) -> None:
-        self.histories, self._run = dict(histories), None
+        self.histories = dict(histories)
         self._follow("code")
 
     def _begin(self, code: str | None = None) -> None:
-        w = self._workspace
-        code = code or w.code
-        self.histories[code] = History.begin(create_inspectable(code, w.settings, w.seed))
+        code = code or self._state.code
+        self.histories[code] = History.begin(
+            create_inspectable(code, self._state.settings, self._state.seed)
+        )
         self.failure, self.rewound_to = "", None
 
     def _follow(self, topic: str) -> None:
+        if topic == "seed":
+            self.restart()
         if topic not in ("code", "settings"):
             return
-        history = self.histories.get(self._workspace.code)
+        history = self.histories.get(self._state.code)
         self.failure = ""
         if history is None or history.network.epoch == 0:
             self._begin()
+        elif topic == "code":
+            self._state.seed = history.network.seed
         if topic == "code":
-            self.rewound_to = None
-        going_on = self._run and not any(
-            map(self.outdated, (self._workspace.code, *self._run.also))
-        )
+            self._run = self.rewound_to = None
+        going_on = self._run and not any(map(self.outdated, (self._state.code, *self._run.also)))
         self._launch(self._run if going_on else None)
 
     def _launch(self, run: _Run | None) -> None:
-        w = self._workspace
         if self._job:
             self._job.cancel()
         self._run, self._job = run, None
         if run:
             self.rewound_to = None
-        if run or any(_needs_measuring(each, w.settings) for each in self.histories.values()):
-            steps = _work(dict(self.histories), w.code, w.settings, run)
-            self._job = w.worker.start(steps, self._received, self._ended)
-        self._announce()
+        if run or any(
+            _needs_measuring(each, self._state.settings) for each in self.histories.values()
+        ):
+            steps = _work(dict(self.histories), self._state.code, self._state.settings, run)
+            self._job = self._worker.start(steps, self._received, self._ended)
+        self._state.announce("training")
 
-    def _received(self, histories: Histories) -> None:
-        self.histories = dict(histories)
-        self._announce()
-        self._workspace.edited.emit()
+    def _received(self, progress: Progress[Histories | None]) -> None:
+        if progress.partial:
+            self.histories = progress.partial
+            self._state.announce("training", edited=True)
 
     def _ended(self, error: Exception | None) -> None:
         self._run = self._job = None
         self.failure = "" if error is None else str(error) or "Training failed."
-        self._announce()
-
-    def _announce(self) -> None:
-        self._workspace.changed.emit("training")
+        self._state.announce("training")

@@ -1,68 +1,61 @@
-"""The one way to run long work: a generator on a thread, with pause, cancel, progress and errors.
+"""The one way to run long work: `Steps` on a thread, with pause, cancel, progress and errors.
 
-The thread only stores the generator's latest report. A timer on the window's thread collects it,
+The thread only stores the latest progress. A timer on the window's thread collects it,
 because a signal for every epoch would flood the event loop.
 """
 
 import gc
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from threading import Event, Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress
+from mentalbm.jobs.steps import Progress, Steps
 
 T = TypeVar("T")
 POLL_MS = 30
 _PAUSED_POLL_MS = 1000
 
 
-@dataclass(frozen=True)
-class Wait:
-    """Yield this to rest for a while. Cancelling cuts the rest short."""
-
-    seconds: float
-
-
 class Job:
-    """One running generator. It yields reports, `Wait`, or None where it may be interrupted."""
+    """Steps that run on a thread of their own."""
 
     def __init__(
         self,
-        steps: Iterator[Any],
-        on_report: Callable[[Any], None],
+        steps: Steps[Any],
+        on_progress: Callable[[Progress[Any]], None],
         on_end: Callable[[Exception | None], None],
         allowed: Event,
         on_wake: Callable[[], None],
     ) -> None:
-        self.on_report, self.on_end = on_report, on_end
-        self.latest: Any = None
-        self.delivered: Any = None
+        self._on_progress, self.on_end, self._on_wake = on_progress, on_end, on_wake
+        self._latest = self._delivered = Progress[Any](0)  # with the latest partial result so far
         self.error: Exception | None = None
         self._cancelled, self._unpaused, self._allowed = Event(), Event(), allowed
-        self._on_wake = on_wake
         self._unpaused.set()
         self.thread = Thread(target=self._run, args=[steps], name="mentalbm-worker", daemon=True)
 
-    def _run(self, steps: Iterator[Any]) -> None:
+    def _run(self, steps: Steps[Any]) -> None:
         try:
             while self._may_go_on():
-                report = next(steps)
-                if isinstance(report, Wait):
-                    self._cancelled.wait(report.seconds)
-                elif report is not None:
-                    self.latest = report
+                progress = next(steps)
+                so_far = self._latest.partial if progress.partial is None else progress.partial
+                self._latest = Progress(progress.fraction, so_far)
         except StopIteration as end:
-            if end.value is not None:
-                self.latest = Progress(1.0, end.value)
+            self._latest = Progress(1.0, self._latest.partial if end.value is None else end.value)
         except Exception as error:
             self.error = error
         finally:
-            if isinstance(steps, Generator):
-                steps.close()
+            steps.close()
+
+    def deliver(self) -> None:
+        """Tell what is new, on the window's thread. A partial result is told only once."""
+        latest, before = self._latest, self._delivered
+        self._delivered, is_new = latest, latest.partial is not before.partial
+        if not self.cancelled and (is_new or latest.fraction != before.fraction):
+            self._on_progress(latest if is_new else Progress(latest.fraction))
 
     def _may_go_on(self) -> bool:
         """Rests while paused or held."""
@@ -112,14 +105,14 @@ class Worker(QObject):
 
     def start(
         self,
-        steps: Iterator[T | Wait | None],
-        on_report: Callable[[T], None],
+        steps: Steps[T],
+        on_progress: Callable[[Progress[T]], None],
         on_end: Callable[[Exception | None], None] = lambda error: None,
     ) -> Job:
-        """`on_report` may skip reports, but never the last. `on_end` gets the error, if any."""
+        """`on_progress` may miss steps, but never the result. `on_end` gets the error, if any."""
         # A collection on a worker thread could destroy Qt objects there, so `_poll` collects.
         gc.disable()
-        job = Job(steps, on_report, on_end, self._allowed, self._wake)
+        job = Job(steps, on_progress, on_end, self._allowed, self._wake)
         self._jobs.append(job)
         job.thread.start()
         self._wake()
@@ -128,35 +121,37 @@ class Worker(QObject):
     def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], None]) -> None:
         """Run one function. Requests with the same key take turns, and only the newest waits."""
 
-        def at_once() -> Generator[None, None, T]:
+        def at_once() -> Steps[T]:
             yield from ()
             return work()
 
         self.compute_in_steps(key, at_once(), on_result)
 
-    def compute_in_steps(
-        self, key: object, work: Generator[None, None, T], on_result: Callable[[T], None]
-    ) -> None:
+    def compute_in_steps(self, key: object, work: Steps[T], on_result: Callable[[T], None]) -> None:
         """As `compute`, but wherever the work yields, it gives way to a newer request."""
         if key in self._computing:
             self._computing[key] = lambda: self.compute_in_steps(key, work, on_result)
             return
 
-        def steps() -> Iterator[tuple[T] | None]:
+        def until_overtaken() -> Steps[tuple[T] | None]:
             try:
                 while True:
-                    yield next(work)
+                    yield Progress(next(work).fraction)
                     if self._computing[key]:
-                        return
+                        return None
             except StopIteration as end:
-                yield (end.value,)
+                return (end.value,)  # boxed, since None is a result too
+
+        def arrived(progress: Progress[tuple[T] | None]) -> None:
+            if progress.partial:
+                on_result(*progress.partial)
 
         def take_turn(error: Exception | None) -> None:
             if waiting := self._computing.pop(key):
                 waiting()
 
         self._computing[key] = None
-        self.start(steps(), lambda boxed: on_result(boxed[0]), take_turn)
+        self.start(until_overtaken(), arrived, take_turn)
 
     def hold_all(self, held: bool) -> None:
         """Rest every job, or let them go on."""
@@ -200,9 +195,7 @@ class Worker(QObject):
         if ended:
             self._jobs.remove(job)
         try:
-            if not job.cancelled and (report := job.latest) is not job.delivered:
-                job.delivered = report
-                job.on_report(report)
+            job.deliver()
         finally:
             if ended and not job.cancelled:
                 job.on_end(job.error)

@@ -9,12 +9,12 @@ from mentalbm.analysis.statistics import PREDICTORS
 
 from ...figures.compare import PEOPLE, VIEWS
 from ...figures.naming import changes_in_words, code_title, differences
-from ...style.appearance import Look
+from ...style.appearance import Appearance
 from ...widgets.controls import Choice, Tabs, check_box, label, menu_button, menu_item
 from ...widgets.layouts import down, flowing, together
 from ...widgets.messages import Banner
 from ...workspace import Workspace
-from ..base import Page
+from ..base import Page, neighbour
 from .study_bar import StudyBar
 from .verdicts import VerdictCard
 
@@ -35,8 +35,8 @@ class ComparePage(Page):
         ("T", "Leave out ties, or not"),
     )
 
-    def __init__(self, workspace: Workspace, look: Look) -> None:
-        super().__init__(workspace, look)
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
         studies = workspace.studies
         self.bar = StudyBar(workspace)
         titles = {name: view.title for name, view in VIEWS.items()}
@@ -44,7 +44,7 @@ class ComparePage(Page):
         self.predictor = Choice(
             "Measure of size", lambda name: studies.show(predictor=name), PREDICTORS.keys()
         )
-        self.people = Choice("Table of people", workspace.people.choose)
+        self.people = Choice("Table of people", workspace.tables.choose)
         self.people.fit_characters(8)
         self.switches = {
             name: check_box(title, partial(self._switch, name), tip)
@@ -59,7 +59,7 @@ class ComparePage(Page):
         }
         self.banner = Banner()
         self.figure = self.view("Comparison", lambda fact: studies.open_fact(*fact))
-        self.verdicts = VerdictCard(lambda: workspace.attempt(studies.run, "supervised"))
+        self.verdicts = VerdictCard(lambda: workspace.state.attempt(studies.run, "supervised"))
         self.views = QStackedWidget()
         self.views.addWidget(self.figure)
         self.views.addWidget(self.verdicts)
@@ -80,13 +80,13 @@ class ComparePage(Page):
         return self.bar.run_button
 
     def _step_view(self, by: int) -> None:
-        studies, views = self.workspace.studies, list(VIEWS)
-        studies.show(view=views[(views.index(studies.options.view) + by) % len(views)])
+        studies = self.workspace.studies
+        studies.show(view=neighbour(VIEWS, studies.options.view, by))
 
     def _step_study(self, by: int) -> None:
         studies = self.workspace.studies
-        if names := list(studies.kept):
-            studies.select(names[(names.index(studies.selected) + by) % len(names)])
+        if studies.kept:
+            studies.select(neighbour(studies.kept, studies.selected, by))
 
     def _switch(self, name: str, on: bool) -> None:
         self.workspace.studies.show(**{name: on})
@@ -106,7 +106,7 @@ class ComparePage(Page):
             )
 
     def refresh(self) -> None:
-        studies, people = self.workspace.studies, self.workspace.people
+        studies, tables = self.workspace.studies, self.workspace.tables
         options = studies.options
         self.bar.refresh(self.narrow)
         self.tabs.display(options.view)
@@ -118,8 +118,8 @@ class ComparePage(Page):
         for name, widget in self._options.items():
             widget.setVisible(name in uses and name not in in_menu)
         self.predictor.display(options.predictor)
-        self.people.offer({table.name: table.title for table in people.tables(studies.operation)})
-        self.people.display(people.table_for(studies.operation).name)
+        self.people.offer({table.name: table.title for table in tables.offered(studies.operation)})
+        self.people.display(tables.for_operation(studies.operation).name)
         for name, switch in self.switches.items():
             switch.setChecked(getattr(options, name))
         self._refresh_banner()
@@ -129,13 +129,12 @@ class ComparePage(Page):
             self.verdicts.display(shown.verdicts, shown.comparison.study.plan.settings.preset)
 
     def _refresh_banner(self) -> None:
-        w = self.workspace
-        studies, study = w.studies, w.studies.study
+        state, studies, study = self.state, self.workspace.studies, self.workspace.studies.study
         if study is None:
             text = "Press Compare to train many networks of each code and time them."
-            self.banner.say("" if w.lessons.current else text)
+            self.banner.say("" if self.workspace.notebook.current else text)
         elif studies.running == studies.selected:
-            then, now = study.plan.settings, w.settings
+            then, now = study.plan.settings, state.settings
             changed = then.preset == now.preset and then != now
             self.banner.say(
                 "This run keeps the settings that it started with." * changed, "warning"
@@ -144,10 +143,10 @@ class ComparePage(Page):
             text = f"Unfinished: only {len(study.outcomes)} networks were trained."
             self.banner.say(text, "warning", "Run again", studies.repeat)
         elif studies.outdated:
-            text = f"Outdated: {differences(study.plan.settings, w.settings)}."
-            self.banner.say(text, "warning", "Run again", partial(w.attempt, studies.run))
+            text = f"Outdated: {differences(study.plan.settings, state.settings)}."
+            self.banner.say(text, "warning", "Run again", partial(state.attempt, studies.run))
         elif studies.remeasuring:
-            changes = changes_in_words(w.settings) or "no setting changed"
+            changes = changes_in_words(state.settings) or "no setting changed"
             self.banner.say(f"The same weights, measured again with {changes}.")
         else:
             self.banner.say("")

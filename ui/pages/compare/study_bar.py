@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.model.codes import CODES
@@ -16,7 +16,7 @@ from ...widgets.controls import (
     label,
     menu_button,
     menu_item,
-    named,
+    progress_bar,
     show_number,
     spin_box,
 )
@@ -27,13 +27,11 @@ from ...workspace import Workspace
 class StudyBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._studies = workspace, workspace.studies
+        self._state, self._studies = workspace.state, workspace.studies
         studies = workspace.studies
         self.run_button = Button("Compare", self.run_or_pause, "primary", "play")
         self.cancel_button = Button("Cancel", studies.cancel, "", "stop", "Keeps what has finished")
-        self.progress = named(QProgressBar(), "Progress of the study")
-        self.progress.setTextVisible(False)
-        self.progress.setRange(0, 1000)
+        self.progress = progress_bar("Progress of the study")
         self._done = label(role="muted")
         self.codes = menu_button("Codes", self._fill_codes, tip="The codes to compare")
         self.networks = spin_box("Networks of each code", 1, MAX_NETWORKS, studies.set_networks)
@@ -50,16 +48,16 @@ class StudyBar(QWidget):
         if self._studies.running:
             self._studies.toggle_pause()
         else:
-            self._workspace.attempt(self._studies.run)
+            self._state.attempt(self._studies.run)
 
     def _fill_codes(self, menu: QMenu) -> None:
         chosen = set(self._studies.codes)
         for name, code in CODES.items():
-            toggle = partial(self._workspace.attempt, self._studies.choose_codes, chosen ^ {name})
+            toggle = partial(self._state.attempt, self._studies.choose_codes, chosen ^ {name})
             menu_item(menu, code.title, toggle, name in chosen)
 
     def _fill_more(self, menu: QMenu) -> None:
-        studies, attempt = self._studies, self._workspace.attempt
+        studies, attempt = self._studies, self._state.attempt
         menu_item(menu, "Run with new seeds", lambda: attempt(studies.run, None, True))
         # The earlier dual-code model is kept only for old files and scripts.
         for preset in (name for name in PRESETS if name != FIRST_HUMANLIKE):
@@ -71,10 +69,10 @@ class StudyBar(QWidget):
     def _rename(self) -> None:
         name = dialogs.ask_for_text(self, "Name of this study", self._studies.selected)
         if name is not None:
-            self._workspace.attempt(self._studies.rename, name)
+            self._state.attempt(self._studies.rename, name)
 
     def _remove(self) -> None:
-        if dialogs.ask(self, f"Remove {self._studies.selected} from the list?", ["Remove"]):
+        if dialogs.ask(self, f"Remove {self._studies.selected} from the list?", remove="Remove"):
             self._studies.remove()
 
     def refresh(self, narrow: bool) -> None:

@@ -44,14 +44,14 @@ class OptionsCard(QFrame):
     def __init__(self, workspace: Workspace, experiment: str) -> None:
         super().__init__()
         named(self, "Options of the experiment", role="card")
-        self._workspace, self._lab = workspace, workspace.lab
+        self._state, self._lab = workspace.state, workspace.lab
         self._experiment, self._declared = experiment, declared_options(experiment)
         self.controls = {name: self._control(option) for name, option in self._declared.items()}
         self.problem = label(role="error", wrap=True)
         self.reset = Button(
             "Reset", self._lab.reset_options, tip="Back to this experiment's usual options"
         )
-        again = partial(workspace.attempt, self._lab.new_seeds)
+        again = partial(workspace.state.attempt, self._lab.new_seeds)
         new_seeds = Button("New seeds", again, tip="Move on to the next unused seeds")
         parts = [self._captioned(option) for option in self._declared.values()]
         self.stops = [*self.controls.values(), new_seeds, self.reset]  # of the Tab key

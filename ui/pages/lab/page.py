@@ -5,17 +5,27 @@ from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.lab.registry import experiments
 
-from ...style.appearance import Look
-from ...widgets.controls import Button, Choice, Tabs, frame, label, menu_button, menu_item, named
+from ...style.appearance import Appearance
+from ...widgets.controls import (
+    Button,
+    Choice,
+    Tabs,
+    frame,
+    label,
+    menu_button,
+    menu_item,
+    named,
+    progress_bar,
+)
 from ...widgets.focus import keeping_focus
 from ...widgets.layouts import across, down, flowing, holding
 from ...widgets.messages import Banner
 from ...workspace import Workspace
-from ..base import Page
+from ..base import Page, neighbour
 from .options import OptionsCard
 from .result import ResultView
 
@@ -33,8 +43,8 @@ class LabPage(Page):
         ("W", "Watch one of its models settle"),
     )
 
-    def __init__(self, workspace: Workspace, look: Look) -> None:
-        super().__init__(workspace, look)
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
         lab = workspace.lab
         titles = {name: each.title for name, each in experiments().items()}
         self.list = Tabs(self, titles, lab.select, "nav")
@@ -50,9 +60,7 @@ class LabPage(Page):
         self.options_button.setCheckable(True)
         tip = "Train one network of a model, and open it on the Settle page"
         self.watch = menu_button("Watch it settle", self._fill_watch, "quiet", tip)
-        self.progress = named(QProgressBar(), "Progress of the experiment")
-        self.progress.setTextVisible(False)
-        self.progress.setRange(0, 1000)
+        self.progress = progress_bar("Progress of the experiment")
         self._done = label(role="muted")
         self._cards: dict[str, OptionsCard] = {}
         self._options = down()
@@ -67,7 +75,7 @@ class LabPage(Page):
         words = down(None, self.heading, self.method, self.plan, None, None, gap=14)
         self._intro.setLayout(across(None, (words, 8), None, margin=12))
         chart, table = self.view("The experiment's figure"), self.view("The experiment's table")
-        self.result = ResultView(workspace, look, chart, table)
+        self.result = ResultView(workspace, appearance, chart, table)
         self._states = QStackedWidget()
         self._states.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._states.addWidget(self._intro)
@@ -87,8 +95,8 @@ class LabPage(Page):
             Qt.Key.Key_O: self.options_button.click,
             Qt.Key.Key_W: lambda: self.watch.showMenu() if self.watch.isVisible() else None,
         }
-        workspace.changed.connect(self._follow_progress)
-        look.changed.connect(self._fit_list)
+        workspace.state.changed.connect(self._follow_progress)
+        appearance.changed.connect(self._fit_list)
 
     def first_control(self) -> QWidget:
         return self.run_button
@@ -110,26 +118,24 @@ class LabPage(Page):
         if lab.selected in lab.queue:
             lab.cancel(lab.selected)
         else:
-            self.workspace.attempt(lab.run)
+            self.state.attempt(lab.run)
 
     def _cancel(self) -> None:
         self.workspace.lab.cancel(self.workspace.lab.selected)
         self.workspace.lab.stop_watching()
 
     def _step_experiment(self, by: int) -> None:
-        lab, names = self.workspace.lab, list(experiments())
-        lab.select(names[(names.index(lab.selected) + by) % len(names)])
+        self.workspace.lab.select(neighbour(experiments(), self.workspace.lab.selected, by))
         self.run_button.setFocus()
 
     def _step_view(self, by: int) -> None:
         if self.result.isVisible():
-            views = self.result.views()
-            self.workspace.lab.show(views[(views.index(self.result.view) + by) % len(views)])
+            self.workspace.lab.show(neighbour(self.result.views(), self.result.view, by))
 
     def _fill_watch(self, menu: QMenu) -> None:
         lab = self.workspace.lab
         for name, model in lab.models().items():
-            menu_item(menu, model.title, partial(self.workspace.attempt, lab.watch, name))
+            menu_item(menu, model.title, partial(self.state.attempt, lab.watch, name))
 
     def refresh(self) -> None:
         with keeping_focus(self, self.first_control):
@@ -168,7 +174,7 @@ class LabPage(Page):
 
     def _refresh_banner(self) -> None:
         lab = self.workspace.lab
-        name, again = lab.selected, partial(self.workspace.attempt, lab.run)
+        name, again = lab.selected, partial(self.state.attempt, lab.run)
         if lab.watching:
             text = f"Training one network for the Settle page: {lab.watching}…"
             self.banner.say(text, "info", "Stop", lab.stop_watching)
@@ -196,7 +202,9 @@ class LabPage(Page):
             self._done.setText(done if own else waiting)
 
     def _fit_list(self) -> None:
-        listed = self.width() >= self.look.theme.px(_LIST_FROM) and not self.look.projector
+        listed = (
+            self.width() >= self.appearance.theme.px(_LIST_FROM) and not self.appearance.projector
+        )
         self._list_card.setVisible(listed)
         self.choice.setVisible(not listed)
 

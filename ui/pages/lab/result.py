@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QWidget
 from ...drawing.painter import text_width, wrap
 from ...figures.lab import result_figures
 from ...figures.spec import Figure, Group, Panel, Plot, Table
-from ...style.appearance import Look
+from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...style.theme import Theme
 from ...widgets.controls import Button, Tabs, frame, label
@@ -50,10 +50,10 @@ def _table_room(table: Table, theme: Theme, available: int) -> tuple[int, float]
 
 class ResultView(QWidget):
     def __init__(
-        self, workspace: Workspace, look: Look, chart: FigureView, table: FigureView
+        self, workspace: Workspace, appearance: Appearance, chart: FigureView, table: FigureView
     ) -> None:
         super().__init__()
-        self._lab, self._look = workspace.lab, look
+        self._lab, self._appearance = workspace.lab, appearance
         self.chart, self.table = chart, table
         self._figures: list[Figure] = []
         self._made_from: object = None
@@ -75,7 +75,7 @@ class ResultView(QWidget):
             self._views.addWidget(area)
         tabs = flowing(*self.tabs.buttons(), gap=2)
         self.setLayout(down(self._answer, tabs, (self._views, 1), gap=4))
-        look.changed.connect(self.refresh)
+        appearance.changed.connect(self.refresh)
 
     def views(self) -> list[str]:
         """Those that this result has."""
@@ -90,7 +90,7 @@ class ResultView(QWidget):
         if (result := lab.results.get(lab.selected)) is None:
             return
         outdated = lab.outdated()
-        width = self.width() / self._look.theme.em // _WIDTH_STEP * _WIDTH_STEP
+        width = self.width() / self._appearance.theme.em // _WIDTH_STEP * _WIDTH_STEP
         if (result, width, outdated) != self._made_from:
             self._made_from = (result, width, outdated)
             self._figures = result_figures(result, width, outdated)
@@ -114,7 +114,7 @@ class ResultView(QWidget):
 
     def _show(self, view: FigureView, figure: Figure) -> None:
         """A figure that would have to shrink until it could not be read scrolls instead."""
-        theme, content = self._look.theme, figure.content
+        theme, content = self._appearance.theme, figure.content
         margins = 2 + 1.5 * bool(figure.key) + 2 * bool(figure.credit)
         if isinstance(content, Table):
             width, height = _table_room(content, theme, self.width())

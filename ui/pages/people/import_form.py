@@ -65,7 +65,7 @@ class ImportForm(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._workspace = workspace
+        self._state = workspace.state
         self._importing = importing = workspace.people.importing
         self._reading: Reading | None = None
         self.file = Choice("File on show", importing.show_reading)
@@ -154,7 +154,7 @@ class ImportForm(QFrame):
         self._importing.change(**{key: None if key in _NEEDED and value == NO_COLUMN else value})
 
     def _clean(self, name: str, value: Any) -> None:
-        if not self._workspace.attempt(partial(self._importing.set_cleaning, **{name: value})):
+        if not self._state.attempt(partial(self._importing.set_cleaning, **{name: value})):
             self.refresh()
 
     def refresh(self) -> None:

@@ -1,14 +1,14 @@
 """An import before it is kept: its progress, its open questions, and what it would add."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from mentalbm.human.reading.choices import NO_COLUMN, Question
+from mentalbm.human.reading.choices import NO_COLUMN, ROLES, Question
 from mentalbm.human.reading.preview import Preview, describe_counts
 
 from ...figures.naming import counted
-from ...style.appearance import Look
-from ...widgets.controls import Button, Choice, label, named
+from ...style.appearance import Appearance
+from ...widgets.controls import Button, Choice, label, progress_bar
 from ...widgets.layouts import across, down, flowing, holding
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
@@ -16,7 +16,10 @@ from ..figure_view import FigureView
 from .import_form import ImportForm
 
 _WIDE_EMS = 56  # from here on there is room for a plot beside the form
-_ANSWER_TITLES = {NO_COLUMN: "none of them", "ms": "milliseconds", "s": "seconds"}
+# By the question's key and the value that an answer would give it.
+_ANSWER_TITLES = {("unit", "ms"): "milliseconds", ("unit", "s"): "seconds"} | {
+    (role, NO_COLUMN): "none of them" for role in ROLES
+}
 _LONGEST_MESSAGE = 400
 
 
@@ -41,8 +44,11 @@ class QuestionBar(QFrame):
         if question and question is not self._question:
             self.text.setText(f"{name}: {question.text}")
             self.answers.setAccessibleDescription(question.text)
-            labels = [each.label for each in question.candidates]
-            self.answers.offer({i: _ANSWER_TITLES.get(text, text) for i, text in enumerate(labels)})
+            titles = (
+                _ANSWER_TITLES.get((question.key, each.changes.get(question.key, "")), each.label)
+                for each in question.candidates
+            )
+            self.answers.offer(dict(enumerate(titles)))
             self.answers.display(None)
             self.confirm.setEnabled(False)
         self._question = question
@@ -53,9 +59,9 @@ class QuestionBar(QFrame):
 
 
 class ImportPreview(QWidget):
-    def __init__(self, workspace: Workspace, look: Look, figure: FigureView) -> None:
+    def __init__(self, workspace: Workspace, appearance: Appearance, figure: FigureView) -> None:
         super().__init__()
-        self._look, self._figure = look, figure
+        self._appearance, self._figure = appearance, figure
         self._importing = importing = workspace.people.importing
         self._awaited = False  # the focus is to go wherever the coming preview needs it
         self.question = QuestionBar(workspace)
@@ -69,19 +75,17 @@ class ImportPreview(QWidget):
         self.states.addWidget(holding(across((self.form, 3), (figure, 2))))
         self.summary = label(wrap=True)
         self.accept_button = Button(
-            "Import", lambda: workspace.attempt(importing.accept), "primary"
+            "Import", lambda: workspace.state.attempt(importing.accept), "primary"
         )
         self.into = Choice("Where the people go", importing.set_into)
         self.into.fit_characters(13)
         self.cancel_button = Button("Cancel", importing.cancel)
-        self.progress = named(QProgressBar(), "Progress of the import")
-        self.progress.setTextVisible(False)
-        self.progress.setRange(0, 1000)
+        self.progress = progress_bar("Progress of the import")
         buttons = flowing(self.accept_button, self.into, self.cancel_button, self.progress, None)
         self.setLayout(
             down(self.question, self.problem, (self.states, 1), self.summary, buttons, gap=5)
         )
-        look.changed.connect(self._fit)
+        appearance.changed.connect(self._fit)
 
     def first_control(self) -> QWidget:
         controls = (self.question.answers, self.problem.button, self.accept_button)
@@ -120,7 +124,7 @@ class ImportPreview(QWidget):
             self.first_control().setFocus()
 
     def _fit(self) -> None:
-        wide = self.width() >= self._look.theme.px(_WIDE_EMS)
+        wide = self.width() >= self._appearance.theme.px(_WIDE_EMS)
         self._figure.setVisible(wide and self._figure.figure is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,10 +1,8 @@
 """The People page: tables of people's times beside the networks, importing, and the timed test."""
 
 from functools import partial
-from pathlib import Path
-from typing import cast
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from mentalbm.analysis.statistics import PREDICTORS
@@ -12,14 +10,14 @@ from mentalbm.human.table import HumanTable
 
 from ...figures.naming import code_title
 from ...figures.people import ARRANGEMENTS
-from ...style.appearance import Look
+from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
 from ...widgets.layouts import across, down, flowing, holding, together
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ...workspace.people import VIEWS
-from ..base import Page
+from ..base import Page, neighbour
 from .effects_table import EffectsTable
 from .import_preview import ImportPreview
 from .timed_test_card import TimedTestCard
@@ -29,7 +27,7 @@ _DROP = "You can also drop files or a folder on the window"
 
 
 class PeoplePage(Page):
-    topics = ("people", "import", "training", "studies", "settings", "code")
+    topics = ("people", "tables", "import", "training", "studies", "settings", "code")
     key_help = (
         ("← →", "The data, or the test"),
         ("↑ ↓", "Another table"),
@@ -38,21 +36,24 @@ class PeoplePage(Page):
         ("T", "Leave out ties, or not"),
     )
 
-    def __init__(self, workspace: Workspace, look: Look) -> None:
-        super().__init__(workspace, look)
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
         self._people = people = workspace.people
-        titles = VIEWS | {"import": "Preview"}
-        self.tabs = Tabs(self, titles, people.show_view)
+        self._tables = workspace.tables
+        self.tabs = Tabs(self, VIEWS, people.show_view)
         tip = f"CSV, TSV or xlsx. {_DROP}."
         self.files_button = Button("Import files…", self._import_files, tip=tip)
         folder = Button("Folder…", self._import_folder, tip=f"Import a folder. {_DROP}.")
         folder.setAccessibleName("Import a folder…")
         self.banner = Banner()
         self.figure = self.view("People and networks")
-        self.test = TimedTestCard(workspace, look, self.view("Your own times"), self._runs_folder)
-        self.preview = ImportPreview(workspace, look, self.view("The times in the files"))
-        self._views_by_name = {"data": self._build_data(), "test": self.test}
-        self._views_by_name["import"] = self.preview
+        self.test = TimedTestCard(workspace, appearance, self.view("Your own times"))
+        self.preview = ImportPreview(workspace, appearance, self.view("The times in the files"))
+        self._views_by_name = {
+            "data": self._build_data(),
+            "test": self.test,
+            "import": self.preview,
+        }
         self.views = QStackedWidget()
         for widget in self._views_by_name.values():
             self.views.addWidget(widget)
@@ -70,7 +71,7 @@ class PeoplePage(Page):
 
     def _build_data(self) -> QWidget:
         people = self._people
-        self.table = Choice("Table of people", people.choose)
+        self.table = Choice("Table of people", self._tables.choose)
         self.table.fit_characters(10)
         self.more = menu_button("This table", self._fill_more)
         self.arrangement = Choice(
@@ -91,36 +92,27 @@ class PeoplePage(Page):
             return self.preview.first_control()
         return self.test.start_button if self._people.view == "test" else self.files_button
 
-    def _runs_folder(self) -> Path:
-        """Beside the window's preferences, so that a window with a temporary home leaves none."""
-        return Path(cast(QSettings, self.window().findChild(QSettings)).fileName()).parent / "runs"
-
     def _step_view(self, by: int) -> None:
-        people = self._people
-        views = [view for view in VIEWS if view != "import" or people.importing.open]
-        people.show_view(views[(views.index(people.view) + by) % len(views)])
+        self._people.show_view(neighbour(self._people.views, self._people.view, by))
 
     def _step_table(self, by: int) -> None:
-        people, tables = self._people, self._people.tables()
-        if people.view == "data":
-            people.choose(tables[(tables.index(people.table) + by) % len(tables)].name)
+        if self._people.view == "data":
+            self._tables.choose(neighbour(self._tables.offered(), self._tables.current, by).name)
 
     def _step_arrangement(self) -> None:
-        names = list(ARRANGEMENTS)
-        index = names.index(self._people.options.arrangement) + 1
-        self._people.show(arrangement=names[index % len(names)])
+        self._people.show(arrangement=neighbour(ARRANGEMENTS, self._people.options.arrangement, 1))
 
     def _import_files(self, into: str | None = None) -> None:
         paths = dialogs.ask_for_files(self, "Import reaction times", _KINDS)
-        self.workspace.attempt(self._people.import_files, paths or [], into)
+        self.state.attempt(self._people.import_files, paths or [], into)
 
     def _import_folder(self, into: str | None = None) -> None:
         if folder := dialogs.ask_for_folder(self, "Import a folder of reaction times"):
-            self.workspace.attempt(self._people.import_files, [folder], into)
+            self.state.attempt(self._people.import_files, [folder], into)
 
     def _fill_more(self, menu: QMenu) -> None:
-        table = self._people.table
-        own, pool = table in self._people.own, table.name in self._people.importing.pools
+        table = self._tables.current
+        own, pool = table in self._tables.own, table.name in self._people.importing.pools
         for text, command, enabled in (
             ("Add files to it…", partial(self._import_files, table.name), pool),
             ("Add a folder to it…", partial(self._import_folder, table.name), pool),
@@ -132,20 +124,20 @@ class PeoplePage(Page):
 
     def _save_means(self) -> None:
         if path := dialogs.ask_where_to_save(self, "means.csv", "CSV"):
-            self.workspace.attempt(self._people.save_means, path)
+            self.state.attempt(self._tables.save_means, path)
 
     def _rename(self) -> None:
-        name = dialogs.ask_for_text(self, "Name of this table", self._people.table.title)
+        name = dialogs.ask_for_text(self, "Name of this table", self._tables.current.title)
         if name is not None:
-            self.workspace.attempt(self._people.rename, name)
+            self.state.attempt(self._tables.rename, name)
 
     def _remove(self) -> None:
-        question = f"Remove {self._people.table.title} from the list? Its files stay on the disk."
-        if dialogs.ask(self, question, ["Remove"]):
-            self.workspace.attempt(self._people.remove)
+        question = f"Remove {self._tables.current.title} from the list? Its files stay on the disk."
+        if dialogs.ask(self, question, remove="Remove"):
+            self.state.attempt(self._tables.remove)
 
     def _listed(self, table: HumanTable) -> str:
-        source = "yours" if table in self._people.own else "built in"
+        source = "yours" if table in self._tables.own else "built in"
         return f"{table.title}: {table.operation}, {source}"
 
     def refresh(self) -> None:
@@ -162,8 +154,8 @@ class PeoplePage(Page):
         if people.view == "test":
             self.test.refresh()
         elif people.view == "data":
-            self.table.offer({table.name: self._listed(table) for table in people.tables()})
-            self.table.display(people.table.name)
+            self.table.offer({table.name: self._listed(table) for table in self._tables.offered()})
+            self.table.display(self._tables.current.name)
             self.arrangement.display(options.arrangement)
             self.predictor.display(options.predictor)
             self.ties.setChecked(options.leave_out_ties)
@@ -174,26 +166,29 @@ class PeoplePage(Page):
             self.first_control().setFocus()
 
     def _refresh_banner(self) -> None:
-        w, people = self.workspace, self._people
+        state, people = self.state, self._people
+        training, studies = self.workspace.training, self.workspace.studies
         wanted = {"data": people.options.arrangement != "alone", "test": people.test.result}
-        source, train = people.networks_from, partial(w.attempt, people.train_network)
-        network = f"{code_title(w.code).lower()} network"
+        source, train = people.networks_from, partial(state.attempt, people.train_network)
+        network = f"{code_title(state.code).lower()} network"
         if not wanted.get(people.view):
             self.banner.say("")
         elif source == "study":
-            text = f"Outdated: the settings have changed since {w.studies.selected} ran."
-            stale = w.studies.outdated and w.settings.operation == people.operation
-            self.banner.say(text * stale, "warning", "Run again", partial(w.attempt, w.studies.run))
-        elif w.training.running and w.settings.operation == people.operation:
+            text = f"Outdated: the settings have changed since {studies.selected} ran."
+            stale = studies.outdated and state.settings.operation == people.operation
+            self.banner.say(
+                text * stale, "warning", "Run again", partial(state.attempt, studies.run)
+            )
+        elif training.running and state.settings.operation == people.operation:
             self.banner.say(f"Training the {network}…")
         elif source is None:
             text = f"No {network} has learnt {people.operation} yet."
-            if w.settings.operation != people.operation:
+            if state.settings.operation != people.operation:
                 text += f" Training one changes the settings to {people.operation}."
             self.banner.say(text, "info", "Train one", train)
-        elif w.training.outdated():
+        elif training.outdated():
             self.warn_if_outdated(self.banner, train)
-        elif not w.training.history.finished:
+        elif not training.history.finished:
             self.banner.say(f"The {network} is only part trained.", "info", "Finish it", train)
         else:
             self.banner.say("")

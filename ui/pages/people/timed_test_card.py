@@ -1,8 +1,5 @@
 """Around the timed test: how to start it, and what came of it."""
 
-from collections.abc import Callable
-from pathlib import Path
-
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
@@ -12,7 +9,7 @@ from mentalbm.human.reading.records import PRACTICE
 from mentalbm.human.timed_test import forms
 from mentalbm.human.timed_test.run import LONGEST_NICKNAME
 
-from ...style.appearance import Look
+from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, Choice, Field, frame, label
 from ...widgets.layouts import across, down, flowing, holding, scrolling, together
@@ -31,11 +28,13 @@ _STEPS = (
 
 
 class TimedTestCard(QWidget):
-    def __init__(
-        self, workspace: Workspace, look: Look, figure: FigureView, folder: Callable[[], Path]
-    ) -> None:
+    def __init__(self, workspace: Workspace, appearance: Appearance, figure: FigureView) -> None:
         super().__init__()
-        self._workspace, self._look, self._folder = workspace, look, folder
+        self._workspace, self._appearance, self._folder = (
+            workspace,
+            appearance,
+            workspace.home / "runs",
+        )
         self._test, self._figure = workspace.people.test, figure
         self.nickname = Field("Nickname", 11, "Goes into your file. It need not be your name.")
         self.nickname.setMaxLength(LONGEST_NICKNAME)
@@ -93,11 +92,11 @@ class TimedTestCard(QWidget):
         return card
 
     def start(self) -> None:
-        self._workspace.attempt(self._start)
+        self._workspace.state.attempt(self._start)
 
     def _start(self) -> None:
-        run = self._test.begin(self._folder(), self.nickname.text(), self.form.value)
-        window = TimedTestWindow(self.window(), run, self._test.pace, self._look.theme)
+        run = self._test.begin(self._folder, self.nickname.text(), self.form.value)
+        window = TimedTestWindow(self.window(), run, self._test.pace, self._appearance.theme)
         window.finished.connect(self._finish)
         window.show()
         window.activateWindow()
@@ -111,21 +110,20 @@ class TimedTestCard(QWidget):
     def _save_copy(self) -> None:
         result = self._test.result
         if result and (path := dialogs.ask_where_to_save(self, result.run.path.name, "CSV")):
-            self._workspace.attempt(self._test.save_copy, path)
+            self._workspace.state.attempt(self._test.save_copy, path)
 
     def _open_folder(self) -> None:
-        folder = self._folder()
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
-            self._workspace.complain(f"The folder could not be opened. It is {folder}")
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder)):
+            self._workspace.state.complain(f"The folder could not be opened. It is {self._folder}")
 
     def refresh(self) -> None:
         result = self._test.result
-        self._lines.setMaximumWidth(self._look.theme.px(44))
+        self._lines.setMaximumWidth(self._appearance.theme.px(44))
         self.states.setCurrentIndex(int(result is not None))
         self.copy_button.setVisible(result is not None)
-        self._show.setVisible(self._folder().is_dir())
+        self._show.setVisible(self._folder.is_dir())
         self._saved_in.setText("Saved as" if result else "Saves in")
-        self.place.display(str(result.run.path if result else self._folder()))
+        self.place.display(str(result.run.path if result else self._folder))
         self.start_button.present("Start again" if result else "Start", "play")
         failure = result and result.run.save_error
         self.trouble.say(

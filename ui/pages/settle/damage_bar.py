@@ -19,7 +19,7 @@ class DamageBar(QFrame):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._settling = workspace, workspace.settling
+        self._state, self._settling = workspace.state, workspace.settling
         self.status = label(wrap=True)
         self.heal = Button("Heal", self._settling.heal, tip="Undo all the damage (H)")
         tip = "The same amounts, but other units and links are struck"
@@ -39,7 +39,7 @@ class DamageBar(QFrame):
         self.setLayout(layout)
 
     def _moved(self, kind: str, percent: int) -> None:
-        self._workspace.attempt(partial(self._settling.damage, **{kind: percent / 100}))
+        self._state.attempt(partial(self._settling.damage, **{kind: percent / 100}))
 
     def refresh(self) -> None:
         settling = self._settling

@@ -22,7 +22,7 @@ from ...figures.settling import (
     times_figure,
 )
 from ...figures.unit import unit_figure
-from ...style.appearance import Look
+from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets.controls import Button, Choice, Field, label
 from ...widgets.focus import keeping_focus
@@ -40,16 +40,21 @@ _SLOTS = {RESULT: "the result", FIRST: "first operand", SECOND: "second operand"
 _NO_RACE, _PROBLEM = "", "problem"
 
 
-def _marks(runners: list[SettledProblem]) -> list[tuple[int, str]]:
+def _marks(settled: list[SettledProblem]) -> list[tuple[int, str]]:
     marks = []
-    for runner in runners:
-        t = runner.trajectory
-        if t.steps is None or t.readable_at is None:
-            marks.append((runner.last_frame, "never settled"))
+    for each in settled:
+        trajectory = each.trajectory
+        if trajectory.steps is None or trajectory.readable_at is None:
+            marks.append((each.last_frame, "never settled"))
             continue
-        marks.append((runner.last_frame, f"settled: {t.steps}"))
-        if len(runners) == 1:
-            marks.append((t.readable_at * t.frames_per_step, f"readable: {t.readable_at}"))
+        marks.append((each.last_frame, f"settled: {trajectory.steps}"))
+        if len(settled) == 1:
+            marks.append(
+                (
+                    trajectory.readable_at * trajectory.frames_per_step,
+                    f"readable: {trajectory.readable_at}",
+                )
+            )
     return marks
 
 
@@ -62,17 +67,17 @@ class SettlePage(Page):
         ("Home End", "To the start or the end"),
         ("↑ ↓", "A larger or smaller first operand"),
         ("R", "Start or end a race"),
-        ("U", "Look at a unit, or stop"),
+        ("U", "Appearance at a unit, or stop"),
         (", .", "The unit before or after"),
         ("D", "Show or hide the controls for damage"),
         ("X", "Silence the hidden unit being looked at"),
         ("H", "Heal"),
     )
 
-    def __init__(self, workspace: Workspace, look: Look) -> None:
-        super().__init__(workspace, look)
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
         settling = workspace.settling
-        self._runners: list[SettledProblem] = []
+        self._settled: list[SettledProblem] = []
         self._plays, self._frame = 0, -1
         tip = "Type a problem such as 7 + 8, or 3 + ? = 8, and press Enter"
         self.problem = Field("Problem", 9, tip, "problem")
@@ -91,9 +96,9 @@ class SettlePage(Page):
         self.damage_button.setCheckable(True)
         self.damage_bar = DamageBar(workspace)
         self.banner, self.mistake = Banner(), Banner()
-        self.player = Player(look)
+        self.player = Player(appearance)
         self.player.moved.connect(self._draw)
-        self.speed = Choice("Playing speed", settling.set_speed, SPEEDS.keys())
+        self.speed = Choice("Playing speed", settling.set_speed, SPEEDS)
         self.explanation = label(role="small", wrap=True)
         self.placeholder = Placeholder("Train it now", settling.train_untrained)
 
@@ -167,7 +172,7 @@ class SettlePage(Page):
         if choice == _PROBLEM:
             self.workspace.settling.race()
         else:
-            self.workspace.attempt(self.workspace.settling.race, choice or None)
+            self.state.attempt(self.workspace.settling.race, choice or None)
 
     def refresh(self) -> None:
         with keeping_focus(self, self.first_control):
@@ -185,16 +190,16 @@ class SettlePage(Page):
             self._offer_training(code)
             return
         self.states.setCurrentIndex(1)
-        if settling.runners is not self._runners:
-            self._runners = runners = settling.runners
-            self.player.load(max((each.last_frame for each in runners), default=0), _marks(runners))
-        racing = len(self._runners) > 1
+        if settling.settled is not self._settled:
+            self._settled = settled = settling.settled
+            self.player.load(max((each.last_frame for each in settled), default=0), _marks(settled))
+        racing = len(self._settled) > 1
         # The sliders for damage take the room of the plots, unless a unit is being looked at.
         damaging = settling.damaging and settling.can_damage
         self.below.setVisible(not racing and bool(settling.selected or not damaging))
         self._upper.setStretch(1, 5 if racing else 6 if self.below.isHidden() or self.narrow else 4)
         # The table of times would answer the lesson's question before the student has.
-        self.side.setVisible(racing or damaging or not self.workspace.lessons.predicting)
+        self.side.setVisible(racing or damaging or not self.workspace.notebook.predicting)
         set_role(self.explanation, "heading" if racing else "small")
         self.unit_bar.refresh()
         self._frame = -1
@@ -209,7 +214,7 @@ class SettlePage(Page):
         self.mistake.say("")
         self.problem.display(task.describe(settling.problem))
         self.slot.display(settling.problem.index(None))
-        others = [] if settling.guest else [code for code in CODES if code != self.workspace.code]
+        others = [] if settling.guest else [code for code in CODES if code != self.state.code]
         races = {code: f"Race {code_title(code).lower()}" for code in others}
         self.race.offer({_NO_RACE: "No race", _PROBLEM: "Race a problem", **races})
         self.race.display(_PROBLEM if isinstance(rival, tuple) else rival or _NO_RACE)
@@ -222,7 +227,7 @@ class SettlePage(Page):
         self.damage_button.setChecked(settling.damaging)
         self.damage_bar.refresh()
         self.speed.display(settling.speed)
-        self.player.frames_a_second = SPEEDS[settling.speed]
+        self.player.frames_a_second = settling.speed
 
     def _offer_training(self, code: str) -> None:
         busy, name = self.workspace.training.running, code_title(code).lower()
@@ -232,36 +237,36 @@ class SettlePage(Page):
             "That takes a second or two here, or you can watch it on the Train page.",
         )
         self.states.setCurrentIndex(0)
-        self._runners = []
+        self._settled = []
 
     def _draw(self) -> None:
-        runners, position = self._runners, self.player.position
-        if not runners:
+        settled, position = self._settled, self.player.position
+        if not settled:
             for view in (self.diagram, self.side, self.below):
                 view.display(None)
             return
         settling = self.workspace.settling
-        runner, selected = runners[0], settling.selected
-        if runner.model or runner.network.links()[0].shape != settling.intact.links()[0].shape:
+        first, selected = settled[0], settling.selected
+        if first.model or first.network.links()[0].shape != settling.intact.links()[0].shape:
             selected = None  # its answer is still on the way
-        self.diagram.display(diagram_figure(runners, position, selected))
+        self.diagram.display(diagram_figure(settled, position, selected))
         if math.floor(position) == self._frame:
             return
         fresh, self._frame = self._frame < 0, math.floor(position)
-        if len(runners) > 1:
-            self.side.display(race_figure(runners, position))
-            self.player.timeline.marks = [m for m in _marks(runners) if m[0] <= position]
+        if len(settled) > 1:
+            self.side.display(race_figure(settled, position))
+            self.player.timeline.marks = [m for m in _marks(settled) if m[0] <= position]
             finished = position >= self.player.last_frame
-            self.explanation.setText(race_result(runners) if finished else "They are off…")
+            self.explanation.setText(race_result(settled) if finished else "They are off…")
             return
         if fresh:
-            by_answer = runner.harm or (settling.damaging and settling.can_damage)
-            self.side.display(answers_figure(runner) if by_answer else times_figure(runner))
-            self.explanation.setText(explanation(runner))
+            by_answer = first.harm or (settling.damaging and settling.can_damage)
+            self.side.display(answers_figure(first) if by_answer else times_figure(first))
+            self.explanation.setText(explanation(first))
         if not selected:
-            self.below.display(course_figure(runner, position))
+            self.below.display(course_figure(first, position))
         elif fresh:
-            self.below.display(unit_figure(runner, selected))
+            self.below.display(unit_figure(first, selected))
 
 
 PAGE = SettlePage

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from ...drawing.painter import CENTRE, Ink, pen, text_width
-from ...style.appearance import Look
+from ...style.appearance import Appearance
 from ...widgets.controls import Button, named, show_number
 from ...widgets.layouts import across
 
@@ -17,20 +17,20 @@ FRAME_MS = 15  # a little over 60 a second, since the start of each half-step ta
 
 
 class Timeline(QSlider):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, appearance: Appearance) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         named(self, "Timeline", "Drag through the settling, half a step at a time")
-        self._look = look
+        self._appearance = appearance
         self.marks: Sequence[tuple[int, str]] = ()
 
     def sizeHint(self) -> QSize:
-        return QSize(self._look.theme.px(12), self._look.theme.px(2.7))
+        return QSize(self._appearance.theme.px(12), self._appearance.theme.px(2.7))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.sizeHint().height())
 
     def _x(self, frame: float) -> float:
-        inset = 0.6 * self._look.theme.em
+        inset = 0.6 * self._appearance.theme.em
         return inset + frame / max(self.maximum(), 1) * (self.width() - 2 * inset)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -42,7 +42,7 @@ class Timeline(QSlider):
             self.mousePressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = self._look.theme
+        theme = self._appearance.theme
         em, y, now = theme.em, 0.8 * theme.em, self._x(self.value())
         with QPainter(self) as painter:
             ink = Ink(painter, theme)
@@ -66,13 +66,13 @@ class Player(QWidget):
 
     moved = Signal()
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self.position, self.frames_a_second = 0.0, 4.0
         self._last_tick = 0.0
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self.timeline = Timeline(look)
+        self.timeline = Timeline(appearance)
         self.timeline.valueChanged.connect(self.seek)
         self.play_button = Button(
             "Play", self.toggle, "primary", "play", "Play or pause (Space)", True

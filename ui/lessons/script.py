@@ -1,38 +1,20 @@
 """Reads a lesson. The format is described in docs/lessons.md."""
 
-import codecs
 import re
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from mentalbm.errors import InputError
+from mentalbm.files import decode
 
 from ..resources import RESOURCES
-from .lesson_actions import Call
+from ..workspace.notebook import Call, Lesson, Step
+from .actions import read_call
 
 MAX_BYTES = 200_000
 MAX_STEPS = 100
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*(\S*)")
 _HEADING = re.compile(r" {0,3}(#{1,2})\s+(\S.*)")
-
-
-@dataclass
-class Step:
-    title: str
-    text: str = ""  # Markdown, as is the explanation
-    question: str = ""
-    explanation: str = ""  # kept back until the step has been tried
-    on_entry: list[Call] = field(default_factory=list)
-    on_try: list[Call] | None = None
-
-
-@dataclass(frozen=True)
-class Lesson:
-    source: str
-    title: str
-    summary: str
-    steps: tuple[Step, ...]
 
 
 def parse_lesson(source: str) -> Lesson:
@@ -49,7 +31,7 @@ def parse_lesson(source: str) -> Lesson:
                     _add_text(step, line)
                 fence, calls = "", None
             elif fence and calls is not None:
-                calls += [Call.read(line)] if line.strip() else []
+                calls += [read_call(line)] if line.strip() else []
             elif fence:
                 _add_text(step, line)
             elif mark:
@@ -96,16 +78,6 @@ def _open_block(step: Step, kind: str, in_step: bool) -> list[Call] | None:
     return step.on_try
 
 
-def _decode(content: bytes) -> str:
-    """As Windows' Notepad and other editors save text."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
-
-
 def read_lesson(path: Path) -> Lesson:
     try:
         if path.exists() and not path.is_file():
@@ -114,7 +86,7 @@ def read_lesson(path: Path) -> Lesson:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"A lesson can be at most {MAX_BYTES // 1000} kB.")
-        return parse_lesson(_decode(content))
+        return parse_lesson(decode(content))
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from error
     except InputError as error:

@@ -1,0 +1,108 @@
+"""The choices that every page shares, and the signals through which all changes are announced."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QObject, Signal
+
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.model.codes import CODES
+from mentalbm.model.families import MEAN_FIELD
+from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
+
+from ..figures.numbers import LARGEST_NUMBER
+
+PAGES = {
+    "numbers": "Numbers",
+    "train": "Train",
+    "settle": "Settle",
+    "compare": "Compare",
+    "people": "People",
+    "lab": "Lab",
+    "help": "Help",
+}
+# Presets of other model families run only as studies.
+LIVE_PRESETS = MEAN_FIELD.presets
+
+
+class State(QObject):
+    # The topic: page, code, seed, number, settings, or one that a part of the workspace names.
+    changed = Signal(str)
+    # Something that belongs in a saved file is different.
+    edited = Signal()
+    # A message for the user, and its kind: "info" or "problem".
+    noticed = Signal(str, str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.page = "numbers"
+        self.code = next(iter(CODES))
+        self.seed = 0
+        self.number = 7
+        self.settings = resolve()
+
+    def announce(self, topic: str, edited: bool = False) -> None:
+        self.changed.emit(topic)
+        if edited:
+            self.edited.emit()
+
+    def tell(self, message: str) -> None:
+        self.noticed.emit(message, "info")
+
+    def complain(self, message: str) -> None:
+        self.noticed.emit(message, "problem")
+
+    def attempt(self, command: Callable[..., object], *arguments: object) -> bool:
+        """Run a command; if it refuses, tell the user why."""
+        try:
+            command(*arguments)
+        except InputError as error:
+            self.complain(str(error))
+            return False
+        return True
+
+    def show_page(self, page: str) -> None:
+        if page not in PAGES:
+            raise unknown_name("page", page, PAGES)
+        self.page = page
+        self.announce("page")
+
+    def show_number(self, number: object) -> None:
+        self.number = whole_number("The number", number, 1, LARGEST_NUMBER)
+        self.announce("number")
+
+    def choose_code(self, code: str) -> None:
+        if code not in CODES:
+            raise unknown_name("code", code, CODES)
+        if code != self.code:
+            self.code = code
+            self.announce("code")
+
+    def step_code(self, by: int) -> None:
+        codes = list(CODES)
+        self.choose_code(codes[(codes.index(self.code) + by) % len(codes)])
+
+    def set_seed(self, seed: object) -> None:
+        """Start the present code's network again from this seed."""
+        if (checked := check_seed(seed)) != self.seed:
+            self.seed = checked
+            self.announce("seed")
+
+    def new_seed(self) -> None:
+        self.set_seed(self.seed + 1)
+
+    def choose_preset(self, preset: str) -> None:
+        """The preset's own values throughout; the table to be learnt stays."""
+        if preset not in LIVE_PRESETS:
+            raise unknown_name("preset", preset, LIVE_PRESETS)
+        self._adopt(resolve(preset, {"operation": self.settings.operation}))
+
+    def change_settings(self, changes: Mapping[str, object]) -> None:
+        self._adopt(self.settings.updated(changes))
+
+    def reset_settings(self) -> None:
+        self._adopt(resolve(self.settings.preset))
+
+    def _adopt(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.settings = settings
+            self.announce("settings", edited=True)

@@ -1,0 +1,104 @@
+"""The tables of people's reaction times, built in and the user's own, and which is chosen."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.files import csv_text, write_atomically
+from mentalbm.human.builtin import builtin_tables
+from mentalbm.human.reading.cells import printable
+from mentalbm.human.table import HumanTable, table_rows
+
+from .state import State
+
+MAX_NAME = 80
+
+
+class Tables(QObject):
+    renamed = Signal(str, object)  # a table's old name, and its new one or None if it is gone
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._state = state
+        self.own: tuple[HumanTable, ...] = ()  # imported or collected; saved with the work
+        self.chosen = ""  # the name of the table to compare with
+
+    def offered(self, operation: str | None = None) -> list[HumanTable]:
+        own = [table for table in self.own if operation in (None, table.operation)]
+        return [*builtin_tables(operation), *own]
+
+    def for_operation(self, operation: str | None) -> HumanTable:
+        """The chosen table if it is of this operation, else that operation's first."""
+        tables = self.offered(operation)
+        return next((table for table in tables if table.name == self.chosen), tables[0])
+
+    @property
+    def current(self) -> HumanTable:
+        """The one on the People page."""
+        return self.for_operation(None if self.chosen else self._state.settings.operation)
+
+    def choose(self, name: str) -> None:
+        names = [table.name for table in self.offered()]
+        if name not in names:
+            raise unknown_name("table of people", name, names)
+        self.chosen = name
+        self._state.announce("tables")
+
+    def add(self, table: HumanTable) -> None:
+        """Keep and choose it, under its title or the nearest that is free."""
+        self.own += (self._with_free_name(table, table.title),)
+        self.chosen = self.own[-1].name
+        self._state.announce("tables", edited=True)
+
+    def put(self, name: str, table: HumanTable) -> None:
+        """Keep and choose it, in the place of one of the user's tables."""
+        old = self._own(name)
+        self.own = tuple(table if each is old else each for each in self.own)
+        self.chosen = table.name
+        self._state.announce("tables", edited=True)
+
+    def rename(self, title: str) -> None:
+        table, title = self._own(self.current.name), printable(title)
+        if not 0 < len(title) <= MAX_NAME:
+            raise InputError(f"A table's name needs 1 to {MAX_NAME} characters.")
+        if any(title in (t.name, t.title) for t in self.offered() if t is not table):
+            raise InputError(f"There is already a table called {title!r}.")
+        self.put(table.name, replace(table, name=title, title=title))
+        self.renamed.emit(table.name, title)
+
+    def remove(self) -> None:
+        table = self._own(self.current.name)
+        self.own = tuple(each for each in self.own if each is not table)
+        self.chosen = self.own[-1].name if self.own else ""
+        self.renamed.emit(table.name, None)
+        self._state.announce("tables", edited=True)
+
+    def save_means(self, path: Path) -> None:
+        write_atomically(path, csv_text(table_rows([self.current])).encode())
+        self._state.tell(f"Saved {path}")
+
+    def restore(self, tables: Sequence[HumanTable]) -> None:
+        gone, self.own, self.chosen = self.own, (), ""
+        for table in tables:
+            taken = any(table.name == each.name for each in self.offered())
+            self.own += (self._with_free_name(table, table.title) if taken else table,)
+        for table in gone:
+            self.renamed.emit(table.name, None)
+        self._state.announce("tables")
+
+    def _own(self, name: str) -> HumanTable:
+        for table in self.own:
+            if table.name == name:
+                return table
+        raise InputError("Only a table of your own can be changed.")
+
+    def _with_free_name(self, table: HumanTable, wanted: str) -> HumanTable:
+        taken = {text for each in self.offered() for text in (each.name, each.title)}
+        wanted = wanted[: MAX_NAME - 5].strip()
+        names = chain([wanted], (f"{wanted} ({n})" for n in count(2)))
+        name = next(each for each in names if each not in taken)
+        return replace(table, name=name, title=name)

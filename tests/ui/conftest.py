@@ -69,23 +69,39 @@ def notices(window):
     return said
 
 
+@pytest.fixture(scope="session")
+def made():
+    """What the first window to need it has trained. It never changes, so later windows share it."""
+    return {}
+
+
 @pytest.fixture
-def trained_window(window, driver):
+def trained_window(window, driver, made):
     """A window whose numerosity network has mastered the table."""
-    window.workspace.training.finish_at_once()
+    training = window.workspace.training
+    if "histories" in made:
+        training.restore(made["histories"])
+        window.workspace.state.edited.emit()
+    else:
+        training.finish_at_once()
     driver.wait_until_idle()
+    made["histories"] = dict(training.histories)
     return window
 
 
 @pytest.fixture
-def studied_window(trained_window, driver):
+def studied_window(trained_window, driver, made):
     """That, and a tiny study of two codes on the Compare page."""
-    workspace = trained_window.workspace
-    workspace.state.change_settings({"max_epochs": 30})
-    workspace.studies.choose_codes(["numerosity", "log"])
-    workspace.studies.set_networks(2)
-    workspace.studies.run()
+    state, studies = trained_window.workspace.state, trained_window.workspace.studies
+    state.change_settings({"max_epochs": 30})
+    studies.choose_codes(["numerosity", "log"])
+    studies.set_networks(2)
+    if "studies" in made:
+        studies.restore(made["studies"])
+    else:
+        studies.run()
     driver.open_page("compare")
-    workspace.state.reset_settings()
+    state.reset_settings()
     driver.wait_until_idle()
+    made["studies"] = dict(studies.kept)
     return trained_window

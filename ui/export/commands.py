@@ -30,13 +30,10 @@ class Exports:
 
     def everything(self, ending: str) -> None:
         if folder := dialogs.ask_for_folder(self._window, "Where should the folder of figures go?"):
-            self.everything_to(folder, ending)
-
-    def everything_to(self, folder: Path, ending: str) -> None:
-        workspace = self._workspace
-        self._collect(
-            "Saving the figures…", lambda found: save_all(found.figures, folder, ending, workspace)
-        )
+            self._collect(
+                "Saving the figures…",
+                lambda found: save_all(found.figures, folder, ending, self._workspace),
+            )
 
     def handout(self) -> None:
         notebook = self._workspace.notebook
@@ -60,9 +57,8 @@ class Exports:
             self._run("Making the animation…", save_film(film, path, self._workspace))
 
     def _collect(self, title: str, steps: Callable[[Collection], Steps[None]]) -> None:
-        workspace = self._workspace
-        workspace.worker.compute_in_steps(
-            object(), collector(workspace), lambda found: self._run(title, steps(found))
+        self._workspace.worker.compute_in_steps(
+            object(), collector(self._workspace), lambda found: self._run(title, steps(found))
         )
 
     def _run(self, title: str, steps: Steps[None]) -> None:

@@ -1,17 +1,27 @@
-"""Asks how a figure is to be exported, with a preview."""
+"""One figure's export: its menu, and the dialog that asks how, with a preview."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QMenu, QWidget
 
 from mentalbm.errors import InputError
 
 from ..figures.spec import Figure
 from ..style.theme import THEMES
 from ..widgets import dialogs
-from ..widgets.controls import Button, Choice, check_box, label, named, show_number, spin_box
+from ..widgets.controls import (
+    Button,
+    Choice,
+    check_box,
+    label,
+    menu_item,
+    named,
+    show_number,
+    spin_box,
+)
 from ..widgets.layouts import across, down
 from ..workspace.state import State
 from .formats import LARGEST, SMALLEST, Sheet, image, save_figure
@@ -129,3 +139,14 @@ class ExportDialog(QDialog):
             return
         self._state.tell(f"Saved {path}")
         self.accept()
+
+
+def open_export(figure: Figure, parent: QWidget, state: State, ending: str = "png") -> None:
+    ExportDialog(figure, ending, parent.window(), state).open()
+
+
+def fill_export_menu(menu: QMenu, figure: Figure, parent: QWidget, state: State) -> None:
+    menu_item(menu, "Copy as a picture", lambda: copy_figure(figure, Sheet(), state))
+    menu.addSeparator()
+    for ending, title in FORMAT_TITLES.items():
+        menu_item(menu, f"Save {title}…", partial(open_export, figure, parent, state, ending))

@@ -8,7 +8,7 @@ from typing import Any
 from mentalbm.analysis.history import EXTRA_EPOCHS
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import MAX_NETWORKS
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.lab.registry import get_experiment
 from mentalbm.model.codes import CODES
 from mentalbm.model.damage import KINDS
@@ -28,7 +28,7 @@ from ..figures.people import Options as PeopleOptions
 from ..workspace import Workspace
 from ..workspace.lab import VIEWS as LAB_VIEWS
 from ..workspace.notebook import Call
-from ..workspace.state import PAGES
+from ..workspace.state import PAGES, known
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,7 @@ def _nothing(text: str) -> None:
 
 
 def _one_of(kind: str, names: Collection[str]) -> Callable[[str], str]:
-    def read(text: str) -> str:
-        if text not in names:
-            raise unknown_name(kind, text, names)
-        return text
-
-    return read
+    return lambda text: known(kind, text, names)
 
 
 def _optional(read: Callable[[str], Any]) -> Callable[[str], Any]:
@@ -86,7 +81,7 @@ def _rival(text: str) -> str | None:
 def _damage(text: str) -> dict[str, str]:
     amounts = _assignments(text)
     for kind, amount in amounts.items():
-        KINDS[_one_of("kind of damage", KINDS)(kind)].check(amount)
+        KINDS[known("kind of damage", kind, KINDS)].check(amount)
     return amounts
 
 
@@ -97,33 +92,33 @@ def _experiment(text: str) -> tuple[str, dict[str, str]]:
     return name, options
 
 
-def _choose_experiment(workspace: Workspace, chosen: tuple[str, dict[str, str]]) -> None:
-    workspace.lab.select(chosen[0])
-    workspace.lab.reset_options()
-    workspace.lab.set_options(chosen[1])
+def _choose_experiment(app: Workspace, chosen: tuple[str, dict[str, str]]) -> None:
+    app.lab.select(chosen[0])
+    app.lab.reset_options()
+    app.lab.set_options(chosen[1])
 
 
-def _reset(workspace: Workspace, _: None) -> None:
-    workspace.state.choose_preset("standard")
-    workspace.state.reset_settings()
-    workspace.state.choose_code(next(iter(CODES)))
-    workspace.state.set_seed(0)
-    workspace.training.set_speed(1)
-    workspace.training.show_view("progress")
-    workspace.settling.start_over()
-    workspace.studies.choose_codes(CODES)
-    workspace.studies.show(**vars(Options()))
-    workspace.tables.choose(workspace.tables.offered("addition")[0].name)
-    workspace.people.show(**vars(PeopleOptions()))
+def _reset(app: Workspace, _: None) -> None:
+    app.state.choose_preset("standard")
+    app.state.reset_settings()
+    app.state.choose_code(next(iter(CODES)))
+    app.state.set_seed(0)
+    app.training.set_speed(1)
+    app.training.show_view("progress")
+    app.settling.start_over()
+    app.studies.choose_codes(CODES)
+    app.studies.show(**vars(Options()))
+    app.tables.choose(app.tables.offered("addition")[0].name)
+    app.people.show(**vars(PeopleOptions()))
 
 
-def _train(workspace: Workspace, _: None) -> None:
-    workspace.training.restart()
-    workspace.training.start()
+def _train(app: Workspace, _: None) -> None:
+    app.training.restart()
+    app.training.start()
 
 
-def _show_only(workspace: Workspace, shown: list[str]) -> None:
-    workspace.studies.show(hidden=frozenset({*CODES, PEOPLE} - set(shown) if shown else ()))
+def _show_only(app: Workspace, shown: list[str]) -> None:
+    app.studies.show(hidden=frozenset({*CODES, PEOPLE} - set(shown) if shown else ()))
 
 
 _CODE = _one_of("code", CODES)
@@ -134,74 +129,60 @@ _EPOCH = _whole("The epoch", 0, MAX_EPOCHS)
 
 ACTIONS = {
     "reset": Action(_nothing, _reset),
-    "page": Action(_one_of("page", PAGES), lambda workspace, page: workspace.state.show_page(page)),
-    "code": Action(_CODE, lambda workspace, code: workspace.state.choose_code(code)),
+    "page": Action(_one_of("page", PAGES), lambda app, page: app.state.show_page(page)),
+    "code": Action(_CODE, lambda app, code: app.state.choose_code(code)),
     "number": Action(
-        _whole("The number", 1, LARGEST_NUMBER), lambda workspace, n: workspace.state.show_number(n)
+        _whole("The number", 1, LARGEST_NUMBER), lambda app, n: app.state.show_number(n)
     ),
-    "seed": Action(check_seed, lambda workspace, seed: workspace.state.set_seed(seed)),
-    "preset": Action(_PRESET, lambda workspace, name: workspace.state.choose_preset(name)),
-    "set": Action(_settings, lambda workspace, changes: workspace.state.change_settings(changes)),
+    "seed": Action(check_seed, lambda app, seed: app.state.set_seed(seed)),
+    "preset": Action(_PRESET, lambda app, name: app.state.choose_preset(name)),
+    "set": Action(_settings, lambda app, changes: app.state.change_settings(changes)),
     # Train
     "speed": Action(
-        _one_of("speed", _SPEEDS),
-        lambda workspace, name: workspace.training.set_speed(_SPEEDS[name]),
+        _one_of("speed", _SPEEDS), lambda app, name: app.training.set_speed(_SPEEDS[name])
     ),
-    "restart": Action(_nothing, lambda workspace, _: workspace.training.restart()),
+    "restart": Action(_nothing, lambda app, _: app.training.restart()),
     "train": Action(_nothing, _train),
-    "trained": Action(
-        _several(_CODE), lambda workspace, also: workspace.training.finish_afresh(*also)
-    ),
+    "trained": Action(_several(_CODE), lambda app, also: app.training.finish_afresh(*also)),
     "keep-training": Action(
-        _optional(_EPOCH),
-        lambda workspace, n: workspace.training.keep_training(n or EXTRA_EPOCHS),
-        waits=True,
+        _optional(_EPOCH), lambda app, n: app.training.keep_training(n or EXTRA_EPOCHS), waits=True
     ),
-    "rewind": Action(_EPOCH, lambda workspace, epoch: workspace.training.rewind(epoch), waits=True),
+    "rewind": Action(_EPOCH, lambda app, epoch: app.training.rewind(epoch), waits=True),
     "phase": Action(
         _one_of("phase", _PHASES),
-        lambda workspace, name: workspace.training.show_view("epoch", _PHASES.index(name)),
+        lambda app, name: app.training.show_view("epoch", _PHASES.index(name)),
     ),
     # Settle
-    "ask": Action(_problem, lambda workspace, problem: workspace.settling.ask(problem), waits=True),
-    "race": Action(_rival, lambda workspace, rival: workspace.settling.race(rival), waits=True),
-    "damage": Action(
-        _damage, lambda workspace, amounts: workspace.settling.damage(**amounts), waits=True
-    ),
-    "heal": Action(_nothing, lambda workspace, _: workspace.settling.heal()),
+    "ask": Action(_problem, lambda app, problem: app.settling.ask(problem), waits=True),
+    "race": Action(_rival, lambda app, rival: app.settling.race(rival), waits=True),
+    "damage": Action(_damage, lambda app, amounts: app.settling.damage(**amounts), waits=True),
+    "heal": Action(_nothing, lambda app, _: app.settling.heal()),
     # People
     "people": Action(
-        _one_of("view", ("data", "test")), lambda workspace, view: workspace.people.show_view(view)
+        _one_of("view", ("data", "test")), lambda app, view: app.people.show_view(view)
     ),
     # Lab
     "lab": Action(_experiment, _choose_experiment),
-    "run": Action(_nothing, lambda workspace, _: workspace.lab.ensure()),
-    "result": Action(
-        _one_of("view of a result", LAB_VIEWS), lambda workspace, view: workspace.lab.show(view)
-    ),
+    "run": Action(_nothing, lambda app, _: app.lab.ensure()),
+    "result": Action(_one_of("view of a result", LAB_VIEWS), lambda app, view: app.lab.show(view)),
     # Compare
-    "codes": Action(
-        _several(_CODE), lambda workspace, codes: workspace.studies.choose_codes(codes)
-    ),
+    "codes": Action(_several(_CODE), lambda app, codes: app.studies.choose_codes(codes)),
     "networks": Action(
-        _whole("The count", 1, MAX_NETWORKS), lambda workspace, n: workspace.studies.set_networks(n)
+        _whole("The count", 1, MAX_NETWORKS), lambda app, n: app.studies.set_networks(n)
     ),
-    "study": Action(_optional(_PRESET), lambda workspace, name: workspace.studies.ensure(name)),
-    "view": Action(
-        _one_of("view", VIEWS), lambda workspace, view: workspace.studies.show(view=view)
-    ),
+    "study": Action(_optional(_PRESET), lambda app, name: app.studies.ensure(name)),
+    "view": Action(_one_of("view", VIEWS), lambda app, view: app.studies.show(view=view)),
     "show": Action(_several(_one_of("code", [*CODES, PEOPLE])), _show_only),
     "size": Action(
-        _one_of("measure", PREDICTORS),
-        lambda workspace, name: workspace.studies.show(predictor=name),
+        _one_of("measure", PREDICTORS), lambda app, name: app.studies.show(predictor=name)
     ),
     "ties": Action(
         _one_of("choice", ("in", "out")),
-        lambda workspace, how: workspace.studies.show(leave_out_ties=how == "out"),
+        lambda app, how: app.studies.show(leave_out_ties=how == "out"),
     ),
 }
 
 
 def read_call(line: str) -> Call:
     name, *rest = line.lower().split()
-    return Call(name, ACTIONS[_one_of("action", ACTIONS)(name)].read(" ".join(rest)))
+    return Call(name, ACTIONS[known("action", name, ACTIONS)].read(" ".join(rest)))

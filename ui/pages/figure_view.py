@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from ..drawing.panel import Hit
 from ..drawing.scene import FigureScene
-from ..export.menu import fill_export_menu
+from ..export.dialog import fill_export_menu
 from ..figures.spec import Figure
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, label, named

@@ -1,1 +1,1 @@
-"""`mentalbm --self-test`. A module here joins it by naming a `driver.Tour` TOUR."""
+"""`mentalbm --self-test`: the CHECKS of each module here, as `runner.py` lists them."""

@@ -8,7 +8,7 @@ from ..export.animation import save_film, training_film
 from ..export.formats import Sheet
 from ..lessons.script import builtin_lessons
 from ..shell.actions import KeysDialog
-from .driver import Driver, Tour, expect
+from .driver import Driver, expect
 
 
 def lesson(driver: Driver) -> None:
@@ -71,4 +71,4 @@ def animation_and_handout(driver: Driver) -> None:
     driver.window.notice.hide()
 
 
-TOUR = Tour(8, [lesson, saved_work, animation_and_handout])
+CHECKS = [lesson, saved_work, animation_and_handout]

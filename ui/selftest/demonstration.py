@@ -11,7 +11,7 @@ from ..export.dialog import ExportDialog
 from ..export.formats import FORMATS
 from ..figures.compare import VIEWS
 from ..pages.settle.page import SettlePage
-from .driver import Driver, Tour, expect
+from .driver import Driver, expect
 
 
 def numbers(driver: Driver) -> None:
@@ -141,6 +141,4 @@ def help_page(driver: Driver) -> None:
     driver.screenshot("help")
 
 
-TOUR = Tour(
-    1, [numbers, train, one_epoch, settle, unit, race, compare, export, settings, help_page]
-)
+CHECKS = [numbers, train, one_epoch, settle, unit, race, compare, export, settings, help_page]

@@ -1,7 +1,6 @@
 """Works the real window as a user would, for the self-test, the tests and the screenshots."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 from time import monotonic, sleep
 
@@ -76,11 +75,3 @@ class Driver:
             expect(len(shades) > 5, f"something drawn in {view.accessibleName()!r}")
         path = self.folder / f"{name}.png"
         expect((widget or self.window).grab().save(str(path)), f"to save {path.name}")
-
-
-@dataclass(frozen=True)
-class Tour:
-    """Checks that run in order on one window. Each one's docstring is its line in the report."""
-
-    order: int
-    checks: Sequence[Callable[[Driver], None]]

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 
 from ..export.formats import Sheet, save_figure
-from .driver import Driver, Tour, expect
+from .driver import Driver, expect
 
 
 def experiment(driver: Driver) -> None:
@@ -57,4 +57,4 @@ def lesion(driver: Driver) -> None:
     driver.click("Damage")
 
 
-TOUR = Tour(6, [experiment, earlier_model, lesion])
+CHECKS = [experiment, earlier_model, lesion]

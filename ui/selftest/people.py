@@ -14,7 +14,7 @@ from mentalbm.human.timed_test.forms import PRACTICE
 from ..pages.people.page import PeoplePage
 from ..pages.people.timed_test_window import TimedTestWindow
 from ..workspace.timed_test import Pace
-from .driver import Driver, Tour, expect
+from .driver import Driver, expect
 
 _TRIALS = 6
 _THINKING = 0.22  # seconds; a faster answer would be cleaned away
@@ -112,4 +112,4 @@ def timed_test(driver: Driver) -> None:
     people.show_view("data")
 
 
-TOUR = Tour(5, [built_in, importing, timed_test])
+CHECKS = [built_in, importing, timed_test]

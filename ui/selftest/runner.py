@@ -1,10 +1,8 @@
-"""Runs every tour on a fresh window and writes the report."""
+"""Runs every check on a fresh window and writes the report."""
 
-import pkgutil
 import platform
 import sys
 import traceback
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,13 +13,11 @@ from mentalbm import __version__
 from mentalbm.cli import BAD_INPUT
 
 from ..shell.window import Window
-from .driver import Driver, Tour
+from . import classroom, demonstration, lab, people
+from .driver import Driver
 
-
-def _tours() -> list[Tour]:
-    found = pkgutil.iter_modules(import_module(str(__package__)).__path__, f"{__package__}.")
-    modules = [import_module(each.name) for each in found]
-    return sorted((m.TOUR for m in modules if hasattr(m, "TOUR")), key=lambda tour: tour.order)
+# They run in this order on one window. Each one's docstring is its line in the report.
+CHECKS = [*demonstration.CHECKS, *people.CHECKS, *lab.CHECKS, *classroom.CHECKS]
 
 
 def self_test(folder: Path) -> int:
@@ -53,15 +49,14 @@ def self_test(folder: Path) -> int:
         f"MentalBM {__version__} on {platform.platform()}, Python {platform.python_version()}, "
         f"Qt {qVersion()} ({QGuiApplication.platformName()})"
     )
-    tours = _tours()
-    checks, failed = [check for tour in tours for check in tour.checks], 0
+    failed = 0
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:  # not the user's own preferences
         window = Window(Path(home))
         window.appearance.set_dark(False)
         window.resize(1280, 720)
         window.show()
         driver = Driver(window, folder)
-        for check in checks:
+        for check in CHECKS:
             try:
                 check(driver)
             except Exception:
@@ -73,6 +68,6 @@ def self_test(folder: Path) -> int:
         window.shut_down()
         window.dispose()
     qInstallMessageHandler(None)
-    say(f"{len(checks) - failed} passed, {failed} failed")
+    say(f"{len(CHECKS) - failed} passed, {failed} failed")
     report.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    return int(bool(failed or not checks))
+    return int(bool(failed))

@@ -8,9 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from ..export.commands import Exports
-from ..export.dialog import copy_figure
+from ..export.dialog import copy_figure, open_export
 from ..export.formats import Sheet
-from ..export.menu import open_export
 from ..figures.spec import Figure
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, label

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from mentalbm.model.codes import CODES
 
 from ..export.commands import Exports
+from ..export.dialog import fill_export_menu
 from ..export.formats import FORMATS
-from ..export.menu import fill_export_menu
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, Choice, Field, label, literal, menu_button, menu_item
 from ..widgets.layouts import down, flowing, together

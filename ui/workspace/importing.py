@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.human.reading.choices import Candidate, Choices
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.preview import Preview, Reading
 from mentalbm.human.reading.sheets import DataFile, read_files
 from mentalbm.human.table import HumanTable
-from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.jobs.steps import Progress, Steps, part
 
 from ..figures.people import preview_figure
 from ..figures.spec import Figure
-from .state import State
+from .state import State, known
 from .tables import Tables
 from .worker import Job, Worker
 
@@ -39,17 +38,12 @@ def _work(
     pool: HumanTable | None,
 ) -> Steps[_Read]:
     start = _READING if paths else 0
-    with closing(read_files(paths)) as reading:
-        for read in reading:
-            yield Progress(start * read.fraction)
+    arrived = yield from part(read_files(paths), 0, start)
     # A file that comes again takes the place of its older self, since it may have been mended.
-    files = tuple({os.path.realpath(f.path): f for f in (*files, *(read.partial or ()))}.values())
+    files = tuple({os.path.realpath(f.path): f for f in (*files, *arrived)}.values())
     yield Progress(start, _Read(files))
-    with closing(interpret(files, choices, per_file, pool)) as steps:
-        for step in steps:
-            yield Progress(start + (1 - start) * step.fraction)
-    tables = step.partial.tables if step.partial else ()
-    return _Read(files, step.partial, preview_figure(tables) if tables else None)
+    preview = yield from part(interpret(files, choices, per_file, pool), start, 1 - start)
+    return _Read(files, preview, preview_figure(preview.tables) if preview.tables else None)
 
 
 class Importing:
@@ -171,8 +165,8 @@ class Importing:
         self._state.announce("import")
 
     def _check_pool(self, name: str | None) -> None:
-        if name is not None and name not in self.pools:
-            raise unknown_name("table to add to", name, self.pools)
+        if name is not None:
+            known("table to add to", name, self.pools)
 
     def _alike(self) -> list[Reading]:
         if not (self.preview and (shown := self.reading)):

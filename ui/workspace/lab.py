@@ -20,7 +20,7 @@ from mentalbm.model.training import train
 from ..figures.lab import result_figures
 from ..figures.spec import Figure
 from .settling import Settling
-from .state import State
+from .state import State, known
 from .worker import Job, Worker
 
 VIEWS = ("first", "second", "table", "method")
@@ -37,8 +37,7 @@ def declared_options(name: str) -> dict[str, Setting]:
 def _checked(name: str, options: Mapping[str, object]) -> dict[str, Value]:
     declared = declared_options(name)
     for option in options:
-        if option not in declared:
-            raise unknown_name("option", option, declared)
+        known("option", option, declared)
     return {option: declared[option].check(value) for option, value in options.items()}
 
 
@@ -121,9 +120,7 @@ class Lab:
             self._state.announce("lab")
 
     def show(self, view: str) -> None:
-        if view not in VIEWS:
-            raise unknown_name("view of the Lab", view, VIEWS)
-        self.view = view
+        self.view = known("view of the Lab", view, VIEWS)
         self._state.announce("lab")
 
     def set_options(self, changes: Mapping[str, object]) -> None:

@@ -8,12 +8,11 @@ from typing import Any
 
 from mentalbm.analysis.effects import Networks
 from mentalbm.analysis.statistics import PREDICTORS
-from mentalbm.errors import unknown_name
 
 from ..figures.people import ARRANGEMENTS, Options, Shown, show_run, show_table
 from ..figures.spec import Figure
 from .importing import Importing
-from .state import State
+from .state import State, known
 from .studies import Studies
 from .tables import Tables
 from .timed_test import TimedTest
@@ -60,18 +59,14 @@ class People:
         return "live" if network.epoch and network.settings.operation == operation else None
 
     def show_view(self, view: str) -> None:
-        if view not in self.views:
-            raise unknown_name("view of people", view, self.views)
-        self.view = view
+        self.view = known("view of people", view, self.views)
         self._state.announce("people")
 
     def show(self, **changes: Any) -> None:
         """Change how a table is shown; the keywords are the fields of Options."""
         options = replace(self.options, **changes)
-        if options.arrangement not in ARRANGEMENTS:
-            raise unknown_name("arrangement", options.arrangement, ARRANGEMENTS)
-        if options.predictor not in PREDICTORS:
-            raise unknown_name("measure of size", options.predictor, PREDICTORS)
+        known("arrangement", options.arrangement, ARRANGEMENTS)
+        known("measure of size", options.predictor, PREDICTORS)
         self.options = options
         self._state.announce("people")
 

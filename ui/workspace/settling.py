@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.model.damage import KINDS, Lesion
 from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
 from mentalbm.model.task import Problem, Task
 
 from ..figures.settling import Damage, SettledProblem
-from .state import State
+from .state import State, known
 from .training import Training, recall_of
 from .worker import Worker
 
@@ -38,9 +38,11 @@ def _does_damage(lesion: Lesion) -> bool:
 
 @lru_cache(maxsize=4)
 def _damaged(network: Network, lesion: Lesion) -> Network:
-    if _does_damage(lesion) and isinstance(network, Inspectable):
-        return network.damaged(lesion)
-    return network
+    if not _does_damage(lesion):
+        return network
+    if not isinstance(network, Inspectable):
+        raise InputError("Only a mean-field network can be damaged.")
+    return network.damaged(lesion)
 
 
 def _settle(question: _Question) -> SettledProblem:
@@ -130,8 +132,7 @@ class Settling:
     def race(self, rival: Problem | str | None = _FIRST_RIVAL) -> None:
         """Against a problem, or against a code's network on the same problem. None ends it."""
         if isinstance(rival, str) and rival.isalpha():
-            if rival not in CODES:
-                raise unknown_name("code", rival, CODES)
+            known("code", rival, CODES)
             if self.guest:
                 raise InputError("Codes race on the live networks. Go back to the live network.")
             self.rival = rival
@@ -191,8 +192,7 @@ class Settling:
     def damage(self, **amounts: Any) -> None:
         """Set some of `silence`, `cut`, `shrink` and `noise`, from 0 to 1. The rest stay."""
         for kind in amounts:
-            if kind not in KINDS:
-                raise unknown_name("kind of damage", kind, KINDS)
+            known("kind of damage", kind, KINDS)
         self._strike(replace(self.lesion, **amounts), show=True)
 
     def toggle_silence(self, hidden_unit: int) -> None:

@@ -1,6 +1,6 @@
 """The choices that every page shares, and the signals through which all changes are announced."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,6 +22,13 @@ PAGES = {
 }
 # Presets of other model families run only as studies.
 LIVE_PRESETS = MEAN_FIELD.presets
+
+
+def known(kind: str, name: str, names: Collection[str]) -> str:
+    """The name, or a refusal that lists the names there are."""
+    if name not in names:
+        raise unknown_name(kind, name, names)
+    return name
 
 
 class State(QObject):
@@ -61,9 +68,7 @@ class State(QObject):
         return True
 
     def show_page(self, page: str) -> None:
-        if page not in PAGES:
-            raise unknown_name("page", page, PAGES)
-        self.page = page
+        self.page = known("page", page, PAGES)
         self.announce("page")
 
     def show_number(self, number: object) -> None:
@@ -71,8 +76,7 @@ class State(QObject):
         self.announce("number")
 
     def choose_code(self, code: str) -> None:
-        if code not in CODES:
-            raise unknown_name("code", code, CODES)
+        known("code", code, CODES)
         if code != self.code:
             self.code = code
             self.announce("code")
@@ -92,8 +96,7 @@ class State(QObject):
 
     def choose_preset(self, preset: str) -> None:
         """The preset's own values throughout; the table to be learnt stays."""
-        if preset not in LIVE_PRESETS:
-            raise unknown_name("preset", preset, LIVE_PRESETS)
+        known("preset", preset, LIVE_PRESETS)
         self._adopt(resolve(preset, {"operation": self.settings.operation}))
 
     def change_settings(self, changes: Mapping[str, object]) -> None:

@@ -9,7 +9,7 @@ from mentalbm.analysis.comparison import Comparison, remeasured
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import MAX_NETWORKS, Plan, Study, make_plan, run_study
 from mentalbm.analysis.verdicts import Verdict
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Progress, Steps, part
 from mentalbm.model.codes import CODES, get_code
@@ -19,7 +19,7 @@ from mentalbm.model.settings import Settings, resolve, whole_number
 from ..figures.compare import VIEWS, Options
 from ..figures.spec import Figure
 from .settling import Settling
-from .state import State
+from .state import State, known
 from .tables import MAX_NAME, Tables
 from .worker import Job, Worker
 
@@ -153,9 +153,7 @@ class Studies:
             self._ended(None)
 
     def select(self, name: str) -> None:
-        if name not in self.kept:
-            raise unknown_name("study", name, self.kept)
-        self.selected = name
+        self.selected = known("study", name, self.kept)
         self._state.announce("studies")
 
     def rename(self, name: str) -> None:
@@ -180,10 +178,8 @@ class Studies:
     def show(self, **changes: Any) -> None:
         """Change how studies are shown; the keywords are the fields of Options."""
         options = replace(self.options, **changes)
-        if options.view not in VIEWS:
-            raise unknown_name("view", options.view, VIEWS)
-        if options.predictor not in PREDICTORS:
-            raise unknown_name("measure of size", options.predictor, PREDICTORS)
+        known("view", options.view, VIEWS)
+        known("measure of size", options.predictor, PREDICTORS)
         self.options = options
         self._state.announce("studies")
 

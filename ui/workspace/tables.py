@@ -7,13 +7,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_atomically
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.reading.cells import printable
 from mentalbm.human.table import HumanTable, table_rows
 
-from .state import State
+from .state import State, known
 
 MAX_NAME = 80
 
@@ -42,10 +42,7 @@ class Tables(QObject):
         return self.for_operation(None if self.chosen else self._state.settings.operation)
 
     def choose(self, name: str) -> None:
-        names = [table.name for table in self.offered()]
-        if name not in names:
-            raise unknown_name("table of people", name, names)
-        self.chosen = name
+        self.chosen = known("table of people", name, [table.name for table in self.offered()])
         self._state.announce("tables")
 
     def add(self, table: HumanTable) -> None:

@@ -6,13 +6,12 @@ from functools import lru_cache
 from time import monotonic, sleep
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
-from mentalbm.errors import unknown_name
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.families import create_inspectable
 from mentalbm.model.protocol import Inspectable, Network, Recall
 from mentalbm.model.settings import Settings
 
-from .state import State
+from .state import State, known
 from .worker import Job, Worker
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
@@ -204,8 +203,7 @@ class Training:
         self._state.announce("training")
 
     def show_view(self, view: str, phase: int = 0) -> None:
-        if view not in VIEWS:
-            raise unknown_name("view of training", view, VIEWS)
+        known("view of training", view, VIEWS)
         self.view, self.phase = view, phase
         self._state.announce("training")
 

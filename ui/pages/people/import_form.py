@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mentalbm.human.reading.cells import OPERATIONS
 from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, ROLES, Choices
 from mentalbm.human.reading.preview import Preview, Reading
+from mentalbm.model.operations import OPERATIONS
 
 from ...widgets.controls import Button, Choice, check_box, label, named, show_number, spin_box
 from ...widgets.layouts import across, down, flowing, holding, scrolling

@@ -4,7 +4,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from mentalbm.human.reading.choices import NO_COLUMN, ROLES, Question
-from mentalbm.human.reading.preview import Preview, describe_counts
+from mentalbm.human.reading.left_out import describe_counts
+from mentalbm.human.reading.preview import Preview
 
 from ...figures.naming import counted
 from ...style.appearance import Appearance

@@ -4,8 +4,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from mentalbm.human.reading.preview import describe_counts
-from mentalbm.human.reading.records import PRACTICE
+from mentalbm.human.reading.left_out import LeftOut, describe_counts
 from mentalbm.human.timed_test import forms
 from mentalbm.human.timed_test.run import LONGEST_NICKNAME
 
@@ -141,5 +140,5 @@ def _counts(result: Result) -> str:
     trials, total = [t for t in result.run.trials if not t.practice], len(result.run.items)
     early = f"Stopped after {len(trials)} of {total}. " * (len(trials) < total)
     right = f"{sum(each.correct for each in trials)} of {len(trials)} right. " * bool(trials)
-    left_out = {why: n for why, n in result.effects.left_out.items() if why != PRACTICE}
+    left_out = {why: n for why, n in result.effects.left_out.items() if why != LeftOut.PRACTICE}
     return f"{early}{right}" + f"Left out: {describe_counts(left_out)}." * bool(left_out)

@@ -138,7 +138,7 @@ def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp
 
 def test_the_sample_of_version_1_opens_whole(window, driver, notices):
     workspace = window.workspace
-    workspace.document.open(Path(__file__).parents[1] / "storage" / "version-1.mbm")
+    workspace.document.open(Path(__file__).parents[2] / "storage" / "version-1.mbm")
     driver.wait_until_idle()
     assert notices == []
     assert workspace.training.recall.steps[:3].tolist() == [15, 16, 16]

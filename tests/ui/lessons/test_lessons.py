@@ -157,5 +157,5 @@ def test_a_lesson_s_text_loads_no_file_and_no_markup(window, driver, tmp_path):
 
 
 def test_the_manual_lists_every_action():
-    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert [name for name in ACTIONS if f"| `{name}" not in manual] == []

@@ -167,7 +167,7 @@ def test_saved_state_comes_back_with_what_a_later_version_added(lab, open_window
     saved["results"]["telepathy"] = {"anything": 1}
     other = open_window().workspace
     assert other.lab.saved() == {}
-    other.change_settings(BRIEF)
+    other.state.change_settings(BRIEF)
     other.lab.restore(saved)
     assert other.lab.current("unseen") == unseen()
     assert other.lab.saved() == saved

@@ -1,0 +1,19 @@
+"""What the window hears of steps that run faster than it looks."""
+
+from mentalbm.jobs.steps import Progress
+
+
+def test_a_partial_result_outlasts_the_steps_after_it_and_is_told_once(driver):
+    heard, go_on = [], [True]
+
+    def steps():
+        yield Progress(0.1, "half")
+        while go_on:
+            yield Progress(0.2 + 0.1 * min(len(heard), 2))
+        return "whole"
+
+    driver.workspace.worker.start(steps(), heard.append)
+    driver.wait_until(lambda: heard and heard[-1].fraction > 0.35, "later steps")
+    go_on.clear()
+    driver.wait_until_idle()
+    assert [each.partial for each in heard if each.partial] == ["half", "whole"]

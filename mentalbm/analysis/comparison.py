@@ -1,6 +1,5 @@
 """A study set beside a table of people: everything that the Compare page draws from."""
 
-from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +14,8 @@ from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
 from mentalbm.model.settings import Settings
+
+from ..jobs.steps import Progress, Steps
 
 _UNBROKEN = 100  # networks; so a study of the usual size keeps up with a slider
 
@@ -85,7 +86,7 @@ class Comparison:
         return accuracy.mean(axis=0), *stats.interval(stats.resampled_means(accuracy))
 
 
-def remeasured(study: Study, settings: Settings) -> Generator[None, None, Study]:
+def remeasured(study: Study, settings: Settings) -> Steps[Study]:
     """The study's final weights under other recall settings. How they learnt stays as it was.
 
     A large study yields now and then, so that the work can be given up.
@@ -93,7 +94,7 @@ def remeasured(study: Study, settings: Settings) -> Generator[None, None, Study]
     outcomes = []
     for done, outcome in enumerate(study.outcomes):
         if done and done % _UNBROKEN == 0:
-            yield
+            yield Progress(done / len(study.outcomes))
         network = outcome.network.with_settings(settings)
         outcomes.append(replace(outcome, network=network, recall=network.recall()))
     plan = replace(study.plan, settings=study.plan.settings.updated(settings.values("recall")))

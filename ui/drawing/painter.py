@@ -186,8 +186,3 @@ class Painter:
             if entry.marker != "none":
                 self.marker(x + 0.8 * em, y, entry.colour, entry.marker == "hollow")
             self.text(x + 2 * em, y, entry.label, room=area.right() - x - 2 * em)
-
-    use = set_style
-
-
-Ink = Painter

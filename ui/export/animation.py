@@ -14,7 +14,10 @@ from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
 from mentalbm.jobs.steps import Progress, Steps
 
-from ..figures.settling import SettledProblem, course_figure, diagram_figure, race_figure
+from ..figures.course import course_figure
+from ..figures.diagram import diagram_figure
+from ..figures.race import race_figure
+from ..figures.settled import SettledProblem
 from ..figures.spec import Figure, column, row
 from ..figures.training import curves_figure, table_figure, weights_figure
 from ..workspace import Workspace

@@ -9,9 +9,12 @@ from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps, part
 
 from ..figures.compare import VIEWS
+from ..figures.course import course_figure
+from ..figures.diagram import diagram_figure
 from ..figures.epoch import PHASES, epoch_figure
 from ..figures.numbers import cards_figure, code_figure
-from ..figures.settling import SettledProblem, course_figure, diagram_figure, times_figure
+from ..figures.recall import times_figure
+from ..figures.settled import SettledProblem
 from ..figures.spec import Figure
 from ..figures.training import curves_figure, table_figure, weights_figure
 from ..workspace import Workspace

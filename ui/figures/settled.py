@@ -32,10 +32,6 @@ class SettledProblem:
     name: str = ""  # for an earlier model, which is not known by its code
 
     @property
-    def harm(self) -> Damage | None:
-        return self.damage
-
-    @property
     def model(self) -> str:
         """An earlier model's name; empty for a network that its code and settings identify."""
         return self.network.traits.title and (self.name or self.network.traits.title)

@@ -13,7 +13,7 @@ from mentalbm.model.damage import KINDS, Lesion
 from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
 from mentalbm.model.task import Problem, Task
 
-from ..figures.settling import Damage, SettledProblem
+from ..figures.settled import Damage, SettledProblem
 from .state import State, known
 from .training import Training, recall_of
 from .worker import Worker
@@ -273,7 +273,7 @@ class Settling:
             self.settled, self._asked, self._play_next = [], None, True
             return
         # An earlier model is known by its own name, not by its code.
-        name = "" if self.can_pin else self.guest_name or self.intact.traits.title
+        name = "" if self.can_pin else self.guest_name
         questions = [_Question(self.intact, self.problem, self.pins, self.lesion, name)]
         if isinstance(self.rival, str):
             questions.append(_Question(self._training.histories[self.rival].network, self.problem))

@@ -105,7 +105,7 @@ def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, window,
     right = live.damaged(Lesion(**{kind: 0.6})).recall().correct.sum()
     assert right < 81
     assert f"Damaged: {right} of 81 right" in window.page.side.accessibleDescription()
-    assert all("Damaged" in figure.caption for figure in window.page.figures())
+    assert all("Damaged" in figure.caveat for figure in window.page.figures())
 
     driver.press(Key.Key_D)  # the sliders go, the warning stays
     assert "60%" in window.page.damage_bar.status.text()
@@ -187,5 +187,5 @@ def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(
     (diagram,) = panels_of(window.page.diagram.figure.content)
     assert list(diagram.captions.values()) == ["reads 7", "reads 8"]
     for figure in window.page.figures():
-        assert "humanlike" in figure.caption and "fitted" in figure.caption
+        assert "humanlike" in figure.caption and "fitted" in figure.caveat
         assert figure.settings["preset"] == "humanlike"

@@ -10,17 +10,12 @@ from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.model.task import FIRST, RESULT, SECOND
 
+from ...figures.course import course_figure
+from ...figures.diagram import diagram_figure
 from ...figures.naming import code_title
-from ...figures.settling import (
-    SettledProblem,
-    answers_figure,
-    course_figure,
-    diagram_figure,
-    explanation,
-    race_figure,
-    race_result,
-    times_figure,
-)
+from ...figures.race import race_figure, race_result
+from ...figures.recall import answers_figure, times_figure
+from ...figures.settled import SettledProblem
 from ...figures.unit import unit_figure
 from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
@@ -260,9 +255,9 @@ class SettlePage(Page):
             self.explanation.setText(race_result(settled) if finished else "They are off…")
             return
         if fresh:
-            by_answer = first.harm or (settling.damaging and settling.can_damage)
+            by_answer = first.damage or (settling.damaging and settling.can_damage)
             self.side.display(answers_figure(first) if by_answer else times_figure(first))
-            self.explanation.setText(explanation(first))
+            self.explanation.setText(first.network.traits.stopping_explanation)
         if not selected:
             self.below.display(course_figure(first, position))
         elif fresh:

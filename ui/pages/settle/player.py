@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
-from ...drawing.painter import CENTRE, Ink, pen, text_width
+from ...drawing.painter import CENTRE, Painter, pen, text_width
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, named, show_number
 from ...widgets.layouts import across
@@ -44,21 +44,21 @@ class Timeline(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._appearance.theme
         em, y, now = theme.em, 0.8 * theme.em, self._x(self.value())
-        with QPainter(self) as painter:
-            ink = Ink(painter, theme)
-            ink.line(self._x(0), y, self._x(self.maximum() or 1), y, pen(theme, "outline", 3))
-            ink.line(self._x(0), y, now, y, pen(theme, "accent", 4))
+        with QPainter(self) as device:
+            painter = Painter(device, theme)
+            painter.line(self._x(0), y, self._x(self.maximum() or 1), y, pen(theme, "outline", 3))
+            painter.line(self._x(0), y, now, y, pen(theme, "accent", 4))
             free = float(self.width())  # labels are placed from the right, and never overlap
             for frame, text in sorted(self.marks, reverse=True):
                 x, half = self._x(frame), text_width(theme, text) / 2
-                ink.line(x, y - 0.45 * em, x, y + 0.6 * em, pen(theme, "text", 1.6))
+                painter.line(x, y - 0.45 * em, x, y + 0.6 * em, pen(theme, "text", 1.6))
                 middle = min(max(x, half), free - half)
                 if middle >= half:
-                    ink.text(middle, y + 1.25 * em, text, CENTRE)
+                    painter.text(middle, y + 1.25 * em, text, CENTRE)
                 free = middle - half - 0.6 * em
             edge = pen(theme, "text" if self.hasFocus() else "accent", 2)
-            ink.use("accent" if self.hasFocus() else "surface", edge)
-            painter.drawEllipse(round(now - em / 2), round(y - em / 2), round(em), round(em))
+            painter.set_style("accent" if self.hasFocus() else "surface", edge)
+            device.drawEllipse(round(now - em / 2), round(y - em / 2), round(em), round(em))
 
 
 class Player(QWidget):

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -47,7 +46,7 @@ class Cleaning:
 class Cleaned:
     timely: Array  # a mask (trials,) of those that count towards the error rate
     kept: Array  # a mask (trials,) of those whose times are averaged
-    left_out: dict[Any, int]
+    left_out: dict[LeftOut, int]
 
 
 def clean(

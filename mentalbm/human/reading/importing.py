@@ -147,9 +147,7 @@ class _Import:
             error = str(refusal)
         rows = sum(reading.rows for reading in self.used)
         readings, notes = tuple(self.readings), tuple(self.notes)
-        preview = Preview(self.choices, readings, tables, rows, dict(self.left_out), notes, error)
-        yield Progress(1.0, preview)
-        return preview
+        return Preview(self.choices, readings, tables, rows, dict(self.left_out), notes, error)
 
     def _check_names(self) -> None:
         """A chosen column may be absent from some of the files, but not from all."""

@@ -18,9 +18,6 @@ from mentalbm.human.reading.sample import read_column, read_equations, right_ans
 from mentalbm.human.reading.sheets import Block, Sheet
 from mentalbm.jobs.steps import Progress, Steps, part
 
-PRACTICE, DISCARDED = LeftOut.PRACTICE, LeftOut.DISCARDED
-FALSE_EQUATION, NO_TIME = LeftOut.FALSE_EQUATION, LeftOut.NO_TIME
-
 # A trial or a mean. `error` is 1 or 0 for a trial, a rate for a mean, and NaN where unknown.
 RECORD = np.dtype(
     [

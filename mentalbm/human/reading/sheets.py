@@ -85,7 +85,6 @@ def read_files(paths: Iterable[str | Path]) -> Steps[tuple[DataFile, ...]]:
                 errors[path] = _cause(error)
             done += sizes[path]
         files.append(DataFile(path, sheets, errors.get(path), from_folder))
-    yield Progress(1.0, tuple(files))
     return tuple(files)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import Any
 
 
 class LeftOut(StrEnum):
@@ -23,5 +24,5 @@ class LeftOut(StrEnum):
     OUTLIER = "outlier for that person"
 
 
-def describe_counts(counts: Mapping[LeftOut, int]) -> str:
+def describe_counts(counts: Mapping[Any, int]) -> str:
     return ", ".join(f"{reason} ({count:,})" for reason, count in counts.items())

@@ -109,6 +109,6 @@ def measure() -> Iterator[Row]:
                     " a second",
                     at_least=aim,
                 )
-                beside = f"no worker, {alone.lag():.0f} ms"
+                reference = f"no worker, {alone.lag():.0f} ms"
                 longest = f"longest {busy.lag(100):.0f} ms"
-                yield Row("their p99 lag", longest, beside, busy.lag(), " ms", at_most=50)
+                yield Row("their p99 lag", longest, reference, busy.lag(), " ms", at_most=50)

@@ -33,7 +33,7 @@ def measure() -> Iterator[Row]:
         many.seconds / few.seconds,
         at_most=11,
     )
-    what, beside = "the app and its children", f"20, {few_peak:.0f} MB"
-    yield Row("their peak memory", what, beside, many_peak, " MB", at_most=500)
-    longest, beside = f"longest {many.lag(100):.0f} ms", f"20, {few.lag():.0f} ms"
-    yield Row("their p99 lag", longest, beside, many.lag(), " ms", at_most=50)
+    what, reference = "the app and its children", f"20, {few_peak:.0f} MB"
+    yield Row("their peak memory", what, reference, many_peak, " MB", at_most=500)
+    longest, reference = f"longest {many.lag(100):.0f} ms", f"20, {few.lag():.0f} ms"
+    yield Row("their p99 lag", longest, reference, many.lag(), " ms", at_most=50)

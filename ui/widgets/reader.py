@@ -16,7 +16,7 @@ _SUM = re.compile(r"(?<=\d) ([+×=]) (?=\d)")  # kept on one line
 
 
 def _prepared(markdown: str) -> str:
-    # Qt would fetch an image from any path, even a network share, so none may spacing like one.
+    # Qt would fetch an image from any path, even a network share, so none may look like one.
     return _SUM.sub("\u00a0\\1\u00a0", markdown).replace("![", "!\u2060[")
 
 

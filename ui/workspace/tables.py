@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, Signal
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_atomically
 from mentalbm.human.builtin import builtin_tables
-from mentalbm.human.reading.cells import printable
 from mentalbm.human.table import HumanTable, table_rows
 
 from .state import State, known
@@ -59,6 +58,8 @@ class Tables(QObject):
         self._state.announce("tables", edited=True)
 
     def rename(self, title: str) -> None:
+        from mentalbm.human.reading.cells import printable  # the importer loads late
+
         table, title = self._own(self.current.name), printable(title)
         if not 0 < len(title) <= MAX_NAME:
             raise InputError(f"A table's name needs 1 to {MAX_NAME} characters.")

@@ -24,7 +24,7 @@ _SAYS_TRUE[Qt.Key.Key_Right] = True
 _FASTEST_FINGER = 0.05  # seconds from letting a key go to pressing it again
 _REST_OVER = 100  # trials; a longer form has a rest in the middle
 _INSTRUCTIONS = (
-    "Appearance at the dot. An equation such as 1 + 2 = 3 will take its place.\n\n"
+    "Look at the dot. An equation such as 1 + 2 = 3 will take its place.\n\n"
     "Press J if it is true, and F if it is false (or → and ←).\n"
     "Keep a finger on each key, and be as fast as you can without making mistakes.\n\n"
     f"The first {len(PRACTICE)} are practice. Esc stops at any time and keeps your answers."

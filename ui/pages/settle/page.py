@@ -62,7 +62,7 @@ class SettlePage(Page):
         ("Home End", "To the start or the end"),
         ("↑ ↓", "A larger or smaller first operand"),
         ("R", "Start or end a race"),
-        ("U", "Appearance at a unit, or stop"),
+        ("U", "Look at a unit, or stop"),
         (", .", "The unit before or after"),
         ("D", "Show or hide the controls for damage"),
         ("X", "Silence the hidden unit being looked at"),

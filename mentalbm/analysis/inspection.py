@@ -10,7 +10,7 @@ from mentalbm.model.protocol import Inspectable, Trajectory, Unit
 
 @dataclass(frozen=True, eq=False)
 class OneEpoch:
-    """One fact's part in the next epoch. Product tables are (visible, hidden)."""
+    """One fact's activities in the next epoch. Tables of products are (visible, hidden)."""
 
     v0: Array
     h0: Array
@@ -35,7 +35,7 @@ def one_epoch(network: Inspectable, fact: int) -> OneEpoch:
 
 
 def unit_weights(network: Inspectable, unit: Unit) -> tuple[Array, Array, float]:
-    """Its weights from the visible units and from the hidden units, and its bias."""
+    """A unit's incoming weights, (visible,) and (hidden,), and its bias."""
     (layer, index), named = unit, network.state()
     if layer == "visible":
         return named["L"][index], named["W"][index], float(named["b"][index])
@@ -44,12 +44,12 @@ def unit_weights(network: Inspectable, unit: Unit) -> tuple[Array, Array, float]
 
 
 def summed_input(network: Inspectable, unit: Unit, trajectory: Trajectory) -> Array:
-    """The unit's input at each frame, bias included. σ of it is where the unit is heading."""
+    """(frames,): the unit's input, bias included. σ of it is where the unit is heading."""
     from_visible, from_hidden, bias = unit_weights(network, unit)
     return trajectory.visible @ from_visible + trajectory.hidden @ from_hidden + bias
 
 
 def unit_responses(network: Inspectable, unit: Unit) -> Array:
-    """For each fact, shown whole: a hidden unit's activity, or a visible one's reconstruction."""
+    """(facts,), each shown whole: a hidden unit's activity, or a visible one's reconstruction."""
     _, h0, v1, _ = network.next_phases()
     return (v1 if unit[0] == "visible" else h0)[:, unit[1]]

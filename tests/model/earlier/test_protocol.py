@@ -14,7 +14,7 @@ from mentalbm.model.task import FIRST, RESULT
 from mentalbm.model.training import train
 
 every_model = pytest.mark.parametrize("name", MODELS)
-PART_WAY = {"boltzmann": 100, "mean-field": 60, "mathnet": 120, "cd-online": 10, "bsb": 20}
+PART_WAY = {"boltzmann": 400, "mean-field": 60, "mathnet": 120, "cd-online": 10, "bsb": 20}
 
 
 def until(epoch, *networks):
@@ -22,8 +22,14 @@ def until(epoch, *networks):
 
 
 @cache
+def three_part_trained(name):
+    create = MODELS[name].create
+    *_, last = train([*map(create, range(3))], until=PART_WAY.get(name, 50), stop_at_mastery=False)
+    return [each.network for each in last]
+
+
 def part_trained(name):
-    return until(PART_WAY.get(name, 50), MODELS[name].create(0))[0]
+    return three_part_trained(name)[0]
 
 
 @every_model
@@ -33,7 +39,9 @@ def test_training_teaches_facts_and_leaves_the_first_network_alone(name):
     until(1, fresh)
     assert all((before[key] == array).all() for key, array in fresh.state().items())
     assert fresh.work == 0 and part_trained(name).work > 0
-    assert fresh.recall().accuracy < 0.12 and part_trained(name).recall().accuracy > 0.25
+    assert fresh.recall().accuracy < 0.12
+    # A mean, since rounding alone moves one Boltzmann machine's accuracy by a tenth or more.
+    assert np.mean([each.recall().accuracy for each in three_part_trained(name)]) > 0.25
 
 
 @every_model

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from mentalbm.model.earlier import contrastive as road
+from mentalbm.model.earlier import contrastive
 from mentalbm.model.earlier import mathnet
 from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.earlier.states import couplings, groups, showing
@@ -59,7 +59,7 @@ def test_the_mean_field_sleep_phase_ends_at_a_fixed_point():
         return np.abs(expit(weights @ state) - state[:, :-1]).max(axis=1)
 
     assert np.median(unrest()) > 0.2
-    sweeps = road.equilibrate(weights, state, groups(32, network.layout))
+    sweeps = contrastive.equilibrate(weights, state, groups(32, network.layout))
     assert unrest().max() < 0.02 and sweeps[0] > 3 * 81
 
 

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from mentalbm.model.earlier import contrastive
-from mentalbm.model.earlier import mathnet
+from mentalbm.model.earlier import contrastive, mathnet
 from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.earlier.states import couplings, groups, showing
 from mentalbm.model.meanfield.parameters import Parameters

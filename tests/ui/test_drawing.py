@@ -55,7 +55,7 @@ def picture(view, panel):
 @pytest.mark.parametrize("kind", CHANGES)
 def test_a_view_that_changes_looks_like_a_new_one(window, kind):
     def new_view():
-        view = FigureView("Test", window.workspace, window.look)
+        view = FigureView("Test", window.workspace.state, window.appearance)
         view.setParent(window)
         view.resize(500, 400)
         view.show()

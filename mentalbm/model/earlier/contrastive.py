@@ -15,10 +15,10 @@ from mentalbm.model.earlier.states import couplings, groups, products, showing
 from mentalbm.model.layout import make_layout
 from mentalbm.model.meanfield.learning import Learner, visible_link_mask
 from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.meanfield.settling import columns, recall_facts, trajectory
-from mentalbm.model.protocol import Pins, Recall, Traits, Trajectory
+from mentalbm.model.meanfield.settling import columns
+from mentalbm.model.protocol import Traits
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import RESULT, Problem, full_table
+from mentalbm.model.task import full_table
 
 EQUILIBRIUM_CHANGE = 0.01  # no unit moves further than this in a sweep
 MOST_SWEEPS = 50
@@ -42,20 +42,12 @@ class SumsNetwork(EarlierNetwork):
         state[:, self.hidden] = logistic(p.Wc @ state[:, p.hidden_units :])
         return state
 
-
-class MeanFieldSums(SumsNetwork):
-    def recall(self, open_slot: int = RESULT) -> Recall:
-        return recall_facts(self.parameters, self.layout, self.task.facts, open_slot, self.settings)
-
-    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
-        return trajectory(self.parameters, self.layout, self.task, problem, self.settings, pins)
-
     def one_reconstruction_each(self) -> int:
         """The work of an epoch of contrastive divergence: up, down, and up again."""
         return len(self.task.facts) * (self.crossings() + self.crossings(self.hidden))
 
 
-class EquilibriumNetwork(MeanFieldSums):
+class EquilibriumNetwork(SumsNetwork):
     """The sleep phase frees every unit and runs from each fact until nothing moves."""
 
     kind = "mean-field-equilibrium"
@@ -92,7 +84,7 @@ def equilibrate(weights: Array, state: Array, order: list[slice]) -> Array:
     return sweeps
 
 
-class BatchNetwork(MeanFieldSums):
+class BatchNetwork(SumsNetwork):
     """The paper's rule: the `standard` network itself, with its work counted."""
 
     kind = "cd-batch"
@@ -107,7 +99,7 @@ class BatchNetwork(MeanFieldSums):
         return self.one_reconstruction_each()
 
 
-class OnlineNetwork(MeanFieldSums):
+class OnlineNetwork(SumsNetwork):
     """Contrastive divergence with a change of weights after each fact, in a new random order."""
 
     kind = "cd-online"

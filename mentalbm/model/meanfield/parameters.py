@@ -75,10 +75,11 @@ class Parameters:
             np.zeros_like(self.packed), None if self.K is None else np.zeros_like(self.K)
         )
 
-    def named(self) -> dict[str, Array]:
+    def named(self, prefix: str = "") -> dict[str, Array]:
         """The first network's arrays under the names that the equations use."""
         named = {"W": self.W[0], "L": self.L[0], "b": self.b[0], "c": self.c[0]}
-        return named if self.K is None else {**named, "K": self.K[0]}
+        named |= {} if self.K is None else {"K": self.K[0]}
+        return {prefix + name: array for name, array in named.items()}
 
     @staticmethod
     def pack(W: Array, L: Array, b: Array, c: Array, K: Array | None = None) -> "Parameters":

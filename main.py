@@ -7,6 +7,12 @@ import sys
 from importlib import import_module
 
 
+def _serve_pool() -> None:
+    from mentalbm.analysis.runner import POOL  # only in a child: it would slow the start
+
+    POOL.serve()
+
+
 def main() -> int:
     # Before NumPy loads: its matrices are too small for BLAS's threads to do anything but spin.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
@@ -21,7 +27,7 @@ def main() -> int:
     from mentalbm import cli
     from mentalbm.jobs.processes import freeze_support
 
-    freeze_support()
+    freeze_support(_serve_pool)
     arguments = cli.parse(sys.argv[1:])
     if arguments.run:
         return cli.run_command(arguments)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
 
-from mentalbm.analysis.study import Study, finish_study, make_plan
+from mentalbm.analysis.runner import finish_study
+from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import Summary, fact_rows, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.files import csv_text, write_atomically

@@ -1,37 +1,24 @@
 """A study: many networks of each code, trained under the same settings and the same seeds."""
 
-from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import pairwise
-from math import ceil
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from mentalbm.analysis.curves import Times
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
-from mentalbm.jobs.parallel import cores, run_in_processes, run_together
-from mentalbm.jobs.processes import can_travel
-from mentalbm.jobs.steps import Progress, Steps, finish
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.families import codes_for, create_network
 from mentalbm.model.protocol import Network, Recall
 from mentalbm.model.settings import MAX_SEED, Settings, check_seed, whole_number
 from mentalbm.model.task import Task
-from mentalbm.model.training import train
 
 MAX_NETWORKS = 1000  # of each code
 MAX_MEGABYTES = 900  # of one study's weights, so that it fits in a saved file
 CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
-_LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
-_STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
-_FEW_EPOCHS = 2000  # over all networks; so few are done before a process has started
-_REPORT_INTERVAL = 25  # epochs
 
 
 @dataclass(frozen=True)
@@ -45,7 +32,7 @@ class Plan:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of its codes."""
+        """The names of its codes."""
         return tuple(code.name for code in self.codes)
 
     @property
@@ -53,9 +40,11 @@ class Plan:
         return range(self.seed, self.seed + self.networks)
 
     def describe(self) -> str:
-        first, last = self.seeds[0], self.seeds[-1]
-        seeds = f"seed {first}" if first == last else f"seeds {first}-{last}"
-        return f"{self.settings.describe()}; {seeds}"
+        return f"{self.settings.describe()}; {describe_seeds(self.seeds)}"
+
+
+def describe_seeds(seeds: range) -> str:
+    return f"seed {seeds[0]}" if seeds[0] == seeds[-1] else f"seeds {seeds[0]}-{seeds[-1]}"
 
 
 def make_plan(
@@ -100,6 +89,10 @@ class Group:
     code: str
     outcomes: tuple[Outcome, ...] = field(repr=False)
 
+    @staticmethod
+    def collect(code: str, outcomes: Iterable[Outcome]) -> "Group":
+        return Group(code, tuple(sorted(outcomes, key=lambda each: each.network.seed)))
+
     @property
     def task(self) -> Task:
         return self.outcomes[0].network.task
@@ -107,6 +100,10 @@ class Group:
     @property
     def correct(self) -> Array:
         return frozen([each.recall.correct for each in self.outcomes])
+
+    @property
+    def answers(self) -> Array:
+        return frozen([each.recall.answers for each in self.outcomes])
 
     @property
     def times(self) -> Times:
@@ -127,6 +124,8 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    """A plan, and those of its networks that have finished."""
+
     plan: Plan
     groups: Mapping[str, Group]  # in the plan's order; only codes with a finished network
 
@@ -145,114 +144,7 @@ class Study:
         return len(self.outcomes) == len(self.plan.codes) * self.plan.networks
 
 
-@dataclass(frozen=True)
-class JointProgress:
-    studies: tuple[Study, ...]  # one for each plan, as in `Progress`
-    fraction: float  # of all the plans together
-
-
-def run_study(plan: Plan) -> Steps[Study]:
-    """Train the plan, reporting many times a second. Close the generator to cancel."""
-    with closing(run_studies([plan])) as reports:
-        for report in reports:
-            yield Progress(report.fraction, report.studies[0])
-    return report.studies[0]
-
-
-def run_studies(plans: Sequence[Plan]) -> Generator[JointProgress, None, None]:
-    """As `run_study`, sharing the cores among several plans. Each gets a first result early."""
-    batches = _batches(plans)
-    jobs = [partial(train_batch, batch, plans[batch.plan].settings) for batch in batches]
-    if _suit_processes(plans):
-        arrivals = run_in_processes(jobs)
-    else:
-        arrivals = run_together([job() for job in jobs])
-    studies = [Study.collect(plan, []) for plan in plans]
-    total = sum(len(batch.seeds) for batch in batches)
-    work_done: dict[Batch, float] = {}
-    if not plans:
-        yield JointProgress((), 1)
-    with closing(arrivals):
-        for reports in arrivals:
-            arrived: dict[int, list[Outcome]] = defaultdict(list)
-            for report in reports:
-                work_done[report.batch] = report.work_done
-                if report.outcomes:
-                    arrived[report.batch.plan] += report.outcomes
-            for index, outcomes in arrived.items():
-                studies[index] = Study.collect(plans[index], studies[index].outcomes + outcomes)
-            yield JointProgress(tuple(studies), sum(work_done.values()) / total)
-
-
-class Batch(NamedTuple):
-    plan: int  # its index
-    code: Code
-    seeds: range
-
-
-class Report(NamedTuple):
-    batch: Batch
-    work_done: float  # in networks
-    outcomes: list[Outcome]
-
-
-def _suit_processes(plans: Sequence[Plan]) -> bool:
-    epochs = sum(len(plan.codes) * plan.networks * plan.settings.max_epochs for plan in plans)
-    return epochs > _FEW_EPOCHS and all(
-        can_travel(create_network(code, plan.settings, plan.seed))
-        for plan in plans
-        for code in plan.codes
-    )
-
-
-def _batches(plans: Sequence[Plan]) -> list[Batch]:
-    """The stacks to train, in order: every code of every plan has a turn before any has another."""
-    total = sum(len(plan.codes) * plan.networks for plan in plans)
-    size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
-    batches = []
-    for index, plan in enumerate(plans):
-        # The first network goes alone, so that every code has a curve early.
-        starts = [0, *range(1, plan.networks, size), plan.networks]
-        batches += [
-            Batch(index, code, plan.seeds[start:end])
-            for start, end in pairwise(starts)
-            for code in plan.codes
-        ]
-    return sorted(batches, key=lambda batch: batch.seeds[0] - plans[batch.plan].seed)
-
-
-def train_batch(batch: Batch, settings: Settings) -> Iterator[Report | None]:
-    networks = [create_network(batch.code, settings, seed) for seed in batch.seeds]
-    finished = 0
-    for epoch, outcomes in enumerate(train_outcomes(networks)):
-        if outcomes or epoch % _REPORT_INTERVAL == 0:
-            finished += len(outcomes)
-            share = min(epoch / settings.max_epochs, 1)
-            yield Report(batch, finished + (len(networks) - finished) * share, outcomes)
-        else:
-            yield None
-
-
-def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
-    """Train one stack. After each epoch, from 0: the networks that finished in it."""
-    learning = [{0: network.recall().accuracy} for network in networks]
-    mastered_at: dict[int, int] = {}
-    yield []
-    for snapshots in train(networks, snapshot_at=CURVE_EPOCHS):
-        finished = []
-        for snapshot in snapshots:
-            index, network = snapshot.index, snapshot.network
-            if snapshot.mastered:
-                mastered_at.setdefault(index, network.epoch)
-            if snapshot.final or network.epoch in CURVE_EPOCHS:
-                recall = network.recall()
-                learning[index][network.epoch] = recall.accuracy
-            if snapshot.final:
-                light, curve = network.without_training_state(), MappingProxyType(learning[index])
-                finished.append(Outcome(light, recall, mastered_at.get(index), curve))
-        yield finished
-
-
-def finish_study(plan: Plan) -> Study:
-    """Run the whole plan and return only when it is done."""
-    return finish(run_study(plan))
+def __getattr__(name: str) -> Any:  # TEMPORARY
+    if name not in ("run_study", "finish_study"):
+        raise AttributeError(name)
+    return getattr(__import__("mentalbm.analysis.runner", fromlist=[name]), name)

@@ -27,11 +27,6 @@ def settings_from(arguments: Namespace) -> Settings:
     return resolve(arguments.preset, parse_assignments(arguments.set))
 
 
-def split_list(text: str | None) -> list[str] | None:
-    """ "a, b" as ["a", "b"]."""
-    return None if text is None else [part.strip() for part in text.split(",") if part.strip()]
-
-
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:

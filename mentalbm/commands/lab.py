@@ -1,7 +1,6 @@
 """run an experiment on the model, or list the experiments"""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from pathlib import Path
 
 from mentalbm.commands._shared import (
@@ -12,6 +11,7 @@ from mentalbm.commands._shared import (
     settings_from,
 )
 from mentalbm.files import check_writable, csv_text, write_atomically
+from mentalbm.jobs.steps import finish
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.registry import experiments
 from mentalbm.lab.result import Result
@@ -51,18 +51,16 @@ def run(arguments: Namespace) -> None:
         return
     experiment = experiments()[arguments.experiment]
     options = {each.name: getattr(arguments, _OPTION + each.name) for each in experiment.options}
-    reports = experiment.run(settings_from(arguments), arguments.seed, options)
+    setup = experiment.setup(settings_from(arguments), arguments.seed, options)
     if arguments.csv:
         check_writable(arguments.csv)
-    with ProgressLine("Running") as line, closing(reports):
-        for progress in reports:
-            line.show(progress.fraction)
-    assert progress.partial is not None
+    with ProgressLine("Running") as line:
+        result = finish(experiment.reports(setup), line.show)
     try:
         if arguments.csv:
-            write_atomically(arguments.csv, csv_text(progress.partial.rows()).encode())
+            write_atomically(arguments.csv, csv_text(result.rows()).encode())
     finally:  # a full disk must not cost the user the table
-        _report(experiment, progress.partial)
+        _report(experiment, result)
 
 
 def _report(experiment: Experiment, result: Result) -> None:

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mentalbm.analysis.study import Study, make_plan, run_study
+from mentalbm.analysis.runner import run_study
+from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import fact_rows, summarise, summary_table, table_notes
 from mentalbm.analysis.verdicts import CAVEATS, verdicts
 from mentalbm.commands._shared import (
@@ -12,7 +13,6 @@ from mentalbm.commands._shared import (
     print_paragraph,
     print_table,
     settings_from,
-    split_list,
 )
 from mentalbm.files import check_writable, csv_text, write_atomically
 from mentalbm.human.builtin import builtin_tables
@@ -28,7 +28,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    codes = split_list(arguments.codes)
+    codes = arguments.codes
+    if codes is not None:
+        codes = [name.strip() for name in codes.split(",") if name.strip()]
     plan = make_plan(codes, settings_from(arguments), arguments.networks, arguments.seed)
     if arguments.csv:
         check_writable(arguments.csv)

@@ -1,9 +1,10 @@
-"""Messages between a study and its child processes, as plain data: a line of JSON, then raw arrays.
+"""Messages between a pool and its child processes, as plain data: a line of JSON, then raw arrays.
 
 JSON's own values stand for themselves. Anything else is a list of a tag and its parts. A class or a
-job is named by its key in a fixed table, so a message cannot import or reach anything else.
+function is named by its key in a fixed table, so a message can import or reach nothing else.
 """
 
+import io
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
@@ -37,14 +38,14 @@ class NotListedError(TypeError):
 
 
 class Messages:
-    """Writes and reads plain data, the listed records, and `partial`s of the listed jobs."""
+    """Writes and reads plain data, the listed records, and `partial`s of the listed functions."""
 
-    def __init__(self, records: Iterable[type], jobs: Iterable[Callable[..., Any]]) -> None:
+    def __init__(self, records: Iterable[type], functions: Iterable[Callable[..., Any]]) -> None:
         """A record is a dataclass, a named tuple or an exception."""
         self._tags: dict[Any, str] = {kind: kind.__name__ for kind in (list, tuple, range, dict)}
         self._tags[MappingProxyType] = "mappingproxy"
         self._builders = dict(_CONTAINERS)
-        listed = {record: record for record in records} | {j: partial(partial, j) for j in jobs}
+        listed = {kind: kind for kind in records} | {f: partial(partial, f) for f in functions}
         for each, builder in listed.items():
             self._tags[each] = tag = f"{each.__module__}.{each.__qualname__}"
             self._builders[tag] = builder
@@ -96,10 +97,17 @@ class Messages:
         except (ValueError, LookupError, TypeError) as cause:
             raise EOFError("The pipe does not hold a whole message.") from cause
 
+    def can_carry(self, message: object) -> bool:
+        try:
+            self.write(io.BytesIO(), message)
+        except NotListedError:
+            return False
+        return True
+
     def _tag(self, thing: object) -> str:
         kind = thing.func if isinstance(thing, partial) and not thing.keywords else type(thing)
         if kind not in self._tags:
-            raise NotListedError(f"{kind!r} is not listed in mentalbm/analysis/cargo.py.")
+            raise NotListedError(f"{kind!r} is not listed in the pool.")
         return self._tags[kind]
 
 

@@ -8,14 +8,12 @@ The child works only when asked and ends when its pipe closes, so it rests when 
 pauses and cannot outlive it. Only plain data passes through the pipes: see messages.py.
 """
 
-import io
 import os
 import subprocess
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from time import monotonic
 from typing import IO, Any, TypeVar
@@ -33,28 +31,29 @@ SLICE = 0.04  # seconds of work for each request
 _GREETING = b"mentalbm child\n"
 _NICENESS = 5  # gives way to the window, yet does not starve beside other busy programs
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "MKL_NUM_THREADS")
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from {module} import POOL; POOL.serve()"
 
 _frozen_app_serves = False
 
 
-def freeze_support() -> None:
-    """A frozen app calls this first. In a child it does the child's work and never returns."""
+def freeze_support(serve_pool: Callable[[], None]) -> None:
+    """A frozen app calls this first. In a child it calls `serve_pool`, which never returns."""
     global _frozen_app_serves
     _frozen_app_serves = True
     if sys.argv[1:] == [CHILD_FLAG]:
-        serve()
+        serve_pool()
 
 
 class Child:
     """One child process. Where none can be started, its jobs run in the calling thread."""
 
-    def __init__(self, low_priority: bool) -> None:
-        self._process = _start(low_priority)
+    def __init__(self, module: str, messages: Messages, low_priority: bool) -> None:
+        self._messages = messages
+        self._process = _start(module, low_priority)
         self._serving: bool | None = None  # not known until it has greeted us
 
     def run(self, job: Job[T]) -> Iterator[T | None]:
-        """What `job()` yields, with fewer Nones. cargo.py must list the job and its items."""
+        """What `job()` yields, with fewer Nones. The pool must list the job and its items."""
         if self._process is None:
             yield from job()
             return
@@ -67,13 +66,13 @@ class Child:
             yield from job()
             return
         try:
-            _send(requests, job)
+            self._messages.write(requests, job)
             while True:
-                _send(requests, None)  # one request ahead, so that the child never waits for us
-                items, finished, failure = _messages().read(replies)
+                self._messages.write(requests, None)  # one ahead, so that the child never waits
+                items, finished, failure = self._messages.read(replies)
                 yield from items
                 if finished:
-                    _messages().read(replies)  # the empty reply to the request ahead
+                    self._messages.read(replies)  # the empty reply to the request ahead
                     break
                 yield None
         except (OSError, EOFError) as cause:
@@ -104,17 +103,17 @@ class Child:
         return self._process.stdin, self._process.stdout
 
 
-def _command() -> list[str] | None:
+def _command(module: str) -> list[str] | None:
     if getattr(sys, "frozen", False):
         return [sys.executable, CHILD_FLAG] if _frozen_app_serves else None
     if not Path(sys.executable or "").name.lower().startswith("python"):
         return None  # Python is embedded in some other program
     home = Path(__file__).parents[2]  # a notebook may have left the folder it imported us from
-    return [sys.executable, "-c", _START, *map(str, [*sys.path, home])]
+    return [sys.executable, "-c", _START.format(module=module), *map(str, [*sys.path, home])]
 
 
-def _start(low_priority: bool) -> "subprocess.Popen[bytes] | None":
-    command = _command()
+def _start(module: str, low_priority: bool) -> "subprocess.Popen[bytes] | None":
+    command = _command(module)
     if command is None:
         return None
     # In a group of its own, Ctrl-C reaches only the parent, which then ends it.
@@ -139,7 +138,7 @@ def _start(low_priority: bool) -> "subprocess.Popen[bytes] | None":
     return process
 
 
-def serve() -> None:
+def serve(messages: Messages) -> None:
     """The child's whole life. A request is a new job, or None to go on with the last."""
     requests, replies = os.fdopen(0, "rb", closefd=False), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print must not reach the pipe
@@ -148,14 +147,14 @@ def serve() -> None:
         replies.flush()
         running: Iterator[object] = iter(())
         while True:
-            job = _messages().read(requests)
+            job = messages.read(requests)
             if job is not None:
                 running = _started(job)
             try:
-                _send(replies, _advance(running))
+                messages.write(replies, _advance(running, messages))
             except NotListedError as error:
                 running = iter(())
-                _send(replies, ([], True, _failure(error)))
+                messages.write(replies, ([], True, _failure(error, messages)))
     finally:
         os._exit(0)  # the parent has gone, or will report our end; a frozen app would show a box
 
@@ -164,7 +163,9 @@ def _started(job: Job[T]) -> Iterator[T | None]:
     yield from job()
 
 
-def _advance(running: Iterator[object]) -> tuple[list[object], bool, _Failure | None]:
+def _advance(
+    running: Iterator[object], messages: Messages
+) -> tuple[list[object], bool, _Failure | None]:
     """One slice's items, whether the job has ended, and the error that ended it."""
     items: list[object] = []
     end = monotonic() + SLICE
@@ -175,34 +176,14 @@ def _advance(running: Iterator[object]) -> tuple[list[object], bool, _Failure | 
             if monotonic() > end:
                 return items, False, None
     except Exception as error:
-        return items, True, _failure(error)
+        return items, True, _failure(error, messages)
     return items, True, None
 
 
-def _failure(error: Exception) -> _Failure:
+def _failure(error: Exception, messages: Messages) -> _Failure:
     where = "In a child process:\n" + "".join(traceback.format_exception(error))
-    if can_travel(error):
+    if messages.can_carry(error):
         return error, where
     if isinstance(error, MemoryError):  # NumPy has a kind of its own
         return MemoryError(str(error)), where
     return RuntimeError(f"{type(error).__name__}: {error}"), where
-
-
-def can_travel(thing: object) -> bool:
-    """Whether it can pass between processes."""
-    try:
-        _messages().write(io.BytesIO(), thing)
-    except NotListedError:
-        return False
-    return True
-
-
-@cache
-def _messages() -> Messages:
-    from mentalbm.analysis import cargo  # not at the top: its jobs' modules import this one
-
-    return Messages(cargo.RECORDS, cargo.JOBS)
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    _messages().write(pipe, message)

@@ -1,11 +1,12 @@
 """Long work as a generator: it yields its progress, returns its result, and is closed to cancel."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(frozen=True)
@@ -17,15 +18,31 @@ class Progress(Generic[T]):
 Steps = Generator[Progress[T], None, T]
 
 
-def part(steps: Steps[T], start: float, share: float) -> Generator[Progress[Any], None, T]:
-    """The steps as one stretch of a longer job, which begins at the fraction `start` of it."""
+def relay(
+    steps: Steps[T], retell: Callable[[Progress[T]], Progress[U]]
+) -> Generator[Progress[U], None, T]:
+    """The same work and result, with each report passed through `retell`."""
     with closing(steps):
         while True:
             try:
-                done = next(steps).fraction
+                progress = next(steps)
             except StopIteration as end:
                 return end.value
-            yield Progress(start + share * done)
+            yield retell(progress)
+
+
+def part(steps: Steps[T], start: float, share: float) -> Generator[Progress[Any], None, T]:
+    """The steps as one stretch of a longer job, which begins at the fraction `start` of it."""
+    return relay(steps, lambda progress: Progress(start + share * progress.fraction))
+
+
+def for_each(function: Callable[[T], U], items: Sequence[T]) -> Steps[list[U]]:
+    """The function's value for each item. One call should be too short to notice."""
+    values = []
+    for item in items:
+        values.append(function(item))
+        yield Progress(len(values) / len(items))
+    return values
 
 
 def finish(steps: Steps[T], show: Callable[[float], None] = lambda fraction: None) -> T:

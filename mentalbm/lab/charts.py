@@ -33,12 +33,13 @@ def require(condition: bool, complaint: str) -> None:
 
 @dataclass(frozen=True)
 class Axis:
-    label: str  # with its unit
+    label: str  # with its unit, as it is shown
     range: tuple[float, float] | None = None  # None: fit the data
     log: bool = False
     categories: tuple[str, ...] = ()  # if given, positions 0, 1, ... carry these names
     reference: float | None = None  # a level to mark with a line
     reference_label: str = ""
+    unit: Literal["number", "percent", "r"] = "number"  # decides how a value is written
 
     def __post_init__(self) -> None:
         low, high = self.range or (1, 2)
@@ -56,6 +57,15 @@ class Axis:
         return self.categories[int(position)] if self.categories else position
 
 
+def percent_axis(label: str, reference: float | None = None, reference_label: str = "") -> Axis:
+    return Axis(f"{label} (%)", (0, 100), False, (), reference, reference_label, "percent")
+
+
+def r_axis(label: str) -> Axis:
+    """For a correlation."""
+    return Axis(label, (-1, 1), reference=0, unit="r")
+
+
 @dataclass(frozen=True)
 class Series:
     """Each of low, high, partial and names is empty, or has an entry for every point."""
@@ -69,6 +79,7 @@ class Series:
     partial: tuple[bool, ...] = ()  # the point rests on a partial table: draw it hollow
     names: tuple[str, ...] = ()  # to write beside the points
     muted: bool = False  # a baseline for the others: dashed, or paler
+    people: bool = False  # measured in people, and not in networks
 
     def __post_init__(self) -> None:
         extras = {len(each) for each in (self.low, self.partial, self.names)} - {0}

@@ -1,19 +1,20 @@
-"""A condition is one code under one variation of the settings, with what came of it."""
+"""A condition is one code or model under one variation of the settings, with what came of it."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mentalbm.analysis.statistics import Estimate
-from mentalbm.analysis.study import Study
+from mentalbm.analysis.study import Group
 from mentalbm.analysis.summary import Summary, summarise
+from mentalbm.human.table import HumanTable
 from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Series
+from mentalbm.lab.charts import Axis, Panel, Series
 
-COLUMNS = ("right", "mastered", "epochs", "size r", "effect", "note")
-DIVERGED = "diverged"
-NOTES = (f"{report.INTERVALS} Epochs: median of those that mastered. {report.GRADES}",)
+COLUMNS = ("right", "mastered", "epochs", "size r", "effect")
+COLUMN_NOTES = f"{report.INTERVALS} Epochs: median of those that mastered. {report.GRADES}"
 _MISSING = Estimate(math.nan)
+_NO_NETWORKS = Group("", ())
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,17 @@ class Condition:
     label: str
     summary: Summary
     right: Estimate  # percent
+    group: Group = _NO_NETWORKS
 
     @staticmethod
-    def of(label: str, study: Study | None, code: str) -> "Condition":
-        """With no study, training diverged."""
-        if study is None:
+    def of(label: str, group: Group | None, people: HumanTable | None = None) -> "Condition":
+        """With no group, training diverged."""
+        if group is None:
             nothing = Summary(
-                code, 0, math.nan, 0, math.nan, _MISSING, _MISSING, _MISSING, _MISSING, 0
+                "", 0, math.nan, 0, math.nan, _MISSING, _MISSING, _MISSING, _MISSING, 0
             )
             return Condition(label, nothing, _MISSING)
-        group = study.groups[code]
-        return Condition(label, summarise(group, None), report.percent_of(group.correct))
+        return Condition(label, summarise(group, people), report.percent_of(group.correct), group)
 
     @property
     def r(self) -> float:
@@ -40,6 +41,10 @@ class Condition:
     @property
     def grade(self) -> str:
         return report.grade(self.summary)
+
+    @property
+    def warning(self) -> str:
+        return report.warning(self.summary.partial) if self.summary.networks else "diverged"
 
     def cells(self) -> list[str]:
         """Under `COLUMNS`."""
@@ -50,7 +55,6 @@ class Condition:
             report.decimal(summary.median_epochs, 0),
             summary.size_r.text(),
             self.grade,
-            report.flag(summary.partial) if summary.networks else DIVERGED,
         ]
 
 
@@ -66,6 +70,15 @@ def size_r_series(
     return Series.of(label, [each.size_r for each in summaries], x, code, partial, muted)
 
 
-def with_r(conditions: Sequence[Condition]) -> list[Condition]:
+def dots(
+    title: str, conditions: Sequence[Condition], values: Sequence[Estimate], y: Axis, x_label: str
+) -> Panel:
+    """A row for each condition, with a dot at its value."""
+    x = Axis(x_label, categories=tuple(each.label for each in conditions))
+    series = Series.of("Networks", values, partial=[each.summary.partial for each in conditions])
+    return Panel("dots", title, x, y, (series,))
+
+
+def ranked_by_r(conditions: Sequence[Condition]) -> list[Condition]:
     """Those that have a size r, from the lowest to the highest."""
     return sorted((each for each in conditions if not math.isnan(each.r)), key=lambda each: each.r)

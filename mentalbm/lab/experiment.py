@@ -1,20 +1,14 @@
 """How an experiment is declared, and how it is run."""
 
-from collections import deque
-from collections.abc import Callable, Generator, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from time import monotonic
 from types import MappingProxyType
 
 from mentalbm.errors import unknown_name
-from mentalbm.jobs.parallel import HEARTBEAT
-from mentalbm.jobs.steps import Progress
+from mentalbm.jobs.steps import Progress, Steps, finish, relay
 from mentalbm.lab.result import Findings, Result, Setup
+from mentalbm.model.earlier.registry import Model
 from mentalbm.model.settings import Setting, Settings, Value, check_seed
-
-# An experiment's own work. It yields the fraction done, at least once a heartbeat.
-Work = Generator[float, None, Findings]
 
 
 @dataclass(frozen=True)
@@ -25,10 +19,12 @@ class Experiment:
     question: str
     method: str
     options: tuple[Setting, ...]  # one of them is `networks`
-    work: Callable[[Setup], Work]
+    work: Callable[[Setup], Steps[Findings]]
     # The settings that it really runs under, from the user's and the checked options. It may
     # raise InputError, to refuse a combination before anything is trained.
     prepare: Callable[[Settings, Mapping[str, Value]], Settings] = lambda settings, _: settings
+    # The models that Settle can show. `create(setup.seed)` starts the first network of each.
+    watchable: Callable[[Setup], Iterable[Model]] = lambda _: ()
 
     def setup(
         self, settings: Settings, seed: object = 0, options: Mapping[str, object] | None = None
@@ -43,32 +39,18 @@ class Experiment:
         used = self.prepare(settings, values)
         return Setup(used, MappingProxyType(values), check_seed(seed), int(values["networks"]))
 
-    def run(
-        self, settings: Settings, seed: object = 0, options: Mapping[str, object] | None = None
-    ) -> Generator[Progress[Result], None, None]:
-        """Report about every 50 ms. Close it to cancel. Bad options are refused at the call."""
-        return self.reports(self.setup(settings, seed, options))
+    def reports(self, setup: Setup) -> Steps[Result]:
+        """Run it. The fraction done never falls, even if the work has to start again."""
+        furthest = 0.0
+
+        def onward(progress: Progress[Findings]) -> Progress[Result]:
+            nonlocal furthest
+            furthest = max(furthest, progress.fraction)
+            return Progress(furthest)
+
+        return Result(self.name, setup, (yield from relay(self.work(setup), onward)))
 
     def finish(
-        self, settings: Settings, seed: object = 0, options: Mapping[str, object] | None = None
-    ) -> Result:
-        """Run it, and return only when it is done."""
-        result = deque(self.run(settings, seed, options), maxlen=1).pop().partial
-        assert result is not None
-        return result
-
-    def reports(self, setup: Setup) -> Generator[Progress[Result], None, None]:
-        """As `run`, for a setup that has been checked."""
-        fraction, due = 0.0, monotonic()
-        with closing(self.work(setup)) as work:
-            while True:
-                try:
-                    fraction = max(fraction, min(next(work), 1.0))
-                except StopIteration as end:
-                    findings = end.value
-                    break
-                if monotonic() >= due:
-                    yield Progress(fraction)
-                    # Under a heartbeat, so that none of a study's own reports is skipped.
-                    due = monotonic() + 0.8 * HEARTBEAT
-        yield Progress(1.0, Result(self.name, setup, findings))
+        self, settings: Settings, seed: object, options: Mapping[str, object]
+    ) -> Result:  # TEMPORARY
+        return finish(self.reports(self.setup(settings, seed, options)))

@@ -58,3 +58,8 @@ def mean_field_only(settings: Settings, options: Mapping[str, Value]) -> Setting
             f"This experiment is about the mean-field network, not the preset {settings.preset}."
         )
     return settings
+
+
+def ignore_settings(settings: Settings, options: Mapping[str, Value]) -> Settings:
+    """A `prepare` that keeps the user's changes, which have no effect, out of the caption."""
+    return Settings()

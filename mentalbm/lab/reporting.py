@@ -6,11 +6,12 @@ from collections.abc import Container, Iterable, Mapping
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
+from mentalbm.analysis.curves import Times, size_curve
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, Summary
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.arrays import Array
-from mentalbm.lab.charts import Axis, Panel, Series
+from mentalbm.lab.charts import Axis, Panel, Series, numbers, percent_axis, r_axis
 from mentalbm.model.codes import get_code
 
 INTERVALS = "Brackets, bands and whiskers are 95% intervals over networks."
@@ -23,17 +24,19 @@ GRADES = (
     "A size effect is strong if the interval of r lies above 0.5, weak if above 0.2, and else "
     f"absent. With fewer than {FEWEST_NETWORKS} networks it is not graded."
 )
-RIGHT_AXIS = Axis("Facts right (%)", (0, 100))
-SIZE_R_AXIS = Axis("Size effect (r of steps with the sum)", (-1, 1), reference=0)
+OWN_CONSTANTS = "These models have constants of their own; presets and settings do not change them."
+RIGHT_AXIS = percent_axis("Facts right")
+SIZE_R_AXIS = r_axis("Size effect (r of steps with the sum)")
+SHORT_SIZE_R_AXIS = r_axis("Size effect (r)")  # for a narrow panel
 
 
 def over_networks(values: Array) -> Estimate:
-    """The mean of one value a network, with its interval."""
+    """The mean of `values` (networks,), with its interval."""
     return stats.estimate(lambda means: means[..., 0], np.asarray(values, float)[:, None])
 
 
 def percent_of(hits: Array, among: Array | bool = True) -> Estimate:
-    """Each network's percentage of hits among some of its facts, averaged. (networks, facts)."""
+    """The mean percentage of `hits` (networks, facts), over the facts marked in `among`."""
     return over_networks(100 * stats.mean(np.where(among, hits, np.nan)))
 
 
@@ -53,7 +56,8 @@ def is_partial(right: Estimate) -> bool:
     return right.value < 100 * PARTIAL_BELOW
 
 
-def flag(partial: bool) -> str:
+def warning(partial: bool) -> str:
+    """For a table's last column."""
     return PARTIAL if partial else ""
 
 
@@ -76,14 +80,24 @@ def code_bars(
     return Panel("bars", title, code_axis(values), y, series)
 
 
+def curve_series(
+    label: str, times: Times, partial: bool = False, code: str | None = None
+) -> Series:
+    """Reaction time by the sum of the operands."""
+    curve = size_curve(times)
+    x, y, low, high = map(numbers, (curve.sizes, curve.means, curve.low, curve.high))
+    return Series(label, x, y, low, high, code, (partial,) * len(x))
+
+
 def grade(summary: Summary) -> str:
+    """The size effect in a word, as `GRADES` explains."""
     if summary.networks < FEWEST_NETWORKS or math.isnan(summary.size_r.low):
         return CANNOT_TELL
     return summary.size_effect
 
 
 def size_r_text(summary: Summary) -> str:
-    """For a sentence."""
+    """For a sentence: "+0.42", or "+0.42 (partial table)"."""
     return stats.signed(summary.size_r.value) + (f" ({PARTIAL})" if summary.partial else "")
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mentalbm.errors import InputError
-from mentalbm.lab import plain
+from mentalbm.analysis.study import describe_seeds
 from mentalbm.lab.charts import CSV_HEADER, Chart, require
 from mentalbm.model.settings import MAX_SEED, Settings, Value, show
 
@@ -17,11 +16,21 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
 
 
 @dataclass(frozen=True)
+class Source:
+    """People whose reaction times an experiment used."""
+
+    credit: str
+    note: str  # the one of the findings' notes that describes them
+
+
+@dataclass(frozen=True)
 class Findings:
     sentence: str  # the answer to the question, computed from the numbers
     table: Table  # the header, then rows of text
     charts: tuple[Chart, ...]  # one or two
     notes: tuple[str, ...] = ()  # how to read the table and the charts
+    sources: tuple[Source, ...] = ()
+    warning_column: bool = False  # the table's last column holds warnings about its rows
 
     def __post_init__(self) -> None:
         widths = {len(row) for row in self.table}
@@ -43,6 +52,10 @@ class Setup:
         require(0 <= self.seed <= last, "there must be a network, with a seed of 0 or more")
         complaint = f"Seeds end at {MAX_SEED}, so {self.networks} networks cannot start at "
         require(last <= MAX_SEED, f"{complaint}{self.seed}.")
+
+    @property
+    def seeds(self) -> range:
+        return range(self.seed, self.seed + self.networks)
 
     def __getitem__(self, option: str) -> Any:
         return self.options[option]
@@ -67,11 +80,11 @@ class Setup:
         return {**self.settings.record(), **self.options, "seed": self.seed}
 
     def describe(self) -> str:
-        last = self.seed + self.networks - 1
-        seeds = f"seed {last}" if self.networks == 1 else f"seeds {self.seed}-{last}"
         shown = {name: show(value) for name, value in self.options.items() if name != "networks"}
         options = ", ".join(f"{name}={text}" for name, text in shown.items() if text)
-        return "; ".join(filter(None, [self.settings.describe(), options, seeds]))
+        return "; ".join(
+            filter(None, [self.settings.describe(), options, describe_seeds(self.seeds)])
+        )
 
 
 @dataclass(frozen=True)
@@ -90,16 +103,9 @@ class Result:
         for chart in self.findings.charts:
             yield from chart.rows()
 
-    def to_json(self) -> dict[str, Any]:
-        """Dicts, lists, text and numbers for `json.dumps`; NaN is None."""
-        return dict(plain.write(self))
+    def to_json(self) -> Any:  # TEMPORARY
+        return __import__("mentalbm.storage.lab_results", fromlist=["_"]).result_to_json(self)
 
     @staticmethod
-    def from_json(data: object) -> "Result":
-        """The inverse of `to_json`. Anything else raises InputError."""
-        try:
-            result: Result = plain.read(Result, data, "result")
-        except InputError as error:
-            cause = str(error).removesuffix(".")
-            raise InputError(f"Cannot read a saved Lab result: {cause}.") from error
-        return result
+    def from_json(data: object) -> Any:  # TEMPORARY
+        return __import__("mentalbm.storage.lab_results", fromlist=["_"]).result_from_json(data)

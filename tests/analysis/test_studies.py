@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import mentalbm
-from mentalbm.analysis.study import finish_study, make_plan, run_study
+from mentalbm.analysis.runner import finish_study, run_study
+from mentalbm.analysis.study import make_plan
 from mentalbm.analysis.summary import summarise, summary_table
 from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.settings import MAX_SEED, resolve
@@ -31,7 +32,7 @@ def test_each_network_of_a_paused_study_can_be_trained_again_alone(preset):
     seen = [next(reports)]
     time.sleep(0.3)
     seen += reports
-    fractions, study = [each.fraction for each in seen], seen[-1].study
+    fractions, study = [each.fraction for each in seen], seen[-1].partial
     assert fractions == sorted(fractions)
     assert fractions[-1] == 1
     assert [(each.network.code, each.network.seed) for each in study.outcomes] == [

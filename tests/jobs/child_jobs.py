@@ -1,17 +1,10 @@
-"""Jobs for the tests of child processes, and the start of a child that accepts them."""
+"""Jobs for the tests of child processes, and a pool that accepts them."""
 
 import os
 import time
-from functools import cache
 from itertools import chain, repeat
 
-from mentalbm.analysis import cargo
-from mentalbm.jobs.messages import Messages
-
-START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from tests.jobs import child_jobs; "
-    "from mentalbm.jobs import processes as p; p._messages = child_jobs.messages; p.serve()"
-)
+from mentalbm.jobs.pool import Pool
 
 
 def pids():
@@ -47,7 +40,6 @@ def unlisted_result():
     yield {1, 2}
 
 
-@cache
-def messages():
-    ours = [pids, idling, ten_from, sleeping, niceness, hold, failing, unlisted_result]
-    return Messages(cargo.RECORDS, [*cargo.JOBS, *ours])
+POOL = Pool(
+    __name__, [], [pids, idling, ten_from, sleeping, niceness, hold, failing, unlisted_result]
+)

@@ -8,14 +8,12 @@ from types import MappingProxyType
 import numpy as np
 import pytest
 
-from mentalbm.analysis import cargo
-from mentalbm.jobs.messages import Messages
-from mentalbm.jobs.processes import can_travel
+from mentalbm.analysis.runner import POOL
 from mentalbm.model.earlier.registry import MATHNET_VARIANTS, MODELS
 from mentalbm.model.families import codes_for, create_network
 from mentalbm.model.settings import PRESETS, resolve
 
-MESSAGES = Messages(cargo.RECORDS, cargo.JOBS)
+MESSAGES = POOL.messages
 CREATORS = {name: model.create for name, model in {**MODELS, **MATHNET_VARIANTS}.items()} | {
     name: partial(create_network, codes_for(resolve(name))[0], resolve(name)) for name in PRESETS
 }
@@ -56,7 +54,7 @@ def test_every_models_network_arrives_whole(name):
 
 @pytest.mark.parametrize("thing", [{1}, os.getpid, partial(os.getpid), np.array([None])])
 def test_what_is_not_listed_cannot_travel(thing):
-    assert not can_travel([thing])
+    assert not MESSAGES.can_carry([thing])
 
 
 @pytest.mark.parametrize(

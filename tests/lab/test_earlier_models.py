@@ -10,20 +10,24 @@ from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.summary import Summary
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import builtin_table
+from mentalbm.jobs.steps import finish
 from mentalbm.lab.experiments import mathnet
-from mentalbm.lab.models import watchable
 from mentalbm.lab.registry import get_experiment
-from mentalbm.lab.result import Result
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train_one
+from mentalbm.storage.lab_results import result_from_json, result_to_json
 
 
 def run(name, changes=None, **options):
     """As it comes back from a saved file."""
-    result = get_experiment(name).finish(
-        resolve("standard", changes), 3, {"networks": 1, **options}
-    )
-    return Result.from_json(json.loads(json.dumps(result.to_json())))
+    experiment = get_experiment(name)
+    setup = experiment.setup(resolve("standard", changes), 3, {"networks": 1, **options})
+    result = finish(experiment.reports(setup))
+    return result_from_json(json.loads(json.dumps(result_to_json(result))))
+
+
+def watchable(result):
+    return list(get_experiment(result.experiment).watchable(result.setup))
 
 
 def retrained(result):
@@ -68,7 +72,7 @@ def test_more_networks_than_a_stack_are_all_counted():
 
 def test_an_unknown_model_is_refused_before_training():
     with pytest.raises(InputError, match="one or more of boltzmann"):
-        get_experiment("earlier-models").run(resolve(), 0, {"models": "hopfield"})
+        get_experiment("earlier-models").setup(resolve(), 0, {"models": "hopfield"})
 
 
 def test_mathnet_labels_each_kind_of_practice_rightly():

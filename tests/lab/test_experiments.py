@@ -8,6 +8,7 @@ import pytest
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.summary import Summary
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import finish
 from mentalbm.lab.conditions import Condition
 from mentalbm.lab.experiments import fragility, practice
 from mentalbm.lab.experiments.damage import Answers
@@ -23,8 +24,9 @@ from mentalbm.model.training import train_one
 
 
 def run(name, changes=None, seed=0, **options):
-    settings = resolve("standard", changes)
-    return get_experiment(name).finish(settings, seed, {"networks": 1, **options}).findings
+    experiment = get_experiment(name)
+    setup = experiment.setup(resolve("standard", changes), seed, {"networks": 1, **options})
+    return finish(experiment.reports(setup)).findings
 
 
 def alone(code="numerosity", seed=0, **changes):
@@ -77,7 +79,7 @@ def test_every_setting_has_a_spread_around_its_present_value(name):
 )
 def test_a_senseless_combination_is_refused_at_once(name, changes, options, complaint):
     with pytest.raises(InputError, match=complaint):
-        get_experiment(name).run(resolve("standard", changes), 0, options)
+        get_experiment(name).setup(resolve("standard", changes), 0, options)
 
 
 def test_fragility_labels_each_change_and_skips_one_that_is_already_made():
@@ -115,8 +117,8 @@ def test_no_answer_is_an_error_but_has_no_distance():
     given[:4] = [0, 4, 5, 9]  # for 2, 3, 4 and 5
     answers = Answers(task, given[None, None])
     assert [each.value for each in answers.small_and_large()] == pytest.approx([3200 / 36, 100])
-    assert answers.near().value == pytest.approx(200 / 3)
-    assert answers.near_by_chance() == pytest.approx(100 * (2 * 79 + 2) / (81 * 16))
+    assert answers.off_by_one().value == pytest.approx(200 / 3)
+    assert answers.off_by_one_by_chance() == pytest.approx(100 * (2 * 79 + 2) / (81 * 16))
 
 
 def test_unseen_facts_are_scored_apart_from_trained_ones():

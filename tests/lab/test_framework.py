@@ -13,10 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import finish
 from mentalbm.lab.charts import CSV_HEADER, Axis, Chart, Panel, Series, numbers
 from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.lab.result import Findings, Result, Setup
 from mentalbm.model.settings import MAX_SEED, resolve
+from mentalbm.storage.lab_results import result_from_json, result_to_json
 from mentalbm.storage.work import Work, load, save
 
 BRIEF = resolve("standard", {"max_epochs": 2, "max_steps": 3})  # so nothing ever settles
@@ -34,26 +36,27 @@ def example():
 
 
 def through_text(result):
-    return Result.from_json(json.loads(json.dumps(result.to_json(), allow_nan=False)))
+    return result_from_json(json.loads(json.dumps(result_to_json(result), allow_nan=False)))
 
 
 @pytest.mark.parametrize("name", experiments())
 def test_one_untrained_network_still_gives_a_result_that_can_be_saved(name):
-    reports = list(get_experiment(name).run(BRIEF, 5, {"networks": 1}))
-    fractions = [report.fraction for report in reports]
+    experiment, fractions = get_experiment(name), []
+    setup = experiment.setup(BRIEF, 5, {"networks": 1})
+    result = finish(experiment.reports(setup), fractions.append)
     assert fractions == sorted(fractions) and fractions[-1] == 1
-    assert [report.partial for report in reports[:-1]] == [None] * (len(reports) - 1)
-    result = reports[-1].partial
     assert result.caption.endswith("seed 5")
     assert "nan" not in f"{result.findings.sentence} {result.findings.table}"
     assert through_text(result) == result
+    assert result.findings.warning_column == (result.findings.table[0][-1] == "note")
+    assert {each.note for each in result.findings.sources} <= set(result.findings.notes)
     assert {len(row) for row in result.rows()} == {len(CSV_HEADER)}
 
 
 @pytest.mark.parametrize("name", experiments())
 def test_closing_cancels_and_leaves_no_thread(name):
     before = threading.active_count()
-    reports = get_experiment(name).run(resolve())
+    reports = get_experiment(name).reports(get_experiment(name).setup(resolve()))
     assert next(reports).partial is None
     reports.close()
     assert threading.active_count() == before
@@ -77,7 +80,7 @@ def test_experiments_have_distinct_places():
 )
 def test_bad_input_is_refused_before_anything_runs(seed, options, complaint):
     with pytest.raises(InputError, match=complaint):
-        get_experiment("unseen").run(resolve(), seed, options)
+        get_experiment("unseen").setup(resolve(), seed, options)
 
 
 def test_a_result_keeps_its_types_and_its_gaps():
@@ -89,8 +92,8 @@ def test_a_result_keeps_its_types_and_its_gaps():
 
 
 def test_a_result_survives_a_saved_file(tmp_path):
-    save(tmp_path / "work.mbm", Work(lab={"example": example().to_json()}))
-    assert Result.from_json(load(tmp_path / "work.mbm").lab["example"]) == example()
+    save(tmp_path / "work.mbm", Work(lab={"example": result_to_json(example())}))
+    assert result_from_json(load(tmp_path / "work.mbm").lab["example"]) == example()
 
 
 def places(data, path=()):
@@ -101,7 +104,7 @@ def places(data, path=()):
 
 
 def changed(path, value):
-    root = {"": copy.deepcopy(example().to_json())}
+    root = {"": copy.deepcopy(result_to_json(example()))}
     *parents, last = ("", *path)
     inner = root
     for key in parents:
@@ -130,18 +133,18 @@ PANELS = ("findings", "charts", 0, "panels")
 )
 def test_a_damaged_result_is_refused_with_its_cause(path, value, complaint):
     with pytest.raises(InputError, match=f"Cannot read a saved Lab result: .*{complaint}"):
-        Result.from_json(changed(path, value))
+        result_from_json(changed(path, value))
 
 
 @given(st.sampled_from([None, True, -1, 0.5, math.inf, "x", [], [[]], [None], {}, {"a": []}]))
 def test_any_damage_is_refused_or_leaves_a_usable_result(value):
-    for path in places(example().to_json()):
+    for path in places(result_to_json(example())):
         result = None
         with suppress(InputError):
-            result = Result.from_json(changed(path, value))
+            result = result_from_json(changed(path, value))
         if result:
             assert result.caption and list(result.rows())
-            assert through_text(result).to_json() == result.to_json()
+            assert result_to_json(through_text(result)) == result_to_json(result)
 
 
 def test_the_command_lists_runs_and_refuses(command, tmp_path):

@@ -9,11 +9,9 @@ import numpy as np
 
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
-from mentalbm.human.builtin import builtin_tables
 from mentalbm.lab import charts
 from mentalbm.lab.registry import get_experiment
-from mentalbm.lab.result import Result
-from mentalbm.model.operations import OPERATIONS
+from mentalbm.lab.result import Findings, Result
 
 from ..style.theme import series_colour
 from .spec import (
@@ -37,7 +35,6 @@ _NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 19.0  # ems for one panel, beside any sh
 _LETTER = 0.5  # the usual width of one, in ems
 _DODGE = 0.3  # of a row, between the series that share it
 _HUES = tuple(map(series_colour, range(5)))  # for series that are not codes
-_PEOPLE = {table.title: table for operation in OPERATIONS for table in builtin_tables(operation)}
 _NOTHING = np.empty(0)
 _PARTIAL_KEY = Series(
     f"hollow: {PARTIAL} (under {PARTIAL_BELOW:.0%} right)",
@@ -54,7 +51,7 @@ def _colours(chart: charts.Chart) -> dict[str, str]:
     series = {each.label: each for panel in chart.panels for each in panel.series}
     others = [label for label, each in series.items() if not (each.code or each.muted)]
     hues = dict(zip(others, cycle(_HUES)))
-    hues |= {label: "text" for label in others if label in _PEOPLE}
+    hues |= {label: "text" for label in others if series[label].people}
     return {label: each.code or hues.get(label, "muted") for label, each in series.items()}
 
 
@@ -91,9 +88,9 @@ def _series(each: charts.Series, colour: str) -> Series:
 def _tag(value: float, axis: charts.Axis) -> str:
     if math.isnan(value):
         return ""
-    if axis.label.endswith("(%)"):
+    if axis.unit == "percent":
         return percent(value / 100)
-    if axis.range == (-1, 1):
+    if axis.unit == "r":
         return signed(value).replace("-", "−")
     return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3g}").replace("-", "−")
 
@@ -208,31 +205,23 @@ def _place(axis: charts.Axis, at: float) -> str:
     return axis.categories[int(at)] if axis.categories else f"{at:g}"
 
 
-def _table(result: Result, title: str) -> Table:
-    header, *body = result.findings.table
-    if len(header) > 1 and header[-1] == "note":  # beside the name, a warning is not missed
+def _table(findings: Findings, title: str) -> Table:
+    header, *body = findings.table
+    if findings.warning_column and len(header) > 1:  # beside the name, a warning is not missed
         header = header[:-1]
         body = [(name + f" [{note}]" * bool(note), *cells) for name, *cells, note in body]
     # Notes on people are long, and the figure credits them anyway.
-    notes = (note for note in result.findings.notes if not _credit(note))
+    on_people = {source.note for source in findings.sources}
+    notes = (note for note in findings.notes if note not in on_people)
     return Table(title, [header, *body], note=" ".join(notes))
-
-
-def _credit(notes: str) -> str:
-    """An experiment that compares with people credits them in its notes."""
-    credits = [table.credit for table in _PEOPLE.values()]
-    return " ".join(f"{credit}." for credit in dict.fromkeys(credits) if credit in notes)
 
 
 def result_figures(
     result: Result, width: float = EXPORT_WIDTH, outdated: bool = False
 ) -> list[Figure]:
     """Each chart, laid out for a width in ems, and then the table."""
-    experiment, findings, settings = (
-        get_experiment(result.experiment),
-        result.findings,
-        result.setup.settings,
-    )
+    experiment = get_experiment(result.experiment)
+    findings, settings = result.findings, result.setup.settings
     caption = f"{'Made under earlier settings: ' * outdated}{result.caption}."
     caption += " Intervals are 95%, over networks."
     recorded = {
@@ -240,14 +229,14 @@ def result_figures(
         **settings.values(),
         "options": dict(result.setup.options),
     }
-    table = _table(result, experiment.question)
+    table = _table(findings, experiment.question)
     whole = Figure(
         f"lab-{experiment.name}-table",
         table.title,
         f"A table of {', '.join(table.rows[0])}. {findings.sentence}",
         table,
         caption,
-        _credit(" ".join(findings.notes)),
+        " ".join(dict.fromkeys(f"{source.credit}." for source in findings.sources)),
         settings=recorded,
     )
     figures = (

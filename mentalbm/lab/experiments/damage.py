@@ -11,12 +11,18 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.summary import PARTIAL
 from mentalbm.arrays import Array
+from mentalbm.jobs.steps import Steps, for_each, part
 from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel, Series
-from mentalbm.lab.experiment import Experiment, Work
-from mentalbm.lab.options import CODE_OPTION, GROUP, mean_field_only, networks_option
+from mentalbm.lab.charts import Axis, Chart, Panel, Series, percent_axis
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.options import (
+    CODE_OPTION,
+    GROUP,
+    mean_field_only,
+    networks_option,
+)
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import measure, plan, train
+from mentalbm.lab.training import plan, train
 from mentalbm.model.damage import KINDS, Lesion
 from mentalbm.model.protocol import NO_ANSWER, Inspectable, Network
 from mentalbm.model.settings import Setting
@@ -36,6 +42,7 @@ class Answers:
 
     @property
     def miss(self) -> Array:
+        """(networks, lesions, facts): the answer given, less the right one."""
         return self.given - self.task.facts[:, RESULT]
 
     @property
@@ -56,11 +63,11 @@ class Answers:
         sums = self.task.sums
         return self.right(sums < np.median(sums)), self.right(sums > np.median(sums))
 
-    def near(self) -> Estimate:
+    def off_by_one(self) -> Estimate:
         """Of the wrong answers, those off by one."""
         return self.share(np.abs(self.miss) == 1, self.wrong)
 
-    def near_by_chance(self) -> float:
+    def off_by_one_by_chance(self) -> float:
         """The same, if a wrong answer were any other result of the table."""
         results = self.task.facts[:, RESULT]
         gaps = np.abs(results[:, None] - np.arange(results.min(), results.max() + 1))
@@ -74,27 +81,27 @@ def _answers(case: tuple[Network, str, float, int]) -> Array:
     return network.damaged(Lesion(**severities, seed=seed)).recall().answers
 
 
-def _work(setup: Setup) -> Work:
+def _work(setup: Setup) -> Steps[Findings]:
     code, chosen = setup["code"], setup["severity"]
-    (study,) = yield from train([plan(setup, [code])], (0, 0.2))
+    (study,) = yield from train([plan(setup, [code])], share=0.2)
     group = study.groups[code]
     networks = [each.network for each in group.outcomes]
     severities = sorted({*SEVERITIES, chosen})
     factors = (networks, KINDS, severities, range(setup["lesions"]))
-    measured = yield from measure(_answers, list(product(*factors)), (0.2, 1))
+    measured = yield from part(for_each(_answers, list(product(*factors))), 0.2, 0.8)
     given = np.reshape(measured, (*map(len, factors), -1))
     found = {
         kind: {s: Answers(group.task, given[:, k, i]) for i, s in enumerate(severities)}
         for k, kind in enumerate(KINDS)
     }
-    struck = {kind: found[kind][chosen] for kind in KINDS}
+    damaged = {kind: found[kind][chosen] for kind in KINDS}
     intact = report.percent_of(group.correct)
     partial = report.is_partial(intact)
     header = ["damage", "right", "small sums", "large sums", "no answer", "off by 1", "too low"]
     return Findings(
-        _sentence(struck, chosen, intact),
-        table([*header, "mean miss", "note"], (_row(k, struck[k], partial) for k in KINDS)),
-        (_severity_chart(found, code, chosen, partial), _error_chart(struck, chosen, partial)),
+        _sentence(damaged, chosen, intact),
+        table([*header, "mean miss", "note"], (_row(k, damaged[k], partial) for k in KINDS)),
+        (_severity_chart(found, code, chosen, partial), _error_chart(damaged, chosen, partial)),
         (
             f"The table is for {stats.percent(chosen)} damage. Small and large sums lie below and "
             "above the middle one. Off by 1, too low and mean miss describe the wrong answers. "
@@ -103,6 +110,7 @@ def _work(setup: Setup) -> Work:
             + " So equal percentages of different kinds are not equal amounts of harm.",
             *([report.PARTIAL_NOTE] if partial else []),
         ),
+        warning_column=True,
     )
 
 
@@ -110,7 +118,7 @@ def _row(kind: str, answers: Answers, partial: bool) -> list[str]:
     shares = (
         *answers.small_and_large(),
         answers.share(answers.given == NO_ANSWER),
-        answers.near(),
+        answers.off_by_one(),
         answers.share(answers.miss < 0, answers.wrong),
     )
     distances = np.where(answers.wrong, np.abs(answers.miss), np.nan)
@@ -119,17 +127,17 @@ def _row(kind: str, answers: Answers, partial: bool) -> list[str]:
         report.percent_text(answers.right(), interval=True),
         *map(report.percent_text, shares),
         report.decimal(float(stats.mean(distances.ravel()))),
-        report.flag(partial),
+        report.warning(partial),
     ]
 
 
-def _sentence(struck: dict[str, Answers], severity: float, intact: Estimate) -> str:
-    ranked = sorted(struck, key=lambda kind: struck[kind].right().value)
+def _sentence(damaged: dict[str, Answers], severity: float, intact: Estimate) -> str:
+    ranked = sorted(damaged, key=lambda kind: damaged[kind].right().value)
     worst, mildest = (
-        f"{report.percent_text(struck[kind].right())} ({KINDS[kind].label.lower()})"
+        f"{report.percent_text(damaged[kind].right())} ({KINDS[kind].label.lower()})"
         for kind in (ranked[0], ranked[-1])
     )
-    every = Answers(struck[ranked[0]].task, np.hstack([each.given for each in struck.values()]))
+    every = Answers(damaged[ranked[0]].task, np.hstack([each.given for each in damaged.values()]))
     small, large = map(report.percent_text, every.small_and_large())
     sentence = (
         f"From {report.percent_text(intact)} right"
@@ -137,11 +145,11 @@ def _sentence(struck: dict[str, Answers], severity: float, intact: Estimate) -> 
         f"damage leaves between {worst} and {mildest}. Over the four kinds, {small} of small "
         f"sums are right and {large} of large ones"
     )
-    if math.isnan(every.near().value):
+    if math.isnan(every.off_by_one().value):
         return f"{sentence}, and no wrong answer is given."
     return (
-        f"{sentence}, and {report.percent_text(every.near())} of wrong answers are off by just "
-        f"one ({every.near_by_chance():.0f}% would be by chance)."
+        f"{sentence}, and {report.percent_text(every.off_by_one())} of wrong answers are off by just "
+        f"one ({every.off_by_one_by_chance():.0f}% would be by chance)."
     )
 
 
@@ -157,14 +165,14 @@ def _severity_chart(
         )
         for kind, levels in found.items()
     )
-    x = Axis("Damage (%)", (0, 100), reference=100 * chosen, reference_label="errors examined")
+    x = percent_axis("Damage", reference=100 * chosen, reference_label="errors examined")
     panel = Panel("lines", f"{report.title_of(code)} code", x, report.RIGHT_AXIS, series)
     return Chart("How much damage can it take?", (panel,))
 
 
-def _error_chart(struck: dict[str, Answers], severity: float, partial: bool) -> Chart:
+def _error_chart(damaged: dict[str, Answers], severity: float, partial: bool) -> Chart:
     by_sum, by_miss = [], []
-    for kind, answers in struck.items():
+    for kind, answers in damaged.items():
         label, sums = KINDS[kind].label, answers.task.sums
         levels, miss = np.unique(sums), answers.miss.clip(-FURTHEST, FURTHEST)
         rights = [answers.right(sums == level) for level in levels]
@@ -174,7 +182,7 @@ def _error_chart(struck: dict[str, Answers], severity: float, partial: bool) -> 
     names = [f"{size:+d}".replace("-", "−") for size in MISSES]
     names[0], names[-1] = f"≤ {names[0]}", f"≥ {names[-1]}"
     misses = Axis("Answer minus the right one", categories=tuple(names))
-    shares_axis = Axis("Wrong answers (%)", (0, 100))
+    shares_axis = percent_axis("Wrong answers")
     return Chart(
         f"Errors after {stats.percent(severity)} damage",
         (

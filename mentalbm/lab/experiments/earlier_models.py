@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mentalbm.analysis.runner import run_earlier_models
 from mentalbm.analysis.statistics import Estimate, percent
-from mentalbm.lab import models
+from mentalbm.jobs.steps import Steps, part
 from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Axis, Chart
-from mentalbm.lab.experiment import Experiment, Work
-from mentalbm.lab.models import Measured
-from mentalbm.lab.options import GROUP, ListOption, networks_option
+from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition, dots
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.options import GROUP, ListOption, ignore_settings, networks_option
+from mentalbm.lab.people import PEOPLE_AXIS, best_fit, default_people, source
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.model.earlier.registry import MODELS, cost_of_learning
 from mentalbm.model.protocol import NO_ANSWER
@@ -24,40 +26,46 @@ COST_NOTE = (
 )
 
 
-def cost(model: Measured) -> Estimate:
+def cost(model: Condition) -> Estimate:
+    """In millions of crossings of a link."""
     costs = [cost_of_learning(each.network) for each in model.group.outcomes]
     return report.over_networks(np.array(costs) / 1e6)
 
 
-def _work(setup: Setup) -> Work:
-    groups = yield from models.train_models(setup.listed("models"), setup)
-    rows = [Measured.of(f"{MODELS[g.code].title} ({g.task.sign})", g) for g in groups]
+def _work(setup: Setup) -> Steps[Findings]:
+    groups = yield from part(run_earlier_models(setup.listed("models"), setup.seeds), 0, 1)
+    rows = [
+        Condition.of(f"{MODELS[g.code].title} ({g.task.sign})", g, default_people(g))
+        for g in groups
+    ]
     cells = (
         [
-            each.title,
+            each.label,
             *each.cells(),
             f"{cost(each).value:,.0f}",
             each.summary.people_r.text(),
-            report.flag(each.summary.partial),
+            each.warning,
         ]
         for each in rows
     )
-    people = dict.fromkeys(map(models.default_people, groups))
+    sources = {group.task.operation: source(default_people(group)) for group in groups}
     return Findings(
         " ".join([*_cost_sentence(rows), *_miss_sentences(rows), *_people_sentences(rows)]),
-        table(["model", *models.COLUMNS, "cost", "r with people", "note"], cells),
+        table(["model", *COLUMNS, "cost", "r with people", "note"], cells),
         (_chart(rows),),
         (
-            models.COLUMN_NOTES,
+            COLUMN_NOTES,
             COST_NOTE,
-            *map(models.people_note, people),
+            *(each.note for each in sources.values()),
             "A partial table (hollow marks) has times only for the facts that it got right. "
-            + models.OWN_CONSTANTS,
+            + report.OWN_CONSTANTS,
         ),
+        tuple(sources[operation] for operation in sorted(sources)),
+        warning_column=True,
     )
 
 
-def _cost_sentence(rows: Sequence[Measured]) -> list[str]:
+def _cost_sentence(rows: Sequence[Condition]) -> list[str]:
     paper = next((each for each in rows if each.group.code == PAPERS_RULE), None)
     others = [
         f"{cost(each).value / cost(paper).value:,.1f} for {MODELS[each.group.code].title}"
@@ -69,11 +77,10 @@ def _cost_sentence(rows: Sequence[Measured]) -> list[str]:
     return [f"Against 1 for the paper's rule, the sums cost {report.listing(others)}."]
 
 
-def _miss_sentences(rows: Sequence[Measured]) -> list[str]:
+def _miss_sentences(rows: Sequence[Condition]) -> list[str]:
     sentences = []
     for each in (row for row in rows if row.summary.partial):
-        answers = np.array([outcome.recall.answers for outcome in each.group.outcomes])
-        results = each.group.task.facts[:, RESULT]
+        answers, results = each.group.answers, each.group.task.facts[:, RESULT]
         misses = np.abs(answers / results - 1)[(answers != results) & (answers != NO_ANSWER)]
         how_far = (
             f"; its wrong answers are a median of {percent(np.median(misses))} off"
@@ -85,22 +92,22 @@ def _miss_sentences(rows: Sequence[Measured]) -> list[str]:
     return sentences
 
 
-def _people_sentences(rows: Sequence[Measured]) -> list[str]:
+def _people_sentences(rows: Sequence[Condition]) -> list[str]:
     operations = dict.fromkeys(each.group.task.operation for each in rows)
     return [
-        f"For {name}, {models.best_fit([m for m in rows if m.group.task.operation == name])}."
+        f"For {name}, {best_fit([m for m in rows if m.group.task.operation == name])}."
         for name in operations
     ]
 
 
-def _chart(rows: Sequence[Measured]) -> Chart:
+def _chart(rows: Sequence[Condition]) -> Chart:
     measures = (
         ("Accuracy", [each.right for each in rows], report.RIGHT_AXIS),
         ("Cost of learning", [cost(each) for each in rows], Axis("Million crossings", log=True)),
-        ("Size effect", [each.summary.size_r for each in rows], models.SIZE_AXIS),
-        ("Fit to people", [each.summary.people_r for each in rows], models.PEOPLE_AXIS),
+        ("Size effect", [each.summary.size_r for each in rows], report.SHORT_SIZE_R_AXIS),
+        ("Fit to people", [each.summary.people_r for each in rows], PEOPLE_AXIS),
     )
-    panels = (models.dots(title, rows, values, y, "Model") for title, values, y in measures)
+    panels = (dots(title, rows, values, y, "Model") for title, values, y in measures)
     return Chart("The paper's rule beside earlier models", tuple(panels))
 
 
@@ -119,5 +126,6 @@ EXPERIMENT = Experiment(
         networks_option(5),
     ),
     work=_work,
-    prepare=models.ignore_settings,
+    prepare=ignore_settings,
+    watchable=lambda setup: [MODELS[name] for name in setup.listed("models")],
 )

@@ -3,13 +3,20 @@
 from collections import Counter
 from dataclasses import replace
 
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Axis, Chart, Panel
-from mentalbm.lab.conditions import COLUMNS, NOTES, Condition, size_r_series, with_r
-from mentalbm.lab.experiment import Experiment, Work
+from mentalbm.lab.conditions import (
+    COLUMN_NOTES,
+    COLUMNS,
+    Condition,
+    ranked_by_r,
+    size_r_series,
+)
+from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import mean_field_only, networks_option
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import plan, try_training
+from mentalbm.lab.training import plan, try_training
 from mentalbm.model.settings import Value
 
 CODE, MIRROR = "numerosity", "mirrored"
@@ -39,28 +46,30 @@ LEARNING: dict[str, dict[str, Value]] = {
 }
 
 
-def _work(setup: Setup) -> Work:
+def _work(setup: Setup) -> Steps[Findings]:
     plans = {UNCHANGED: plan(setup, [CODE]), MIRRORED: plan(setup, [MIRROR])}
     for label, changes in (RECALL | LEARNING).items():
         if setup.settings.updated(changes) != setup.settings:
             plans[label] = plan(setup, [CODE], **changes)
     studies = yield from try_training(list(plans.values()))
     found = {
-        label: Condition.of(label, study, plans[label].names[0])
+        label: Condition.of(label, study.groups[study.plan.names[0]] if study else None)
         for label, study in zip(plans, studies, strict=True)
     }
+    rows = ([each.label, *each.cells(), each.warning] for each in found.values())
 
     def chart(title: str, labels: list[str]) -> Chart:
         return _chart(title, [found[each] for each in (UNCHANGED, *labels) if each in found])
 
     return Findings(
         _sentence(list(found.values())),
-        table(["change", *COLUMNS], ([each.label, *each.cells()] for each in found.values())),
+        table(["change", *COLUMNS, "note"], rows),
         (
             chart("Changing the code or recall", [MIRRORED, *RECALL]),
             chart("Changing the network or learning", list(LEARNING)),
         ),
-        (*NOTES, report.PARTIAL_NOTE),
+        (COLUMN_NOTES, report.PARTIAL_NOTE),
+        warning_column=True,
     )
 
 
@@ -84,7 +93,7 @@ def _sentence(conditions: list[Condition]) -> str:
             if grades[grade]
         ]
         parts.append(f"Of {len(changes)} changes, the effect is {report.listing(counts)}.")
-    if ranked := with_r(changes):
+    if ranked := ranked_by_r(changes):
         lowest = ranked[0]
         parts.append(f"It is lowest for “{lowest.label}”, at {report.size_r_text(lowest.summary)}.")
     mirror = f"The mirrored code gives {report.size_r_text(mirrored.summary)}"

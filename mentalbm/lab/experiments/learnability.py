@@ -9,13 +9,14 @@ import numpy as np
 from mentalbm.analysis.statistics import Estimate, pearson, signed
 from mentalbm.analysis.study import Group
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel, Series
+from mentalbm.lab.charts import Axis, Chart, Panel, Series, percent_axis
 from mentalbm.lab.conditions import COLUMNS, Condition
-from mentalbm.lab.experiment import Experiment, Work
+from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import codes_option, mean_field_only, networks_option
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import plan, train
+from mentalbm.lab.training import plan, train
 from mentalbm.model.codes import get_code, similarity
 from mentalbm.model.settings import Settings, Value
 from mentalbm.model.task import RESULT
@@ -38,13 +39,13 @@ class Profile:
     full: Condition  # with them, at the end
 
     @staticmethod
-    def of(direct: Group, full: Group, condition: Condition) -> "Profile":
+    def of(direct: Group, full: Group) -> "Profile":
         return Profile(
             full.code,
             overlap(full.code, full.task.span(RESULT)[1]),
             report.percent_of(direct.correct),
             report.over_networks(100 * full.accuracy_at([EARLY])[:, 0]),
-            condition,
+            Condition.of(full.code, full),
         )
 
 
@@ -54,16 +55,13 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     return settings
 
 
-def _work(setup: Setup) -> Work:
+def _work(setup: Setup) -> Steps[Findings]:
     codes = setup.listed("codes")
     # With no hidden units, the links between the fields are all that can learn.
     links = {"visible_links": "between-fields"} if setup.settings.visible_links == "none" else {}
     bare = plan(setup, codes, hidden_units=0, **links)
     direct, full = yield from train([bare, plan(setup, codes)])
-    profiles = [
-        Profile.of(direct.groups[code], full.groups[code], Condition.of(code, full, code))
-        for code in codes
-    ]
+    profiles = [Profile.of(direct.groups[code], full.groups[code]) for code in codes]
     epoch = min(EARLY, setup.settings.max_epochs)
     rows = (
         [
@@ -130,10 +128,10 @@ def _reasons_chart(profiles: list[Profile], epoch: int) -> Chart:
             Series.of(report.title_of(each.code), [each.early], [place], each.code)
             for each, place in zip(profiles, places, strict=True)
         )
-        return Panel("scatter", title, x, Axis(f"Right at epoch {epoch} (%)", (0, 100)), series)
+        return Panel("scatter", title, x, percent_axis(f"Right at epoch {epoch}"), series)
 
     overlaps = Axis("Overlap of patterns (cosine)", (0, 1))
-    direct = Axis("Right with no hidden units (%)", (0, 100))
+    direct = percent_axis("Right with no hidden units")
     return Chart(
         "What goes with fast learning?",
         (

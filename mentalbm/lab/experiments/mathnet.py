@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 
-from mentalbm.lab import models
+from mentalbm.analysis.runner import run_earlier_models
+from mentalbm.jobs.steps import Steps, part
 from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Axis, Chart, Panel
-from mentalbm.lab.experiment import Experiment, Work
-from mentalbm.lab.models import Measured
-from mentalbm.lab.options import networks_option
+from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition, dots
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.options import ignore_settings, networks_option
+from mentalbm.lab.people import PEOPLE_AXIS, default_people, source
 from mentalbm.lab.result import Findings, Setup, table
+from mentalbm.model.earlier.registry import MATHNET_VARIANTS
 
 PRACTICE = {
     "mathnet": "Schedule and frequencies",
@@ -18,44 +21,47 @@ PRACTICE = {
 }
 
 
-def _work(setup: Setup) -> Work:
-    groups = yield from models.train_models([*PRACTICE], setup)
-    found = {group.code: Measured.of(PRACTICE[group.code], group) for group in groups}
+def _work(setup: Setup) -> Steps[Findings]:
+    groups = yield from part(run_earlier_models([*PRACTICE], setup.seeds), 0, 1)
+    people = default_people(groups[0])
+    found = {group.code: Condition.of(PRACTICE[group.code], group, people) for group in groups}
     rows = list(found.values())
     cells = (
         [
-            each.title,
+            each.label,
             *each.cells(),
             each.summary.slope.text(),
             each.summary.people_r.text(),
-            report.flag(each.summary.partial),
+            each.warning,
         ]
         for each in rows
     )
     size_r = [each.summary.size_r for each in rows]
     people_r = [each.summary.people_r for each in rows]
     effects = (
-        models.dots("Size effect", rows, size_r, models.SIZE_AXIS, "Practice"),
-        models.dots("Fit to people", rows, people_r, models.PEOPLE_AXIS, "Practice"),
+        dots("Size effect", rows, size_r, report.SHORT_SIZE_R_AXIS, "Practice"),
+        dots("Fit to people", rows, people_r, PEOPLE_AXIS, "Practice"),
     )
-    curves = tuple(models.curve_series(m.title, m.group.times, m.summary.partial) for m in rows)
+    curves = tuple(report.curve_series(m.label, m.group.times, m.summary.partial) for m in rows)
     axes = Axis("Sum of the operands"), Axis("Reaction time (steps)")
     return Findings(
         sentence(found),
-        table(["practice", *models.COLUMNS, "slope", "r with people", "note"], cells),
+        table(["practice", *COLUMNS, "slope", "r with people", "note"], cells),
         (
             Chart("What MATHNET owes to its practice", effects),
             Chart("MATHNET's reaction times", (Panel("lines", "Multiplication", *axes, curves),)),
         ),
         (
-            f"{models.COLUMN_NOTES} Slope: steps per unit of the sum.",
-            models.people_note(models.default_people(groups[0])),
-            models.OWN_CONSTANTS,
+            f"{COLUMN_NOTES} Slope: steps per unit of the sum.",
+            source(people).note,
+            report.OWN_CONSTANTS,
         ),
+        (source(people),),
+        warning_column=True,
     )
 
 
-def sentence(found: Mapping[str, Measured]) -> str:
+def sentence(found: Mapping[str, Condition]) -> str:
     """The paper says that there is an effect, and that it goes when the practice is made even."""
     summaries = {name: each.summary for name, each in found.items()}
     both, neither = summaries["mathnet"], summaries["mathnet-plain"]
@@ -87,5 +93,6 @@ EXPERIMENT = Experiment(
     "down to these two. Here it is trained with both, with each alone, and with neither.",
     options=(networks_option(10),),
     work=_work,
-    prepare=models.ignore_settings,
+    prepare=ignore_settings,
+    watchable=lambda setup: MATHNET_VARIANTS.values(),
 )

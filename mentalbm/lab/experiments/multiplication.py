@@ -1,19 +1,25 @@
 """The paper's network on the times tables, beside people who multiplied."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from mentalbm.analysis.curves import Times, match_people
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.table import HumanTable
-from mentalbm.lab import models
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Axis, Chart, Panel, Series
-from mentalbm.lab.experiment import Experiment, Work
-from mentalbm.lab.models import Measured
+from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition
+from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import codes_option, networks_option
+from mentalbm.lab.people import PEOPLE_AXIS, best_fit, source
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import plan, train
+from mentalbm.lab.training import plan, train
+from mentalbm.model.codes import get_code
+from mentalbm.model.earlier.registry import Model
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import Settings, Value, resolve
 
 
@@ -21,66 +27,75 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     return resolve("supervised", {**settings.changes(), "operation": "multiplication"})
 
 
-def _work(setup: Setup) -> Work:
+def _watchable(setup: Setup) -> Iterator[Model]:
+    for code in map(get_code, setup.listed("codes")):
+        create = partial(create_network, code, setup.settings)
+        yield Model(code.name, code.title, code.theory, create)
+
+
+def _work(setup: Setup) -> Steps[Findings]:
     (study,) = yield from train([plan(setup, setup.listed("codes"))])
-    rows = [Measured.of(report.title_of(code), group) for code, group in study.groups.items()]
     tables = builtin_tables("multiplication")
+    sources = tuple(map(source, tables))
+    rows = [Condition.of(report.title_of(c), group, tables[0]) for c, group in study.groups.items()]
     fits = {t: [match_people(each.group.times, t).r() for each in rows] for t in tables}
     cells = (
         [
             each.group.code,
             *each.cells(),
             *(fits[people][place].text() for people in tables),
-            report.flag(each.summary.partial),
+            each.warning,
         ]
         for place, each in enumerate(rows)
     )
-    header = ["code", *models.COLUMNS, *(f"r with {t.title.lower()}" for t in tables), "note"]
+    header = ["code", *COLUMNS, *(f"r with {t.title.lower()}" for t in tables), "note"]
     return Findings(
         _sentence(rows),
         table(header, cells),
         (_fit_chart(rows, fits), _curves_chart(rows, tables[0])),
         (
-            f"{models.COLUMN_NOTES} Size r covers operands 1 to 9; r with people covers only the "
+            f"{COLUMN_NOTES} Size r covers operands 1 to 9; r with people covers only the "
             "problems that they were given, none of which has a 1.",
-            *map(models.people_note, tables),
+            *(each.note for each in sources),
             report.PARTIAL_NOTE,
         ),
+        sources,
+        warning_column=True,
     )
 
 
-def _sentence(rows: Sequence[Measured]) -> str:
+def _sentence(rows: Sequence[Condition]) -> str:
     each_code = (
         f"The {each.group.code} code learns {report.percent_text(each.right)} of the table, with "
         f"a size r of {report.size_r_text(each.summary)}."
         for each in rows
     )
-    return f"{' '.join(each_code)} Against adults who typed their answers, {models.best_fit(rows)}."
+    return f"{' '.join(each_code)} Against adults who typed their answers, {best_fit(rows)}."
 
 
-def _fit_chart(rows: Sequence[Measured], fits: Mapping[HumanTable, list[Estimate]]) -> Chart:
+def _fit_chart(rows: Sequence[Condition], fits: Mapping[HumanTable, list[Estimate]]) -> Chart:
     codes = [each.group.code for each in rows]
 
     def panel(title: str, values: Sequence[Estimate], y: Axis) -> Panel:
         series = tuple(
-            Series.of(each.title, [value], [place], each.group.code, [each.summary.partial])
+            Series.of(each.label, [value], [place], each.group.code, [each.summary.partial])
             for place, (each, value) in enumerate(zip(rows, values, strict=True))
         )
         return Panel("dots", title, report.code_axis(codes), y, series)
 
-    size = panel("Size effect", [each.summary.size_r for each in rows], models.SIZE_AXIS)
-    people = (panel(t.title, values, models.PEOPLE_AXIS) for t, values in fits.items())
+    size = panel("Size effect", [each.summary.size_r for each in rows], report.SHORT_SIZE_R_AXIS)
+    people = (panel(t.title, values, PEOPLE_AXIS) for t, values in fits.items())
     return Chart("Multiplication: networks against people", (size, *people))
 
 
-def _curves_chart(rows: Sequence[Measured], people: HumanTable) -> Chart:
+def _curves_chart(rows: Sequence[Condition], people: HumanTable) -> Chart:
     networks = tuple(
-        models.curve_series(
-            m.title, match_people(m.group.times, people).model, m.summary.partial, m.group.code
+        report.curve_series(
+            m.label, match_people(m.group.times, people).model, m.summary.partial, m.group.code
         )
         for m in rows
     )
-    theirs = (models.curve_series(people.title, Times.of_people(people)),)
+    theirs = (replace(report.curve_series(people.title, Times.of_people(people)), people=True),)
     x = Axis("Sum of the operands")
     return Chart(
         "Reaction times on the same problems",
@@ -102,4 +117,5 @@ EXPERIMENT = Experiment(
     options=(codes_option("numerosity", "symbolic", "bar"), networks_option(10)),
     work=_work,
     prepare=_prepare,
+    watchable=_watchable,
 )

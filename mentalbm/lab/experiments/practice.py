@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mentalbm.analysis.curves import size_curve
 from mentalbm.analysis.statistics import signed
-from mentalbm.analysis.study import Study
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel, Series, numbers
-from mentalbm.lab.conditions import COLUMNS, NOTES, Condition, size_r_series
-from mentalbm.lab.experiment import Experiment, Work
-from mentalbm.lab.options import GROUP, codes_option, mean_field_only, networks_option
+from mentalbm.lab.charts import Axis, Chart, Panel, Series
+from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition, size_r_series
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.options import (
+    GROUP,
+    codes_option,
+    mean_field_only,
+    networks_option,
+)
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import plan, train
+from mentalbm.lab.training import plan, train
 from mentalbm.model.settings import MAX_EPOCHS, SETTINGS, Setting, Settings, Value, resolve
 
 EVEN, OFTEN, FIRST, TIES = (
@@ -31,7 +35,7 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     return settings.updated({"frequency": "uniform", "tie_weight": 1, "small_first_epochs": 0})
 
 
-def _work(setup: Setup) -> Work:
+def _work(setup: Setup) -> Steps[Findings]:
     codes = setup.listed("codes")
     regimes: dict[str, dict[str, Value]] = {
         EVEN: {},
@@ -41,17 +45,20 @@ def _work(setup: Setup) -> Work:
     }
     trained = yield from train([plan(setup, codes, **changes) for changes in regimes.values()])
     studies = dict(zip(regimes, trained, strict=True))
-    found = {c: {name: Condition.of(name, studies[name], c) for name in regimes} for c in codes}
+    found = {
+        c: {name: Condition.of(name, studies[name].groups[c]) for name in regimes} for c in codes
+    }
     rows = (
-        [code, name, *each.cells()[:-1], each.summary.tie_effect.text(1), each.cells()[-1]]
+        [code, name, *each.cells(), each.summary.tie_effect.text(1), each.warning]
         for code in codes
         for name, each in found[code].items()
     )
     return Findings(
         f"{_size_sentence(found)} {_tie_sentence(found, setup['tie_weight'])}",
-        table(["code", "practice", *COLUMNS[:-1], "tie effect", COLUMNS[-1]], rows),
-        (_effects_chart(found), _curves_chart(found, studies)),
-        (*NOTES, f"Tie effect: steps for ties minus the rest. {report.PARTIAL_NOTE}"),
+        table(["code", "practice", *COLUMNS, "tie effect", "note"], rows),
+        (_effects_chart(found), _curves_chart(found)),
+        (COLUMN_NOTES, f"Tie effect: steps for ties minus the rest. {report.PARTIAL_NOTE}"),
+        warning_column=True,
     )
 
 
@@ -107,10 +114,9 @@ def _effects_chart(found: Found) -> Chart:
 
     # The panels' titles name the kind of practice, so one legend serves all three.
     x, uneven = report.code_axis(found), "Uneven practice"
-    size_r = replace(report.SIZE_R_AXIS, label="Size effect (r)")
     even = size_r_series(EVEN, of(EVEN), muted=True)
     panels = [
-        Panel("dots", name, x, size_r, (even, size_r_series(uneven, of(name))))
+        Panel("dots", name, x, report.SHORT_SIZE_R_AXIS, (even, size_r_series(uneven, of(name))))
         for name in (OFTEN, FIRST)
     ]
     tie_axis = Axis("Tie effect (steps)", reference=0)
@@ -118,7 +124,7 @@ def _effects_chart(found: Found) -> Chart:
     return Chart("What practice alone does", tuple(panels))
 
 
-def _curves_chart(found: Found, studies: dict[str, Study]) -> Chart:
+def _curves_chart(found: Found) -> Chart:
     def highest_r(code: str) -> tuple[bool, float]:
         its = found[code]
         # A code that has the effect anyway, or knows part of the table, shows less.
@@ -128,10 +134,9 @@ def _curves_chart(found: Found, studies: dict[str, Study]) -> Chart:
     code = max(found, key=highest_r)
     series = []
     for name in (EVEN, OFTEN, FIRST):
-        curve = size_curve(studies[name].groups[code].times)
-        x, y, low, high = map(numbers, (curve.sizes, curve.means, curve.low, curve.high))
-        partial = (found[code][name].summary.partial,) * len(curve.sizes)
-        series.append(Series(name, x, y, low, high, partial=partial, muted=name == EVEN))
+        each = found[code][name]
+        curve = report.curve_series(name, each.group.times, each.summary.partial)
+        series.append(replace(curve, muted=name == EVEN))
     title = f"{report.title_of(code)} code" + (" (the best case)" if len(found) > 1 else "")
     panel = Panel("lines", title, Axis("Sum"), Axis("Reaction time (steps)"), tuple(series))
     return Chart("Reaction times by practice", (panel,))

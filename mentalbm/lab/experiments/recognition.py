@@ -8,12 +8,18 @@ import numpy as np
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import Group
 from mentalbm.arrays import Array
+from mentalbm.jobs.steps import Steps, for_each, part
 from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel, Series, numbers
-from mentalbm.lab.experiment import Experiment, Work
-from mentalbm.lab.options import GROUP, codes_option, mean_field_only, networks_option
+from mentalbm.lab.charts import Axis, Chart, Panel, Series, numbers, percent_axis
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.options import (
+    GROUP,
+    codes_option,
+    mean_field_only,
+    networks_option,
+)
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import measure, plan, train
+from mentalbm.lab.training import plan, train
 from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.settings import Setting, Settings, Value, whole_number
 from mentalbm.model.task import FIRST, RESULT, Task, full_table
@@ -49,10 +55,6 @@ class Judge:
         return candidates(self.group.task)[self.energy.argmin(axis=2)]
 
     @property
-    def produced(self) -> Array:
-        return np.array([each.recall.answers for each in self.group.outcomes])
-
-    @property
     def recognises(self) -> Array:
         return self.chosen == self.group.task.facts[:, RESULT]
 
@@ -66,7 +68,7 @@ class Judge:
         return report.percent_of(self.recognises.astype(int) - self.group.correct)
 
     def above_right(self) -> Array:
-        """The energies, less that of each fact's right result."""
+        """(networks, facts, candidates): the energies, less that of each fact's right result."""
         results = self.group.task.facts[:, RESULT]
         return self.energy - self.energy[:, np.arange(len(results)), results - 1][..., None]
 
@@ -83,12 +85,13 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     return mean_field_only(settings, options)
 
 
-def _work(setup: Setup) -> Work:
-    (study,) = yield from train([plan(setup, setup.listed("codes"))], (0, 0.95))
-    measured = yield from measure(energies, [each.network for each in study.outcomes], (0.95, 1))
+def _work(setup: Setup) -> Steps[Findings]:
+    (study,) = yield from train([plan(setup, setup.listed("codes"))], share=0.95)
+    networks = [each.network for each in study.outcomes]
+    measured = yield from part(for_each(energies, networks), 0.95, 0.05)
     by_code = np.split(np.array(measured), len(study.groups))
     judges = {g.code: Judge(g, e) for g, e in zip(study.groups.values(), by_code, strict=True)}
-    task, proposed = study.outcomes[0].network.task, setup["proposed"]
+    task, proposed = networks[0].task, setup["proposed"]
     problem = (setup["first"], setup["second"], None)
     fact, equation = task.fact_index(problem), f"{task.describe(problem)} = {proposed}"
     accepting = {c: int((judge.chosen[:, fact] == proposed).sum()) for c, judge in judges.items()}
@@ -100,7 +103,7 @@ def _work(setup: Setup) -> Work:
             report.percent_text(judge.recognised(), interval=True),
             *(report.percent_text(judge.rejected(split)) for split in (1, 3)),
             f"{accepting[code]} of {setup.networks}",
-            report.flag(code in partial),
+            report.warning(code in partial),
         ]
         for code, judge in judges.items()
     )
@@ -117,6 +120,7 @@ def _work(setup: Setup) -> Work:
             "All results compete, though the chart shows only those nearby. " + report.INTERVALS,
             report.PARTIAL_NOTE,
         ),
+        warning_column=True,
     )
 
 
@@ -148,7 +152,7 @@ def _landscape_chart(
         title, flags = report.title_of(code), [code in partial] * len(results)
         heights = [report.over_networks(each) for each in judge.above_right()[:, fact, shown].T]
         landscapes.append(Series.of(title, heights, results, code, flags))
-        answers.append(numbers(100 * (judge.produced[:, fact] == n).mean() for n in results))
+        answers.append(numbers(100 * (judge.group.answers[:, fact] == n).mean() for n in results))
     x = Axis("Result", reference=float(proposed), reference_label=f"proposed: {proposed}")
     height = Axis(f"Free energy, above that of {right}", reference=0)
     return Chart(
@@ -161,7 +165,7 @@ def _landscape_chart(
                 Axis("Result", categories=tuple(map(str, results))),
                 report.code_axis(reversed(judges)),
                 cells=tuple(reversed(answers)),
-                colour=Axis("Networks (%)", (0, 100)),
+                colour=percent_axis("Networks"),
             ),
         ),
     )

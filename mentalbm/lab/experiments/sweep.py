@@ -3,13 +3,20 @@
 from collections.abc import Mapping
 
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Axis, Chart, Kind, Panel, Series
-from mentalbm.lab.conditions import COLUMNS, NOTES, Condition, size_r_series, with_r
-from mentalbm.lab.experiment import Experiment, Work
+from mentalbm.lab.conditions import (
+    COLUMN_NOTES,
+    COLUMNS,
+    Condition,
+    ranked_by_r,
+    size_r_series,
+)
+from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import GROUP, ListOption, codes_option, networks_option
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import plan, try_training
+from mentalbm.lab.training import plan, try_training
 from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, get_setting, show
 
 _LOG_FROM = 20  # values that span this ratio get a log axis
@@ -62,28 +69,32 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     return settings
 
 
-def _work(setup: Setup) -> Work:
+def _work(setup: Setup) -> Steps[Findings]:
     setting, codes = get_setting(setup["setting"]), setup.listed("codes")
     values = values_to_try(setup.settings, setup.options)
     studies = yield from try_training([plan(setup, codes, **{setting.name: v}) for v in values])
+    tried = list(zip(map(show, values), studies, strict=True))
     found = {
-        code: [Condition.of(show(v), study, code) for v, study in zip(values, studies, strict=True)]
+        code: [Condition.of(label, study.groups[code] if study else None) for label, study in tried]
         for code in codes
     }
-    rows = ([code, each.label, *each.cells()] for code in codes for each in found[code])
+    rows = (
+        [code, each.label, *each.cells(), each.warning] for code in codes for each in found[code]
+    )
     sentences = [_sentence(setting, code, found[code]) for code in codes]
-    if diverged := [show(v) for v, study in zip(values, studies, strict=True) if study is None]:
+    if diverged := [label for label, study in tried if study is None]:
         sentences.append(f"Training diverged at {report.listing(diverged)}.")
     return Findings(
         " ".join(sentences),
-        table(["code", setting.name, *COLUMNS], rows),
+        table(["code", setting.name, *COLUMNS, "note"], rows),
         (_chart(setting, values, getattr(setup.settings, setting.name), found),),
-        (*NOTES, report.PARTIAL_NOTE),
+        (COLUMN_NOTES, report.PARTIAL_NOTE),
+        warning_column=True,
     )
 
 
 def _sentence(setting: Setting, code: str, conditions: list[Condition]) -> str:
-    ranked = with_r(conditions)
+    ranked = ranked_by_r(conditions)
     if len(ranked) < 2:
         return f"The {code} code has a size r at {len(ranked)} of the {len(conditions)} values."
     lowest, highest = ranked[0], ranked[-1]

@@ -8,12 +8,13 @@ import numpy as np
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.study import Group
 from mentalbm.analysis.summary import PARTIAL
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart
-from mentalbm.lab.experiment import Experiment, Work
+from mentalbm.lab.charts import Chart, percent_axis
+from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import GROUP, codes_option, networks_option
 from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.steps import plan, train
+from mentalbm.lab.training import plan, train
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.settings import Setting, Settings, Value
 from mentalbm.model.task import RESULT
@@ -23,7 +24,7 @@ MISSES = ("right", "off by 1", "off by 2", "further", "no answer")
 
 @dataclass(frozen=True)
 class Transfer:
-    """One code's percentages."""
+    """How well one code's networks answer trained and unseen facts, in percent."""
 
     code: str
     trained: Estimate
@@ -41,8 +42,7 @@ class Transfer:
 
 def transfer(group: Group) -> Transfer:
     trained = np.array([each.network.task.trained for each in group.outcomes])
-    answers = np.array([each.recall.answers for each in group.outcomes])
-    results = group.task.facts[:, RESULT]
+    answers, results = group.answers, group.task.facts[:, RESULT]
     miss = np.where(answers == NO_ANSWER, 4, np.minimum(np.abs(answers - results), 3))
     return Transfer(
         group.code,
@@ -56,7 +56,7 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     return settings.updated({"held_out": options["share"]})
 
 
-def _work(setup: Setup) -> Work:
+def _work(setup: Setup) -> Steps[Findings]:
     (study,) = yield from train([plan(setup, setup.listed("codes"))])
     codes = [transfer(group) for group in study.groups.values()]
     rows = [
@@ -65,7 +65,7 @@ def _work(setup: Setup) -> Work:
             report.percent_text(each.trained),
             report.percent_text(each.unseen, interval=True),
             *map(report.percent_text, each.misses[1:]),
-            report.flag(each.partial),
+            report.warning(each.partial),
         ]
         for each in codes
     ]
@@ -78,6 +78,7 @@ def _work(setup: Setup) -> Work:
             "Guessing is always giving the table's commonest result, scored on the unseen facts.",
             report.PARTIAL_NOTE,
         ),
+        warning_column=True,
     )
 
 
@@ -97,9 +98,7 @@ def _sentence(codes: list[Transfer], networks: int) -> str:
 
 def _accuracy_chart(codes: list[Transfer]) -> Chart:
     partial = [each.code for each in codes if each.partial]
-    guessing = Axis(
-        "Facts right (%)", (0, 100), reference=codes[0].guess, reference_label="guessing"
-    )
+    guessing = percent_axis("Facts right", codes[0].guess, "guessing")
     return Chart(
         "Trained and unseen facts",
         (
@@ -112,7 +111,7 @@ def _accuracy_chart(codes: list[Transfer]) -> Chart:
 
 
 def _miss_chart(codes: list[Transfer]) -> Chart:
-    partial, y = [c.code for c in codes if c.partial], Axis("Unseen facts (%)", (0, 100))
+    partial, y = [c.code for c in codes if c.partial], percent_axis("Unseen facts")
     panels = (
         report.code_bars(name.capitalize(), {c.code: c.misses[kind] for c in codes}, y, partial)
         for kind, name in enumerate(MISSES)

@@ -1,0 +1,154 @@
+"""Trains many networks at once: in stacks that share each matrix product, on every core."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import pairwise
+from math import ceil
+from types import MappingProxyType
+from typing import NamedTuple, TypeVar
+
+from mentalbm.analysis.study import CURVE_EPOCHS, Group, Outcome, Plan, Study
+from mentalbm.errors import DivergedError, InputError
+from mentalbm.jobs.pool import Pool, cores, run_together
+from mentalbm.jobs.steps import Progress, Steps, finish, relay
+from mentalbm.model.earlier.registry import get_model
+from mentalbm.model.families import RECORDS, create_network
+from mentalbm.model.protocol import Network
+from mentalbm.model.training import train
+
+T = TypeVar("T")
+
+_LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
+_EARLIER_STACK = 5  # for earlier models; an epoch of more would hold up a pause
+_STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
+_FEW_EPOCHS = 2000  # over all networks; so few are done before a process has started
+_REPORT_INTERVAL = 25  # epochs
+
+
+class Batch(NamedTuple):
+    """Networks that differ only in their seed, and are trained as one stack."""
+
+    owner: int  # the place of its plan or model among those being run
+    create: Callable[[int], Network]  # an untrained network, from its seed
+    seeds: range
+
+
+class Report(NamedTuple):
+    batch: int  # its place among all batches
+    work_done: float  # in networks
+    outcomes: list[Outcome]  # those that finished since the last report
+
+
+def run_study(plan: Plan) -> Steps[Study]:
+    """Train the plan. Each report holds the study so far."""
+
+    def only_study(progress: Progress[list[Study]]) -> Progress[Study]:
+        return Progress(progress.fraction, progress.partial[0] if progress.partial else None)
+
+    (study,) = yield from relay(run_studies([plan]), only_study)
+    return study
+
+
+def finish_study(plan: Plan) -> Study:
+    """Run the whole plan and return only when it is done."""
+    return finish(run_study(plan))
+
+
+def run_studies(plans: Sequence[Plan]) -> Steps[list[Study]]:
+    """A study for each plan. They share the cores, and each gets a first result early."""
+    epochs = sum(len(plan.codes) * plan.networks * plan.settings.max_epochs for plan in plans)
+    samples = (create_network(code, p.settings, p.seed) for p in plans for code in p.codes)
+    in_processes = epochs > _FEW_EPOCHS and all(map(POOL.messages.can_carry, samples))
+    collectors = [partial(Study.collect, plan) for plan in plans]
+    return (yield from _run(_batches(plans), collectors, in_processes))
+
+
+def run_earlier_models(names: Sequence[str], seeds: range) -> Steps[list[Group]]:
+    """A group for each model, whose `code` is the model's name."""
+    batches = [
+        Batch(owner, partial(_create_earlier, name), seeds[start : start + _EARLIER_STACK])
+        for owner, name in enumerate(names)
+        for start in range(0, len(seeds), _EARLIER_STACK)
+    ]
+    return _run(batches, [partial(Group.collect, name) for name in names], in_processes=True)
+
+
+def _create_earlier(name: str, seed: int) -> Network:
+    return get_model(name).create(seed)
+
+
+def _batches(plans: Sequence[Plan]) -> list[Batch]:
+    """The stacks to train, in order: every code of every plan has a turn before any has another."""
+    total = sum(len(plan.codes) * plan.networks for plan in plans)
+    size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
+    batches = []
+    for owner, plan in enumerate(plans):
+        # The first network goes alone, so that every code has a curve early.
+        starts = [0, *range(1, plan.networks, size), plan.networks]
+        batches += [
+            Batch(owner, partial(create_network, code, plan.settings), plan.seeds[start:end])
+            for start, end in pairwise(starts)
+            for code in plan.codes
+        ]
+    return sorted(batches, key=lambda batch: batch.seeds[0] - plans[batch.owner].seed)
+
+
+def _run(
+    batches: list[Batch], collectors: Sequence[Callable[[list[Outcome]], T]], in_processes: bool
+) -> Steps[list[T]]:
+    """For each owner, what its collector makes of its outcomes; made anew only when more arrive."""
+    jobs = [partial(_train_batch, place, batch) for place, batch in enumerate(batches)]
+    arrivals = POOL.run(jobs) if in_processes else run_together([job() for job in jobs])
+    outcomes: list[list[Outcome]] = [[] for _ in collectors]
+    results = [collect([]) for collect in collectors]
+    work_done, total = [0.0] * len(batches), sum(len(batch.seeds) for batch in batches)
+    with closing(arrivals):
+        for reports in arrivals:
+            for report in reports:
+                work_done[report.batch] = report.work_done
+                outcomes[batches[report.batch].owner] += report.outcomes
+            for owner in {batches[report.batch].owner for report in reports if report.outcomes}:
+                results[owner] = collectors[owner](outcomes[owner])
+            yield Progress(sum(work_done) / total, list(results))
+    return results
+
+
+def _train_batch(place: int, batch: Batch) -> Iterator[Report | None]:
+    networks = [batch.create(seed) for seed in batch.seeds]
+    left = len(networks)
+    for epoch, outcomes in enumerate(train_outcomes(networks)):
+        left -= len(outcomes)
+        if outcomes or epoch % _REPORT_INTERVAL == 0:
+            to_go = max(1 - epoch / networks[0].settings.max_epochs, 0)
+            yield Report(place, len(networks) - left * to_go, outcomes)
+        else:
+            yield None
+
+
+def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
+    """Train one stack. After each epoch, from 0: the networks that finished in it."""
+    learning = [{0: network.recall().accuracy} for network in networks]
+    mastered_at: dict[int, int] = {}
+    yield []
+    for snapshots in train(networks, snapshot_at=CURVE_EPOCHS):
+        finished = []
+        for snapshot in snapshots:
+            index, network = snapshot.index, snapshot.network
+            if snapshot.mastered:
+                mastered_at.setdefault(index, network.epoch)
+            if snapshot.final or network.epoch in CURVE_EPOCHS:
+                recall = network.recall()
+                learning[index][network.epoch] = recall.accuracy
+            if snapshot.final:
+                light, curve = network.without_training_state(), MappingProxyType(learning[index])
+                finished.append(Outcome(light, recall, mastered_at.get(index), curve))
+        yield finished
+
+
+# A study of networks whose classes are not in RECORDS is trained on a thread.
+POOL = Pool(
+    __name__,
+    records=[Batch, Report, Outcome, InputError, DivergedError, *RECORDS],
+    functions=[_train_batch, create_network, _create_earlier],
+)

@@ -14,6 +14,7 @@ from mentalbm.lab.registry import get_experiment
 from mentalbm.lab.result import Findings, Result
 
 from ..style.theme import series_colour
+from .naming import fitted_caveat
 from .spec import (
     Axis,
     Edge,
@@ -35,6 +36,7 @@ _NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 19.0  # ems for one panel, beside any sh
 _LETTER = 0.5  # the usual width of one, in ems
 _DODGE = 0.3  # of a row, between the series that share it
 _HUES = tuple(map(series_colour, range(5)))  # for series that are not codes
+_OUTDATED = "Made under earlier settings."
 _NOTHING = np.empty(0)
 _PARTIAL_KEY = Series(
     f"hollow: {PARTIAL} (under {PARTIAL_BELOW:.0%} right)",
@@ -238,6 +240,7 @@ def result_figures(
         caption,
         " ".join(dict.fromkeys(f"{source.credit}." for source in findings.sources)),
         settings=recorded,
+        caveat=" ".join(filter(None, [_OUTDATED * outdated, fitted_caveat(settings)])),
     )
     figures = (
         replace(

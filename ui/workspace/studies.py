@@ -6,8 +6,9 @@ from itertools import count
 from typing import Any
 
 from mentalbm.analysis.comparison import Comparison, remeasured
+from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.statistics import PREDICTORS
-from mentalbm.analysis.study import MAX_NETWORKS, Plan, Study, make_plan, run_study
+from mentalbm.analysis.study import MAX_NETWORKS, Plan, Study, make_plan
 from mentalbm.analysis.verdicts import Verdict
 from mentalbm.errors import InputError
 from mentalbm.human.table import HumanTable

@@ -148,8 +148,8 @@ def _sentence(damaged: dict[str, Answers], severity: float, intact: Estimate) ->
     if math.isnan(every.off_by_one().value):
         return f"{sentence}, and no wrong answer is given."
     return (
-        f"{sentence}, and {report.percent_text(every.off_by_one())} of wrong answers are off by just "
-        f"one ({every.off_by_one_by_chance():.0f}% would be by chance)."
+        f"{sentence}, and {report.percent_text(every.off_by_one())} of wrong answers are off by "
+        f"just one ({every.off_by_one_by_chance():.0f}% would be by chance)."
     )
 
 

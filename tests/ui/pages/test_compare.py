@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from mentalbm.analysis.study import Study, finish_study, make_plan
+from mentalbm.analysis.runner import finish_study
+from mentalbm.analysis.study import Study, make_plan
 from mentalbm.errors import InputError
 from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from mentalbm.errors import unknown_name
-from mentalbm.jobs.steps import Progress, Steps, finish, relay
+from mentalbm.jobs.steps import Progress, Steps, relay
 from mentalbm.lab.result import Findings, Result, Setup
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.settings import Setting, Settings, Value, check_seed
@@ -49,8 +49,3 @@ class Experiment:
             return Progress(furthest)
 
         return Result(self.name, setup, (yield from relay(self.work(setup), onward)))
-
-    def finish(
-        self, settings: Settings, seed: object, options: Mapping[str, object]
-    ) -> Result:  # TEMPORARY
-        return finish(self.reports(self.setup(settings, seed, options)))

@@ -102,10 +102,3 @@ class Result:
         yield CSV_HEADER
         for chart in self.findings.charts:
             yield from chart.rows()
-
-    def to_json(self) -> Any:  # TEMPORARY
-        return __import__("mentalbm.storage.lab_results", fromlist=["_"]).result_to_json(self)
-
-    @staticmethod
-    def from_json(data: object) -> Any:  # TEMPORARY
-        return __import__("mentalbm.storage.lab_results", fromlist=["_"]).result_from_json(data)

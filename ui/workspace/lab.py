@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from functools import partial
-from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.models import watchable
 from mentalbm.lab.options import GROUP, ListOption
 from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.lab.result import Result, Setup
@@ -16,6 +14,7 @@ from mentalbm.model.earlier.registry import Model
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import MAX_SEED, Setting, Value
 from mentalbm.model.training import train
+from mentalbm.storage.lab_results import result_from_json, result_to_json
 
 from ..figures.lab import result_figures
 from ..figures.spec import Figure
@@ -170,9 +169,7 @@ class Lab:
         """Those of the selected experiment that can be watched on the Settle page."""
         if self.obstacle():
             return {}
-        # Only a result's name and setup decide its models, so there is no need to wait for a run.
-        planned = cast(Result, SimpleNamespace(experiment=self.selected, setup=self.setup()))
-        return {model.name: model for model in watchable(planned)}
+        return {model.name: model for model in self.experiment.watchable(self.setup())}
 
     def watch(self, model: str) -> None:
         """Train the model's first network, and open it on the Settle page."""
@@ -194,7 +191,7 @@ class Lab:
 
     def saved(self) -> Mapping[str, Any]:
         """Plain data for a saved file; empty while there is nothing to keep."""
-        results = {name: result.to_json() for name, result in self.results.items()}
+        results = {name: result_to_json(result) for name, result in self.results.items()}
         options = {name: dict(its) for name, its in self._options.items() if its}
         parts = {"options": options, "results": results | self._unknown}
         return {part: content for part, content in parts.items() if content}
@@ -203,7 +200,7 @@ class Lab:
         """Take over what `saved()` gave. If it cannot be read, nothing changes."""
         parts, known = _by_name(saved, "it"), experiments()
         stored = _by_name(parts.get("results", {}), "its results")
-        results = {name: Result.from_json(data) for name, data in stored.items() if name in known}
+        results = {name: result_from_json(data) for name, data in stored.items() if name in known}
         options = {
             name: _by_name(its, f"the options of {name}")
             for name, its in _by_name(parts.get("options", {}), "its options").items()

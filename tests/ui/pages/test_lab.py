@@ -12,8 +12,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import finish
 from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.model.settings import resolve
+from mentalbm.storage.lab_results import result_to_json
 from ui.export import formats
 from ui.figures.lab import result_figures
 from ui.figures.spec import panels_of
@@ -25,7 +27,8 @@ SMALL = {"networks": 2, "codes": "numerosity,symbolic"}
 
 @cache
 def unseen():
-    return get_experiment("unseen").finish(resolve(changes=BRIEF), 0, SMALL)
+    experiment = get_experiment("unseen")
+    return finish(experiment.reports(experiment.setup(resolve(changes=BRIEF), 0, SMALL)))
 
 
 @pytest.fixture
@@ -33,7 +36,7 @@ def lab(driver):
     """The page with a current result of `unseen`."""
     lab = driver.workspace.lab
     driver.workspace.state.change_settings(BRIEF)
-    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": unseen().to_json()}})
+    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": result_to_json(unseen())}})
     driver.open_page("lab")
     return lab
 
@@ -187,7 +190,7 @@ def test_saved_state_comes_back_with_what_a_later_version_added(lab, open_window
 def test_unreadable_saved_state_changes_nothing(lab, bad):
     before = lab.saved()
     with pytest.raises(InputError, match="Cannot read"):
-        lab.restore({"results": {"damage": unseen().to_json()}} if bad == "misfiled" else bad)
+        lab.restore({"results": {"damage": result_to_json(unseen())}} if bad == "misfiled" else bad)
     assert lab.saved() == before
 
 

@@ -35,6 +35,13 @@ def example():
     return Result("example", Setup(resolve("noisy", {"threshold": 0.1}), options, 3, 2), findings)
 
 
+def as_saved_by_0_2_0(data):
+    later = ("unit", "people", "sources", "warning_column")
+    return json.loads(
+        json.dumps(data), object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k not in later}
+    )
+
+
 def through_text(result):
     return result_from_json(json.loads(json.dumps(result_to_json(result), allow_nan=False)))
 
@@ -48,8 +55,7 @@ def test_one_untrained_network_still_gives_a_result_that_can_be_saved(name):
     assert result.caption.endswith("seed 5")
     assert "nan" not in f"{result.findings.sentence} {result.findings.table}"
     assert through_text(result) == result
-    assert result.findings.warning_column == (result.findings.table[0][-1] == "note")
-    assert {each.note for each in result.findings.sources} <= set(result.findings.notes)
+    assert result_from_json(as_saved_by_0_2_0(result_to_json(result))) == result
     assert {len(row) for row in result.rows()} == {len(CSV_HEADER)}
 
 

@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import finish
+from mentalbm.jobs.steps import Progress, finish
 from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.model.settings import resolve
 from mentalbm.storage.lab_results import result_to_json
@@ -56,7 +56,7 @@ def scripted(monkeypatch):
 
 def endless(setup):
     while True:
-        yield 0.5
+        yield Progress(0.5)
 
 
 def test_a_run_by_keys_gives_the_commands_own_result(driver, window):
@@ -211,7 +211,8 @@ def test_each_kind_of_chart_is_drawn_in_little_room_and_in_much(qapp, name):
     small = {"networks": 1, "lesions": 1, "codes": "bar", "values": "4,8"}
     experiment = get_experiment(name)
     options = {each.name: small[each.name] for each in experiment.options if each.name in small}
-    result = experiment.finish(resolve(changes={"max_epochs": 3, "max_steps": 5}), 0, options)
+    setup = experiment.setup(resolve(changes={"max_epochs": 3, "max_steps": 5}), 0, options)
+    result = finish(experiment.reports(setup))
     for figure in [*result_figures(result, 20)[:-1], *result_figures(result)]:
         assert figure.description
         picture = formats.image(figure, formats.Sheet(320, 200))

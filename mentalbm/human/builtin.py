@@ -42,6 +42,7 @@ def builtin_table(name: str) -> HumanTable:
         rt_ms=frozen(rows[:, 2]),
         error_rate=frozen(rows[:, 3]),
         n=frozen(rows[:, 4], np.int64),
+        tasks=(task,),
     )  # fmt: skip
 
 

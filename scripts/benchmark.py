@@ -19,7 +19,7 @@ for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OMP_NUM_THRE
 import benchmarks  # noqa: E402
 import numpy as np  # noqa: E402
 
-from mentalbm.jobs.parallel import cores  # noqa: E402
+from mentalbm.jobs.pool import cores  # noqa: E402
 from scripts.release.screen import bare_environment  # noqa: E402
 
 

@@ -8,14 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from mentalbm.analysis.history import History
-from mentalbm.analysis.study import finish_study, make_plan
+from mentalbm.analysis.runner import finish_study
+from mentalbm.analysis.study import make_plan
 from mentalbm.arrays import frozen
 from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import finish
 from mentalbm.lab.registry import get_experiment
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train_one
 from mentalbm.storage import Work, save
+from mentalbm.storage.lab_results import result_to_json
 from mentalbm.storage.work import VERSION
 
 
@@ -33,8 +36,8 @@ def sample_work() -> Work:
         by_person=frozen([[650, 850, 1200], [750, nan, 1400]]),
     )  # fmt: skip
     options = {"values": "0,2", "networks": 1}
-    *_, last = get_experiment("sweep").run(small, 0, options)
-    assert last.partial
+    sweep = get_experiment("sweep")
+    result = finish(sweep.reports(sweep.setup(small, 0, options)))
     lesson = {
         "source": "# A lesson\n## A step\n> Which?\n```try\nask 7+8\n```\nThis one.\n",
         "place": 0,
@@ -48,7 +51,7 @@ def sample_work() -> Work:
             "Cancelled": replace(study, plan=replace(study.plan, networks=3)),
         },
         tables=(table,),
-        lab={"options": {"sweep": options}, "results": {"sweep": last.partial.to_json()}},
+        lab={"options": {"sweep": options}, "results": {"sweep": result_to_json(result)}},
         lesson={"student": "A student", "begun": [lesson], "current": 0},
         view={"page": "settle", "number": 7, "problem": "3 + ? = 8", "study": "Cancelled"},
     )

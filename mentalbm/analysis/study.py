@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import Any
 
 import numpy as np
 
@@ -142,9 +141,3 @@ class Study:
     @property
     def complete(self) -> bool:
         return len(self.outcomes) == len(self.plan.codes) * self.plan.networks
-
-
-def __getattr__(name: str) -> Any:  # TEMPORARY
-    if name not in ("run_study", "finish_study"):
-        raise AttributeError(name)
-    return getattr(__import__("mentalbm.analysis.runner", fromlist=[name]), name)

@@ -8,7 +8,8 @@ from time import perf_counter, thread_time
 import numpy as np
 import psutil
 
-from mentalbm.analysis.study import Plan, Study, finish_study, make_plan
+from mentalbm.analysis.runner import finish_study
+from mentalbm.analysis.study import Plan, Study, make_plan
 from mentalbm.model.settings import resolve
 
 SEED = 1000

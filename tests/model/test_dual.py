@@ -9,8 +9,9 @@ import pytest
 
 import mentalbm
 from mentalbm.analysis.curves import match_people
+from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.statistics import tie_effect
-from mentalbm.analysis.study import Study, finish_study, make_plan
+from mentalbm.analysis.study import Study, make_plan
 from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.dual.design import DESIGNS
 from mentalbm.model.dual.lexicon import Lexicon

@@ -13,7 +13,8 @@ import pytest
 
 import mentalbm
 from mentalbm.analysis.history import History, train_one_epoch, train_watched
-from mentalbm.analysis.study import Study, finish_study, make_plan
+from mentalbm.analysis.runner import finish_study
+from mentalbm.analysis.study import Study, make_plan
 from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.families import create_network
 from mentalbm.model.layout import Layout

@@ -1,1 +1,0 @@
-from mentalbm.jobs.pool import cores as cores  # TEMPORARY

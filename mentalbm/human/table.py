@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from mentalbm.arrays import Array
+from mentalbm.model.operations import OPERATIONS
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,11 @@ class HumanTable:
     by_person: Array | None = field(default=None, repr=False)
     tasks: tuple[str, ...] = field(default=(), repr=False)  # where `task` lists several
     added_later: bool = field(default=False, repr=False)  # `credit` says that files were added
+
+    @property
+    def terms(self) -> Array:
+        """(problems, 2): what size and ties are measured on. For 15 − 8 that is 7 and 8."""
+        return OPERATIONS[self.operation].terms(self.operands)
 
 
 def table_rows(tables: Iterable[HumanTable]) -> Iterator[tuple[object, ...]]:

@@ -25,7 +25,7 @@ _SUMMARIES = {"total", "grand total", "sum", "mean", "average", "median", "overa
 _YES = {"true", "t", "yes", "y", "correct", "right", "wahr", "vrai", "verdadero", "ja", "oui"}
 _NO = {"false", "f", "no", "n", "incorrect", "wrong", "error", "falsch", "faux", "falso", "nein"}
 _NO |= {"non"}
-_SIGNS = dict.fromkeys(("-", "−", "–", "minus", "/", "÷"), OTHER_OPERATION)
+_SIGNS = dict.fromkeys(("/", "÷"), OTHER_OPERATION)
 _SIGNS |= {sign: n for n, each in enumerate(OPERATIONS.values()) for sign in each.signs}
 _OPERATION_WORDS = {
     word: OPERATION_NUMBER.get(name, OTHER_OPERATION)

@@ -141,6 +141,8 @@ def _convincing(source: _Source) -> bool:
     found = source.equations[source.present]
     if names.suggests(source.columns["problem"], "problem"):
         return len(found) > 0
+    ranges = (found[:, 2] == cells.OPERATION_NUMBER["subtraction"]) & (found[:, 0] <= found[:, 1])
+    found = found[~ranges]
     found = found[(found[:, 2] != cells.OTHER_OPERATION) & (found[:, :2] < 100).any(axis=1)]
     return len(np.unique(found[:, :2], axis=0)) > 1 or len(found) == len(source.equations) == 1
 

@@ -4,6 +4,7 @@ from mentalbm.errors import InputError
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.sheets import read_files
 from mentalbm.jobs.steps import finish
+from mentalbm.model.operations import OPERATIONS
 
 # In each, 2 + 3 took 800 ms and 7 + 8 took 1,500 ms, and every other row is to be left out.
 LAYOUTS = {
@@ -14,7 +15,7 @@ LAYOUTS = {
     "shown answers": "a,b,answer,rt,correct\n2,3,5,800,1\n7,8,15,1500,1\n7,8,14,900,1",
     "truth": "a,b,truth,rt,correct\n2,3,T,800,1\n7,8,T,1500,1\n7,8,F,900,1",
     "verdicts": "equation,response,rt\n2+3=5,yes,800\n7+8=15,yes,1500\n7+8=15,no,900\n2+3=6,no,700",
-    "signs": "a,op,b,rt,correct\n2,+,3,800,1\n7,+,8,1500,1\n8,-,7,900,1",
+    "signs": "a,op,b,rt,correct\n2,+,3,800,1\n7,+,8,1500,1\n8,/,4,900,1",
     "practised": "condition,a,b,rt,acc\npractice,2,3,1,1\npracticed,2,3,.8,1\nnew,7,8,1.5,1",
     "total": "subject,a,b,rt,correct\n1,2,3,800,1\n1,7,8,1500,1\nTotal,9,11,2300,2",
     "spelt out": "problem,rt,outcome\n2+3,800,correct\n7+8,1500,correct\n7+8,900,incorrect",
@@ -58,7 +59,7 @@ def test_layouts(means, layout):
     [
         ("a,b,rt1,rt2\n2,3,800,900", "--rt", ["rt1", "rt2"], 800),
         ("a,b,speed\n2,3,800", "--rt", ["speed"], 800),
-        ("a,b,operation,rt\n2,3,M,800", "--operation", ["addition", "multiplication"], 800),
+        ("a,b,operation,rt\n2,3,M,800", "--operation", list(OPERATIONS), 800),
         (
             "a,b,result,rt\n2,3,5,800\n2,3,6,900",
             "--shown, or with --response",

@@ -64,6 +64,7 @@ class Workspace:
             "study": self.studies.selected,
             "study_view": self.studies.options.view,
             "people": self.tables.chosen,
+            "extras": state.extras.saved(),
         }
         histories = dict(self.training.histories)
         studies = {name: study for name, study in self.studies.kept.items() if study.groups}
@@ -88,6 +89,7 @@ class Workspace:
         self.settling.start_over()
         for topic in ("settings", "code"):
             state.announce(topic)
+        state.extras.restore(work.view.get("extras"))
         trained = work.code in work.histories
         self._restore_view({"page": "train" if trained else "numbers", **work.view})
         if trained and work.code not in CODES:  # made by a command, in a code that has no card

@@ -10,6 +10,7 @@ from mentalbm.model.families import MEAN_FIELD
 from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
 
 from ..figures.numbers import LARGEST_NUMBER
+from .extras import Extras
 
 PAGES = {
     "numbers": "Numbers",
@@ -38,6 +39,8 @@ class State(QObject):
     edited = Signal()
     # A message for the user, and its kind: "info" or "problem".
     noticed = Signal(str, str)
+    # Work is about to be discarded, by the action so named.
+    discarding = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -46,11 +49,16 @@ class State(QObject):
         self.seed = 0
         self.number = 7
         self.settings = resolve()
+        self.extras = Extras(self.complain)
 
     def announce(self, topic: str, edited: bool = False) -> None:
         self.changed.emit(topic)
         if edited:
             self.edited.emit()
+
+    def undoable(self, action: str) -> None:
+        """Call it just before discarding work. The menu will say "Undo" and these words."""
+        self.discarding.emit(action)
 
     def tell(self, message: str) -> None:
         self.noticed.emit(message, "info")
@@ -88,6 +96,7 @@ class State(QObject):
     def set_seed(self, seed: object) -> None:
         """Start the present code's network again from this seed."""
         if (checked := check_seed(seed)) != self.seed:
+            self.undoable("new seed")
             self.seed = checked
             self.announce("seed")
 
@@ -107,5 +116,6 @@ class State(QObject):
 
     def _adopt(self, settings: Settings) -> None:
         if settings != self.settings:
+            self.undoable("change of settings")
             self.settings = settings
             self.announce("settings", edited=True)

@@ -2,50 +2,96 @@
 
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
-from mentalbm.arrays import frozen
+from mentalbm.arrays import Array, frozen
 from mentalbm.errors import unknown_name
 from mentalbm.human.table import HumanTable
 
-_FAULKENBERRY = "Data © 2017 Thomas J. Faulkenberry (MIT licence); means computed by MentalBM"
-_SOH = "Data © 2025 Soh Mei Ling (MIT licence); means computed by MentalBM"
-_CHILDREN = (
-    "Data: Suarez-Pellicioni, Lytle, Younger & Booth (2019), OpenNeuro ds001486 (CC0); "
-    "means computed by MentalBM"
-)
+COURSE = "addition_course_digits"  # the largest sample
 
-# name: title, task, orders pooled, credit, people. A name starts with its operation.
+_OURS = "; means computed by MentalBM"
+_FAULKENBERRY = f"Data © 2017 Thomas J. Faulkenberry (MIT licence){_OURS}"
+_COURSE = f"Data © 2016 Thomas J. Faulkenberry (MIT licence){_OURS}"
+_SOH = f"Data © 2025 Soh Mei Ling (MIT licence){_OURS}"
+_CHILDREN = (
+    f"Data: Suarez-Pellicioni, Lytle, Younger & Booth (2019), OpenNeuro ds001486 (CC0){_OURS}"
+)
+_KWOK = f"Data: Kwok et al. (2023), OpenNeuro ds004791 (CC0){_OURS}"
+_VERIFIED = "verified answers"
+_IN_WORDS = "verified answers written as words"
+_IN_SCANNER = "verified answers in a scanner"
+
+
+class _About(NamedTuple):
+    title: str
+    task: str
+    pooled: bool
+    credit: str
+    people: int
+
+
+# A name starts with its operation, and the first table of an operation is its default.
 _TABLES = {
-    "addition_faulkenberry_digits": (
-        "People (digits)", "verified answers", True, _FAULKENBERRY, 33,
+    "addition_faulkenberry_digits": _About("People (digits)", _VERIFIED, True, _FAULKENBERRY, 33),
+    "addition_faulkenberry_words": _About("People (words)", _IN_WORDS, True, _FAULKENBERRY, 33),
+    COURSE: _About("Adults (digits)", _VERIFIED, True, _COURSE, 301),
+    "addition_course_words": _About("Adults (words)", _IN_WORDS, True, _COURSE, 301),
+    "addition_children": _About("Children (adding)", _IN_SCANNER, False, _KWOK, 65),
+    "addition_children_typical": _About("Children (typical)", _IN_SCANNER, False, _KWOK, 37),
+    "addition_children_dyscalculia": _About(
+        "Children (at risk in maths)", _IN_SCANNER, False, _KWOK, 28
     ),
-    "addition_faulkenberry_words": (
-        "People (words)", "verified answers written as words", True, _FAULKENBERRY, 33,
+    "multiplication_soh": _About("People (typed)", "typed answers", False, _SOH, 122),
+    "multiplication_children": _About("Children", _IN_SCANNER, False, _CHILDREN, 131),
+    "subtraction_children": _About("Children (subtracting)", _IN_SCANNER, False, _CHILDREN, 130),
+}
+# These have two rows a problem, one for each false answer shown, so no list offers them.
+_FALSE_EQUATIONS = {
+    "addition_course_false_digits": _About(
+        "Adults (false, digits)", "rejected false answers", True, _COURSE, 301
     ),
-    "multiplication_soh": ("People (typed)", "typed answers", False, _SOH, 122),
-    "multiplication_children": ("Children", "verified answers in a scanner", False, _CHILDREN, 131),
-}  # fmt: skip
+    "addition_course_false_words": _About(
+        "Adults (false, words)", "rejected false answers written as words", True, _COURSE, 301
+    ),
+}
+
+
+def _rows(name: str) -> Array:
+    """(rows,), with a field for each column of the file."""
+    text = (files("mentalbm.human") / "tables" / f"{name}.csv").read_text(encoding="utf-8")
+    return np.genfromtxt(text.splitlines(), dtype=None, delimiter=",", names=True)
 
 
 @cache
 def builtin_table(name: str) -> HumanTable:
-    if name not in _TABLES:
-        raise unknown_name("table of people", name, _TABLES)
-    title, task, pooled, credit, people = _TABLES[name]
-    text = (files("mentalbm.human") / "tables" / f"{name}.csv").read_text(encoding="utf-8")
-    rows = np.loadtxt(text.splitlines(), delimiter=",", skiprows=1)
+    known = _TABLES | _FALSE_EQUATIONS
+    if name not in known:
+        raise unknown_name("table of people", name, known)
+    about, rows = known[name], _rows(name)
     return HumanTable(
-        name, title, name.partition("_")[0], task, pooled, credit, people,
-        operands=frozen(rows[:, :2], np.int64),
-        rt_ms=frozen(rows[:, 2]),
-        error_rate=frozen(rows[:, 3]),
-        n=frozen(rows[:, 4], np.int64),
-        tasks=(task,),
-    )  # fmt: skip
+        name=name,
+        operation=name.partition("_")[0],
+        operands=frozen(np.column_stack([rows["a"], rows["b"]]), np.int64),
+        rt_ms=frozen(rows["rt_ms"]),
+        error_rate=frozen(rows["error_rate"]),
+        n=frozen(rows["n"], np.int64),
+        tasks=(about.task,),
+        **about._asdict(),
+    )
 
 
 def builtin_tables(operation: str | None = None) -> list[HumanTable]:
     """All of them, or one operation's with its default first."""
     return [builtin_table(name) for name in _TABLES if name.startswith(operation or "")]
+
+
+def course_by_split() -> Array:
+    """(splits,): the course's digit trials, by how far the answer shown was from the right one.
+
+    Split 0 is the true equations. The fields are the file's columns; see docs/data.md.
+    """
+    rows = _rows("addition_course_by_split")
+    return rows[rows["format"] == "digits"]

@@ -4,11 +4,13 @@ import csv
 import io
 import math
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +18,8 @@ from mentalbm.errors import InputError
 
 # Latin-1 has a character for every byte, so numbers stay readable in other Windows code pages.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_WIDEST = 50  # characters in a workbook's column
 
 
 def decode(content: bytes) -> str:
@@ -76,6 +80,37 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    """As an Excel workbook if the name ends in .xlsx, and otherwise as CSV."""
+    write_atomically(path, (xlsx_bytes if path.suffix.lower() == ".xlsx" else csv_bytes)(rows))
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    return csv_text(rows).encode("utf-8-sig", "replace")  # the mark tells Excel that it is UTF-8
+
+
+def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """A workbook of one sheet. None and NaN are empty cells; text never becomes a formula."""
+    from openpyxl import Workbook  # slow to import; rarely needed
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    for line, row in enumerate(rows, start=1):
+        for place, given in enumerate(row, start=1):
+            value: Any = given.item() if isinstance(given, np.generic) else given
+            if isinstance(value, str):
+                sheet.cell(line, place, _NOT_IN_XML.sub(" ", value)).data_type = "s"
+            elif not isinstance(value, float) or math.isfinite(value):
+                sheet.cell(line, place, value)
+    for place, cells in enumerate(sheet.columns, start=1):
+        longest = max(len(each.value) if isinstance(each.value, str) else 6 for each in cells)
+        sheet.column_dimensions[get_column_letter(place)].width = min(longest, _WIDEST) + 2
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

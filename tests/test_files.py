@@ -5,9 +5,10 @@ import os
 
 import numpy as np
 import pytest
+from openpyxl import load_workbook
 
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, decode, write_atomically
+from mentalbm.files import csv_text, decode, write_atomically, write_table
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
 
@@ -100,3 +101,14 @@ def test_what_is_not_text_is_refused():
     assert decode(b"") == ""
     with pytest.raises(InputError, match="not text"):
         decode(np.random.default_rng(0).bytes(5000))
+
+
+def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
+    row = ["=1+1", "#N/A", "007", "a\x01b", np.float32(0.5), np.int64(3), float("nan"), None, 2]
+    write_table(tmp_path / "table.XLSX", [row])
+    with (tmp_path / "table.XLSX").open("rb") as file:
+        (cells,) = load_workbook(file).active.rows
+    assert [cell.value for cell in cells] == ["=1+1", "#N/A", "007", "a b", 0.5, 3, None, None, 2]
+    assert [cell.data_type for cell in cells[:4]] == ["s"] * 4
+    write_table(tmp_path / "table.csv", [["=1+1", "é", 2]])
+    assert (tmp_path / "table.csv").read_bytes() == "'=1+1,é,2\n".encode("utf-8-sig")

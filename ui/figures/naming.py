@@ -3,19 +3,33 @@
 from collections.abc import Sequence
 
 from mentalbm.analysis.verdicts import CAVEATS
-from mentalbm.model.codes import get_code
+from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
 from mentalbm.model.settings import DUAL_PRESETS, SETTINGS, Settings, show
 from mentalbm.model.task import RESULT, Task
 
+from ..style.theme import DRAWN
 from .spec import Edge, Figure, Group, Panel, Series
 
 _SHORT_NAMES = ("1st", "2nd", "result")  # by slot
 
 
-def code_title(code: str) -> str:
+def code_title(code: str | Code) -> str:
+    """Only a built-in code can be given by its name, here and below."""
     return get_code(code).title
+
+
+def code_word(code: str | Code) -> str:
+    """The title in the middle of a sentence. A user's own spelling stays."""
+    code = get_code(code)
+    return code.title.lower() if code.name in BUILT_IN_CODES else f"“{code.title}”"
+
+
+def code_colour(code: str | Code) -> str:
+    """The theme's role for its colour and marker. A user's name for a code is never a role."""
+    code = get_code(code)
+    return code.name if code.name in BUILT_IN_CODES else DRAWN[getattr(code, "place", 0)]
 
 
 def counted(count: int, thing: str) -> str:

@@ -19,6 +19,7 @@ from ..widgets.layouts import down
 from ..workspace.state import State
 
 _MARGIN = 0.45  # ems
+_VEIL = "dd"  # its opacity, of ff
 _SCREENS_KEPT = 4  # of layers' pictures; Qt's own 10 MB are too few for one page at 1920 × 1080
 
 # Qt would share large fills among threads, and then wait for cores that a study is using.
@@ -59,7 +60,18 @@ class FigureView(QFrame):
         self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
+        self.busy = False
+        self._veil = label("Working…", "heading")
+        self._veil.setParent(self)
+        self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._veil.hide()
         appearance.changed.connect(self._redraw)
+
+    def set_busy(self, busy: bool) -> None:
+        """While its successor is being computed, the figure is veiled and cannot be used."""
+        if busy != self.busy:
+            self.busy, self._pointer = busy, None
+            self._redraw()
 
     def display(self, figure: Figure | None) -> None:
         self.figure = figure
@@ -75,6 +87,9 @@ class FigureView(QFrame):
         if theme["surface"] != self._ground:
             self._ground = theme["surface"]
             self.canvas.setBackground(self._ground)
+            self._veil.setStyleSheet(f"background: #{_VEIL}{self._ground[1:]}")
+        self._veil.setGeometry(self.rect().adjusted(3, 3, -3, -3))
+        self._veil.setVisible(self.busy)
         side = min(theme.px(1.6), 26)
         self.export_button.setGeometry(
             self.width() - side - theme.px(0.8), theme.px(0.75), side, side
@@ -105,7 +120,7 @@ class FigureView(QFrame):
             fill_export_menu(self._menu, self.figure, self, self._state)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.figure:
+        if self.figure and not self.busy:
             self._menu.popup(event.globalPos())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

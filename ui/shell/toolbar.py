@@ -6,8 +6,6 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from mentalbm.model.codes import CODES
-
 from ..export.commands import Exports
 from ..export.dialog import fill_export_menu
 from ..export.formats import FORMATS
@@ -43,8 +41,8 @@ class Toolbar(QWidget):
         self._state = state = workspace.state
         # Projector mode hides the rail, and these stand in for it.
         self.pages = Choice("Page", state.show_page, PAGES)
-        titles = {name: code.title for name, code in CODES.items()}
-        self.code = Choice("Code", state.choose_code, titles, "How the network holds a number (C)")
+        choose_code = partial(state.attempt, state.choose_code)
+        self.code = Choice("Code", choose_code, tip="How the network holds a number (C)")
         self.seed = Field(
             "Seed", 4, "Fixes the random starting weights; a change restarts the network"
         )
@@ -82,7 +80,7 @@ class Toolbar(QWidget):
         state.changed.connect(self._observe)
 
     def _observe(self, topic: str) -> None:
-        if topic in ("page", "code", "training", "settings"):
+        if topic in ("page", "code", "codes", "training", "settings"):
             self.refresh()
 
     def _enter_seed(self) -> None:
@@ -123,6 +121,7 @@ class Toolbar(QWidget):
             bool(projector and self._side.shown == "lessons" and self._workspace.notebook.current)
         )
         self.pages.display(state.page)
+        self.code.offer({name: code.title for name, code in state.codes.items()})
         self.code.display(state.code)
         self.seed.display(str(state.seed))
         self.pages.setVisible(projector)

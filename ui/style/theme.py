@@ -10,10 +10,18 @@ _ON_LIGHT: tuple[str, ...] = ("#0068a8", "#cc5200", "#00845f", "#b34d8a", "#9a70
 _ON_LIGHT += ("#5b4bb7", "#3c4654", "#a3122e", "#0b7f92", "#6b4a2b")  # for what is not a code
 _ON_DARK: tuple[str, ...] = ("#5cb8f0", "#ff9457", "#35cba0", "#eb9fca", "#e8c535")
 _ON_DARK += ("#aa9cff", "#d5dbe3", "#ff7d8f", "#5fdbe8", "#c9a27e")
-_MARKERS = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")  # pyqtgraph's names
+# For drawn codes. Each was the farthest from the five codes' colours and from those before it, in
+# full colour and in three simulated colour blindnesses. The last lie close, so markers matter.
+_ON_LIGHT += ("#940063", "#643b12", "#0000b2", "#8f1fff")
+_ON_LIGHT += ("#1c4a3b", "#660000", "#18528b", "#4c6024")
+_ON_DARK += ("#dc38a5", "#a6733f", "#7070ff", "#dec7f5")
+_ON_DARK += ("#00f5a3", "#cb7676", "#5299e0", "#acff05")
+_MARKERS: tuple[str, ...] = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")
+_MARKERS += ("star", "+", "x", "t2", "t3", "h", "crosshair", "p")  # pyqtgraph's names
 _CODES = ("numerosity", "symbolic", "bar", "linear", "log")
 _NOT_CODES = ("series5", "series6", "series7", "series8", "series9")
-_SERIES = _CODES + _NOT_CODES  # the roles of those hues and markers, in their order
+DRAWN = tuple(f"drawn{place}" for place in range(8))  # by a drawn code's place
+_SERIES = _CODES + _NOT_CODES + DRAWN  # the roles of those hues and markers, in their order
 
 
 def series_colour(index: int) -> str:
@@ -41,7 +49,7 @@ class Theme:
     density: float = 1  # device pixels in one of our pixels
 
     def __getitem__(self, role: str) -> str:
-        """The colour of a role, a code or a `series_colour`."""
+        """The colour of a role, a `code_colour` or a `series_colour`."""
         return self.roles.get(role) or self.series[_series_index(role)]
 
     @property

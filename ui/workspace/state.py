@@ -45,6 +45,8 @@ class State(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.page = "numbers"
+        self.codes = dict(CODES)  # those that can be trained now; see codes.py
+        self.drawn_names: set[str] = set()  # also of the drawn codes that cannot
         self.code = next(iter(CODES))
         self.seed = 0
         self.number = 7
@@ -84,13 +86,13 @@ class State(QObject):
         self.announce("number")
 
     def choose_code(self, code: str) -> None:
-        known("code", code, CODES)
+        known("code", code, self.codes)
         if code != self.code:
             self.code = code
             self.announce("code")
 
     def step_code(self, by: int) -> None:
-        codes = list(CODES)
+        codes = list(self.codes)
         self.choose_code(codes[(codes.index(self.code) + by) % len(codes)])
 
     def set_seed(self, seed: object) -> None:

@@ -30,8 +30,8 @@ class Times:
     def of_people(table: HumanTable) -> "Times":
         """A row for each person; one of means if they are unknown, or too many to resample."""
         if table.by_person is None or len(table.by_person) > MOST_RESAMPLED:
-            return Times(table.operands, table.rt_ms[None])
-        return Times(table.operands, table.by_person)
+            return Times(table.terms, table.rt_ms[None])
+        return Times(table.terms, table.by_person)
 
     @property
     def means(self) -> Array:
@@ -67,6 +67,9 @@ class Times:
 
     def size_r(self, predictor: str = "sum") -> Estimate:
         return stats.estimate(lambda y: stats.pearson(self.sizes(predictor), y), self.rows)
+
+    def size_r_over_facts(self, predictor: str = "sum") -> Estimate:
+        return stats.estimate_over_facts(stats.pearson, self.sizes(predictor), self.means)
 
     def slope(self, predictor: str = "sum") -> Estimate:
         return stats.estimate(lambda y: stats.slope(self.sizes(predictor), y), self.rows)
@@ -110,6 +113,17 @@ class Match:
 
     def r(self) -> Estimate:
         return stats.estimate(lambda y: stats.pearson(self.people, y), self.model.rows)
+
+    def r_over_facts(self) -> Estimate:
+        return stats.estimate_over_facts(stats.pearson, self.people, self.model.means)
+
+    def lead_over(self, rival: "Match") -> Estimate:
+        """This r minus that of a rival on the same table. Both get each resample of the facts."""
+
+        def lead(people: Array, ours: Array, theirs: Array) -> Array:
+            return stats.pearson(people, ours) - stats.pearson(people, theirs)
+
+        return stats.estimate_over_facts(lead, self.people, self.model.means, rival.model.means)
 
     def fitted_line(self) -> tuple[Array, Array]:
         """Its two ends: people's fastest and slowest times, and the model's fitted times there."""

@@ -39,6 +39,26 @@ class Estimate:
         return value if math.isnan(self.low) else f"{value} [{low}, {high}]"
 
 
+@dataclass(frozen=True)
+class Quantity:
+    """A table's cell that is a number: how it is written, and what a spreadsheet gets."""
+
+    text: str
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+
+    @staticmethod
+    def of(estimate: Estimate) -> "Quantity":
+        return Quantity(estimate.text(), estimate.value, estimate.low, estimate.high)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = str | Quantity
+
+
 def signed(value: float, digits: int = 2) -> str:
     return "n/a" if math.isnan(value) else f"{value:+z.{digits}f}"
 
@@ -134,3 +154,12 @@ def estimate(statistic: Callable[[Array], Array], rows: Array) -> Estimate:
     """A statistic of the column means, with a bootstrap over the rows (networks or people)."""
     low, high = interval(statistic(resampled_means(rows)))
     return Estimate(float(statistic(mean(rows, axis=0))), float(low), float(high))
+
+
+def estimate_over_facts(statistic: Callable[..., Array], *columns: Array) -> Estimate:
+    """A statistic of some columns (facts,), with a bootstrap over the facts that all have."""
+    known = np.array(columns, float)[:, ~np.isnan(columns).any(axis=0)]
+    if not known.size:
+        return Estimate(math.nan)
+    low, high = interval(statistic(*known[:, resampled_rows(known.shape[1])]))
+    return Estimate(float(statistic(*known)), float(low), float(high))

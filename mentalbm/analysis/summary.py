@@ -14,6 +14,15 @@ from mentalbm.model.protocol import NO_ANSWER
 
 PARTIAL_BELOW = 0.9  # accuracy; under it, RT statistics rest on a biased part of the table
 PARTIAL = "partial table"
+STRONG, WEAK, ABSENT, REVERSED = "strong", "weak", "absent", "reversed"
+STRONG_ABOVE, WEAK_ABOVE = 0.5, 0.2
+
+
+def effect_word(r: Estimate) -> str:
+    """The grade that the whole interval of a correlation earns."""
+    if r.low > WEAK_ABOVE:
+        return STRONG if r.low > STRONG_ABOVE else WEAK
+    return REVERSED if r.high < -WEAK_ABOVE else ABSENT
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,13 @@ class Summary:
 
     @property
     def size_effect(self) -> str:
-        return "strong" if self.size_r.low > 0.5 else "weak" if self.size_r.low > 0.2 else "absent"
+        """As the API grades it, where a reversed effect is absent."""
+        return effect_word(self.size_r).replace(REVERSED, ABSENT)
+
+    @property
+    def size_word(self) -> str:
+        """As the verdicts and the Lab grade it."""
+        return effect_word(self.size_r)
 
 
 def summarise(group: Group, people: HumanTable | None, leave_out_ties: bool = False) -> Summary:

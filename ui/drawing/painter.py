@@ -17,6 +17,7 @@ from ..style.theme import Theme, marker
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 SMALL = 0.9  # the size of ticks, notes and legends, in ems
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # an SVG cannot hold these
+_LEAST_CONTRAST = 3.05  # 3:1, and a little for rounding
 _LINE_STYLES = {"dashed": Qt.PenStyle.DashLine}
 
 
@@ -49,10 +50,12 @@ def text_width(theme: Theme, text: str, size: float = SMALL, bold: bool = False)
     return _set_line(text, theme.px(size), bold)[2]
 
 
-def wrap(theme: Theme, text: str, width: float, size: float = SMALL) -> list[str]:
+def wrap(
+    theme: Theme, text: str, width: float, size: float = SMALL, bold: bool = False
+) -> list[str]:
     lines: list[str] = []
     for word in text.split():
-        if lines and text_width(theme, f"{lines[-1]} {word}", size) <= width:
+        if lines and text_width(theme, f"{lines[-1]} {word}", size, bold) <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
@@ -78,9 +81,27 @@ def pen(theme: Theme, role: str, width: float = 1, line: str = "solid", opacity:
     return QPen(colour(theme, role, opacity), pixels, style, cap, join)
 
 
+def _luminance(rgb: Array) -> Array:
+    """WCAG's relative luminance (...) of colours (..., 3), whose channels run from 0 to 1."""
+    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return linear @ np.array([0.2126, 0.7152, 0.0722])
+
+
+@lru_cache(maxsize=256)
+def _faintest(ink: str, ground: str) -> float:
+    """The least opacity at which the ink still stands out from the ground as a mark must."""
+    front, back = (ramp((each,))[0] / 255 for each in (ink, ground))
+    opacities = np.linspace(0.4, 1, 31)
+    ratio = (_luminance(back + opacities[:, None] * (front - back)) + 0.05) / (
+        _luminance(back) + 0.05
+    )
+    return float(opacities[np.maximum(ratio, 1 / ratio) >= _LEAST_CONTRAST].min(initial=1))
+
+
 def series_pen(theme: Theme, series: Series) -> QPen:
-    width, opacity = {"solid": (2.2, 1), "dashed": (1.4, 1)}.get(series.line, (1, 0.4))
-    return pen(theme, series.colour, width, series.line, opacity)
+    if series.line == "faint":
+        return pen(theme, series.colour, opacity=_faintest(theme[series.colour], theme["surface"]))
+    return pen(theme, series.colour, 1.4 if series.line == "dashed" else 2.2, series.line)
 
 
 @lru_cache(maxsize=16)

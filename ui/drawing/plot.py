@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from mentalbm.arrays import Array
 
 from ..figures.spec import Plot, Rule, Series
+from . import end_labels
 from .marks import Marks, alike
 from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, text_width
 from .panel import HeadedDrawing, Hit
@@ -51,8 +52,10 @@ class PlotDrawing(HeadedDrawing[Plot]):
             return
         self._x = Ruler.fit(plot.x, _extent(plot, "x"), 0.04)
         self._y = Ruler.fit(plot.y, _extent(plot, "y"), 0.06)
-        self._entries = [s for s in plot.series if s.in_legend and s.label] if plot.legend else []
-        legend = [(s.label, s.colour, s.line, s.marker) for s in self._entries]
+        named = [each for each in plot.series if each.in_legend and each.label]
+        self._entries = named if plot.legend else []
+        self._ends = [each for each in named if plot.end_labels and np.isfinite(each.y).any()]
+        legend = [(s.label, s.colour, s.line, s.marker) for s in self._entries + self._ends]
         shows: tuple[object, ...] = (self.arrange_heading(before), self._x, self._y, legend)
         shows += (not plot.strip, not plot.series, plot.headroom and tuple(plot.rules))
         # While a curve grows, the frame stays as it is and need not be painted again.
@@ -60,12 +63,12 @@ class PlotDrawing(HeadedDrawing[Plot]):
             self._frame_shows = shows
             self._arrange_frame()
         self._under.place(self._inner.adjusted(0, 0, 0, self._strip_height), self.theme)
-        self._over.place(self._inner, self.theme)
+        self._over.place(self._inner.adjusted(0, 0, self._end_room, 0), self.theme)
         self._under.setVisible(
             bool(plot.strip) or any(s.low is not None or s.bars != "none" for s in plot.series)
         )
         worded = (each.show_names or each.tags for each in plot.series)
-        self._over.setVisible(any([plot.rules, plot.empty, *worded]))
+        self._over.setVisible(any([plot.rules, plot.empty, self._ends, *worded]))
         self._marks.show(plot.series)
 
     def _arrange_frame(self) -> None:
@@ -84,7 +87,9 @@ class PlotDrawing(HeadedDrawing[Plot]):
         least = 0 if plot.y.quiet else 1.4 * em if plot.strip else em
         self._tick_room = min(max([*widths, least]), area.width() * 0.62)
         left = area.left() + (1.4 * em if plot.y.label else 0) + self._tick_room + 0.4 * em
-        self._inner = QRectF(left, top, max(area.right() - 0.6 * em - left, 1), bottom - top)
+        self._end_room = min(end_labels.width(theme, self._ends), 0.35 * area.width())
+        right = area.right() - 0.6 * em - self._end_room
+        self._inner = QRectF(left, top, max(right - left, 1), bottom - top)
         gap = (0.4 if plot.x.names else 1.1) * em
         self._x_ticks = self._x.ticks(self._inner.width(), lambda t: text_width(theme, t) + gap)
         self._x_ticks = self._x_ticks if plot.series else []
@@ -96,6 +101,11 @@ class PlotDrawing(HeadedDrawing[Plot]):
 
     def _up(self, y: Array | float) -> Any:
         return self._inner.bottom() - self._y.share(y) * self._inner.height()
+
+    def values_at(self, point: QPointF) -> tuple[float, float]:
+        inner = self._inner
+        across, up = point.x() - inner.left(), inner.bottom() - point.y()
+        return self._x.value(across / inner.width()), self._y.value(up / inner.height())
 
     def _places(self, series: Series) -> tuple[Array, Array]:
         return self._across(series.x), self._up(series.y + series.shift)
@@ -217,6 +227,8 @@ class PlotDrawing(HeadedDrawing[Plot]):
             for x, y, name in places:
                 if np.isfinite(x + y):
                     self._name_point(painter, x, y, name, taken)
+        margin = QRectF(inner.right(), inner.top(), self._end_room, inner.height())
+        end_labels.draw(painter, margin, [(each, *self._places(each)) for each in self._ends])
         if plot.empty:
             words = inner.adjusted(em, max(inner.height() / 2 - 1.5 * em, 0), -em, 0)
             painter.paragraph(words, plot.empty, CENTRE, 1)

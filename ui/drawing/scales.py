@@ -46,6 +46,11 @@ class Ruler:
         """0 at the low end of the axis, 1 at the high end."""
         return (self.plotted(values) - self.low) / (self.high - self.low)
 
+    def value(self, share: float) -> float:
+        """What lies so far along the axis."""
+        plotted = self.low + share * (self.high - self.low)
+        return 10**plotted if self.axis.log else plotted
+
     def label(self, value: float) -> str:
         for at, name in self.axis.names:
             if at == value:

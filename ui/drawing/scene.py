@@ -7,13 +7,25 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsScene
 
-from ..figures.spec import Diagram, Figure, Grid, Group, Panel, Pattern, Plot, Table, panels_of
+from ..figures.spec import (
+    Diagram,
+    Figure,
+    Grid,
+    Group,
+    Panel,
+    Pattern,
+    Plot,
+    Statement,
+    Table,
+    panels_of,
+)
 from ..style.theme import Theme
 from .diagram import DiagramDrawing
 from .grid import GridDrawing
 from .painter import Painter, legend_height, wrap
 from .panel import Hit, Layer, PanelDrawing
 from .plot import PlotDrawing
+from .statement import StatementDrawing
 from .table import TableDrawing
 from .units import PatternDrawing
 
@@ -23,6 +35,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Pattern: PatternDrawing,
     Diagram: DiagramDrawing,
     Table: TableDrawing,
+    Statement: StatementDrawing,
 }
 _GAP = 0.7  # ems between panels
 _FOOTNOTE = 0.78  # ems
@@ -72,11 +85,21 @@ class FigureScene:
         scene.addItem(self._margins)
 
     def show(
-        self, figure: Figure, area: QRectF, theme: Theme, caption: str = "", button: float = 0
+        self,
+        figure: Figure,
+        area: QRectF,
+        theme: Theme,
+        caption: str = "",
+        button: float = 0,
+        title: str | None = None,
     ) -> None:
-        """`button` is the width to keep clear at the top right."""
+        """`button` is the width to keep clear at the top right. `title` heads the figure.
+
+        With no title given, an export of several panels has the figure's own.
+        """
         specs = list(panels_of(figure.content))
-        self._title = figure.title if self._exporting and len(specs) > 1 else ""
+        usual = figure.title if self._exporting and len(specs) > 1 else ""
+        self._title = usual if title is None else title
         self._key, self._area = figure.key, area
         self._footnote = " ".join(filter(None, [caption, figure.caveat, figure.credit]))
         theme = self._fitted(figure, specs, theme)
@@ -132,6 +155,20 @@ class FigureScene:
 
     def probe(self, point: QPointF) -> Hit | None:
         return next((each.probe(point) for each in self._panels if each.area.contains(point)), None)
+
+    @property
+    def panel_areas(self) -> list[QRectF]:
+        """In the order of `panels_of`."""
+        return [each.area for each in self._panels]
+
+    def panel_at(self, point: QPointF) -> int | None:
+        return next((i for i, area in enumerate(self.panel_areas) if area.contains(point)), None)
+
+    def values_at(self, point: QPointF) -> tuple[float, float] | None:
+        """The point in the units of the plot that it lies on, if it does."""
+        index = self.panel_at(point)
+        panel = None if index is None else self._panels[index]
+        return panel.values_at(point) if isinstance(panel, PlotDrawing) else None
 
     def clear(self) -> None:
         while self._panels:

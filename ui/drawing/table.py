@@ -7,14 +7,21 @@ from .painter import SMALL, Painter, pen, text_width, wrap
 from .panel import PanelDrawing
 
 
+def _in_two_lines(text: str) -> list[str]:
+    """Broken at the space nearest to its middle."""
+    spaces = [at for at, character in enumerate(text) if character == " "]
+    at = min(spaces, key=lambda each: abs(2 * each + 1 - len(text)), default=None)
+    return [text] if at is None else [text[:at], text[at + 1 :]]
+
+
 class TableDrawing(PanelDrawing[Table]):
     def _lines(self, stacked: bool) -> list[list[list[str]]]:
-        """Each cell as lines. Stacked, an interval or a header's last word gets a second line."""
-        header, *body = self.spec.rows
+        """Each cell as lines. Stacked, an interval or half of a header gets a second line."""
+        header, *body = ([str(cell) for cell in row] for row in self.spec.rows)
         if not stacked:
-            return [[[cell] for cell in row] for row in self.spec.rows]
+            return [[[cell] for cell in row] for row in (header, *body)]
         return [
-            [cell.rsplit(" ", 1) for cell in header],
+            [_in_two_lines(cell) for cell in header],
             *([cell.replace(" [", "\n[").split("\n") for cell in row] for row in body),
         ]
 

@@ -47,7 +47,7 @@ def size_axis(predictor: str) -> Axis:
 
 
 def problem_names(times: Times, operation: str) -> list[str]:
-    return [f"{a} {OPERATIONS[operation].sign} {b}" for a, b in times.operands.tolist()]
+    return [OPERATIONS[operation].written(a, b) for a, b in times.operands.tolist()]
 
 
 def size_series(source: LabelledTimes, predictor: str, ties_apart: bool = True) -> list[Series]:

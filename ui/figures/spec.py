@@ -4,12 +4,14 @@ Colours are a theme's roles: "text", "muted", "accent", a code's name or `series
 All text is drawn as plain text. A `pick` is any value, reported when its mark is clicked.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 
+from mentalbm.analysis.statistics import Quantity
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import Trajectory, Unit
@@ -76,6 +78,7 @@ class Plot:
     strip: Series | None = None  # shares from 0 to 1, as small bars under the plot
     empty: str = ""  # said in the middle of a plot with nothing to show
     headroom: bool = False  # upright rules are labelled above the plot, clear of its marks
+    end_labels: bool = False  # instead of a legend, each line is named where it ends
 
 
 @dataclass(frozen=True)
@@ -149,12 +152,32 @@ class Diagram:
 @dataclass(frozen=True, eq=False)
 class Table:
     title: str
-    rows: Sequence[Sequence[str]]  # the first is the header
+    rows: Sequence[Sequence[Any]]  # of Cells; the first is the header
     swatches: Sequence[str] = ()  # a colour for each row under the header
     note: str = ""  # a paragraph under the table
 
+    def records(self) -> list[list[object]]:
+        """For a spreadsheet: numbers as numbers, and an interval's ends in columns of their own."""
+        columns: list[list[object]] = []
+        for heading, *cells in zip(*self.rows, strict=True):
+            columns.append([str(heading), *(getattr(cell, "value", cell) for cell in cells)])
+            if any(isinstance(cell, Quantity) and not math.isnan(cell.low) for cell in cells):
+                for end in ("low", "high"):
+                    columns.append([f"{heading}, {end}", *(getattr(c, end, None) for c in cells)])
+        return [list(record) for record in zip(*columns, strict=True)]
 
-Panel = Plot | Grid | Pattern | Diagram | Table
+
+@dataclass(frozen=True)
+class Statement:
+    """A heading, a word that judges it, and a sentence that says why."""
+
+    title: str
+    judgement: str
+    tone: str  # the colour of the judgement
+    text: str
+
+
+Panel = Plot | Grid | Pattern | Diagram | Table | Statement
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,3 +220,39 @@ class Figure:
     key: Sequence[Series] = ()  # a legend for all the panels
     settings: Mapping[str, object] = field(default_factory=dict)  # for the file's metadata
     caveat: str = ""  # what was fitted, damaged or set by hand; always drawn
+
+
+def with_panels(figure: Figure, change: Callable[[Panel], Panel]) -> Figure:
+    """The same layout, with each panel as `change` makes it."""
+
+    def changed(part: Panel | Group) -> Panel | Group:
+        if isinstance(part, Group):
+            return replace(part, parts=[changed(each) for each in part.parts])
+        return change(part)
+
+    return replace(figure, content=changed(figure.content))
+
+
+def with_spans(
+    figure: Figure, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None
+) -> Figure:
+    """Every plot with these ranges. None leaves an axis as it is, and so do named ticks."""
+
+    def spanning(axis: Axis, span: tuple[float, float] | None) -> Axis:
+        return axis if span is None or axis.names else replace(axis, span=span)
+
+    def change(panel: Panel) -> Panel:
+        if isinstance(panel, Plot):
+            return replace(panel, x=spanning(panel.x, x), y=spanning(panel.y, y))
+        return panel
+
+    return with_panels(figure, change)
+
+
+def alone(figure: Figure, index: int) -> Figure:
+    """One panel, by its place in `panels_of`, with the whole figure's key, credit and caveat."""
+    panel = list(panels_of(figure.content))[index]
+    if isinstance(panel, Plot):
+        panel = replace(panel, y=replace(panel.y, quiet=False))
+    title = panel.title or figure.title
+    return replace(figure, name=f"{figure.name}-{index + 1}", title=title, content=panel)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
-from mentalbm.human.timed_test.collected import run_table
+from mentalbm.human.reading.collected import run_table
 from mentalbm.human.timed_test.forms import BLANK_MS, FIXATION_MS
 from mentalbm.human.timed_test.run import Run
 

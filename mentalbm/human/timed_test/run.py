@@ -9,12 +9,14 @@ from pathlib import Path
 
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_atomically
-from mentalbm.human.reading.cells import printable
-from mentalbm.human.reading.own_test import ENCODING, RUN_COLUMN, TRIAL_COLUMN
 from mentalbm.human.timed_test.forms import Item, form_items
 
 LOST_FOCUS = "window lost focus"
 LONGEST_NICKNAME = 40
+ANONYMOUS = "anonymous"
+RUN_COLUMN = "mentalbm_run"  # comes first, and marks a file as ours
+TRIAL_COLUMN = "trial"
+ENCODING = "utf-8-sig"  # the byte-order mark makes Excel show a nickname's accents rightly
 
 # `correct` is last, so that a line cut short by a crash is left out rather than misread.
 HEADER = (
@@ -36,13 +38,29 @@ class Trial:
         return self.said_true == self.item.true
 
 
+def tidy_nickname(text: str) -> str:
+    """On one line, without control characters, and never empty."""
+    words = "".join(c if c.isprintable() else " " for c in text).split()
+    return " ".join(words)[:LONGEST_NICKNAME].strip() or ANONYMOUS
+
+
+def trial_row(run_id: str, nickname: str, form: str, number: int, trial: Trial) -> tuple[str, ...]:
+    """The cells under HEADER. Trials are numbered from 1."""
+    answer = ("", "", "")
+    if trial.said_true is not None:
+        time = f"{round(float(trial.rt_ms), 1):.8g}"
+        answer = (str(trial.said_true).lower(), time, str(int(trial.correct)))
+    phase = "practice" if trial.practice else "test"
+    return (run_id, nickname, form, str(number), phase, trial.item.text, trial.discarded, *answer)
+
+
 class Run:
     """Creating it writes the file's header, so a folder that won't do shows before the test."""
 
     def __init__(self, folder: Path, nickname: str, form: str) -> None:
         self.items = form_items(form)
         self.form = form
-        self.nickname = printable(nickname)[:LONGEST_NICKNAME].strip() or "anonymous"
+        self.nickname = tidy_nickname(nickname)
         self.id = "r" + secrets.token_hex(6)  # the letter keeps spreadsheets from seeing a number
         stem = re.sub(r"\W+", "-", self.nickname).strip("-") or "run"
         self.path = folder / f"mentalbm-{stem}-{self.id}.csv"
@@ -75,15 +93,5 @@ class Run:
             return False
         return True
 
-    def _row(self, index: int) -> tuple[object, ...]:
-        trial = self.trials[index]
-        answered = trial.said_true is not None
-        return (
-            self.id, self.nickname, self.form, index + 1,
-            "practice" if trial.practice else "test",
-            trial.item.text,
-            printable(trial.discarded),
-            str(trial.said_true).lower() if answered else None,
-            round(float(trial.rt_ms), 1) if answered else None,
-            int(trial.correct) if answered else None,
-        )  # fmt: skip
+    def _row(self, index: int) -> tuple[str, ...]:
+        return trial_row(self.id, self.nickname, self.form, index + 1, self.trials[index])

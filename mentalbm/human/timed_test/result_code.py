@@ -1,0 +1,127 @@
+"""A run as one long word that survives forms and chats. web/results.js writes the same.
+
+Between START and END lies Base32, which has neither 0 nor 1, so no mark can occur inside a code.
+docs/timed-test.md lists its bytes.
+"""
+
+import base64
+import html
+import re
+import struct
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mentalbm.errors import InputError
+from mentalbm.human.timed_test.forms import FORMS, PRACTICE, Item, form_items
+from mentalbm.human.timed_test.run import LOST_FOCUS, Trial, tidy_nickname, trial_row
+
+START, END = "MBM1RUN", "0ENDMBM"
+VERSION = 1
+OUTCOMES = (False, True, None)  # what was said; None if the trial was discarded
+TIME_BITS = 22
+LONGEST_TENTHS = 2**TIME_BITS - 1  # of a millisecond: almost seven minutes
+_HEAD = struct.Struct(">B6sBB")  # version, the run's id, form, bytes of the nickname
+_TRIAL_BYTES, _CHECKSUM_BYTES = 3, 4
+
+_GAP = r"[\W_]*+"  # spaces, line ends, a mail's "> ", a chat's stars and invisible characters
+_MARK = re.compile(f"(?P<start>{_GAP.join(START)})|{_GAP.join(END)}", re.IGNORECASE)
+# What course sites and Excel put in the place of a line's end.
+_LINE_BREAK = re.compile(r"</?(?:w?br|p|div|span)\b[^<>\n]*>|_x000D_", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class FoundCode:
+    line: int  # where it starts in the text, from 1
+    label: str  # names it in a message
+    rows: tuple[tuple[str, ...], ...] = ()  # as in the run's file, under run.HEADER
+    damage: str = ""  # why it cannot be read; it then has no rows
+
+
+def result_code(run_id: str, nickname: str, form: str, trials: Sequence[Trial]) -> str:
+    """The trials must be the first ones of the practice and the form, in their order."""
+    name = nickname.encode()
+    content = _HEAD.pack(VERSION, bytes.fromhex(run_id[1:]), list(FORMS).index(form), len(name))
+    content += name
+    for trial in trials:
+        tenths = 0 if trial.said_true is None else min(round(10 * trial.rt_ms), LONGEST_TENTHS)
+        content += (OUTCOMES.index(trial.said_true) << TIME_BITS | tenths).to_bytes(_TRIAL_BYTES)
+    return START + base64.b32encode(content + _checksum(content)).decode().rstrip("=") + END
+
+
+def has_codes(text: str) -> bool:
+    """Whether any code, whole or damaged, is in the text."""
+    return bool(_MARK.search(_without_markup(text)))
+
+
+def find_codes(text: str) -> list[FoundCode]:
+    """Every code in the text, in order. Whatever lies around them is ignored."""
+    text = _without_markup(text)
+    marks = list(_MARK.finditer(text))
+    found, line, counted = [], 1, 0
+    for before, mark, after in zip([None, *marks], marks, [*marks[1:], None], strict=False):
+        line += text.count("\n", counted, mark.start())
+        counted = mark.start()
+        if mark["start"]:
+            body = re.sub(r"[\W_]+", "", text[mark.end() : after.start() if after else None])
+            found.append(_read(line, body.upper(), ended=bool(after and not after["start"])))
+        elif not (before and before["start"]):
+            label = f"the code that ends on line {line}"
+            found.append(FoundCode(line, label, damage="Its beginning is missing."))
+    return found
+
+
+def _without_markup(text: str) -> str:
+    return _LINE_BREAK.sub(" ", html.unescape(text))
+
+
+def _read(line: int, body: str, ended: bool) -> FoundCode:
+    label = f"the code on line {line}, which starts {START}{body[:8]}…"
+    if not ended:
+        return FoundCode(line, label, damage="Its end is missing.")
+    try:
+        return FoundCode(line, label, _rows(_checked(body)))
+    except InputError as error:
+        return FoundCode(line, label, damage=str(error))
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)
+
+
+def _checked(body: str) -> bytes:
+    changed = InputError("Some of its characters were changed, added or lost.")
+    try:
+        whole = base64.b32decode(body + "=" * (-len(body) % 8))
+    except ValueError:
+        raise changed from None
+    content = whole[:-_CHECKSUM_BYTES]
+    if len(content) < _HEAD.size or whole[-_CHECKSUM_BYTES:] != _checksum(content):
+        raise changed
+    return content
+
+
+def _rows(content: bytes) -> tuple[tuple[str, ...], ...]:
+    version, run_id, form_number, name_bytes = _HEAD.unpack_from(content)
+    if version != VERSION or form_number >= len(FORMS):
+        raise InputError("It comes from a newer version of MentalBM.")
+    form, start = list(FORMS)[form_number], _HEAD.size + name_bytes
+    nickname = tidy_nickname(content[_HEAD.size : start].decode(errors="replace"))
+    items = (*PRACTICE, *form_items(form))
+    count, spare = divmod(len(content) - start, _TRIAL_BYTES)
+    if spare or not 0 < count <= len(items):
+        raise InputError("It does not hold the trials of a test.")
+    rows = []
+    for index, at in enumerate(range(start, len(content), _TRIAL_BYTES)):
+        trial = _trial(items[index], index < len(PRACTICE), content[at : at + _TRIAL_BYTES])
+        rows.append(trial_row(f"r{run_id.hex()}", nickname, form, index + 1, trial))
+    return tuple(rows)
+
+
+def _trial(item: Item, practice: bool, packed: bytes) -> Trial:
+    outcome, tenths = divmod(int.from_bytes(packed), 2**TIME_BITS)
+    if outcome >= len(OUTCOMES):
+        raise InputError("It does not hold the trials of a test.")
+    if OUTCOMES[outcome] is None:
+        return Trial(item, None, practice=practice, discarded=LOST_FOCUS)
+    return Trial(item, OUTCOMES[outcome], tenths / 10, practice)

@@ -15,4 +15,4 @@ def test_a_subtraction_is_as_large_as_the_sum_that_answers_it():
 
 def test_no_network_learns_subtraction():
     with pytest.raises(InputError):
-        Settings(operation="subtraction")
+        Settings().updated({"operation": "subtraction"})

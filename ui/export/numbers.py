@@ -25,7 +25,7 @@ Row = list[object]
 
 def figure_rows(figure: Figure) -> Iterator[Row]:
     if isinstance(figure.content, Table):
-        yield from ([_number_or_text(cell) for cell in row] for row in figure.content.rows)
+        yield from figure.content.records()
         return
     yield list(HEADER)
     for panel in panels_of(figure.content):

@@ -1,7 +1,7 @@
 """MentalBM's public Python API: the names in __all__, described in docs/python.md."""
 
-from mentalbm.api import ask, people, study, train
+from mentalbm.api import ask, code, people, study, train
 from mentalbm.errors import InputError
 from mentalbm.version import __version__
 
-__all__ = ["InputError", "__version__", "ask", "people", "study", "train"]
+__all__ = ["InputError", "__version__", "ask", "code", "people", "study", "train"]

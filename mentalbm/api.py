@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
 
+from numpy.typing import ArrayLike
+
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import Summary, fact_rows, summarise
@@ -12,21 +14,28 @@ from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.files import csv_text, write_atomically
 from mentalbm.human.builtin import builtin_table, builtin_tables
 from mentalbm.human.table import HumanTable
+from mentalbm.model.codes import Code
+from mentalbm.model.drawn import check_trainable, drawn_code
 from mentalbm.model.families import create_network
 from mentalbm.model.protocol import Network, Trajectory
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train_one
 
 
+def code(name: str, matrix: ArrayLike) -> Code:
+    """A code of your own: 18 rows of activities from 0 to 1, with a column for each unit."""
+    return check_trainable(drawn_code(name, matrix))
+
+
 def train(
-    code: str = "numerosity", *, preset: str = "standard", seed: int = 0, **settings: object
+    code: str | Code = "numerosity", *, preset: str = "standard", seed: int = 0, **settings: object
 ) -> Network:
     """Train one network to the end. Further keywords are settings, such as hidden_units=16."""
     return train_one(create_network(code, resolve(preset, settings), seed))
 
 
 def ask(network: Network, problem: str) -> Trajectory:
-    """Let a network settle on a problem such as "7+8" or "3+?=8"."""
+    """Let a network settle on a problem such as "7+8", "15-7" or "3+?=8"."""
     return network.settle(network.task.parse(problem))
 
 
@@ -43,16 +52,17 @@ class StudyResult:
 
 
 def study(
-    codes: Iterable[str] | None = None,
+    codes: Iterable[str | Code] | str | Code | None = None,
     *,
     preset: str = "standard",
     networks: int = 20,
     seed: int = 0,
+    trials: int = 1,
     **settings: object,
 ) -> StudyResult:
     """Train `networks` networks of each code, with seeds from `seed` up, and compare them."""
-    codes = [codes] if isinstance(codes, str) else codes
-    done = finish_study(make_plan(codes, resolve(preset, settings), networks, seed))
+    codes = [codes] if isinstance(codes, str | Code) else codes
+    done = finish_study(make_plan(codes, resolve(preset, settings), networks, seed, trials))
     table = builtin_tables(done.plan.settings.operation)[0]
     summaries = {code: summarise(group, table) for code, group in done.groups.items()}
     trained = {c: tuple(each.network for each in g.outcomes) for c, g in done.groups.items()}

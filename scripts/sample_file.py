@@ -16,7 +16,7 @@ from mentalbm.jobs.steps import finish
 from mentalbm.lab.registry import get_experiment
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
-from mentalbm.model.training import train_one
+from mentalbm.model.training import Snapshot, train_one
 from mentalbm.storage import Work, save
 from mentalbm.storage.lab_results import result_to_json
 from mentalbm.storage.work import VERSION
@@ -45,7 +45,9 @@ def sample_work() -> Work:
         "answers": {"0": "größer, 7 × 8"},
     }
     return Work(
-        histories={"numerosity": History.begin(start).advanced(train_one(start), mastered=True)},
+        histories={
+            "numerosity": History.begin(start).advanced(Snapshot(0, train_one(start), True, True))
+        },
         studies={
             "Humanlike": finish_study(make_plan(None, resolve("humanlike"), networks=1, seed=0)),
             "Cancelled": replace(study, plan=replace(study.plan, networks=3)),

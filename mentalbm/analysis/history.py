@@ -1,12 +1,12 @@
 """One network watched while it learns: its measures by epoch, and checkpoints to rewind to."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
 from mentalbm.analysis.statistics import pearson
 from mentalbm.model.protocol import Inspectable, Recall
-from mentalbm.model.settings import MAX_EPOCHS, Settings
-from mentalbm.model.training import train
+from mentalbm.model.settings import LAST_EPOCH, Settings
+from mentalbm.model.training import Snapshot, best_of, train
 
 EXTRA_EPOCHS = 500  # added by "keep training"
 MAX_CHECKPOINTS = 60
@@ -31,6 +31,9 @@ class History:
     checkpoints: tuple[Inspectable, ...]  # in order of epoch; the last is `network`
     mastered_at: int | None = None
     extended_to: int | None = None  # set by "keep training", which does not stop at mastery
+    tutoring: bool = False  # its reading is over, and any further epoch is a tutored one
+    tutor_succeeded: bool = False
+    best_epoch: int | None = None  # the checkpoint to go back to, if the tutor never succeeds
 
     @staticmethod
     def begin(network: Inspectable) -> "History":
@@ -39,24 +42,27 @@ class History:
 
     @property
     def last_epoch(self) -> int:
-        """Where training ends at the latest."""
-        return self.extended_to or self.network.settings.max_epochs
+        """Where the present phase ends at the latest."""
+        settings = self.network.settings
+        return self.extended_to or settings.max_epochs + self.tutoring * settings.longest_tutoring
 
     @property
     def stops_at_mastery(self) -> bool:
-        return self.network.settings.stop_at_mastery and self.extended_to is None
+        settings = self.network.settings
+        stops = self.tutoring or (settings.stop_at_mastery and not settings.forced_tutor_epochs)
+        return stops and self.extended_to is None
 
     @property
     def finished(self) -> bool:
-        stopped_early = self.stops_at_mastery and self.mastered_at is not None
-        return stopped_early or self.network.epoch >= self.last_epoch
+        mastered = self.tutor_succeeded if self.tutoring else self.mastered_at is not None
+        return (self.stops_at_mastery and mastered) or self.network.epoch >= self.last_epoch
 
     def at(self, epoch: int) -> Inspectable:
         """The checkpoint nearest to this epoch."""
         return min(self.checkpoints, key=lambda each: abs(each.epoch - epoch))
 
     def extended(self, epochs: int = EXTRA_EPOCHS) -> "History":
-        return replace(self, extended_to=min(self.network.epoch + epochs, MAX_EPOCHS))
+        return replace(self, extended_to=min(self.network.epoch + epochs, LAST_EPOCH))
 
     def remeasured(self, settings: Settings) -> "History":
         """The same weights under other recall settings. Only checkpoints can be measured again."""
@@ -70,18 +76,33 @@ class History:
             checkpoints=checkpoints,
         )
 
-    def advanced(self, network: Inspectable, mastered: bool) -> "History":
+    def advanced(self, snapshot: Snapshot[Inspectable]) -> "History":
+        network, best_epoch = snapshot.network, self.best_epoch
+        if snapshot.candidate and self.extended_to is None:
+            best = network if best_epoch is None else best_of([self.at(best_epoch), network])
+            best_epoch = best.epoch
+            if self.tutoring and snapshot.final:
+                network = network.with_weights_of(best)
         recall = network.recall()
-        mastered_at = self.mastered_at or (network.epoch if mastered else None)
-        measures, checkpoints = list(self.measures), list(self.checkpoints)
-        measures.append(_measure(network, recall))
-        checkpoints.append(network)
+        mastered_at = self.mastered_at or (network.epoch if snapshot.mastered else None)
+        landmarks = mastered_at, best_epoch, network.settings.max_epochs
+        measures = [*self.measures, _measure(network, recall)]
+        checkpoints = [*self.checkpoints, network]
         if len(measures) > MAX_MEASURES:
-            del measures[_most_crowded([each.epoch for each in measures], mastered_at)]
+            del measures[_most_crowded([each.epoch for each in measures], landmarks)]
         if len(checkpoints) > MAX_CHECKPOINTS:
-            del checkpoints[_most_crowded([each.epoch for each in checkpoints], mastered_at)]
-        return History(
-            network, recall, tuple(measures), tuple(checkpoints), mastered_at, self.extended_to
+            del checkpoints[_most_crowded([each.epoch for each in checkpoints], landmarks)]
+        return replace(
+            self,
+            network=network,
+            recall=recall,
+            measures=tuple(measures),
+            checkpoints=tuple(checkpoints),
+            mastered_at=mastered_at,
+            tutoring=self.tutoring or (snapshot.needs_tutor and self.extended_to is None),
+            tutor_succeeded=self.tutor_succeeded
+            or (self.tutoring and snapshot.candidate and snapshot.mastered),
+            best_epoch=best_epoch,
         )
 
 
@@ -90,9 +111,9 @@ def _measure(network: Inspectable, recall: Recall) -> Measure:
     return Measure(network.epoch, recall.accuracy, network.reconstruction_error(), size_r)
 
 
-def _most_crowded(epochs: list[int], keep: int | None) -> int:
+def _most_crowded(epochs: list[int], keep: Container[int | None]) -> int:
     """The inner entry that is missed least, on a log scale: early epochs matter more."""
-    inner = (i for i in range(1, len(epochs) - 1) if epochs[i] != keep)
+    inner = (i for i in range(1, len(epochs) - 1) if epochs[i] not in keep)
     return min(inner, key=lambda i: (epochs[i + 1] + 5) / (epochs[i - 1] + 5))
 
 
@@ -109,21 +130,24 @@ class ShownEpochs:
 
 def train_watched(history: History) -> Iterator[History | None]:
     """Train to the end. After each epoch: the new history if that epoch is shown, else None."""
-    if history.finished:
-        return
-    epochs = train([history.network], ShownEpochs(), history.last_epoch, history.stops_at_mastery)
-    for snapshots in epochs:
-        if snapshots:
-            history = history.advanced(snapshots[0].network, snapshots[0].mastered)
-        yield history if snapshots else None
+    while not history.finished:  # once for each phase
+        for snapshots in _epochs(history, ShownEpochs()):
+            if snapshots:
+                history = history.advanced(snapshots[0])
+            yield history if snapshots else None
 
 
 def train_one_epoch(history: History) -> History:
     """One more epoch, exactly as an unbroken run would have made it, even after the last."""
     epoch = history.network.epoch + 1
-    if epoch > MAX_EPOCHS:
+    if epoch > LAST_EPOCH:
         return history
     if epoch > history.last_epoch:
         history = history.extended(1)
-    (snapshot,) = next(train([history.network], [epoch], history.last_epoch))
-    return history.advanced(snapshot.network, snapshot.mastered)
+    (snapshot,) = next(_epochs(history, [epoch]))
+    return history.advanced(snapshot)
+
+
+def _epochs(history: History, shown: Container[int]) -> Iterator[list[Snapshot[Inspectable]]]:
+    stops = history.stops_at_mastery and not history.finished
+    return train([history.network], shown, history.last_epoch, stops, history.tutoring)

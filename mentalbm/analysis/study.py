@@ -7,14 +7,17 @@ from types import MappingProxyType
 import numpy as np
 
 from mentalbm.analysis.curves import Times
+from mentalbm.analysis.statistics import mean
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 from mentalbm.model.codes import Code, get_code
+from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.families import codes_for, create_network
 from mentalbm.model.protocol import Network, Recall
-from mentalbm.model.settings import MAX_SEED, Settings, check_seed, whole_number
+from mentalbm.model.settings import MAX_SEED, MAX_TRIALS, Settings, check_seed, whole_number
 from mentalbm.model.task import Task
 
+MAX_ANSWERS = 10_000_000  # over all networks, facts and trials: about 500 MB as a CSV file
 MAX_NETWORKS = 1000  # of each code
 MAX_MEGABYTES = 900  # of one study's weights, so that it fits in a saved file
 CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
@@ -28,6 +31,7 @@ class Plan:
     settings: Settings
     networks: int
     seed: int
+    trials: int = 1  # how often each network is asked each fact
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -47,12 +51,22 @@ def describe_seeds(seeds: range) -> str:
 
 
 def make_plan(
-    codes: Iterable[str | Code] | None, settings: Settings, networks: object = 20, seed: object = 0
+    codes: Iterable[str | Code] | None,
+    settings: Settings,
+    networks: object = 20,
+    seed: object = 0,
+    trials: object = 1,
 ) -> Plan:
     """A checked plan. With no codes named, it has all that the preset offers."""
     chosen = tuple(dict.fromkeys(map(get_code, codes_for(settings) if codes is None else codes)))
     if not chosen:
         raise InputError(f"Choose at least one code from: {', '.join(codes_for(settings))}.")
+    names = [code.name.casefold() for code in chosen]
+    if twice := [code.name for code in chosen if names.count(code.name.casefold()) > 1]:
+        raise InputError(f"Two different codes are called “{twice[0]}”. Rename one of them.")
+    if sum(bool(code.matrix) for code in chosen) > MAX_DRAWN:
+        raise InputError(f"A study can have at most {MAX_DRAWN} drawn codes.")
+    repeats = whole_number("The number of trials", trials, 1, MAX_TRIALS)
     count = whole_number("The number of networks", networks, 1, MAX_NETWORKS)
     first = check_seed(seed)
     if first + count - 1 > MAX_SEED:
@@ -68,17 +82,30 @@ def make_plan(
             f"{MAX_MEGABYTES} MB. Choose fewer hidden units or codes, or at most "
             f"{int(MAX_MEGABYTES / megabytes)} networks."
         )
-    return Plan(chosen, settings, count, first)
+    answers = len(chosen) * count * repeats * len(samples[0].task.facts)
+    if answers > MAX_ANSWERS:
+        raise InputError(
+            f"This study would have {answers:,} answers, and the limit is {MAX_ANSWERS:,}. "
+            "Choose fewer trials, networks or codes."
+        )
+    return Plan(chosen, settings, count, first, repeats)
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One network at the end of its training."""
+    """One network at the end of its training, or of its reading if it still needs the tutor."""
 
     network: Network
     recall: Recall
     mastered_at: int | None  # the first epoch at which it passed the mastery test
-    learning: Mapping[int, float]  # accuracy at CURVE_EPOCHS and at the last epoch
+    learning: Mapping[int, float]  # accuracy without noise, at CURVE_EPOCHS and each phase's end
+    needs_tutor: bool = False
+    later_trials: tuple[Recall, ...] = ()
+
+    @property
+    def recalls(self) -> tuple[Recall, ...]:
+        """One for each trial. `recall` is the first."""
+        return self.recall, *self.later_trials
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +133,24 @@ class Group:
 
     @property
     def times(self) -> Times:
-        return Times(self.task.operands, frozen([each.recall.times for each in self.outcomes]))
+        """Each network's mean over its right trials."""
+        rows = [mean(np.array([r.times for r in each.recalls]), axis=0) for each in self.outcomes]
+        return Times(self.task.operands, frozen(rows))
+
+    @property
+    def accuracy(self) -> float:
+        """The share of right answers, over all networks, facts and trials."""
+        return float(np.mean([r.correct for each in self.outcomes for r in each.recalls]))
+
+    @property
+    def right_after_reading(self) -> Array:
+        """(networks,): the share of the facts that each knew before any tutoring."""
+        return self.accuracy_at([self.outcomes[0].network.settings.max_epochs])[:, 0]
+
+    @property
+    def tutored_epochs(self) -> Array:
+        """(networks,)."""
+        return np.array([each.network.tutored_epochs for each in self.outcomes])
 
     @property
     def mastery_epochs(self) -> Array:
@@ -127,12 +171,17 @@ class Study:
 
     plan: Plan
     groups: Mapping[str, Group]  # in the plan's order; only codes with a finished network
+    waiting: Mapping[str, Group] = field(default_factory=dict)  # have read, and await the tutor
 
     @staticmethod
     def collect(plan: Plan, outcomes: Iterable[Outcome]) -> "Study":
-        ordered = sorted(outcomes, key=lambda each: each.network.seed)
-        found = {c: tuple(o for o in ordered if o.network.code == c) for c in plan.names}
-        return Study(plan, MappingProxyType({c: Group(c, its) for c, its in found.items() if its}))
+        def by_code(those: list[Outcome]) -> Mapping[str, Group]:
+            found = {c: [each for each in those if each.network.code == c] for c in plan.names}
+            return MappingProxyType({c: Group.collect(c, its) for c, its in found.items() if its})
+
+        every = list(outcomes)
+        finished = by_code([each for each in every if not each.needs_tutor])
+        return Study(plan, finished, by_code([each for each in every if each.needs_tutor]))
 
     @property
     def outcomes(self) -> list[Outcome]:

@@ -11,7 +11,9 @@ from mentalbm.storage import load
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="from `train` or the window")
-    parser.add_argument("problem", nargs="+", metavar="PROBLEM", help='such as "7+8" or "3+?=8"')
+    parser.add_argument(
+        "problem", nargs="+", metavar="PROBLEM", help='such as "7+8", "15-7" or "3+?=8"'
+    )
     parser.add_argument("--code", help="whose network to ask (default: the file's selected code)")
 
 

@@ -23,15 +23,25 @@ from mentalbm.model.codes import CODES
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--codes", help=f"with commas between (default: {','.join(CODES)})")
     parser.add_argument("--networks", default=20, metavar="N", help="of each code (default: 20)")
+    parser.add_argument(
+        "--trials",
+        default=1,
+        metavar="N",
+        help="how often each fact is asked; trials differ under input_noise (default: 1)",
+    )
     add_settings_arguments(parser)
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row per network and fact")
+    parser.add_argument(
+        "--csv", type=Path, metavar="FILE", help="write a row for each network, fact and trial"
+    )
 
 
 def run(arguments: Namespace) -> None:
     codes = arguments.codes
     if codes is not None:
         codes = [name.strip() for name in codes.split(",") if name.strip()]
-    plan = make_plan(codes, settings_from(arguments), arguments.networks, arguments.seed)
+    plan = make_plan(
+        codes, settings_from(arguments), arguments.networks, arguments.seed, arguments.trials
+    )
     if arguments.csv:
         check_writable(arguments.csv)
     with ProgressLine("Training") as line:

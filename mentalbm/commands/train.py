@@ -6,7 +6,7 @@ from pathlib import Path
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.commands._shared import ProgressLine, add_settings_arguments, settings_from
 from mentalbm.files import check_writable
-from mentalbm.model.codes import CODES
+from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.families import create_inspectable
 from mentalbm.storage import Work, save
 
@@ -21,17 +21,25 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     settings = settings_from(arguments)
-    network = create_inspectable(arguments.code, settings, arguments.seed)
+    code = get_code(arguments.code)
+    network = create_inspectable(code, settings, arguments.seed)
     check_writable(arguments.out)
     history = History.begin(network)
     with ProgressLine("Training") as line:
         for shown in filter(None, train_watched(history)):
             history = shown
-            line.show(1 if history.finished else history.network.epoch / history.last_epoch)
-    save(arguments.out, Work(settings, network.code, network.seed, {network.code: history}))
+            longest = settings.max_epochs + settings.longest_tutoring
+            line.show(1 if history.finished else history.network.epoch / longest)
+    drawn = (code,) if code.matrix else ()
+    save(
+        arguments.out,
+        Work(settings, network.code, network.seed, {network.code: history}, codes=drawn),
+    )
 
     correct = history.recall.correct
     mastery = f"mastered at epoch {history.mastered_at}" if history.mastered_at else "not mastered"
     print(f"{network.code} ({settings.describe()}; seed {network.seed}): {mastery}.")
     print(f"{correct.sum()} of {len(correct)} facts right after epoch {history.network.epoch}.")
+    if tutored := history.network.tutored_epochs:
+        print(f"The last {tutored} epochs were tutored.")
     print(f"Saved to {arguments.out}")

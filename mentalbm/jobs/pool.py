@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from itertools import chain
 from queue import Empty, SimpleQueue
 from threading import Event, Thread, current_thread, main_thread
@@ -47,7 +48,7 @@ class Pool:
 
     def run(self, jobs: Sequence[Job[T]]) -> Generator[list[T], None, None]:
         """As `run_together`, on every core. A job is a `partial` of a listed function."""
-        waiting = deque(jobs)
+        waiting = _queue(jobs)
 
         def feed(child: Child) -> Iterator[T | None]:
             for job in _taking(waiting):
@@ -58,9 +59,9 @@ class Pool:
         with ExitStack() as ending:
             children = [
                 ending.enter_context(closing(Child(self._module, self.messages, background)))
-                for _ in jobs[: cores()]
+                for _ in range(min(len(jobs), cores()))
             ]
-            feeds = [feed(child) for child in children]
+            feeds = [partial(feed, child) for child in children]
             arrivals = ending.enter_context(closing(run_together(feeds, threads=cores())))
             for child in children:
                 ending.callback(child.kill)  # first, so that no thread is left waiting for a reply
@@ -68,18 +69,17 @@ class Pool:
                 yield arrived
 
 
-def run_together(
-    jobs: Sequence[Iterator[T | None]], threads: int = 1
-) -> Generator[list[T], None, None]:
+def run_together(jobs: Sequence[Job[T]], threads: int = 1) -> Generator[list[T], None, None]:
     """Start the jobs in order, and yield what they have produced at every heartbeat.
 
     A job yields None wherever it may be paused or stopped. The jobs rest while the caller does
     not iterate, and closing this generator ends them. A job's exception is raised here.
     More threads help only jobs that wait: computing ones fight over the interpreter lock.
     """
-    waiting = deque(jobs)
+    waiting = _queue(jobs)
     produced: SimpleQueue[T] = SimpleQueue()
     endings: SimpleQueue[BaseException | None] = SimpleQueue()  # one from each thread
+    working = min(threads, len(jobs))
     closed, called = Event(), Event()
     last_call = monotonic()
 
@@ -92,7 +92,7 @@ def run_together(
 
     def work() -> None:
         try:
-            for item in chain.from_iterable(_taking(waiting)):
+            for item in chain.from_iterable(job() for job in _taking(waiting)):
                 if item is not None:
                     produced.put(item)
                 if not may_go_on():
@@ -105,7 +105,6 @@ def run_together(
     # The matrices are too small for BLAS's own threads, which would only fight with ours.
     with threadpool_limits(1), ExitStack() as ending:
         try:
-            working = min(threads, len(jobs))
             for _ in range(working):
                 thread = Thread(target=work, name="mentalbm-job")
                 thread.start()
@@ -122,6 +121,11 @@ def run_together(
         finally:
             closed.set()
             called.set()
+
+
+def _queue(jobs: Sequence[T]) -> deque[T]:
+    """A deque is used as it is, so that its owner can add jobs while they run."""
+    return jobs if isinstance(jobs, deque) else deque(jobs)
 
 
 def _taking(shared: deque[T]) -> Iterator[T]:

@@ -5,7 +5,7 @@ names the three kinds of code; the formulas are ours.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -57,11 +57,18 @@ _FORMULAS: dict[str, Formula] = {}  # kept apart, so that a Code is plain data
 class Code:
     name: str
     title: str
-    kind: str  # cardinal, ordinal or symbolic
+    kind: str  # cardinal, ordinal, symbolic, dual or drawn
     theory: str
+    matrix: tuple[tuple[float, ...], ...] = field(default=(), repr=False)  # if a user drew it
+    place: int = field(default=0, compare=False)  # among a user's codes; it picks the colour
 
     def patterns(self, top: int) -> Array:
         """(top, units): row n - 1 is the pattern of the number n."""
+        if self.matrix:  # an operand's field drops the units that none of its numbers use
+            rows = np.array(self.matrix[:top])
+            return frozen(
+                rows if top == len(self.matrix) else rows[:, rows.any(axis=0)], np.float32
+            )
         activity = _FORMULAS[self.name](np.arange(1, top + 1)[:, None], top)
         return frozen(np.where(activity <= SILENT, 0, activity), np.float32)
 
@@ -110,12 +117,13 @@ def get_code(code: str | Code) -> Code:
     """The built-in code of this name, or the given code itself."""
     if isinstance(code, Code):
         return code
-    if code not in BUILT_IN_CODES:
+    if not isinstance(code, str) or code not in BUILT_IN_CODES:
         raise unknown_name("code", code, CODES)
     return BUILT_IN_CODES[code]
 
 
 def similarity(rows: Array) -> Array:
     """Cosine similarity of every pair of patterns: 1 is identical, 0 is no unit in common."""
-    unit_length = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    unit_length = rows / np.where(lengths, lengths, 1)  # a drawn pattern may have no unit on
     return unit_length @ unit_length.T

@@ -51,6 +51,16 @@ def weight_change(
     return change
 
 
+def tutored_change(g: Array, mean: Array, mean_square: Array, epoch: int, rate: float) -> Array:
+    """Our tutor's Δw (Adam): g = ⟨x₀y₀⟩ − ⟨x₁y₁⟩, averaged over epochs, in units of its own size.
+
+    It updates the two running averages in place. They start at 0, which the divisions make up for.
+    """
+    mean += 0.1 * (g - mean)
+    mean_square += 0.01 * (g * g - mean_square)
+    return rate / (1 - 0.9**epoch) * mean / (np.sqrt(mean_square / (1 - 0.99**epoch)) + 1e-4)
+
+
 def recall_step(
     r: Array,
     h: Array,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL, Code, get_code
+from mentalbm.model.drawn import check_trainable
 from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
@@ -30,7 +31,9 @@ class Family:
 def _create_mean_field(code: Code, settings: Settings, seed: int) -> Network:
     if code == DUAL:
         raise InputError(f"The {DUAL.name} code needs the {HUMANLIKE} preset.")
-    return MeanFieldNetwork.create(code, settings, seed)
+    if code.matrix and settings.operation != "addition":
+        raise InputError(f"A drawn code such as “{code.name}” is for addition only.")
+    return MeanFieldNetwork.create(check_trainable(code), settings, seed)
 
 
 def _create_dual(code: Code, settings: Settings, seed: int) -> Network:

@@ -112,6 +112,7 @@ class Stored:
     layout: Layout
     state: Mapping[str, Array]  # as `Network.state` gave it: finite, but of any names and shapes
     generator_state: Mapping[str, Any]
+    tutored_epochs: int
 
 
 def resumed(generator_state: Mapping[str, Any]) -> np.random.Generator:
@@ -133,6 +134,8 @@ class Network(Protocol):
     @property
     def epoch(self) -> int: ...
     @property
+    def tutored_epochs(self) -> int: ...  # the last so many of its epochs
+    @property
     def settings(self) -> Settings: ...
     @property
     def task(self) -> Task: ...
@@ -146,10 +149,10 @@ class Network(Protocol):
 
     def __hash__(self) -> int: ...
 
-    def recall(self, open_slot: int = RESULT) -> Recall:
-        """Answer every fact of the task."""
+    def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
+        """Answer every fact of the task. Trials differ only under input noise."""
 
-    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory: ...
+    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory: ...
 
     def links(self) -> tuple[Array, Array]:
         """For drawing: the weights (visible, hidden) and (visible, visible)."""
@@ -159,6 +162,9 @@ class Network(Protocol):
 
     def with_settings(self, settings: Settings) -> Self:
         """The same weights under other recall settings."""
+
+    def with_weights_of(self, other: Self) -> Self:
+        """At its own epoch, with the weights that it had at another."""
 
     def without_training_state(self) -> Self:
         """A lighter copy that recalls the same but cannot be trained on exactly."""
@@ -172,11 +178,11 @@ class Network(Protocol):
 class Inspectable(Network, Protocol):
     """The paper's kind of network, which can be watched as it learns, looked into and damaged."""
 
-    def next_phases(self) -> tuple[Array, Array, Array, Array]:
-        """v0, h0, v1 and h1 of the next epoch, each (facts, units)."""
+    def next_phases(self, tutoring: bool = False) -> tuple[Array, Array, Array, Array]:
+        """v0, h0, v1 and h1 of the next epoch of reading or of tutoring, each (facts, units)."""
 
     def reconstruction_error(self) -> float:
-        """Mean squared difference, per unit, between the trained facts and their sleep phase."""
+        """Mean squared difference, per unit, between the trained facts and their reconstruction."""
 
     def free_energy(self, visible: Array) -> Array:
         """(patterns,): F with each row of `visible` clamped, and the hidden layer settled on it."""
@@ -189,10 +195,13 @@ class Stack(Protocol):
     """Networks in training, side by side. None of them affects another."""
 
     def learn(self) -> None:
-        """Train every network for one epoch."""
+        """Let every network read the table for one epoch."""
+
+    def tutor(self) -> None:
+        """Tutor every network for one epoch."""
 
     def mastered(self) -> Array:
-        """For each network: does it recall all its trained facts rightly?"""
+        """For each network: does it recall all its trained facts rightly, without noise?"""
 
     def diverged(self) -> Array: ...
 

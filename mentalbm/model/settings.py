@@ -10,7 +10,9 @@ from mentalbm.errors import InputError, unknown_name
 
 Value = bool | int | float | str
 
-MAX_EPOCHS = 100_000
+MAX_EPOCHS = 100_000  # of one phase
+LAST_EPOCH = 2 * MAX_EPOCHS  # of reading and tutoring together
+MAX_TRIALS = 1000
 MAX_SEED = 2**31 - 1
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -118,11 +120,19 @@ class Settings:
         0.0005, "Learning", "Weight decay", "How strongly weights are pulled toward zero.",
         limits=(0, 1))
     max_epochs: int = _setting(
-        1500, "Learning", "Longest training", "Training stops after this many epochs.",
+        1500, "Learning", "Longest reading", "Reading the table stops after this many epochs.",
         limits=(1, MAX_EPOCHS), unit="epochs")
     stop_at_mastery: bool = _setting(
         True, "Learning", "Stop at mastery",
-        "Stop once every trained fact is recalled rightly (tested every 10 epochs).")
+        "Stop reading once every trained fact is recalled rightly (tested every 10 epochs).")
+    tutor_epochs: int = _setting(
+        0, "Learning", "Longest tutoring",
+        "A network that does not know the table after reading is tutored until it does, for at "
+        "most this many epochs. With 0 there is no tutor.", limits=(0, MAX_EPOCHS), unit="epochs")
+    forced_tutor_epochs: int = _setting(
+        0, "Learning", "Forced tutoring",
+        "A control: every network reads to the end and is then tutored for at least this many "
+        "epochs, even if it knows the table.", limits=(0, MAX_EPOCHS), unit="epochs")
 
     settle_rate: float = _setting(
         0.25, "Recall", "Settling rate",
@@ -141,6 +151,10 @@ class Settings:
     max_steps: int = _setting(
         100, "Recall", "Longest recall", "Not settled after this many steps is no answer.",
         limits=(2, 1000), unit="steps")
+    input_noise: float = _setting(
+        0.0, "Recall", "Input noise",
+        "On each trial, every clamped unit's activity is off by a random share of itself, with "
+        "this standard deviation. Times and errors then vary from trial to trial.", limits=(0, 1))
 
     operation: str = _setting(
         "addition", "Facts", "Operation",
@@ -162,6 +176,10 @@ class Settings:
         "Share of the facts that is never trained, both orders together, drawn by the seed.",
         limits=(0, 0.9))
     # fmt: on
+
+    @property
+    def longest_tutoring(self) -> int:
+        return max(self.tutor_epochs, self.forced_tutor_epochs)
 
     def updated(self, changes: Mapping[str, object]) -> "Settings":
         checked: dict[str, Any] = {
@@ -197,6 +215,22 @@ SETTINGS = {
 
 HUMANLIKE, FIRST_HUMANLIKE = DUAL_PRESETS = ("humanlike", "humanlike-1")
 PRESETS: dict[str, dict[str, Value]] = {
+    # The paper's fully connected machine and its rule. The values are ours; see docs/model.md.
+    "connected": {
+        "hidden_units": 64,
+        "visible_links": "all",
+        "hidden_links": True,
+        "initial_weights": 0.01,
+        "visible_bias": -1.0,
+        "hidden_bias": 3.0,
+        "learning_rate": 0.1,
+        "momentum": 0.9,
+        "weight_decay": 0.0002,
+        "max_epochs": 400,
+        "stop_at_mastery": False,
+        "tutor_epochs": 1500,
+        "settle_rate": 0.5,
+    },
     "standard": {},
     "noisy": {"rule": "sampled-cd"},
     "supervised": {

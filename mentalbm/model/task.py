@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,16 @@ from mentalbm.model.settings import Settings
 FIRST, SECOND, RESULT = range(3)
 Problem = tuple[int | None, int | None, int | None]
 
+
+class Subtraction(NamedTuple):
+    """15 − 7, asked as 7 + ? = 15: the sum and one operand are clamped."""
+
+    taken: int
+    difference: None
+    whole: int
+
+
+_SUBTRACTION = re.compile(r"\s*([0-9]{1,9})\s*[-−–]\s*([0-9]{1,9})\s*(?:=\s*\??\s*)?")
 _SLOT = r"\s*(-?[0-9]{1,9}|\?)\s*"
 _PROBLEM = re.compile(rf"{_SLOT}([+x×*]){_SLOT}(?:=(?:{_SLOT}|\s*))?", re.IGNORECASE)
 
@@ -55,7 +66,7 @@ class Task:
             if number is None:
                 continue
             lowest, highest = self.span(slot)
-            if not lowest <= number <= highest:
+            if not (lowest <= number <= highest or isinstance(problem, Subtraction)):
                 kind = "results" if slot == RESULT else "operands"
                 raise InputError(
                     f"{number} is outside the table: {kind} run from {lowest} to {highest}."
@@ -74,12 +85,18 @@ class Task:
         return a, b, c
 
     def describe(self, problem: Problem) -> str:
-        """ "7 + 8" or "3 + ? = 8"."""
+        """ "7 + 8", "3 + ? = 8" or "15 − 7"."""
+        if isinstance(problem, Subtraction):
+            return f"{problem.whole} − {problem.taken}"
         a, b, c = ("?" if number is None else number for number in problem)
         return f"{a} {self.sign} {b}" + ("" if problem[RESULT] is None else f" = {c}")
 
     def parse(self, text: str) -> Problem:
-        """Read "7+8", "7 + 8 = ?" or "3+?=8"."""
+        """Read "7+8", "7 + 8 = ?", "3+?=8" or, in addition, "15-7"."""
+        if self.operation == "addition" and (match := _SUBTRACTION.fullmatch(text)):
+            subtraction = Subtraction(int(match[2]), None, int(match[1]))
+            self.fact_index(subtraction)
+            return subtraction
         match = _PROBLEM.fullmatch(text)
         if match is None:
             raise InputError(

@@ -8,6 +8,10 @@ def upgrade(index: Record, version: int) -> None:
     """In place."""
     if version < 2:
         _rename_first_humanlike(index)
+    if version < 3:  # there were no drawn codes and no tutor
+        index.data["codes"] = []
+        for history in index.records("histories"):
+            history.data.update(tutoring=False, tutor_succeeded=False)
 
 
 def _rename_first_humanlike(index: Record) -> None:

@@ -7,12 +7,13 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
+from mentalbm.model.codes import Code, get_code
+from mentalbm.model.drawn import MAX_DRAWN, NUMBERS, drawn_code
 from mentalbm.model.families import FAMILIES
 from mentalbm.model.layout import Field, Layout
 from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Stored
-from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED, SETTINGS, Settings, resolve
+from mentalbm.model.settings import LAST_EPOCH, MAX_SEED, SETTINGS, Settings, resolve
 from mentalbm.model.task import FIRST, RESULT, SECOND, Task
 from mentalbm.storage.archive import damaged
 from mentalbm.storage.record import Record, known_names
@@ -42,8 +43,26 @@ def read_name(record: Record, key: str, known: Sequence[str] | Mapping[str, Any]
     return name
 
 
-def read_code(record: Record) -> str:
-    return read_name(record, "code", BUILT_IN_CODES)
+def code_entry(code: Code) -> str | dict[str, Any]:
+    """A built-in code's name, or all of a drawn one."""
+    if not code.matrix:
+        return code.name
+    return {"name": code.name, "matrix": np.array(code.matrix, np.float32), "place": code.place}
+
+
+def read_code(record: Record, key: str, entry: object) -> Code:
+    """`entry` is the record's value under this key, or one item of it."""
+    record.require(isinstance(entry, str | dict), key, "must be text or a drawn code")
+    with known_names():
+        if not isinstance(entry, dict):
+            return get_code(str(entry)[:40])
+        drawn = Record(record.archive, entry, f"{record.place}{key}.")
+        matrix = drawn.array("matrix", np.float32, [NUMBERS, None], (0, 1))
+        return drawn_code(drawn.value("name", str), matrix, drawn.whole("place", 0, MAX_DRAWN - 1))
+
+
+def read_codes(record: Record) -> list[Code]:
+    return [read_code(record, "codes", entry) for entry in record.value("codes", list)]
 
 
 def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
@@ -54,9 +73,11 @@ def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
         shared = (patterns == patterns[0]).all()
         rows = patterns[:1] if shared else patterns
         fields.append({"name": field.name, "slot": field.slot, "patterns": rows})
+    # Only the later checkpoints of a tutored network have the tutor's averages.
+    blank = {name: np.zeros_like(array) for name, array in states[-1].items()}
     return {
         "kind": last.kind,
-        "code": last.code,
+        "code": code_entry(last.layout.code or get_code(last.code)),
         "settings": settings_entry(last.settings),
         "operation": last.task.operation,
         "facts": last.task.facts.astype(np.int64),
@@ -64,20 +85,26 @@ def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
         "fields": fields,
         "seeds": np.array([each.seed for each in networks], np.int64),
         "epochs": np.array([each.epoch for each in networks], np.int64),
+        "tutored_epochs": np.array([each.tutored_epochs for each in networks], np.int64),
         "generators": np.array([_words(each.generator_state) for each in networks], np.uint64),
-        "state": {name: np.array([s[name] for s in states], np.float32) for name in states[-1]},
+        "state": {n: np.array([s.get(n, blank[n]) for s in states], np.float32) for n in blank},
     }
 
 
 def read_networks(record: Record) -> list[Network]:
     restore = FAMILIES[read_name(record, "kind", FAMILIES)].restore
-    code, settings = read_code(record), read_settings(record)
+    code, settings = read_code(record, "code", record.data.get("code")), read_settings(record)
     seeds = record.array("seeds", np.int64, [None], (0, MAX_SEED)).tolist()
     count = len(seeds)
     record.require(count <= MAX_ROWS, "seeds", f"must be at most {MAX_ROWS:,}")
-    epochs = record.array("epochs", np.int64, [count], (0, MAX_EPOCHS)).tolist()
+    epochs = record.array("epochs", np.int64, [count], (0, LAST_EPOCH)).tolist()
+    tutored = [0] * count  # before format 3 there was no tutor
+    if record.has("tutored_epochs"):
+        tutored = record.array("tutored_epochs", np.int64, [count], (0, LAST_EPOCH)).tolist()
+    in_step = all(t in (0, e - settings.max_epochs) for e, t in zip(epochs, tutored, strict=True))
+    record.require(in_step, "tutored_epochs", "must be the epochs after reading")
     tasks = _read_tasks(record, count, settings)
-    layouts = _read_layouts(record, count, tasks[0], get_code(code))
+    layouts = _read_layouts(record, count, tasks[0], code)
     generators = _read_generators(record, count)
     listed = record.record("state")
     limits = (-_LARGEST_VALUE, _LARGEST_VALUE)
@@ -85,9 +112,11 @@ def read_networks(record: Record) -> list[Network]:
     complete = all(array.shape[:1] == (count,) for array in state.values())
     record.require(complete, "state", "must have a row for each network")
     states = ({name: array[i] for name, array in state.items()} for i in range(count))
-    rows = zip(seeds, epochs, tasks, layouts, states, generators, strict=True)
+    rows = zip(seeds, epochs, tasks, layouts, states, generators, tutored, strict=True)
     try:
-        return [restore(Stored(code, seed, epoch, settings, *more)) for seed, epoch, *more in rows]
+        return [
+            restore(Stored(code.name, seed, epoch, settings, *more)) for seed, epoch, *more in rows
+        ]
     except InputError as misfit:
         raise damaged(str(misfit)) from misfit
 
@@ -107,7 +136,8 @@ def _read_layouts(record: Record, count: int, task: Task, code: Code) -> list[La
         name, slot = each.value("name", str), each.whole("slot", FIRST, RESULT)
         rows = each.array("patterns", np.float32, [None, None, None], (-1, 1))
         fits = len(rows) in (1, count) and rows.shape[1] >= task.span(slot)[1]
-        each.require(fits and rows.any(axis=2).all(), "patterns", "must show every number")
+        shown = code.matrix or rows.any(axis=2).all()  # a user may draw a number with no unit on
+        each.require(fits and shown, "patterns", "must show every number")
         fields.append([Field(name, slot, patterns) for patterns in rows])
     slots, units = {each[0].slot for each in fields}, sum(each[0].size for each in fields)
     record.require(slots == {FIRST, SECOND, RESULT}, "fields", "must show a whole fact")

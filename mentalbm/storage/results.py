@@ -10,9 +10,11 @@ from mentalbm.analysis.study import MAX_NETWORKS, Group, Outcome, Plan, Study, m
 from mentalbm.human.table import HumanTable
 from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.protocol import Inspectable
-from mentalbm.model.settings import MAX_EPOCHS, MAX_SEED
+from mentalbm.model.settings import LAST_EPOCH, MAX_SEED
 from mentalbm.storage.networks import (
+    code_entry,
     networks_entry,
+    read_codes,
     read_name,
     read_networks,
     read_recalls,
@@ -49,6 +51,9 @@ def history_entry(history: History) -> dict[str, Any]:
         "measures": {"epochs": epochs, **measures},
         "mastered_at": history.mastered_at,
         "extended_to": history.extended_to,
+        "tutoring": history.tutoring,
+        "tutor_succeeded": history.tutor_succeeded,
+        "best_epoch": history.best_epoch,
     }
 
 
@@ -58,6 +63,9 @@ def read_history(record: Record) -> History:
     record.require(isinstance(network, Inspectable), "networks", "must be mean-field")
     in_order = (np.diff([each.epoch for each in checkpoints]) > 0).all()
     record.require(in_order, "networks.epochs", "must rise")
+    tutoring = record.value("tutoring", bool)
+    has_read = network.epoch - network.tutored_epochs == network.settings.max_epochs
+    record.require(has_read if tutoring else not network.tutored_epochs, "tutoring", "must fit")
     measures = record.record("measures")
     epochs = _read_epochs(measures, network.epoch)
     columns = [
@@ -70,14 +78,17 @@ def read_history(record: Record) -> History:
         measures=tuple(map(Measure, epochs, *columns)),
         checkpoints=tuple(checkpoints),
         mastered_at=record.whole_or_none("mastered_at", 1, network.epoch),
-        extended_to=record.whole_or_none("extended_to", 1, MAX_EPOCHS),
+        extended_to=record.whole_or_none("extended_to", 1, LAST_EPOCH),
+        tutoring=tutoring,
+        tutor_succeeded=record.value("tutor_succeeded", bool),
+        best_epoch=record.whole_or_none("best_epoch", 1, network.epoch),
     )
 
 
 def study_entry(study: Study) -> dict[str, Any]:
     plan = study.plan
     return {
-        "codes": plan.names,
+        "codes": [code_entry(code) for code in plan.codes],
         "settings": settings_entry(plan.settings),
         "networks": plan.networks,
         "seed": plan.seed,
@@ -86,8 +97,7 @@ def study_entry(study: Study) -> dict[str, Any]:
 
 
 def read_study(record: Record) -> Study:
-    codes = record.value("codes", list)
-    record.require(all(isinstance(code, str) for code in codes), "codes", "must be text")
+    codes = read_codes(record)
     networks, seed = record.whole("networks", 1, MAX_NETWORKS), record.whole("seed", 0, MAX_SEED)
     with known_names():
         plan = make_plan(codes, read_settings(record), networks, seed)
@@ -112,15 +122,15 @@ def _group_entry(group: Group) -> dict[str, Any]:
 def _read_group(record: Record, plan: Plan) -> list[Outcome]:
     networks = read_networks(record.record("networks"))
     planned = all(
-        each.code in plan.names
+        each.layout.code in plan.codes
         and each.seed in plan.seeds
         and each.task.operation == plan.settings.operation
         for each in networks
     )
     record.require(planned, "networks", "must have the study's codes, seeds and operation")
-    mastered_at = record.array("mastered_at", np.int64, [len(networks)], (0, MAX_EPOCHS)).tolist()
+    mastered_at = record.array("mastered_at", np.int64, [len(networks)], (0, LAST_EPOCH)).tolist()
     learning = record.record("learning")
-    epochs = np.array(_read_epochs(learning, MAX_EPOCHS))
+    epochs = np.array(_read_epochs(learning, LAST_EPOCH))
     rows = learning.array("accuracy", np.float64, [len(networks), len(epochs)], (0, 1), gaps=True)
     known = ~np.isnan(rows)
     record.require(epochs[0] == 0 and known[:, 0].all(), "learning", "must start at epoch 0")

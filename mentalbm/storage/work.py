@@ -13,17 +13,25 @@ from mentalbm.analysis.study import Study
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
 from mentalbm.human.table import HumanTable
+from mentalbm.model.codes import BUILT_IN_CODES, Code
+from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.settings import MAX_SEED, Settings
 from mentalbm.storage import results
 from mentalbm.storage.archive import INDEX, Archive, Refusal, damaged, foreign, pack
 from mentalbm.storage.migration import upgrade
-from mentalbm.storage.networks import read_code, read_settings, settings_entry
+from mentalbm.storage.networks import (
+    code_entry,
+    read_codes,
+    read_name,
+    read_settings,
+    settings_entry,
+)
 from mentalbm.storage.record import Record
 from mentalbm.version import __version__
 
 SUFFIX = ".mbm"
 FORMAT = "mentalbm"
-VERSION = 2
+VERSION = 3
 _NOTES = ("lab", "lesson", "view")
 
 T = TypeVar("T")
@@ -41,6 +49,7 @@ class Work:
     lab: Mapping[str, Any] = field(default_factory=dict)
     lesson: Mapping[str, Any] = field(default_factory=dict)
     view: Mapping[str, Any] = field(default_factory=dict)
+    codes: tuple[Code, ...] = ()  # drawn by the user
 
 
 def save(path: str | Path, work: Work) -> None:
@@ -51,6 +60,7 @@ def save(path: str | Path, work: Work) -> None:
         "written_by": __version__,
         "settings": settings_entry(work.settings),
         "code": work.code,
+        "codes": [code_entry(each) for each in work.codes],
         "seed": int(work.seed),
         "histories": [results.history_entry(each) for each in work.histories.values()],
         "studies": [{"name": n, **results.study_entry(each)} for n, each in work.studies.items()],
@@ -94,9 +104,13 @@ def _read(file: BinaryIO) -> Work:
     histories = map(results.read_history, index.records("histories"))
     studies = ((r.value("name", str), results.read_study(r)) for r in index.records("studies"))
     tables = map(results.read_table, index.records("tables"))
+    codes = _by_name("codes", ((each.name, each) for each in read_codes(index)))
+    drawn = len(codes) <= MAX_DRAWN and all(each.matrix for each in codes.values())
+    index.require(drawn, "codes", f"must be at most {MAX_DRAWN} drawn codes")
     return Work(
         settings=read_settings(index),
-        code=read_code(index),
+        code=read_name(index, "code", BUILT_IN_CODES | dict(codes)),
+        codes=tuple(codes.values()),
         seed=index.whole("seed", 0, MAX_SEED),
         histories=_by_name("live networks", ((each.network.code, each) for each in histories)),
         studies=_by_name("studies", studies),

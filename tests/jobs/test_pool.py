@@ -41,12 +41,17 @@ def no_thread_left():
 
 def test_threads_deliver_every_item_but_the_nones():
     jobs = [iter([1, None, 2]), iter([]), iter([0, 3])]
-    assert sorted(everything(run_together(jobs, threads=2))) == [0, 1, 2, 3]
+    assert sorted(everything(run_together([partial(iter, job) for job in jobs], threads=2))) == [
+        0,
+        1,
+        2,
+        3,
+    ]
 
 
 def test_an_error_ends_the_other_threads():
     with pytest.raises(ZeroDivisionError):
-        everything(run_together([repeat(None), (1 / n for n in [0])], threads=2))
+        everything(run_together([partial(repeat, None), lambda: (1 / n for n in [0])], threads=2))
 
 
 def test_processes_deliver_every_item_of_more_jobs_than_cores():

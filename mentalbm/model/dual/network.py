@@ -16,6 +16,7 @@ from mentalbm.model.dual.settling import DualSettling, places
 from mentalbm.model.equations import free_energy
 from mentalbm.model.layout import Layout, make_dual_layout, make_layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.noise import known_facts, shown_facts
 from mentalbm.model.protocol import NO_ANSWER, Paths, Pins, Recall, Stored, Traits, Trajectory
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT, Problem, Task, full_table
@@ -88,6 +89,10 @@ class DualNetwork:
         return self.core.epoch
 
     @property
+    def tutored_epochs(self) -> int:
+        return self.core.tutored_epochs
+
+    @property
     def settings(self) -> Settings:
         return self.core.settings
 
@@ -115,11 +120,13 @@ class DualNetwork:
         """Both places share one detector for each name, and no detector competes with itself."""
         return self.competition() * ~np.eye(self.lexicon.top, dtype=bool)
 
-    def recall(self, open_slot: int = RESULT) -> Recall:
+    def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
         facts = self.task.facts
         answers, steps = np.full((2, len(facts)), NO_ANSWER)
         done = 0
-        for _, visible, _, settled in self._settling(facts, open_slot, {}).rounds():
+        for _, visible, _, settled in self._settling(
+            shown_facts(self, trial), open_slot, {}
+        ).rounds():
             new = np.flatnonzero(settled.any(axis=0) & (steps == NO_ANSWER))
             step = settled[:, new].argmax(axis=0) + 1
             answers[new], steps[new] = self._read(visible[step, :, new], open_slot), done + step
@@ -128,9 +135,9 @@ class DualNetwork:
                 break
         return Recall.of(answers, steps, facts[:, open_slot])
 
-    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
-        fact, slot = self.task.facts[self.task.fact_index(problem)], problem.index(None)
-        settling = self._settling(fact[None], slot, pins or {})
+    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
+        fact, slot = self.task.fact_index(problem), problem.index(None)
+        settling = self._settling(shown_facts(self, trial)[fact, None], slot, pins or {})
         h: list[Array] = []
         v: list[Array] = []
         changes: list[float] = []
@@ -154,7 +161,7 @@ class DualNetwork:
         moving = ~settling.clamped | (visible[-1] != visible[0])
         return Trajectory(
             problem=problem,
-            right_answer=int(fact[slot]),
+            right_answer=int(self.task.facts[fact, slot]),
             visible=frozen(visible),
             hidden=frozen(hidden),
             clamped_visible=frozen(settling.clamped),
@@ -167,9 +174,9 @@ class DualNetwork:
             paths=replace(paths, sideways=frozen(paths.sideways * moving)),
         )
 
-    def _settling(self, facts: Array, slot: int, pins: Pins) -> DualSettling:
+    def _settling(self, shown: Array, slot: int, pins: Pins) -> DualSettling:
         weights = (self.design, self.core.parameters, self.lexicon, self.rivalry())
-        return DualSettling(*weights, self.layout, facts, slot, self.settings, pins)
+        return DualSettling(*weights, self.layout, shown, slot, self.settings, pins)
 
     def _read(self, visible: Array, slot: int) -> Array:
         """The most active name in each row. The amount itself is never read."""
@@ -209,6 +216,9 @@ class DualNetwork:
     def with_settings(self, settings: Settings) -> Self:
         return replace(self, core=self.core.with_settings(settings))
 
+    def with_weights_of(self, other: Self) -> Self:
+        return replace(self, core=self.core.with_weights_of(other.core), lexicon=other.lexicon)
+
     def without_training_state(self) -> Self:
         return replace(self, core=self.core.without_training_state(), velocity=None)
 
@@ -231,9 +241,12 @@ class DualStack:
         self._cores.learn()
         self._lexicons = [learn(*each, self._rate, self._momentum) for each in self._lexicons]
 
+    def tutor(self) -> None:
+        self._cores.tutor()  # the facts alone; the names stay as reading left them
+
     def mastered(self) -> Array:
         networks = map(self.snapshot, range(len(self._origins)))
-        return np.array([each.recall().correct[each.task.trained].all() for each in networks])
+        return np.array([known_facts(each).all() for each in networks])
 
     def diverged(self) -> Array:
         return self._cores.diverged()  # a lexicon's steps are bounded, so it cannot run away

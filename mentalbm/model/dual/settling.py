@@ -51,7 +51,7 @@ class DualSettling:
         lexicon: Lexicon,
         rivalry: Array,
         layout: Layout,
-        facts: Array,
+        shown: Array,  # (facts, visible)
         open_slot: int,
         settings: Settings,
         pins: Pins,
@@ -61,7 +61,7 @@ class DualSettling:
         self._given = places(layout)
         self._amounts = np.concatenate([place.amounts for place in self._given])
         self._open = self._given.pop(open_slot)
-        self._shown = layout.encode(facts).T
+        self._shown = shown.T
 
         self.clamped = np.zeros(layout.size, bool)  # driven from outside: shown, or pinned
         self.clamped[np.concatenate([place.names for place in self._given])] = True

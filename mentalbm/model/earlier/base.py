@@ -27,6 +27,7 @@ class EarlierNetwork(BaseNetwork, ABC):
 
     kind: ClassVar[str]
     traits: ClassVar[Traits]
+    tutored_epochs: ClassVar[int] = 0
     # The learning rate falls as 1 / (1 + epoch / this), where a noisy sleep phase needs it to.
     rate_halves_at: ClassVar[float] = math.inf
 
@@ -77,6 +78,9 @@ class EarlierStack(BaseStack[EarlierNetwork]):
     def learn(self) -> None:
         self._work += self._model.learn(self)
         self.epoch += 1
+
+    def tutor(self) -> None:
+        raise TypeError("An earlier model's constants allow no tutor.")
 
     def shuffled_facts(self) -> Array:
         """(facts, networks, visible): each network's own patterns, in a new random order."""

@@ -34,7 +34,7 @@ class SteppingNetwork(EarlierNetwork):
         `free` has a truth value for each unit. After each step, yields each pattern's unrest.
         """
 
-    def recall(self, open_slot: int = RESULT) -> Recall:
+    def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
         state, free = self._start(open_slot, {})
         answers, steps = np.full((2, len(self.task.facts)), NO_ANSWER)
         for step, unrest in enumerate(self._run(state, free), start=1):
@@ -46,7 +46,7 @@ class SteppingNetwork(EarlierNetwork):
                     break
         return Recall.of(answers, steps, self.task.facts[:, open_slot])
 
-    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
+    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
         # The whole table settles and one column is kept, so the problem meets the same random
         # numbers and the same rounding as in `recall`.
         fact, slot = self.task.fact_index(problem), problem.index(None)

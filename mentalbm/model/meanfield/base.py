@@ -6,7 +6,7 @@ See protocol.py for what the methods mean.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import recall_facts, trajectory
-from mentalbm.model.protocol import Pins, Recall, Trajectory, resumed
+from mentalbm.model.noise import shown_facts
+from mentalbm.model.protocol import Network, Pins, Recall, Trajectory, resumed
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import RESULT, Problem, Task
 
@@ -48,17 +49,21 @@ class BaseNetwork:
         velocity, state = p.zeros().locked(), generator.bit_generator.state
         return cls(code, seed, 0, settings, task, layout, p, velocity, state, **more)
 
-    def recall(self, open_slot: int = RESULT) -> Recall:
-        return recall_facts(self.parameters, self.layout, self.task.facts, open_slot, self.settings)
+    def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
+        shown, right = shown_facts(cast(Network, self), trial), self.task.facts[:, open_slot]
+        return recall_facts(self.parameters, self.layout, shown, right, open_slot, self.settings)
 
-    def settle(self, problem: Problem, pins: Pins | None = None) -> Trajectory:
-        return trajectory(self.parameters, self.layout, self.task, problem, self.settings, pins)
+    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
+        return trajectory(cast(Network, self), self.parameters, problem, pins, trial)
 
     def links(self) -> tuple[Array, Array]:
         return self.parameters.W[0], self.parameters.L[0]
 
     def state(self) -> dict[str, Array]:
         return self.parameters.named() | (self.velocity.named("velocity_") if self.velocity else {})
+
+    def with_weights_of(self, other: Self) -> Self:
+        return replace(self, parameters=other.parameters)
 
     def without_training_state(self) -> Self:
         return replace(self, velocity=None)

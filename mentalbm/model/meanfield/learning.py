@@ -44,6 +44,7 @@ def reading_phases(
     return Phases(v0, h0, *sleep_phase(v0, h0, p.W, p.Wc, p.Lb, p.K, sample))
 
 
+@quiet_overflow
 def answering_phases(p: Parameters, v0: Array, layout: Layout, steps: int) -> Phases:
     """The sleep phase is the network's own answer, after this many steps of recall."""
     result = layout.units(RESULT)

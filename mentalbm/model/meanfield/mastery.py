@@ -42,8 +42,9 @@ class MasteryTest:
         return (answers == right).all(axis=1)
 
     def _all_right(self, one: Parameters, index: int) -> bool:
-        recall = recall_facts(one, self._layout, self._facts, RESULT, self._settings)
-        miss = np.abs(recall.answers - self._facts[:, RESULT]) * self._trained[index]
+        shown, right = self._layout.encode(self._facts), self._facts[:, RESULT]
+        recall = recall_facts(one, self._layout, shown, right, RESULT, self._settings)
+        miss = np.abs(recall.answers - right) * self._trained[index]
         # The best suspects are far from right, so likely to stay wrong, and quick to show it.
         promise = miss / np.where(recall.steps == NO_ANSWER, _NEVER, recall.steps)
         wrong = np.argsort(-promise, kind="stable")[: np.count_nonzero(miss)]

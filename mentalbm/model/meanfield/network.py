@@ -1,12 +1,12 @@
 """The mean-field Boltzmann machine: one network, and a stack of them in training."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 import numpy as np
 
-from mentalbm.arrays import Array, quiet_overflow, with_ones
+from mentalbm.arrays import Array, frozen, quiet_overflow, with_ones
 from mentalbm.errors import InputError
 from mentalbm.model.codes import Code
 from mentalbm.model.damage import Lesion
@@ -17,6 +17,7 @@ from mentalbm.model.meanfield.learning import Learner, reading_phases
 from mentalbm.model.meanfield.mastery import MasteryTest
 from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import columns
+from mentalbm.model.meanfield.tutoring import Tutor, tutoring_phases
 from mentalbm.model.protocol import Stored, Traits, resumed
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import (
@@ -35,6 +36,10 @@ class MeanFieldNetwork(BaseNetwork):
 
     kind: ClassVar[str] = "mean-field"
     traits: ClassVar[Traits] = Traits()
+
+    tutored_epochs: int = 0
+    # (2, *parameters.packed[0].shape): the tutor's running mean and mean square for each weight
+    tutor_averages: Array | None = field(default=None, repr=False)
 
     @classmethod
     def create(cls, code: Code, settings: Settings, seed: int) -> Self:
@@ -58,20 +63,30 @@ class MeanFieldNetwork(BaseNetwork):
         shapes |= {"K": (h, h)} if settings.hidden_links else {}
         prefixes = ["", "velocity_"] if "velocity_W" in state else [""]
         expected = {prefix + name: shape for prefix in prefixes for name, shape in shapes.items()}
+        averages = state.get("tutor_averages")
+        if averages is not None:
+            expected["tutor_averages"] = (2, h + v, v + 1)
         if {name: array.shape for name, array in state.items()} != expected:
             raise InputError("the weights do not fit the settings and the code patterns")
+        if averages is not None and averages[1].min() < 0:
+            raise InputError("a mean square is negative")
         p, *velocities = (
             Parameters.pack(**{name: state[prefix + name] for name in shapes}).locked()
             for prefix in prefixes
         )
         who, velocity = (stored.code, stored.seed, stored.epoch), next(iter(velocities), None)
-        return cls(*who, settings, stored.task, layout, p, velocity, stored.generator_state)
-
-    def next_phases(self) -> tuple[Array, Array, Array, Array]:
-        shown, generators = columns(self.layout, self.task.facts), [resumed(self.generator_state)]
-        v0, h0, v1, h1 = reading_phases(
-            self.parameters, shown, self.layout, self.settings.rule, generators
+        tutoring = stored.tutored_epochs, averages if stored.tutored_epochs else None
+        return cls(
+            *who, settings, stored.task, layout, p, velocity, stored.generator_state, *tutoring
         )
+
+    def next_phases(self, tutoring: bool = False) -> tuple[Array, Array, Array, Array]:
+        p, shown = self.parameters, columns(self.layout, self.task.facts)
+        if tutoring:
+            v0, h0, v1, h1 = tutoring_phases(p, shown, self.layout)
+        else:
+            generators = [resumed(self.generator_state)]
+            v0, h0, v1, h1 = reading_phases(p, shown, self.layout, self.settings.rule, generators)
         return v0[:-1].T, h0[0].T, v1[0, :-1].T, h1[0].T
 
     def reconstruction_error(self) -> float:
@@ -86,7 +101,16 @@ class MeanFieldNetwork(BaseNetwork):
 
     def damaged(self, lesion: Lesion) -> Self:
         weights = lesion.applied_to(self.parameters.named(), self.seed)
-        return replace(self, parameters=Parameters.pack(**weights).locked(), velocity=None)
+        return replace(
+            self.without_training_state(), parameters=Parameters.pack(**weights).locked()
+        )
+
+    def state(self) -> dict[str, Array]:
+        averages = {} if self.tutor_averages is None else {"tutor_averages": self.tutor_averages}
+        return super().state() | averages
+
+    def without_training_state(self) -> Self:
+        return replace(self, velocity=None, tutor_averages=None)
 
     def with_settings(self, settings: Settings) -> Self:
         return replace(self, settings=self.settings.updated(settings.values("recall")))
@@ -105,6 +129,12 @@ class MeanFieldStack(BaseStack[MeanFieldNetwork]):
         self._settings, self._layout = first.settings, first.layout
         self._v0 = columns(first.layout, first.task.facts)
         self._learner: Learner | None = None
+        self._tutor: Tutor | None = None
+        self._tutored_epochs = first.tutored_epochs
+        none_yet = np.zeros((2, *first.parameters.packed.shape[1:]), np.float32)
+        self._averages = np.array(
+            [none_yet if n.tutor_averages is None else n.tutor_averages for n in networks]
+        )
         trained = np.array([n.task.trained for n in networks])
         self._mastery = MasteryTest(first.layout, first.task.facts, trained, first.settings)
 
@@ -117,10 +147,27 @@ class MeanFieldStack(BaseStack[MeanFieldNetwork]):
         self.velocity = self._learner.learn(self.parameters, self.velocity, self.generators)
         self.epoch += 1
 
+    @np.errstate(over="ignore", invalid="ignore")
+    def tutor(self) -> None:
+        if self._tutor is None:
+            shares = np.array([n.task.frequencies / n.task.frequencies.sum() for n in self.origins])
+            self._tutor = Tutor(self._layout, self._settings, self._v0, shares)
+        self.epoch += 1
+        self._tutored_epochs += 1
+        self._tutor.teach(self.parameters, self._averages, self._tutored_epochs)
+
+    def snapshot(self, index: int) -> MeanFieldNetwork:
+        network = super().snapshot(index)
+        if not self._tutored_epochs:
+            return network
+        averages = frozen(self._averages[index])
+        return replace(network, tutored_epochs=self._tutored_epochs, tutor_averages=averages)
+
     def mastered(self) -> Array:
         return self._mastery.passed(self.parameters)
 
     def keep(self, which: Array) -> None:
         super().keep(which)
         self._mastery.keep(which)
-        self._learner = None
+        self._averages = self._averages[which]
+        self._learner = self._tutor = None

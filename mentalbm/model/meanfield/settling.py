@@ -8,9 +8,10 @@ from mentalbm.arrays import Array, frozen, quiet_overflow, with_ones
 from mentalbm.model.equations import free_energy, recall_step
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.protocol import NO_ANSWER, Pins, Recall, Trajectory
+from mentalbm.model.noise import shown_facts
+from mentalbm.model.protocol import NO_ANSWER, Network, Pins, Recall, Trajectory
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import Problem, Task
+from mentalbm.model.task import Problem
 
 # Steps between looks at the stopping rule. One look at many steps costs little more than at one.
 ROUND = 8
@@ -143,25 +144,20 @@ def answers_so_far(
 
 
 def recall_facts(
-    p: Parameters, layout: Layout, facts: Array, slot: int, settings: Settings
+    p: Parameters, layout: Layout, shown: Array, right_answers: Array, slot: int, settings: Settings
 ) -> Recall:
-    """One network's answers to the facts (facts, 3), with `slot` left open."""
-    *_, (answers, steps) = answers_so_far(p, layout, columns(layout, facts), slot, settings, True)
-    return Recall.of(answers[0], steps[0], facts[:, slot])
+    """One network's answers to the patterns `shown` (facts, visible), with `slot` left open."""
+    *_, (answers, steps) = answers_so_far(p, layout, with_ones(shown.T), slot, settings, True)
+    return Recall.of(answers[0], steps[0], right_answers)
 
 
 def trajectory(
-    p: Parameters,
-    layout: Layout,
-    task: Task,
-    problem: Problem,
-    settings: Settings,
-    pins: Pins | None,
+    network: Network, p: Parameters, problem: Problem, pins: Pins | None, trial: int
 ) -> Trajectory:
-    """One network settling on one problem, half-step by half-step."""
-    fact = task.facts[task.fact_index(problem)]
+    """One network with the weights p settling on one problem, half-step by half-step."""
+    layout, settings, fact = network.layout, network.settings, network.task.fact_index(problem)
     slot, n_hidden = problem.index(None), p.hidden_units
-    start = columns(layout, fact[None])
+    start = with_ones(shown_facts(network, trial)[fact, :, None])
     clamped = np.ones(layout.size, bool)
     clamped[layout.units(slot)] = False
     held_hidden = {}
@@ -185,7 +181,7 @@ def trajectory(
     visible[:, free] = np.repeat(r[: last + 1, 0, :, 0], 2, axis=0)[:-1]
     return Trajectory(
         problem=problem,
-        right_answer=int(fact[slot]),
+        right_answer=int(network.task.facts[fact, slot]),
         visible=frozen(visible),
         hidden=frozen(hidden),
         clamped_visible=frozen(clamped),

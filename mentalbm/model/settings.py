@@ -265,6 +265,16 @@ PRESETS: dict[str, dict[str, Value]] = {
 }
 
 
+PRESET_TITLES = {
+    "connected": "The paper's machine",
+    "standard": "Fewer links",
+    "noisy": "Fewer links, noisy learning",
+    "supervised": "Taught the answers",
+    HUMANLIKE: "Fitted to people",
+    FIRST_HUMANLIKE: "Fitted to people (earlier version)",
+}
+
+
 def get_setting(name: str) -> Setting:
     if name not in SETTINGS:
         raise unknown_name("setting", name, SETTINGS)

@@ -23,6 +23,7 @@ _END = "\ufdd0"  # a code point that text never holds
 _SAVE_AS = "Save it as CSV or as an Excel workbook (.xlsx)."
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
+Score = Callable[[list[list[str]]], tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,15 @@ def unpacked_size(path: Path) -> int:
     return size
 
 
-def read_rows(file: BinaryIO) -> Generator[Rows, None, None]:
-    """The rows of each visible sheet of a workbook, or those of a text file."""
+def header_score(rows: list[list[str]]) -> tuple[int, int]:
+    return find_header(rows)[0]
+
+
+def read_rows(file: BinaryIO, score: Score = header_score) -> Generator[Rows, None, None]:
+    """The rows of each visible sheet of a workbook, or those of a text file.
+
+    Text is split at the delimiter under which its first rows have the highest `score`.
+    """
     start = file.read(4)
     file.seek(0)
     if start == b"\xd0\xcf\x11\xe0":
@@ -82,7 +90,7 @@ def read_rows(file: BinaryIO) -> Generator[Rows, None, None]:
     if start == b"PK\x03\x04":
         return _workbook_rows(file)
     # Held as UTF-8: one wide character would double or quadruple the size of a string.
-    return _text_rows(_text(file.read()).encode())
+    return _text_rows(_text(file.read()).encode(), score)
 
 
 def _text(content: bytes) -> str:
@@ -95,7 +103,7 @@ def _text(content: bytes) -> str:
         raise InputError(f"It is neither text nor an Excel workbook. {_SAVE_AS}") from error
 
 
-def _text_rows(utf8: bytes) -> Generator[Rows, None, None]:
+def _text_rows(utf8: bytes, score: Score) -> Generator[Rows, None, None]:
     file, size = io.BytesIO(utf8), max(len(utf8), 1)
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     with io.TextIOWrapper(file, "utf-8", newline=None) as text:
@@ -108,7 +116,7 @@ def _text_rows(utf8: bytes) -> Generator[Rows, None, None]:
                 break
         if "".join(head[:3]).lstrip().startswith(("[{", "[\n", '{"', "{\n")):
             raise InputError("It is JSON. Save the data as CSV; jsPsych can write either.")
-        delimiter = max(_DELIMITERS, key=lambda each: _header_score(head, each))
+        delimiter = max(_DELIMITERS, key=lambda each: score(_first_rows(head, each)))
         yield Rows(None, _split(chain(head, lines), delimiter), lambda: file.tell() / size)
 
 
@@ -120,12 +128,12 @@ def _lines(text: io.TextIOWrapper) -> Iterator[str]:
         yield line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
 
 
-def _header_score(head: list[str], delimiter: str) -> tuple[int, int]:
+def _first_rows(head: list[str], delimiter: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):
         reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
         rows.extend(islice(filter(any, reader), HEADER_WITHIN))
-    return find_header(rows)[0]
+    return rows
 
 
 def _split(lines: Iterator[str], delimiter: str) -> Iterator[Row]:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_atomically
-from mentalbm.human.builtin import builtin_tables
+from mentalbm.human.builtin import COURSE, builtin_table, builtin_tables
 from mentalbm.human.table import HumanTable, table_rows
 
 from .state import State, known
@@ -27,8 +27,9 @@ class Tables(QObject):
         self.chosen = ""  # the name of the table to compare with
 
     def offered(self, operation: str | None = None) -> list[HumanTable]:
-        own = [table for table in self.own if operation in (None, table.operation)]
-        return [*builtin_tables(operation), *own]
+        """The course's adults come first, being the largest sample, and so are the default."""
+        every = dict.fromkeys([builtin_table(COURSE), *builtin_tables(), *self.own])
+        return [table for table in every if operation in (None, table.operation)]
 
     def for_operation(self, operation: str | None) -> HumanTable:
         """The chosen table if it is of this operation, else that operation's first."""
@@ -70,6 +71,7 @@ class Tables(QObject):
 
     def remove(self) -> None:
         table = self._own(self.current.name)
+        self._state.undoable("removal of the table")
         self.own = tuple(each for each in self.own if each is not table)
         self.chosen = self.own[-1].name if self.own else ""
         self.renamed.emit(table.name, None)

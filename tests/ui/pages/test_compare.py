@@ -69,7 +69,7 @@ def test_people_share_no_axis_with_raw_steps(studied_window, driver):
         studies.show(view="overlay", z_scores=z_scores)
         driver.wait_until_idle()
         (plot,) = panels_of(studies.shown.figure.content)
-        assert any("People" in series.label for series in plot.series) == z_scores
+        assert any("Adults" in series.label for series in plot.series) == z_scores
 
 
 def test_a_study_that_knows_nothing_still_draws(window, driver):

@@ -67,11 +67,17 @@ def from_menu(driver, title):
 def test_built_in_tables_alone_and_beside_networks(driver, window, people, tables):
     driver.open_page("people")
     page, w = window.page, window.workspace
-    assert [row[1] for row in people.shown["data"].numbers[1:]] == ["+0.76", "+90 ms", "-587 ms"]
-    for table in builtin_tables():
+    assert (tables.current.name, tables.current.people) == ("addition_course_digits", 301)
+    assert set(tables.offered()) == set(builtin_tables())
+    numbers = {}
+    for table in tables.offered():
         assert table.credit in page.figure.figure.credit
+        numbers[table.name] = [row[1] for row in people.shown["data"].numbers[1:]]
         driver.press(Qt.Key.Key_Down)
         driver.wait_until_idle()
+    assert numbers["addition_faulkenberry_digits"] == ["+0.76", "+90 ms", "-587 ms"]
+    assert numbers["addition_course_digits"][::2] == ["+0.84", "-402 ms"]
+    assert numbers["subtraction_children"][0] == "+0.56"
     driver.click("Train one")
     driver.wait_until_idle()
     assert "seed 0; epoch 190" in page.figure.figure.caption

@@ -2,11 +2,13 @@
 
 import os
 import pkgutil
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from mentalbm import commands
 from mentalbm.errors import InputError, unknown_name
@@ -14,15 +16,20 @@ from mentalbm.version import __version__
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_LIKE_A_COMMAND = re.compile(r"[^\W\d_]+([-_][^\W\d_]+)*")  # words, and so no file's name
 
 
 def command_names() -> list[str]:
     modules = pkgutil.iter_modules(commands.__path__)
-    return [module.name for module in modules if not module.name.startswith("_")]
+    return [module.name.replace("_", "-") for module in modules if not module.name.startswith("_")]
+
+
+def _command_module(name: str) -> ModuleType:
+    return import_module(f"{commands.__name__}.{name.replace('-', '_')}")
 
 
 def _add_command(parser: ArgumentParser, name: str) -> None:
-    module = import_module(f"{commands.__name__}.{name}")
+    module = _command_module(name)
     parser.description = module.__doc__
     parser.set_defaults(run=module.run)
     module.configure(parser)
@@ -62,12 +69,12 @@ def parse(argv: Sequence[str]) -> Namespace:
         _add_command(parser, argv[0])
         return parser.parse_args(argv[1:])
     parser = _window_parser()
-    if argv and argv[0].isalpha() and not os.path.exists(argv[0]):
+    if argv and _LIKE_A_COMMAND.fullmatch(argv[0]) and not os.path.exists(argv[0]):
         parser.error(str(unknown_name("command", argv[0], names)))
     if {"-h", "--help"} & set(argv):  # only then, since importing them all would slow the start
         listing = parser.add_subparsers(title="commands (no screen needed)", metavar="COMMAND")
         for name in names:
-            listing.add_parser(name, help=import_module(f"{commands.__name__}.{name}").__doc__)
+            listing.add_parser(name, help=_command_module(name).__doc__)
     return parser.parse_args(argv)
 
 
@@ -86,5 +93,15 @@ def run_command(arguments: Namespace) -> int:
         print("mentalbm: stopped.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()
+    except OSError as error:  # such as a full disk behind ">"
+        place = error.filename or "Cannot write the output"
+        print(f"mentalbm: {place}: {error.strerror or error}.", file=sys.stderr)
+        _abandon_output()
+        return BAD_INPUT
     return 0
+
+
+def _abandon_output() -> None:
+    """Or Python would fail once more as it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -7,6 +7,7 @@ qt_libraries=(
   libgl1 libegl1 libglib2.0-0 libfontconfig1 libxkbcommon0 libdbus-1-3 fonts-dejavu-core
   libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0
 )
+browser=(chromium chromium-driver) # for the tests of the web page
 
 fail() {
   printf '%s\n' "$@" >&2

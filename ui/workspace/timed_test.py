@@ -1,27 +1,26 @@
-"""The run of "Take the test" that is under way, and the result of the last one."""
+"""The timed test: the run under way, the result of the last one, and the page for phones."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
+from mentalbm.files import write_atomically
 from mentalbm.human.reading.collected import run_table
-from mentalbm.human.timed_test.forms import BLANK_MS, FIXATION_MS
+from mentalbm.human.timed_test.forms import FORMS, Pace
 from mentalbm.human.timed_test.run import Run
+from mentalbm.web_page.address import qr_png, web_address
+from mentalbm.web_page.build import web_page
 
 from .state import State
 from .tables import Tables
 from .worker import Worker
 
-
-@dataclass(frozen=True)
-class Pace:
-    """In milliseconds."""
-
-    fixation: int = FIXATION_MS
-    blank: int = BLANK_MS
-    feedback: int = 1100  # after a practice trial
+PLACES = {"here": "On this computer", "phones": "On the class's phones"}
+_SAVED_SQUARE = 24  # pixels for each square of a saved QR code
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +35,49 @@ class TimedTest:
         self.pace = Pace()
         self.running: Run | None = None
         self.result: Result | None = None
+        self.place = "here"
+        self.form = "short"
+        self.address = ""  # of the web page, as it was typed
+        state.extras.keep("timed_test", self)
 
-    def begin(self, folder: Path, nickname: str, form: str) -> Run:
+    def saved(self) -> Mapping[str, Any]:
+        return {"address": self.address, "form": self.form} if self.address else {}
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        address, form = data.get("address", ""), data.get("form", "short")
+        if not isinstance(address, str) or form not in FORMS:
+            raise InputError("The timed test's address or form is damaged.")
+        self.address, self.form = address, form
+        self.choose_place("phones" if address else "here")
+
+    def choose_place(self, place: str) -> None:
+        self.place = place
+        self._state.announce("people")
+
+    def choose_form(self, form: str) -> None:
+        self.form = form
+        self._state.announce("people")
+
+    def set_address(self, text: str) -> None:
+        self.address = text
+        self._state.announce("people", edited=True)
+
+    def checked_address(self) -> tuple[str, str]:
+        """The address for the QR code, and what is wrong with it. At least one is empty."""
+        try:
+            return web_address(self.address) if self.address.strip() else "", ""
+        except InputError as error:
+            return "", str(error)
+
+    def save_page(self, path: Path) -> None:
+        write_atomically(path, web_page(self.form).encode())
+        self._state.tell(f"Saved {path}")
+
+    def save_qr(self, path: Path) -> None:
+        write_atomically(path, qr_png(web_address(self.address), _SAVED_SQUARE))
+        self._state.tell(f"Saved {path}")
+
+    def begin(self, folder: Path, nickname: str) -> Run:
         """Start the run's file, and rest all other work, which would disturb the clock."""
         if self.running:
             raise InputError("The test has already begun.")
@@ -45,7 +85,7 @@ class TimedTest:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-        self.running = Run(folder, nickname, form)
+        self.running = Run(folder, nickname, self.form)
         self._worker.hold_all(True)
         return self.running
 

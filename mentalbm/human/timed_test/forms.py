@@ -1,4 +1,7 @@
-"""The equations of "Take the test", in the one order that everybody gets."""
+"""The equations of "Take the test", in the one order that everybody gets.
+
+A result code holds answers without their equations, so a form must never change. Add a new one.
+"""
 
 import random
 from collections.abc import Sequence
@@ -11,10 +14,26 @@ from mentalbm.errors import unknown_name
 FORMS = {"short": "Short form", "full": "Whole table"}
 FIXATION_MS = 500
 BLANK_MS = 400  # after the key, before the next fixation
+FEEDBACK_MS = 1100  # after a practice trial, in place of the blank
+_REST_OVER = 100  # trials; a longer form has a rest in the middle
 _TYPICAL_RT_MS = 1600
 _LONGEST_STREAK = 4  # of true, or of false, equations
 # Near misses. Half keep the sum's parity, so that odd or even does not give the answer away.
 _MISSES = (1, -2, -1, 2)
+
+
+@dataclass(frozen=True)
+class Pace:
+    """In milliseconds."""
+
+    fixation: int = FIXATION_MS
+    blank: int = BLANK_MS
+    feedback: int = FEEDBACK_MS
+
+    @property
+    def correction(self) -> int:
+        """The feedback on a wrong answer, which takes longer to read."""
+        return 2 * self.feedback
 
 
 @dataclass(frozen=True)
@@ -61,6 +80,12 @@ def form_items(form: str) -> tuple[Item, ...]:
 def minutes(form: str) -> float:
     """About how long a form takes, without the practice."""
     return len(form_items(form)) * (FIXATION_MS + _TYPICAL_RT_MS + BLANK_MS) / 60_000
+
+
+def rest_after(form: str) -> int | None:
+    """After how many trials that count there is a rest; None if there is none."""
+    count = len(form_items(form))
+    return count // 2 if count > _REST_OVER else None
 
 
 def _false(a: int, b: int, turn: int) -> Item:

@@ -2,17 +2,21 @@
 
 import csv
 
+import numpy as np
 import pytest
+import segno
+from PIL import Image
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from mentalbm.human.timed_test.forms import PRACTICE
+from mentalbm.human.timed_test.forms import PRACTICE, Pace
+from mentalbm.human.timed_test.result_code import find_codes
 from mentalbm.human.timed_test.run import LOST_FOCUS
 from mentalbm.jobs.steps import Progress
+from mentalbm.web_page.build import web_page
 from ui.pages.people import timed_test_window
-from ui.workspace.timed_test import Pace
 
 
 class Student:
@@ -159,3 +163,46 @@ def test_a_folder_that_will_not_do_shows_before_the_test(student, driver, notice
     driver.click("Start")
     assert "Cannot make the folder" in notices[-1]
     assert student.people.test.running is None
+
+
+def test_the_code_to_hand_in_holds_the_run(student, driver):
+    student.start()
+    student.answer(len(PRACTICE) + 1)
+    student.press(Qt.Key.Key_Escape)
+    driver.wait_until_idle()
+    driver.click("Copy the code")
+    (found,) = find_codes(QGuiApplication.clipboard().text())
+    assert list(found.rows) == [tuple(row.values()) for row in student.rows()]
+
+
+def test_the_page_for_phones_and_its_qr_code(student, driver, answers, tmp_path):
+    test, phones, address = student.people.test, student.card.phones, "example.edu/test.html"
+    test.choose_place("phones")
+    test.choose_form("full")
+    driver.wait_until(phones.isVisible, "the view for phones")
+    answers.append(tmp_path / "test.html")
+    driver.click("Save the web page…")
+    assert (tmp_path / "test.html").read_text(encoding="utf-8") == web_page("full")
+
+    QTest.keyClicks(phones.address, "/")
+    driver.wait_until(phones.trouble.isVisible, "an objection")
+    phones.address.selectAll()
+    QTest.keyClicks(phones.address, address)
+    driver.wait_until(lambda: phones.qr.address == f"https://{address}", "the QR code")
+    answers.append(tmp_path / "qr.png")
+    driver.click("Save the QR code…")
+    squares = np.array(segno.make_qr(f"https://{address}", encoding="utf-8").matrix, bool)
+    phones.qr.grab().save(str(tmp_path / "screen.png"))
+    for name in ("qr.png", "screen.png"):
+        dark = np.array(Image.open(tmp_path / name).convert("L")) == 0
+        rows, columns = np.nonzero(dark)
+        dark = dark[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+        scale = len(dark) // len(squares)
+        assert scale >= 10
+        assert np.array_equal(dark, squares.repeat(scale, 0).repeat(scale, 1))
+
+    saved = test.saved()
+    test.restore({})
+    assert (test.place, test.address) == ("here", "")
+    test.restore(saved)
+    assert (test.place, test.address, test.form) == ("phones", address, "full")

@@ -1,11 +1,12 @@
 """Around the timed test: how to start it, and what came of it."""
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.human.reading.left_out import LeftOut, describe_counts
 from mentalbm.human.timed_test import forms
+from mentalbm.human.timed_test.result_code import result_code
 from mentalbm.human.timed_test.run import LONGEST_NICKNAME
 
 from ...style.appearance import Appearance
@@ -14,15 +15,16 @@ from ...widgets.controls import Button, Choice, Field, frame, label
 from ...widgets.layouts import across, down, flowing, holding, scrolling, together
 from ...widgets.messages import Banner
 from ...workspace import Workspace
-from ...workspace.timed_test import Result
+from ...workspace.timed_test import PLACES, Result
 from ..figure_view import FigureView
 from .effects_table import EffectsTable
+from .timed_test_phones import PhonesView
 from .timed_test_window import TimedTestWindow
 
 _STEPS = (
     "You judge sums such as 1 + 2 = 3 true or false, on two keys, after a short practice.",
-    "You see your own times beside a network's, and which kinds of sum took you longest.",
-    "You save a copy of your results to hand in, and the instructor pools the class's files.",
+    "You see your own times beside a network's.",
+    "You hand in a file or a result code, and the instructor pools the class's results.",
 )
 
 
@@ -41,9 +43,10 @@ class TimedTestCard(QWidget):
         self.nickname.setAcceptDrops(False)
         self.nickname.returnPressed.connect(self.start)
         titles = {f: f"{title}, {forms.minutes(f):.0f} min" for f, title in forms.FORMS.items()}
-        self.form = Choice("Form of the test", lambda _: None, titles)
+        self.form = Choice("Form of the test", self._test.choose_form, titles)
+        self.where = Choice("Where the test is taken", self._test.choose_place, PLACES)
         self.start_button = Button("Start", self.start, "primary", "play")
-        nickname = together(label("Nickname"), self.nickname)
+        self._starting = together(label("Nickname"), self.nickname, self.start_button)
 
         self.findings = label(wrap=True)
         self.counts = label(role="small", wrap=True)
@@ -53,6 +56,8 @@ class TimedTestCard(QWidget):
         self.place.setReadOnly(True)
         self._saved_in = label()
         self.copy_button = Button("Save a copy to hand in…", self._save_copy, icon="export")
+        tip = "Your results as text, to paste into a form or chat"
+        self.code_button = Button("Copy the code", self._copy_code, tip=tip)
         self._show = Button("Open the folder", self._open_folder)
         self.states = QStackedWidget()
         self.states.addWidget(self._introduction())
@@ -60,16 +65,13 @@ class TimedTestCard(QWidget):
         result = down(self.findings, (figure, 1), self.numbers, self.counts, gap=5)
         self.states.addWidget(holding(result))
         self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        footer = flowing(together(self._saved_in, self.place), self._show, self.copy_button)
-        self.setLayout(
-            down(
-                flowing(nickname, self.form, self.start_button, None),
-                self.trouble,
-                (self.states, 1),
-                footer,
-                gap=5,
-            )
+        footer = flowing(
+            together(self._saved_in, self.place), self._show, self.code_button, self.copy_button
         )
+        self._here = holding(down(self.trouble, (self.states, 1), footer, gap=5))
+        self.phones = PhonesView(workspace, appearance)
+        top = flowing(self.where, self.form, self._starting, None)
+        self.setLayout(down(top, (self._here, 1), (self.phones, 1), gap=5))
 
     def _introduction(self) -> QWidget:
         lines = down(label("How long do your own sums take?", "heading", wrap=True), gap=12)
@@ -94,7 +96,7 @@ class TimedTestCard(QWidget):
         self._workspace.state.attempt(self._start)
 
     def _start(self) -> None:
-        run = self._test.begin(self._folder, self.nickname.text(), self.form.value)
+        run = self._test.begin(self._folder, self.nickname.text())
         window = TimedTestWindow(self.window(), run, self._test.pace, self._appearance.theme)
         window.finished.connect(self._finish)
         window.show()
@@ -111,15 +113,29 @@ class TimedTestCard(QWidget):
         if result and (path := dialogs.ask_where_to_save(self, result.run.path.name, "CSV")):
             self._workspace.state.attempt(self._test.save_copy, path)
 
+    def _copy_code(self) -> None:
+        if result := self._test.result:
+            run = result.run
+            code = result_code(run.id, run.nickname, run.form, run.trials)
+            QGuiApplication.clipboard().setText(code)
+            self._workspace.state.tell("Copied. Paste all of it where your instructor says.")
+
     def _open_folder(self) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder)):
             self._workspace.state.complain(f"The folder could not be opened. It is {self._folder}")
 
     def refresh(self) -> None:
-        result = self._test.result
+        result, here = self._test.result, self._test.place == "here"
+        self.where.display(self._test.place)
+        self.form.display(self._test.form)
+        self._starting.setVisible(here)
+        self._here.setVisible(here)
+        self.phones.setVisible(not here)
+        self.phones.refresh()
         self._lines.setMaximumWidth(self._appearance.theme.px(44))
         self.states.setCurrentIndex(int(result is not None))
         self.copy_button.setVisible(result is not None)
+        self.code_button.setVisible(result is not None)
         self._show.setVisible(self._folder.is_dir())
         self._saved_in.setText("Saved as" if result else "Saves in")
         self.place.display(str(result.run.path if result else self._folder))

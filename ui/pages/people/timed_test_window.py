@@ -8,21 +8,19 @@ from PySide6.QtCore import QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
-from mentalbm.human.timed_test.forms import PRACTICE, Item
+from mentalbm.human.timed_test.forms import PRACTICE, Item, Pace, rest_after
 from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
 
 from ...style.theme import Theme
 from ...widgets.controls import named
 from ...widgets.layouts import down
 from ...widgets.messages import Placeholder
-from ...workspace.timed_test import Pace
 
 # The arrows are for keyboards that have no Latin letters.
 _SAYS_TRUE = {Qt.Key.Key_F: False, Qt.Key.Key_Left: False, Qt.Key.Key_J: True}
 _SAYS_TRUE[Qt.Key.Key_Right] = True
 # X11 repeats a held key as a release and a press, which Qt does not always mark as repeats.
 _FASTEST_FINGER = 0.05  # seconds from letting a key go to pressing it again
-_REST_OVER = 100  # trials; a longer form has a rest in the middle
 _INSTRUCTIONS = (
     "Look at the dot. An equation such as 1 + 2 = 3 will take its place.\n\n"
     "Press J if it is true, and F if it is false (or → and ←).\n"
@@ -152,7 +150,7 @@ class TimedTestWindow(QDialog):
             truth = "true, so press J" if trial.item.true else "false, so press F"
             self.stage.present(trial.item.text, f"✗ This one is {truth}", "bad")
         self._run.record(trial)
-        feedback = self._pace.feedback * (1 if trial.correct else 2)
+        feedback = self._pace.feedback if trial.correct else self._pace.correction
         self._after(feedback if trial.practice else self._pace.blank, self._go_on)
 
     def _go_on(self) -> None:
@@ -167,7 +165,7 @@ class TimedTestWindow(QDialog):
                 "J is true and F is false.",
                 "Start the test (Space)",
             )
-        elif total > _REST_OVER and done == total // 2:
+        elif done == rest_after(self._run.form):
             self._wait("Half way", "Rest for as long as you like.")
         else:
             self._fixate()

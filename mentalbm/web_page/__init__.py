@@ -1,0 +1,1 @@
+"""The timed test as one web page, for phones."""

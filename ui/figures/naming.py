@@ -10,6 +10,7 @@ from mentalbm.model.settings import DUAL_PRESETS, SETTINGS, Settings, show
 from mentalbm.model.task import RESULT, Task
 
 from ..style.theme import DRAWN
+from .repeat import of_network
 from .spec import Edge, Figure, Group, Panel, Series
 
 _SHORT_NAMES = ("1st", "2nd", "result")  # by slot
@@ -29,7 +30,7 @@ def code_word(code: str | Code) -> str:
 def code_colour(code: str | Code) -> str:
     """The theme's role for its colour and marker. A user's name for a code is never a role."""
     code = get_code(code)
-    return code.name if code.name in BUILT_IN_CODES else DRAWN[getattr(code, "place", 0)]
+    return code.name if code.name in BUILT_IN_CODES else DRAWN[code.place]
 
 
 def counted(count: int, thing: str) -> str:
@@ -108,4 +109,5 @@ def network_figure(
     return Figure(
         f"{network.code}-{name}", title, description, content, caption,
         key=key, settings=settings.record(), caveat=network.traits.caveat,
+        repeat=of_network(network),
     )  # fmt: skip

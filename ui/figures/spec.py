@@ -13,6 +13,7 @@ import numpy as np
 
 from mentalbm.analysis.statistics import Quantity
 from mentalbm.arrays import Array
+from mentalbm.model.codes import Code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import Trajectory, Unit
 
@@ -209,6 +210,16 @@ def panels_of(part: Panel | Group) -> Iterator[Panel]:
         yield part
 
 
+@dataclass(frozen=True)
+class Repeat:
+    """How to compute a result again, outside the window."""
+
+    command: str
+    python: str
+    sheets: tuple[Code, ...] = ()  # drawn codes that the command reads from files
+    python_reads_sheets: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     name: str  # for file names
@@ -220,6 +231,8 @@ class Figure:
     key: Sequence[Series] = ()  # a legend for all the panels
     settings: Mapping[str, object] = field(default_factory=dict)  # for the file's metadata
     caveat: str = ""  # what was fitted, damaged or set by hand; always drawn
+    study: str = ""  # the name of the study that it shows, for an export's title
+    repeat: Callable[[], Repeat] | None = None  # from repeat.py; it may refuse
 
 
 def with_panels(figure: Figure, change: Callable[[Panel], Panel]) -> Figure:

@@ -16,6 +16,7 @@ from mentalbm.storage import SUFFIX
 from ..widgets import dialogs
 from ..widgets.controls import menu_item
 from ..workspace import Workspace
+from ..workspace.sheets import take_sheets
 from .side_panel import SidePanel
 
 _KIND = "MentalBM work"
@@ -81,7 +82,7 @@ class FileMenu:
         if ending in (".md", ".markdown"):
             state.attempt(self._side.guide.open_file, paths[0])
         elif ending != SUFFIX:
-            state.attempt(self._workspace.people.import_files, paths)
+            state.attempt(take_sheets, self._workspace, paths)
         elif len(paths) > 1:
             state.complain(f"Open one {SUFFIX} file at a time.")
         else:

@@ -12,6 +12,7 @@ from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.storage import Work
 
+from .codes import Codes
 from .document import Document
 from .notebook import Lesson, Notebook
 from .settling import Settling
@@ -34,6 +35,7 @@ class Workspace:
         self.worker = worker = Worker(parent)
         worker.refused.connect(state.complain)
         # Each hears of a change in this order, so a part comes after those that it uses.
+        self.codes = Codes(state)
         self.training = Training(state, worker)
         self.settling = Settling(state, worker, self.training)
         self.tables = Tables(state)
@@ -69,9 +71,8 @@ class Workspace:
         histories = dict(self.training.histories)
         studies = {name: study for name, study in self.studies.kept.items() if study.groups}
         tables, lab, lesson = self.tables.own, self.lab.saved(), self.notebook.saved()
-        return Work(
-            state.settings, state.code, state.seed, histories, studies, tables, lab, lesson, view
-        )
+        chosen = state.settings, state.code, state.seed
+        return Work(*chosen, histories, studies, tables, lab, lesson, view, self.codes.own)
 
     def restore(self, work: Work) -> None:
         state = self.state
@@ -82,17 +83,20 @@ class Workspace:
         for topic in ("notebook", "lesson"):
             state.announce(topic)
         state.settings, state.seed = work.settings, work.seed
-        state.code = work.code if work.code in CODES else next(iter(CODES))
+        self.codes.restore(work.codes)
+        state.code = work.code if work.code in state.codes else next(iter(CODES))
         self.training.restore(dict(work.histories))
         self.tables.restore(work.tables)
         self.studies.restore(work.studies)
         self.settling.start_over()
-        for topic in ("settings", "code"):
+        for topic in ("settings", "code", "codes"):
             state.announce(topic)
         state.extras.restore(work.view.get("extras"))
         trained = work.code in work.histories
         self._restore_view({"page": "train" if trained else "numbers", **work.view})
-        if trained and work.code not in CODES:  # made by a command, in a code that has no card
+        if (
+            trained and work.code not in state.codes
+        ):  # made by a command, in a code that has no card
             self.settling.visit(work.histories[work.code].network, f"{work.code}, from the file")
 
     def _restore_view(self, view: Mapping[str, Any]) -> None:

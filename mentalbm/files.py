@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +21,8 @@ from mentalbm.errors import InputError
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _WIDEST = 50  # characters in a workbook's column
+_ABANDONED_AFTER = 30  # seconds in which nothing was written to a draft
+_RETRY_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
 
 def decode(content: bytes) -> str:
@@ -63,6 +66,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     """Replace the file in one move, so that a failure leaves the old one whole."""
     check_writable(path)
     target = Path(os.path.realpath(path))
+    remove_abandoned_drafts(target.parent)
     draft = target.with_name(f".mentalbm-{secrets.token_hex(4)}.tmp")
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
@@ -74,12 +78,29 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        os.replace(draft, target)
+        _replace(draft, target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while a virus scanner or a sync client has either file open."""
+    for wait in _RETRY_WAITS:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(wait)
+    return os.replace(draft, target)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Clear up after writers that were killed. Another window's draft in progress is left."""
+    with suppress(OSError):
+        for draft in folder.glob(".mentalbm-" + "[0-9a-f]" * 8 + ".tmp"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:

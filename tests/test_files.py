@@ -112,3 +112,32 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     assert [cell.data_type for cell in cells[:4]] == ["s"] * 4
     write_table(tmp_path / "table.csv", [["=1+1", "é", 2]])
     assert (tmp_path / "table.csv").read_bytes() == "'=1+1,é,2\n".encode("utf-8-sig")
+
+
+def test_a_killed_writers_draft_goes_with_the_next_write(old):
+    left, in_progress = (old.with_name(f".mentalbm-0000000{n}.tmp") for n in (1, 2))
+    for path in (left, in_progress):
+        path.write_bytes(b"half")
+    os.utime(left, (0, 0))
+    write_atomically(old, b"new")
+    assert set(old.parent.iterdir()) == {old, in_progress}
+
+
+@pytest.mark.parametrize("refusals", [3, 99])
+def test_a_file_that_another_program_holds_is_waited_for_briefly(old, monkeypatch, refusals):
+    waits, replace = [], os.replace
+
+    def held(*paths):
+        if len(waits) < refusals:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", held)
+    monkeypatch.setattr("time.sleep", waits.append)
+    if refusals == 3:
+        write_atomically(old, b"new")
+    else:
+        with pytest.raises(InputError, match="Access is denied"):
+            write_atomically(old, b"new")
+    assert old.read_bytes() == (b"new" if refusals == 3 else b"old")
+    assert sum(waits) < 2 and list(old.parent.iterdir()) == [old]

@@ -15,6 +15,7 @@ from mentalbm import __version__
 
 from .resources import RESOURCES
 from .shell.failures import FailureReporter
+from .shell.toolkit import prepare
 from .shell.window import Window
 
 _OPENING_SIZE = QSize(1280, 800)
@@ -26,24 +27,29 @@ def has_screen() -> bool:
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
 
 
+def is_the_program(path: str) -> bool:
+    """macOS takes the main.py in `python main.py` for a document."""
+    return os.path.realpath(path) == os.path.realpath(sys.argv[0])
+
+
 class Application(QApplication):
     file_opened = Signal(Path)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):  # how macOS hands over a double-clicked file
-            self.file_opened.emit(Path(event.file()))
+        if isinstance(event, QFileOpenEvent) and not is_the_program(event.file()):
+            self.file_opened.emit(Path(event.file()))  # how macOS hands over a double-clicked file
         return super().event(event)
 
 
 def make_application() -> Application:
     gc.freeze()  # what has been loaded stays, so later collections need not go through it
     gc.enable()
-    sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter over quickly
-    application = Application(["MentalBM"])
+    # macOS also reports each argument as a file to open, and Qt drops those that it is told of.
+    application = Application(["MentalBM", *sys.argv])
+    prepare(application)
     application.setApplicationName("MentalBM")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("mentalbm")
-    application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     return application
 
@@ -66,7 +72,7 @@ def run(arguments: Namespace) -> int:
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     )
     window = Window(home)
-    sys.excepthook = FailureReporter(window, home / "errors.log")
+    sys.excepthook = FailureReporter(window, window.workspace.state, home / "errors.log")
     room = window.screen().availableSize()
     window.resize(_OPENING_SIZE.boundedTo(room))
     if room.width() > _OPENING_SIZE.width() and room.height() > _OPENING_SIZE.height() + _TITLE_BAR:
@@ -75,10 +81,7 @@ def run(arguments: Namespace) -> int:
         window.showMaximized()
     window.appearance.set_projector(arguments.projector)
     application.file_opened.connect(lambda path: window.files.take([path]))
-    if arguments.file:
-        window.files.take([arguments.file])
-    else:
-        QTimer.singleShot(0, window.files.offer_recovery)
+    QTimer.singleShot(0, window, lambda: window.files.start_with(arguments.file))
     try:
         return application.exec()
     finally:

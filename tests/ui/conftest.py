@@ -1,21 +1,21 @@
 """A real window for each test. A Qt warning, an exception in a slot or a leaked thread fails it."""
 
-import sys
 import threading
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtTest import QTest
 
+from mentalbm.storage import Work
 from ui.selftest.driver import Driver
+from ui.shell.toolkit import prepare
 from ui.shell.window import Window
 from ui.widgets import dialogs
 
 
 @pytest.fixture(scope="session")
 def qapp(qapp):
-    qapp.setStyle("Fusion")
-    sys.setswitchinterval(0.0005)
+    prepare(qapp)
     return qapp
 
 
@@ -53,7 +53,10 @@ def open_window(qapp, qtbot, tmp_path, answers):
 
 @pytest.fixture
 def window(open_window):
-    return open_window()
+    """On the preset `standard`, which trains fastest. `open_window()` starts as a user's does."""
+    window = open_window()
+    window.workspace.restore(Work())
+    return window
 
 
 @pytest.fixture

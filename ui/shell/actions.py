@@ -20,6 +20,14 @@ from .file_menu import FileMenu
 from .page_stack import PageStack, page_class
 from .side_panel import SidePanel
 
+# What the keys 1 to 6 give without Shift on French and Belgian (AZERTY) keyboards.
+_AZERTY = ("&", "É", '"', "'", "(", "§-")
+
+
+def _page_keys(number: int) -> list[str]:
+    keys = [f"{held}+{key}" for key in f"{number}{_AZERTY[number - 1]}" for held in ("Ctrl", "Alt")]
+    return [key for key in keys if key != "Ctrl+-"]  # which makes the text smaller
+
 
 def make_actions(
     window: QWidget,
@@ -41,6 +49,14 @@ def make_actions(
 
         return run
 
+    def undo() -> None:
+        workspace.undo.undo()
+        state.tell(f"Undone: {workspace.undo.can_redo}.")
+
+    def redo() -> None:
+        workspace.undo.redo()
+        state.tell(f"Redone: {workspace.undo.can_undo}.")
+
     def turn_page(by: int) -> None:
         """What a slide clicker does: the lesson if there is one, else the pages."""
         if workspace.notebook.current:
@@ -49,16 +65,19 @@ def make_actions(
         elif side.shown == "lessons" and by > 0:
             side.lesson_panel.start()
         else:
-            names = list(PAGES)
-            state.show_page(names[min(max(names.index(state.page) + by, 0), len(names) - 1)])
+            state.step_page(by)
 
     table: dict[str, tuple[str, list[str], Callable[[], object]]] = {
         "forward": ("On: lesson step, or page", ["PgDown"], lambda: turn_page(1)),
         "back": ("Back: lesson step, or page", ["PgUp"], lambda: turn_page(-1)),
+        "next_page": ("Next page", ["Ctrl+Tab"], lambda: state.step_page(1)),
+        "previous_page": ("Previous page", ["Ctrl+Shift+Tab"], lambda: state.step_page(-1)),
         "lessons": ("Lessons", ["L"], lambda: side.toggle("lessons")),
         "next_code": ("Next code", ["C"], lambda: state.step_code(1)),
         "previous_code": ("Previous code", ["Shift+C"], lambda: state.step_code(-1)),
-        "new_seed": ("New seed", ["N"], state.new_seed),
+        "new_seed": ("New seed", [], state.new_seed),
+        "undo": ("Undo", ["Ctrl+Z"], undo),
+        "redo": ("Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], redo),
         "settings": ("Settings", ["S", "Ctrl+,"], lambda: side.toggle("settings")),
         "copy": (
             "Copy the main figure",
@@ -78,7 +97,11 @@ def make_actions(
         "dark": ("Dark theme", ["Ctrl+D"], lambda: appearance.set_dark(not appearance.dark)),
         "larger": ("Larger text", ["Ctrl++", "Ctrl+="], lambda: appearance.step_text_size(1)),
         "smaller": ("Smaller text", ["Ctrl+-"], lambda: appearance.step_text_size(-1)),
-        "usual_size": ("Usual text size", ["Ctrl+0"], lambda: appearance.set_text_size(100)),
+        "usual_size": (
+            "Usual text size",
+            ["Ctrl+0", "Ctrl+À"],
+            lambda: appearance.set_text_size(100),
+        ),
         "keys": ("List of keys", ["?"], lambda: KeysDialog(window, state.page, appearance).open()),
         "film_settling": ("Settling as an animated GIF…", [], exports.settling),
         "film_training": ("Training as an animated GIF…", [], exports.training),
@@ -90,7 +113,7 @@ def make_actions(
         "quit": ("Quit", ["Ctrl+Q"], window.close),
     }
     for number, (name, title) in enumerate(PAGES.items(), start=1):
-        keys = ["F1"] if name == "help" else [f"Ctrl+{number}", f"Alt+{number}"]
+        keys = ["F1"] if name == "help" else _page_keys(number)
         table[f"page_{name}"] = (title, keys, partial(state.show_page, name))
 
     actions = {}

@@ -5,14 +5,14 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.storage import SUFFIX
 
+from ..style.preferences import remembered
 from ..widgets import dialogs
 from ..widgets.controls import menu_item
 from ..workspace import Workspace
@@ -34,9 +34,15 @@ class FileMenu:
 
     @property
     def recent(self) -> list[Path]:
-        return [Path(text) for text in cast(list[str], self._preferences.value("recent", [], list))]
+        return [Path(text) for text in remembered(self._preferences, "recent") if text]
 
     def fill(self, commands: Mapping[str, QAction], menu: QMenu) -> None:
+        undo = self._workspace.undo
+        for name, action in (("undo", undo.can_undo), ("redo", undo.can_redo)):
+            keys = commands[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            title = f"{commands[name].text()} {action}\t{keys}"
+            menu_item(menu, title, commands[name].trigger, enabled=bool(action))
+        menu.addSeparator()
         menu.addActions([commands[name] for name in ("new", "open", "save", "save_as")])
         menu.addSeparator()
         for path in self.recent:
@@ -66,10 +72,21 @@ class FileMenu:
             self.once_safe(partial(self._document.open, path.absolute()))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._document.path:
-            self._document.save(self._document.path, then)
+        if path := self._document.path:
+            self._document.save(path, then, if_changed=partial(self._save_both, path, then))
         else:
             self.save_as(then)
+
+    def _save_both(self, path: Path, then: Callable[[], object]) -> None:
+        question = (
+            f"{path.name} was changed by another window or program since you opened it. "
+            "Replacing it loses those changes."
+        )
+        answer = dialogs.ask(self._window, question, save_as="Save as…", replace="Replace")
+        if answer == "save_as":
+            self.save_as(then)
+        elif answer:
+            self._document.save(path, then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         name = self._document.path.name if self._document.path else f"my-work{SUFFIX}"
@@ -88,17 +105,27 @@ class FileMenu:
         else:
             self.open(paths[0])
 
-    def offer_recovery(self) -> None:
+    def start_with(self, path: Path | None = None) -> None:
+        """Offer what a crash has left behind, and take the file that the app was started with."""
+        take = partial(self.take, [path]) if path else lambda: None
+        if not (copy := self._copy_to_recover()):
+            take()
+        elif path and path.suffix.lower() == SUFFIX:  # a window holds one piece of work
+            note = f"Your work is back, in place of {path.name}. Save it to keep it."
+            self._document.recover(copy, partial(self._workspace.state.tell, note))
+        else:
+            self._document.recover(copy, take)
+
+    def _copy_to_recover(self) -> Path | None:
         for copy in self._document.abandoned():
-            when = datetime.fromtimestamp(copy.stat().st_mtime).strftime("%d %B, %H:%M")
-            question = f"MentalBM did not close properly. Recover the unsaved work of {when}?"
-            answer = dialogs.ask(self._window, question, recover="Recover", discard="Discard")
-            if answer != "discard":  # after Cancel it is offered again at the next start
-                if answer:
-                    self._document.recover(copy)
-                return
-            with suppress(OSError):
+            with suppress(OSError):  # another window may have taken it meanwhile
+                when = datetime.fromtimestamp(copy.stat().st_mtime).strftime("%d %B, %H:%M")
+                question = f"MentalBM did not close properly. Recover the unsaved work of {when}?"
+                answer = dialogs.ask(self._window, question, recover="Recover", discard="Discard")
+                if answer != "discard":  # after Cancel it is offered again at the next start
+                    return copy if answer else None
                 copy.unlink()
+        return None
 
     def _observe(self, topic: str) -> None:
         if topic not in ("file", "document"):

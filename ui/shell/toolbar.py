@@ -13,7 +13,7 @@ from ..style.appearance import Appearance
 from ..widgets.controls import Button, Choice, Field, label, literal, menu_button, menu_item
 from ..widgets.layouts import down, flowing, together
 from ..workspace import Workspace
-from ..workspace.state import PAGES
+from ..workspace.state import FIRST_PRESET, PAGES
 from .file_menu import FileMenu
 from .page_stack import PageStack
 from .side_panel import PANELS, SidePanel
@@ -130,7 +130,7 @@ class Toolbar(QWidget):
             widget.setVisible(not projector)
         # A changed setting must not go unnoticed once the drawer is closed.
         preset, changed = state.settings.preset, len(state.settings.changes())
-        marks = [preset] * (preset != "standard") + [f"{changed} changed"] * bool(changed)
+        marks = [preset] * (preset != FIRST_PRESET) + [f"{changed} changed"] * bool(changed)
         self.side_buttons["settings"].setText("Settings" + f" ({', '.join(marks)})" * bool(marks))
         for name, button in self.side_buttons.items():
             button.setChecked(name == self._side.shown)

@@ -4,8 +4,15 @@ import gc
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -33,6 +40,14 @@ from .toolbar import Toolbar
 
 _NOTICE_MS = 5000
 _SIDE_EMS = 22
+_INPUT = (
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseButtonRelease,
+    QEvent.Type.MouseButtonDblClick,
+    QEvent.Type.KeyPress,
+    QEvent.Type.KeyRelease,
+    QEvent.Type.Wheel,
+)
 _SMALLEST = (800, 560)
 
 
@@ -146,6 +161,15 @@ class Window(QWidget):
         )
         self._place_notice()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A redraw that is due comes before any input, so that no control acts on an old state."""
+        if event.type() in _INPUT:
+            self.page.catch_up()
+        return False
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.appearance.fit_window(self.size())
         self._fit()
@@ -189,10 +213,11 @@ class Window(QWidget):
             self._leaving = True
             QTimer.singleShot(0, self, self.close)
 
+        event.setAccepted(self._leaving)
         if not self._leaving:
             self.files.once_safe(leave)
-        event.setAccepted(self._leaving)
         if self._leaving:
+            event.accept()
             self.shut_down()
 
     def shut_down(self) -> None:

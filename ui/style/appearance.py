@@ -1,10 +1,9 @@
 """How the app looks just now: theme, text size and projector mode. The first two are remembered."""
 
-from typing import cast
-
 from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
+from .preferences import remembered
 from .theme import BASE_EM, DARK, LIGHT, PROJECTOR, Theme
 
 TEXT_SIZES = (80, 90, 100, 110, 125, 140, 160)  # percent
@@ -20,9 +19,10 @@ class Appearance(QObject):
         super().__init__(parent)
         self._preferences = preferences
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.dark = cast(bool, preferences.value("dark", system_is_dark, bool))
-        remembered = str(preferences.value("text_size"))
-        self.text_size = next((size for size in TEXT_SIZES if str(size) == remembered), 100)
+        dark = "".join(remembered(preferences, "dark")).lower()
+        self.dark = {"true": True, "false": False}.get(dark, system_is_dark)
+        size = "".join(remembered(preferences, "text_size"))
+        self.text_size = next((each for each in TEXT_SIZES if str(each) == size), 100)
         self.projector = False
         self._window = QSize(1280, 720)
         self.theme = self._theme()

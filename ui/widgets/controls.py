@@ -224,10 +224,20 @@ def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> QC
     return box
 
 
+def western_digits(text: str) -> str:
+    """What an Arabic, Persian or Indian keyboard types, in the digits 0 to 9."""
+    return "".join(str(int(each)) if each.isdecimal() else each for each in text).replace("٫", ".")
+
+
+class _SpinBox(QSpinBox):
+    def validate(self, text: str, position: int) -> object:
+        return super().validate(western_digits(text), position)
+
+
 def spin_box(
     name: str, lowest: int, highest: int, command: Callable[[int], object], tip: str = ""
 ) -> QSpinBox:
-    box = named(QSpinBox(), name, tip)
+    box = named(_SpinBox(), name, tip)
     box.setRange(lowest, highest)
     box.setKeyboardTracking(False)
     box.valueChanged.connect(command)

@@ -20,6 +20,7 @@ from .state import State
 from .studies import Studies
 from .tables import Tables
 from .training import Training
+from .undo import Pieces, Undo
 from .worker import Worker
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Workspace:
         self.tables = Tables(state)
         self.studies = Studies(state, worker, self.tables, self.settling)
         self.notebook = Notebook()
+        self.undo = Undo(state, worker, self._pieces, self._put_back)
         self.document = Document(state, worker, home / "recovery", self.gather, self.restore)
 
     # These two are loaded when first wanted: their imports would slow the start.
@@ -79,9 +81,7 @@ class Workspace:
         # Only these two can refuse, and they do so before anything has changed.
         notebook = Notebook.read(work.lesson, self._parse_lesson)
         self.lab.restore(work.lab)
-        self.notebook = notebook
-        for topic in ("notebook", "lesson"):
-            state.announce(topic)
+        self._adopt(notebook)
         state.settings, state.seed = work.settings, work.seed
         self.codes.restore(work.codes)
         state.code = work.code if work.code in state.codes else next(iter(CODES))
@@ -98,6 +98,7 @@ class Workspace:
             trained and work.code not in state.codes
         ):  # made by a command, in a code that has no card
             self.settling.visit(work.histories[work.code].network, f"{work.code}, from the file")
+        self.undo.forget()
 
     def _restore_view(self, view: Mapping[str, Any]) -> None:
         commands: dict[str, Callable[[str], object]] = {
@@ -111,3 +112,53 @@ class Workspace:
         for name, command in commands.items():
             with suppress(InputError):  # where the user was looking is not worth a refusal
                 command(str(view.get(name, "")))
+
+    def _pieces(self) -> Pieces:
+        """All that Undo can bring back."""
+        state = self.state
+        lab = self.lab.saved() if "lab" in vars(self) else {}  # not worth loading it for
+        kinds: dict[str, Mapping[str, Any]] = {
+            "settings": {"": state.settings},
+            "seed": {"": state.seed},
+            "histories": self.training.histories,
+            "studies": {name: study for name, study in self.studies.kept.items() if study.groups},
+            "tables": {table.name: table for table in self.tables.own},
+            "lesson": {"": self.notebook.saved()},
+            "extras": state.extras.saved(),
+            **{f"lab {part}": content for part, content in lab.items()},
+        }
+        return {(kind, name): each for kind, its in kinds.items() for name, each in its.items()}
+
+    def _put_back(self, pieces: Pieces, changed: set[str]) -> None:
+        """Restore only the parts that have changed, so that the others' work goes on."""
+        state = self.state
+
+        def of(kind: str) -> dict[str, Any]:
+            return {name: each for (its, name), each in pieces.items() if its == kind}
+
+        if "settings" in changed:
+            state.settings = pieces["settings", ""]
+        if changed & {"histories", "seed"}:
+            state.seed = pieces["seed", ""]
+            if pieces["code", ""] in state.codes:
+                state.code = pieces["code", ""]
+            self.training.restore(of("histories"))
+            state.announce("code")
+        if "settings" in changed:
+            state.announce("settings")
+        if "tables" in changed:
+            self.tables.restore(list(of("tables").values()))
+        if "studies" in changed:
+            self.studies.restore(of("studies"))
+        if any(kind.startswith("lab ") for kind in changed):
+            parts = {kind for kind, _ in pieces if kind.startswith("lab ")}
+            self.lab.restore({kind.removeprefix("lab "): of(kind) for kind in parts})
+        if "lesson" in changed:
+            self._adopt(Notebook.read(pieces["lesson", ""], self._parse_lesson))
+        if "extras" in changed:
+            state.extras.put_back(of("extras"))
+
+    def _adopt(self, notebook: Notebook) -> None:
+        self.notebook = notebook
+        for topic in ("notebook", "lesson"):
+            self.state.announce(topic)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from hashlib import file_digest
 from pathlib import Path
 from secrets import token_hex
 
 from PySide6.QtCore import QLockFile, QTimer
 
 from mentalbm.errors import InputError
+from mentalbm.files import remove_abandoned_drafts
+from mentalbm.model.settings import resolve
 from mentalbm.storage import SUFFIX, Work, load, save
 
-from .state import State
+from .state import FIRST_PRESET, State
 from .worker import Worker
 
 AUTOSAVE_MS = 10_000
@@ -20,6 +23,15 @@ def _lock_of(copy: Path) -> QLockFile:
     lock = QLockFile(str(copy.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
     return lock
+
+
+def _fingerprint(path: Path) -> bytes | None:
+    """Of the content, since sync clients change a file's date and memory sticks round it."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file_digest(file, "sha256").digest()
+    return None
 
 
 class Document:
@@ -34,6 +46,7 @@ class Document:
         self._state, self._worker, self._gather, self._restore = state, worker, gather, restore
         self.path: Path | None = None
         self._edits = self._edits_saved = 0
+        self._seen: dict[Path, bytes | None] = {}  # files as this window last read or wrote them
         self._copy = recovery_folder / f"{token_hex(6)}{SUFFIX}"
         self._lock = _lock_of(self._copy)
         self._warned = False
@@ -45,11 +58,29 @@ class Document:
     def unsaved(self) -> bool:
         return self._edits != self._edits_saved
 
-    def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        """`then` runs only if the file was written."""
+    def save(
+        self,
+        path: Path,
+        then: Callable[[], object] = lambda: None,
+        if_changed: Callable[[], object] | None = None,
+    ) -> None:
+        """`then` runs only if the file was written.
+
+        Given `if_changed`, that runs instead when someone else has written the file meanwhile.
+        """
         work, edits = self._gather(), self._edits
 
-        def saved(_: None) -> None:
+        def write() -> bool:
+            if if_changed and _fingerprint(path) not in (None, self._seen.get(path)):
+                return False
+            save(path, work)
+            self._seen[path] = _fingerprint(path)
+            return True
+
+        def saved(written: bool) -> None:
+            if if_changed and not written:
+                if_changed()
+                return
             self.path, self._edits_saved = path, edits
             if not self.unsaved:
                 self._drop_copy()
@@ -58,18 +89,19 @@ class Document:
             then()
 
         # A key for each path: a later save may overtake an earlier one only for the same file.
-        self._worker.compute(path, lambda: save(path, work), saved)
+        self._worker.compute(path, write, saved)
 
     def open(self, path: Path) -> None:
         self._read(path, lambda: self._become(path))
 
     def new(self) -> None:
-        self._restore(Work())
+        self._restore(Work(resolve(FIRST_PRESET)))
         self._become(None)
 
     def abandoned(self) -> list[Path]:
         """Copies left by windows that never closed, the newest first."""
         copies = []
+        remove_abandoned_drafts(self._copy.parent)
         with suppress(OSError):
             for copy in self._copy.parent.glob(f"*{SUFFIX}"):
                 if copy != self._copy and (lock := _lock_of(copy)).tryLock(0):
@@ -77,7 +109,7 @@ class Document:
                     copies.append((copy.stat().st_mtime, copy))
         return [copy for _, copy in sorted(copies, reverse=True)]
 
-    def recover(self, copy: Path) -> None:
+    def recover(self, copy: Path, then: Callable[[], object] = lambda: None) -> None:
         def recovered() -> None:
             self._become(None)
             self._lock.tryLock(0)
@@ -85,6 +117,7 @@ class Document:
                 copy.replace(self._copy)  # it stays until the work has been saved
             self._state.edited.emit()
             self._state.tell("Your work is back. Save it to keep it.")
+            then()
 
         self._read(copy, recovered)
 
@@ -119,15 +152,21 @@ class Document:
         self._lock.unlock()
 
     def _read(self, path: Path, then: Callable[[], None]) -> None:
-        def arrived(work: Work) -> None:
+        def read() -> tuple[bytes | None, Work]:
+            remove_abandoned_drafts(path.parent)
+            return _fingerprint(path), load(path)
+
+        def arrived(result: tuple[bytes | None, Work]) -> None:
+            fingerprint, work = result
             try:
                 self._restore(work)
             except InputError as error:
                 self._state.complain(f"Cannot open {path}: {error}")
             else:
+                self._seen[path] = fingerprint
                 then()
 
-        self._worker.compute("open", lambda: load(path), arrived)
+        self._worker.compute("open", read, arrived)
 
     def _become(self, path: Path | None) -> None:
         self.path, self._edits_saved = path, self._edits

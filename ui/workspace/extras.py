@@ -35,6 +35,13 @@ class Extras:
         for name in list(self._keepers):
             self._hand_over(name, self._waiting.pop(name, {}))
 
+    def put_back(self, data: Mapping[str, Any]) -> None:
+        """As `restore`, but parts whose data is the same are not disturbed."""
+        now = self.saved()
+        for name in list(self._keepers):
+            if data.get(name) != now.get(name):
+                self._hand_over(name, data.get(name, {}))
+
     def _hand_over(self, name: str, data: Any) -> None:
         try:
             self._keepers[name].restore(data)

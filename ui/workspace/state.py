@@ -23,6 +23,7 @@ PAGES = {
 }
 # Presets of other model families run only as studies.
 LIVE_PRESETS = MEAN_FIELD.presets
+FIRST_PRESET = "connected"  # of new work in the window; commands and the API start on "standard"
 
 
 def known(kind: str, name: str, names: Collection[str]) -> str:
@@ -39,6 +40,8 @@ class State(QObject):
     edited = Signal()
     # A message for the user, and its kind: "info" or "problem".
     noticed = Signal(str, str)
+    # The user has given a new command, so a message about the last one has had its time.
+    acting = Signal()
     # Work is about to be discarded, by the action so named.
     discarding = Signal(str)
 
@@ -50,7 +53,7 @@ class State(QObject):
         self.code = next(iter(CODES))
         self.seed = 0
         self.number = 7
-        self.settings = resolve()
+        self.settings = resolve(FIRST_PRESET)
         self.extras = Extras(self.complain)
 
     def announce(self, topic: str, edited: bool = False) -> None:
@@ -70,6 +73,7 @@ class State(QObject):
 
     def attempt(self, command: Callable[..., object], *arguments: object) -> bool:
         """Run a command; if it refuses, tell the user why."""
+        self.acting.emit()
         try:
             command(*arguments)
         except InputError as error:
@@ -80,6 +84,10 @@ class State(QObject):
     def show_page(self, page: str) -> None:
         self.page = known("page", page, PAGES)
         self.announce("page")
+
+    def step_page(self, by: int) -> None:
+        names = list(PAGES)
+        self.show_page(names[min(max(names.index(self.page) + by, 0), len(names) - 1)])
 
     def show_number(self, number: object) -> None:
         self.number = whole_number("The number", number, 1, LARGEST_NUMBER)

@@ -89,6 +89,7 @@ class Worker(QObject):
     """Owns every job. Callbacks run on the window's thread."""
 
     refused = Signal(str)  # a job failed for a reason that its message explains
+    delivering = Signal()  # the jobs' callbacks are about to run
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -175,6 +176,7 @@ class Worker(QObject):
             self._timer.start(POLL_MS)
 
     def _poll(self) -> None:
+        self.delivering.emit()
         for job in list(self._jobs):
             if job in self._jobs:  # a callback may have run a dialog, and so this method
                 self._deliver(job)

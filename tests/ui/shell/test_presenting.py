@@ -135,7 +135,7 @@ def test_a_question_mark_lists_the_keys(window):
 def test_an_unexpected_error_is_shown_and_logged_and_the_app_goes_on(
     window, driver, tmp_path, monkeypatch
 ):
-    reporter = FailureReporter(window, tmp_path / "logs" / "errors.log")
+    reporter = FailureReporter(window, window.workspace.state, tmp_path / "logs" / "errors.log")
     monkeypatch.setattr(sys, "excepthook", reporter)
     window.workspace.worker.compute("doomed", lambda: 1 / 0, print)
     driver.wait_until_idle()

@@ -119,7 +119,7 @@ def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, an
 
     copy.write_bytes(left_behind)
     answers.append("recover")
-    second.files.offer_recovery()
+    second.files.start_with()
     Driver(second, tmp_path).wait_until_idle()
     assert second.workspace.state.settings.threshold == 0.1
     assert second.workspace.document.unsaved
@@ -146,3 +146,50 @@ def test_the_sample_of_version_1_opens_whole(window, driver, notices):
     assert (workspace.notebook.student, workspace.notebook.current.stage) == ("A student", 1)
     assert list(workspace.lab.results) == ["sweep"]
     assert workspace.state.page == "settle"
+
+
+@pytest.mark.parametrize(("answer", "seed"), [("recover", 1), ("discard", 2), (None, 2)])
+def test_recovery_is_offered_when_started_with_a_file(window, driver, answers, path, answer, seed):
+    copy = window.workspace.home / "recovery" / "left.mbm"
+    copy.parent.mkdir(parents=True)
+    storage.save(copy, storage.Work(seed=1))
+    storage.save(path, storage.Work(seed=2))
+    answers.append(answer)
+    window.files.start_with(path)
+    driver.wait_until_idle()
+    assert (window.workspace.state.seed, copy.exists()) == (seed, answer is None)
+
+
+def test_two_windows_on_one_file_ask_before_overwriting(open_window, answers, path):
+    storage.save(path, storage.Work())
+    first, second = (Driver(open_window(), path.parent) for _ in range(2))
+
+    def save(driver, *replies):
+        answers.extend(replies)
+        driver.window.files.save()
+        driver.wait_until_idle()
+        return storage.load(path).seed
+
+    for seed, driver in enumerate((first, second), start=1):
+        driver.window.files.open(path)
+        driver.wait_until_idle()
+        driver.workspace.state.set_seed(seed)
+    assert [save(first), save(first)] == [1, 1]
+    assert save(second) == 1 and second.workspace.document.unsaved  # asked, and cancelled
+    assert save(second, "replace") == 2
+    assert save(first, "save_as", path.with_name("b.mbm")) == 2
+    assert storage.load(path.with_name("b.mbm")).seed == 1
+
+
+def test_new_work_starts_on_connected_and_an_old_file_keeps_its_settings(open_window, path):
+    driver = Driver(open_window(), path.parent)
+    workspace = driver.workspace
+    assert workspace.training.network.settings.describe() == "connected"
+    workspace.document.open(Path(__file__).parents[2] / "storage" / "version-2.mbm")
+    driver.wait_until_idle()
+    assert (workspace.state.settings.preset, workspace.state.settings.tutor_epochs) == (
+        "standard",
+        0,
+    )
+    workspace.document.new()
+    assert workspace.training.network.settings.describe() == "connected"

@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def undo(window, driver):
+    def press(key=Qt.Key.Key_Z):
+        driver.wait_until_idle()
+        QTest.keyClick(window, key, CTRL)
+        driver.wait_until_idle()
+
+    return press
+
+
+def test_n_does_nothing_and_a_new_seed_can_be_undone_and_redone(trained_window, driver, undo):
+    state, training = driver.workspace.state, driver.workspace.training
+    trained = training.history
+    QTest.keyClick(trained_window, Qt.Key.Key_N)
+    assert training.history is trained
+    driver.click("New seed")
+    training.step()
+    driver.wait_until_idle()
+    state.choose_code("log")
+    undo()
+    assert (state.code, state.seed, training.history) == ("numerosity", 0, trained)
+    undo(Qt.Key.Key_Y)
+    state.choose_code("numerosity")
+    assert (state.seed, training.network.epoch) == (1, 1)
+
+
+def test_undoing_a_setting_keeps_what_was_made_since(window, driver, undo, notices):
+    state, training = driver.workspace.state, driver.workspace.training
+    driver.workspace.undo.forget()
+    state.change_settings({"hidden_units": 4})
+    training.step()
+    undo()
+    assert not state.settings.changes() and notices[-1] == "Undone: change of settings."
+    assert training.network.epoch == 1 and training.outdated()
+    undo()
+    assert notices[-1] == "There is nothing to undo."
+
+
+def test_a_removed_study_comes_back_beside_one_that_took_its_name(studied_window, driver, undo):
+    state, studies = driver.workspace.state, driver.workspace.studies
+    old = studies.study
+    state.undoable("removal of the study")
+    studies.remove()
+    driver.wait_until_idle()
+    studies.restore({"Study 1": (later := replace(old))})
+    undo()
+    assert [id(each) for each in studies.kept.values()] == [id(later), id(old)]
+    undo(Qt.Key.Key_Y)
+    assert list(studies.kept) == ["Study 1"] and studies.kept["Study 1"] is later
+
+
+def test_a_removed_table_comes_back_and_new_work_starts_with_no_past(window, driver, undo):
+    state, tables = driver.workspace.state, driver.workspace.tables
+    tables.add(replace(tables.current, title="Mine"))
+    state.undoable("removal of the table")
+    tables.remove()
+    undo()
+    assert [table.name for table in tables.own] == ["Mine"]
+    driver.workspace.document.new()
+    assert not driver.workspace.undo.can_undo and not driver.workspace.undo.can_redo
+
+
+def test_undoing_a_lessons_step_keeps_the_answers(trained_window, driver, undo):
+    state, guide = driver.workspace.state, trained_window.side.guide
+    guide.open(guide.offered()[0])
+    driver.wait_until_idle()
+    before = state.settings
+    state.change_settings({"threshold": 0.5})
+    guide.forward()
+    driver.wait_until_idle()
+    guide.answer("Mine")
+    undo()
+    assert state.settings == before
+    assert "Mine" in driver.workspace.notebook.current.answers.values()

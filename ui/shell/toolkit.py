@@ -1,0 +1,15 @@
+"""What must be set for all of Qt before the first window is made."""
+
+import sys
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QApplication
+
+from .overrides import guard_overrides
+
+
+def prepare(application: QApplication) -> None:
+    guard_overrides()
+    sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter over quickly
+    QLocale.setDefault(QLocale.c())  # number fields show the same digits as the plots
+    application.setStyle("Fusion")

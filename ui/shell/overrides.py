@@ -68,7 +68,7 @@ def _subclassed(kind: Any, **keywords: object) -> None:
     _guard_class(kind)
 
 
-def _guard_family(kind: type) -> None:
+def _guard_family(kind: Any) -> None:
     for child in kind.__subclasses__():
         _guard_class(child)
         _guard_family(child)

@@ -120,6 +120,7 @@ class Workspace:
         kinds: dict[str, Mapping[str, Any]] = {
             "settings": {"": state.settings},
             "seed": {"": state.seed},
+            "codes": {code.name: code for code in self.codes.own},
             "histories": self.training.histories,
             "studies": {name: study for name, study in self.studies.kept.items() if study.groups},
             "tables": {table.name: table for table in self.tables.own},
@@ -138,14 +139,18 @@ class Workspace:
 
         if "settings" in changed:
             state.settings = pieces["settings", ""]
+        if changed & {"codes", "settings"}:
+            self.codes.restore(tuple(of("codes").values()))
+        before = state.code
+        state.code = next(c for c in (of("code").get(""), before, *CODES) if c in state.codes)
         if changed & {"histories", "seed"}:
             state.seed = pieces["seed", ""]
-            if pieces["code", ""] in state.codes:
-                state.code = pieces["code", ""]
             self.training.restore(of("histories"))
+        if changed & {"histories", "seed"} or state.code != before:
             state.announce("code")
-        if "settings" in changed:
-            state.announce("settings")
+        for topic in ("settings", "codes"):
+            if topic in changed:
+                state.announce(topic)
         if "tables" in changed:
             self.tables.restore(list(of("tables").values()))
         if "studies" in changed:

@@ -122,7 +122,7 @@ class Undo:
                     name += "′"
             wanted[kind, name] = piece
         kinds = {kind for kind, _ in step.before}
-        if kinds & {"histories", "seed"}:  # show the network that comes back
+        if kinds & {"histories", "seed", "codes"}:  # show what comes back
             wanted["code", ""] = step.code
         self._replaying = True
         try:

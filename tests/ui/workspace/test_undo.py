@@ -81,3 +81,16 @@ def test_undoing_a_lessons_step_keeps_the_answers(trained_window, driver, undo):
     undo()
     assert state.settings == before
     assert "Mine" in driver.workspace.notebook.current.answers.values()
+
+
+def test_a_drawn_code_comes_back_step_by_step(window, driver, undo):
+    state, codes = driver.workspace.state, driver.workspace.codes
+    steps = [lambda: codes.add("bar", "Mine"), codes.mirror, lambda: codes.rename("Ours")]
+    seen = []
+    for step in [*steps, codes.remove]:
+        seen.append((codes.own, state.code))
+        step()
+        driver.wait_until_idle()
+    for expected in reversed(seen):
+        undo()
+        assert (codes.own, state.code) == expected

@@ -34,7 +34,7 @@ def hidden_response(drive: Array, K: Array | None, start: Array | None = None) -
         return logistic(drive)
     h = logistic(drive.copy()) if start is None else start
     for _ in range(3):
-        h = (h + logistic(drive + K @ h)) / 2
+        h = (h + logistic(drive + K @ h)) * 0.5
     return h
 
 
@@ -77,12 +77,16 @@ def recall_step(
     W and L are the free units' part of the weights. What the biases and the clamped units add
     never changes, so it comes ready summed. `held` is h's value where clamped by hand, else NaN.
     """
-    to_h = W.mT @ r + clamped_to_h
-    h = logistic(to_h if K is None else to_h + K @ h)
-    if held is not None:
-        h = np.where(np.isnan(held), h, held)
-    to_r = W @ h + clamped_to_r
-    return r + rate * (logistic(to_r if L is None else to_r + L @ r) - r), h
+    to_h = W.mT @ r
+    to_h += clamped_to_h
+    if K is not None:
+        to_h += K @ h
+    h = logistic(to_h) if held is None else np.where(np.isnan(held), logistic(to_h), held)
+    to_r = W @ h
+    to_r += clamped_to_r
+    if L is not None:
+        to_r += L @ r
+    return r + rate * (logistic(to_r) - r), h
 
 
 def free_energy(

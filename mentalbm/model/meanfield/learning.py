@@ -76,6 +76,7 @@ class MeanProducts:
         shape = (len(shares), self._hidden + layout.size, layout.size + 1)
         self._linked = np.ones(shape, np.float32)
         self._linked[:, self._hidden :, :-1] = visible_link_mask(layout, settings.visible_links)
+        self._distinct_units = 1 - np.eye(self._hidden, dtype=np.float32)
         self._wake, self._sleep = np.zeros((2, *shape), np.float32)
         self._wake[:, self._hidden :] = v0[:-1] @ self._weighted_v0  # the facts never change
         self._wake *= self._linked
@@ -91,7 +92,7 @@ class MeanProducts:
 
     def among_hidden(self, h: Array) -> Array:
         """For K, in one phase."""
-        return h @ (h * self._shares).mT * ~np.eye(self._hidden, dtype=bool)
+        return h @ (h * self._shares).mT * self._distinct_units
 
 
 class Learner:

@@ -46,20 +46,26 @@ class Settling:
                 self.h[:, unit] = self._held[unit] = value
 
     @quiet_overflow
-    def advance(self, steps: int) -> list[tuple[Array, Array]]:
-        """Take some steps. Returns r and h before and after each."""
-        (W, L, K), r, h = self._weights, self.r, self.h
-        states = [(r, h)]
+    def advance(self, steps: int) -> None:
         for _ in range(steps):
-            r, h = recall_step(r, h, W, L, K, self._to_h, self._to_r, self._rate, self._held)
-            states.append((r, h))
-        self.r, self.h = r, h
-        return states
+            self._step()
 
+    @quiet_overflow
     def record(self, steps: int) -> tuple[Array, Array]:
-        """As `advance`, with h and r each in one array: (steps + 1, networks, units, facts)."""
-        r, h = zip(*self.advance(steps), strict=True)
-        return np.array(h), np.array(r)
+        """Advance, and return h and r before and after every step: (steps + 1, networks, ...)."""
+        h = np.empty((steps + 1, *self.h.shape), np.float32)
+        r = np.empty((steps + 1, *self.r.shape), np.float32)
+        h[0], r[0] = self.h, self.r
+        for step in range(1, steps + 1):
+            self._step()
+            h[step], r[step] = self.h, self.r
+        return h, r
+
+    def _step(self) -> None:
+        W, L, K = self._weights
+        self.r, self.h = recall_step(
+            self.r, self.h, W, L, K, self._to_h, self._to_r, self._rate, self._held
+        )
 
     def keep(self, facts: Array) -> None:
         """Go on with these columns only."""

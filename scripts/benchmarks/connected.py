@@ -1,0 +1,101 @@
+"""The window's default study under `connected` beside that of `standard`, and a tutoring epoch."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+import numpy as np
+import psutil
+
+from benchmarks import Row
+from benchmarks._measure import SEED, default_plan, megabytes, side_by_side, timed_study
+from mentalbm.analysis.runner import run_study
+from mentalbm.analysis.study import Study, make_plan
+from mentalbm.model.families import create_network
+from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
+from mentalbm.model.settings import resolve
+from mentalbm.model.task import RESULT
+from mentalbm.model.training import train_one
+
+NETWORKS = 10  # of each code, as in the window
+STACK = 5  # as in a study
+EPOCHS, ROUNDS = 5, 15
+
+
+def _have_read(study: Study) -> int:
+    return sum(len(each.outcomes) for each in (*study.groups.values(), *study.waiting.values()))
+
+
+def _study() -> tuple[float, float, float]:
+    """Seconds until every network has read, seconds in all, and the most megabytes."""
+    plan = make_plan(None, resolve("connected"), NETWORKS, SEED)
+    start, read_after, most = perf_counter(), 0.0, 0.0
+    for look, progress in enumerate(run_study(plan)):
+        if not read_after and _have_read(progress.partial) == NETWORKS * len(plan.codes):
+            read_after = perf_counter() - start
+        if look % 10 == 0:
+            most = max(most, megabytes(psutil.Process()))
+    return read_after, perf_counter() - start, most
+
+
+def _arithmetic(network: MeanFieldNetwork) -> Callable[[], None]:
+    """The products and exponentials of a stack's tutoring epoch, on arrays of the same shapes."""
+    hidden, facts = network.settings.hidden_units, len(network.task.facts)
+    visible, result = network.layout.size + 1, len(network.layout.units(RESULT))
+    # (rows, inner, columns): how many. First the clamped input and the recall steps.
+    step = [(hidden, result), (hidden, hidden), (result, hidden), (result, result)]
+    products = [(hidden + visible - 1, visible, facts)]
+    products += [(rows, inner, facts) for rows, inner in step] * TUTOR_STEPS
+    # Then the hidden layer's two responses, and the mean products.
+    products += [(hidden, visible, facts), *[(hidden, hidden, facts)] * 3] * 2
+    products += [(hidden, facts, visible)] * 2 + [(visible - 1, facts, visible)]
+    layers = [hidden, result] * TUTOR_STEPS + [hidden] * 7
+    generator = np.random.default_rng(0)
+
+    def drawn(*shape: int) -> np.ndarray:
+        return generator.standard_normal((STACK, *shape), np.float32)
+
+    factors = {s: (drawn(s[0], s[1]), drawn(s[1], s[2]), drawn(s[0], s[2])) for s in set(products)}
+    drives = {units: (drawn(units, facts), drawn(units, facts)) for units in set(layers)}
+
+    def epoch() -> None:
+        for shape in products:
+            np.matmul(*factors[shape])
+        for units in layers:
+            np.exp(*drives[units])
+
+    return epoch
+
+
+def _epoch_seconds(code: str) -> np.ndarray:
+    """For one network: a tutoring epoch, and its arithmetic alone."""
+    network = train_one(create_network(code, resolve("connected", {"tutor_epochs": 0}), SEED))
+    epochs = MeanFieldStack([network] * STACK).tutor, _arithmetic(network)
+    calls = [lambda epoch=epoch: [epoch() for _ in range(EPOCHS)] for epoch in epochs]
+    return side_by_side(calls, ROUNDS) / (EPOCHS * STACK)
+
+
+def measure() -> Iterator[Row]:
+    _, before = timed_study(default_plan())
+    read_after, seconds, most = _study()
+    standard = (before + timed_study(default_plan())[1]) / 2
+    beside = f"the default `standard` study, {standard:.1f} s"
+    what = "the window's `connected` study"
+    yield Row(what, f"{seconds:.1f} s", beside, seconds / standard, at_most=1.5)
+    yield Row(
+        "numerosity and all its reading results",
+        f"{read_after:.1f} s",
+        beside,
+        read_after / standard,
+        at_most=1.5 / 5,
+    )
+    yield Row("its memory, with its processes", f"{most:.0f} MB", "", most, " MB", at_most=500)
+    rivals = ("symbolic", "bar", "linear", "log")
+    epoch, arithmetic = 1e6 * np.mean([_epoch_seconds(code) for code in rivals], axis=0)
+    yield Row(
+        f"a tutoring epoch, per network in a stack of {STACK}",
+        f"{epoch:.0f} µs",
+        f"its products and exponentials, {arithmetic:.0f} µs",
+        epoch / arithmetic,
+        at_most=1.4,
+    )

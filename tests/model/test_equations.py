@@ -33,7 +33,8 @@ def pattern(fact):
 class Textbook:
     """One numerosity network in lists of floats. It shares no code with the engine."""
 
-    def __init__(self, network):
+    def __init__(self, network, own_steps=None):
+        self.own_steps = 25 if network.settings.rule == "supervised" else own_steps
         state, self.settings = network.state(), network.settings
         self.W, self.L, self.b, self.c = (state[name].tolist() for name in "WLbc")
         self.W_by_hidden = state["W"].T.tolist()
@@ -83,9 +84,9 @@ class Textbook:
         return h
 
     def sleep(self, fact, v0, h0, chances):
-        if self.settings.rule == "supervised":
+        if self.own_steps:
             v, h, free = self.start(fact, 2, 0.0)
-            for _ in range(25):
+            for _ in range(self.own_steps):
                 v, h = self.step(v, h, free, 0.5)
             return v
         if self.settings.rule == "sampled-cd":
@@ -181,6 +182,30 @@ def test_one_epoch(changes):
             velocity[at] = 0.6 * old[f"velocity_{name}"][at] + 0.7 * (gradients[name][at] - decay)
         np.testing.assert_allclose(new[f"velocity_{name}"], velocity, atol=1e-5, err_msg=name)
         np.testing.assert_allclose(new[name], old[name] + velocity, atol=1e-5, err_msg=name)
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"visible_links": "between-fields", "tie_weight": 3}], ids=str
+)
+def test_one_epoch_of_tutoring(changes):
+    base = {"hidden_units": 4, "initial_weights": 0.5, "max_epochs": 5, "held_out": 0.5}
+    network = after(create_network("numerosity", resolve("connected", base | changes), 11), 5)
+    means, squares = defaultdict(float), defaultdict(float)
+    for epoch in (1, 2):  # the second has averages to build on
+        g = Textbook(network, own_steps=15).gradients(frequencies_of(network), [None] * len(FACTS))
+        ((snapshot,),) = train([network], until=5 + epoch, tutoring=True)
+        old, new, network = network.state(), snapshot.network.state(), snapshot.network
+        for name in "WLbc":
+            expected = old[name].astype(float)
+            for at in np.ndindex(expected.shape):
+                means[name, at] = mean = 0.9 * means[name, at] + 0.1 * g[name][at]
+                squares[name, at] = square = 0.99 * squares[name, at] + 0.01 * g[name][at] ** 2
+                size = math.sqrt(square / (1 - 0.99**epoch)) + 1e-4
+                expected[at] += 0.01 * mean / (1 - 0.9**epoch) / size
+            expected *= 0.997 if name in "WL" else 1
+            np.testing.assert_allclose(new[name], expected, atol=2e-5, err_msg=name)
+        assert old["K"].any() and np.array_equal(new["K"], old["K"])
+        assert (network.epoch, network.tutored_epochs) == (5 + epoch, epoch)
 
 
 def test_the_start():

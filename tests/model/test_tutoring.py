@@ -1,0 +1,113 @@
+"""The two phases of training. Tutoring amplifies rounding, so nothing here needs it to succeed."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mentalbm
+from mentalbm.analysis.history import History, train_one_epoch, train_watched
+from mentalbm.analysis.runner import run_study
+from mentalbm.analysis.study import make_plan
+from mentalbm.model import training
+from mentalbm.model.families import create_network
+from mentalbm.model.settings import resolve
+from mentalbm.storage import Work, load, save
+
+SHORT = {"hidden_units": 8, "max_epochs": 23, "tutor_epochs": 45}
+
+
+def start(code="log", seed=0, **changes):
+    return create_network(code, resolve("connected", SHORT | changes), seed)
+
+
+def watched(history):
+    return [history, *filter(None, train_watched(history))][-1]
+
+
+def same_weights(one, other):
+    return np.array_equal(one.parameters.packed, other.parameters.packed)
+
+
+def test_mastery_is_tested_before_tutoring_and_then_every_ten_epochs():
+    *_, (read,) = training.train([start()])
+    assert read.final and read.needs_tutor and read.candidate
+    snapshots = [each for some in training.train([read.network], tutoring=True) for each in some]
+    assert [each.network.tutored_epochs for each in snapshots] == [10, 20, 30, 40, 45]
+    assert [each.final for each in snapshots] == [False] * 4 + [True]
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 64e6])
+@pytest.mark.parametrize(("counts", "best"), [([5, 3, 9, 9, 4, 2], 2), ([7, 7, 1, 2, 3, 7], 0)])
+def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(
+    monkeypatch, counts, best, kept_bytes
+):
+    *_, (read,) = training.train([start()])
+    later = [each for some in training.train([read.network], tutoring=True) for each in some]
+    tested = [each.network for each in (read, *later)]
+    scripted = dict(zip((each.epoch for each in tested), counts, strict=True))
+    monkeypatch.setattr(training, "known_facts", lambda each: np.ones(scripted[each.epoch]))
+    monkeypatch.setattr(training, "_KEPT_BYTES", kept_bytes)
+    for network in (training.train_one(start()), watched(History.begin(start())).network):
+        assert (network.epoch, network.tutored_epochs) == (68, 45)
+        assert same_weights(network, tested[best])
+
+
+def test_steps_pauses_and_files_make_no_difference(tmp_path):
+    history = History.begin(start())
+    while not history.finished:
+        history = train_one_epoch(history)
+        if history.network.epoch in (22, 23, 24, 50):
+            save(tmp_path / "work.mbm", Work(histories={"log": history}))
+            history = load(tmp_path / "work.mbm").histories["log"]
+    assert same_weights(history.network, training.train_one(start()))
+    assert (history.at(23).epoch, history.at(23).tutored_epochs) == (23, 0)
+    assert watched(history.extended(7)).network.tutored_epochs == 45 + 7
+
+
+def test_a_network_that_learnt_by_reading_keeps_reading():
+    history = watched(History.begin(create_network("numerosity", resolve("connected"), 0)))
+    longer = watched(history.extended(20))
+    assert (longer.network.epoch, longer.network.tutored_epochs) == (420, 0)
+
+
+def test_forced_tutoring_reaches_a_network_that_knows_the_table():
+    changes = {"forced_tutor_epochs": 13, "max_epochs": 250}
+    network = mentalbm.train(**changes)
+    assert (network.epoch, network.tutored_epochs) == (263, 13)
+    history = watched(History.begin(create_network("numerosity", resolve("standard", changes), 0)))
+    assert history.mastered_at == 190 and same_weights(history.network, network)
+
+
+def test_a_study_reads_first_and_gives_the_networks_that_train_alone():
+    plan = make_plan(["log", "bar"], resolve("connected", SHORT), 3)
+    reports = list(run_study(plan))
+    fractions, study = [each.fraction for each in reports], reports[-1].partial
+    assert fractions == sorted(fractions) and fractions[-1] == 1
+    assert study.complete and not study.waiting
+    for outcome in study.outcomes:
+        network = outcome.network
+        assert same_weights(network, training.train_one(start(network.code, network.seed)))
+    untutored = [training.train_one(start("log", seed, tutor_epochs=0)) for seed in range(3)]
+    group = study.groups["log"]
+    assert group.right_after_reading.tolist() == [each.recall().accuracy for each in untutored]
+    assert group.tutored_epochs.tolist() == [45] * 3
+    waiting = study.collect(plan, [replace(each, needs_tutor=True) for each in study.outcomes])
+    assert not waiting.groups and list(waiting.waiting) == ["log", "bar"]
+
+
+def test_the_humanlike_model_can_be_tutored_too():
+    network = mentalbm.train("dual", preset="humanlike", max_epochs=3, tutor_epochs=4)
+    assert (network.epoch, network.tutored_epochs) == (7, 4)
+
+
+def test_only_numerosity_learns_by_reading_and_slows_with_size():
+    """On seeds that played no part in the design or in its figures."""
+    study = mentalbm.study(preset="connected", networks=3, seed=70_000)
+    tutored = {code: [n.tutored_epochs for n in its] for code, its in study.networks.items()}
+    assert tutored.pop("numerosity") == [0, 0, 0]
+    assert study.summaries["numerosity"].size_r.value >= 0.88
+    for code, epochs in tutored.items():
+        assert min(epochs) > 0
+        assert study.summaries[code].accuracy > 0.97
+        assert study.summaries[code].size_r.value < 0.2

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mentalbm.analysis.history import History, train_watched
+from mentalbm.code_files import read_code
 from mentalbm.commands._shared import ProgressLine, add_settings_arguments, settings_from
 from mentalbm.files import check_writable
 from mentalbm.model.codes import CODES, get_code
@@ -12,8 +13,12 @@ from mentalbm.storage import Work, save
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
         "--code", default="numerosity", help=f"{', '.join(CODES)} (default: %(default)s)"
+    )
+    which.add_argument(
+        "--code-file", type=Path, metavar="FILE", help="a code of your own, as a CSV or Excel sheet"
     )
     add_settings_arguments(parser, seed_help="the network's seed")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the .mbm to write")
@@ -21,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     settings = settings_from(arguments)
-    code = get_code(arguments.code)
+    code = read_code(arguments.code_file) if arguments.code_file else get_code(arguments.code)
     network = create_inspectable(code, settings, arguments.seed)
     check_writable(arguments.out)
     history = History.begin(network)

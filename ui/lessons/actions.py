@@ -10,6 +10,7 @@ from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.errors import InputError
 from mentalbm.lab.registry import get_experiment
+from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES
 from mentalbm.model.damage import KINDS
 from mentalbm.model.settings import (
@@ -27,7 +28,7 @@ from ..figures.numbers import LARGEST_NUMBER
 from ..figures.people import Options as PeopleOptions
 from ..workspace import Workspace
 from ..workspace.lab import VIEWS as LAB_VIEWS
-from ..workspace.notebook import Call
+
 from ..workspace.state import PAGES, known
 
 

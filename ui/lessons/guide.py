@@ -3,23 +3,24 @@
 from collections import deque
 from pathlib import Path
 
-from mentalbm.errors import InputError
+from mentalbm.lessons.notebook import Bookmark, Stage
+from mentalbm.lessons.script import Call, Lesson
 
 from ..workspace import Workspace
-from ..workspace.notebook import Bookmark, Call, Lesson, Stage
 from .actions import ACTIONS
-from .script import builtin_lessons, read_lesson
-
-MAX_ANSWER = 5000  # characters
+from .referee import Referee
+from .script import builtin_challenges, builtin_lessons, read_lesson
 
 
 class Guide:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._state = workspace, workspace.state
+        self.referee = Referee(workspace)
         self._waiting: deque[Call] = deque()
         self._acting = False
         self.explaining_soon = False  # as soon as the run has ended
         self._left_with: object = None  # the set-up after the lesson's own last action
+        self._was_running = self._running()
         workspace.state.changed.connect(self._follow)
 
     @property
@@ -30,34 +31,44 @@ class Guide:
     def _set_up(self) -> object:
         return self._state.settings, self._state.seed, self._state.code
 
-    def _running(self) -> bool:
+    def _running(self) -> set[str]:
+        """The kinds of run that are under way, as `Action.starts` names them."""
         workspace = self._workspace
-        return bool(
-            workspace.training.running or workspace.studies.running or workspace.lab.running
-        )
+        parts = {"training": workspace.training, "study": workspace.studies, "lab": workspace.lab}
+        return {kind for kind, part in parts.items() if part.running}  # type: ignore[attr-defined]
+
+    def _own(self) -> list[Lesson]:
+        sources = {lesson.source for lesson in [*builtin_lessons(), builtin_challenges()]}
+        begun = (each.lesson for each in self._workspace.notebook.begun)
+        return [lesson for lesson in begun if lesson.source not in sources]
 
     def offered(self) -> list[Lesson]:
-        builtin = builtin_lessons()
-        sources = {lesson.source for lesson in builtin}
-        begun = (each.lesson for each in self._workspace.notebook.begun)
-        return builtin + [lesson for lesson in begun if lesson.source not in sources]
+        return builtin_lessons() + self._own()
 
-    def open(self, lesson: Lesson) -> None:
-        """Begin it, or go on from the step where it was left."""
+    def challenges(self) -> list[tuple[Lesson, int]]:
+        """The built-in ones and the user's own, each as its lesson and its place there."""
+        return [
+            (lesson, place)
+            for lesson in [builtin_challenges(), *self._own()]
+            for place, step in enumerate(lesson.steps)
+            if step.goal
+        ]
+
+    def open(self, lesson: Lesson, place: int | None = None) -> None:
+        """Begin it, or go on from the step where it was left, unless a place is given."""
         notebook = self._workspace.notebook
-        now = next((each for each in notebook.begun if each.lesson.source == lesson.source), None)
-        if now is None:
+        if (now := notebook.bookmark(lesson)) is None:
             now = Bookmark(lesson)
             notebook.begun.append(now)
         notebook.current = now
-        self._enter(now, now.place)
+        self._enter(now, now.place if place is None else place)
 
     def open_file(self, path: Path) -> None:
         self.open(read_lesson(path))
 
     def close(self) -> None:
-        self._workspace.notebook.current, self.explaining_soon = None, False
-        self._waiting.clear()
+        self._leave_step()
+        self._workspace.notebook.current = None
         self._state.announce("lesson", edited=True)
 
     def forward(self) -> None:
@@ -70,6 +81,7 @@ class Guide:
             self._state.announce("lesson", edited=True)
         elif not now.step_is_over:
             if now.stage == Stage.PREDICT:
+                now.lock()
                 self._perform(now.step.on_try or [])
             explains = now.stage == Stage.PREDICT and now.step.explanation.strip()
             now.stage = Stage.WATCH if explains else Stage.EXPLAINED
@@ -87,27 +99,31 @@ class Guide:
 
     def answer(self, text: str) -> None:
         if (now := self._workspace.notebook.current) and text != now.answers.get(now.place, ""):
-            if len(text) > MAX_ANSWER:
-                raise InputError(f"An answer can have at most {MAX_ANSWER:,} characters.")
-            now.answers[now.place] = text
+            now.answer(text)
             self._state.edited.emit()
 
-    def _enter(self, bookmark: Bookmark, place: int) -> None:
-        bookmark.place, bookmark.stage, self.explaining_soon = place, Stage.PREDICT, False
+    def sign(self, name: str) -> None:
+        self._workspace.notebook.sign(name)
+        self._state.announce("student", edited=True)
+
+    def _leave_step(self) -> None:
+        self.explaining_soon = False
         self._waiting.clear()
+
+    def _enter(self, bookmark: Bookmark, place: int) -> None:
+        self._leave_step()
+        bookmark.place, bookmark.stage = place, Stage.PREDICT
         self._perform(bookmark.step.on_entry)
+        self.referee.begin()
+        self.referee.look()
         self._state.announce("lesson", edited=True)
 
     def _perform(self, calls: list[Call]) -> None:
         self._waiting += calls
-        self._follow("training")
+        self._catch_up()
 
-    def _follow(self, topic: str) -> None:
-        if topic == "notebook":  # another one has been opened
-            self.explaining_soon, self._left_with = False, None
-            self._waiting.clear()
-        if topic not in ("training", "studies", "lab") or self._acting:
-            return
+    def _catch_up(self) -> None:
+        """Perform the waiting actions, up to one that needs the training to end first."""
         workspace = self._workspace
         while self._waiting and not (
             ACTIONS[self._waiting[0].action].waits and workspace.training.running
@@ -120,5 +136,25 @@ class Guide:
                 self._acting = False
             if on_track:
                 self._left_with = self._set_up()
-        if self.explaining_soon and not self._running():
-            self.forward()
+        self._was_running = self._running()
+
+    def _lock_if_begun_by_hand(self) -> None:
+        """Pressing Train, Compare or Run gives the result away just as "Try it" does."""
+        now, begun = self._workspace.notebook.current, self._running() - self._was_running
+        if now and begun & {ACTIONS[call.action].starts for call in now.step.on_try or []}:
+            now.lock()
+            self._state.announce("answer", edited=True)
+
+    def _follow(self, topic: str) -> None:
+        if topic == "notebook":  # another one has been opened
+            self._leave_step()
+            self._left_with = None
+        if self._acting:
+            return
+        if topic in ("training", "studies", "lab"):
+            self._lock_if_begun_by_hand()
+            self._catch_up()
+            if self.explaining_soon and not self._running():
+                self.forward()
+        if topic in ("training", "settling"):
+            self.referee.look()

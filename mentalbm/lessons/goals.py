@@ -1,0 +1,157 @@
+"""A challenge's goal: conditions on one trained network, and how a try measures up to them."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mentalbm.analysis.curves import Times
+from mentalbm.analysis.statistics import mean, signed
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.model.codes import CODES
+from mentalbm.model.damage import Lesion
+from mentalbm.model.protocol import NO_ANSWER, Inspectable, Recall
+from mentalbm.model.settings import PRESETS
+
+YOURS = "yours"  # stands for a code that the user drew
+Value = float | str | None  # None where there is nothing to measure, which meets no condition
+
+
+@dataclass(frozen=True)
+class Measure:
+    label: str
+    of: Callable[[Inspectable, Recall], float | str]
+    written: Callable[[float], str] = "{:.4g}".format
+    names: Sequence[str] = ()  # its values, if they are not numbers
+
+    def text(self, value: Value) -> str:
+        if value is None:
+            return "none"
+        return value if isinstance(value, str) else self.written(value)
+
+
+def _times(network: Inspectable, recall: Recall) -> Times:
+    return Times(network.task.operands, recall.times[None])
+
+
+def _worst_miss(network: Inspectable, recall: Recall) -> float:
+    if (recall.steps == NO_ANSWER).any():
+        return math.nan
+    return np.abs(recall.answers - network.task.facts[:, 2]).max()
+
+
+def _tie_saving(network: Inspectable, recall: Recall) -> float:
+    times = _times(network, recall)
+    return 100 * float(1 - mean(times.ties().means) / mean(times.without_ties().means))
+
+
+def _result_units(network: Inspectable, _: Recall) -> float:
+    return network.layout.code.patterns(int(network.task.facts[:, 2].max())).shape[1]
+
+
+_PERCENT = "{:.3g}%".format
+MEASURES = {
+    "right": Measure("Facts right", lambda _, recall: 100 * recall.accuracy, _PERCENT),
+    "wrong": Measure("Facts wrong", lambda _, recall: (~recall.correct).sum()),
+    "worst-miss": Measure("Worst miss", _worst_miss),
+    "size-r": Measure("Slows with size (r)", lambda *run: _times(*run).size_r().value, signed),
+    "tie-saving": Measure("Ties faster by", _tie_saving, _PERCENT),
+    "steps": Measure("Mean steps", lambda _, recall: float(mean(recall.times))),
+    "epochs": Measure("Epochs in all", lambda network, _: network.epoch, "{:,.0f}".format),
+    "tutoring": Measure("Epochs of tutoring", lambda network, _: network.tutored_epochs),
+    "units": Measure("Units of the code", _result_units),
+    "hidden-units": Measure("Hidden units", lambda network, _: network.settings.hidden_units),
+    "changes": Measure("Settings changed", lambda network, _: len(network.settings.changes())),
+    "preset": Measure("Preset", lambda network, _: network.settings.preset, names=tuple(PRESETS)),
+    "code": Measure(
+        "Code",
+        lambda network, _: YOURS if network.layout.code.matrix else network.code,
+        names=(*CODES, YOURS),
+    ),
+}
+_RELATIONS: dict[str, tuple[Callable[..., bool], str]] = {
+    "=": (operator.eq, ""),
+    "!=": (operator.ne, "not "),
+    "<": (operator.lt, "under "),
+    "<=": (operator.le, "at most "),
+    ">": (operator.gt, "over "),
+    ">=": (operator.ge, "at least "),
+}
+_CONDITION = re.compile(r"([\w-]+) ?(<=|>=|!=|<|>|=) ?(\S+?) ?%?")
+_TYPESET = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-"})
+
+
+@dataclass(frozen=True)
+class Try:
+    """What one network measured."""
+
+    set_up: str  # in words: its code, settings, seed and damage
+    values: Mapping[str, Value]  # by measure
+
+
+@dataclass(frozen=True)
+class Condition:
+    measure: str
+    relation: str
+    target: float | str
+
+    @property
+    def label(self) -> str:
+        return MEASURES[self.measure].label
+
+    @property
+    def wanted(self) -> str:
+        return _RELATIONS[self.relation][1] + MEASURES[self.measure].text(self.target)
+
+    def found(self, attempt: Try) -> str:
+        return MEASURES[self.measure].text(attempt.values[self.measure])
+
+    def met(self, attempt: Try) -> bool:
+        value = attempt.values[self.measure]
+        return value is not None and _RELATIONS[self.relation][0](value, self.target)
+
+
+def read_condition(line: str) -> Condition:
+    """Such as "size-r <= -0.3"."""
+    if not (parts := _CONDITION.fullmatch(" ".join(line.lower().translate(_TYPESET).split()))):
+        raise InputError('A condition is a measure, a sign and a value, such as "right >= 90".')
+    name, relation, target = parts.groups()
+    if name not in MEASURES:
+        raise unknown_name("measure", name, MEASURES)
+    if names := MEASURES[name].names:
+        if target not in names:
+            raise unknown_name(name, target, names)
+        if relation not in ("=", "!="):
+            raise InputError(f"A {name} can only be compared with = or !=.")
+        return Condition(name, relation, target)
+    if not re.fullmatch(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)", target):
+        raise InputError(f"{name} needs a number such as 12 or -0.5, not {target!r}.")
+    return Condition(name, relation, float(target))
+
+
+def judge(goal: Sequence[Condition], network: Inspectable, lesion: Lesion) -> Try:
+    """Ask the network, under the lesion, for its whole table."""
+    damage = lesion.describe()
+    recall = (network.damaged(lesion) if damage else network).recall()
+    values: dict[str, Value] = {}
+    for name in (condition.measure for condition in goal):
+        value = MEASURES[name].of(network, recall)
+        if isinstance(value, str):
+            values[name] = value
+        else:
+            values[name] = float(value) if math.isfinite(value) else None
+    parts = [network.layout.code.title, network.settings.describe(), f"seed {network.seed}", damage]
+    return Try("; ".join(filter(None, parts)), values)
+
+
+def wins(goal: Sequence[Condition], attempt: Try) -> bool:
+    return all(condition.met(attempt) for condition in goal)
+
+
+def shortfall(goal: Sequence[Condition], attempt: Try) -> str:
+    """The conditions that the try missed, in words."""
+    missed = (each for each in goal if not each.met(attempt))
+    return "; ".join(f"{each.label}: {each.found(attempt)}, needs {each.wanted}" for each in missed)

@@ -1,0 +1,85 @@
+"""A step's question, with a box to type the answer in or choices to pick it from."""
+
+from collections.abc import Callable
+from string import ascii_uppercase
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QPlainTextEdit, QRadioButton, QWidget
+
+from mentalbm.lessons.notebook import Bookmark, Stage
+from mentalbm.lessons.script import MAX_CHOICES
+
+from ..style.appearance import Appearance
+from ..widgets.controls import label, named
+from ..widgets.layouts import across, down
+
+
+class _ChoiceRow(QWidget):
+    """A radio button whose text wraps."""
+
+    def __init__(self, letter: str) -> None:
+        super().__init__()
+        self.button, self.text = QRadioButton(letter), label(wrap=True)
+        self.setLayout(across(self.button, (self.text, 1), gap=2))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.button.click()
+
+
+class QuestionCard(QFrame):
+    def __init__(self, appearance: Appearance, answer: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "info")
+        self._appearance = appearance
+        self._choices: list[str] = []
+        self.question = label(role="strong", wrap=True)
+        self.box = named(QPlainTextEdit(), "Your answer")
+        self.box.setTabChangesFocus(True)
+        self.box.textChanged.connect(lambda: answer(self.box.toPlainText()))
+        self.rows = [_ChoiceRow(letter) for letter in ascii_uppercase[:MAX_CHOICES]]
+        self._group = QButtonGroup(self)
+        for index, row in enumerate(self.rows):
+            self._group.addButton(row.button, index)
+        self._group.idClicked.connect(lambda index: answer(self._choices[index]))
+        self.note = label(role="small", wrap=True)
+        self.setLayout(down(self.question, *self.rows, self.box, self.note, margin=8, gap=4))
+
+    def display(self, now: Bookmark) -> None:
+        step, answer = now.step, now.answers.get(now.place, "")
+        locked, presenting = now.place in now.locked, self._appearance.projector
+        self.setVisible(bool(step.question))
+        self.question.setText(step.question)
+        self._show_choices(now, answer, locked)
+        self.box.setVisible(not step.choices and not presenting)
+        self.box.setReadOnly(locked)
+        self.box.setFixedHeight(self._appearance.theme.px(3.6 if now.stage else 5))
+        predicts = step.on_try is not None and now.place not in now.tried
+        self.box.setPlaceholderText("Type your prediction." if predicts else "Type your answer.")
+        if answer != self.box.toPlainText():
+            with QSignalBlocker(self.box):
+                self.box.setPlainText(answer)
+        if locked:
+            self.note.setText("Your prediction is locked.")
+        else:
+            self.note.setText(
+                "It is locked when the run starts." if predicts else "No longer a prediction."
+            )
+        self.note.setVisible(step.on_try is not None and not presenting)
+
+    def _show_choices(self, now: Bookmark, answer: str, locked: bool) -> None:
+        self._choices = now.step.choices
+        right = now.step.right_choices if now.stage == Stage.EXPLAINED else []
+        self._group.setExclusive(False)  # or the last tick could not be taken off
+        for row in self.rows[len(self._choices) :]:
+            row.hide()
+            row.button.setEnabled(False)
+            row.button.setChecked(False)
+        for row, choice in zip(self.rows, self._choices, strict=False):
+            # The explanation needs the room of the choices that were neither picked nor right.
+            row.setVisible(not right or choice in (answer, *right))
+            row.text.setText(f"{choice}  ✓" if choice in right else choice)
+            row.button.setAccessibleName(choice)
+            row.button.setChecked(choice == answer)
+            row.button.setEnabled(not locked)
+        self._group.setExclusive(True)

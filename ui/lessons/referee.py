@@ -1,0 +1,53 @@
+"""Judges the live network against the challenge on show, whenever it has finished or changed."""
+
+from functools import partial
+
+from mentalbm.lessons.goals import Try, judge
+from mentalbm.lessons.notebook import Bookmark
+from mentalbm.model.damage import Lesion
+
+from ..workspace import Workspace
+
+
+class Referee:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._judged: object = None
+        self._passed_over: object = None
+
+    def begin(self) -> None:
+        """A challenge has been set up. Merely coming back to it must not replace the last try."""
+        now = self._workspace.notebook.current
+        self._judged = None
+        self._passed_over = self._set_up() if now and now.place in now.tries else None
+
+    def try_now(self) -> None:
+        self._judged = self._passed_over = None
+        self._workspace.training.finish_at_once()
+
+    def look(self) -> None:
+        workspace = self._workspace
+        now, training = workspace.notebook.current, workspace.training
+        if now is None or not now.step.goal or self._set_up() == self._passed_over:
+            return
+        self._passed_over = None
+        unready = training.running or training.measuring or training.outdated()
+        if unready or not training.history.finished:
+            return
+        entrant = training.history.network, self._lesion()
+        if entrant != self._judged:
+            self._judged = entrant
+            record = partial(self._record, now, now.place)
+            workspace.worker.compute(self, partial(judge, now.step.goal, *entrant), record)
+
+    def _lesion(self) -> Lesion:
+        settling = self._workspace.settling
+        return Lesion() if settling.guest else settling.lesion
+
+    def _set_up(self) -> object:
+        state = self._workspace.state
+        return state.settings, state.seed, state.code, self._lesion()
+
+    def _record(self, bookmark: Bookmark, place: int, attempt: Try) -> None:
+        bookmark.record(place, attempt)
+        self._workspace.state.announce("challenge", edited=True)

@@ -1,0 +1,60 @@
+"""A challenge's conditions, each with what the last try measured."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from mentalbm.lessons.goals import wins
+from mentalbm.lessons.notebook import Bookmark
+from mentalbm.lessons.script import MAX_CONDITIONS
+
+from ..style.stylesheet import set_role
+from ..widgets.controls import Button, label
+from ..widgets.layouts import down
+
+
+def score(bookmark: Bookmark | None, place: int) -> str:
+    """In a few words; empty if the challenge was never tried."""
+    if bookmark is None or place not in bookmark.tries:
+        return ""
+    if place in bookmark.wins:
+        return "✓ Won"
+    goal, last = bookmark.lesson.steps[place].goal, bookmark.tries[place]
+    return f"Last try: {sum(each.met(last) for each in goal)} of {len(goal)} met"
+
+
+class Scorecard(QFrame):
+    def __init__(self, try_now: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "info")
+        self.heading = label(role="strong", wrap=True)
+        self.rows = [(label(wrap=True), label()) for _ in range(MAX_CONDITIONS)]
+        grid = QGridLayout()
+        grid.setColumnStretch(0, 1)
+        grid.setVerticalSpacing(3)
+        for index, (wanted, found) in enumerate(self.rows):
+            grid.addWidget(wanted, index, 0)
+            grid.addWidget(found, index, 1, Qt.AlignmentFlag.AlignRight)
+        self.set_up = label(role="small", wrap=True)
+        self.button = Button("Train and judge", try_now, "primary")
+        self.setLayout(down(self.heading, grid, self.set_up, self.button, margin=8, gap=6))
+
+    def display(self, now: Bookmark, training: bool) -> None:
+        goal, last = now.step.goal, now.tries.get(now.place)
+        self.setVisible(bool(goal))
+        heading = score(now, now.place) or "To win"
+        if last and now.place in now.wins and not wins(goal, last):
+            heading = "✓ Won earlier. Last try:"
+        self.heading.setText(heading)
+        for index, labels in enumerate(self.rows):
+            for each in labels:
+                each.setVisible(index < len(goal))
+        for (wanted, found), condition in zip(self.rows, goal, strict=False):
+            met = last is not None and condition.met(last)
+            wanted.setText(f"{condition.label}: {condition.wanted}")
+            found.setText(f"{condition.found(last)} {'✓' if met else '✗'}" if last else "")
+            set_role(found, "good" if met else "bad")
+        self.set_up.setText(f"Tried: {last.set_up[:200]}" if last else "")
+        self.set_up.setVisible(last is not None)
+        self.button.present("Training…" if training else "Train and judge")

@@ -40,6 +40,11 @@ class Bookmark:
     def step_is_over(self) -> bool:
         return self.stage == Stage.EXPLAINED or self.step.on_try is None
 
+    @property
+    def has_work(self) -> bool:
+        """False for a lesson that was only looked at."""
+        return bool(self.tries) or any(text.strip() for text in self.answers.values())
+
     def answer(self, text: str) -> None:
         if self.place in self.locked:
             raise InputError("This prediction was locked when its run started.")

@@ -1,24 +1,22 @@
-"""A PDF handout: the student's answers, the figures, the verdicts, the settings and the credits."""
+"""A PDF handout: the student's name, predictions, answers and wins, and the figures picked."""
 
 import json
 from datetime import date
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF
-from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextLayout
+from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextLayout, QTextOption
 
-from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.files import write_atomically
 from mentalbm.jobs.steps import Progress, Steps
-from mentalbm.model.settings import show
+from mentalbm.lessons.notebook import Bookmark
 
 from ..figures.spec import Figure
 from ..style.theme import LIGHT
 from ..workspace import Workspace
-from .collection import Collection
 from .formats import SOFTWARE, Sheet, paint
 
-_FIGURE = Sheet(1120, 630)  # at this resolution it is as wide as the text, with no scaling
+FIGURE = Sheet(1120, 630)  # at this resolution it is as wide as the text, with no scaling
 _DPI = 160
 _MARGINS_MM = QMarginsF(16, 14, 16, 14)
 _BODY = 21  # pixels: about 9.5 points
@@ -44,11 +42,14 @@ class _Pages:
         font = QFont()
         font.setPixelSize(round(size * _BODY))
         font.setBold(bold)
+        wrapping = QTextOption()
+        wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         for paragraph in text.splitlines():
             layout = QTextLayout(paragraph, font, self._writer)
+            layout.setTextOption(wrapping)
             layout.beginLayout()
             while (line := layout.createLine()).isValid():
-                line.setLineWidth(_FIGURE.width)
+                line.setLineWidth(FIGURE.width)
             layout.endLayout()
             for line in map(layout.lineAt, range(layout.lineCount())):
                 self.need(line.height())
@@ -57,44 +58,45 @@ class _Pages:
                 self._y += 1.1 * line.height()
         self._y += 0.4 * _BODY
 
-    def heading(self, text: str, room: float = 5 * _BODY) -> None:
-        self._y += _BODY
-        self.need(room + 3 * _BODY)
+    def heading(self, text: str) -> None:
+        self._y += 0.5 * _BODY
+        self.need(8 * _BODY)
         self.text(text, 1.35, bold=True, role="accent")
 
     def figure(self, figure: Figure) -> None:
-        self.need(_FIGURE.height + 4 * _BODY)
+        self.need(FIGURE.height + 2 * _BODY)
         self._painter.save()
         self._painter.translate(0, self._y)
-        paint(self._painter, figure, _FIGURE)
+        paint(self._painter, figure, FIGURE)
         self._painter.restore()
-        self._y += _FIGURE.height
+        self._y += FIGURE.height
         self.text(figure.description, 0.85, role="muted")
-        self._y += _BODY
 
 
-def _write_answers(pages: _Pages, workspace: Workspace) -> None:
-    for bookmark in workspace.notebook.begun:
-        pages.heading(f"Lesson: {bookmark.lesson.title}")
-        for place, step in enumerate(bookmark.lesson.steps):
-            if step.question:
-                answer = bookmark.answers.get(place, "").strip()
-                pages.need(5 * _BODY)
-                pages.text(f"{place + 1}. {step.question}", bold=True)
-                pages.text(answer or "(no answer)", role="text" if answer else "muted")
+def _answer_kind(bookmark: Bookmark, place: int) -> str:
+    if place in bookmark.locked:
+        return "Prediction, locked before the run"
+    return "Answer" if bookmark.lesson.steps[place].on_try is None else "Not locked before the run"
 
 
-def _write_verdicts(pages: _Pages, collection: Collection) -> None:
-    if comparison := collection.comparison:
-        plan = comparison.study.plan
-        pages.heading(f"The paper's claims ({plan.describe()})")
-        for verdict in comparison.verdicts:
-            pages.text(f"{verdict.claim}: {verdict.result}.", bold=True)
-            pages.text(verdict.reason)
-        pages.text(CAVEATS.get(plan.settings.preset, ""), role="muted")
+def _write_lesson(pages: _Pages, bookmark: Bookmark) -> None:
+    pages.heading(bookmark.lesson.title)
+    for place, step in enumerate(bookmark.lesson.steps):
+        if step.question:
+            pages.need(4 * _BODY)
+            pages.text(f"{place + 1}. {step.question}", bold=True)
+            if answer := bookmark.answers.get(place, "").strip():
+                pages.text(f"{_answer_kind(bookmark, place)}: {answer}")
+            else:
+                pages.text("(no answer)", role="muted")
+        if standing := bookmark.standing(place):
+            pages.need(4 * _BODY)
+            pages.text(f"Challenge: {step.title}", bold=True)
+            pages.text(standing)
 
 
-def save_handout(collection: Collection, path: Path, workspace: Workspace) -> Steps[None]:
+def save_handout(figures: list[Figure], path: Path, workspace: Workspace) -> Steps[None]:
+    notebook = workspace.notebook
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -102,26 +104,16 @@ def save_handout(collection: Collection, path: Path, workspace: Workspace) -> St
     writer.setPageSize(QPageSize.PageSizeId.A4)
     writer.setPageMargins(_MARGINS_MM, QPageLayout.Unit.Millimeter)
     writer.setTitle("MentalBM handout")
-    settings = workspace.state.settings.record()
-    writer.setCreator(json.dumps({"software": SOFTWARE, **settings}))
+    writer.setCreator(json.dumps({"software": SOFTWARE, **workspace.state.settings.record()}))
     with QPainter(writer) as painter:
         pages = _Pages(writer, painter)
-        pages.text("How might the brain do arithmetic?", 2, bold=True)
-        pages.text(
-            " · ".join(filter(None, [workspace.notebook.student, str(date.today()), SOFTWARE]))
-        )
-        _write_answers(pages, workspace)
-        _write_verdicts(pages, collection)
-        pages.heading("Figures", _FIGURE.height + 4 * _BODY)
-        for number, figure in enumerate(collection.figures):
+        pages.text(notebook.student or "(no name)", 1.7, bold=True)
+        pages.text(f"{date.today()} · {SOFTWARE}. {_PAPER}", 0.8, role="muted")
+        for bookmark in notebook.begun:
+            if bookmark.has_work:
+                _write_lesson(pages, bookmark)
+        for number, figure in enumerate(figures):
             pages.figure(figure)
-            yield Progress(number / len(collection.figures))
-        pages.heading("Settings")
-        pages.text(", ".join(f"{name}={show(value)}" for name, value in settings.items()))
-        pages.text("A figure's own caption says where its settings differ.", role="muted")
-        pages.heading("Credits")
-        credits = (text for each in collection.figures for text in (each.caveat, each.credit))
-        for credit in dict.fromkeys(filter(None, [_PAPER, *credits])):
-            pages.text(credit)
+            yield Progress(number / len(figures))
     write_atomically(path, bytes(buffer.data().data()))
     workspace.state.tell(f"Saved {path}")

@@ -1,0 +1,86 @@
+"""Asks for the name on the handout, and for the figures that go into it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
+
+from mentalbm.files import check_writable
+from mentalbm.lessons.notebook import MAX_NAME
+
+from ..figures.spec import Figure
+from ..widgets import dialogs
+from ..widgets.controls import Button, Field, label, named
+from ..widgets.layouts import across, down
+from ..workspace import Workspace
+from .formats import Sheet, image
+from .handout import save_handout
+from .progress_dialog import ProgressDialog
+
+_PREVIEW = Sheet(480, 270)
+
+
+def write_handout(figures: list[Figure], path: Path, window: QWidget, workspace: Workspace) -> None:
+    """With the sketched predictions, and those of the figures that the student has picked."""
+    check_writable(path)
+    picked = [figure for figure in figures if figure.name in workspace.notebook.picked]
+    steps = save_handout(picked, path, workspace)
+    ProgressDialog("Making the handout…", steps, window, workspace.state)
+
+
+class HandoutDialog(QDialog):
+    def __init__(self, figures: list[Figure], window: QWidget, workspace: Workspace) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Handout")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._figures, self._window, self._workspace = figures, window, workspace
+        self.student = Field("Name on the handout", 24)
+        self.student.setMaxLength(MAX_NAME)
+        self.student.setText(workspace.notebook.student)
+        self.list = named(QListWidget(), "Figures for the handout")
+        self.list.setWordWrap(True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for figure in figures:
+            item = QListWidgetItem(figure.title, self.list)
+            picked = figure.name in workspace.notebook.picked
+            item.setCheckState(Qt.CheckState.Checked if picked else Qt.CheckState.Unchecked)
+        self._preview = label()
+        self._preview.setFixedSize(_PREVIEW.width, _PREVIEW.height)
+        self.list.currentRowChanged.connect(self._show_figure)
+        self.list.itemChanged.connect(self.list.setCurrentItem)
+        self.list.setCurrentRow(len(figures) - 1)
+        save = Button("Save as PDF…", lambda: workspace.state.attempt(self._save), "primary")
+        save.setDefault(True)
+        self.setLayout(
+            down(
+                across(label("Name"), (self.student, 1)),
+                label("It holds your predictions, answers and wins. Tick the figures to add."),
+                across((self.list, 1), self._preview),
+                across(None, Button("Cancel", self.reject), save),
+                margin=14,
+            )
+        )
+        self.resize(860, 440)
+        self.open()
+
+    def _show_figure(self, row: int) -> None:
+        if row >= 0:
+            ratio = self.devicePixelRatio()
+            sheet = Sheet(round(_PREVIEW.width * ratio), round(_PREVIEW.height * ratio))
+            picture = QPixmap.fromImage(image(self._figures[row], sheet))
+            picture.setDevicePixelRatio(ratio)
+            self._preview.setPixmap(picture)
+
+    def _save(self) -> None:
+        notebook = self._workspace.notebook
+        notebook.sign(self.student.text())
+        notebook.picked = [
+            figure.name
+            for row, figure in enumerate(self._figures)
+            if self.list.item(row).checkState() == Qt.CheckState.Checked
+        ]
+        self._workspace.state.announce("student", edited=True)
+        if path := dialogs.ask_where_to_save(self, "handout.pdf", "PDF"):
+            self.accept()
+            write_handout(self._figures, path, self._window, self._workspace)

@@ -101,5 +101,7 @@ def _cells(bookmark: Bookmark) -> Iterator[tuple[Column, object]]:
             cells["won"] = int(place in bookmark.wins)
         # By the step's title too: two lessons of one name must not share a "right" column.
         for heading, value in cells.items():
-            named = heading if heading in (step.question, step.title) else f"{step.title} ({heading})"
+            named = (
+                heading if heading in (step.question, step.title) else f"{step.title} ({heading})"
+            )
             yield (bookmark.lesson.title, place, named), value

@@ -11,7 +11,7 @@ import numpy as np
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.statistics import mean, signed
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.model.codes import CODES
+from mentalbm.model.codes import CODES, Code, get_code
 from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import NO_ANSWER, Inspectable, Recall
 from mentalbm.model.settings import PRESETS
@@ -48,8 +48,12 @@ def _tie_saving(network: Inspectable, recall: Recall) -> float:
     return 100 * float(1 - mean(times.ties().means) / mean(times.without_ties().means))
 
 
+def _code(network: Inspectable) -> Code:
+    return network.layout.code or get_code(network.code)
+
+
 def _result_units(network: Inspectable, _: Recall) -> float:
-    return network.layout.code.patterns(int(network.task.facts[:, 2].max())).shape[1]
+    return _code(network).patterns(int(network.task.facts[:, 2].max())).shape[1]
 
 
 _PERCENT = "{:.3g}%".format
@@ -68,7 +72,7 @@ MEASURES = {
     "preset": Measure("Preset", lambda network, _: network.settings.preset, names=tuple(PRESETS)),
     "code": Measure(
         "Code",
-        lambda network, _: YOURS if network.layout.code.matrix else network.code,
+        lambda network, _: YOURS if _code(network).matrix else network.code,
         names=(*CODES, YOURS),
     ),
 }
@@ -143,7 +147,7 @@ def judge(goal: Sequence[Condition], network: Inspectable, lesion: Lesion) -> Tr
             values[name] = value
         else:
             values[name] = float(value) if math.isfinite(value) else None
-    parts = [network.layout.code.title, network.settings.describe(), f"seed {network.seed}", damage]
+    parts = [_code(network).title, network.settings.describe(), f"seed {network.seed}", damage]
     return Try("; ".join(filter(None, parts)), values)
 
 

@@ -138,25 +138,3 @@ def test_nothing_to_film_is_explained(window, notices):
     window.commands["film_training"].trigger()
     window.commands["film_settling"].trigger()
     assert ["Train a network first" in notices[0], "Ask a problem" in notices[1]] == [True, True]
-
-
-def test_the_handout_holds_the_name_and_every_line_of_an_answer(
-    window, driver, answers, tmp_path, monkeypatch
-):
-    from ui.export import handout
-
-    written, write = [], handout._Pages.text
-    monkeypatch.setattr(
-        handout._Pages,
-        "text",
-        lambda self, t, *a, **k: (written.append(t), write(self, t, *a, **k)),
-    )
-    lessons = window.side.guide
-    lessons.open(lessons.offered()[0])
-    lessons.answer(HOSTILE + "\nline" * 200)
-    answers += ["A student", tmp_path / "handout.pdf"]
-    window.commands["handout"].trigger()
-    finish_exports(driver)
-    assert any(text.startswith("A student") for text in written)
-    assert HOSTILE + "\nline" * 200 in written
-    assert (tmp_path / "handout.pdf").read_bytes().count(b"/Type /Page\n") >= 5

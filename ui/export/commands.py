@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QWidget
 from mentalbm.files import check_writable
 from mentalbm.jobs.steps import Steps
 
+from ..figures.spec import Figure
 from ..widgets import dialogs
 from ..workspace import Workspace
 from .animation import Film, save_film, settling_film, training_film
 from .collection import Collection, collector, save_all
-from .handout import save_handout
+from .handout_dialog import HandoutDialog, write_handout
 from .progress_dialog import ProgressDialog
-
-_LONGEST_NAME = 100
 
 
 class Exports:
@@ -36,20 +35,15 @@ class Exports:
             )
 
     def handout(self) -> None:
-        notebook = self._workspace.notebook
-        name = dialogs.ask_for_text(self._window, "Name on the handout", notebook.student)
-        if name is None:
-            return
-        notebook.student = " ".join(name.split())[:_LONGEST_NAME]
-        self._workspace.state.edited.emit()
-        if path := dialogs.ask_where_to_save(self._window, "handout.pdf", "PDF"):
-            self.handout_to(path)
+        self._with_figures(lambda found: HandoutDialog(found, self._window, self._workspace))
 
     def handout_to(self, path: Path) -> None:
         check_writable(path)
-        self._collect(
-            "Making the handout…", lambda found: save_handout(found, path, self._workspace)
-        )
+        self._with_figures(lambda found: write_handout(found, path, self._window, self._workspace))
+
+    def _with_figures(self, then: Callable[[list[Figure]], object]) -> None:
+        steps = collector(self._workspace)
+        self._workspace.worker.compute_in_steps(self, steps, lambda found: then(found.figures))
 
     def _film(self, film: Film, name: str) -> None:
         if path := dialogs.ask_where_to_save(self._window, name, "Animated GIF"):

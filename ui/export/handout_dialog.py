@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
-from mentalbm.files import check_writable
 from mentalbm.lessons.notebook import MAX_NAME
 
 from ..figures.spec import Figure
@@ -23,7 +22,6 @@ _PREVIEW = Sheet(480, 270)
 
 def write_handout(figures: list[Figure], path: Path, window: QWidget, workspace: Workspace) -> None:
     """With the sketched predictions, and those of the figures that the student has picked."""
-    check_writable(path)
     picked = [figure for figure in figures if figure.name in workspace.notebook.picked]
     steps = save_handout(picked, path, workspace)
     ProgressDialog("Making the handout…", steps, window, workspace.state)

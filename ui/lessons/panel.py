@@ -38,6 +38,7 @@ class LessonPanel(QWidget):
             "You changed the set-up, so the result may differ from the text.", "error", wrap=True
         )
         self.asking = QuestionCard(appearance, self._answer)
+        self.answer = self.asking.box
         self.scorecard = Scorecard(partial(workspace.state.attempt, guide.referee.try_now))
         parts = (self.text, 1000), self.asking, self.scorecard, self.strayed
         self.step = scrolling(
@@ -60,9 +61,8 @@ class LessonPanel(QWidget):
         """The answer while one is wanted, or typing it would set off the page's keys."""
         if (now := self._workspace.notebook.current) is None:
             return self.chooser.list
-        box = self.asking.box
-        wanted = box.isVisibleTo(self) and not box.isReadOnly() and now.stage == Stage.PREDICT
-        return box if wanted else None
+        open_to_typing = self.answer.isVisibleTo(self) and not self.answer.isReadOnly()
+        return self.answer if open_to_typing and now.stage == Stage.PREDICT else None
 
     def start(self) -> None:
         self.chooser.start()

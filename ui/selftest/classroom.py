@@ -67,7 +67,7 @@ def animation_and_handout(driver: Driver) -> None:
         "the handout",
     )
     expect(gif.read_bytes().startswith(b"GIF89a"), "a GIF")
-    expect(handout.read_bytes().count(b"/Type /Page\n") > 2, "a handout of several pages")
+    expect(handout.read_bytes().count(b"/Type /Page\n") in (1, 2), "a short handout")
     driver.window.notice.hide()
 
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 
 from mentalbm.errors import InputError
-from ui.lessons.actions import ACTIONS
 from mentalbm.lessons.script import MAX_BYTES
+from ui.lessons.actions import ACTIONS
 from ui.lessons.script import parse_lesson, read_lesson
 
 LESSON = """# Größe

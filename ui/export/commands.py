@@ -42,8 +42,10 @@ class Exports:
         self._with_figures(lambda found: write_handout(found, path, self._window, self._workspace))
 
     def _with_figures(self, then: Callable[[list[Figure]], object]) -> None:
-        steps = collector(self._workspace)
-        self._workspace.worker.compute_in_steps(self, steps, lambda found: then(found.figures))
+        def collected(found: Collection) -> None:
+            then(found.figures)
+
+        self._workspace.worker.compute_in_steps(self, collector(self._workspace), collected)
 
     def _film(self, film: Film, name: str) -> None:
         if path := dialogs.ask_where_to_save(self._window, name, "Animated GIF"):

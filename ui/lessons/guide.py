@@ -104,7 +104,7 @@ class Guide:
 
     def sign(self, name: str) -> None:
         self._workspace.notebook.sign(name)
-        self._state.announce("student", edited=True)
+        self._state.edited.emit()
 
     def _leave_step(self) -> None:
         self.explaining_soon = False

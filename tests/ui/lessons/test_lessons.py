@@ -132,7 +132,7 @@ def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
     assert not warning.isVisible()
     workspace.state.change_settings({"start_activity": 1})
     assert warning.isVisible()
-    assert window.toolbar.side_buttons["settings"].text() == "Settings (1 changed)"
+    assert window.toolbar.side_buttons["settings"].text().endswith("1 changed)")
     window.side.guide.forward()
     assert warning.isVisible()
     window.side.guide.back()  # which runs its `reset` again

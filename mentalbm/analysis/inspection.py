@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mentalbm.arrays import Array
+from mentalbm.arrays import Array, logistic
+from mentalbm.model.codes import Code
 from mentalbm.model.protocol import Inspectable, Trajectory, Unit
+from mentalbm.model.task import RESULT
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +32,24 @@ class OneEpoch:
         return self.wake - self.sleep
 
 
-def one_epoch(network: Inspectable, fact: int) -> OneEpoch:
-    return OneEpoch(*(phase[fact] for phase in network.next_phases()))
+def one_epoch(network: Inspectable, fact: int, tutoring: bool = False) -> OneEpoch:
+    return OneEpoch(*(phase[fact] for phase in network.next_phases(tutoring)))
+
+
+def own_answer(network: Inspectable, epoch: OneEpoch) -> int:
+    """The result that v1 reads as."""
+    return int(network.layout.read(RESULT, epoch.v1[network.layout.units(RESULT)]))
+
+
+def unit_labels(code: Code | None, top: int) -> tuple[str, ...]:
+    """The digit that each unit of a symbolic field for 1 to `top` stands for; () in other codes.
+
+    A unit for the tens is labelled as in "1_".
+    """
+    if code is None or code.name != "symbolic":
+        return ()
+    tens = [f"{digit}_" for digit in range(top // 10 + 1)] if top > 9 else []
+    return (*tens, *"0123456789")
 
 
 def unit_weights(network: Inspectable, unit: Unit) -> tuple[Array, Array, float]:
@@ -47,6 +65,48 @@ def summed_input(network: Inspectable, unit: Unit, trajectory: Trajectory) -> Ar
     """(frames,): the unit's input, bias included. σ of it is where the unit is heading."""
     from_visible, from_hidden, bias = unit_weights(network, unit)
     return trajectory.visible @ from_visible + trajectory.hidden @ from_hidden + bias
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """The paper's equation 2 for one unit in one step: m = σ(Σ w·m + θ)."""
+
+    step: int
+    from_fields: Array  # (fields,) Σ w·m over each visible field
+    from_hidden: float
+    bias: float
+    before: float  # its activity
+    after: float  # a free visible unit goes only part of the way to `target`
+    clamped: bool
+
+    @property
+    def total(self) -> float:
+        return float(self.from_fields.sum()) + self.from_hidden + self.bias
+
+    @property
+    def target(self) -> float:
+        return float(logistic(np.array([self.total]))[0])
+
+
+def latest_update(network: Inspectable, unit: Unit, trajectory: Trajectory, frame: int) -> Update:
+    """The unit's last update up to this frame, or its first if it has had none yet."""
+    (layer, index), t = unit, trajectory
+    first_frame = 1 if layer == "hidden" else 2  # the two layers take turns
+    step = max((frame - first_frame) // 2, 0) + 1
+    frame = first_frame + 2 * (step - 1)
+    from_visible, from_hidden, bias = unit_weights(network, unit)
+    own, held = (
+        (t.hidden, t.clamped_hidden) if layer == "hidden" else (t.visible, t.clamped_visible)
+    )
+    return Update(
+        step,
+        np.bincount(network.layout.field_of_unit, t.visible[frame - 1] * from_visible),
+        float(t.hidden[frame - 1] @ from_hidden),
+        bias,
+        float(own[frame - 1, index]),
+        float(own[frame, index]),
+        bool(held[index]),
+    )
 
 
 def unit_responses(network: Inspectable, unit: Unit) -> Array:

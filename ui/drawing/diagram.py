@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
+from mentalbm.analysis.inspection import unit_labels
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Field
 from mentalbm.model.protocol import Paths, Unit
@@ -17,13 +18,14 @@ from ..figures.naming import unit_name
 from ..figures.spec import Diagram, legend_entry
 from .painter import CENTRE, RIGHT, Painter, pen, ramp, text_width
 from .panel import Hit, PanelDrawing
-from .units import draw_gauges, gauge_row
+from .units import draw_gauges, draw_labels, gauge_row
 
 _LINKS_SHOWN = 16  # of each kind: up, down and sideways
 _FAINTEST = 0.02  # a link that carries less is not drawn
 _FIELD_GAP = 1.6  # in units
 _NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of one number
 _SHRUNK = 0.85  # a name may shrink this far to fit its field
+_EQUATION_HEIGHT = 2.9  # ems
 _KEY = [legend_entry("excites", "positive"), legend_entry("inhibits", "negative", line="dashed")]
 
 
@@ -53,6 +55,11 @@ def _shares(fields: Sequence[Field]) -> Array:
 class DiagramDrawing(PanelDrawing[Diagram]):
     smallest = (28.0, 13.0)
 
+    @classmethod
+    def least_room(cls, spec: Diagram) -> tuple[float, float]:
+        width, height = cls.smallest
+        return width, height + _EQUATION_HEIGHT * bool(spec.equation)
+
     def __init__(self, scene: QGraphicsScene, spec: Diagram, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
         # Only this layer changes at every frame of the animation.
@@ -61,9 +68,13 @@ class DiagramDrawing(PanelDrawing[Diagram]):
 
     def arrange(self, before: Diagram | None) -> None:
         def still(d: Diagram) -> object:
-            return d.trajectory, math.ceil(d.position), d.title, d.note, d.colour, d.captions
+            words = d.title, d.note, d.captions, d.equation
+            return d.trajectory, math.ceil(d.position), d.colour, words
 
-        if before is None or before.trajectory is not self.spec.trajectory:
+        def placed(d: Diagram) -> object:
+            return d.trajectory, bool(d.equation)
+
+        if before is None or placed(before) != placed(self.spec):
             self._place_units()
         if before is None or still(before) != still(self.spec):
             self._links = self._active_links(math.ceil(self.spec.position))
@@ -73,7 +84,8 @@ class DiagramDrawing(PanelDrawing[Diagram]):
     def _place_units(self) -> None:
         area, em, fields = self.area, self.theme.em, self.spec.layout.fields
         tall = min(max(0.13 * area.height(), 1.4 * em), 4 * em)
-        self._stage = area.adjusted(0.3 * em, 4.2 * em, -0.3 * em, -2.7 * em)
+        top = 4.2 + _EQUATION_HEIGHT * bool(self.spec.equation)
+        self._stage = area.adjusted(0.3 * em, top * em, -0.3 * em, -2.7 * em)
         stage = self._stage
         pitch = stage.width() / (self.spec.layout.size + _FIELD_GAP * (len(fields) - 1))
         gap = max(_FIELD_GAP * pitch, 0.6 * em)
@@ -88,7 +100,8 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         self._gap = gap
 
         count = self.spec.trajectory.hidden.shape[1]
-        rows = max(math.ceil(math.sqrt(count / 64)), 1)
+        # As few rows as leave each unit large enough to see and to click.
+        rows = max(math.ceil(math.sqrt(count / 64)), 1 + (count * 0.9 * em > stage.width()))
         across = math.ceil(count / rows) or 1
         pitch = min(stage.width() / across, 2.2 * em, max(stage.height(), 1) * 0.3 / rows)
         left = stage.center().x() - across * pitch / 2
@@ -114,7 +127,10 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             flows.append((tops, feet, visible * paths.up))
         if t.frames_per_step == 1 or not frame % 2:
             flows += [(feet, tops, hidden * paths.down)] * bool(feet)
-            flows.append((tops, tops, visible * paths.sideways * free))
+            # Strong links among the free units would crowd out those from the clamped ones.
+            for sending in (free[:, None], ~free[:, None]):
+                if (sideways := visible * sending * paths.sideways * free).any():
+                    flows.append((tops, tops, sideways))
             if (rivalry := visible * paths.sideways * ~free).any():  # few, and easily crowded out
                 flows.append((tops, tops, rivalry))
         count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
@@ -142,6 +158,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         room = area.width() - self.reserved
         painter.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.45, True, room)
         painter.text(area.left(), area.top() + 2.25 * em, d.note, role="muted", room=area.width())
+        self._draw_equation(painter)
         y = self._stage.top() - 0.65 * em
         if self._hidden:
             painter.text(self._hidden[0].left(), y, "hidden layer", role="muted")
@@ -161,6 +178,25 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             painter.qt.drawPath(link.path)
         for index, place in enumerate(self._fields):
             self._draw_field(painter, index, place)
+
+    def _draw_equation(self, painter: Painter) -> None:
+        """Each term over its meaning. Digits are all one width, so the terms stay in place."""
+        terms, area, em = self.spec.equation, self.area, painter.em
+        if not terms:
+            return
+        widths = [
+            max(text_width(self.theme, term, 1.2, True), text_width(self.theme, meaning)) + 0.6 * em
+            for term, meaning in terms
+        ]
+        scale = min((area.width() - em) / sum(widths), 1)
+        strip = QRectF(area.left(), area.top() + 3 * em, area.width(), 2.7 * em)
+        painter.box(strip, "tint", radius=0.3 * em)
+        x, y = strip.center().x() - scale * sum(widths) / 2, strip.top()
+        for (term, meaning), width in zip(terms, widths, strict=True):
+            middle = x + scale * width / 2
+            painter.text(middle, y + 0.9 * em, term, CENTRE, size=1.2 * scale, bold=True)
+            painter.text(middle, y + 2.05 * em, meaning, CENTRE, "muted", 0.9 * scale)
+            x += scale * width
 
     def _draw_field(self, painter: Painter, index: int, place: QRectF) -> None:
         d, em = self.spec, painter.em
@@ -216,7 +252,10 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                 radius = em * (0.1 + 0.16 * abs(link.strength))
                 painter.set_style("positive" if link.strength > 0 else "negative")
                 painter.qt.drawEllipse(link.path.pointAtPercent(travelled), radius, radius)
-        draw_gauges(painter, self._visible, self._levels(t.visible), d.colour)
+        levels = self._levels(t.visible)
+        draw_gauges(painter, self._visible, levels, d.colour)
+        digits = [unit_labels(d.layout.code, len(field.patterns)) for field in d.layout.fields]
+        draw_labels(painter, self._visible, levels, [each for its in digits for each in its])
         shades = ramp((self.theme["sunken"], self.theme[d.colour]))
         painter.set_style(None, pen(self.theme, "outline", 0.7))
         for place, level in zip(self._hidden, self._levels(t.hidden), strict=True):

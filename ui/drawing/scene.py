@@ -17,6 +17,7 @@ from ..figures.spec import (
     Plot,
     Statement,
     Table,
+    Why,
     panels_of,
 )
 from ..style.theme import Theme
@@ -28,6 +29,7 @@ from .plot import PlotDrawing
 from .statement import StatementDrawing
 from .table import TableDrawing
 from .units import PatternDrawing
+from .why import WhyDrawing
 
 _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Plot: PlotDrawing,
@@ -35,6 +37,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Pattern: PatternDrawing,
     Diagram: DiagramDrawing,
     Table: TableDrawing,
+    Why: WhyDrawing,
     Statement: StatementDrawing,
 }
 _GAP = 0.7  # ems between panels

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from mentalbm.arrays import Array
 
 from ..figures.spec import Pattern
-from .painter import RIGHT, Painter, pen, text_width, wrap
+from .painter import CENTRE, RIGHT, Painter, pen, text_width, wrap
 from .panel import Hit, PanelDrawing
 
 
@@ -40,6 +40,15 @@ def draw_gauges(painter: Painter, places: Sequence[QRectF], levels: Array, role:
     painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
+def draw_labels(
+    painter: Painter, places: Sequence[QRectF], levels: Array, labels: Sequence[str]
+) -> None:
+    """On gauges that have been drawn, in whichever colour stands out from each."""
+    for place, level, label in zip(places, levels.tolist(), labels, strict=False):
+        middle, role = place.center(), "surface" if level > 0.6 else "text"
+        painter.text(middle.x(), middle.y(), label, CENTRE, role, 1, True, place.width() + 1)
+
+
 class PatternDrawing(PanelDrawing[Pattern]):
     smallest = (18.0, 5.0)
 
@@ -68,6 +77,7 @@ class PatternDrawing(PanelDrawing[Pattern]):
         for number, line in enumerate(self._note_lines(), start=1):
             painter.text(left, y + 1.2 * number * em, line, role="muted", room=right - left)
         draw_gauges(painter, self._gauges(), card.activity, card.colour)
+        draw_labels(painter, self._gauges(), card.activity, card.labels)
 
     def probe(self, point: QPointF) -> Hit | None:
         card = self.spec

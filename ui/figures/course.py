@@ -2,73 +2,110 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
-from mentalbm.model.task import RESULT
+from mentalbm.analysis.inspection import unit_labels
 
+from .ghost import ghost_label
 from .naming import counting_edge
-from .settled import SettledProblem, colours, labels, settle_figure
+from .settled import SettledProblem, settle_figure
 from .spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 
 
-def change_plot(shown: Sequence[SettledProblem], position: float) -> Plot:
-    """What must fall below the threshold, at each step so far."""
-    threshold = shown[0].trajectory.threshold
-    changes = np.concatenate([[threshold], *(settled.trajectory.change for settled in shown)])
-    changes = changes[changes > 0] if changes.any() else np.ones(1)
-    last = max(len(settled.trajectory.change) for settled in shown)
-    series: list[Series] = []
-    for settled, name, colour in zip(shown, labels(shown), colours(shown), strict=True):
-        so_far = settled.trajectory.change[: settled.step_at(position)]
-        line: Literal["dashed", "solid"] = "dashed" if series else "solid"
-        series.append(Series(name, np.arange(1, len(so_far) + 1), so_far, colour, line, "filled"))
-    traits = shown[0].network.traits
-    title, measure = traits.stopping_title, traits.stopping_measure
+def steps_span(shown: Sequence[SettledProblem]) -> int:
+    """Where an axis of steps ends: with the table's slowest fact, so as to give no time away."""
+    own = max(len(each.trajectory.change) for each in shown)
+    slowest = max(int(each.recall.steps.max()) for each in shown)
+    return max(own, min(slowest, 5 * math.ceil(2 * own / 5)))  # one straggler must not crush it
+
+
+def change_span(shown: Sequence[SettledProblem]) -> tuple[float, float]:
+    """For a log axis, from somewhat below the threshold."""
+    changes = np.concatenate([each.trajectory.change for each in shown])
+    lowest = min(each.trajectory.threshold for each in shown) or changes[changes > 0].min(initial=1)
+    return lowest / 4, float(max(changes.max(), 4 * lowest))
+
+
+def open_edge(settled: SettledProblem) -> Edge:
+    """The units of the number that was left open."""
+    layout = settled.network.layout
+    fields = [field for field in layout.fields if field.slot == settled.slot]
+    if len(fields) > 1:
+        return Edge("", groups=[(field.part, field.size) for field in fields])
+    digits = unit_labels(layout.code, len(fields[0].patterns))
+    return Edge("digit", digits) if digits else counting_edge("unit", fields[0].size)
+
+
+def change_plot(
+    settled: SettledProblem, position: float, before: SettledProblem | None = None
+) -> Plot:
+    """What must fall below the threshold, at each step so far. `before` stays as a ghost."""
+    t, traits = settled.trajectory, settled.network.traits
+    so_far = t.change[: settled.step_at(position)]
+    steps = np.arange(1, len(so_far) + 1)
+    series = [Series(settled.problem_name, steps, so_far, settled.colour, marker="filled")]
+    shown, note = [settled], ""
+    if before:
+        shown.append(before)
+        then = before.trajectory.change
+        series.insert(0, Series("before", np.arange(1, len(then) + 1), then, "muted", "dashed"))
+        note = f"Dashed: {ghost_label(before.network.settings, settled.network.settings)}"
+    low, high = change_span(shown)
     # The earlier models' measures reach 0, which a log axis cannot show.
-    plain = Axis(measure, (0, changes.max()))
+    plain = Axis(traits.stopping_measure, (0, high))
+    lowest = float(min(low, t.change[t.change > 0].min(initial=low)))
     return Plot(
-        title,
-        Axis("step", (0, last), whole=True),
-        plain if measure else Axis("change (log)", (changes.min() / 2, changes.max()), log=True),
+        traits.stopping_title,
+        Axis("step", (0, steps_span(shown)), whole=True),
+        plain if plain.label else Axis("change (log)", (lowest, high), log=True),
         series,
-        [Rule("y", threshold, "threshold")],
-        legend=len(shown) > 1,
+        [Rule("y", t.threshold, "threshold")],
+        note,
     )
 
 
-def course_figure(settled: SettledProblem, position: float) -> Figure:
+def _description(settled: SettledProblem, position: float) -> str:
+    t, step = settled.trajectory, settled.step_at(position)
+    own_measure = settled.network.traits.stopping_measure
+    measure = f"measure ({own_measure})" if own_measure else "change"
+    change = f"the {measure} is {t.change[step - 1]:.3g}" if step else "nothing has changed yet"
+    return f"At step {step} of {settled.problem_name}, {change} (threshold {t.threshold:g})"
+
+
+def change_figure(
+    settled: SettledProblem, position: float, before: SettledProblem | None = None
+) -> Figure:
+    plot, description = change_plot(settled, position, before), _description(settled, position)
+    return settle_figure([settled], "change", plot.title, f"{description}.", plot)
+
+
+def course_figure(
+    settled: SettledProblem, position: float, before: SettledProblem | None = None
+) -> Figure:
     """Three panels, drawn as far as the animation has come."""
-    t, network = settled.trajectory, settled.network
+    t, network, last = settled.trajectory, settled.network, steps_span([settled])
     frame, step = min(math.floor(position), settled.last_frame), settled.step_at(position)
-    slot = t.problem.index(None)
-    by_step = t.visible[:: t.frames_per_step, network.layout.units(slot)].T.astype(float)
-    by_step[:, step + 1 :] = np.nan
-    parts = [(f.part, f.size) for f in network.layout.fields if f.slot == slot]
+    so_far = t.visible[: frame + 1 : t.frames_per_step, network.layout.units(settled.slot)].T
+    by_step = np.full((len(so_far), last + 1), np.nan)
+    by_step[:, : step + 1] = so_far
     units = Grid(
-        f"{'Result' if slot == RESULT else 'Operand'} units over time",
+        f"{settled.open_name.capitalize()} units over time",
         by_step,
-        Edge("", groups=parts) if len(parts) > 1 else counting_edge("unit", len(by_step)),
-        counting_edge("step", by_step.shape[1] - 1, 0),
+        open_edge(settled),
+        counting_edge("step", last, 0),
         Scale("activity", *t.activity_range),
         rows_rise=True,
     )
     steps = np.arange(frame + 1) / t.frames_per_step
-    own_measure = network.traits.stopping_measure
-    kind = "energy" if own_measure else "free energy"
+    kind = "energy" if network.traits.stopping_measure else "free energy"
     energy = Plot(
         kind.capitalize(),
-        Axis("step", (0, len(t.change)), whole=True),
+        Axis("step", (0, last), whole=True),
         Axis("energy", (float(t.energy.min()), float(t.energy.max()))),
         [Series(kind, steps, t.energy[: frame + 1], settled.colour)],
     )
-    measure = f"measure ({own_measure})" if own_measure else "change"
-    change = f"the {measure} is {t.change[step - 1]:.3g}" if step else "nothing has changed yet"
-    description = (
-        f"At step {step} of {settled.problem_name}, {change} (threshold {t.threshold:g}) and the "
-        f"{kind} is {t.energy[frame]:.1f}."
-    )
-    content = row(units, change_plot([settled], position), energy)
+    description = f"{_description(settled, position)} and the {kind} is {t.energy[frame]:.1f}."
+    content = row(units, change_plot(settled, position, before), energy)
     title = f"Settling on {settled.problem_name}"
     return settle_figure([settled], "course", title, description, content)

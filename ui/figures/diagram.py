@@ -4,35 +4,39 @@ import math
 from collections.abc import Sequence
 
 from mentalbm.model.protocol import Unit
+from mentalbm.model.task import Subtraction
 
 from .settled import SettledProblem, labels, settle_figure
 from .spec import Diagram, Figure, column
+from .unit import equation
 
 
 def _headline(settled: SettledProblem, position: float) -> tuple[str, str, str]:
-    """The equation as it reads now, a note on what is happening, and the tone."""
+    """The fact as it reads now, a note on what is happening, and the tone."""
     t = settled.trajectory
     done = position >= settled.last_frame
     reading = str(t.readings[math.floor(position)]) if settled.step_at(position) else "?"
     reading = "?" if done and t.steps is None else reading
     a, b, c = (reading if number is None else number for number in t.problem)
-    equation = f"{a} {settled.network.task.sign} {b} = {c}"
+    fact = f"{a} {settled.network.task.sign} {b} = {c}"
+    if isinstance(t.problem, Subtraction):
+        fact = f"{settled.problem_name} = {reading}"
     if done and t.steps is None:
-        return f"{equation}   no answer", f"It had not settled after {len(t.change)} steps.", "bad"
+        return f"{fact}   no answer", f"It had not settled after {len(t.change)} steps.", "bad"
     if done:
         mark, tone = ("✓", "good") if t.correct else ("✗", "bad")
         note = f"The answer was readable from step {t.readable_at}."
         note = note if t.correct else f"Wrong: the answer is {t.right_answer}."
-        return f"{equation} {mark}   settled in {t.steps} steps", note, tone
+        return f"{fact} {mark}   settled in {t.steps} steps", note, tone
     frame = math.ceil(position)
     if frame == 0:
         how = "shown, but not yet read" if settled.network.traits.reads_symbols else "clamped"
-        return equation, f"At the start: the known numbers are {how}.", "text"
+        return fact, f"At the start: the known numbers are {how}.", "text"
     step, half = divmod(frame - 1, t.frames_per_step)
     flow = ("up to the hidden layer", "down to the free units")[min(half, 1)]
     flow = flow if t.frames_per_step > 1 else "among the units"
     so_far = "   so far" if settled.step_at(position) else ""
-    return equation + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
+    return fact + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
 
 
 def _reading_captions(settled: SettledProblem) -> dict[int, str]:
@@ -54,12 +58,14 @@ def diagram_figure(
         network, at = settled.network, min(position, settled.last_frame)
         title, note, tone = _headline(settled, at)
         who = f"{settled.title}, epoch {network.epoch}" + (", damaged" if settled.damage else "")
+        who += f", trial {settled.trial}" if network.settings.input_noise else ""
         who += ", units set by hand" if settled.pinned else ""
         diagram = Diagram(
             title, f"{who}. {note}", network.layout, network.links(), settled.trajectory, at,
             settled.colour, tone, selected,
             captions=_reading_captions(settled) if network.traits.reads_symbols else {},
             silenced=settled.damage.silenced if settled.damage else (),
+            equation=equation(settled, selected, at) if selected else (),
         )  # fmt: skip
         diagrams.append(diagram)
     description = " ".join(f"{' '.join(each.title.split())} ({each.note})" for each in diagrams)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mentalbm.analysis.inspection import one_epoch
+from mentalbm.analysis.inspection import one_epoch, own_answer
 from mentalbm.arrays import Array
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.task import RESULT
@@ -11,6 +11,7 @@ from .naming import counting_edge, fact_name, fields_edge, network_figure
 from .spec import Edge, Figure, Grid, Scale, column, row
 
 PHASES = ("Wake", "Reconstruct", "Sleep", "Difference")
+TUTORED_PHASES = ("Right answer", "Own answer", "Respond", "Difference")
 
 
 def _top(*arrays: Array) -> float:
@@ -19,8 +20,23 @@ def _top(*arrays: Array) -> float:
     return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if top >= largest), 1)
 
 
-def phase_text(network: Inspectable, phase: int) -> tuple[str, str]:
+def _tutored_text(phase: int) -> tuple[str, str]:
+    return [
+        ("h0 = σ(v0 W + c)", "The tutor (our addition, not the paper's) shows the right fact, and "
+         "the hidden units respond, just as in reading."),
+        ("v1 = its answer after 15 steps", "Here tutoring differs: only the operands "
+         "are shown, and the network must find the result itself, starting from nothing."),
+        ("h1 = σ(v1 W + c)", "The hidden units respond to the network's own answer. "
+         "A second table records the pairs that are active together now."),
+        ("ΔW follows ⟨v0 h0⟩ − ⟨v1 h1⟩", "Weights move towards the right answer and away from its "
+         "own, each by a step of its own size (Adam). An epoch averages this over all facts."),
+    ][phase]  # fmt: skip
+
+
+def phase_text(network: Inspectable, phase: int, tutoring: bool = False) -> tuple[str, str]:
     """The phase's equation, and what it means."""
+    if tutoring:
+        return _tutored_text(phase)
     if phase == 1 and network.settings.rule == "supervised":
         return "v1 = the result recalled from the operands", (
             "The operands stay clamped, and the network fills in the result for 25 steps."
@@ -38,11 +54,16 @@ def phase_text(network: Inspectable, phase: int) -> tuple[str, str]:
     ][phase]  # fmt: skip
 
 
-def epoch_figure(network: Inspectable, fact: int, phase: int) -> Figure:
-    seen, task = one_epoch(network, fact), network.task
+def epoch_figure(network: Inspectable, fact: int, phase: int, tutoring: bool = False) -> Figure:
+    seen, task = one_epoch(network, fact, tutoring), network.task
     name = f"{fact_name(task, fact)} = {task.facts[fact, RESULT]}"
     visible = fields_edge(network.layout)
     hidden = counting_edge("hidden unit", len(seen.h0))
+
+    first, second = ("Right", "Own") if tutoring else ("Wake", "Sleep")
+    shown = f"Visible: {name}"
+    if tutoring and phase:
+        shown += f"; its own answer reads {own_answer(network, seen)}"
 
     top, most = _top(seen.h0, seen.h1), _top(seen.difference)
     product = Scale("product", 0, top)
@@ -61,22 +82,25 @@ def epoch_figure(network: Inspectable, fact: int, phase: int) -> Figure:
 
     content = column(
         row(
-            layer(f"Visible: {name}", ("v0", "v1"), [seen.v0, covered(seen.v1, 1)], visible, 1),
+            layer(shown, ("v0", "v1"), [seen.v0, covered(seen.v1, 1)], visible, 1),
             layer(
                 "Hidden", ("h0", "h1"), [seen.h0, covered(seen.h1, 2)], Edge("", hidden.names), top
             ),
         ),
         row(
-            table("Wake: v0 × h0", seen.wake, 0, product),
-            table("Sleep: v1 × h1", seen.sleep, 2, product),
-            table("Wake − sleep", seen.difference, 3, Scale("difference", -most, most)),
+            table(f"{first}: v0 × h0", seen.wake, 0, product),
+            table(f"{second}: v1 × h1", seen.sleep, 2, product),
+            table(
+                f"{first} − {second.lower()}", seen.difference, 3, Scale("difference", -most, most)
+            ),
         ),
         weights=(1, 1.8),
     )
     description = (
-        f"The {PHASES[phase].lower()} phase for {name} after epoch {network.epoch}; the largest "
-        f"difference between the wake and sleep products is "
+        f"The {(TUTORED_PHASES if tutoring else PHASES)[phase].lower()} phase for {name} after "
+        f"epoch {network.epoch}; the largest difference between the two tables of products is "
         f"{np.abs(seen.difference).max(initial=0):.2f}."
     )
-    title = f"One epoch for {name}, after epoch {network.epoch}"
+    kind = "tutoring" if tutoring else "reading"
+    title = f"One epoch of {kind} for {name}, after epoch {network.epoch}"
     return network_figure(network, "one-epoch", title, description, content)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.protocol import NO_ANSWER, Recall
-from mentalbm.model.task import FIRST, SECOND, Task
+from mentalbm.model.task import FIRST, RESULT, SECOND, Task
 
 from .naming import answer_readout, counting_edge
 from .spec import Grid, Scale
@@ -44,7 +44,20 @@ def fact_grid(
     )
 
 
-def answers_grid(task: Task, recall: Recall, title: str, note: str = "") -> Grid:
+def recall_readout(task: Task, recall: Recall, index: int, slot: int) -> str:
+    """What the network made of one fact, with this slot left open."""
+    if slot == RESULT:
+        return answer_readout(task, recall, index)
+    name = task.describe(task.problem(index, slot))
+    if recall.answers[index] == NO_ANSWER:
+        return f"{name}: no answer (never settled)"
+    verdict = "right" if recall.correct[index] else "wrong"
+    return f"{name}: {recall.answers[index]}, {verdict}\nSettled in {recall.steps[index]} steps"
+
+
+def answers_grid(
+    task: Task, recall: Recall, title: str, note: str = "", slot: int = RESULT
+) -> Grid:
     silent = recall.answers == NO_ANSWER
     texts = ["–" if answer == NO_ANSWER else str(answer) for answer in recall.answers.tolist()]
     return fact_grid(
@@ -52,7 +65,7 @@ def answers_grid(task: Task, recall: Recall, title: str, note: str = "") -> Grid
         title,
         np.select([recall.correct, silent], [0.0, 2.0], 1.0),
         _OUTCOMES,
-        lambda index: answer_readout(task, recall, index),
+        lambda index: recall_readout(task, recall, index, slot),
         [text if seen else f"({text})" for text, seen in zip(texts, task.trained, strict=True)],
         struck=~recall.correct & ~silent,
         note=note,

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from mentalbm.analysis.curves import Times, larger_is_slower
-from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
+from mentalbm.analysis.summary import PARTIAL_BELOW
 
-from .course import change_plot
 from .facts import times_scale
 from .naming import counted, fact_name
 from .settled import SettledProblem, colours, labels, settle_figure
-from .spec import Axis, Figure, Plot, Series, column
+from .spec import Axis, Figure, Plot, Series
 
 
 def race_result(shown: Sequence[SettledProblem]) -> str:
@@ -28,16 +27,16 @@ def race_result(shown: Sequence[SettledProblem]) -> str:
 
 
 def race_figure(shown: Sequence[SettledProblem], position: float) -> Figure:
-    """Every fact's time, with each racer marked once it has finished, above their change."""
+    """Every fact's time, with each racer marked once it has finished."""
     task = shown[0].network.task
     facts = [fact_name(task, index) for index in range(len(task.facts))]
-    by_network = {each.network: each for each in shown}.values()
+    by_table = {(each.network, each.slot): each for each in shown}.values()
     series = [
         Series(
             each.title, task.sums, each.recall.times, each.colour, "none", "hollow",
             names=facts, picks=range(len(facts)),
         )
-        for each in by_network
+        for each in by_table
     ]  # fmt: skip
     times = [each.y for each in series]
     for each, name, colour in zip(shown, labels(shown), colours(shown), strict=True):
@@ -52,13 +51,12 @@ def race_figure(shown: Sequence[SettledProblem], position: float) -> Figure:
     note = "" if math.isnan(slower) else f"Larger sum slower in {slower:.0%} of pairs"
     partial = any(each.recall.accuracy < PARTIAL_BELOW for each in shown)
     scatter = Plot(
-        f"Times ({PARTIAL})" if partial else "Every fact's time",
+        "Times of the facts it knows" if partial else "Every fact's time",
         Axis("sum", whole=True),
         Axis("steps", (scale.low, scale.high), whole=True),
         series,
-        note=note if len(by_network) == 1 else "",
+        note=note if len(by_table) == 1 else "",
     )
-    content = column(scatter, change_plot(shown, position), weights=(1.15, 1))
     title = " against ".join(labels(shown))
     heats = "" if math.isnan(level) else f" {level:.0%} of pairs of sums are dead heats."
-    return settle_figure(shown, "race", title, race_result(shown) + heats, content)
+    return settle_figure(shown, "race", title, race_result(shown) + heats, scatter)

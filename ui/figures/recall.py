@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from .facts import answers_grid, fact_grid, times_scale, times_texts
-from .naming import answer_readout
+from .facts import answers_grid, fact_grid, recall_readout, times_scale, times_texts
 from .settled import SettledProblem, settle_figure
 from .spec import Figure, Grid
+
+_FINDING = ("On the first operand", "On the second operand", "On the result")  # by slot
 
 
 def _table_figure(settled: SettledProblem, name: str, description: str, grid: Grid) -> Figure:
@@ -17,15 +18,19 @@ def _table_figure(settled: SettledProblem, name: str, description: str, grid: Gr
 def times_figure(settled: SettledProblem) -> Figure:
     task, recall = settled.network.task, settled.recall
     scale = times_scale(recall.times)
+    notes = [_FINDING[settled.slot]]
+    notes += [f"trial {settled.trial}"] if settled.network.settings.input_noise else []
+    notes += ["no unit set by hand"] if settled.pinned else []
+    notes += [] if recall.correct.all() else ["× is an error"]
     grid = fact_grid(
         task,
-        "Steps for each fact",
+        "Steps to settle",
         recall.times,
         scale,
-        lambda index: answer_readout(task, recall, index) + "\nClick to ask it",
+        lambda index: recall_readout(task, recall, index, settled.slot) + "\nClick to ask it",
         times_texts(recall.times),
         struck=~recall.correct,
-        note="To find the result" if recall.correct.all() else "To find the result; × is an error",
+        note="; ".join(notes),
     )
     description = (
         f"This network gets {recall.correct.sum()} of {len(task.facts)} facts right, in "
@@ -39,5 +44,6 @@ def answers_figure(settled: SettledProblem) -> Figure:
     task, right = settled.network.task, settled.recall.correct.sum()
     title = f"{'Damaged' if settled.damage else 'Intact'}: {right} of {len(task.facts)} right"
     before = f"Intact: {settled.damage.before.correct.sum()} right. " if settled.damage else ""
-    grid = answers_grid(task, settled.recall, title, before or "Its answer to each fact")
+    note = before or f"The {settled.open_name} that it finds"
+    grid = answers_grid(task, settled.recall, title, note, settled.slot)
     return _table_figure(settled, "answers", f"{title}. {before}".strip(), grid)

@@ -7,12 +7,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from mentalbm.model.codes import Code
 from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import Network, Recall, Trajectory
+from mentalbm.model.task import RESULT
 
 from ..style.theme import series_colour
-from .naming import code_title, network_figure, sentences
+from .naming import code_colour, code_title, network_figure, sentences
+from .repeat import of_network
 from .spec import Figure, Group, Panel
+
+
+def code_of(network: Network) -> Code | str:
+    """As it was trained on it. An earlier model may have only a code's name."""
+    return network.layout.code or network.code
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +34,11 @@ class Damage:
 class SettledProblem:
     network: Network
     trajectory: Trajectory
-    recall: Recall  # of the whole table, with the result open and nothing pinned
+    recall: Recall  # of the whole table: the same number open, the same trial, nothing pinned
     pinned: bool = False  # some units were clamped or freed by hand
     damage: Damage | None = None  # if the network is a damaged copy
     name: str = ""  # for an earlier model, which is not known by its code
+    trial: int = 1
 
     @property
     def model(self) -> str:
@@ -38,11 +47,11 @@ class SettledProblem:
 
     @property
     def title(self) -> str:
-        return self.model or code_title(self.network.code)
+        return self.model or code_title(code_of(self.network))
 
     @property
     def colour(self) -> str:
-        return series_colour(0) if self.model else self.network.code
+        return series_colour(0) if self.model else code_colour(code_of(self.network))
 
     @property
     def caveat(self) -> str:
@@ -60,6 +69,15 @@ class SettledProblem:
     @property
     def problem_name(self) -> str:
         return self.network.task.describe(self.trajectory.problem)
+
+    @property
+    def slot(self) -> int:
+        """The number that was left open."""
+        return self.trajectory.problem.index(None)
+
+    @property
+    def open_name(self) -> str:
+        return "result" if self.slot == RESULT else "operand"
 
     @property
     def fact(self) -> int:
@@ -97,4 +115,8 @@ def settle_figure(
         named = zip(labels(shown), shown, strict=True)
         caveat = sentences(*(f"{label} – {each.caveat}" for label, each in named if each.caveat))
     ending = "-damaged" if first.damage else ""
-    return replace(figure, name=figure.name + ending, caveat=caveat)
+    # No command repeats a race, a lesion, a pin or one trial among many.
+    plain = len(shown) == 1 and not (first.model or first.damage or first.pinned)
+    plain = plain and not network.settings.input_noise
+    repeat = of_network(network, first.problem_name) if plain else None
+    return replace(figure, name=figure.name + ending, caveat=caveat, repeat=repeat)

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from mentalbm.analysis.course import Front
 from mentalbm.analysis.statistics import Quantity
 from mentalbm.arrays import Array
 from mentalbm.model.codes import Code
@@ -131,6 +132,7 @@ class Pattern:
     colour: str
     selected: bool = False
     pick: object = None
+    labels: Sequence[str] = ()  # written on the units
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +150,44 @@ class Diagram:
     selected: Unit | None = None
     captions: Mapping[int, str] = field(default_factory=dict)  # by field, instead of the usual
     silenced: Sequence[int] = ()  # hidden units that damage has switched off
+    equation: Sequence[tuple[str, str]] = ()  # the selected unit's: each term, and what it is
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """One racer in a `Why`."""
+
+    title: str
+    activity: Array  # (steps + 1, units) of the open number, from 0 to 1
+    units: Edge
+    front: Front
+    front_note: str
+    change: Array  # (steps,)
+    hidden_shares: Array | None  # (steps,) of the change, if it can be split
+    change_note: str
+    shown: int  # steps so far
+
+
+@dataclass(frozen=True, eq=False)
+class Why:
+    """Two settlings on the same axes, under a question and its answer."""
+
+    title: str
+    answer: str
+    lanes: Sequence[Lane]
+    free_name: str  # what the open number's units are called
+    measure: str  # what must fall below the threshold
+    threshold: float
+    last_step: int
+    change_span: tuple[float, float]
+
+    def parts(self, lane: Lane) -> list[tuple[str, Array]]:
+        """The change in each step, and each layer's part of it."""
+        parts = [(self.measure, lane.change)]
+        if lane.hidden_shares is not None:
+            hidden = lane.change * lane.hidden_shares
+            parts += [("hidden units", hidden), (f"{self.free_name} units", lane.change - hidden)]
+        return parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,7 +218,7 @@ class Statement:
     text: str
 
 
-Panel = Plot | Grid | Pattern | Diagram | Table | Statement
+Panel = Plot | Grid | Pattern | Diagram | Table | Statement | Why
 
 
 @dataclass(frozen=True, eq=False)

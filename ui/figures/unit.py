@@ -1,10 +1,13 @@
-"""One unit of a network: its weights, its summed input and its response to every fact."""
+"""One unit of a network: its equation, its summed input, its weights and its response to facts."""
+
+import math
 
 import numpy as np
 
-from mentalbm.analysis.inspection import summed_input, unit_responses, unit_weights
+from mentalbm.analysis.inspection import latest_update, summed_input, unit_responses, unit_weights
 from mentalbm.model.protocol import Inspectable, Unit
 
+from .course import steps_span
 from .facts import fact_grid
 from .naming import fact_name, unit_name
 from .settled import SettledProblem, settle_figure
@@ -13,9 +16,60 @@ from .spec import Axis, Figure, Plot, Rule, Scale, Series, row
 _SENDERS = ("first", "second", "result")  # by slot
 
 
-def unit_figure(settled: SettledProblem, unit: Unit) -> Figure:
-    network, trajectory = settled.network, settled.trajectory
-    assert isinstance(network, Inspectable)  # no other kind lets a unit be selected
+def _inspectable(settled: SettledProblem) -> Inspectable:
+    assert isinstance(settled.network, Inspectable)  # no other kind lets a unit be selected
+    return settled.network
+
+
+def _term(value: float) -> str:
+    return f"{'−' if round(value, 2) < 0 else '+'} {abs(value):.2f}"
+
+
+def equation(settled: SettledProblem, unit: Unit, position: float) -> list[tuple[str, str]]:
+    """The paper's equation 2 with the unit's present numbers: each term, and what it is."""
+    network = _inspectable(settled)
+    update = latest_update(network, unit, settled.trajectory, math.floor(position))
+    terms = [*zip(update.from_fields.tolist(), _SENDERS, strict=True)]
+    terms += [(update.from_hidden, "hidden"), (update.bias, "θ (bias)")]
+    outcome = f"was {update.before:.2f}"
+    if update.clamped:
+        outcome = f"but held at {update.after:.2f}"
+    elif unit[0] == "visible" and network.settings.settle_rate < 1:
+        outcome = f"moves {update.before:.2f} → {update.after:.2f}"
+    return [
+        ("m = σ(Σ w·m + θ) = σ(", f"equation 2, step {update.step}"),
+        *((_term(value), name) for value, name in terms),
+        (")", ""),
+        (f"= {update.target:.2f}", outcome),
+    ]
+
+
+def _input_plot(settled: SettledProblem, unit: Unit, position: float) -> Plot:
+    t = settled.trajectory
+    inputs = summed_input(_inspectable(settled), unit, t)
+    so_far = inputs[: math.floor(position) + 1]
+    return Plot(
+        f"Its input on {settled.problem_name}",
+        Axis("step", (0, steps_span([settled])), whole=True),
+        Axis("Σ w·m + θ", (float(inputs.min(initial=0)), float(inputs.max(initial=0)))),
+        [
+            Series(
+                "summed input", np.arange(len(so_far)) / t.frames_per_step, so_far, settled.colour
+            )
+        ],
+        [Rule("y", 0, "half on")],
+    )
+
+
+def input_figure(settled: SettledProblem, unit: Unit, position: float) -> Figure:
+    name, plot = unit_name(settled.network.layout, unit), _input_plot(settled, unit, position)
+    description = f"{name} has a summed input of {plot.series[0].y[-1]:+.2f}."
+    return settle_figure([settled], "unit-input", name, description, plot)
+
+
+def unit_figure(settled: SettledProblem, unit: Unit, position: float | None = None) -> Figure:
+    """With its input as far as the animation has come, or else to the end."""
+    network = _inspectable(settled)
     layout, task = network.layout, network.task
     name = unit_name(layout, unit)
     from_visible, from_hidden, bias = unit_weights(network, unit)
@@ -45,16 +99,7 @@ def unit_figure(settled: SettledProblem, unit: Unit) -> Figure:
         [Rule("x", end + 0.5) for end in ends[:-1]],
     )
 
-    inputs = summed_input(network, unit, trajectory)
-    steps = np.arange(len(inputs)) / trajectory.frames_per_step
-    its_input = Plot(
-        f"Its input on {task.describe(trajectory.problem)}",
-        Axis("step", whole=True),
-        Axis("summed input"),
-        [Series("summed input", steps, inputs, network.code)],
-        [Rule("y", 0, "half on")],
-    )
-
+    its_input = _input_plot(settled, unit, settled.last_frame if position is None else position)
     responses = unit_responses(network, unit)
     its_responses = fact_grid(
         task,
@@ -65,7 +110,7 @@ def unit_figure(settled: SettledProblem, unit: Unit) -> Figure:
     )
     description = (
         f"{name} responds most to {fact_name(task, int(responses.argmax()))} "
-        f"({responses.max():.2f}), and its summed input ends at {inputs[-1]:+.2f}."
+        f"({responses.max():.2f}), and its summed input is {its_input.series[0].y[-1]:+.2f}."
     )
-    content = row(its_weights, its_input, its_responses)
+    content = row(its_input, its_weights, its_responses)
     return settle_figure([settled], "unit", name, description, content)

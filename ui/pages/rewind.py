@@ -21,9 +21,11 @@ class Rewind(QWidget):
         self._training.rewind(checkpoints[min(index, len(checkpoints) - 1)].epoch)
 
     def refresh(self) -> None:
-        epochs = [each.epoch for each in self._training.history.checkpoints]
-        shown = self._training.network.epoch
-        show_number(self.slider, epochs.index(shown), len(epochs) - 1)
+        history, network = self._training.history, self._training.network
+        epochs = [each.epoch for each in history.checkpoints]
+        show_number(self.slider, epochs.index(network.epoch), len(epochs) - 1)
         self.slider.setEnabled(len(epochs) > 1)
-        self._epoch.setMinimumWidth(self._epoch.fontMetrics().horizontalAdvance("epoch 0000"))
-        self._epoch.setText(f"epoch {shown}")
+        phase = ", tutored" if network.tutored_epochs else ", reading" * history.tutoring
+        widest = "epoch 0000" + ", reading" * history.tutoring
+        self._epoch.setMinimumWidth(self._epoch.fontMetrics().horizontalAdvance(widest))
+        self._epoch.setText(f"epoch {network.epoch}{phase}")

@@ -1,12 +1,14 @@
 """The Train page: watch one network learn, rewind it, or go through one epoch slowly."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
-from mentalbm.analysis.history import EXTRA_EPOCHS
+from mentalbm.analysis.history import EXTRA_EPOCHS, History
 from mentalbm.model.task import RESULT
 
-from ..figures.epoch import PHASES, epoch_figure, phase_text
+from ..figures.epoch import PHASES, TUTORED_PHASES, epoch_figure, phase_text
+from ..figures.naming import counted
 from ..figures.training import curves_figure, table_figure, weights_figure
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
@@ -18,29 +20,63 @@ from ..workspace.training import SPEEDS, Training
 from .base import Page
 from .rewind import Rewind
 
+_ROOM_FOR_A_CURVE = 16  # ems across
+# The row, column, rows and columns of the table, the curves and the weights; then the stretch of
+# the two rows and of the two columns.
+_ARRANGEMENTS: dict[str, tuple[tuple[int, ...], ...]] = {
+    "wide": ((0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1), (6, 5), (5, 9)),
+    "tall": ((0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1), (3, 2), (6, 5)),
+    "cramped": ((0, 0, 2, 1), (0, 1, 2, 1), (1, 1, 1, 1), (1, 1), (4, 5)),
+}
+
+
+def _reading_status(history: History, running: bool, score: str) -> str:
+    epoch, settings = history.network.epoch, history.network.settings
+    if running:
+        doing = "Reading the table" if settings.longest_tutoring else "Learning"
+        return f"{doing}… epoch {epoch}, {score}."
+    if not history.finished:
+        return f"Paused at epoch {epoch} with {score}."
+    if history.mastered_at is None:
+        return f"Stopped at epoch {epoch} with {score}."
+    if history.mastered_at == epoch:
+        return f"Mastered at epoch {epoch}: {score}."
+    if settings.longest_tutoring and history.recall.correct.all():
+        return f"Learnt by reading alone: {score} at epoch {epoch}."
+    return f"Mastered at epoch {history.mastered_at}; {score} at epoch {epoch}."
+
+
+def _tutoring_status(history: History, running: bool, score: str) -> str:
+    network = history.network
+    epochs = f"{counted(network.tutored_epochs, 'epoch')} of tutoring"
+    if not network.tutored_epochs:
+        return f"Reading ended with {score}. The tutor takes over."
+    if running:
+        return f"Tutoring… epoch {network.epoch}, {score}."
+    if not history.finished:
+        return f"Paused after {epochs} with {score}."
+    if history.tutor_succeeded and history.extended_to is None:
+        return f"Mastered after {epochs}: {score}."
+    if history.extended_to is None:
+        return f"The tutor gave up. The best weights, of epoch {history.best_epoch}, get {score}."
+    return f"Stopped after {epochs} with {score}."
+
 
 def status(training: Training) -> tuple[str, str]:
     """How the training stands, in a sentence, and the role for its colour."""
     history = training.history
     epoch, correct = history.network.epoch, history.recall.correct
-    score = f"{correct.sum()} of {len(correct)} right"
     if training.failure:
         return f"Training failed after epoch {epoch}.", "bad"
     if training.measuring:
-        return "Measuring again under the new recall settings…", "strong"
+        return "Measuring again under the new settings…", "strong"
     if training.rewound_to is not None:
         return f"Rewound to epoch {training.rewound_to} of {epoch}.", "strong"
-    if training.running:
-        return f"Learning… epoch {epoch}, {score}.", "strong"
-    if epoch == 0:
+    if epoch == 0 and not training.running:
         return "Untrained: its weights are random. Press Start.", "strong"
-    if not history.finished:
-        return f"Paused at epoch {epoch} with {score}.", "strong"
-    if history.mastered_at is None:
-        return f"Stopped at epoch {epoch} with {score}.", "strong"
-    if history.mastered_at == epoch:
-        return f"Mastered at epoch {epoch}: {score}.", "good" if correct.all() else "strong"
-    return f"Mastered at epoch {history.mastered_at}; {score} at epoch {epoch}.", "strong"
+    of_phase = _tutoring_status if history.tutoring else _reading_status
+    sentence = of_phase(history, training.running, f"{correct.sum()} of {len(correct)} right")
+    return sentence, "good" if history.finished and correct.all() else "strong"
 
 
 class TrainPage(Page):
@@ -70,7 +106,7 @@ class TrainPage(Page):
         self.banner = Banner()
         self.status = label(role="strong")
         self.rewind = Rewind(workspace)
-        tip = f"Train for {EXTRA_EPOCHS} more epochs. Rewind still reaches the network at mastery."
+        tip = f"{EXTRA_EPOCHS} more epochs of the phase that it ended in. Rewind still goes back."
         self.more_button = Button("Keep training", training.keep_training, tip=tip)
         self.ask_button = Button("Ask it", lambda: workspace.state.show_page("settle"), "primary")
 
@@ -82,7 +118,8 @@ class TrainPage(Page):
         self._grid.setContentsMargins(0, 0, 0, 0)
         for view in (self.table, self.curves, self.weights):
             self._grid.addWidget(view)
-        self._arranged_narrow: bool | None = None
+        self._arranged = ("", 0)
+        appearance.changed.connect(self._fit)
         self.views.addWidget(holding(self._grid))
         self.views.addWidget(self._epoch_view())
         buttons = [self.start_button, self.step_button, self.restart_button]
@@ -120,24 +157,42 @@ class TrainPage(Page):
         )
         return holding(down(steps, self.meaning, (self.epoch, 1), gap=5))
 
+    def _room(self) -> tuple[str, int]:
+        """The page's shape, and how many plots of curves fit side by side in it.
+
+        Where text is large, panels are left out rather than shrunk.
+        """
+        em = self.appearance.theme.em
+        width, height = self.width() / em, self.height() / em
+        if self.narrow and height > 0.8 * width:
+            return "tall", int(width / _ROOM_FOR_A_CURVE)
+        if height < 36:
+            return "cramped", int(0.6 * width / _ROOM_FOR_A_CURVE)
+        return "wide", int(0.64 * width / _ROOM_FOR_A_CURVE)
+
+    def _fit(self) -> None:
+        if self._room() != self._arranged:
+            self._observe("training")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
     def _arrange(self) -> None:
-        """Beside a side panel on a small screen, the curves need the whole width."""
-        # Row, column, rows, columns.
-        table, curves, weights = (0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)
-        rows, columns = (1, 1), (5, 9)
-        if self.narrow:
-            table, curves, weights = (0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1)
-            rows, columns = (3, 2), (6, 5)
-        for view, place in ((self.table, table), (self.curves, curves), (self.weights, weights)):
+        if self._room() == self._arranged:
+            return
+        shape, _ = self._arranged = self._room()
+        *places, rows, columns = _ARRANGEMENTS[shape]
+        for view, place in zip((self.table, self.curves, self.weights), places, strict=True):
             self._grid.removeWidget(view)
             self._grid.addWidget(view, *place)
+        self.weights.setVisible(shape != "cramped")
         for index in (0, 1):
             self._grid.setRowStretch(index, rows[index])
             self._grid.setColumnStretch(index, columns[index])
-        self._speed_label.setVisible(not self.narrow)
+        self._speed_label.setVisible(shape == "wide")
         for button in (self.step_button, self.restart_button):
-            button.set_icon_only(self.narrow)
-        self._arranged_narrow = self.narrow
+            button.set_icon_only(shape != "wide")
 
     def first_control(self) -> QWidget:
         return self.start_button
@@ -161,8 +216,7 @@ class TrainPage(Page):
     def refresh(self) -> None:
         training = self.workspace.training
         history, network = training.history, training.network
-        if self.narrow != self._arranged_narrow:
-            self._arrange()
+        self._arrange()
         done = history.finished and not training.outdated()
         if training.running:
             self.start_button.present("Pause", "pause")
@@ -185,18 +239,26 @@ class TrainPage(Page):
             self._refresh_epoch()
         else:
             self.table.display(table_figure(network, training.recall))
-            self.curves.display(curves_figure(history, training.others(), network.epoch))
-            self.weights.display(weights_figure(network, both=not self.narrow))
+            shape, panels = self._room()
+            others, ghost = training.others(), training.ghost
+            self.curves.display(curves_figure(history, others, network.epoch, ghost, panels))
+            if shape != "cramped":
+                self.weights.display(weights_figure(network, both=shape == "wide"))
+        for view in (self.table, self.curves):
+            view.set_busy(training.measuring)
 
     def _refresh_epoch(self) -> None:
         training = self.workspace.training
         network = training.network
         self.fact.display(network.task.describe(network.task.problem(training.fact, RESULT)))
         self.phases.display(training.phase)
-        equation, meaning = phase_text(network, training.phase)
+        titles = TUTORED_PHASES if training.tutoring else PHASES
+        for index, (button, title) in enumerate(zip(self.phases.buttons(), titles, strict=True)):
+            button.present(f"{index + 1} {title}")
+        equation, meaning = phase_text(network, training.phase, training.tutoring)
         self.equation.setText(equation)
         self.meaning.setText(meaning)
-        self.epoch.display(epoch_figure(network, training.fact, training.phase))
+        self.epoch.display(epoch_figure(network, training.fact, training.phase, training.tutoring))
 
 
 PAGE = TrainPage

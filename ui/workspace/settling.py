@@ -2,25 +2,31 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from time import sleep
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
+from mentalbm.analysis.trials import Trials, ask_repeatedly
 from mentalbm.errors import InputError
-from mentalbm.model.codes import CODES
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.damage import KINDS, Lesion
 from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
-from mentalbm.model.task import Problem, Task
+from mentalbm.model.task import Problem, Subtraction, Task
 
 from ..figures.settled import Damage, SettledProblem
 from .state import State, known
 from .training import Training, recall_of
-from .worker import Worker
+from .worker import Job, Worker
 
 SPEEDS = {1: "slow motion", 2: "½×", 4: "1×", 8: "2×", 16: "4×"}  # by half-steps a second
+VIEWS = ("network", "trials", "why", "race")  # the last two are of a race
+TRIALS = 50
+_SECONDS_A_TRIAL = 0.06  # slow enough to watch the histogram grow
 _FIRST_PROBLEM: Problem = (7, 8, None)
 _FIRST_RIVAL: Problem = (2, 3, None)
+_LARGE_RIVAL: Problem = (9, 8, None)
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class _Question:
     pins: Pins = field(default_factory=dict)
     lesion: Lesion = field(default_factory=Lesion)
     name: str = ""
+    trial: int = 1
 
 
 def _does_damage(lesion: Lesion) -> bool:
@@ -46,24 +53,42 @@ def _damaged(network: Network, lesion: Lesion) -> Network:
 
 
 def _settle(question: _Question) -> SettledProblem:
-    intact, lesion = question.network, question.lesion
-    network = _damaged(intact, lesion)
-    trajectory = network.settle(question.problem, question.pins)
+    intact, lesion, trial = question.network, question.lesion, question.trial
+    network, slot = _damaged(intact, lesion), question.problem.index(None)
+    trajectory = network.settle(question.problem, question.pins, trial)
     damage = None
     if network is not intact:
         off = np.flatnonzero(lesion.silenced(intact.settings.hidden_units, intact.seed)).tolist()
-        damage = Damage(lesion, off, recall_of(intact))
-    return SettledProblem(
-        network, trajectory, recall_of(network), bool(question.pins), damage, question.name
-    )
+        damage = Damage(lesion, off, recall_of(intact, slot, trial))
+    recall, pinned = recall_of(network, slot, trial), bool(question.pins)
+    return SettledProblem(network, trajectory, recall, pinned, damage, question.name, trial)
+
+
+def _ask_many(question: _Question) -> Steps[tuple[Trials, int] | None]:
+    """All the trials, and how many of them to show so far."""
+    network = _damaged(question.network, question.lesion)
+    trials = ask_repeatedly(network, question.problem, TRIALS, question.pins)
+    for count in range(1, TRIALS + 1):
+        yield Progress(count / TRIALS, (trials, count))
+        sleep(_SECONDS_A_TRIAL)
+    return None
+
+
+def _ghost(
+    old: SettledProblem, new: SettledProblem, ghost: SettledProblem | None
+) -> SettledProblem | None:
+    """The same question as it went before the settings last changed."""
+    before, now = ((e.network.layout.code, e.network.seed, e.problem_name) for e in (old, new))
+    if before != now or old.caveat or new.caveat:
+        return None
+    return ghost if old.network.settings.values() == new.network.settings.values() else old
 
 
 def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
     try:
-        task.fact_index(problem)
+        return task.parse(task.describe(problem))
     except InputError:
         return otherwise
-    return problem
 
 
 class Settling:
@@ -79,6 +104,13 @@ class Settling:
         self.selected: Unit | None = None
         self.speed = 4
         self.settled: list[SettledProblem] = []  # one, or two in a race
+        self.before: SettledProblem | None = None  # a ghost, from before a setting changed
+        self.busy = False  # `settled` answers an earlier question
+        self.trial = 1  # under noise, asking the same problem again is another trial
+        self.trials: tuple[Trials, int] | None = None  # and how many of them have come
+        self.race_view, self._many = "why", False
+        self._many_asked: _Question | None = None
+        self._many_job: Job | None = None
         self.plays = 0  # goes up whenever the page should play from the start
         self._play_next = True
         self._asked: object = None
@@ -93,6 +125,16 @@ class Settling:
     def network(self) -> Network:
         """The one that is asked: under a lesion, a damaged copy."""
         return _damaged(self.intact, self.lesion)
+
+    @property
+    def view(self) -> str:
+        if self.rival:
+            return self.race_view
+        return "trials" if self._many and self.is_noisy else "network"
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.intact.settings.input_noise > 0
 
     @property
     def can_pin(self) -> bool:
@@ -118,6 +160,8 @@ class Settling:
                 return self.rival
             if history.network.settings.values("training") != alike:
                 return self.rival
+            if self._training.code_was_edited(self.rival):
+                return self.rival
         return None
 
     def train_untrained(self) -> None:
@@ -126,13 +170,39 @@ class Settling:
         self._training.finish_at_once(*rivals)
 
     def ask(self, problem: Problem | str) -> None:
-        self.problem = self._checked(problem)
+        problem, last = self._checked(problem), self.problem
+        self.trial = self.trial + 1 if self.is_noisy and problem == last else 1
+        self.problem = problem
         self._update(play=True)
+
+    def ask_many(self) -> None:
+        """Ask the present problem `TRIALS` times, and every later one too while this view shows."""
+        if not self.is_noisy:
+            raise InputError("Without noise every trial is the same. Turn noise on in Settings.")
+        self._many, self._many_asked, self.rival, self.selected = True, None, None, None
+        self._update()
+
+    def show_view(self, view: str) -> None:
+        known("view of settling", view, VIEWS)
+        if view == "trials":
+            self.ask_many()
+        elif view == "network":
+            racing, self._many, self.rival = bool(self.rival), False, None
+            self._update(play=racing)
+        else:
+            self.race_view = view
+            self.race(self.rival or self._contrast())
+
+    def _contrast(self) -> Problem:
+        """A small problem to race a large one, or a large one to race a small one."""
+        task = self.intact.task
+        small = task.sums[task.fact_index(self.problem)] < np.median(task.sums)
+        return _LARGE_RIVAL if small else _FIRST_RIVAL
 
     def race(self, rival: Problem | str | None = _FIRST_RIVAL) -> None:
         """Against a problem, or against a code's network on the same problem. None ends it."""
-        if isinstance(rival, str) and rival.isalpha():
-            known("code", rival, CODES)
+        if isinstance(rival, str) and (rival in self._state.codes or rival.isalpha()):
+            known("code", rival, self._state.codes)
             if self.guest:
                 raise InputError("Codes race on the live networks. Go back to the live network.")
             self.rival = rival
@@ -156,7 +226,8 @@ class Settling:
 
     def select(self, unit: Unit | None) -> None:
         self.selected = unit if self.can_pin and not self.rival else None
-        self._state.announce("settling")
+        self._many = self._many and not self.selected  # the two share a place
+        self._update()
 
     def touch(self, unit: Unit) -> None:
         """A click on a unit. While the controls for damage are out, it silences a hidden one."""
@@ -216,7 +287,8 @@ class Settling:
     def start_over(self) -> None:
         """Back to the live network, alone and untouched."""
         self.guest = self.rival = self.selected = None
-        self.pins, self.damaging = {}, False
+        self.pins, self.damaging, self.settled, self.before = {}, False, [], None
+        self.race_view, self._many, self.trial, self._asked = "why", False, 1, None
         self.heal()
 
     def set_speed(self, speed: int) -> None:
@@ -237,7 +309,12 @@ class Settling:
         return None
 
     def ask_fact(self, index: int) -> None:
-        self.ask(self.intact.task.problem(index, self.problem.index(None)))
+        task = self.intact.task
+        if isinstance(self.problem, Subtraction):
+            taken, _, whole = task.facts[index].tolist()
+            self.ask(Subtraction(taken, None, whole))
+        else:
+            self.ask(task.problem(index, self.problem.index(None)))
 
     def _checked(self, problem: Problem | str) -> Problem:
         task = self.intact.task
@@ -251,7 +328,7 @@ class Settling:
             self.guest, self.lesion, self._play_next = None, Lesion(), True
             if self.rival == self._state.code:
                 self.rival = None
-        elif topic in ("page", "training", "settings"):
+        elif topic in ("page", "training", "settings", "codes"):
             self._update()
 
     def _update(self, play: bool = False) -> None:
@@ -260,6 +337,9 @@ class Settling:
         self.problem = _within(network.task, self.problem, _FIRST_PROBLEM)
         if isinstance(self.rival, tuple):
             self.rival = _within(network.task, self.rival, _FIRST_RIVAL)
+        elif self.rival not in self._state.codes:
+            self.rival = None
+        self.trial = self.trial if self.is_noisy else 1
         shape = (network.traits, network.code, network.links()[0].shape)
         if shape != self._pinned_on:  # its units are not the ones that were picked
             self._pinned_on, self.pins, self.selected = shape, {}, None
@@ -270,22 +350,39 @@ class Settling:
 
     def _put_questions(self) -> None:
         if self.untrained:
-            self.settled, self._asked, self._play_next = [], None, True
+            self.settled, self._asked, self._play_next, self.busy = [], None, True, False
             return
         # An earlier model is known by its own name, not by its code.
         name = "" if self.can_pin else self.guest_name
-        questions = [_Question(self.intact, self.problem, self.pins, self.lesion, name)]
+        questions = [_Question(self.intact, self.problem, self.pins, self.lesion, name, self.trial)]
         if isinstance(self.rival, str):
-            questions.append(_Question(self._training.histories[self.rival].network, self.problem))
+            rival = self._training.histories[self.rival].network
+            questions.append(_Question(rival, self.problem, trial=self.trial))
         elif self.rival:
             questions.append(replace(questions[0], problem=self.rival))
         if questions != self._asked or (self._play_next and not self._training.running):
-            self._asked = questions
+            self._asked, self.busy = questions, True
             show = partial(self._show, questions)
             self._worker.compute(self, lambda: list(map(_settle, questions)), show)
+        self._put_many(replace(questions[0], trial=1) if self.view == "trials" else None)
+
+    def _put_many(self, question: _Question | None) -> None:
+        if question == self._many_asked and (question or not self._many_job):
+            return
+        if self._many_job:
+            self._many_job.cancel()
+        self._many_asked, self._many_job, self.trials = question, None, None
+        if question:
+            self._many_job = self._worker.start(_ask_many(question), self._show_many)
+
+    def _show_many(self, progress: Progress[tuple[Trials, int] | None]) -> None:
+        self.trials = progress.partial or self.trials
+        self._state.announce("settling")
 
     def _show(self, questions: list[_Question], settled: list[SettledProblem]) -> None:
+        self.before = _ghost(self.settled[0], settled[0], self.before) if self.settled else None
         self.settled = [] if self.untrained else settled
+        self.busy = self._asked is not None and questions is not self._asked
         # While it is still learning, each new network would start the animation again.
         if self._play_next and questions is self._asked and not self._training.running:
             self._play_next = False

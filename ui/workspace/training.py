@@ -7,22 +7,31 @@ from time import monotonic, sleep
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
 from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.model.codes import BUILT_IN_CODES
 from mentalbm.model.families import create_inspectable
 from mentalbm.model.protocol import Inspectable, Network, Recall
 from mentalbm.model.settings import Settings
+from mentalbm.model.task import RESULT
 
+from ..figures.naming import differences
 from .state import State, known
 from .worker import Job, Worker
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
 _LONGEST_REST = 0.05  # seconds between two chances to cancel
+_YARDSTICK = "numerosity"
 VIEWS = ("progress", "epoch")
 
 Histories = dict[str, History]
 
 
-def seconds_to_reach(epoch: int, mastered_at: int | None) -> float:
-    """The pace at 1×: 12 s to epoch 200 and 19 s to 1,500, slowest early, where most happens."""
+def seconds_to_reach(epoch: int, mastered_at: int | None, tutored: int = 0) -> float:
+    """The pace at 1×: 12 s to epoch 200 and 19 s to 1,500, slowest early, where most happens.
+
+    Tutoring starts slowly again, after a moment in which to say that reading is over.
+    """
+    if tutored:
+        return seconds_to_reach(epoch - tutored, None) + 1.5 + 3.3 * math.log1p(tutored / 30)
     if mastered_at and epoch > mastered_at:  # what fades after mastery, fades slowly
         return seconds_to_reach(mastered_at, None) + 8 * math.log(epoch / mastered_at)
     return 3.3 * math.log1p(epoch / 5)
@@ -33,10 +42,15 @@ class _Run:
     speed: float
     stop_at: int | None = None  # for single epochs
     also: tuple[str, ...] = ()  # other codes to train to the end afterwards
+    first: tuple[str, ...] = ()  # and beforehand
 
 
 def _needs_measuring(history: History, settings: Settings) -> bool:
     return history.network.settings.values("recall") != settings.values("recall")
+
+
+def _made_alike(one: Network, other: Network) -> bool:
+    return (one.layout.code, one.settings.values()) == (other.layout.code, other.settings.values())
 
 
 def _work(
@@ -60,8 +74,10 @@ def _work(
         return None
 
     def due(shown: History) -> float:
-        return seconds_to_reach(shown.network.epoch, shown.mastered_at) / run.speed
+        epoch, tutored = shown.network.epoch, shown.network.tutored_epochs
+        return seconds_to_reach(epoch, shown.mastered_at, tutored) / run.speed
 
+    yield from _finish(histories, run.first)
     start = monotonic() - due(history)
     for shown in train_watched(history):
         if shown is None:
@@ -72,24 +88,30 @@ def _work(
                 yield Progress(0)
             histories[code] = shown
             yield Progress(0, dict(histories))
-    for other in run.also:
-        for shown in train_watched(histories[other]):
-            histories[other] = shown or histories[other]
+    return (yield from _finish(histories, run.also))
+
+
+def _finish(histories: Histories, codes: tuple[str, ...]) -> Steps[Histories | None]:
+    """Train these to the end, unwatched."""
+    for code in codes:
+        for shown in train_watched(histories[code]):
+            histories[code] = shown or histories[code]
             yield Progress(0)
         yield Progress(0, dict(histories))
     return None
 
 
 @lru_cache(maxsize=8)
-def recall_of(network: Network) -> Recall:
+def recall_of(network: Network, open_slot: int = RESULT, trial: int = 1) -> Recall:
     """Remembered, since the Train and Settle pages ask for the same few again and again."""
-    return network.recall()
+    return network.recall(open_slot, trial)
 
 
 class Training:
     def __init__(self, state: State, worker: Worker) -> None:
         self._state, self._worker = state, worker
         self.histories: Histories = {}
+        self._ghosts: Histories = {}  # each code's last, from before a setting changed
         self.speed = 1.0
         self.view = VIEWS[0]
         self.phase = 0  # how much of the one epoch is uncovered
@@ -123,26 +145,55 @@ class Training:
         return self.history.recall if self.rewound_to is None else recall_of(self.network)
 
     def outdated(self, code: str | None = None) -> bool:
-        """Was it trained under other training settings than the present ones?"""
+        """Was it trained under other training settings, or on other patterns, than the present?"""
         trained_under = self.histories[code or self._state.code].network.settings
-        return trained_under.values("training") != self._state.settings.values("training")
+        changed = trained_under.values("training") != self._state.settings.values("training")
+        return changed or self.code_was_edited(code)
+
+    def code_was_edited(self, code: str | None = None) -> bool:
+        code = code or self._state.code
+        return self.histories[code].network.layout.code != self._state.codes.get(code)
+
+    def why_outdated(self) -> str:
+        """In words; empty if it is not."""
+        settings = differences(self.history.network.settings, self._state.settings)
+        edited = "the code was edited" if self.code_was_edited() else ""
+        return "; ".join(filter(None, [edited, settings])) if self.outdated() else ""
+
+    @property
+    def ghost(self) -> History | None:
+        """How this code and seed did before the settings or the drawing last changed."""
+        ghost, now = self._ghosts.get(self._state.code), self.history.network
+        if ghost is None or ghost.network.seed != now.seed or _made_alike(ghost.network, now):
+            return None
+        return ghost if ghost.network.settings.operation == now.settings.operation else None
+
+    @property
+    def tutoring(self) -> bool:
+        """Is the epoch after the one on show a tutored one?"""
+        return self.history.tutoring and self.network.epoch >= self.network.settings.max_epochs
 
     def others(self) -> list[History]:
         """The other codes' networks that were trained and measured just like the present one."""
         alike = self.history.network.settings.values()
         return [
             history
-            for history in self.histories.values()
+            for name, history in self.histories.items()
             if history is not self.history
             and history.network.epoch
             and history.network.settings.values() == alike
+            and not self.code_was_edited(name)
         ]
 
     def start(self) -> None:
         """Train on, or from the beginning if the network is outdated or has finished."""
         if self.outdated() or self.history.finished or self.failure:
             self._begin()
-        self._launch(_Run(self.speed))
+        # A drawn code's curve means little alone.
+        drawn = self._state.code in self._state.drawn_names
+        if drawn and (_YARDSTICK not in self.histories or self.outdated(_YARDSTICK)):
+            self._begin(_YARDSTICK)
+        self._launch(_Run(self.speed, first=(_YARDSTICK,) if drawn else ()))
 
     def finish_at_once(self, *also: str) -> None:
         """Make sure, as fast as possible, of a fully trained network of this code and of others."""
@@ -213,30 +264,50 @@ class Training:
         self._state.announce("training")
 
     def restore(self, histories: Histories) -> None:
-        self.histories = dict(histories)
+        self.histories, self._ghosts = dict(histories), {}
         self._follow("code")
 
     def _begin(self, code: str | None = None) -> None:
         code = code or self._state.code
-        self.histories[code] = History.begin(
-            create_inspectable(code, self._state.settings, self._state.seed)
+        network = create_inspectable(
+            self._state.codes[code], self._state.settings, self._state.seed
         )
+        if (old := self.histories.get(code)) and old.network.epoch:
+            self._state.undoable("restart of training")
+            self._keep_ghost(old, network)
+        self.histories[code] = History.begin(network)
         self.failure, self.rewound_to = "", None
+
+    def _keep_ghost(self, old: History, successor: Network) -> None:
+        if old.network.epoch and not _made_alike(old.network, successor):
+            self._ghosts[old.network.code] = old
+
+    def _forget_removed_codes(self) -> None:
+        there = {*BUILT_IN_CODES, *self._state.codes, *self._state.drawn_names}
+        self.histories = {name: each for name, each in self.histories.items() if name in there}
+        self._ghosts = {name: each for name, each in self._ghosts.items() if name in there}
 
     def _follow(self, topic: str) -> None:
         if topic == "seed":
             self.restart()
-        if topic not in ("code", "settings"):
+        if topic not in ("code", "settings", "codes"):
             return
+        if topic == "codes":
+            self._forget_removed_codes()
         history = self.histories.get(self._state.code)
         self.failure = ""
         if history is None or history.network.epoch == 0:
             self._begin()
+        elif topic == "settings":
+            self._keep_ghost(history, history.network.with_settings(self._state.settings))
         elif topic == "code":
             self._state.seed = history.network.seed
         if topic == "code":
             self._run = self.rewound_to = None
-        going_on = self._run and not any(map(self.outdated, (self._state.code, *self._run.also)))
+        going_on = self._run and all(
+            code in self.histories and not self.outdated(code)
+            for code in (self._state.code, *self._run.also, *self._run.first)
+        )
         self._launch(self._run if going_on else None)
 
     def _launch(self, run: _Run | None) -> None:

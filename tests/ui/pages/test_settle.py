@@ -172,10 +172,11 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.Sheet())
     with pytest.raises(InputError, match="can be damaged"):
         settling.damage(cut=0.1)
-    driver.press(Key.Key_R)
-    finished(driver)
-    driver.screenshot(name)
-    assert len(settling.settled) == 2
+    for view in (Key.Key_R, Key.Key_W):
+        driver.press(view)
+        finished(driver)
+        driver.screenshot(name)
+        assert len(settling.settled) == 2
 
 
 def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(

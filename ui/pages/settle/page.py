@@ -3,28 +3,31 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.errors import InputError
-from mentalbm.model.codes import CODES
+from mentalbm.model.protocol import Inspectable, Unit
 from mentalbm.model.task import FIRST, RESULT, SECOND
 
-from ...figures.course import course_figure
+from ...figures.course import change_figure, course_figure
 from ...figures.diagram import diagram_figure
-from ...figures.naming import code_title
+from ...figures.naming import code_title, code_word
 from ...figures.race import race_figure, race_result
 from ...figures.recall import answers_figure, times_figure
-from ...figures.settled import SettledProblem
-from ...figures.unit import unit_figure
+from ...figures.settled import SettledProblem, labels
+from ...figures.trials import trials_figure
+from ...figures.unit import input_figure, unit_figure
+from ...figures.why import why_figure
 from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
-from ...widgets.controls import Button, Choice, Field, label
+from ...widgets.controls import Button, Choice, Field, Tabs, label
 from ...widgets.focus import keeping_focus
 from ...widgets.layouts import across, down, flowing, holding, together
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
-from ...workspace.settling import SPEEDS
+from ...workspace.settling import SPEEDS, TRIALS
 from ..base import Page
 from ..rewind import Rewind
 from .damage_bar import DamageBar
@@ -32,36 +35,37 @@ from .player import Player
 from .unit_bar import UnitBar
 
 _SLOTS = {RESULT: "the result", FIRST: "first operand", SECOND: "second operand"}
-_NO_RACE, _PROBLEM = "", "problem"
+_TABS = {"network": "Network", "why": "Why slower?", "race": "Race"}
+_A_PROBLEM = ""  # as a rival; no code has this name
+_ROOM_FOR_ALL_PLOTS = 36  # ems of height
 
 
 def _marks(settled: list[SettledProblem]) -> list[tuple[int, str]]:
+    """Frames of the timeline. Like the table of times, their words count whole steps."""
     marks = []
-    for each in settled:
-        trajectory = each.trajectory
-        if trajectory.steps is None or trajectory.readable_at is None:
+    for each, name in zip(settled, labels(settled), strict=True):
+        t = each.trajectory
+        if t.steps is None or t.readable_at is None:
             marks.append((each.last_frame, "never settled"))
-            continue
-        marks.append((each.last_frame, f"settled: {trajectory.steps}"))
-        if len(settled) == 1:
-            marks.append(
-                (
-                    trajectory.readable_at * trajectory.frames_per_step,
-                    f"readable: {trajectory.readable_at}",
-                )
-            )
+        elif len(settled) > 1:
+            marks.append((each.last_frame, f"{name}: {t.steps} steps"))
+        else:
+            marks.append((each.last_frame, f"settled: {t.steps} steps"))
+            marks.append((t.readable_at * t.frames_per_step, f"readable: {t.readable_at}"))
     return marks
 
 
 class SettlePage(Page):
     topics = ("settling", "lesson")
     key_help = (
-        ("7+8 Enter", "Ask a problem (or 3+?=8)"),
+        ("7+8 Enter", "Ask a problem (or 15-7, or 3+?=8)"),
         ("Space", "Play or pause"),
         ("← →", "Half a step back or on"),
         ("Home End", "To the start or the end"),
         ("↑ ↓", "A larger or smaller first operand"),
-        ("R", "Start or end a race"),
+        ("W", "Why is one problem slower? And back"),
+        ("R", "Race two networks, and back"),
+        ("A", f"With noise on, ask {TRIALS} times"),
         ("U", "Look at a unit, or stop"),
         (", .", "The unit before or after"),
         ("D", "Show or hide the controls for damage"),
@@ -74,7 +78,11 @@ class SettlePage(Page):
         settling = workspace.settling
         self._settled: list[SettledProblem] = []
         self._plays, self._frame = 0, -1
-        tip = "Type a problem such as 7 + 8, or 3 + ? = 8, and press Enter"
+        self._one_plot = False
+        # An answer mostly comes within a few frames, and a veil for so short a time would flicker.
+        self._patience = QTimer(self, singleShot=True, interval=200)
+        self._patience.timeout.connect(partial(self._veil, True))
+        tip = "Type a problem such as 7 + 8, 15 - 7 or 3 + ? = 8, and press Enter"
         self.problem = Field("Problem", 9, tip, "problem")
         self.rival = Field("Rival problem", 9, tip, "problem")
         self.problem.returnPressed.connect(partial(self._enter, self.problem))
@@ -82,9 +90,11 @@ class SettlePage(Page):
         self.slot = Choice(
             "Number to find", settling.open_slot, _SLOTS, "The field that is left free"
         )
-        self.race = Choice(
-            "Race", self._choose_race, tip="Run two problems, or two codes, side by side"
-        )
+        self.race = Choice("Rival", self._choose_rival, tip="Another problem, or another code")
+        self.tabs = Tabs(self, _TABS, settling.show_view)
+        tip = "The same problem again and again, with other noise each time (A)"
+        self.many_button = Button(f"Ask {TRIALS} times", partial(self._toggle, "trials"), tip=tip)
+        self.many_button.setCheckable(True)
         self.rewind = Rewind(workspace)
         tip = "Silence units, or cut, shrink or disturb links, in a copy of the network (D)"
         self.damage_button = Button("Damage", self._toggle_damage, tip=tip)
@@ -98,7 +108,7 @@ class SettlePage(Page):
         self.placeholder = Placeholder("Train it now", settling.train_untrained)
 
         self.diagram = self.view("The network settling", settling.touch)
-        self.side = self.view("Every fact's time", settling.ask_fact)
+        self.side = self.view("Beside the network", settling.ask_fact)
         self.below = self.view("The course of settling")
         self.unit_bar = UnitBar(workspace)
         self._upper = across((self.diagram, 9), (self.side, 4))
@@ -107,8 +117,15 @@ class SettlePage(Page):
         self.states = QStackedWidget()
         self.states.addWidget(self.placeholder)
         self.states.addWidget(holding(down((stage, 1), controls, gap=6)))
-        find = together(label("Find"), self.slot)
-        asking = flowing(self.problem, find, self.race, self.rival, self.damage_button, self.rewind)
+        self._find = together(label("Find"), self.slot)
+        self._against = together(label("against"), self.race, self.rival)
+        self._gap = QWidget()  # takes the rewind slider's room, so that the tabs stay put
+        self._gap.setSizePolicy(self.rewind.sizePolicy())
+        asking = flowing(
+            *(self.problem, self._against, self._find, self.many_button, self.damage_button),
+            *(self.rewind, self._gap, together(*self.tabs.buttons())),
+        )
+        appearance.changed.connect(self._fit)
         self.setLayout(
             down(asking, self.mistake, self.banner, self.damage_bar, (self.states, 1), gap=6)
         )
@@ -121,7 +138,9 @@ class SettlePage(Page):
             Qt.Key.Key_End: lambda: self.player.seek(self.player.last_frame),
             Qt.Key.Key_Up: lambda: settling.ask_neighbour(1, 0),
             Qt.Key.Key_Down: lambda: settling.ask_neighbour(-1, 0),
-            Qt.Key.Key_R: lambda: self._choose_race(_NO_RACE if settling.rival else _PROBLEM),
+            Qt.Key.Key_W: partial(self._toggle, "why"),
+            Qt.Key.Key_R: partial(self._toggle, "race"),
+            Qt.Key.Key_A: partial(self._toggle, "trials"),
             Qt.Key.Key_U: lambda: (
                 settling.select(None) if settling.selected else settling.step_selection(0)
             ),
@@ -163,11 +182,28 @@ class SettlePage(Page):
             if settling.damaging:
                 next(iter(self.damage_bar.sliders.values())).setFocus()
 
-    def _choose_race(self, choice: str) -> None:
-        if choice == _PROBLEM:
+    def _toggle(self, view: str) -> None:
+        settling = self.workspace.settling
+        self.state.attempt(settling.show_view, "network" if settling.view == view else view)
+
+    def _choose_rival(self, choice: str) -> None:
+        if choice == _A_PROBLEM:
             self.workspace.settling.race()
         else:
-            self.state.attempt(self.workspace.settling.race, choice or None)
+            self.state.attempt(self.workspace.settling.race, choice)
+
+    def _wants_one_plot(self) -> bool:
+        """For the back row, or where large text would have to shrink to fit them all."""
+        cramped = self.height() < self.appearance.theme.px(_ROOM_FOR_ALL_PLOTS)
+        return self.appearance.projector or cramped
+
+    def _fit(self) -> None:
+        if self._wants_one_plot() != self._one_plot:
+            self._observe("settling")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
 
     def refresh(self) -> None:
         with keeping_focus(self, self.first_control):
@@ -175,6 +211,7 @@ class SettlePage(Page):
 
     def _refresh(self) -> None:
         settling = self.workspace.settling
+        self._one_plot = self._wants_one_plot()
         self._refresh_controls()
         if settling.guest:
             text = f"This is a visiting network: {settling.guest_name}."
@@ -188,14 +225,11 @@ class SettlePage(Page):
         if settling.settled is not self._settled:
             self._settled = settled = settling.settled
             self.player.load(max((each.last_frame for each in settled), default=0), _marks(settled))
-        racing = len(self._settled) > 1
-        # The sliders for damage take the room of the plots, unless a unit is being looked at.
-        damaging = settling.damaging and settling.can_damage
-        self.below.setVisible(not racing and bool(settling.selected or not damaging))
-        self._upper.setStretch(1, 5 if racing else 6 if self.below.isHidden() or self.narrow else 4)
-        # The table of times would answer the lesson's question before the student has.
-        self.side.setVisible(racing or damaging or not self.workspace.notebook.predicting)
-        set_role(self.explanation, "heading" if racing else "small")
+        if not (settling.busy or self.workspace.training.measuring):
+            self._veil(False)
+        elif not (self._patience.isActive() or self.workspace.training.running):
+            self._patience.start()
+        self._arrange()
         self.unit_bar.refresh()
         self._frame = -1
         if settling.plays != self._plays:
@@ -203,65 +237,116 @@ class SettlePage(Page):
             self.player.play_from_start()
         self._draw()
 
+    def _veil(self, busy: bool) -> None:
+        self._patience.stop()
+        for view in (self.diagram, self.side, self.below):
+            view.set_busy(busy)
+
+    def _view(self) -> str:
+        """Of what has been settled, which may be a moment behind what has been asked."""
+        settling = self.workspace.settling
+        if len(self._settled) > 1:
+            return settling.race_view
+        if settling.view == "trials":
+            return "trials"
+        if self._selected():
+            return "unit"
+        return "damage" if settling.damaging and settling.can_damage else "network"
+
+    def _selected(self) -> Unit | None:
+        settling = self.workspace.settling
+        if len(self._settled) != 1 or (first := self._settled[0]).model:
+            return None
+        its_own = first.network.links()[0].shape == settling.intact.links()[0].shape
+        return settling.selected if its_own and isinstance(first.network, Inspectable) else None
+
+    def _arrange(self) -> None:
+        settling, view = self.workspace.settling, self._view()
+        # The sliders for damage take the room of the plots, unless a unit is being looked at.
+        self.below.setVisible(view in ("network", "unit", "trials") and not self._one_plot)
+        # The table of times would answer the lesson's question before the student has.
+        telling = self.workspace.notebook.predicting and not self.below.isHidden()
+        self.side.setVisible(view != "why" and not (telling and not settling.damaging))
+        self._upper.setStretch(1, 5 if self.below.isHidden() or self.narrow else 4)
+        self.explanation.setVisible(view == "race" or not (view == "why" or self._one_plot))
+        set_role(self.explanation, "heading" if view == "race" else "small")
+
     def _refresh_controls(self) -> None:
         settling = self.workspace.settling
         task, rival = settling.network.task, settling.rival
         self.mistake.say("")
+        self.tabs.display(settling.view if rival else "network")
         self.problem.display(task.describe(settling.problem))
         self.slot.display(settling.problem.index(None))
-        others = [] if settling.guest else [code for code in CODES if code != self.state.code]
-        races = {code: f"Race {code_title(code).lower()}" for code in others}
-        self.race.offer({_NO_RACE: "No race", _PROBLEM: "Race a problem", **races})
-        self.race.display(_PROBLEM if isinstance(rival, tuple) else rival or _NO_RACE)
+        codes = {} if settling.guest else self.state.codes
+        others = {name: code_title(code) for name, code in codes.items() if name != self.state.code}
+        self.race.offer({_A_PROBLEM: "a problem", **others})
+        self.race.display(rival if isinstance(rival, str) else _A_PROBLEM)
         self.rival.setVisible(isinstance(rival, tuple))
         if isinstance(rival, tuple):
             self.rival.display(task.describe(rival))
+        self._against.setVisible(bool(rival))
+        self._find.setVisible(not (rival or self.narrow or self._one_plot))
+        self.many_button.setVisible(settling.is_noisy and not (rival or settling.untrained))
+        self.many_button.setChecked(settling.view == "trials")
         self.rewind.setVisible(settling.guest is None and not rival)
+        self._gap.setVisible(self.rewind.isHidden())
         self.rewind.refresh()
-        self.damage_button.setVisible(settling.can_damage)
+        self.damage_button.setVisible(settling.can_damage and (settling.damaging or not rival))
         self.damage_button.setChecked(settling.damaging)
         self.damage_bar.refresh()
         self.speed.display(settling.speed)
         self.player.frames_a_second = settling.speed
 
     def _offer_training(self, code: str) -> None:
-        busy, name = self.workspace.training.running, code_title(code).lower()
+        busy, name = self.workspace.training.running, code_word(self.state.codes[code])
         self.placeholder.say(
             f"Training the {name} network…" if busy else f"The {name} network is not trained yet",
             "It has to learn the table under the present settings before it can be asked. "
-            "That takes a second or two here, or you can watch it on the Train page.",
+            "That takes a few seconds here, or you can watch it on the Train page.",
         )
         self.states.setCurrentIndex(0)
         self._settled = []
 
     def _draw(self) -> None:
-        settled, position = self._settled, self.player.position
+        settled, position, view = self._settled, self.player.position, self._view()
         if not settled:
-            for view in (self.diagram, self.side, self.below):
-                view.display(None)
+            for each in (self.diagram, self.side, self.below):
+                each.display(None)
             return
-        settling = self.workspace.settling
-        first, selected = settled[0], settling.selected
-        if first.model or first.network.links()[0].shape != settling.intact.links()[0].shape:
-            selected = None  # its answer is still on the way
-        self.diagram.display(diagram_figure(settled, position, selected))
-        if math.floor(position) == self._frame:
+        if view != "why":
+            self.diagram.display(diagram_figure(settled, position, self._selected()))
+        if math.floor(position) == self._frame:  # all the rest moves only with each frame
             return
         fresh, self._frame = self._frame < 0, math.floor(position)
-        if len(settled) > 1:
+        if view == "why":
+            self.diagram.display(why_figure(settled, position))
+        elif view == "race":
             self.side.display(race_figure(settled, position))
-            self.player.timeline.marks = [m for m in _marks(settled) if m[0] <= position]
             finished = position >= self.player.last_frame
             self.explanation.setText(race_result(settled) if finished else "They are off…")
-            return
+        else:
+            self._draw_plots(view, fresh)
+
+    def _draw_plots(self, view: str, fresh: bool) -> None:
+        """Those of one network. `fresh` also draws what stands still during the animation."""
+        settling, one = self.workspace.settling, self._one_plot
+        first, position = self._settled[0], self.player.position
+        plots = self.side if one else self.below
         if fresh:
+            self.explanation.setText(first.network.traits.stopping_explanation)
+        if fresh and (view == "damage" or not one):
             by_answer = first.damage or (settling.damaging and settling.can_damage)
             self.side.display(answers_figure(first) if by_answer else times_figure(first))
-            self.explanation.setText(first.network.traits.stopping_explanation)
-        if not selected:
-            self.below.display(course_figure(first, position))
-        elif fresh:
-            self.below.display(unit_figure(first, selected))
+        if view == "trials" and fresh:
+            trials = None if settling.busy else settling.trials
+            plots.display(trials and trials_figure(first, *trials, tall=one))
+        elif view == "network":
+            plots.display(
+                (change_figure if one else course_figure)(first, position, settling.before)
+            )
+        elif view == "unit" and (unit := self._selected()):
+            plots.display((input_figure if one else unit_figure)(first, unit, position))
 
 
 PAGE = SettlePage

@@ -23,6 +23,10 @@ class Timeline(QSlider):
         self._appearance = appearance
         self.marks: Sequence[tuple[int, str]] = ()
 
+    def reached(self) -> list[tuple[int, str]]:
+        """The marks that show. One further on would give the time away."""
+        return [mark for mark in self.marks if mark[0] <= self.value()]
+
     def sizeHint(self) -> QSize:
         return QSize(self._appearance.theme.px(12), self._appearance.theme.px(2.7))
 
@@ -49,7 +53,7 @@ class Timeline(QSlider):
             painter.line(self._x(0), y, self._x(self.maximum() or 1), y, pen(theme, "outline", 3))
             painter.line(self._x(0), y, now, y, pen(theme, "accent", 4))
             free = float(self.width())  # labels are placed from the right, and never overlap
-            for frame, text in sorted(self.marks, reverse=True):
+            for frame, text in sorted(self.reached(), reverse=True):
                 x, half = self._x(frame), text_width(theme, text) / 2
                 painter.line(x, y - 0.45 * em, x, y + 0.6 * em, pen(theme, "text", 1.6))
                 middle = min(max(x, half), free - half)

@@ -1,0 +1,80 @@
+"""The course of one settling: when its free units switched, and what kept it from rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mentalbm.arrays import Array
+from mentalbm.model.layout import Layout
+from mentalbm.model.protocol import Trajectory
+
+
+@dataclass(frozen=True, eq=False)
+class Front:
+    """The free units that crossed half on, in the order in which they did so for the last time."""
+
+    units: Array  # (switches,) places in the open field, from 0
+    steps: Array  # (switches,)
+    went_on: Array  # (switches,) bool
+
+    @property
+    def at_once(self) -> int:
+        """How many switched together, in the first step in which any did."""
+        return int((self.steps == self.steps[:1]).sum())
+
+    @property
+    def last_step(self) -> int:
+        return int(self.steps.max(initial=0))
+
+    @property
+    def travels(self) -> bool:
+        """Did the switching pass along the field, each late unit next to the one before?"""
+        path = self.units[max(self.at_once - 1, 0) :]
+        return len(path) > 1 and set(np.diff(path).tolist()) in ({1}, {-1})
+
+
+def open_units(trajectory: Trajectory, layout: Layout) -> Array:
+    """(steps + 1, units): the open number's units after each whole step, from 0 (off) to 1."""
+    off, on = trajectory.activity_range
+    units = layout.units(trajectory.problem.index(None))
+    return (trajectory.visible[:: trajectory.frames_per_step, units].astype(float) - off) / (
+        on - off
+    )
+
+
+def front(activity: Array) -> Front:
+    """Of activities (steps + 1, units)."""
+    on = activity > 0.5
+    steps = ((on[1:] != on[:-1]) * np.arange(1, len(on))[:, None]).max(axis=0)
+    units = np.flatnonzero(steps)
+    falling = len(units) and steps[units[0]] > steps[units[-1]]
+    units = units[::-1] if falling else units
+    units = units[np.argsort(steps[units], kind="stable")]
+    return Front(units, steps[units], on[-1, units])
+
+
+def hidden_shares(trajectory: Trajectory) -> Array | None:
+    """(steps,): how much of each step's change is the hidden units'. The rest is the free units'.
+
+    Where the change is the largest single one, its layer has all of it. None for a model that
+    stops by some other measure.
+    """
+    hidden, visible = (
+        np.abs(np.diff(layer[:: trajectory.frames_per_step].astype(float), axis=0))
+        for layer in (trajectory.hidden, trajectory.visible)
+    )
+    summed = hidden.sum(axis=1), visible.sum(axis=1)
+    largest = hidden.max(axis=1, initial=0), visible.max(axis=1)
+    if np.allclose(np.add(*summed), trajectory.change, rtol=1e-3, atol=1e-6):
+        return summed[0] / np.add(*summed).clip(1e-30)
+    if np.allclose(np.maximum(*largest), trajectory.change, rtol=1e-3, atol=1e-6):
+        return np.greater(*largest).astype(float)
+    return None
+
+
+def hidden_share_after(trajectory: Trajectory, step: int) -> float:
+    """The hidden units' part in all the change after this step; NaN if it cannot be split."""
+    shares, change = hidden_shares(trajectory), trajectory.change[step:]
+    if shares is None or not change.any():
+        return float("nan")
+    return float(np.average(shares[step:], weights=change))

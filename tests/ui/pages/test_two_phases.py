@@ -1,0 +1,175 @@
+"""Train and Settle under the connected preset: the tutor, why, noise, and the back row."""
+
+import math
+from functools import cache
+
+import pytest
+from PySide6.QtCore import Qt
+
+from mentalbm.analysis.history import History, train_watched
+from mentalbm.model.families import create_network
+from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
+from mentalbm.model.settings import resolve
+from ui.export.numbers import figure_rows
+from ui.figures.spec import panels_of
+from ui.workspace import settling as settling_module
+
+Key = Qt.Key
+
+
+@cache
+def numerosity():
+    *_, last = train_watched(History.begin(create_network("numerosity", resolve("connected"), 0)))
+    return last
+
+
+@pytest.fixture
+def settling(driver):
+    driver.workspace.state.choose_preset("connected")
+    driver.workspace.training.restore({"numerosity": numerosity()})
+    driver.open_page("settle")
+    return driver.workspace.settling
+
+
+def at_frame(driver, frame=10_000):
+    """The main picture's first panel."""
+    driver.wait_until_idle()
+    driver.window.page.player.seek(frame)
+    return panels(driver.window.page.diagram)[0]
+
+
+def panels(view):
+    return list(panels_of(view.figure.content))
+
+
+def test_reading_and_tutoring_are_two_phases_to_watch_rewind_and_extend(driver, window):
+    state, training = driver.workspace.state, driver.workspace.training
+    state.choose_preset("connected")
+    state.change_settings({"max_epochs": 3, "tutor_epochs": 4})
+    state.choose_code("symbolic")
+    driver.open_page("train")
+    page = window.page
+    for _ in range(3):
+        driver.click("One epoch")
+    driver.wait_until_idle()
+    assert page.status.text().endswith("The tutor takes over.")
+    training.set_speed(math.inf)
+    driver.click("Start")
+    driver.wait_until_idle()
+    assert page.status.text().startswith("The tutor gave up")
+    reading, tutoring, *_ = panels(page.curves)
+    assert (reading.title[:9], reading.series[0].x.tolist()) == ("1 Reading", [0, 1, 2, 3])
+    assert (tutoring.title[:10], tutoring.series[0].x.tolist()) == ("2 Tutoring", [0, 1, 2, 3, 4])
+
+    training.keep_training(2)
+    training.show_view("epoch", 1)
+    driver.wait_until_idle()
+    assert page.status.text().startswith("Stopped after 6 epochs of tutoring")
+    assert (
+        f"{TUTOR_STEPS} steps" in page.equation.text() and "of tutoring" in page.epoch.figure.title
+    )
+    own_answer = panels(page.epoch)[0].values[1]
+    assert own_answer.tolist() == training.network.next_phases(True)[2][training.fact].tolist()
+    training.rewind(2)
+    assert driver.button("2 Reconstruct") and "of reading" in page.epoch.figure.title
+
+
+def test_why_slower_is_answered_from_the_run_and_only_at_its_end(driver, window, settling):
+    settling.ask("9+8")
+    driver.click("Why slower?")
+    early = at_frame(driver, 6)
+    assert (early.title, [lane.title for lane in early.lanes]) == (
+        "9 + 8 against 2 + 3",
+        ["9 + 8", "2 + 3"],
+    )
+    why = at_frame(driver)
+    slow, fast = (each.trajectory.steps for each in settling.settled)
+    assert why.title == "Why is 9 + 8 slower than 2 + 3?"
+    assert f"front travels until step {why.lanes[0].front.last_step};" in why.answer
+    assert f"In its {slow - fast} extra steps, hidden units make" in why.answer
+    rows = [row for row in figure_rows(window.page.diagram.figure) if row[2] == "hidden units"]
+    assert len(rows) == slow + fast
+
+    driver.enter(window.page.problem, "1+1")
+    assert at_frame(driver).title == "Why is 2 + 3 slower than 1 + 1?"
+    driver.enter(window.page.rival, "1+1")
+    assert at_frame(driver).answer.startswith("A dead heat")
+    settling.damage(cut=1)
+    assert at_frame(driver).answer.startswith("No race")
+
+
+def test_a_unit_s_equation_follows_the_animation(driver, settling):
+    settling.select(("hidden", 2))
+    for frame in (1, 9):
+        *_, (result, _) = at_frame(driver, frame).equation
+        assert result == f"= {settling.settled[0].trajectory.hidden[frame, 2]:.2f}"
+
+
+@pytest.mark.parametrize(("problem", "noise"), [("15-7", 0), ("?+3=9", 0), ("7+8", 0.1)])
+def test_the_table_of_times_agrees_with_the_timeline(driver, window, settling, problem, noise):
+    driver.workspace.state.change_settings({"input_noise": noise})
+    for _ in range(2):
+        driver.enter(window.page.problem, problem)
+        at_frame(driver)
+        (table,), t = panels(window.page.side), settling.settled[0].trajectory
+        assert settling.settled[0].recall.steps[settling.settled[0].fact] == t.steps
+        assert table.values[table.selected[0]] == t.steps or not t.correct
+        assert f"settled: {t.steps} steps" in dict(window.page.player.timeline.reached()).values()
+
+
+def test_subtraction_is_typed_and_stays_subtraction(driver, window, settling):
+    driver.enter(window.page.problem, "15-7")
+    assert at_frame(driver).title.startswith("15 − 7 = 8 ✓")
+    settling.ask_fact(0)
+    assert at_frame(driver).title.startswith("2 − 1 = 1 ✓")
+    driver.workspace.state.change_settings({"operation": "multiplication"})
+    driver.workspace.training.restart()
+    assert settling.problem == (7, 8, None)
+
+
+def test_with_noise_a_problem_is_asked_50_times(driver, window, settling, notices, monkeypatch):
+    monkeypatch.setattr(settling_module, "_SECONDS_A_TRIAL", 0)
+    driver.press(Key.Key_A)
+    assert "noise" in notices[0] and not window.page.many_button.isVisible()
+    driver.workspace.state.change_settings({"input_noise": 0.1})
+    driver.wait_until_idle()
+    driver.click("Ask 50 times")
+    driver.wait_until_idle()
+    times, answers = panels(window.page.below)
+    right, wrong = (bars.y.sum() for bars in answers.series)
+    assert right + wrong == 50 and times.series[0].y.sum() == right
+    assert len(times.series[0].x) > 3
+    driver.click("Ask 50 times")
+    assert settling.view == "network"
+
+
+def test_the_projector_shows_the_network_and_one_plot_and_no_time_too_soon(
+    driver, window, settling
+):
+    window.appearance.set_projector(True)
+    page, spans = window.page, set()
+    for problem in ("7+8", "4+5"):
+        settling.ask(problem)
+        assert "settled" not in at_frame(driver, 4).title
+        assert [len(panels(view)) for view in page.shown_views()] == [1, 1]
+        assert page.player.timeline.reached() == []
+        spans.add(panels(page.side)[0].x.span)
+    assert len(spans) == 1
+
+
+def test_the_curve_from_before_a_setting_changed_stays_as_a_ghost(driver, window, settling):
+    at_frame(driver)
+    before = settling.settled[0].trajectory
+    driver.workspace.state.change_settings({"threshold": 0.3})
+    at_frame(driver)
+    ghost, now = panels(window.page.below)[1].series
+    assert ghost.y.tolist() == before.change.tolist() and len(now.y) < len(ghost.y)
+    settling.ask("1+1")
+    at_frame(driver)
+    assert len(panels(window.page.below)[1].series) == 1
+
+    driver.workspace.state.change_settings({"hidden_units": 8})
+    driver.workspace.training.restart()
+    driver.open_page("train")
+    ghost = panels(window.page.curves)[0].series[0]
+    assert (ghost.label, ghost.x[-1]) == ("before, with hidden units 64", 400)

@@ -1,0 +1,52 @@
+"""One problem asked many times under noise: histograms of its times and of its answers."""
+
+import math
+
+import numpy as np
+
+from mentalbm.analysis.trials import Trials, histogram
+from mentalbm.arrays import Array
+
+from .naming import counted
+from .settled import SettledProblem, settle_figure
+from .spec import Axis, Figure, Plot, Series, column, row
+
+
+def _axes(label: str, values: Array, around: int) -> tuple[Axis, Axis]:
+    """For all the trials, so that they stand still while the bars grow."""
+    places, counts = histogram(values)
+    ends = [*places.tolist(), around]
+    across = Axis(label, (min(ends) - 1, max(ends) + 1), whole=True)
+    return across, Axis("trials", (0, max(int(counts.max(initial=0)), 5)), whole=True)
+
+
+def _bars(label: str, values: Array, colour: str, hollow: bool = False) -> Series:
+    places, counts = histogram(values)
+    return Series(label, places, counts, colour, "none", bars="up", hollow=[hollow] * len(places))
+
+
+def trials_figure(
+    settled: SettledProblem, trials: Trials, count: int, tall: bool = False
+) -> Figure:
+    """The first `count` of the trials. As everywhere, only right answers have a time."""
+    so_far, name = trials.first(count), settled.problem_name
+    right, median = so_far.correct, so_far.median_time
+    timed = trials.steps[trials.correct]
+    times = Plot(
+        f"Times for {name}" + ("" if math.isnan(median) else f": median {median:g} steps"),
+        *_axes("steps to a right answer", timed, int(np.max(timed, initial=1))),
+        [_bars("right", so_far.steps[right], settled.colour)],
+        empty="" if right.any() else "No right answer",
+    )
+    silent = f", {so_far.unanswered} never settled" if so_far.unanswered else ""
+    answers = Plot(
+        f"Answers: {right.sum()} of {count} right{silent}",
+        *_axes("answer", trials.answers, trials.right_answer),
+        [
+            _bars("right", so_far.answers[right], settled.colour),
+            _bars("wrong", so_far.answers[~right], "bad", hollow=True),
+        ],
+    )
+    title = f"{name}, asked {counted(count, 'time')} with noise"
+    content = column(times, answers) if tall else row(times, answers, weights=(3, 2))
+    return settle_figure([settled], "trials", title, f"{times.title}. {answers.title}.", content)

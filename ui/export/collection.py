@@ -14,6 +14,7 @@ from ..figures.diagram import diagram_figure
 from ..figures.epoch import PHASES, epoch_figure
 from ..figures.numbers import cards_figure, code_figure
 from ..figures.recall import times_figure
+from ..figures.repeat import file_name
 from ..figures.settled import SettledProblem
 from ..figures.spec import Figure
 from ..figures.training import curves_figure, table_figure, weights_figure
@@ -29,7 +30,8 @@ class Collection:
 
 def collector(workspace: Workspace) -> Steps[Collection]:
     """Notes the state now. The steps that it returns are slow, and safe on a worker."""
-    code, number, fact = workspace.state.code, workspace.state.number, workspace.training.fact
+    state, own, fact = workspace.state, workspace.codes.own, workspace.training.fact
+    code, number = state.codes[state.code], state.number
     history, others, network = (
         workspace.training.history,
         workspace.training.others(),
@@ -41,7 +43,8 @@ def collector(workspace: Workspace) -> Steps[Collection]:
     compare, own_people = workspace.studies.comparing(), workspace.people.figure_maker()
 
     def collect() -> Steps[Collection]:
-        figures = [cards_figure(number, code), code_figure(code, number)]
+        figures = [cards_figure(number, code, own)]
+        figures += [code_figure(each, number) for each in dict.fromkeys([code, *own])]
         if history.network.epoch:
             figures += [
                 table_figure(network, network.recall()),
@@ -75,6 +78,6 @@ def save_all(figures: list[Figure], parent: Path, ending: str, workspace: Worksp
     except OSError as error:
         raise InputError(f"Cannot make a folder in {parent}: {error.strerror}.") from error
     for number, figure in enumerate(figures, start=1):
-        save_figure(figure, folder / f"{number:02}-{figure.name}.{ending}", Sheet())
+        save_figure(figure, folder / f"{number:02}-{file_name(figure.name)}.{ending}", Sheet())
         yield Progress(number / len(figures))
     workspace.state.tell(f"Saved {len(figures)} figures in {folder}")

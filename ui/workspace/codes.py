@@ -38,7 +38,8 @@ class Codes(QObject):
         self._state = state
         self.own: tuple[Code, ...] = ()  # saved with the work
         self._editing = ""
-        self._chosen = state.code  # the last choice that the editor has followed, or made itself
+        # The last choice of code that the editor made or followed; none while being restored.
+        self._chosen = state.code
         self._random = np.random.default_rng()
         state.changed.connect(self._follow)
 
@@ -56,6 +57,12 @@ class Codes(QObject):
         if self._state.settings.operation != "addition":
             return "Drawn codes are for addition. Choose it in Settings."
         return obstacle(code)
+
+    def ready(self) -> Code:
+        """The editor's code, or a refusal if it cannot be trained."""
+        if cause := self.hindrance(self._edited()):
+            raise InputError(cause)
+        return self._edited()
 
     def open_editor(self) -> None:
         """On the chosen drawn code, or else the latest, or else a blank one."""
@@ -156,11 +163,12 @@ class Codes(QObject):
         self._state.tell(f"Saved {path}")
 
     def restore(self, codes: Sequence[Code]) -> None:
-        """The caller then chooses a code, and announces "codes" once every part is restored."""
+        """Once every part is restored, the caller announces "codes" or "settings"."""
         old = self.editing
         self.own = tuple(codes)
         same = [code.name for code in self.own if old and code.place == old.place]
         self._editing = next(iter(same), "")  # by its place, which outlasts an undone renaming
+        self._chosen = ""
         self._list()
 
     def _named(self, name: str) -> Code | None:
@@ -217,9 +225,10 @@ class Codes(QObject):
 
     def _follow(self, topic: str) -> None:
         state = self._state
-        if topic == "settings" and self.own:
+        restored = topic in ("settings", "codes") and not self._chosen
+        if restored or (topic == "settings" and self.own):
             self._publish(edited=False)
-        if topic == "code" and state.code != self._chosen:  # chosen elsewhere
+        if topic == "code" and self._chosen not in ("", state.code):  # chosen elsewhere
             self._chosen = state.code
             if self._editing:
                 self._editing = state.code if state.code in state.drawn_names else ""

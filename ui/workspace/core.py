@@ -83,6 +83,7 @@ class Workspace:
         self.lab.restore(work.lab)
         self._adopt(notebook)
         state.settings, state.seed = work.settings, work.seed
+        self.codes.close_editor()
         self.codes.restore(work.codes)
         state.code = work.code if work.code in state.codes else next(iter(CODES))
         self.training.restore(dict(work.histories))

@@ -1,0 +1,152 @@
+"""Drawing a code, with real mouse and key events."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from mentalbm.errors import InputError
+from mentalbm.model.codes import CODES
+from ui.figures.naming import code_colour
+from ui.style.theme import LIGHT, marker
+
+LEFT, RIGHT, Key = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.Key
+
+
+@pytest.fixture
+def codes(window):
+    return window.workspace.codes
+
+
+@pytest.fixture
+def editor(window, driver):
+    driver.wait_until_idle()
+    cards = window.page.cards
+    QTest.mouseClick(
+        cards.canvas.viewport(), LEFT, pos=cards.drawing.panel_areas[-1].center().toPoint()
+    )
+    driver.wait_until_idle()
+    assert window.page.editor.grid.hasFocus()
+    return window.page.editor
+
+
+@pytest.fixture
+def stroke(editor, driver):
+    def drag(start, end, button=LEFT, release=True):
+        first, last = (editor.grid.place_of(*cell).center().toPoint() for cell in (start, end))
+        QTest.mousePress(editor.grid, button, pos=first)
+        QTest.mouseMove(editor.grid, last)
+        if release:
+            QTest.mouseRelease(editor.grid, button, pos=last)
+        driver.wait_until_idle()
+
+    return drag
+
+
+def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, driver, editor, stroke):
+    training = window.workspace.training
+    window.workspace.state.change_settings({"max_epochs": 40})
+    for row in range(18):
+        stroke((row, 0), (row, row))
+    training.set_speed(np.inf)
+    QTest.mouseClick(editor.train_button, LEFT)
+    driver.wait_until_idle()
+    assert (window.workspace.state.page, training.network.code) == ("train", "My code")
+    training.finish_at_once("numerosity")
+    driver.wait_until_idle()
+    mine, built_in = (training.histories[name].recall for name in ("My code", "numerosity"))
+    assert mine.steps.any() and np.array_equal(mine.steps, built_in.steps)
+
+    driver.open_page("numbers")
+    stroke((0, 5), (0, 5))
+    assert training.outdated("My code") and not training.outdated("numerosity")
+    driver.click("Undo")
+    assert not training.outdated("My code")
+
+
+def test_the_refusals_and_similarities_follow_a_stroke_before_it_ends(editor, stroke, codes):
+    assert "No unit is on in rows 1 to 9" in editor.status.text()
+    stroke((0, 0), (17, 17))
+    assert editor.train_button.isEnabled()
+    stroke((2, 3), (2, 3))
+    stroke((3, 2), (3, 2), release=False)
+    assert codes.matrix[3, 2] == 0
+    assert "3 and 4 have the same pattern" in editor.status.text()
+    assert editor.similarity.figure.content.values[2, 3] == pytest.approx(1)
+    assert not editor.train_button.isEnabled()
+
+
+def test_an_unfinished_code_is_never_the_chosen_one(window, driver, stroke, codes):
+    state = window.workspace.state
+    stroke((0, 0), (17, 17))
+    assert state.code == "My code"
+    stroke((0, 0), (1, 1), RIGHT)
+    assert (state.code, list(state.codes)) == ("numerosity", list(CODES))
+    driver.click("Undo")
+    assert state.code == codes.editing.name == "My code"
+    state.change_settings({"operation": "multiplication"})
+    assert state.code == "numerosity" and "for addition" in codes.hindrance(codes.editing)
+    state.choose_code("bar")
+    assert codes.editing is None
+
+
+def test_painting_from_the_keyboard(editor, driver, codes):
+    def press(key, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick(editor.grid, key, modifier)
+        driver.wait_until_idle()
+
+    for key in (Key.Key_Space, Key.Key_Right, Key.Key_5, Key.Key_Down):
+        press(key)
+    press(Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    assert codes.matrix[:2, :4].tolist() == [[1, 0.5, 0, 0], [0, 1, 1, 0]]
+    for key in (Key.Key_Left, Key.Key_Minus, Key.Key_Plus, Key.Key_Plus):
+        press(key)
+    assert codes.matrix.shape == (18, 19)
+    assert codes.matrix[:2, :4].tolist() == [[1, 0, 0, 0], [0, 1, 0, 0]]
+
+
+def test_grey_levels_mirror_and_shuffle(editor, driver, stroke, codes):
+    codes.start_from("numerosity")
+    driver.click("Mirror")
+    assert codes.matrix.sum(axis=1).tolist() == list(range(18, 0, -1))
+    codes.shuffle("units")
+    assert codes.matrix.sum(axis=1).tolist() == list(range(18, 0, -1))
+    codes.shuffle("numbers")
+    assert sorted(codes.matrix.sum(axis=1)) == list(range(1, 19)) != list(codes.matrix.sum(axis=1))
+    QTest.keyClick(editor.brush, Key.Key_Down)
+    stroke((4, 0), (4, 17))
+    assert set(codes.matrix[4]) == {0.75}
+
+
+def test_names_are_checked_and_never_pick_a_theme_s_colour(editor, driver, codes, notices):
+    for name in ("Log line", "text"):
+        editor.name.selectAll()
+        QTest.keyClicks(editor.name, name)
+        QTest.keyClick(editor.name, Key.Key_Return)
+    assert "built-in" in notices[0] and codes.editing.name == "text"
+    for _ in range(7):
+        codes.add("bar", "TEXT")
+    with pytest.raises(InputError, match="already a code"):
+        codes.rename("Text")
+    with pytest.raises(InputError, match="room for 8"):
+        codes.add()
+    roles = [code_colour(code) for code in (*CODES.values(), *codes.own)]
+    assert len({LIGHT[role] for role in [*roles, "text"]}) == 14
+    assert len(set(map(marker, roles))) == 13
+
+
+def test_codes_are_saved_though_unfinished_and_a_removal_is_undone(window, driver, codes, tmp_path):
+    codes.add("log", "Blurry")
+    codes.add()
+    driver.wait_until_idle()
+    drawn, document = codes.own, window.workspace.document
+    document.save(tmp_path / "a.mbm")
+    codes.remove()
+    window.workspace.undo.undo()
+    assert codes.own == drawn
+    driver.wait_until_idle()
+    document.new()
+    assert codes.own == ()
+    document.open(tmp_path / "a.mbm")
+    driver.wait_until_idle()
+    assert codes.own == drawn and window.workspace.state.code == "Blurry"

@@ -8,11 +8,12 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Match, Times, match_people
-from mentalbm.analysis.study import CURVE_EPOCHS, Study
+from mentalbm.analysis.study import CURVE_EPOCHS, Group, Study
 from mentalbm.analysis.summary import Summary, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
+from mentalbm.model.codes import Code
 from mentalbm.model.settings import Settings
 
 from ..jobs.steps import Progress, Steps
@@ -28,11 +29,24 @@ class Shares(NamedTuple):
     overall: float
 
 
+class Beside(NamedTuple):
+    """Another study, whose curves are drawn with those of the first."""
+
+    name: str
+    study: Study
+
+
 @dataclass(frozen=True)
 class Comparison:
     study: Study
     people: HumanTable
     leave_out_ties: bool = False
+    name: str = ""
+    beside: Beside | None = None
+
+    def code(self, name: str) -> Code:
+        """As it was when the study ran."""
+        return self.study.plan.codes[self.study.plan.names.index(name)]
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
@@ -45,6 +59,14 @@ class Comparison:
 
     def times(self, code: str) -> Times:
         return self.study.groups[code].times.without_ties(self.leave_out_ties)
+
+    def group_beside(self, code: str) -> Group | None:
+        return self.beside.study.groups.get(code) if self.beside else None
+
+    def after_reading(self, code: str) -> Array:
+        """The accuracy (networks,) of all that have read the table, tutored since or not yet."""
+        groups = (each.get(code) for each in (self.study.groups, self.study.waiting))
+        return np.concatenate([[], *(group.right_after_reading for group in groups if group)])
 
     def match(self, code: str) -> Match:
         return match_people(self.study.groups[code].times, self.people, self.leave_out_ties)
@@ -68,17 +90,22 @@ class Comparison:
         sizes, errors = stats.by_level(wrong.sizes(predictor), wrong.means)
         return Shares(sizes, errors, float(stats.mean(wrong.means)))
 
+    def shares_right(self, code: str) -> Array:
+        """(networks, facts): the share of its trials on which each was right."""
+        outcomes = self.study.groups[code].outcomes
+        return np.array([np.mean([r.correct for r in each.recalls], axis=0) for each in outcomes])
+
     def _scores(self, code: str) -> Times:
-        """1 for a right answer and 0 for any other, in the place of times."""
-        group = self.study.groups[code]
-        scores = Times(group.task.operands, group.correct.astype(float))
+        """Those shares in the place of times."""
+        scores = Times(self.study.groups[code].task.operands, self.shares_right(code))
         return scores.without_ties(self.leave_out_ties)
 
     @property
     def learning_epochs(self) -> list[int]:
         """Those at which accuracy was measured, up to the last that any network reached."""
         last = max((each.network.epoch for each in self.study.outcomes), default=CURVE_EPOCHS[-1])
-        return [epoch for epoch in CURVE_EPOCHS if epoch < last] + [last]
+        measured = sorted({*CURVE_EPOCHS, self.study.plan.settings.max_epochs})
+        return [epoch for epoch in measured if epoch < last] + [last]
 
     def learning_curve(self, code: str) -> tuple[Array, Array, Array]:
         """Mean accuracy and the low and high ends of its 95% band, each (learning_epochs,)."""
@@ -96,6 +123,7 @@ def remeasured(study: Study, settings: Settings) -> Steps[Study]:
         if done and done % _UNBROKEN == 0:
             yield Progress(done / len(study.outcomes))
         network = outcome.network.with_settings(settings)
-        outcomes.append(replace(outcome, network=network, recall=network.recall()))
+        first, *later = (network.recall(trial=n + 1) for n in range(study.plan.trials))
+        outcomes.append(replace(outcome, network=network, recall=first, later_trials=tuple(later)))
     plan = replace(study.plan, settings=study.plan.settings.updated(settings.values("recall")))
     return Study.collect(plan, outcomes)

@@ -1,4 +1,4 @@
-"""Whether each of the paper's three claims held in one study. The rules are in docs/model.md."""
+"""Whether each of the paper's three claims held in one study. The rules are in docs/compare.md."""
 
 import math
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.study import Group, Study
-from mentalbm.analysis.summary import PARTIAL, Summary
+from mentalbm.analysis.summary import ABSENT, REVERSED, STRONG, WEAK, Summary
 from mentalbm.model.codes import CODES
-from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE
+from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE, Settings
 
 HELD, PARTLY, NOT_HELD, CANT_TELL = "held", "partly held", "not held", "can't tell"
 CLAIMS = (
@@ -21,8 +21,16 @@ CLAIMS = (
 _FITTED = (
     "and fitted it to Faulkenberry's digits, so its match to those people is no evidence for it."
 )
+CONTROL_EPOCHS = 300  # of tutoring for every network, in the control
+OUR_TUTOR = (
+    "The settings are ours, chosen so that the paper's first two claims would hold, and so is "
+    "the tutor."
+)
 # By preset: what must be said beside its results.
 CAVEATS = {
+    "connected": f"{OUR_TUTOR} Tutoring is a confound: a code that learns by reading gets none, "
+    "so its times may differ for that reason alone. The control tutors every code "
+    f"(forced_tutor_epochs={CONTROL_EPOCHS}).",
     "standard": "We chose the standard settings so that the first two claims would hold; the part "
     "of the paper that we have gives none. The supervised preset is the control in which every "
     "code learns.",
@@ -40,8 +48,18 @@ class Verdict:
     reason: str
 
 
+def caveat(settings: Settings) -> str:
+    """What must be said beside the verdicts of a study."""
+    if settings.preset == "connected" and settings.forced_tutor_epochs:
+        return (
+            f"{OUR_TUTOR} Tutoring is a confound, and this is its control: every network had at "
+            f"least {settings.forced_tutor_epochs} epochs of it, needed or not."
+        )
+    return CAVEATS.get(settings.preset, "")
+
+
 def verdicts(study: Study, summaries: Sequence[Summary]) -> list[Verdict]:
-    """One for each of the CLAIMS, in their order."""
+    """One for each of the CLAIMS, in their order. Only the five built-in codes take part."""
     if obstacle := _obstacle(study):
         return [Verdict(claim, CANT_TELL, obstacle) for claim in CLAIMS]
     ours = next(each for each in summaries if each.code == FAVOURITE)
@@ -52,11 +70,13 @@ def verdicts(study: Study, summaries: Sequence[Summary]) -> list[Verdict]:
 
 def _obstacle(study: Study) -> str:
     """Why this study can judge no claim at all; empty if it can."""
-    if not study.complete:
+    codes = [name for name in study.plan.names if name in CODES]
+    if not codes:
+        return "The study has none of the codes that the paper compares."
+    finished = sum(len(study.groups[code].outcomes) for code in codes if code in study.groups)
+    if finished < len(codes) * study.plan.networks:
         return "The run is not complete."
-    if not CODES.keys() & study.groups.keys():
-        return "This model is ours, and none of those that the paper compares."
-    present = {CODES[code].kind for code in study.groups if code in CODES}
+    present = {CODES[code].kind for code in codes}
     if missing := sorted({code.kind for code in CODES.values()} - present):
         return f"The study has no {' or '.join(missing)} code to compare."
     if study.plan.networks < FEWEST_NETWORKS:
@@ -66,6 +86,10 @@ def _obstacle(study: Study) -> str:
 
 def _names(summaries: Sequence[Summary]) -> str:
     return ", ".join(each.code for each in summaries)
+
+
+def _only_part(partial: Sequence[Summary]) -> str:
+    return f"{_names(partial)} know{'s' * (len(partial) == 1)} only part of the table"
 
 
 def _ranking(standings: Sequence[int]) -> str:
@@ -88,53 +112,73 @@ def _tell_standings(others: Sequence[Summary], standings: Sequence[int]) -> str:
     return "; ".join(parts)
 
 
-def _ease(group: Group) -> list[tuple[float, float]]:
-    """Intervals of the share that mastered and of minus their median epochs: higher is easier."""
+def _ease(group: Group, reading: int) -> list[tuple[float, float]]:
+    """Intervals of three measures, where higher is easier.
+
+    They are the share that mastered within the epochs of `reading`, the share that mastered at
+    all, and minus the median epoch at which those did.
+    """
     epochs = np.ma.masked_invalid(group.mastery_epochs[stats.resampled_rows(len(group.outcomes))])
-    measures = [epochs.count(axis=1) / epochs.shape[1], -np.ma.median(epochs, 1).filled(np.nan)]
+    measures = [
+        (epochs <= reading).filled(False).mean(axis=1),
+        epochs.count(axis=1) / epochs.shape[1],
+        -np.ma.median(epochs, 1).filled(np.nan),
+    ]
     return [(float(low), float(high)) for low, high in map(stats.interval, measures)]
 
 
 def _learning(study: Study, ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
-    share, speed = _ease(study.groups[ours.code])
-    standings = []
-    for other in others:
-        their_share, their_speed = _ease(study.groups[other.code])
-        standings.append(_standing(share, their_share) or _standing(speed, their_speed))
+    everyone, reading = [ours, *others], study.plan.settings.max_epochs
+    if not any(each.mastered for each in everyone):
+        return CANT_TELL, f"In every code, 0 of {ours.networks} networks mastered the table."
+    ease, *theirs = (_ease(study.groups[each.code], reading) for each in everyone)
+    # The first measure that tells two codes apart decides between them.
+    standings = [next(filter(None, map(_standing, ease, its)), 0) for its in theirs]
+    opening = f"{ours.mastered} of {ours.networks} numerosity networks mastered the table"
+    if any(each.tutored for each in everyone):
+        unaided = int((study.groups[ours.code].mastery_epochs <= reading).sum())
+        opening += f", {'all' if 0 < unaided == ours.mastered else unaided} without a tutor"
     epochs = f" (median epoch {ours.median_epochs:.0f})" if ours.mastered else ""
-    return _ranking(standings), (
-        f"{ours.mastered} of {ours.networks} numerosity networks mastered the table{epochs}: "
-        f"{_tell_standings(others, standings)}."
-    )
+    return _ranking(standings), f"{opening}{epochs}: {_tell_standings(others, standings)}."
 
 
 def _size(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
-    effects = {each.size_effect for each in others}
-    result = NOT_HELD
-    if ours.size_effect == "strong" and "strong" not in effects:
-        result = HELD
-    elif ours.size_effect == "weak" and effects == {"absent"}:
-        result = PARTLY
-    effect = "reversed" if ours.size_r.high < -0.2 else ours.size_effect
-    parts = [f"The effect is {effect} for numerosity (r = {ours.size_r.text()})"]
-    for effect in ("strong", "weak", "absent"):
-        if those := [each for each in others if each.size_effect == effect]:
-            parts.append(f"{effect} for {_names(those)}")
-    partial = [each for each in (ours, *others) if each.partial]
-    caveat = f" {PARTIAL.capitalize()}: {_names(partial)}." if partial else ""
-    return result, "; ".join(parts) + "." + caveat
+    if ours.partial:
+        return CANT_TELL, f"Times decide nothing while {_only_part([ours])}."
+    whole = [each for each in others if not each.partial]
+    partial = [each for each in others if each.partial]
+    reason = f"The effect is {ours.size_word} for numerosity (r = {ours.judged_size_r.text()})"
+    for word in (STRONG, WEAK, ABSENT, REVERSED):
+        if those := [each for each in whole if each.size_word == word]:
+            reason += f"; {word} for {_names(those)}"
+    as_large = (STRONG,) if ours.size_word == STRONG else (STRONG, WEAK)
+    result = {STRONG: HELD, WEAK: PARTLY}.get(ours.size_word, NOT_HELD)
+    if any(each.size_word in as_large for each in whole):
+        result = NOT_HELD
+    if result != NOT_HELD and (doubts := [each for each in partial if each.size_word in as_large]):
+        return CANT_TELL, f"{reason}; it may be there in a rival too, but {_only_part(doubts)}."
+    return result, reason + (f"; left out, since {_only_part(partial)}." if partial else ".")
 
 
 def _people(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
-    if math.isnan(ours.people_r.low):
+    r = ours.judged_people_r
+    if ours.partial:
+        return CANT_TELL, f"Times decide nothing while {_only_part([ours])}."
+    if math.isnan(r.low):
         return CANT_TELL, "There are too few problems with times from both numerosity and people."
-    opening = f"Numerosity's r with people is {ours.people_r.text()}"
-    if ours.people_r.high < 0 and not ours.partial:
+    opening = f"Numerosity's r with people is {r.text()}"
+    if r.high < 0:
         return NOT_HELD, f"{opening}: it is slow where they are fast, which is no match at all."
-    if partial := [each for each in (ours, *others) if each.partial]:
-        return CANT_TELL, f"{opening}, but a {PARTIAL} is no fair rival ({_names(partial)})."
-    standings = [
-        _standing((ours.people_r.low, ours.people_r.high), (each.people_r.low, each.people_r.high))
-        for each in others
-    ]
-    return _ranking(standings), f"{opening}: {_tell_standings(others, standings)}."
+    whole = [each for each in others if not each.partial]
+    if ours.over_facts and ours.match:
+        leads = {each.code: ours.match.lead_over(each.match) for each in whole if each.match}
+        standings = [_standing((each.low, each.high), (0, 0)) for each in leads.values()]
+        known = [code for code, lead in leads.items() if not math.isnan(lead.low)]
+        nearest = min(known, key=lambda code: leads[code].low, default="")
+        margin = f" (its lead over {nearest} is {leads[nearest].text()})" if nearest else ""
+    else:
+        theirs = [(each.people_r.low, each.people_r.high) for each in whole]
+        standings, margin = [_standing((r.low, r.high), its) for its in theirs], ""
+    if (partial := [each for each in others if each.partial]) and -1 not in standings:
+        return CANT_TELL, f"{opening}, but {_only_part(partial)}."
+    return _ranking(standings), f"{opening}: {_tell_standings(whole, standings)}{margin}."

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import Study, make_plan
-from mentalbm.analysis.summary import fact_rows, summarise, summary_table, table_notes
-from mentalbm.analysis.verdicts import CAVEATS, verdicts
+from mentalbm.analysis.summary import fact_rows, summarise, summary_tables, table_notes
+from mentalbm.analysis.verdicts import caveat, verdicts
+from mentalbm.code_files import read_code
 from mentalbm.commands._shared import (
     ProgressLine,
     add_settings_arguments,
@@ -17,11 +18,20 @@ from mentalbm.commands._shared import (
 from mentalbm.files import check_writable, csv_text, write_atomically
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.jobs.steps import finish
-from mentalbm.model.codes import CODES
+from mentalbm.model.codes import CODES, Code
+from mentalbm.model.families import codes_for
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--codes", help=f"with commas between (default: {','.join(CODES)})")
+    parser.add_argument(
+        "--code-file",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="add a code of your own, as a CSV or Excel sheet; may be repeated",
+    )
     parser.add_argument("--networks", default=20, metavar="N", help="of each code (default: 20)")
     parser.add_argument(
         "--trials",
@@ -36,12 +46,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    codes = arguments.codes
-    if codes is not None:
-        codes = [name.strip() for name in codes.split(",") if name.strip()]
-    plan = make_plan(
-        codes, settings_from(arguments), arguments.networks, arguments.seed, arguments.trials
-    )
+    settings = settings_from(arguments)
+    names = codes_for(settings) if arguments.codes is None else arguments.codes.split(",")
+    codes: list[str | Code] = [
+        *filter(None, map(str.strip, names)),
+        *map(read_code, arguments.code_file),
+    ]
+    plan = make_plan(codes, settings, arguments.networks, arguments.seed, arguments.trials)
     if arguments.csv:
         check_writable(arguments.csv)
     with ProgressLine("Training") as line:
@@ -58,13 +69,14 @@ def _report(study: Study) -> None:
     people = builtin_tables(settings.operation)[0]
     summaries = [summarise(group, people) for group in study.groups.values()]
     print(f"Study of {settings.operation}: {study.plan.describe()}\n")
-    print_table(summary_table(summaries))
-    print()
-    for note in table_notes(people):
+    for table in summary_tables(summaries):
+        print_table(table)
+        print()
+    for note in table_notes(people, summaries):
         print_paragraph(note)
     print()
     for number, verdict in enumerate(verdicts(study, summaries), start=1):
         print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {verdict.reason}", "   ")
-    if caveat := CAVEATS.get(settings.preset):
+    if warning := caveat(settings):
         print()
-        print_paragraph(caveat)
+        print_paragraph(warning)

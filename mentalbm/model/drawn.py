@@ -34,6 +34,8 @@ def check_name(given: object) -> str:
     for code in BUILT_IN_CODES.values():
         if name.casefold() in (code.name, code.title.casefold()):
             raise InputError(f"“{name}” is the name of a built-in code. Choose another.")
+    if name.casefold() == "people":
+        raise InputError(f"“{name}” names the people's curve in figures. Choose another name.")
     return name
 
 

@@ -8,12 +8,15 @@ import pytest
 
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import Outcome, Plan, Study
-from mentalbm.analysis.summary import summarise
+from mentalbm.analysis.summary import effect_word, summarise
 from mentalbm.analysis.verdicts import CANT_TELL, HELD, NOT_HELD, PARTLY, verdicts
+from mentalbm.human.builtin import builtin_table
 from mentalbm.model.codes import get_code
+from mentalbm.model.drawn import drawn_code
 from mentalbm.model.families import create_network
 from mentalbm.model.protocol import Recall
 from mentalbm.model.settings import resolve
+from mentalbm.model.task import full_table
 
 THREE = ("numerosity", "symbolic", "log")
 
@@ -67,7 +70,7 @@ def test_too_little_evidence(study, reason):
         ((100, 100, 100), NOT_HELD, "level with symbolic, log"),
         ((300, 100, None), NOT_HELD, "ahead of log; behind symbolic"),
         ((None, None, 900), NOT_HELD, "level with symbolic; behind log"),
-        ((None, None, None), NOT_HELD, "0 of 6"),
+        ((None, None, None), CANT_TELL, "0 of 6"),
     ],
 )
 def test_ease_of_learning(epochs, result, reason):
@@ -107,9 +110,9 @@ def test_the_match_with_people(lows, result):
 
 def test_a_partial_table_is_named_and_is_no_rival():
     _, size, people = judge(made_up(), people_r=intervals(0.6, 0, 0), accuracy=(1, 0.9, 0.89))
-    assert size.reason.endswith("Partial table: log.")
+    assert size.reason.endswith("left out, since log knows only part of the table.")
     assert people.result == CANT_TELL
-    assert "partial table is no fair rival (log)" in people.reason
+    assert "but log knows only part of the table" in people.reason
 
 
 def test_a_reversed_effect_is_called_that_and_matches_nobody():
@@ -117,3 +120,69 @@ def test_a_reversed_effect_is_called_that_and_matches_nobody():
     _, size, people = judge(made_up(), size_r=backwards, people_r=backwards, accuracy=(1, 1, 0.5))
     assert "reversed for numerosity" in size.reason
     assert (size.result, people.result) == (NOT_HELD, NOT_HELD)
+
+
+@pytest.mark.parametrize(
+    ("lows", "accuracy", "result"),
+    [
+        ((0.9, 0, 0.64), (1, 1, 0.16), CANT_TELL),
+        ((0.9, 0, 0), (1, 1, 0.16), HELD),
+        ((0.9, 0.8, 0.64), (1, 1, 0.16), NOT_HELD),
+        ((0.9, 0, 0), (0.5, 1, 1), CANT_TELL),
+        ((0, 0, 0), (0.5, 1, 1), CANT_TELL),
+        ((math.nan,) * 3, (0, 0, 0), CANT_TELL),
+    ],
+)
+def test_times_from_part_of_the_table_refute_nothing(lows, accuracy, result):
+    assert judge(made_up(), size_r=intervals(*lows), accuracy=accuracy)[1].result == result
+
+
+def test_a_whole_rival_that_is_closer_to_people_decides_despite_a_partial_one():
+    found = judge(made_up(), people_r=intervals(0.3, 0.8, 0), accuracy=(1, 1, 0.5))
+    assert found[2].result == NOT_HELD
+
+
+def test_one_word_grades_an_effect_and_the_api_keeps_its_three():
+    summary = summarise(made_up().groups["log"], None)
+    graded = [replace(summary, size_r=r) for r in intervals(0.6, 0.3, -0.25, -0.6)]
+    words = ["strong", "weak", "absent", "reversed"]
+    assert [each.size_word for each in graded] == [effect_word(s.size_r) for s in graded] == words
+    assert [each.size_effect for each in graded] == [*words[:3], "absent"]
+
+
+def test_learning_by_reading_beats_being_tutored_even_if_the_tutor_never_fails():
+    study = made_up(epochs=(100, 1600, 1600), networks=12)
+    assert study.plan.settings.max_epochs < 1600  # where reading ends
+    unlucky = [
+        replace(each, mastered_at=None) if each.mastered_at in range(170, 220) else each
+        for each in study.outcomes
+    ]
+    assert judge(Study.collect(study.plan, unlucky))[0].result == HELD
+
+
+def test_a_drawn_code_takes_no_part():
+    mine = drawn_code("Mine", get_code("numerosity").patterns(18))
+    study = made_up((*THREE, mine), epochs=(100, 300, 300, 10))
+    lows = intervals(0.6, 0, 0, 0.85)
+    assert [each.result for each in judge(study, size_r=lows, people_r=lows)] == [HELD] * 3
+    unfinished = made_up((*THREE, mine), epochs=(100, 300, 300))
+    assert judge(unfinished)[0].result == HELD
+
+
+@pytest.mark.parametrize(("preset", "result"), [("standard", HELD), ("connected", PARTLY)])
+def test_identical_networks_do_not_make_a_small_lead_certain_over_facts(preset, result):
+    sums, settings, outcomes = full_table("addition").sums, resolve(preset), []
+    ripple = np.random.default_rng(0).integers(5, size=(2, 81))
+    for code, steps in zip(THREE, (sums + ripple[0], sums + ripple[1], 30 - sums), strict=True):
+        recall = Recall(sums, steps, np.ones(81, bool))
+        outcomes += [
+            Outcome(create_network(code, settings, s), recall, 10, {0: 1}) for s in range(5)
+        ]
+    study = Study.collect(Plan(tuple(map(get_code, THREE)), settings, 5, 0), outcomes)
+    people = builtin_table("addition_faulkenberry_digits")
+    ours, close, _ = summaries = [summarise(group, people) for group in study.groups.values()]
+    assert 0 < ours.people_r.value - close.people_r.value < 0.1
+    assert ours.people_r.high - ours.people_r.low < 1e-9
+    assert ours.people_r_over_facts.value == pytest.approx(ours.people_r.value)
+    assert ours.people_r_over_facts.high - ours.people_r_over_facts.low > 0.2
+    assert verdicts(study, summaries)[2].result == result

@@ -18,7 +18,10 @@ def test_the_table_and_the_csv(command, tmp_path):
     assert "seeds 7-8" in done.stdout
 
     lines = (tmp_path / "a.csv").read_text().splitlines()
-    assert lines[0] == "code,preset,operation,seed,epochs,a,b,trained,answer,correct,steps"
+    assert (
+        lines[0]
+        == "code,preset,operation,seed,epochs,a,b,trained,answer,correct,steps,tutored_epochs,trial"
+    )
     rows = list(csv.DictReader(lines))
     assert len(rows) == 2 * 2 * 81
     assert {row["trained"] for row in rows} == {row["correct"] for row in rows} == {"0", "1"}
@@ -31,6 +34,20 @@ def test_the_table_and_the_csv(command, tmp_path):
     assert [int(row["steps"] or 0) for row in rows[81:162]] == alone.recall().steps.tolist()
     printed = next(line for line in done.stdout.splitlines() if line.startswith("numerosity "))
     assert printed.split()[1] == f"{sum(int(row['correct']) for row in rows[:162]) / 162:.0%}"
+
+
+def test_a_connected_study_tells_of_the_tutor_and_takes_a_code_from_a_file(call, tmp_path):
+    rows = (",".join("1" * n + "0" * (18 - n)) for n in range(1, 19))
+    (tmp_path / "Stairs.csv").write_text("\n".join(rows))
+    short = ("--preset=connected", "--networks=1", "--set=max_epochs=30", "--set=tutor_epochs=10")
+    status, output, _ = call("study", *short, "--codes=numerosity", "--code-file=Stairs.csv")
+    lines = [line.split() for line in output.splitlines() if line]
+    ours, drawn = ([w[1:] for w in lines if w[0] == name] for name in ("numerosity", "Stairs"))
+    assert status == 0
+    assert ours[:3] == drawn and len(drawn) == 3
+    for words in ("right after reading", "epochs of tutoring", "over facts", "is a confound"):
+        assert words in " ".join(output.split())
+    assert "numerosity  " not in call("study", *short, "--codes=", "--code-file=Stairs.csv")[1]
 
 
 def test_multiplication_is_compared_with_people_who_multiplied(call):

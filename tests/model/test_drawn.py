@@ -37,6 +37,7 @@ def test_an_operand_field_drops_the_units_that_it_never_uses():
     [
         ("Log Line", STAIRS, "built-in"),
         (" dual ", STAIRS, "built-in"),
+        ("People", STAIRS, "people's curve"),
         ("\n", STAIRS, "1 to 40 characters"),
         (7, STAIRS, "must be text"),
         ("x", STAIRS[:17], r"18 rows.*\(17, 18\)"),

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage
 
+from ui.drawing.end_labels import spread
+from ui.drawing.painter import series_pen
 from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series
 from ui.pages.figure_view import FigureView
+from ui.style.theme import DRAWN, THEMES
 
 X = np.linspace(0, 1, 100)
 STILL = Series("still", X, X**2, "bar")
@@ -32,6 +35,7 @@ CHANGES = {
         replace(PLOT, note="A note takes room"),
         replace(PLOT, rules=[Rule("y", 0.5)]),
         replace(PLOT, y=Axis("y", (2, -1))),
+        replace(PLOT, end_labels=True),
         replace(PLOT, series=[MOVING]),
         PLOT,
     ],
@@ -67,3 +71,26 @@ def test_a_view_that_changes_looks_like_a_new_one(window, kind):
         assert np.abs(shown - picture(new_view(), panel)).max() <= 3  # blending rounds
         assert (shown != last).any()
         last = shown
+
+
+def luminance(channels):
+    red, green, blue = (c / 12.92 if c < 0.04 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_a_faint_line_has_a_contrast_of_three_to_one(qapp, theme):
+    ground = np.array(QColor(theme["surface"]).getRgbF()[:3])
+    for role in ("numerosity", "symbolic", "bar", "linear", "log", "text", "muted", *DRAWN):
+        *ink, opacity = (
+            series_pen(theme, replace(STILL, colour=role, line="faint")).color().getRgbF()
+        )
+        dark, light = sorted(map(luminance, (ground, ground + opacity * (ink - ground))))
+        assert (light + 0.05) / (dark + 0.05) >= 3
+
+
+@pytest.mark.parametrize("wanted", [[50] * 5, [0, 1, 2, 99, 100], [-40, 30, 31, 32, 500]])
+def test_the_names_of_lines_never_collide_or_leave_the_plot(wanted):
+    heights = spread(np.array(wanted, float), 10, 0, 100)
+    assert np.diff(heights).min() >= 10 - 1e-9
+    assert heights[0] >= 0 and heights[-1] <= 100

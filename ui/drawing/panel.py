@@ -12,6 +12,7 @@ from ..figures.spec import Grid, Plot
 from ..style.theme import LIGHT, Theme
 from .painter import Painter
 
+_WIDE = 17  # ems
 S = TypeVar("S")
 H = TypeVar("H", bound=Grid | Plot)
 
@@ -96,8 +97,15 @@ class PanelDrawing(Generic[S]):
     def probe(self, point: QPointF) -> Hit | None:
         return None
 
+    def _fitted_note(self, note: str) -> list[str]:
+        lines = note.splitlines()
+        if len(lines) < 2 or self.area.width() < _WIDE * self.theme.em:
+            return lines
+        pairs = (lines[start : start + 2] for start in range(0, len(lines), 2))
+        return ["; ".join(filter(str.strip, pair)) for pair in pairs]
+
     def heading_height(self, title: str, note: str) -> float:
-        return self.theme.em * (1.5 * bool(title) + 1.25 * bool(note))
+        return self.theme.em * (1.5 * bool(title) + 1.25 * len(self._fitted_note(note)))
 
     def draw_heading(self, painter: Painter, title: str, note: str, swatch: str = "") -> None:
         area, em = self.area, painter.em
@@ -107,8 +115,9 @@ class PanelDrawing(Generic[S]):
             painter.marker(area.left() + 0.4 * em, y, swatch)
         room = area.width() - indent - self.reserved
         painter.text(area.left() + indent, y, title, size=1, bold=True, room=room)
-        y = area.top() + self.heading_height(title, note) - 0.7 * em
-        painter.text(area.left(), y, note, role="muted", room=area.width())
+        for index, line in enumerate(self._fitted_note(note)):
+            y = area.top() + self.heading_height(title, "") + (0.55 + 1.25 * index) * em
+            painter.text(area.left(), y, line, role="muted", room=area.width())
 
 
 class HeadedDrawing(PanelDrawing[H]):

@@ -35,6 +35,8 @@ class PlotDrawing(HeadedDrawing[Plot]):
     @classmethod
     def least_room(cls, spec: Plot) -> tuple[float, float]:
         width, height = cls.smallest
+        if spec.y.shared or "\n" in spec.note:  # made to be narrow
+            width, height = 9.5, height + 0.8 * spec.note.count("\n")
         return width, height + 2 * _STRIP * bool(spec.strip)
 
     def __init__(self, scene: QGraphicsScene, spec: Plot, exporting: bool) -> None:
@@ -130,7 +132,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
             half = text_width(self.theme, rule.label) / 2
             x = min(self._across(rule.value), area.right() - half)
             painter.text(x, inner.top() - 0.65 * em, rule.label, CENTRE, rule.colour)
-        if plot.strip:
+        if plot.strip and not plot.y.quiet:
             painter.text(
                 inner.left() - 0.4 * em, floor - 0.6 * em, plot.strip.label, RIGHT, "muted"
             )

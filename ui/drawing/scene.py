@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
@@ -41,14 +43,14 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Statement: StatementDrawing,
 }
 _GAP = 0.7  # ems between panels
+_AXIS_ROOM = 2.6  # ems that a label and ticks of two digits take
 _FOOTNOTE = 0.78  # ems
 _SMALLEST_EM = 10.5
-_TILE_SHAPE = 1.1  # the width of an ideal tile over its height
 
 
-def _tile_columns(count: int, area: QRectF) -> int:
+def _tile_columns(count: int, area: QRectF, shape: float) -> int:
     def size(columns: int) -> float:
-        return min(area.width() / columns / _TILE_SHAPE, area.height() / math.ceil(count / columns))
+        return min(area.width() / columns / shape, area.height() / math.ceil(count / columns))
 
     return max(range(1, count + 1), key=size)
 
@@ -60,7 +62,7 @@ def _areas(part: Panel | Group, area: QRectF, gap: float) -> Iterator[QRectF]:
         return
     count = len(part.parts)
     if part.direction == "tiles" and count:
-        columns = _tile_columns(count, area)
+        columns = _tile_columns(count, area, part.tile_shape)
         rows = math.ceil(count / columns)
         width, height = (area.width() + gap) / columns, (area.height() + gap) / rows
         for index, each in enumerate(part.parts):
@@ -77,6 +79,26 @@ def _areas(part: Panel | Group, area: QRectF, gap: float) -> Iterator[QRectF]:
         else:
             yield from _areas(each, QRectF(area.left(), start, area.width(), size), gap)
         start += size + gap
+
+
+def _sharing_axes(
+    specs: list[Panel], areas: list[QRectF], em: float
+) -> Iterator[tuple[Panel, QRectF]]:
+    """A shared axis is written once for each row of plots, and their curves get equal widths."""
+
+    def row_and_axis(pair: tuple[Panel, QRectF]) -> object:
+        spec, place = pair
+        return (place.top(), spec.y) if isinstance(spec, Plot) and spec.y.shared else object()
+
+    for _, sharing in groupby(zip(specs, areas, strict=True), row_and_axis):
+        (first, place), *others = sharing
+        given = _AXIS_ROOM * em / (len(others) + 1)  # by each of the others to the first
+        yield first, place.adjusted(0, 0, given * len(others), 0)
+        for index, (plot, place) in enumerate(others):
+            assert isinstance(plot, Plot)
+            shift = given * (len(others) - index)
+            quiet = replace(plot, y=replace(plot.y, label="", quiet=True))
+            yield quiet, place.adjusted(shift, 0, shift - given, 0)
 
 
 class FigureScene:
@@ -115,7 +137,7 @@ class FigureScene:
             self._margins.setVisible(bool(self._title or self._key or self._footnote))
         while len(self._panels) > len(specs):
             self._panels.pop().remove()
-        for index, (spec, place) in enumerate(zip(specs, areas, strict=True)):
+        for index, (spec, place) in enumerate(_sharing_axes(specs, areas, theme.em)):
             panel = self._drawing(index, spec)
             in_corner = place.top() < area.top() + 1 and place.right() > area.right() - 1
             panel.reserved = button if in_corner else 0

@@ -7,13 +7,14 @@ import numpy as np
 
 from mentalbm.analysis.curves import MOST_PROBLEMS, Times, size_curve
 from mentalbm.analysis.statistics import signed
-from mentalbm.analysis.summary import PARTIAL
 from mentalbm.human.table import HumanTable
+from mentalbm.model.codes import Code
 from mentalbm.model.operations import OPERATIONS
 
 from .naming import code_title
 from .spec import Axis, Plot, Series, legend_entry
 
+ONLY_PART = "knows only part"  # of the table
 TITLE = "Reaction time by problem size"
 STEPS, MILLISECONDS, Z_SCORES = Axis("time (steps)"), Axis("time (ms)"), Axis("time (z-score)")
 BAND_KEY = legend_entry("mean, 95% band", "muted", low=np.empty(0))
@@ -38,8 +39,8 @@ class LabelledTimes:
         return LabelledTimes(table.title, "text", times, table.operation)
 
 
-def code_label(code: str, partial: bool) -> str:
-    return f"{code_title(code)} ({PARTIAL})" if partial else code_title(code)
+def code_label(code: str | Code, partial: bool) -> str:
+    return f"{code_title(code)} ({ONLY_PART})" if partial else code_title(code)
 
 
 def size_axis(predictor: str) -> Axis:

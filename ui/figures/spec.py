@@ -28,6 +28,7 @@ class Axis:
     percent: bool = False  # the data are shares from 0 to 1
     names: tuple[tuple[float, str], ...] = ()  # ticks of our own choosing, such as categories
     quiet: bool = False  # the ticks are not written: the panel beside it has the same ones
+    shared: bool = False  # an upright axis that goes quiet if the plot to its left has it too
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,7 @@ class Plot:
     y: Axis
     series: Sequence[Series] = ()
     rules: Sequence[Rule] = ()
-    note: str = ""  # one line under the title
+    note: str = ""  # under the title; in a wide panel, its lines are joined in pairs
     swatch: str = ""  # a colour, whose marker goes before the title
     legend: bool = False
     strip: Series | None = None  # shares from 0 to 1, as small bars under the plot
@@ -228,6 +229,7 @@ class Group:
     direction: Literal["row", "column", "tiles"]
     parts: Sequence["Panel | Group"]
     weights: Sequence[float] = ()  # equal if not given
+    tile_shape: float = 1.1  # the width of an ideal tile over its height
 
 
 def row(*parts: Panel | Group, weights: Sequence[float] = ()) -> Group:

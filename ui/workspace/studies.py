@@ -1,54 +1,36 @@
 """The named list of studies, the one that is running, and how the Compare page shows them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from mentalbm.analysis.comparison import Comparison, remeasured
+from mentalbm.analysis.comparison import Beside
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import MAX_NETWORKS, Plan, Study, make_plan
-from mentalbm.analysis.verdicts import Verdict
+from mentalbm.analysis.summary import JUDGED_OVER_FACTS
+from mentalbm.analysis.verdicts import CONTROL_EPOCHS
 from mentalbm.errors import InputError
-from mentalbm.human.table import HumanTable
-from mentalbm.jobs.steps import Progress, Steps, part
-from mentalbm.model.codes import CODES, get_code
+from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.model.codes import CODES, Code, get_code
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import Settings, resolve, whole_number
 
 from ..figures.compare import VIEWS, Options
-from ..figures.spec import Figure
+from .comparing import Request, Shown, prepare
+from .pairs import Pairs
+from .predictions import Predictions
 from .settling import Settling
 from .state import State, known
 from .tables import MAX_NAME, Tables
 from .worker import Job, Worker
 
-
-@dataclass(frozen=True)
-class Shown:
-    """What the worker has made of the selected study."""
-
-    source: Study
-    comparison: Comparison  # of the source, or of the source measured again
-    figure: Figure
-    verdicts: list[Verdict]
+_REDRAWN_AFTER = ("page", "settings", "tables", "studies", "codes")
 
 
-def _prepare(
-    source: Study, settings: Settings, people: HumanTable, options: Options, last: Shown | None
-) -> Steps[Shown]:
-    if last and last.source is source and last.comparison.study.plan.settings == settings:
-        study = last.comparison.study
-    elif source.plan.settings == settings:
-        study = source
-    else:
-        study = yield from part(remeasured(source, settings), 0, 1)
-    comparison = Comparison(study, people, options.leave_out_ties)
-    if last and last.comparison == comparison:
-        comparison = last.comparison  # it has its statistics already
-    figure = VIEWS[options.view].build(comparison, options)
-    return Shown(source, comparison, figure, comparison.verdicts)
+def _as_control(settings: Settings) -> Settings:
+    return settings.updated({"forced_tutor_epochs": CONTROL_EPOCHS})
 
 
 class Studies:
@@ -56,16 +38,30 @@ class Studies:
         self._state, self._worker, self._tables, self._settling = state, worker, tables, settling
         self.kept: dict[str, Study] = {}
         self.selected = ""
-        self.codes = tuple(CODES)
-        self.networks = 20
         self.options = Options()
+        self.predictions = Predictions(state)
         self.running = ""  # its name
         self.fraction = 0.0
+        self.shown: Shown | None = None
+        self._left_out: set[str] = set()  # so a code that is newly drawn joins the next study
+        self._networks: int | None = None  # until the user chooses
+        self._pairs = Pairs(state)
         self._seeds_used = 0  # also by studies since removed
         self._job: Job | None = None
-        self.shown: Shown | None = None
-        self._asked: object = None
+        self._asked: Request | None = None
         state.changed.connect(self._follow)
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """The names of those chosen for the next study."""
+        return tuple(c for c in self._state.codes if c not in self._left_out) or tuple(CODES)
+
+    @property
+    def networks(self) -> int:
+        return self._networks_under(self._state.settings)
+
+    def _networks_under(self, settings: Settings) -> int:
+        return self._networks or (10 if settings.preset == JUDGED_OVER_FACTS else 20)
 
     @property
     def study(self) -> Study | None:
@@ -80,65 +76,135 @@ class Studies:
         return (self.study.plan.settings if self.study else self._state.settings).operation
 
     @property
-    def outdated(self) -> bool:
+    def settings_now(self) -> Settings:
+        """The present settings, as the study on show would have them: a control stays one."""
+        now = self._state.settings
+        forced = self.study and self.study.plan.settings.forced_tutor_epochs == CONTROL_EPOCHS
+        return (
+            _as_control(now) if forced and now.tutor_epochs and not now.forced_tutor_epochs else now
+        )
+
+    @property
+    def edited_codes(self) -> list[str]:
+        """The study's drawn codes that have been edited or removed since it ran."""
+        drawn = (code for code in self.study.plan.codes if code.matrix) if self.study else ()
+        return [code.name for code in drawn if self._state.codes.get(code.name) != code]
+
+    @property
+    def retuned(self) -> bool:
         """Has a training setting of the study's own preset changed since it ran?"""
         return self._differs("training")
 
     @property
+    def outdated(self) -> bool:
+        return self.retuned or bool(self.edited_codes)
+
+    @property
     def remeasuring(self) -> bool:
-        return self._differs("recall") and not self.outdated and self.running != self.selected
+        return self._differs("recall") and not self.retuned and self.running != self.selected
 
     def _differs(self, stage: str) -> bool:
         if self.study is None:
             return False
-        then, now = self.study.plan.settings, self._state.settings
+        then, now = self.study.plan.settings, self.settings_now
         return then.preset == now.preset and then.values(stage) != now.values(stage)
 
+    @property
+    def beside(self) -> str:
+        """The name of the study that shares this one's plots; empty if none does."""
+        other = self._pairs.other(self.selected)
+        return other if other in self.comparable else ""
+
+    @property
+    def comparable(self) -> list[str]:
+        """The studies that could."""
+        return [
+            name
+            for name, study in self.kept.items()
+            if name != self.selected and study.plan.settings.operation == self.operation
+        ]
+
+    def set_beside(self, name: str) -> None:
+        self._pairs.pair(self.selected, name)
+        self._state.announce("studies", edited=True)
+
     def choose_codes(self, codes: Iterable[str]) -> None:
-        chosen = make_plan(codes, self._state.settings).codes
-        self.codes = tuple(code for code in CODES if code in chosen) or self.codes
+        offered = self._state.codes
+        chosen = make_plan([offered.get(code, code) for code in codes], self._state.settings).names
+        if offered.keys() & chosen:
+            self._left_out = offered.keys() - chosen
         self._state.announce("studies")
 
     def set_networks(self, networks: object) -> None:
-        self.networks = whole_number("The number of networks", networks, 1, MAX_NETWORKS)
+        """None returns to the preset's usual number."""
+        name = "The number of networks"
+        self._networks = None if networks is None else whole_number(name, networks, 1, MAX_NETWORKS)
         self._state.announce("studies")
+
+    def _chosen_under(self, settings: Settings) -> list[Code]:
+        """A model that has a code of its own runs that alone."""
+        own = codes_for(settings)
+        if CODES.keys().isdisjoint(own):
+            return [get_code(name) for name in own]
+        return [self._state.codes[name] for name in self.codes]
 
     def run(self, preset: str | None = None, new_seeds: bool = False) -> None:
         """Run the chosen codes under the present settings, or under a preset as it comes."""
         settings = self._state.settings
         if preset is not None:
             settings = resolve(preset, {"operation": settings.operation})
-        codes = [code for code in codes_for(settings) if code in self.codes] or None
         seed = self._seeds_used if new_seeds else self._state.seed
-        self._start(make_plan(codes, settings, self.networks, seed))
+        codes, networks = self._chosen_under(settings), self._networks_under(settings)
+        self._start(make_plan(codes, settings, networks, seed))
 
     def repeat(self) -> None:
         """Run the study on show from its start, as it was planned."""
         if self.study:
             self._start(self.study.plan)
 
-    def _start(self, plan: Plan) -> None:
+    def run_control(self) -> None:
+        """The study on show again, with every code tutored; or that control, if it has been run."""
+        plan = self._request().study.plan
+        plan = replace(plan, settings=_as_control(plan.settings))
+        if found := [name for name in self._whole() if self.kept[name].plan == plan]:
+            self._reveal(found[-1])
+        else:
+            self._start(plan, "Control")
+
+    def _start(self, plan: Plan, kind: str = "Study") -> None:
         self.cancel()
         self._seeds_used = max(self._seeds_used, plan.seeds.stop)
-        name = next(name for n in count(1) if (name := f"Study {n}") not in self.kept)
+        name = next(name for n in count(1) if (name := f"{kind} {n}") not in self.kept)
+        before = self.study.plan.settings if self.study else plan.settings
+        changed = before != plan.settings and before.preset == plan.settings.preset
+        self._pairs.pair(name, self.selected if changed else "")  # the old curves stay as ghosts
         self.kept[name] = Study.collect(plan, [])
         self.selected = self.running = name
         self.fraction = 0
+        self.predictions.lock(self.kept[name])
         self._job = self._worker.start(run_study(plan), self._received, self._ended)
+        self._state.announce("studies")
+
+    def _whole(self) -> list[str]:
+        """The studies that are complete, or on their way."""
+        return [name for name, study in self.kept.items() if study.complete or name == self.running]
+
+    def _reveal(self, name: str) -> None:
+        self.predictions.lock(self.kept[name])
+        self.selected = name
         self._state.announce("studies")
 
     def ensure(self, preset: str | None = None) -> None:
         """Show a study like the one that `run` would make, and run it only if there is none."""
         settings = self._state.settings if preset is None else resolve(preset)
+        wanted, networks = set(self._chosen_under(settings)), self._networks_under(settings)
 
-        def fits(name: str, plan: Plan) -> bool:
-            wanted = {code for code in codes_for(settings) if code in self.codes}
-            whole = name == self.running or self.kept[name].complete
-            enough = plan.networks >= self.networks and wanted <= set(plan.names)
-            return whole and enough and (plan.settings, plan.seed) == (settings, self._state.seed)
+        def fits(plan: Plan) -> bool:
+            enough = plan.networks >= networks and wanted <= set(plan.codes)
+            return enough and (plan.settings, plan.seed) == (settings, self._state.seed)
 
-        if found := [name for name, study in self.kept.items() if fits(name, study.plan)]:
-            self.select(found[-1])
+        if found := [name for name in self._whole() if fits(self.kept[name].plan)]:
+            self._reveal(found[-1])
         else:
             self.run(preset)
 
@@ -155,6 +221,7 @@ class Studies:
 
     def select(self, name: str) -> None:
         self.selected = known("study", name, self.kept)
+        self.predictions.show(False)
         self._state.announce("studies")
 
     def rename(self, name: str) -> None:
@@ -166,11 +233,13 @@ class Studies:
         if self.study:
             self.kept = {name if each == old else each: s for each, s in self.kept.items()}
             self.running = name if self.running == old else self.running
+            self._pairs.rename(old, name)
             self.selected = name
             self._state.announce("studies", edited=True)
 
     def remove(self) -> None:
         name = self.selected
+        self._state.undoable("removal of the study")
         if name == self.running:
             self.cancel()
         self._drop(name)
@@ -182,6 +251,8 @@ class Studies:
         known("view", options.view, VIEWS)
         known("measure of size", options.predictor, PREDICTORS)
         self.options = options
+        if "view" in changes:
+            self.predictions.show(False)
         self._state.announce("studies")
 
     def open_fact(self, code: str, a: int, b: int) -> None:
@@ -189,8 +260,8 @@ class Studies:
         if self.shown and (group := self.shown.comparison.study.groups.get(code)):
             network = group.outcomes[0].network
             name = f"{self.selected}, {code}, seed {network.seed}"
-            if code not in CODES:  # it has no card on the Numbers page to explain it
-                name += f". {get_code(code).theory.rstrip('.')}"
+            if code not in self._state.codes:  # it has no card on the Numbers page to explain it
+                name += f". {self.shown.comparison.code(code).theory.rstrip('.')}"
             self._settling.visit(network, name, (a, b, None))
 
     def restore(self, studies: Mapping[str, Study]) -> None:
@@ -201,41 +272,63 @@ class Studies:
         self._state.announce("studies")
 
     def _follow(self, topic: str) -> None:
-        if self._state.page != "compare" or topic not in ("page", "settings", "tables", "studies"):
-            return
-        people = self._tables.for_operation(self.operation)
-        asked = (self.study, self.codes, self.running, self._state.settings, people, self.options)
-        if asked != self._asked:
-            self._asked = asked
-            self._worker.compute_in_steps(self, self.comparing(), self._show)
+        watched = self._state.page == "compare" and topic in _REDRAWN_AFTER
+        if watched and (request := self._request()) != self._asked:
+            self._asked = request
+            self._worker.compute_in_steps(self, prepare(request, self.shown), self._show)
 
     def _show(self, shown: Shown) -> None:
         self.shown = shown
         self._state.announce("studies")
 
+    @property
+    def relabelled(self) -> bool:
+        """Do the page's controls name something else than `shown`, whose successor is coming?"""
+        return bool(self.shown and self._asked and self.shown.request.labels != self._asked.labels)
+
+    @property
+    def lagging(self) -> bool:
+        """Is `shown` still that of earlier settings?"""
+        asked = self._asked
+        return bool(self.shown and asked and self.shown.request.settings != asked.settings)
+
+    def _request(self) -> Request:
+        now, study, beside = self._state.settings, self.study, None
+        if study is None:
+            plan = Plan(tuple(self._chosen_under(now)), now, self.networks, self._state.seed)
+            same = self._asked and not self._asked.name and self._asked.study.plan == plan
+            study = self._asked.study if self._asked and same else Study.collect(plan, [])
+        if self.remeasuring:
+            beside = Beside("before", study)
+        elif self.beside:
+            beside = Beside(self.beside, self.kept[self.beside])
+        settings = self.settings_now if self.remeasuring else study.plan.settings
+        people = self._tables.for_operation(self.operation)
+        return Request(self.selected, study, settings, people, self.options, beside)
+
     def comparing(self) -> Steps[Shown]:
         """Notes the state now. The steps that it returns are slow, and safe on a worker."""
-        study = self.study or Study.collect(
-            Plan(tuple(map(get_code, self.codes)), self._state.settings, self.networks, 0), []
-        )
-        settings = self._state.settings if self.remeasuring else study.plan.settings
-        people = self._tables.for_operation(self.operation)
-        return _prepare(study, settings, people, self.options, self.shown)
+        return prepare(self._request(), self.shown)
 
     def _drop(self, name: str) -> None:
         self.kept.pop(name, None)
+        self._pairs.rename(name, "")
         if self.selected == name:
             self.selected = next(reversed(self.kept), "")
 
     def _received(self, progress: Progress[Study]) -> None:
         self.fraction = progress.fraction
-        if progress.partial and progress.partial.groups:
-            self.kept[self.running] = progress.partial
+        if (study := progress.partial) and (study.groups or study.waiting):
+            self.kept[self.running] = study
+            self.predictions.follow(study)
             self._state.announce("studies", edited=True)
         self._state.announce("progress")
 
     def _ended(self, error: Exception | None) -> None:
-        if not self.kept[self.running].groups:
+        study = self.kept[self.running]
+        if study.waiting:  # no tutor is coming any more
+            self.kept[self.running] = replace(study, waiting={})
+        if not study.groups:
             self._drop(self.running)
         self._job, self.running = None, ""
         self._state.announce("studies")

@@ -1,3 +1,6 @@
+import csv
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,7 +11,7 @@ from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from ui.export import formats
 from ui.figures.compare import VIEWS
-from ui.figures.spec import panels_of
+from ui.figures.spec import alone, panels_of, with_spans
 
 
 def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver):
@@ -60,7 +63,7 @@ def test_every_view_credits_the_people_that_it_shows(studied_window, driver):
         figure = studies.shown.figure
         assert ("Faulkenberry" in figure.credit) == (view not in ("learning", "maps"))
         assert "seeds 0-1" in figure.caption
-        assert "partial table" in figure.description or view in ("learning", "errors")
+        assert "knows only part" in figure.description or view in ("learning", "errors", "verdict")
 
 
 def test_people_share_no_axis_with_raw_steps(studied_window, driver):
@@ -69,7 +72,7 @@ def test_people_share_no_axis_with_raw_steps(studied_window, driver):
         studies.show(view="overlay", z_scores=z_scores)
         driver.wait_until_idle()
         (plot,) = panels_of(studies.shown.figure.content)
-        assert any("Adults" in series.label for series in plot.series) == z_scores
+        assert any("People" in series.label for series in plot.series) == z_scores
 
 
 def test_a_study_that_knows_nothing_still_draws(window, driver):
@@ -98,10 +101,10 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
     measured, recall = [], MeanFieldNetwork.recall
     members = {id(each.network.parameters) for each in workspace.studies.study.outcomes}
 
-    def counting(network, *slot):
+    def counting(network, *slot, **trial):
         if id(network.parameters) in members:
             measured.append(network.settings.threshold)
-        return recall(network, *slot)
+        return recall(network, *slot, **trial)
 
     monkeypatch.setattr(MeanFieldNetwork, "recall", counting)
     workspace.worker.hold_all(True)
@@ -124,3 +127,120 @@ def test_an_unfinished_study_runs_again_as_it_was_planned(window, driver):
     assert "fitted it to Faulkenberry's digits" in studies.shown.figure.caveat
     svg = formats.svg(studies.shown.figure, formats.Sheet())
     assert b"We designed this model" in svg
+
+
+def plots(window):
+    return list(panels_of(window.page.figure.figure.content))
+
+
+def dashed(plot):
+    return [each for each in plot.series if each.line == "dashed" and "fitted" not in each.label]
+
+
+def test_the_codes_share_one_scale_which_a_panel_alone_keeps(studied_window):
+    numerosity, log, people = plots(studied_window)
+    steps = np.concatenate([plot.series[0].y for plot in (numerosity, log)])
+    assert numerosity.y == log.y != people.y
+    assert log.y.span[0] <= np.nanmin(steps) < np.nanmax(steps) <= log.y.span[1]
+    figure = studied_window.page.figure.figure
+    single = alone(figure, 1)
+    assert (single.content.y, single.credit) == (log.y, figure.credit)
+    assert with_spans(single, y=(0, 50)).content.y.span == (0, 50)
+
+
+def test_the_curve_from_before_a_change_stays_as_a_ghost(studied_window, driver):
+    state, studies = studied_window.workspace.state, studied_window.workspace.studies
+    before = plots(studied_window)[0].series[0].y
+    state.change_settings({"max_epochs": 30, "threshold": 0.3})
+    driver.wait_until_idle()
+    np.testing.assert_array_equal(dashed(plots(studied_window)[0])[0].y, before)
+    state.change_settings({"max_epochs": 20})
+    studies.run()
+    driver.wait_until_idle()
+    np.testing.assert_array_equal(dashed(plots(studied_window)[0])[0].y, before)
+    studies.select("Study 1")
+    studies.rename("Old")
+    studies.select("Study 2")
+    assert studies.beside == "Old"
+    studies.set_beside("")
+    driver.wait_until_idle()
+    assert not dashed(plots(studied_window)[0])
+
+
+def test_the_overlay_has_two_strong_lines_and_marks_ties_only_when_asked(window, driver):
+    studies = window.workspace.studies
+    studies.restore(
+        {"S": finish_study(make_plan(None, resolve("standard", {"max_epochs": 30}), 1))}
+    )
+    studies.show(view="overlay")
+    driver.open_page("compare")
+    (plot,) = plots(window)
+    strong = [each.colour for each in plot.series if each.line != "faint"]
+    assert (strong, len(plot.series), plot.end_labels) == (["numerosity", "text"], 6, True)
+    driver.click("Mark ties")
+    driver.wait_until_idle()
+    assert [each.colour for each in plots(window)[0].series if each.marker == "hollow"] == strong
+
+
+def test_an_old_figure_is_veiled_under_a_new_label(studied_window, driver):
+    worker, view = studied_window.workspace.worker, studied_window.page.figure
+    worker.hold_all(True)
+    driver.click("Table")
+    driver.wait_until(lambda: view.busy, "the veil")
+    worker.hold_all(False)
+    driver.wait_until_idle()
+    assert (view.busy, view.figure.name) == (False, "table")
+    first, _ = csv.DictReader(formats.csv(view.figure, formats.Sheet()).decode().splitlines())
+    r = studied_window.workspace.studies.shown.comparison.summaries["numerosity"].size_r
+    written = [float(first[f"slows with size (r){end}"]) for end in ("", ", low", ", high")]
+    assert written == pytest.approx([r.value, r.low, r.high])
+
+
+def test_a_drawn_code_joins_the_study_until_it_is_edited(window, driver):
+    workspace, studies = window.workspace, window.workspace.studies
+    workspace.state.change_settings({"max_epochs": 20})
+    studies.choose_codes(["numerosity"])
+    studies.set_networks(1)
+    workspace.codes.add("numerosity", "text")  # also the name of a colour
+    studies.run()
+    driver.open_page("compare")
+    built_in, drawn, people = plots(window)
+    np.testing.assert_array_equal(built_in.series[0].y, drawn.series[0].y)
+    assert (drawn.title, len({built_in.swatch, drawn.swatch, people.swatch})) == ("text", 3)
+    assert not studies.outdated
+    workspace.codes.mirror()
+    for view in VIEWS:
+        studies.show(view=view)
+        driver.wait_until_idle()
+    assert window.page.banner.message.text() == "Outdated: “text” was edited or removed."
+
+
+def test_a_code_that_waits_for_the_tutor_shows_its_reading(window, driver):
+    settings = resolve("connected", {"max_epochs": 30, "tutor_epochs": 10})
+    study = finish_study(make_plan(["bar"], settings, 1))
+    waiting = Study.collect(study.plan, [replace(study.outcomes[0], needs_tutor=True)])
+    window.workspace.studies.restore({"S": waiting})
+    driver.open_page("compare")
+    read = study.groups["bar"].right_after_reading[0]
+    assert plots(window)[0].empty.startswith(f"{read:.0%} right after reading")
+
+
+def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, monkeypatch):
+    monkeypatch.setattr("ui.workspace.studies.CONTROL_EPOCHS", 20)
+    state, studies = window.workspace.state, window.workspace.studies
+    assert studies.networks == 20
+    state.choose_preset("connected")
+    assert studies.networks == 10
+    state.change_settings({"tutor_epochs": 10})
+    studies.choose_codes(["numerosity", "bar"])
+    studies.set_networks(1)
+    studies.run()
+    studies.show(view="verdict")
+    driver.open_page("compare")
+    assert studies.study.groups["numerosity"].tutored_epochs == [0]
+    assert b"confound" in formats.svg(window.page.figure.figure, formats.Sheet(caption=False))
+    driver.click("Run the control: tutor them all")
+    driver.wait_until_idle()
+    assert studies.study.groups["numerosity"].tutored_epochs >= 20
+    assert (studies.selected, studies.beside, studies.outdated) == ("Control 1", "Study 1", False)
+    assert "this is its control" in window.page.figure.figure.caveat

@@ -98,7 +98,7 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     driver.click("Train one")
     driver.wait_until_idle()
     assert w.training.network.settings.operation == "multiplication"
-    assert "partial table" in page.figure.figure.content.parts[1].title
+    assert "knows only part" in page.figure.figure.content.parts[1].title
 
 
 def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers, tmp_path):

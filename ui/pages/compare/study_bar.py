@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.analysis.study import MAX_NETWORKS
-from mentalbm.model.codes import CODES
-from mentalbm.model.settings import FIRST_HUMANLIKE, PRESETS
+from mentalbm.model.settings import HUMANLIKE
 
-from ...figures.naming import counted
+from ...figures.naming import code_title, counted
 from ...widgets import dialogs
 from ...widgets.controls import (
     Button,
@@ -35,7 +34,7 @@ class StudyBar(QWidget):
         self._done = label(role="muted")
         self.codes = menu_button("Codes", self._fill_codes, tip="The codes to compare")
         self.networks = spin_box("Networks of each code", 1, MAX_NETWORKS, studies.set_networks)
-        self.list = Choice("Study on show", studies.select)
+        self.list = Choice("Study on show", partial(self._state.attempt, studies.select))
         self.list.fit_characters(7)
         self.more = menu_button("More", self._fill_more)
         self._count_label = label("networks each")
@@ -52,28 +51,29 @@ class StudyBar(QWidget):
 
     def _fill_codes(self, menu: QMenu) -> None:
         chosen = set(self._studies.codes)
-        for name, code in CODES.items():
-            toggle = partial(self._state.attempt, self._studies.choose_codes, chosen ^ {name})
-            menu_item(menu, code.title, toggle, name in chosen)
+        for name, code in self._state.codes.items():
+            menu_item(menu, code_title(code), partial(self._toggle, name), name in chosen)
+
+    def _toggle(self, name: str) -> None:
+        self._state.attempt(self._studies.choose_codes, set(self._studies.codes) ^ {name})
 
     def _fill_more(self, menu: QMenu) -> None:
         studies, attempt = self._studies, self._state.attempt
         menu_item(menu, "Run with new seeds", lambda: attempt(studies.run, None, True))
-        # The earlier dual-code model is kept only for old files and scripts.
-        for preset in (name for name in PRESETS if name != FIRST_HUMANLIKE):
-            menu_item(menu, f"Run the {preset} preset", partial(attempt, studies.run, preset))
+        menu_item(menu, "Run the model fitted to people", lambda: attempt(studies.run, HUMANLIKE))
+        menu.addSeparator()
+        predictions = studies.predictions
+        menu_item(menu, "Draw your prediction", predictions.begin, enabled=not studies.running)
+        for title in (each.title for each in predictions.kept.values() if each.locked):
+            menu_item(menu, title, partial(predictions.begin, title))
         menu.addSeparator()
         menu_item(menu, "Rename this study…", self._rename, enabled=bool(studies.study))
-        menu_item(menu, "Remove this study…", self._remove, enabled=bool(studies.study))
+        menu_item(menu, "Remove this study", studies.remove, enabled=bool(studies.study))
 
     def _rename(self) -> None:
         name = dialogs.ask_for_text(self, "Name of this study", self._studies.selected)
         if name is not None:
             self._state.attempt(self._studies.rename, name)
-
-    def _remove(self) -> None:
-        if dialogs.ask(self, f"Remove {self._studies.selected} from the list?", remove="Remove"):
-            self._studies.remove()
 
     def refresh(self, narrow: bool) -> None:
         studies = self._studies
@@ -87,7 +87,9 @@ class StudyBar(QWidget):
             self.progress.setValue(round(1000 * studies.fraction))
             study = studies.kept[studies.running]
             total = len(study.plan.codes) * study.plan.networks
-            self._done.setText(f"{len(study.outcomes)} of {total} trained")
+            waiting = sum(len(group.outcomes) for group in study.waiting.values())
+            tutor = f", {waiting} with the tutor" * bool(waiting and not narrow)
+            self._done.setText(f"{len(study.outcomes)} of {total} trained{tutor}")
         else:
             self.run_button.present("Compare", "play")
         self.codes.present(counted(len(studies.codes), "code"), "down")

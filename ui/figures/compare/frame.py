@@ -1,0 +1,114 @@
+"""What the figures of a study share: their options, a panel for each code, and the small print."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from mentalbm.analysis.comparison import Comparison
+from mentalbm.analysis.statistics import percent
+from mentalbm.analysis.summary import describe_people
+from mentalbm.analysis.verdicts import OUR_TUTOR
+
+from .. import repeat
+from ..naming import code_colour, code_title, fitted_caveat
+from ..size_effect import code_label
+from ..spec import Axis, Figure, Group, Panel, Plot, Series
+
+PEOPLE = "people"  # in `Options.hidden`, beside the codes
+NOT_YET = "Not trained yet"
+
+
+@dataclass(frozen=True)
+class Options:
+    view: str = "curves"
+    predictor: str = "sum"
+    leave_out_ties: bool = False
+    single_networks: bool = False
+    z_scores: bool = True
+    mark_ties: bool = False
+    hidden: frozenset[str] = frozenset()
+
+
+def shown_codes(c: Comparison, options: Options) -> list[str]:
+    return [code for code in c.study.plan.names if code not in options.hidden]
+
+
+def trained_codes(c: Comparison, options: Options) -> list[str]:
+    return [code for code in shown_codes(c, options) if code in c.study.groups]
+
+
+def title_of(c: Comparison, code: str) -> str:
+    return code_title(c.code(code))
+
+
+def colour_of(c: Comparison, code: str) -> str:
+    return code_colour(c.code(code))
+
+
+def label_of(c: Comparison, code: str) -> str:
+    """The title, and a warning if the code's times cover only part of the table."""
+    return code_label(c.code(code), c.summaries[code].partial)
+
+
+def has_tutor(c: Comparison) -> bool:
+    settings = c.study.plan.settings
+    return bool(settings.tutor_epochs or settings.forced_tutor_epochs)
+
+
+def intervals_are_over(c: Comparison) -> str:
+    return "facts" if any(each.over_facts for each in c.summaries.values()) else "networks"
+
+
+def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
+    """Upright, with a row for each code and the first at the top."""
+    names = tuple((place, title_of(c, code)) for place, code in enumerate(codes))
+    return Axis("", (len(codes) - 0.65, -0.35), names=names, quiet=quiet, shared=True)
+
+
+def waiting_plot(c: Comparison, code: str, x: Axis, y: Axis) -> Plot:
+    """Empty axes for a code with no finished network, which tell how its reading went."""
+    read = c.after_reading(code)
+    text = f"{percent(read.mean())} right after reading. The tutor is next." if len(read) else ""
+    title, colour = title_of(c, code), colour_of(c, code)
+    return Plot(title, x, y, note=" ", swatch=colour, empty=text or NOT_YET)
+
+
+def panel_for_each_code(
+    c: Comparison, options: Options, draw: Callable[[str], tuple[Panel, str]], x: Axis, y: Axis
+) -> tuple[list[Panel], list[str]]:
+    """The panels and findings that `draw` gives."""
+    drawn = {code: draw(code) for code in trained_codes(c, options)}
+    panels = [
+        drawn[code][0] if code in drawn else waiting_plot(c, code, x, y)
+        for code in shown_codes(c, options)
+    ]
+    return panels, [finding for _, finding in drawn.values()]
+
+
+def study_figure(
+    c: Comparison,
+    name: str,
+    title: str,
+    findings: list[str],
+    content: Panel | Group,
+    shows_people: bool = False,
+    key: Sequence[Series] = (),
+) -> Figure:
+    plan = c.study.plan
+    counts = sorted({len(group.outcomes) for group in c.study.groups.values()})
+    networks = " to ".join(map(str, counts[:1] + counts[1:][-1:]))
+    unfinished = "" if c.study.complete else ", unfinished"
+    ties = "; ties left out" if c.leave_out_ties else ""
+    ours = OUR_TUTOR if counts and plan.settings.preset == "connected" else ""
+    return Figure(
+        name,
+        title,
+        f"{title}: {'; '.join(findings) or 'no networks yet'}.",
+        content,
+        f"{plan.describe()}; {networks} networks a code{unfinished}{ties}." if counts else "",
+        f"{describe_people(c.people)} {c.people.credit}." if shows_people else "",
+        key,
+        plan.settings.record(),
+        fitted_caveat(plan.settings) or ours,
+        study=c.name,
+        repeat=repeat.of_study(plan) if counts else None,
+    )

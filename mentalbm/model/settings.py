@@ -27,6 +27,7 @@ class Setting:
     limits: tuple[float, float] = (0, 0)
     choices: tuple[str, ...] = ()
     unit: str = ""
+    titles: tuple[str, ...] = ()  # the choices in plain words
 
     @property
     def stage(self) -> str:
@@ -41,6 +42,12 @@ class Setting:
             return "one of " + ", ".join(self.choices)
         kind = "a whole number" if isinstance(self.default, int) else "a number"
         return f"{kind} from {show(self.limits[0])} to {show(self.limits[1])}"
+
+    def say(self, value: Value) -> str:
+        """The value in the window's words."""
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return dict(zip(self.choices, self.titles, strict=False)).get(str(value), show(value))
 
     def check(self, given: object) -> Value:
         """The given value, or the text for it, as this setting's own type."""
@@ -89,27 +96,28 @@ class Settings:
     hidden_units: int = _setting(
         32, "Network", "Hidden units", "Size of the hidden layer.", limits=(0, 512), unit="units")
     visible_links: str = _setting(
-        "between-fields", "Network", "Visible links",
-        "Which visible units are linked to each other directly.",
-        choices=("between-fields", "none", "all"))
+        "between-fields", "Network", "Links among number units",
+        "Which visible units, those that hold the numbers, are linked to each other directly.",
+        choices=("between-fields", "none", "all"), titles=("across numbers", "none", "all"))
     hidden_links: bool = _setting(
-        False, "Network", "Hidden links", "Link the hidden units to each other.")
+        False, "Network", "Links among hidden units", "Link the hidden units to each other.")
     initial_weights: float = _setting(
-        0.1, "Network", "Initial weights",
+        0.1, "Network", "Size of first weights",
         "Standard deviation of the random weights at the start.", limits=(0, 10))
     visible_bias: float = _setting(
-        0.0, "Network", "Visible bias", "Bias of every visible unit at the start.",
-        limits=(-10, 10))
+        0.0, "Network", "First bias of number units",
+        "Bias of every visible unit at the start.", limits=(-10, 10))
     hidden_bias: float = _setting(
-        -2.0, "Network", "Hidden bias", "Bias of every hidden unit at the start.",
-        limits=(-10, 10))
+        -2.0, "Network", "First bias of hidden units",
+        "Bias of every hidden unit at the start.", limits=(-10, 10))
 
     rule: str = _setting(
         "mean-field-cd", "Learning", "Learning rule",
         "How the sleep phase is made: the whole fact is reconstructed from the hidden "
         "activities (mean-field-cd) or from a binary sample of them (sampled-cd), or the result "
         "is recalled from the operands (supervised).",
-        choices=("mean-field-cd", "sampled-cd", "supervised"))
+        choices=("mean-field-cd", "sampled-cd", "supervised"),
+        titles=("the paper's rule", "with noise", "taught answers"))
     learning_rate: float = _setting(
         1.0, "Learning", "Learning rate", "Size of each epoch's change to the weights.",
         limits=(0.0001, 100))
@@ -142,9 +150,9 @@ class Settings:
         "The network has settled when a step changes it by less than this.",
         limits=(0.00001, 10))
     change_measure: str = _setting(
-        "sum", "Recall", "Change measure",
+        "sum", "Recall", "Change is that of",
         "A step's change is the sum over the free units, or the largest of them.",
-        choices=("sum", "max"))
+        choices=("sum", "max"), titles=("all units", "the fastest unit"))
     start_activity: float = _setting(
         0.0, "Recall", "Starting activity", "Activity of the free visible units at the start.",
         limits=(0, 1))
@@ -163,7 +171,8 @@ class Settings:
     frequency: str = _setting(
         "uniform", "Facts", "Practice",
         "How often each fact is practised: all alike, or from 7 times (smallest sum) down to "
-        "once (largest sum).", choices=("uniform", "small-facts"))
+        "once (largest sum).", choices=("uniform", "small-facts"),
+        titles=("all facts alike", "small facts more"))
     tie_weight: float = _setting(
         1.0, "Facts", "Practice of ties", "Ties such as 7 + 7 are practised this much more often.",
         limits=(0.1, 20), unit="×")

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from ..export.commands import Exports
 from ..export.dialog import copy_figure, open_export
@@ -13,7 +13,7 @@ from ..export.formats import Sheet
 from ..figures.spec import Figure
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, label
-from ..widgets.layouts import across, down, scrolling
+from ..widgets.layouts import Part, across, down, scrolling
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .file_menu import FileMenu
@@ -126,21 +126,18 @@ def make_actions(
     return actions
 
 
-def _key_list(sections: Iterable[tuple[str, Iterable[tuple[str, str]]]]) -> QGridLayout:
-    grid = QGridLayout()
-    grid.setColumnStretch(1, 1)
-    grid.setHorizontalSpacing(14)
-    grid.setVerticalSpacing(2)
+def _key_list(sections: Iterable[tuple[str, Iterable[tuple[str, str]]]], width: int) -> QLayout:
+    """Rows of boxes, since a grid leaves no room for the second line of a label that wraps."""
+    parts: list[Part] = []
     for title, rows in sections:
         heading = label(title, "heading")
         heading.setContentsMargins(0, 6, 0, 2)
-        grid.addWidget(heading, grid.rowCount(), 0, 1, 2)
+        parts.append(heading)
         for keys, meaning in rows:
-            line = grid.rowCount()
-            grid.addWidget(label(keys, "strong"), line, 0)
-            grid.addWidget(label(meaning, wrap=True), line, 1)
-    grid.setRowStretch(grid.rowCount(), 1)
-    return grid
+            name = label(keys, "strong", wrap=True)
+            name.setFixedWidth(width)
+            parts.append(across(name, (label(meaning, wrap=True), 1)))
+    return down(*parts, None, gap=2)
 
 
 class KeysDialog(QDialog):
@@ -160,9 +157,9 @@ class KeysDialog(QDialog):
         ]
         names = sorted(PAGES, key=lambda name: name != page)
         by_page = [(PAGES[name], keys) for name in names if (keys := page_class(name).key_help)]
-        lists = across(
-            (_key_list([("Everywhere", everywhere)]), 1), (_key_list(by_page), 1), gap=24, margin=8
-        )
+        width = appearance.theme.px(9)
+        columns = _key_list([("Everywhere", everywhere)], width), _key_list(by_page, width)
+        lists = across(*((column, 1) for column in columns), gap=24, margin=8)
         area: QWidget = scrolling(lists, "Keys")
         area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLayout(

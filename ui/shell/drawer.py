@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mentalbm.errors import InputError
-from mentalbm.model.settings import SETTINGS, Setting, Value, resolve, show
+from mentalbm.model.settings import PRESET_TITLES, SETTINGS, Setting, show
 
 from ..style.stylesheet import set_role
-from ..widgets.controls import Button, Choice, Field, check_box, label, named
-from ..widgets.layouts import Part, across, down, flowing, scrolling, together
+from ..widgets.controls import Button, Choice, Field, check_box, label, named, western_digits
+from ..widgets.layouts import Part, across, down, scrolling
 from ..workspace.state import LIVE_PRESETS, State
 
 # Recall comes first: it acts at once, so it is what a class plays with most.
@@ -20,6 +20,12 @@ _GROUPS = {
     "Learning": "This and all below need a new training.",
     "Network": "",
     "Facts": "",
+}
+_ABOUT = {
+    "connected": "Every unit is linked to every other. A tutor steps in where reading fails.",
+    "standard": "No links within a number or among hidden units, and no tutor.",
+    "noisy": "Fewer links, and hidden units that fire at random while it learns.",
+    "supervised": "A control: the network is corrected on each answer from the start.",
 }
 
 
@@ -36,10 +42,12 @@ class SettingRow(QWidget):
         if isinstance(setting.default, bool):
             self.control = named(check_box("", self.change), title, tip)
         elif setting.choices:
-            self.control = Choice(title, self.change, setting.choices, tip)
+            self.control = Choice(
+                title, self.change, {c: setting.say(c) for c in setting.choices}, tip
+            )
         else:
             self.control = field = Field(title, 7, tip)
-            field.editingFinished.connect(lambda: self.change(field.text().replace(",", ".")))
+            field.editingFinished.connect(lambda: self._enter(field))
         self.reset = Button(
             f"Reset {setting.label}", self._reset, "corner", "restart", icon_only=True
         )
@@ -51,12 +59,12 @@ class SettingRow(QWidget):
             down(across((self.title, 1), self.control, self.reset, gap=3), self.problem, gap=2)
         )
 
-    def _preset_value(self) -> Value:
-        return resolve(self._state.settings.preset).values()[self._setting.name]
+    def _enter(self, field: Field) -> None:
+        self.change(western_digits(field.text()).replace(",", "."))
 
     def _reset(self) -> None:
         self.setFocus()
-        self.change(self._preset_value())
+        self._state.reset_setting(self._setting.name)
 
     def change(self, value: object) -> None:
         if isinstance(self.control, Field):
@@ -74,7 +82,7 @@ class SettingRow(QWidget):
             self.control.setChecked(value)
         else:
             self.control.display(show(value))
-        changed = value != self._preset_value()
+        changed = self._setting.name in self._state.settings.changes()
         self.reset.setVisible(changed)
         set_role(self.title, "strong" if changed else "")
         self.problem.setText(problem)
@@ -85,15 +93,14 @@ class Drawer(QWidget):
     def __init__(self, state: State, close: Callable[[], object]) -> None:
         super().__init__()
         self._state = state
-        tip = (
-            "standard: the paper's rule with our settings. noisy: hidden units are sampled. "
-            "supervised: the control in which every code learns."
-        )
-        self.preset = Choice("Preset", state.choose_preset, LIVE_PRESETS, tip)
-        self.reset = Button("Reset all", self._reset_all)
+        titles = {name: PRESET_TITLES[name] for name in LIVE_PRESETS}
+        self.preset = Choice("Preset", state.choose_preset, titles)
+        self.preset.fit_characters(12)
+        self._about = label(role="small", wrap=True)
+        self.reset = Button("Reset all", self._reset_all, "quiet")
         self.rows = {name: SettingRow(setting, state) for name, setting in SETTINGS.items()}
         self._hint = label(
-            "Multiplication is learnt fully only under the supervised preset.", "error", True
+            f"Multiplication needs a tutor, or “{PRESET_TITLES['supervised']}”.", "error", True
         )
         parts: list[Part] = []
         ordered = sorted(SETTINGS.values(), key=lambda each: list(_GROUPS).index(each.group))
@@ -104,11 +111,10 @@ class Drawer(QWidget):
             parts += [label(_GROUPS[group], "small", wrap=True)] if _GROUPS[group] else []
             parts += [self.rows[setting.name] for setting in settings]
         closer = Button("Close the settings", close, "quiet", "close", icon_only=True)
-        top = across(label("Settings", "heading"), None, closer)
-        preset = flowing(together(label("Preset"), self.preset), None, self.reset)
-        rows = scrolling(down(*parts, None, gap=4), "Settings")
+        top = across(label("Settings", "heading"), None, self.reset, closer, gap=2)
+        rows = scrolling(down(self._about, *parts, None, gap=4), "Settings")
         rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.setLayout(down(top, preset, self._hint, (rows, 1), margin=10, gap=4))
+        self.setLayout(down(top, self.preset, self._hint, (rows, 1), margin=10, gap=4))
         state.changed.connect(self._observe)
         self._observe("settings")
 
@@ -123,9 +129,10 @@ class Drawer(QWidget):
         if topic == "settings":
             settings = self._state.settings
             self.preset.display(settings.preset)
+            named(self.preset, "Preset", f"A whole set of values (--preset {settings.preset})")
+            self._about.setText(_ABOUT.get(settings.preset, ""))
             self.reset.setEnabled(bool(settings.changes()))
-            self._hint.setVisible(
-                settings.operation != "addition" and settings.rule != "supervised"
-            )
+            taught = settings.rule == "supervised" or settings.longest_tutoring
+            self._hint.setVisible(settings.operation != "addition" and not taught)
             for row in self.rows.values():
                 row.refresh()

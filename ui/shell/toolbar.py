@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ..export.commands import Exports
-from ..export.dialog import fill_export_menu
 from ..export.formats import FORMATS
 from ..style.appearance import Appearance
-from ..widgets.controls import Button, Choice, Field, label, literal, menu_button, menu_item
-from ..widgets.layouts import down, flowing, together
+from ..widgets.controls import Button, Choice, Field, label, menu_button, menu_item, western_digits
+from ..widgets.layouts import across, flowing, holding, together
 from ..workspace import Workspace
-from ..workspace.state import FIRST_PRESET, PAGES
+from ..workspace.state import PAGES
+from .chips import Chips
 from .file_menu import FileMenu
-from .page_stack import PageStack
 from .side_panel import PANELS, SidePanel
 
 
@@ -24,19 +24,13 @@ class Toolbar(QWidget):
         self,
         workspace: Workspace,
         appearance: Appearance,
-        pages: PageStack,
         side: SidePanel,
         files: FileMenu,
         exports: Exports,
         commands: Mapping[str, QAction],
     ) -> None:
         super().__init__()
-        self._workspace, self._appearance, self._pages, self._side = (
-            workspace,
-            appearance,
-            pages,
-            side,
-        )
+        self._workspace, self._appearance, self._side = workspace, appearance, side
         self._exports, self._commands = exports, commands
         self._state = state = workspace.state
         # Projector mode hides the rail, and these stand in for it.
@@ -64,18 +58,17 @@ class Toolbar(QWidget):
             "close",
             icon_only=True,
         )
-        self._at_desk = [
-            together(label("Seed"), self.seed, new_seed),
-            self.file,
-            self.export,
-            self.view,
-        ]
-        seed, *menus = self._at_desk
-        code = together(label("Code"), self.code)
-        row = flowing(
-            self.pages, code, seed, None, *self.side_buttons.values(), *menus, self._leave
+        self.chips = Chips(state, partial(side.display, "settings"))
+        seed = together(label("Seed"), self.seed, new_seed)
+        self._at_desk = [seed, self.file, self.export, self.view]
+        self._menus = holding(
+            across(
+                *self.side_buttons.values(), self.file, self.export, self.view, self._leave, gap=2
+            )
         )
-        self.setLayout(down(row))
+        row = across((flowing(self.pages, self.code, seed, *self.chips.buttons), 1), self._menus)
+        row.setAlignment(self._menus, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(row)
         side.changed.connect(self.refresh)
         state.changed.connect(self._observe)
 
@@ -86,17 +79,12 @@ class Toolbar(QWidget):
     def _enter_seed(self) -> None:
         state = self._state
         self.seed.setModified(False)
-        state.attempt(state.set_seed, self.seed.text())
+        state.attempt(state.set_seed, western_digits(self.seed.text()))
         self.refresh()
 
     def _fill_export(self, menu: QMenu) -> None:
         for old in menu.findChildren(QMenu):
             old.deleteLater()
-        for view in self._pages.current.shown_views():
-            if view.figure:
-                submenu = menu.addMenu(literal(view.accessibleName()))
-                fill_export_menu(submenu, view.figure, self, self._state)
-        menu.addSeparator()
         menu.addActions([self._commands[name] for name in ("copy", "export")])
         menu.addSeparator()
         everything = menu.addMenu("All figures")
@@ -117,20 +105,18 @@ class Toolbar(QWidget):
     def refresh(self) -> None:
         state, projector = self._state, self._appearance.projector
         # A projected lesson sets the page and the code itself, and the figures need the room.
-        self.setHidden(
-            bool(projector and self._side.shown == "lessons" and self._workspace.notebook.current)
-        )
+        led = bool(projector and self._side.shown == "lessons" and self._workspace.notebook.current)
+        self.chips.refresh()
+        self.setHidden(led and all(chip.isHidden() for chip in self.chips.buttons))
+        self.code.setHidden(led)
+        self._menus.setHidden(led)
         self.pages.display(state.page)
         self.code.offer({name: code.title for name, code in state.codes.items()})
         self.code.display(state.code)
         self.seed.display(str(state.seed))
-        self.pages.setVisible(projector)
+        self.pages.setVisible(projector and not led)
         self._leave.setVisible(projector)
         for widget in self._at_desk:
             widget.setVisible(not projector)
-        # A changed setting must not go unnoticed once the drawer is closed.
-        preset, changed = state.settings.preset, len(state.settings.changes())
-        marks = [preset] * (preset != FIRST_PRESET) + [f"{changed} changed"] * bool(changed)
-        self.side_buttons["settings"].setText("Settings" + f" ({', '.join(marks)})" * bool(marks))
         for name, button in self.side_buttons.items():
             button.setChecked(name == self._side.shown)

@@ -26,19 +26,18 @@ from ..export.commands import Exports
 from ..pages.base import Page
 from ..style.appearance import Appearance
 from ..style.stylesheet import palette, stylesheet
-from ..widgets.controls import Tabs, frame, label
+from ..widgets.controls import Tabs, frame
 from ..widgets.layouts import across, down
-from ..widgets.messages import Banner
 from ..workspace import Workspace
 from ..workspace.notebook import Lesson
 from ..workspace.state import PAGES
 from .actions import make_actions
 from .file_menu import FileMenu
+from .notice import Notice
 from .page_stack import PageStack
 from .side_panel import SidePanel
 from .toolbar import Toolbar
 
-_NOTICE_MS = 5000
 _SIDE_EMS = 22
 _INPUT = (
     QEvent.Type.MouseButtonPress,
@@ -48,7 +47,7 @@ _INPUT = (
     QEvent.Type.KeyRelease,
     QEvent.Type.Wheel,
 )
-_SMALLEST = (800, 560)
+_SMALLEST = (800, 440)
 
 
 def _parse_lesson(source: str) -> Lesson:
@@ -74,10 +73,11 @@ class Window(QWidget):
         self.exports = Exports(self, self.workspace)
         parts = (self.workspace, self.appearance, self._pages, self.side)
         self.commands = make_actions(self, *parts, self.files, self.exports)
-        self.toolbar = Toolbar(*parts, self.files, self.exports, self.commands)
+        self.toolbar = Toolbar(
+            self.workspace, self.appearance, self.side, self.files, self.exports, self.commands
+        )
         self._build()
         self.workspace.state.changed.connect(self._observe)
-        self.workspace.state.noticed.connect(self._notify)
         self.appearance.changed.connect(self._apply_theme)
         self.appearance.changed.connect(self._restyle)
         self._restyle()
@@ -90,23 +90,17 @@ class Window(QWidget):
         }
         self.navigation = Tabs(self, titles, self.workspace.state.show_page, "nav")
         *steps, last = self.navigation.buttons()
-        brand = label("MentalBM", "brand")
-        brand.setContentsMargins(6, 6, 0, 10)
         self._rail = frame("rail")
-        self._rail.setLayout(down(brand, *steps, None, last, margin=8, gap=3))
+        self._rail.setLayout(down(*steps, None, last, margin=8, gap=3))
 
         work = across((self._pages, 1), self.side)
-        layout = across(self._rail, (down(self.toolbar, (work, 1), margin=10), 1), gap=0)
+        self.notice = Notice(self.workspace.state)
+        main = down(self.toolbar, (work, 1), self.notice, margin=10)
+        layout = across(self._rail, (main, 1), gap=0)
         # Large text must never push the window off a small screen.
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         self.setMinimumSize(*_SMALLEST)
-
-        self.notice = Banner(closable=True)  # floats, so that the page under it stays put
-        self.notice.setParent(self)
-        self.notice.hide()
-        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
-        self._notice_timer.timeout.connect(self.notice.hide)
 
     @property
     def page(self) -> Page:
@@ -117,22 +111,6 @@ class Window(QWidget):
             self._pages.setCurrentWidget(self.page)
             self.navigation.display(self.workspace.state.page)
             self.page.first_control().setFocus()
-
-    def _notify(self, message: str, kind: str) -> None:
-        self.notice.say(message, kind)
-        self._place_notice()
-        if kind == "info":
-            self._notice_timer.start()
-        else:
-            self._notice_timer.stop()
-
-    def _place_notice(self) -> None:
-        width = min(self.appearance.theme.px(44), self.width() - 40)
-        height = self.notice.heightForWidth(width)
-        self.notice.setGeometry(
-            (self.width() - width) // 2, self.height() - height - 16, width, height
-        )
-        self.notice.raise_()
 
     def _apply_theme(self) -> None:
         application = cast(QApplication, QApplication.instance())
@@ -159,7 +137,6 @@ class Window(QWidget):
                 max(round(self.width() * 0.31), self.appearance.theme.px(17.5)),
             )
         )
-        self._place_notice()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self)

@@ -9,6 +9,8 @@ from .theme import BASE_EM, DARK, LIGHT, PROJECTOR, Theme
 TEXT_SIZES = (80, 90, 100, 110, 125, 140, 160)  # percent
 _PROJECTOR_LINES = 42  # of text, in the height of the screen
 _FEWEST_COLUMNS = 48  # ems across the window; in fewer, the pages no longer fit
+_FEWEST_LINES = 36  # and down it
+_SMALLEST_EM = 12
 _ROOMY = QSize(1700, 950)
 
 
@@ -55,8 +57,9 @@ class Appearance(QObject):
         else:
             roomy = self._window.expandedTo(_ROOMY) == self._window
             theme, em = DARK if self.dark else LIGHT, BASE_EM * (1.2 if roomy else 1)
-        largest = max(em, self._window.width() / _FEWEST_COLUMNS)
-        return theme.sized(round(min(em * self.text_size / 100, largest)))
+        # A screen at 200% scaling has few of Qt's pixels, but each is large.
+        room = min(self._window.width() / _FEWEST_COLUMNS, self._window.height() / _FEWEST_LINES)
+        return theme.sized(round(min(em * self.text_size / 100, max(room, _SMALLEST_EM))))
 
     def _update(self) -> None:
         if (theme := self._theme()) != self.theme:

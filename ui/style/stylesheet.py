@@ -89,6 +89,11 @@ def stylesheet(t: Theme) -> str:
     QPushButton[role=tab]:checked {{ color: {t["text"]}; border-bottom-color: {t["accent"]}; }}
     QPushButton[role=quiet]:focus, QPushButton[role=nav]:focus, QPushButton[role=tab]:focus,
     QPushButton[role=corner]:focus {{ border-color: {t["text"]}; }}
+    QPushButton[role=chip] {{ background: {t["warning_fill"]}; font-size: {px(0.9)}px;
+        border: 1px solid {t["warning"]}; border-radius: {px(0.7)}px;
+        padding: {px(0.1)}px {px(0.5)}px; }}
+    QPushButton[role=chip]:hover, QPushButton[role=chip]:focus {{ background: {t["tint"]};
+        border-color: {t["text"]}; }}
     QPushButton::menu-indicator {{ width: 0; image: none; }}
 
     QLineEdit[role=field], QLineEdit[role=problem], QPlainTextEdit {{ background: {t["surface"]};

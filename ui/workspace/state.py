@@ -121,6 +121,9 @@ class State(QObject):
     def change_settings(self, changes: Mapping[str, object]) -> None:
         self._adopt(self.settings.updated(changes))
 
+    def reset_setting(self, name: str) -> None:
+        self.change_settings({name: resolve(self.settings.preset).values()[name]})
+
     def reset_settings(self) -> None:
         self._adopt(resolve(self.settings.preset))
 

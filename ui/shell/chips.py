@@ -1,0 +1,58 @@
+"""Small removable marks of every setting that is not as a fresh window has it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from mentalbm.model.settings import PRESET_TITLES, SETTINGS
+
+from ..widgets.controls import Button, named
+from ..workspace.state import FIRST_PRESET, State
+
+_MOST = 4  # beyond that, the last chip counts the rest
+
+
+class Chip(Button):
+    def __init__(self, state: State) -> None:
+        super().__init__("Changed setting", lambda: state.attempt(self._command), "chip")
+        self._command: Callable[[], object] = lambda: None
+        self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the cross after the text
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def stand_for(self, text: str, tip: str, icon: str, command: Callable[[], object]) -> None:
+        self._command = command
+        self.present(f"\u202a{text}\u202c", icon)  # the text itself still runs left to right
+        named(self, text, tip)
+
+
+class Chips:
+    """The caller puts `buttons` in a layout."""
+
+    def __init__(self, state: State, open_settings: Callable[[], object]) -> None:
+        self._state, self._open_settings = state, open_settings
+        self.buttons = [Chip(state) for _ in range(_MOST)]
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        state, settings = self._state, self._state.settings
+        if settings == self._shown:
+            return
+        self._shown = settings
+        marks: list[tuple[str, str, str, Callable[[], object]]] = []
+        if settings.preset != FIRST_PRESET:
+            tip = f"The preset {settings.preset}. Click for “{PRESET_TITLES[FIRST_PRESET]}”."
+            back = partial(state.choose_preset, FIRST_PRESET)
+            marks.append((PRESET_TITLES[settings.preset], tip, "close", back))
+        for name, value in settings.changes().items():
+            text = f"{SETTINGS[name].label}: {SETTINGS[name].say(value)}"
+            tip = f"A changed setting ({name}). Click to put it back."
+            marks.append((text, tip, "close", partial(state.reset_setting, name)))
+        if len(marks) > _MOST:
+            rest = [text for text, *_ in marks[_MOST - 1 :]]
+            more = (f"{len(rest)} more", "; ".join(rest), "forward", self._open_settings)
+            marks[_MOST - 1 :] = [more]
+        for chip, mark in zip(self.buttons, marks, strict=False):
+            chip.stand_for(*mark)
+        for place, chip in enumerate(self.buttons):
+            chip.setVisible(place < len(marks))

@@ -44,11 +44,17 @@ class FileMenu:
             menu_item(menu, title, commands[name].trigger, enabled=bool(action))
         menu.addSeparator()
         menu.addActions([commands[name] for name in ("new", "open", "save", "save_as")])
+        menu_item(menu, "Pool students' answers…", self._pool_answers)
         menu.addSeparator()
         for path in self.recent:
             menu_item(menu, f"{path.name}  ({path.parent.name})", partial(self.open, path))
         menu.addSeparator()
         menu.addAction(commands["quit"])
+
+    def _pool_answers(self) -> None:
+        from ..lessons.pooling import pool_answers  # the lessons load late
+
+        pool_answers(self._window, self._workspace)
 
     def once_safe(self, then: Callable[[], object]) -> None:
         """Go on only when the work is saved, or the user has let it go."""

@@ -78,3 +78,16 @@ def hidden_share_after(trajectory: Trajectory, step: int) -> float:
     if shares is None or not change.any():
         return float("nan")
     return float(np.average(shares[step:], weights=change))
+
+
+def steps_held_by_hidden(trajectory: Trajectory) -> int | None:
+    """For how many last steps it was above the threshold only through its hidden units.
+
+    None if it never settled, or if its change cannot be split.
+    """
+    shares = hidden_shares(trajectory)
+    if shares is None or trajectory.steps is None:
+        return None
+    free_too_large = trajectory.change * (1 - shares) >= trajectory.threshold
+    since = int(np.flatnonzero(free_too_large).max(initial=-1)) + 1
+    return int((trajectory.change[since:] >= trajectory.threshold).sum())

@@ -5,7 +5,13 @@ import pytest
 from pytest import approx
 
 import mentalbm
-from mentalbm.analysis.course import front, hidden_share_after, hidden_shares, open_units
+from mentalbm.analysis.course import (
+    front,
+    hidden_share_after,
+    hidden_shares,
+    open_units,
+    steps_held_by_hidden,
+)
 from mentalbm.analysis.inspection import latest_update, unit_labels
 from mentalbm.analysis.trials import ask_repeatedly, histogram
 from mentalbm.model.codes import CODES
@@ -44,6 +50,7 @@ def test_a_large_sum_has_a_long_front_and_its_hidden_units_hold_it_up(network):
     assert (len(long.units), len(short.units)) == (17, 5)
     assert long.travels and long.last_step > 2 * short.last_step
     assert hidden_share_after(large, 1) > 0.7 and hidden_share_after(small, 1) < 0.3
+    assert steps_held_by_hidden(large) >= 4 and steps_held_by_hidden(small) <= 1
 
 
 @pytest.mark.parametrize("measure", ["sum", "max"])

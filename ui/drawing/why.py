@@ -23,9 +23,9 @@ class WhyDrawing(PanelDrawing[Why]):
 
     def arrange(self, before: Why | None) -> None:
         why, area, em = self.spec, self.area, self.theme.em
-        # Room for the longest answer is kept from the start, so that nothing moves when it comes.
-        answer_lines = math.ceil(76 * em / area.width())
-        self._headings_y = area.top() + (3.2 + 1.3 * _ANSWER_SIZE * answer_lines) * em
+        # Room for the answer is kept from the start, so that nothing moves when it comes.
+        self._answer_lines = math.ceil(66 * em / area.width())
+        self._headings_y = area.top() + (3.2 + 1.3 * _ANSWER_SIZE * self._answer_lines) * em
         top = self._headings_y + 0.8 * em
         height = (area.bottom() - 2.9 * em - top) / len(why.lanes)
         width = (area.width() + em) / 2
@@ -54,7 +54,13 @@ class WhyDrawing(PanelDrawing[Why]):
         room = area.width() - self.reserved
         painter.text(area.left(), area.top() + em, why.title, size=1.6, bold=True, room=room)
         below_title = area.adjusted(0, 2.1 * em, 0, 0)
-        painter.paragraph(below_title, why.answer, size=_ANSWER_SIZE, role="text")
+        size = _ANSWER_SIZE
+        while (
+            size > 0.7
+            and len(wrap(self.theme, why.answer, area.width(), size)) > self._answer_lines
+        ):
+            size -= 0.05
+        painter.paragraph(below_title, why.answer, size=size, role="text")
         for lane, (units, change) in zip(why.lanes, self._places, strict=True):
             self._draw_words(painter, lane, units, change)
             self._draw_units(painter, lane, units)
@@ -127,6 +133,18 @@ class WhyDrawing(PanelDrawing[Why]):
         painter.set_style("text", pen(self.theme, "surface", 1.4))
         for point in points:
             painter.qt.drawEllipse(point, 0.33 * em, 0.33 * em)
+        if front.travels and len(points) > 1:
+            below = points[-1].y() < place.center().y()
+            self._tag(
+                painter, points[-1].x(), points[-1].y() + (1.3 if below else -1.3) * em, "front"
+            )
+
+    def _tag(self, painter: Painter, x: float, y: float, text: str) -> None:
+        """A word that can be read on any ground."""
+        em, width = painter.em, text_width(self.theme, text, bold=True) + 0.5 * painter.em
+        ground = QRectF(x - width / 2, y - 0.6 * em, width, 1.2 * em)
+        painter.box(ground, colour(self.theme, "surface", 0.9), radius=0.25 * em)
+        painter.text(x, y, text, CENTRE, bold=True)
 
     def _draw_change(self, painter: Painter, lane: Lane, place: QRectF) -> None:
         why, em = self.spec, painter.em
@@ -152,10 +170,8 @@ class WhyDrawing(PanelDrawing[Why]):
         floor, y = place.bottom(), self._up(place, why.threshold)
         painter.line(place.left(), floor, place.right(), floor, pen(self.theme, "outline"))
         painter.line(place.left(), y, place.right(), y, pen(self.theme, "text", 1.6, "dashed"))
-        width = text_width(self.theme, "threshold")
-        ground = QRectF(place.right() - width - 2, y - 1.35 * em, width + 4, 1.1 * em)
-        painter.box(ground, colour(self.theme, "surface", 0.85))
-        painter.text(place.right(), ground.center().y(), "threshold", RIGHT)
+        if lane is why.lanes[-1]:
+            self._tag(painter, place.right() - 2.6 * em, y - 0.8 * em, "threshold")
 
     def _draw_steps(self, painter: Painter, place: QRectF) -> None:
         em, last = painter.em, self.spec.last_step
@@ -175,8 +191,7 @@ class WhyDrawing(PanelDrawing[Why]):
             painter.text(x + 1.1 * em, y, word, LEFT)
             x += 1.9 * em + text_width(self.theme, word)
         travels = any(lane.front.travels for lane in why.lanes)
-        words = "the front: units pass half on" if travels else "a unit passes half on"
-        front = legend_entry(words, line="solid" if travels else "none", marker="filled")
+        front = legend_entry("passes half on", line="solid" if travels else "none", marker="filled")
         painter.legend(QRectF(x, y - 0.65 * em, units.right() - x, 0), [front])
         if any(lane.hidden_shares is not None for lane in why.lanes):
             free = legend_entry(f"{why.free_name} units", _FREE, bars="up")

@@ -14,10 +14,9 @@ from .spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 
 
 def steps_span(shown: Sequence[SettledProblem]) -> int:
-    """Where an axis of steps ends: with the table's slowest fact, so as to give no time away."""
-    own = max(len(each.trajectory.change) for each in shown)
-    slowest = max(int(each.recall.steps.max()) for each in shown)
-    return max(own, min(slowest, 5 * math.ceil(2 * own / 5)))  # one straggler must not crush it
+    """Where an axis of steps ends. The table's slow facts set it, so it gives no time away."""
+    slow = (np.percentile(each.recall.steps, 95) for each in shown)  # but not one straggler
+    return 5 * math.ceil(max(*slow, *(len(each.trajectory.change) for each in shown)) / 5)
 
 
 def change_span(shown: Sequence[SettledProblem]) -> tuple[float, float]:

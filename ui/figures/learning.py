@@ -15,7 +15,7 @@ from .settled import code_of
 from .spec import Axis, Figure, Plot, Rule, Series, legend_entry, row
 
 _RIGHT = Axis("facts right", (0, 1), percent=True)
-_ERROR = Axis("error in redrawing a fact", (0, 0.2))
+_ERROR = Axis("squared error", (0, 0.2))
 
 Drawn = Sequence[tuple[History, Series]]  # each history, with the label and style of its curves
 
@@ -62,7 +62,8 @@ def _reading_ends(history: History) -> int:
 def _tutor_note(history: History) -> str:
     if history.network.epoch < history.network.settings.max_epochs and not history.finished:
         return "If reading fails"
-    return "Tries, and is corrected" if history.tutoring else "Not needed"
+    title = code_title(code_of(history.network))
+    return "Tries, and is corrected" if history.tutoring else f"{title} needs none"
 
 
 def _phase_plots(drawn: Drawn, now: Measure, rewound: bool) -> list[Plot]:
@@ -103,7 +104,7 @@ def curves_figure(
     ghost: History | None = None,
     panels: int = 4,
 ) -> Figure:
-    """With room for fewer `panels`, the error goes first and the size effect next."""
+    """For fewer `panels` the error goes first, then an empty phase or the size effect."""
     network, rewound = history.network, at_epoch != history.network.epoch
     drawn = [(each, _style(each)) for each in (*others, history)]
     if ghost:
@@ -117,7 +118,7 @@ def curves_figure(
 
     def plot(title: str, axis: Axis, curves: list[Series], note: str, *more: Series) -> Plot:
         series, epochs = (
-            [*curves, *more, *_ends(curves)],
+            [*curves, *more, *_ends(more or curves)],
             Axis("epoch (log scale)", (1, last), True),
         )
         return Plot(title, epochs, axis, series, rules, note if tutoring else "")
@@ -125,17 +126,21 @@ def curves_figure(
     right, size_r = _curves(drawn, "accuracy"), _curves(drawn, "size_r")
     # On a partial table, r rests on the few facts that are right, so only a faint line shows it.
     firm = [
-        replace(r, y=np.where(known.y >= PARTIAL_BELOW, r.y, np.nan), derived=True)
+        replace(r, y=np.where(known.y >= PARTIAL_BELOW, r.y, np.nan), derived=r is size_r[-1])
         for r, known in zip(size_r, right, strict=True)
     ]
-    faint = [replace(each, line="faint") for each in size_r]
+    faint = [replace(size_r[-1], line="faint")]
     r, error = signed(now.size_r), f"{now.reconstruction_error:.3f}"
     title = f"Slows with size: {r if now.accuracy >= PARTIAL_BELOW else '?'}"
     size = plot(title, Axis("r, time with sum", (-1, 1)), faint, "In both phases", *firm)
     size = replace(size, rules=[*rules, Rule("y", 0)])
-    errors = plot(f"Error: {error}", _ERROR, _curves(drawn, "reconstruction_error"), size.note)
+    errors = plot(
+        f"Redrawing error: {error}", _ERROR, _curves(drawn, "reconstruction_error"), size.note
+    )
     if tutoring:
         plots = _phase_plots(drawn, now, rewound)
+        if panels < 3 and not any(each.tutoring for each, _ in drawn):
+            del plots[1]
     else:
         plots = [plot(f"Right: {percent(now.accuracy)}", _RIGHT, right, "")]
     plots += [size, errors][: max(panels - len(plots), 0)]

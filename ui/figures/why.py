@@ -3,7 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from mentalbm.analysis.course import Front, front, hidden_share_after, hidden_shares, open_units
+from mentalbm.analysis.course import (
+    Front,
+    front,
+    hidden_share_after,
+    hidden_shares,
+    open_units,
+    steps_held_by_hidden,
+)
 from mentalbm.analysis.statistics import percent
 
 from .course import change_span, open_edge, steps_span
@@ -24,10 +31,17 @@ def _front_note(its: Front) -> str:
     late = len(its.units) - its.at_once
     first = f"{its.at_once} switch{way} at once" if its.at_once > 1 else f"1 switches{way}"
     if not late:
-        return f"{first}, at step {its.last_step}"
-    return f"{first}, then {late} more" + (
-        ", one after another" if late > 1 and its.travels else ""
-    )
+        return first
+    return f"{first}, then {late}" + (" one by one" if late > 1 and its.travels else " more")
+
+
+def _change_note(settled: SettledProblem) -> str:
+    held = steps_held_by_hidden(settled.trajectory)
+    if held is None:
+        return ""
+    if held:
+        return f"Hidden units hold it above the threshold {counted(held, 'step')} longer"
+    return f"It rests as soon as its {settled.open_name} units do"
 
 
 def _larger_part(settled: SettledProblem, after: int) -> str:
@@ -43,8 +57,6 @@ def _lane(settled: SettledProblem, name: str, position: float) -> Lane:
     t, done = settled.trajectory, position >= settled.last_frame
     its_front, time = _front_of(settled), f"{t.steps} steps" if t.steps else "never settled"
     wrong = f", but answers {t.answer}" if t.steps and not t.correct else ""
-    # The first step only wakes the hidden layer from 0, whatever the problem.
-    part = _larger_part(settled, after=1)
     return Lane(
         f"{name}: {time}{wrong}" if done else name,
         open_units(t, settled.network.layout),
@@ -53,7 +65,7 @@ def _lane(settled: SettledProblem, name: str, position: float) -> Lane:
         _front_note(its_front) if done else "",
         t.change,
         hidden_shares(t),
-        f"After step 1, {part}" if done and part else "",
+        _change_note(settled) if done else "",
         settled.step_at(position),
     )
 

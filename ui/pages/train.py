@@ -1,5 +1,7 @@
 """The Train page: watch one network learn, rewind it, or go through one epoch slowly."""
 
+from bisect import bisect
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
@@ -8,8 +10,9 @@ from mentalbm.analysis.history import EXTRA_EPOCHS, History
 from mentalbm.model.task import RESULT
 
 from ..figures.epoch import PHASES, TUTORED_PHASES, epoch_figure, phase_text
+from ..figures.learning import curves_figure
 from ..figures.naming import counted
-from ..figures.training import curves_figure, table_figure, weights_figure
+from ..figures.training import table_figure, weights_figure
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, Tabs, label
@@ -20,12 +23,12 @@ from ..workspace.training import SPEEDS, Training
 from .base import Page
 from .rewind import Rewind
 
-_ROOM_FOR_A_CURVE = 16  # ems across
+_ROOM_FOR_CURVES = (0, 0, 37, 62)  # ems across, for one to four plots
 # The row, column, rows and columns of the table, the curves and the weights; then the stretch of
 # the two rows and of the two columns.
 _ARRANGEMENTS: dict[str, tuple[tuple[int, ...], ...]] = {
     "wide": ((0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1), (6, 5), (5, 9)),
-    "tall": ((0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1), (3, 2), (6, 5)),
+    "tall": ((0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1), (6, 5), (6, 5)),
     "cramped": ((0, 0, 2, 1), (0, 1, 2, 1), (1, 1, 1, 1), (1, 1), (4, 5)),
 }
 
@@ -42,7 +45,7 @@ def _reading_status(history: History, running: bool, score: str) -> str:
     if history.mastered_at == epoch:
         return f"Mastered at epoch {epoch}: {score}."
     if settings.longest_tutoring and history.recall.correct.all():
-        return f"Learnt by reading alone: {score} at epoch {epoch}."
+        return f"Reading was enough: {score}."
     return f"Mastered at epoch {history.mastered_at}; {score} at epoch {epoch}."
 
 
@@ -165,10 +168,10 @@ class TrainPage(Page):
         em = self.appearance.theme.em
         width, height = self.width() / em, self.height() / em
         if self.narrow and height > 0.8 * width:
-            return "tall", int(width / _ROOM_FOR_A_CURVE)
+            return "tall", bisect(_ROOM_FOR_CURVES, width)
         if height < 36:
-            return "cramped", int(0.6 * width / _ROOM_FOR_A_CURVE)
-        return "wide", int(0.64 * width / _ROOM_FOR_A_CURVE)
+            return "cramped", bisect(_ROOM_FOR_CURVES, 0.55 * width)
+        return "wide", bisect(_ROOM_FOR_CURVES, 0.64 * width)
 
     def _fit(self) -> None:
         if self._room() != self._arranged:

@@ -29,6 +29,7 @@ from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ...workspace.settling import SPEEDS, TRIALS
 from ..base import Page
+from ..figure_view import FigureView
 from ..rewind import Rewind
 from .damage_bar import DamageBar
 from .player import Player
@@ -198,7 +199,7 @@ class SettlePage(Page):
         return self.appearance.projector or cramped
 
     def _fit(self) -> None:
-        if self._wants_one_plot() != self._one_plot:
+        if self._wants_one_plot() or self._one_plot:
             self._observe("settling")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -260,13 +261,19 @@ class SettlePage(Page):
         its_own = first.network.links()[0].shape == settling.intact.links()[0].shape
         return settling.selected if its_own and isinstance(first.network, Inspectable) else None
 
+    def _plots(self) -> FigureView:
+        """Where the plots go: under the network, or a single one beside it on a wide page."""
+        return self.side if self._one_plot and self.width() > 1.2 * self.height() else self.below
+
     def _arrange(self) -> None:
         settling, view = self.workspace.settling, self._view()
         # The sliders for damage take the room of the plots, unless a unit is being looked at.
-        self.below.setVisible(view in ("network", "unit", "trials") and not self._one_plot)
+        has_plots = view in ("network", "unit", "trials")
+        self.below.setVisible(has_plots and self._plots() is self.below)
         # The table of times would answer the lesson's question before the student has.
-        telling = self.workspace.notebook.predicting and not self.below.isHidden()
-        self.side.setVisible(view != "why" and not (telling and not settling.damaging))
+        telling = self.workspace.notebook.predicting and not settling.damaging
+        no_room = self._one_plot or (self.narrow and view == "unit")
+        self.side.setVisible(view != "why" and (self.below.isHidden() or not (telling or no_room)))
         self._upper.setStretch(1, 5 if self.below.isHidden() or self.narrow else 4)
         self.explanation.setVisible(view == "race" or not (view == "why" or self._one_plot))
         set_role(self.explanation, "heading" if view == "race" else "small")
@@ -332,7 +339,7 @@ class SettlePage(Page):
         """Those of one network. `fresh` also draws what stands still during the animation."""
         settling, one = self.workspace.settling, self._one_plot
         first, position = self._settled[0], self.player.position
-        plots = self.side if one else self.below
+        plots = self._plots()
         if fresh:
             self.explanation.setText(first.network.traits.stopping_explanation)
         if fresh and (view == "damage" or not one):
@@ -340,7 +347,7 @@ class SettlePage(Page):
             self.side.display(answers_figure(first) if by_answer else times_figure(first))
         if view == "trials" and fresh:
             trials = None if settling.busy else settling.trials
-            plots.display(trials and trials_figure(first, *trials, tall=one))
+            plots.display(trials and trials_figure(first, *trials, tall=plots is self.side))
         elif view == "network":
             plots.display(
                 (change_figure if one else course_figure)(first, position, settling.before)

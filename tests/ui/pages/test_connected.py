@@ -3,6 +3,7 @@
 import math
 from functools import cache
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
@@ -10,6 +11,7 @@ from mentalbm.analysis.history import History, train_watched
 from mentalbm.model.families import create_network
 from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
 from mentalbm.model.settings import resolve
+from ui.drawing import painter
 from ui.export.numbers import figure_rows
 from ui.figures.spec import panels_of
 from ui.workspace import settling as settling_module
@@ -173,3 +175,58 @@ def test_the_curve_from_before_a_setting_changed_stays_as_a_ghost(driver, window
     driver.open_page("train")
     ghost = panels(window.page.curves)[0].series[0]
     assert (ghost.label, ghost.x[-1]) == ("before, with hidden units 64", 400)
+
+
+def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, window):
+    workspace, name = driver.workspace, "1+1 <b>"
+    training, settling = workspace.training, workspace.settling
+    workspace.state.change_settings({"max_epochs": 3})
+    workspace.codes.add("numerosity", name)
+    workspace.codes.set_matrix(np.arange(64) < 3.5 * np.arange(1, 19)[:, None])
+    training.set_speed(math.inf)
+    training.start()
+    driver.open_page("train")
+    assert [each.label for each in window.page.curves.figure.key[:2]] == [name, "Numerosity"]
+    workspace.state.choose_code("numerosity")
+    driver.open_page("settle")
+    settling.race(name)
+    assert at_frame(driver).lanes[1].activity.shape[1] == 64
+
+    workspace.codes.edit(name)
+    workspace.codes.mirror()
+    workspace.state.choose_code("numerosity")
+    settling.race(name)
+    assert training.outdated(name) and settling.untrained == name and not training.others()
+    workspace.state.choose_code(name)
+    assert training.why_outdated() == "the code was edited"
+    training.finish_at_once()
+    driver.open_page("train")
+    assert not training.outdated()
+    assert window.page.curves.figure.key[-2].label == "before the code was edited"
+
+
+@pytest.mark.parametrize("page", ["train", "settle"])
+def test_larger_text_shrinks_no_figure_s_text(driver, window, settling, page, monkeypatch):
+    def smallest_text():
+        driver.wait_until_idle()
+        sizes.clear()
+        window.appearance.set_dark(not window.appearance.dark)  # so that all is painted anew
+        for view in window.page.shown_views():
+            view.grab()
+        digits = [size for text, size in sizes if text == "17"]
+        return min(size for _, size in sizes), max(digits, default=0) if page == "train" else 0
+
+    sizes, set_line = [], painter._set_line
+
+    def noting(text, *style):
+        line = set_line(text, *style)
+        sizes.append((text, line[1].pixelSize()))
+        return line
+
+    monkeypatch.setattr(painter, "_set_line", noting)
+    window.resize(1366, 768)
+    driver.open_page(page)
+    usual = smallest_text()
+    for percent in (125, 140, 160):
+        window.appearance.set_text_size(percent)
+        assert np.all(np.greater_equal(smallest_text(), usual)), percent

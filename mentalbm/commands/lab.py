@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mentalbm.code_files import read_code
 from mentalbm.commands._shared import (
     ProgressLine,
     add_settings_arguments,
@@ -10,31 +11,45 @@ from mentalbm.commands._shared import (
     print_table,
     settings_from,
 )
+from mentalbm.errors import InputError
 from mentalbm.files import check_writable, csv_text, write_atomically
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.options import CODE_OPTIONS, CONNECTED, split_items
 from mentalbm.lab.registry import experiments
-from mentalbm.lab.result import Result
-from mentalbm.model.settings import show
+from mentalbm.lab.result import Result, Setup
+from mentalbm.model.settings import resolve, show
 
 _OPTION = "option_"  # keeps the experiments' names apart from the command's own
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.set_defaults(code_file=None)
     listing = parser.add_subparsers(title="experiments", dest="experiment", metavar="NAME")
     for each in experiments().values():
         about = f"{each.question} {each.method}"
         own = listing.add_parser(
             each.name, help=_literal(each.question), description=about, allow_abbrev=False
         )
+        connected = each.defaults(resolve(CONNECTED))
         for option in each.options:
-            default = f" (default: {show(option.default)})" if option.default != "" else ""
+            default = show(option.default)
+            if connected[option.name] != option.default:
+                default += f"; under {CONNECTED}, {show(connected[option.name])}"
+            default = default and f" (default: {default})"
             own.add_argument(
                 f"--{option.name.replace('_', '-')}",
                 dest=_OPTION + option.name,
-                default=option.default,
                 metavar="VALUE",
                 help=_literal(f"{option.help} Give {option.allowed}{default}."),
+            )
+        if any(option.name in CODE_OPTIONS for option in each.options):
+            own.add_argument(
+                "--code-file",
+                action="append",
+                type=Path,
+                metavar="FILE",
+                help="use a code of your own, from a CSV or Excel sheet",
             )
         add_settings_arguments(own)
         own.add_argument("--csv", type=Path, metavar="FILE", help="write the plotted numbers")
@@ -50,8 +65,7 @@ def run(arguments: Namespace) -> None:
         print("\nRun one with: mentalbm lab NAME. Add --help for its method and options.")
         return
     experiment = experiments()[arguments.experiment]
-    options = {each.name: getattr(arguments, _OPTION + each.name) for each in experiment.options}
-    setup = experiment.setup(settings_from(arguments), arguments.seed, options)
+    setup = _setup(experiment, arguments)
     if arguments.csv:
         check_writable(arguments.csv)
     with ProgressLine("Running") as line:
@@ -63,6 +77,19 @@ def run(arguments: Namespace) -> None:
         _report(experiment, result)
 
 
+def _setup(experiment: Experiment, arguments: Namespace) -> Setup:
+    given = {each.name: getattr(arguments, _OPTION + each.name) for each in experiment.options}
+    options = {name: value for name, value in given.items() if value is not None}
+    settings, drawn = settings_from(arguments), [*map(read_code, arguments.code_file or ())]
+    names = [code.name for code in drawn]
+    if drawn and "codes" in given:
+        listed = (experiment.defaults(settings) | options)["codes"]
+        options["codes"] = [*split_items(str(listed)), *names]
+    elif drawn and [options.setdefault("code", names[0])] != names:
+        raise InputError("This experiment takes one code: give one --code or one --code-file.")
+    return experiment.setup(settings, arguments.seed, options, drawn)
+
+
 def _report(experiment: Experiment, result: Result) -> None:
     print(experiment.title)
     print_paragraph(result.caption)
@@ -72,4 +99,4 @@ def _report(experiment: Experiment, result: Result) -> None:
     for note in result.findings.notes:
         print_paragraph(note)
     print()
-    print_paragraph(f"{experiment.question} {result.findings.sentence}")
+    print_paragraph(f"{experiment.question} {result.findings.sentence} {result.findings.caveat}")

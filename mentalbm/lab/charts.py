@@ -15,10 +15,11 @@ Numbers = tuple[float, ...]
 
 # lines:    each series joined in order of x, with a band from low to high
 # bars:     turned on its side: x's categories run downward, and y runs to the right from 0
+# columns:  upright bars, one for each of x's categories
 # dots:     like bars, but a dot with a whisker from low to high
 # scatter:  single points, with the series' `names` (or else its label) beside them
 # heat map: `cells` coloured by the `colour` axis, with any series as marks on top
-Kind = Literal["lines", "bars", "dots", "scatter", "heat map"]
+Kind = Literal["lines", "bars", "columns", "dots", "scatter", "heat map"]
 
 
 def numbers(values: Iterable[float]) -> Numbers:
@@ -117,12 +118,13 @@ class Panel:
     series: tuple[Series, ...] = ()
     cells: tuple[Numbers, ...] = ()  # heat map: a row for each category of y, from the bottom
     colour: Axis | None = None  # heat map: what the colours mean, and their range
+    note: str = ""  # what it shows in one figure, or why it is empty
 
     def __post_init__(self) -> None:
         for each in self.series:
             self.x.check(each.x)
             self.y.check(each.y)
-        if self.kind in ("bars", "dots"):
+        if self.kind in ("bars", "columns", "dots"):
             require(bool(self.x.categories), f"the panel {self.title!r} names no categories")
         if self.kind == "heat map":
             shape = [len(self.x.categories)] * len(self.y.categories)

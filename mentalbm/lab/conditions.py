@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mentalbm.analysis.statistics import Estimate
+import numpy as np
+
+from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.study import Group
 from mentalbm.analysis.summary import Summary, summarise
 from mentalbm.human.table import HumanTable
@@ -13,6 +15,7 @@ from mentalbm.lab.charts import Axis, Panel, Series
 
 COLUMNS = ("right", "mastered", "epochs", "size r", "effect")
 COLUMN_NOTES = f"{report.INTERVALS} Epochs: median of those that mastered. {report.GRADES}"
+TUTOR_COLUMNS = ("right after reading", "epochs of tutoring")
 _MISSING = Estimate(math.nan)
 _NO_NETWORKS = Group("", ())
 
@@ -56,6 +59,13 @@ class Condition:
             summary.size_r.text(),
             self.grade,
         ]
+
+    def tutor_cells(self) -> list[str]:
+        """Under `TUTOR_COLUMNS`: the mean share right, and the median epochs."""
+        if not self.group.outcomes:
+            return ["n/a", "n/a"]
+        right = percent(self.group.right_after_reading.mean())
+        return [right, f"{np.median(self.group.tutored_epochs):.0f}"]
 
 
 def size_r_series(

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from mentalbm.errors import unknown_name
+from mentalbm.errors import InputError, unknown_name
 from mentalbm.jobs.steps import Progress, Steps, relay
+from mentalbm.lab.options import named_codes, offering
 from mentalbm.lab.result import Findings, Result, Setup
+from mentalbm.model.codes import Code
 from mentalbm.model.earlier.registry import Model
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import Setting, Settings, Value, check_seed
 
 
@@ -23,21 +26,39 @@ class Experiment:
     # The settings that it really runs under, from the user's and the checked options. It may
     # raise InputError, to refuse a combination before anything is trained.
     prepare: Callable[[Settings, Mapping[str, Value]], Settings] = lambda settings, _: settings
+    # Defaults that depend on the user's settings, in place of those declared.
+    usual: Callable[[Settings], Mapping[str, Value]] = lambda _: {}
     # The models that Settle can show. `create(setup.seed)` starts the first network of each.
     watchable: Callable[[Setup], Iterable[Model]] = lambda _: ()
 
+    def defaults(self, settings: Settings) -> dict[str, Value]:
+        return {option.name: option.default for option in self.options} | dict(self.usual(settings))
+
     def setup(
-        self, settings: Settings, seed: object = 0, options: Mapping[str, object] | None = None
+        self,
+        settings: Settings,
+        seed: object = 0,
+        options: Mapping[str, object] | None = None,
+        drawn: Iterable[Code] = (),
     ) -> Setup:
-        """Check the input, and fill in the options that were not given."""
-        declared = {option.name: option for option in self.options}
-        values = {name: option.default for name, option in declared.items()}
+        """Check the input, and fill in the options that were not given. They may name `drawn`."""
+        own: dict[str, Code] = {}
+        for code in dict.fromkeys(drawn):
+            if code.name.lower() in map(str.lower, own):
+                raise InputError(f"Two different codes are called “{code.name}”. Rename one.")
+            own[code.name] = code
+        declared = {option.name: offering(option, own) for option in self.options}
+        values = self.defaults(settings)
         for name, value in (options or {}).items():
             if name not in declared:
                 raise unknown_name("option", name, declared)
             values[name] = declared[name].check(value)
         used = self.prepare(settings, values)
-        return Setup(used, MappingProxyType(values), check_seed(seed), int(values["networks"]))
+        chosen = tuple(own[name] for name in named_codes(values) if name in own)
+        for code in chosen:
+            create_network(code, used, 0)  # or a refusal, as for multiplication
+        networks = int(values["networks"])
+        return Setup(used, MappingProxyType(values), check_seed(seed), networks, chosen)
 
     def reports(self, setup: Setup) -> Steps[Result]:
         """Run it. The fraction done never falls, even if the work has to start again."""

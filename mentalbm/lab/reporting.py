@@ -8,11 +8,13 @@ import numpy as np
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Times, size_curve
 from mentalbm.analysis.statistics import Estimate
-from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, Summary
+from mentalbm.analysis.study import Group
+from mentalbm.analysis.summary import ABSENT, PARTIAL, PARTIAL_BELOW, REVERSED, Summary
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.arrays import Array
 from mentalbm.lab.charts import Axis, Panel, Series, numbers, percent_axis, r_axis
-from mentalbm.model.codes import get_code
+from mentalbm.model.codes import BUILT_IN_CODES
+from mentalbm.model.settings import Settings, resolve
 
 INTERVALS = "Brackets, bands and whiskers are 95% intervals over networks."
 PARTIAL_NOTE = (
@@ -21,9 +23,10 @@ PARTIAL_NOTE = (
 )
 CANNOT_TELL = "can't tell"
 GRADES = (
-    "A size effect is strong if the interval of r lies above 0.5, weak if above 0.2, and else "
-    f"absent. With fewer than {FEWEST_NETWORKS} networks it is not graded."
+    "A size effect is strong if the interval of r lies above 0.5, weak if above 0.2, reversed if "
+    f"below -0.2, and else absent. With fewer than {FEWEST_NETWORKS} networks it is not graded."
 )
+NO_EFFECT = (ABSENT, REVERSED)
 OWN_CONSTANTS = "These models have constants of their own; presets and settings do not change them."
 RIGHT_AXIS = percent_axis("Facts right")
 SIZE_R_AXIS = r_axis("Size effect (r of steps with the sum)")
@@ -62,7 +65,8 @@ def warning(partial: bool) -> str:
 
 
 def title_of(code: str) -> str:
-    return get_code(code).title
+    """A drawn code's title is its name."""
+    return BUILT_IN_CODES[code].title if code in BUILT_IN_CODES else code
 
 
 def code_axis(codes: Iterable[str]) -> Axis:
@@ -93,12 +97,26 @@ def grade(summary: Summary) -> str:
     """The size effect in a word, as `GRADES` explains."""
     if summary.networks < FEWEST_NETWORKS or math.isnan(summary.size_r.low):
         return CANNOT_TELL
-    return summary.size_effect
+    return summary.size_word
 
 
 def size_r_text(summary: Summary) -> str:
     """For a sentence: "+0.42", or "+0.42 (partial table)"."""
     return stats.signed(summary.size_r.value) + (f" ({PARTIAL})" if summary.partial else "")
+
+
+def tutoring_caveat(groups: Iterable[Group]) -> str:
+    """Tutoring is a confound, so it is never left unsaid."""
+    codes = dict.fromkeys(group.code for group in groups if group.tutored_epochs.any())
+    if not codes:
+        return ""
+    return f"After reading the table, {listing(codes)} networks were also tutored."
+
+
+def reading_only(settings: Settings) -> list[str]:
+    """A note for an experiment that turns the tutor off, if the preset has one."""
+    note = "The tutor is off, so this is a test of what reading the table does."
+    return [note] if resolve(settings.preset).tutor_epochs else []
 
 
 def listing(items: Iterable[str]) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from mentalbm.analysis.study import describe_seeds
 from mentalbm.lab.charts import CSV_HEADER, Chart, require
+from mentalbm.lab.options import split_items
+from mentalbm.model.codes import Code, get_code
 from mentalbm.model.settings import MAX_SEED, Settings, Value, show
 
 Table = tuple[tuple[str, ...], ...]
@@ -13,6 +15,11 @@ Table = tuple[tuple[str, ...], ...]
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     return (tuple(header), *map(tuple, rows))
+
+
+def _text(value: Value) -> str:
+    """As the command takes it. The name of a drawn code keeps its capitals."""
+    return value if isinstance(value, str) else show(value)
 
 
 @dataclass(frozen=True)
@@ -24,18 +31,33 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """The judgement on one chart of a card, whose two panels are people and the network."""
+
+    result: Literal["shown", "not shown", "built in"]
+    rule: str  # what the network must do for "shown"
+    caveat: str = ""  # what we arranged or searched for, or why it could not be shown
+
+
+@dataclass(frozen=True)
 class Findings:
     sentence: str  # the answer to the question, computed from the numbers
     table: Table  # the header, then rows of text
-    charts: tuple[Chart, ...]  # one or two
+    charts: tuple[Chart, ...]  # one or two, or one for each mark
     notes: tuple[str, ...] = ()  # how to read the table and the charts
     sources: tuple[Source, ...] = ()
     warning_column: bool = False  # the table's last column holds warnings about its rows
+    marks: tuple[Mark, ...] = ()  # if there are any, the charts are the rows of one card
+    caveat: str = ""  # goes with the sentence, and with every figure
 
     def __post_init__(self) -> None:
         widths = {len(row) for row in self.table}
         require(len(widths) == 1 and 0 not in widths, "the table is empty or ragged")
-        require(len(self.charts) in (1, 2), "there must be one or two charts")
+        if self.marks:
+            paired = [len(chart.panels) for chart in self.charts] == [2] * len(self.marks)
+            require(paired, "each mark must have a chart of two panels")
+        else:
+            require(len(self.charts) in (1, 2), "there must be one or two charts")
 
 
 @dataclass(frozen=True)
@@ -46,6 +68,7 @@ class Setup:
     options: Mapping[str, Value]
     seed: int  # network i of every condition has the seed `seed + i`
     networks: int
+    drawn: tuple[Code, ...] = ()  # the drawn codes that the options name, as they were then
 
     def __post_init__(self) -> None:
         last = self.seed + self.networks - 1
@@ -62,25 +85,29 @@ class Setup:
 
     def listed(self, option: str) -> list[str]:
         """The items of a `ListOption`."""
-        return [item for item in str(self.options[option]).split(",") if item]
+        return split_items(str(self.options[option]))
 
-    def differences(self, now: "Setup") -> list[str]:
-        """What has changed since this setup, as in "hidden_units was 32 and is now 16"."""
+    def code(self, name: str) -> Code:
+        return next((code for code in self.drawn if code.name == name), None) or get_code(name)
+
+    def differences(self, now: "Setup") -> dict[str, tuple[Value, Value]]:
+        """The settings and options that have changed since, each with its old and new value."""
         before, after = self._values(), now._values()
         if self.settings.preset != now.settings.preset:  # which brings many changes of its own
             after = {name: after[name] for name in ("preset", *now.options, "seed")}
-        return [
-            f"{name} was {show(before.get(name, '')) or 'not set'} and is now "
-            f"{show(value) or 'not set'}"
-            for name, value in after.items()
-            if before.get(name) != value
-        ]
+        pairs = {name: (before.get(name, ""), value) for name, value in after.items()}
+        return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
+
+    def edited_codes(self, now: "Setup") -> list[str]:
+        """The drawn codes that both use, but with other patterns."""
+        present = {code.name: code for code in now.drawn}
+        return [code.name for code in self.drawn if present.get(code.name, code) != code]
 
     def _values(self) -> dict[str, Value]:
         return {**self.settings.record(), **self.options, "seed": self.seed}
 
     def describe(self) -> str:
-        shown = {name: show(value) for name, value in self.options.items() if name != "networks"}
+        shown = {name: _text(value) for name, value in self.options.items() if name != "networks"}
         options = ", ".join(f"{name}={text}" for name, text in shown.items() if text)
         return "; ".join(
             filter(None, [self.settings.describe(), options, describe_seeds(self.seeds)])

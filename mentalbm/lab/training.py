@@ -12,7 +12,8 @@ from mentalbm.lab.result import Setup
 
 def plan(setup: Setup, codes: Iterable[str], **changes: object) -> Plan:
     """The setup's networks of these codes, with some settings changed."""
-    return make_plan(codes, setup.settings.updated(changes), setup.networks, setup.seed)
+    chosen = map(setup.code, codes)
+    return make_plan(chosen, setup.settings.updated(changes), setup.networks, setup.seed)
 
 
 def train(plans: Sequence[Plan], share: float = 1) -> Generator[Progress[Any], None, list[Study]]:

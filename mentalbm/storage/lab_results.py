@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from mentalbm.errors import InputError
-from mentalbm.lab.charts import Axis, Panel
+from mentalbm.lab.charts import Axis, Panel, require
 from mentalbm.lab.result import Findings, Result, Source
+from mentalbm.model.drawn import MAX_DRAWN, drawn_code
 from mentalbm.storage import dataclass_json
 
 # Release 0.2.0 saved no units, sources or marks, so they are read from the words that it used.
@@ -23,6 +24,9 @@ def result_from_json(data: Any) -> Result:
     """The inverse of `result_to_json`, in this release or an earlier one. Or else InputError."""
     try:
         result: Result = dataclass_json.read(Result, data, "result")
+        for code in result.setup.drawn:
+            sound = code == drawn_code(code.name, code.matrix) and code.place in range(MAX_DRAWN)
+            require(sound, f"its code “{code.name}” is damaged")
     except InputError as error:
         cause = str(error).removesuffix(".")
         raise InputError(f"Cannot read a saved Lab result: {cause}.") from error

@@ -96,7 +96,7 @@ def test_fragility_labels_each_change_and_skips_one_that_is_already_made():
 def test_fragility_counts_a_partial_table_apart():
     rs = [condition(0.9), condition(-0.5, label="M"), condition(0.8), condition(0.8, accuracy=0.5)]
     sentence = fragility._sentence(rs)
-    assert "strong under 1, absent under 1 and measured on a partial table under 1" in sentence
+    assert "strong under 1, reversed under 1 and measured on a partial table under 1" in sentence
     assert "lowest for “M”, at -0.50" in sentence
 
 
@@ -158,6 +158,8 @@ def test_practice_keeps_the_users_changes_under_the_supervised_preset():
     ("even", "often", "start"),
     [
         (condition(0), condition(0.6), "Yes"),
+        (condition(-0.5), condition(0.6), "Yes"),
+        (condition(-0.8), condition(-0.4), "Not here"),
         (condition(0), condition(0.1), "Not here"),
         (condition(0), condition(0.6, accuracy=0.8), "Not here"),
         (condition(0.2), condition(0.26), "Not here"),

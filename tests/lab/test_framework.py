@@ -36,7 +36,7 @@ def example():
 
 
 def as_saved_by_0_2_0(data):
-    later = ("unit", "people", "sources", "warning_column")
+    later = ("unit", "people", "sources", "warning_column", "note", "marks", "caveat", "drawn")
     return json.loads(
         json.dumps(data), object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k not in later}
     )
@@ -55,7 +55,8 @@ def test_one_untrained_network_still_gives_a_result_that_can_be_saved(name):
     assert result.caption.endswith("seed 5")
     assert "nan" not in f"{result.findings.sentence} {result.findings.table}"
     assert through_text(result) == result
-    assert result_from_json(as_saved_by_0_2_0(result_to_json(result))) == result
+    if name != "signatures":  # which is newer
+        assert result_from_json(as_saved_by_0_2_0(result_to_json(result))) == result
     assert {len(row) for row in result.rows()} == {len(CSV_HEADER)}
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsScene
 
+from ..figures.scorecard import Scorecard
 from ..figures.spec import (
     Diagram,
     Figure,
@@ -28,6 +29,7 @@ from .grid import GridDrawing
 from .painter import Painter, legend_height, wrap
 from .panel import Hit, Layer, PanelDrawing
 from .plot import PlotDrawing
+from .scorecard import ScorecardDrawing
 from .statement import StatementDrawing
 from .table import TableDrawing
 from .units import PatternDrawing
@@ -41,6 +43,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Table: TableDrawing,
     Why: WhyDrawing,
     Statement: StatementDrawing,
+    Scorecard: ScorecardDrawing,
 }
 _GAP = 0.7  # ems between panels
 _AXIS_ROOM = 2.6  # ems that a label and ticks of two digits take

@@ -1,20 +1,27 @@
 """A Lab result's charts and its table as figures. One set of rules draws every experiment."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle
+from pathlib import PurePath
 
 import numpy as np
 
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
 from mentalbm.lab import charts
+from mentalbm.lab.options import join_items, named_codes
 from mentalbm.lab.registry import get_experiment
-from mentalbm.lab.result import Findings, Result
+from mentalbm.lab.reporting import title_of
+from mentalbm.lab.result import Findings, Mark, Result
+from mentalbm.model.settings import show
 
 from ..style.theme import series_colour
-from .naming import fitted_caveat
+from . import repeat
+from .lab_words import plain_heading, plain_text, typed_cell
+from .naming import code_colour, fitted_caveat, sentences
+from .scorecard import Score, Scorecard
 from .spec import (
     Axis,
     Edge,
@@ -23,6 +30,7 @@ from .spec import (
     Group,
     Panel,
     Plot,
+    Repeat,
     Rule,
     Scale,
     Series,
@@ -37,6 +45,7 @@ _LETTER = 0.5  # the usual width of one, in ems
 _DODGE = 0.3  # of a row, between the series that share it
 _HUES = tuple(map(series_colour, range(5)))  # for series that are not codes
 _OUTDATED = "Made under earlier settings."
+_MARKS = {"shown": ("✓", "good"), "not shown": ("✗", "bad"), "built in": ("=", "warning")}
 _NOTHING = np.empty(0)
 _PARTIAL_KEY = Series(
     f"hollow: {PARTIAL} (under {PARTIAL_BELOW:.0%} right)",
@@ -48,12 +57,22 @@ def _in_rows(panel: charts.Panel) -> bool:
     return panel.kind in ("bars", "dots")
 
 
+def _in_roles(chart: charts.Chart, roles: Mapping[str, str]) -> charts.Chart:
+    """With the name of each drawn code replaced by the role of its colour."""
+
+    def recoloured(panel: charts.Panel) -> charts.Panel:
+        series = (replace(s, code=roles.get(s.code or "", s.code)) for s in panel.series)
+        return replace(panel, series=tuple(series))
+
+    return replace(chart, panels=tuple(map(recoloured, chart.panels)))
+
+
 def _colours(chart: charts.Chart) -> dict[str, str]:
     """By label, so that a series looks the same in every panel."""
     series = {each.label: each for panel in chart.panels for each in panel.series}
     others = [label for label, each in series.items() if not (each.code or each.muted)]
     hues = dict(zip(others, cycle(_HUES)))
-    hues |= {label: "text" for label in others if series[label].people}
+    hues |= {label: "text" for label, each in series.items() if each.people}
     return {label: each.code or hues.get(label, "muted") for label, each in series.items()}
 
 
@@ -120,10 +139,15 @@ def _rows_plot(panel: charts.Panel, colours: dict[str, str], named: bool) -> Plo
 
 def _plot(panel: charts.Panel, colours: dict[str, str]) -> Plot:
     series = [_series(each, colours[each.label]) for each in panel.series]
-    if panel.kind == "scatter":
-        series = [replace(s, line="none", interval="whiskers", show_names=True) for s in series]
     x = _axis(panel.x, [at for each in panel.series for at in each.x])
-    return Plot(panel.title, x, _axis(panel.y), series, _rules(panel.x, panel.y))
+    if panel.kind == "scatter":
+        named = all(each.names or len(each.x) == 1 for each in panel.series)
+        series = [replace(s, line="none", interval="whiskers", show_names=named) for s in series]
+    if panel.kind == "columns":
+        series = [replace(s, line="none", marker="none", bars="up") for s in series]
+        x = replace(x, span=(-0.5, len(x.names) - 0.5))
+    rules, empty = _rules(panel.x, panel.y), "" if series else panel.note
+    return Plot(panel.title, x, _axis(panel.y), series, rules, panel.note, empty=empty)
 
 
 def _heat_map(panel: charts.Panel) -> Grid:
@@ -179,6 +203,8 @@ def _key(chart: charts.Chart) -> list[Series]:
     for panel in chart.panels:
         places = [at for each in panel.series for at in each.x]
         shared = len(set(places)) < len(places)
+        if panel.note and len(panel.series) == 1:
+            continue  # a row of a card, where the panel's title names it
         if panel.kind == "lines" or (_in_rows(panel) and shared):
             for each in panel.series:
                 entry = _series(each, colours[each.label])
@@ -215,17 +241,73 @@ def _table(findings: Findings, title: str) -> Table:
     # Notes on people are long, and the figure credits them anyway.
     on_people = {source.note for source in findings.sources}
     notes = (note for note in findings.notes if note not in on_people)
-    return Table(title, [header, *body], note=" ".join(notes))
+    rows = [(name, *map(typed_cell, cells)) for name, *cells in body]
+    return Table(title, [[*map(plain_heading, header)], *rows], note=plain_text(" ".join(notes)))
+
+
+def _score(chart: charts.Chart, mark: Mark) -> Score:
+    plots = [_plot(panel, _colours(chart)) for panel in chart.panels]
+    symbol, tone = _MARKS[mark.result]
+    return Score(
+        chart.title, plots, mark.result, symbol, tone, mark.caveat, f"Our rule: {mark.rule}."
+    )
+
+
+def _card_figures(
+    whole: Figure, result: Result, drawn: Sequence[charts.Chart], sign: int
+) -> list[Figure]:
+    """The card, and then one of its rows in full."""
+    scores = list(map(_score, drawn, result.findings.marks))
+    code = title_of(str(result.setup.options.get("code")))
+    header = ["", "People", f"Network: {code}", "Does it show it?"]
+    card = replace(
+        whole,
+        name=f"lab-{result.experiment}-card",
+        title=get_experiment(result.experiment).title,
+        description=" ".join(f"{each.title}: {each.mark}." for each in scores),
+        content=Scorecard(get_experiment(result.experiment).title, [header], scores=scores),
+    )
+    sign = min(sign, len(scores) - 1)
+    chart, score = drawn[sign], scores[sign]
+    people, network = score.plots
+    reason = f"{score.mark.capitalize()}{score.caveat and '; '}{score.caveat}. {score.rule}"
+    row_in_full = replace(
+        whole,
+        name=f"lab-{result.experiment}-{sign + 1}",
+        title=chart.title,
+        description=f"{chart.title}. People: {people.note}. Network: {network.note}. {reason}",
+        content=row(people, replace(network, title=header[2])),
+        key=_key(chart),
+        caveat=sentences(reason, whole.caveat),
+    )
+    return [card, row_in_full]
+
+
+def _repeat(result: Result) -> Callable[[], Repeat]:
+    setup = result.setup
+    # A code is named after its file, and a file's name cannot hold every character.
+    stems = {code.name: PurePath(repeat.sheet_name(code)).stem for code in setup.drawn}
+    codes = [stems.get(name, name) for name in named_codes(setup.options)]
+    words = ["lab", result.experiment, *repeat.settings_flags(setup.settings, setup.seed)]
+    for name, value in setup.options.items():
+        text = show(value) if isinstance(value, bool) else str(value)
+        text = {"code": "".join(codes), "codes": join_items(codes)}.get(name, text)
+        if text:  # joined by "=", or a value with a minus sign would pass for a flag
+            words.append(f"--{name.replace('_', '-')}={text}")
+    return repeat.of_command(words, setup.drawn)
 
 
 def result_figures(
-    result: Result, width: float = EXPORT_WIDTH, outdated: bool = False
+    result: Result, width: float = EXPORT_WIDTH, outdated: bool = False, sign: int = 0
 ) -> list[Figure]:
-    """Each chart, laid out for a width in ems, and then the table."""
+    """Each chart, laid out for a width in ems, and then the table.
+
+    The charts of a card make two figures: the card, and its row at the place `sign`.
+    """
     experiment = get_experiment(result.experiment)
     findings, settings = result.findings, result.setup.settings
     caption = f"{'Made under earlier settings: ' * outdated}{result.caption}."
-    caption += " Intervals are 95%, over networks."
+    caption += " Intervals are 95%, over networks." * (not findings.marks)
     recorded = {
         "preset": settings.preset,
         **settings.values(),
@@ -240,8 +322,15 @@ def result_figures(
         caption,
         " ".join(dict.fromkeys(f"{source.credit}." for source in findings.sources)),
         settings=recorded,
-        caveat=" ".join(filter(None, [_OUTDATED * outdated, fitted_caveat(settings)])),
+        caveat=sentences(
+            _OUTDATED * outdated, fitted_caveat(settings), plain_text(findings.caveat)
+        ),
+        repeat=_repeat(result),
     )
+    roles = {code.name: code_colour(code) for code in result.setup.drawn}
+    drawn = [_in_roles(chart, roles) for chart in findings.charts]
+    if findings.marks:
+        return [*_card_figures(whole, result, drawn, sign), whole]
     figures = (
         replace(
             whole,
@@ -251,6 +340,6 @@ def result_figures(
             content=_arranged(chart, width),
             key=_key(chart),
         )
-        for number, chart in enumerate(findings.charts, start=1)
+        for number, chart in enumerate(drawn, start=1)
     )
     return [*figures, whole]

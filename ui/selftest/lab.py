@@ -26,6 +26,19 @@ def experiment(driver: Driver) -> None:
     lab.reset_options()
 
 
+def signatures(driver: Driver) -> None:
+    """The card of human signs is computed, drawn and exported"""
+    lab = driver.workspace.lab
+    lab.select("signatures")
+    lab.set_options({"networks": 1, "trials": 10})
+    driver.click("Run")
+    driver.screenshot("lab-signatures")
+    path = driver.folder / "signatures.svg"
+    save_figure(lab.figures()[0], path, Sheet())
+    expect("Ties are faster" in path.read_text(encoding="utf-8"), "the signs in the export")
+    lab.reset_options()
+
+
 def earlier_model(driver: Driver) -> None:
     """An earlier model is trained and settles"""
     lab, settling = driver.workspace.lab, driver.workspace.settling
@@ -57,4 +70,4 @@ def lesion(driver: Driver) -> None:
     driver.click("Damage")
 
 
-CHECKS = [experiment, earlier_model, lesion]
+CHECKS = [experiment, signatures, earlier_model, lesion]

@@ -1,15 +1,16 @@
 """The Lab: the experiment on show, each one's options, its run and its result."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import GROUP, ListOption
+from mentalbm.lab.options import CODE_OPTIONS, GROUP, ListOption, join_items, named_codes, offering
 from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.lab.result import Result, Setup
+from mentalbm.model.codes import Code
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import MAX_SEED, Setting, Value
@@ -29,15 +30,30 @@ SEED = Setting(
 )
 
 
-def declared_options(name: str) -> dict[str, Setting]:
-    return {option.name: option for option in (*get_experiment(name).options, SEED)}
+def declared_options(name: str, drawn: Iterable[str] = ()) -> dict[str, Setting]:
+    """With these drawn codes on offer."""
+    options = (*get_experiment(name).options, SEED)
+    return {option.name: offering(option, drawn) for option in options}
 
 
-def _checked(name: str, options: Mapping[str, object]) -> dict[str, Value]:
-    declared = declared_options(name)
+def checked_options(
+    name: str, options: Mapping[str, Any], drawn: Iterable[str] | None = None
+) -> dict[str, Value]:
+    """While the drawn codes are not known, as in a file that is being read, any name may be one."""
+    declared = declared_options(name, named_codes(options) if drawn is None else drawn)
     for option in options:
         known("option", option, declared)
     return {option: declared[option].check(value) for option, value in options.items()}
+
+
+def _with_codes(options: Mapping[str, Value], codes: list[str]) -> dict[str, Value]:
+    """The options with these codes in place of those that they name. With none, the default."""
+    chosen = {"code": "".join(codes), "codes": join_items(codes)}
+    return {
+        name: chosen.get(name, value)
+        for name, value in options.items()
+        if codes or name not in CODE_OPTIONS
+    }
 
 
 def _by_name(saved: object, what: str) -> dict[str, Any]:
@@ -61,6 +77,7 @@ class Lab:
         self._state, self._worker, self._settling = state, worker, settling
         self.selected = next(iter(experiments()))
         self.view = VIEWS[0]
+        self.sign = 0  # the row of a card that its second view shows in full
         self.results: dict[str, Result] = {}  # outdated ones too; see `current`
         self.failures: dict[str, str] = {}
         self.queue: dict[str, Setup] = {}  # the first is running, and the others wait for it
@@ -68,6 +85,7 @@ class Lab:
         self.watching = ""  # the title of the model in training for the Settle page
         self._options: dict[str, dict[str, Value]] = {}  # those that differ from the defaults
         self._unknown: dict[str, Any] = {}  # results of a later version's experiments
+        self._drawn_before = self.drawn
         self._job: Job | None = None
         self._watch_job: Job | None = None
         state.changed.connect(self._follow)
@@ -80,16 +98,30 @@ class Lab:
     def running(self) -> str:
         return next(iter(self.queue), "")
 
+    @property
+    def drawn(self) -> dict[str, Code]:
+        """The user's codes that can be trained now."""
+        return {name: code for name, code in self._state.codes.items() if code.matrix}
+
+    def declared(self, name: str = "") -> dict[str, Setting]:
+        return declared_options(name or self.selected, self.drawn)
+
+    def defaults(self, name: str = "") -> dict[str, Value]:
+        experiment = get_experiment(name or self.selected)
+        return experiment.defaults(self._state.settings) | {SEED.name: SEED.default}
+
     def options(self, name: str = "") -> dict[str, Value]:
-        name = name or self.selected
-        defaults = {option: each.default for option, each in declared_options(name).items()}
-        return defaults | self._options.get(name, {})
+        """A drawn code that is gone is passed over, but remembered in case it comes back."""
+        chosen = self._options.get(name or self.selected, {})
+        offered = {choice for each in self.declared(name).values() for choice in each.choices}
+        codes = [code for code in named_codes(chosen) if code in offered]
+        return self.defaults(name) | _with_codes(chosen, codes)
 
     def setup(self, name: str = "") -> Setup:
         """What a run would use now. Refuses settings and options that do not go together."""
-        options = self.options(name)
+        options, experiment = self.options(name), get_experiment(name or self.selected)
         seed = options.pop(SEED.name)
-        return get_experiment(name or self.selected).setup(self._state.settings, seed, options)
+        return experiment.setup(self._state.settings, seed, options, self.drawn.values())
 
     def obstacle(self, name: str = "") -> str:
         """Why it cannot run as things are, if it cannot."""
@@ -111,7 +143,9 @@ class Lab:
     def figures(self, name: str = "") -> list[Figure]:
         """Its charts, then its table; none without a result. Captions say how it was made."""
         result = self.results.get(name or self.selected)
-        return result_figures(result, outdated=self.outdated(name)) if result else []
+        return (
+            result_figures(result, outdated=self.outdated(name), sign=self.sign) if result else []
+        )
 
     def select(self, name: str) -> None:
         if get_experiment(name).name != self.selected:
@@ -122,22 +156,29 @@ class Lab:
         self.view = known("view of the Lab", view, VIEWS)
         self._state.announce("lab")
 
-    def set_options(self, changes: Mapping[str, object]) -> None:
-        """Change some of the selected experiment's options, `seed` among them."""
-        before, checked = self.options(), _checked(self.selected, changes)
+    def show_sign(self, place: int) -> None:
+        self.sign = place
+        self.show(VIEWS[1])
+
+    def set_options(self, changes: Mapping[str, object], name: str = "") -> None:
+        """Change some of an experiment's options, `seed` among them."""
+        name = name or self.selected
+        before, checked = self.options(name), checked_options(name, changes, self.drawn)
         after = before | checked
-        for name, option in declared_options(self.selected).items():
+        for option in self.declared(name).values():
             parent = option.belongs_to if isinstance(option, ListOption) else ""
-            if parent and after[parent] != before[parent] and name not in checked:
-                after[name] = option.default
-        self._adopt(after)
+            if parent and after[parent] != before[parent] and option.name not in checked:
+                after[option.name] = option.default
+        self._adopt(name, after)
 
-    def reset_options(self) -> None:
-        self._adopt({})
+    def reset_options(self, name: str = "") -> None:
+        if self._options.get(name := name or self.selected):
+            self._state.undoable("reset of the options")
+            self._adopt(name, {})
 
-    def new_seeds(self) -> None:
-        options = self.options()
-        self.set_options({SEED.name: int(options[SEED.name]) + int(options["networks"])})
+    def new_seeds(self, name: str = "") -> None:
+        options = self.options(name)
+        self.set_options({SEED.name: int(options[SEED.name]) + int(options["networks"])}, name)
 
     def run(self) -> None:
         """Run the selected experiment, as soon as any that were started before it have ended."""
@@ -208,7 +249,7 @@ class Lab:
         }
         try:
             for name, its in options.items():  # a later version may have more of them
-                options[name] = _checked(
+                options[name] = checked_options(
                     name, {o: its[o] for o in declared_options(name) if o in its}
                 )
             for name, result in results.items():
@@ -226,13 +267,23 @@ class Lab:
     def _follow(self, topic: str) -> None:
         if topic == "settings":
             self.failures.clear()
+        elif topic == "codes":
+            self._follow_renaming()
 
-    def _adopt(self, options: Mapping[str, Value]) -> None:
-        declared = declared_options(self.selected)
-        changed = {name: each for name, each in options.items() if each != declared[name].default}
-        if changed != self._options.get(self.selected, {}):
-            self._options[self.selected] = changed
-            self.failures.pop(self.selected, None)
+    def _follow_renaming(self) -> None:
+        """A code with the place and the patterns of an earlier one is that one, renamed."""
+        now = {(code.place, code.matrix): name for name, code in self.drawn.items()}
+        names = {n: now.get((c.place, c.matrix), n) for n, c in self._drawn_before.items()}
+        self._drawn_before = self.drawn
+        for name, its in self._options.items():
+            self._options[name] = _with_codes(its, [names.get(n, n) for n in named_codes(its)])
+
+    def _adopt(self, name: str, options: Mapping[str, Value]) -> None:
+        defaults = self.defaults(name)
+        changed = {option: each for option, each in options.items() if each != defaults[option]}
+        if changed != self._options.get(name, {}):
+            self._options[name] = changed
+            self.failures.pop(name, None)
             self._state.announce("lab", edited=True)
 
     def _advance(self) -> None:

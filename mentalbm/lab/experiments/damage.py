@@ -20,6 +20,7 @@ from mentalbm.lab.options import (
     GROUP,
     mean_field_only,
     networks_option,
+    under_connected,
 )
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, train
@@ -111,6 +112,7 @@ def _work(setup: Setup) -> Steps[Findings]:
             *([report.PARTIAL_NOTE] if partial else []),
         ),
         warning_column=True,
+        caveat=report.tutoring_caveat([group]),
     )
 
 
@@ -222,4 +224,5 @@ EXPERIMENT = Experiment(
     ),
     work=_work,
     prepare=mean_field_only,
+    usual=under_connected(),
 )

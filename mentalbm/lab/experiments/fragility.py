@@ -1,6 +1,7 @@
 """Change one thing at a time, and see whether numerosity's size effect survives."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 from mentalbm.jobs.steps import Steps
@@ -14,16 +15,23 @@ from mentalbm.lab.conditions import (
     size_r_series,
 )
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import mean_field_only, networks_option
+from mentalbm.lab.options import (
+    CONNECTED,
+    NO_TUTOR,
+    mean_field_only,
+    networks_option,
+    under_connected,
+)
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, try_training
-from mentalbm.model.settings import Value
+from mentalbm.model.settings import Settings, Value
 
 CODE, MIRROR = "numerosity", "mirrored"
 UNCHANGED, MIRRORED = "No change", "Mirrored code"
 _ON_PART = "measured on a partial table"
 
-RECALL: dict[str, dict[str, Value]] = {
+Changes = dict[str, dict[str, Value]]  # by label
+RECALL: Changes = {
     "Settling rate 0.5": {"settle_rate": 0.5},
     "Settling rate 1": {"settle_rate": 1},
     "Threshold 0.1": {"threshold": 0.1},
@@ -32,7 +40,7 @@ RECALL: dict[str, dict[str, Value]] = {
     "Units start half on": {"start_activity": 0.5},
     "Units start on": {"start_activity": 1},
 }
-LEARNING: dict[str, dict[str, Value]] = {
+LEARNING: Changes = {
     "16 hidden units": {"hidden_units": 16},
     "64 hidden units": {"hidden_units": 64},
     "Hidden units linked": {"hidden_links": True},
@@ -44,11 +52,38 @@ LEARNING: dict[str, dict[str, Value]] = {
     "Learning rate 3": {"learning_rate": 3},
     "Training past mastery": {"stop_at_mastery": False},
 }
+# The connected machine starts from other values, and depends on other choices.
+CONNECTED_RECALL: Changes = {"Settling rate 0.25": {"settle_rate": 0.25}, **RECALL}
+CONNECTED_LEARNING: Changes = {
+    "16 hidden units": {"hidden_units": 16},
+    "32 hidden units": {"hidden_units": 32},
+    "128 hidden units": {"hidden_units": 128},
+    "Hidden units not linked": {"hidden_links": False},
+    "No links within a number": {"visible_links": "between-fields"},
+    "No visible units linked": {"visible_links": "none"},
+    "Hidden bias 0": {"hidden_bias": 0},
+    "Hidden bias -2": {"hidden_bias": -2},
+    "Visible bias 0": {"visible_bias": 0},
+    "Visible bias -3": {"visible_bias": -3},
+    "Initial weights 0.1": {"initial_weights": 0.1},
+    "No weight decay": {"weight_decay": 0},
+    "Weight decay 0.003": {"weight_decay": 0.003},
+    "Learning rate 0.03": {"learning_rate": 0.03},
+    "Learning rate 0.3": {"learning_rate": 0.3},
+    "Stopping at mastery": {"stop_at_mastery": True},
+    "Reading for 1,500 epochs": {"max_epochs": 1500},
+}
+
+
+def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
+    return mean_field_only(settings, options).updated(NO_TUTOR)
 
 
 def _work(setup: Setup) -> Steps[Findings]:
+    connected = setup.settings.preset == CONNECTED
+    recall, learning = (CONNECTED_RECALL, CONNECTED_LEARNING) if connected else (RECALL, LEARNING)
     plans = {UNCHANGED: plan(setup, [CODE]), MIRRORED: plan(setup, [MIRROR])}
-    for label, changes in (RECALL | LEARNING).items():
+    for label, changes in (recall | learning).items():
         if setup.settings.updated(changes) != setup.settings:
             plans[label] = plan(setup, [CODE], **changes)
     studies = yield from try_training(list(plans.values()))
@@ -65,10 +100,10 @@ def _work(setup: Setup) -> Steps[Findings]:
         _sentence(list(found.values())),
         table(["change", *COLUMNS, "note"], rows),
         (
-            chart("Changing the code or recall", [MIRRORED, *RECALL]),
-            chart("Changing the network or learning", list(LEARNING)),
+            chart("Changing the code or recall", [MIRRORED, *recall]),
+            chart("Changing the network or learning", list(learning)),
         ),
-        (COLUMN_NOTES, report.PARTIAL_NOTE),
+        (COLUMN_NOTES, report.PARTIAL_NOTE, *report.reading_only(setup.settings)),
         warning_column=True,
     )
 
@@ -89,7 +124,7 @@ def _sentence(conditions: list[Condition]) -> str:
         names = {report.CANNOT_TELL: "ungraded"}
         counts = [
             f"{names.get(grade, grade)} under {grades[grade]}"
-            for grade in ("strong", "weak", "absent", _ON_PART, *names)
+            for grade in ("strong", "weak", *report.NO_EFFECT, _ON_PART, *names)
             if grades[grade]
         ]
         parts.append(f"Of {len(changes)} changes, the effect is {report.listing(counts)}.")
@@ -113,5 +148,6 @@ EXPERIMENT = Experiment(
     "change mirrors the code, so that smaller numbers have more units switched on.",
     options=(networks_option(8),),
     work=_work,
-    prepare=mean_field_only,
+    prepare=_prepare,
+    usual=under_connected(),
 )

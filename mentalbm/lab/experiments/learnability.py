@@ -14,10 +14,16 @@ from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Axis, Chart, Panel, Series, percent_axis
 from mentalbm.lab.conditions import COLUMNS, Condition
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import codes_option, mean_field_only, networks_option
+from mentalbm.lab.options import (
+    NO_TUTOR,
+    codes_option,
+    mean_field_only,
+    networks_option,
+    under_connected,
+)
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, train
-from mentalbm.model.codes import get_code, similarity
+from mentalbm.model.codes import Code, get_code, similarity
 from mentalbm.model.settings import Settings, Value
 from mentalbm.model.task import RESULT
 
@@ -25,7 +31,7 @@ from mentalbm.model.task import RESULT
 EARLY = 100  # epochs; one of a study's CURVE_EPOCHS
 
 
-def overlap(code: str, top: int) -> float:
+def overlap(code: str | Code, top: int) -> float:
     """The mean cosine between the patterns of two different numbers up to `top`."""
     return float(similarity(get_code(code).patterns(top))[np.triu_indices(top, 1)].mean())
 
@@ -39,10 +45,10 @@ class Profile:
     full: Condition  # with them, at the end
 
     @staticmethod
-    def of(direct: Group, full: Group) -> "Profile":
+    def of(code: Code, direct: Group, full: Group) -> "Profile":
         return Profile(
             full.code,
-            overlap(full.code, full.task.span(RESULT)[1]),
+            overlap(code, full.task.span(RESULT)[1]),
             report.percent_of(direct.correct),
             report.over_networks(100 * full.accuracy_at([EARLY])[:, 0]),
             Condition.of(full.code, full),
@@ -52,7 +58,7 @@ class Profile:
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     if not mean_field_only(settings, options).hidden_units:
         raise InputError("This experiment takes the hidden units away, so it needs some to begin.")
-    return settings
+    return settings.updated(NO_TUTOR)
 
 
 def _work(setup: Setup) -> Steps[Findings]:
@@ -61,7 +67,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     links = {"visible_links": "between-fields"} if setup.settings.visible_links == "none" else {}
     bare = plan(setup, codes, hidden_units=0, **links)
     direct, full = yield from train([bare, plan(setup, codes)])
-    profiles = [Profile.of(direct.groups[code], full.groups[code]) for code in codes]
+    profiles = [Profile.of(setup.code(c), direct.groups[c], full.groups[c]) for c in codes]
     epoch = min(EARLY, setup.settings.max_epochs)
     rows = (
         [
@@ -84,6 +90,7 @@ def _work(setup: Setup) -> Steps[Findings]:
             "network has no random weights, so seeds seldom differ. "
             f"Epochs: median of those that mastered. {report.INTERVALS}",
             "A correlation over a handful of codes is a hint, not a test.",
+            *report.reading_only(setup.settings),
         ),
     )
 
@@ -165,4 +172,5 @@ EXPERIMENT = Experiment(
     options=(codes_option(), networks_option(10)),
     work=_work,
     prepare=_prepare,
+    usual=under_connected(),
 )

@@ -68,7 +68,7 @@ def sentence(found: Mapping[str, Condition]) -> str:
     grades = report.grade(both), report.grade(neither)
     if report.CANNOT_TELL in grades or both.partial or neither.partial:
         verdict = f"Can't tell: that needs {report.FEWEST_NETWORKS} networks that learn the table."
-    elif grades[0] == "absent":
+    elif grades[0] in report.NO_EFFECT:
         verdict = "Not here: even with both, there is no clear size effect to explain."
     elif both.size_r.low <= neither.size_r.high:
         verdict = "Not shown here: the size effect is not clearly smaller without them."

@@ -13,22 +13,21 @@ from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Axis, Chart, Panel, Series
 from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import codes_option, networks_option
+from mentalbm.lab.options import as_supervised, codes_option, networks_option
 from mentalbm.lab.people import PEOPLE_AXIS, best_fit, source
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, train
-from mentalbm.model.codes import get_code
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.families import create_network
-from mentalbm.model.settings import Settings, Value, resolve
+from mentalbm.model.settings import Settings, Value
 
 
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
-    return resolve("supervised", {**settings.changes(), "operation": "multiplication"})
+    return as_supervised(settings).updated({"operation": "multiplication"})
 
 
 def _watchable(setup: Setup) -> Iterator[Model]:
-    for code in map(get_code, setup.listed("codes")):
+    for code in map(setup.code, setup.listed("codes")):
         create = partial(create_network, code, setup.settings)
         yield Model(code.name, code.title, code.theory, create)
 
@@ -111,9 +110,9 @@ EXPERIMENT = Experiment(
     order=100,
     title="Multiplication",
     question="Does the account of addition carry over to the times tables?",
-    method="The network learns the 81 products under the supervised preset, since the standard "
-    "one learns only part of them. Its reaction times are compared with those of adults and of "
-    "children. By default there is one code of each kind.",
+    method="The network learns the 81 products under the supervised preset, since reading the "
+    "table teaches it only part of them. Its reaction times are compared with those of "
+    "adults and of children. By default there is one code of each kind.",
     options=(codes_option("numerosity", "symbolic", "bar"), networks_option(10)),
     work=_work,
     prepare=_prepare,

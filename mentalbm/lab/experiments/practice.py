@@ -11,13 +11,14 @@ from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition, size_r_ser
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import (
     GROUP,
+    as_supervised,
     codes_option,
     mean_field_only,
     networks_option,
 )
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, train
-from mentalbm.model.settings import MAX_EPOCHS, SETTINGS, Setting, Settings, Value, resolve
+from mentalbm.model.settings import MAX_EPOCHS, SETTINGS, Setting, Settings, Value
 
 EVEN, OFTEN, FIRST, TIES = (
     "Even practice",
@@ -31,7 +32,7 @@ Found = dict[str, dict[str, Condition]]  # by code, then by kind of practice
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     settings = mean_field_only(settings, options)
     if options["supervised"]:
-        settings = resolve("supervised", settings.changes())
+        settings = as_supervised(settings)
     return settings.updated({"frequency": "uniform", "tie_weight": 1, "small_first_epochs": 0})
 
 
@@ -53,12 +54,14 @@ def _work(setup: Setup) -> Steps[Findings]:
         for code in codes
         for name, each in found[code].items()
     )
+    tutored = report.tutoring_caveat(g for study in trained for g in study.groups.values())
     return Findings(
         f"{_size_sentence(found)} {_tie_sentence(found, setup['tie_weight'])}",
         table(["code", "practice", *COLUMNS, "tie effect", "note"], rows),
         (_effects_chart(found), _curves_chart(found)),
         (COLUMN_NOTES, f"Tie effect: steps for ties minus the rest. {report.PARTIAL_NOTE}"),
         warning_column=True,
+        caveat=tutored,
     )
 
 
@@ -71,13 +74,13 @@ def _size_sentence(found: Found) -> str:
     tested, raised, made = [], 0, []
     for code, its in found.items():
         uneven = [its[name] for name in (OFTEN, FIRST) if _fair(its[EVEN], its[name])]
-        if not uneven or its[EVEN].grade != "absent":
+        if not uneven or its[EVEN].grade not in report.NO_EFFECT:
             continue
         tested.append(code)
         best = max(uneven, key=lambda each: each.summary.size_r.low)
         higher = best.summary.size_r.low > its[EVEN].summary.size_r.high
         raised += higher
-        if higher and best.grade != "absent":
+        if higher and best.grade not in report.NO_EFFECT:
             change = f"r from {signed(its[EVEN].r)} to {signed(best.r)}"
             made.append(f"a {best.grade} effect in {code} ({change} with {best.label.lower()})")
     if not tested:
@@ -128,7 +131,7 @@ def _curves_chart(found: Found) -> Chart:
     def highest_r(code: str) -> tuple[bool, float]:
         its = found[code]
         # A code that has the effect anyway, or knows part of the table, shows less.
-        telling = its[EVEN].grade == "absent" and not its[EVEN].summary.partial
+        telling = its[EVEN].grade in report.NO_EFFECT and not its[EVEN].summary.partial
         return telling, max(-1, its[OFTEN].r, its[FIRST].r)
 
     code = max(found, key=highest_r)
@@ -156,8 +159,8 @@ EXPERIMENT = Experiment(
             True,
             GROUP,
             "Let every code learn",
-            "Start from the supervised preset. Under the others, most codes learn only part of "
-            "the table.",
+            "Start from the supervised preset. With neither that nor a tutor, most codes learn "
+            "only part of the table.",
         ),
         replace(
             SETTINGS["small_first_epochs"],

@@ -17,6 +17,7 @@ from mentalbm.lab.options import (
     codes_option,
     mean_field_only,
     networks_option,
+    under_connected,
 )
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, train
@@ -26,6 +27,10 @@ from mentalbm.model.task import FIRST, RESULT, Task, full_table
 
 # Far from the right result the energy climbs so high that it would flatten the valley on a chart.
 NEARBY = 3
+_TUTOR_NOTE = (
+    "The tutor drills recall and not recognition, which favours recall in tutored networks. "
+    "With tutor_epochs=0 you see what reading alone stores."
+)
 
 
 def candidates(task: Task) -> Array:
@@ -108,6 +113,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         for code, judge in judges.items()
     )
     header = ["code", "recalled", "recognised", "rejects ±1", "rejects ±3", f"accept {equation}"]
+    tutored = report.tutoring_caveat(study.groups.values())
     truth = "true" if task.facts[fact, RESULT] == proposed else "false"
     return Findings(
         f"{_sentence(judges, setup.networks)} The {truth} equation {equation} is accepted by "
@@ -119,8 +125,10 @@ def _work(setup: Setup) -> Steps[Findings]:
             "how often a false result that far off has a higher energy than the right one. "
             "All results compete, though the chart shows only those nearby. " + report.INTERVALS,
             report.PARTIAL_NOTE,
+            *([_TUTOR_NOTE] if tutored else []),
         ),
         warning_column=True,
+        caveat=tutored,
     )
 
 
@@ -209,4 +217,5 @@ EXPERIMENT = Experiment(
     ),
     work=_work,
     prepare=_prepare,
+    usual=under_connected(),
 )

@@ -9,12 +9,20 @@ from mentalbm.lab.charts import Axis, Chart, Kind, Panel, Series
 from mentalbm.lab.conditions import (
     COLUMN_NOTES,
     COLUMNS,
+    TUTOR_COLUMNS,
     Condition,
     ranked_by_r,
     size_r_series,
 )
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import GROUP, ListOption, codes_option, networks_option
+from mentalbm.lab.options import (
+    GROUP,
+    ListOption,
+    codes_option,
+    networks_option,
+    split_items,
+    under_connected,
+)
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, try_training
 from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, get_setting, show
@@ -29,6 +37,9 @@ _LADDERS: dict[str, tuple[float, ...]] = {
     "momentum": (0, 0.25, 0.5, 0.75, 0.9),
     "weight_decay": (0, 0.0005, 0.001, 0.002, 0.003),
     "max_epochs": (20, 50, 100, 200, 500, 1500),
+    "tutor_epochs": (0, 50, 200, 600, 1500),
+    "forced_tutor_epochs": (0, 100, 300, 500),
+    "input_noise": (0, 0.05, 0.1, 0.2, 0.3),
     "settle_rate": (0.1, 0.25, 0.5, 0.75, 1),
     "threshold": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3),
     "start_activity": (0, 0.25, 0.5, 0.75, 1),
@@ -46,7 +57,7 @@ def _is_numeric(setting: Setting) -> bool:
 def values_to_try(settings: Settings, options: Mapping[str, Value]) -> list[Value]:
     """The values given, or else a spread that includes the present one. Numbers are in order."""
     setting = get_setting(str(options["setting"]))
-    given = [*filter(None, str(options["values"]).split(","))] or _spread(setting, settings)
+    given = split_items(str(options["values"])) or _spread(setting, settings)
     values = list(dict.fromkeys(map(setting.check, given)))
     if len(values) < 2:
         raise InputError(
@@ -78,18 +89,30 @@ def _work(setup: Setup) -> Steps[Findings]:
         code: [Condition.of(label, study.groups[code] if study else None) for label, study in tried]
         for code in codes
     }
+    tutored = [
+        label for label, study in tried if study and report.tutoring_caveat(study.groups.values())
+    ]
+    header = ["code", setting.name, *(TUTOR_COLUMNS if tutored else ()), *COLUMNS, "note"]
     rows = (
-        [code, each.label, *each.cells(), each.warning] for code in codes for each in found[code]
+        [code, each.label, *(each.tutor_cells() if tutored else ()), *each.cells(), each.warning]
+        for code in codes
+        for each in found[code]
     )
     sentences = [_sentence(setting, code, found[code]) for code in codes]
     if diverged := [label for label, study in tried if study is None]:
         sentences.append(f"Training diverged at {report.listing(diverged)}.")
+    caveat = (
+        f"Networks were also tutored at {setting.name}={report.listing(tutored)}."
+        if tutored
+        else ""
+    )
     return Findings(
         " ".join(sentences),
-        table(["code", setting.name, *COLUMNS, "note"], rows),
+        table(header, rows),
         (_chart(setting, values, getattr(setup.settings, setting.name), found),),
         (COLUMN_NOTES, report.PARTIAL_NOTE),
         warning_column=True,
+        caveat=caveat,
     )
 
 
@@ -163,4 +186,5 @@ EXPERIMENT = Experiment(
     ),
     work=_work,
     prepare=_prepare,
+    usual=under_connected(),
 )

@@ -12,7 +12,7 @@ from mentalbm.jobs.steps import Steps
 from mentalbm.lab import reporting as report
 from mentalbm.lab.charts import Chart, percent_axis
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import GROUP, codes_option, networks_option
+from mentalbm.lab.options import GROUP, codes_option, networks_option, under_connected
 from mentalbm.lab.result import Findings, Setup, table
 from mentalbm.lab.training import plan, train
 from mentalbm.model.protocol import NO_ANSWER
@@ -79,6 +79,7 @@ def _work(setup: Setup) -> Steps[Findings]:
             report.PARTIAL_NOTE,
         ),
         warning_column=True,
+        caveat=report.tutoring_caveat(study.groups.values()),
     )
 
 
@@ -142,4 +143,5 @@ EXPERIMENT = Experiment(
     ),
     work=_work,
     prepare=_prepare,
+    usual=under_connected(),
 )

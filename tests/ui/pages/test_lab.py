@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, finish
 from mentalbm.lab.registry import experiments, get_experiment
-from mentalbm.model.settings import resolve
+from mentalbm.model.settings import PRESET_TITLES, SETTINGS, resolve
 from mentalbm.storage.lab_results import result_to_json
 from ui.export import formats
 from ui.figures.lab import result_figures
@@ -89,11 +89,14 @@ def test_a_run_by_keys_gives_the_commands_own_result(driver, window):
     [
         (
             lambda w: w.state.change_settings({"threshold": 0.1}),
-            "threshold was 0.03 and is now 0.1",
+            f"{SETTINGS['threshold'].label} was 0.03 and is now 0.1",
         ),
-        (lambda w: w.lab.set_options({"networks": 3}), "networks was 2 and is now 3"),
-        (lambda w: w.lab.new_seeds(), "seed was 0 and is now 2"),
-        (lambda w: w.state.choose_preset("noisy"), "preset was standard and is now noisy"),
+        (lambda w: w.lab.set_options({"networks": 3}), "Networks was 2 and is now 3"),
+        (lambda w: w.lab.new_seeds(), "the seed was 0 and is now 2"),
+        (
+            lambda w: w.state.choose_preset("noisy"),
+            f"the preset was “{PRESET_TITLES['standard']}” and is now “{PRESET_TITLES['noisy']}”",
+        ),
     ],
 )
 def test_an_old_result_never_passes_as_current(driver, window, lab, change, said):
@@ -170,6 +173,7 @@ def test_saved_state_comes_back_with_what_a_later_version_added(lab, open_window
     saved["results"]["telepathy"] = {"anything": 1}
     other = open_window().workspace
     assert other.lab.saved() == {}
+    other.state.choose_preset("standard")
     other.state.change_settings(BRIEF)
     other.lab.restore(saved)
     assert other.lab.current("unseen") == unseen()

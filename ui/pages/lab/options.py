@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSpinBox, QWidget
 
 from mentalbm.errors import InputError
-from mentalbm.lab.options import EVERY_CODE, ListOption
+from mentalbm.lab.options import CODE_OPTIONS, EVERY_CODE, ListOption, split_items
+from mentalbm.model.codes import DUAL
 from mentalbm.model.earlier.registry import MODELS
-from mentalbm.model.settings import SETTINGS, Setting, Value, show
+from mentalbm.model.settings import HUMANLIKE, PRESET_TITLES, SETTINGS, Setting, Value, show
 
 from ...figures.naming import code_title
 from ...widgets.controls import (
@@ -25,33 +26,40 @@ from ...widgets.controls import (
 )
 from ...widgets.layouts import down, flowing, together
 from ...workspace import Workspace
-from ...workspace.lab import SEED, declared_options
+from ...workspace.lab import SEED
 
 _TITLES = {
     **{name: setting.label for name, setting in SETTINGS.items()},
     **{name: model.title for name, model in MODELS.items()},
+}
+_CODE_TITLES = {
     **{name: code_title(name) for name in EVERY_CODE},
+    DUAL.name: f"{DUAL.title} ({PRESET_TITLES[HUMANLIKE].lower()})",
 }
 
 
 def _titles(option: Setting) -> dict[str, str]:
-    return {choice: _TITLES.get(choice, choice) for choice in option.choices}
+    titles = _CODE_TITLES if option.name in CODE_OPTIONS else _TITLES
+    return {choice: titles.get(choice, choice) for choice in option.choices}
+
+
+def _tip(option: Setting) -> str:
+    return f"{option.help} In commands: --{option.name.replace('_', '-')}"
 
 
 class OptionsCard(QFrame):
-    """For one experiment, while that is the selected one."""
+    """For one experiment, which it always names: another may be selected before it is hidden."""
 
     def __init__(self, workspace: Workspace, experiment: str) -> None:
         super().__init__()
         named(self, "Options of the experiment", role="card")
         self._state, self._lab = workspace.state, workspace.lab
-        self._experiment, self._declared = experiment, declared_options(experiment)
+        self._experiment = experiment
         self.controls = {name: self._control(option) for name, option in self._declared.items()}
         self.problem = label(role="error", wrap=True)
-        self.reset = Button(
-            "Reset", self._lab.reset_options, tip="Back to this experiment's usual options"
-        )
-        again = partial(workspace.state.attempt, self._lab.new_seeds)
+        reset = partial(self._lab.reset_options, experiment)
+        self.reset = Button("Reset", reset, tip="Back to this experiment's usual options")
+        again = partial(workspace.state.attempt, self._lab.new_seeds, experiment)
         new_seeds = Button("New seeds", again, tip="Move on to the next unused seeds")
         parts = [self._captioned(option) for option in self._declared.values()]
         self.stops = [*self.controls.values(), new_seeds, self.reset]  # of the Tab key
@@ -59,19 +67,24 @@ class OptionsCard(QFrame):
         self.setLayout(down(row, self.problem, gap=4, margin=8))
         self.problem.hide()
 
+    @property
+    def _declared(self) -> dict[str, Setting]:
+        """Its choices of code come and go with the user's drawings."""
+        return self._lab.declared(self._experiment)
+
     def _control(self, option: Setting) -> QWidget:
         change: Callable[[object], None] = partial(self._change, option)
         if isinstance(option.default, bool):
-            return check_box(option.label, change, option.help)
+            return check_box(option.label, change, _tip(option))
         if isinstance(option, ListOption) and option.choices:
-            return menu_button(option.label, partial(self._fill, option), tip=option.help)
+            return menu_button(option.label, partial(self._fill, option), tip=_tip(option))
         if option.choices:
-            return Choice(option.label, change, _titles(option), option.help)
+            return Choice(option.label, change, _titles(option), _tip(option))
         if isinstance(option.default, int) and option is not SEED:
             lowest, highest = map(int, option.limits)
-            return spin_box(option.label, lowest, highest, change, option.help)
+            return spin_box(option.label, lowest, highest, change, _tip(option))
         listed = isinstance(option, ListOption)
-        field = Field(option.label, 14 if listed else 5, f"{option.help} Give {option.allowed}.")
+        field = Field(option.label, 14 if listed else 5, f"Give {option.allowed}. {_tip(option)}")
         field.setPlaceholderText("a usual spread" if listed else "")
         # In a single number, a comma is a decimal point.
         field.editingFinished.connect(
@@ -84,12 +97,13 @@ class OptionsCard(QFrame):
         if isinstance(control, QCheckBox | Button):
             return control
         caption = f"{option.label} ({option.unit})" if option.unit else option.label
-        return together(named(label(caption), caption, option.help), control)
+        return together(named(label(caption), caption, _tip(option)), control)
 
     def _chosen(self, option: Setting) -> list[str]:
-        return str(self._lab.options()[option.name]).split(",")
+        return split_items(str(self._lab.options(self._experiment)[option.name]))
 
     def _fill(self, option: Setting, menu: QMenu) -> None:
+        option = self._declared[option.name]
         chosen = self._chosen(option)
         for name, title in _titles(option).items():
             toggled = [each for each in option.choices if (each in chosen) != (each == name)]
@@ -97,22 +111,20 @@ class OptionsCard(QFrame):
             menu_item(menu, title, change, name in chosen, enabled=bool(toggled))
 
     def _change(self, option: Setting, value: object) -> None:
-        if self._experiment != self._lab.selected:
-            return  # a field that loses the focus as its experiment leaves the page
         if isinstance(control := self.controls[option.name], Field):
             control.setModified(False)
         try:
-            self._lab.set_options({option.name: value})
+            self._lab.set_options({option.name: value}, self._experiment)
         except InputError as error:
             self.refresh(str(error).replace(option.name, option.label, 1))
         else:
             self.refresh()
 
     def refresh(self, problem: str = "") -> None:
-        values = self._lab.options()
+        values = self._lab.options(self._experiment)
         for name, option in self._declared.items():
             self._display(option, values[name])
-        self.reset.setEnabled(any(values[n] != each.default for n, each in self._declared.items()))
+        self.reset.setEnabled(values != self._lab.defaults(self._experiment))
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
 
@@ -126,5 +138,8 @@ class OptionsCard(QFrame):
             chosen = self._chosen(option)
             some = _titles(option)[chosen[0]] if len(chosen) == 1 else len(chosen)
             control.present(f"{option.label}: {some}", "down")
-        elif isinstance(control, Choice | Field):
+        elif isinstance(control, Choice):
+            control.offer(_titles(option))
+            control.display(value)
+        elif isinstance(control, Field):
             control.display(show(value))

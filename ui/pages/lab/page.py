@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.lab.registry import experiments
 
+from ...figures.lab_words import plain_differences, plain_plan
 from ...style.appearance import Appearance
 from ...widgets.controls import (
     Button,
@@ -30,15 +31,22 @@ from .options import OptionsCard
 from .result import ResultView
 
 _LIST_FROM = 76  # ems of width; in less, a drop-down list stands in for the list of experiments
+# These share the list's entry for the first of them, and have a button each beside Run.
+_EARLIER = {"earlier-models": "All models", "mathnet": "MATHNET's practice"}
+
+
+def _entry(name: str) -> str:
+    return next(iter(_EARLIER)) if name in _EARLIER else name
 
 
 class LabPage(Page):
-    topics = ("lab", "settings")
+    topics = ("lab", "settings", "codes")
     key_help = (
         ("↑ ↓", "Another experiment"),
         ("Space", "Run it"),
         ("X", "Cancel the run"),
         ("← →", "Another figure, the table or the method"),
+        (".", "The next sign of “How human is it?”, in full"),
         ("O", "Show or hide its options"),
         ("W", "Watch one of its models settle"),
     )
@@ -46,13 +54,15 @@ class LabPage(Page):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
         lab = workspace.lab
-        titles = {name: each.title for name, each in experiments().items()}
+        listed = {name: each for name, each in experiments().items() if _entry(name) == name}
+        titles = {name: each.title for name, each in listed.items()}
         self.list = Tabs(self, titles, lab.select, "nav")
-        for button, each in zip(self.list.buttons(), experiments().values(), strict=True):
+        for button, each in zip(self.list.buttons(), listed.values(), strict=True):
             named(button, each.title, each.question)
         self._list_card = frame("card")
         self._list_card.setLayout(down(*self.list.buttons(), None, margin=6, gap=1))
         self.choice = Choice("Experiment", lab.select, titles)
+        self.earlier = Tabs(self, _EARLIER, lab.select)
         self.question = label(role="heading", wrap=True)
         self.run_button = Button("Run", self._run_or_cancel, "primary", "play")
         self.options_button = Button("Options", self.refresh, "quiet", "down")
@@ -74,14 +84,21 @@ class LabPage(Page):
         self._intro = frame("card")
         words = down(None, self.heading, self.method, self.plan, None, None, gap=14)
         self._intro.setLayout(across(None, (words, 8), None, margin=12))
-        chart, table = self.view("The experiment's figure"), self.view("The experiment's table")
+        chart = self.view("The experiment's figure", lab.show_sign)
+        table = self.view("The experiment's table")
         self.result = ResultView(workspace, appearance, chart, table)
         self._states = QStackedWidget()
         self._states.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._states.addWidget(self._intro)
         self._states.addWidget(self.result)
 
-        controls = (self.choice, self.run_button, self.options_button, self.watch)
+        controls = (
+            self.choice,
+            *self.earlier.buttons(),
+            self.run_button,
+            self.options_button,
+            self.watch,
+        )
         bar = flowing(*controls, self.progress, self._done)
         main = down(self.question, bar, self._options, self.banner, (self._states, 1), gap=6)
         self.setLayout(across(self._list_card, (holding(main), 1), gap=10))
@@ -92,6 +109,7 @@ class LabPage(Page):
             Qt.Key.Key_Down: lambda: self._step_experiment(1),
             Qt.Key.Key_Left: lambda: self._step_view(-1),
             Qt.Key.Key_Right: lambda: self._step_view(1),
+            Qt.Key.Key_Period: self.result.next_sign,
             Qt.Key.Key_O: self.options_button.click,
             Qt.Key.Key_W: lambda: self.watch.showMenu() if self.watch.isVisible() else None,
         }
@@ -144,8 +162,11 @@ class LabPage(Page):
     def _refresh(self) -> None:
         lab = self.workspace.lab
         self._fit_list()
-        self.list.display(lab.selected)
-        self.choice.display(lab.selected)
+        self.list.display(_entry(lab.selected))
+        self.choice.display(_entry(lab.selected))
+        self.earlier.display(lab.selected)
+        for button in self.earlier.buttons():
+            button.setVisible(lab.selected in _EARLIER)
         self.question.setText(lab.experiment.question)
         busy, done = lab.selected in lab.queue, lab.selected in lab.results
         self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
@@ -170,7 +191,7 @@ class LabPage(Page):
         elif lab.obstacle():
             self.plan.setText("")
         else:
-            self.plan.setText(f"Make a prediction, then press Run.\n{lab.setup().describe()}")
+            self.plan.setText(f"Make a prediction, then press Run.\n{plain_plan(lab.setup())}")
 
     def _refresh_banner(self) -> None:
         lab = self.workspace.lab
@@ -185,10 +206,8 @@ class LabPage(Page):
         elif name in lab.failures:
             self.banner.say(f"The run failed. {lab.failures[name]}", "problem", "Try again", again)
         elif lab.outdated():
-            changes = ", ".join(lab.results[name].setup.differences(lab.setup()))
-            self.banner.say(
-                f"Outdated: {changes or 'its options have changed'}.", "warning", "Run again", again
-            )
+            changes = plain_differences(name, lab.results[name].setup, lab.setup())
+            self.banner.say(f"Outdated: {changes}.", "warning", "Run again", again)
         else:
             self.banner.say("")
 

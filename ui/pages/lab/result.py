@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QWidget
 
 from ...drawing.painter import text_width, wrap
 from ...figures.lab import result_figures
+from ...figures.lab_words import plain_text
+from ...figures.scorecard import Scorecard
 from ...figures.spec import Figure, Group, Panel, Plot, Table
 from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
@@ -17,6 +19,7 @@ from ...workspace.lab import VIEWS
 from ..figure_view import FigureView
 
 _WIDTH_STEP = 4  # ems; the figures are not made anew for every pixel of a resize
+_CARD_ROOM = (620, 350)
 _SENTENCE_SHARE = 0.27  # of the height, at most; beyond that it scrolls
 
 
@@ -39,7 +42,7 @@ def _chart_height(part: Panel | Group) -> float:
 def _table_room(table: Table, theme: Theme, available: int) -> tuple[int, float]:
     """The least width in pixels, and the least height in ems."""
     width = sum(
-        theme.em + max(text_width(theme, cell, 1, row == 0) for row, cell in enumerate(cells))
+        theme.em + max(text_width(theme, str(cell), 1, row == 0) for row, cell in enumerate(cells))
         for cells in zip(*table.rows, strict=True)
     )
     # In too little room a table puts its intervals on a second line, and then shrinks its text.
@@ -85,21 +88,28 @@ class ResultView(QWidget):
     def view(self) -> str:
         return self._lab.view if self._lab.view in self.views() else VIEWS[0]
 
+    def next_sign(self) -> None:
+        lab = self._lab
+        if (result := lab.results.get(lab.selected)) and result.findings.marks:
+            lab.show_sign((lab.sign + (self.view == VIEWS[1])) % len(result.findings.marks))
+
     def refresh(self) -> None:
         lab = self._lab
         if (result := lab.results.get(lab.selected)) is None:
             return
         outdated = lab.outdated()
         width = self.width() / self._appearance.theme.em // _WIDTH_STEP * _WIDTH_STEP
-        if (result, width, outdated) != self._made_from:
-            self._made_from = (result, width, outdated)
-            self._figures = result_figures(result, width, outdated)
+        if (result, width, outdated, lab.sign) != self._made_from:
+            self._made_from = (result, width, outdated, lab.sign)
+            self._figures = result_figures(result, width, outdated, lab.sign)
         *charts, table = self._figures
-        self.sentence.setText("Outdated result: " * outdated + result.findings.sentence)
+        self.sentence.setText("Outdated result: " * outdated + plain_text(result.findings.sentence))
         set_role(self.sentence, "muted" if outdated else "")
         self._fit_sentence()
-        notes = (lab.experiment.method, *result.findings.notes, f"This run: {result.caption}.")
-        self.method.setText("\n\n".join(notes))
+        notes = plain_text("\n\n".join((lab.experiment.method, *result.findings.notes)))
+        self.method.setText(f"{notes}\n\nThis run: {result.caption}.")
+        for view in (self.chart, self.table):
+            view.set_busy(lab.selected in lab.queue)
         for index, button in enumerate(self.tabs.buttons()[:2]):
             button.setVisible(index < len(charts))
             if isinstance(button, Button) and index < len(charts):
@@ -116,11 +126,13 @@ class ResultView(QWidget):
         """A figure that would have to shrink until it could not be read scrolls instead."""
         theme, content = self._appearance.theme, figure.content
         margins = 2 + 1.5 * bool(figure.key) + 2 * bool(figure.credit)
-        if isinstance(content, Table):
+        if isinstance(content, Scorecard):  # in pixels: it must stay whole at any size of text
+            view.setMinimumSize(*_CARD_ROOM)
+        elif isinstance(content, Table):
             width, height = _table_room(content, theme, self.width())
+            view.setMinimumSize(width, theme.px(height + margins))
         else:
-            width, height = 0, _chart_height(content)
-        view.setMinimumSize(width, theme.px(height + margins))
+            view.setMinimumSize(0, theme.px(_chart_height(content) + margins))
         if view.figure is not figure:
             view.display(figure)
         self._views.setCurrentWidget(self._areas[view])

@@ -1,0 +1,72 @@
+"""Networks asked the whole table many times, under noise."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from mentalbm.analysis import statistics as stats
+from mentalbm.analysis.curves import Times
+from mentalbm.analysis.study import Group
+from mentalbm.arrays import Array
+from mentalbm.jobs.steps import Steps, for_each, part
+from mentalbm.model.protocol import NO_ANSWER, Network, Recall
+from mentalbm.model.task import RESULT, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    task: Task
+    answers: Array  # (networks, trials, facts)
+    steps: Array  # the same; NaN where the answer was wrong or missing
+
+    @property
+    def wrong(self) -> Array:
+        """A missing answer is wrong too."""
+        return self.answers != self.task.facts[:, RESULT]
+
+    @property
+    def misses(self) -> Array:
+        """(wrong answers,): how far off each was."""
+        distance = np.abs(self.answers - self.task.facts[:, RESULT])
+        return distance[self.wrong & (self.answers != NO_ANSWER)]
+
+    @property
+    def times(self) -> Times:
+        """Each network's mean time for each fact."""
+        return Times(self.task.operands, stats.mean(self.steps, axis=1))
+
+    def spread(self) -> Array:
+        """(networks, facts): the standard deviation over a fact's trials."""
+        return np.sqrt(_moment(self.steps, 2))
+
+    def skew(self) -> Array:
+        """(networks, facts): above 0 if a fact's slow trials stray further than its fast ones."""
+        return _skew(self.steps)
+
+    def pooled_skew(self) -> Array:
+        """(networks,): the same, over the trials of all facts together."""
+        return _skew(self.steps.reshape(len(self.steps), -1))
+
+
+def _moment(steps: Array, power: int) -> Array:
+    """About the mean, along the second axis."""
+    return stats.mean((steps - stats.mean(steps, axis=1)[:, None]) ** power, axis=1)
+
+
+def _skew(steps: Array) -> Array:
+    return stats.ratio(_moment(steps, 3), _moment(steps, 2) ** 1.5)
+
+
+def ask_often(group: Group, count: int, noise: float) -> Steps[Trials]:
+    def ask(case: tuple[Network, int]) -> Recall:
+        network, trial = case
+        return network.recall(RESULT, trial)
+
+    noisy = group.outcomes[0].network.settings.updated({"input_noise": noise})
+    networks = [each.network.with_settings(noisy) for each in group.outcomes]
+    cases = list(product(networks, range(1, count + 1)))
+    recalls = yield from part(for_each(ask, cases), 0, 1)
+    shape = (len(group.outcomes), count, -1)
+    answers = np.reshape([each.answers for each in recalls], shape)
+    return Trials(group.task, answers, np.reshape([each.times for each in recalls], shape))

@@ -1,0 +1,39 @@
+"""A card that sets people beside a network, with a row of two small plots for each comparison."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .spec import Plot, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    title: str
+    plots: Sequence[Plot]  # one for each side; a note is "the main figure; more about it"
+    mark: str
+    symbol: str  # goes before the mark, so that colour is not all
+    tone: str  # the colour of the mark
+    caveat: str
+    rule: str  # for the readout
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard(Table):
+    """`rows` has only the header. A click on a score picks its place."""
+
+    scores: Sequence[Score] = ()
+
+    def records(self) -> list[list[object]]:
+        records: list[list[object]] = [
+            ["sign", "mark", "caveat", "series", "x_axis", "x", "y_axis", "y"]
+        ]
+        for score in self.scores:
+            for plot in score.plots:
+                names = dict(plot.x.names)
+                for series in plot.series:
+                    about = [score.title, score.mark, score.caveat, series.label]
+                    records += (
+                        [*about, plot.x.label, names.get(x, x), plot.y.label, y]
+                        for x, y in zip(series.x.tolist(), series.y.tolist(), strict=True)
+                    )
+        return records

@@ -70,7 +70,7 @@ function ownEffects(trials) {
 
 function estimateText({ value, low, high }) {
   const signed = (ms) => (Math.round(ms) < 0 ? "−" : "+") + Math.abs(Math.round(ms));
-  return `${signed(value)} ms [${signed(low)}, ${signed(high)}]`;
+  return `${signed(value)}\u00a0ms [${signed(low)},\u00a0${signed(high)}]`;
 }
 
 function verdict({ low, high }, ifAbove, ifBelow) {

@@ -163,11 +163,11 @@ function stop() {
 // Handing in.
 
 async function copyCode() {
-  byId("code").select();
   let copied = true;
   try {
     await navigator.clipboard.writeText(byId("code").value);
   } catch {
+    byId("code").select();
     copied = document.execCommand("copy"); // the only way on a site without HTTPS
   }
   byId("copied").textContent = copied ? "Copied. Now paste it." : "Select all of it, and copy it.";
@@ -202,6 +202,7 @@ for (const said of [false, true]) {
 byId("nickname").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.isComposing) start();
 });
+byId("code").addEventListener("focus", (event) => event.target.select());
 byId("stage").addEventListener("contextmenu", (event) => event.preventDefault());
 addEventListener("keydown", onKey);
 addEventListener("blur", pause);

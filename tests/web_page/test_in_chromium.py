@@ -45,6 +45,7 @@ def test_scripted_delays_come_back_in_the_imported_table(student, site, touch, t
     assert not {"size", "tie", "ties", "effect"} & set(
         student.js("return document.body.innerText.toLowerCase().match(/[a-z]+/g)")
     )
+    assert ("Tap True" if touch else "Press J") in student.element("welcome").text
     student.start(NICKNAME)
     for item, (right, ms) in zip(ITEMS, script(), strict=True):
         shown = student.see()

@@ -7,16 +7,22 @@ qt_libraries=(
   libgl1 libegl1 libglib2.0-0 libfontconfig1 libxkbcommon0 libdbus-1-3 fonts-dejavu-core
   libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0
 )
-browser=(chromium chromium-driver) # for the tests of the web page
 
 fail() {
   printf '%s\n' "$@" >&2
   exit 1
 }
 
+# Prints the system's name and those of its ancestors. Fedora, Arch and Macs can have dpkg too.
+# shellcheck disable=SC1091
+lineage() (
+  [ ! -r /etc/os-release ] || source /etc/os-release
+  echo "${ID:-} ${ID_LIKE:-}"
+)
+
 # Installs those of the named Debian packages that are missing, or prints the line that would.
 need_debian() {
-  command -v dpkg-query >/dev/null || return 0
+  [[ " $(lineage) " =~ \ (debian|ubuntu)\  ]] || return 0
   local installed missing=() package as_root=()
   installed=" $(dpkg-query -W -f='${db:Status-Abbrev}${Package} \n' | sed -n 's/^ii //p' | tr -d '\n')"
   for package in "$@"; do
@@ -43,6 +49,14 @@ need_system() {
     set -- python3 python3-venv ca-certificates "$@"
   fi
   [ $# -eq 0 ] || need_debian "$@"
+}
+
+need_test_tools() {
+  # For the web page's tests, which are skipped without it. Ubuntu has it only as a snap.
+  local browser=()
+  if [[ "$(lineage)" == "debian "* ]]; then browser=(chromium chromium-driver); fi
+  need_system "${qt_libraries[@]}" ${browser[@]+"${browser[@]}"}
+  need_packages test
 }
 
 need_build_tools() {

@@ -14,31 +14,52 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build runs on no system older than the one that made it.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A Linux build runs on no system older than the one that made it.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
+          - os: windows-latest
+          # Left alone, uv would take the NumPy that needs macOS 14.
+          - os: macos-latest
+            wheels: --python-platform aarch64-apple-darwin
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 30
     steps:
+      - name: Prepare the container
+        if: matrix.container
+        # python3 brings the libraries that any Python needs. The runner's own Pythons need a newer
+        # C library, so setup-python gets an empty folder, and fetches one made for this system.
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends ca-certificates git lsb-release python3
+          mkdir /opt/pythons
+          echo AGENT_TOOLSDIRECTORY=/opt/pythons >>"$GITHUB_ENV"
+        env:
+          DEBIAN_FRONTEND: noninteractive
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - name: Build and self-test
-        if: runner.os != 'Windows'
-        run: ./run build --check
-      - name: Build and self-test on Windows
-        if: runner.os == 'Windows'
+      - name: Build and self-test on Linux
+        if: runner.os == 'Linux'
+        run: ./run build --check --release
+      - name: Build and self-test elsewhere
+        if: runner.os != 'Linux'
         shell: bash
         run: |
           python -m pip install uv
-          uv pip install --system -r pyproject.toml --group build --constraints requirements.lock
-          python -m scripts.release.build --check
-      - uses: actions/upload-artifact@v4
+          uv pip install --system ${{ matrix.wheels }} \
+            -r pyproject.toml --group build --constraints requirements.lock
+          python -m scripts.release.build --check --release
+        env:
+          MACOSX_DEPLOYMENT_TARGET: "12.0"
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: self-test-${{ runner.os }}
           path: build/self-test-*
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: download-${{ runner.os }}
           path: |
@@ -54,7 +75,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: download-*
           merge-multiple: true

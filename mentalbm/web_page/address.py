@@ -2,6 +2,7 @@
 
 import io
 import re
+import string
 from urllib.parse import quote, urlsplit
 
 from mentalbm.errors import InputError
@@ -24,8 +25,8 @@ def web_address(text: str) -> str:
         on_the_web = False
     if not on_the_web:
         raise InputError("That is not a web address, such as https://example.edu/test.html.")
-    address = "".join(c if c.isprintable() and c != " " else quote(c) for c in address)
-    if len(address.encode()) > LONGEST_ADDRESS:
+    address = quote(address, safe=string.punctuation)  # cameras would guess at an encoding
+    if len(address) > LONGEST_ADDRESS:
         raise InputError(f"An address of over {LONGEST_ADDRESS} characters is too long to scan.")
     return address
 
@@ -35,5 +36,5 @@ def qr_png(address: str, scale: int = 1) -> bytes:
     import segno  # the window starts without it
 
     picture = io.BytesIO()
-    segno.make_qr(address, encoding="utf-8").save(picture, kind="png", scale=scale)
+    segno.make_qr(address).save(picture, kind="png", scale=scale)
     return picture.getvalue()

@@ -1,5 +1,6 @@
 """Build the standalone app for this system, and the download to hand out, in dist."""
 
+import os
 import platform
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 from . import DIST, ROOT, WORK, identity, licences
 from .checks import check_program
 from .identity import NAME
+from .oldest import check_oldest_system
 
 MOST_MEGABYTES = 80
 
@@ -19,12 +21,18 @@ PROGRAM = {
     "windows": DIST / f"{NAME}.exe",
     "macos": DIST / f"{NAME}.app" / "Contents" / "MacOS" / NAME,
 }.get(SYSTEM, DIST / NAME / NAME)
+# Otherwise PyInstaller only warns, and Apple silicon refuses to start what it made.
+_STRICT_SIGNING = {
+    "PYINSTALLER_STRICT_BUNDLE_CODESIGN_ERROR": "1",
+    "PYINSTALLER_VERIFY_BUNDLE_SIGNATURE": "1",
+}
 
 
 def freeze(spec: Path, into: Path) -> None:
     options = ["--noconfirm", "--log-level=WARN", "--distpath", into, "--workpath", WORK / SYSTEM]
     shutil.rmtree(WORK / SYSTEM / spec.stem, ignore_errors=True)  # or deleted files would linger
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec], check=True, cwd=ROOT)
+    command = [sys.executable, "-m", "PyInstaller", *options, spec]
+    subprocess.run(command, check=True, cwd=ROOT, env={**os.environ, **_STRICT_SIGNING})
 
 
 def pack() -> Path:
@@ -62,9 +70,14 @@ def _strip_python(folder: Path) -> None:
 def main() -> None:
     parser = ArgumentParser(prog="./run build", description=__doc__)
     parser.add_argument("--check", action="store_true", help="then self-test what was built")
+    parser.add_argument(
+        "--release", action="store_true", help="fail if it needs a newer system than is promised"
+    )
     arguments = parser.parse_args()
     print(f"Building {NAME} {identity.VERSION} for {SYSTEM}", flush=True)
     freeze(ROOT / "build.spec", DIST)
+    app = DIST / f"{NAME}.app" if SYSTEM == "macos" else PROGRAM.parent
+    check_oldest_system(app, arguments.release)
     download = pack()
     megabytes = download.stat().st_size / 1e6
     print(f"{download}: {megabytes:.1f} MB", flush=True)

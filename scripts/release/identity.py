@@ -13,6 +13,7 @@ from mentalbm.storage import SUFFIX
 from mentalbm.version import __version__ as VERSION
 
 from . import ROOT
+from .oldest import PROMISED, dotted
 
 NAME = "MentalBM"
 BUNDLE_ID = "org.mentalbm.MentalBM"
@@ -22,6 +23,7 @@ _ICON_PIXELS = {".png": 256, ".ico": 256, ".icns": 1024}  # Pillow adds the smal
 INFO_PLIST = {
     "CFBundleVersion": VERSION,
     "NSHumanReadableCopyright": _COPYRIGHT,
+    "LSMinimumSystemVersion": dotted(PROMISED["darwin"]),
     "NSHighResolutionCapable": True,
     "LSApplicationCategoryType": "public.app-category.education",
     "CFBundleDocumentTypes": [

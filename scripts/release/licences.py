@@ -1,7 +1,7 @@
 """Gathers into one text the licences of whatever a build turned out to contain."""
 
+import platform
 import re
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -25,7 +25,9 @@ with the GNU General Public License that it extends.
 The libraries are unchanged and dynamically linked. You may replace them, in the app's folder or by
 building MentalBM from its source with the ones you want (docs/building.md there).
 
-Their source code: https://code.qt.io
+The source code of these very versions:
+  https://download.qt.io/archive/qt/{series}/{version}/
+  https://download.qt.io/official_releases/QtForPython/pyside6/PySide6-{version}-src/
 The third-party code inside Qt, and its licences: https://doc.qt.io/qt-6/licenses-used-in-qt.html
 """
 
@@ -59,7 +61,8 @@ def _data_notice() -> str:
 
 def _qt() -> Iterator[Notice]:
     """Qt's wheels carry no licence text."""
-    yield "Qt and PySide6", _QT.format(version=metadata.version("PySide6-Essentials"))
+    version = metadata.version("PySide6-Essentials")
+    yield "Qt and PySide6", _QT.format(version=version, series=".".join(version.split(".")[:2]))
     for name in ("LGPL-3.0", "GPL-3.0"):
         yield name, _read(metadata.distribution("spdx").locate_file(f"spdx/data/{name}.txt"))
 
@@ -95,7 +98,8 @@ def _debian(libraries: list[str]) -> Iterator[Notice]:
     """The system's libraries that came along."""
     if sys.platform != "linux":
         return
-    if not shutil.which("dpkg-query"):
+    system = platform.freedesktop_os_release()
+    if not {"debian", "ubuntu"} & {system["ID"], *system.get("ID_LIKE", "").split()}:
         print("Not Debian or Ubuntu: system libraries' licences are left out.", file=sys.stderr)
         return
     # dpkg may know /usr/lib/x as /lib/x, or the other way round.

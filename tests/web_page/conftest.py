@@ -145,7 +145,7 @@ def browser():
         shutil.which("chromedriver"),
     )
     if not (program and driver):
-        missing = pytest.fail if os.environ.get("CI") else pytest.skip
+        missing = pytest.fail if os.environ.get("MENTALBM_NEEDS_BROWSER") else pytest.skip
         missing("Chromium and chromedriver are not both on the PATH")
     options = webdriver.ChromeOptions()
     options.binary_location = program

@@ -8,7 +8,7 @@ from mentalbm.web_page.address import web_address
     ("typed", "address"),
     [
         (" https://example.edu/a?b=1&c=%20#d\n", "https://example.edu/a?b=1&c=%20#d"),
-        ("example.edu/~zoë/my test.html", "https://example.edu/~zoë/my%20test.html"),
+        ("example.edu/~zoë/my test.html", "https://example.edu/~zo%C3%AB/my%20test.html"),
         ("http://example.edu:8000/test.html", "http://example.edu:8000/test.html"),
     ],
 )

@@ -13,6 +13,7 @@ _WANTED = (
     "platforminputcontexts/libibus*",
     "platformthemes/libqxdgdesktopportal.*",
     "platforms/libqwayland-generic.*",
+    "platforms/libqwayland.*",  # its name from Qt 6.10 on
     "wayland-decoration-client/*",
     "wayland-shell-integration/libxdg-shell.*",
 )

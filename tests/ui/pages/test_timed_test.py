@@ -191,7 +191,7 @@ def test_the_page_for_phones_and_its_qr_code(student, driver, answers, tmp_path)
     driver.wait_until(lambda: phones.qr.address == f"https://{address}", "the QR code")
     answers.append(tmp_path / "qr.png")
     driver.click("Save the QR code…")
-    squares = np.array(segno.make_qr(f"https://{address}", encoding="utf-8").matrix, bool)
+    squares = np.array(segno.make_qr(f"https://{address}").matrix, bool)
     phones.qr.grab().save(str(tmp_path / "screen.png"))
     for name in ("qr.png", "screen.png"):
         dark = np.array(Image.open(tmp_path / name).convert("L")) == 0

@@ -13,6 +13,8 @@ from ...widgets.layouts import across, down, scrolling
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 
+_TYPABLE = 90  # characters; nobody would copy a longer address from the screen
+
 
 class QrCode(QWidget):
     """As large as fits. Black on white in every theme, since some cameras read nothing else."""
@@ -61,25 +63,29 @@ class PhonesView(QWidget):
         self.trouble = Banner()
         self.qr_button = Button("Save the QR code…", self._save_qr, tip="As a PNG, for a slide")
         self.qr = QrCode(appearance)
+        self.spelt = label(role="heading", wrap=True)  # for laptops, which scan nothing
+        self.spelt.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.spelt.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         steps = down(
-            label("1. Put the page on your course site.", "strong", wrap=True),
+            label("1. Put the page on a web site.", "strong", wrap=True),
             self.page_button,
             label("2. Give its address.", "strong", wrap=True),
             self.address,
-            self.trouble,
             self.qr_button,
-            label("3. Collect the result codes.", "strong", wrap=True),
+            self.trouble,
+            label("3. Collect the codes.", "strong", wrap=True),
             label(
-                "Students paste theirs into any form or chat. Import the form's export, or paste "
-                "the chat.",
+                "Students paste their result codes into any form or chat. "
+                "Import the form's export, or paste the chat.",
                 "muted",
                 wrap=True,
             ),
             None,
-            margin=2,
+            margin=4,
+            gap=10,
         )
         self._steps = scrolling(steps, "Steps")
-        self.setLayout(across(self._steps, (self.qr, 1), gap=12))
+        self.setLayout(across(self._steps, (down((self.qr, 1), self.spelt, gap=2), 1), gap=12))
 
     def _save_page(self) -> None:
         if path := dialogs.ask_where_to_save(self, "test.html", "Web page"):
@@ -91,8 +97,10 @@ class PhonesView(QWidget):
 
     def refresh(self) -> None:
         address, objection = self._test.checked_address()
-        self._steps.setFixedWidth(self._appearance.theme.px(15))
+        self._steps.setFixedWidth(self._appearance.theme.px(17))
         self.address.display(self._test.address)
         self.qr.display(address)
+        self.spelt.setText(address.removeprefix("https://"))
+        self.spelt.setVisible(0 < len(address) <= _TYPABLE)
         self.qr_button.setEnabled(bool(address))
         self.trouble.say(objection, "warning")

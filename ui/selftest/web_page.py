@@ -1,0 +1,25 @@
+"""The timed test for phones, whose template and QR library must have come along."""
+
+from typing import cast
+
+from ..pages.people.page import PeoplePage
+from .driver import Driver, expect
+
+
+def web_page(driver: Driver) -> None:
+    """The timed test is saved as a web page, and its address shows as a QR code"""
+    people, path = driver.workspace.people, driver.folder / "test.html"
+    driver.open_page("people")
+    people.show_view("test")
+    people.test.choose_place("phones")
+    people.test.save_page(path)
+    expect("7 + 7 = 14" in path.read_text(encoding="utf-8"), "the equations in the page")
+    people.test.set_address("example.edu/test.html")
+    code = cast(PeoplePage, driver.window.page).test.phones.qr
+    driver.wait_until(lambda: code.isVisible() and code.address, "a QR code", 20)
+    driver.screenshot("people-phones")
+    people.test.restore({})
+    people.show_view("data")
+
+
+CHECKS = [web_page]

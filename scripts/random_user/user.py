@@ -1,7 +1,7 @@
 """What the random user does. It knows no page: it finds the controls that are on the screen."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
@@ -44,6 +44,13 @@ def _is_control(widget: QWidget) -> bool:
     )
 
 
+def _on_screen(parent: QWidget) -> Iterator[QWidget]:
+    for child in parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if child.isVisible():
+            yield child
+            yield from _on_screen(child)
+
+
 def _name(widget: QWidget) -> str:
     text = widget.text() if isinstance(widget, QAbstractButton) else ""
     return widget.accessibleName() or text or type(widget).__name__
@@ -56,6 +63,7 @@ class RandomUser:
         """`note` is told of each action before it happens."""
         self._window, self._sandbox, self._random, self._note = window, sandbox, random, note
         self.used: Counter[str] = Counter()
+        self._slow = {window.commands[name].text() for name in _SLOW_COMMANDS}
 
     def act(self) -> None:
         popup, dialog = QApplication.activePopupWidget(), QApplication.activeModalWidget()
@@ -72,9 +80,12 @@ class RandomUser:
                 weights |= {self._use_shortcut: 10, self._drop_files: 1, self._resize: 0.3}
             self._random.choices(list(weights), list(weights.values()))[0](front)
 
+    def _weight(self, name: str) -> float:
+        return 0.05 if name in self._slow else 1
+
     def _seldom_used(self, names: list[str]) -> int:
         """The place of one name. Favouring the new leads into the app's far corners."""
-        weights = [1 / (3 + self.used[name]) for name in names]
+        weights = [self._weight(name) / (3 + self.used[name]) for name in names]
         (place,) = self._random.choices(range(len(names)), weights)
         self.used[names[place]] += 1
         return place
@@ -99,8 +110,7 @@ class RandomUser:
             popup.close()
 
     def _use_control(self, front: QWidget) -> None:
-        found = [w for w in front.findChildren(QWidget) if w.isVisible()]
-        found = [w for w in found if _is_control(w) and w.isEnabled()]
+        found = [w for w in _on_screen(front) if _is_control(w) and w.isEnabled()]
         if not found:
             self._key(front, Key.Key_Escape)
             return
@@ -157,9 +167,8 @@ class RandomUser:
         self._key(front, self._random.choice([*_KEYS, *self._window.page.keys]))
 
     def _use_shortcut(self, front: QWidget) -> None:
-        commands = {n: c for n, c in self._window.commands.items() if c.shortcuts() and n != "quit"}
-        weights = [0.1 if name in _SLOW_COMMANDS else 1 for name in commands]
-        (command,) = self._random.choices(list(commands.values()), weights)
+        commands = [c for n, c in self._window.commands.items() if c.shortcuts() and n != "quit"]
+        (command,) = self._random.choices(commands, [self._weight(c.text()) for c in commands])
         keys = command.shortcut()[0]
         self._key(front, keys.key(), keys.keyboardModifiers())
 

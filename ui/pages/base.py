@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ..figures.naming import differences
 from ..figures.spec import Figure
 from ..style.appearance import Appearance
 from ..widgets.messages import Banner
@@ -64,8 +63,7 @@ class Page(QWidget):
     def warn_if_outdated(self, banner: Banner, retrain: Callable[[], object]) -> None:
         training = self.workspace.training
         if training.outdated():
-            changed = differences(training.history.network.settings, self.state.settings)
-            text = f"Outdated: {changed}."
+            text = f"Outdated: {training.why_outdated()}."
             banner.say(text, "warning", "Retrain", retrain)
         else:
             banner.say("")

@@ -69,20 +69,19 @@ class SettingRow(QWidget):
     def change(self, value: object) -> None:
         if isinstance(self.control, Field):
             self.control.setModified(False)
+        name, problem = self._setting.name, ""
         try:
-            self._state.change_settings({self._setting.name: value})
+            self._state.change_settings({name: value})
         except InputError as error:
-            self.refresh(str(error).replace(self._setting.name, self._setting.label, 1))
-        else:
-            self.refresh()
+            problem = str(error).replace(name, self._setting.label, 1)
+        self.refresh(name in self._state.settings.changes(), problem)
 
-    def refresh(self, problem: str = "") -> None:
+    def refresh(self, changed: bool, problem: str = "") -> None:
         value = getattr(self._state.settings, self._setting.name)
         if isinstance(self.control, QCheckBox):
             self.control.setChecked(value)
         else:
             self.control.display(show(value))
-        changed = self._setting.name in self._state.settings.changes()
         self.reset.setVisible(changed)
         set_role(self.title, "strong" if changed else "")
         self.problem.setText(problem)
@@ -134,5 +133,6 @@ class Drawer(QWidget):
             self.reset.setEnabled(bool(settings.changes()))
             taught = settings.rule == "supervised" or settings.longest_tutoring
             self._hint.setVisible(settings.operation != "addition" and not taught)
-            for row in self.rows.values():
-                row.refresh()
+            changes = settings.changes()
+            for name, row in self.rows.items():
+                row.refresh(name in changes)

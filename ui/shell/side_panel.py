@@ -63,6 +63,7 @@ class SidePanel(QFrame):
         if name != self.shown:
             self._lesson_covered = self.shown == "lessons"
         self.shown, focus = name, None
+        self._workspace.notebook.put_away = name is None
         if name is not None:
             panel = self.drawer if name == "settings" else self.lesson_panel
             if self._stack.indexOf(panel) < 0:

@@ -36,11 +36,11 @@ class Extras:
             self._hand_over(name, self._waiting.pop(name, {}))
 
     def put_back(self, data: Mapping[str, Any]) -> None:
-        """As `restore`, but parts whose data is the same are not disturbed."""
+        """For Undo. A keeper with something that must not be undone has a `put_back` of its own."""
         now = self.saved()
-        for name in list(self._keepers):
+        for name, keeper in list(self._keepers.items()):
             if data.get(name) != now.get(name):
-                self._hand_over(name, data.get(name, {}))
+                getattr(keeper, "put_back", keeper.restore)(data.get(name, {}))
 
     def _hand_over(self, name: str, data: Any) -> None:
         try:

@@ -99,7 +99,7 @@ def test_every_figure_exports_in_every_format(studied_window):
     with pytest.raises(StopIteration) as end:
         next(collector(studied_window.workspace))
     figures = end.value.value.figures
-    assert len(figures) == 16
+    assert len(figures) == 18
     for figure in figures:
         assert ElementTree.fromstring(formats.svg(figure, Sheet())).get("width") == "1920"
         assert formats.pdf(figure, Sheet()).startswith(b"%PDF")
@@ -123,7 +123,7 @@ def test_a_settling_gif_moves_and_ends_on_a_pause(trained_window, driver, tmp_pa
     film = replace(film, pictures=film.pictures[::30])
     ProgressDialog(
         "",
-        animation.save_film(film, path, workspace, Sheet(480, 270)),
+        animation.save_film(film, path, workspace, animation.SIZES["small"]),
         trained_window,
         workspace.state,
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,16 +17,36 @@ from mentalbm.jobs.steps import Progress, Steps
 
 from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
+from ..figures.learning import curves_figure
 from ..figures.race import race_figure
 from ..figures.settled import SettledProblem
 from ..figures.spec import Figure, column, row
-from ..figures.training import curves_figure, table_figure, weights_figure
+from ..figures.training import table_figure, weights_figure
+from ..figures.why import why_figure
 from ..workspace import Workspace
 from .formats import Sheet, image, record
 
-SHEET = Sheet(1280, 720)
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
+
+_COLOURS = 127
 _MOST_PICTURES = 120
 _LAST_PICTURE_MS = 2500
+
+
+@dataclass(frozen=True)
+class Size:
+    title: str
+    sheet: Sheet
+    most_bytes: float = math.inf
+
+
+SIZES = {
+    "small": Size("640 × 360, under 1 MB", Sheet(640, 360), 1e6),
+    "usual": Size("960 × 540, under 2 MB", Sheet(960, 540), 2e6),
+    "large": Size("1280 × 720", Sheet(1280, 720)),
+    "largest": Size("1920 × 1080", Sheet(1920, 1080)),
+}
 
 
 @dataclass(frozen=True)
@@ -33,14 +54,21 @@ class Film:
     pictures: Sequence[Callable[[], Figure]]
     milliseconds: int  # for each picture
 
+    @property
+    def durations(self) -> list[int]:
+        # A GIF counts in hundredths of a second.
+        return [round(self.milliseconds, -1)] * (len(self.pictures) - 1) + [_LAST_PICTURE_MS]
 
-def settling_film(settled: Sequence[SettledProblem]) -> Film:
+
+def settling_film(settled: Sequence[SettledProblem], why: bool = False) -> Film:
     if not settled:
         raise InputError("There is no settling to film. Ask a problem on the Settle page first.")
     last = max(each.last_frame for each in settled)
     per_frame = min(_MOST_PICTURES // last, 3) or 1 / math.ceil(last / _MOST_PICTURES)
 
     def picture(position: float) -> Figure:
+        if why and len(settled) > 1:
+            return why_figure(settled, position)
         diagram = diagram_figure(settled, position, None)
         if len(settled) > 1:
             content = row(diagram.content, race_figure(settled, position).content, weights=(9, 5))
@@ -72,25 +100,45 @@ def training_film(history: History) -> Film:
     return Film(pictures, 200)
 
 
-def save_film(film: Film, path: Path, workspace: Workspace, sheet: Sheet = SHEET) -> Steps[None]:
+def save_film(film: Film, path: Path, workspace: Workspace, size: Size) -> Steps[None]:
     from PIL import Image  # slow to import; rarely needed
 
-    frames = []
+    frames, sheet = [], size.sheet
     for number, make in enumerate(film.pictures):
         figure = make()
         picture = image(figure, sheet)
-        size, pixels = (sheet.width, sheet.height), bytes(picture.constBits())
-        frame = Image.frombytes("RGB", size, pixels, "raw", "BGRX")
-        frames.append(frame.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
+        pixels = bytes(picture.constBits())
+        frames.append(Image.frombytes("RGB", (sheet.width, sheet.height), pixels, "raw", "BGRX"))
         yield Progress(number / len(film.pictures))
 
-    def write() -> None:
+    def write() -> int:
+        content = gif(frames, film.durations, record(figure), size.most_bytes)
+        write_atomically(path, content)
+        return len(content)
+
+    def written(length: int) -> None:
+        workspace.state.tell(f"Saved {path} ({length / 1e6:.1f} MB)")
+
+    workspace.worker.compute(path, write, written)
+
+
+def gif(frames: list["Picture"], durations: list[int], comment: str, most_bytes: float) -> bytes:
+    """While it is too large, every other picture is left out. It lasts as long all the same."""
+    from PIL import Image
+
+    # With one palette for all, whatever stands still is stored only once.
+    samples = [frames[len(frames) * part // 4] for part in range(4)] + [frames[-1]]
+    sample = Image.fromarray(np.vstack([np.asarray(each) for each in samples]))
+    palette = sample.quantize(_COLOURS, Image.Quantize.MEDIANCUT, kmeans=2)
+    frames = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames]
+    while True:
         content = io.BytesIO()
-        durations = [film.milliseconds] * (len(frames) - 1) + [_LAST_PICTURE_MS]
         frames[0].save(
             content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0,
-            comment=record(figure), optimize=False,
+            comment=comment,
         )  # fmt: skip
-        write_atomically(path, content.getvalue())
-
-    workspace.worker.compute(path, write, lambda _: workspace.state.tell(f"Saved {path}"))
+        if content.tell() < most_bytes or len(frames) <= 2:
+            return content.getvalue()
+        kept = [*range(0, len(frames) - 1, 2), len(frames) - 1]
+        frames = [frames[index] for index in kept]
+        durations = np.add.reduceat(durations, kept).tolist()

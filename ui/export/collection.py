@@ -1,75 +1,108 @@
 """Every figure that the work has so far, whichever pages have been opened."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from mentalbm.analysis.comparison import Comparison
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps, part
+from mentalbm.model.task import Problem
 
 from ..figures.compare import VIEWS
 from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
 from ..figures.epoch import PHASES, epoch_figure
+from ..figures.learning import curves_figure
 from ..figures.numbers import cards_figure, code_figure
-from ..figures.recall import times_figure
+from ..figures.race import race_figure
+from ..figures.recall import answers_figure, times_figure
 from ..figures.repeat import file_name
 from ..figures.settled import SettledProblem
 from ..figures.spec import Figure
-from ..figures.training import curves_figure, table_figure, weights_figure
+from ..figures.training import table_figure, weights_figure
+from ..figures.trials import trials_figure
+from ..figures.why import why_figure
 from ..workspace import Workspace
+from ..workspace.settling import Settling
+from ..workspace.training import Training
 from .formats import Sheet, save_figure
+
+_SMALL_PROBLEM = (2, 3, None)  # what "why slower?" compares with, unless a race is on
 
 
 @dataclass(frozen=True)
 class Collection:
     figures: list[Figure]
-    comparison: Comparison | None
+    sketches: list[Figure]  # apart, since a handout always has them
 
 
 def collector(workspace: Workspace) -> Steps[Collection]:
     """Notes the state now. The steps that it returns are slow, and safe on a worker."""
-    state, own, fact = workspace.state, workspace.codes.own, workspace.training.fact
+    state, own, studies = workspace.state, workspace.codes.own, workspace.studies
     code, number = state.codes[state.code], state.number
-    history, others, network = (
-        workspace.training.history,
-        workspace.training.others(),
-        workspace.training.network,
-    )
-    asked, problem = workspace.settling.intact, workspace.settling.problem
-    study, options = workspace.studies.study, workspace.studies.options
+    of_training, of_settling = _training(workspace.training), _settling(workspace.settling)
+    study, options, sketches = studies.study, studies.options, studies.predictions.figures()
     lab = [figure for name in workspace.lab.results for figure in workspace.lab.figures(name)]
-    compare, own_people = workspace.studies.comparing(), workspace.people.figure_maker()
+    compare, own_people = studies.comparing(), workspace.people.figure_maker()
 
     def collect() -> Steps[Collection]:
         figures = [cards_figure(number, code, own)]
         figures += [code_figure(each, number) for each in dict.fromkeys([code, *own])]
-        if history.network.epoch:
-            figures += [
-                table_figure(network, network.recall()),
-                curves_figure(history, others, network.epoch),
-                weights_figure(network),
-                epoch_figure(network, fact, len(PHASES) - 1),
-            ]
-        if asked.epoch:
-            settled = SettledProblem(asked, asked.settle(problem), asked.recall())
-            end = settled.last_frame
-            figures += [
-                diagram_figure([settled], end, None),
-                course_figure(settled, end),
-                times_figure(settled),
-            ]
-        comparison = (yield from part(compare, 0, 1)).comparison if study and study.groups else None
-        if comparison:
-            builders = dict.fromkeys(view.build for view in VIEWS.values())
-            figures += [build(comparison, options) for build in builders]
-        return Collection(figures + own_people() + lab, comparison)
+        figures += of_training() + of_settling()
+        if study and study.groups:
+            comparison = (yield from part(compare, 0, 1)).comparison
+            figures += [view.build(comparison, options) for view in VIEWS.values()]
+        return Collection(figures + own_people() + lab, sketches)
 
     return collect()
 
 
-def save_all(figures: list[Figure], parent: Path, ending: str, workspace: Workspace) -> Steps[None]:
+def _training(training: Training) -> Callable[[], list[Figure]]:
+    history, others, ghost = training.history, training.others(), training.ghost
+    network, fact, tutoring = training.network, training.fact, training.tutoring
+
+    def figures() -> list[Figure]:
+        return [
+            table_figure(network, network.recall()),
+            curves_figure(history, others, network.epoch, ghost),
+            weights_figure(network),
+            epoch_figure(network, fact, len(PHASES) - 1, tutoring),
+        ]
+
+    return figures if history.network.epoch else list
+
+
+def _settling(settling: Settling) -> Callable[[], list[Figure]]:
+    network, problem, rival = settling.intact, settling.problem, settling.rival
+    shown, trials = settling.settled, settling.trials if settling.view == "trials" else None
+
+    def settle(asked: Problem) -> SettledProblem:
+        return SettledProblem(network, network.settle(asked), network.recall(asked.index(None)))
+
+    def figures() -> list[Figure]:
+        one = settle(problem)
+        end = one.last_frame
+        found = [diagram_figure([one], end, None), course_figure(one, end), times_figure(one)]
+        racing = rival and len(shown) > 1
+        pair = shown if racing else [one, settle(_SMALL_PROBLEM)]
+        end = max(each.last_frame for each in pair)
+        if racing:
+            found.append(race_figure(pair, end))
+        if racing or problem != _SMALL_PROBLEM:
+            found.append(why_figure(pair, end))
+        if shown and shown[0].damage:
+            found.append(answers_figure(shown[0]))
+        if shown and trials:
+            found.append(trials_figure(shown[0], *trials))
+        return found
+
+    return figures if network.epoch else list
+
+
+def save_all(
+    figures: list[Figure], parent: Path, ending: str, sheet: Sheet, workspace: Workspace
+) -> Steps[None]:
     """Into a new folder, so that nothing is overwritten."""
     names = (f"MentalBM figures {number}" for number in count(1))
     folder = parent / next(name for name in names if not (parent / name).exists())
@@ -78,6 +111,6 @@ def save_all(figures: list[Figure], parent: Path, ending: str, workspace: Worksp
     except OSError as error:
         raise InputError(f"Cannot make a folder in {parent}: {error.strerror}.") from error
     for number, figure in enumerate(figures, start=1):
-        save_figure(figure, folder / f"{number:02}-{file_name(figure.name)}.{ending}", Sheet())
+        save_figure(figure, folder / f"{number:02}-{file_name(figure.name)}.{ending}", sheet)
         yield Progress(number / len(figures))
     workspace.state.tell(f"Saved {len(figures)} figures in {folder}")

@@ -11,8 +11,10 @@ from mentalbm.jobs.steps import Steps
 from ..figures.spec import Figure
 from ..widgets import dialogs
 from ..workspace import Workspace
-from .animation import Film, save_film, settling_film, training_film
+from .animation import Film, Size, save_film, settling_film, training_film
+from .choices import Choices
 from .collection import Collection, collector, save_all
+from .film_dialog import FilmDialog
 from .handout_dialog import HandoutDialog, write_handout
 from .progress_dialog import ProgressDialog
 
@@ -22,16 +24,20 @@ class Exports:
         self._window, self._workspace = window, workspace
 
     def settling(self) -> None:
-        self._film(settling_film(self._workspace.settling.settled), "settling.gif")
+        settling = self._workspace.settling
+        self._film(settling_film(settling.settled, settling.view == "why"), "settling.gif")
 
     def training(self) -> None:
         self._film(training_film(self._workspace.training.history), "training.gif")
 
     def everything(self, ending: str) -> None:
+        sheet = Choices(self._window).sheet
         if folder := dialogs.ask_for_folder(self._window, "Where should the folder of figures go?"):
             self._collect(
                 "Saving the figures…",
-                lambda found: save_all(found.figures, folder, ending, self._workspace),
+                lambda found: save_all(
+                    found.figures + found.sketches, folder, ending, sheet, self._workspace
+                ),
             )
 
     def handout(self) -> None:
@@ -48,9 +54,14 @@ class Exports:
         self._workspace.worker.compute_in_steps(self, collector(self._workspace), collected)
 
     def _film(self, film: Film, name: str) -> None:
-        if path := dialogs.ask_where_to_save(self._window, name, "Animated GIF"):
-            check_writable(path)
-            self._run("Making the animation…", save_film(film, path, self._workspace))
+        def save(paced: Film, size: Size) -> bool:
+            if path := dialogs.ask_where_to_save(dialog, name, "Animated GIF"):
+                check_writable(path)
+                self._run("Making the animation…", save_film(paced, path, self._workspace, size))
+            return bool(path)
+
+        dialog = FilmDialog(film, self._window, save)
+        dialog.open()
 
     def _collect(self, title: str, steps: Callable[[Collection], Steps[None]]) -> None:
         self._workspace.worker.compute_in_steps(

@@ -1,46 +1,37 @@
-"""One figure's export: its menu, and the dialog that asks how, with a preview."""
+"""The dialog that asks how to export one figure, with a preview."""
 
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QDialog, QFormLayout, QMenu, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from mentalbm.errors import InputError
 
-from ..figures.spec import Figure
+from ..figures.repeat import file_name
+from ..figures.spec import Figure, alone, panels_of
 from ..style.theme import THEMES
 from ..widgets import dialogs
-from ..widgets.controls import (
-    Button,
-    Choice,
-    check_box,
-    label,
-    menu_item,
-    named,
-    show_number,
-    spin_box,
-)
-from ..widgets.layouts import across, down
+from ..widgets.controls import Button, Choice, Field, Tabs, check_box, label, show_number, spin_box
+from ..widgets.layouts import across, down, holding, scrolling
 from ..workspace.state import State
-from .formats import LARGEST, SMALLEST, Sheet, image, save_figure
+from .choices import READY, Choices
+from .formats import LARGEST, SMALLEST, TEXT_SIZES, Sheet, image, save_figure, usual_title
+from .preview import Preview
+from .ranges import main_axis, with_range
 
 FORMAT_TITLES = {
     "png": "PNG picture",
     "svg": "SVG drawing",
     "pdf": "PDF drawing",
-    "csv": "CSV of the plotted numbers",
-}
-_SIZES = {
-    (1920, 1080): "Wide slide",
-    (1600, 1200): "4:3 slide",
-    (1200, 1200): "Square",
-    (1920, 720): "Strip",
-    (3840, 2160): "Wide slide, 4K",
+    "csv": "CSV of the numbers",
+    "xlsx": "Excel sheet of the numbers",
 }
 _GROUNDS = {"light": "White", "dark": "Dark", "projector": "White, heavy lines"}
-_PREVIEW = (560, 360)
+_SIDES = {"x": "Across", "y": "Up"}
+_WHOLE = -1  # in place of a panel's index
+_TYPING_MS = 150
 
 
 def copy_figure(figure: Figure, sheet: Sheet, state: State) -> None:
@@ -53,100 +44,166 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._figure, self._state = figure, state
+        self._whole, self._state, self._choices = figure, state, Choices(parent)
+        self._soon = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._soon.timeout.connect(self._update)
         self.format = Choice("Format", self._update, FORMAT_TITLES)
-        self.format.display(ending)
-        self.sizes = Choice("Size", self._choose_size, _SIZES)
-        self.wide = spin_box("Width in pixels", SMALLEST, LARGEST, self._update)
-        self.high = spin_box("Height in pixels", SMALLEST, LARGEST, self._update)
-        self.ground = Choice("Background", self._update, _GROUNDS)
-        self.caption = check_box("Caption with settings and seeds", self._update)
-        self.caption.setChecked(True)
-        self.preview = named(label(), "Preview")
-        self.preview.setFixedSize(*_PREVIEW)
-        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        usual = str(self._choices.read("format").get("ending"))
+        self.format.display(ending or (usual if usual in FORMAT_TITLES else "png"))
+        panels = {i: p.title or f"Panel {i + 1}" for i, p in enumerate(panels_of(figure.content))}
+        self.panel = Choice("Panel", self._choose_panel, {_WHOLE: "All panels", **panels})
+        self.panel.fit_characters(10)
+        self._make_controls()
+        self.preview = Preview()
         self.problem = label(role="error", wrap=True)
         self.save_button = Button("Save…", self._save, "primary")
         self.save_button.setDefault(True)
+        self._copy_button = Button("Copy", self._copy)
 
-        form = QFormLayout()
-        form.addRow("Format", self.format)
-        form.addRow("Size", self.sizes)
-        form.addRow("Pixels", across(self.wide, label("×"), self.high, None))
-        form.addRow("Background", self.ground)
-        form.addRow(self.caption)
+        self._looks = holding(self._form())
+        side = scrolling(down(self._looks, None), "Choices")
+        side.setMinimumWidth(self._looks.sizeHint().width() + 24)
+        what = across(self.format, (self.panel, 1))
         buttons = across(
-            Button("Copy", self._copy), None, Button("Cancel", self.reject), self.save_button
+            (self.problem, 1), self._copy_button, Button("Cancel", self.reject), self.save_button
         )
-        self.setLayout(
-            across(self.preview, down(form, self.problem, None, buttons), margin=14, gap=14)
-        )
-        self._choose_size(next(iter(_SIZES)))
+        middle = across((down(what, (self.preview, 1)), 1), side, gap=14)
+        self.setLayout(down((middle, 1), buttons, margin=14))
+        self.panel.setEnabled(len(panels) > 1)
+        line = self.fontMetrics().height()
+        self.resize(min(62 * line, parent.width() - 30), min(30 * line, parent.height() - 40))
+        self._show_sheet(self._choices.sheet)
+        self._choose_panel()
         self.save_button.setFocus()
+
+    def _make_controls(self) -> None:
+        update = self._update
+        self.ready = Tabs(self, {name: name for name in READY}, self._choose_ready, role="")
+        self.title = Field("Title", 22, "Leave it empty for no title")
+        self.wide = spin_box("Width in pixels", SMALLEST, LARGEST, update)
+        self.high = spin_box("Height in pixels", SMALLEST, LARGEST, update)
+        self.text = spin_box("Text size", *TEXT_SIZES, update, "Crowded panels keep smaller text")
+        self.text.setSuffix("%")
+        self.text.setSingleStep(10)
+        self.ends = {
+            side: (Field(f"{name}, from", 5), Field(f"{name}, to", 5))
+            for side, name in _SIDES.items()
+        }
+        self._fields = [self.title, *self.ends["x"], *self.ends["y"]]
+        for field in self._fields:
+            field.textEdited.connect(lambda _: self._soon.start())
+        for field in self._fields[1:]:
+            field.setPlaceholderText("auto")
+        self.ground = Choice("Background", update, _GROUNDS)
+        self.grey = check_box("Greyscale", update)
+        self.transparent = check_box("Transparent", update)
+        self.caption = check_box("Caption with settings and seeds", update)
+
+    def _form(self) -> QFormLayout:
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow(across(*self.ready.buttons()))
+        form.addRow("Title", self.title)
+        form.addRow("Text size", across(self.text, None))
+        form.addRow("Pixels", across(self.wide, label("×"), self.high, None))
+        for side, (low, high) in self.ends.items():
+            form.addRow(f"{side} axis", across(low, label("to"), high, None))
+        form.addRow("Background", self.ground)
+        form.addRow(across(self.grey, self.transparent, None))
+        form.addRow(self.caption)
+        return form
 
     @property
     def sheet(self) -> Sheet:
-        theme = THEMES[self.ground.value]
-        return Sheet(self.wide.value(), self.high.value(), theme, self.caption.isChecked())
+        return Sheet(
+            self.wide.value(),
+            self.high.value(),
+            THEMES[self.ground.value],
+            self.caption.isChecked(),
+            self.text.value(),
+            self.grey.isChecked(),
+            self.transparent.isChecked(),
+            self._dpi,
+            self.title.text().strip(),
+        )
 
-    def _choose_size(self, size: tuple[int, int]) -> None:
-        show_number(self.wide, size[0])
-        show_number(self.high, size[1])
+    @property
+    def figure(self) -> Figure:
+        """With the chosen panel and ranges, or a refusal of a range."""
+        figure = self._part
+        for side, (low, high) in self.ends.items():
+            figure = with_range(figure, side, low.text(), high.text())
+        return figure
+
+    def _show_sheet(self, sheet: Sheet) -> None:
+        self._dpi = sheet.dpi
+        show_number(self.wide, sheet.width)
+        show_number(self.high, sheet.height)
+        show_number(self.text, sheet.text)
+        self.ground.display(sheet.theme.name)
+        self.grey.setChecked(sheet.grey)
+        self.transparent.setChecked(sheet.transparent)
+        self.caption.setChecked(sheet.caption)
+
+    def _choose_ready(self, name: str) -> None:
+        self._show_sheet(READY[name])
+        self._update()
+
+    def _choose_panel(self, index: int = _WHOLE) -> None:
+        self._part = part = self._whole if index == _WHOLE else alone(self._whole, index)
+        # With the caption, so that a title typed for one run never heads another.
+        self._key = f"{part.name} {usual_title(part)} {part.caption}"
+        texts = self._choices.texts(self._key) or [usual_title(part)]
+        for field, text in zip(self._fields, texts + [""] * len(self._fields), strict=False):
+            field.setText(text)
+        self.title.setCursorPosition(0)
+        for side, fields in self.ends.items():
+            for field in fields:
+                field.setEnabled(main_axis(part, side) is not None)
         self._update()
 
     def _update(self, *_: object) -> None:
-        sheet = self.sheet
-        self.sizes.display((sheet.width, sheet.height))
-        for each in (self.sizes, self.wide, self.high, self.ground, self.caption):
-            each.setEnabled(self.format.value != "csv")
-        # Every size of one shape has the same layout, so a small picture shows it truly.
-        ratio = self.devicePixelRatio()
-        shrink = max(
-            1100 * ratio / max(sheet.width, sheet.height), SMALLEST / min(sheet.width, sheet.height)
-        )
-        width, height = (
-            min(max(round(side * shrink), SMALLEST), LARGEST)
-            for side in (sheet.width, sheet.height)
-        )
-        picture = QPixmap.fromImage(
-            image(self._figure, Sheet(width, height, sheet.theme, sheet.caption))
-        )
-        picture = picture.scaled(
-            self.preview.size() * ratio,
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        picture.setDevicePixelRatio(ratio)
-        self.preview.setPixmap(picture)
+        sheet, picture = self.sheet, self.format.value not in ("csv", "xlsx")
+        plain = replace(sheet, title=None)
+        self.ready.display(next((name for name, each in READY.items() if each == plain), None))
+        self._looks.setEnabled(picture)
+        self._copy_button.setEnabled(picture)
+        try:
+            self.preview.display(self.figure, sheet)
+            self.problem.setText("")
+        except InputError as error:
+            self.problem.setText(str(error))
 
     def _copy(self) -> None:
-        copy_figure(self._figure, self.sheet, self._state)
-        self.accept()
+        self._update()
+        if not self.problem.text():
+            copy_figure(self.figure, self.sheet, self._state)
+            self.accept()
 
     def _save(self) -> None:
+        self._update()
         ending = self.format.value
-        if path := dialogs.ask_where_to_save(
-            self, f"{self._figure.name}.{ending}", FORMAT_TITLES[ending]
-        ):
+        name, kind = f"{file_name(self._part.name)}.{ending}", FORMAT_TITLES[ending]
+        if not self.problem.text() and (path := dialogs.ask_where_to_save(self, name, kind)):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
         """After a failure the dialog stays, so that another place can be chosen."""
         try:
-            save_figure(self._figure, path, self.sheet)
+            save_figure(self.figure, path, self.sheet)
         except InputError as error:
             self.problem.setText(f"{error} Choose another place.")
             return
         self._state.tell(f"Saved {path}")
         self.accept()
 
+    def accept(self) -> None:
+        self._choices.keep_sheet(self.sheet)
+        self._choices.keep_texts(self._key, [field.text() for field in self._fields])
+        self._choices.write("format", {"ending": self.format.value})
+        super().accept()
 
-def open_export(figure: Figure, parent: QWidget, state: State, ending: str = "png") -> None:
+
+def open_export(figure: Figure, parent: QWidget, state: State, ending: str = "") -> None:
+    """With no ending, in the format that was last used."""
     ExportDialog(figure, ending, parent.window(), state).open()
-
-
-def fill_export_menu(menu: QMenu, figure: Figure, parent: QWidget, state: State) -> None:
-    menu_item(menu, "Copy as a picture", lambda: copy_figure(figure, Sheet(), state))
-    menu.addSeparator()
-    for ending, title in FORMAT_TITLES.items():
-        menu_item(menu, f"Save {title}…", partial(open_export, figure, parent, state, ending))

@@ -1,4 +1,4 @@
-"""A figure as PNG, SVG, PDF or CSV. Each is laid out afresh for the size that was asked for."""
+"""A figure as PNG, SVG, PDF, CSV or Excel. A picture is laid out afresh for its size."""
 
 import json
 import math
@@ -16,19 +16,21 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 
 from mentalbm import __version__
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.files import check_writable, csv_text, write_atomically
+from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
 from ..drawing.painter import UNPRINTABLE
 from ..drawing.scene import FigureScene
-from ..figures.spec import Figure
+from ..figures.spec import Figure, panels_of, with_panels
 from ..style.theme import LIGHT, Theme
 from .numbers import figure_rows
 
 SMALLEST, LARGEST = 200, 8000  # pixels on a side
+TEXT_SIZES = (60, 250)  # percent
 SOFTWARE = f"MentalBM {__version__}"
 SCENE_DPI = 96
 _LAYOUT_AREA = 1120 * 630  # every size is laid out on about this many points, then scaled
 _EM = 16
+_METRES_IN_INCH = 0.0254
 
 
 @dataclass(frozen=True)
@@ -39,30 +41,60 @@ class Sheet:
     height: int = 1080
     theme: Theme = LIGHT
     caption: bool = True
+    text: int = 100  # percent; lines and markers grow with it
+    grey: bool = False
+    transparent: bool = False
+    dpi: int = 0  # for print; 0 states no size
+    title: str | None = None  # None gives the usual one
 
     def __post_init__(self) -> None:
         if not SMALLEST <= min(self.width, self.height) <= max(self.width, self.height) <= LARGEST:
             raise InputError(f"An export's sides must be from {SMALLEST} to {LARGEST} pixels.")
+        if not (TEXT_SIZES[0] <= self.text <= TEXT_SIZES[1] and 0 <= self.dpi <= LARGEST):
+            raise InputError("An export's text size or resolution is out of range.")
+
+    @property
+    def inks(self) -> Theme:
+        return (self.theme.in_grey() if self.grey else self.theme).sized(_EM)
+
+    @property
+    def ground(self) -> QColor:
+        return QColor(0, 0, 0, 0) if self.transparent else QColor(self.inks["surface"])
 
     @property
     def scale(self) -> float:
-        return math.sqrt(self.width * self.height / _LAYOUT_AREA)
+        return math.sqrt(self.width * self.height / _LAYOUT_AREA) * self.text / 100
 
     @property
     def area(self) -> QRectF:
         return QRectF(0, 0, round(self.width / self.scale), round(self.height / self.scale))
 
 
+def usual_title(figure: Figure) -> str:
+    first, *others = panels_of(figure.content)
+    subject = figure.title if others else first.title or figure.title
+    return f"{figure.study}: {subject}" if figure.study else subject
+
+
+def _titled(figure: Figure, sheet: Sheet) -> tuple[Figure, str]:
+    """The figure and its heading. A single panel takes the title in the place of its own."""
+    title = usual_title(figure) if sheet.title is None else sheet.title
+    if len(list(panels_of(figure.content))) > 1:
+        return figure, title
+    return with_panels(figure, lambda panel: replace(panel, title=title)), ""
+
+
 @contextmanager
 def laid_out(figure: Figure, sheet: Sheet) -> Iterator[Any]:
     """The figure in a pyqtgraph scene of its own, whose coordinates are `sheet.area`."""
-    view = pg.GraphicsView(useOpenGL=False, background=sheet.theme["surface"])
+    view = pg.GraphicsView(useOpenGL=False, background=sheet.ground)
     view.resize(sheet.area.size().toSize())
     view.resizeEvent(None)  # a view that is never shown gets none, and would keep its old scale
     drawing = FigureScene(view.scene(), exporting=True)
     try:
         inside = sheet.area.adjusted(_EM, _EM, -_EM, -_EM)
-        drawing.show(figure, inside, sheet.theme.sized(_EM), figure.caption * sheet.caption)
+        figure, heading = _titled(figure, sheet)
+        drawing.show(figure, inside, sheet.inks, figure.caption * sheet.caption, title=heading)
         view.scene().prepareForPaint()
         yield view.scene()
     finally:
@@ -74,7 +106,8 @@ def laid_out(figure: Figure, sheet: Sheet) -> Iterator[Any]:
 def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
     """Paint the figure as vectors over `sheet.area`."""
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or heat maps change colour
-    painter.fillRect(sheet.area, QColor(sheet.theme["surface"]))
+    if not sheet.transparent:
+        painter.fillRect(sheet.area, sheet.ground)
     with laid_out(figure, sheet) as scene:
         for item in scene.items():
             if hasattr(item, "setExportMode"):
@@ -89,13 +122,19 @@ def record(figure: Figure) -> str:
 
 
 def image(figure: Figure, sheet: Sheet) -> QImage:
-    picture = QImage(sheet.width, sheet.height, QImage.Format.Format_RGB32)
-    picture.fill(QColor(sheet.theme["surface"]))
+    kinds = QImage.Format
+    kind = kinds.Format_ARGB32_Premultiplied if sheet.transparent else kinds.Format_RGB32
+    picture = QImage(sheet.width, sheet.height, kind)
+    picture.fill(sheet.ground)
     picture.setDevicePixelRatio(sheet.scale)  # a transform would not scale pyqtgraph's markers
     with QPainter(picture) as painter:
         paint(painter, figure, replace(sheet, theme=sheet.theme.at_density(sheet.scale)))
     picture.setDevicePixelRatio(1)
-    texts = {"Title": figure.title, "Description": figure.description, "Software": SOFTWARE}
+    if sheet.dpi:
+        picture.setDotsPerMeterX(round(sheet.dpi / _METRES_IN_INCH))
+        picture.setDotsPerMeterY(picture.dotsPerMeterX())
+    title = sheet.title or usual_title(figure)
+    texts = {"Title": title, "Description": figure.description, "Software": SOFTWARE}
     for key, text in {**texts, "Comment": record(figure)}.items():
         picture.setText(key, text)
     return picture
@@ -116,13 +155,17 @@ def svg(figure: Figure, sheet: Sheet) -> bytes:
     from pyqtgraph.exporters.SVGExporter import generateSvg  # slow to import; rarely needed
 
     width, height = sheet.area.width(), sheet.area.height()
-    options = {"width": width, "height": height, "background": QColor(sheet.theme["surface"])}
+    options = {"width": width, "height": height, "background": sheet.ground}
     with laid_out(figure, sheet) as scene:
         text = generateSvg(scene, {**options, "scaling stroke": True})
     # Slides are opened on computers that lack this one's font.
     text = re.sub(r'font-family="([^"]*)"', r'font-family="\1, sans-serif"', text)
+    across, down = (
+        f"{side / sheet.dpi:.3f}in" if sheet.dpi else side for side in (sheet.width, sheet.height)
+    )
+    title = escape(sheet.title or usual_title(figure))
     head = (
-        f' width="{sheet.width}" height="{sheet.height}">\n<title>{escape(figure.title)}</title>\n'
+        f' width="{across}" height="{down}">\n<title>{title}</title>\n'
         f"<desc>{escape(figure.description)}</desc>\n<metadata>{escape(record(figure))}</metadata>"
     )
     start, end = text.index(">\n<title>"), text.index("</desc>") + len("</desc>")
@@ -132,12 +175,13 @@ def svg(figure: Figure, sheet: Sheet) -> bytes:
 def pdf(figure: Figure, sheet: Sheet) -> bytes:
     def write(buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
-        writer.setResolution(SCENE_DPI)
-        points: QSizeF = sheet.area.size() * (72 / SCENE_DPI)
+        resolution = max(round(sheet.dpi / sheet.scale), 1) if sheet.dpi else SCENE_DPI
+        writer.setResolution(resolution)
+        points: QSizeF = sheet.area.size() * (72 / resolution)
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
         writer.setPageMargins(QMarginsF())
-        writer.setTitle(figure.title)
+        writer.setTitle(sheet.title or usual_title(figure))
         writer.setCreator(record(figure))
         with QPainter(writer) as painter:
             paint(painter, figure, sheet)
@@ -146,10 +190,14 @@ def pdf(figure: Figure, sheet: Sheet) -> bytes:
 
 
 def csv(figure: Figure, sheet: Sheet) -> bytes:
-    return csv_text(figure_rows(figure)).encode("utf-8-sig")  # the mark tells Excel it is UTF-8
+    return csv_bytes(figure_rows(figure))
 
 
-FORMATS = {"png": png, "svg": svg, "pdf": pdf, "csv": csv}
+def xlsx(figure: Figure, sheet: Sheet) -> bytes:
+    return xlsx_bytes(figure_rows(figure))
+
+
+FORMATS = {"png": png, "svg": svg, "pdf": pdf, "csv": csv, "xlsx": xlsx}
 
 
 def save_figure(figure: Figure, path: Path, sheet: Sheet) -> None:

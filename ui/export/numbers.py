@@ -1,5 +1,6 @@
 """The numbers that a figure plots, as rows of one table."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..figures.spec import (
     Pattern,
     Plot,
     Scale,
+    Statement,
     Table,
     Why,
     panels_of,
@@ -35,10 +37,8 @@ def figure_rows(figure: Figure) -> Iterator[Row]:
 
 
 def _number_or_text(cell: str) -> object:
-    try:
-        return float(cell)
-    except ValueError:
-        return cell
+    """A name such as "007" or "nan" stays as the user wrote it."""
+    return float(cell) if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", cell) else cell
 
 
 def _panel_rows(panel: Panel) -> Iterator[Row]:
@@ -50,6 +50,8 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
         case Pattern():
             for unit, activity in enumerate(panel.activity.tolist(), start=1):
                 yield [None, None, "unit", unit, "activity", activity]
+        case Statement():
+            yield [panel.judgement, panel.text]
         case Why():
             yield from _why_rows(panel)
         case Diagram():

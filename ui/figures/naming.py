@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from mentalbm.analysis.inspection import unit_labels
 from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
-from mentalbm.model.settings import DUAL_PRESETS, SETTINGS, Settings, show
+from mentalbm.model.settings import DUAL_PRESETS, PRESET_TITLES, SETTINGS, Settings
 from mentalbm.model.task import RESULT, Task
 
 from ..style.theme import DRAWN
@@ -45,18 +46,19 @@ def sentences(*texts: str) -> str:
 def differences(then: Settings, now: Settings) -> str:
     """The training settings that have changed, in the drawer's words."""
     if then.preset != now.preset:
-        return f"the preset was {then.preset} and is now {now.preset}"
+        was, is_now = (PRESET_TITLES[each.preset] for each in (then, now))
+        return f"the model was “{was}” and is now “{is_now}”"
     old, new = then.values("training"), now.values("training")
     return "; ".join(
-        f"{SETTINGS[name].label} was {show(old[name])} and is now {show(new[name])}"
-        for name in old
-        if old[name] != new[name]
+        f"{setting.label} was {setting.say(old[name])} and is now {setting.say(new[name])}"
+        for name, setting in SETTINGS.items()
+        if name in old and old[name] != new[name]
     )
 
 
 def changes_in_words(settings: Settings) -> str:
     return ", ".join(
-        f"{SETTINGS[n].label} {show(value)}" for n, value in settings.changes().items()
+        f"{SETTINGS[n].label} {SETTINGS[n].say(value)}" for n, value in settings.changes().items()
     )
 
 
@@ -71,7 +73,9 @@ def unit_name(layout: Layout, unit: Unit) -> str:
         return f"Hidden unit {index + 1}"
     field = layout.field_of_unit[index]
     within = (layout.field_of_unit[:index] == field).sum()
-    return f"{layout.fields[field].name.capitalize()}, unit {within + 1}"
+    digits = unit_labels(layout.code, len(layout.fields[field].patterns))
+    which = f"digit {digits[within]}" if digits else f"unit {within + 1}"
+    return f"{layout.fields[field].name.capitalize()}, {which}"
 
 
 def fields_edge(layout: Layout, label: str = "") -> Edge:

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from mentalbm.analysis.inspection import unit_labels
 from mentalbm.model.codes import CODES, Code, similarity
 from mentalbm.model.task import RESULT, full_table
 
 from ..style.theme import DRAWN
 from .naming import code_colour, code_word, counting_edge
-from .spec import Figure, Grid, Pattern, Scale, column, tiles
+from .spec import Edge, Figure, Grid, Pattern, Scale, column, tiles
 
 LARGEST_NUMBER = full_table("addition").span(RESULT)[1]  # the patterns are those of the result
 _KINDS = ("cardinal", "ordinal", "symbolic")
@@ -22,7 +23,14 @@ _COSINE = "Similarity is the cosine between two patterns."
 def _card(code: Code, number: int, chosen: Code) -> Pattern:
     activity = code.patterns(LARGEST_NUMBER)[number - 1]
     return Pattern(
-        code.title, code.kind, code.theory, activity, code_colour(code), code == chosen, code.name
+        code.title,
+        code.kind,
+        code.theory,
+        activity,
+        code_colour(code),
+        code == chosen,
+        code.name,
+        unit_labels(code, LARGEST_NUMBER),
     )
 
 
@@ -77,11 +85,12 @@ def similarity_figure(code: Code) -> Figure:
 def code_figure(code: Code, number: int) -> Figure:
     top, word = LARGEST_NUMBER, code_word(code)
     rows, overlap = code.patterns(top), replace(_overlap(code), selected=[(number - 1, None)])
+    digits = unit_labels(code, top)
     every_pattern = Grid(
         f"{code.title}: every pattern",
         rows,
         overlap.rows,
-        counting_edge("unit", rows.shape[1]),
+        Edge("digit", digits) if digits else counting_edge("unit", rows.shape[1]),
         Scale("activity", 0, 1),
         selected=overlap.selected,
         pick=overlap.pick,

@@ -11,6 +11,7 @@ from ..figures.spec import Figure
 from ..style.appearance import Appearance
 from ..widgets.messages import Banner
 from ..workspace import Workspace
+from .enlarged import Enlarged
 from .figure_view import FigureView
 
 _NARROW = 54  # ems
@@ -32,6 +33,7 @@ class Page(QWidget):
         self.workspace, self.state, self.appearance = workspace, workspace.state, appearance
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
         self._views: list[FigureView] = []
+        self.enlarged = Enlarged(self, self.state, appearance)
         self.narrow = False  # as beside a side panel on a small screen
         self._stale = True
         # Many changes in one turn of the event loop make one redraw.
@@ -51,14 +53,17 @@ class Page(QWidget):
         return False
 
     def view(self, name: str, on_pick: Callable[[Any], object] | None = None) -> FigureView:
-        self._views.append(FigureView(name, self.state, self.appearance, on_pick))
-        return self._views[-1]
+        view = FigureView(name, self.state, self.appearance, on_pick)
+        view.zoomed.connect(lambda index: self.enlarged.open_panel(view, index))
+        self._views.append(view)
+        return view
 
     def shown_views(self) -> list[FigureView]:
         return [view for view in self._views if view.isVisibleTo(self) and view.figure]
 
     def figures(self) -> list[Figure]:
-        return [view.figure for view in self.shown_views() if view.figure]
+        views = [self.enlarged] if self.enlarged.source else self.shown_views()
+        return [view.figure for view in views if view.figure]
 
     def warn_if_outdated(self, banner: Banner, retrain: Callable[[], object]) -> None:
         training = self.workspace.training

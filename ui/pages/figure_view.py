@@ -2,19 +2,29 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPixmapCache, QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHideEvent,
+    QMouseEvent,
+    QPixmapCache,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from ..drawing.panel import Hit
 from ..drawing.scene import FigureScene
-from ..export.dialog import fill_export_menu
-from ..figures.spec import Figure
+from ..export.dialog import open_export
+from ..export.menu import fill_export_menu
+from ..figures.spec import Figure, alone
 from ..style.appearance import Appearance
-from ..widgets.controls import Button, label, named
+from ..style.theme import Theme
+from ..widgets.controls import Button, label, menu_item, named
 from ..widgets.layouts import down
 from ..workspace.state import State
 
@@ -27,6 +37,9 @@ os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
 
 
 class FigureView(QFrame):
+    zoomed = Signal(int)  # the user wants the panel of this index enlarged
+    updated = Signal()  # it has another figure, or has become busy or hidden
+
     def __init__(
         self,
         name: str,
@@ -35,10 +48,13 @@ class FigureView(QFrame):
         on_pick: Callable[[Any], object] | None = None,
     ) -> None:
         super().__init__()
-        self._on_pick = on_pick
+        self.on_pick = on_pick
+        self.covered = False  # by its own enlarged panel, so that drawing it would be a waste
+        self.pointed: int | None = None  # the panel that the pointer was last on
         named(self, name, role="card")
         self.figure: Figure | None = None
         self._state, self._appearance = state, appearance
+        self._clicked: int | None = None  # the panel whose menu is about to open
         self._pointer: QPoint | None = None
         self._ground = ""
         self.canvas = pg.GraphicsView(useOpenGL=False)
@@ -56,6 +72,10 @@ class FigureView(QFrame):
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
         self.export_button.setMenu(self._menu)
+        self.zoom_button = Button("Enlarge (Z)", self._zoom, "corner", "enlarge", icon_only=True)
+        self.zoom_button.setParent(self)
+        self.zoom_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.zoom_button.hide()
         self.readout = label(role="readout")
         self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -72,22 +92,28 @@ class FigureView(QFrame):
         if busy != self.busy:
             self.busy, self._pointer = busy, None
             self._redraw()
+            self.updated.emit()
 
     def display(self, figure: Figure | None) -> None:
         self.figure = figure
         if (description := figure.description if figure else "") != self.accessibleDescription():
             self.setAccessibleDescription(description)
         self._redraw()
+        self.updated.emit()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 60)
 
+    def _theme(self) -> Theme:
+        return self._appearance.theme.at_density(self.devicePixelRatio())
+
     def _redraw(self) -> None:
-        theme = self._appearance.theme.at_density(self.devicePixelRatio())
+        theme = self._theme()
         if theme["surface"] != self._ground:
             self._ground = theme["surface"]
             self.canvas.setBackground(self._ground)
             self._veil.setStyleSheet(f"background: #{_VEIL}{self._ground[1:]}")
+            self.zoom_button.setStyleSheet(f"QPushButton {{ background: {self._ground}; }}")
         self._veil.setGeometry(self.rect().adjusted(3, 3, -3, -3))
         self._veil.setVisible(self.busy)
         side = min(theme.px(1.6), 26)
@@ -97,13 +123,43 @@ class FigureView(QFrame):
         self.export_button.setVisible(self.figure is not None and not self._appearance.projector)
         if self.figure is None:
             self.drawing.clear()
-        elif self.isVisible():
+        elif self.isVisible() and not self.covered:
             margin = _MARGIN * theme.em
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
             self.drawing.show(
                 self.figure, area, theme, button=0 if self._appearance.projector else side + 4
             )
         self._show_readout()
+
+    def _zoom(self) -> None:
+        self.zoomed.emit(self.pointed or 0)
+
+    def _zoom_area(self) -> QRect | None:
+        """Where the button for enlarging belongs: the panel under the pointer."""
+        areas = self.drawing.panel_areas
+        if self.pointed is None or self.pointed >= len(areas) or self.busy:
+            return None
+        return areas[self.pointed].toRect().translated(self.canvas.pos())
+
+    def _place_zoom_button(self) -> None:
+        if area := self._zoom_area():
+            export = self.export_button.geometry()
+            place = export.translated(0, 0)
+            place.moveTopRight(
+                QPoint(min(area.right(), export.right()), max(area.top(), export.top()))
+            )
+            if self.export_button.isVisible() and place.intersects(export):
+                place.moveRight(export.left() - 2)
+            self.zoom_button.setGeometry(place)
+        self.zoom_button.setVisible(bool(area))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed = None
+        self._place_zoom_button()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pointed = None
+        self.updated.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()
@@ -116,11 +172,21 @@ class FigureView(QFrame):
 
     def _fill_menu(self) -> None:
         self._menu.clear()
-        if self.figure:
-            fill_export_menu(self._menu, self.figure, self, self._state)
+        if self.figure is None:
+            return
+        fill_export_menu(self._menu, self.figure, self, self._state)
+        if self._clicked is not None and self._clicked < len(self.drawing.panel_areas) > 1:
+            panel = alone(self.figure, self._clicked)
+            self._menu.addSeparator()
+            menu_item(self._menu, "Enlarge this panel", partial(self.zoomed.emit, self._clicked))
+            menu_item(
+                self._menu, "Save this panel…", partial(open_export, panel, self, self._state)
+            )
+        self._clicked = None
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.figure and not self.busy:
+            self._clicked = self.pointed
             self._menu.popup(event.globalPos())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -134,18 +200,21 @@ class FigureView(QFrame):
         if not isinstance(event, QMouseEvent):
             return event.type() == QEvent.Type.Wheel
         self._pointer = event.position().toPoint()
+        if (panel := self.drawing.panel_at(event.position())) is not None:
+            self.pointed = panel
         hit = self._show_readout()
         pressed = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
         clicked = pressed and event.button() == Qt.MouseButton.LeftButton
-        if clicked and self._on_pick and hit and hit.pick is not None:
-            self._state.attempt(self._on_pick, hit.pick)
+        if clicked and self.on_pick and hit and hit.pick is not None:
+            self._state.attempt(self.on_pick, hit.pick)
         return True
 
     def _show_readout(self) -> Hit | None:
+        self._place_zoom_button()
         pointer = self._pointer if self.isVisible() else None
         hit = None if pointer is None else self.drawing.probe(QPointF(pointer))
         shapes = Qt.CursorShape
-        pickable = self._on_pick and hit and hit.pick is not None
+        pickable = self.on_pick and hit and hit.pick is not None
         shape = shapes.PointingHandCursor if pickable else shapes.ArrowCursor
         if shape != self.canvas.viewport().cursor().shape():
             self.canvas.viewport().setCursor(shape)

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog
 
-from ..export.animation import save_film, training_film
-from ..export.formats import Sheet
+from ..export.animation import SIZES, save_film, training_film
 from ..lessons.script import builtin_lessons
 from ..shell.actions import KeysDialog
 from .driver import Driver, expect
@@ -58,7 +57,7 @@ def animation_and_handout(driver: Driver) -> None:
         path.unlink(missing_ok=True)
     film = training_film(driver.workspace.training.history)
     short = replace(film, pictures=film.pictures[::20])
-    for _ in save_film(short, gif, driver.workspace, Sheet(640, 360)):
+    for _ in save_film(short, gif, driver.workspace, SIZES["small"]):
         pass
     driver.window.exports.handout_to(handout)
     driver.wait_until_idle()

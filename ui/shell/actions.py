@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from ..export.commands import Exports
-from ..export.dialog import copy_figure, open_export
-from ..export.formats import Sheet
+from ..export.dialog import open_export
+from ..export.menu import copy_as_picture
 from ..figures.spec import Figure
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, label
@@ -82,12 +82,22 @@ def make_actions(
         "copy": (
             "Copy the main figure",
             ["Ctrl+C"],
-            with_figure(lambda f: copy_figure(f, Sheet(), state)),
+            with_figure(lambda f: copy_as_picture(f, window, state)),
         ),
         "export": (
             "Export the main figure…",
             ["Ctrl+E"],
             with_figure(lambda f: open_export(f, window, state)),
+        ),
+        "enlarge": (
+            "Enlarge a panel, or go back",
+            ["Z"],
+            lambda: pages.current.enlarged.toggle(pages.current.shown_views()),
+        ),
+        "enlarge_next": (
+            "Enlarge the next panel",
+            ["Shift+Z"],
+            lambda: pages.current.enlarged.step(pages.current.shown_views()),
         ),
         "projector": (
             "Projector mode",

@@ -98,7 +98,12 @@ class Toolbar(QWidget):
         commands = self._commands
         commands["dark"].setCheckable(True)
         commands["dark"].setChecked(self._appearance.dark)
-        for group in (("projector", "dark"), ("larger", "smaller", "usual_size"), ("keys",)):
+        for group in (
+            ("projector", "dark"),
+            ("enlarge", "enlarge_next"),
+            ("larger", "smaller", "usual_size"),
+            ("keys",),
+        ):
             menu.addActions([commands[name] for name in group])
             menu.addSeparator()
 

@@ -172,6 +172,8 @@ class Window(QWidget):
             self.notice.hide()
         elif self._typing():
             self.page.first_control().setFocus()
+        elif self.page.enlarged.source:
+            self.page.enlarged.close_panel()
         elif self.side.shown == "settings":
             self.side.toggle("settings")
         elif self.appearance.projector:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 
 BASE_EM = 14
 
@@ -16,6 +17,8 @@ _ON_LIGHT += ("#940063", "#643b12", "#0000b2", "#8f1fff")
 _ON_LIGHT += ("#1c4a3b", "#660000", "#18528b", "#4c6024")
 _ON_DARK += ("#dc38a5", "#a6733f", "#7070ff", "#dec7f5")
 _ON_DARK += ("#00f5a3", "#cb7676", "#5299e0", "#acff05")
+_GREYS_ON_LIGHT = ("#222222", "#919191", "#595959", "#7a7a7a", "#404040", "#858585")
+_GREYS_ON_DARK = ("#f5f5f5", "#777777", "#b5b5b5", "#929292", "#d5d5d5", "#848484")
 _MARKERS: tuple[str, ...] = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")
 _MARKERS += ("star", "+", "x", "t2", "t3", "h", "crosshair", "p")  # pyqtgraph's names
 _CODES = ("numerosity", "symbolic", "bar", "linear", "log")
@@ -38,6 +41,11 @@ def marker(role: str) -> str:
     return "o" if role in LIGHT.roles else _MARKERS[_series_index(role)]
 
 
+def _grey(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "#" + f"{round(0.299 * red + 0.587 * green + 0.114 * blue):02x}" * 3
+
+
 @dataclass(frozen=True)
 class Theme:
     name: str
@@ -47,6 +55,7 @@ class Theme:
     em: float = BASE_EM
     weight: float = 1  # of lines
     density: float = 1  # device pixels in one of our pixels
+    grey: bool = False
 
     def __getitem__(self, role: str) -> str:
         """The colour of a role, a `code_colour` or a `series_colour`."""
@@ -54,7 +63,18 @@ class Theme:
 
     @property
     def diverging(self) -> tuple[str, ...]:
+        if self.grey:  # without hue, only a scale from light to dark can tell the sign
+            return self["surface"], self["negative"], self["positive"]
         return self["negative"], self["sunken"], self["positive"]
+
+    def in_grey(self) -> "Theme":
+        """The series' hues are about equally dark, so they get greys of their own."""
+        roles = {role: _grey(colour) for role, colour in self.roles.items()}
+        greys = _GREYS_ON_DARK if self.name == "dark" else _GREYS_ON_LIGHT
+        roles |= {"positive": roles["text"], "negative": greys[1]}
+        series = tuple(islice(cycle(greys), len(self.series)))
+        sequential = tuple(map(_grey, self.sequential))
+        return replace(self, roles=roles, series=series, sequential=sequential, grey=True)
 
     def px(self, ems: float) -> int:
         return max(1, round(ems * self.em))

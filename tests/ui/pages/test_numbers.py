@@ -5,8 +5,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from mentalbm.code_files import write_code
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
+from mentalbm.model.drawn import drawn_code
 from ui.figures.naming import code_colour
 from ui.style.theme import LIGHT, marker
 
@@ -150,3 +152,24 @@ def test_codes_are_saved_though_unfinished_and_a_removal_is_undone(window, drive
     document.open(tmp_path / "a.mbm")
     driver.wait_until_idle()
     assert codes.own == drawn and window.workspace.state.code == "Blurry"
+
+
+def test_dropped_sheets_race_in_one_study_or_none_is_taken(
+    window, driver, codes, notices, tmp_path
+):
+    studies, paths = window.workspace.studies, [tmp_path / n for n in ("a.csv", "b.xlsx", "c.csv")]
+    write_code(paths[0], CODES["bar"])
+    write_code(paths[1], CODES["symbolic"])
+    paths[2].write_text("0,1\n" * 17 + "0,2\n")
+    window.files.take(paths)
+    assert "c.csv. Row 18, column 2" in notices[-1] and codes.own == ()
+
+    write_code(paths[2], drawn_code("c", np.ones((18, 2))))
+    window.workspace.state.change_settings({"max_epochs": 10})
+    studies.set_networks(1)
+    window.files.take(paths)
+    driver.wait_until_idle()
+    assert list(studies.study.groups) == ["numerosity", "a", "b"]
+    assert "“c” is left out" in notices[-1]
+    window.files.take(paths[:1])
+    assert (len(codes.own), codes.editing.name, window.workspace.state.page) == (3, "a", "numbers")

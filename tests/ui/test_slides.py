@@ -1,0 +1,151 @@
+"""Figures for slides: a panel enlarged, the export dialog's choices, and a GIF's size."""
+
+import io
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from mentalbm.errors import InputError
+from ui.export import animation, formats
+from ui.export.choices import READY, Choices
+from ui.export.dialog import ExportDialog, open_export
+from ui.export.film_dialog import FilmDialog
+from ui.export.ranges import with_range
+from ui.figures.spec import Axis, Figure, Plot, Series, panels_of, row
+
+
+def plot(title, y):
+    line = Series("bar", np.arange(3), np.array([0.2, 0.5, 0.4]), "bar", marker="filled")
+    return Plot(title, Axis("sum"), y, [line])
+
+
+FIGURE = Figure(
+    "two/plots",
+    "Both",
+    "",
+    row(plot("Left", Axis("right", percent=True)), plot("Right", Axis("steps"))),
+    credit="Data: X",
+    study="Week 3",
+)
+
+
+def svg_texts(path):
+    return [each.text for each in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def dialog_for(window, figure=FIGURE):
+    open_export(figure, window, window.workspace.state)
+    return window.findChildren(ExportDialog)[-1]
+
+
+def test_one_click_enlarges_a_panel_which_follows_its_figure_and_exports_alone(window, driver):
+    page, view = window.page, window.page.patterns
+    driver.wait_until_idle()
+    QTest.mouseMove(view.canvas.viewport(), view.drawing.panel_areas[1].center().toPoint())
+    QTest.mouseClick(driver.button("Enlarge (Z)"), Qt.MouseButton.LeftButton)
+    assert page.enlarged.geometry() == page.rect()
+    driver.press(Qt.Key.Key_Right)
+    driver.wait_until_idle()
+    (figure,) = page.figures()
+    assert (figure.content.title, figure.content.selected) == (
+        "How alike are two numbers?",
+        [(7, None)],
+    )
+    driver.press(Qt.Key.Key_Escape)
+    assert page.enlarged.isHidden() and len(page.figures()) == 2
+
+
+def test_keys_reach_every_panel_and_a_warning_stays_in_sight(trained_window, driver):
+    driver.open_page("train")
+    page, commands, titles = trained_window.page, trained_window.commands, []
+    every = [panel.title for figure in page.figures() for panel in panels_of(figure.content)]
+    for _ in every:
+        commands["enlarge_next"].trigger()
+        titles.append(page.figures()[0].content.title)
+    assert titles == every
+    trained_window.workspace.state.change_settings({"hidden_units": 8})
+    driver.wait_until_idle()
+    assert page.enlarged.isVisible() and page.enlarged.y() > page.banner.geometry().bottom()
+    driver.open_page("numbers")
+    assert page.enlarged.source is None
+
+
+def test_the_title_names_the_study_and_a_panel_keeps_its_credit(window, tmp_path):
+    dialog = dialog_for(window)
+    assert dialog.title.text() == "Week 3: Both"
+    QTest.keyClick(dialog.panel, Qt.Key.Key_End)
+    dialog.save_to(tmp_path / "a.svg")
+    texts = svg_texts(tmp_path / "a.svg")
+    assert {"Week 3: Right", "Data: X"} <= set(texts) and "Left" not in texts
+
+
+def test_choices_outlast_the_window_but_a_title_stays_with_its_figure(
+    open_window, driver, tmp_path
+):
+    dialog = dialog_for(driver.window)
+    driver.click("Journal column", dialog)
+    for box in (dialog.grey, dialog.transparent):
+        box.click()
+    dialog.title.setText("<b>Mine")
+    dialog.ends["y"][0].setText("0")
+    sheet = dialog.sheet
+    dialog.save_to(tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as picture:
+        pixels = np.asarray(picture)
+        assert (picture.size, round(picture.info["dpi"][0])) == ((1050, 900), 300)
+    assert (pixels[2, 2, 3], pixels[..., 3].max()) == (0, 255)
+    assert not np.ptp(pixels[..., :3], axis=2).any()
+
+    later = open_window()
+    again = dialog_for(later)
+    assert (again.sheet, again.ends["y"][0].text()) == (sheet, "0")
+    other = dialog_for(later, later.page.figures()[0])
+    assert other.sheet.grey and other.sheet.title == "The number 7 in five codes"
+
+
+@pytest.mark.parametrize("kept", ["[", "7", '{"theme": "light", "width": 1}', '{"theme": []}'])
+def test_damaged_choices_give_the_usual_ones(window, kept):
+    choices = Choices(window)
+    choices._preferences.setValue("export/sheet", kept)
+    assert choices.sheet == READY["Slide"]
+
+
+def test_a_journal_column_s_pdf_is_89_mm_wide(qapp):
+    width = re.search(rb"MediaBox \[0 0 ([\d.]+)", formats.pdf(FIGURE, READY["Journal column"]))
+    assert float(width[1]) / 72 * 25.4 == pytest.approx(89, abs=1)
+
+
+def test_a_range_is_typed_in_the_axis_s_own_units_and_spares_other_measures():
+    left, right = panels_of(with_range(FIGURE, "y", "", "80%").content)
+    assert (left.y.span, right.y.span) == ((0.2, 0.8), None)
+    assert {each.x.span for each in panels_of(with_range(FIGURE, "x", "0,5", "").content)} == {
+        (0.5, 2)
+    }
+    for low, high in [("nan", ""), ("3", "3"), ("", "1e300"), ("a", "2")]:
+        with pytest.raises(InputError):
+            with_range(FIGURE, "x", low, high)
+
+
+def test_a_gif_that_is_too_large_loses_pictures_but_not_time():
+    noise = np.random.default_rng(0).integers(0, 255, (9, 60, 60, 3), np.uint8)
+    content = animation.gif(list(map(Image.fromarray, noise)), [100] * 9, "", 20_000)
+    with Image.open(io.BytesIO(content)) as gif:
+        durations = [gif.seek(i) or gif.info["duration"] for i in range(gif.n_frames)]
+    assert len(content) < 20_000 and len(durations) < 9 and sum(durations) == 900
+
+
+def test_a_gif_s_size_and_pace_are_chosen_and_remembered(window):
+    film, asked = animation.Film([lambda: FIGURE] * 3, 100), []
+    for keys in ([Qt.Key.Key_Home], []):
+        dialog = FilmDialog(film, window, lambda *given: asked.append(given) or True)
+        for key in keys:
+            assert animation.SIZES[dialog.sizes.value].most_bytes == 2e6
+            QTest.keyClick(dialog.sizes, key)
+            QTest.keyClick(dialog.pace, key)
+        dialog._go()
+    assert [(paced.milliseconds, size.sheet.width) for paced, size in asked] == [(200, 640)] * 2

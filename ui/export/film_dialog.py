@@ -1,0 +1,52 @@
+"""Asks for an animation's size and pace."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from ..widgets.controls import Button, Choice, label
+from ..widgets.layouts import across, down
+from .animation import SIZES, Film, Size
+from .choices import Choices
+from .preview import Preview
+
+_PACES = {"Slow": 2.0, "Usual": 1.0, "Fast": 0.5}  # times as long
+
+
+class FilmDialog(QDialog):
+    def __init__(self, film: Film, window: QWidget, save: Callable[[Film, Size], bool]) -> None:
+        """`save` says whether it went ahead."""
+        super().__init__(window)
+        self.setWindowTitle("Animated GIF")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._film, self._save, self._choices = film, save, Choices(window)
+        self.sizes = Choice("Size", self._update, {name: s.title for name, s in SIZES.items()})
+        self.pace = Choice("Pace", self._update, _PACES.keys())
+        kept = {key: str(value) for key, value in self._choices.read("film").items()}
+        self.sizes.display(kept["size"] if kept.get("size") in SIZES else "usual")
+        self.pace.display(kept["pace"] if kept.get("pace") in _PACES else "Usual")
+        self._length, preview = label(role="muted"), Preview()
+        preview.display(film.pictures[-1](), SIZES["usual"].sheet)
+        save_button = Button("Save…", self._go, "primary")
+        save_button.setDefault(True)
+        choices = across(label("Size"), self.sizes, label("Pace"), self.pace, self._length, None)
+        buttons = across(None, Button("Cancel", self.reject), save_button)
+        self.setLayout(down((preview, 1), choices, buttons, margin=14))
+        self.resize(720, 500)
+        self._update()
+        save_button.setFocus()
+
+    @property
+    def _paced(self) -> Film:
+        milliseconds = round(self._film.milliseconds * _PACES[self.pace.value])
+        return replace(self._film, milliseconds=milliseconds)
+
+    def _update(self, *_: object) -> None:
+        self._length.setText(f"{sum(self._paced.durations) / 1000:.0f} seconds")
+
+    def _go(self) -> None:
+        if self._save(self._paced, SIZES[self.sizes.value]):
+            self._choices.write("film", {"size": self.sizes.value, "pace": self.pace.value})
+            self.accept()

@@ -1,0 +1,50 @@
+"""A figure's own menu: copy it, save it, or copy what computes it again."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ..figures.repeat import sheet_name
+from ..figures.spec import Figure, Repeat
+from ..widgets import dialogs
+from ..widgets.controls import menu_item
+from ..workspace.state import State
+from .choices import Choices
+from .dialog import FORMAT_TITLES, copy_figure, open_export
+
+
+def copy_as_picture(figure: Figure, parent: QWidget, state: State) -> None:
+    copy_figure(figure, Choices(parent).sheet, state)
+
+
+def copy_repeat(make: Callable[[], Repeat], python: bool, parent: QWidget, state: State) -> None:
+    from mentalbm.code_files import write_code  # the readers load late
+
+    repeat, where = make(), ""
+    if repeat.sheets and (repeat.python_reads_sheets or not python):
+        # The codes as they were trained, which the editor may no longer hold.
+        folder = dialogs.ask_for_folder(parent, "Choose a folder for the drawn codes' sheets")
+        if not folder:
+            return
+        paths = [folder / sheet_name(code) for code in repeat.sheets]
+        taken = ", ".join(path.name for path in paths if path.exists())
+        if taken and not dialogs.ask(parent, f"The folder already has {taken}.", yes="Replace"):
+            return
+        for path, code in zip(paths, repeat.sheets, strict=True):
+            write_code(path, code)
+        where = f" Run it in {folder}."
+    QGuiApplication.clipboard().setText(repeat.python if python else repeat.command)
+    state.tell(f"Copied the {'Python' if python else 'command'} that repeats this result.{where}")
+
+
+def fill_export_menu(menu: QMenu, figure: Figure, parent: QWidget, state: State) -> None:
+    menu_item(menu, "Copy as a picture", partial(copy_as_picture, figure, parent, state))
+    if figure.repeat:
+        for title, python in (("Copy as command", False), ("Copy as Python", True)):
+            copy = partial(copy_repeat, figure.repeat, python, parent, state)
+            menu_item(menu, title, partial(state.attempt, copy))
+    menu.addSeparator()
+    for ending, title in FORMAT_TITLES.items():
+        menu_item(menu, f"Save {title}…", partial(open_export, figure, parent, state, ending))

@@ -195,7 +195,7 @@ class WhyDrawing(PanelDrawing[Why]):
         painter.legend(QRectF(x, y - 0.65 * em, units.right() - x, 0), [front])
         if any(lane.hidden_shares is not None for lane in why.lanes):
             free = legend_entry(f"{why.free_name} units", _FREE, bars="up")
-            hidden = legend_entry("plus hidden units", _HIDDEN, bars="up")
+            hidden = legend_entry("hidden units, on top", _HIDDEN, bars="up")
             painter.legend(
                 QRectF(change.left() - em / 2, y - 0.65 * em, 99 * em, 0), [free, hidden]
             )

@@ -13,7 +13,7 @@ from .naming import fact_name, unit_name
 from .settled import SettledProblem, settle_figure
 from .spec import Axis, Figure, Plot, Rule, Scale, Series, row
 
-_SENDERS = ("first", "second", "result")  # by slot
+_SENDERS = ("1st", "2nd", "result")  # by slot
 
 
 def _inspectable(settled: SettledProblem) -> Inspectable:
@@ -112,5 +112,5 @@ def unit_figure(settled: SettledProblem, unit: Unit, position: float | None = No
         f"{name} responds most to {fact_name(task, int(responses.argmax()))} "
         f"({responses.max():.2f}), and its summed input is {its_input.series[0].y[-1]:+.2f}."
     )
-    content = row(its_input, its_weights, its_responses)
+    content = row(its_input, its_weights, its_responses, weights=(3, 4, 3))
     return settle_figure([settled], "unit", name, description, content)

@@ -1,4 +1,4 @@
-"""The figures of the Train page: the table of answers, the curves and the weights."""
+"""The Train page's table of answers and its weights. Its curves are in learning.py."""
 
 from dataclasses import replace
 
@@ -7,12 +7,9 @@ import numpy as np
 from mentalbm.model.protocol import Inspectable, Recall
 
 from .facts import answers_grid
-from .learning import curves_figure
 from .naming import code_title, counting_edge, fields_edge, network_figure, unit_name
 from .settled import code_of
 from .spec import Figure, Grid, Scale, row
-
-__all__ = ["curves_figure", "table_figure", "weights_figure"]
 
 # Fixed, so that colours mean the same at every epoch; larger weights take the end colours.
 W_SCALE = Scale("weight", -2, 2)

@@ -13,11 +13,11 @@ from mentalbm import __version__
 from mentalbm.cli import BAD_INPUT
 
 from ..shell.window import Window
-from . import classroom, demonstration, lab, people
+from . import bundled, classroom, demonstration, lab, people
 from .driver import Driver
 
 # They run in this order on one window. Each one's docstring is its line in the report.
-CHECKS = [*demonstration.CHECKS, *people.CHECKS, *lab.CHECKS, *classroom.CHECKS]
+CHECKS = [*demonstration.CHECKS, *people.CHECKS, *bundled.CHECKS, *lab.CHECKS, *classroom.CHECKS]
 
 
 def self_test(folder: Path) -> int:

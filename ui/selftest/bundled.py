@@ -1,7 +1,9 @@
-"""The timed test for phones, whose template and QR library must have come along."""
+"""What a build could lose without any other check noticing."""
 
+import sys
 from typing import cast
 
+from ..pages.help import HelpPage
 from ..pages.people.page import PeoplePage
 from .driver import Driver, expect
 
@@ -22,4 +24,20 @@ def web_page(driver: Driver) -> None:
     people.show_view("data")
 
 
-CHECKS = [web_page]
+def licences(driver: Driver) -> None:
+    """Help shows the notices that Qt's licence requires"""
+    driver.open_page("help")
+    driver.click("Licences")
+    text = " ".join(cast(HelpPage, driver.window.page).licences.toPlainText().split())
+    for notice in (
+        "MentalBM uses Qt",
+        "GNU LESSER GENERAL PUBLIC LICENSE Version 3",
+        "GNU GENERAL PUBLIC LICENSE Version 3",
+    ):
+        expect(notice in text, f'"{notice}" among the licences')
+    driver.screenshot("licences")
+    driver.click("Back to the help")
+
+
+# Only a standalone app contains other people's libraries.
+CHECKS = [web_page, licences] if getattr(sys, "frozen", False) else [web_page]

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage
 
 from ui.drawing.end_labels import spread
 from ui.drawing.painter import series_pen
-from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series
+from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 from ui.pages.figure_view import FigureView
 from ui.style.theme import DRAWN, THEMES
 
@@ -94,3 +95,17 @@ def test_the_names_of_lines_never_collide_or_leave_the_plot(wanted):
     heights = spread(np.array(wanted, float), 10, 0, 100)
     assert np.diff(heights).min() >= 10 - 1e-9
     assert heights[0] >= 0 and heights[-1] <= 100
+
+
+def test_plots_that_share_an_axis_give_their_curves_the_same_scale(window):
+    """Or the first, which has the ticks, would have the steepest curve."""
+    plot = replace(PLOT, y=Axis("y", (10, 30), shared=True))
+    view = FigureView("Test", window.workspace.state, window.appearance)
+    view.setParent(window)
+    view.resize(900, 400)
+    view.show()
+    view.display(Figure("name", "title", "description", row(plot, plot, plot, plot)))
+    middles = [area.center() for area in view.drawing.panel_areas]
+    at = view.drawing.values_at
+    first, *others = (np.subtract(at(each + QPointF(9, 9)), at(each)) for each in middles)
+    np.testing.assert_allclose(others, [first] * 3, rtol=0.03)

@@ -13,7 +13,7 @@ from mentalbm.analysis.verdicts import FAVOURITE
 from mentalbm.model.settings import DUAL_PRESETS
 
 from .. import size_effect
-from ..naming import fitted_caveat, sentences
+from ..naming import sentences
 from ..size_effect import ONLY_PART, LabelledTimes, size_axis
 from ..spec import Figure, Plot, Series, legend_entry, tiles
 from .frame import (
@@ -23,6 +23,8 @@ from .frame import (
     colour_of,
     has_tutor,
     label_of,
+    plan_in_words,
+    short_caveat,
     shown_codes,
     study_figure,
     title_of,
@@ -77,8 +79,8 @@ def _with_beside(c: Comparison, figure: Figure) -> Figure:
     if not c.beside:
         return figure
     plan = c.beside.study.plan
-    entry = legend_entry(f"{c.beside.name}: {plan.describe()}", "muted", line="dashed")
-    caveat = sentences(*dict.fromkeys([figure.caveat, fitted_caveat(plan.settings)]))
+    entry = legend_entry(f"{c.beside.name}: {plan_in_words(plan)}", "muted", line="dashed")
+    caveat = sentences(*dict.fromkeys([figure.caveat, short_caveat(plan.settings)]))
     return replace(figure, key=[entry, *figure.key], caveat=caveat)
 
 
@@ -87,10 +89,20 @@ def _learnt(c: Comparison, code: str) -> list[str]:
     summary = c.summaries[code]
     right = f"{percent(summary.accuracy)} right"
     if not has_tutor(c):
-        return [right, " "]
+        return [" " if summary.partial else right, " "]  # a partial table is told first
     tutor = f"tutor: {summary.tutored_epochs:.0f} epochs" if summary.tutored else "no tutor"
     short = f", {right}" * (summary.accuracy < 1 and not summary.partial)
     return [f"reading: {percent(summary.right_after_reading)} right", tutor + short]
+
+
+def _waiting(c: Comparison, code: str, plot: Plot, ghost: list[Series], detailed: bool) -> Plot:
+    """With a heading as tall as the others'. Its words go up there if a ghost needs the axes."""
+    lines = [" "] * (4 if detailed else 2)
+    if ghost:
+        plot, lines[0] = replace(plot, series=ghost, empty=""), NOT_YET.lower()
+        if len(read := c.after_reading(code)):
+            lines[:2] = "with the tutor", f"reading: {percent(read.mean())} right"
+    return replace(plot, note="\n".join(lines))
 
 
 def _code_plot(c: Comparison, code: str, options: Options, detailed: bool) -> Plot:
@@ -100,8 +112,7 @@ def _code_plot(c: Comparison, code: str, options: Options, detailed: bool) -> Pl
         series.append(_ghost(size_effect.size_series(other, predictor, _ties_apart(c))[0]))
         before = f" (vs {signed(other.times.size_r(predictor).value)})"
     if code not in c.study.groups:
-        note = "\n".join(" " * (4 if detailed else 2))
-        return replace(waiting_plot(c, code, x, y), series=series, note=note)
+        return _waiting(c, code, waiting_plot(c, code, x, y), series, detailed)
     times, summary, title = c.times(code), c.summaries[code], title_of(c, code)
     if options.single_networks:
         series += _single_networks(c, code, predictor)

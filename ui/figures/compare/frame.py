@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import percent
-from mentalbm.analysis.summary import describe_people
+from mentalbm.analysis.study import Plan, describe_seeds
+from mentalbm.analysis.summary import JUDGED_OVER_FACTS, describe_people
 from mentalbm.analysis.verdicts import OUR_TUTOR
+from mentalbm.model.settings import PRESET_TITLES, Settings
 
 from .. import repeat
-from ..naming import code_colour, code_title, fitted_caveat
+from ..naming import changes_in_words, code_colour, code_title, fitted_caveat
 from ..size_effect import code_label
 from ..spec import Axis, Figure, Group, Panel, Plot, Series
 
@@ -26,6 +28,16 @@ class Options:
     z_scores: bool = True
     mark_ties: bool = False
     hidden: frozenset[str] = frozenset()
+
+
+def plan_in_words(plan: Plan) -> str:
+    """As `Plan.describe`, but in the words of the settings drawer."""
+    settings = [PRESET_TITLES[plan.settings.preset], changes_in_words(plan.settings)]
+    return f"{', '.join(filter(None, settings))}; {describe_seeds(plan.seeds)}"
+
+
+def short_caveat(settings: Settings) -> str:
+    return OUR_TUTOR if settings.preset == "connected" else fitted_caveat(settings)
 
 
 def shown_codes(c: Comparison, options: Options) -> list[str]:
@@ -55,7 +67,7 @@ def has_tutor(c: Comparison) -> bool:
 
 
 def intervals_are_over(c: Comparison) -> str:
-    return "facts" if any(each.over_facts for each in c.summaries.values()) else "networks"
+    return "facts" if c.study.plan.settings.preset == JUDGED_OVER_FACTS else "networks"
 
 
 def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
@@ -98,7 +110,6 @@ def study_figure(
     networks = " to ".join(map(str, counts[:1] + counts[1:][-1:]))
     unfinished = "" if c.study.complete else ", unfinished"
     ties = "; ties left out" if c.leave_out_ties else ""
-    ours = OUR_TUTOR if counts and plan.settings.preset == "connected" else ""
     return Figure(
         name,
         title,
@@ -108,7 +119,7 @@ def study_figure(
         f"{describe_people(c.people)} {c.people.credit}." if shows_people else "",
         key,
         plan.settings.record(),
-        fitted_caveat(plan.settings) or ours,
+        short_caveat(plan.settings) if counts else "",
         study=c.name,
         repeat=repeat.of_study(plan) if counts else None,
     )

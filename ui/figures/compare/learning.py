@@ -73,7 +73,7 @@ def _course(c: Comparison, codes: Sequence[str]) -> Plot:
         _RIGHT,
         series,
         [Rule("x", epochs.index(reading), "tutor")] if tutored else [],
-        note="Mean and 95% band; a stopped network keeps its score",
+        note="Mean and 95% band\na stopped network keeps its score",
         empty="" if series else NOT_YET,
     )
 

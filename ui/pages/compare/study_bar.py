@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.model.settings import HUMANLIKE
 
+from ...figures.compare.frame import plan_in_words
 from ...figures.naming import code_title, counted
 from ...widgets import dialogs
 from ...widgets.controls import (
@@ -94,7 +95,9 @@ class StudyBar(QWidget):
             self.run_button.present("Compare", "play")
         self.codes.present(counted(len(studies.codes), "code"), "down")
         show_number(self.networks, studies.networks)
-        titles = {name: f"{name}: {study.plan.describe()}" for name, study in studies.kept.items()}
+        titles = {
+            name: f"{name}: {plan_in_words(study.plan)}" for name, study in studies.kept.items()
+        }
         self.list.offer(titles or {"": "No study yet"})
         self.list.display(studies.selected)
         self.list.setEnabled(bool(titles))

@@ -137,7 +137,7 @@ def _learning(study: Study, ours: Summary, others: Sequence[Summary]) -> tuple[s
     opening = f"{ours.mastered} of {ours.networks} numerosity networks mastered the table"
     if any(each.tutored for each in everyone):
         unaided = int((study.groups[ours.code].mastery_epochs <= reading).sum())
-        opening += f", {'all' if 0 < unaided == ours.mastered else unaided} without a tutor"
+        opening += f", {'all' if 0 < unaided == ours.mastered else unaided} by reading alone"
     epochs = f" (median epoch {ours.median_epochs:.0f})" if ours.mastered else ""
     return _ranking(standings), f"{opening}{epochs}: {_tell_standings(others, standings)}."
 

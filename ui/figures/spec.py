@@ -288,22 +288,6 @@ def with_panels(figure: Figure, change: Callable[[Panel], Panel]) -> Figure:
     return replace(figure, content=changed(figure.content))
 
 
-def with_spans(
-    figure: Figure, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None
-) -> Figure:
-    """Every plot with these ranges. None leaves an axis as it is, and so do named ticks."""
-
-    def spanning(axis: Axis, span: tuple[float, float] | None) -> Axis:
-        return axis if span is None or axis.names else replace(axis, span=span)
-
-    def change(panel: Panel) -> Panel:
-        if isinstance(panel, Plot):
-            return replace(panel, x=spanning(panel.x, x), y=spanning(panel.y, y))
-        return panel
-
-    return with_panels(figure, change)
-
-
 def alone(figure: Figure, index: int) -> Figure:
     """One panel, by its place in `panels_of`, with the whole figure's key, credit and caveat."""
     panel = list(panels_of(figure.content))[index]

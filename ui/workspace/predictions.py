@@ -96,6 +96,14 @@ class Predictions:
         self._title = str(data.get("current", ""))
         self.show(self.on_show)
 
+    def put_back(self, data: Mapping[str, Any]) -> None:
+        """For Undo, which must not unlock a sketch once its result has been seen."""
+        kept = {each.title: each for each in map(_read, data.get("kept", []))}
+        locked = {title: each for title, each in self.kept.items() if each.locked}
+        blank = {t: replace(each, sketch=BLANK) for t, each in self.kept.items()}
+        self.kept = blank | kept | locked
+        self._state.announce("predictions")
+
     def _keep(self, prediction: Prediction) -> None:
         self.kept[prediction.title] = prediction
         self._state.announce("predictions", edited=True)

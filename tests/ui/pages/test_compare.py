@@ -11,7 +11,7 @@ from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from ui.export import formats
 from ui.figures.compare import VIEWS
-from ui.figures.spec import alone, panels_of, with_spans
+from ui.figures.spec import alone, panels_of
 
 
 def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver):
@@ -145,7 +145,6 @@ def test_the_codes_share_one_scale_which_a_panel_alone_keeps(studied_window):
     figure = studied_window.page.figure.figure
     single = alone(figure, 1)
     assert (single.content.y, single.credit) == (log.y, figure.credit)
-    assert with_spans(single, y=(0, 50)).content.y.span == (0, 50)
 
 
 def test_the_curve_from_before_a_change_stays_as_a_ghost(studied_window, driver):

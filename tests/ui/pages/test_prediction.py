@@ -89,3 +89,18 @@ def test_a_damaged_sketch_is_left_out_with_a_message(window, predictions, notice
     window.workspace.state.extras.restore({"predictions": saved})
     assert not predictions.kept
     assert "needs 17 numbers" in notices[0]
+
+
+def test_undo_brings_back_a_cleared_sketch_but_unlocks_none(window, driver, predictions):
+    predictions.draw((2, 10), (18, 30))
+    driver.click("Clear the sketch")
+    driver.wait_until_idle()
+    window.commands["undo"].trigger()
+    assert predictions.current.sketch[0] == 10
+    driver.click("Clear the sketch")
+    driver.wait_until_idle()
+    predictions.draw((2, 20), (18, 20))
+    driver.click("Compare")
+    driver.wait_until_idle()
+    window.commands["undo"].trigger()
+    assert (predictions.current.locked, predictions.current.sketch[0]) == (True, 20)

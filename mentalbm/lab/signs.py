@@ -1,6 +1,7 @@
 """The signs of human arithmetic: each measured in people and in networks, and judged by a rule.
 
-The rules and their limits are ours. docs/lab.md lists them.
+The rules and their limits are ours; docs/lab.md lists them. A figure is judged as it is written,
+so that a mark never seems to contradict it. A panel's note reads "the figure (more about it)".
 """
 
 import math
@@ -49,7 +50,7 @@ def _panel(kind: Kind, x: Axis, y: Axis, note: str, *series: Series) -> Panel:
 
 def _trend(x: Array, y: Array, across: Axis, up: Axis) -> tuple[Panel, float]:
     """The mean of y (problems,) at each x, and their r over the problems."""
-    r = float(stats.pearson(x, y))
+    r = round(float(stats.pearson(x, y)), 2)
     return _panel("lines", across, up, f"r {signed(r)}", _series("", *stats.by_level(x, y))), r
 
 
@@ -63,7 +64,7 @@ def _adults() -> Times:
 
 
 def _also(panel: Panel, more: str) -> Panel:
-    return replace(panel, note=f"{panel.note}; {more}")
+    return replace(panel, note=f"{panel.note} ({more})")
 
 
 def slower_with_size(group: Group, trials: Trials) -> Sign:
@@ -89,14 +90,14 @@ def near_misses(group: Group, trials: Trials) -> Sign:
     false = course_by_split()[1:]
     accepted = {str(row["split"]): 100 * row["error_rate"] for row in false}
     nearest, *_, furthest = accepted.values()
-    note = f"{nearest:.2f}% accepted; if off by 1, and {furthest:.2f}% if off by {FURTHEST}"
+    note = f"{nearest:.2f}% accepted (if off by 1, and {furthest:.2f}% if off by {FURTHEST})"
     people = _columns("Off by", accepted, Axis("Accepted (%)", unit="percent"), note)
 
     misses = trials.misses.clip(max=FURTHEST)
     shares = [float(stats.mean(misses == size)) for size in range(1, FURTHEST + 1)]
     names = [*map(str, range(1, FURTHEST)), f"{FURTHEST}+"]
     heights = {name: 100 * share for name, share in zip(names, shares, strict=True)}
-    note = f"{percent(shares[0])} off by 1; of {len(misses):,} wrong answers"
+    note = f"{percent(shares[0])} off by 1 (of {len(misses):,} wrong answers)"
     y = Axis("Errors (%)", (0, 100), unit="percent")
     network = _columns("Off by", heights, y, note if len(misses) else "no wrong answers")
     return Sign(people, network, shares[0] > 0.5, "most wrong answers are off by 1")
@@ -113,16 +114,16 @@ def long_slow_tail(group: Group, trials: Trials) -> Sign:
     people = tails(
         theirs,
         "ms",
-        "{:,.0f}, {:,.0f}, {:,.0f}; ms at 10, 50 and 90% of all trials".format(*theirs),
+        "{:,.0f}, {:,.0f}, {:,.0f} (ms at 10, 50 and 90% of all trials)".format(*theirs),
     )
 
     steps = trials.steps.transpose(0, 2, 1)[~np.isnan(trials.times.rows)]  # (facts, trials)
     ours = np.full(3, np.nan)
     if len(steps):
         ours = np.nanquantile(steps, [0.1, 0.5, 0.9], axis=1).mean(axis=1)
-    skew = float(stats.mean(trials.skew().ravel()))
-    pooled = float(stats.mean(trials.pooled_skew()))
-    note = f"skew {signed(skew, 1)}; within a fact, and {signed(pooled, 1)} over all facts"
+    skew = round(float(stats.mean(trials.skew().ravel())), 1)
+    pooled = round(float(stats.mean(trials.pooled_skew())), 1)
+    note = f"skew {signed(skew, 1)} (within a fact, and {signed(pooled, 1)} over all facts)"
     rule = f"a fact's skew averages {LEAST_SKEW} or more"
     # People's quantiles pool the facts, so the network must not pass on an easier test unremarked.
     caveat = "within a fact only, unlike people's figures" * (pooled < LEAST_SKEW <= skew)
@@ -131,12 +132,12 @@ def long_slow_tail(group: Group, trials: Trials) -> Sign:
 
 def slower_facts_vary_more(group: Group, trials: Trials) -> Sign:
     means, spreads = trials.times.means, stats.mean(trials.spread(), axis=0)
-    r = float(stats.pearson(means, spreads))
+    r = round(float(stats.pearson(means, spreads)), 2)
     axes = Axis("Mean (steps)"), Axis("SD (steps)")
     network = _panel(
-        "scatter", *axes, f"r {signed(r)}; of SD with mean", _series("", means, spreads)
+        "scatter", *axes, f"r {signed(r)} (of SD with mean)", _series("", means, spreads)
     )
-    lacking = "no data; it needs a class's own trials"
+    lacking = "no data (it needs a class's own trials)"
     people = _panel("scatter", Axis("Mean (ms)"), Axis("SD (ms)"), lacking)
     return Sign(people, network, r >= LEAST_R, _RULE_R)
 
@@ -144,7 +145,7 @@ def slower_facts_vary_more(group: Group, trials: Trials) -> Sign:
 def faster_ties(group: Group, trials: Trials) -> Sign:
     def compared(times: Times, y: Axis) -> tuple[Panel, float]:
         ties, rest = (float(stats.mean(t.means)) for t in (times.ties(), times.without_ties()))
-        gain = 1 - ties / rest
+        gain = round(1 - ties / rest, 2)
         note = f"{abs(gain):.0%} {'faster' if gain >= 0 else 'slower'}"
         heights = {"ties": ties, "rest": rest}
         return _columns("Problems", heights, y, "n/a" if math.isnan(gain) else note), gain
@@ -158,14 +159,13 @@ def flat_ties(group: Group, trials: Trials) -> Sign:
     def compared(times: Times, y: Axis, digits: int, unit: str) -> tuple[Panel, float, float]:
         ties, rest = times.ties(), times.without_ties()
         slopes = ties.slope().value, rest.slope().value
-        note = "{} against {}; ".format(*(signed(each, digits) for each in slopes))
+        note = " against ".join(signed(each, digits) for each in slopes)
+        note += f" ({unit} a unit: ties, and the dashed rest)"
         lines = (
             _series(label, *stats.by_level(each.sizes(), each.means), muted=each is rest)
             for label, each in (("Ties", ties), ("The rest", rest))
         )
-        return _panel(
-            "lines", _SUM, y, f"{note}{unit} a unit: ties, and the rest (dashed)", *lines
-        ), *slopes
+        return _panel("lines", _SUM, y, note, *lines), *slopes
 
     network, ties, rest = compared(group.times, _STEPS, 2, "steps")
     present = group.times.without_ties().size_r().value >= LEAST_R and abs(ties) < rest / 2

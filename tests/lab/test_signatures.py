@@ -29,7 +29,7 @@ def card(preset, trials=10, **changes):
 
 def test_peoples_figures_are_those_of_their_tables_and_none_is_invented():
     people = [row.people for row in card("connected", 40).values()]
-    assert [text.partition(";")[0] for text in people] == [
+    assert [text.partition(" (")[0] for text in people] == [
         "r +0.53", "r +0.54", "8.25% accepted", "801, 1,140, 2,036", "no data", "29% faster",
         "+7 against +62", "r +0.62",
     ]  # fmt: skip
@@ -40,7 +40,7 @@ def test_the_connected_machine_fails_on_flat_ties_alone():
     assert [name for name, row in rows.items() if row.mark != "shown"] == [signs.FLAT_TIES]
     assert rows[signs.FLAT_TIES].network.startswith("+1.05 against +1.3")
     assert rows[signs.TIES].network == "10% faster"
-    assert rows["Subtraction slows with the difference"].network == "r +0.82; 100% right"
+    assert rows["Subtraction slows with the difference"].network == "r +0.82 (100% right)"
     assert "searched" in rows[signs.SIZE].caveat and "chose" in rows[signs.ERRORS].caveat
     assert "within a fact only" in rows["Times have a long slow tail"].caveat
 

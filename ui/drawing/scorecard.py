@@ -25,7 +25,7 @@ def _unit(axis: Axis) -> str:
 class ScorecardDrawing(PanelDrawing[Scorecard]):
     @classmethod
     def least_room(cls, spec: Scorecard) -> tuple[float, float]:
-        return 60, _HEADER + 3.1 * len(spec.scores)
+        return 60, _HEADER + 3.4 * len(spec.scores)
 
     def _cells(self, top: float, height: float) -> list[QRectF]:
         edges = self.area.left() + _EDGES * self.area.width()
@@ -83,7 +83,7 @@ class ScorecardDrawing(PanelDrawing[Scorecard]):
 
     def _draw_side(self, painter: Painter, cell: QRectF, plot: Plot) -> None:
         em, width = painter.em, _PLOT_SHARE * cell.width()
-        figure, _, more = plot.note.partition("; ")
+        figure, _, more = plot.note.removesuffix(")").partition(" (")
         words = cell.adjusted(width + 0.6 * em, 0, 0, 0)
         lines = [(line, _MINOR, False) for line in wrap(self.theme, more, words.width(), _MINOR)]
         self._draw_lines(painter, words, [(figure, 0.95, True), *lines])

@@ -178,11 +178,22 @@ def _panel(chart: charts.Chart, panel: charts.Panel, named: bool = True) -> Plot
     return replace(plot, headroom=any(labelled))
 
 
+def _naming_gaps(panel: charts.Panel) -> charts.Panel:
+    """An empty row says that it is no oversight."""
+    if not _in_rows(panel):
+        return panel
+    filled = {x for s in panel.series for x, y in zip(s.x, s.y, strict=True) if not math.isnan(y)}
+    names = (n if at in filled else f"{n} (no result)" for at, n in enumerate(panel.x.categories))
+    return replace(panel, x=replace(panel.x, categories=tuple(names)))
+
+
 def _arranged(chart: charts.Chart, width: float) -> Panel | Group:
     """Side by side as far as the width allows. Rows that are alike are named once in a line."""
     panels = chart.panels
     if len(panels) == 1:  # an export of one panel has no title but the panel's own
-        return replace(_panel(chart, panels[0]), title=chart.title, note=panels[0].title)
+        return replace(
+            _panel(chart, _naming_gaps(panels[0])), title=chart.title, note=panels[0].title
+        )
     alike = all(_in_rows(each) and each.x.categories == panels[0].x.categories for each in panels)
     names = _LETTER * max(map(len, panels[0].x.categories)) if alike else 0
     room = max(width - names, _NARROWEST_ROWS)
@@ -238,6 +249,13 @@ def _table(findings: Findings, title: str) -> Table:
     if findings.warning_column and len(header) > 1:  # beside the name, a warning is not missed
         header = header[:-1]
         body = [(name + f" [{note}]" * bool(note), *cells) for name, *cells, note in body]
+    if findings.marks and len(header) > 2:  # what is in square brackets can take a second line
+        square = str.maketrans("()", "[]")
+        header = header[:-1]
+        body = [
+            (*(cell.translate(square) for cell in cells), mark + f" [{caveat}]" * bool(caveat))
+            for *cells, mark, caveat in body
+        ]
     # Notes on people are long, and the figure credits them anyway.
     on_people = {source.note for source in findings.sources}
     notes = (note for note in findings.notes if note not in on_people)
@@ -317,7 +335,7 @@ def result_figures(
     whole = Figure(
         f"lab-{experiment.name}-table",
         table.title,
-        f"A table of {', '.join(table.rows[0])}. {findings.sentence}",
+        f"A table of {', '.join(map(str, table.rows[0]))}. {findings.sentence}",
         table,
         caption,
         " ".join(dict.fromkeys(f"{source.credit}." for source in findings.sources)),

@@ -5,9 +5,13 @@ import re
 
 from mentalbm.analysis.statistics import Cell, Quantity
 from mentalbm.analysis.study import describe_seeds
+from mentalbm.lab.options import CODE_OPTIONS, ListOption, ignore_settings, split_items
 from mentalbm.lab.registry import get_experiment
+from mentalbm.lab.reporting import title_of
 from mentalbm.lab.result import Setup
-from mentalbm.model.settings import PRESET_TITLES, SETTINGS, Value, show
+from mentalbm.model.codes import DUAL
+from mentalbm.model.earlier.registry import MODELS
+from mentalbm.model.settings import HUMANLIKE, PRESET_TITLES, SETTINGS, Setting, Value
 
 from .naming import changes_in_words
 
@@ -20,6 +24,10 @@ _HEADINGS = {
     "rejects ±1": "rejects if off by 1",
     "rejects ±3": "rejects if off by 3",
     **{name: setting.label.lower() for name, setting in SETTINGS.items()},
+}
+_TITLES = {
+    **{name: setting.label for name, setting in SETTINGS.items()},
+    **{name: model.title for name, model in MODELS.items()},
 }
 _ASSIGNMENT = re.compile(rf"\b({'|'.join(SETTINGS)})=")
 _NUMBER = r"([+-]?[\d,]+(?:\.\d+)?)"
@@ -49,24 +57,52 @@ def typed_cell(text: str) -> Cell:
     return Quantity(text, *map(float, numbers))
 
 
-def plain_plan(setup: Setup) -> str:
-    """What a run will use, apart from the experiment's options."""
-    settings = setup.settings
-    parts = [PRESET_TITLES[settings.preset], changes_in_words(settings)]
+def _title(option: Setting, choice: str) -> str:
+    if option.name not in CODE_OPTIONS:
+        return _TITLES.get(choice, choice)
+    return title_of(choice) + f" ({PRESET_TITLES[HUMANLIKE].lower()})" * (choice == DUAL.name)
+
+
+def choice_titles(option: Setting) -> dict[str, str]:
+    return {choice: _title(option, choice) for choice in option.choices}
+
+
+def _say(setting: Setting | None, value: Value) -> str:
+    if setting is None:  # the preset or the seed
+        return f"“{PRESET_TITLES[value]}”" if isinstance(value, str) else str(value)
+    if setting.choices and not setting.titles:
+        items = split_items(str(value)) if isinstance(setting, ListOption) else [str(value)]
+        return ", ".join(_title(setting, item) for item in items)
+    return setting.say(value) or "not set"
+
+
+def _declared(experiment: str) -> dict[str, Setting]:
+    return {**SETTINGS, **{each.name: each for each in get_experiment(experiment).options}}
+
+
+def plain_plan(experiment: str, setup: Setup) -> str:
+    """What a run will use."""
+    declared, settings = _declared(experiment), setup.settings
+    options = (
+        f"{declared[name].label}: {_say(declared[name], value)}"
+        for name, value in setup.options.items()
+        if name != "networks" and value != ""
+    )
+    model = [PRESET_TITLES[settings.preset], changes_in_words(settings)]
+    parts = [*([] if get_experiment(experiment).prepare is ignore_settings else model), *options]
     return "; ".join(filter(None, [*parts, describe_seeds(setup.seeds)]))
 
 
 def plain_differences(experiment: str, then: Setup, now: Setup) -> str:
-    declared = {**SETTINGS, **{each.name: each for each in get_experiment(experiment).options}}
-
-    def words(name: str, value: Value) -> str:
-        if name == "preset":
-            return f"“{PRESET_TITLES[str(value)]}”"
-        return (value if isinstance(value, str) else show(value)) or "not set"
-
+    declared = _declared(experiment)
+    labels = {
+        "preset": "the model",
+        "seed": "the seed",
+        **{n: s.label for n, s in declared.items()},
+    }
     changes = [
-        f"{declared[name].label if name in declared else f'the {name}'} "
-        f"was {words(name, old)} and is now {words(name, new)}"
+        f"{labels[name]} was {_say(declared.get(name), old)} "
+        f"and is now {_say(declared.get(name), new)}"
         for name, (old, new) in then.differences(now).items()
     ]
     edited = (f"the code “{name}” was edited" for name in then.edited_codes(now))

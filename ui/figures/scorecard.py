@@ -9,7 +9,7 @@ from .spec import Plot, Table
 @dataclass(frozen=True, eq=False)
 class Score:
     title: str
-    plots: Sequence[Plot]  # one for each side; a note is "the main figure; more about it"
+    plots: Sequence[Plot]  # one for each side; a note is "the main figure (more about it)"
     mark: str
     symbol: str  # goes before the mark, so that colour is not all
     tone: str  # the colour of the mark

@@ -95,7 +95,7 @@ def test_a_run_by_keys_gives_the_commands_own_result(driver, window):
         (lambda w: w.lab.new_seeds(), "the seed was 0 and is now 2"),
         (
             lambda w: w.state.choose_preset("noisy"),
-            f"the preset was “{PRESET_TITLES['standard']}” and is now “{PRESET_TITLES['noisy']}”",
+            f"the model was “{PRESET_TITLES['standard']}” and is now “{PRESET_TITLES['noisy']}”",
         ),
     ],
 )

@@ -6,12 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSpinBox, QWidget
 
 from mentalbm.errors import InputError
-from mentalbm.lab.options import CODE_OPTIONS, EVERY_CODE, ListOption, split_items
-from mentalbm.model.codes import DUAL
-from mentalbm.model.earlier.registry import MODELS
-from mentalbm.model.settings import HUMANLIKE, PRESET_TITLES, SETTINGS, Setting, Value, show
+from mentalbm.lab.options import ListOption, split_items
+from mentalbm.model.settings import Setting, Value, show
 
-from ...figures.naming import code_title
+from ...figures.lab_words import choice_titles
 from ...widgets.controls import (
     Button,
     Choice,
@@ -27,20 +25,6 @@ from ...widgets.controls import (
 from ...widgets.layouts import down, flowing, together
 from ...workspace import Workspace
 from ...workspace.lab import SEED
-
-_TITLES = {
-    **{name: setting.label for name, setting in SETTINGS.items()},
-    **{name: model.title for name, model in MODELS.items()},
-}
-_CODE_TITLES = {
-    **{name: code_title(name) for name in EVERY_CODE},
-    DUAL.name: f"{DUAL.title} ({PRESET_TITLES[HUMANLIKE].lower()})",
-}
-
-
-def _titles(option: Setting) -> dict[str, str]:
-    titles = _CODE_TITLES if option.name in CODE_OPTIONS else _TITLES
-    return {choice: titles.get(choice, choice) for choice in option.choices}
 
 
 def _tip(option: Setting) -> str:
@@ -79,7 +63,7 @@ class OptionsCard(QFrame):
         if isinstance(option, ListOption) and option.choices:
             return menu_button(option.label, partial(self._fill, option), tip=_tip(option))
         if option.choices:
-            return Choice(option.label, change, _titles(option), _tip(option))
+            return Choice(option.label, change, choice_titles(option), _tip(option))
         if isinstance(option.default, int) and option is not SEED:
             lowest, highest = map(int, option.limits)
             return spin_box(option.label, lowest, highest, change, _tip(option))
@@ -105,7 +89,7 @@ class OptionsCard(QFrame):
     def _fill(self, option: Setting, menu: QMenu) -> None:
         option = self._declared[option.name]
         chosen = self._chosen(option)
-        for name, title in _titles(option).items():
+        for name, title in choice_titles(option).items():
             toggled = [each for each in option.choices if (each in chosen) != (each == name)]
             change = partial(self._change, option, toggled)
             menu_item(menu, title, change, name in chosen, enabled=bool(toggled))
@@ -136,10 +120,10 @@ class OptionsCard(QFrame):
             show_number(control, int(value))
         elif isinstance(control, Button):
             chosen = self._chosen(option)
-            some = _titles(option)[chosen[0]] if len(chosen) == 1 else len(chosen)
+            some = choice_titles(option)[chosen[0]] if len(chosen) == 1 else len(chosen)
             control.present(f"{option.label}: {some}", "down")
         elif isinstance(control, Choice):
-            control.offer(_titles(option))
+            control.offer(choice_titles(option))
             control.display(value)
         elif isinstance(control, Field):
             control.display(show(value))

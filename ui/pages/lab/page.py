@@ -191,7 +191,8 @@ class LabPage(Page):
         elif lab.obstacle():
             self.plan.setText("")
         else:
-            self.plan.setText(f"Make a prediction, then press Run.\n{plain_plan(lab.setup())}")
+            plan = plain_plan(lab.selected, lab.setup())
+            self.plan.setText(f"Make a prediction, then press Run.\n{plan}")
 
     def _refresh_banner(self) -> None:
         lab = self.workspace.lab

@@ -157,7 +157,7 @@ def _size(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
         result = NOT_HELD
     if result != NOT_HELD and (doubts := [each for each in partial if each.size_word in as_large]):
         return CANT_TELL, f"{reason}; it may be there in a rival too, but {_only_part(doubts)}."
-    return result, reason + (f"; left out, since {_only_part(partial)}." if partial else ".")
+    return result, reason + (f"; {_only_part(partial)}, which is no evidence." if partial else ".")
 
 
 def _people(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:

@@ -110,7 +110,7 @@ def test_the_match_with_people(lows, result):
 
 def test_a_partial_table_is_named_and_is_no_rival():
     _, size, people = judge(made_up(), people_r=intervals(0.6, 0, 0), accuracy=(1, 0.9, 0.89))
-    assert size.reason.endswith("left out, since log knows only part of the table.")
+    assert size.reason.endswith("log knows only part of the table, which is no evidence.")
     assert people.result == CANT_TELL
     assert "but log knows only part of the table" in people.reason
 

@@ -127,6 +127,8 @@ def test_an_unfinished_study_runs_again_as_it_was_planned(window, driver):
     assert "fitted it to Faulkenberry's digits" in studies.shown.figure.caveat
     svg = formats.svg(studies.shown.figure, formats.Sheet())
     assert b"We designed this model" in svg
+    dual = plots(window)[0]
+    assert dual.y.span[0] <= np.nanmin(dual.series[-1].y)  # its ties, which are drawn apart
 
 
 def plots(window):

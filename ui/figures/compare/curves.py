@@ -131,7 +131,8 @@ def _code_plot(c: Comparison, code: str, options: Options, detailed: bool) -> Pl
 
 
 def _on_one_scale(plots: list[Plot]) -> list[Plot]:
-    marks = (each for plot in plots for each in plot.series if each.in_legend)
+    """It covers every curve and tie. Only a fitted line, which is muted, may run off it."""
+    marks = (each for plot in plots for each in plot.series if each.colour != "muted")
     ends = (end for each in marks for end in (each.y, each.low, each.high) if end is not None)
     steps = np.concatenate([[], *ends])
     if np.isnan(steps).all():

@@ -150,7 +150,7 @@ class Settings:
         "The network has settled when a step changes it by less than this.",
         limits=(0.00001, 10))
     change_measure: str = _setting(
-        "sum", "Recall", "Change is that of",
+        "sum", "Recall", "Change measured on",
         "A step's change is the sum over the free units, or the largest of them.",
         choices=("sum", "max"), titles=("all units", "the fastest unit"))
     start_activity: float = _setting(

@@ -37,6 +37,7 @@ def train(driver: Driver) -> None:
     driver.click("Start")
     driver.screenshot("train")
     expect(training.history.mastered_at and training.recall.accuracy == 1, "mastery")
+    expect(training.network.settings.describe() == "connected", "the paper's machine")
 
 
 def one_epoch(driver: Driver) -> None:
@@ -65,6 +66,22 @@ def settle(driver: Driver) -> None:
     driver.screenshot("settle")
 
 
+def why_slower(driver: Driver) -> None:
+    """Settle subtracts, and shows why 9 + 8 is slower than 2 + 3"""
+    page, settling = cast(SettlePage, driver.window.page), driver.workspace.settling
+    driver.enter(page.problem, "15-7")
+    driver.wait_until_idle()
+    expect(settling.problem == (7, None, 15), "15 − 7")
+    driver.enter(page.problem, "9+8")
+    driver.click("Why slower?")
+    driver.wait_until_idle()
+    driver.press(Qt.Key.Key_End)
+    driver.screenshot("settle-why")
+    expect("Why is 9 + 8 slower than 2 + 3?" in page.diagram.accessibleDescription(), "the reason")
+    driver.click("Network")
+    driver.wait_until_idle()
+
+
 def unit(driver: Driver) -> None:
     """A unit can be inspected and clamped by hand"""
     driver.press(Qt.Key.Key_U)
@@ -88,19 +105,24 @@ def race(driver: Driver) -> None:
 
 
 def compare(driver: Driver) -> None:
-    """Compare runs a small study and shows every view of it"""
+    """Compare takes a sketched prediction, runs a small study and shows every view of it"""
     studies = driver.workspace.studies
     driver.open_page("compare")
     driver.screenshot("compare-empty")
-    studies.set_networks(5)
+    studies.set_networks(2)
+    driver.click("Draw your prediction first")
+    studies.predictions.draw((2, 10), (18, 30))
     driver.click("Compare")
     driver.wait_until_idle()
     expect(studies.study and studies.study.complete, "a complete study")
+    expect((guess := studies.predictions.current) and guess.final, "the result over the sketch")
+    driver.screenshot("compare-prediction")
     for name, view in reversed(VIEWS.items()):
         driver.click(view.title)
         driver.screenshot(f"compare-{name}")
     summaries = studies.shown.comparison.summaries if studies.shown else {}
     expect(summaries["numerosity"].size_effect == "strong", "numerosity's size effect")
+    expect(all(each.accuracy > 0.9 for each in summaries.values()), "every code to learn")
 
 
 def export(driver: Driver) -> None:
@@ -130,9 +152,38 @@ def settings(driver: Driver) -> None:
     driver.workspace.state.change_settings({"hidden_units": 16})
     driver.screenshot("settings-dark")
     expect(driver.button("Retrain"), "an offer to retrain")
-    driver.click("Reset all")
+    driver.click("Hidden units: 16")
+    expect(not driver.workspace.state.settings.changes(), "the chip to put the setting back")
     driver.click("Close the settings")
     driver.window.commands["dark"].trigger()
+
+
+def undo(driver: Driver) -> None:
+    """Undo brings back the network that a new seed discarded"""
+    trained = driver.workspace.training.history
+    driver.click("New seed")
+    expect(driver.workspace.training.network.epoch == 0, "an untrained network")
+    driver.window.commands["undo"].trigger()
+    expect(driver.workspace.training.history is trained, "the trained network")
+    driver.window.notice.hide()
+
+
+def own_code(driver: Driver) -> None:
+    """A code is drawn, goes to a sheet and back, and trains"""
+    codes, training = driver.workspace.codes, driver.workspace.training
+    driver.open_page("numbers")
+    codes.add("numerosity", "Mine")
+    driver.click("Mirror")
+    driver.screenshot("numbers-editor")
+    drawn, sheet = codes.own[0].matrix, driver.folder / "Mine.xlsx"
+    codes.export_sheet(sheet)
+    codes.remove()
+    driver.window.files.take([sheet])
+    training.step()
+    driver.wait_until_idle()
+    expect(codes.own[0].matrix == drawn, "the same code from the sheet")
+    expect((training.network.code, training.network.epoch) == ("Mine", 1), "its network")
+    codes.remove()
 
 
 def help_page(driver: Driver) -> None:
@@ -141,4 +192,5 @@ def help_page(driver: Driver) -> None:
     driver.screenshot("help")
 
 
-CHECKS = [numbers, train, one_epoch, settle, unit, race, compare, export, settings, help_page]
+CHECKS = [numbers, train, one_epoch, settle, why_slower, unit, race, compare, export]
+CHECKS += [settings, undo, own_code, help_page]

@@ -146,6 +146,7 @@ def _key_list(sections: Iterable[tuple[str, Iterable[tuple[str, str]]]], width: 
         for keys, meaning in rows:
             name = label(keys, "strong", wrap=True)
             name.setFixedWidth(width)
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
             parts.append(across(name, (label(meaning, wrap=True), 1)))
     return down(*parts, None, gap=2)
 
@@ -169,10 +170,10 @@ class KeysDialog(QDialog):
         by_page = [(PAGES[name], keys) for name in names if (keys := page_class(name).key_help)]
         width = appearance.theme.px(9)
         columns = _key_list([("Everywhere", everywhere)], width), _key_list(by_page, width)
-        lists = across(*((column, 1) for column in columns), gap=24, margin=8)
+        lists = across(*zip(columns, (4, 5), strict=True), gap=24, margin=8)
         area: QWidget = scrolling(lists, "Keys")
         area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLayout(
             down((area, 1), across(None, Button("Close", self.accept, "primary")), margin=14)
         )
-        self.resize(min(appearance.theme.px(58), window.width() - 40), window.height() - 60)
+        self.resize(min(appearance.theme.px(68), window.width() - 40), window.height() - 60)

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QLabel,
     QLineEdit,
     QScrollArea,
     QScrollBar,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.selftest.driver import Driver
 from ui.shell.actions import KeysDialog
 from ui.shell.failures import FailureReporter
 from ui.shell.side_panel import PANELS
@@ -88,7 +90,12 @@ def scrolls(widget):
 
 @pytest.mark.parametrize(
     ("size", "side", "projector"),
-    [((1024, 768), "settings", False), ((1024, 768), "lessons", True), ((1280, 720), None, False)],
+    [
+        ((1024, 768), "settings", False),
+        ((1024, 768), "lessons", True),
+        ((1280, 720), None, False),
+        ((960, 480), None, False),
+    ],
 )
 def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, side, projector):
     window = studied_window
@@ -98,9 +105,14 @@ def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, s
     window.side.display(side)
     for name in PAGES:
         driver.open_page(name)
+        window.workspace.state.complain("A message must not cover a control. " * 3)
+        driver.wait_until_idle()
         assert window.size().toTuple() == size
         shown = [w for w in controls_of(window) if w.isVisible() and not scrolls(w)]
         places = {w: QRect(w.mapTo(window, QPoint()), w.size()) for w in shown}
+        places[window.notice.message] = QRect(
+            window.notice.message.mapTo(window, QPoint()), window.notice.message.size()
+        )
         for widget, place in places.items():
             what = f"{name}: {widget.accessibleName()}"
             assert window.rect().contains(place), what
@@ -129,7 +141,43 @@ def test_text_size_and_theme_are_remembered(window, open_window):
 
 def test_a_question_mark_lists_the_keys(window):
     QTest.keyClick(window, Qt.Key.Key_Question)
-    assert window.findChild(KeysDialog).isVisible()
+    dialog = window.findChild(KeysDialog)
+    assert dialog.isVisible()
+    dialog.resize(600, 400)
+    QCoreApplication.processEvents()
+    rows = dialog.findChildren(QLabel)
+    assert [row.text() for row in rows if row.heightForWidth(row.width()) > row.height()] == []
+
+
+def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(open_window, tmp_path):
+    window = open_window()
+    driver, state = Driver(window, tmp_path), window.workspace.state
+
+    def chips():
+        return [chip.accessibleName() for chip in window.toolbar.chips.buttons if chip.isVisible()]
+
+    assert chips() == []
+    window.side.guide.open(window.side.guide.offered()[0])
+    window.appearance.set_projector(True)
+    state.choose_preset("standard")
+    state.change_settings({"start_activity": 1, "rule": "sampled-cd"})
+    assert chips() == ["Fewer links", "Learning rule: with noise", "Starting activity: 1"]
+    driver.click("Starting activity: 1")
+    assert state.settings.describe() == "standard, rule=sampled-cd"
+    state.change_settings({"threshold": 0.1, "momentum": 0, "max_steps": 9})
+    driver.click("2 more")
+    assert window.side.shown == "settings"
+    driver.click("Fewer links")
+    assert (state.settings.describe(), chips()) == ("connected", [])
+
+
+def test_a_complaint_goes_with_its_cause(window, driver):
+    driver.enter(window.toolbar.seed, "seven")
+    window.workspace.training.step()  # work in the background does not take it away
+    driver.wait_until_idle()
+    assert window.notice.isVisible()
+    driver.enter(window.toolbar.seed, "7")
+    assert not window.notice.isVisible()
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_app_goes_on(

@@ -41,7 +41,7 @@ NEXT = """
 const done = arguments[0];
 (function look() {
   const screen = document.querySelector("section:not([hidden])").id;
-  const [before, last] = seen.slice(-2);
+  const [before, last] = [seen.at(-2), seen.at(-1)];
   if (screen !== "stage") done({screen});
   else if (before?.text === "•" && last.text.includes("=")) done({screen, ...last, before});
   else setTimeout(look, 2);

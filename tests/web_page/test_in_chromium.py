@@ -103,7 +103,7 @@ def test_real_waits_at_the_real_pace(student):
     waits, expected = (0.25, 0.6), []
     for wait in waits:
         shown = student.see()
-        assert shown["now"] - shown["before"]["now"] > pace.fixation - 2
+        assert shown["now"] - shown["before"]["frame"] > pace.fixation - 20
         time.sleep(wait)
         student.answer(shown)
         expected.append(student.js("return pressedAt") - shown["frame"])

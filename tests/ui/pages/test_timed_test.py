@@ -170,7 +170,7 @@ def test_the_code_to_hand_in_holds_the_run(student, driver):
     student.answer(len(PRACTICE) + 1)
     student.press(Qt.Key.Key_Escape)
     driver.wait_until_idle()
-    driver.click("Copy the code")
+    driver.click("Copy the result code")
     (found,) = find_codes(QGuiApplication.clipboard().text())
     assert list(found.rows) == [tuple(row.values()) for row in student.rows()]
 

@@ -57,7 +57,7 @@ class TimedTestCard(QWidget):
         self._saved_in = label()
         self.copy_button = Button("Save a copy to hand in…", self._save_copy, icon="export")
         tip = "Your results as text, to paste into a form or chat"
-        self.code_button = Button("Copy the code", self._copy_code, tip=tip)
+        self.code_button = Button("Copy the result code", self._copy_code, tip=tip)
         self._show = Button("Open the folder", self._open_folder)
         self.states = QStackedWidget()
         self.states.addWidget(self._introduction())

@@ -73,7 +73,7 @@ class PhonesView(QWidget):
             self.address,
             self.qr_button,
             self.trouble,
-            label("3. Collect the codes.", "strong", wrap=True),
+            label("3. Collect the results.", "strong", wrap=True),
             label(
                 "Students paste their result codes into any form or chat. "
                 "Import the form's export, or paste the chat.",

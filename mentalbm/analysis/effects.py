@@ -1,30 +1,32 @@
 """The size and tie effects of people and of one code's networks, measured in the same way."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.curves import Times, shared_problems
+from mentalbm.analysis.curves import Match, Times, match_people, shared_problems
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import Study
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.arrays import Array
-from mentalbm.human.table import HumanTable
+from mentalbm.errors import InputError
+from mentalbm.human.roster import Roster
+from mentalbm.human.table import HumanTable, several_formats
+from mentalbm.model.codes import Code, get_code
+from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.settings import Settings
-
-
-def _named(who: str, settings: Settings) -> str:
-    return who if settings == Settings() else f"{who} ({settings.describe()})"
 
 
 @dataclass(frozen=True, eq=False)
 class Networks:
     """A study's networks of one code, or the live network."""
 
-    code: str
+    code: Code
     settings: Settings
     times: Times
     accuracy: float
@@ -48,17 +50,18 @@ class Networks:
         times = Times(group.task.operands, np.array([each.times for each in recalls]))
         accuracy = float(np.mean([each.accuracy for each in recalls]))
         origin = f"{name}; {replace(study.plan, settings=settings).describe()}"
-        return Networks(
-            code, settings, times, accuracy, _named(f"{len(recalls)} from {name}", settings), origin
-        )
+        (its_code,) = (each for each in study.plan.codes if each.name == code)
+        who = f"{len(recalls)} from {name}" + ", tutored" * bool(group.tutored_epochs.any())
+        return Networks(its_code, settings, times, accuracy, who, origin)
 
     @staticmethod
     def of_live(history: History) -> "Networks":
         network, recall = history.network, history.recall
         origin = f"{network.settings.describe()}; seed {network.seed}; epoch {network.epoch}"
         times = Times(network.task.operands, recall.times[None])
-        name = _named("The live network", network.settings)
-        return Networks(network.code, network.settings, times, recall.accuracy, name, origin)
+        code = network.layout.code or get_code(network.code)
+        name = "The live network" + ", tutored" * bool(network.tutored_epochs)
+        return Networks(code, network.settings, times, recall.accuracy, name, origin)
 
 
 class Effects(NamedTuple):
@@ -67,14 +70,15 @@ class Effects(NamedTuple):
     tie_effect: Estimate  # ties minus other problems of the same sum
 
 
+def _ties_against_line(times: Times, y: Array) -> Array:
+    """The ties' mean in y (..., problems), less the line through the rest at their size."""
+    ties, sums = stats.is_tie(times.operands), times.sizes()
+    at = stats.mean(np.where(np.isnan(y[..., ties]), np.nan, sums[ties]))
+    return stats.mean(y[..., ties]) - stats.fitted(sums[~ties], y[..., ~ties], at)
+
+
 def effects(times: Times, predictor: str = "sum") -> Effects:
-    ties, sums, rest = stats.is_tie(times.operands), times.sizes(), times.without_ties()
-
-    def tie_effect(y: Array) -> Array:
-        """The ties' mean in y (..., problems), less the line through the rest at their size."""
-        at = stats.mean(np.where(np.isnan(y[..., ties]), np.nan, sums[ties]))
-        return stats.mean(y[..., ties]) - stats.fitted(sums[~ties], y[..., ~ties], at)
-
+    rest, tie_effect = times.without_ties(), partial(_ties_against_line, times)
     return Effects(
         rest.size_r(predictor), rest.slope(predictor), stats.estimate(tie_effect, times.rows)
     )
@@ -84,6 +88,45 @@ def people_effects(times: Times, predictor: str = "sum") -> Effects:
     """With no interval for r: resampling noisy people adds noise, and so lowers nearly every r."""
     found = effects(times, predictor)
     return found._replace(size_r=Estimate(found.size_r.value))
+
+
+def each_persons_effects(roster: Roster, operation: str) -> tuple[Array, Array]:
+    """(people,) twice, in ms: the slope over the sum without ties, and the ties against it."""
+    times = Times(OPERATIONS[operation].terms(roster.operands), roster.times)
+    rest = times.without_ties()
+    return stats.slope(rest.sizes(), rest.rows), _ties_against_line(times, times.rows)
+
+
+def roster_rows(tables: Sequence[HumanTable]) -> list[list[object]]:
+    """The header, then a row for each person of each table. What is unknown is NaN or empty."""
+    several = several_formats(tables)
+    rows: list[list[object]] = [
+        [
+            "name", "operation", "counts", "group", "trials", "accuracy", "median_ms",
+            "slope_ms", "tie_effect_ms", "flags", *["format"] * several,
+        ]
+    ]  # fmt: skip
+    for table in tables:
+        if not (roster := table.roster):
+            raise InputError("There is no roster, as the files hold means and name no people.")
+        slopes, ties = each_persons_effects(roster, table.operation)
+        answers = roster.trials, roster.accuracy.round(4), roster.median_ms
+        figures = np.column_stack([*answers, slopes.round(2), ties.round(1)])
+        rows += [
+            [
+                roster.name_of(person), table.operation, "yes" if counts else "no",
+                roster.groups[person], *figures[person].tolist(),
+                "; ".join(roster.flags_of(person)), *[table.format] * several,
+            ]
+            for person, counts in enumerate(roster.in_table)
+        ]  # fmt: skip
+    return rows
+
+
+def agreement(first: HumanTable, second: HumanTable) -> Match:
+    """Two tables on the problems that both have, with 8 + 7 as 7 + 8 if either pools them."""
+    first, second = sorted((first, second), key=lambda table: table.pooled)
+    return match_people(Times(first.operands, first.rt_ms[None]), second)
 
 
 def narrowed(table: HumanTable, operands: Array) -> HumanTable:

@@ -1,13 +1,19 @@
 """read people's reaction times from files and print the mean of each problem as CSV"""
 
+import io
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from mentalbm.files import csv_text
+from mentalbm.analysis.effects import roster_rows
+from mentalbm.errors import InputError
+from mentalbm.files import check_writable, csv_text, write_table
+from mentalbm.human.reading import limits
 from mentalbm.human.reading.choices import (
     ALL_SHEETS,
     NO_COLUMN,
+    NUMBERINGS,
     ROLES,
     ROW_KINDS,
     UNITS,
@@ -15,8 +21,9 @@ from mentalbm.human.reading.choices import (
     flag,
 )
 from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.human.reading.formats import read_text
 from mentalbm.human.reading.importing import interpret
-from mentalbm.human.reading.sheets import read_files
+from mentalbm.human.reading.sheets import DataFile, read_files, read_pasted
 from mentalbm.human.table import table_rows
 from mentalbm.jobs.steps import finish
 from mentalbm.model.operations import OPERATIONS
@@ -24,12 +31,28 @@ from mentalbm.model.operations import OPERATIONS
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV or xlsx, or a folder of them")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="CSV, TSV, xlsx or text with result codes; a folder or zip of them; - for the input",
+    )
+    add("--roster", type=Path, metavar="FILE", help="write a row for each person, as .csv or .xlsx")
+    add("--leave-out-flagged", action="store_true", help="count nobody whom the roster flags")
     add("--unit", choices=UNITS, help="of the times")
     add("--operation", choices=OPERATIONS, help="of rows that name none; others are left out")
     add("--rows", choices=ROW_KINDS, help="single trials, which are cleaned, or problems' means")
     add("--sheet", metavar="NAME", help=f"of a workbook, or {ALL_SHEETS}")
     add("--pool-orders", action="store_true", help="count 8 + 7 as 7 + 8")
+    add(
+        "--meaning",
+        action="append",
+        default=[],
+        metavar="VALUE=WORD",
+        help="of a code for the operation or the truth, as in 1=addition or f=true; repeatable",
+    )
+    add("--numbering", choices=NUMBERINGS, help="per-file if each file numbers its people anew")
 
     columns = parser.add_argument_group(f"columns (recognised unless named; {NO_COLUMN} for none)")
     for role, meaning in ROLES.items():
@@ -64,8 +87,37 @@ def run(arguments: Namespace) -> None:
         sheet=arguments.sheet,
         pool_orders=arguments.pool_orders,
         cleaning=Cleaning(arguments.min_ms, arguments.max_ms, arguments.sd, arguments.keep_false),
+        meanings=tuple(arguments.meaning),
+        numbering=arguments.numbering,
     )
-    preview = finish(interpret(finish(read_files(arguments.files)), choices))
+    if arguments.roster:
+        _check_roster(arguments.roster, arguments.files)
+    preview = finish(interpret(_read(arguments.files), choices))
     tables = preview.require_tables()
-    print(*preview.report(), sep="\n", file=sys.stderr)
+    if arguments.leave_out_flagged:
+        tables = tuple(
+            table.with_roster(roster.counting(roster.flagged, False)) if roster else table
+            for table, roster in ((each, each.roster) for each in tables)
+        )
+    if arguments.roster:
+        write_table(arguments.roster, roster_rows(tables))
+    print(*replace(preview, tables=tables).report(), sep="\n", file=sys.stderr)
     print(csv_text(table_rows(tables)), end="")
+
+
+def _check_roster(roster: Path, files: list[Path]) -> None:
+    check_writable(roster)
+    if roster.exists() and any(each.exists() and roster.samefile(each) for each in files):
+        raise InputError(f"The roster would replace {roster}, which is to be read.")
+
+
+def _read(paths: list[Path]) -> list[DataFile]:
+    files = list(finish(read_files(path for path in paths if str(path) != "-")))
+    # A bad file stops nobody else, but a name that is no file is a slip in the command.
+    for file in files:
+        if not (file.from_folder or file.path.exists()):
+            raise InputError(f"{file.name}: {file.error}")
+    if Path("-") in paths:
+        text = read_text(io.BytesIO(sys.stdin.buffer.read(limits.BYTES + 1)))
+        files.append(finish(read_pasted(text or "", "standard input")))
+    return files

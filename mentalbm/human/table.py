@@ -1,9 +1,14 @@
 """A table of people's mean reaction times, one row a problem."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from mentalbm.arrays import Array
+import numpy as np
+
+from mentalbm.arrays import Array, frozen
+from mentalbm.errors import InputError
+from mentalbm.human.roster import Roster, from_times
 from mentalbm.model.operations import OPERATIONS
 
 
@@ -24,17 +29,56 @@ class HumanTable:
     by_person: Array | None = field(default=None, repr=False)
     tasks: tuple[str, ...] = field(default=(), repr=False)  # where `task` lists several
     added_later: bool = field(default=False, repr=False)  # `credit` says that files were added
+    format: str = field(default="", repr=False)  # of imported problems: "digits", "words", ...
+    roster: Roster | None = field(default=None, repr=False)  # also those who do not count
 
     @property
     def terms(self) -> Array:
         """(problems, 2): what size and ties are measured on. For 15 − 8 that is 7 and 8."""
         return OPERATIONS[self.operation].terms(self.operands)
 
+    def with_roster(self, roster: Roster) -> "HumanTable":
+        """With the means of those who count in it."""
+        return replace(self, **means_of(roster))
 
-def table_rows(tables: Iterable[HumanTable]) -> Iterator[tuple[object, ...]]:
+
+def means_of(roster: Roster) -> dict[str, Any]:
+    """The fields of a table that follow from its roster."""
+    if not roster.in_table.any():
+        raise InputError("At least one person with a time must count.")
+    times = roster.times[roster.in_table]
+    timed = ~np.isnan(times).all(axis=0)
+    kept, judged, errors = roster.tallies.sum(axis=0, where=roster.counted[:, None, None])[:, timed]
+    return {
+        "roster": roster,
+        "people": len(times),
+        "operands": frozen(roster.operands[timed]),
+        "by_person": frozen(times[:, timed]),
+        "rt_ms": frozen(np.nanmean(times[:, timed], axis=0)),
+        "error_rate": frozen(errors / np.where(judged, judged, np.nan)),
+        "n": frozen(kept.round(), np.int64),
+    }
+
+
+def estimated_roster(table: HumanTable, by_person: Array) -> Roster:
+    """For a table saved without one. Each problem's trials and errors are shared out evenly."""
+    has, rate = ~np.isnan(by_person), table.error_rate
+    people = np.maximum(has.sum(axis=0), 1)
+    judged = np.where((table.n > 0) & (rate < 1), table.n / np.maximum(1 - rate, 1e-9), people)
+    judged = np.where(np.isnan(rate), 0, judged)
+    each = np.array([table.n, judged, judged * np.nan_to_num(rate)]) / people
+    return from_times(table.operands, by_person, has[:, None] * each)
+
+
+def several_formats(tables: Sequence[HumanTable]) -> bool:
+    return len({table.format for table in tables}) > 1
+
+
+def table_rows(tables: Sequence[HumanTable]) -> Iterator[tuple[object, ...]]:
     """For a CSV that imports again as means. What is unknown is empty."""
-    yield "operation", "a", "b", "rt_ms", "error_rate", "n"
+    several = several_formats(tables)
+    yield "operation", "a", "b", "rt_ms", "error_rate", "n", *["format"] * several
     for table in tables:
         columns = (table.operands, table.rt_ms, table.error_rate, table.n)
         for (a, b), rt_ms, error_rate, n in zip(*(each.tolist() for each in columns), strict=True):
-            yield table.operation, a, b, rt_ms, error_rate, n or None
+            yield table.operation, a, b, rt_ms, error_rate, n or None, *[table.format] * several

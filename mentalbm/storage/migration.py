@@ -1,6 +1,8 @@
 """Brings the index of an older file up to the current format."""
 
-from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE
+from typing import Any
+
+from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE, Settings
 from mentalbm.storage.record import Record
 
 
@@ -12,6 +14,18 @@ def upgrade(index: Record, version: int) -> None:
         index.data["codes"] = []
         for history in index.records("histories"):
             history.data.update(tutoring=False, tutor_succeeded=False)
+        for table in index.records("tables"):  # their texts told what now has entries of its own
+            table.data.update(
+                tasks=table.value("task", str).split(" or "),
+                added_later=table.value("credit", str).endswith(" and files added later"),
+                format="",
+            )
+
+
+def upgrade_view(view: dict[str, Any], settings: Settings, version: int) -> None:
+    """In place. Before format 3, a window with no table of people chosen showed this one."""
+    if version < 3 and view.get("people") == "" and settings.operation == "addition":
+        view["people"] = "addition_faulkenberry_digits"
 
 
 def _rename_first_humanlike(index: Record) -> None:

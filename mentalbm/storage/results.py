@@ -1,4 +1,4 @@
-"""Live networks, studies and people's tables: each as an entry of the index, and back."""
+"""Live networks and studies: each as an entry of the index, and back."""
 
 from types import MappingProxyType
 from typing import Any, cast
@@ -7,15 +7,12 @@ import numpy as np
 
 from mentalbm.analysis.history import History, Measure
 from mentalbm.analysis.study import MAX_NETWORKS, Group, Outcome, Plan, Study, make_plan
-from mentalbm.human.table import HumanTable
-from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.settings import LAST_EPOCH, MAX_SEED
 from mentalbm.storage.networks import (
     code_entry,
     networks_entry,
     read_codes,
-    read_name,
     read_networks,
     read_recalls,
     read_settings,
@@ -25,7 +22,6 @@ from mentalbm.storage.networks import (
 from mentalbm.storage.record import Record, known_names
 
 _MOST_POINTS = 2000  # of a curve over epochs
-_LARGEST = 10**9  # of any figure about people
 _ROUNDING = 1e-6
 # The measures after the epoch, with their limits. Only a correlation can be unknown.
 _MEASURES = {
@@ -140,40 +136,3 @@ def _read_group(record: Record, plan: Plan) -> list[Outcome]:
     )
     recalls = read_recalls(record, networks)
     return list(map(Outcome, networks, recalls, [epoch or None for epoch in mastered_at], curves))
-
-
-def table_entry(table: HumanTable) -> dict[str, Any]:
-    return {
-        **{name: getattr(table, name) for name in ("name", "title", "operation", "task", "credit")},
-        "pooled": bool(table.pooled),
-        "people": None if table.people is None else int(table.people),
-        "operands": table.operands.astype(np.int64),
-        "rt_ms": table.rt_ms.astype(float),
-        "error_rate": table.error_rate.astype(float),
-        "n": table.n.astype(np.int64),
-        "by_person": None if table.by_person is None else table.by_person.astype(float),
-    }
-
-
-def read_table(record: Record) -> HumanTable:
-    operands = record.array("operands", np.int64, [None, 2], (-_LARGEST, _LARGEST))
-    count, by_person = len(operands), None
-    if record.has("by_person"):
-        by_person = record.array("by_person", np.float64, [None, count], (0, _LARGEST), gaps=True)
-    task, credit = record.value("task", str), record.value("credit", str)
-    return HumanTable(
-        name=record.value("name", str),
-        title=record.value("title", str),
-        operation=read_name(record, "operation", OPERATIONS),
-        task=task,
-        tasks=tuple(task.split(" or ")),
-        pooled=record.value("pooled", bool),
-        credit=credit,
-        added_later=credit.endswith(" and files added later"),
-        people=record.whole_or_none("people", 0, _LARGEST),
-        operands=operands,
-        rt_ms=record.array("rt_ms", np.float64, [count], (0, _LARGEST)),
-        error_rate=record.array("error_rate", np.float64, [count], (0, 1), gaps=True),
-        n=record.array("n", np.int64, [count], (0, _LARGEST)),
-        by_person=by_person,
-    )

@@ -18,7 +18,7 @@ from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.settings import MAX_SEED, Settings
 from mentalbm.storage import results
 from mentalbm.storage.archive import INDEX, Archive, Refusal, damaged, foreign, pack
-from mentalbm.storage.migration import upgrade
+from mentalbm.storage.migration import upgrade, upgrade_view
 from mentalbm.storage.networks import (
     code_entry,
     read_codes,
@@ -27,6 +27,7 @@ from mentalbm.storage.networks import (
     settings_entry,
 )
 from mentalbm.storage.record import Record
+from mentalbm.storage.tables import read_table, table_entry
 from mentalbm.version import __version__
 
 SUFFIX = ".mbm"
@@ -64,7 +65,7 @@ def save(path: str | Path, work: Work) -> None:
         "seed": int(work.seed),
         "histories": [results.history_entry(each) for each in work.histories.values()],
         "studies": [{"name": n, **results.study_entry(each)} for n, each in work.studies.items()],
-        "tables": [results.table_entry(each) for each in work.tables],
+        "tables": [table_entry(each) for each in work.tables],
     }
     try:
         content = pack(index, {f"{name}.json": getattr(work, name) for name in _NOTES})
@@ -103,19 +104,21 @@ def _read(file: BinaryIO) -> Work:
     upgrade(index, version)
     histories = map(results.read_history, index.records("histories"))
     studies = ((r.value("name", str), results.read_study(r)) for r in index.records("studies"))
-    tables = map(results.read_table, index.records("tables"))
+    tables = map(read_table, index.records("tables"))
     codes = _by_name("codes", ((each.name, each) for each in read_codes(index)))
     drawn = len(codes) <= MAX_DRAWN and all(each.matrix for each in codes.values())
     index.require(drawn, "codes", f"must be at most {MAX_DRAWN} drawn codes")
+    settings, notes = read_settings(index), {name: archive.json(f"{name}.json") for name in _NOTES}
+    upgrade_view(notes["view"], settings, version)
     return Work(
-        settings=read_settings(index),
+        settings=settings,
         code=read_name(index, "code", BUILT_IN_CODES | dict(codes)),
         codes=tuple(codes.values()),
         seed=index.whole("seed", 0, MAX_SEED),
         histories=_by_name("live networks", ((each.network.code, each) for each in histories)),
         studies=_by_name("studies", studies),
         tables=tuple(_by_name("tables", ((each.name, each) for each in tables)).values()),
-        **{name: archive.json(f"{name}.json") for name in _NOTES},
+        **notes,
     )
 
 

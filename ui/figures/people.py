@@ -6,20 +6,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mentalbm.analysis.curves import MOST_PROBLEMS, MOST_RESAMPLED, Times, match_people
-from mentalbm.analysis.effects import Networks, effects, narrowed, people_effects
+from mentalbm.analysis.effects import Networks, agreement, effects, narrowed, people_effects
 from mentalbm.analysis.own_effects import OwnEffects
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.summary import describe_people, people_and_task
-from mentalbm.human.table import HumanTable
+from mentalbm.human.table import HumanTable, several_formats
 from mentalbm.human.timed_test.run import Run
+from mentalbm.model.codes import Code
+from mentalbm.model.operations import OPERATIONS
 
+from ..style.theme import series_colour
 from . import size_effect
-from .naming import code_title, counted, fitted_caveat, sentences
+from .naming import changes_in_words, code_colour, code_title, counted, fitted_caveat, sentences
 from .size_effect import TITLE, LabelledTimes, code_label, size_axis, size_series
-from .spec import Figure, Group, Plot, Series, column, row
+from .spec import Axis, Figure, Group, Plot, Series, column, row
 
 ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "People alone"}
-_MEASURES = ("Size r, no ties", "Slope, no ties", "Ties against the line", "r with people")
+NETWORKS, GROUPS = "", "\0groups"  # what a table is compared with, besides other tables' names
+_MEASURES = ("Slows with size (r)", "Slope", "Ties against the rest", "Like people (r)")
+_WITHOUT_TIES = "Size r and slope are without ties."
+_MOST_PREVIEWED = 3
 _TOO_FEW = "too few trials"
 _LONGEST_IN_TABLE = 18  # characters of a name
 
@@ -29,6 +35,7 @@ class Options:
     arrangement: str = "beside"
     predictor: str = "sum"
     leave_out_ties: bool = False
+    against: str = NETWORKS
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +54,7 @@ class _Column:
     digits: int = 0  # of the same two
 
     @staticmethod
-    def of_networks(code: str, *cells: Estimate) -> "_Column":
+    def of_networks(code: Code, *cells: Estimate) -> "_Column":
         return _Column(code_title(code), cells, "steps", 2)
 
     def texts(self) -> list[str]:
@@ -73,16 +80,18 @@ def _shown(
     networks: Networks | None = None,
 ) -> Shown:
     """The page has the columns in a table, and an export has them in its caption."""
-    findings = " ".join(each.finding() for each in columns)
+    findings = sentences(*(each.finding() for each in columns), _WITHOUT_TIES)
     figure = Figure(name, TITLE, f"{TITLE}. {findings}", content, findings, credit, key)
     if networks:
         settings, caption = networks.settings, f"{findings} Networks: {networks.origin}."
-        caveat = fitted_caveat(settings)
-        figure = replace(figure, caption=caption, settings=settings.record(), caveat=caveat)
+        figure = replace(
+            figure, caption=caption, settings=settings.record(), caveat=fitted_caveat(settings)
+        )
     lows = [cell.low for each in columns for cell in each.cells if isinstance(cell, Estimate)]
     corner = "" if np.isnan(lows).all() else "[95% interval]"
+    measures = [f"{name}, no ties" for name in _MEASURES[:2]] + list(_MEASURES[2:])
     named = ([_short(each.name), *each.texts()] for each in columns)
-    return Shown(figure, list(zip([corner, *_MEASURES], *named, strict=False)))
+    return Shown(figure, list(zip([corner, *measures], *named, strict=False)))
 
 
 def _key(times: Sequence[Times], ties: bool, fit: bool = True) -> list[Series]:
@@ -94,14 +103,29 @@ def _key(times: Sequence[Times], ties: bool, fit: bool = True) -> list[Series]:
 def _labelled(networks: Networks, times: Times, options: Options) -> LabelledTimes:
     label = code_label(networks.code, networks.partial)
     drawn = times.without_ties(options.leave_out_ties)
-    return LabelledTimes(label, networks.code, drawn, networks.settings.operation)
+    return LabelledTimes(label, code_colour(networks.code), drawn, networks.settings.operation)
+
+
+def _named(networks: Networks) -> str:
+    changes = changes_in_words(networks.settings)
+    return f"{networks.name} ({changes})" if changes else networks.name
+
+
+def _size_axis(tables: Sequence[HumanTable], predictor: str) -> Axis:
+    axis = size_axis(predictor)
+    subtracting = [table.operation == "subtraction" for table in tables]
+    if not any(subtracting):
+        return axis
+    if all(subtracting) and predictor == "sum":
+        return replace(axis, label="first number")
+    return replace(axis, label=f"{axis.label} (15 − 8 counts as 7 + 8)")
 
 
 def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
     source = _labelled(networks, times, options)
-    note = f"{networks.name}; {percent(networks.accuracy)} right"
+    note = f"{_named(networks)}; {percent(networks.accuracy)} right"
     x, y = size_axis(options.predictor), size_effect.STEPS
-    plot = Plot(source.label, x, y, note=note, swatch=networks.code)
+    plot = Plot(source.label, x, y, note=note, swatch=source.colour)
     if np.isnan(times.rows).all():
         return replace(plot, empty="No right answer to these problems")
     return replace(plot, series=size_series(source, options.predictor))
@@ -109,7 +133,7 @@ def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
 
 def _people_plot(table: HumanTable, options: Options) -> Plot:
     plot = size_effect.people_plot(table, options.predictor, options.leave_out_ties)
-    return replace(plot, note=_how_many(table))
+    return replace(plot, x=_size_axis([table], options.predictor), note=_how_many(table))
 
 
 def _side_by_side(*plots: Plot) -> Group:
@@ -119,9 +143,9 @@ def _side_by_side(*plots: Plot) -> Group:
     return row(*(replace(plot, x=replace(plot.x, span=span)) for plot in plots))
 
 
-def _how_many(table: HumanTable) -> str:
+def _how_many(table: HumanTable, comma: str = "; ") -> str:
     people = {None: "Means", 1: "1 person"}.get(table.people, f"{table.people} people")
-    return f"{people}; {counted(len(table.operands), 'problem')}"
+    return f"{people}{comma}{counted(len(table.operands), 'problem')}"
 
 
 def _band_note(table: HumanTable) -> str:
@@ -152,6 +176,8 @@ def _people_alone(table: HumanTable, options: Options, remark: str = "") -> Show
 
 def show_table(table: HumanTable, networks: Networks | None, options: Options) -> Shown:
     """A table of people, with the networks on the problems that both have."""
+    if not OPERATIONS[table.operation].learnable:
+        return _people_alone(table, options, f"No network learns {table.operation}.")
     if networks is None or options.arrangement == "alone":
         return _people_alone(table, options)
     model, predictor = match_people(networks.times, table).model, options.predictor
@@ -165,7 +191,7 @@ def show_table(table: HumanTable, networks: Networks | None, options: Options) -
         content = Plot(
             "People and networks", size_axis(predictor), size_effect.Z_SCORES,
             size_effect.overlay_series([theirs, _labelled(networks, model, options)], predictor),
-            note=f"Each on its own scale. {_how_many(table)}. {networks.name}.", legend=True,
+            note=f"Each on its own scale. {_how_many(table)}. {_named(networks)}.", legend=True,
         )  # fmt: skip
     else:
         plots = _people_plot(table, options), _networks_plot(networks, model, options)
@@ -181,6 +207,77 @@ def show_table(table: HumanTable, networks: Networks | None, options: Options) -
         credit += f" Left out, as the networks never learn them: {counted(dropped, 'problem')}."
     key = _key([people, model], _draws_ties(people, options), fit=not overlay)
     return _shown("people-and-networks", content, columns, credit, key, networks)
+
+
+def show_tables(tables: Sequence[HumanTable], options: Options, name: str = "people") -> Shown:
+    """Several tables of people, or one table's groups, on one scale of milliseconds."""
+    if options.arrangement == "alone":
+        return _people_alone(tables[0], options)
+    if large := [table for table in tables if len(table.operands) > MOST_PROBLEMS]:
+        return _people_alone(large[0], options)
+    sources = [
+        replace(LabelledTimes.of_people(table, options.leave_out_ties), colour=series_colour(place))
+        for place, table in enumerate(tables)
+    ]
+    overlay, predictor = options.arrangement == "overlay", options.predictor
+    x = _size_axis(tables, predictor)
+    content: Plot | Group
+    if overlay:
+        counts = "; ".join(f"{_short(each.title)}: {_how_many(each, ', ')}" for each in tables)
+        series = size_effect.overlay_series(sources, predictor, z_scores=False)
+        content = Plot(TITLE, x, size_effect.MILLISECONDS, series, note=counts, legend=True)
+    else:
+        drawn = [size_series(source, predictor) for source in sources]
+        y = replace(size_effect.MILLISECONDS, span=_span([s for each in drawn for s in each]))
+        plots = (
+            Plot(table.title, x, y, series, note=_how_many(table), swatch=source.colour)
+            for table, source, series in zip(tables, sources, drawn, strict=True)
+        )
+        content = _side_by_side(*plots)
+    times = [Times.of_people(table) for table in tables]
+    columns = [
+        _Column(table.title, people_effects(its, predictor))
+        for table, its in zip(tables, times, strict=True)
+    ]
+    credit = sentences(_agreement(tables), *_sources(tables))
+    key = _key(times, any(_draws_ties(each, options) for each in times), fit=not overlay)
+    if overlay and len(tables) > size_effect.MOST_BANDS:
+        key = [each for each in key if each is not size_effect.BAND_KEY]
+    return _shown(name, content, columns, credit, key)
+
+
+def show_groups(table: HumanTable, options: Options) -> Shown:
+    roster = table.roster
+    if not roster or options.arrangement == "alone":
+        return _people_alone(table, options)
+    groups = [
+        replace(table.with_roster(roster.only_group(group)), title=group)
+        for group in roster.group_names
+    ]
+    return show_tables(groups, options, "groups")
+
+
+def _span(series: Sequence[Series]) -> tuple[float, float] | None:
+    parts = [part for each in series for part in (each.y, each.low, each.high) if part is not None]
+    values = np.concatenate([np.empty(0), *parts])
+    return None if np.isnan(values).all() else (np.nanmin(values), np.nanmax(values))
+
+
+def _agreement(tables: Sequence[HumanTable]) -> str:
+    if len(tables) != 2 or tables[0].operation != tables[1].operation:
+        return ""
+    match = agreement(*tables)
+    if np.isnan((r := match.r()).value):
+        return ""
+    return f"Over the {match.n} problems that both have, their times correlate {r.text()}."
+
+
+def _sources(tables: Sequence[HumanTable]) -> list[str]:
+    """What the people did, said once if they all did the same, and each credit once."""
+    tasks = [f"{table.title}: {table.task}." for table in tables]
+    if len({table.task for table in tables}) == 1:
+        tasks = [f"All {tables[0].task}."]
+    return [*tasks, *dict.fromkeys(f"{table.credit}." for table in tables)]
 
 
 def _trials_plot(nickname: str, own: OwnEffects) -> Plot:
@@ -217,7 +314,10 @@ def show_run(run: Run, own: OwnEffects, networks: Networks | None) -> Shown:
 
 def preview_figure(tables: Sequence[HumanTable]) -> Figure:
     """What an import would add."""
-    plots = [replace(_people_plot(t, Options()), title=t.operation.capitalize()) for t in tables]
+    plots = []
+    for table in tables[:_MOST_PREVIEWED]:
+        title = table.operation.capitalize() + f" ({table.format})" * several_formats(tables)
+        plots.append(replace(_people_plot(table, Options()), title=title))
     description = "; ".join(f"{plot.title}: {plot.note}" for plot in plots)
     return Figure(
         "import", TITLE, f"{TITLE} in the files. {description}.", column(*plots),

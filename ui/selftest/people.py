@@ -9,7 +9,9 @@ from PySide6.QtCore import Qt
 
 from mentalbm.files import csv_text
 from mentalbm.human.reading.importing import import_tables
-from mentalbm.human.timed_test.forms import PRACTICE
+from mentalbm.human.timed_test.forms import PRACTICE, form_items
+from mentalbm.human.timed_test.result_code import result_code
+from mentalbm.human.timed_test.run import Trial
 
 from ..pages.people.page import PeoplePage
 from ..pages.people.timed_test_window import TimedTestWindow
@@ -47,7 +49,7 @@ def built_in(driver: Driver) -> None:
         driver.click("Train one")
     driver.screenshot("people")
     figure = cast(PeoplePage, driver.window.page).figure
-    expect("r with people" in figure.accessibleDescription(), "networks beside people")
+    expect("like people" in figure.accessibleDescription(), "networks beside people")
 
 
 def importing(driver: Driver) -> None:
@@ -64,6 +66,20 @@ def importing(driver: Driver) -> None:
         driver.workspace.tables.current.rt_ms.max() == 600 + 40 * 17, "their mean time for 8 + 9"
     )
     people.show(arrangement="beside")
+    driver.workspace.tables.remove()
+
+
+def result_codes(driver: Driver) -> None:
+    """Pasted result codes give a roster, in which a guesser is flagged and can be unticked"""
+    items, codes = form_items("short"), []
+    for number, guesses in enumerate((False, False, True)):
+        trials = [Trial(each, guesses or each.true, 800 + number) for each in (*PRACTICE, *items)]
+        codes.append(result_code(f"r{number:012x}", f"student {number}", "short", trials))
+    driver.workspace.people.paste("\n".join(codes))
+    driver.screenshot("people-roster")
+    driver.click("Untick the flagged")
+    driver.click("Import")
+    expect(driver.workspace.tables.current.people == 2, "two of the three to count")
     driver.workspace.tables.remove()
 
 
@@ -112,4 +128,4 @@ def timed_test(driver: Driver) -> None:
     people.show_view("data")
 
 
-CHECKS = [built_in, importing, timed_test]
+CHECKS = [built_in, importing, result_codes, timed_test]

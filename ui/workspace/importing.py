@@ -1,6 +1,7 @@
 """Files on their way to becoming a table: what was read, and the user's word on how to read it."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +11,8 @@ from mentalbm.errors import InputError
 from mentalbm.human.reading.choices import Candidate, Choices
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.preview import Preview, Reading
-from mentalbm.human.reading.sheets import DataFile, read_files
+from mentalbm.human.reading.sheets import DataFile, read_files, read_pasted
+from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Progress, Steps, part
 
@@ -23,27 +25,60 @@ from .worker import Job, Worker
 _READING = 0.6  # its share of the time that a new file takes
 
 
+_Who = tuple[str, int]  # a name, and how many have had it before in the roster
+
+
 @dataclass(frozen=True)
 class _Read:
     files: tuple[DataFile, ...]
     preview: Preview | None = None
-    figure: Figure | None = None
+
+
+@dataclass(frozen=True)
+class _Pasted:
+    name: str
+    text: str
+
+
+def _who(roster: Roster) -> list[_Who]:
+    """The same for a person in each table, and after the files are read in another way."""
+    seen: Counter[str] = Counter()
+    people = []
+    for name in roster.names:
+        people.append((name, seen[name]))
+        seen[name] += 1
+    return people
+
+
+def _ticked(table: HumanTable, ticks: Mapping[_Who, bool]) -> HumanTable:
+    if not (table.roster and ticks):
+        return table
+    roster, everyone = table.roster, _who(table.roster)
+    for counts in (True, False):
+        roster = roster.counting(
+            [n for n, w in enumerate(everyone) if ticks.get(w) is counts], counts
+        )
+    return table.with_roster(roster)
 
 
 def _work(
     files: tuple[DataFile, ...],
-    paths: Sequence[str | Path],
+    unread: Sequence[str | Path | _Pasted],
     choices: Choices,
     per_file: Mapping[DataFile, Choices],
     pool: HumanTable | None,
 ) -> Steps[_Read]:
-    start = _READING if paths else 0
+    start = _READING if unread else 0
+    paths = [each for each in unread if not isinstance(each, _Pasted)]
     arrived = yield from part(read_files(paths), 0, start)
+    for each in unread:
+        if isinstance(each, _Pasted):
+            arrived += ((yield from part(read_pasted(each.text, each.name), 0, start)),)
     # A file that comes again takes the place of its older self, since it may have been mended.
     files = tuple({os.path.realpath(f.path): f for f in (*files, *arrived)}.values())
     yield Progress(start, _Read(files))
     preview = yield from part(interpret(files, choices, per_file, pool), start, 1 - start)
-    return _Read(files, preview, preview_figure(preview.tables) if preview.tables else None)
+    return _Read(files, preview)
 
 
 class Importing:
@@ -58,12 +93,16 @@ class Importing:
         self.choices = Choices()  # the cleaning, and the pooling of orders
         self.into: str | None = None  # the name of the table that the people are to join
         self.preview: Preview | None = None
+        self.tables: tuple[HumanTable, ...] = ()  # the preview's, with the user's ticks
         self.figure: Figure | None = None
+        self._figure_of: tuple[HumanTable, ...] = ()
+        self._ticks: dict[_Who, bool] = {}
+        self._pastes = 0
         self.fraction = 0.0
         self.shown = 0  # which of the preview's readings
         self.one_file = False  # a change is for the file on show, not all with its columns
         self._per_file: dict[DataFile, Choices] = {}
-        self._unread: list[str | Path] = []
+        self._unread: list[str | Path | _Pasted] = []
 
     @property
     def open(self) -> bool:
@@ -75,7 +114,12 @@ class Importing:
 
     @property
     def ready(self) -> bool:
-        return bool(self.preview and self.preview.tables) and not self.busy
+        return bool(self.tables) and not self.busy
+
+    @property
+    def lagging(self) -> bool:
+        """Whether the figure is that of an earlier reading."""
+        return self.busy or self._figure_of != self.tables
 
     @property
     def reading(self) -> Reading | None:
@@ -89,14 +133,38 @@ class Importing:
     def choices_for(self, file: DataFile) -> Choices:
         return self._per_file.get(file, Choices())
 
-    def add(self, paths: Sequence[str | Path], into: str | None = None) -> None:
+    def add(self, paths: Sequence[str | Path | _Pasted], into: str | None = None) -> None:
         self._check_pool(into)
         self._unread += paths
         self.into = into or self.into
         self._start()
 
+    def paste(self, text: str, into: str | None = None) -> None:
+        self._pastes += 1
+        self.add([_Pasted("pasted text" + f" {self._pastes}" * (self._pastes > 1), text)], into)
+
+    def count(self, table: HumanTable, people: Sequence[int], counts: bool) -> None:
+        """Tick or untick people, by their numbers in the roster of one of `tables`."""
+        if table.roster and table in self.tables:
+            everyone = _who(table.roster)
+            self._apply(self._ticks | {everyone[person]: counts for person in people})
+            self._state.announce("import")
+
+    def _apply(self, ticks: dict[_Who, bool]) -> None:
+        tables = tuple(_ticked(t, ticks) for t in (self.preview.tables if self.preview else ()))
+        self.tables, self._ticks = tables, ticks
+
+        def drawn(figure: Figure | None) -> None:
+            if tables == self.tables:
+                self.figure, self._figure_of = figure, tables
+                self._state.announce("import")
+
+        self._worker.compute(self, lambda: preview_figure(tables) if tables else None, drawn)
+
     def show_reading(self, index: int) -> None:
-        self.shown = index
+        """The list that was used may be out of date, so an index past the end is ignored."""
+        if self.preview and 0 <= index < len(self.preview.readings):
+            self.shown = index
         self._state.announce("import")
 
     def set_one_file(self, on: bool) -> None:
@@ -109,7 +177,8 @@ class Importing:
 
     def answer(self, candidate: Candidate) -> None:
         """Settle the open question, also for the files like this one that ask it."""
-        if self.reading and (question := self.reading.question):
+        question = self.reading.question if self.reading else None
+        if question and candidate in question.candidates:  # else it answers an earlier one
             asking = [r for r in self._alike() if r.question and r.question.key == question.key]
             self._change(asking, candidate.changes)
 
@@ -147,9 +216,9 @@ class Importing:
                 self.cancel()
 
     def accept(self) -> None:
-        if not (self.ready and self.preview):
+        if not self.ready:
             raise InputError("The files are not ready to be imported.")
-        tables, into = self.preview.tables, self.into
+        tables, into = self.tables, self.into
         self.cancel()
         for table in reversed(tables):  # the first is the one left on show
             if into:
@@ -193,7 +262,11 @@ class Importing:
             self.files, self._unread = read.files, []
             if read.preview:
                 self.shown = self._next_shown(read.preview)
-                self.preview, self.figure = read.preview, read.figure
+                self.preview = read.preview
+                try:
+                    self._apply(self._ticks)
+                except InputError:  # in this reading, none of those who were ticked has a time
+                    self._apply({})
         self._state.announce("import")
 
     def _next_shown(self, preview: Preview) -> int:
@@ -203,7 +276,7 @@ class Importing:
         def rank(index: int) -> tuple[bool, ...]:
             each = preview.readings[index]
             same = now is not None and (each.file, each.name) == (now.file, now.name)
-            return bool(each.question or each.error), same, not each.skipped
+            return bool(each.question), bool(each.error), same, not each.skipped
 
         return max(range(len(preview.readings)), key=rank)
 

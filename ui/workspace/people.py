@@ -8,8 +8,21 @@ from typing import Any
 
 from mentalbm.analysis.effects import Networks
 from mentalbm.analysis.statistics import PREDICTORS
+from mentalbm.errors import InputError
+from mentalbm.human.table import HumanTable
+from mentalbm.model.operations import OPERATIONS
 
-from ..figures.people import ARRANGEMENTS, Options, Shown, show_run, show_table
+from ..figures.people import (
+    ARRANGEMENTS,
+    GROUPS,
+    NETWORKS,
+    Options,
+    Shown,
+    show_groups,
+    show_run,
+    show_table,
+    show_tables,
+)
 from ..figures.spec import Figure
 from .importing import Importing
 from .state import State, known
@@ -19,7 +32,13 @@ from .timed_test import TimedTest
 from .training import Training
 from .worker import Worker
 
-VIEWS = {"data": "Data", "test": "Take the test", "import": "Preview"}
+VIEWS = {"data": "Data", "roster": "Roster", "test": "Take the test", "import": "Preview"}
+
+
+def _beside_networks(
+    table: HumanTable, find: Callable[[], Networks | None], options: Options
+) -> Shown:
+    return show_table(table, find(), options)
 
 
 class People:
@@ -34,13 +53,46 @@ class People:
         self.test = TimedTest(state, worker, tables)
         self.shown: dict[str, Shown] = {}  # by view, as the worker last made them
         self._asked: dict[str, object] = {}
+        # What each view is to be of, and what its figure is of. Training changes neither.
+        self._wanted: dict[str, object] = {}
+        self._drawn: dict[str, object] = {}
+        tables.renamed.connect(self._follow_table)
         state.changed.connect(self._follow)
         self._follow("page")  # it may be the opening of its own page that brought it in
 
     @property
     def views(self) -> list[str]:
-        """The view "import" exists only while files wait to be imported."""
-        return [view for view in VIEWS if view != "import" or self.importing.open]
+        """A roster needs a table that lists people, and a preview needs files that wait."""
+        exists = {"roster": bool(self._tables.current.roster), "import": self.importing.open}
+        return [view for view in VIEWS if exists.get(view, True)]
+
+    @property
+    def has_groups(self) -> bool:
+        roster = self._tables.current.roster
+        return roster is not None and len(roster.group_names) > 1
+
+    @property
+    def others(self) -> dict[str, HumanTable]:
+        """The tables that the present one can be compared with."""
+        return {t.name: t for t in self._tables.offered() if t is not self._tables.current}
+
+    @property
+    def against(self) -> str:
+        """The option of that name, or NETWORKS while what it names is not there."""
+        against = self.options.against
+        there = self.has_groups if against == GROUPS else against in self.others
+        return against if there else NETWORKS
+
+    @property
+    def wants_networks(self) -> bool:
+        if self.view == "test":
+            return self.test.result is not None
+        beside = self.options.arrangement != "alone" and self.against == NETWORKS
+        return self.view == "data" and beside and OPERATIONS[self.operation].learnable
+
+    def lagging(self, view: str) -> bool:
+        """Whether the view's figure is still that of another table, option or network."""
+        return self._wanted.get(view) != self._drawn.get(view)
 
     @property
     def operation(self) -> str:
@@ -70,6 +122,17 @@ class People:
         self.options = options
         self._state.announce("people")
 
+    def compare_with(self, name: str) -> None:
+        """NETWORKS, GROUPS or another table's name. People share an axis, so they share a plot."""
+        known("thing to compare with", name, [NETWORKS, GROUPS, *self.others])
+        if name == GROUPS and not self.has_groups:
+            raise InputError("Put the people into two groups or more first, under Roster.")
+        self.show(against=name, arrangement="beside" if name == NETWORKS else "overlay")
+
+    def show_groups(self) -> None:
+        self.compare_with(GROUPS)
+        self.show_view("data")
+
     def train_network(self) -> None:
         """Have a live network that knows the operation on show."""
         self._state.change_settings({"operation": self.operation})
@@ -79,9 +142,19 @@ class People:
         """Read files and folders, and show the preview. They join any that wait there."""
         if paths:
             self.importing.add(paths, into)
-            self.show_view("import")
-            if self._state.page != "people":
-                self._state.show_page("people")
+            self._show_import()
+
+    def paste(self, text: str, into: str | None = None) -> None:
+        """The same for text with result codes, or cells copied from a spreadsheet."""
+        if not text.strip():
+            raise InputError("Copy the result codes first, from a form's answers or a chat.")
+        self.importing.paste(text, into)
+        self._show_import()
+
+    def _show_import(self) -> None:
+        self.show_view("import")
+        if self._state.page != "people":
+            self._state.show_page("people")
 
     def figure_maker(self) -> Callable[[], list[Figure]]:
         """Notes the state now. The function, safe on a worker, draws the user's own tables."""
@@ -102,29 +175,36 @@ class People:
             return Networks.of_study, (study, self._studies.selected, code, settings)
         return (Networks.of_live, (self._training.history,)) if source else (lambda: None, ())
 
+    def _follow_table(self, old: str, new: str | None) -> None:
+        if new and old == self.options.against:
+            self.show(against=new)
+
     def _follow(self, topic: str) -> None:
-        if topic == "import" and self.view not in self.views:
+        if self.view not in self.views:
             self.show_view("data")
-        elif topic == "test result":
+        if topic == "test result":
             self.shown.pop("test", None)
-        view = self.view
+        view, table, options = self.view, self._tables.current, self.options
         if self._state.page != "people" or self.test.running:
             return
-        build: Callable[[Networks | None], Shown]
-        if view == "data":
-            subject: object = (self._tables.current, self.options)
-            build = partial(show_table, self._tables.current, options=self.options)
-        elif view == "test" and (result := self.test.result):
-            subject, build = result, partial(show_run, result.run, result.effects)
-        else:
+        find, arguments = self._networks(self.operation if self.wants_networks else "")
+        build: Callable[[], Shown]
+        subject: object = (table, options, self.others.get(self.against))
+        if view == "test" and (result := self.test.result):
+            subject, build = result, lambda: show_run(result.run, result.effects, find(*arguments))
+        elif view != "data":
             return
-        find, arguments = self._networks(self.operation)
+        elif self.against == GROUPS:
+            build = partial(show_groups, table, options)
+        elif self.against != NETWORKS:
+            build = partial(show_tables, [table, self.others[self.against]], options)
+        else:
+            build = partial(_beside_networks, table, partial(find, *arguments), options)
         if (subject, arguments) != self._asked.get(view):
             self._asked[view] = (subject, arguments)
-            self._worker.compute(
-                (self, view), lambda: build(find(*arguments)), partial(self._show, view)
-            )
+            self._wanted[view] = wanted = (subject, arguments[1:], arguments and self._state.code)
+            self._worker.compute((self, view), build, partial(self._show, view, wanted))
 
-    def _show(self, view: str, shown: Shown) -> None:
-        self.shown[view] = shown
+    def _show(self, view: str, wanted: object, shown: Shown) -> None:
+        self.shown[view], self._drawn[view] = shown, wanted
         self._state.announce("people")

@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, write_atomically
+from mentalbm.files import csv_text, write_atomically, write_table
 from mentalbm.human.builtin import COURSE, builtin_table, builtin_tables
+from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, table_rows
 
 from .state import State, known
@@ -42,7 +43,8 @@ class Tables(QObject):
         return self.for_operation(None if self.chosen else self._state.settings.operation)
 
     def choose(self, name: str) -> None:
-        self.chosen = known("table of people", name, [table.name for table in self.offered()])
+        """An empty name stands for the default."""
+        self.chosen = name and known("table of people", name, [t.name for t in self.offered()])
         self._state.announce("tables")
 
     def add(self, table: HumanTable) -> None:
@@ -51,9 +53,10 @@ class Tables(QObject):
         self.chosen = self.own[-1].name
         self._state.announce("tables", edited=True)
 
-    def put(self, name: str, table: HumanTable) -> None:
-        """Keep and choose it, in the place of one of the user's tables."""
+    def put(self, name: str, table: HumanTable, action: str = "addition to the table") -> None:
+        """Keep and choose it, in the place of one of the user's tables. Undo names the action."""
         old = self._own(name)
+        self._state.undoable(action)
         self.own = tuple(table if each is old else each for each in self.own)
         self.chosen = table.name
         self._state.announce("tables", edited=True)
@@ -66,7 +69,7 @@ class Tables(QObject):
             raise InputError(f"A table's name needs 1 to {MAX_NAME} characters.")
         if any(title in (t.name, t.title) for t in self.offered() if t is not table):
             raise InputError(f"There is already a table called {title!r}.")
-        self.put(table.name, replace(table, name=title, title=title))
+        self.put(table.name, replace(table, name=title, title=title), "renaming of the table")
         self.renamed.emit(table.name, title)
 
     def remove(self) -> None:
@@ -77,15 +80,49 @@ class Tables(QObject):
         self.renamed.emit(table.name, None)
         self._state.announce("tables", edited=True)
 
+    def count(self, people: Sequence[int], counts: bool) -> None:
+        """Tick or untick people of the present table, by their numbers in its roster."""
+        self._put_roster(self._roster().counting(people, counts), "change of who counts")
+
+    def group_by(self, column: str | None) -> None:
+        """None dissolves the groups."""
+        roster = self._roster()
+        grouped = roster.grouped_by(column) if column else roster.with_group(range(len(roster)), "")
+        self._put_roster(grouped, "change of groups")
+
+    def put_in_group(self, people: Sequence[int], group: str) -> None:
+        self._put_roster(self._roster().with_group(people, group), "change of groups")
+
+    def set_save_names(self, on: bool) -> None:
+        self._put_roster(replace(self._roster(), save_names=on), "choice about names")
+
+    def save_roster(self, path: Path) -> None:
+        from mentalbm.analysis.effects import roster_rows  # loads late, like the importer
+
+        write_table(path, roster_rows([self.current]))
+        self._state.tell(f"Saved {path}")
+
+    def _roster(self) -> Roster:
+        if not self.current.roster:
+            raise InputError(f"{self.current.title} holds only means, so it lists no people.")
+        return self.current.roster
+
+    def _put_roster(self, roster: Roster, action: str) -> None:
+        self.put(self.current.name, self.current.with_roster(roster), action)
+
     def save_means(self, path: Path) -> None:
         write_atomically(path, csv_text(table_rows([self.current])).encode())
         self._state.tell(f"Saved {path}")
 
     def restore(self, tables: Sequence[HumanTable]) -> None:
-        gone, self.own, self.chosen = self.own, (), ""
+        """One that was not there, as after an undo, is chosen."""
+        gone, self.own = self.own, ()
         for table in tables:
             taken = any(table.name == each.name for each in self.offered())
             self.own += (self._with_free_name(table, table.title) if taken else table,)
+        back = [table.name for table in self.own if table not in gone]
+        names = [table.name for table in self.offered()]
+        self.chosen = next(name for name in (*back, self.chosen, "") if name in (*names, ""))
         for table in gone:
             self.renamed.emit(table.name, None)
         self._state.announce("tables")

@@ -5,9 +5,11 @@ import numpy as np
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.choices import Candidate, OpenQuestion, Question
-from mentalbm.human.reading.column_search import ColumnSearch
+from mentalbm.human.reading.column_search import FEWEST_ROWS, ColumnSearch
 from mentalbm.human.reading.names import suggests
 from mentalbm.human.reading.problem_columns import Problems
+from mentalbm.human.reading.truth_column import find_truth
+from mentalbm.model.operations import OPERATIONS
 
 
 def find_correctness(search: ColumnSearch) -> None:
@@ -48,12 +50,9 @@ def find_verification(search: ColumnSearch, problems: Problems) -> bool:
     if np.isnan(problems.shown).all() and "shown" not in search.decided:
         search.choose("shown", _shown_answers(search, problems), search.reader(cells.whole))
     if np.isnan(problems.shown).all() and "shown" not in search.columns:
-        truths = search.holding(cells.yes_or_no, search.named("truth", unless=("expected",)))
-        for name in search.named("condition", "expected"):
-            said = {cells.tidy(t) for t in search.sample.texts(name) if not cells.is_missing(t)}
-            if not truths and said in ({"true", "false"}, {"yes", "no"}):
-                truths = [name]
-        search.choose("truth", truths, search.reader(cells.yes_or_no))
+        answers = search.named("response", unless=("expected", "rt", "correct"))
+        typed = any(_gives_results(search, problems, name) for name in answers)
+        find_truth(search, problems, typed)
     false_shown = (np.nan_to_num(problems.shown - problems.results) != 0).any()
     return bool(false_shown or search.columns.keys() & {"shown", "truth"})
 
@@ -63,6 +62,7 @@ def _shown_answers(search: ColumnSearch, problems: Problems) -> list[str]:
     shown = []
     right = _marked_right(search)
     named = search.named("shown", "result", unless=("expected", "rt"))
+    named += [n for n in search.free() if n not in named and _often_the_result(search, problems, n)]
     for name in search.holding(cells.whole, named):
         answers = search.sample.read(name, cells.whole)
         true, false = answers == problems.results, np.nan_to_num(answers - problems.results) != 0
@@ -87,6 +87,18 @@ def _shown_answers(search: ColumnSearch, problems: Problems) -> list[str]:
     return shown
 
 
+def _often_the_result(search: ColumnSearch, problems: Problems, name: str) -> bool:
+    """Whatever its name: the column holds the results of too many problems for chance."""
+    if len(problems.a) < FEWEST_ROWS or suggests(name, "expected", "rt", "response"):
+        return False
+    answers = search.sample.read(name, cells.whole)
+    hits = answers == problems.results
+    # Unless it is the sum, say, in a table that also has products.
+    results = (each.result(problems.a, problems.b) for each in OPERATIONS.values())
+    computed = any((answers == each).all() for each in results)
+    return bool(hits.mean() >= 0.25 and len(set(answers[hits])) >= 3 and not computed)
+
+
 def _marked_right(search: ColumnSearch) -> Array | None:
     """A mask (rows,) of the trials marked as right; None if no column marks them."""
     if name := search.columns.get("correct"):
@@ -98,7 +110,8 @@ def _gives_results(search: ColumnSearch, problems: Problems, name: str) -> bool:
     """Whether the column holds numbers that answer the problems, unlike key codes."""
     answers = search.sample.read(name, cells.whole)
     hits = (answers == problems.results).sum()
-    return bool(hits and hits >= 0.3 * np.isfinite(answers).sum())
+    keys = len(search.sample.values(name)) <= 2 < len(set(problems.results))
+    return bool(hits and hits >= 0.3 * np.isfinite(answers).sum() and not keys)
 
 
 def find_responses(search: ColumnSearch, problems: Problems, verified: bool) -> None:

@@ -3,7 +3,8 @@
 import html
 import math
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
@@ -25,18 +26,34 @@ _SUMMARIES = {"total", "grand total", "sum", "mean", "average", "median", "overa
 _YES = {"true", "t", "yes", "y", "correct", "right", "wahr", "vrai", "verdadero", "ja", "oui"}
 _NO = {"false", "f", "no", "n", "incorrect", "wrong", "error", "falsch", "faux", "falso", "nein"}
 _NO |= {"non"}
-_SIGNS = dict.fromkeys(("/", "÷"), OTHER_OPERATION)
+_SIGNS = dict.fromkeys(("/", "÷", "divided by"), OTHER_OPERATION)
 _SIGNS |= {sign: n for n, each in enumerate(OPERATIONS.values()) for sign in each.signs}
-_OPERATION_WORDS = {
-    word: OPERATION_NUMBER.get(name, OTHER_OPERATION)
-    for name, short_forms in {
-        "addition": ("add",),
-        "multiplication": ("mul", "mult", "multiply"),
-        "subtraction": ("sub", "subtract"),
-        "division": ("div",),
-    }.items()
-    for word in (name, *short_forms)
+# A file in UTF-8 that was cut, joined or saved again wrongly has "×" as "Ã—", and so on.
+_SIGNS |= {
+    sign.encode().decode(encoding, "replace").lower(): number
+    for sign, number in _SIGNS.items()
+    for encoding in ("cp1252", "latin_1")
 }
+_OPERATION_WORDS = {
+    OPERATION_NUMBER["addition"]: r"add(ing|ition(s|en)?)?",
+    OPERATION_NUMBER["multiplication"]: r"mul(t|ti|tiply(ing)?|tipli[ck]ation(s|en)?)?",
+    OPERATION_NUMBER["subtraction"]: r"sub(tr|tract(ing)?|s?tra[ck]tion(s|en)?)?",
+    OTHER_OPERATION: r"div(ide|iding|ision(s|en)?)?",
+}
+# Also inside a label such as add_small, but sub-01 is a person.
+_OPERATION_IN = {
+    number: re.compile(rf"(?<![a-z]){word}(?![a-z]|-[0-9])")
+    for number, word in _OPERATION_WORDS.items()
+}
+_FALSE_IN = re.compile(r"false|incorrect|invalid|(mis|non.?|no.?)match|wrong")
+_TRUE_IN = re.compile(r"true|correct|valid|match")
+_FORMATS = {
+    "digits": ("digit", "arabic", "numeral", "numeric"),
+    "words": ("word", "verbal", "number word"),
+    **dict.fromkeys(("roman", "dots", "symbolic", "nonsymbolic", "non-symbolic"), ()),
+    **dict.fromkeys(("auditory", "visual", "spoken", "written"), ()),
+}
+_FORMAT_OF = {word: name for name, words in _FORMATS.items() for word in (name, *words)}
 _PRACTICE = re.compile(
     r"(?<![a-z])(?<!non.)(?<!post.)(prac(ti[cs]e)?|training|warm.?up)(?!e?d)(?!ti)"
 )
@@ -54,7 +71,10 @@ _EQUATION = re.compile(
     rf"(?:what is |= ?)?{_WHOLE} ?({'|'.join(map(re.escape, _SIGNS))}) ?{_WHOLE}"
     rf" ?(?:(?:=|equals|is) ?(?:{_WHOLE}|_+)?)?[ ?]*"
 )
+_IN_WORDS = re.compile(rf"(?<![a-z])(?:{'|'.join(_SMALL + _TENS)})")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
+# The name of a picture or a recording, perhaps with a word before the problem: img/add_8+2.png
+_MEDIA = re.compile(r"([^/\\\\\"'<>]+)\.(?:png|jpe?g|bmp|gif|svg|tiff?|webp|wav|mp3|ogg)\b")
 _TAG = re.compile(r"<[^<>]*>")
 # PsychoPy writes a list of one as [0.53] or ['15']; jsPsych writes a typed answer as {"Q0":"15"}.
 _WRAPPED = re.compile(r"""\[['"]?([^,'"]*)['"]?\]|\{"[^"]*": ?"?([^"]*)"?\}""")
@@ -75,8 +95,9 @@ def tidy(cell: str) -> str:
     """In lower case, with single spaces, and without the wrappings that programs add."""
     if len(cell) > _LONGEST:
         return "…"
-    plain = cell if cell.isascii() else cell.translate(_FULL_WIDTH).replace("\u200b", "")
-    text = " ".join(plain.split()).lower().removeprefix("'")
+    if not cell.isascii():  # a Mac may write é as e and an accent
+        cell = unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).replace("\u200b", "")
+    text = " ".join(cell.split()).lower().removeprefix("'")
     if text.startswith(("[", "{")) and (wrapped := _WRAPPED.fullmatch(text)):
         return (wrapped[1] or wrapped[2] or "").strip()
     if text.startswith('="') and text.endswith('"'):  # keeps a spreadsheet from converting it
@@ -86,7 +107,35 @@ def tidy(cell: str) -> str:
 
 def printable(text: str) -> str:
     """A name from a file, on one line and without control characters."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())
+    text = unicodedata.normalize("NFC", text[:200])
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def label(cell: str) -> str:
+    """One spelling for a participant or a code: a spreadsheet turns 007 into 7, and 7 into 7.0."""
+    text = tidy(cell)
+    if text in ("", "na", "n/a", "nan", "null"):
+        return ""
+    digits = text.removesuffix(".0")
+    return digits.lstrip("0") or "0" if digits.isdigit() else text
+
+
+def equal_to(wanted: str) -> Callable[[str], bool]:
+    return lambda cell: label(cell) == wanted
+
+
+def known_format(cell: str) -> str | None:
+    return _FORMAT_OF.get(tidy(cell))
+
+
+@lru_cache(maxsize=4096)
+def format_of(stated: str, problem: str) -> str:
+    """How a problem was put, from a column's word for it and from its own text or first operand."""
+    in_words = bool(_IN_WORDS.search(_without_wrapping(problem)))
+    if is_missing(stated):
+        return "words" if in_words else "digits"
+    name = known_format(stated) or printable(label(stated))[:30]
+    return f"{name} words" if in_words and name != "words" else name
 
 
 def is_missing(cell: str) -> bool:
@@ -185,19 +234,36 @@ def yes_or_no(cell: str) -> float:
     return value if value in (0, 1) else math.nan
 
 
-def operation(cell: str) -> float:
-    """The number of the operation that a sign or a word names."""
+def truth(cell: str) -> float:
+    """1 or 0, also from a condition's label such as "large_false"."""
     text = tidy(cell)
-    return _SIGNS.get(text, _OPERATION_WORDS.get(text, math.nan))
+    return 0.0 if _FALSE_IN.search(text) else 1.0 if _TRUE_IN.search(text) else yes_or_no(text)
+
+
+@lru_cache(maxsize=4096)
+def operation(cell: str) -> float:
+    """The number of the operation that a sign, a word or a label names."""
+    text = tidy(cell)
+    named = [number for number, word in _OPERATION_IN.items() if word.search(text)]
+    return _SIGNS.get(text, named[0] if len(named) == 1 else math.nan)
 
 
 def equation(cell: str) -> Equation | None:
     return _equation(cell) if 3 <= len(cell) <= _LONGEST else None
 
 
+def _without_wrapping(cell: str) -> str:
+    text = tidy(html.unescape(_TAG.sub(" ", cell)))
+    if (not text or _MEDIA.search(text)) and (media := _MEDIA.search(tidy(cell))):
+        # In a file's name a hyphen only separates, so it is no minus.
+        first, _, rest = (name := re.sub("[-_ ]+", " ", media[1])).partition(" ")
+        return rest if first.isalpha() and first not in _WORDS else name
+    return text
+
+
 @lru_cache(maxsize=4096)
 def _equation(cell: str) -> Equation | None:
-    match = _EQUATION.fullmatch(tidy(html.unescape(_TAG.sub(" ", cell))))
+    match = _EQUATION.fullmatch(_without_wrapping(cell))
     if match is None or math.isnan(operand(match[1]) + operand(match[3])):
         return None
     shown = None if match[4] is None else int(whole(match[4]))

@@ -4,15 +4,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mentalbm.errors import unknown_name
-from mentalbm.human.reading.cells import MILLISECONDS_IN
+from mentalbm.errors import InputError, unknown_name
+from mentalbm.human.reading import cells
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.model.operations import OPERATIONS
 
 NO_COLUMN = "none"
 ALL_SHEETS = "all"
-UNITS = tuple(MILLISECONDS_IN)
+UNITS = tuple(cells.MILLISECONDS_IN)
 ROW_KINDS = ("trials", "means")
+NUMBERINGS = ("shared", "per-file")
+OTHER = "other"  # any operation that tables cannot have
+# What a code in a column can stand for, as `cells.operation` and `cells.truth` would read it.
+_OPERATIONS = cells.OPERATION_NUMBER | {OTHER: cells.OTHER_OPERATION}
+_TRUTHS = {"true": 1, "false": 0}
 
 # What a column can hold.
 ROLES = {
@@ -26,6 +31,7 @@ ROLES = {
     "expected": "the key that would have been right",
     "shown": "the answer proposed for verification",
     "truth": "whether the equation was true",
+    "format": "the format of the problem, such as digits or words",
     "participant": "who responded",
     "practice": "the mark of practice trials",
     "discarded": "the mark of discarded trials",
@@ -49,6 +55,8 @@ class Choices:
     sheet: str | None = None  # of a workbook; or ALL_SHEETS
     pool_orders: bool = False  # 7 + 8 with 8 + 7
     cleaning: Cleaning = field(default_factory=Cleaning)
+    meanings: tuple[str, ...] = ()  # of codes under the sign or the truth, such as "1=addition"
+    numbering: str | None = None  # of participants: "per-file" if it starts again in each
 
     def __post_init__(self) -> None:
         for kind, values, known in (
@@ -56,14 +64,34 @@ class Choices:
             ("unit", [self.unit], UNITS),
             ("operation", [self.operation], OPERATIONS),
             ("kind of row", [self.rows], ROW_KINDS),
+            ("numbering", [self.numbering], NUMBERINGS),
         ):
             for value in values:
                 if value is not None and value not in known:
                     raise unknown_name(kind, value, known)
+        for each in self.meanings:
+            code, _, meaning = each.rpartition("=")
+            if not code.strip() or meaning not in _OPERATIONS | _TRUTHS:
+                allowed = ", ".join(_OPERATIONS | _TRUTHS)
+                raise InputError(f"Write {each!r} like 1=addition, with one of: {allowed}.")
+
+    def meant(self, role: str) -> dict[str, int]:
+        """The codes that the user has explained for the role "sign" or "truth"."""
+        numbers = _OPERATIONS if role == "sign" else _TRUTHS
+        pairs = (each.rpartition("=")[::2] for each in self.meanings)
+        return {cells.label(code): numbers[word] for code, word in pairs if word in numbers}
+
+    def operation_of(self, cell: str) -> float:
+        return self.meant("sign").get(cells.label(cell), cells.operation(cell))
+
+    def truth_of(self, cell: str) -> float:
+        return self.meant("truth").get(cells.label(cell), cells.truth(cell))
 
     def changed(self, **changes: Any) -> "Choices":
         """With other fields or roles, as in changed(rt="latency", unit="s"). None undoes one."""
         columns = dict(self.columns)
+        if meaning := changes.pop("meaning", None):
+            changes["meanings"] = (*self.meanings, meaning)
         # The problem is one column of text or two of operands, never both.
         if changes.get("problem"):
             columns.pop("a", None)
@@ -79,13 +107,14 @@ class Choices:
 class Candidate:
     label: str
     changes: Mapping[str, str]  # for Choices.changed
+    explained: str = ""  # what it means, where the label does not say
 
 
 @dataclass(frozen=True)
 class Question:
     """Something that the file leaves open."""
 
-    key: str  # a role, "unit", "operation" or "sheet"
+    key: str  # a role, "unit", "operation", "rows", "meaning" or "sheet"
     text: str
     candidates: tuple[Candidate, ...]
 
@@ -97,7 +126,7 @@ class Question:
         ways = [" and ".join(map(flag, candidate.changes)) for candidate in self.candidates]
         ways = ["--a and --b"] if self.key in ("a", "b") else ways
         flags = ", or with ".join(dict.fromkeys(ways))
-        labels = [candidate.label for candidate in self.candidates]
+        labels = [c.label + f" ({c.explained})" * bool(c.explained) for c in self.candidates]
         listed = ", ".join(labels[:30]) + (", …" if labels[30:] else "")
         return f"{self.text} Candidates: {listed}. Choose with {flags}."
 
@@ -123,4 +152,10 @@ class Recognised:
     summaries: bool = False  # some rows start with a word such as "Total"
     thousands: str = ""  # the marks that separate thousands in the times
     percent: bool = False  # the error rates are out of 100
+    assumed_operation: bool = False  # nothing names it
+    operation_code: tuple[str, str] | None = None  # a column, and its one unknown value
+    doubtful_unit: bool = False  # the times alone leave it open
+    truth_said: bool = False  # the truth is what the person said, reversed where that was wrong
+    formats_apart: bool = True
+    about: tuple[str, ...] = ()  # other columns, with one value for each person
     notes: list[str] = field(default_factory=list)  # what was assumed, as sentences

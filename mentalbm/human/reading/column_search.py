@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from mentalbm.arrays import Array
 from mentalbm.human.reading import own_test
 from mentalbm.human.reading.choices import (
     NO_COLUMN,
     ROLES,
+    Candidate,
     Choices,
     OpenQuestion,
     Question,
@@ -14,6 +17,9 @@ from mentalbm.human.reading.choices import (
 )
 from mentalbm.human.reading.names import column_called, suggests
 from mentalbm.human.reading.sample import Sample
+from mentalbm.human.timed_test.run import RUN_COLUMN
+
+FEWEST_ROWS = 8  # in fewer, values could go together by chance
 
 
 class ColumnSearch:
@@ -22,7 +28,7 @@ class ColumnSearch:
     def __init__(self, sample: Sample, choices: Choices, found: Recognised) -> None:
         self.sample, self.choices, self.found = sample, choices, found
         self.columns = found.columns
-        found.own_test = column_called(sample.header, own_test.RUN_COLUMN) is not None
+        found.own_test = column_called(sample.header, RUN_COLUMN) is not None
         wishes = {**(own_test.ROLE_COLUMNS if found.own_test else {}), **choices.columns}
         if choices.columns.keys() & {"a", "b"} and "problem" not in choices.columns:
             wishes.pop("problem", None)
@@ -33,15 +39,12 @@ class ColumnSearch:
             if name or wish.casefold() == NO_COLUMN:
                 self.decided.add(role)
 
+    def free(self) -> list[str]:
+        return [name for name in self.sample.header if name not in self.columns.values()]
+
     def named(self, *kinds: str, unless: tuple[str, ...] = ()) -> list[str]:
         """The columns still free whose names suggest one of these kinds."""
-        return [
-            name
-            for name in self.sample.header
-            if suggests(name, *kinds)
-            and not suggests(name, *unless)
-            and name not in self.columns.values()
-        ]
+        return [n for n in self.free() if suggests(n, *kinds) and not suggests(n, *unless)]
 
     def choose(
         self, role: str, candidates: Sequence[str], read: Callable[[str], Array] | None = None
@@ -60,6 +63,25 @@ class ColumnSearch:
     def ask(self, role: str, candidates: Sequence[str], why: str = "") -> None:
         answers = [*candidates, *([] if role == "rt" else [NO_COLUMN])]
         raise OpenQuestion(Question.about(role, f"{why}Which column holds {ROLES[role]}?", answers))
+
+    def unknown_values(self, role: str, read: Callable[[str], float]) -> list[str]:
+        """The values in the role's column that cannot be read so, unless they are rare."""
+        name = self.columns[role]
+        if self.sample.holds(name, read):
+            return []
+        return [value for value in self.sample.values(name) if np.isnan(read(value))]
+
+    def ask_meanings(
+        self, role: str, values: Sequence[str], what: str, meanings: Sequence[str]
+    ) -> None:
+        """Ask about the first of these values that the user has not explained."""
+        name, explained = self.columns[role], self.choices.meant(role)
+        for value in sorted(set(values) - explained.keys()):
+            listed = ", ".join(sorted(self.sample.values(name))[:10])
+            text = f"{name} holds {listed}. {what} does {value} stand for?"
+            answers = Question.about("meaning", text, (f"{value}={each}" for each in meanings))
+            unrelated = Candidate(NO_COLUMN, {role: NO_COLUMN})
+            raise OpenQuestion(Question("meaning", text, (*answers.candidates, unrelated)))
 
     def in_use(self, candidates: list[str]) -> list[str]:
         """Without the columns of other tasks, which are empty beside nearly every problem."""

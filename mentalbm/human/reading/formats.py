@@ -1,5 +1,6 @@
 """Files as rows of text: CSV and its relatives, and Excel workbooks."""
 
+import codecs
 import csv
 import io
 import math
@@ -12,9 +13,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from mentalbm.errors import InputError
 from mentalbm.files import decode
-from mentalbm.human.reading import cells, limits, names, own_test
+from mentalbm.human.reading import cells, limits, names
+from mentalbm.human.timed_test.run import ENCODING, RUN_COLUMN
 
 HEADER_WITHIN = 100  # rows that are not empty
 _HEAD_BYTES = 500_000
@@ -58,15 +62,21 @@ def unpacked_size(path: Path) -> int:
     """The size that counts against the limit. Only a workbook's list of contents is read."""
     size = path.stat().st_size
     limits.check_bytes(size, limits.BYTES, "The file has")
-    if not zipfile.is_zipfile(path):
-        return size
+    with path.open("rb") as file:
+        return max(size, workbook_size(file))
+
+
+def workbook_size(file: BinaryIO) -> int:
+    """As unpacked; 0 for any other kind of file."""
+    if not zipfile.is_zipfile(file):
+        return 0
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(file) as archive:
             parts = archive.infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise InputError(f"The workbook is damaged. {_SAVE_AS}") from error
     # zipfile never unpacks more than the size that a part declares.
-    size = max(size, sum(part.file_size for part in parts))
+    size = sum(part.file_size for part in parts)
     limits.check_bytes(size, limits.BYTES, "Unpacked, the workbook has")
     loaded = [p for p in parts if p.filename.endswith(".xml") and "worksheets/" not in p.filename]
     text = sum(part.file_size for part in loaded)
@@ -83,24 +93,48 @@ def read_rows(file: BinaryIO, score: Score = header_score) -> Generator[Rows, No
 
     Text is split at the delimiter under which its first rows have the highest `score`.
     """
+    text = read_text(file)
+    return workbook_rows(file) if text is None else text_rows(text, score)
+
+
+def read_text(file: BinaryIO) -> str | None:
+    """None for a workbook."""
     start = file.read(4)
     file.seek(0)
     if start == b"\xd0\xcf\x11\xe0":
         raise InputError(f"It is an old Excel file (.xls), or has a password. {_SAVE_AS}")
     if start == b"PK\x03\x04":
-        return _workbook_rows(file)
-    # Held as UTF-8: one wide character would double or quadruple the size of a string.
-    return _text_rows(_text(file.read()).encode(), score)
-
-
-def _text(content: bytes) -> str:
-    if content.startswith(own_test.RUN_COLUMN.encode(own_test.ENCODING)):
-        # We wrote it, and a power cut may have ended it in the middle of a character.
-        return content.decode(own_test.ENCODING, "replace")
+        return None
+    content = file.read()
+    # A byte-order mark leaves no doubt, even if the file was cut in the middle of a character.
+    if content.startswith(codecs.BOM_UTF8) and content[3:].startswith(RUN_COLUMN.encode()):
+        return content.decode(ENCODING, "replace")
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(content) % 2:
+        content = content[:-1]
     try:
-        return decode(content)
+        return decode(content.removeprefix(codecs.BOM_UTF8))
     except InputError as error:
         raise InputError(f"It is neither text nor an Excel workbook. {_SAVE_AS}") from error
+
+
+def text_rows(text: str, score: Score = header_score) -> Generator[Rows, None, None]:
+    # Held as UTF-8: one wide character would double or quadruple the size of a string.
+    utf8 = text.encode(errors="replace")
+    _check_rows(utf8)
+    return _text_rows(utf8, score)
+
+
+def _check_rows(utf8: bytes) -> None:
+    """Counting line ends takes a hundredth of the time of splitting the rows into cells."""
+    end = max(b"\n\r", key=utf8.count)
+    if utf8.count(end) <= limits.ROWS:
+        return
+    rows, quoted = 0, False
+    for start in range(0, len(utf8), limits.MEGABYTE):
+        piece = np.frombuffer(utf8[start : start + limits.MEGABYTE], np.uint8)
+        inside = np.logical_xor.accumulate(piece == ord('"')) ^ quoted
+        rows, quoted = rows + int(((piece == end) & ~inside).sum()), inside[-1]
+        limits.check(rows, limits.ROWS, "rows")
 
 
 def _text_rows(utf8: bytes, score: Score) -> Generator[Rows, None, None]:
@@ -154,7 +188,7 @@ def _split(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
         ) from error
 
 
-def _workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
+def workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
     from openpyxl import load_workbook  # slow to import, and most files are text
 
     size = max(file.seek(0, io.SEEK_END), 1)

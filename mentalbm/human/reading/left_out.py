@@ -10,6 +10,7 @@ class LeftOut(StrEnum):
     SUMMARY = "total or mean of other rows"
     REPEATED = "copy of a row already counted"
     OTHER_OPERATION = "another operation"
+    OTHER_FORMAT = "another format"
     PRACTICE = "practice"
     DISCARDED = "marked as discarded"
     FALSE_EQUATION = "false equation"

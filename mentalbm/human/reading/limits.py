@@ -6,14 +6,14 @@ MEGABYTE = 1_000_000
 
 BYTES = 300 * MEGABYTE  # of all files together; a workbook counts as it is unpacked
 WORKBOOK_TEXT_BYTES = 30 * MEGABYTE  # its strings and styles, which are loaded in one piece
-FILES = 2_000
-FOLDER_ENTRIES = 20_000  # searched for those files
+FILES = 5_000
 SHEETS = 200  # of one workbook
 ROWS = 3_000_000  # of one file
 COLUMNS = 2_000
 CELLS = 150_000_000  # of one file, the empty ones too
 LINE_CHARACTERS = 2_000_000
 PEOPLE_TIMES_PROBLEMS = 10_000_000
+FORMATS = 8  # of the problems in one file
 LARGEST_OPERAND = 999
 
 

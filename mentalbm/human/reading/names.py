@@ -40,14 +40,23 @@ _PATTERNS = {
     r"|\b(percent|pct|proportion|prop|mean|p) (of )?errors?\b",
     "percent": r"\b(percent|percentage|pct)\b",
     "n": r"^(n|count|n correct|n kept)$",
-    "factor": r"\b(factor|multiplicand|multiplier)\b",
-    "addend": r"\b(addend|augend|summand)\b",
+    "multiplication": r"\b(factor|multiplicand|multiplier)\b",
+    "addition": r"\b(addend|augend|summand)\b",
+    "subtraction": r"\bminuend\b",
+    "only operation": r"^(\w+ )?(op|oper|operation|operator|sign)( (type|code|id|cond\w*))?$"
+    r"|^operat",
+    "format": r"^(?!date|time|file)(\w+ )?(format|notation|modality)( (type|code|cond\w*))?$",
+    "pressed": r"\b(response|resp|keys?|pressed|button)\b",
+    "timing": r"time|\b(zeit|ms|msec|secs?|seconds|dur|duration|speed)\b",
+    "sitting": r"\b(session|sess|ses|run|block|day|part|visit|wave|occasion|condition|task)\b",
+    "personal": r"\b(name|surname|username|nickname|e ?mail|login)\b|\bstudent (id|n\w+)\b"
+    r"|^student$",
 }
 _COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
 
 _OPERAND = r"(operand|op|addend|summand|factor|term|number|num|no|digit|n|zahl|x)"
 _PAIRS = {"a": "b", "1": "2", "first": "second", "left": "right", "x": "y"}
-_PAIRS |= {"augend": "addend", "multiplicand": "multiplier"}
+_PAIRS |= {"augend": "addend", "multiplicand": "multiplier", "minuend": "subtrahend"}
 _VAGUE = {"left", "x"}  # also the names of positions, and of other tasks' numbers
 
 

@@ -1,8 +1,11 @@
 """What the importer knows in advance about the files that "Take the test" writes."""
 
-RUN_COLUMN = "mentalbm_run"  # comes first, and marks a file as ours
-TRIAL_COLUMN = "trial"
-ENCODING = "utf-8-sig"  # the byte-order mark makes Excel show a nickname's accents rightly
+from collections.abc import Collection
+
+from mentalbm.human.timed_test.forms import FORMS, PRACTICE, form_items
+from mentalbm.human.timed_test.run import RUN_COLUMN
+
+NICKNAME_COLUMN, FORM_COLUMN = "nickname", "form"
 ROLE_COLUMNS = {
     "participant": RUN_COLUMN,  # two students may pick the same nickname
     "problem": "problem",
@@ -11,3 +14,8 @@ ROLE_COLUMNS = {
     "rt": "rt_ms",
     "correct": "correct",
 }
+
+
+def finished(form: str, trials: Collection[float]) -> bool | None:
+    """Whether a run with these trial numbers came to its end. None for an unknown form."""
+    return len(trials) >= len(PRACTICE) + len(form_items(form)) if form in FORMS else None

@@ -10,8 +10,8 @@ from mentalbm.errors import InputError
 from mentalbm.human.reading import cells, names
 from mentalbm.human.reading.choices import Candidate, OpenQuestion, Question
 from mentalbm.human.reading.column_search import ColumnSearch
+from mentalbm.human.reading.operation_column import find_operations
 from mentalbm.human.reading.sample import Sample, read_equations, right_answers
-from mentalbm.model.operations import OPERATIONS
 
 
 class NoProblems(InputError):
@@ -52,38 +52,14 @@ class _Source:
 
 def find_problems(search: ColumnSearch) -> Problems:
     """The problems of the sample, which is narrowed to the rows that have one."""
-    sample, columns, found = search.sample, search.columns, search.found
+    sample, columns = search.sample, search.columns
     source = _find_source(sample, columns)
     columns.update(source.columns)
     sample.narrow(source.present)
     a, b, operations, shown = source.equations[source.present].T
     if "problem" not in columns:
-        signs = search.holding(cells.operation, search.named("operation", "condition"))
-        search.choose("sign", signs, search.reader(cells.operation))
-        if "sign" in columns:
-            operations = sample.read(columns["sign"], cells.operation)
-        else:
-            found.operation = search.choices.operation or _implied_operation(search, a, b)
-            operations[:] = cells.OPERATION_NUMBER[found.operation]
+        operations = find_operations(search, a, b)
     return Problems(a, b, operations, shown, right_answers(a, b, operations))
-
-
-def _implied_operation(search: ColumnSearch, a: Array, b: Array) -> str:
-    if names.suggests(search.columns["a"], "factor", "addend"):
-        return "multiplication" if names.suggests(search.columns["a"], "factor") else "addition"
-    telling = a * b != a + b
-    for name in search.named("result", "response", "shown", unless=("rt",)):
-        answers = search.sample.read(name, cells.whole)[telling]
-        sums = (answers == (a + b)[telling]).sum()
-        products = (answers == (a * b)[telling]).sum()
-        if max(sums, products) > 0.3 * len(answers):
-            return "multiplication" if products > sums else "addition"
-    for name in [] if "sign" in search.decided else search.named("operation"):
-        if names.words(name).startswith("operat") and search.sample.filled(name):
-            text = f"The values under {name} name no known operation. Which one is meant?"
-            raise OpenQuestion(Question.about("operation", text, OPERATIONS))
-    search.found.notes.append("Nothing in it names the operation, so it is taken as addition.")
-    return "addition"
 
 
 def _find_source(sample: Sample, chosen: Mapping[str, str]) -> _Source:
@@ -141,8 +117,9 @@ def _convincing(source: _Source) -> bool:
     found = source.equations[source.present]
     if names.suggests(source.columns["problem"], "problem"):
         return len(found) > 0
-    ranges = (found[:, 2] == cells.OPERATION_NUMBER["subtraction"]) & (found[:, 0] <= found[:, 1])
-    found = found[~ranges]
+    minus = found[:, 2] == cells.OPERATION_NUMBER["subtraction"]
+    if (minus & (found[:, 0] < found[:, 1])).any():
+        found = found[~minus]
     found = found[(found[:, 2] != cells.OTHER_OPERATION) & (found[:, :2] < 100).any(axis=1)]
     return len(np.unique(found[:, :2], axis=0)) > 1 or len(found) == len(source.equations) == 1
 

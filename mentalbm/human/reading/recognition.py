@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.human.reading import cells
+from mentalbm.human.reading import cells, limits
 from mentalbm.human.reading.answer_columns import (
     find_correctness,
     find_responses,
     find_verification,
 )
-from mentalbm.human.reading.choices import Choices, Recognised
+from mentalbm.human.reading.choices import ROW_KINDS, Choices, OpenQuestion, Question, Recognised
+from mentalbm.human.reading.cleaning import SLOWEST_MS
 from mentalbm.human.reading.column_search import ColumnSearch
 from mentalbm.human.reading.names import suggests
 from mentalbm.human.reading.problem_columns import Problems, find_problems
@@ -40,13 +40,12 @@ def recognise(sample: Sample, choices: Choices, found: Recognised) -> None:
     verified = find_verification(search, problems)
     find_responses(search, problems, verified)
     _find_kind_of_rows(search, problems, verified)
+    _find_format(search)
+    found.about = tuple(_about_people(search))
 
 
 def _find_participant(search: ColumnSearch, problems: Problems) -> None:
-    def groups(name: str) -> Array:
-        seen: dict[str, int] = {}
-        return np.array([seen.setdefault(text, len(seen)) for text in search.sample.texts(name)])
-
+    groups = search.sample.groups
     named = search.in_use(search.named("participant"))
     # An "id" that is new on nearly every row, or that follows the problem, numbers no people.
     keys = problems.a * 1000 + problems.b
@@ -105,9 +104,55 @@ def _likely_rows(search: ColumnSearch, problems: Problems, verified: bool, rates
     if (once and counted) or (rated and not judged):
         return "means"
     if once and not (judged or people or verified or search.named("trial")):
+        _ask_if_no_means(search)
         search.found.notes.append("Each problem comes once, so its time is taken as a mean.")
         return "means"
     return "trials"
+
+
+def _ask_if_no_means(search: ColumnSearch) -> None:
+    """A slip of the finger or of attention shows in a single trial, but in no mean."""
+    found = search.found
+    times = search.sample.read(
+        found.columns["rt"], lambda t: cells.milliseconds(t, found.unit or "ms", found.thousands)
+    )
+    times = times[times > 0]
+    typical, shortest = np.median(times), search.choices.cleaning.min_ms
+    odd = ((times < shortest) & (typical >= shortest)) | (times > max(SLOWEST_MS, 3 * typical))
+    misaligned = any(block.overflowing.any() for block in search.sample.sheet.blocks)
+    if odd.any() and not misaligned:  # which is refused, for its own cause
+        text = (
+            f"Each problem comes once, as in a table of means, but {times[odd][0]:g} ms under "
+            f"{found.columns['rt']} looks like a single trial. What does a row hold?"
+        )
+        raise OpenQuestion(Question.about("rows", text, ROW_KINDS))
+
+
+def _find_format(search: ColumnSearch) -> None:
+    """Words take far longer than digits, so each format gets a table of its own."""
+
+    def fits(name: str) -> bool:
+        values = search.sample.values(name)
+        if suggests(name, "format"):
+            return 0 < len(values) <= limits.FORMATS
+        return len(values) > 1 and all(map(cells.known_format, values))
+
+    search.found.formats_apart = "format" in search.columns or "format" not in search.decided
+    if not search.found.own_test:
+        search.choose("format", list(filter(fits, search.free())), search.sample.groups)
+
+
+def _about_people(search: ColumnSearch) -> list[str]:
+    """The free columns that have one value for each person, such as their class or age group."""
+    people = search.columns.get("participant")
+    who = search.sample.texts(people) if people else [""] * len(search.sample)
+    count = len(set(who))
+    return [
+        name
+        for name in search.free()
+        if len(set(zip(who, search.sample.texts(name), strict=True))) == count
+        and search.sample.values(name)
+    ]
 
 
 def _find_rates_and_counts(search: ColumnSearch, rates: list[str]) -> None:

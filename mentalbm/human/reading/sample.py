@@ -43,6 +43,7 @@ class Sample:
         places = np.unique(np.linspace(0, count - 1, min(count, _BLOCKS)).astype(int))
         self._blocks: list[Block] = [sheet.blocks[place] for place in places]
         self._columns: dict[str, list[str]] = {}
+        self._values: dict[str, list[str]] = {}
         # Each block's first rows, and the sheet's last ones, where totals are.
         each = _ROWS // max(len(places), 1) if sheet.rows > _ROWS else _ROWS
         self._wanted = [row < each for block in self._blocks for row in range(len(block.lines))]
@@ -57,6 +58,7 @@ class Sample:
         wanted[wanted.copy()] = rows
         self._wanted = wanted.tolist()
         self._columns.clear()
+        self._values.clear()
 
     def texts(self, name: str) -> list[str]:
         if name not in self._columns:
@@ -67,6 +69,18 @@ class Sample:
 
     def read(self, name: str, read: Callable[[str], float]) -> Array:
         return read_column(self.texts(name), read)
+
+    def values(self, name: str) -> list[str]:
+        """The column's distinct values as labels, without those that mean "missing"."""
+        if name not in self._values:
+            texts = [text for text in dict.fromkeys(self.texts(name)) if not cells.is_missing(text)]
+            self._values[name] = list(dict.fromkeys(map(cells.label, texts)))
+        return self._values[name]
+
+    def groups(self, name: str) -> Array:
+        """(rows,): a number for each distinct text, from 0 in the order of their coming."""
+        seen: dict[str, int] = {}
+        return np.array([seen.setdefault(text, len(seen)) for text in self.texts(name)])
 
     def filled(self, name: str) -> int:
         return int((self.read(name, cells.is_missing) == 0).sum())

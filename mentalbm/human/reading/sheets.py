@@ -1,22 +1,26 @@
 """Users' files, read once and held as text, so that they can be interpreted again and again."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
+from mentalbm.bundles import Source, cause, gather
 from mentalbm.errors import InputError
-from mentalbm.human.reading import formats, limits
+from mentalbm.human.reading import formats, limits, result_codes
 from mentalbm.human.reading.cells import printable
+from mentalbm.human.reading.result_codes import Codes, holds_codes
+from mentalbm.human.timed_test.run import HEADER, RUN_COLUMN
 from mentalbm.jobs.steps import Progress, Steps, part
 
-SUFFIXES = (".csv", ".tsv", ".xlsx")  # of the files that are taken from a folder
+SUFFIXES = (".csv", ".tsv", ".xlsx")  # of the files that are taken from a folder or a zip
+_FOR_CODES = (".txt", ".html", ".htm")  # and these, if they hold result codes
 _BLOCK_CELLS = 12_000  # a few milliseconds of work
+_LONG_ROW = 300  # characters; such rows may hold result codes, which are slow to read
 _SEPARATOR = "\0"
 
 
@@ -49,7 +53,10 @@ class DataFile:
     path: Path
     sheets: tuple[Sheet, ...] = ()  # those that have a header
     error: str | None = None  # why it could not be read
-    from_folder: bool = False
+    from_folder: bool = False  # or from a zip
+    pasted: bool = False
+    damaged: tuple[str, ...] = ()  # its result codes that cannot be read
+    about: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a form's cells, by run
 
     @property
     def name(self) -> str:
@@ -57,73 +64,109 @@ class DataFile:
 
 
 def read_files(paths: Iterable[str | Path]) -> Steps[tuple[DataFile, ...]]:
-    """Read files and folders. A bad file carries its error; too much in all raises InputError."""
-    found: dict[str, tuple[Path, bool]] = {}
-    for path in map(Path, paths):
-        from_folder = os.path.isdir(path)
-        for each in (yield from part(_search(path), 0, 0)) if from_folder else [path]:
-            found.setdefault(os.path.realpath(each), (each, from_folder))
-        limits.check(len(found), limits.FILES, "files")
-    sizes, errors = {}, {}
-    for path, _ in found.values():
+    """Read files, folders and zips. A bad file carries its error; too much in all is refused."""
+    suffixes = SUFFIXES + _FOR_CODES
+    sources = yield from part(gather(paths, suffixes, limits.FILES, limits.BYTES), 0, 0)
+    for place, source in enumerate(sources):
         try:
-            if os.path.exists(path) and not path.is_file():
-                raise InputError("It is not an ordinary file.")
-            sizes[path] = formats.unpacked_size(path) + 1
+            with source.open() as file:
+                sources[place] = replace(source, size=max(source.size, formats.workbook_size(file)))
         except (InputError, OSError) as error:
-            errors[path] = _cause(error)
+            sources[place] = replace(source, size=0, error=cause(error))
         yield Progress(0.0)
-    total = sum(sizes.values())
-    limits.check_bytes(total - len(sizes), limits.BYTES, "Together, the files have")
-    files, done = [], 0
-    for path, from_folder in found.values():
-        sheets: tuple[Sheet, ...] = ()
-        if path in sizes:
-            try:
-                sheets = yield from part(_read_file(path), done / total, sizes[path] / total)
-            except (InputError, OSError) as error:
-                errors[path] = _cause(error)
-            done += sizes[path]
-        files.append(DataFile(path, sheets, errors.get(path), from_folder))
+    total = sum(source.size for source in sources)
+    limits.check_bytes(total, limits.BYTES, "Together, the files have")
+    files, done, scale = [], 0, 1 / max(total, 1)
+    for source in sources:
+        blank = DataFile(source.path, from_folder=source.found)
+        try:
+            read = yield from part(_read_file(source, blank), done * scale, source.size * scale)
+        except (InputError, OSError) as error:
+            read = replace(blank, error=cause(error))
+        done += source.size
+        if read.about or read.damaged or not _only_for_codes(source):
+            files.append(read)
+    if sources and not files:
+        raise InputError("The folder or zip holds no CSV, TSV or xlsx file, and no result code.")
     return tuple(files)
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError):
-        return f"It cannot be read: {error.strerror or error}."
-    return str(error)
+def read_pasted(text: str, name: str = "pasted text") -> Steps[DataFile]:
+    """Result codes, or cells copied from a spreadsheet."""
+    blank = DataFile(Path(name), pasted=True)
+    try:
+        limits.check_bytes(len(text), limits.BYTES, "It has")
+        read = yield from part(_read_text(text, blank), 0, 1)
+    except InputError as error:
+        return replace(blank, error=str(error))
+    if read.sheets or read.error:
+        return read
+    return replace(blank, error="It holds no result code, and no table with a header.")
 
 
-def _search(folder: Path) -> Steps[list[Path]]:
-    """Subfolders too, since a course site gives each student's upload its own."""
-
-    def refuse(error: OSError) -> None:
-        raise InputError(f"{printable(str(error.filename))}: {_cause(error)}")
-
-    ignored = (".", "~$", "__MACOSX")
-    found, entries = [], 0
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        entries += len(folders) + len(names)
-        limits.check(entries, limits.FOLDER_ENTRIES, f"entries in the folder {folder}")
-        folders[:] = sorted(name for name in folders if not name.startswith(ignored))
-        found += [
-            Path(parent, name)
-            for name in sorted(names)
-            if name.lower().endswith(SUFFIXES) and not name.startswith(ignored)
-        ]
-        yield Progress(0.0)
-    if not found:
-        raise InputError(f"The folder {folder} holds no CSV, TSV or xlsx file.")
-    return found
+def runs_sheet(rows: Sequence[formats.Row]) -> Steps[Sheet]:
+    """Trials of the timed test, as if they were its file."""
+    size, blocks = _BLOCK_CELLS // len(HEADER), []
+    for start in range(0, len(rows), size):
+        blocks.append(_pack(list(rows[start : start + size]), len(HEADER), False))
+        yield Progress(start / len(rows))
+    return Sheet(None, HEADER, len(HEADER), tuple(blocks))
 
 
-def _read_file(path: Path) -> Steps[tuple[Sheet, ...]]:
-    sheets = []
-    tally = _Tally()
-    with path.open("rb") as file, closing(formats.read_rows(file)) as tables:
-        for table in tables:
+def _only_for_codes(source: Source) -> bool:
+    return source.found and source.path.suffix.lower() in _FOR_CODES
+
+
+def _read_file(source: Source, blank: DataFile) -> Steps[DataFile]:
+    with source.open() as file:
+        text = formats.read_text(file)
+        if text is None:
+            codes = Codes()
+            sheets = yield from part(_read_tables(formats.workbook_rows(file), codes), 0, 1)
+            if codes.whole or codes.damaged:
+                return (yield from part(_of_codes(codes, blank), 1, 0))
+            return replace(blank, sheets=sheets)
+    if _only_for_codes(source) and not holds_codes(text):
+        return blank
+    steps = _read_text(text, blank)
+    del text  # which can be large
+    return (yield from steps)
+
+
+def _read_text(text: str, blank: DataFile) -> Steps[DataFile]:
+    if text.lstrip("\ufeff").startswith(RUN_COLUMN) or not holds_codes(text):
+        tables = formats.text_rows(text)
+        del text
+        return replace(blank, sheets=(yield from part(_read_tables(tables), 0, 1)))
+    codes = yield from part(result_codes.in_text(text), 0, 0.4)
+    # If it is a form's export, with each code in a cell, the other cells tell whose it is.
+    in_cells = Codes()
+    with suppress(InputError):
+        yield from part(_read_tables(formats.text_rows(text), in_cells), 0.4, 0.4)
+    if (in_cells.whole, len(in_cells.damaged)) == (codes.whole, len(codes.damaged)):
+        codes = in_cells
+    return (yield from part(_of_codes(codes, blank), 0.8, 0.2))
+
+
+def _of_codes(codes: Codes, blank: DataFile) -> Steps[DataFile]:
+    file = replace(blank, damaged=tuple(codes.damaged), about=codes.about)
+    if not codes.whole:
+        return replace(file, error="None of its result codes can be read.")
+    return replace(file, sheets=((yield from part(runs_sheet(codes.rows), 0, 1)),))
+
+
+def _read_tables(
+    tables: Generator[formats.Rows, None, None], codes: Codes | None = None
+) -> Steps[tuple[Sheet, ...]]:
+    """With `codes`, any result codes in the cells are added to those."""
+    sheets, tally = [], _Tally()
+    with closing(tables):
+        for each in tables:
+            table = replace(each, rows=result_codes.in_rows(each.rows, codes)) if codes else each
             if sheet := (yield from part(_read_sheet(table, tally), 0, 1)):
                 sheets.append(sheet)
+            while codes and list(islice(table.rows, 50)):  # codes need no header
+                yield Progress(table.done())
     if not tally.filled:
         raise InputError("It is empty.")
     return tuple(sheets)
@@ -153,6 +196,8 @@ class _Tally:
             yield filled
             # Workbooks are some twenty times slower to parse.
             size = min(2 * size, max(_BLOCK_CELLS // widest // (10 if table.sheet else 1), 1), 2000)
+            if sum(map(len, batch[-1][1])) > _LONG_ROW:
+                size = min(size, 50)
 
 
 def _read_sheet(table: formats.Rows, tally: _Tally) -> Steps[Sheet | None]:

@@ -6,7 +6,7 @@ from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.choices import UNITS, OpenQuestion, Question
-from mentalbm.human.reading.column_search import ColumnSearch
+from mentalbm.human.reading.column_search import FEWEST_ROWS, ColumnSearch
 from mentalbm.human.reading.names import suggests, words
 
 # A median time below the first is in seconds, and from the second on in milliseconds.
@@ -31,11 +31,41 @@ def find_times(search: ColumnSearch) -> None:
         varying = [name for name in named if len(np.unique(read(name))) > 1]
         vague = [n for n in numeric(search.named("time")) if not _is_clock(search, n)]
         search.choose("rt", varying or named or vague, read)
+        if "rt" in search.columns and len(search.sample) >= FEWEST_ROWS:
+            _check_for_rivals(search, well_named=bool(named))
     if "rt" not in search.columns:
-        free = [name for name in search.sample.header if name not in search.columns.values()]
-        if not (others := [n for n in numeric(free) if not suggests(n, "correct")]):
+        if not (others := [n for n in numeric(search.free()) if not suggests(n, "correct")]):
             raise InputError("No column holds reaction times beside the problems.")
         search.ask("rt", others, "No column of numbers is named like a reaction time. ")
+
+
+def _check_for_rivals(search: ColumnSearch, well_named: bool) -> None:
+    """Ask, if the name is vague or the values are odd, and another column could be the times."""
+    name = search.columns["rt"]
+    plausible = _could_be_times(search, name)
+    if search.found.own_test or (plausible and well_named):
+        return
+    others = [n for n in search.free() if not suggests(n, "not a time", "correct", "participant")]
+    others = [each for each in others if suggests(each, "timing") or not plausible]
+    rivals = [n for n in others if _could_be_times(search, n) and not _is_clock(search, n)]
+    values = search.sample.values(name)
+    # "time" with the values 1, 2 and 3 is the occasion of a test.
+    occasion = len(values) <= 5 and not well_named and not suggests(name, *UNITS)
+    if rivals or occasion:
+        del search.columns["rt"]
+        why = f"{name} holds only {', '.join(sorted(values))}. " if len(values) <= 5 else ""
+        search.ask("rt", [*rivals, name], why)
+
+
+def _could_be_times(search: ColumnSearch, name: str) -> bool:
+    """Reaction times take many values: fractions of a few seconds, or hundreds of milliseconds."""
+    times = search.sample.read(name, cells.milliseconds)
+    times = times[times > 0]
+    if len(np.unique(times)) < max(min(len(search.sample) / 3, 20), 4):
+        return False
+    typical = np.median(times)
+    in_seconds = 0.15 <= typical < _SECONDS_BELOW and (times % 1 > 0).any()
+    return bool(in_seconds or _MILLISECONDS_FROM <= typical < 100_000)
 
 
 def _is_clock(search: ColumnSearch, name: str) -> bool:
@@ -66,6 +96,8 @@ def find_unit(search: ColumnSearch) -> None:
         search.found.unit = stated
     elif likely and not stated and typical < 100_000:
         search.found.unit = likely
+        search.found.doubtful_unit = likely == "s" and not (times % 1).any()
     else:
+        search.found.doubtful_unit = True
         text = f"The times under {name} are typically {typical:g}. In which unit?"
         raise OpenQuestion(Question.about("unit", text, UNITS))

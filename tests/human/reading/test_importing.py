@@ -11,6 +11,7 @@ import pytest
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text
 from mentalbm.human.builtin import builtin_tables
+from mentalbm.human.reading.choices import Choices
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.reading.importing import import_tables
 from mentalbm.human.reading.left_out import LeftOut
@@ -117,9 +118,10 @@ def test_a_folder_pools_people_and_counts_copies_once(preview, save, tmp_path):
     assert sum(bool(each.skipped) for each in result.readings) == 2
 
 
-def test_one_bad_file_holds_up_the_pool(preview):
+def test_one_bad_file_is_named_and_stops_nobody_else(preview):
     result = preview(ANN, "a,b,rt\n2,3,1,200\n")
-    assert not result.tables
+    assert result.require_tables()[0].people == 1
+    assert "data1.csv: skipped. Line 2 has more cells" in "\n".join(result.report())
     assert [bool(each.error) for each in result.readings] == [False, True]
     assert "cannot be pooled" in preview(ANN, "a,b,mean_rt\n2,3,900\n").error
 
@@ -139,12 +141,16 @@ def rows_of(path, delimiter=","):
 def test_real_opensesame(shared_data):
     path = shared_data / "exports" / "opensesame_verification_101.csv"
     words = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]
-    trials = []
+    trials = {"digit": [], "word": []}
     for row in rows_of(path):
         a, b = (words.index(x) + 2 if x in words else int(x) for x in row["problem"].split()[:3:2])
         if row["truth"] == "T":
-            trials.append((0, a, b, float(row["response_time"]), row["correct"] == "1"))
-    assert_table(import_tables([path])[0], by_the_rule(trials))
+            trial = (0, a, b, float(row["response_time"]), row["correct"] == "1")
+            trials[row["format"]].append(trial)
+    for table, its in zip(import_tables([path]), trials.values(), strict=True):
+        assert_table(table, by_the_rule(its))
+    (both,) = import_tables([path], Choices({"format": "none"}))
+    assert_table(both, by_the_rule(trials["digit"] + trials["word"]))
 
 
 def test_real_psychopy(shared_data):

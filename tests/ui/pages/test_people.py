@@ -192,15 +192,16 @@ def test_cancelling_while_reading_keeps_nothing(driver, window, people, tables, 
 def test_names_stay_unique(driver, people, tables, answers, notices, tmp_path):
     path = write(tmp_path / "Children.csv")
     assert [keep(driver, path).name for _ in range(2)] == ["Children (2)", "Children (3)"]
-    answers += ["Children (2)", "Monday", "remove"]
+    answers += ["Children (2)", "Monday"]
     from_menu(driver, "Rename…")
     assert "already a table" in notices[-1]
     from_menu(driver, "Rename…")
     assert tables.current.title == tables.chosen == "Monday"
-    from_menu(driver, "Remove…")
+    from_menu(driver, "Remove")
     assert [table.name for table in tables.own] == ["Children (2)"]
     tables.restore([replace(tables.own[0], name="multiplication_soh")])
     assert len({table.name for table in tables.offered()}) == len(tables.offered())
+    tables.choose("multiplication_soh")
     with pytest.raises(InputError, match="of your own"):
         tables.remove()
 

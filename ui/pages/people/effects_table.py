@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
+from mentalbm.human.roster import MOST_GROUPS
+
 from ...widgets.controls import label, named
 
-_ROWS, _COLUMNS = 5, 3
+_ROWS, _COLUMNS = 5, 1 + MOST_GROUPS
 
 
 class EffectsTable(QFrame):
@@ -34,5 +36,5 @@ class EffectsTable(QFrame):
         width = self.fontMetrics().horizontalAdvance
         for column in range(_COLUMNS):
             widths = [width(text) for (_, j), text in texts.items() if j == column]
-            self._grid.setColumnStretch(column, max(widths, default=width("X" * 20)))
+            self._grid.setColumnStretch(column, max(widths, default=width("X" * 20) * (column < 3)))
         self.setVisible(bool(rows))

@@ -18,6 +18,7 @@ from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, ROLES, Choices
 from mentalbm.human.reading.preview import Preview, Reading
 from mentalbm.model.operations import OPERATIONS
 
+from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, check_box, label, named, show_number, spin_box
 from ...widgets.layouts import across, down, flowing, holding, scrolling
 from ...workspace import Workspace
@@ -27,7 +28,7 @@ ROLE_TITLES = {
     "correct": "Right or wrong", "participant": "Participant", "response": "Answer given",
     "expected": "Right key", "shown": "Answer proposed", "truth": "True or false",
     "sign": "Operation sign", "practice": "Practice mark", "discarded": "Discarded mark",
-    "error_rate": "Error rate", "n": "Number of trials",
+    "format": "Digits or words", "error_rate": "Error rate", "n": "Number of trials",
 }  # fmt: skip
 _ALWAYS_SHOWN = ("problem", "a", "b", "rt", "correct", "participant")
 _NEEDED = ("problem", "a", "b", "rt")  # "none" can only mean "find it for me"
@@ -38,6 +39,7 @@ _SETTINGS: dict[str, tuple[str, dict[str | None, str]]] = {
     "sheet": ("Sheet", {}),
 }
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 4, 60
+_MOST_DAMAGED = 100
 _LONGEST_MS = 600_000
 
 
@@ -55,6 +57,11 @@ def _fit_titles(choice: Choice) -> None:
     view.setMinimumWidth(min(view.sizeHintForColumn(0) + 2 * metrics.height(), 600))
 
 
+def file_name(reading: Reading, place: int, hidden: bool) -> str:
+    """Files are often named after students, whose names projector mode hides."""
+    return f"File {place + 1}" if hidden else reading.name
+
+
 def _state(reading: Reading) -> str:
     if reading.question or reading.error:
         return "needs an answer" if reading.question else "cannot be read"
@@ -62,8 +69,9 @@ def _state(reading: Reading) -> str:
 
 
 class ImportForm(QFrame):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
+        self._appearance, self._hidden = appearance, False
         self.setProperty("role", "card")
         self._state = workspace.state
         self._importing = importing = workspace.people.importing
@@ -165,14 +173,20 @@ class ImportForm(QFrame):
             return
         self._refresh_cleaning(preview)
         self.one_file.setChecked(importing.one_file)
-        if reading is self._reading:
+        hidden = self._appearance.projector
+        if reading is self._reading and hidden == self._hidden:
             return
-        self._reading = reading
-        self.file.offer({i: f"{r.name}: {_state(r)}" for i, r in enumerate(preview.readings)})
+        self._reading, self._hidden = reading, hidden
+        files = enumerate(preview.readings)
+        self.file.offer({i: f"{file_name(r, i, hidden)}: {_state(r)}" for i, r in files})
         self.file.display(importing.shown)
         self.one_file.setVisible(len(importing.files) > 1)
         notes = [reading.skipped or "", *reading.recognised.notes, *preview.notes]
-        self.notes.setText(" ".join(filter(None, notes)))
+        notes = [" ".join(filter(None, notes)), *reading.file.damaged[:_MOST_DAMAGED]]
+        notes = (
+            ["The files' names, rows and notes are hidden in projector mode."] if hidden else notes
+        )
+        self.notes.setText("\n".join(filter(None, notes)))
         self.notes.setVisible(any(notes))
         self._fill_sample(reading)
         self._fill_choices(reading)
@@ -210,7 +224,7 @@ class ImportForm(QFrame):
         columns = reading.recognised.columns
         used = {columns[role]: title for role, title in ROLE_TITLES.items() if role in columns}
         names = list(dict.fromkeys([*used, *reading.header]))[:_SAMPLE_COLUMNS]
-        rows, table = reading.sample[:_SAMPLE_ROWS], self.sample
+        rows, table = reading.sample[: 0 if self._hidden else _SAMPLE_ROWS], self.sample
         table.setVisible(bool(rows))
         table.setRowCount(len(rows))
         table.setColumnCount(len(names))
@@ -242,7 +256,7 @@ class ImportForm(QFrame):
     def _refresh_cleaning(self, preview: Preview) -> None:
         importing = self._importing
         rule = importing.choices.cleaning
-        used = [each.recognised for each in preview.readings if not each.skipped]
+        used = [each.recognised for each in preview.readings if each.usable]
         means = bool(used) and all(each.rows == "means" for each in used)
         self._rule.setText("Means are taken as they are" if means else "Cleaning, for all files")
         self._limits.setVisible(not means)

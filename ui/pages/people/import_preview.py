@@ -1,27 +1,43 @@
 """An import before it is kept: its progress, its open questions, and what it would add."""
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from mentalbm.human.reading.choices import NO_COLUMN, ROLES, Question
+from mentalbm.human.reading.choices import NO_COLUMN, ROLES, Candidate, Question
 from mentalbm.human.reading.left_out import describe_counts
 from mentalbm.human.reading.preview import Preview
+from mentalbm.human.table import HumanTable, several_formats
 
 from ...figures.naming import counted
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Choice, label, progress_bar
+from ...widgets.controls import Button, Choice, Tabs, label, progress_bar
 from ...widgets.layouts import across, down, flowing, holding
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ..figure_view import FigureView
-from .import_form import ImportForm
+from .import_form import ImportForm, file_name
+from .roster_list import RosterList
 
 _WIDE_EMS = 56  # from here on there is room for a plot beside the form
+_ROSTER_EMS = 16  # and so many more beside the roster
 # By the question's key and the value that an answer would give it.
 _ANSWER_TITLES = {("unit", "ms"): "milliseconds", ("unit", "s"): "seconds"} | {
     (role, NO_COLUMN): "none of them" for role in ROLES
 }
+_ANSWER_TITLES |= {("rows", "trials"): "one trial", ("rows", "means"): "a mean"}
+_ANSWER_TITLES |= {("meaning", ""): "this column is about something else"}
+_PARTS = {"people": "The people", "files": "How the files are read"}
 _LONGEST_MESSAGE = 400
+
+
+def _title(question: Question, candidate: Candidate) -> str:
+    if explained := candidate.explained:
+        return explained
+    value = candidate.changes.get(question.key, "")
+    plain = value.rpartition("=")[2] if question.key == "meaning" else candidate.label
+    return _ANSWER_TITLES.get((question.key, value), plain)
 
 
 class QuestionBar(QFrame):
@@ -42,20 +58,16 @@ class QuestionBar(QFrame):
 
     def ask(self, name: str, question: Question | None) -> None:
         self.setVisible(question is not None)
+        self.text.setText(f"{name}: {question.text}" if question else "")
         if question and question is not self._question:
-            self.text.setText(f"{name}: {question.text}")
             self.answers.setAccessibleDescription(question.text)
-            titles = (
-                _ANSWER_TITLES.get((question.key, each.changes.get(question.key, "")), each.label)
-                for each in question.candidates
-            )
-            self.answers.offer(dict(enumerate(titles)))
+            self.answers.offer(dict(enumerate(_title(question, c) for c in question.candidates)))
             self.answers.display(None)
             self.confirm.setEnabled(False)
         self._question = question
 
     def _answer(self) -> None:
-        if self._question:
+        if self._question and self.answers.currentIndex() >= 0:
             self._importing.answer(self._question.candidates[self.answers.value])
 
 
@@ -67,13 +79,26 @@ class ImportPreview(QWidget):
         self._awaited = False  # the focus is to go wherever the coming preview needs it
         self.question = QuestionBar(workspace)
         self.problem = Banner()
-        self.form = ImportForm(workspace)
+        self._state = workspace.state
+        self._part: str | None = None  # None leaves it to what the files are
+        self._listed = 0  # which table's people
+        self.damage = Banner()
+        self.form = ImportForm(workspace, appearance)
+        self.parts = Tabs(self, _PARTS, self._show_part)
+        self.which = Choice("Table whose people are listed", self._list)
+        self.roster = RosterList(appearance, self._listed_table, self._count)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.roster)
+        self._pages.addWidget(self.form)
+        self._tabs = flowing(*self.parts.buttons(), None, self.which, gap=2)
         waiting = Placeholder("Cancel", importing.cancel)
         waiting.button.hide()
         waiting.say("Reading the files…", "Nothing is kept until you have seen how they are read.")
         self.states = QStackedWidget()
         self.states.addWidget(waiting)
-        self.states.addWidget(holding(across((self.form, 3), (figure, 2))))
+        self.states.addWidget(
+            holding(across((down(self._tabs, (self._pages, 1), gap=4), 3), (figure, 2)))
+        )
         self.summary = label(wrap=True)
         self.accept_button = Button(
             "Import", lambda: workspace.state.attempt(importing.accept), "primary"
@@ -84,18 +109,41 @@ class ImportPreview(QWidget):
         self.progress = progress_bar("Progress of the import")
         buttons = flowing(self.accept_button, self.into, self.cancel_button, self.progress, None)
         self.setLayout(
-            down(self.question, self.problem, (self.states, 1), self.summary, buttons, gap=5)
+            down(
+                self.question,
+                self.problem,
+                self.damage,
+                (self.states, 1),
+                self.summary,
+                buttons,
+                gap=5,
+            )
         )
-        appearance.changed.connect(self._fit)
+        appearance.changed.connect(self.refresh)
+
+    def _show_part(self, part: str) -> None:
+        self._part = part
+        self.refresh()
+
+    def _list(self, index: int) -> None:
+        self._listed = index
+        self.refresh()
+
+    def _listed_table(self) -> HumanTable | None:
+        tables = self._importing.tables
+        return tables[min(self._listed, len(tables) - 1)] if tables else None
+
+    def _count(self, people: Sequence[int], counts: bool) -> None:
+        self._state.attempt(self._importing.count, self._listed_table(), people, counts)
 
     def first_control(self) -> QWidget:
-        controls = (self.question.answers, self.problem.button, self.accept_button)
+        controls = (self.question.answers, self.accept_button, self.problem.button)
         usable = (each for each in controls if each.isVisibleTo(self) and each.isEnabled())
         return next(usable, self.cancel_button)
 
     def refresh(self) -> None:
         importing = self._importing
-        preview, reading = importing.preview, importing.reading
+        preview = importing.preview
         focus, passing = self.window().focusWidget(), (self.question, self.problem)
         stranded = focus is self.accept_button or any(bar.isAncestorOf(focus) for bar in passing)
         self._awaited |= preview is None or (importing.busy and stranded)
@@ -109,42 +157,85 @@ class ImportPreview(QWidget):
         self.into.display(importing.into)
         self.into.setVisible(len(places) > 1)
         self.form.refresh()
-        self.question.ask(reading.name if reading else "", reading.question if reading else None)
-        if reading and reading.error:
-            text = f"{reading.name}: {reading.error}"[:_LONGEST_MESSAGE]
-            self.problem.say(text, "problem", "Leave it out", importing.leave_out_file)
-        else:
-            error = preview.error if preview else None
-            self.problem.say((error or "")[:_LONGEST_MESSAGE], "problem")
-        self.summary.setText(_summary(preview) if preview else "")
+        self._refresh_parts()
+        self._refresh_messages()
+        self.summary.setText(_summary(preview, importing.tables) if preview else "")
         if importing.figure is not self._figure.figure:
             self._figure.display(importing.figure)
+        self._figure.set_busy(importing.lagging)
         self._fit()
         if self._awaited and preview and not importing.busy and self.isVisible():
             self._awaited = False
             self.first_control().setFocus()
 
+    def _refresh_parts(self) -> None:
+        preview, tables, table = (
+            self._importing.preview,
+            self._importing.tables,
+            self._listed_table(),
+        )
+        if preview is None:
+            self._part, self._listed = None, 0
+        listed = bool(table and table.roster)
+        # In the files of our own test there is nothing to check.
+        ours = preview and all(r.recognised.own_test for r in preview.readings if r.usable)
+        part = (self._part or ("people" if ours else "files")) if listed else "files"
+        self.parts.display(part)
+        self._tabs.setVisible(listed)
+        self._pages.setCurrentWidget(self.roster if part == "people" else self.form)
+        self.which.offer({place: _kind(each, tables) for place, each in enumerate(tables)})
+        self.which.display(min(self._listed, len(tables) - 1))
+        self.which.setVisible(part == "people" and len(tables) > 1)
+        self.roster.refresh()
+
+    def _refresh_messages(self) -> None:
+        importing, hidden = self._importing, self._appearance.projector
+        preview, reading = importing.preview, importing.reading
+        name = file_name(reading, importing.shown, hidden) if reading else ""
+        self.question.ask(name, reading.question if reading else None)
+        if reading and reading.error:
+            text, kind = f"{name}: {reading.error}", "warning" if importing.tables else "problem"
+            self.problem.say(
+                text[:_LONGEST_MESSAGE], kind, "Leave it out", importing.leave_out_file
+            )
+        else:
+            error = preview.error if preview else None
+            self.problem.say((error or "")[:_LONGEST_MESSAGE], "problem")
+        damaged = preview.damaged if preview else []
+        text = f"{counted(len(damaged), 'damaged code')} left out."
+        if damaged and not hidden:
+            more = f" The rest are under “{_PARTS['files']}”." * (len(damaged) > 1)
+            text = f"{text} {damaged[0]}{more}"
+        self.damage.say(text * bool(damaged), "warning")
+
     def _fit(self) -> None:
-        wide = self.width() >= self._appearance.theme.px(_WIDE_EMS)
+        ems = _WIDE_EMS + _ROSTER_EMS * (self._pages.currentWidget() is self.roster)
+        wide = self.width() >= self._appearance.theme.px(ems)
         self._figure.setVisible(wide and self._figure.figure is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
 
-def _summary(preview: Preview) -> str:
-    if waiting := sum(bool(each.question or each.error) for each in preview.readings):
+def _kind(table: HumanTable, tables: Sequence[HumanTable]) -> str:
+    return table.operation + f" ({table.format})" * several_formats(tables)
+
+
+def _summary(preview: Preview, tables: Sequence[HumanTable]) -> str:
+    if waiting := sum(bool(each.question) for each in preview.readings):
         return f"{counted(waiting, 'file')} of {len(preview.readings)} cannot be imported yet."
-    if not preview.tables:
+    if not tables:
         return ""
     words = [f"Kept {preview.kept:,} of {preview.rows:,} rows."]
     if preview.left_out:
         words.append(f"Left out: {describe_counts(preview.left_out)}.")
-    if skipped := sum(bool(each.skipped) for each in preview.readings):
-        words.append(f"Skipped {counted(skipped, 'file')}; choose one above to see why.")
+    if skipped := sum(not each.usable for each in preview.readings):
+        words.append(f"Skipped {counted(skipped, 'file')}; the list of files says why.")
     results = []
-    for table in preview.tables:
+    for table in tables:
         people = {None: "", 1: ", 1 person"}.get(table.people, f", {table.people} people")
-        problems = counted(len(table.rt_ms), f"{table.operation} problem")
+        if table.roster and (flagged := (table.roster.flagged & table.roster.in_table).sum()):
+            people += f" ({flagged} flagged)"
+        problems = counted(len(table.rt_ms), f"{_kind(table, tables)} problem")
         results.append(f"{problems}{people}")
     return " ".join([*words, f"Result: {'; '.join(results)}."])

@@ -3,13 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.human.table import HumanTable
 
-from ...figures.naming import code_title
-from ...figures.people import ARRANGEMENTS
+from ...figures.naming import code_word
+from ...figures.people import ARRANGEMENTS, GROUPS, NETWORKS
 from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
@@ -20,18 +21,20 @@ from ...workspace.people import VIEWS
 from ..base import Page, neighbour
 from .effects_table import EffectsTable
 from .import_preview import ImportPreview
+from .roster_card import RosterCard
 from .timed_test_card import TimedTestCard
 
-_KINDS = "Tables (*.csv *.tsv *.txt *.xlsx);;All files (*)"
+_KINDS = "Tables, result codes and zips (*.csv *.tsv *.txt *.xlsx *.zip *.html);;All files (*)"
 _DROP = "You can also drop files or a folder on the window"
 
 
 class PeoplePage(Page):
-    topics = ("people", "tables", "import", "training", "studies", "settings", "code")
+    topics = ("people", "tables", "import", "training", "studies", "settings", "code", "codes")
     key_help = (
-        ("← →", "The data, or the test"),
+        ("← →", "The data, the roster or the test"),
         ("↑ ↓", "Another table"),
         ("I", "Import files"),
+        ("Ctrl+V", "Paste result codes"),
         ("O", "Side by side, on one plot, or alone"),
         ("T", "Leave out ties, or not"),
     )
@@ -40,24 +43,29 @@ class PeoplePage(Page):
         super().__init__(workspace, appearance)
         self._people = people = workspace.people
         self._tables = workspace.tables
-        self.tabs = Tabs(self, VIEWS, people.show_view)
-        tip = f"CSV, TSV or xlsx. {_DROP}."
+        self.tabs = Tabs(self, VIEWS, partial(self.state.attempt, people.show_view))
+        tip = f"CSV, TSV, xlsx, or a zip of them. {_DROP}."
         self.files_button = Button("Import files…", self._import_files, tip=tip)
         folder = Button("Folder…", self._import_folder, tip=f"Import a folder. {_DROP}.")
         folder.setAccessibleName("Import a folder…")
+        tip = "Import the result codes that you have copied, with whatever text lies around them"
+        paste = Button("Paste codes", self._paste, tip=tip)
+        QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
         self.banner = Banner()
+        self.roster = RosterCard(workspace, appearance)
         self.figure = self.view("People and networks")
         self.test = TimedTestCard(workspace, appearance, self.view("Your own times"))
         self.preview = ImportPreview(workspace, appearance, self.view("The times in the files"))
         self._views_by_name = {
             "data": self._build_data(),
+            "roster": self.roster,
             "test": self.test,
             "import": self.preview,
         }
         self.views = QStackedWidget()
         for widget in self._views_by_name.values():
             self.views.addWidget(widget)
-        top = flowing(*self.tabs.buttons(), None, together(self.files_button, folder), gap=2)
+        top = flowing(*self.tabs.buttons(), None, together(self.files_button, folder, paste), gap=2)
         self.setLayout(down(top, self.banner, (self.views, 1), gap=5))
         self.keys = {
             Qt.Key.Key_Left: lambda: self._step_view(-1),
@@ -71,8 +79,10 @@ class PeoplePage(Page):
 
     def _build_data(self) -> QWidget:
         people = self._people
-        self.table = Choice("Table of people", self._tables.choose)
+        self.table = Choice("Table of people", partial(self.state.attempt, self._tables.choose))
         self.table.fit_characters(10)
+        self.against = Choice("Compare it with", partial(self.state.attempt, people.compare_with))
+        self.against.fit_characters(10)
         self.more = menu_button("This table", self._fill_more)
         self.arrangement = Choice(
             "Arrangement", lambda name: people.show(arrangement=name), ARRANGEMENTS
@@ -84,12 +94,14 @@ class PeoplePage(Page):
         size = together(label("Size"), self.predictor)
         options = flowing(self.arrangement, size, self.ties, None)
         self.numbers = EffectsTable()
-        top = across((self.table, 1), self.more)
+        top = across((self.table, 1), self.more, label("with"), (self.against, 1))
         return holding(down(top, (self.figure, 1), self.numbers, options, gap=5))
 
     def first_control(self) -> QWidget:
         if self._people.view == "import":
             return self.preview.first_control()
+        if self._people.view == "roster":
+            return self.roster.list.view
         return self.test.start_button if self._people.view == "test" else self.files_button
 
     def _step_view(self, by: int) -> None:
@@ -110,15 +122,19 @@ class PeoplePage(Page):
         if folder := dialogs.ask_for_folder(self, "Import a folder of reaction times"):
             self.state.attempt(self._people.import_files, [folder], into)
 
+    def _paste(self, into: str | None = None) -> None:
+        self.state.attempt(self._people.paste, QGuiApplication.clipboard().text(), into)
+
     def _fill_more(self, menu: QMenu) -> None:
         table = self._tables.current
         own, pool = table in self._tables.own, table.name in self._people.importing.pools
         for text, command, enabled in (
             ("Add files to it…", partial(self._import_files, table.name), pool),
             ("Add a folder to it…", partial(self._import_folder, table.name), pool),
+            ("Paste codes into it", partial(self._paste, table.name), pool),
             ("Save its means as CSV…", self._save_means, True),
             ("Rename…", self._rename, own),
-            ("Remove…", self._remove, own),
+            ("Remove", partial(self.state.attempt, self._tables.remove), own),
         ):
             menu_item(menu, text, command, enabled=enabled)
 
@@ -131,18 +147,15 @@ class PeoplePage(Page):
         if name is not None:
             self.state.attempt(self._tables.rename, name)
 
-    def _remove(self) -> None:
-        question = f"Remove {self._tables.current.title} from the list? Its files stay on the disk."
-        if dialogs.ask(self, question, remove="Remove"):
-            self.state.attempt(self._tables.remove)
-
     def _listed(self, table: HumanTable) -> str:
-        source = "yours" if table in self._tables.own else "built in"
-        return f"{table.title}: {table.operation}, {source}"
+        people = f", {table.people:,} people" if (table.people or 0) > 1 else ""
+        yours = ", yours" if table in self._tables.own else ""
+        return f"{table.title}: {table.operation}{people}{yours}"
 
     def refresh(self) -> None:
         people, options = self._people, self._people.options
-        self.tabs.buttons()[-1].setVisible(people.importing.open)
+        for view, button in zip(VIEWS, self.tabs.buttons(), strict=True):
+            button.setVisible(view in people.views)
         self.tabs.display(people.view)
         widget, focus = self._views_by_name[people.view], self.window().focusWidget()
         strands_focus = widget is not self.views.currentWidget() and (
@@ -153,7 +166,15 @@ class PeoplePage(Page):
         self.preview.refresh()
         if people.view == "test":
             self.test.refresh()
+        elif people.view == "roster":
+            self.roster.refresh()
         elif people.view == "data":
+            groups = {GROUPS: "its own groups"} if people.has_groups else {}
+            others = {name: self._listed(table) for name, table in people.others.items()}
+            self.against.offer({NETWORKS: "the networks", **groups, **others})
+            self.against.display(people.against)
+            self.figure.set_busy(people.lagging("data"))
+            self.numbers.setEnabled(not people.lagging("data"))
             self.table.offer({table.name: self._listed(table) for table in self._tables.offered()})
             self.table.display(self._tables.current.name)
             self.arrangement.display(options.arrangement)
@@ -168,10 +189,9 @@ class PeoplePage(Page):
     def _refresh_banner(self) -> None:
         state, people = self.state, self._people
         training, studies = self.workspace.training, self.workspace.studies
-        wanted = {"data": people.options.arrangement != "alone", "test": people.test.result}
         source, train = people.networks_from, partial(state.attempt, people.train_network)
-        network = f"{code_title(state.code).lower()} network"
-        if not wanted.get(people.view):
+        network = f"{code_word(state.codes[state.code])} network"
+        if not people.wants_networks:
             self.banner.say("")
         elif source == "study":
             text = f"Outdated: the settings have changed since {studies.selected} ran."

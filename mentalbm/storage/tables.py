@@ -1,0 +1,115 @@
+"""A table of people, with its roster, as an entry of the index, and back."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mentalbm.arrays import frozen
+from mentalbm.human.roster import FLAGS, LONGEST_GROUP, MOST_GROUPS, Roster
+from mentalbm.human.table import HumanTable, estimated_roster
+from mentalbm.model.operations import OPERATIONS
+from mentalbm.storage.networks import read_name
+from mentalbm.storage.record import Record
+
+_LARGEST = 10**9  # of any figure about people
+_TEXTS = ("name", "title", "task", "credit", "format")
+_FIGURES = {"trials": _LARGEST, "accuracy": 1, "median_ms": _LARGEST}
+
+
+def table_entry(table: HumanTable) -> dict[str, Any]:
+    return {
+        **{name: getattr(table, name) for name in (*_TEXTS, "operation")},
+        "tasks": list(table.tasks),
+        "pooled": bool(table.pooled),
+        "added_later": bool(table.added_later),
+        "roster": _roster_entry(table.roster) if table.roster else None,
+        "people": None if table.people is None else int(table.people),
+        "operands": table.operands.astype(np.int64),
+        "rt_ms": table.rt_ms.astype(float),
+        "error_rate": table.error_rate.astype(float),
+        "n": table.n.astype(np.int64),
+        "by_person": None if table.by_person is None else table.by_person.astype(float),
+    }
+
+
+def _roster_entry(roster: Roster) -> dict[str, Any]:
+    return {
+        "operands": roster.operands.astype(np.int64),
+        **{name: getattr(roster, name).astype(float) for name in ("times", "tallies", *_FIGURES)},
+        "flags": dict(zip(FLAGS, roster.flags.T.astype(bool), strict=True)),
+        "counted": roster.counted.astype(bool),
+        "names": list(roster.names) if roster.save_names else None,
+        "groups": list(roster.groups),
+        "columns": [{"name": n, "values": list(each)} for n, each in roster.columns.items()],
+    }
+
+
+def read_table(record: Record) -> HumanTable:
+    texts: dict[str, Any] = {name: record.value(name, str) for name in _TEXTS}
+    table = HumanTable(
+        operation=read_name(record, "operation", OPERATIONS),
+        tasks=_read_texts(record, "tasks"),
+        pooled=record.value("pooled", bool),
+        added_later=record.value("added_later", bool),
+        **texts,
+        **_read_means(record),
+    )
+    if record.has("roster"):
+        return replace(table, roster=_read_roster(record.record("roster")))
+    if table.by_person is None:
+        return table
+    return replace(table, roster=estimated_roster(table, table.by_person))
+
+
+def _read_means(record: Record) -> dict[str, Any]:
+    operands = record.array("operands", np.int64, [None, 2], (-_LARGEST, _LARGEST))
+    count, by_person = len(operands), None
+    if record.has("by_person"):
+        by_person = record.array("by_person", np.float64, [None, count], (0, _LARGEST), gaps=True)
+        record.require(not np.isnan(by_person).all(), "by_person", "must hold a time")
+    return {
+        "people": record.whole_or_none("people", 0, _LARGEST),
+        "operands": operands,
+        "rt_ms": record.array("rt_ms", np.float64, [count], (0, _LARGEST)),
+        "error_rate": record.array("error_rate", np.float64, [count], (0, 1), gaps=True),
+        "n": record.array("n", np.int64, [count], (0, _LARGEST)),
+        "by_person": by_person,
+    }
+
+
+def _read_roster(record: Record) -> Roster:
+    operands = record.array("operands", np.int64, [None, 2], (-_LARGEST, _LARGEST))
+    times = record.array("times", np.float64, [None, len(operands)], (0, _LARGEST), gaps=True)
+    count, flags = len(times), record.record("flags")
+    figures: dict[str, Any] = {
+        name: record.array(name, np.float64, [count], (0, highest), gaps=True)
+        for name, highest in _FIGURES.items()
+    }
+    roster = Roster(
+        operands,
+        times,
+        record.array("tallies", np.float64, [count, 3, len(operands)], (0, _LARGEST**1.5)),
+        flags=frozen(np.transpose([flags.array(flag, bool, [count], (0, 1)) for flag in FLAGS])),
+        counted=record.array("counted", bool, [count], (0, 1)),
+        names=_read_texts(record, "names", count) if record.has("names") else ("",) * count,
+        groups=_read_texts(record, "groups", count),
+        columns={
+            each.value("name", str): _read_texts(each, "values", count)
+            for each in record.records("columns")
+        },
+        save_names=record.has("names"),
+        **figures,
+    )
+    record.require(roster.in_table.any(), "counted", "must include someone with a time")
+    groups = set(roster.groups) - {""}
+    fit = len(groups) <= MOST_GROUPS and all(len(each) <= LONGEST_GROUP for each in groups)
+    record.require(fit, "groups", f"must be at most {MOST_GROUPS} short names")
+    return roster
+
+
+def _read_texts(record: Record, key: str, count: int | None = None) -> tuple[str, ...]:
+    texts = record.value(key, list)
+    record.require(all(isinstance(text, str) for text in texts), key, "must be text")
+    record.require(count in (None, len(texts)), key, "must have an entry for each person")
+    return tuple(texts)

@@ -46,6 +46,8 @@ def find_header(rows: Sequence[list[str]]) -> tuple[tuple[int, int], int | None]
         filled = tuple(cell for cell in row[: limits.COLUMNS] if cell.strip())
         if len(filled) < 2:
             continue
+        if filled[0] == RUN_COLUMN:  # ours, which spares a class's many files the search
+            return (names.roles_named(filled), len(filled)), index
         values = sum(not math.isnan(cells.number(c)) or bool(cells.equation(c)) for c in filled)
         roles = names.roles_named(filled) if 2 * values < len(filled) else 0
         if values and roles < 2:

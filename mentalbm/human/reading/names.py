@@ -67,6 +67,7 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.lower()))
 
 
+@lru_cache(maxsize=8192)
 def suggests(name: str, *kinds: str) -> bool:
     text = words(name)
     return bool(text) and any(_COMPILED[kind].search(text) for kind in kinds)
@@ -94,6 +95,7 @@ def operand_pairs(header: tuple[str, ...]) -> list[tuple[str, str, bool]]:
     return pairs
 
 
+@lru_cache(maxsize=256)
 def roles_named(header: tuple[str, ...]) -> int:
     """How much a row looks like the header of a table of reaction times."""
     kinds = ("problem", "rt", "correct", "response", "participant", "error_rate")

@@ -74,7 +74,7 @@ def test_scripted_delays_come_back_in_the_imported_table(student, site, touch, t
     effects = own_effects(desktop.trials)
     pasted = student.folder / "chat.txt"
     pasted.write_text(f"[10:42] Zoë: here it is {student.code()} thanks\n", encoding="utf-8")
-    for source in (file,):
+    for source in (file, pasted):
         (table,) = import_tables([source])
         assert sorted(table.rt_ms) == pytest.approx(sorted(effects.rt_ms))
     assert len(effects.left_out) == 6

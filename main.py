@@ -34,9 +34,7 @@ def main() -> int:
     # A wheel holds this file and ui inside the mentalbm package; a checkout has them beside it.
     gc.disable()  # collecting while so much is loading only slows the start; the app resumes it
     app = import_module(f"{__package__}.ui.app" if __package__ else "ui.app")
-    status = app.run(arguments)
-    sys.stdout.flush()
-    os._exit(status)  # all is saved, and PySide's own clean-up at exit sometimes crashes
+    return int(app.run(arguments))
 
 
 if __name__ == "__main__":

@@ -21,20 +21,28 @@ def photograph(driver: Driver) -> None:
     workspace = driver.workspace
     workspace.state.choose_code("symbolic")
     workspace.training.finish_at_once("numerosity")
-    driver.wait_until_idle()
-    workspace.state.choose_code("numerosity")
-    workspace.training.rewind(30)
     driver.open_page("train")
     driver.screenshot("train")
 
-    workspace.training.rewind(workspace.training.history.network.epoch)
+    workspace.state.choose_code("numerosity")
     driver.open_page("settle")
     driver.press(Qt.Key.Key_End)
     driver.screenshot("settle")
 
+    workspace.settling.ask("9+8")
+    driver.click("Why slower?")
+    driver.wait_until_idle()
+    driver.press(Qt.Key.Key_End)
+    driver.screenshot("why")
+
     workspace.studies.run()
     driver.open_page("compare")
     driver.screenshot("compare")
+
+    driver.open_page("numbers")
+    workspace.codes.add("numerosity", "Countdown")
+    workspace.codes.mirror()
+    driver.screenshot("own-code")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QPoint, QRect, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPixmapCache
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.drawing.painter import Painter
 from ui.selftest.driver import Driver
 from ui.shell.actions import KeysDialog
 from ui.shell.failures import FailureReporter
@@ -193,3 +194,24 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_app_goes_on(
     window.workspace.training.step()
     driver.wait_until_idle()
     assert window.workspace.training.network.epoch == 1
+
+
+def test_larger_text_does_not_shrink_the_digits_of_the_table(trained_window, driver, monkeypatch):
+    drawn, text = [], Painter.text
+
+    def noting(painter, x, y, words, *look, **more):
+        if words == "17" and len(look) == 3:  # in a cell: with alignment, shade and size
+            drawn.append(painter.theme.px(look[2]))
+        return text(painter, x, y, words, *look, **more)
+
+    monkeypatch.setattr(Painter, "text", noting)
+    trained_window.resize(1366, 768)
+    driver.open_page("train")
+    sizes = []
+    for percent in (100, 125, 160):
+        trained_window.appearance.set_text_size(percent)
+        driver.wait_until_idle()
+        QPixmapCache.clear()
+        trained_window.grab()
+        sizes.append(drawn[-1])
+    assert sizes == sorted(sizes) and sizes[0] < sizes[-1]

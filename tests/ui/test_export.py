@@ -130,6 +130,7 @@ def test_a_settling_gif_moves_and_ends_on_a_pause(trained_window, driver, tmp_pa
     finish_exports(driver)
     with Image.open(path) as gif:
         assert gif.n_frames == len(film.pictures) == 4
+        assert gif.convert("RGB").getpixel((2, 2)) == (255, 255, 255)
         gif.seek(3)
         assert gif.info["duration"] == 2500
 

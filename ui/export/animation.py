@@ -130,7 +130,13 @@ def gif(frames: list["Picture"], durations: list[int], comment: str, most_bytes:
     samples = [frames[len(frames) * part // 4] for part in range(4)] + [frames[-1]]
     sample = Image.fromarray(np.vstack([np.asarray(each) for each in samples]))
     palette = sample.quantize(_COLOURS, Image.Quantize.MEDIANCUT, kmeans=2)
+    ground = frames[0].crop((0, 0, 1, 1)).tobytes()
     frames = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames]
+    # Pillow's match is rough, and a nearly white ground would show as a box on a white slide.
+    colours, at = bytearray(palette.getpalette() or []), 3 * frames[0].tobytes()[0]
+    colours[at : at + 3] = ground
+    for each in frames:
+        each.putpalette(colours)
     while True:
         content = io.BytesIO()
         frames[0].save(

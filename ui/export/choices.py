@@ -13,7 +13,7 @@ from ..style.theme import THEMES
 from .formats import Sheet
 
 READY = {
-    "Slide": Sheet(1920, 1080, text=120),
+    "Slide": Sheet(1920, 1080, text=110),
     "Handout": Sheet(2000, 1300, text=130, grey=True, dpi=300),  # 169 mm wide
     "Journal column": Sheet(1050, 900, caption=False, text=170, dpi=300),  # 89 mm wide
 }

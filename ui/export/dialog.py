@@ -62,16 +62,15 @@ class ExportDialog(QDialog):
 
         self._looks = holding(self._form())
         side = scrolling(down(self._looks, None), "Choices")
-        side.setMinimumWidth(self._looks.sizeHint().width() + 24)
         what = across(self.format, (self.panel, 1))
         buttons = across(
             (self.problem, 1), self._copy_button, Button("Cancel", self.reject), self.save_button
         )
         middle = across((down(what, (self.preview, 1)), 1), side, gap=14)
         self.setLayout(down((middle, 1), buttons, margin=14))
+        side.setMinimumWidth(self._looks.sizeHint().width() + 24)  # now that it has its style
         self.panel.setEnabled(len(panels) > 1)
-        line = self.fontMetrics().height()
-        self.resize(min(62 * line, parent.width() - 30), min(30 * line, parent.height() - 40))
+        self.resize(parent.size() * 0.86)
         self._show_sheet(self._choices.sheet)
         self._choose_panel()
         self.save_button.setFocus()
@@ -79,7 +78,7 @@ class ExportDialog(QDialog):
     def _make_controls(self) -> None:
         update = self._update
         self.ready = Tabs(self, {name: name for name in READY}, self._choose_ready, role="")
-        self.title = Field("Title", 22, "Leave it empty for no title")
+        self.title = Field("Title", 28, "Leave it empty for no title")
         self.wide = spin_box("Width in pixels", SMALLEST, LARGEST, update)
         self.high = spin_box("Height in pixels", SMALLEST, LARGEST, update)
         self.text = spin_box("Text size", *TEXT_SIZES, update, "Crowded panels keep smaller text")

@@ -17,8 +17,9 @@ _ON_LIGHT += ("#940063", "#643b12", "#0000b2", "#8f1fff")
 _ON_LIGHT += ("#1c4a3b", "#660000", "#18528b", "#4c6024")
 _ON_DARK += ("#dc38a5", "#a6733f", "#7070ff", "#dec7f5")
 _ON_DARK += ("#00f5a3", "#cb7676", "#5299e0", "#acff05")
-_GREYS_ON_LIGHT = ("#222222", "#919191", "#595959", "#7a7a7a", "#404040", "#858585")
-_GREYS_ON_DARK = ("#f5f5f5", "#777777", "#b5b5b5", "#929292", "#d5d5d5", "#848484")
+# Numerosity's is far from the text's, which people have: they share a marker.
+_GREYS_ON_LIGHT = ("#8a8a8a", "#333333", "#666666", "#919191", "#4d4d4d", "#777777")
+_GREYS_ON_DARK = ("#808080", "#dddddd", "#a5a5a5", "#777777", "#c0c0c0", "#929292")
 _MARKERS: tuple[str, ...] = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")
 _MARKERS += ("star", "+", "x", "t2", "t3", "h", "crosshair", "p")  # pyqtgraph's names
 _CODES = ("numerosity", "symbolic", "bar", "linear", "log")
@@ -71,7 +72,7 @@ class Theme:
         """The series' hues are about equally dark, so they get greys of their own."""
         roles = {role: _grey(colour) for role, colour in self.roles.items()}
         greys = _GREYS_ON_DARK if self.name == "dark" else _GREYS_ON_LIGHT
-        roles |= {"positive": roles["text"], "negative": greys[1]}
+        roles |= {"positive": roles["text"], "negative": greys[0]}
         series = tuple(islice(cycle(greys), len(self.series)))
         sequential = tuple(map(_grey, self.sequential))
         return replace(self, roles=roles, series=series, sequential=sequential, grey=True)

@@ -132,15 +132,16 @@ def _matrix(sheet: Rows) -> list[list[float]]:
     rows = _body(sheet)
     if not rows:
         raise InputError("It holds no values from 0 to 1.")
-    width = max(len(row) for _, row in rows)
+    above = [row for line, row in sheet if line < rows[0][0]]
+    header = above[-1] if above else []  # a unit that it names must have values
+    width = max(len(header), *(len(row) for _, row in rows))
     first = min(next(i for i, cell in enumerate(row) if cell.strip()) for _, row in rows)
     leading = [cells.number(row[first]) for _, row in rows]
     numbered = 2 * sum(value > 1 for value in leading) > len(rows)
     columns = range(first + numbered, width)
     _check_shape(rows, columns)
     if numbered:
-        headings = [row[first] for line, row in sheet if line < rows[0][0] and len(row) == width]
-        rows = _in_order(rows, first, headings)
+        rows = _in_order(rows, first, header[first] if first < len(header) else "")
     return [[_activity(line, row, column) for column in columns] for line, row in rows]
 
 
@@ -159,9 +160,9 @@ def _check_shape(rows: Rows, columns: range) -> None:
         )
 
 
-def _in_order(rows: Rows, column: int, headings: list[str]) -> Rows:
+def _in_order(rows: Rows, column: int, heading: str) -> Rows:
     """Sorted by the numbers in this column."""
-    if any(cells.tidy(heading) in ("unit", "units") for heading in headings):
+    if cells.tidy(heading) in ("unit", "units"):
         raise InputError(
             f"Column {column + 1} is headed “unit”, so its rows could be numbers or units. "
             "If they are numbers, head it “number”; if not, transpose the sheet."

@@ -66,6 +66,7 @@ def test_an_exported_code_comes_back_exactly(tmp_path, name, ending):
         ([["a title"], *changed(rows(True), 5, 3, "nan")], "Row 6, column 3 holds “nan”"),
         (changed(rows(True), 5, 1, 4), "Row 5, column 1 holds “4”.*1 to 18 once"),
         ([range(1, 21), *rows()[:17]], "has 17: row 2 to row 18"),
+        ([range(1, 22), *rows()], "Row 2, column 21 is empty"),
         (MATRIX.T.tolist(), "has 20: row 1 to row 20.*transpose"),
         (np.eye(18, 65).tolist(), "has 65: row 1 ends at column 65"),
         ([["unit", *range(1, 21)], *rows(True)], "could be numbers or units"),

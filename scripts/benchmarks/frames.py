@@ -3,11 +3,16 @@
 import math
 from collections import deque
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import count, cycle
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from benchmarks import Row
 from benchmarks._window import Watch, after, every, open_window, train
 from mentalbm.model.codes import CODES
+from mentalbm.model.drawn import MAX_UNITS, NUMBERS, drawn_code
 from ui.figures.spec import Figure
 from ui.selftest.driver import Driver
 from ui.workspace.worker import POLL_MS
@@ -84,6 +89,28 @@ def study(driver: Driver) -> tuple[Watch, Watch]:
         return busy, Watch(driver, lambda: not rest)
 
 
+def painting(driver: Driver) -> Watch:
+    """Short strokes on the largest grid, each of which changes it, with a move every 4 ms."""
+    driver.open_page("numbers")
+    driver.workspace.codes.add(drawn_code("Largest", np.eye(NUMBERS, MAX_UNITS)))
+    driver.wait_until_idle()
+    grid, moves, left = driver.window.page.editor.grid, count(), Qt.MouseButton.LeftButton
+
+    def move() -> None:
+        stroke, step = divmod(next(moves), MAX_UNITS - NUMBERS)
+        point = grid.place_of(stroke % NUMBERS, NUMBERS + step).center().toPoint()
+        if step == 0:
+            QTest.mouseRelease(grid, left, pos=point)
+            QTest.mousePress(grid, left, pos=point)
+        else:
+            QTest.mouseMove(grid, point)
+
+    with every(4, move):
+        watch = Watch(driver, after(SECONDS))
+    QTest.mouseRelease(grid, left)
+    return watch
+
+
 def measure() -> Iterator[Row]:
     for theme in ("normal", "projector"):
         with open_window(theme == "projector") as driver:
@@ -112,3 +139,12 @@ def measure() -> Iterator[Row]:
                 reference = f"no worker, {alone.lag():.0f} ms"
                 longest = f"longest {busy.lag(100):.0f} ms"
                 yield Row("their p99 lag", longest, reference, busy.lag(), " ms", at_most=50)
+            painted = painting(driver)
+            yield Row(
+                f"frames while painting {MAX_UNITS} units, {theme} theme",
+                f"{1000 * painted.work / painted.frames:.1f} ms of work each",
+                f"p99 lag {painted.lag():.0f} ms",
+                painted.rate,
+                " a second",
+                at_least=30,
+            )

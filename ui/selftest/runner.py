@@ -13,11 +13,18 @@ from mentalbm import __version__
 from mentalbm.cli import BAD_INPUT
 
 from ..shell.window import Window
-from . import bundled, classroom, demonstration, lab, people
+from . import bundled, classroom, demonstration, drawing, lab, people
 from .driver import Driver
 
 # They run in this order on one window. Each one's docstring is its line in the report.
-CHECKS = [*demonstration.CHECKS, *people.CHECKS, *bundled.CHECKS, *lab.CHECKS, *classroom.CHECKS]
+CHECKS = [
+    *demonstration.CHECKS,
+    *people.CHECKS,
+    *bundled.CHECKS,
+    *lab.CHECKS,
+    *classroom.CHECKS,
+    *drawing.CHECKS,
+]
 
 
 def self_test(folder: Path) -> int:

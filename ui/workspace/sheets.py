@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mentalbm.model.drawn import MAX_DRAWN
+from mentalbm.model.drawn import MAX_DRAWN, NUMBERS
 
 from .core import Workspace
 
@@ -28,6 +28,8 @@ def take_codes(workspace: Workspace, paths: Sequence[Path]) -> None:
     else:
         codes.edit(imported[0].name)
         state.show_page("numbers")
+    if square := [f"“{code.name}”" for code in imported if len(code.matrix[0]) == NUMBERS]:
+        state.tell(f"{', '.join(square)}: 18 by 18, so it was read with a row for each number.")
     if len(imported) > 1 and len(ready) < len(imported):
         left_out = (code for code in imported if code.name not in ready)
         causes = (f"“{code.name}” is left out. {codes.hindrance(code)}" for code in left_out)

@@ -64,8 +64,7 @@ class Editor(QWidget):
             together(label("Name"), self.name),
             menu_button("Your codes", self._fill_codes, "quiet"),
             None,
-            self.race_button,
-            self.train_button,
+            together(self.race_button, self.train_button),
         )
         self.brush = Choice("Brush", self._choose_brush, _BRUSHES, "The right button rubs out")
         self._units = label()

@@ -49,7 +49,7 @@ class Editor(QWidget):
         grid.unit_wanted.connect(lambda at: doing(codes.add_unit, at)())
         grid.unit_unwanted.connect(lambda at: doing(codes.remove_unit, at)())
 
-        self.name = Field("Name of the code", 16)
+        self.name = Field("Name of the code", 16, "Under a new name it has to be trained again")
         self.name.setMaxLength(LONGEST_NAME)
         self.name.editingFinished.connect(self._rename)
         self.name.returnPressed.connect(grid.setFocus)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from mentalbm.analysis.history import EXTRA_EPOCHS
@@ -12,7 +14,7 @@ from mentalbm.errors import InputError
 from mentalbm.human.builtin import COURSE, builtin_tables
 from mentalbm.lessons.goals import YOURS
 from mentalbm.lessons.script import Call
-from mentalbm.model.codes import CODES
+from mentalbm.model.codes import CODES, Code
 from mentalbm.model.settings import MAX_EPOCHS, PRESETS, check_seed
 
 from ..figures.compare import PEOPLE, VIEWS, Options
@@ -37,24 +39,55 @@ def _named(app: Workspace, code: str) -> str:
     """The name of a code as a lesson gives it: built in, drawn and in quotes, or `yours`."""
     if code != YOURS:
         return code.strip('"')
-    drawn = [name for name in app.state.codes if name not in CODES]
-    if not drawn:
-        raise InputError("This step needs a code of your own. Finish one on the Numbers page.")
-    return app.state.code if app.state.code in drawn else drawn[-1]
+    chosen = [each for each in app.codes.own if each.name == app.state.code]
+    if not app.codes.own:
+        raise InputError("This step needs a code of your own. Draw one on the Numbers page.")
+    yours = app.codes.editing or (chosen or app.codes.own)[-1]
+    if hindrance := app.codes.hindrance(yours):
+        raise InputError(f"“{yours.name}” cannot be trained yet. {hindrance}")
+    return yours.name
+
+
+def check_ready(app: Workspace, calls: list[Call]) -> None:
+    """Refuses a run that would fail for want of the student's code, before anything is locked."""
+    for call in takewhile(lambda each: each.action != "draw", calls):
+        if YOURS in (call.argument if isinstance(call.argument, list) else [call.argument]):
+            _named(app, YOURS)
 
 
 def _all_named(app: Workspace, codes: list[str]) -> list[str]:
     return [known("code", _named(app, code), app.state.codes) for code in codes]
 
 
-def _race(app: Workspace, rival: str | None) -> None:
+def _draw(app: Workspace, code: Code | None) -> None:
+    """Coming back to a step must not overwrite what the student has painted since."""
+    if code is None:
+        app.codes.open_editor()
+    elif code.name in app.state.drawn_names:
+        app.codes.edit(code.name)
+    else:
+        app.codes.add(code, code.name)
+
+
+def _race(view: str, app: Workspace, rival: str | None) -> None:
+    app.settling.race_view = view
     app.settling.race(_named(app, rival) if rival and arguments.is_code(rival) else rival)
 
 
+def _sketch(app: Workspace, code: str | None) -> None:
+    if now := app.notebook.current:
+        title = f"{now.lesson.title[:80]}, step {now.place + 1}"
+        app.studies.predictions.begin(title, code or next(iter(CODES)))
+
+
 def _choose_experiment(app: Workspace, chosen: tuple[str, dict[str, str]]) -> None:
+    options: dict[str, object] = dict(chosen[1])
+    for key in options.keys() & arguments.CODE_OPTIONS:
+        names = several(partial(_named, app))(chosen[1][key])
+        options[key] = names if key == "codes" else names[0]
     app.lab.select(chosen[0])
     app.lab.reset_options()
-    app.lab.set_options(chosen[1])
+    app.lab.set_options(options)
 
 
 def _reset(app: Workspace, preset: str | None) -> None:
@@ -62,12 +95,15 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.state.undoable("lesson's reset")
     app.state.choose_preset(preset or "standard")
     app.state.reset_settings()
+    app.codes.close_editor()
     app.state.choose_code(next(iter(CODES)))
     app.state.set_seed(0)
     app.training.set_speed(1)
     app.training.show_view("progress")
     app.settling.start_over()
     app.studies.choose_codes(CODES)
+    if preset:
+        app.studies.set_networks(None)
     app.studies.show(**vars(Options()))
     app.tables.choose(COURSE if preset else "addition_faulkenberry_digits")
     app.people.show(**vars(PeopleOptions()))
@@ -100,6 +136,7 @@ ACTIONS = {
     "seed": Action(check_seed, lambda app, seed: app.state.set_seed(seed)),
     "preset": Action(_PRESET, lambda app, name: app.state.choose_preset(name)),
     "set": Action(arguments.settings, lambda app, changes: app.state.change_settings(changes)),
+    "draw": Action(optional(arguments.drawing), _draw),
     # Train
     "speed": Action(
         one_of("speed", _SPEEDS), lambda app, name: app.training.set_speed(_SPEEDS[name])
@@ -124,7 +161,9 @@ ACTIONS = {
     ),
     # Settle
     "ask": Action(arguments.problem, lambda app, problem: app.settling.ask(problem), waits=True),
-    "race": Action(arguments.rival, _race, waits=True),
+    "race": Action(arguments.rival, partial(_race, "race"), waits=True),
+    "why": Action(arguments.rival, partial(_race, "why"), waits=True),
+    "ask-many": Action(nothing, lambda app, _: app.settling.ask_many(), waits=True),
     "damage": Action(
         arguments.damage, lambda app, amounts: app.settling.damage(**amounts), waits=True
     ),
@@ -144,6 +183,8 @@ ACTIONS = {
         whole("The count", 1, MAX_NETWORKS), lambda app, n: app.studies.set_networks(n)
     ),
     "study": Action(optional(_PRESET), lambda app, name: app.studies.ensure(name), starts="study"),
+    "control": Action(nothing, lambda app, _: app.studies.run_control(), starts="study"),
+    "sketch": Action(optional(one_of("code", CODES)), _sketch),
     "view": Action(one_of("view", VIEWS), lambda app, view: app.studies.show(view=view)),
     "show": Action(
         several(lambda text: text if text == PEOPLE else arguments.code(text)), _show_only

@@ -16,6 +16,7 @@ from mentalbm.model.task import full_table
 from ..workspace.state import known
 
 _QUOTED = re.compile(r'("[^"]*")')
+CODE_OPTIONS = ("code", "codes")  # of experiments
 _STRAIGHT = str.maketrans("“”„", '"""')  # word processors curl them
 
 
@@ -49,7 +50,8 @@ def whole(name: str, lowest: int, highest: int) -> Callable[[str], int]:
 
 
 def _assignments(text: str) -> dict[str, str]:
-    return parse_assignments("=".join(part.strip() for part in text.split("=")).split())
+    tight = "=".join(part.strip() for part in text.split("="))
+    return parse_assignments(re.findall(r'(?:"[^"]*"|\S)+', tight))
 
 
 def settings(text: str) -> dict[str, str]:
@@ -69,6 +71,10 @@ def code(text: str) -> str:
     if _QUOTED.fullmatch(text):
         return f'"{check_name(text[1:-1])}"'
     return known("code", text, [*CODES, YOURS])
+
+
+def is_drawn(code: str) -> bool:
+    return code == YOURS or bool(_QUOTED.fullmatch(code))
 
 
 def is_code(text: str) -> bool:
@@ -98,5 +104,12 @@ def damage(text: str) -> dict[str, str]:
 def experiment(text: str) -> tuple[str, dict[str, str]]:
     name, _, rest = text.partition(" ")
     options = _assignments(rest)
-    get_experiment(name).setup(resolve(), 0, options)
+    # Drawn codes are looked up only when the action runs, so a built-in one stands in for them.
+    checkable = {
+        key: ",".join("bar" if is_drawn(each) else each for each in several(str)(value))
+        if key in CODE_OPTIONS
+        else value
+        for key, value in options.items()
+    }
+    get_experiment(name).setup(resolve(), 0, checkable)
     return name, options

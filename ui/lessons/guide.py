@@ -7,7 +7,7 @@ from mentalbm.lessons.notebook import Bookmark, Stage
 from mentalbm.lessons.script import Call, Lesson
 
 from ..workspace import Workspace
-from .actions import ACTIONS
+from .actions import ACTIONS, check_ready
 from .referee import Referee
 from .script import builtin_challenges, builtin_lessons, read_lesson
 
@@ -29,7 +29,10 @@ class Guide:
         return not self._acting and self._left_with not in (None, self._set_up())
 
     def _set_up(self) -> object:
-        return self._state.settings, self._state.seed, self._state.code
+        """The editor chooses and drops a drawn code as it is painted, which is no straying."""
+        state = self._state
+        drawn = self._workspace.codes.editing or state.code in state.drawn_names
+        return state.settings, state.seed, None if drawn else state.code
 
     def _running(self) -> set[str]:
         """The kinds of run that are under way, as `Action.starts` names them."""
@@ -68,6 +71,7 @@ class Guide:
 
     def close(self) -> None:
         self._leave_step()
+        self._workspace.studies.predictions.close()
         self._workspace.notebook.current = None
         self._state.announce("lesson", edited=True)
 
@@ -81,8 +85,11 @@ class Guide:
             self._state.announce("lesson", edited=True)
         elif not now.step_is_over:
             if now.stage == Stage.PREDICT:
+                calls = now.step.on_try or []
+                if not self._state.attempt(check_ready, self._workspace, calls):
+                    return
                 now.lock()
-                self._perform(now.step.on_try or [])
+                self._perform(calls)
             explains = now.stage == Stage.PREDICT and now.step.explanation.strip()
             now.stage = Stage.WATCH if explains else Stage.EXPLAINED
             self._state.announce("lesson", edited=True)
@@ -112,6 +119,7 @@ class Guide:
 
     def _enter(self, bookmark: Bookmark, place: int) -> None:
         self._leave_step()
+        self._workspace.studies.predictions.close()
         bookmark.place, bookmark.stage = place, Stage.PREDICT
         self._perform(bookmark.step.on_entry)
         self.referee.begin()

@@ -1,13 +1,21 @@
 """Plays every lesson in the window, and checks what its text says against what really happens."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
 
+import mentalbm
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.inspection import one_epoch
+from mentalbm.lab import signs
 from mentalbm.lab.experiments.practice import EVEN, TIES
+from mentalbm.lessons.goals import MEASURES
+from mentalbm.lessons.script import Call
 from mentalbm.model.codes import get_code, similarity
+from mentalbm.model.settings import resolve
 from ui.lessons.script import builtin_lessons
 from ui.workspace import training
 
@@ -40,18 +48,65 @@ def curve(w, code="numerosity"):
     return size_curve(w.studies.shown.comparison.times(code)).means
 
 
-def has_hump(means):
-    return np.nanmax(means) > 1.15 * max(means[0], means[-1])
-
-
-def copy_misses(w):
+def copy_is_blurred(w):
+    """Is the topmost unit of 15 less than half on, and some unit of every field only partly on?"""
     seen = one_epoch(w.training.network, w.training.fact)
-    return (seen.v1[seen.v0 == 1] < 0.5).mean()
+    return seen.v1[18 + 14] < 0.5 and all(seen.v1[top] < 0.8 for top in (6, 9 + 7))
 
 
-def bands_are_diagonal(w):
+def band_is_diagonal(w):
+    """The first result unit that an operand's unit excites strongly rises with that unit."""
     L = w.training.network.links()[1]
-    return (np.diff(L[1:9, 18:].argmax(axis=1)[[0, -1]]) > 4).all()
+    return (np.diff((L[1:9, 18:] > 1).argmax(axis=1)) > 0).all()
+
+
+def results_over_time(w, index=0):
+    return run(w, index).visible[:, 18:] > 0.5
+
+
+def travel(w, index):
+    """How many result units come on after the first two steps."""
+    on = results_over_time(w, index).sum(axis=1)
+    return on[-1] - on[4]
+
+
+def symbolic(w):
+    return w.training.histories["symbolic"]
+
+
+def after_reading(history):
+    return next(each for each in history.measures if each.epoch == 400).accuracy
+
+
+def tutor_shows_only_the_operands(w):
+    network = w.training.network
+    seen = one_epoch(network, w.training.fact, tutoring=True)
+    return (seen.v1[:20] == seen.v0[:20]).all() and (seen.v1[20:] != seen.v0[20:]).any()
+
+
+def trials(w):
+    return w.settling.trials
+
+
+def marks(w):
+    findings = w.lab.current().findings
+    return {
+        row[0]: mark.result for row, mark in zip(findings.table[1:], findings.marks, strict=True)
+    }
+
+
+def tie_saving(w, tie_weight):
+    network = mentalbm.train("numerosity", preset="connected", tie_weight=tie_weight)
+    return MEASURES["tie-saving"].of(network, network.recall())
+
+
+def fit(w, leave_out_ties=False):
+    comparison = replace(w.studies.shown.comparison, leave_out_ties=leave_out_ties)
+    return comparison.match("numerosity").r().value
+
+
+def verdicts(w):
+    return [each.result for each in w.studies.shown.comparison.verdicts]
 
 
 def own_scatter(w):
@@ -65,15 +120,18 @@ def human_times(w):
     )
 
 
-def misses(w):
+def errors(w):
+    """Each wrong answer less the right one."""
     recall, task = w.settling.settled[0].recall, w.settling.network.task
-    return np.abs(recall.answers - task.facts[:, 2])[~recall.correct & (recall.answers > 0)]
+    return (recall.answers - task.facts[:, 2])[~recall.correct]
 
 
 def lab_cell(w, row, column):
     """The first number in a cell of the result's table; `row` is any other cell of its row."""
     header, *rows = w.lab.current().findings.table
-    return float(next(r for r in rows if row in r)[header.index(column)].split()[0].rstrip("%"))
+    return float(
+        str(next(r for r in rows if row in r)[header.index(column)]).split()[0].rstrip("%")
+    )
 
 
 # By the title of a step: words of its text, and what must be so once it has been tried.
@@ -91,69 +149,123 @@ CLAIMS = {
         "under 0.2": lambda w: alike(w, 2, 3) < 0.2,
     },
     "Does it matter?": {
-        "all 81 facts right by about epoch 200": lambda w: (
-            w.training.history.mastered_at == approx(200, abs=20)
+        "by reading alone": lambda w: (
+            (w.training.recall.accuracy, w.training.network.tutored_epochs) == (1, 0)
         ),
-        "After 1,500 epochs": lambda w: w.training.others()[0].network.epoch == 1500,
-        "about three quarters": lambda w: (
-            w.training.others()[0].recall.accuracy == approx(0.75, abs=0.08)
-        ),
+        "under two thirds": lambda w: after_reading(symbolic(w)) < 2 / 3,
+        "needs a tutor": lambda w: symbolic(w).network.tutored_epochs > 0,
     },
     "Before learning": {
         "nearly always wrong": lambda w: measure(w, 0).accuracy < 0.15,
-        "More than half": lambda w: measure(w, 10).accuracy > 0.5,
-        "about epoch 190": lambda w: w.training.history.mastered_at == approx(190, abs=20),
+        "by epoch 30": lambda w: measure(w, 30).accuracy > 0.5,
+        "about epoch 270": lambda w: w.training.history.mastered_at == approx(270, abs=20),
     },
     "Wake": {
         "rewound to epoch 5": lambda w: w.training.network.epoch == 5,
-        "less than half on": lambda w: copy_misses(w) > 0.25,
+        "only partly on": copy_is_blurred,
     },
     "Sleep": {"It grows": lambda w: (w.training.view, w.training.phase) == ("epoch", 3)},
     "What the weights become": {
         "It starts empty": lambda w: not w.training.history.at(0).links()[1].any(),
-        "diagonal bands": bands_are_diagonal,
+        "diagonal band": band_is_diagonal,
+    },
+    "When reading is not enough": {
+        "under two thirds": lambda w: after_reading(symbolic(w)) < 2 / 3,
+        "hundreds of epochs": lambda w: w.training.network.tutored_epochs >= 200,
+        "to the end": lambda w: w.training.recall.accuracy > 0.95,
+    },
+    "What the tutor does": {
+        "into the tutoring": lambda w: 400 < w.training.network.epoch < symbolic(w).network.epoch,
+        "only the operands": tutor_shows_only_the_operands,
     },
     "Ask a question": {
-        "reads 15 from step 5": lambda w: (run(w).answer, run(w).readable_at) == (15, 5),
-        "step 19": lambda w: run(w).steps == 19,
+        "About ten units": lambda w: results_over_time(w)[4].sum() == approx(10, abs=1),
+        "reads 15 from step 12": lambda w: (run(w).answer, run(w).readable_at) == (15, 12),
+        "step 25": lambda w: run(w).steps == 25,
     },
-    "A race": {"16 steps against 19": lambda w: (run(w, 1).steps, run(w).steps) == (16, 19)},
+    "Why slower?": {
+        "11 steps against 23": lambda w: (run(w, 1).steps, run(w).steps) == (11, 23),
+        "has to travel": lambda w: travel(w, 0) >= 4 and w.settling.view == "why",
+        "hardly any way": lambda w: travel(w, 1) <= 1,
+    },
     "Not every time": {
-        "9 + 9 wins": lambda w: run(w, 1).steps < run(w).steps,
-        "72%": lambda w: larger_is_slower(own_scatter(w))[0] == approx(0.72, abs=0.01),
+        "9 + 9 wins": lambda w: run(w, 1).steps < run(w).steps and w.settling.view == "race",
+        "nine pairs of ten": lambda w: larger_is_slower(own_scatter(w))[0] == approx(0.9, abs=0.03),
+        "17 and 18": lambda w: (np.diff(size_curve(own_scatter(w)).means[-3:]) < 0).all(),
     },
-    "Backwards": {"It finds 5": lambda w: run(w).answer == 5},
+    "Backwards": {"It finds 8": lambda w: run(w).answer == 8},
     "When is it done?": {
-        "by about half": lambda w: run(w).steps == approx(19 / 2, abs=2),
+        "more than a quarter": lambda w: run(w).steps < 0.75 * 25,
         "still 15": lambda w: run(w).answer == 15,
     },
-    "People first": {
-        "Thirty-three": lambda w: w.studies.shown.comparison.people.people == 33,
-        "more than half a second": lambda w: people(w).tie_effect().value < -500,
-        "hardly slower": lambda w: (
-            people(w).ties().slope().value < 0.15 * people(w).without_ties().slope().value
+    "Draw your prediction": {
+        "five networks": lambda w: summary(w).networks == 5,
+        "about 8 steps to about 25": lambda w: (
+            (curve(w)[0], curve(w).max()) == approx((8, 25), abs=1)
         ),
+        "last two sums": lambda w: (np.diff(curve(w)[-3:]) < 0).all(),
+        "the curve that you expect": lambda w: w.studies.predictions.current.locked,
     },
-    "Five kinds of network": {
-        "ten networks": lambda w: summary(w).networks == 10,
+    "Five curves": {
+        "were tutored": lambda w: [each.tutored for each in rivals(w)] == [5] * 4,
         "r near +0.9": lambda w: summary(w).size_r.value == approx(0.9, abs=0.05),
-        "humps": lambda w: all(has_hump(curve(w, each.code)) for each in rivals(w)),
-        "only part of the table": lambda w: all(each.partial for each in rivals(w)),
+        "reaches +0.2": lambda w: all(each.size_r.value < 0.2 for each in rivals(w)),
+        "over 95% right": lambda w: all(each.accuracy > 0.95 for each in rivals(w)),
     },
-    "On one plot": {
-        "flattens": lambda w: abs(curve(w)[-1] - curve(w)[-6]) < 0.4 * (curve(w)[5] - curve(w)[0]),
-        "much like any other": lambda w: abs(summary(w).tie_effect.value) < 1,
-    },
-    "Fact by fact": {
-        "about 0.6": lambda w: summary(w).people_r.value == approx(0.6, abs=0.07),
-        "reaches 0.76": lambda w: (
-            people(w).without_ties().size_r().value == approx(0.76, abs=0.005)
+    "Beside people": {
+        "301 adults": lambda w: w.studies.shown.comparison.people.people == 301,
+        "the network hardly does": lambda w: (
+            summary(w).tie_effect.value / curve(w).mean()
+            > people(w).tie_effect().value / people(w).means.mean() / 2
         ),
+        "about 0.6": lambda w: fit(w) == approx(0.6, abs=0.05),
+        "about 0.8": lambda w: fit(w, True) == approx(0.8, abs=0.05),
+        "the plain sum": lambda w: fit(w, True) <= people(w).without_ties().size_r().value,
     },
     "The claims": {
-        "The first two hold": lambda w: (
-            [v.result for v in w.studies.shown.verdicts] == ["held", "held", "can't tell"]
+        "All three hold": lambda w: verdicts(w) == ["held"] * 3,
+        "never tutored": lambda w: summary(w).tutored == 0,
+    },
+    "The control": {
+        "300 epochs": lambda w: summary(w).tutored_epochs >= 300,
+        "above +0.7": lambda w: summary(w).size_r.value > 0.7,
+    },
+    "Paint it": {
+        "beside numerosity's": lambda w: (
+            (w.state.code, [each.network.code for each in w.training.others()])
+            == ("My code", ["numerosity"])
         ),
+        "the whole table": lambda w: after_reading(w.training.others()[0]) == 1,
+    },
+    "Time it": {
+        "three networks of each": lambda w: summary(w, "My code").networks == 3,
+        "r near +0.9": lambda w: summary(w).size_r.value == approx(0.9, abs=0.05),
+    },
+    "The same question twice": {
+        "Most answers": lambda w: 25 < (trials(w).answers == 15).sum() < 50,
+        "off by just one": lambda w: np.abs(trials(w).answers - 15).max() == 1,
+        "now vary": lambda w: trials(w).steps.std() > 2,
+    },
+    "A small sum": {
+        "no error": lambda w: trials(w).answers.tolist() == [5] * 50,
+        "hardly vary": lambda w: trials(w).steps.std() < 1,
+        "People, too": lambda w: (
+            np.corrcoef(w.tables.current.operands.sum(1), w.tables.current.error_rate)[0, 1] > 0.4
+        ),
+    },
+    "Eight signs": {
+        "most of the signs": lambda w: list(marks(w).values()).count("shown") > len(marks(w)) / 2,
+        "eight signs": lambda w: len(marks(w)) == 8,
+        "its ties slow down": lambda w: marks(w)[signs.FLAT_TIES] == "not shown",
+    },
+    "Building it in": {
+        "Ties get faster": lambda w: tie_saving(w, 2) > tie_saving(w, 1) + 5,
+        "built in": lambda w: marks(w)[signs.TIES] == "built in",
+        "still slow down": lambda w: marks(w)[signs.FLAT_TIES] == "not shown",
+    },
+    "Other settings": {
+        "The first two hold": lambda w: verdicts(w) == ["held", "held", "can't tell"],
+        "know too little": lambda w: all(each.partial for each in rivals(w)),
     },
     "Start somewhere else": {
         "r turns negative": lambda w: summary(w).size_r.high < 0,
@@ -164,41 +276,43 @@ CLAIMS = {
         "less than half": lambda w: measure(w, 1490).size_r < measure(w, 190).size_r / 2,
         "nearly every answer": lambda w: w.training.recall.accuracy > 0.95,
     },
-    "A fair fight": {
-        "over 90% right": lambda w: all(s.accuracy > 0.9 for s in [summary(w), *rivals(w)]),
-        # Supervised training amplifies rounding, so processors differ by up to about 0.2.
-        "about half": lambda w: summary(w).size_r.value == approx(0.45, abs=0.22),
-        "a hump": lambda w: has_hump(curve(w)),
-    },
-    "What others did": {
-        "For them, 9 + 7": lambda w: (
-            max([(3, 4), (7, 9), (9, 9)], key=human_times(w).get) == (7, 9)
-        ),
-        "over half a second": lambda w: Times.of_people(w.tables.current).tie_effect().value < -500,
-        "a third of a second": lambda w: (
-            np.mean(w.tables.offered()[1].rt_ms - w.tables.current.rt_ms) > 1000 / 3
-        ),
+    "Back to full links": {
+        "about +0.9": lambda w: measure(w, 400).size_r == approx(0.9, abs=0.05),
+        "near +0.8": lambda w: measure(w, 1500).size_r == approx(0.8, abs=0.06),
     },
     "Your turn at the keys": {"Press Start": lambda w: w.people.view == "test"},
-    "The whole class": {"Import files": lambda w: w.people.view == "data"},
-    "Lose some units": {
+    "What others did": {
+        "301 adults": lambda w: w.tables.current.people == 301,
+        "grew with the sum": lambda w: (
+            max([(3, 4), (7, 9), (9, 9)], key=human_times(w).get) == (7, 9)
+            and Times.of_people(w.tables.current).size_r().value > 0.4
+        ),
+        "about 0.4 seconds": lambda w: (
+            Times.of_people(w.tables.current).tie_effect().value == approx(-400, abs=30)
+        ),
+    },
+    "Your own effects": {"your effects": lambda w: w.people.view == "test"},
+    "The whole class": {"the class's table": lambda w: w.people.view == "data"},
+    "Cut some links": {
         "Many answers": lambda w: 0.2 < w.settling.settled[0].recall.accuracy < 0.7,
-        "off by just one": lambda w: (misses(w) == 1).mean() > 0.6,
+        "off by just one": lambda w: (np.abs(errors(w)) == 1).mean() > 0.6,
     },
     "Weaken every link": {
-        "Almost none": lambda w: w.settling.settled[0].recall.accuracy > 0.9,
+        "Every small sum": lambda w: (
+            w.settling.settled[0].recall.correct[w.settling.network.task.sums < 10].all()
+        ),
+        "too low": lambda w: len(errors(w)) > 15 and (errors(w) < 0).all(),
     },
     "Many networks, many lesions": {
-        "under half": lambda w: (
-            max(lab_cell(w, kind, "right") for kind in ("Silence units", "Cut links")) < 50
+        "under a tenth": lambda w: lab_cell(w, "Silence units", "right") < 10,
+        "Silencing hidden units": lambda w: (
+            min(lab_cell(w, kind, "right") for kind in ("Cut links", "Add noise")) > 10
         ),
-        "over 90%": lambda w: lab_cell(w, "Shrink weights", "right") > 90,
+        "over half": lambda w: lab_cell(w, "Shrink weights", "right") > 50,
     },
-    "Which facts go first?": {
-        "Not the large ones": lambda w: (
-            lab_cell(w, "Silence units", "large sums") >= lab_cell(w, "Silence units", "small sums")
-        ),
-        "too high": lambda w: lab_cell(w, "Silence units", "too low") < 10,
+    "Too high or too low?": {
+        "were too low": lambda w: lab_cell(w, "Shrink weights", "too low") > 90,
+        "are too high": lambda w: lab_cell(w, "Silence units", "too low") < 10,
     },
     "A code with no size effect": {
         "learns the whole table": lambda w: summary(w, "bar").accuracy > 0.98,
@@ -206,17 +320,13 @@ CLAIMS = {
     },
     "Practise the small facts": {
         "clearly positive": lambda w: summary(w, "bar").size_r.value > 0.25,
-        "weaker than": lambda w: summary(w, "bar").size_r.value < 0.8,
+        "short of": lambda w: summary(w, "bar").size_r.value < 0.8,
     },
     "Other kinds of practice": {
         "speeds them up": lambda w: (
             lab_cell(w, TIES, "tie effect") < lab_cell(w, EVEN, "tie effect") - 1
         ),
     },
-}
-# What must be so before the step is tried.
-OPENINGS = {
-    "Fact by fact": {"about 0.5": lambda w: summary(w).people_r.value == approx(0.5, abs=0.06)},
 }
 
 
@@ -226,26 +336,40 @@ def check(claims, step, workspace):
         assert holds(workspace), f"{step.title}: {words}"
 
 
+def fits_without_scrolling(panel):
+    parts = (panel.step, panel.text, panel.explanation)
+    return not any(each.verticalScrollBar().maximum() for each in parts if each.isVisible())
+
+
 @pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
 def test_a_lesson_says_what_happens(lesson, driver, window, notices, monkeypatch):
     monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
-    workspace = window.workspace
+    workspace, panel = window.workspace, window.side.lesson_panel
     window.side.guide.open(lesson)
     for step in lesson.steps:
         driver.wait_until_idle()
+        if step.title == "Paint it":
+            workspace.codes.start_from("numerosity")
+            workspace.codes.mirror()
+            driver.wait_until_idle()
         assert step.question and not window.side.guide.strayed
-        assert window.side.lesson_panel.text.verticalScrollBar().maximum() == 0, step.title
-        assert window.side.lesson_panel.title.text() == step.title
-        check(OPENINGS.get(step.title, {}), step, workspace)
+        assert panel.title.text() == step.title and fits_without_scrolling(panel), step.title
         if step.on_try is not None:
             driver.click("Try it")
             driver.wait_until_idle()
             driver.click("Explain")
             driver.wait_until_idle()
-            assert window.side.lesson_panel.explanation.verticalScrollBar().maximum() == 0, (
-                step.title
-            )
+            assert fits_without_scrolling(panel), step.title
             check(CLAIMS[step.title], step, workspace)
         window.commands["forward"].trigger()
     assert workspace.notebook.current is None
+    assert workspace.state.settings == resolve("connected")
     assert notices == []
+
+
+def test_nothing_names_an_effect_before_the_student_s_own_test():
+    lesson = next(each for each in builtin_lessons() if "Your own" in each.title)
+    first = lesson.steps[0]
+    assert Call("people", "test") in first.on_try
+    words = " ".join([lesson.summary, first.title, first.text, first.question, first.explanation])
+    assert not re.search(r"\b(size|ties?|effects?|larger?|slower)\b", words.lower())

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from mentalbm.errors import InputError
 from mentalbm.lessons.script import MAX_BYTES
+from mentalbm.model.settings import resolve
 from ui.lessons.actions import ACTIONS
 from ui.lessons.script import parse_lesson, read_lesson
 
@@ -132,7 +133,6 @@ def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
     assert not warning.isVisible()
     workspace.state.change_settings({"start_activity": 1})
     assert warning.isVisible()
-    assert window.toolbar.side_buttons["settings"].text().endswith("1 changed)")
     window.side.guide.forward()
     assert warning.isVisible()
     window.side.guide.back()  # which runs its `reset` again
@@ -160,3 +160,37 @@ def test_a_lesson_s_text_loads_no_file_and_no_markup(window, driver, tmp_path):
 def test_the_manual_lists_every_action():
     manual = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert [name for name in ACTIONS if f"| `{name}" not in manual] == []
+
+
+def test_a_plain_reset_gives_what_it_gave_in_earlier_releases(open_window):
+    window = open_window()
+    window.side.guide.open(parse_lesson("# T\n## S\n```do\nreset\n```"))
+    workspace = window.workspace
+    assert workspace.state.settings == resolve("standard")
+    assert (workspace.tables.current.people, workspace.studies.networks) == (33, 20)
+
+
+def test_a_reset_can_be_undone_and_the_answers_stay(trained_window, driver):
+    workspace, guide = trained_window.workspace, trained_window.side.guide
+    workspace.state.change_settings({"threshold": 0.1})
+    driver.wait_until_idle()
+    settings, epoch = workspace.state.settings, workspace.training.network.epoch
+    guide.open(parse_lesson("# T\n## S\n```do\nreset connected\nrestart\n```\n> Q"))
+    guide.answer("Kept")
+    assert (workspace.undo.can_undo, workspace.training.network.epoch) == ("lesson's reset", 0)
+    workspace.undo.undo()
+    assert (workspace.state.settings, workspace.training.network.epoch) == (settings, epoch)
+    assert workspace.notebook.current.answers == {0: "Kept"}
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_closed_lesson_stays_closed_in_its_file(closed, window, driver, open_window, tmp_path):
+    window.side.guide.open(window.side.guide.offered()[0], 1)
+    if closed:
+        driver.click("Close the lessons")
+    window.workspace.document.save(tmp_path / "a.mbm")
+    driver.wait_until_idle()
+    other = open_window()
+    other.workspace.document.open(tmp_path / "a.mbm")
+    driver.wait_until(lambda: other.workspace.document.path, "the file to open")
+    assert (other.side.isVisible(), other.workspace.notebook.begun[0].place) == (not closed, 1)

@@ -1,0 +1,129 @@
+"""Solves every challenge in the window, and tests lessons that use drawn codes."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from ui.lessons.script import TEMPLATE, builtin_challenges, parse_lesson, read_lesson
+
+
+def mirror(w):
+    w.codes.add("numerosity")
+    w.codes.mirror()
+
+
+def drop_the_unit_that_is_always_on(w):
+    w.codes.add("numerosity")
+    w.codes.remove_unit(0)
+
+
+def change(**settings):
+    return lambda w: w.state.change_settings(settings)
+
+
+SOLUTIONS = {
+    "Make large sums the fast ones": mirror,
+    "Learn the whole table in fewer than 18 units, with no tutor": drop_the_unit_that_is_always_on,
+    "Remove numerosity's size effect with one setting": change(hidden_bias=0),
+    "Make half the answers wrong, but only ever by one": lambda w: w.settling.damage(silence=0.1),
+    "Make ties a fifth faster, and keep the size effect": change(tie_weight=3),
+    "Answer in under 10 steps, and keep the size effect": change(settle_rate=1, threshold=0.1),
+    "A challenge": change(settle_rate=1),  # the template's
+}
+
+
+def judge(driver):
+    driver.wait_until_idle()
+    driver.click("Train and judge")
+    driver.wait_until_idle()
+
+
+def test_each_challenge_starts_unsolved_and_can_be_won(window, driver, notices):
+    workspace, guide, panel = window.workspace, window.side.guide, window.side.lesson_panel
+    guide.open(read_lesson(TEMPLATE), 2)
+    assert [lesson.steps[place].title for lesson, place in guide.challenges()] == list(SOLUTIONS)
+    for lesson, place in guide.challenges():
+        guide.open(lesson, place)
+        now, title = workspace.notebook.current, lesson.steps[place].title
+        judge(driver)
+        assert place in now.tries and place not in now.wins, title
+        assert "✗" in "".join(found.text() for _, found in panel.scorecard.rows)
+        assert not panel.explanation.isVisible()
+        SOLUTIONS[title](workspace)
+        judge(driver)
+        assert place in now.wins, now.standing(place)
+        assert panel.explanation.isVisible() and panel.scorecard.heading.text() == "✓ Won"
+    assert notices == []
+
+
+def test_tries_are_judged_unasked_and_kept(window, driver, tmp_path):
+    workspace, guide = window.workspace, window.side.guide
+    guide.open(builtin_challenges(), 3)
+    driver.wait_until_idle()
+    for amount in (0.1, 0.25):
+        workspace.settling.damage(silence=amount)
+        driver.wait_until_idle()
+    guide.open(builtin_challenges(), 3)  # which heals it, and is no new try
+    driver.wait_until_idle()
+    guide.close()
+    workspace.document.save(tmp_path / "a.mbm")
+    driver.wait_until_idle()
+    workspace.document.new()
+    workspace.document.open(tmp_path / "a.mbm")
+    driver.wait_until_idle()
+    (kept,) = workspace.notebook.begun
+    assert "silence units 10%" in kept.standing(3) and kept.tries[3].values["worst-miss"] > 1
+    driver.click("Challenges")
+    listed = window.side.lesson_panel.chooser.list
+    assert ["Won" in listed.item(row).text() for row in range(6)].index(True) == 3
+    QTest.keyClick(listed, Qt.Key.Key_Down)
+    QTest.keyClick(listed, Qt.Key.Key_Return)
+    assert workspace.notebook.current.place == 1
+
+
+def test_an_outdated_network_is_not_judged(window, driver):
+    window.side.guide.open(builtin_challenges(), 2)
+    judge(driver)
+    window.workspace.state.change_settings({"hidden_bias": 0})
+    driver.wait_until_idle()
+    assert window.workspace.notebook.current.tries[2].values["changes"] == 0
+
+
+def test_a_lesson_brings_its_own_code_and_spares_what_was_painted(window, driver, notices):
+    rows = " / ".join(f"{n / 18:.3f} 1" for n in range(1, 19))
+    lesson = parse_lesson(f"""# T
+## S
+```do
+set max_epochs=10
+DRAW “Two Units” {rows}
+code bar
+trained "Two Units"
+race "Two Units"
+codes "Two Units", bar
+lab unseen codes=bar,"Two Units"
+```""")
+    workspace = window.workspace
+    window.side.guide.open(lesson)
+    driver.wait_until_idle()
+    assert workspace.training.histories["Two Units"].network.epoch == 10
+    assert (workspace.settling.rival, workspace.studies.codes) == (
+        "Two Units",
+        ("bar", "Two Units"),
+    )
+    workspace.codes.edit("Two Units")
+    workspace.codes.add_unit()
+    window.side.guide.back()
+    assert [len(code.matrix[0]) for code in workspace.codes.own] == [3]
+    assert notices == []
+
+
+@pytest.mark.parametrize(
+    ("opening", "cause"), [("", "code of your own"), ("draw", "No unit is on")]
+)
+def test_a_step_waits_for_the_student_s_code_and_locks_nothing(opening, cause, window, notices):
+    guide = window.side.guide
+    guide.open(parse_lesson(f"# T\n## S\n```do\n{opening}\n```\n> Q\n```try\ncode yours\n```"))
+    guide.answer("A guess")
+    guide.forward()
+    assert cause in notices[0] and window.workspace.notebook.predicting
+    assert not window.workspace.notebook.current.locked

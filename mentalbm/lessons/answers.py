@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from mentalbm.analysis.prediction import Prediction
 from mentalbm.bundles import Source, gather
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps, for_each, part
@@ -13,10 +17,17 @@ from mentalbm.storage.archive import INDEX, Archive, foreign
 from mentalbm.storage.work import FORMAT
 
 MAX_FILES = 2000
-MAX_UNPACKED_BYTES = 4_000_000_000  # a file with one study in it is about 5 MB
+MAX_UNPACKED_BYTES = 4_000_000_000  # of all the files
 MAX_CELLS = 2000  # of one student
 
-Column = tuple[str, int, str]  # the lesson's title, the step's place and the heading
+
+class Column(NamedTuple):
+    """The first three give its place in the sheet."""
+
+    is_sketch: bool
+    lesson: str
+    step: int
+    heading: str
 
 
 @dataclass(frozen=True)
@@ -40,9 +51,8 @@ class Pool:
     def rows(self) -> Iterator[list[object]]:
         """The header first. Columns follow the lessons' own order, whoever answered what."""
         found = dict.fromkeys(column for each in self.hand_ins for column in each.cells)
-        columns = sorted(found, key=lambda column: column[:2])
-        headings = (f"{title}, {place + 1}: {heading}" for title, place, heading in columns)
-        yield ["file", "name", "problem", *headings]
+        columns = sorted(found, key=lambda column: column[:3])
+        yield ["file", "name", "problem", *(column.heading for column in columns)]
         for each in self.hand_ins:
             yield [each.name, each.student, each.problem, *map(each.cells.get, columns)]
 
@@ -64,44 +74,53 @@ def pool_answers(paths: Sequence[Path]) -> Steps[Pool]:
 
 def _read(source: Source) -> HandIn:
     try:
-        notebook = _notebook(source)
-        cells = dict(cell for bookmark in notebook.begun for cell in _cells(bookmark))
+        lessons, view = _notes(source)
+        notebook = Notebook.read(lessons)
+        cells = dict(cell for bookmark in notebook.begun for cell in _lesson_cells(bookmark))
+        cells |= _sketch_cells(view)
         if len(cells) > MAX_CELLS:
-            raise InputError(f"it would need more than {MAX_CELLS:,} columns.")
+            raise InputError(f"It would need more than {MAX_CELLS:,} columns.")
     except (InputError, OSError) as error:
         cause = str(error)
         return HandIn(source.name, "", {}, cause[:1].upper() + cause[1:])
     return HandIn(source.name, notebook.student, cells)
 
 
-def _notebook(source: Source) -> Notebook:
-    """Only the lessons are read, so damage to a file's networks costs no answers."""
-    if source.error:
-        raise InputError(source.error)
+def _notes(source: Source) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The networks are not read, so damage to them costs no answers."""
     with source.open() as file:
         archive = Archive(file)
         if archive.json(INDEX).get("format") != FORMAT:
             raise foreign()
-        return Notebook.read(archive.json("lesson.json"))
+        return archive.json("lesson.json"), archive.json("view.json")
 
 
-def _cells(bookmark: Bookmark) -> Iterator[tuple[Column, object]]:
-    if not bookmark.has_work:
-        return
-    for place, step in enumerate(bookmark.lesson.steps):
+def _lesson_cells(bookmark: Bookmark) -> Iterator[tuple[Column, object]]:
+    title = bookmark.lesson.title
+    for place, step in enumerate(bookmark.lesson.steps if bookmark.has_work else ()):
         answer, cells = bookmark.answers.get(place, "").strip(), dict[str, object]()
         if step.question:
             cells[step.question] = answer
         if step.question and step.on_try is not None:
-            cells["locked before the run"] = int(place in bookmark.locked) if answer else None
+            locked = int(place in bookmark.locked)
+            cells[f"{step.title} (locked before the run)"] = locked if answer else None
         if step.right_choices:
-            cells["right"] = int(answer in step.right_choices) if answer else None
+            cells[f"{step.title} (right)"] = int(answer in step.right_choices) if answer else None
         if step.goal:
             cells[step.title] = bookmark.standing(place)
-            cells["won"] = int(place in bookmark.wins)
-        # By the step's title too: two lessons of one name must not share a "right" column.
+            cells[f"{step.title} (won)"] = int(place in bookmark.wins)
         for heading, value in cells.items():
-            named = (
-                heading if heading in (step.question, step.title) else f"{step.title} ({heading})"
-            )
-            yield (bookmark.lesson.title, place, named), value
+            yield Column(False, title, place, f"{title}, {place + 1}: {heading}"), value
+
+
+def _sketch_cells(view: dict[str, Any]) -> dict[Column, object]:
+    cells: dict[Column, object] = {}
+    try:
+        for saved in view.get("extras", {}).get("predictions", {}).get("kept", []):
+            curves = (np.array(saved[key], float) for key in ("sketch", "result"))
+            sketch = Prediction(str(saved["title"]), saved["code"], *curves)
+            column = Column(True, sketch.title, 0, f"Sketch “{sketch.title}” (mean steps off)")
+            cells[column] = round(sketch.distance, 1)
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+        raise InputError(f"Its sketches are damaged ({error}).") from error
+    return cells

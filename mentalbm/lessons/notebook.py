@@ -123,7 +123,7 @@ class Notebook:
     student: str = ""
     begun: list[Bookmark] = field(default_factory=list)
     current: Bookmark | None = None
-    picked: list[str] = field(default_factory=list)  # the names of the handout's figures
+    picked: list[str] = field(default_factory=list)  # the handout's figures
     put_away: bool = False  # the panel is closed, so the file should open with no lesson showing
 
     @property

@@ -20,10 +20,14 @@ from .progress_dialog import ProgressDialog
 _PREVIEW = Sheet(480, 270)
 
 
+def _key(figure: Figure) -> str:
+    return f"{figure.name}: {figure.title}"  # figures of one kind share a name
+
+
 def write_handout(figures: list[Figure], path: Path, window: QWidget, workspace: Workspace) -> None:
     """With the sketched predictions, and those of the figures that the student has picked."""
-    picked = [figure for figure in figures if figure.name in workspace.notebook.picked]
-    steps = save_handout(picked, path, workspace)
+    picked = [figure for figure in figures if _key(figure) in workspace.notebook.picked]
+    steps = save_handout(workspace.studies.predictions.figures() + picked, path, workspace)
     ProgressDialog("Making the handout…", steps, window, workspace.state)
 
 
@@ -32,6 +36,7 @@ class HandoutDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Handout")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        figures = [each for each in figures if each.name != "prediction"]  # those always go in
         self._figures, self._window, self._workspace = figures, window, workspace
         self.student = Field("Name on the handout", 24)
         self.student.setMaxLength(MAX_NAME)
@@ -41,7 +46,7 @@ class HandoutDialog(QDialog):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for figure in figures:
             item = QListWidgetItem(figure.title, self.list)
-            picked = figure.name in workspace.notebook.picked
+            picked = _key(figure) in workspace.notebook.picked
             item.setCheckState(Qt.CheckState.Checked if picked else Qt.CheckState.Unchecked)
         self._preview = label()
         self._preview.setFixedSize(_PREVIEW.width, _PREVIEW.height)
@@ -53,7 +58,9 @@ class HandoutDialog(QDialog):
         self.setLayout(
             down(
                 across(label("Name"), (self.student, 1)),
-                label("It holds your predictions, answers and wins. Tick the figures to add."),
+                label(
+                    "It holds your predictions, sketches, answers and wins. Tick the figures to add."
+                ),
                 across((self.list, 1), self._preview),
                 across(None, Button("Cancel", self.reject), save),
                 margin=14,
@@ -74,7 +81,7 @@ class HandoutDialog(QDialog):
         notebook = self._workspace.notebook
         notebook.sign(self.student.text())
         notebook.picked = [
-            figure.name
+            _key(figure)
             for row, figure in enumerate(self._figures)
             if self.list.item(row).checkState() == Qt.CheckState.Checked
         ]

@@ -85,7 +85,7 @@ def tutor_shows_only_the_operands(w):
 
 
 def trials(w):
-    return w.settling.trials
+    return w.settling.trials[0]
 
 
 def marks(w):
@@ -186,6 +186,7 @@ CLAIMS = {
     "Why slower?": {
         "11 steps against 23": lambda w: (run(w, 1).steps, run(w).steps) == (11, 23),
         "has to travel": lambda w: travel(w, 0) >= 4 and w.settling.view == "why",
+        "keep changing": lambda w: np.abs(run(w).hidden[-1] - run(w).hidden[8]).mean() > 0.1,
         "hardly any way": lambda w: travel(w, 1) <= 1,
     },
     "Not every time": {

@@ -106,6 +106,8 @@ def test_the_handout_of_a_lesson_has_two_pages(trained_window, driver, answers, 
     for _ in range(5):
         guide.answer("<b>Slower</b>, since more units have to be switched on. " * 3)
         guide.forward()
+    workspace.studies.predictions.begin("Mine")
+    workspace.studies.predictions.draw((2, 10), (18, 20))
     trained_window.commands["handout"].trigger()
     driver.wait_until_idle()
     dialog = trained_window.findChild(HandoutDialog)
@@ -116,7 +118,8 @@ def test_the_handout_of_a_lesson_has_two_pages(trained_window, driver, answers, 
     driver.click("Save as PDF…", dialog)
     finish_dialogs(driver)
     figures = [each.name for each in printed if not isinstance(each, str)]
-    assert figures == workspace.notebook.picked and len(figures) == 2
+    assert figures == ["prediction", *(key.split(":")[0] for key in workspace.notebook.picked)]
+    assert len(figures) == 3
     assert printed[0] == "A student" and "Prediction, locked before the run: That" in printed
     assert "Only looked at" not in printed
     assert pages_of(tmp_path / "handout.pdf") == 2
@@ -149,11 +152,20 @@ def test_the_window_pools_a_folder(window, driver, answers, notices, tmp_path):
     QTest.keyClicks(window.side.lesson_panel.chooser.student, "Ada Lovelace")
     window.side.guide.open(LESSON)
     window.side.guide.answer("slowly")
+    studies = window.workspace.studies
+    studies.predictions.begin("Mine")
+    studies.predictions.draw((2, 10), (18, 20))
+    studies.choose_codes(["numerosity"])
+    studies.set_networks(1)
+    studies.run()
+    driver.wait_until_idle()
+    distance = studies.predictions.current.distance
     reopen(window, driver, folder / "a.mbm")
     (folder / "b.mbm").write_text("nothing")
     answers += ["folder", folder, tmp_path / "answers.xlsx"]
     pool_answers(window, window.workspace)
     finish_dialogs(driver)
-    _, ada, _ = openpyxl.load_workbook(tmp_path / "answers.xlsx").active.values
+    header, ada, _ = openpyxl.load_workbook(tmp_path / "answers.xlsx").active.values
     assert (ada[1], ada[3]) == ("Ada Lovelace", "slowly")
+    assert (header[-1], ada[-1]) == ("Sketch “Mine” (mean steps off)", round(distance, 1))
     assert "Read 1 of 2 files" in notices[-1] and "b.mbm" in notices[-1]

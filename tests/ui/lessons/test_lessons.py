@@ -132,7 +132,7 @@ def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
     window.side.guide.open(window.side.guide.offered()[0])
     assert not warning.isVisible()
     workspace.state.change_settings({"start_activity": 1})
-    assert warning.isVisible()
+    assert warning.isVisible() and driver.button("Starting activity: 1")
     window.side.guide.forward()
     assert warning.isVisible()
     window.side.guide.back()  # which runs its `reset` again

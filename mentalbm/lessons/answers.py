@@ -117,8 +117,8 @@ def _sketch_cells(view: dict[str, Any]) -> dict[Column, object]:
     cells: dict[Column, object] = {}
     try:
         for saved in view.get("extras", {}).get("predictions", {}).get("kept", []):
-            curves = (np.array(saved[key], float) for key in ("sketch", "result"))
-            sketch = Prediction(str(saved["title"]), saved["code"], *curves)
+            drawn, result = (np.array(saved[key], float) for key in ("sketch", "result"))
+            sketch = Prediction(str(saved["title"]), saved["code"], drawn, result)
             column = Column(True, sketch.title, 0, f"Sketch “{sketch.title}” (mean steps off)")
             cells[column] = round(sketch.distance, 1)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:

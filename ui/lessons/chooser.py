@@ -14,7 +14,7 @@ from ..widgets.layouts import across, down
 from ..workspace import Workspace
 from .guide import Guide
 from .scorecard import score
-from .script import TEMPLATE
+from .script import TEMPLATE, builtin_lessons
 
 _CHALLENGES = "No steps to follow. Each try is judged by a real run."
 
@@ -57,13 +57,15 @@ class Chooser(QWidget):
         self.tabs.display(self._kind)
         self.student.display(notebook.student)
         self.list.clear()
+        builtin = builtin_lessons()
         if self._kind == "lessons":
             self._listed = [(lesson, None) for lesson in self._guide.offered()]
         else:
             self._listed = list(self._guide.challenges())
         for lesson, place in self._listed:
             if place is None:
-                self.list.addItem(lesson.title[:120])
+                # A saved file may hold an earlier wording of a built-in lesson.
+                self.list.addItem(lesson.title[:120] + " (yours)" * (lesson not in builtin))
             else:
                 lines = [lesson.steps[place].title[:120], score(notebook.bookmark(lesson), place)]
                 self.list.addItem("\n".join(filter(None, lines)))

@@ -131,10 +131,10 @@ class Guide:
         self._catch_up()
 
     def _catch_up(self) -> None:
-        """Perform the waiting actions, up to one that needs the training to end first."""
-        workspace = self._workspace
+        """Perform the waiting actions, up to one that needs the live network to be ready."""
+        workspace, training = self._workspace, self._workspace.training
         while self._waiting and not (
-            ACTIONS[self._waiting[0].action].waits and workspace.training.running
+            ACTIONS[self._waiting[0].action].waits and (training.running or training.measuring)
         ):
             call = self._waiting.popleft()
             on_track, self._acting = call.action == "reset" or not self.strayed, True

@@ -194,3 +194,9 @@ def test_a_closed_lesson_stays_closed_in_its_file(closed, window, driver, open_w
     other.workspace.document.open(tmp_path / "a.mbm")
     driver.wait_until(lambda: other.workspace.document.path, "the file to open")
     assert (other.side.isVisible(), other.workspace.notebook.begun[0].place) == (not closed, 1)
+
+
+def test_a_lesson_runs_the_control(window, driver):
+    actions = "reset connected\nset max_epochs=10 hidden_units=2\ncodes bar\nnetworks 1\ncontrol"
+    window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
+    assert window.workspace.studies.study.plan.settings.forced_tutor_epochs == 300

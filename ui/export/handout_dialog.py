@@ -36,7 +36,6 @@ class HandoutDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Handout")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        figures = [each for each in figures if each.name != "prediction"]  # those always go in
         self._figures, self._window, self._workspace = figures, window, workspace
         self.student = Field("Name on the handout", 24)
         self.student.setMaxLength(MAX_NAME)

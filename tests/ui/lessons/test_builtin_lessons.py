@@ -159,6 +159,7 @@ CLAIMS = {
         "nearly always wrong": lambda w: measure(w, 0).accuracy < 0.15,
         "by epoch 30": lambda w: measure(w, 30).accuracy > 0.5,
         "about epoch 270": lambda w: w.training.history.mastered_at == approx(270, abs=20),
+        "by reading alone": lambda w: w.training.network.tutored_epochs == 0,
     },
     "Wake": {
         "rewound to epoch 5": lambda w: w.training.network.epoch == 5,

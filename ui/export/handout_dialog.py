@@ -57,9 +57,7 @@ class HandoutDialog(QDialog):
         self.setLayout(
             down(
                 across(label("Name"), (self.student, 1)),
-                label(
-                    "It holds your predictions, sketches, answers and wins. Tick the figures to add."
-                ),
+                label("It holds your answers, sketches and wins. Tick the figures to add."),
                 across((self.list, 1), self._preview),
                 across(None, Button("Cancel", self.reject), save),
                 margin=14,

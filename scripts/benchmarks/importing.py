@@ -84,6 +84,7 @@ def _classes() -> Iterator[Row]:
                 f"{seconds:.2f} s, at most {1000 * gap:.0f} ms between reports",
                 f"200 results, {baseline:.2f} s",
                 seconds / baseline,
+                at_most=12,
             )
 
 
@@ -102,6 +103,7 @@ def _refusal() -> Row:
         f"{seconds[1]:.2f} s",
         f"reading one at the limit, {seconds[0]:.2f} s",
         seconds[1] / seconds[0],
+        at_most=1.2,
     )
 
 

@@ -67,7 +67,7 @@ class _Column:
         return f"{self.name}: {'; '.join(f'{name.lower()}: {text}' for name, text in measured)}."
 
 
-def _short(name: str) -> str:
+def short_name(name: str) -> str:
     return name if len(name) <= _LONGEST_IN_TABLE else name[: _LONGEST_IN_TABLE - 1] + "…"
 
 
@@ -90,7 +90,7 @@ def _shown(
     lows = [cell.low for each in columns for cell in each.cells if isinstance(cell, Estimate)]
     corner = "" if np.isnan(lows).all() else "[95% interval]"
     measures = [f"{name}, no ties" for name in _MEASURES[:2]] + list(_MEASURES[2:])
-    named = ([_short(each.name), *each.texts()] for each in columns)
+    named = ([short_name(each.name), *each.texts()] for each in columns)
     return Shown(figure, list(zip([corner, *measures], *named, strict=False)))
 
 
@@ -223,9 +223,9 @@ def show_tables(tables: Sequence[HumanTable], options: Options, name: str = "peo
     x = _size_axis(tables, predictor)
     content: Plot | Group
     if overlay:
-        counts = "; ".join(f"{_short(each.title)}: {_how_many(each, ', ')}" for each in tables)
+        counts = "; ".join(f"{short_name(each.title)}: {_how_many(each, ', ')}" for each in tables)
         series = size_effect.overlay_series(sources, predictor, z_scores=False)
-        content = Plot(TITLE, x, size_effect.MILLISECONDS, series, note=counts, legend=True)
+        content = Plot(TITLE, x, size_effect.MILLISECONDS, series, note=counts, end_labels=True)
     else:
         drawn = [size_series(source, predictor) for source in sources]
         y = replace(size_effect.MILLISECONDS, span=_span([s for each in drawn for s in each]))

@@ -63,7 +63,10 @@ class People:
     @property
     def views(self) -> list[str]:
         """A roster needs a table that lists people, and a preview needs files that wait."""
-        exists = {"roster": bool(self._tables.current.roster), "import": self.importing.open}
+        exists = {
+            "roster": len(self._tables.current.roster or ()) > 1,
+            "import": self.importing.open,
+        }
         return [view for view in VIEWS if exists.get(view, True)]
 
     @property
@@ -152,6 +155,8 @@ class People:
         self._show_import()
 
     def _show_import(self) -> None:
+        if self.options.against not in (NETWORKS, GROUPS):  # newcomers go beside the networks
+            self.compare_with(NETWORKS)
         self.show_view("import")
         if self._state.page != "people":
             self._state.show_page("people")

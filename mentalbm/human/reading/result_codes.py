@@ -26,7 +26,7 @@ class Codes:
         line += code.line - 1
         if code.damage:
             label = code.label.replace(f"line {code.line}", f"line {line}", 1)
-            self.damaged.append(f"Damaged: {label}{_whose(about)}. {code.damage}")
+            self.damaged.append(f"Left out as damaged: {label}{_whose(about)}. {code.damage}")
         else:
             self.whole += 1
             self.rows += [(line, list(row)) for row in code.rows]

@@ -95,7 +95,7 @@ def test_codes_in_a_chat_wrapped_repeated_and_damaged(table):
     result = pasted(f'Hi, "all\n{DAMAGED}\nmine: {wrapped}\n' + ", ".join(CODES))
     np.testing.assert_array_equal(result.tables[0].by_person, table.by_person)
     (damage,) = result.damaged
-    assert damage.startswith("pasted text: Damaged: the code on line 2, which starts MBM1RUN")
+    assert damage.startswith("pasted text: Left out as damaged: the code on line 2, which starts")
     with pytest.raises(InputError, match="changed, added or lost"):
         pasted(DAMAGED).require_tables()
 

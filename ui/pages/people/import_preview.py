@@ -21,7 +21,7 @@ from .import_form import ImportForm, file_name
 from .roster_list import RosterList
 
 _WIDE_EMS = 56  # from here on there is room for a plot beside the form
-_ROSTER_EMS = 16  # and so many more beside the roster
+_ROSTER_EMS = 30  # and so many more beside the roster
 # By the question's key and the value that an answer would give it.
 _ANSWER_TITLES = {("unit", "ms"): "milliseconds", ("unit", "s"): "seconds"} | {
     (role, NO_COLUMN): "none of them" for role in ROLES
@@ -202,10 +202,10 @@ class ImportPreview(QWidget):
             error = preview.error if preview else None
             self.problem.say((error or "")[:_LONGEST_MESSAGE], "problem")
         damaged = preview.damaged if preview else []
-        text = f"{counted(len(damaged), 'damaged code')} left out."
+        text = f"Left out: {counted(len(damaged), 'damaged code')}."
         if damaged and not hidden:
-            more = f" The rest are under “{_PARTS['files']}”." * (len(damaged) > 1)
-            text = f"{text} {damaged[0]}{more}"
+            more = f" {len(damaged) - 1} more under “{_PARTS['files']}”." * (len(damaged) > 1)
+            text = f"{damaged[0][:_LONGEST_MESSAGE]}{more}"
         self.damage.say(text * bool(damaged), "warning")
 
     def _fit(self) -> None:

@@ -94,7 +94,7 @@ class PeoplePage(Page):
         size = together(label("Size"), self.predictor)
         options = flowing(self.arrangement, size, self.ties, None)
         self.numbers = EffectsTable()
-        top = across((self.table, 1), self.more, label("with"), (self.against, 1))
+        top = across((self.table, 1), label("with"), (self.against, 1), self.more)
         return holding(down(top, (self.figure, 1), self.numbers, options, gap=5))
 
     def first_control(self) -> QWidget:

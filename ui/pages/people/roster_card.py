@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ...figures.naming import counted
 from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, check_box, menu_button, menu_item
@@ -49,7 +48,7 @@ class RosterCard(QWidget):
             menu_item(menu, f"By the column {column}", partial(self._by, column), checked=by_it)
         menu.addSeparator()
         count = len(self.list.selected)
-        who = f"the {counted(count, 'selected line')}" if count else "the selected lines"
+        who = "the selected " + {0: "people", 1: "person"}.get(count, f"{count} people")
         for group in sorted(set(roster.groups) - {""}):
             menu_item(menu, f"Put {who} in {group}", partial(self._put, group), enabled=count > 0)
         menu_item(menu, f"Put {who} in a new group…", self._put_in_new, enabled=count > 0)

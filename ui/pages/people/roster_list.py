@@ -14,6 +14,7 @@ from mentalbm.analysis.statistics import percent, signed
 from mentalbm.human.roster import FLAGS, Roster
 from mentalbm.human.table import HumanTable
 
+from ...figures.people import short_name
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, label, named
 from ...widgets.layouts import down, flowing
@@ -25,7 +26,7 @@ _HEADINGS = {
     "Trials": "All answers but practice, to true and false equations",
     "Right": "The share of those that were right",
     "Median": "The median time of those",
-    "Size slope": "Extra time for each unit of problem size, without ties",
+    "Slope": "Extra time for each unit of problem size, without ties",
     "Ties": "Ties such as 7 + 7, against other problems of their size",
     "Flags": "Signs of trouble. A flag leaves nobody out",
     "Group": "Groups can be compared on one plot",
@@ -73,6 +74,8 @@ class _Lines(QAbstractTableModel):
         column, order = self._sorting
 
         def key(person: int) -> tuple[float, str]:
+            if column == _FLAGS and self.roster:  # the graver ones come first in FLAGS
+                return float(np.packbits(self.roster.flags[person])[0]), ""
             if _NAME < column < _FLAGS:
                 return float(np.nan_to_num(self._figures[person, column - 1], nan=-math.inf)), ""
             return 0, "" if column == _NAME and self._hidden else self._text(person, column).lower()
@@ -114,10 +117,10 @@ class _Lines(QAbstractTableModel):
             return self._text(person, column)
         if role == Role.CheckStateRole and column == _NAME:
             return Qt.CheckState.Checked if counts else Qt.CheckState.Unchecked
-        if role == Role.FontRole and (column == _FLAGS or not counts):
+        if role == Role.FontRole and (column == _FLAGS or (column == _NAME and not counts)):
             font = QFont()
             font.setBold(column == _FLAGS)
-            font.setStrikeOut(not counts and column < _FLAGS)
+            font.setStrikeOut(column == _NAME)
             return font
         return _alignment(column) if role == Role.TextAlignmentRole else None
 
@@ -144,7 +147,6 @@ class _View(QTableView):
         self.setShowGrid(False)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(60)
 
@@ -171,6 +173,9 @@ class RosterList(QWidget):
         self.lines = _Lines(self, self._tick)
         self.view = _View(self._toggle_selected)
         self.view.setModel(self.lines)
+        for place, column in enumerate((_FLAGS, _GROUP), start=1):  # in view however narrow it is
+            header = self.view.horizontalHeader()
+            header.moveSection(header.visualIndex(column), place)
         self.view.horizontalHeader().setSortIndicator(_FLAGS, Qt.SortOrder.DescendingOrder)
         self.view.setSortingEnabled(True)
         self.summary = label(role="strong")
@@ -210,13 +215,13 @@ class RosterList(QWidget):
             return
         self._shown = table, theme
         self.lines.display(table, self._appearance.projector)
-        if not (roster := self.lines.roster):
+        if not (table and (roster := table.roster)):
             return
         flagged = int(roster.flagged.sum())
         summary = f"{roster.in_table.sum():,} of {len(roster):,} count; {flagged or 'none'} flagged"
         if empty := int((roster.counted & ~roster.in_table).sum()):
             summary += f"; {empty:,} with no usable time"
-        self.summary.setText(summary)
+        self.summary.setText(f"{short_name(table.title)}: {summary}")
         self._untick.setEnabled(bool((roster.flagged & roster.counted).any()))
         self._all.setEnabled(not roster.counted.all())
         self.rules.setText(
@@ -224,7 +229,7 @@ class RosterList(QWidget):
         )
         self.view.setColumnHidden(_GROUP, not any(roster.groups))
         self.view.verticalHeader().setDefaultSectionSize(theme.px(1.7))
-        for column in range(_GROUP):
+        for column in range(len(_HEADINGS)):
             self.view.resizeColumnToContents(column)
             width = min(self.view.columnWidth(column) + theme.px(0.6), theme.px(_WIDEST_EMS))
             self.view.setColumnWidth(column, width)

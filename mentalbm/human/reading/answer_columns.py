@@ -11,6 +11,8 @@ from mentalbm.human.reading.problem_columns import Problems
 from mentalbm.human.reading.truth_column import find_truth
 from mentalbm.model.operations import OPERATIONS
 
+_NEAR = 5  # a false answer is off by a little, or it would be seen at a glance
+
 
 def find_correctness(search: ColumnSearch) -> None:
     if "correct" in search.decided:
@@ -66,7 +68,9 @@ def _shown_answers(search: ColumnSearch, problems: Problems) -> list[str]:
     for name in search.holding(cells.whole, named):
         answers = search.sample.read(name, cells.whole)
         true, false = answers == problems.results, np.nan_to_num(answers - problems.results) != 0
-        if true.mean() < 0.2 or not false.any():
+        misses = answers - problems.results
+        near = (abs(misses) <= _NEAR).mean() > 0.8 and (misses < 0).any() and (misses > 0).any()
+        if not false.any() or (true.mean() < 0.2 and not (near and suggests(name, "shown"))):
             continue
         pressed = any(
             search.sample.filled(other) and not _gives_results(search, problems, other)

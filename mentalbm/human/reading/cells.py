@@ -42,7 +42,7 @@ _OPERATION_WORDS = {
 }
 # Also inside a label such as add_small, but sub-01 is a person.
 _OPERATION_IN = {
-    number: re.compile(rf"(?<![a-z]){word}(?![a-z]|-[0-9])")
+    number: re.compile(rf"(?<![a-z]){word}(?![a-z])(?!(?<=sub)[-_ ]?[0-9])")
     for number, word in _OPERATION_WORDS.items()
 }
 _FALSE_IN = re.compile(r"false|incorrect|invalid|(mis|non.?|no.?)match|wrong")

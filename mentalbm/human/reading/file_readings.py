@@ -1,5 +1,6 @@
 """How each file of an import is to be read: first on its own, then in the light of the others."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,8 +14,10 @@ from mentalbm.human.reading.recognition import recognise
 from mentalbm.human.reading.sample import Sample
 from mentalbm.human.reading.sheets import DataFile, Sheet
 from mentalbm.jobs.steps import Progress, Steps, part
+from mentalbm.model.operations import OPERATIONS
 
 SAMPLE_ROWS = 8
+_NOT_ADDITION = re.compile(r"multipl[iy]|subtract|task-(mul|sub)", re.IGNORECASE)
 _NO_HEADER = "No row names its columns. Put a row such as a, b, rt above the data."
 
 
@@ -42,6 +45,9 @@ def _recognise_sheet(file: DataFile, sheet: Sheet, choices: Choices) -> tuple[Re
     unrelated = False
     try:
         recognise(sample, choices, found)
+        if found.assumed_operation and _NOT_ADDITION.search(f"{file.path.name} {sheet.name}"):
+            text = "Only its name tells the operation. Which one is meant?"
+            raise OpenQuestion(Question.about("operation", text, OPERATIONS))
     except OpenQuestion as open_question:
         reading = replace(reading, question=open_question.question)
     except InputError as error:

@@ -222,6 +222,15 @@ def test_operands_that_always_fall_may_be_a_subtraction(preview):
     assert preview(text).readings[0].question.key == "operation"
 
 
+def test_a_files_name_can_contradict_the_assumed_addition(preview, save):
+    assert preview(save("a,b,rt\n2,3,800", "multiplication.csv")).readings[0].question
+    assert preview(save("a,b,rt\n2,3,800", "sub_01.csv")).tables
+
+
+def test_equations_that_are_all_false_do_not_pass_for_true(preview):
+    assert "false equation (2)" in preview("a,b,shown,rt\n2,3,6,800\n7,8,13,900").error
+
+
 def test_ranges_are_no_subtractions(means):
     assert means("age,a,b,rt,acc\n18-25,2,3,800,1\n26-35,2,3,800,1") == {(2, 3): 800}
 

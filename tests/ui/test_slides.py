@@ -2,21 +2,25 @@
 
 import io
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.errors import InputError
+from ui.drawing.scene import FigureScene
 from ui.export import animation, formats
 from ui.export.choices import READY, Choices
 from ui.export.dialog import ExportDialog, open_export
 from ui.export.film_dialog import FilmDialog
 from ui.export.ranges import with_range
 from ui.figures.spec import Axis, Figure, Plot, Series, panels_of, row
+from ui.style.theme import LIGHT
 
 
 def plot(title, y):
@@ -113,6 +117,18 @@ def test_damaged_choices_give_the_usual_ones(window, kept):
     choices = Choices(window)
     choices._preferences.setValue("export/sheet", kept)
     assert choices.sheet == READY["Slide"]
+
+
+def test_plots_on_one_scale_stand_at_one_height_whatever_the_width(qapp):
+    line = plot("One", Axis("steps", (0, 1), shared=True))
+    figure = replace(FIGURE, content=row(*[replace(line, note="a\nb\nc\nd")] * 4))
+    scene = QGraphicsScene()
+    drawing = FigureScene(scene)
+    for width in range(860, 1040, 20):
+        drawing.show(figure, QRectF(0, 0, width, 500), LIGHT)
+        heights = {drawing.values_at(area.center())[1] for area in drawing.panel_areas}
+        assert len(heights) == 1
+    drawing.clear()
 
 
 def test_a_journal_column_s_pdf_is_89_mm_wide(qapp):

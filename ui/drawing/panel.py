@@ -59,6 +59,7 @@ class PanelDrawing(Generic[S]):
         self.spec, self.area, self.theme = spec, QRectF(), LIGHT
         self.exporting = exporting
         self.reserved = 0.0  # room at the top right, kept for the export button
+        self.tile_width = 0.0  # before any room for a shared axis, so that a row's notes fold alike
         self._scene = scene
         self._items: list[QGraphicsItem] = []
         self.back = self.add_layer(self.draw, 0)
@@ -99,7 +100,7 @@ class PanelDrawing(Generic[S]):
 
     def _fitted_note(self, note: str) -> list[str]:
         lines = note.splitlines()
-        if len(lines) < 2 or self.area.width() < _WIDE * self.theme.em:
+        if len(lines) < 2 or self.tile_width < _WIDE * self.theme.em:
             return lines
         pairs = (lines[start : start + 2] for start in range(0, len(lines), 2))
         return ["; ".join(filter(str.strip, pair)) for pair in pairs]

@@ -144,6 +144,7 @@ class FigureScene:
             panel = self._drawing(index, spec)
             in_corner = place.top() < area.top() + 1 and place.right() > area.right() - 1
             panel.reserved = button if in_corner else 0
+            panel.tile_width = areas[index].width()
             panel.show(spec, place, theme)
 
     def _drawing(self, index: int, spec: Panel) -> PanelDrawing[Any]:

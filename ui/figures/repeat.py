@@ -71,8 +71,8 @@ def of_study(plan: Plan) -> Callable[[], Repeat]:
     return repeat
 
 
-def of_network(network: Network, problem: str = "") -> Callable[[], Repeat]:
-    """Train it again, and ask it the problem if there is one."""
+def of_network(network: Network, *problems: str) -> Callable[[], Repeat]:
+    """Train it again, and ask it the problems."""
 
     def repeat() -> Repeat:
         code, settings = network.layout.code, _ending_at(network)
@@ -85,15 +85,30 @@ def of_network(network: Network, problem: str = "") -> Callable[[], Repeat]:
         if isinstance(network, Inspectable):
             which = _code_files(sheets) or ["--code", code.name]
             commands = [["train", *which, *flags, "--out", _SAVED_NETWORK]]
-            commands += [["ask", _SAVED_NETWORK, _typed(problem)]] * bool(problem)
+            commands += [["ask", _SAVED_NETWORK, _typed(each)] for each in problems]
         else:  # `train` takes only networks that can be watched
             commands = [["study", *_study_codes([code]), "--networks", "1", *flags]]
-        if problem:
+        for problem in problems:
             python += f"trajectory = mentalbm.ask(network, {_typed(problem)!r})\n"
             python += "print(trajectory.answer, trajectory.steps)\n"
-        else:
+        if not problems:
             python += "print(network.epoch, network.recall().accuracy)\n"
         return Repeat("\n".join(map(_command, commands)), python, sheets)
+
+    return repeat
+
+
+def of_race(asked: Sequence[tuple[Network, str]]) -> Callable[[], Repeat]:
+    """Each network with its problem. One that races itself is trained once."""
+
+    def repeat() -> Repeat:
+        networks = dict.fromkeys(network for network, _ in asked)
+        parts = [of_network(n, *(p for its, p in asked if its is n))() for n in networks]
+        return Repeat(
+            "\n".join(each.command for each in parts),
+            "\n".join(each.python for each in parts),
+            tuple(code for each in parts for code in each.sheets),
+        )
 
     return repeat
 

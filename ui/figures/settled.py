@@ -14,7 +14,7 @@ from mentalbm.model.task import RESULT
 
 from ..style.theme import series_colour
 from .naming import code_colour, code_title, network_figure, sentences
-from .repeat import of_network
+from .repeat import of_race
 from .spec import Figure, Group, Panel
 
 
@@ -115,8 +115,8 @@ def settle_figure(
         named = zip(labels(shown), shown, strict=True)
         caveat = sentences(*(f"{label} – {each.caveat}" for label, each in named if each.caveat))
     ending = "-damaged" if first.damage else ""
-    # No command repeats a race, a lesion, a pin or one trial among many.
-    plain = len(shown) == 1 and not (first.model or first.damage or first.pinned)
+    # No command repeats a lesion, a pin or one trial among many.
+    plain = not any(each.model or each.damage or each.pinned for each in shown)
     plain = plain and not network.settings.input_noise
-    repeat = of_network(network, first.problem_name) if plain else None
+    repeat = of_race([(each.network, each.problem_name) for each in shown]) if plain else None
     return replace(figure, name=figure.name + ending, caveat=caveat, repeat=repeat)

@@ -1,5 +1,6 @@
 """What "Copy as command" and "Copy as Python" give is run, and must give the same result."""
 
+import re
 import shlex
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+import mentalbm
 from mentalbm import cli
 from mentalbm.analysis.history import History, train_one_epoch
 from mentalbm.analysis.runner import finish_study
@@ -60,6 +62,18 @@ def test_a_network_is_repeated_wherever_it_was_stopped(tmp_path, capsys, epoch):
     names = run_python(made.python)
     assert same_weights(names["network"], network)
     assert np.array_equal(names["trajectory"].visible, network.settle((7, 8, None)).visible)
+
+
+def test_a_race_is_repeated(capsys):
+    bar, log = (mentalbm.train(code, max_epochs=30) for code in ("bar", "log"))
+    asked = [(bar, "7 + 8"), (bar, "15 − 7"), (log, "3 + ? = 8")]
+    made = repeat.of_race(asked)()
+    run_python(made.python)
+    runs = [mentalbm.ask(*each) for each in asked]
+    assert capsys.readouterr().out.splitlines() == [f"{t.answer} {t.steps}" for t in runs]
+    run_commands(made.command)
+    steps = re.findall(r"in (\d+) steps", capsys.readouterr().out)
+    assert steps == [str(t.steps) for t in runs] and made.command.count(" train ") == 2
 
 
 @pytest.mark.parametrize("built_in", [["bar"], []])

@@ -109,6 +109,7 @@ def test_choices_outlast_the_window_but_a_title_stays_with_its_figure(
     again = dialog_for(later)
     assert (again.sheet, again.ends["y"][0].text()) == (sheet, "0")
     other = dialog_for(later, later.page.figures()[0])
+    assert again.ends["y"][0].isVisible() and not other.ends["y"][0].isVisible()
     assert other.sheet.grey and other.sheet.title == "The number 7 in five codes"
 
 

@@ -60,7 +60,8 @@ class ExportDialog(QDialog):
         self.save_button.setDefault(True)
         self._copy_button = Button("Copy", self._copy)
 
-        self._looks = holding(self._form())
+        self._rows = self._form()
+        self._looks = holding(self._rows)
         side = scrolling(down(self._looks, None), "Choices")
         what = across(self.format, (self.panel, 1))
         buttons = across(
@@ -105,7 +106,9 @@ class ExportDialog(QDialog):
         form.addRow("Title", self.title)
         form.addRow("Text size", across(self.text, None))
         form.addRow("Pixels", across(self.wide, label("×"), self.high, None))
+        self._axis_rows: dict[str, int] = {}
         for side, (low, high) in self.ends.items():
+            self._axis_rows[side] = form.rowCount()
             form.addRow(f"{side} axis", across(low, label("to"), high, None))
         form.addRow("Background", self.ground)
         form.addRow(across(self.grey, self.transparent, None))
@@ -156,9 +159,8 @@ class ExportDialog(QDialog):
         for field, text in zip(self._fields, texts + [""] * len(self._fields), strict=False):
             field.setText(text)
         self.title.setCursorPosition(0)
-        for side, fields in self.ends.items():
-            for field in fields:
-                field.setEnabled(main_axis(part, side) is not None)
+        for side, row in self._axis_rows.items():
+            self._rows.setRowVisible(row, main_axis(part, side) is not None)
         self._update()
 
     def _update(self, *_: object) -> None:

@@ -228,7 +228,7 @@ def test_a_files_name_can_contradict_the_assumed_addition(preview, save):
 
 
 def test_equations_that_are_all_false_do_not_pass_for_true(preview):
-    assert "false equation (2)" in preview("a,b,shown,rt\n2,3,6,800\n7,8,13,900").error
+    assert "false equation (2)" in preview("a,b,shown,rt\n2,3,7,800\n7,8,13,900").error
 
 
 def test_ranges_are_no_subtractions(means):

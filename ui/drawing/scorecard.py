@@ -47,7 +47,7 @@ class ScorecardDrawing(PanelDrawing[Scorecard]):
         self.draw_heading(painter, self.spec.title, "")
         rows, header = self._rows(), _HEADER * painter.em
         cells = self._cells(rows[0].top() - header, header)
-        for cell, text in zip(cells, self.spec.rows[0], strict=True):
+        for cell, text in zip(cells, map(str, self.spec.rows[0]), strict=True):
             painter.text(cell.left(), cell.center().y(), text, size=1, bold=True, room=cell.width())
         for row, score in zip(rows, self.spec.scores, strict=True):
             rule = pen(self.theme, "outline" if row is rows[0] else "border")

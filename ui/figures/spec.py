@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mentalbm.analysis.course import Front
-from mentalbm.analysis.statistics import Quantity
+from mentalbm.analysis.statistics import Cell, Quantity
 from mentalbm.arrays import Array
 from mentalbm.model.codes import Code
 from mentalbm.model.layout import Layout
@@ -194,7 +194,7 @@ class Why:
 @dataclass(frozen=True, eq=False)
 class Table:
     title: str
-    rows: Sequence[Sequence[Any]]  # of Cells; the first is the header
+    rows: Sequence[Sequence[Cell]]  # the first is the header
     swatches: Sequence[str] = ()  # a colour for each row under the header
     note: str = ""  # a paragraph under the table
 

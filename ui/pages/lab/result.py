@@ -1,5 +1,7 @@
 """An experiment's result: the computed sentence, and tabs for its figures, table and method."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QWidget
@@ -41,14 +43,24 @@ def _chart_height(part: Panel | Group) -> float:
 
 def _table_room(table: Table, theme: Theme, available: int) -> tuple[int, float]:
     """The least width in pixels, and the least height in ems."""
-    width = sum(
-        theme.em + max(text_width(theme, str(cell), 1, row == 0) for row, cell in enumerate(cells))
-        for cells in zip(*table.rows, strict=True)
-    )
+
+    def width_of(lines: Callable[[str], list[str]]) -> float:
+        return sum(
+            theme.em
+            + max(
+                text_width(theme, line, 1, row == 0)
+                for row, cell in enumerate(cells)
+                for line in lines(str(cell))
+            )
+            for cells in zip(*table.rows, strict=True)
+        )
+
+    width = width_of(lambda cell: [cell])
+    least = min(0.66 * width, 0.72 * width_of(lambda cell: cell.split(" [")))
     # In too little room a table puts its intervals on a second line, and then shrinks its text.
     stacked = width > available - 2 * theme.em
     note = 1.05 * len(wrap(theme, table.note, available - 3 * theme.em, 0.8))
-    return round(0.66 * width), 2 + note + len(table.rows) * (2.2 if stacked else 1.3)
+    return round(least), 2 + note + len(table.rows) * (2.2 if stacked else 1.3)
 
 
 class ResultView(QWidget):

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from ..export.commands import Exports
 from ..export.formats import FORMATS
@@ -37,6 +37,8 @@ class Toolbar(QWidget):
         self.pages = Choice("Page", state.show_page, PAGES)
         choose_code = partial(state.attempt, state.choose_code)
         self.code = Choice("Code", choose_code, tip="How the network holds a number (C)")
+        self.code.fit_characters(9)  # a drawn code's long name must not push the rest away
+        self.code.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.seed = Field(
             "Seed", 4, "Fixes the random starting weights; a change restarts the network"
         )

@@ -43,7 +43,6 @@ def stylesheet(t: Theme) -> str:
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QToolTip {{ color: {t["text"]}; background: {t["surface"]}; border: 1px solid {t["outline"]};
         padding: {px(0.3)}px; }}
-    QLabel[role=brand] {{ font-size: {px(1.15)}px; font-weight: bold; color: {t["accent"]}; }}
     QLabel[role=heading] {{ font-size: {px(1.25)}px; font-weight: bold; }}
     QLabel[role=strong] {{ font-weight: bold; }}
     QLabel[role=muted] {{ color: {t["muted"]}; }}

@@ -173,6 +173,11 @@ class Choice(QComboBox):
     def display(self, value: object) -> None:
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
 
+    def showPopup(self) -> None:
+        """The list is as wide as its longest title, even where the closed box is narrow."""
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0))
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a list must not change it
 

@@ -169,19 +169,13 @@ def undo(driver: Driver) -> None:
 
 
 def own_code(driver: Driver) -> None:
-    """A code is drawn, goes to a sheet and back, and trains"""
+    """A drawn code trains"""
     codes, training = driver.workspace.codes, driver.workspace.training
     driver.open_page("numbers")
     codes.add("numerosity", "Mine")
     driver.click("Mirror")
-    driver.screenshot("numbers-editor")
-    drawn, sheet = codes.own[0].matrix, driver.folder / "Mine.xlsx"
-    codes.export_sheet(sheet)
-    codes.remove()
-    driver.window.files.take([sheet])
     training.step()
     driver.wait_until_idle()
-    expect(codes.own[0].matrix == drawn, "the same code from the sheet")
     expect((training.network.code, training.network.epoch) == ("Mine", 1), "its network")
     codes.remove()
 

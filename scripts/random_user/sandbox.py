@@ -14,7 +14,7 @@ from mentalbm.model.settings import PRESETS
 ROOT = Path(__file__).parents[2]
 _SAMPLES = (
     "tests/storage/*.mbm",
-    "resources/lessons/[15]*.md",
+    "resources/lessons/0[16]*.md",
     "mentalbm/human/tables/*_children.csv",
 )
 

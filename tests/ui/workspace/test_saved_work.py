@@ -18,7 +18,7 @@ def test_work_reopens_whole_in_another_window(studied_window, driver, open_windo
     before = studied_window.workspace
     before.studies.rename("Tuesday <b>")
     guide = studied_window.side.guide
-    guide.open(guide.offered()[2])
+    guide.open(next(each for each in guide.offered() if each.title.startswith("Settling")))
     guide.forward()
     guide.answer("At the very end")
     driver.wait_until_idle()

@@ -59,10 +59,10 @@ class LessonPanel(QWidget):
 
     def first_control(self) -> QWidget | None:
         """The answer while one is wanted, or typing it would set off the page's keys."""
+        self._refresh()  # the side panel hears of a new step first, and only a shown box has focus
         if (now := self._workspace.notebook.current) is None:
             return self.chooser.list
-        open_to_typing = self.answer.isVisibleTo(self) and not self.answer.isReadOnly()
-        return self.answer if open_to_typing and now.stage == Stage.PREDICT else None
+        return self.answer if self.answer.isVisibleTo(self) and now.stage == Stage.PREDICT else None
 
     def start(self) -> None:
         self.chooser.start()

@@ -61,10 +61,10 @@ class QuestionCard(QFrame):
                 self.box.setPlainText(answer)
         if locked:
             self.note.setText("Your prediction is locked.")
+        elif predicts:
+            self.note.setText("It is locked when the run starts.")
         else:
-            self.note.setText(
-                "It is locked when the run starts." if predicts else "No longer a prediction."
-            )
+            self.note.setText("This was not locked before the run.")
         self.note.setVisible(step.on_try is not None and not presenting)
 
     def _show_choices(self, now: Bookmark, answer: str, locked: bool) -> None:

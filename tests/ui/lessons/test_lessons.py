@@ -139,8 +139,10 @@ def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
     assert not warning.isVisible()
 
 
-def test_typing_an_answer_sets_off_no_shortcut(window, driver):
+@pytest.mark.parametrize("from_the_list", [False, True])
+def test_typing_an_answer_sets_off_no_shortcut(from_the_list, window, driver):
     lessons = window.side.guide
+    window.side.display("lessons" if from_the_list else None)
     lessons.open(lessons.offered()[0])
     QTest.keyClicks(window.focusWidget(), "plus one? cNs 1")
     assert window.workspace.notebook.current.answers == {0: "plus one? cNs 1"}

@@ -73,13 +73,12 @@ class _Pages:
         self.text(text, 1.35, bold=True, role="accent")
 
     def figure(self, figure: Figure) -> None:
-        self.need(FIGURE.height + 2 * _BODY)
+        self.need(FIGURE.height)
         self._painter.save()
         self._painter.translate(0, self._y)
         paint(self._painter, figure, FIGURE)
         self._painter.restore()
-        self._y += FIGURE.height
-        self.text(figure.description, 0.85, role="muted")
+        self._y += FIGURE.height + _BODY
 
 
 def _answer_kind(bookmark: Bookmark, place: int) -> str:

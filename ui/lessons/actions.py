@@ -32,7 +32,6 @@ class Action:
     read: Callable[[str], Any]  # checks the rest of the line when the lesson is opened
     do: Callable[[Workspace, Any], object]
     waits: bool = False  # for the training that an earlier action began
-    starts: str = ""  # the kind of run: "training", "study" or "lab"
 
 
 def _named(app: Workspace, code: str) -> str:
@@ -142,17 +141,10 @@ ACTIONS = {
         one_of("speed", _SPEEDS), lambda app, name: app.training.set_speed(_SPEEDS[name])
     ),
     "restart": Action(nothing, lambda app, _: app.training.restart()),
-    "train": Action(nothing, _train, starts="training"),
-    "trained": Action(
-        _CODES,
-        lambda app, also: app.training.finish_afresh(*_all_named(app, also)),
-        starts="training",
-    ),
+    "train": Action(nothing, _train),
+    "trained": Action(_CODES, lambda app, also: app.training.finish_afresh(*_all_named(app, also))),
     "keep-training": Action(
-        optional(_EPOCH),
-        lambda app, n: app.training.keep_training(n or EXTRA_EPOCHS),
-        waits=True,
-        starts="training",
+        optional(_EPOCH), lambda app, n: app.training.keep_training(n or EXTRA_EPOCHS), waits=True
     ),
     "rewind": Action(_EPOCH, lambda app, epoch: app.training.rewind(epoch), waits=True),
     "phase": Action(
@@ -175,15 +167,15 @@ ACTIONS = {
     "table": Action(one_of("table", _TABLES), lambda app, name: app.tables.choose(name)),
     # Lab
     "lab": Action(arguments.experiment, _choose_experiment),
-    "run": Action(nothing, lambda app, _: app.lab.ensure(), starts="lab"),
+    "run": Action(nothing, lambda app, _: app.lab.ensure()),
     "result": Action(one_of("view of a result", LAB_VIEWS), lambda app, view: app.lab.show(view)),
     # Compare
     "codes": Action(_CODES, lambda app, codes: app.studies.choose_codes(_all_named(app, codes))),
     "networks": Action(
         whole("The count", 1, MAX_NETWORKS), lambda app, n: app.studies.set_networks(n)
     ),
-    "study": Action(optional(_PRESET), lambda app, name: app.studies.ensure(name), starts="study"),
-    "control": Action(nothing, lambda app, _: app.studies.run_control(), starts="study"),
+    "study": Action(optional(_PRESET), lambda app, name: app.studies.ensure(name)),
+    "control": Action(nothing, lambda app, _: app.studies.run_control()),
     "sketch": Action(optional(one_of("code", CODES)), _sketch),
     "view": Action(one_of("view", VIEWS), lambda app, view: app.studies.show(view=view)),
     "show": Action(

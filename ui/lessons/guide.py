@@ -35,10 +35,14 @@ class Guide:
         return state.settings, state.seed, None if drawn else state.code
 
     def _running(self) -> set[str]:
-        """The kinds of run that are under way, as `Action.starts` names them."""
-        workspace = self._workspace
-        parts = {"training": workspace.training, "study": workspace.studies, "lab": workspace.lab}
-        return {kind for kind, part in parts.items() if part.running}  # type: ignore[attr-defined]
+        """The kinds of run that are under way."""
+        app = self._workspace
+        kinds = {
+            "training": app.training.running,
+            "study": app.studies.running,
+            "lab": app.lab.running,
+        }
+        return {kind for kind, running in kinds.items() if running}
 
     def _own(self) -> list[Lesson]:
         sources = {lesson.source for lesson in [*builtin_lessons(), builtin_challenges()]}
@@ -147,9 +151,9 @@ class Guide:
         self._was_running = self._running()
 
     def _lock_if_begun_by_hand(self) -> None:
-        """Pressing Train, Compare or Run gives the result away just as "Try it" does."""
+        """Pressing Train, Compare or Run can give the result away just as "Try it" does."""
         now, begun = self._workspace.notebook.current, self._running() - self._was_running
-        if now and begun & {ACTIONS[call.action].starts for call in now.step.on_try or []}:
+        if now and begun and now.step.on_try is not None:
             now.lock()
             self._state.announce("answer", edited=True)
 

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QPlainTextEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QRadioButton, QWidget
 
 from mentalbm.lessons.notebook import Bookmark, Stage
 from mentalbm.lessons.script import MAX_CHOICES
@@ -20,7 +20,8 @@ class _ChoiceRow(QWidget):
 
     def __init__(self, letter: str) -> None:
         super().__init__()
-        self.button, self.text = QRadioButton(letter), label(wrap=True)
+        self.button, self.text = named(QRadioButton(f"{letter})"), letter), label(wrap=True)
+        self.button.setAutoExclusive(False)  # a group would take the others out of the Tab order
         self.setLayout(across(self.button, (self.text, 1), gap=2))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -31,19 +32,22 @@ class QuestionCard(QFrame):
     def __init__(self, appearance: Appearance, answer: Callable[[str], object]) -> None:
         super().__init__()
         self.setProperty("role", "info")
-        self._appearance = appearance
+        self._appearance, self._answer = appearance, answer
         self._choices: list[str] = []
         self.question = label(role="strong", wrap=True)
         self.box = named(QPlainTextEdit(), "Your answer")
         self.box.setTabChangesFocus(True)
         self.box.textChanged.connect(lambda: answer(self.box.toPlainText()))
         self.rows = [_ChoiceRow(letter) for letter in ascii_uppercase[:MAX_CHOICES]]
-        self._group = QButtonGroup(self)
         for index, row in enumerate(self.rows):
-            self._group.addButton(row.button, index)
-        self._group.idClicked.connect(lambda index: answer(self._choices[index]))
+            row.button.clicked.connect(lambda *_, index=index: self._pick(index))
         self.note = label(role="small", wrap=True)
         self.setLayout(down(self.question, *self.rows, self.box, self.note, margin=8, gap=4))
+
+    def _pick(self, index: int) -> None:
+        for place, row in enumerate(self.rows):
+            row.button.setChecked(place == index)
+        self._answer(self._choices[index])
 
     def display(self, now: Bookmark) -> None:
         step, answer = now.step, now.answers.get(now.place, "")
@@ -70,16 +74,13 @@ class QuestionCard(QFrame):
     def _show_choices(self, now: Bookmark, answer: str, locked: bool) -> None:
         self._choices = now.step.choices
         right = now.step.right_choices if now.stage == Stage.EXPLAINED else []
-        self._group.setExclusive(False)  # or the last tick could not be taken off
         for row in self.rows[len(self._choices) :]:
             row.hide()
             row.button.setEnabled(False)
-            row.button.setChecked(False)
         for row, choice in zip(self.rows, self._choices, strict=False):
             # The explanation needs the room of the choices that were neither picked nor right.
             row.setVisible(not right or choice in (answer, *right))
             row.text.setText(f"{choice}  ✓" if choice in right else choice)
             row.button.setAccessibleName(choice)
             row.button.setChecked(choice == answer)
-            row.button.setEnabled(not locked)
-        self._group.setExclusive(True)
+            row.button.setEnabled(not locked and not right)

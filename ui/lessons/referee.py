@@ -22,6 +22,8 @@ class Referee:
         self._passed_over = self._set_up() if now and now.place in now.tries else None
 
     def try_now(self) -> None:
+        if self._workspace.codes.editing:
+            self._workspace.codes.ready()  # or another code would be judged in its place
         self._judged = self._passed_over = None
         self._workspace.training.finish_at_once()
 
@@ -32,7 +34,9 @@ class Referee:
             return
         self._passed_over = None
         unready = training.running or training.measuring or training.outdated()
-        if unready or not training.history.finished:
+        painted = workspace.codes.editing
+        standing_in = painted and painted.name != workspace.state.code
+        if unready or standing_in or not training.history.finished:
             return
         entrant = training.history.network, self._lesion()
         if entrant != self._judged:

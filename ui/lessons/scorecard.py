@@ -53,7 +53,9 @@ class Scorecard(QFrame):
         for (wanted, found), condition in zip(self.rows, goal, strict=False):
             met = last is not None and condition.met(last)
             wanted.setText(f"{condition.label}: {condition.wanted}")
-            found.setText(f"{condition.found(last)} {'✓' if met else '✗'}" if last else "")
+            # A name would not fit twice, and the line below gives the one that was tried.
+            value = condition.found(last) if last and not isinstance(condition.target, str) else ""
+            found.setText(f"{value} {'✓' if met else '✗'}" if last else "")
             set_role(found, "good" if met else "bad")
         self.set_up.setText(f"Tried: {last.set_up[:200]}" if last else "")
         self.set_up.setVisible(last is not None)

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog
 
+from mentalbm.jobs.steps import finish
+from mentalbm.lessons.answers import pool_answers
+
 from ..export.animation import SIZES, save_film, training_film
-from ..lessons.script import builtin_lessons
+from ..lessons.script import TEMPLATE, builtin_lessons, parse_lesson, read_lesson
 from ..shell.actions import KeysDialog
 from .driver import Driver, expect
 
@@ -30,6 +33,19 @@ def lesson(driver: Driver) -> None:
     keys.accept()
 
 
+def challenge(driver: Driver) -> None:
+    """A challenge is judged, and the template of a lesson opens"""
+    guide, notebook = driver.window.side.guide, driver.workspace.notebook
+    expect(read_lesson(TEMPLATE).steps and guide.challenges(), "the template and the challenges")
+    lesson_on_show = notebook.current
+    guide.open(parse_lesson("# Self-test\n## Learn it\n```goal\nright > 50\n```"))
+    driver.click("Train and judge")
+    driver.wait_until_idle()
+    driver.screenshot("challenge")
+    expect(notebook.current and notebook.current.wins, "a win")
+    notebook.current = lesson_on_show
+
+
 def saved_work(driver: Driver) -> None:
     """Work is saved and opens again"""
     workspace, path = driver.workspace, driver.folder / "work.mbm"
@@ -46,6 +62,8 @@ def saved_work(driver: Driver) -> None:
         workspace.notebook.current and workspace.notebook.current.answers,
         "the lesson with its answer",
     )
+    rows = list(finish(pool_answers([path])).rows())
+    expect("One unit changes." in rows[1], "the answer in the pooled sheet")
     driver.window.side.guide.close()
     driver.window.side.display(None)
 
@@ -70,4 +88,4 @@ def animation_and_handout(driver: Driver) -> None:
     driver.window.notice.hide()
 
 
-CHECKS = [lesson, saved_work, animation_and_handout]
+CHECKS = [lesson, challenge, saved_work, animation_and_handout]

@@ -44,6 +44,7 @@ def test_each_challenge_starts_unsolved_and_can_be_won(window, driver, notices):
     assert [lesson.steps[place].title for lesson, place in guide.challenges()] == list(SOLUTIONS)
     for lesson, place in guide.challenges():
         guide.open(lesson, place)
+        workspace.state.show_page("help")  # which draws nothing while the network learns
         now, title = workspace.notebook.current, lesson.steps[place].title
         judge(driver)
         assert place in now.tries and place not in now.wins, title
@@ -81,12 +82,19 @@ def test_tries_are_judged_unasked_and_kept(window, driver, tmp_path):
     assert workspace.notebook.current.place == 1
 
 
-def test_an_outdated_network_is_not_judged(window, driver):
+def test_nothing_is_judged_in_place_of_an_outdated_network_or_unfinished_code(
+    window, driver, notices
+):
     window.side.guide.open(builtin_challenges(), 2)
     judge(driver)
     window.workspace.state.change_settings({"hidden_bias": 0})
     driver.wait_until_idle()
     assert window.workspace.notebook.current.tries[2].values["changes"] == 0
+    window.workspace.notebook.current.tries.clear()
+    window.workspace.codes.add()
+    window.workspace.state.reset_settings()
+    judge(driver)
+    assert not window.workspace.notebook.current.tries and "No unit is on" in notices[-1]
 
 
 def test_a_lesson_brings_its_own_code_and_spares_what_was_painted(window, driver, notices):

@@ -70,6 +70,7 @@ def test_a_choice_is_picked_locked_and_marked_only_when_explained(window, driver
     assert on_show() == ["This", "That", "Neither"]
     QTest.mouseClick(rows[2].text, Qt.MouseButton.LeftButton)
     QTest.mouseClick(rows[0].button, Qt.MouseButton.LeftButton)
+    assert [row.button.isChecked() for row in rows[:3]] == [True, False, False]
     driver.click("Try it")
     QTest.mouseClick(rows[1].text, Qt.MouseButton.LeftButton)
     assert on_show() == ["This", "That", "Neither"]

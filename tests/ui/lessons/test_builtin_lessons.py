@@ -14,7 +14,7 @@ from mentalbm.lab import signs
 from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.lessons.goals import MEASURES
 from mentalbm.lessons.script import Call
-from mentalbm.model.codes import get_code, similarity
+from mentalbm.model.codes import CODES, get_code, similarity
 from mentalbm.model.settings import resolve
 from ui.lessons.script import builtin_lessons
 from ui.workspace import training
@@ -343,26 +343,41 @@ def fits_without_scrolling(panel):
     return not any(each.verticalScrollBar().maximum() for each in parts if each.isVisible())
 
 
+def wait(driver):
+    """The page is drawn only once the work has ended, since drawing costs more than the work."""
+    driver.window.page.hide()
+    driver.wait_until_idle()
+    driver.window.page.show()
+    driver.wait_until_idle()
+
+
 @pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
-def test_a_lesson_says_what_happens(lesson, driver, window, notices, monkeypatch):
+def test_a_lesson_says_what_happens(lesson, driver, window, notices, made, monkeypatch):
     monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
     workspace, panel = window.workspace, window.side.lesson_panel
+    # Most lessons begin by making sure of the same trained networks.
+    workspace.state.choose_preset("connected")
+    workspace.training.restore(made.setdefault("connected", {}))
     window.side.guide.open(lesson)
     for step in lesson.steps:
-        driver.wait_until_idle()
+        wait(driver)
         if step.title == "Paint it":
             workspace.codes.start_from("numerosity")
             workspace.codes.mirror()
-            driver.wait_until_idle()
+            wait(driver)
         assert step.question and not window.side.guide.strayed
         assert panel.title.text() == step.title and fits_without_scrolling(panel), step.title
         if step.on_try is not None:
             driver.click("Try it")
-            driver.wait_until_idle()
+            wait(driver)
             driver.click("Explain")
-            driver.wait_until_idle()
+            wait(driver)
             assert fits_without_scrolling(panel), step.title
             check(CLAIMS[step.title], step, workspace)
+        for code, history in workspace.training.histories.items():
+            usual = history.network.settings == resolve("connected") and code in CODES
+            if usual and history.finished and not history.extended_to:
+                made["connected"][code] = history
         window.commands["forward"].trigger()
     assert workspace.notebook.current is None
     assert workspace.state.settings == resolve("connected")

@@ -138,8 +138,8 @@ class ResultView(QWidget):
         """A figure that would have to shrink until it could not be read scrolls instead."""
         theme, content = self._appearance.theme, figure.content
         margins = 2 + 1.5 * bool(figure.key) + 2 * bool(figure.credit)
-        if isinstance(content, Scorecard):  # in pixels: it must stay whole at any size of text
-            view.setMinimumSize(*_CARD_ROOM)
+        if isinstance(content, Scorecard):  # whole on a projector, unless larger text is asked for
+            view.setMinimumSize(_CARD_ROOM[0], _CARD_ROOM[1] * self._appearance.text_size // 100)
         elif isinstance(content, Table):
             width, height = _table_room(content, theme, self.width())
             view.setMinimumSize(width, theme.px(height + margins))

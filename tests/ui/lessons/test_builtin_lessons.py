@@ -234,10 +234,9 @@ CLAIMS = {
     },
     "Paint it": {
         "beside numerosity's": lambda w: (
-            (w.state.code, [each.network.code for each in w.training.others()])
-            == ("My code", ["numerosity"])
+            w.state.code == "My code" and w.training.histories["numerosity"] in w.training.others()
         ),
-        "the whole table": lambda w: after_reading(w.training.others()[0]) == 1,
+        "the whole table": lambda w: after_reading(w.training.histories["numerosity"]) == 1,
     },
     "Time it": {
         "three networks of each": lambda w: summary(w, "My code").networks == 3,

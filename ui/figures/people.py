@@ -27,7 +27,7 @@ _MEASURES = ("Slows with size (r)", "Slope", "Ties against the rest", "Like peop
 _WITHOUT_TIES = "Size r and slope are without ties."
 _MOST_PREVIEWED = 3
 _TOO_FEW = "too few trials"
-_LONGEST_IN_TABLE = 18  # characters of a name
+_LONGEST_IN_TABLE = 28  # characters of a name
 
 
 @dataclass(frozen=True)

@@ -210,10 +210,7 @@ class Importing:
         if reading := self.reading:
             self.files = tuple(each for each in self.files if each is not reading.file)
             self._per_file.pop(reading.file, None)
-            if self.open:
-                self._start()
-            else:
-                self.cancel()
+            self._start()
 
     def accept(self) -> None:
         if not self.ready:
@@ -248,6 +245,9 @@ class Importing:
         self._start()
 
     def _start(self) -> None:
+        if not self.open:  # the last file has gone, or a control outlived its import
+            self.cancel()
+            return
         if self._job:
             self._job.cancel()
         pool = self.pools.get(self.into or "")
@@ -270,13 +270,13 @@ class Importing:
         self._state.announce("import")
 
     def _next_shown(self, preview: Preview) -> int:
-        """A reading that needs the user, the present one if it does; else stay if possible."""
+        """One that asks, the present one if it does; else stay, or show one that failed."""
         now = self.reading
 
         def rank(index: int) -> tuple[bool, ...]:
             each = preview.readings[index]
             same = now is not None and (each.file, each.name) == (now.file, now.name)
-            return bool(each.question), bool(each.error), same, not each.skipped
+            return bool(each.question), same, bool(each.error), not each.skipped
 
         return max(range(len(preview.readings)), key=rank)
 

@@ -21,6 +21,7 @@ _LONGEST = 400  # characters; no value is longer, even wrapped in HTML
 _MISSING = {
     *("", "-", "--", "–", "—", ".", "?", "[]", "na", "n/a", "n.a.", "nan", "null", "none", "nil"),
     *("undefined", "missing", "err", "<na>", "\\n", "#n/a", "#null!", "#value!", "#div/0!"),
+    *("#ref!", "#name?", "#num!"),
 }
 _SUMMARIES = {"total", "grand total", "sum", "mean", "average", "median", "overall", "sd"}
 _YES = {"true", "t", "yes", "y", "correct", "right", "wahr", "vrai", "verdadero", "ja", "oui"}
@@ -72,6 +73,7 @@ _EQUATION = re.compile(
     rf" ?(?:(?:=|equals|is) ?(?:{_WHOLE}|_+)?)?[ ?]*"
 )
 _IN_WORDS = re.compile(rf"(?<![a-z])(?:{'|'.join(_SMALL + _TENS)})")
+_ANY_NUMBER = re.compile(rf"[0-9]+|{_IN_WORDS.pattern}")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
 # The name of a picture or a recording, perhaps with a word before the problem: img/add_8+2.png
 _MEDIA = re.compile(r"([^/\\\\\"'<>]+)\.(?:png|jpe?g|bmp|gif|svg|tiff?|webp|wav|mp3|ogg)\b")
@@ -114,7 +116,7 @@ def printable(text: str) -> str:
 def label(cell: str) -> str:
     """One spelling for a participant or a code: a spreadsheet turns 007 into 7, and 7 into 7.0."""
     text = tidy(cell)
-    if text in ("", "na", "n/a", "nan", "null"):
+    if text in ("", "na", "n/a", "nan", "null") or (text.startswith("#") and text in _MISSING):
         return ""
     digits = text.removesuffix(".0")
     return digits.lstrip("0") or "0" if digits.isdigit() else text
@@ -125,7 +127,7 @@ def equal_to(wanted: str) -> Callable[[str], bool]:
 
 
 def known_format(cell: str) -> str | None:
-    return _FORMAT_OF.get(tidy(cell))
+    return _FORMAT_OF.get(tidy(cell).rstrip("."))
 
 
 @lru_cache(maxsize=4096)
@@ -250,6 +252,11 @@ def operation(cell: str) -> float:
 
 def equation(cell: str) -> Equation | None:
     return _equation(cell) if 3 <= len(cell) <= _LONGEST else None
+
+
+def like_a_problem(cell: str) -> bool:
+    """Short, and with two numbers in digits or words."""
+    return len(cell) < 40 and len(_ANY_NUMBER.findall(cell.lower())) >= 2
 
 
 def _without_wrapping(cell: str) -> str:

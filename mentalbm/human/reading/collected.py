@@ -12,6 +12,6 @@ from mentalbm.jobs.steps import finish
 def run_table(run: Run) -> HumanTable | None:
     """What an import of the run's file gives; None if no trial is left."""
     numbered = enumerate(run.trials, start=1)
-    rows = [(n, list(trial_row(run.id, run.nickname, run.form, n, each))) for n, each in numbered]
+    rows = [(n, trial_row(run.id, run.nickname, run.form, n, each)) for n, each in numbered]
     tables = finish(interpret([DataFile(run.path, (finish(runs_sheet(rows)),))])).tables
     return replace(tables[0], name=run.nickname, title=run.nickname) if tables else None

@@ -1,10 +1,10 @@
 """Turning a sheet's rows into numbers, once its columns are known."""
 
 import hashlib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +30,6 @@ RECORD = np.dtype(
 # A record's use: it shows that the person took part; also how well they did; also their times.
 PRESENT, ANSWERED, USABLE = range(3)
 LONGEST_MS = 86_400_000
-_TWO_NUMBERS = re.compile(r"[0-9]\D{1,8}[0-9]")
 
 
 class Kind(NamedTuple):
@@ -104,6 +103,7 @@ class _BlockReader:
         self.sheet, self.block, self.found, self.records = sheet, block, found, records
         self.columns, self.choices = found.columns, choices
         self.kept = np.ones(len(block.lines), bool)
+        self._split: dict[str, list[str]] = {}
 
     def read(self, seen_trials: dict[str, set[float]]) -> list[tuple[Kind, Array]]:
         found, choices = self.found, self.choices
@@ -159,21 +159,26 @@ class _BlockReader:
         if not self.found.formats_apart:
             return [""], np.zeros(len(self.kept), int)
         problems = self._texts(self.columns.get("problem") or self.columns["a"])
-        column = self.columns.get("format")
-        stated = self._texts(column) if column else [""] * len(problems)
-        pairs = list(zip(stated, problems, strict=True))
         names: dict[str, int] = {}
-        index = {pair: names.setdefault(cells.format_of(*pair), len(names)) for pair in set(pairs)}
-        return list(names), np.fromiter(map(index.__getitem__, pairs), int, len(pairs))
+
+        def index(stated: str, problem: str) -> int:
+            return names.setdefault(cells.format_of(stated, problem), len(names))
+
+        if column := self.columns.get("format"):
+            formats = np.fromiter(map(index, self._texts(column), problems), float)
+        else:
+            formats = read_column(problems, partial(index, ""))
+        return list(names), formats
 
     def _note_unread(self, rows: Array) -> None:
         if rows.any() and "problem" in self.columns and not self.records.unread:
             texts = np.array(self._texts(self.columns["problem"]), object)[rows]
-            like = (text for text in texts if len(text) < 30 and _TWO_NUMBERS.search(text))
-            self.records.unread = cells.printable(next(like, ""))
+            self.records.unread = cells.printable(next(filter(cells.like_a_problem, texts), ""))
 
     def _texts(self, name: str) -> list[str]:
-        return self.block.column(self.sheet.header.index(name))
+        if name not in self._split:
+            self._split[name] = self.block.column(self.sheet.header.index(name))
+        return self._split[name]
 
     def _read(self, role: str, read: Callable[[str], float]) -> Array:
         if role not in self.columns:
@@ -292,12 +297,12 @@ class _BlockReader:
         """The number of the person in each of these rows. Newcomers are added to the records."""
         people, name = self.records.people, self.columns.get("participant")
         texts = np.array(self._texts(name) if name else [""] * len(rows), object)[rows].tolist()
-        first_rows = dict(zip(reversed(texts), np.flatnonzero(rows)[::-1].tolist(), strict=True))
         about = {n: self._texts(n) for n in (*self.found.about, *filter(None, [name]))}
+        places = np.flatnonzero(rows)
         numbers = {}
         for text in dict.fromkeys(texts):
             numbers[text] = people.setdefault(cells.label(text), len(people))
             if numbers[text] == len(self.records.about):
-                row = first_rows[text]
+                row = places[texts.index(text)]
                 self.records.about.append({n: cells.printable(c[row]) for n, c in about.items()})
         return np.fromiter(map(numbers.__getitem__, texts), int, len(texts))

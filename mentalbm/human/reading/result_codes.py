@@ -1,6 +1,6 @@
 """Result codes of the timed test, wherever they were pasted: in plain text or in a form's cells."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mentalbm.human.reading.cells import printable
@@ -16,7 +16,7 @@ _AT_ONCE = 50_000  # characters: a few milliseconds of work
 
 @dataclass
 class Codes:
-    rows: list[Row] = field(default_factory=list)  # the trials of the whole codes
+    rows: list[tuple[int, Sequence[str]]] = field(default_factory=list)  # trials, with their line
     whole: int = 0
     damaged: list[str] = field(default_factory=list)  # a sentence or two on each
     about: dict[str, dict[str, str]] = field(default_factory=dict)  # a form's other cells, by run
@@ -29,7 +29,7 @@ class Codes:
             self.damaged.append(f"Left out as damaged: {label}{_whose(about)}. {code.damage}")
         else:
             self.whole += 1
-            self.rows += [(line, list(row)) for row in code.rows]
+            self.rows += [(line, row) for row in code.rows]
             self.about.setdefault(code.rows[0][0], about)
 
 

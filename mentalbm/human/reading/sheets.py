@@ -1,7 +1,7 @@
 """Users' files, read once and held as text, so that they can be interpreted again and again."""
 
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -104,11 +104,12 @@ def read_pasted(text: str, name: str = "pasted text") -> Steps[DataFile]:
     return replace(blank, error="It holds no result code, and no table with a header.")
 
 
-def runs_sheet(rows: Sequence[formats.Row]) -> Steps[Sheet]:
+def runs_sheet(rows: Sequence[tuple[int, Sequence[str]]]) -> Steps[Sheet]:
     """Trials of the timed test, as if they were its file."""
     size, blocks = _BLOCK_CELLS // len(HEADER), []
     for start in range(0, len(rows), size):
-        blocks.append(_pack(list(rows[start : start + size]), len(HEADER), False))
+        some = [(line, list(row)) for line, row in rows[start : start + size]]
+        blocks.append(_pack(some, len(HEADER), False))
         yield Progress(start / len(rows))
     return Sheet(None, HEADER, len(HEADER), tuple(blocks))
 
@@ -138,13 +139,16 @@ def _read_text(text: str, blank: DataFile) -> Steps[DataFile]:
         tables = formats.text_rows(text)
         del text
         return replace(blank, sheets=(yield from part(_read_tables(tables), 0, 1)))
-    codes = yield from part(result_codes.in_text(text), 0, 0.4)
     # If it is a form's export, with each code in a cell, the other cells tell whose it is.
-    in_cells = Codes()
-    with suppress(InputError):
-        yield from part(_read_tables(formats.text_rows(text), in_cells), 0.4, 0.4)
-    if (in_cells.whole, len(in_cells.damaged)) == (codes.whole, len(codes.damaged)):
-        codes = in_cells
+    codes = Codes()
+    try:
+        yield from part(_read_tables(formats.text_rows(text), codes), 0, 0.6)
+    except InputError:
+        codes = Codes()
+    if codes.damaged or not codes.whole:  # perhaps only because their lines were wrapped
+        in_text = yield from part(result_codes.in_text(text), 0.6, 0.2)
+        if (in_text.whole, len(in_text.damaged)) != (codes.whole, len(codes.damaged)):
+            codes = in_text
     return (yield from part(_of_codes(codes, blank), 0.8, 0.2))
 
 

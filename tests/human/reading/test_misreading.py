@@ -244,6 +244,13 @@ def test_a_file_cut_within_a_character_keeps_its_other_rows(preview, save, encod
     ]  # fmt: skip
 
 
-def test_problems_that_cannot_be_read_are_pointed_out(preview):
-    result = preview("problem,rt,correct\n2 + 3,800,1\n2 ¤ 3,900,1")
-    assert "a problem that cannot be read: 2 ¤ 3." in next(result.report())
+@pytest.mark.parametrize("cell", ["2 ¤ 3", "**two + three**"])
+def test_problems_that_cannot_be_read_are_pointed_out(preview, cell):
+    result = preview(f"problem,rt,correct\n2 + 3,800,1\n{cell},900,1")
+    assert f"a problem that cannot be read: {cell}." in next(result.report())
+
+
+def test_a_stray_mark_makes_no_new_person_or_format(preview):
+    rows = ["1,digit,2+3,800,1", "#VALUE!,digit.,2+3,900,1"]
+    (table,) = preview("\n".join(["subject,format,problem,rt,correct", *rows])).tables
+    assert (table.people, table.rt_ms[0]) == (1, 850)

@@ -165,7 +165,8 @@ def test_unit_operation_and_cleaning_can_be_changed(driver, people, tables, noti
 def test_bad_files_say_why_and_lose_nothing(driver, people, tables, notices, tmp_path, monkeypatch):
     (tmp_path / "empty.csv").write_text("")
     shown = preview(driver, write(tmp_path / "good.csv"), tmp_path / "empty.csv")
-    assert shown.problem.message.text() == "empty.csv: It is empty."
+    assert shown.problem.message.text() == "Skipped empty.csv: It is empty."
+    assert shown.accept_button.isEnabled()
     driver.click("Leave it out")
     driver.wait_until_idle()
     monkeypatch.setattr(limits, "FILES", 1)

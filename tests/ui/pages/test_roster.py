@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLabel
 
@@ -64,6 +64,15 @@ def test_ticks_in_the_preview_outlast_another_reading(driver, page):
     driver.wait_until_idle()
     driver.click("Import")
     assert (tables.current.people, tables.current.rt_ms[0]) == (3, 900)
+
+
+def test_the_paste_key_adds_to_the_preview(driver, page):
+    driver.window.activateWindow()
+    driver.wait_until(driver.window.isActiveWindow, "the focus", 10)
+    QTest.keySequence(driver.window, QKeySequence.StandardKey.Paste)
+    driver.wait_until_idle()
+    importing = driver.workspace.people.importing
+    assert (len(importing.files), importing.tables[0].people) == (2, 4)
 
 
 def test_projector_mode_shows_no_name(driver, page):
@@ -155,7 +164,10 @@ def test_controls_used_before_the_redraw_do_nothing(driver, page, tmp_path):
     preview.roster.lines.setData(
         preview.roster.lines.index(0, 0), 0, Qt.ItemDataRole.CheckStateRole
     )
+    preview.form.pool_orders.click()
+    driver.wait_until_idle()
     assert w.tables.current.people == 4
+    assert not (importing.open or importing.preview or importing.choices.pool_orders)
 
 
 def test_a_drawn_code_beside_people(driver):

@@ -194,7 +194,8 @@ class ImportPreview(QWidget):
         name = file_name(reading, importing.shown, hidden) if reading else ""
         self.question.ask(name, reading.question if reading else None)
         if reading and reading.error:
-            text, kind = f"{name}: {reading.error}", "warning" if importing.tables else "problem"
+            text = "Skipped " * bool(importing.tables) + f"{name}: {reading.error}"
+            kind = "warning" if importing.tables else "problem"
             self.problem.say(
                 text[:_LONGEST_MESSAGE], kind, "Leave it out", importing.leave_out_file
             )

@@ -170,7 +170,7 @@ class PeoplePage(Page):
             self.roster.refresh()
         elif people.view == "data":
             groups = {GROUPS: "its own groups"} if people.has_groups else {}
-            others = {name: self._listed(table) for name, table in people.others.items()}
+            others = {name: f"{t.title}: {t.operation}" for name, t in people.others.items()}
             self.against.offer({NETWORKS: "the networks", **groups, **others})
             self.against.display(people.against)
             self.figure.set_busy(people.lagging("data"))

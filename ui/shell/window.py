@@ -22,6 +22,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mentalbm.lessons.script import Lesson
+
 from ..export.commands import Exports
 from ..pages.base import Page
 from ..style.appearance import Appearance
@@ -29,7 +31,6 @@ from ..style.stylesheet import palette, stylesheet
 from ..widgets.controls import Tabs, frame
 from ..widgets.layouts import across, down
 from ..workspace import Workspace
-from ..workspace.notebook import Lesson
 from ..workspace.state import PAGES
 from .actions import make_actions
 from .file_menu import FileMenu

@@ -101,11 +101,14 @@ def stylesheet(t: Theme) -> str:
     QLineEdit[role=field]:focus, QLineEdit[role=problem]:focus, QPlainTextEdit:focus {{
         border: 2px solid {t["accent"]}; }}
     QComboBox, QSpinBox, QDoubleSpinBox {{ min-height: {px(1.9)}px; }}
-    QCheckBox::indicator {{ width: {px(1)}px; height: {px(1)}px; background: {t["surface"]};
+    QCheckBox::indicator, QListWidget::indicator, QRadioButton::indicator {{
+        width: {px(1)}px; height: {px(1)}px; background: {t["surface"]};
         border: 2px solid {t["outline"]}; border-radius: {px(0.2)}px; }}
-    QCheckBox::indicator:checked {{ background: {LIGHT["accent"]};
+    QRadioButton::indicator {{ border-radius: {px(1) // 2 + 2}px; }}
+    QCheckBox::indicator:checked, QListWidget::indicator:checked, QRadioButton::indicator:checked {{
+        background: {LIGHT["accent"]};
         image: url("{(RESOURCES / "tick.svg").as_posix()}"); }}
-    QCheckBox::indicator:focus {{ border-color: {t["text"]}; }}
+    QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {t["text"]}; }}
 
     QSlider {{ min-height: {px(1.5)}px; }}
     QSlider::groove:horizontal {{ height: {px(0.3)}px; background: {t["outline"]};

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 
 from mentalbm.errors import InputError
+from mentalbm.lessons.notebook import Notebook
+from mentalbm.lessons.script import Lesson
 from mentalbm.model.codes import CODES
 from mentalbm.storage import Work
 
 from .codes import Codes
 from .document import Document
-from .notebook import Lesson, Notebook
 from .settling import Settling
 from .state import State
 from .studies import Studies

@@ -108,7 +108,9 @@ class PanelDrawing(Generic[S]):
     def heading_height(self, title: str, note: str) -> float:
         return self.theme.em * (1.5 * bool(title) + 1.25 * len(self._fitted_note(note)))
 
-    def draw_heading(self, painter: Painter, title: str, note: str, swatch: str = "") -> None:
+    def draw_heading(
+        self, painter: Painter, title: str, note: str, swatch: str = "", headline: bool = False
+    ) -> None:
         area, em = self.area, painter.em
         indent = 1.1 * em if swatch else 0
         y = area.top() + 0.7 * em
@@ -118,7 +120,9 @@ class PanelDrawing(Generic[S]):
         painter.text(area.left() + indent, y, title, size=1, bold=True, room=room)
         for index, line in enumerate(self._fitted_note(note)):
             y = area.top() + self.heading_height(title, "") + (0.55 + 1.25 * index) * em
-            painter.text(area.left(), y, line, role="muted", room=area.width())
+            bold = headline and not index
+            role = "text" if bold else "muted"
+            painter.text(area.left(), y, line, role=role, bold=bold, room=area.width())
 
 
 class HeadedDrawing(PanelDrawing[H]):
@@ -137,5 +141,5 @@ class HeadedDrawing(PanelDrawing[H]):
         return height
 
 
-def _words(spec: Grid | Plot) -> tuple[str, str, str]:
-    return spec.title, spec.note, spec.swatch
+def _words(spec: Grid | Plot) -> tuple[str, str, str, bool]:
+    return spec.title, spec.note, spec.swatch, isinstance(spec, Plot) and spec.headline

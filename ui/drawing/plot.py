@@ -52,7 +52,9 @@ class PlotDrawing(HeadedDrawing[Plot]):
         plot = self.spec
         if before is not None and alike(before, plot):
             return
-        self._x = Ruler.fit(plot.x, _extent(plot, "x"), 0.04)
+        # A narrow plot needs a wider margin, or the markers at its ends are cut.
+        margin = max(0.04, 0.85 * self.theme.em / max(self.tile_width, 9 * self.theme.em))
+        self._x = Ruler.fit(plot.x, _extent(plot, "x"), margin)
         self._y = Ruler.fit(plot.y, _extent(plot, "y"), 0.06)
         named = [each for each in plot.series if each.in_legend and each.label]
         self._entries = named if plot.legend else []
@@ -245,7 +247,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
             fits = stops[i] + gap + width <= self._inner.right()
             left = stops[i] + gap if fits else starts[i] - gap - width
             if left >= self._inner.left():
-                ground = QRectF(left - 2, ys[i] - 0.5 * painter.em, width + 4, painter.em)
+                ground = QRectF(left - 2, ys[i] - 0.6 * painter.em, width + 4, 1.2 * painter.em)
                 painter.box(ground, "surface", radius=0.2 * painter.em)
                 painter.text(left, ys[i], series.tags[i])
 

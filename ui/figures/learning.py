@@ -103,8 +103,12 @@ def curves_figure(
     at_epoch: int,
     ghost: History | None = None,
     panels: int = 4,
+    keep_error: bool = False,
 ) -> Figure:
-    """For fewer `panels` the error goes first, then an empty phase or the size effect."""
+    """For fewer `panels` the error goes first, then an empty phase or the size effect.
+
+    With `keep_error`, the error takes the last place that there is.
+    """
     network, rewound = history.network, at_epoch != history.network.epoch
     drawn = [(each, _style(each)) for each in (*others, history)]
     if ghost:
@@ -144,6 +148,8 @@ def curves_figure(
     else:
         plots = [plot(f"Right: {percent(now.accuracy)}", _RIGHT, right, "")]
     plots += [size, errors][: max(panels - len(plots), 0)]
+    if keep_error and errors not in plots:
+        plots[-1] = errors
 
     phase = " (tutoring)" if now.epoch > _reading_ends(history) else " (reading)" * bool(tutoring)
     description = (

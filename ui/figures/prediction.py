@@ -51,6 +51,7 @@ def prediction_figure(prediction: Prediction, cursor: int | None = None) -> Figu
         series,
         note=closeness(prediction),
         end_labels=bool(prediction.run),
+        headline=bool(prediction.run),
         empty="Drag across here to draw your curve, or use the arrow keys" * blank,
     )
     description = f"{plot.title} {plot.note}."

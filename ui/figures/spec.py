@@ -82,6 +82,7 @@ class Plot:
     empty: str = ""  # said in the middle of a plot with nothing to show
     headroom: bool = False  # upright rules are labelled above the plot, clear of its marks
     end_labels: bool = False  # instead of a legend, each line is named where it ends
+    headline: bool = False  # the note's first line is the finding, and is written to be seen
 
 
 @dataclass(frozen=True)

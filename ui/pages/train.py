@@ -15,10 +15,11 @@ from ..figures.naming import counted
 from ..figures.training import table_figure, weights_figure
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
-from ..widgets.controls import Button, Choice, Field, Tabs, label
-from ..widgets.layouts import down, flowing, holding, together
+from ..widgets.controls import Button, Choice, Field, Tabs, check_box, label
+from ..widgets.layouts import across, down, flowing, holding, together
 from ..widgets.messages import Banner
 from ..workspace import Workspace
+from ..workspace.sheets import race
 from ..workspace.training import SPEEDS, Training
 from .base import Page
 from .rewind import Rewind
@@ -112,6 +113,10 @@ class TrainPage(Page):
         tip = f"{EXTRA_EPOCHS} more epochs of the phase that it ended in. Rewind still goes back."
         self.more_button = Button("Keep training", training.keep_training, tip=tip)
         self.ask_button = Button("Ask it", lambda: workspace.state.show_page("settle"), "primary")
+        tip = "Train networks of both codes, and put their reaction times side by side"
+        self.race_button = Button("Race numerosity", self._race, "primary", tip=tip)
+        tip = "Plot how far its own version of each fact is from the fact (reconstruction error)"
+        self.error_box = check_box("Redrawing error", lambda _: self._observe("training"), tip)
 
         self.table = self.view("Its answers", self._ask_fact)
         self.curves = self.view("Learning curves")
@@ -129,8 +134,9 @@ class TrainPage(Page):
         controls = flowing(
             *buttons, together(self._speed_label, self.speed), None, together(*self.tabs.buttons())
         )
-        ending = flowing(self.status, self.ask_button, self.more_button, None)
-        self.setLayout(down(controls, self.banner, ending, (self.views, 1), self.rewind))
+        ending = flowing(self.status, self.race_button, self.ask_button, self.more_button, None)
+        bottom = across((self.rewind, 1), self.error_box)
+        self.setLayout(down(controls, self.banner, ending, (self.views, 1), bottom))
         # The row keeps the height of its buttons while they are away, so the figures stay put.
         policy = self.ask_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -211,6 +217,9 @@ class TrainPage(Page):
         task = self.workspace.training.network.task
         self.workspace.settling.visit(None, problem=task.problem(index))
 
+    def _race(self) -> None:
+        self.state.attempt(race, self.workspace, [self.state.code])
+
     def _follow_fact(self) -> None:
         if self.state.attempt(self.workspace.training.follow_fact, self.fact.text()):
             self.fact.setModified(False)
@@ -229,6 +238,9 @@ class TrainPage(Page):
         self.step_button.setEnabled(not done)
         self.more_button.setVisible(done)
         self.ask_button.setVisible(done)
+        drawn = bool(network.layout.code.matrix)
+        self.race_button.setVisible(done and drawn)
+        set_role(self.ask_button, "" if drawn else "primary")
         self.speed.display(training.speed)
         self.tabs.display(training.view)
         sentence, role = status(training)
@@ -238,13 +250,17 @@ class TrainPage(Page):
         self.rewind.refresh()
 
         self.views.setCurrentIndex(training.view == "epoch")
+        shape, panels = self._room()
+        all_fit = panels >= 3 + bool(network.settings.longest_tutoring)
+        self.error_box.setVisible(training.view != "epoch" and not all_fit)
         if training.view == "epoch":
             self._refresh_epoch()
         else:
             self.table.display(table_figure(network, training.recall))
-            shape, panels = self._room()
-            others, ghost = training.others(), training.ghost
-            self.curves.display(curves_figure(history, others, network.epoch, ghost, panels))
+            others, ghost, error = training.others(), training.ghost, self.error_box.isChecked()
+            self.curves.display(
+                curves_figure(history, others, network.epoch, ghost, panels, error and not all_fit)
+            )
             if shape != "cramped":
                 self.weights.display(weights_figure(network, both=shape == "wide"))
         for view in (self.table, self.curves):

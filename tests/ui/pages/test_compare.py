@@ -149,6 +149,21 @@ def test_the_codes_share_one_scale_which_a_panel_alone_keeps(studied_window):
     assert (single.content.y, single.credit) == (log.y, figure.credit)
 
 
+def test_the_axes_stand_still_while_results_arrive(window, driver):
+    studies = window.workspace.studies
+    window.workspace.state.choose_preset("connected")
+    studies.choose_codes(["numerosity"])
+    studies.set_networks(1)
+    driver.open_page("compare")
+    empty = plots(window)[0]
+    studies.run()
+    driver.wait_until_idle()
+    trained = plots(window)[0]
+    assert empty.empty and not trained.empty
+    assert empty.y.span == trained.y.span
+    assert empty.series[0].x[[0, -1]].tolist() == trained.series[0].x[[0, -1]].tolist()
+
+
 def test_the_curve_from_before_a_change_stays_as_a_ghost(studied_window, driver):
     state, studies = studied_window.workspace.state, studied_window.workspace.studies
     before = plots(studied_window)[0].series[0].y

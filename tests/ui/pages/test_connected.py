@@ -205,6 +205,32 @@ def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, w
     assert window.page.curves.figure.key[-2].label == "before the code was edited"
 
 
+def test_a_trained_drawing_leads_on_to_its_reaction_times(driver, window):
+    workspace = driver.workspace
+    workspace.state.change_settings({"max_epochs": 3})
+    workspace.studies.set_networks(1)
+    workspace.studies.choose_codes(["numerosity"])
+    workspace.studies.run()
+    workspace.codes.add("numerosity", "Mine")
+    workspace.training.finish_at_once()
+    driver.open_page("compare")
+    assert window.page.banner.message.text() == "“Mine” is not in this study."
+    driver.open_page("train")
+    driver.click("Race numerosity")
+    driver.wait_until_idle()
+    assert [plot.title for plot in panels(window.page.figure)[:2]] == ["Numerosity", "Mine"]
+    assert window.page.bar.list.currentText().startswith("Study 2: Mine; ")
+
+
+def test_the_error_curve_can_be_had_where_it_has_no_room(driver, window, settling):
+    window.resize(1024, 768)
+    driver.open_page("train")
+    assert not panels(window.page.curves)[-1].title.startswith("Redrawing error")
+    driver.click("Redrawing error")
+    driver.wait_until_idle()
+    assert panels(window.page.curves)[-1].title.startswith("Redrawing error")
+
+
 @pytest.mark.parametrize("page", ["train", "settle"])
 def test_larger_text_shrinks_no_figure_s_text(driver, window, settling, page, monkeypatch):
     def smallest_text():

@@ -7,7 +7,7 @@ import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.curves import Times, match_people
-from mentalbm.analysis.statistics import percent, signed
+from mentalbm.analysis.statistics import PREDICTORS, percent, signed
 from mentalbm.analysis.summary import ABSENT, PARTIAL_BELOW, REVERSED, STRONG, WEAK, effect_word
 from mentalbm.analysis.verdicts import FAVOURITE
 from mentalbm.model.settings import DUAL_PRESETS
@@ -35,6 +35,9 @@ from .frame import (
 _RIGHT_KEY = legend_entry("share right", "outline", bars="up")
 _MOST_SINGLE_NETWORKS = 40
 _MOST_WITH_DETAILS = 8  # panels; more have no room for more lines of text or a strip
+_USUAL_STEPS = (5, 40)  # the least range under `connected` as it comes, set before any result
+_STRIDE = 5  # steps by which the range grows during a run
+_END_OPERANDS = np.array([1, 9])
 _TRENDS = {
     STRONG: "slows with size",
     WEAK: "slows a little",
@@ -127,19 +130,33 @@ def _code_plot(c: Comparison, code: str, options: Options, detailed: bool) -> Pl
     if _ties_apart(c):
         lines[-1] = f"r = {signed(times.without_ties().size_r(predictor).value)} without ties"
     note = "\n".join(lines if detailed else lines[:2])
-    return Plot(title, x, y, series, note=note, swatch=source.colour)
+    return Plot(title, x, y, series, note=note, swatch=source.colour, headline=True)
 
 
-def _on_one_scale(plots: list[Plot]) -> list[Plot]:
-    """It covers every curve and tie. Only a fitted line, which is muted, may run off it."""
-    marks = (each for plot in plots for each in plot.series if each.colour != "muted")
-    ends = (end for each in marks for end in (each.y, each.low, each.high) if end is not None)
-    steps = np.concatenate([[], *ends])
+def _steps_span(c: Comparison, plots: list[Plot]) -> tuple[float, float] | None:
+    """It covers every curve and tie, and moves as seldom as it can while results arrive."""
+    marks = [each for plot in plots for each in plot.series if each.colour != "muted"]
+    settings = c.study.plan.settings
+    usual = settings.preset == "connected" and not settings.changes()
+    # The band of the first few networks is wide and soon narrows, so it may run off the scale.
+    banded = marks if c.study.complete and not usual else []
+    bands = (end for each in banded for end in (each.low, each.high) if end is not None)
+    steps = np.concatenate([_USUAL_STEPS if usual else [], *(each.y for each in marks), *bands])
     if np.isnan(steps).all():
-        return plots
-    y = replace(size_effect.STEPS, span=(np.nanmin(steps), np.nanmax(steps)), shared=True)
+        return None
+    low, high = np.nanmin(steps), np.nanmax(steps)
+    if usual or not c.study.complete:
+        return _STRIDE * math.floor(low / _STRIDE), _STRIDE * math.ceil(high / _STRIDE)
+    return low, high
+
+
+def _on_one_scale(c: Comparison, plots: list[Plot], predictor: str) -> list[Plot]:
+    y = replace(size_effect.STEPS, span=_steps_span(c, plots), shared=True)
+    if not y.span:
+        return [replace(plot, y=y) for plot in plots]
     # A plot that has no curve yet gets the sizes alone, so that its axes are drawn.
-    sizes = next(each.x for plot in plots for each in plot.series)
+    drawn = (each.x for plot in plots for each in plot.series)
+    sizes = next(drawn, PREDICTORS[predictor](_END_OPERANDS, _END_OPERANDS))
     blank = [Series("", sizes, np.full(len(sizes), np.nan), derived=True)]
     return [replace(plot, y=y, series=plot.series or blank) for plot in plots]
 
@@ -162,7 +179,7 @@ def curves_figure(c: Comparison, options: Options) -> Figure:
     predictor, codes = options.predictor, shown_codes(c, options)
     people, trained = PEOPLE not in options.hidden, trained_codes(c, options)
     detailed = len(codes) + people <= _MOST_WITH_DETAILS
-    plots = _on_one_scale([_code_plot(c, code, options, detailed) for code in codes])
+    plots = _on_one_scale(c, [_code_plot(c, code, options, detailed) for code in codes], predictor)
     key = [size_effect.BAND_KEY] * bool(trained) + [size_effect.FIT_KEY] * (not c.beside)
     if detailed and any(c.summaries[code].partial for code in trained):
         plots = [_with_strip(c, *each, predictor) for each in zip(codes, plots, strict=True)]

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.analysis.statistics import PREDICTORS
+from mentalbm.model.codes import BUILT_IN_CODES
 
 from ...figures.compare import PEOPLE, VIEWS
 from ...figures.naming import changes_in_words, code_title, differences
@@ -15,6 +16,7 @@ from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_but
 from ...widgets.layouts import down, flowing, together
 from ...widgets.messages import Banner
 from ...workspace import Workspace
+from ...workspace.sheets import race
 from ..base import Page, neighbour
 from .sketch_pad import SketchPad
 from .study_bar import StudyBar
@@ -202,8 +204,18 @@ class ComparePage(Page):
         elif studies.remeasuring and studies.shown:
             changes = changes_in_words(studies.shown.request.settings) or "no setting changed"
             self.banner.say(f"The same weights, measured again with {changes}.")
+        elif self.state.code not in (*BUILT_IN_CODES, *study.plan.names) and not in_lesson:
+            self._offer_race(self.state.code)
         else:
             self._offer_control()
+
+    def _offer_race(self, name: str) -> None:
+        """Someone who has drawn a code looks for it here."""
+        if self._view_on_show() == "verdict" or self.workspace.studies.running:
+            self._offer_control()
+        else:
+            run = partial(self.state.attempt, race, self.workspace, [name])
+            self.banner.say(f"“{name}” is not in this study.", "info", "Race numerosity", run)
 
     def _offer_control(self) -> None:
         """Beside the verdicts, if the codes did not all get the same teaching."""
@@ -211,7 +223,7 @@ class ComparePage(Page):
         study = studies.study if self._view_on_show() == "verdict" else None
         tutored = {bool(each.network.tutored_epochs) for each in study.outcomes} if study else ()
         if len(tutored) > 1:
-            text = "Tutoring is a confound: a network that learnt by reading had none."
+            text = "Tutoring is a confound: only some codes had it. Is that why they differ?"
             run = partial(attempt, studies.run_control)
             self.banner.say(text, "warning", "Run the control: tutor them all", run)
         elif study and study.plan.settings.preset == "standard":

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from mentalbm.analysis.study import MAX_NETWORKS
+from mentalbm.analysis.study import MAX_NETWORKS, Plan
 from mentalbm.model.settings import HUMANLIKE
 
 from ...figures.compare.frame import plan_in_words
@@ -22,6 +22,12 @@ from ...widgets.controls import (
 )
 from ...widgets.layouts import down, flowing, together
 from ...workspace import Workspace
+
+
+def _contents(plan: Plan) -> str:
+    """A class's races have the same settings, and only their drawn codes tell them apart."""
+    drawn = [code.name for code in plan.codes if code.matrix]
+    return "; ".join(filter(None, [", ".join(drawn), plan_in_words(plan)]))
 
 
 class StudyBar(QWidget):
@@ -95,9 +101,7 @@ class StudyBar(QWidget):
             self.run_button.present("Compare", "play")
         self.codes.present(counted(len(studies.codes), "code"), "down")
         show_number(self.networks, studies.networks)
-        titles = {
-            name: f"{name}: {plan_in_words(study.plan)}" for name, study in studies.kept.items()
-        }
+        titles = {name: f"{name}: {_contents(study.plan)}" for name, study in studies.kept.items()}
         self.list.offer(titles or {"": "No study yet"})
         self.list.display(studies.selected)
         self.list.setEnabled(bool(titles))

@@ -231,7 +231,7 @@ class SettlePage(Page):
         elif not (self._patience.isActive() or self.workspace.training.running):
             self._patience.start()
         self._arrange()
-        self.unit_bar.refresh()
+        self.unit_bar.refresh(self.narrow)
         self._frame = -1
         if settling.plays != self._plays:
             self._plays = settling.plays

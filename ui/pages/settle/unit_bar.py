@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from ...figures.naming import counted, unit_name
-from ...widgets.controls import Button, Tabs, label
+from ...widgets.controls import Button, Choice, Tabs, label
 from ...widgets.layouts import down, flowing, together
 from ...workspace import Workspace
 
@@ -17,6 +17,7 @@ class UnitBar(QWidget):
         self._settling = settling = workspace.settling
         self.title = label(role="strong")
         self.pins = Tabs(self, _PINS, self._pin)
+        self._pin_list = Choice("Clamp this unit", self._pin, _PINS)  # where tabs have no room
         self.release = Button("Release", settling.unpin, tip="Undo all that was set by hand")
         tip = "Damage: cut this unit out of the network (X)"
         self.silence = Button("Silence", self.toggle_silence, tip=tip)
@@ -38,7 +39,7 @@ class UnitBar(QWidget):
                 ),
                 self.title,
             ),
-            together(*self.pins.buttons()),
+            together(*self.pins.buttons(), self._pin_list),
             Button(
                 "Close the unit", lambda: settling.select(None), "quiet", "close", icon_only=True
             ),
@@ -59,16 +60,21 @@ class UnitBar(QWidget):
         if (unit := self._settling.selected) and unit[0] == "hidden":
             self._settling.toggle_silence(unit[1])
 
-    def refresh(self) -> None:
+    def refresh(self, narrow: bool) -> None:
         settling = self._settling
         unit = settling.selected
         self.setVisible(bool(unit or settling.pins))
         for widget in self._for_unit:
             widget.setVisible(unit is not None)
+        for button in self.pins.buttons():
+            button.setVisible(not narrow)
+        self._pin_list.setVisible(narrow)
         self.release.setVisible(bool(settling.pins))
-        self.release.present(f"Release {counted(len(settling.pins), 'unit')}")
+        pinned = "" if narrow and unit else f" {counted(len(settling.pins), 'unit')}"
+        self.release.present(f"Release{pinned}")
         self.silence.setVisible(unit is not None and unit[0] == "hidden")
         if unit is not None:
             self.silence.present("Restore" if unit[1] in settling.lesion.units else "Silence")
             self.title.setText(unit_name(settling.network.layout, unit))
-            self.pins.display(settling.pins.get(unit, _USUAL))
+            for control in (self.pins, self._pin_list):
+                control.display(settling.pins.get(unit, _USUAL))

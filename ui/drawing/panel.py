@@ -13,6 +13,7 @@ from ..style.theme import LIGHT, Theme
 from .painter import Painter
 
 _WIDE = 17  # ems
+_TALL = 18  # ems; in a lower panel, a note of more than two lines would flatten the curve
 S = TypeVar("S")
 H = TypeVar("H", bound=Grid | Plot)
 
@@ -101,7 +102,8 @@ class PanelDrawing(Generic[S]):
     def _fitted_note(self, note: str) -> list[str]:
         lines = note.splitlines()
         if len(lines) < 2 or self.tile_width < _WIDE * self.theme.em:
-            return lines
+            low = self.area.height() < _TALL * self.theme.em and not self.exporting
+            return lines[:2] if low else lines
         pairs = (lines[start : start + 2] for start in range(0, len(lines), 2))
         return ["; ".join(filter(str.strip, pair)) for pair in pairs]
 

@@ -196,9 +196,9 @@ class WhyDrawing(PanelDrawing[Why]):
         if any(lane.hidden_shares is not None for lane in why.lanes):
             free = legend_entry(f"{why.free_name} units", _FREE, bars="up")
             hidden = legend_entry("hidden units, on top", _HIDDEN, bars="up")
-            painter.legend(
-                QRectF(change.left() - em / 2, y - 0.65 * em, 99 * em, 0), [free, hidden]
-            )
+            needed = 4.8 * em + sum(text_width(self.theme, each.label) for each in (free, hidden))
+            left = min(change.left() - em / 2, self.area.right() - needed)
+            painter.legend(QRectF(left, y - 0.65 * em, 99 * em, 0), [free, hidden])
 
     def probe(self, point: QPointF) -> Hit | None:
         why = self.spec

@@ -138,9 +138,9 @@ class TrainPage(Page):
         bottom = across((self.rewind, 1), self.error_box)
         self.setLayout(down(controls, self.banner, ending, (self.views, 1), bottom))
         # The row keeps the height of its buttons while they are away, so the figures stay put.
-        policy = self.ask_button.sizePolicy()
+        policy = self.more_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
-        self.ask_button.setSizePolicy(policy)
+        self.more_button.setSizePolicy(policy)
 
         self.keys = {
             Qt.Key.Key_Space: training.toggle,
@@ -237,8 +237,8 @@ class TrainPage(Page):
         set_role(self.start_button, "" if done else "primary")
         self.step_button.setEnabled(not done)
         self.more_button.setVisible(done)
-        self.ask_button.setVisible(done)
         drawn = bool(network.layout.code.matrix)
+        self.ask_button.setVisible(done and not (drawn and self.narrow))
         self.race_button.setVisible(done and drawn)
         set_role(self.ask_button, "" if drawn else "primary")
         self.speed.display(training.speed)

@@ -12,7 +12,19 @@ from mentalbm.analysis.verdicts import HELD, NOT_HELD, PARTLY, Verdict, caveat
 from mentalbm.model.codes import BUILT_IN_CODES
 
 from ..size_effect import ONLY_PART
-from ..spec import Axis, Figure, Group, Plot, Rule, Series, Statement, column, legend_entry, row
+from ..spec import (
+    Axis,
+    Figure,
+    Group,
+    Plot,
+    Rule,
+    Series,
+    Statement,
+    column,
+    legend_entry,
+    row,
+    with_panels,
+)
 from .frame import Options, code_axis, colour_of, intervals_are_over, label_of, study_figure
 from .learning import learnability_plots
 
@@ -61,4 +73,6 @@ def verdict_figure(c: Comparison, options: Options) -> Figure:
     key = [_PARTIAL_KEY] * any(s.partial for name, s in c.summaries.items() if name in codes)
     title, content = "Did the paper's claims hold?", row(*claims, weights=(1.35, 1, 1))
     figure = study_figure(c, "verdicts", title, findings, content, True, key)
+    # The rule's word stands above its plot, clear of the numbers, and the others keep in line.
+    figure = with_panels(figure, lambda p: replace(p, headroom=True) if isinstance(p, Plot) else p)
     return replace(figure, caveat=caveat(c.study.plan.settings))

@@ -59,9 +59,11 @@ class Editor(QWidget):
             doing(self._race),
             tip="Train many networks of both codes, and compare their reaction times",
         )
+        self._back = Button("All codes", codes.close_editor, "quiet", "back")
+        self._captions = [label("Name"), label("Brush")]
         heading = flowing(
-            Button("All codes", codes.close_editor, "quiet", "back"),
-            together(label("Name"), self.name),
+            self._back,
+            together(self._captions[0], self.name),
             menu_button("Your codes", self._fill_codes, "quiet"),
             None,
             together(self.race_button, self.train_button),
@@ -74,7 +76,7 @@ class Editor(QWidget):
         self._more.setAccessibleName("Add a unit")
         self._undo = Button("Undo", doing(workspace.undo.undo), "quiet", "restart")
         tools = flowing(
-            together(label("Brush"), self.brush),
+            together(self._captions[1], self.brush),
             together(self._fewer, self._units, self._more),
             menu_button("Start from", partial(self._fill_sources, codes.start_from), "quiet"),
             Button("Mirror", doing(codes.mirror), "quiet", tip="Swap 1 with 18, 2 with 17…"),
@@ -84,6 +86,14 @@ class Editor(QWidget):
         self.status = label(wrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(down(heading, tools, (across((grid, 3), (similarity, 2)), 1), self.status))
+
+    def set_narrow(self, narrow: bool) -> None:
+        """Fewer words keep the controls in two rows, and leave the height to the grid."""
+        for button in (self._back, self._undo):
+            button.set_icon_only(narrow)
+        for caption in self._captions:
+            caption.setVisible(not narrow)
+        self.race_button.present("Race" if narrow else "Race numerosity")
 
     def _doing(self, command: Callable[..., object], *arguments: object) -> Callable[[], object]:
         return lambda: self._workspace.state.attempt(command, *arguments)

@@ -78,6 +78,7 @@ class NumbersPage(Page):
             self.first_control().setFocus()
         if editing:
             self.keys = {Qt.Key.Key_E: self.workspace.codes.close_editor}
+            self.editor.set_narrow(self.narrow)
             self.editor.refresh()
         else:
             self.keys = dict(self._overview_keys)

@@ -17,7 +17,7 @@ from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, t
 from .panel import HeadedDrawing, Hit
 from .scales import Ruler
 
-_STRIP = 1.7  # ems
+_STRIP, _HEADROOM = 1.7, 0.9  # ems
 
 
 def _extent(plot: Plot, axis: str) -> Iterator[Array]:
@@ -37,7 +37,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
         width, height = cls.smallest
         if spec.y.shared or "\n" in spec.note:  # made to be narrow
             width, height = 9.5, height + 0.8 * spec.note.count("\n")
-        return width, height + 2 * _STRIP * bool(spec.strip)
+        return width, height + 2 * _STRIP * bool(spec.strip) + _HEADROOM * spec.headroom
 
     def __init__(self, scene: QGraphicsScene, spec: Plot, exporting: bool) -> None:
         super().__init__(scene, spec, exporting)
@@ -80,7 +80,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
         self._strip_height = _STRIP * em if plot.strip else 0
         self._legend_top = area.top() + self.heading_height(plot.title, plot.note)
         top = self._legend_top + legend_height(theme, self._entries, area.width()) + 0.4 * em
-        top += 0.9 * em * plot.headroom
+        top += _HEADROOM * em * plot.headroom
         bottom = area.bottom() - (2.6 if plot.x.label else 1.4) * em - self._strip_height
         bottom = max(bottom, top + 1)
         self._y_ticks = self._y.ticks(bottom - top, lambda _: (0.8 if plot.y.names else 1.6) * em)

@@ -72,7 +72,8 @@ def _areas(part: Panel | Group, area: QRectF, gap: float) -> Iterator[QRectF]:
             x, y = area.left() + index % columns * width, area.top() + index // columns * height
             yield from _areas(each, QRectF(x, y, width - gap, height - gap), gap)
         return
-    weights, across = part.weights or [1] * count, part.direction == "row"
+    weights = part.weights or [1] * count
+    across = part.direction == "row" and area.width() >= part.row_from * area.height()
     room = (area.width() if across else area.height()) - gap * (count - 1)
     start = area.left() if across else area.top()
     for each, weight in zip(part.parts, weights, strict=True):

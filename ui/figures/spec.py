@@ -231,6 +231,7 @@ class Group:
     parts: Sequence["Panel | Group"]
     weights: Sequence[float] = ()  # equal if not given
     tile_shape: float = 1.1  # the width of an ideal tile over its height
+    row_from: float = 0  # a row in a place less wide than this, over its height, is a column
 
 
 def row(*parts: Panel | Group, weights: Sequence[float] = ()) -> Group:

@@ -237,8 +237,9 @@ class TrainPage(Page):
         set_role(self.start_button, "" if done else "primary")
         self.step_button.setEnabled(not done)
         self.more_button.setVisible(done)
-        drawn = bool(network.layout.code.matrix)
+        drawn = self.state.code in self.state.drawn_names
         self.ask_button.setVisible(done and not (drawn and self.narrow))
+        self.race_button.present("Race" if self.narrow else "Race numerosity")
         self.race_button.setVisible(done and drawn)
         set_role(self.ask_button, "" if drawn else "primary")
         self.speed.display(training.speed)

@@ -20,7 +20,6 @@ from ..spec import (
     Rule,
     Series,
     Statement,
-    column,
     legend_entry,
     row,
     with_panels,
@@ -65,13 +64,15 @@ def verdict_figure(c: Comparison, options: Options) -> Figure:
         replace(size, rules=[*size.rules, Rule("x", STRONG_ABOVE, "strong")]),
         _correlations(c, codes, "Is like people", lambda each: each.judged_people_r),
     )
+    # Three columns with the words above the pictures; where that is too narrow, three rows.
     claims = [
-        column(_statement(number, verdict), picture, weights=(1, 1.35))
+        Group("row", [_statement(number, verdict), picture], (1, 1.35), row_from=2)
         for number, (verdict, picture) in enumerate(zip(c.verdicts, pictures, strict=True), 1)
     ]
     findings = [f"{each.claim}: {each.result}" for each in c.verdicts]
     key = [_PARTIAL_KEY] * any(s.partial for name, s in c.summaries.items() if name in codes)
-    title, content = "Did the paper's claims hold?", row(*claims, weights=(1.35, 1, 1))
+    title = "Did the paper's claims hold?"
+    content = Group("row", claims, (1.35, 1, 1), row_from=1.55)
     figure = study_figure(c, "verdicts", title, findings, content, True, key)
     # The rule's word stands above its plot, clear of the numbers, and the others keep in line.
     figure = with_panels(figure, lambda p: replace(p, headroom=True) if isinstance(p, Plot) else p)

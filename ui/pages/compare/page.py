@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.analysis.statistics import PREDICTORS
-from mentalbm.model.codes import BUILT_IN_CODES
 
 from ...figures.compare import PEOPLE, VIEWS
 from ...figures.naming import changes_in_words, code_title, differences
@@ -204,7 +203,7 @@ class ComparePage(Page):
         elif studies.remeasuring and studies.shown:
             changes = changes_in_words(studies.shown.request.settings) or "no setting changed"
             self.banner.say(f"The same weights, measured again with {changes}.")
-        elif self.state.code not in (*BUILT_IN_CODES, *study.plan.names) and not in_lesson:
+        elif self.state.code in {*self.state.drawn_names} - {*study.plan.names} and not in_lesson:
             self._offer_race(self.state.code)
         else:
             self._offer_control()

@@ -32,7 +32,8 @@ _BODY = 21  # pixels: about 9.5 points
 _PAPER = (
     "The model follows Stoianov, Zorzi, Becker and Umiltà (2002), Associative Arithmetic with "
     "Boltzmann Machines: The Role of Number Representations. The learning rule, recall by settling "
-    "and the three claims are the paper's. The codes' formulas and all settings are MentalBM's."
+    "and the three claims are the paper's. The codes' formulas, the tutor and all settings are "
+    "MentalBM's."
 )
 
 

@@ -3,15 +3,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.errors import InputError
 from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
+from ui.drawing.scene import FigureScene
 from ui.export import formats
 from ui.figures.compare import VIEWS
-from ui.figures.spec import alone, panels_of
+from ui.figures.spec import Statement, alone, panels_of
+from ui.style.theme import LIGHT
 
 
 def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver):
@@ -162,6 +166,17 @@ def test_the_axes_stand_still_while_results_arrive(window, driver):
     assert empty.empty and not trained.empty
     assert empty.y.span == trained.y.span
     assert empty.series[0].x[[0, -1]].tolist() == trained.series[0].x[[0, -1]].tolist()
+
+
+@pytest.mark.parametrize(("width", "columns"), [(1100, 3), (660, 1)])
+def test_the_verdicts_stand_in_rows_in_a_narrow_place(studied_window, driver, width, columns):
+    studied_window.workspace.studies.show(view="verdict")
+    driver.wait_until_idle()
+    figure, canvas = studied_window.page.figure.figure, QGraphicsScene()
+    scene = FigureScene(canvas)
+    scene.show(figure, QRectF(0, 0, width, 560), LIGHT)
+    places = zip(panels_of(figure.content), scene.panel_areas, strict=True)
+    assert len({area.left() for panel, area in places if isinstance(panel, Statement)}) == columns
 
 
 def test_the_curve_from_before_a_change_stays_as_a_ghost(studied_window, driver):

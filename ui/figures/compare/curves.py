@@ -137,7 +137,7 @@ def _steps_span(c: Comparison, plots: list[Plot]) -> tuple[float, float] | None:
     """It covers every curve and tie, and moves as seldom as it can while results arrive."""
     marks = [each for plot in plots for each in plot.series if each.colour != "muted"]
     settings = c.study.plan.settings
-    usual = settings.preset == "connected" and not settings.changes()
+    usual = settings.preset == "connected" and settings.changes().keys() <= {"forced_tutor_epochs"}
     # The band of the first few networks is wide and soon narrows, so it may run off the scale.
     banded = marks if c.study.complete and not usual else []
     bands = (end for each in banded for end in (each.low, each.high) if end is not None)

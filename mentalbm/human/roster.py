@@ -1,5 +1,6 @@
 """Everyone who is behind a table of means: their own figures, and whether they count."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -14,6 +15,7 @@ HASTY_MS, HASTY_SHARE = 300, 0.2
 UNFINISHED_BELOW = 0.8
 MOST_GROUPS = 5  # each has a colour of its own
 LONGEST_GROUP = 40  # characters
+FEWEST_SHARING = 3  # a value that fewer people share may be somebody's name
 # Each flag with its rule. A flag leaves nobody out; the instructor decides.
 FLAGS = {
     "guessing": f"under {GUESSING_BELOW:.0%} right, in {FEWEST_JUDGED} trials or more",
@@ -91,6 +93,20 @@ class Roster:
         """The columns that sort people into a few groups."""
         counts = {name: len(set(values) - {""}) for name, values in self.columns.items()}
         return [name for name, count in counts.items() if 1 < count <= MOST_GROUPS]
+
+    def columns_to_save(self) -> dict[str, tuple[str, ...]]:
+        """Any heading may stand over names, so the values decide, unless they are the groups."""
+        first_runs = np.flatnonzero(~self.flags[:, list(FLAGS).index("retake")].astype(bool))
+
+        def shared(values: tuple[str, ...]) -> bool:
+            sharing = Counter(values[person] for person in first_runs)
+            return all(sharing[value] >= FEWEST_SHARING for value in set(values) - {""})
+
+        return {
+            name: values
+            for name, values in self.columns.items()
+            if self.save_names or values == self.groups or shared(values)
+        }
 
 
 def with_retakes(roster: Roster) -> Roster:

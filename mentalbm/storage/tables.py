@@ -41,7 +41,7 @@ def _roster_entry(roster: Roster) -> dict[str, Any]:
         "counted": roster.counted.astype(bool),
         "names": list(roster.names) if roster.save_names else None,
         "groups": list(roster.groups),
-        "columns": [{"name": n, "values": list(each)} for n, each in roster.columns.items()],
+        "columns": [{"name": n, "values": list(v)} for n, v in roster.columns_to_save().items()],
     }
 
 

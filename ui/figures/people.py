@@ -23,6 +23,7 @@ from .spec import Axis, Figure, Group, Plot, Series, column, row
 
 ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "People alone"}
 NETWORKS, GROUPS = "", "\0groups"  # what a table is compared with, besides other tables' names
+_YOU = "You"  # not the nickname, which would reach projectors and exported files
 _MEASURES = ("Slows with size (r)", "Slope", "Ties against the rest", "Like people (r)")
 _WITHOUT_TIES = "Size r and slope are without ties."
 _MOST_PREVIEWED = 3
@@ -280,7 +281,7 @@ def _sources(tables: Sequence[HumanTable]) -> list[str]:
     return [*tasks, *dict.fromkeys(f"{table.credit}." for table in tables)]
 
 
-def _trials_plot(nickname: str, own: OwnEffects) -> Plot:
+def _trials_plot(own: OwnEffects) -> Plot:
     def dots(label: str, part: Times) -> Series:
         names = size_effect.problem_names(part, "addition")
         return Series(label, part.sizes(), part.means, line="none", marker="filled", names=names)
@@ -289,10 +290,10 @@ def _trials_plot(nickname: str, own: OwnEffects) -> Plot:
     ties = replace(dots("ties", trials.ties()), marker="hollow")
     series = [dots("trials", trials.without_ties()), ties]
     if own.slope:
-        _, fit, *_ = size_series(LabelledTimes(nickname, "text", trials, "addition"), "sum")
+        _, fit, *_ = size_series(LabelledTimes(_YOU, "text", trials, "addition"), "sum")
         series.insert(0, fit)
     return Plot(
-        nickname, size_axis("sum"), size_effect.MILLISECONDS, series if count else [],
+        _YOU, size_axis("sum"), size_effect.MILLISECONDS, series if count else [],
         note=f"{counted(count, 'trial')}, a dot for each", swatch="text",
         empty="" if count else "No trial counts yet",
     )  # fmt: skip
@@ -301,7 +302,7 @@ def _trials_plot(nickname: str, own: OwnEffects) -> Plot:
 def show_run(run: Run, own: OwnEffects, networks: Networks | None) -> Shown:
     """One student's trials, and the networks on the problems of the same form."""
     found = [each or _TOO_FEW for each in (own.size_r, own.slope, own.tie_effect)]
-    columns, plots = [_Column(run.nickname, found)], [_trials_plot(run.nickname, own)]
+    columns, plots = [_Column(_YOU, found)], [_trials_plot(own)]
     credit = "Only right answers to true equations count."
     if networks:
         model = networks.times.shared_with(np.array([(item.a, item.b) for item in run.items]))

@@ -87,6 +87,7 @@ class LessonPanel(QWidget):
         else:
             self.place.setText("Lessons: predict, run, explain")
             self.chooser.refresh()
+            self.chooser.student.setVisible(not self._appearance.projector)
 
     def _show_standing(self, now: Bookmark) -> None:
         self.strayed.setVisible(self._guide.strayed and now.step.on_try is not None)

@@ -117,6 +117,7 @@ class Question:
     key: str  # a role, "unit", "operation", "rows", "meaning" or "sheet"
     text: str
     candidates: tuple[Candidate, ...]
+    nameless: str = ""  # where the text names a person, the same for a projector
 
     @staticmethod
     def about(key: str, text: str, answers: Iterable[str]) -> "Question":

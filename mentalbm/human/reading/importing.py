@@ -27,6 +27,7 @@ from mentalbm.jobs.steps import Progress, Steps, finish, part
 from mentalbm.model.operations import OPERATIONS
 
 _RECOGNISING = 400  # a file takes as long to recognise as so many rows take to convert
+_PASTED, _UNNAMED = "Class", "Imported"  # titles
 
 
 def interpret(
@@ -217,6 +218,10 @@ class _Import:
         tasks = tasks or ["answered problems"]
         title, operation = self._title(), list(OPERATIONS)[kind.operation]
         source = self.used[0].name if len(self.used) == 1 else f"{len(self.used)} files"
+        has_people = trials or all("participant" in each.columns for each in found)
+        if has_people and self.register.one_person() and title != _PASTED:
+            # The file or its folder may be named after that person.
+            title, source = _UNNAMED, "1 file" if len(self.used) == 1 else source
         what = operation
         if len(self._formats_of(kind.operation)) > 1:
             what = f"{operation}, {kind.format}"
@@ -225,7 +230,7 @@ class _Import:
             f"{title} ({what})", title, operation, " or ".join(tasks), both_orders,
             credit=f"Data: {source}", tasks=tuple(tasks), format=kind.format, **means_of(roster),
         )  # fmt: skip
-        if trials or all("participant" in each.columns for each in found):
+        if has_people:
             return table
         return replace(table, people=None, by_person=None, roster=None)
 
@@ -236,14 +241,14 @@ class _Import:
     def _title(self) -> str:
         paths = {Path(os.path.abspath(reading.file.path)) for reading in self.used}
         if any(reading.file.pasted for reading in self.used):
-            return "Class"
+            return _PASTED
         if len(paths) == 1:
-            return cells.printable(paths.pop().stem) or "Imported"
+            return cells.printable(paths.pop().stem) or _UNNAMED
         try:
             folder = Path(os.path.commonpath(list(paths))).name
         except ValueError:  # on different drives
-            return "Imported"
-        return cells.printable(folder.removesuffix(".zip")) or "Imported"
+            return _UNNAMED
+        return cells.printable(folder.removesuffix(".zip")) or _UNNAMED
 
 
 def _joined(blocks: Sequence[Array]) -> Steps[Array]:

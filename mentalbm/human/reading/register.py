@@ -68,7 +68,9 @@ class Register:
             key: object = (label, reading) if apart else label
             if reading.recognised.own_test:
                 about |= reading.file.about.get(label, {})
-                name = _students_name(about)
+                # A course site names each file that is handed in, or its folder, after the student.
+                handed_in = reading.file.from_folder and len(records.people) == 1
+                name = _students_name(about) or reading.name * handed_in
             elif not label:
                 name = "" if chosen.casefold() == NO_COLUMN else person_in_path(reading.file.path)
                 key, name = (name.casefold(),) if name else reading, name or reading.name
@@ -102,6 +104,10 @@ class Register:
             people.append(Person(entry.name, about, finished))
         return people
 
+    def one_person(self) -> bool:
+        """Whether all that was read is one person's, counting retakes under one name."""
+        return len({each.name.casefold() or n for n, each in enumerate(self._entries)}) == 1
+
     def file_of(self, number: int) -> str:
         return self._entries[number].readings[0].name
 
@@ -131,15 +137,16 @@ class Register:
 
     def _question(self, reading: Reading, entry: _Entry) -> Question:
         column = reading.recognised.columns["participant"]
-        text = (
-            f"{len(entry.readings)} files have {entry.name} under {column}. "
+        text, nameless = (
+            f"{len(entry.readings)} files have {who} under {column}. "
             "Are they different people, or one person's sittings?"
+            for who in (entry.name, "the same entry")
         )
         same = Candidate(column, {"participant": column}, "one person's sittings")
         apart = Candidate(NO_COLUMN, {"participant": NO_COLUMN}, "each file is another person")
         if reading in self._crowded:
             apart = Candidate("per-file", {"numbering": "per-file"}, "different people")
-        return Question("participant", text, (apart, same))
+        return Question("participant", text, (apart, same), nameless)
 
 
 def _named_after(label: str, readings: Sequence[Reading]) -> bool:

@@ -4,6 +4,7 @@ import csv
 import io
 import textwrap
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -15,7 +16,7 @@ from mentalbm.cli import parse, run_command
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_table
 from mentalbm.human.reading import formats, limits
-from mentalbm.human.reading.importing import interpret
+from mentalbm.human.reading.importing import import_tables, interpret
 from mentalbm.human.reading.sheets import read_pasted
 from mentalbm.human.timed_test.forms import PRACTICE, form_items
 from mentalbm.human.timed_test.result_code import result_code
@@ -167,3 +168,18 @@ def test_too_many_rows_are_refused_before_they_are_split(preview, monkeypatch):
     assert preview('problem,rt,note\n2+3,800,"a\nb\nc\nd"\n').tables
     monkeypatch.delattr(formats, "_split")
     assert "more than 3 rows" in preview("problem,rt\n" + "2+3,800\n" * 3).readings[0].error
+
+
+def test_a_column_that_may_hold_names_is_saved_only_if_asked(table):
+    who, room = ("Ann", "Ann", "Bo", "Cy", "", "", "", ""), ("east", "west") * 4
+    roster = replace(table.roster, columns={"Who are you?": who, "Room": room})
+    assert list(roster.columns_to_save()) == ["Room"]
+    for asked in (replace(roster, save_names=True), roster.grouped_by("Who are you?")):
+        assert asked.columns_to_save() == roster.columns
+
+
+def test_a_run_without_a_nickname_is_known_by_its_file_in_a_folder(tmp_path):
+    for student, code in zip(("bo", "cy"), CODES[-2:], strict=True):
+        (tmp_path / f"{student}_123.txt").write_text(code)
+    (table,) = import_tables([tmp_path])
+    assert [name.split("/")[-1] for name in table.roster.names] == ["bo_123.txt", "cy_123.txt"]

@@ -192,7 +192,13 @@ def test_cancelling_while_reading_keeps_nothing(driver, window, people, tables, 
 
 def test_names_stay_unique(driver, people, tables, answers, notices, tmp_path):
     path = write(tmp_path / "Children.csv")
-    assert [keep(driver, path).name for _ in range(2)] == ["Children (2)", "Children (3)"]
+    assert [keep(driver, path).name for _ in range(2)] == ["Imported", "Imported (2)"]
+    tables.remove()
+    for _ in range(2):
+        tables.add(replace(tables.current, title="Children"))
+    assert [table.name for table in tables.own[1:]] == ["Children (2)", "Children (3)"]
+    tables.restore(tables.own[1:])
+    tables.choose("Children (3)")
     answers += ["Children (2)", "Monday"]
     from_menu(driver, "Rename…")
     assert "already a table" in notices[-1]
@@ -215,7 +221,7 @@ def test_tables_are_saved_and_can_be_added_to_afterwards(driver, window, people,
     tables.remove()
     document.open(tmp_path / "work.mbm")
     driver.wait_until_idle()
-    assert keep(driver, first, write(tmp_path / "ben.csv", 801), into="ann").people == 2
+    assert keep(driver, first, write(tmp_path / "ben.csv", 801), into="Imported").people == 2
 
 
 def test_a_name_stays_text_in_exports(driver, window, people, tables, answers, tmp_path):
@@ -260,7 +266,7 @@ def test_tables_that_hardly_meet_the_networks(
     for view in ("overlay", "errors", "people", "table"):
         window.workspace.studies.show(view=view)
         driver.wait_until_idle()
-        assert "odd.csv" in window.page.figure.figure.credit
+        assert "Data: 1 file" in window.page.figure.figure.credit
 
 
 @pytest.mark.parametrize("projector", [False, True])

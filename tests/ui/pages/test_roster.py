@@ -88,6 +88,23 @@ def test_projector_mode_shows_no_name(driver, page):
     assert lines(page.roster.list)[0] == "Person 4"
 
 
+@pytest.mark.parametrize(
+    ("files", "rows"),
+    [(1, "subject,a,b,rt\nAnnabel,2,3,90{}"), (3, "subject,a,b,rt\nAnnabel,2,3,90{}"), (2, "a,b")],
+)
+def test_a_projector_shows_no_name_in_titles_errors_or_questions(driver, tmp_path, files, rows):
+    folder = tmp_path / "Benedict"
+    folder.mkdir()
+    for n in range(files):
+        (folder / f"Cornelia{n}.csv").write_text(rows.format(n))
+    driver.window.appearance.set_projector(True)
+    driver.workspace.people.import_files([folder])
+    driver.wait_until_idle()
+    texts = [each.text() for each in driver.window.page.findChildren(QLabel)]
+    texts += [f"{t.name} {t.credit}" for t in driver.workspace.people.importing.tables]
+    assert not [name for name in NAMES if name in " ".join(texts)]
+
+
 def test_ticking_later_undoing_and_reopening(driver, kept, answers, tmp_path):
     w, view = driver.workspace, kept.list.view
     view.selectRow(0)

@@ -76,7 +76,12 @@ def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path
     assert "you were faster on ties" in student.card.findings.text()
     assert student.run.path.is_relative_to(tmp_path)
     assert student.card.place.text() == str(student.run.path)
-    assert student.driver.workspace.tables.for_operation("addition").title == "=Zoë <b>"
+    table = driver.workspace.tables.for_operation("addition")
+    assert (table.title, table.roster.names) == ("My times", ("=Zoë <b>",))
+    driver.window.appearance.set_projector(True)
+    fields = student.card.place.text() + student.card.nickname.displayText()
+    assert "Zoë" not in f"{said} {table.name} {table.credit} {fields}"
+    driver.window.appearance.set_projector(False)
     answers.append(tmp_path / "hand-in.csv")
     driver.click("Save a copy to hand in…")
     assert student.rows(tmp_path / "hand-in.csv") == student.rows()

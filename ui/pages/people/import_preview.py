@@ -56,9 +56,10 @@ class QuestionBar(QFrame):
         self.setLayout(down(self.text, across((self.answers, 1), self.confirm), margin=8, gap=4))
         self.hide()
 
-    def ask(self, name: str, question: Question | None) -> None:
+    def ask(self, name: str, question: Question | None, hidden: bool) -> None:
         self.setVisible(question is not None)
-        self.text.setText(f"{name}: {question.text}" if question else "")
+        text = question and ((hidden and question.nameless) or question.text)
+        self.text.setText(f"{name}: {text}" if text else "")
         if question and question is not self._question:
             self.answers.setAccessibleDescription(question.text)
             self.answers.offer(dict(enumerate(_title(question, c) for c in question.candidates)))
@@ -192,16 +193,15 @@ class ImportPreview(QWidget):
         importing, hidden = self._importing, self._appearance.projector
         preview, reading = importing.preview, importing.reading
         name = file_name(reading, importing.shown, hidden) if reading else ""
-        self.question.ask(name, reading.question if reading else None)
-        if reading and reading.error:
+        self.question.ask(name, reading.question if reading else None, hidden)
+        if preview and reading and reading.error:
             text = "Skipped " * bool(importing.tables) + f"{name}: {reading.error}"
             kind = "warning" if importing.tables else "problem"
-            self.problem.say(
-                text[:_LONGEST_MESSAGE], kind, "Leave it out", importing.leave_out_file
-            )
+            text = _message(text, preview, hidden)
+            self.problem.say(text, kind, "Leave it out", importing.leave_out_file)
         else:
-            error = preview.error if preview else None
-            self.problem.say((error or "")[:_LONGEST_MESSAGE], "problem")
+            error = preview and preview.error and _message(preview.error, preview, hidden)
+            self.problem.say(error or "", "problem")
         damaged = preview.damaged if preview else []
         text = f"Left out: {counted(len(damaged), 'damaged code')}."
         if damaged and not hidden:
@@ -216,6 +216,13 @@ class ImportPreview(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+
+def _message(text: str, preview: Preview, hidden: bool) -> str:
+    """With the files called as in their list. A long name may hold a shorter one."""
+    for place, reading in sorted(enumerate(preview.readings), key=lambda r: -len(r[1].name)):
+        text = text.replace(reading.name, file_name(reading, place, hidden))
+    return text[:_LONGEST_MESSAGE]
 
 
 def _kind(table: HumanTable, tables: Sequence[HumanTable]) -> str:

@@ -35,7 +35,7 @@ _NAME, _FLAGS, _GROUP = 0, 6, 7
 _FORMS: tuple[Callable[[float], str], ...] = (
     "{:,.0f}".format, percent, "{:,.0f} ms".format, *[lambda ms: f"{signed(ms, 0)} ms"] * 2,
 )  # fmt: skip
-_WIDEST_EMS = 16
+_WIDEST_EMS = 21  # three flags fit
 
 
 class _Lines(QAbstractTableModel):

@@ -72,6 +72,7 @@ class TimedTestCard(QWidget):
         self.phones = PhonesView(workspace, appearance)
         top = flowing(self.where, self.form, self._starting, None)
         self.setLayout(down(top, (self._here, 1), (self.phones, 1), gap=5))
+        appearance.changed.connect(self.refresh)
 
     def _introduction(self) -> QWidget:
         lines = down(label("How long do your own sums take?", "heading", wrap=True), gap=12)
@@ -137,8 +138,10 @@ class TimedTestCard(QWidget):
         self.copy_button.setVisible(result is not None)
         self.code_button.setVisible(result is not None)
         self._show.setVisible(self._folder.is_dir())
-        self._saved_in.setText("Saved as" if result else "Saves in")
-        self.place.display(str(result.run.path if result else self._folder))
+        self._saved_in.setText("Saved to" if result else "Saves in")
+        hidden = self._appearance.projector  # the file is named after the nickname
+        self.place.display(str(result.run.path if result and not hidden else self._folder))
+        self.nickname.setEchoMode(Field.EchoMode.Password if hidden else Field.EchoMode.Normal)
         self.start_button.present("Start again" if result else "Start", "play")
         failure = result and result.run.save_error
         self.trouble.say(

@@ -24,6 +24,12 @@ def _key(figure: Figure) -> str:
     return f"{figure.name}: {figure.title}"  # figures of one kind share a name
 
 
+def _listed(figure: Figure, figures: list[Figure]) -> str:
+    """Two views of one thing can share a title; the end of the name tells them apart."""
+    shared = sum(each.title == figure.title for each in figures) > 1
+    return figure.title + f" ({figure.name.rpartition('-')[2]})" * shared
+
+
 def write_handout(figures: list[Figure], path: Path, window: QWidget, workspace: Workspace) -> None:
     """With the sketched predictions, and those of the figures that the student has picked."""
     picked = [figure for figure in figures if _key(figure) in workspace.notebook.picked]
@@ -44,7 +50,7 @@ class HandoutDialog(QDialog):
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for figure in figures:
-            item = QListWidgetItem(figure.title, self.list)
+            item = QListWidgetItem(_listed(figure, figures), self.list)
             picked = _key(figure) in workspace.notebook.picked
             item.setCheckState(Qt.CheckState.Checked if picked else Qt.CheckState.Unchecked)
         self._preview = label()

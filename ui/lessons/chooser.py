@@ -46,7 +46,10 @@ class Chooser(QWidget):
         self.student.setMaxLength(MAX_NAME)
         self.student.textEdited.connect(guide.sign)
         own = menu_button("Your own", self._fill_own, tip="A lesson is a Markdown file")
-        tabs, foot = across(*self.tabs.buttons(), None, gap=2), across((self.student, 1000), None, own)
+        tabs, foot = (
+            across(*self.tabs.buttons(), None, gap=2),
+            across((self.student, 1000), None, own),
+        )
         self.setLayout(down(tabs, (self.list, 1), self._summary, foot, gap=4))
 
     def start(self) -> None:

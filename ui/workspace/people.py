@@ -165,7 +165,13 @@ class People:
         """Notes the state now. The function, safe on a worker, draws the user's own tables."""
         options = self.options
         sources = [(table, *self._networks(table.operation)) for table in self._tables.own]
-        return lambda: [show_table(t, find(*its), options).figure for t, find, its in sources]
+
+        def titled(table: HumanTable, networks: Networks | None) -> Figure:
+            """A handout knows its figures by their titles, so each names its table."""
+            figure = show_table(table, networks, options).figure
+            return replace(figure, title=f"{table.title}: {figure.title}")
+
+        return lambda: [titled(table, find(*its)) for table, find, its in sources]
 
     def _networks(
         self, operation: str

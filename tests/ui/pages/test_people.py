@@ -193,6 +193,7 @@ def test_cancelling_while_reading_keeps_nothing(driver, window, people, tables, 
 def test_names_stay_unique(driver, people, tables, answers, notices, tmp_path):
     path = write(tmp_path / "Children.csv")
     assert [keep(driver, path).name for _ in range(2)] == ["Imported", "Imported (2)"]
+    assert len({figure.title for figure in people.figure_maker()()}) == 2
     tables.remove()
     for _ in range(2):
         tables.add(replace(tables.current, title="Children"))

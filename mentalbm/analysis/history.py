@@ -86,12 +86,13 @@ class History:
         recall = network.recall()
         mastered_at = self.mastered_at or (network.epoch if snapshot.mastered else None)
         landmarks = mastered_at, best_epoch, network.settings.max_epochs
+        start = network.epoch - network.tutored_epochs  # of tutoring
         measures = [*self.measures, _measure(network, recall)]
         checkpoints = [*self.checkpoints, network]
         if len(measures) > MAX_MEASURES:
-            del measures[_most_crowded([each.epoch for each in measures], landmarks)]
+            del measures[_most_crowded([each.epoch for each in measures], landmarks, start)]
         if len(checkpoints) > MAX_CHECKPOINTS:
-            del checkpoints[_most_crowded([each.epoch for each in checkpoints], landmarks)]
+            del checkpoints[_most_crowded([each.epoch for each in checkpoints], landmarks, start)]
         return replace(
             self,
             network=network,
@@ -111,10 +112,15 @@ def _measure(network: Inspectable, recall: Recall) -> Measure:
     return Measure(network.epoch, recall.accuracy, network.reconstruction_error(), size_r)
 
 
-def _most_crowded(epochs: list[int], keep: Container[int | None]) -> int:
-    """The inner entry that is missed least, on a log scale: early epochs matter more."""
+def _most_crowded(epochs: list[int], keep: Container[int | None], tutoring_from: int) -> int:
+    """The inner entry that is missed least. In each phase, early epochs matter more."""
     inner = (i for i in range(1, len(epochs) - 1) if epochs[i] not in keep)
-    return min(inner, key=lambda i: (epochs[i + 1] + 5) / (epochs[i - 1] + 5))
+
+    def gap(i: int) -> float:
+        origin = tutoring_from - 50 if epochs[i] > tutoring_from else -5
+        return (epochs[i + 1] - origin) / (epochs[i - 1] - origin)
+
+    return min(inner, key=gap)
 
 
 class ShownEpochs:

@@ -22,20 +22,25 @@ STACK = 5  # as in a study
 EPOCHS, ROUNDS = 5, 15
 
 
-def _have_read(study: Study) -> int:
-    return sum(len(each.outcomes) for each in (*study.groups.values(), *study.waiting.values()))
+def _have_read(study: Study) -> np.ndarray:
+    """(codes,): how many networks of each have read the table."""
+    stages = study.groups, study.waiting
+    return np.array(
+        [sum(len(s[code].outcomes) for s in stages if code in s) for code in study.plan.names]
+    )
 
 
-def _study() -> tuple[float, float, float]:
-    """Seconds until every network has read, seconds in all, and the most megabytes."""
+def _study() -> tuple[float, float, float, float]:
+    """Seconds until every code has read, until every network has, and in all; and peak MB."""
     plan = make_plan(None, resolve("connected"), NETWORKS, SEED)
-    start, read_after, most = perf_counter(), 0.0, 0.0
+    start, reached, most = perf_counter(), {}, 0.0
     for look, progress in enumerate(run_study(plan)):
-        if not read_after and _have_read(progress.partial) == NETWORKS * len(plan.codes):
-            read_after = perf_counter() - start
+        for networks in (1, NETWORKS):
+            if _have_read(progress.partial).min() >= networks:
+                reached.setdefault(networks, perf_counter() - start)
         if look % 10 == 0:
             most = max(most, megabytes(psutil.Process()))
-    return read_after, perf_counter() - start, most
+    return reached[1], reached[NETWORKS], perf_counter() - start, most
 
 
 def _arithmetic(network: MeanFieldNetwork) -> Callable[[], None]:
@@ -77,18 +82,14 @@ def _epoch_seconds(code: str) -> np.ndarray:
 
 def measure() -> Iterator[Row]:
     _, before = timed_study(default_plan())
-    read_after, seconds, most = _study()
+    *read_after, seconds, most = _study()
     standard = (before + timed_study(default_plan())[1]) / 2
     beside = f"the default `standard` study, {standard:.1f} s"
     what = "the window's `connected` study"
     yield Row(what, f"{seconds:.1f} s", beside, seconds / standard, at_most=1.5)
-    yield Row(
-        "numerosity and all its reading results",
-        f"{read_after:.1f} s",
-        beside,
-        read_after / standard,
-        at_most=1.5 / 5,
-    )
+    stages = "numerosity's curve and a reading result of every code", "every network's reading"
+    for stage, after in zip(stages, read_after, strict=True):
+        yield Row(stage, f"{after:.1f} s", "the same", after / standard, at_most=1.5 / 5)
     yield Row("its memory, with its processes", f"{most:.0f} MB", "", most, " MB", at_most=500)
     rivals = ("symbolic", "bar", "linear", "log")
     epoch, arithmetic = 1e6 * np.mean([_epoch_seconds(code) for code in rivals], axis=0)

@@ -7,13 +7,16 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from mentalbm.analysis.history import History
+import numpy as np
+
+from mentalbm.analysis.history import History, train_watched
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import make_plan
 from mentalbm.arrays import frozen
-from mentalbm.human.table import HumanTable
+from mentalbm.human.table import HumanTable, estimated_roster
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.registry import get_experiment
+from mentalbm.model.drawn import drawn_code
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import Snapshot, train_one
@@ -35,6 +38,10 @@ def sample_work() -> Work:
         n=frozen([4, 2, 3]),
         by_person=frozen([[650, 850, 1200], [750, nan, 1400]]),
     )  # fmt: skip
+    table = replace(table, roster=estimated_roster(table, table.by_person))
+    drawn = drawn_code("Größer", np.eye(18) / 2)
+    brief = resolve("connected", {"hidden_units": 2, "max_epochs": 1, "tutor_epochs": 3})
+    *_, tutored = train_watched(History.begin(create_network(drawn, brief, 0)))
     options = {"values": "0,2", "networks": 1}
     sweep = get_experiment("sweep")
     result = finish(sweep.reports(sweep.setup(small, 0, options)))
@@ -46,8 +53,10 @@ def sample_work() -> Work:
     }
     return Work(
         histories={
-            "numerosity": History.begin(start).advanced(Snapshot(0, train_one(start), True, True))
+            "numerosity": History.begin(start).advanced(Snapshot(0, train_one(start), True, True)),
+            drawn.name: tutored,
         },
+        codes=(drawn,),
         studies={
             "Humanlike": finish_study(make_plan(None, resolve("humanlike"), networks=1, seed=0)),
             "Cancelled": replace(study, plan=replace(study.plan, networks=3)),

@@ -24,7 +24,7 @@ def upgrade(index: Record, version: int) -> None:
 
 def upgrade_view(view: dict[str, Any], settings: Settings, version: int) -> None:
     """In place. Before format 3, a window with no table of people chosen showed this one."""
-    if version < 3 and view.get("people") == "" and settings.operation == "addition":
+    if version < 3 and not view.get("people") and settings.operation == "addition":
         view["people"] = "addition_faulkenberry_digits"
 
 

@@ -9,6 +9,7 @@ from benchmarks._window import Watch, open_window
 
 def measure() -> Iterator[Row]:
     with open_window() as d:
+        d.workspace.state.choose_preset("standard")
         d.open_page("compare")
         studies, view, painted = d.workspace.studies, d.window.page.figure, []
 

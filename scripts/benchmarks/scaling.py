@@ -24,6 +24,7 @@ def _study(driver: Driver, networks: int) -> tuple[Watch, float]:
 
 def measure() -> Iterator[Row]:
     with open_window() as driver:
+        driver.workspace.state.choose_preset("standard")
         driver.open_page("compare")
         (few, few_peak), (many, many_peak) = _study(driver, 20), _study(driver, 200)
     yield Row(

@@ -185,8 +185,9 @@ def test_every_setting_works_at_its_limits_and_matters(setting):
         trajectory = short.settle(short.task.problem(41))
         assert np.isfinite(trajectory.energy).all()
         seen.add(trajectory.hidden.tobytes() + trajectory.change.tobytes())
-    # These two say when training stops, and `after` overrides them.
-    assert len(seen) > 1 or setting.name in ("max_epochs", "stop_at_mastery")
+    # These say when a phase of training stops, and `after` overrides them.
+    stopping = ("max_epochs", "stop_at_mastery", "tutor_epochs", "forced_tutor_epochs")
+    assert len(seen) > 1 or setting.name in stopping
 
 
 def test_divergence_stops_and_says_so():

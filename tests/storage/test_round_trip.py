@@ -130,7 +130,15 @@ def test_a_file_of_every_version_still_opens_and_saves_again(version, reopened):
     if version > 1:
         (outcome,) = work.studies["Humanlike"].outcomes
         assert outcome.network.settings.preset == "humanlike"
-        np.testing.assert_array_equal(outcome.network.recall().times, outcome.recall.times)
+        # On another processor, a change that lies at the threshold can fall either side of it.
+        gaps = np.abs(outcome.network.recall().times - outcome.recall.times)
+        assert gaps.max() <= 1 and np.count_nonzero(gaps) <= 3
+    if version > 2:
+        (code,), tutored = work.codes, work.histories["Größer"]
+        assert code.name == "Größer" and np.array_equal(code.matrix, np.eye(18) / 2)
+        assert (tutored.network.layout.code, tutored.network.tutored_epochs) == (code, 3)
+        assert train_one_epoch(tutored).network.tutored_epochs == 4
+        assert work.tables[0].roster.counted.tolist() == [True, True]
     assert work.tables[0].rt_ms.tolist() == [700, 850, 1300]
     assert work.lesson["begun"][0]["answers"] == {"0": "größer, 7 × 8"}
 

@@ -51,7 +51,8 @@ class Networks:
         accuracy = float(np.mean([each.accuracy for each in recalls]))
         origin = f"{name}; {replace(study.plan, settings=settings).describe()}"
         (its_code,) = (each for each in study.plan.codes if each.name == code)
-        who = f"{len(recalls)} from {name}" + ", tutored" * bool(group.tutored_epochs.any())
+        who = f"{len(recalls)} network{'s' * (len(recalls) > 1)} from {name}"
+        who += ", tutored" * bool(group.tutored_epochs.any())
         return Networks(its_code, settings, times, accuracy, who, origin)
 
     @staticmethod

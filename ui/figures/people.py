@@ -200,7 +200,9 @@ def show_table(table: HumanTable, networks: Networks | None, options: Options) -
     people = Times.of_people(table)
     match = match_people(networks.times, table, options.leave_out_ties)
     columns = [
-        _Column(table.title, [*people_effects(people, predictor), f"n = {match.n}"]),
+        _Column(
+            table.title, [*people_effects(people, predictor), f"over {counted(match.n, 'problem')}"]
+        ),
         _Column.of_networks(networks.code, *effects(model, predictor), match.r()),
     ]
     credit = f"{describe_people(table)} {table.credit}. {_band_note(table)}"

@@ -50,7 +50,7 @@ _PATTERNS = {
     "timing": r"time|\b(zeit|ms|msec|secs?|seconds|dur|duration|speed)\b",
     "sitting": r"\b(session|sess|ses|run|block|day|part|visit|wave|occasion|condition|task)\b",
     "personal": r"\b(name|surname|username|nickname|e ?mail|login)\b|\bstudent (id|n\w+)\b"
-    r"|^student$",
+    r"|^student$|^who are you$|^(vorname|nachname|nom|prénom|nombre|apellidos?)$",
 }
 _COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
 

@@ -183,3 +183,9 @@ def test_a_run_without_a_nickname_is_known_by_its_file_in_a_folder(tmp_path):
         (tmp_path / f"{student}_123.txt").write_text(code)
     (table,) = import_tables([tmp_path])
     assert [name.split("/")[-1] for name in table.roster.names] == ["bo_123.txt", "cy_123.txt"]
+
+
+@pytest.mark.parametrize("heading", ["Who are you?", "Prénom"])
+def test_a_form_may_ask_for_the_name_in_other_words(heading):
+    text = csv_text([[heading, "Code"], ["Bo", CODES[-1]]])
+    assert pasted(text).tables[0].roster.names == ("Bo",)

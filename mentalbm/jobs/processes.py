@@ -30,6 +30,8 @@ SLICE = 0.04  # seconds of work for each request
 
 _GREETING = b"mentalbm child\n"
 _NICENESS = 5  # gives way to the window, yet does not starve beside other busy programs
+# Otherwise Linux's allocator hands each freed array back, and asks for it again an epoch later.
+_KEEP_FREED_MEMORY = dict.fromkeys(("MALLOC_TOP_PAD_", "MALLOC_MMAP_THRESHOLD_"), "16000000")
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "MKL_NUM_THREADS")
 _START = "import sys; sys.path[:] = sys.argv[1:]; from {module} import POOL; POOL.serve()"
 
@@ -127,7 +129,7 @@ def _start(module: str, low_priority: bool) -> "subprocess.Popen[bytes] | None":
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
+            env=os.environ | dict.fromkeys(_ONE_THREAD, "1") | _KEEP_FREED_MEMORY,
             **options,
         )
     except OSError:

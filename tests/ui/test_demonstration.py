@@ -62,7 +62,7 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     assert float(rows[0]["y"]) == times.rows[:, 0].mean()
 
     live = workspace.training.network
-    click(driver.button("RT maps"))
+    click(driver.button("Time maps"))
     driver.wait_until_idle()
     click_on(window.page.figure, ("log", 2, 3))
     driver.wait_until_idle()

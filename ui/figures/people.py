@@ -25,7 +25,7 @@ ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "Pe
 NETWORKS, GROUPS = "", "\0groups"  # what a table is compared with, besides other tables' names
 _YOU = "You"  # not the nickname, which would reach projectors and exported files
 _MEASURES = ("Slows with size (r)", "Slope", "Ties against the rest", "Like people (r)")
-_WITHOUT_TIES = "Size r and slope are without ties."
+_WITHOUT_TIES = "The r and the slope leave out ties."
 _MOST_PREVIEWED = 3
 _TOO_FEW = "too few trials"
 _LONGEST_IN_TABLE = 28  # characters of a name
@@ -157,7 +157,7 @@ def _band_note(table: HumanTable) -> str:
         return f"Over {MOST_RESAMPLED:,} people get no band."
     if len(table.by_person) == 1:
         return "One person has no band."
-    return "The people's band is a bootstrap over them."
+    return "The people's band is a 95% interval over them."
 
 
 def _draws_ties(times: Times, options: Options) -> bool:

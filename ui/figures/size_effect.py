@@ -16,7 +16,7 @@ from .spec import Axis, Plot, Series, legend_entry
 
 ONLY_PART = "knows only part"  # of the table
 TITLE = "Reaction time by problem size"
-STEPS, MILLISECONDS, Z_SCORES = Axis("time (steps)"), Axis("time (ms)"), Axis("time (z-score)")
+STEPS, MILLISECONDS, Z_SCORES = Axis("time (steps)"), Axis("time (ms)"), Axis("time (rescaled)")
 BAND_KEY = legend_entry("mean, 95% band", "muted", low=np.empty(0))
 FIT_KEY = legend_entry("fitted line", "muted", line="dashed")
 TIES_KEY = legend_entry("ties (equal operands)", line="none", marker="hollow")

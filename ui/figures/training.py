@@ -35,7 +35,7 @@ def weights_figure(network: Inspectable, both: bool = True) -> Figure:
         return unit_name(layout, ("visible", index))
 
     to_hidden = Grid(
-        "W: visible to hidden",
+        "Weights to the hidden units (W)",
         W,
         fields_edge(layout),
         counting_edge("hidden unit", W.shape[1]),

@@ -126,7 +126,7 @@ def compare(driver: Driver) -> None:
 
 
 def export(driver: Driver) -> None:
-    """The RT curves export as PNG, SVG, PDF and CSV, and to the clipboard"""
+    """The Time curves export as PNG, SVG, PDF and CSV, and to the clipboard"""
     paths = {ending: driver.folder / f"export.{ending}" for ending in FORMATS}
     for path in paths.values():
         path.unlink(missing_ok=True)

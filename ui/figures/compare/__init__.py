@@ -25,12 +25,12 @@ class View:
 
 _BY_SIZE = ("predictor", "people", "leave_out_ties", "hidden")
 VIEWS = {
-    "curves": View("RT curves", curves_figure, (*_BY_SIZE, "single_networks", "beside")),
+    "curves": View("Time curves", curves_figure, (*_BY_SIZE, "single_networks", "beside")),
     "overlay": View("Overlay", overlay_figure, (*_BY_SIZE, "z_scores", "mark_ties", "beside")),
     "learning": View("Learning", learning_figure, ("hidden",)),
     "errors": View("Errors", errors_figure, _BY_SIZE),
     "people": View("Fit to people", people_figure, ("people", "leave_out_ties", "hidden")),
-    "maps": View("RT maps", maps_figure, ("hidden",)),
+    "maps": View("Time maps", maps_figure, ("hidden",)),
     "table": View("Table", table_figure, ("people", "leave_out_ties")),
     "verdict": View("Verdict", verdict_figure, ("people", "leave_out_ties")),
 }

@@ -43,7 +43,7 @@ def weights_figure(network: Inspectable, both: bool = True) -> Figure:
         readout=lambda i, j: f"{visible(i)}\nHidden unit {j + 1}\nweight {W[i, j]:+.2f}",
     )
     visible_to_visible = Grid(
-        "L: among visible units",
+        "Among the visible units (L)",
         L,
         fields_edge(layout),
         fields_edge(layout, "visible unit"),

@@ -63,10 +63,11 @@ class Comparison:
     def group_beside(self, code: str) -> Group | None:
         return self.beside.study.groups.get(code) if self.beside else None
 
-    def after_reading(self, code: str) -> Array:
-        """The accuracy (networks,) of all that have read the table, tutored since or not yet."""
+    def after_reading(self, code: str) -> float | None:
+        """The mean accuracy of all that have read the table, tutored since or not yet, if any."""
         groups = (each.get(code) for each in (self.study.groups, self.study.waiting))
-        return np.concatenate([[], *(group.right_after_reading for group in groups if group)])
+        shares = [share for group in groups if group for share in group.right_after_reading]
+        return float(np.mean(shares)) if shares else None
 
     def match(self, code: str) -> Match:
         return match_people(self.study.groups[code].times, self.people, self.leave_out_ties)
@@ -94,6 +95,10 @@ class Comparison:
         """(networks, facts): the share of its trials on which each was right."""
         outcomes = self.study.groups[code].outcomes
         return np.array([np.mean([r.correct for r in each.recalls], axis=0) for each in outcomes])
+
+    def right_by_fact(self, code: str) -> Array:
+        """(facts,): the share of right answers, over networks and trials."""
+        return self.shares_right(code).mean(axis=0)
 
     def _scores(self, code: str) -> Times:
         """Those shares in the place of times."""

@@ -33,10 +33,13 @@ class Estimate:
 
     def text(self, digits: int = 2, unit: str = "") -> str:
         """Such as "+0.52 [+0.41, +0.60]" or "+45 ms", leaving out what is not known."""
-        value, low, high = (signed(each, digits) for each in (self.value, self.low, self.high))
+        value = signed(self.value, digits)
         if unit and not math.isnan(self.value):
             value = f"{value} {unit}"
-        return value if math.isnan(self.low) else f"{value} [{low}, {high}]"
+        return value if math.isnan(self.low) else f"{value} {self.interval_text(digits)}"
+
+    def interval_text(self, digits: int = 2) -> str:
+        return f"[{signed(self.low, digits)}, {signed(self.high, digits)}]"
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,8 @@ def _count(value: float) -> Quantity:
 
 def _interval(estimate: Estimate) -> Quantity:
     """Written without its value, which stands in the column before."""
-    return Quantity(estimate.text().split(" ", 1)[-1], estimate.value, estimate.low, estimate.high)
+    text = "n/a" if math.isnan(estimate.low) else estimate.interval_text()
+    return Quantity(text, estimate.value, estimate.low, estimate.high)
 
 
 Columns = dict[str, Callable[[Summary], Cell]]

@@ -41,6 +41,7 @@ class Axis:
     reference: float | None = None  # a level to mark with a line
     reference_label: str = ""
     unit: Literal["number", "percent", "r"] = "number"  # decides how a value is written
+    short: str = ""  # the label in one word, for a small plot
 
     def __post_init__(self) -> None:
         low, high = self.range or (1, 2)
@@ -119,6 +120,11 @@ class Panel:
     cells: tuple[Numbers, ...] = ()  # heat map: a row for each category of y, from the bottom
     colour: Axis | None = None  # heat map: what the colours mean, and their range
     note: str = ""  # what it shows in one figure, or why it is empty
+    detail: str = ""  # more about that figure
+
+    @property
+    def whole_note(self) -> str:
+        return f"{self.note} ({self.detail})" if self.detail else self.note
 
     def __post_init__(self) -> None:
         for each in self.series:

@@ -1,7 +1,7 @@
 """The signs of human arithmetic: each measured in people and in networks, and judged by a rule.
 
 The rules and their limits are ours; docs/lab.md lists them. A figure is judged as it is written,
-so that a mark never seems to contradict it. A panel's note reads "the figure (more about it)".
+so that a mark never seems to contradict it.
 """
 
 import math
@@ -27,7 +27,8 @@ LEAST_SKEW = 0.3
 LEAST_TIE_GAIN = 0.05
 FURTHEST = 4  # people saw misses up to this size
 
-_SUM, _MS, _STEPS = Axis("Sum"), Axis("Time (ms)"), Axis("Time (steps)")
+_SUM = Axis("Sum", short="sum")
+_MS, _STEPS = Axis("Time (ms)", short="ms"), Axis("Time (steps)", short="steps")
 _RULE_R = f"r is at least {LEAST_R}"
 
 
@@ -63,8 +64,8 @@ def _adults() -> Times:
     return Times.of_people(builtin_table(COURSE))
 
 
-def _also(panel: Panel, more: str) -> Panel:
-    return replace(panel, note=f"{panel.note} ({more})")
+def _also(panel: Panel, detail: str) -> Panel:
+    return replace(panel, detail=detail)
 
 
 def slower_with_size(group: Group, trials: Trials) -> Sign:
@@ -78,7 +79,7 @@ def slower_with_size(group: Group, trials: Trials) -> Sign:
 
 def more_errors_with_size(group: Group, trials: Trials) -> Sign:
     def trend(sums: Array, wrong: Array) -> tuple[Panel, float]:
-        panel, r = _trend(sums, 100 * wrong, _SUM, Axis("Wrong (%)", unit="percent"))
+        panel, r = _trend(sums, 100 * wrong, _SUM, Axis("Wrong (%)", unit="percent", short="%"))
         return _also(panel, f"{wrong.mean():.1%} wrong"), r
 
     people, _ = trend(_adults().sizes(), builtin_table(COURSE).error_rate)
@@ -90,56 +91,53 @@ def near_misses(group: Group, trials: Trials) -> Sign:
     false = course_by_split()[1:]
     accepted = {str(row["split"]): 100 * row["error_rate"] for row in false}
     nearest, *_, furthest = accepted.values()
-    note = f"{nearest:.2f}% accepted (if off by 1, and {furthest:.2f}% if off by {FURTHEST})"
-    people = _columns("Off by", accepted, Axis("Accepted (%)", unit="percent"), note)
+    note = f"{nearest:.2f}% accepted"
+    people = _columns("Off by", accepted, Axis("Accepted (%)", unit="percent", short="%"), note)
 
+    people = _also(people, f"if off by 1, and {furthest:.2f}% if off by {FURTHEST}")
     misses = trials.misses.clip(max=FURTHEST)
     shares = [float(stats.mean(misses == size)) for size in range(1, FURTHEST + 1)]
     names = [*map(str, range(1, FURTHEST)), f"{FURTHEST}+"]
     heights = {name: 100 * share for name, share in zip(names, shares, strict=True)}
-    note = f"{percent(shares[0])} off by 1 (of {len(misses):,} wrong answers)"
-    y = Axis("Errors (%)", (0, 100), unit="percent")
+    note = f"{percent(shares[0])} off by 1"
+    y = Axis("Errors (%)", (0, 100), unit="percent", short="%")
     network = _columns("Off by", heights, y, note if len(misses) else "no wrong answers")
+    network = _also(network, f"of {len(misses):,} wrong answers" if len(misses) else "")
     return Sign(people, network, shares[0] > 0.5, "most wrong answers are off by 1")
 
 
 def long_slow_tail(group: Group, trials: Trials) -> Sign:
     def tails(quantiles: Array, unit: str, note: str) -> Panel:
         fast, slow = np.diff(quantiles)
-        y = Axis(f"From the median ({unit})")
+        y = Axis(f"From the median ({unit})", short=unit)
         return _columns("Tenth of trials", {"fast": fast, "slow": slow}, y, note)
 
     true = course_by_split()[0]
     theirs = np.array([true[f"rt_q{level}_ms"] for level in (10, 50, 90)])
-    people = tails(
-        theirs,
-        "ms",
-        "{:,.0f}, {:,.0f}, {:,.0f} (ms at 10, 50 and 90% of all trials)".format(*theirs),
-    )
-
+    people = tails(theirs, "ms", "{:,.0f}, {:,.0f}, {:,.0f}".format(*theirs))
+    people = _also(people, "ms at 10, 50 and 90% of all trials")
     steps = trials.steps.transpose(0, 2, 1)[~np.isnan(trials.times.rows)]  # (facts, trials)
     ours = np.full(3, np.nan)
     if len(steps):
         ours = np.nanquantile(steps, [0.1, 0.5, 0.9], axis=1).mean(axis=1)
     skew = round(float(stats.mean(trials.skew().ravel())), 1)
     pooled = round(float(stats.mean(trials.pooled_skew())), 1)
-    note = f"skew {signed(skew, 1)} (within a fact, and {signed(pooled, 1)} over all facts)"
+    network = tails(ours, "steps", f"skew {signed(skew, 1)}")
+    network = _also(network, f"within a fact, and {signed(pooled, 1)} over all facts")
     rule = f"a fact's skew averages {LEAST_SKEW} or more"
     # People's quantiles pool the facts, so the network must not pass on an easier test unremarked.
     caveat = "within a fact only, unlike people's figures" * (pooled < LEAST_SKEW <= skew)
-    return Sign(people, tails(ours, "steps", note), skew >= LEAST_SKEW, rule, caveat)
+    return Sign(people, network, skew >= LEAST_SKEW, rule, caveat)
 
 
 def slower_facts_vary_more(group: Group, trials: Trials) -> Sign:
     means, spreads = trials.times.means, stats.mean(trials.spread(), axis=0)
     r = round(float(stats.pearson(means, spreads)), 2)
-    axes = Axis("Mean (steps)"), Axis("SD (steps)")
-    network = _panel(
-        "scatter", *axes, f"r {signed(r)} (of SD with mean)", _series("", means, spreads)
-    )
-    lacking = "no data (it needs a class's own trials)"
-    people = _panel("scatter", Axis("Mean (ms)"), Axis("SD (ms)"), lacking)
-    return Sign(people, network, r >= LEAST_R, _RULE_R)
+    axes = Axis("Mean (steps)", short="mean"), Axis("SD (steps)", short="steps")
+    network = _panel("scatter", *axes, f"r {signed(r)}", _series("", means, spreads))
+    people = _panel("scatter", Axis("Mean (ms)"), Axis("SD (ms)"), "no data")
+    people = _also(people, "it needs a class's own trials")
+    return Sign(people, _also(network, "of SD with mean"), r >= LEAST_R, _RULE_R)
 
 
 def faster_ties(group: Group, trials: Trials) -> Sign:
@@ -156,25 +154,25 @@ def faster_ties(group: Group, trials: Trials) -> Sign:
 
 
 def flat_ties(group: Group, trials: Trials) -> Sign:
-    def compared(times: Times, y: Axis, digits: int, unit: str) -> tuple[Panel, float, float]:
+    def compared(times: Times, y: Axis, digits: int) -> tuple[Panel, float, float]:
         ties, rest = times.ties(), times.without_ties()
         slopes = ties.slope().value, rest.slope().value
         note = " against ".join(signed(each, digits) for each in slopes)
-        note += f" ({unit} a unit: ties, and the dashed rest)"
+        detail = f"{y.short} a unit: ties, and the dashed rest"
         lines = (
             _series(label, *stats.by_level(each.sizes(), each.means), muted=each is rest)
             for label, each in (("Ties", ties), ("The rest", rest))
         )
-        return _panel("lines", _SUM, y, note, *lines), *slopes
+        return _also(_panel("lines", _SUM, y, note, *lines), detail), *slopes
 
-    network, ties, rest = compared(group.times, _STEPS, 2, "steps")
+    network, ties, rest = compared(group.times, _STEPS, 2)
     present = group.times.without_ties().size_r().value >= LEAST_R and abs(ties) < rest / 2
     rule = f"the rest slow down ({_RULE_R}), and ties change under half as fast"
-    return Sign(compared(_adults(), _MS, 0, "ms")[0], network, present, rule)
+    return Sign(compared(_adults(), _MS, 0)[0], network, present, rule)
 
 
 def slower_with_difference(group: Group, trials: Trials) -> Sign:
-    children, across = builtin_table(SUBTRACTERS), Axis("Difference")
+    children, across = builtin_table(SUBTRACTERS), Axis("Difference", short="difference")
     people, _ = _trend(np.subtract(*children.operands.T), children.rt_ms, across, _MS)
     # With the sum and the second operand given, the open first operand is their difference.
     recalls = [each.network.recall(FIRST) for each in group.outcomes]

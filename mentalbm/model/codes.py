@@ -127,3 +127,8 @@ def similarity(rows: Array) -> Array:
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     unit_length = rows / np.where(lengths, lengths, 1)  # a drawn pattern may have no unit on
     return unit_length @ unit_length.T
+
+
+def neighbour_similarity(rows: Array) -> float:
+    """The mean similarity of each pattern to the next."""
+    return float(np.diagonal(similarity(rows), 1).mean())

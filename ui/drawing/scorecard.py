@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mentalbm.arrays import Array
 
-from ..figures.scorecard import Score, Scorecard
-from ..figures.spec import Axis, Plot, Series
+from ..figures.scorecard import Score, Scorecard, Side
+from ..figures.spec import Series
 from .painter import CENTRE, LEFT, RIGHT, Painter, colour, pen, series_pen, text_width, wrap
 from .panel import Hit, PanelDrawing
 from .scales import Ruler, number
@@ -15,11 +15,6 @@ _EDGES = np.array([0, 0.15, 0.48, 0.81, 1])  # of the columns, as shares of the 
 _PLOT_SHARE = 0.47  # of a column; its figures take the rest
 _HEADER = 1.5  # ems
 _TICK, _MINOR = 0.72, 0.8  # sizes of text, in ems
-
-
-def _unit(axis: Axis) -> str:
-    """ "ms" for "Time (ms)"."""
-    return axis.label.rpartition("(")[2].removesuffix(")")
 
 
 class ScorecardDrawing(PanelDrawing[Scorecard]):
@@ -55,8 +50,8 @@ class ScorecardDrawing(PanelDrawing[Scorecard]):
             name, *sides, mark = self._cells(row.top(), row.height())
             lines = wrap(self.theme, score.title, name.width(), 0.95, bold=True)
             self._draw_lines(painter, name, [(line, 0.95, True) for line in lines])
-            for cell, plot in zip(sides, score.plots, strict=True):
-                self._draw_side(painter, cell, plot)
+            for cell, side in zip(sides, score.sides, strict=True):
+                self._draw_side(painter, cell, side)
             self._draw_mark(painter, mark, score)
 
     def _draw_lines(
@@ -81,18 +76,19 @@ class ScorecardDrawing(PanelDrawing[Scorecard]):
             y = pill.bottom() + (place + 0.55) * step
             painter.text(cell.left(), y, line, LEFT, "muted", _MINOR, room=cell.width() + em / 2)
 
-    def _draw_side(self, painter: Painter, cell: QRectF, plot: Plot) -> None:
+    def _draw_side(self, painter: Painter, cell: QRectF, side: Side) -> None:
         em, width = painter.em, _PLOT_SHARE * cell.width()
-        figure, _, more = plot.note.removesuffix(")").partition(" (")
+        figure, more = side.figure, side.detail
         words = cell.adjusted(width + 0.6 * em, 0, 0, 0)
         lines = [(line, _MINOR, False) for line in wrap(self.theme, more, words.width(), _MINOR)]
         self._draw_lines(painter, words, [(figure, 0.95, True), *lines])
         inner = QRectF(cell.left(), cell.top(), width, cell.height())
         inner.adjust(2.1 * em, 0.4 * em, 0, -1.05 * em)
-        if any(np.isfinite(series.y).any() for series in plot.series):
-            self._draw_plot(painter, inner, plot)
+        if any(np.isfinite(series.y).any() for series in side.plot.series):
+            self._draw_plot(painter, inner, side)
 
-    def _draw_plot(self, painter: Painter, inner: QRectF, plot: Plot) -> None:
+    def _draw_plot(self, painter: Painter, inner: QRectF, side: Side) -> None:
+        plot = side.plot
         xs = np.concatenate([each.x for each in plot.series])
         ys = np.concatenate([each.y for each in plot.series])
         bars = plot.series[0].bars != "none"
@@ -115,9 +111,9 @@ class ScorecardDrawing(PanelDrawing[Scorecard]):
         for at, name in plot.x.names:
             painter.text(float(place(np.array(at))), y, name, CENTRE, "muted", _TICK)
         if plot.x.names:
-            painter.text(inner.left() - 0.25 * em, y, _unit(plot.y), RIGHT, "muted", _TICK)
+            painter.text(inner.left() - 0.25 * em, y, side.up, RIGHT, "muted", _TICK)
         else:
-            caption = f"{_unit(plot.y)} by {plot.x.label.partition(' (')[0].lower()}"
+            caption = f"{side.up} by {side.across}"
             room = inner.width() + 1.2 * em
             painter.text(inner.center().x(), y, caption, CENTRE, "muted", _TICK, room=room)
 

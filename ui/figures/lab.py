@@ -21,7 +21,7 @@ from ..style.theme import series_colour
 from . import repeat
 from .lab_words import plain_heading, plain_text, typed_cell
 from .naming import code_colour, fitted_caveat, sentences
-from .scorecard import Score, Scorecard
+from .scorecard import Score, Scorecard, Side
 from .spec import (
     Axis,
     Edge,
@@ -146,8 +146,8 @@ def _plot(panel: charts.Panel, colours: dict[str, str]) -> Plot:
     if panel.kind == "columns":
         series = [replace(s, line="none", marker="none", bars="up") for s in series]
         x = replace(x, span=(-0.5, len(x.names) - 0.5))
-    rules, empty = _rules(panel.x, panel.y), "" if series else panel.note
-    return Plot(panel.title, x, _axis(panel.y), series, rules, panel.note, empty=empty)
+    rules, empty = _rules(panel.x, panel.y), "" if series else panel.whole_note
+    return Plot(panel.title, x, _axis(panel.y), series, rules, panel.whole_note, empty=empty)
 
 
 def _heat_map(panel: charts.Panel) -> Grid:
@@ -264,10 +264,13 @@ def _table(findings: Findings, title: str) -> Table:
 
 
 def _score(chart: charts.Chart, mark: Mark) -> Score:
-    plots = [_plot(panel, _colours(chart)) for panel in chart.panels]
+    sides = [
+        Side(_plot(p, _colours(chart)), p.note, p.detail, p.x.short, p.y.short)
+        for p in chart.panels
+    ]
     symbol, tone = _MARKS[mark.result]
     return Score(
-        chart.title, plots, mark.result, symbol, tone, mark.caveat, f"Our rule: {mark.rule}."
+        chart.title, sides, mark.result, symbol, tone, mark.caveat, f"Our rule: {mark.rule}."
     )
 
 
@@ -287,7 +290,7 @@ def _card_figures(
     )
     sign = min(sign, len(scores) - 1)
     chart, score = drawn[sign], scores[sign]
-    people, network = score.plots
+    people, network = (side.plot for side in score.sides)
     reason = f"{score.mark.capitalize()}{score.caveat and '; '}{score.caveat}. {score.rule}"
     row_in_full = replace(
         whole,

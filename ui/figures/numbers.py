@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mentalbm.analysis.inspection import unit_labels
-from mentalbm.model.codes import CODES, Code, similarity
+from mentalbm.model.codes import CODES, Code, neighbour_similarity, similarity
 from mentalbm.model.task import RESULT, full_table
 
 from ..style.theme import DRAWN
@@ -77,7 +77,7 @@ def _overlap(code: Code) -> Grid:
 
 def similarity_figure(code: Code) -> Figure:
     grid = replace(_overlap(code), note=code.title, swatch=code_colour(code), square=True)
-    neighbours = np.diagonal(grid.values, 1).mean()
+    neighbours = neighbour_similarity(code.patterns(LARGEST_NUMBER))
     description = f"In {code_word(code)}, neighbours have a mean similarity of {neighbours:.2f}."
     return Figure(f"{code.name}-similarity", grid.title, description, grid, _COSINE)
 

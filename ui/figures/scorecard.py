@@ -7,9 +7,20 @@ from .spec import Plot, Table
 
 
 @dataclass(frozen=True, eq=False)
+class Side:
+    """People's or the network's half of a row."""
+
+    plot: Plot
+    figure: str  # the main one, in bold
+    detail: str
+    across: str  # each axis in one word
+    up: str
+
+
+@dataclass(frozen=True, eq=False)
 class Score:
     title: str
-    plots: Sequence[Plot]  # one for each side; a note is "the main figure (more about it)"
+    sides: Sequence[Side]
     mark: str
     symbol: str  # goes before the mark, so that colour is not all
     tone: str  # the colour of the mark
@@ -28,7 +39,7 @@ class Scorecard(Table):
             ["sign", "mark", "caveat", "series", "x_axis", "x", "y_axis", "y"]
         ]
         for score in self.scores:
-            for plot in score.plots:
+            for plot in (side.plot for side in score.sides):
                 names = dict(plot.x.names)
                 for series in plot.series:
                     about = [score.title, score.mark, score.caveat, series.label]

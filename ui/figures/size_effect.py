@@ -82,18 +82,21 @@ def overlay_series(
     return series
 
 
-def r_with_and_without_ties(times: Times, predictor: str) -> str:
+def r_with_and_without_ties(times: Times, predictor: str, between: str = "; ") -> str:
     without = f"{signed(times.without_ties().size_r(predictor).value)} without ties"
     if not len(times.ties().operands):
         return without
-    return f"{signed(times.size_r(predictor).value)}; {without}"
+    return f"{signed(times.size_r(predictor).value)}{between}{without}"
 
 
-def people_plot(table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False) -> Plot:
+def people_plot(
+    table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False, between: str = "; "
+) -> Plot:
+    """`between` parts the note's two correlations."""
     plot = Plot(table.title, size_axis(predictor), MILLISECONDS, swatch="text")
     if len(table.operands) > MOST_PROBLEMS:
         why = f"Its {len(table.operands):,} problems are too many to plot (over {MOST_PROBLEMS:,})"
         return replace(plot, empty=why)
     people = LabelledTimes.of_people(table, leave_out_ties)
-    note = f"r = {r_with_and_without_ties(people.times, predictor)}"
+    note = f"r = {r_with_and_without_ties(people.times, predictor, between)}"
     return replace(plot, series=size_series(people, predictor), note=note)

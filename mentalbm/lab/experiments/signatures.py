@@ -102,7 +102,13 @@ def _work(setup: Setup) -> Steps[Findings]:
     signs = {name: measure(group, trials) for name, measure in SIGNS.items()}
     marks = {name: _mark(name, sign, setup, partial) for name, sign in signs.items()}
     rows = (
-        [name, sign.people.note, sign.network.note, marks[name].result, marks[name].caveat]
+        [
+            name,
+            sign.people.whole_note,
+            sign.network.whole_note,
+            marks[name].result,
+            marks[name].caveat,
+        ]
         for name, sign in signs.items()
     )
     sources = (_source(COURSE, "Addition"), _source(SUBTRACTERS, "Subtraction"))

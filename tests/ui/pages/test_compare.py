@@ -275,3 +275,12 @@ def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, mo
     assert studies.study.groups["numerosity"].tutored_epochs >= 20
     assert (studies.selected, studies.beside, studies.outdated) == ("Control 1", "Study 1", False)
     assert "this is its control" in window.page.figure.figure.caveat
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_view_with_everything_hidden_still_has_a_panel_to_export(studied_window, driver, view):
+    studies = studied_window.workspace.studies
+    studies.show(view=view, hidden=frozenset([*studies.study.plan.names, "people"]))
+    driver.wait_until_idle()
+    assert any(panels_of(studies.shown.figure.content))
+    assert not formats.image(studies.shown.figure, formats.Sheet()).isNull()

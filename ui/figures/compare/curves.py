@@ -103,8 +103,8 @@ def _waiting(c: Comparison, code: str, plot: Plot, ghost: list[Series], detailed
     lines = [" "] * (4 if detailed else 2)
     if ghost:
         plot, lines[0] = replace(plot, series=ghost, empty=""), NOT_YET.lower()
-        if len(read := c.after_reading(code)):
-            lines[:2] = "with the tutor", f"reading: {percent(read.mean())} right"
+        if (read := c.after_reading(code)) is not None:
+            lines[:2] = "with the tutor", f"reading: {percent(read)} right"
     return replace(plot, note="\n".join(lines))
 
 
@@ -162,9 +162,9 @@ def _on_one_scale(c: Comparison, plots: list[Plot], predictor: str) -> list[Plot
 
 
 def _people_plot(c: Comparison, predictor: str, detailed: bool) -> Plot:
-    plot = size_effect.people_plot(c.people, predictor, c.leave_out_ties)
+    plot = size_effect.people_plot(c.people, predictor, c.leave_out_ties, between="\n")
     series = [each for each in plot.series if each.line != "dashed" or not c.beside]
-    lines = [*plot.note.split("; "), " ", " "][:2] + ["in ms, not in steps", " "] * detailed
+    lines = [*plot.note.splitlines(), " ", " "][:2] + ["in ms, not in steps", " "] * detailed
     return replace(plot, series=series, note="\n".join(lines))
 
 

@@ -74,7 +74,7 @@ def people_figure(c: Comparison, options: Options) -> Figure:
 
 def _map(c: Comparison, code: str) -> tuple[Panel, str]:
     group, label = c.study.groups[code], label_of(c, code)
-    task, means, right = group.task, group.times.means, c.shares_right(code).mean(axis=0)
+    task, means, right = group.task, group.times.means, c.right_by_fact(code)
     scale = times_scale(means)
 
     def readout(index: int) -> str:

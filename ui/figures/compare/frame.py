@@ -13,7 +13,7 @@ from mentalbm.model.settings import PRESET_TITLES, Settings
 from .. import repeat
 from ..naming import changes_in_words, code_colour, code_title, fitted_caveat
 from ..size_effect import code_label
-from ..spec import Axis, Figure, Group, Panel, Plot, Series
+from ..spec import Axis, Figure, Group, Panel, Plot, Series, panels_of
 
 PEOPLE = "people"  # in `Options.hidden`, beside the codes
 NOT_YET = "Not trained yet"
@@ -79,7 +79,7 @@ def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
 def waiting_plot(c: Comparison, code: str, x: Axis, y: Axis) -> Plot:
     """Empty axes for a code with no finished network, which tell how its reading went."""
     read = c.after_reading(code)
-    text = f"{percent(read.mean())} right after reading. The tutor is next." if len(read) else ""
+    text = "" if read is None else f"{percent(read)} right after reading. The tutor is next."
     title, colour = title_of(c, code), colour_of(c, code)
     return Plot(title, x, y, note=" ", swatch=colour, empty=text or NOT_YET)
 
@@ -105,6 +105,8 @@ def study_figure(
     shows_people: bool = False,
     key: Sequence[Series] = (),
 ) -> Figure:
+    if not any(panels_of(content)):
+        content = Plot(title, Axis(""), Axis(""), empty="No code is shown. Choose some under Show.")
     plan = c.study.plan
     counts = sorted({len(group.outcomes) for group in c.study.groups.values()})
     networks = " to ".join(map(str, counts[:1] + counts[1:][-1:]))

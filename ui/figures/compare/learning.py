@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
-from mentalbm.analysis.statistics import mean, percent
+from mentalbm.analysis.statistics import percent
 
 from ..spec import Axis, Figure, Plot, Rule, Series, row
 from .frame import (
@@ -44,7 +44,8 @@ def _epochs(c: Comparison, code: str) -> tuple[float, str]:
 
 def learnability_plots(c: Comparison, codes: Sequence[str]) -> tuple[Plot, Plot]:
     """To stand side by side: what reading achieved, and the epochs that mastery took."""
-    shares = {code: float(mean(c.after_reading(code))) for code in codes}
+    read = {code: c.after_reading(code) for code in codes}
+    shares = {code: np.nan if share is None else share for code, share in read.items()}
     right = {code: (s, "not yet" if math.isnan(s) else percent(s)) for code, s in shares.items()}
     epochs = {code: _epochs(c, code) for code in codes}
     longest = max((value for value, _ in epochs.values() if value > 0), default=1)

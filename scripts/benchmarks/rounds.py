@@ -34,7 +34,7 @@ def one_round(driver: Driver, number: int) -> None:
 def measure() -> Iterator[Row]:
     sizes = []
     with open_window() as driver:
-        driver.workspace.state.change_settings({"max_epochs": EPOCHS})
+        driver.workspace.state.change_settings({"max_epochs": EPOCHS, "tutor_epochs": 0})
         for number in range(MANY):
             one_round(driver, number)
             sizes.append(megabytes(psutil.Process()))

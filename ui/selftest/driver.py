@@ -41,6 +41,8 @@ class Driver:
 
     def button(self, name: str, within: QWidget | None = None) -> QAbstractButton:
         QCoreApplication.processEvents()
+        self.window.page.catch_up()  # on Windows, its timer may not have fired yet
+        QCoreApplication.processEvents()
         for button in (within or self.window).findChildren(QAbstractButton):
             if button.accessibleName() == name and button.isVisible() and button.isEnabled():
                 return button

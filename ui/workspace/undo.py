@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 
 from mentalbm.analysis.history import History
+from mentalbm.analysis.study import Study
 from mentalbm.errors import InputError
 from mentalbm.model.settings import Settings
 
@@ -18,6 +19,7 @@ from .state import State
 from .worker import Worker
 
 MOST_STEPS = 100
+MOST_WITH_NETWORKS = 10  # of those steps; a trained network with its checkpoints takes megabytes
 
 # The work, piece by piece, by kind and name: ("studies", "Study 1"), or ("settings", "").
 Pieces = dict[tuple[str, str], Any]
@@ -29,6 +31,13 @@ class _Step:
     code: str  # the one on show at the time
     before: Pieces  # None for a piece that the action made
     removed: set[tuple[str, str]]
+
+    @property
+    def holds_networks(self) -> bool:
+        return any(
+            isinstance(piece, Study) or (isinstance(piece, History) and piece.network.epoch > 0)
+            for piece in self.before.values()
+        )
 
 
 def _same(a: object, b: object) -> bool:
@@ -109,6 +118,8 @@ class Undo:
             after = self._gather()
             if lost := _lost(before, after):
                 self._done.append(_Step(action, code, lost, before.keys() - after.keys()))
+                while sum(step.holds_networks for step in self._done) > MOST_WITH_NETWORKS:
+                    self._done.popleft()
                 self._undone.clear()
                 self._state.announce("undo")
 

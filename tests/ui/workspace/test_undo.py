@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from ui.workspace.undo import MOST_WITH_NETWORKS
+
 CTRL = Qt.KeyboardModifier.ControlModifier
 
 
@@ -94,3 +96,17 @@ def test_a_drawn_code_comes_back_step_by_step(window, driver, undo):
     for expected in reversed(seen):
         undo()
         assert (codes.own, state.code) == expected
+
+
+def test_only_the_latest_discarded_networks_are_kept(window, driver):
+    workspace, undone = window.workspace, 0
+    for _ in range(MOST_WITH_NETWORKS + 3):
+        workspace.training.step()
+        driver.wait_until_idle()
+        workspace.state.new_seed()
+        driver.wait_until_idle()
+    while workspace.undo.can_undo:
+        workspace.undo.undo()
+        undone += 1
+        assert workspace.training.network.epoch == 1
+    assert undone == MOST_WITH_NETWORKS

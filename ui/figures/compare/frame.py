@@ -62,8 +62,7 @@ def label_of(c: Comparison, code: str) -> str:
 
 
 def has_tutor(c: Comparison) -> bool:
-    settings = c.study.plan.settings
-    return bool(settings.tutor_epochs or settings.forced_tutor_epochs)
+    return c.study.plan.settings.longest_tutoring > 0
 
 
 def intervals_are_over(c: Comparison) -> str:

@@ -25,7 +25,8 @@ from mentalbm.model.training import Snapshot, train, tutor
 T = TypeVar("T")
 
 _LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
-_TUTORED_STACK = 5  # tutoring takes long, so its stacks are small enough to share out evenly
+_TUTORED_STACK = 4  # tutoring takes long, so its stacks are small enough to share out evenly
+_FIRST_TUTORED_STACK = 3  # smaller ones would be tutored more slowly
 _READING_SHARE = 0.2  # of a network's progress, where a tutor may follow
 _EARLIER_STACK = 5  # for earlier models; an epoch of more would hold up a pause
 _STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
@@ -97,10 +98,11 @@ def _batches(plans: Sequence[Plan]) -> list[Batch]:
     size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
     batches = []
     for owner, plan in enumerate(plans):
-        if plan.settings.longest_tutoring:  # reading is short, and gives every code a result early
-            starts = [*range(0, plan.networks, min(size, _TUTORED_STACK)), plan.networks]
-        else:  # the first network goes alone, so that every code has a curve early
-            starts = [0, *range(1, plan.networks, size), plan.networks]
+        # The first stack is small, so that every code has a curve early.
+        first, later = 1, size
+        if plan.settings.longest_tutoring:
+            first, later = min(size, _FIRST_TUTORED_STACK), min(size, _TUTORED_STACK)
+        starts = [0, *range(first, plan.networks, later), plan.networks]
         batches += [
             Batch(owner, partial(create_network, code, plan.settings), plan.seeds[a:b], plan.trials)
             for a, b in pairwise(starts)

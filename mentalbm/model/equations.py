@@ -34,7 +34,10 @@ def hidden_response(drive: Array, K: Array | None, start: Array | None = None) -
         return logistic(drive)
     h = logistic(drive.copy()) if start is None else start
     for _ in range(3):
-        h = (h + logistic(drive + K @ h)) * 0.5
+        to_h = K @ h
+        to_h += drive
+        h = np.add(h, logistic(to_h), out=to_h)
+        h *= 0.5
     return h
 
 

@@ -39,8 +39,12 @@ class Layout:
 
     def units(self, slot: int) -> Array:
         """The indices of the visible units that show this slot."""
-        slots = np.array([field.slot for field in self.fields])
-        return np.flatnonzero(slots[self.field_of_unit] == slot)
+        return self._units_by_slot[slot]
+
+    @cached_property
+    def _units_by_slot(self) -> list[Array]:
+        slots = np.array([field.slot for field in self.fields])[self.field_of_unit]
+        return [frozen(np.flatnonzero(slots == slot)) for slot in range(len(FIELD_NAMES))]
 
     def encode(self, facts: Array) -> Array:
         """Facts (..., 3) as visible patterns (..., units)."""

@@ -18,7 +18,7 @@ from mentalbm.model.task import RESULT
 from mentalbm.model.training import train_one
 
 NETWORKS = 10  # of each code, as in the window
-STACK = 5  # as in a study
+STACK = 4  # as in a study
 EPOCHS, ROUNDS = 5, 15
 
 

@@ -50,7 +50,7 @@ def answering_phases(p: Parameters, v0: Array, layout: Layout, steps: int) -> Ph
     result = layout.units(RESULT)
     settling = Settling(p, v0, result, OWN_ANSWER_RATE)
     settling.advance(steps)
-    v1 = np.tile(v0, (len(p.packed), 1, 1))
+    v1 = v0[None].repeat(len(p.packed), axis=0)
     v1[:, result] = settling.r
     h0 = wake_phase(v0, p.Wc, p.K)
     return Phases(v0, h0, v1, hidden_response(p.Wc @ v1, p.K, start=h0))

@@ -49,7 +49,7 @@ class Networks:
         ]
         times = Times(group.task.operands, np.array([each.times for each in recalls]))
         accuracy = float(np.mean([each.accuracy for each in recalls]))
-        origin = f"{name}; {replace(study.plan, settings=settings).describe()}"
+        origin = f"{name}; {replace(study.plan, settings=settings).in_words()}"
         (its_code,) = (each for each in study.plan.codes if each.name == code)
         who = f"{len(recalls)} network{'s' * (len(recalls) > 1)} from {name}"
         who += ", tutored" * bool(group.tutored_epochs.any())
@@ -58,7 +58,7 @@ class Networks:
     @staticmethod
     def of_live(history: History) -> "Networks":
         network, recall = history.network, history.recall
-        origin = f"{network.settings.describe()}; seed {network.seed}; epoch {network.epoch}"
+        origin = f"{network.settings.in_words()}; seed {network.seed}; epoch {network.epoch}"
         times = Times(network.task.operands, recall.times[None])
         code = network.layout.code or get_code(network.code)
         name = "The live network" + ", tutored" * bool(network.tutored_epochs)

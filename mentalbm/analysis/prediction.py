@@ -74,6 +74,6 @@ class Prediction:
             result=frozen([means.get(size, math.nan) for size in SUMS.tolist()]),
             final=len(group.outcomes) == plan.networks,
             accuracy=float(group.accuracy),
-            run=f"{plan.describe()}; {len(group.outcomes)} of {plan.networks} networks.",
+            run=f"{plan.in_words()}; {len(group.outcomes)} of {plan.networks} networks.",
             caveat=OUR_TUTOR if plan.settings.preset == "connected" else "",
         )

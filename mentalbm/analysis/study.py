@@ -45,6 +45,9 @@ class Plan:
     def describe(self) -> str:
         return f"{self.settings.describe()}; {describe_seeds(self.seeds)}"
 
+    def in_words(self) -> str:
+        return f"{self.settings.in_words()}; {describe_seeds(self.seeds)}"
+
 
 def describe_seeds(seeds: range) -> str:
     return f"seed {seeds[0]}" if seeds[0] == seeds[-1] else f"seeds {seeds[0]}-{seeds[-1]}"

@@ -10,7 +10,7 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.study import Group, Study
 from mentalbm.analysis.summary import ABSENT, REVERSED, STRONG, WEAK, Summary
 from mentalbm.model.codes import CODES
-from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE, Settings
+from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE, PRESET_TITLES, Settings
 
 HELD, PARTLY, NOT_HELD, CANT_TELL = "held", "partly held", "not held", "can't tell"
 CLAIMS = (
@@ -30,10 +30,10 @@ OUR_TUTOR = (
 CAVEATS = {
     "connected": f"{OUR_TUTOR} Tutoring is a confound: a code that learns by reading gets none, "
     "so its times may differ for that reason alone. The control tutors every code "
-    f"(forced_tutor_epochs={CONTROL_EPOCHS}).",
-    "standard": "We chose the standard settings so that the first two claims would hold; the part "
-    "of the paper that we have gives none. The supervised preset is the control in which every "
-    "code learns.",
+    f"for at least {CONTROL_EPOCHS} epochs.",
+    "standard": "We chose these settings so that the first two claims would hold; the part of the "
+    f"paper that we have gives none. “{PRESET_TITLES['supervised']}” is the control, in which "
+    "every code learns.",
     HUMANLIKE: f"We designed this model to be quick on ties and slow past ten, {_FITTED}",
     FIRST_HUMANLIKE: f"We designed this model to have a size and a tie effect, {_FITTED}",
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import fact_rows, summarise, summary_tables, table_notes
-from mentalbm.analysis.verdicts import caveat, verdicts
+from mentalbm.analysis.verdicts import CONTROL_EPOCHS, caveat, verdicts
 from mentalbm.code_files import read_code
 from mentalbm.commands._shared import (
     ProgressLine,
@@ -20,6 +20,11 @@ from mentalbm.human.builtin import builtin_tables
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES, Code
 from mentalbm.model.families import codes_for
+
+_CONTROLS = {
+    "connected": f"--preset connected --set forced_tutor_epochs={CONTROL_EPOCHS}",
+    "standard": "--preset supervised",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -80,3 +85,5 @@ def _report(study: Study) -> None:
     if warning := caveat(settings):
         print()
         print_paragraph(warning)
+    if settings.preset in _CONTROLS and not settings.forced_tutor_epochs:
+        print(f"To run the control: {_CONTROLS[settings.preset]}")

@@ -147,7 +147,7 @@ def judge(goal: Sequence[Condition], network: Inspectable, lesion: Lesion) -> Tr
             values[name] = value
         else:
             values[name] = float(value) if math.isfinite(value) else None
-    parts = [_code(network).title, network.settings.describe(), f"seed {network.seed}", damage]
+    parts = [_code(network).title, network.settings.in_words(), f"seed {network.seed}", damage]
     return Try("; ".join(filter(None, parts)), values)
 
 

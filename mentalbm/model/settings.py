@@ -212,8 +212,17 @@ class Settings:
         return {name: value for name, value in self.values().items() if value != preset[name]}
 
     def describe(self) -> str:
+        """In the public names, for commands."""
         changes = [f"{name}={show(value)}" for name, value in self.changes().items()]
         return ", ".join([self.preset, *changes])
+
+    def changes_in_words(self) -> str:
+        changed = ((SETTINGS[name], value) for name, value in self.changes().items())
+        return ", ".join(f"{setting.label} {setting.say(value)}" for setting, value in changed)
+
+    def in_words(self) -> str:
+        """As `describe`, but in the window's words."""
+        return ", ".join(filter(None, [PRESET_TITLES[self.preset], self.changes_in_words()]))
 
 
 SETTINGS = {

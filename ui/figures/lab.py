@@ -1,7 +1,7 @@
 """A Lab result's charts and its table as figures. One set of rules draws every experiment."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import cycle
 from pathlib import PurePath
@@ -14,12 +14,12 @@ from mentalbm.lab import charts
 from mentalbm.lab.options import join_items, named_codes
 from mentalbm.lab.registry import get_experiment
 from mentalbm.lab.reporting import title_of
-from mentalbm.lab.result import Findings, Mark, Result
+from mentalbm.lab.result import Findings, Mark, Result, Setup
 from mentalbm.model.settings import show
 
 from ..style.theme import series_colour
 from . import repeat
-from .lab_words import plain_heading, plain_text, typed_cell
+from .lab_words import plain_heading, plain_plan, plain_text, plain_value, typed_cell
 from .naming import code_colour, fitted_caveat, sentences
 from .scorecard import Score, Scorecard, Side
 from .spec import (
@@ -57,14 +57,16 @@ def _in_rows(panel: charts.Panel) -> bool:
     return panel.kind in ("bars", "dots")
 
 
-def _in_roles(chart: charts.Chart, roles: Mapping[str, str]) -> charts.Chart:
-    """With the name of each drawn code replaced by the role of its colour."""
+def _for_the_window(chart: charts.Chart, setup: Setup) -> charts.Chart:
+    """With each drawn code as the role of its colour, and a swept setting's values in words."""
+    roles = {code.name: code_colour(code) for code in setup.drawn}
 
-    def recoloured(panel: charts.Panel) -> charts.Panel:
+    def translated(panel: charts.Panel) -> charts.Panel:
         series = (replace(s, code=roles.get(s.code or "", s.code)) for s in panel.series)
-        return replace(panel, series=tuple(series))
+        names = (plain_value(setup.options.get("setting"), each) for each in panel.x.categories)
+        return replace(panel, series=tuple(series), x=replace(panel.x, categories=tuple(names)))
 
-    return replace(chart, panels=tuple(map(recoloured, chart.panels)))
+    return replace(chart, panels=tuple(map(translated, chart.panels)))
 
 
 def _colours(chart: charts.Chart) -> dict[str, str]:
@@ -259,7 +261,8 @@ def _table(findings: Findings, title: str) -> Table:
     # Notes on people are long, and the figure credits them anyway.
     on_people = {source.note for source in findings.sources}
     notes = (note for note in findings.notes if note not in on_people)
-    rows = [(name, *map(typed_cell, cells)) for name, *cells in body]
+    worded = (map(plain_value, header, line) for line in body)
+    rows = [(name, *map(typed_cell, cells)) for name, *cells in worded]
     return Table(title, [[*map(plain_heading, header)], *rows], note=plain_text(" ".join(notes)))
 
 
@@ -327,7 +330,8 @@ def result_figures(
     """
     experiment = get_experiment(result.experiment)
     findings, settings = result.findings, result.setup.settings
-    caption = f"{'Made under earlier settings: ' * outdated}{result.caption}."
+    plan = plain_plan(result.experiment, result.setup)
+    caption = f"{'Made under earlier settings: ' * outdated}{plan}."
     caption += " Intervals are 95%, over networks." * (not findings.marks)
     recorded = {
         "preset": settings.preset,
@@ -338,7 +342,7 @@ def result_figures(
     whole = Figure(
         f"lab-{experiment.name}-table",
         table.title,
-        f"A table of {', '.join(map(str, table.rows[0]))}. {findings.sentence}",
+        f"A table of {', '.join(map(str, table.rows[0]))}. {plain_text(findings.sentence)}",
         table,
         caption,
         " ".join(dict.fromkeys(f"{source.credit}." for source in findings.sources)),
@@ -348,8 +352,7 @@ def result_figures(
         ),
         repeat=_repeat(result),
     )
-    roles = {code.name: code_colour(code) for code in result.setup.drawn}
-    drawn = [_in_roles(chart, roles) for chart in findings.charts]
+    drawn = [_for_the_window(chart, result.setup) for chart in findings.charts]
     if findings.marks:
         return [*_card_figures(whole, result, drawn, sign), whole]
     figures = (

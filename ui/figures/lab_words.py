@@ -11,9 +11,7 @@ from mentalbm.lab.reporting import title_of
 from mentalbm.lab.result import Setup
 from mentalbm.model.codes import DUAL
 from mentalbm.model.earlier.registry import MODELS
-from mentalbm.model.settings import HUMANLIKE, PRESET_TITLES, SETTINGS, Setting, Value
-
-from .naming import changes_in_words
+from mentalbm.model.settings import HUMANLIKE, PRESET_TITLES, SETTINGS, Setting, Value, show
 
 _HEADINGS = {
     "size r": "slows with size (r)",
@@ -29,7 +27,15 @@ _TITLES = {
     **{name: setting.label for name, setting in SETTINGS.items()},
     **{name: model.title for name, model in MODELS.items()},
 }
-_ASSIGNMENT = re.compile(rf"\b({'|'.join(SETTINGS)})=")
+_ASSIGNMENT = re.compile(rf"\b({'|'.join(SETTINGS)})=([a-z-]*)")
+# A setting's name of one word, such as "momentum", is plain already.
+_PUBLIC_NAME = re.compile(rf"\b(?=[a-z]+_)({'|'.join(SETTINGS)})\b")
+_CHOICES = {
+    choice: setting.say(choice)
+    for setting in SETTINGS.values()
+    for choice in setting.choices
+    if "-" in choice  # the others are everyday words
+}
 _NUMBER = r"([+-]?[\d,]+(?:\.\d+)?)"
 _QUANTITY = re.compile(rf"{_NUMBER}(%?)(?: \[{_NUMBER}, {_NUMBER}\])?")
 
@@ -38,8 +44,18 @@ def plain_heading(heading: str) -> str:
     return _HEADINGS.get(heading, heading)
 
 
+def plain_value(name: object, text: str) -> str:
+    """A value as commands write it, in the drawer's words if `name` is a setting with choices."""
+    if (setting := SETTINGS.get(str(name))) is None:
+        return text
+    values: list[Value] = [*setting.choices, False, True]
+    return {show(value): setting.say(value) for value in values}.get(text, text)
+
+
 def plain_text(text: str) -> str:
-    text = _ASSIGNMENT.sub(lambda found: f"“{SETTINGS[found[1]].label}” ", text)
+    text = _ASSIGNMENT.sub(lambda f: f"“{SETTINGS[f[1]].label}” {plain_value(f[1], f[2])}", text)
+    text = _PUBLIC_NAME.sub(lambda found: f"“{SETTINGS[found[1]].label}”", text)
+    text = re.sub("|".join(_CHOICES), lambda found: _CHOICES[found[0]], text)
     return re.sub(r"\b([Ss]ize) r\b", r"\1 effect (r)", text)
 
 
@@ -83,14 +99,16 @@ def _declared(experiment: str) -> dict[str, Setting]:
 def plain_plan(experiment: str, setup: Setup) -> str:
     """What a run will use."""
     declared, settings = _declared(experiment), setup.settings
+    said = dict(setup.options)
+    if swept := said.get("setting"):
+        said["values"] = ", ".join(plain_value(swept, v) for v in split_items(str(said["values"])))
     options = (
         f"{declared[name].label}: {_say(declared[name], value)}"
-        for name, value in setup.options.items()
+        for name, value in said.items()
         if name != "networks" and value != ""
     )
-    model = [PRESET_TITLES[settings.preset], changes_in_words(settings)]
-    parts = [*([] if get_experiment(experiment).prepare is ignore_settings else model), *options]
-    return "; ".join(filter(None, [*parts, describe_seeds(setup.seeds)]))
+    model = "" if get_experiment(experiment).prepare is ignore_settings else settings.in_words()
+    return "; ".join(filter(None, [model, *options, describe_seeds(setup.seeds)]))
 
 
 def plain_differences(experiment: str, then: Setup, now: Setup) -> str:

@@ -56,12 +56,6 @@ def differences(then: Settings, now: Settings) -> str:
     )
 
 
-def changes_in_words(settings: Settings) -> str:
-    return ", ".join(
-        f"{SETTINGS[n].label} {SETTINGS[n].say(value)}" for n, value in settings.changes().items()
-    )
-
-
 def fitted_caveat(settings: Settings) -> str:
     """A fitted curve must never travel without saying so."""
     return CAVEATS[settings.preset] if settings.preset in DUAL_PRESETS else ""
@@ -108,8 +102,9 @@ def network_figure(
     key: Sequence[Series] = (),
 ) -> Figure:
     """A figure about one network, which its caption and metadata identify."""
-    settings = network.settings
-    caption = f"{network.code}; {settings.describe()}; seed {network.seed}; epoch {network.epoch}."
+    settings, code = network.settings, network.layout.code
+    model = f"{code.title if code else network.code}; {settings.in_words()}"
+    caption = f"{model}; seed {network.seed}; epoch {network.epoch}."
     return Figure(
         f"{network.code}-{name}", title, description, content, caption,
         key=key, settings=settings.record(), caveat=network.traits.caveat,

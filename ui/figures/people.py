@@ -17,7 +17,7 @@ from mentalbm.model.operations import OPERATIONS
 
 from ..style.theme import series_colour
 from . import size_effect
-from .naming import changes_in_words, code_colour, code_title, counted, fitted_caveat, sentences
+from .naming import code_colour, code_title, counted, fitted_caveat, sentences
 from .size_effect import TITLE, LabelledTimes, code_label, size_axis, size_series
 from .spec import Axis, Figure, Group, Plot, Series, column, row
 
@@ -108,7 +108,7 @@ def _labelled(networks: Networks, times: Times, options: Options) -> LabelledTim
 
 
 def _named(networks: Networks) -> str:
-    changes = changes_in_words(networks.settings)
+    changes = networks.settings.changes_in_words()
     return f"{networks.name} ({changes})" if changes else networks.name
 
 

@@ -128,7 +128,7 @@ def _sentence(setting: Setting, code: str, conditions: list[Condition]) -> str:
     return (
         f"The {code} code's size r runs from {report.size_r_text(lowest.summary)} at "
         f"{setting.name}={lowest.label} to {report.size_r_text(highest.summary)} at "
-        f"{highest.label}, with {right} of the facts right."
+        f"{setting.name}={highest.label}, with {right} of the facts right."
     )
 
 

@@ -54,7 +54,7 @@ def test_a_stale_study_says_so_and_a_recall_setting_measures_it_again(studied_wi
     driver.wait_until_idle()
     shown = workspace.studies.shown
     assert "measured again" in page.banner.message.text()
-    assert "threshold=0.3" in shown.figure.caption
+    assert "Threshold 0.3" in shown.figure.caption
     assert np.nanmean(shown.comparison.times("numerosity").means) < np.nanmean(original) - 3
     assert workspace.studies.study.plan.settings.threshold == 0.03
 
@@ -117,7 +117,7 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
     workspace.worker.hold_all(False)
     driver.wait_until_idle()
     assert measured == [0.2] * 2 + [0.3] * len(members)
-    assert "threshold=0.3" in workspace.studies.shown.figure.caption
+    assert "Threshold 0.3" in workspace.studies.shown.figure.caption
 
 
 def test_an_unfinished_study_runs_again_as_it_was_planned(window, driver):

@@ -85,7 +85,7 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     w.studies.set_networks(2)
     w.studies.run()
     driver.wait_until_idle()
-    assert page.figure.figure.caption.endswith("Study 1; standard; seeds 0-1.")
+    assert page.figure.figure.caption.endswith("Study 1; Fewer links; seeds 0-1.")
     before = page.figure.accessibleDescription()
     w.state.change_settings({"settle_rate": 0.5})
     driver.wait_until_idle()

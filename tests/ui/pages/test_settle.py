@@ -188,5 +188,5 @@ def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(
     (diagram,) = panels_of(window.page.diagram.figure.content)
     assert list(diagram.captions.values()) == ["reads 7", "reads 8"]
     for figure in window.page.figures():
-        assert "humanlike" in figure.caption and "fitted" in figure.caveat
+        assert "Fitted to people" in figure.caption and "fitted" in figure.caveat
         assert figure.settings["preset"] == "humanlike"

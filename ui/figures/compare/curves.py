@@ -23,7 +23,6 @@ from .frame import (
     colour_of,
     has_tutor,
     label_of,
-    plan_in_words,
     short_caveat,
     shown_codes,
     study_figure,
@@ -82,7 +81,7 @@ def _with_beside(c: Comparison, figure: Figure) -> Figure:
     if not c.beside:
         return figure
     plan = c.beside.study.plan
-    entry = legend_entry(f"{c.beside.name}: {plan_in_words(plan)}", "muted", line="dashed")
+    entry = legend_entry(f"{c.beside.name}: {plan.in_words()}", "muted", line="dashed")
     caveat = sentences(*dict.fromkeys([figure.caveat, short_caveat(plan.settings)]))
     return replace(figure, key=[entry, *figure.key], caveat=caveat)
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import percent
-from mentalbm.analysis.study import Plan, describe_seeds
 from mentalbm.analysis.summary import JUDGED_OVER_FACTS, describe_people
 from mentalbm.analysis.verdicts import OUR_TUTOR
-from mentalbm.model.settings import PRESET_TITLES, Settings
+from mentalbm.model.settings import Settings
 
 from .. import repeat
-from ..naming import changes_in_words, code_colour, code_title, fitted_caveat
+from ..naming import code_colour, code_title, fitted_caveat
 from ..size_effect import code_label
 from ..spec import Axis, Figure, Group, Panel, Plot, Series, panels_of
 
@@ -28,12 +27,6 @@ class Options:
     z_scores: bool = True
     mark_ties: bool = False
     hidden: frozenset[str] = frozenset()
-
-
-def plan_in_words(plan: Plan) -> str:
-    """As `Plan.describe`, but in the words of the settings drawer."""
-    settings = [PRESET_TITLES[plan.settings.preset], changes_in_words(plan.settings)]
-    return f"{', '.join(filter(None, settings))}; {describe_seeds(plan.seeds)}"
 
 
 def short_caveat(settings: Settings) -> str:
@@ -116,7 +109,7 @@ def study_figure(
         title,
         f"{title}: {'; '.join(findings) or 'no networks yet'}.",
         content,
-        f"{plan.describe()}; {networks} networks a code{unfinished}{ties}." if counts else "",
+        f"{plan.in_words()}; {networks} networks a code{unfinished}{ties}." if counts else "",
         f"{describe_people(c.people)} {c.people.credit}." if shows_people else "",
         key,
         plan.settings.record(),

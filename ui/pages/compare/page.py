@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from mentalbm.analysis.statistics import PREDICTORS
 
 from ...figures.compare import PEOPLE, VIEWS
-from ...figures.naming import changes_in_words, code_title, differences
+from ...figures.naming import code_title, differences
 from ...figures.prediction import prediction_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
@@ -201,7 +201,7 @@ class ComparePage(Page):
             run = partial(self.state.attempt, studies.run)
             self.banner.say(f"Outdated: {'; '.join(causes)}.", "warning", "Run again", run)
         elif studies.remeasuring and studies.shown:
-            changes = changes_in_words(studies.shown.request.settings) or "no setting changed"
+            changes = studies.shown.request.settings.changes_in_words() or "no setting changed"
             self.banner.say(f"The same weights, measured again with {changes}.")
         elif self.state.code in {*self.state.drawn_names} - {*study.plan.names} and not in_lesson:
             self._offer_race(self.state.code)

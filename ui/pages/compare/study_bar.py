@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from mentalbm.analysis.study import MAX_NETWORKS, Plan
 from mentalbm.model.settings import HUMANLIKE
 
-from ...figures.compare.frame import plan_in_words
 from ...figures.naming import code_title, counted
 from ...widgets import dialogs
 from ...widgets.controls import (
@@ -27,7 +26,7 @@ from ...workspace import Workspace
 def _contents(plan: Plan) -> str:
     """A class's races have the same settings, and only their drawn codes tell them apart."""
     drawn = [code.name for code in plan.codes if code.matrix]
-    return "; ".join(filter(None, [", ".join(drawn), plan_in_words(plan)]))
+    return "; ".join(filter(None, [", ".join(drawn), plan.in_words()]))
 
 
 class StudyBar(QWidget):

@@ -9,7 +9,7 @@ from mentalbm.errors import InputError
 from mentalbm.lab.options import ListOption, split_items
 from mentalbm.model.settings import Setting, Value, show
 
-from ...figures.lab_words import choice_titles
+from ...figures.lab_words import choice_titles, plain_text
 from ...widgets.controls import (
     Button,
     Choice,
@@ -100,7 +100,7 @@ class OptionsCard(QFrame):
         try:
             self._lab.set_options({option.name: value}, self._experiment)
         except InputError as error:
-            self.refresh(str(error).replace(option.name, option.label, 1))
+            self.refresh(plain_text(str(error).replace(option.name, option.label, 1)))
         else:
             self.refresh()
 

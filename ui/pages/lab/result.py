@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QWidget
 
 from ...drawing.painter import text_width, wrap
 from ...figures.lab import result_figures
-from ...figures.lab_words import plain_text
+from ...figures.lab_words import plain_plan, plain_text
 from ...figures.scorecard import Scorecard
 from ...figures.spec import Figure, Group, Panel, Plot, Table
 from ...style.appearance import Appearance
@@ -119,7 +119,8 @@ class ResultView(QWidget):
         set_role(self.sentence, "muted" if outdated else "")
         self._fit_sentence()
         notes = plain_text("\n\n".join((lab.experiment.method, *result.findings.notes)))
-        self.method.setText(f"{notes}\n\nThis run: {result.caption}.")
+        plan = plain_plan(result.experiment, result.setup)
+        self.method.setText(f"{notes}\n\nThis run: {plan}.")
         for view in (self.chart, self.table):
             view.set_busy(lab.selected in lab.queue)
         for index, button in enumerate(self.tabs.buttons()[:2]):

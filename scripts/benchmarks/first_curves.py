@@ -16,7 +16,7 @@ def measure() -> Iterator[Row]:
         def note_frame() -> None:
             shown = studies.shown
             codes = tuple(shown.comparison.study.groups)
-            if view.figure is shown.figure and codes == studies.codes:
+            if view.figure is shown.figure and codes == studies.entrants.names:
                 painted.append(perf_counter())
 
         start = perf_counter()

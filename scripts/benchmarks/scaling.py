@@ -14,7 +14,7 @@ def _study(driver: Driver, networks: int) -> tuple[Watch, float]:
     """And the peak megabytes."""
     studies, sizes = driver.workspace.studies, []
     studies.remove()
-    studies.set_networks(networks)
+    studies.entrants.set_networks(networks)
     driver.click("Compare")
     with every(100, lambda: sizes.append(megabytes(psutil.Process()))):
         watch = Watch(driver, lambda: not driver.workspace.worker.busy)

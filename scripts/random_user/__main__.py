@@ -95,7 +95,7 @@ class Run:
     def _keep_small(self) -> None:
         workspace = self.window.workspace
         if workspace.studies.networks > 3:
-            workspace.studies.set_networks(2)
+            workspace.studies.entrants.set_networks(2)
         if self.done % _PATIENCE == 0:
             workspace.studies.cancel()
             workspace.lab.cancel()

@@ -97,8 +97,8 @@ def studied_window(trained_window, driver, made):
     """That, and a tiny study of two codes on the Compare page."""
     state, studies = trained_window.workspace.state, trained_window.workspace.studies
     state.change_settings({"max_epochs": 30})
-    studies.choose_codes(["numerosity", "log"])
-    studies.set_networks(2)
+    studies.entrants.choose_codes(["numerosity", "log"])
+    studies.entrants.set_networks(2)
     if "studies" in made:
         studies.restore(made["studies"])
     else:

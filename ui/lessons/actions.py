@@ -100,9 +100,9 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.training.set_speed(1)
     app.training.show_view("progress")
     app.settling.start_over()
-    app.studies.choose_codes(CODES)
+    app.studies.entrants.choose_codes(CODES)
     if preset:
-        app.studies.set_networks(None)
+        app.studies.entrants.set_networks(None)
     app.studies.show(**vars(Options()))
     app.tables.choose(COURSE if preset else "addition_faulkenberry_digits")
     app.people.show(**vars(PeopleOptions()))
@@ -170,9 +170,11 @@ ACTIONS = {
     "run": Action(nothing, lambda app, _: app.lab.ensure()),
     "result": Action(one_of("view of a result", LAB_VIEWS), lambda app, view: app.lab.show(view)),
     # Compare
-    "codes": Action(_CODES, lambda app, codes: app.studies.choose_codes(_all_named(app, codes))),
+    "codes": Action(
+        _CODES, lambda app, codes: app.studies.entrants.choose_codes(_all_named(app, codes))
+    ),
     "networks": Action(
-        whole("The count", 1, MAX_NETWORKS), lambda app, n: app.studies.set_networks(n)
+        whole("The count", 1, MAX_NETWORKS), lambda app, n: app.studies.entrants.set_networks(n)
     ),
     "study": Action(optional(_PRESET), lambda app, name: app.studies.ensure(name)),
     "control": Action(nothing, lambda app, _: app.studies.run_control()),

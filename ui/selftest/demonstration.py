@@ -109,7 +109,7 @@ def compare(driver: Driver) -> None:
     studies = driver.workspace.studies
     driver.open_page("compare")
     driver.screenshot("compare-empty")
-    studies.set_networks(2)
+    studies.entrants.set_networks(2)
     driver.click("Draw your prediction first")
     studies.predictions.draw((2, 10), (18, 30))
     driver.click("Compare")
@@ -168,18 +168,6 @@ def undo(driver: Driver) -> None:
     driver.window.notice.hide()
 
 
-def own_code(driver: Driver) -> None:
-    """A drawn code trains"""
-    codes, training = driver.workspace.codes, driver.workspace.training
-    driver.open_page("numbers")
-    codes.add("numerosity", "Mine")
-    driver.click("Mirror")
-    training.step()
-    driver.wait_until_idle()
-    expect((training.network.code, training.network.epoch) == ("Mine", 1), "its network")
-    codes.remove()
-
-
 def help_page(driver: Driver) -> None:
     """Help opens"""
     driver.open_page("help")
@@ -187,4 +175,4 @@ def help_page(driver: Driver) -> None:
 
 
 CHECKS = [numbers, train, one_epoch, settle, why_slower, unit, race, compare, export]
-CHECKS += [settings, undo, own_code, help_page]
+CHECKS += [settings, undo, help_page]

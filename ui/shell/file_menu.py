@@ -95,7 +95,7 @@ class FileMenu:
             self._document.save(path, then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        name = self._document.path.name if self._document.path else f"my-work{SUFFIX}"
+        name = self._document.name or f"my-work{SUFFIX}"
         if path := dialogs.ask_where_to_save(self._window, name, _KIND):
             self._document.save(path, then)
 
@@ -137,7 +137,9 @@ class FileMenu:
         if topic not in ("file", "document"):
             return
         path = self._document.path
-        name = path.name.replace("[*]", "[*][*]") if path else "Untitled"  # Qt's own mark
+        name = self._document.name.replace("[*]", "[*][*]")  # Qt's own mark
+        if not path:
+            name = f"{name} (recovered)" if name else "Untitled"
         self._window.setWindowTitle(f"{name}[*] – MentalBM")
         self._window.setWindowModified(self._document.unsaved)
         if path and topic == "file":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from hashlib import file_digest
 from pathlib import Path
 from secrets import token_hex
@@ -45,6 +46,7 @@ class Document:
     ) -> None:
         self._state, self._worker, self._gather, self._restore = state, worker, gather, restore
         self.path: Path | None = None
+        self.name = ""  # of its file. Recovered work has that, but no path until it is saved.
         self._edits = self._edits_saved = 0
         self._seen: dict[Path, bytes | None] = {}  # files as this window last read or wrote them
         self._copy = recovery_folder / f"{token_hex(6)}{SUFFIX}"
@@ -81,7 +83,7 @@ class Document:
             if if_changed and not written:
                 if_changed()
                 return
-            self.path, self._edits_saved = path, edits
+            self.path, self.name, self._edits_saved = path, path.name, edits
             if not self.unsaved:
                 self._drop_copy()
             self._state.announce("file")
@@ -92,7 +94,7 @@ class Document:
         self._worker.compute(path, write, saved)
 
     def open(self, path: Path) -> None:
-        self._read(path, lambda: self._become(path))
+        self._read(path, lambda _: self._become(path, path.name))
 
     def new(self) -> None:
         self._restore(Work(resolve(FIRST_PRESET)))
@@ -110,8 +112,8 @@ class Document:
         return [copy for _, copy in sorted(copies, reverse=True)]
 
     def recover(self, copy: Path, then: Callable[[], object] = lambda: None) -> None:
-        def recovered() -> None:
-            self._become(None)
+        def recovered(work: Work) -> None:
+            self._become(None, str(work.view.get("copy_of", "")))
             self._lock.tryLock(0)
             with suppress(OSError):
                 copy.replace(self._copy)  # it stays until the work has been saved
@@ -125,6 +127,7 @@ class Document:
         if not self.unsaved:
             return
         work = self._gather()
+        work = replace(work, view={**work.view, "copy_of": self.name})
 
         def write() -> str:
             try:
@@ -151,7 +154,7 @@ class Document:
         self._drop_copy()
         self._lock.unlock()
 
-    def _read(self, path: Path, then: Callable[[], None]) -> None:
+    def _read(self, path: Path, then: Callable[[Work], None]) -> None:
         def read() -> tuple[bytes | None, Work]:
             remove_abandoned_drafts(path.parent)
             return _fingerprint(path), load(path)
@@ -164,12 +167,12 @@ class Document:
                 self._state.complain(f"Cannot open {path}: {error}")
             else:
                 self._seen[path] = fingerprint
-                then()
+                then(work)
 
         self._worker.compute("open", read, arrived)
 
-    def _become(self, path: Path | None) -> None:
-        self.path, self._edits_saved = path, self._edits
+    def _become(self, path: Path | None, name: str = "") -> None:
+        self.path, self.name, self._edits_saved = path, name, self._edits
         self._drop_copy()
         self._state.announce("file")
 

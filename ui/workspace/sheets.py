@@ -38,6 +38,6 @@ def take_codes(workspace: Workspace, paths: Sequence[Path]) -> None:
 
 def race(workspace: Workspace, names: Iterable[str]) -> None:
     """One study of these codes and numerosity."""
-    workspace.studies.choose_codes(["numerosity", *names])
+    workspace.studies.entrants.choose_codes(["numerosity", *names])
     workspace.state.show_page("compare")
     workspace.studies.run()

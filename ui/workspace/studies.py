@@ -1,6 +1,6 @@
 """The named list of studies, the one that is running, and how the Compare page shows them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -8,17 +8,15 @@ from typing import Any
 from mentalbm.analysis.comparison import Beside
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.statistics import PREDICTORS
-from mentalbm.analysis.study import MAX_NETWORKS, Plan, Study, make_plan
-from mentalbm.analysis.summary import JUDGED_OVER_FACTS
+from mentalbm.analysis.study import Plan, Study, make_plan
 from mentalbm.analysis.verdicts import CONTROL_EPOCHS
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps
-from mentalbm.model.codes import CODES, Code, get_code
-from mentalbm.model.families import codes_for
-from mentalbm.model.settings import Settings, resolve, whole_number
+from mentalbm.model.settings import Settings, resolve
 
 from ..figures.compare import VIEWS, Options
 from .comparing import Request, Shown, prepare
+from .entrants import Entrants
 from .pairs import Pairs
 from .predictions import Predictions
 from .settling import Settling
@@ -43,8 +41,7 @@ class Studies:
         self.running = ""  # its name
         self.fraction = 0.0
         self.shown: Shown | None = None
-        self._left_out: set[str] = set()  # so a code that is newly drawn joins the next study
-        self._networks: int | None = None  # until the user chooses
+        self.entrants = Entrants(state)
         self._pairs = Pairs(state)
         self._seeds_used = 0  # also by studies since removed
         self._job: Job | None = None
@@ -52,16 +49,9 @@ class Studies:
         state.changed.connect(self._follow)
 
     @property
-    def codes(self) -> tuple[str, ...]:
-        """The names of those chosen for the next study."""
-        return tuple(c for c in self._state.codes if c not in self._left_out) or tuple(CODES)
-
-    @property
     def networks(self) -> int:
-        return self._networks_under(self._state.settings)
-
-    def _networks_under(self, settings: Settings) -> int:
-        return self._networks or (10 if settings.preset == JUDGED_OVER_FACTS else 20)
+        """Of each code, in the next study."""
+        return self.entrants.networks_under(self._state.settings)
 
     @property
     def study(self) -> Study | None:
@@ -128,33 +118,16 @@ class Studies:
         self._pairs.pair(self.selected, name)
         self._state.announce("studies", edited=True)
 
-    def choose_codes(self, codes: Iterable[str]) -> None:
-        offered = self._state.codes
-        chosen = make_plan([offered.get(code, code) for code in codes], self._state.settings).names
-        if offered.keys() & chosen:
-            self._left_out = offered.keys() - chosen
-        self._state.announce("studies")
-
-    def set_networks(self, networks: object) -> None:
-        """None returns to the preset's usual number."""
-        name = "The number of networks"
-        self._networks = None if networks is None else whole_number(name, networks, 1, MAX_NETWORKS)
-        self._state.announce("studies")
-
-    def _chosen_under(self, settings: Settings) -> list[Code]:
-        """A model that has a code of its own runs that alone."""
-        own = codes_for(settings)
-        if CODES.keys().isdisjoint(own):
-            return [get_code(name) for name in own]
-        return [self._state.codes[name] for name in self.codes]
-
     def run(self, preset: str | None = None, new_seeds: bool = False) -> None:
         """Run the chosen codes under the present settings, or under a preset as it comes."""
         settings = self._state.settings
         if preset is not None:
             settings = resolve(preset, {"operation": settings.operation})
         seed = self._seeds_used if new_seeds else self._state.seed
-        codes, networks = self._chosen_under(settings), self._networks_under(settings)
+        codes, networks = (
+            self.entrants.codes_under(settings),
+            self.entrants.networks_under(settings),
+        )
         self._start(make_plan(codes, settings, networks, seed))
 
     def repeat(self) -> None:
@@ -197,7 +170,10 @@ class Studies:
     def ensure(self, preset: str | None = None) -> None:
         """Show a study like the one that `run` would make, and run it only if there is none."""
         settings = self._state.settings if preset is None else resolve(preset)
-        wanted, networks = set(self._chosen_under(settings)), self._networks_under(settings)
+        wanted, networks = (
+            set(self.entrants.codes_under(settings)),
+            self.entrants.networks_under(settings),
+        )
 
         def fits(plan: Plan) -> bool:
             enough = plan.networks >= networks and wanted <= set(plan.codes)
@@ -295,7 +271,7 @@ class Studies:
     def _request(self) -> Request:
         now, study, beside = self._state.settings, self.study, None
         if study is None:
-            plan = Plan(tuple(self._chosen_under(now)), now, self.networks, self._state.seed)
+            plan = Plan(tuple(self.entrants.codes_under(now)), now, self.networks, self._state.seed)
             same = self._asked and not self._asked.name and self._asked.study.plan == plan
             study = self._asked.study if self._asked and same else Study.collect(plan, [])
         if self.remeasuring:

@@ -58,8 +58,8 @@ def test_every_figure_of_a_window_with_changed_settings(window, driver):
     workspace.state.choose_preset("connected")
     workspace.state.change_settings({**BRIEF, "rule": "sampled-cd"})
     workspace.training.finish_at_once()
-    workspace.studies.choose_codes(["numerosity"])
-    workspace.studies.set_networks(1)
+    workspace.studies.entrants.choose_codes(["numerosity"])
+    workspace.studies.entrants.set_networks(1)
     workspace.studies.run()
     driver.wait_until_idle()
     figures = finish(collector(workspace)).figures

@@ -114,7 +114,7 @@ lab unseen codes=bar,"Two Units"
     window.side.guide.open(lesson)
     driver.wait_until_idle()
     assert workspace.training.histories["Two Units"].network.epoch == 10
-    assert (workspace.settling.rival, workspace.studies.codes) == (
+    assert (workspace.settling.rival, workspace.studies.entrants.names) == (
         "Two Units",
         ("bar", "Two Units"),
     )

@@ -156,8 +156,8 @@ def test_the_window_pools_a_folder(window, driver, answers, notices, tmp_path):
     studies = window.workspace.studies
     studies.predictions.begin("Mine")
     studies.predictions.draw((2, 10), (18, 20))
-    studies.choose_codes(["numerosity"])
-    studies.set_networks(1)
+    studies.entrants.choose_codes(["numerosity"])
+    studies.entrants.set_networks(1)
     studies.run()
     driver.wait_until_idle()
     distance = studies.predictions.current.distance

@@ -84,7 +84,7 @@ def test_a_study_that_knows_nothing_still_draws(window, driver):
     workspace.state.change_settings(
         {"max_epochs": 1, "max_steps": 2, "operation": "multiplication"}
     )
-    workspace.studies.set_networks(1)
+    workspace.studies.entrants.set_networks(1)
     workspace.studies.run()
     driver.open_page("compare")
     for view in VIEWS:
@@ -156,8 +156,8 @@ def test_the_codes_share_one_scale_which_a_panel_alone_keeps(studied_window):
 def test_the_axes_stand_still_while_results_arrive(window, driver):
     studies = window.workspace.studies
     window.workspace.state.choose_preset("connected")
-    studies.choose_codes(["numerosity"])
-    studies.set_networks(1)
+    studies.entrants.choose_codes(["numerosity"])
+    studies.entrants.set_networks(1)
     driver.open_page("compare")
     empty = plots(window)[0]
     studies.run()
@@ -230,8 +230,8 @@ def test_an_old_figure_is_veiled_under_a_new_label(studied_window, driver):
 def test_a_drawn_code_joins_the_study_until_it_is_edited(window, driver):
     workspace, studies = window.workspace, window.workspace.studies
     workspace.state.change_settings({"max_epochs": 20})
-    studies.choose_codes(["numerosity"])
-    studies.set_networks(1)
+    studies.entrants.choose_codes(["numerosity"])
+    studies.entrants.set_networks(1)
     workspace.codes.add("numerosity", "text")  # also the name of a colour
     studies.run()
     driver.open_page("compare")
@@ -263,8 +263,8 @@ def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, mo
     state.choose_preset("connected")
     assert studies.networks == 10
     state.change_settings({"tutor_epochs": 10})
-    studies.choose_codes(["numerosity", "bar"])
-    studies.set_networks(1)
+    studies.entrants.choose_codes(["numerosity", "bar"])
+    studies.entrants.set_networks(1)
     studies.run()
     studies.show(view="verdict")
     driver.open_page("compare")

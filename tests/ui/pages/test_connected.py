@@ -208,8 +208,8 @@ def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, w
 def test_a_trained_drawing_leads_on_to_its_reaction_times(driver, window):
     workspace = driver.workspace
     workspace.state.change_settings({"max_epochs": 3})
-    workspace.studies.set_networks(1)
-    workspace.studies.choose_codes(["numerosity"])
+    workspace.studies.entrants.set_networks(1)
+    workspace.studies.entrants.choose_codes(["numerosity"])
     workspace.studies.run()
     workspace.codes.add("numerosity", "Mine")
     workspace.training.finish_at_once()

@@ -166,7 +166,7 @@ def test_dropped_sheets_race_in_one_study_or_none_is_taken(
 
     write_code(paths[2], drawn_code("c", np.ones((18, 2))))
     window.workspace.state.change_settings({"max_epochs": 10})
-    studies.set_networks(1)
+    studies.entrants.set_networks(1)
     window.files.take(paths)
     driver.wait_until_idle()
     assert list(studies.study.groups) == ["numerosity", "a", "b"]

@@ -81,8 +81,8 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     driver.click("Train one")
     driver.wait_until_idle()
     assert "seed 0; epoch 190" in page.figure.figure.caption
-    w.studies.choose_codes(["numerosity"])
-    w.studies.set_networks(2)
+    w.studies.entrants.choose_codes(["numerosity"])
+    w.studies.entrants.set_networks(2)
     w.studies.run()
     driver.wait_until_idle()
     assert page.figure.figure.caption.endswith("Study 1; Fewer links; seeds 0-1.")
@@ -260,8 +260,8 @@ def test_tables_that_hardly_meet_the_networks(
         driver.press(Qt.Key.Key_O)
         driver.wait_until_idle()
     driver.screenshot("alone")
-    window.workspace.studies.choose_codes(["numerosity"])
-    window.workspace.studies.set_networks(1)
+    window.workspace.studies.entrants.choose_codes(["numerosity"])
+    window.workspace.studies.entrants.set_networks(1)
     window.workspace.studies.run()
     driver.open_page("compare")
     for view in ("overlay", "errors", "people", "table"):

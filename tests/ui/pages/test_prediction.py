@@ -25,8 +25,8 @@ def predictions(window, driver):
     """With the empty axes on show, and a tiny study ready to run."""
     studies = window.workspace.studies
     window.workspace.state.change_settings({"max_epochs": 60})
-    studies.choose_codes(["numerosity"])
-    studies.set_networks(1)
+    studies.entrants.choose_codes(["numerosity"])
+    studies.entrants.set_networks(1)
     driver.open_page("compare")
     driver.click("Draw your prediction first")
     driver.wait_until_idle()

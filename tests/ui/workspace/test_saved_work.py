@@ -107,6 +107,8 @@ def test_closing_asks_first_and_stays_after_a_failed_save(window, driver, answer
 
 
 def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, answers, tmp_path):
+    window.workspace.document.save(tmp_path / "lecture.mbm")
+    driver.wait_until_idle()
     window.workspace.state.change_settings({"threshold": 0.1})
     window.workspace.document.keep_copy()
     driver.wait_until_idle()
@@ -122,7 +124,19 @@ def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, an
     second.files.start_with()
     Driver(second, tmp_path).wait_until_idle()
     assert second.workspace.state.settings.threshold == 0.1
-    assert second.workspace.document.unsaved
+    assert second.workspace.document.unsaved and second.workspace.document.path is None
+    assert second.windowTitle().startswith("lecture.mbm (recovered)")
+
+
+def test_the_choices_for_the_next_study_are_saved(window):
+    workspace, entrants = window.workspace, window.workspace.studies.entrants
+    entrants.choose_codes(["bar", "log"])
+    entrants.set_networks(3)
+    work = workspace.gather()
+    workspace.document.new()
+    assert (len(entrants.names), workspace.studies.networks) == (5, 10)
+    workspace.restore(work)
+    assert (entrants.names, workspace.studies.networks) == (("bar", "log"), 3)
 
 
 def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp_path):

@@ -124,7 +124,7 @@ class ComparePage(Page):
                 on = getattr(studies.options, name)
                 menu_item(menu, _SWITCHES[name][0], partial(self._switch, name, not on), on)
             menu.addSeparator()
-        chosen = (self.state.codes[name] for name in studies.codes)
+        chosen = (self.state.codes[name] for name in studies.entrants.names)
         titles = {
             c.name: code_title(c) for c in (studies.study.plan.codes if studies.study else chosen)
         }

@@ -39,7 +39,9 @@ class StudyBar(QWidget):
         self.progress = progress_bar("Progress of the study")
         self._done = label(role="muted")
         self.codes = menu_button("Codes", self._fill_codes, tip="The codes to compare")
-        self.networks = spin_box("Networks of each code", 1, MAX_NETWORKS, studies.set_networks)
+        self.networks = spin_box(
+            "Networks of each code", 1, MAX_NETWORKS, studies.entrants.set_networks
+        )
         self.list = Choice("Study on show", partial(self._state.attempt, studies.select))
         self.list.fit_characters(7)
         self.more = menu_button("More", self._fill_more)
@@ -56,12 +58,14 @@ class StudyBar(QWidget):
             self._state.attempt(self._studies.run)
 
     def _fill_codes(self, menu: QMenu) -> None:
-        chosen = set(self._studies.codes)
+        chosen = set(self._studies.entrants.names)
         for name, code in self._state.codes.items():
             menu_item(menu, code_title(code), partial(self._toggle, name), name in chosen)
 
     def _toggle(self, name: str) -> None:
-        self._state.attempt(self._studies.choose_codes, set(self._studies.codes) ^ {name})
+        self._state.attempt(
+            self._studies.entrants.choose_codes, set(self._studies.entrants.names) ^ {name}
+        )
 
     def _fill_more(self, menu: QMenu) -> None:
         studies, attempt = self._studies, self._state.attempt
@@ -98,7 +102,7 @@ class StudyBar(QWidget):
             self._done.setText(f"{len(study.outcomes)} of {total} trained{tutor}")
         else:
             self.run_button.present("Compare", "play")
-        self.codes.present(counted(len(studies.codes), "code"), "down")
+        self.codes.present(counted(len(studies.entrants.names), "code"), "down")
         show_number(self.networks, studies.networks)
         titles = {name: f"{name}: {_contents(study.plan)}" for name, study in studies.kept.items()}
         self.list.offer(titles or {"": "No study yet"})

@@ -85,8 +85,6 @@ class Toolbar(QWidget):
         self.refresh()
 
     def _fill_export(self, menu: QMenu) -> None:
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
         menu.addActions([self._commands[name] for name in ("copy", "export")])
         menu.addSeparator()
         everything = menu.addMenu("All figures")

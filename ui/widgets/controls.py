@@ -119,6 +119,8 @@ def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: s
 
     def refill() -> None:
         menu.clear()
+        for submenu in menu.findChildren(QMenu):  # which `clear` leaves behind
+            submenu.deleteLater()
         fill(menu)
 
     menu.aboutToShow.connect(refill)

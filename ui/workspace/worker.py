@@ -14,6 +14,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps
 
+from .memory import return_free_pages
+
 T = TypeVar("T")
 POLL_MS = 30
 _PAUSED_POLL_MS = 1000
@@ -186,6 +188,7 @@ class Worker(QObject):
             # Python is slow to look at old objects, and by then closed figures have piled up.
             if gc.get_count()[2] > 1:
                 gc.collect()
+                return_free_pages()
             return
         if all(job.paused for job in self._jobs):
             self._timer.start(_PAUSED_POLL_MS)

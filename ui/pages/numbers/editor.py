@@ -126,8 +126,6 @@ class Editor(QWidget):
 
     def _fill_codes(self, menu: QMenu) -> None:
         codes = self._codes
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
         for code in codes.own:
             menu_item(menu, code.name, self._doing(codes.edit, code.name), code is codes.editing)
         menu.addSeparator()

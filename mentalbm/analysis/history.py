@@ -1,9 +1,12 @@
 """One network watched while it learns: its measures by epoch, and checkpoints to rewind to."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from operator import attrgetter
 
 from mentalbm.analysis.statistics import pearson
+from mentalbm.arrays import Array, frozen
 from mentalbm.model.protocol import Inspectable, Recall
 from mentalbm.model.settings import LAST_EPOCH, Settings
 from mentalbm.model.training import Snapshot, best_of, train
@@ -56,6 +59,12 @@ class History:
     def finished(self) -> bool:
         mastered = self.tutor_succeeded if self.tutoring else self.mastered_at is not None
         return (self.stops_at_mastery and mastered) or self.network.epoch >= self.last_epoch
+
+    @cached_property
+    def curves(self) -> dict[str, Array]:
+        """Each field of `Measure` by its name, (measures,)."""
+        names = (each.name for each in fields(Measure))
+        return {name: frozen(list(map(attrgetter(name), self.measures))) for name in names}
 
     def at(self, epoch: int) -> Inspectable:
         """The checkpoint nearest to this epoch."""

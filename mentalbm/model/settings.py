@@ -208,8 +208,9 @@ class Settings:
 
     def changes(self) -> dict[str, Value]:
         """The settings that differ from the preset."""
-        preset = resolve(self.preset).values()
-        return {name: value for name, value in self.values().items() if value != preset[name]}
+        preset = PRESETS[self.preset]
+        usual = ((name, preset.get(name, each.default)) for name, each in SETTINGS.items())
+        return {name: getattr(self, name) for name, value in usual if getattr(self, name) != value}
 
     def describe(self) -> str:
         """In the public names, for commands."""

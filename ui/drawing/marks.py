@@ -35,8 +35,8 @@ pg.ItemGroup.__init__ = _group_then_parent
 
 def alike(a: object, b: object) -> bool:
     """Whether two plots, series or parts of them hold the same values."""
-    if type(a) is not type(b):
-        return False
+    if a is b or type(a) is not type(b):
+        return a is b
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return (a.dtype, a.shape) == (b.dtype, b.shape) and a.tobytes() == b.tobytes()
     if isinstance(a, Plot | Series):

@@ -35,12 +35,7 @@ def _ghost_style(ghost: History, history: History) -> Series:
 def _curves(drawn: Drawn, measure: str) -> list[Series]:
     """One field of `Measure` by epoch, for each history."""
     return [
-        replace(
-            style,
-            x=np.array([m.epoch for m in each.measures]),
-            y=np.array([getattr(m, measure) for m in each.measures]),
-            marker="none",
-        )
+        replace(style, x=each.curves["epoch"], y=each.curves[measure], marker="none")
         for each, style in drawn
     ]
 
@@ -113,7 +108,7 @@ def curves_figure(
     drawn = [(each, _style(each)) for each in (*others, history)]
     if ghost:
         drawn.insert(0, (ghost, _ghost_style(ghost, history)))
-    now = min(history.measures, key=lambda measure: abs(measure.epoch - at_epoch))
+    now = history.measures[np.abs(history.curves["epoch"] - at_epoch).argmin()]
     reading, tutoring = network.settings.max_epochs, network.settings.longest_tutoring
     last = max(reading + tutoring, 10, *(each.last_epoch for each, _ in drawn))
     rules = [Rule("x", max(at_epoch, 1), colour="text")] if rewound else []

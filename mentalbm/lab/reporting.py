@@ -27,7 +27,7 @@ GRADES = (
     f"below -0.2, and else absent. With fewer than {FEWEST_NETWORKS} networks it is not graded."
 )
 NO_EFFECT = (ABSENT, REVERSED)
-OWN_CONSTANTS = "These models have constants of their own; presets and settings do not change them."
+OWN_CONSTANTS = "These models have constants of their own; your settings do not change them."
 RIGHT_AXIS = percent_axis("Facts right")
 SIZE_R_AXIS = r_axis("Size effect (r of steps with the sum)")
 SHORT_SIZE_R_AXIS = r_axis("Size effect (r)")  # for a narrow panel

@@ -200,7 +200,7 @@ EXPERIMENT = Experiment(
     title="Damage",
     question="How does a damaged network's arithmetic break down?",
     method="Trained networks are damaged at random, more and more: hidden units are silenced, "
-    "links are cut, weights are shrunk, or noise is added to them. After each lesion the network "
+    "links are cut, weights are shrunk, or noise is added to them. Each time, the network "
     "is asked the whole table, with no chance to relearn.",
     options=(
         CODE_OPTION,
@@ -216,8 +216,8 @@ EXPERIMENT = Experiment(
             "lesions",
             3,
             GROUP,
-            "Lesions",
-            "Random lesions of each network, for each kind and severity.",
+            "Repeats",
+            "How often each network is damaged anew, for each kind and severity.",
             limits=(1, 20),
         ),
         networks_option(20),

@@ -110,9 +110,9 @@ EXPERIMENT = Experiment(
     order=100,
     title="Multiplication",
     question="Does the account of addition carry over to the times tables?",
-    method="The network learns the 81 products under the supervised preset, since reading the "
-    "table teaches it only part of them. Its reaction times are compared with those of "
-    "adults and of children. By default there is one code of each kind.",
+    method="The network is taught the answers to the 81 products, since reading the table teaches "
+    "it only part of them. Its reaction times are compared with those of adults and of children. "
+    "By default there is one code of each kind.",
     options=(codes_option("numerosity", "symbolic", "bar"), networks_option(10)),
     work=_work,
     prepare=_prepare,

@@ -159,7 +159,7 @@ EXPERIMENT = Experiment(
             True,
             GROUP,
             "Let every code learn",
-            "Start from the supervised preset. With neither that nor a tutor, most codes learn "
+            "Teach the networks the answers. With neither that nor a tutor, most codes learn "
             "only part of the table.",
         ),
         replace(

@@ -13,7 +13,8 @@ from benchmarks import Row
 from benchmarks._window import Watch, after, every, open_window, train
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import MAX_UNITS, NUMBERS, drawn_code
-from ui.figures.spec import Figure
+from ui.drawing.marks import alike
+from ui.figures.spec import Figure, panels_of
 from ui.selftest.driver import Driver
 from ui.workspace.worker import POLL_MS
 
@@ -70,7 +71,7 @@ def study(driver: Driver) -> tuple[Watch, Watch]:
         view.figure = studies.shown.figure  # or the page would put that one back
 
     def back_and_forth() -> None:
-        if studies.shown.figure not in figures[-1:]:
+        if not alike(*([*panels_of(each.content)] for each in (studies.shown.figure, figures[-1]))):
             figures.append(studies.shown.figure)
         shown.append(figures[-2:][-(len(shown) % 2)])
         draw(shown[-1])

@@ -35,6 +35,7 @@ CHANGES = {
         moved(low=MOVING.y - 0.1, high=MOVING.y + 0.1),
         replace(PLOT, note="A note takes room"),
         replace(PLOT, rules=[Rule("y", 0.5)]),
+        replace(PLOT, rules=[Rule("y", 0.7)]),
         replace(PLOT, y=Axis("y", (2, -1))),
         replace(PLOT, end_labels=True),
         replace(PLOT, series=[MOVING]),

@@ -47,6 +47,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
         self.add(self._marks.box)
         self._over = self.add_layer(self._draw_over, 3)
         self._frame_shows: object = None
+        self._over_shows: object = None
 
     def arrange(self, before: Plot | None) -> None:
         plot = self.spec
@@ -63,16 +64,19 @@ class PlotDrawing(HeadedDrawing[Plot]):
         shows: tuple[object, ...] = (self.arrange_heading(before), self._x, self._y, legend)
         shows += (not plot.strip, not plot.series, plot.headroom and tuple(plot.rules))
         # While a curve grows, the frame stays as it is and need not be painted again.
-        if before is None or shows != self._frame_shows:
+        if reframed := before is None or shows != self._frame_shows:
             self._frame_shows = shows
             self._arrange_frame()
         self._under.place(self._inner.adjusted(0, 0, 0, self._strip_height), self.theme)
-        self._over.place(self._inner.adjusted(0, 0, self._end_room, 0), self.theme)
         self._under.setVisible(
             bool(plot.strip) or any(s.low is not None or s.bars != "none" for s in plot.series)
         )
-        worded = (each.show_names or each.tags for each in plot.series)
-        self._over.setVisible(any([plot.rules, plot.empty, self._ends, *worded]))
+        worded = any([self._ends, *(each.show_names or each.tags for each in plot.series)])
+        over = (tuple(plot.rules), plot.empty, worded)
+        if reframed or worded or over != self._over_shows:
+            self._over_shows = over
+            self._over.place(self._inner.adjusted(0, 0, self._end_room, 0), self.theme)
+        self._over.setVisible(any(over))
         self._marks.show(plot.series)
 
     def _arrange_frame(self) -> None:

@@ -60,6 +60,10 @@ class Workspace:
 
         return Lab(self.state, self.worker, self.settling)
 
+    def _saved_lab(self) -> Mapping[str, Any]:
+        """Loading it just for this would make the first recovery copy stall the window."""
+        return self.lab.saved() if "lab" in vars(self) else {}
+
     def gather(self) -> Work:
         state = self.state
         view = {
@@ -73,7 +77,7 @@ class Workspace:
         }
         histories = dict(self.training.histories)
         studies = {name: study for name, study in self.studies.kept.items() if study.groups}
-        tables, lab, lesson = self.tables.own, self.lab.saved(), self.notebook.saved()
+        tables, lab, lesson = self.tables.own, self._saved_lab(), self.notebook.saved()
         chosen = state.settings, state.code, state.seed
         return Work(*chosen, histories, studies, tables, lab, lesson, view, self.codes.own)
 
@@ -118,7 +122,6 @@ class Workspace:
     def _pieces(self) -> Pieces:
         """All that Undo can bring back."""
         state = self.state
-        lab = self.lab.saved() if "lab" in vars(self) else {}  # not worth loading it for
         kinds: dict[str, Mapping[str, Any]] = {
             "settings": {"": state.settings},
             "seed": {"": state.seed},
@@ -128,7 +131,7 @@ class Workspace:
             "tables": {table.name: table for table in self.tables.own},
             "lesson": {"": self.notebook.saved()},
             "extras": state.extras.saved(),
-            **{f"lab {part}": content for part, content in lab.items()},
+            **{f"lab {part}": content for part, content in self._saved_lab().items()},
         }
         return {(kind, name): each for kind, its in kinds.items() for name, each in its.items()}
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage
 
 from ui.drawing.end_labels import spread
-from ui.drawing.painter import series_pen
+from ui.drawing.painter import series_pen, text_on
 from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 from ui.pages.figure_view import FigureView
 from ui.style.theme import DRAWN, THEMES
@@ -89,6 +89,14 @@ def test_a_faint_line_has_a_contrast_of_three_to_one(qapp, theme):
         )
         dark, light = sorted(map(luminance, (ground, ground + opacity * (ink - ground))))
         assert (light + 0.05) / (dark + 0.05) >= 3
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_a_number_on_a_bar_has_the_contrast_of_text(qapp, theme):
+    for role in ("numerosity", "symbolic", "bar", "linear", "log", "text", "muted", *DRAWN):
+        colours = QColor(theme[role]), text_on(theme, role)
+        dark, light = sorted(luminance(each.getRgbF()[:3]) for each in colours)
+        assert (light + 0.05) / (dark + 0.05) >= 4.5
 
 
 @pytest.mark.parametrize("wanted", [[50] * 5, [0, 1, 2, 99, 100], [-40, 30, 31, 32, 500]])

@@ -87,6 +87,11 @@ def _luminance(rgb: Array) -> Array:
     return linear @ np.array([0.2126, 0.7152, 0.0722])
 
 
+def text_on(theme: Theme, role: str) -> QColor:
+    """Black or white, whichever stands out more from this colour: by at least 4.5 to 1."""
+    return QColor("white" if _luminance(ramp((theme[role],))[0] / 255) < 0.179 else "black")
+
+
 @lru_cache(maxsize=256)
 def _faintest(ink: str, ground: str) -> float:
     """The least opacity at which the ink still stands out from the ground as a mark must."""

@@ -13,7 +13,7 @@ from mentalbm.arrays import Array
 from ..figures.spec import Plot, Rule, Series
 from . import end_labels
 from .marks import Marks, alike
-from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, text_width
+from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, text_on, text_width
 from .panel import HeadedDrawing, Hit
 from .scales import Ruler
 
@@ -250,7 +250,12 @@ class PlotDrawing(HeadedDrawing[Plot]):
             width = text_width(self.theme, series.tags[i])
             fits = stops[i] + gap + width <= self._inner.right()
             left = stops[i] + gap if fits else starts[i] - gap - width
-            if left >= self._inner.left():
+            if left < self._inner.left():
+                continue
+            solid = series.bars == "across" and not any(series.hollow[i : i + 1])
+            if solid and self._across(0) <= left < xs[i]:
+                painter.text(left, ys[i], series.tags[i], role=text_on(self.theme, series.colour))
+            else:
                 ground = QRectF(left - 2, ys[i] - 0.6 * painter.em, width + 4, 1.2 * painter.em)
                 painter.box(ground, "surface", radius=0.2 * painter.em)
                 painter.text(left, ys[i], series.tags[i])

@@ -147,6 +147,7 @@ class FigureScene:
             panel.reserved = button if in_corner else 0
             panel.tile_width = areas[index].width()
             panel.show(spec, place, theme)
+        StatementDrawing.size_alike([p for p in self._panels if isinstance(p, StatementDrawing)])
 
     def _drawing(self, index: int, spec: Panel) -> PanelDrawing[Any]:
         kind = _DRAWINGS[type(spec)]

@@ -7,10 +7,12 @@ from .painter import Painter, wrap
 from .panel import PanelDrawing
 
 _LINE = 1.25  # times the size of its text
+_SCALES: list[float] = np.linspace(1.15, 0.6, 12).tolist()
 
 
 class StatementDrawing(PanelDrawing[Statement]):
     smallest = (12.0, 6.0)
+    _scale = 1.0
 
     def _lines(self, scale: float) -> list[tuple[str, str, float, bool]]:
         """Each with its colour, its size and whether it is bold."""
@@ -23,14 +25,25 @@ class StatementDrawing(PanelDrawing[Statement]):
             *((line, "text", scale, False) for line in wrap(self.theme, spec.text, width, scale)),
         ]
 
+    def _fitting_scale(self) -> float:
+        def fits(scale: float) -> bool:
+            ems = sum(size for _, _, size, _ in self._lines(scale))
+            return ems * _LINE * self.theme.em <= self.area.height()
+
+        return next(filter(fits, _SCALES), _SCALES[-1])
+
+    @staticmethod
+    def size_alike(statements: "list[StatementDrawing]") -> None:
+        """Or a short one would look more important than a long one."""
+        scale = min((each._fitting_scale() for each in statements), default=1)
+        for each in statements:
+            each._scale = scale
+            each.back.update()
+
     def draw(self, painter: Painter) -> None:
         area, em = self.area, painter.em
-        for scale in np.linspace(1.15, 0.6, 12).tolist():
-            lines = self._lines(scale)
-            if sum(size for _, _, size, _ in lines) * _LINE * em <= area.height():
-                break
         top = area.top()
-        for text, role, size, bold in lines:
+        for text, role, size, bold in self._lines(self._scale):
             height = size * _LINE * em
             painter.text(area.left(), top + height / 2, text, 0, role, size, bold, area.width())
             top += height

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from numpy.typing import ArrayLike
 
+from mentalbm.analysis.comparison import remeasured
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import Summary, fact_rows, summarise
@@ -14,6 +15,7 @@ from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.files import csv_text, write_atomically
 from mentalbm.human.builtin import builtin_table, builtin_tables
 from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import Code
 from mentalbm.model.drawn import check_trainable, drawn_code
 from mentalbm.model.families import create_network
@@ -50,6 +52,11 @@ class StudyResult:
         """Write a row for each network and fact, as `mentalbm study --csv` does."""
         write_atomically(Path(path), csv_text(fact_rows(self._study)).encode())
 
+    def remeasured(self, **settings: object) -> "StudyResult":
+        """The same weights under other recall settings, such as start_activity=1."""
+        changed = self._study.plan.settings.with_recall(settings)
+        return _result(finish(remeasured(self._study, changed)))
+
 
 def study(
     codes: Iterable[str | Code] | str | Code | None = None,
@@ -62,7 +69,11 @@ def study(
 ) -> StudyResult:
     """Train `networks` networks of each code, with seeds from `seed` up, and compare them."""
     codes = [codes] if isinstance(codes, str | Code) else codes
-    done = finish_study(make_plan(codes, resolve(preset, settings), networks, seed, trials))
+    plan = make_plan(codes, resolve(preset, settings), networks, seed, trials)
+    return _result(finish_study(plan))
+
+
+def _result(done: Study) -> StudyResult:
     table = builtin_tables(done.plan.settings.operation)[0]
     summaries = {code: summarise(group, table) for code, group in done.groups.items()}
     trained = {c: tuple(each.network for each in g.outcomes) for c, g in done.groups.items()}

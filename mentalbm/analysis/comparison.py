@@ -43,6 +43,7 @@ class Comparison:
     leave_out_ties: bool = False
     name: str = ""
     beside: Beside | None = None
+    trained_under: Settings | None = None  # they differ from its plan's if it was measured again
 
     def code(self, name: str) -> Code:
         """As it was when the study ran."""
@@ -132,3 +133,11 @@ def remeasured(study: Study, settings: Settings) -> Steps[Study]:
         outcomes.append(replace(outcome, network=network, recall=first, later_trials=tuple(later)))
     plan = replace(study.plan, settings=study.plan.settings.updated(settings.values("recall")))
     return Study.collect(plan, outcomes)
+
+
+def remeasuring_note(trained_under: Settings, now: Settings) -> str:
+    """Empty if they are the same. Training under the new settings might have ended elsewhere."""
+    if trained_under == now:
+        return ""
+    before, after = trained_under.changes_in_words(now), now.changes_in_words(trained_under)
+    return f"Trained with {before}, and measured again with {after}."

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mentalbm.analysis.comparison import remeasured, remeasuring_note
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import fact_rows, summarise, summary_tables, table_notes
@@ -20,6 +21,7 @@ from mentalbm.human.builtin import builtin_tables
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES, Code
 from mentalbm.model.families import codes_for
+from mentalbm.model.settings import Settings, parse_assignments
 
 _CONTROLS = {
     "connected": f"--preset connected --set forced_tutor_epochs={CONTROL_EPOCHS}",
@@ -46,6 +48,13 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_settings_arguments(parser)
     parser.add_argument(
+        "--remeasure",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change a recall setting after training, and keep the weights; may be repeated",
+    )
+    parser.add_argument(
         "--csv", type=Path, metavar="FILE", help="write a row for each network, fact and trial"
     )
 
@@ -58,18 +67,21 @@ def run(arguments: Namespace) -> None:
         *map(read_code, arguments.code_file),
     ]
     plan = make_plan(codes, settings, arguments.networks, arguments.seed, arguments.trials)
+    afterwards = settings.with_recall(parse_assignments(arguments.remeasure))
     if arguments.csv:
         check_writable(arguments.csv)
     with ProgressLine("Training") as line:
         study = finish(run_study(plan), line.show)
+    if afterwards != settings:
+        study = finish(remeasured(study, afterwards))
     try:
         if arguments.csv:
             write_atomically(arguments.csv, csv_text(fact_rows(study)).encode())
     finally:  # a full disk must not cost the user the table
-        _report(study)
+        _report(study, settings)
 
 
-def _report(study: Study) -> None:
+def _report(study: Study, trained_under: Settings) -> None:
     settings = study.plan.settings
     people = builtin_tables(settings.operation)[0]
     summaries = [summarise(group, people) for group in study.groups.values()]
@@ -82,7 +94,7 @@ def _report(study: Study) -> None:
     print()
     for number, verdict in enumerate(verdicts(study, summaries), start=1):
         print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {verdict.reason}", "   ")
-    if warning := caveat(settings):
+    if warning := f"{remeasuring_note(trained_under, settings)} {caveat(settings)}".strip():
         print()
         print_paragraph(warning)
     if settings.preset in _CONTROLS and not settings.forced_tutor_epochs:

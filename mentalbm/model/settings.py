@@ -14,7 +14,8 @@ MAX_EPOCHS = 100_000  # of one phase
 LAST_EPOCH = 2 * MAX_EPOCHS  # of reading and tutoring together
 MAX_TRIALS = 1000
 MAX_SEED = 2**31 - 1
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Setting:
         elif self.choices:
             if text in self.choices:
                 return text
+            if text in self.titles:
+                return self.choices[self.titles.index(text)]
         elif self.limits[0] <= (number := _number(given)) <= self.limits[1]:
             if isinstance(self.default, float):
                 return number
@@ -196,6 +199,16 @@ class Settings:
         }
         return replace(self, **checked)
 
+    def with_recall(self, changes: Mapping[str, object]) -> "Settings":
+        """As `updated`, for weights that stay as they are."""
+        for name in changes:
+            if get_setting(name).stage != "recall":
+                names = ", ".join(self.values("recall"))
+                raise InputError(
+                    f"{name} needs new training. These can be measured again: {names}."
+                )
+        return self.updated(changes)
+
     def values(self, stage: str | None = None) -> dict[str, Value]:
         """All settings by name, or only the "training" or the "recall" ones."""
         return {
@@ -206,19 +219,18 @@ class Settings:
         """The preset and every setting, as an export's metadata holds them."""
         return {"preset": self.preset, **self.values()}
 
-    def changes(self) -> dict[str, Value]:
-        """The settings that differ from the preset."""
-        preset = PRESETS[self.preset]
-        usual = ((name, preset.get(name, each.default)) for name, each in SETTINGS.items())
-        return {name: getattr(self, name) for name, value in usual if getattr(self, name) != value}
+    def changes(self, since: "Settings | None" = None) -> dict[str, Value]:
+        """The settings that differ from those given, or else from the preset."""
+        usual = vars(since) if since else _DEFAULTS | PRESETS[self.preset]
+        return {name: value for name, value in self.values().items() if value != usual[name]}
 
     def describe(self) -> str:
         """In the public names, for commands."""
         changes = [f"{name}={show(value)}" for name, value in self.changes().items()]
         return ", ".join([self.preset, *changes])
 
-    def changes_in_words(self) -> str:
-        changed = ((SETTINGS[name], value) for name, value in self.changes().items())
+    def changes_in_words(self, since: "Settings | None" = None) -> str:
+        changed = ((SETTINGS[name], value) for name, value in self.changes(since).items())
         return ", ".join(f"{setting.label} {setting.say(value)}" for setting, value in changed)
 
     def in_words(self) -> str:
@@ -231,6 +243,7 @@ SETTINGS = {
     for each in fields(Settings)
     if each.metadata
 }
+_DEFAULTS = {name: setting.default for name, setting in SETTINGS.items()}
 
 HUMANLIKE, FIRST_HUMANLIKE = DUAL_PRESETS = ("humanlike", "humanlike-1")
 PRESETS: dict[str, dict[str, Value]] = {

@@ -19,7 +19,8 @@ from ui.export.choices import READY, Choices
 from ui.export.dialog import ExportDialog, open_export
 from ui.export.film_dialog import FilmDialog
 from ui.export.ranges import with_range
-from ui.figures.spec import Axis, Figure, Plot, Series, panels_of, row
+from ui.figures.size_effect import BAND_KEY, FIT_KEY, TIES_KEY
+from ui.figures.spec import Axis, Figure, Plot, Series, alone, panels_of, row
 from ui.style.theme import LIGHT
 
 
@@ -135,6 +136,23 @@ def test_plots_on_one_scale_stand_at_one_height_whatever_the_width(qapp):
 def test_a_journal_column_s_pdf_is_89_mm_wide(qapp):
     width = re.search(rb"MediaBox \[0 0 ([\d.]+)", formats.pdf(FIGURE, READY["Journal column"]))
     assert float(width[1]) / 72 * 25.4 == pytest.approx(89, abs=1)
+
+
+def test_the_dialog_warns_of_labels_too_small_to_print(window):
+    plot = Plot("One", Axis("x"), Axis("y"), [Series("", np.arange(2), np.arange(2))])
+    crowded = Figure("name", "title", "description", row(*[plot] * 5))
+    dialog = ExportDialog(crowded, "pdf", window, window.workspace.state)
+    dialog.ready.buttons()[-1].click()
+    assert "will print at 4.5 pt" in dialog.advice.text()
+    dialog.panel.activated.emit(1)
+    assert dialog.advice.text() == ""
+
+
+def test_a_panel_alone_keeps_only_the_key_to_its_own_marks():
+    dots = Series("", np.arange(2), np.arange(2), marker="hollow")
+    plots = [Plot("", Axis("x"), Axis("y"), [s]) for s in (dots, replace(dots, marker="none"))]
+    figure = Figure("name", "title", "description", row(*plots), key=[BAND_KEY, FIT_KEY, TIES_KEY])
+    assert [alone(figure, i).key for i in (0, 1)] == [[BAND_KEY, TIES_KEY], [BAND_KEY]]
 
 
 def test_a_range_is_typed_in_the_axis_s_own_units_and_spares_other_measures():

@@ -216,7 +216,8 @@ class PlotDrawing(HeadedDrawing[Plot]):
             stroke = pen(self.theme, rule.colour, 1, "dashed")
             if rule.axis == "y" and inner.top() <= (y := self._up(rule.value)) <= inner.bottom():
                 painter.line(inner.left(), y, inner.right(), y, stroke)
-                offset = -0.65 * em if y - 1.2 * em > inner.top() else 0.65 * em
+                under = rule.label_under and y + 1.1 * em < inner.bottom()
+                offset = 0.65 * em if under or y - 1.2 * em <= inner.top() else -0.65 * em
                 painter.text(inner.left() + 0.3 * em, y + offset, rule.label, LEFT, rule.colour)
             if (
                 rule.axis == "x"

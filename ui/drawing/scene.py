@@ -111,6 +111,7 @@ class FigureScene:
         self._panels: list[PanelDrawing[Any]] = []
         self._margins = Layer(self._draw_margins, -1, exporting)
         self._margins_show: object = None
+        self.em = 0.0  # the size of text that the figure on show has room for
         scene.addItem(self._margins)
 
     def show(
@@ -132,6 +133,7 @@ class FigureScene:
         self._key, self._area = figure.key, area
         self._footnote = " ".join(filter(None, [caption, figure.caveat, figure.credit]))
         theme = self._fitted(figure, specs, theme)
+        self.em = theme.em
         areas = list(_areas(figure.content, self._inside(theme), _GAP * theme.em))
 
         shows = (self._title, [each.label for each in self._key], self._footnote, area, theme)

@@ -62,7 +62,10 @@ class PatternDrawing(PanelDrawing[Pattern]):
         em, count = self.theme.em, len(self.spec.activity)
         top = 1.9 + 1.2 * len(self._note_lines())
         row = self.area.adjusted(0.6 * em, top * em, -0.6 * em, -0.5 * em)
-        return gauge_row(row, count, row.width() / max(count, 26))
+        pitch = row.width() / max(count, 26)
+        if self.spec.labels:  # wide enough for them
+            pitch = max(pitch, min(1.3 * em, row.width() / count))
+        return gauge_row(row, count, pitch)
 
     def draw(self, painter: Painter) -> None:
         card, area, em = self.spec, self.area, painter.em

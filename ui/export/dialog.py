@@ -17,7 +17,16 @@ from ..widgets.controls import Button, Choice, Field, Tabs, check_box, label, sh
 from ..widgets.layouts import across, down, holding, scrolling
 from ..workspace.state import State
 from .choices import READY, Choices
-from .formats import LARGEST, SMALLEST, TEXT_SIZES, Sheet, image, save_figure, usual_title
+from .formats import (
+    LARGEST,
+    SMALLEST,
+    TEXT_SIZES,
+    Sheet,
+    image,
+    label_points,
+    save_figure,
+    usual_title,
+)
 from .preview import Preview
 from .ranges import main_axis, with_range
 
@@ -32,11 +41,20 @@ _GROUNDS = {"light": "White", "dark": "Dark", "projector": "White, heavy lines"}
 _SIDES = {"x": "Across", "y": "Up"}
 _WHOLE = -1  # in place of a panel's index
 _TYPING_MS = 150
+_LEAST_POINTS = 5.5
 
 
 def copy_figure(figure: Figure, sheet: Sheet, state: State) -> None:
     QGuiApplication.clipboard().setImage(image(figure, sheet))
     state.tell("Copied. Paste it into your slides.")
+
+
+def _print_advice(figure: Figure, sheet: Sheet) -> str:
+    if not sheet.dpi or (points := label_points(figure, sheet)) >= _LEAST_POINTS:
+        return ""
+    return (
+        f"Its labels will print at {points:.1f} pt. For larger ones, choose one panel, or Handout."
+    )
 
 
 class ExportDialog(QDialog):
@@ -56,6 +74,7 @@ class ExportDialog(QDialog):
         self._make_controls()
         self.preview = Preview()
         self.problem = label(role="error", wrap=True)
+        self.advice = label(wrap=True)
         self.save_button = Button("Save…", self._save, "primary")
         self.save_button.setDefault(True)
         self._copy_button = Button("Copy", self._copy)
@@ -67,10 +86,10 @@ class ExportDialog(QDialog):
         buttons = across(
             (self.problem, 1), self._copy_button, Button("Cancel", self.reject), self.save_button
         )
-        middle = across((down(what, (self.preview, 1)), 1), side, gap=14)
+        middle = across((down(what, (self.preview, 1), self.advice), 1), side, gap=14)
         self.setLayout(down((middle, 1), buttons, margin=14))
         side.setMinimumWidth(self._looks.sizeHint().width() + 24)  # now that it has its style
-        self.panel.setEnabled(len(panels) > 1)
+        self.panel.setVisible(len(panels) > 1)
         self.resize(parent.size() * 0.86)
         self._show_sheet(self._choices.sheet)
         self._choose_panel()
@@ -172,6 +191,7 @@ class ExportDialog(QDialog):
         try:
             self.preview.display(self.figure, sheet)
             self.problem.setText("")
+            self.advice.setText(_print_advice(self.figure, sheet) if picture else "")
         except InputError as error:
             self.problem.setText(str(error))
 

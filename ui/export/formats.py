@@ -13,12 +13,13 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm import __version__
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
-from ..drawing.painter import UNPRINTABLE
+from ..drawing.painter import SMALL, UNPRINTABLE
 from ..drawing.scene import FigureScene
 from ..figures.spec import Figure, panels_of, with_panels
 from ..style.theme import LIGHT, Theme
@@ -30,6 +31,7 @@ SOFTWARE = f"MentalBM {__version__}"
 SCENE_DPI = 96
 _LAYOUT_AREA = 1120 * 630  # every size is laid out on about this many points, then scaled
 _EM = 16
+_POINTS_IN_INCH = 72
 _METRES_IN_INCH = 0.0254
 
 
@@ -84,6 +86,21 @@ def _titled(figure: Figure, sheet: Sheet) -> tuple[Figure, str]:
     return with_panels(figure, lambda panel: replace(panel, title=title)), ""
 
 
+def _lay_out(drawing: FigureScene, figure: Figure, sheet: Sheet) -> None:
+    inside = sheet.area.adjusted(_EM, _EM, -_EM, -_EM)
+    figure, heading = _titled(figure, sheet)
+    drawing.show(figure, inside, sheet.inks, figure.caption * sheet.caption, title=heading)
+
+
+def label_points(figure: Figure, sheet: Sheet) -> float:
+    """The size of the ticks and notes on paper, for a sheet that states its resolution."""
+    scene = QGraphicsScene()
+    drawing = FigureScene(scene, exporting=True)
+    _lay_out(drawing, figure, sheet)
+    drawing.clear()
+    return SMALL * drawing.em * sheet.scale / sheet.dpi * _POINTS_IN_INCH
+
+
 @contextmanager
 def laid_out(figure: Figure, sheet: Sheet) -> Iterator[Any]:
     """The figure in a pyqtgraph scene of its own, whose coordinates are `sheet.area`."""
@@ -92,9 +109,7 @@ def laid_out(figure: Figure, sheet: Sheet) -> Iterator[Any]:
     view.resizeEvent(None)  # a view that is never shown gets none, and would keep its old scale
     drawing = FigureScene(view.scene(), exporting=True)
     try:
-        inside = sheet.area.adjusted(_EM, _EM, -_EM, -_EM)
-        figure, heading = _titled(figure, sheet)
-        drawing.show(figure, inside, sheet.inks, figure.caption * sheet.caption, title=heading)
+        _lay_out(drawing, figure, sheet)
         view.scene().prepareForPaint()
         yield view.scene()
     finally:

@@ -59,7 +59,7 @@ def change_plot(
         Axis("step", (0, steps_span(shown)), whole=True),
         plain if plain.label else Axis("change (log)", (lowest, high), log=True),
         series,
-        [Rule("y", t.threshold, "threshold")],
+        [Rule("y", t.threshold, "threshold", label_under=True)],
         note,
     )
 

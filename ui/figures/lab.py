@@ -330,8 +330,7 @@ def result_figures(
     """
     experiment = get_experiment(result.experiment)
     findings, settings = result.findings, result.setup.settings
-    plan = plain_plan(result.experiment, result.setup)
-    caption = f"{'Made under earlier settings: ' * outdated}{plan}."
+    caption = f"{plain_plan(result.experiment, result.setup)}."
     caption += " Intervals are 95%, over networks." * (not findings.marks)
     recorded = {
         "preset": settings.preset,

@@ -27,7 +27,7 @@ _TITLES = {
     **{name: setting.label for name, setting in SETTINGS.items()},
     **{name: model.title for name, model in MODELS.items()},
 }
-_ASSIGNMENT = re.compile(rf"\b({'|'.join(SETTINGS)})=([a-z-]*)")
+_ASSIGNMENT = re.compile(rf"\b({'|'.join(SETTINGS)})=([\w.-]*\w)")
 # A setting's name of one word, such as "momentum", is plain already.
 _PUBLIC_NAME = re.compile(rf"\b(?=[a-z]+_)({'|'.join(SETTINGS)})\b")
 _CHOICES = {
@@ -53,7 +53,12 @@ def plain_value(name: object, text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    text = _ASSIGNMENT.sub(lambda f: f"“{SETTINGS[f[1]].label}” {plain_value(f[1], f[2])}", text)
+    for name, setting in SETTINGS.items():
+        allowed = f"one of: {', '.join(setting.titles)}" if setting.titles else setting.allowed
+        text = text.replace(
+            f"{name} must be {setting.allowed}", f"“{setting.label}” must be {allowed}"
+        )
+    text = _ASSIGNMENT.sub(lambda f: f"“{SETTINGS[f[1]].label}: {plain_value(f[1], f[2])}”", text)
     text = _PUBLIC_NAME.sub(lambda found: f"“{SETTINGS[found[1]].label}”", text)
     text = re.sub("|".join(_CHOICES), lambda found: _CHOICES[found[0]], text)
     return re.sub(r"\b([Ss]ize) r\b", r"\1 effect (r)", text)

@@ -124,7 +124,7 @@ def _size_axis(tables: Sequence[HumanTable], predictor: str) -> Axis:
 
 def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
     source = _labelled(networks, times, options)
-    note = f"{_named(networks)}; {percent(networks.accuracy)} right"
+    note = f"{percent(networks.accuracy)} right; {_named(networks)}"
     x, y = size_axis(options.predictor), size_effect.STEPS
     plot = Plot(source.label, x, y, note=note, swatch=source.colour)
     if np.isnan(times.rows).all():

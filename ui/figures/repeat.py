@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from mentalbm.errors import InputError
 from mentalbm.model.codes import Code
 from mentalbm.model.noise import known_facts
 from mentalbm.model.protocol import Inspectable, Network
-from mentalbm.model.settings import Settings, show
+from mentalbm.model.settings import Settings, Value, show
 
 from .spec import Repeat
 
@@ -34,10 +34,15 @@ def sheet_name(code: Code) -> str:
 
 
 def settings_flags(settings: Settings, seed: int) -> list[str]:
-    flags = ["--preset", settings.preset, "--seed", str(seed)]
-    for name, value in settings.changes().items():
+    changes = _assignments("--set", settings.changes())
+    return ["--preset", settings.preset, "--seed", str(seed), *changes]
+
+
+def _assignments(flag: str, changes: Mapping[str, Value]) -> list[str]:
+    flags = []
+    for name, value in changes.items():
         # `show` rounds to ten places, which is not always exact.
-        flags += ["--set", f"{name}={value if isinstance(value, float) else show(value)}"]
+        flags += [flag, f"{name}={value if isinstance(value, float) else show(value)}"]
     return flags
 
 
@@ -53,16 +58,18 @@ def of_command(arguments: Sequence[str], codes: Iterable[Code] = ()) -> Callable
     return repeat
 
 
-def of_study(plan: Plan) -> Callable[[], Repeat]:
+def of_study(plan: Plan, measured_under: Settings | None = None) -> Callable[[], Repeat]:
     def repeat() -> Repeat:
+        later = measured_under.changes(plan.settings) if measured_under else {}
         counts = {"networks": plan.networks} | ({"trials": plan.trials} if plan.trials > 1 else {})
         flags = [text for name, count in counts.items() for text in (f"--{name}", str(count))]
-        flags += settings_flags(plan.settings, plan.seed)
+        flags += settings_flags(plan.settings, plan.seed) + _assignments("--remeasure", later)
         command = _command(["study", *_study_codes(plan.codes), *flags])
         definitions, names = _in_python(plan.codes)
         keywords = _keywords(plan.settings, plan.seed, **counts)
+        again = f"study = study.remeasured({_as_keywords(later)})\n" if later else ""
         python = (
-            f"{definitions}study = mentalbm.study([{', '.join(names)}], {keywords})\n"
+            f"{definitions}study = mentalbm.study([{', '.join(names)}], {keywords})\n{again}"
             "for name, summary in study.summaries.items():\n"
             "    print(name, summary.accuracy, summary.size_r)\n"
         )
@@ -155,8 +162,11 @@ def _command(arguments: Sequence[str]) -> str:
 
 
 def _keywords(settings: Settings, seed: int, **more: int) -> str:
-    keywords = {"preset": settings.preset, **more, "seed": seed, **settings.changes()}
-    return ", ".join(f"{name}={value!r}" for name, value in keywords.items())
+    return _as_keywords({"preset": settings.preset, **more, "seed": seed, **settings.changes()})
+
+
+def _as_keywords(values: Mapping[str, Value]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
 
 
 def _in_python(codes: Sequence[Code]) -> tuple[str, list[str]]:

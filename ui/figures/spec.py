@@ -66,6 +66,7 @@ class Rule:
     value: float
     label: str = ""
     colour: str = "muted"
+    label_under: bool = False  # a level line's, where the curve comes down to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -291,9 +292,22 @@ def with_panels(figure: Figure, change: Callable[[Panel], Panel]) -> Figure:
 
 
 def alone(figure: Figure, index: int) -> Figure:
-    """One panel, by its place in `panels_of`, with the whole figure's key, credit and caveat."""
+    """One panel, by its place in `panels_of`, with the whole figure's credit and caveat."""
     panel = list(panels_of(figure.content))[index]
     if isinstance(panel, Plot):
         panel = replace(panel, y=replace(panel.y, quiet=False))
     title = panel.title or figure.title
-    return replace(figure, name=f"{figure.name}-{index + 1}", title=title, content=panel)
+    key = [entry for entry in figure.key if _explains(entry, panel)]
+    return replace(figure, name=f"{figure.name}-{index + 1}", title=title, content=panel, key=key)
+
+
+def _explains(entry: Series, panel: Panel) -> bool:
+    """False for a kind of mark that only other panels have."""
+    series = panel.series if isinstance(panel, Plot) else ()
+    if entry.marker == "hollow":
+        return any(each.marker == "hollow" or any(each.hollow) for each in series)
+    if entry.line in ("dashed", "faint"):
+        return any(each.line == entry.line for each in series)
+    if entry.bars != "none" and isinstance(panel, Plot):
+        return bool(panel.strip) or any(each.bars != "none" for each in series)
+    return True

@@ -74,7 +74,8 @@ class FigureView(QFrame):
         self.export_button.setMenu(self._menu)
         self.zoom_button = Button("Enlarge (Z)", self._zoom, "corner", "enlarge", icon_only=True)
         self.zoom_button.setParent(self)
-        self.zoom_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space to the page
+        for button in (self.export_button, self.zoom_button):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space to the page
         self.zoom_button.hide()
         self.readout = label(role="readout")
         self.readout.setParent(self)

@@ -29,6 +29,7 @@ from ..pages.base import Page
 from ..style.appearance import Appearance
 from ..style.stylesheet import palette, stylesheet
 from ..widgets.controls import Tabs, frame
+from ..widgets.focus import keeping_focus
 from ..widgets.layouts import across, down
 from ..workspace import Workspace
 from ..workspace.state import PAGES
@@ -120,8 +121,9 @@ class Window(QWidget):
 
     def _restyle(self) -> None:
         presenting = self.appearance.projector
-        self._rail.setVisible(not presenting)
-        self.toolbar.refresh()
+        with keeping_focus(self, lambda: self.page.first_control()):
+            self._rail.setVisible(not presenting)
+            self.toolbar.refresh()
         self._fit()
         if presenting != self._presenting:
             self._presenting = presenting

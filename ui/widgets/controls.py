@@ -114,6 +114,7 @@ def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: s
     """A button whose menu is filled afresh each time that it opens."""
     button = Button(text, None, role, "down", tip)
     button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space is the page's
     menu = QMenu(button)
     menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
 

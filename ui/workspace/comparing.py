@@ -51,7 +51,12 @@ def prepare(request: Request, last: Shown | None) -> Steps[Shown]:
     else:
         study = yield from part(remeasured(source, settings), 0, 1)
     comparison = Comparison(
-        study, request.people, options.leave_out_ties, request.name, request.beside
+        study,
+        request.people,
+        options.leave_out_ties,
+        request.name,
+        request.beside,
+        source.plan.settings,
     )
     if last and last.comparison == comparison:
         comparison = last.comparison  # it has its statistics already

@@ -18,6 +18,7 @@ from mentalbm.model.training import train
 from mentalbm.storage.lab_results import result_from_json, result_to_json
 
 from ..figures.lab import result_figures
+from ..figures.lab_words import plain_text
 from ..figures.spec import Figure
 from .settling import Settling
 from .state import State, known
@@ -121,7 +122,10 @@ class Lab:
         """What a run would use now. Refuses settings and options that do not go together."""
         options, experiment = self.options(name), get_experiment(name or self.selected)
         seed = options.pop(SEED.name)
-        return experiment.setup(self._state.settings, seed, options, self.drawn.values())
+        try:
+            return experiment.setup(self._state.settings, seed, options, self.drawn.values())
+        except InputError as error:
+            raise InputError(plain_text(str(error))) from error
 
     def obstacle(self, name: str = "") -> str:
         """Why it cannot run as things are, if it cannot."""

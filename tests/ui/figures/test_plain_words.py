@@ -47,10 +47,10 @@ def test_an_experiment(qapp, name):
 
 
 def test_a_sweep_names_its_choices_as_the_drawer_does_but_not_in_its_csv(qapp):
-    result = lab_result("sweep", setting="rule", values="mean-field-cd,sampled-cd")
+    result = lab_result("sweep", setting="rule", values="mean-field-cd, With noise")
     assert not jargon(result_figures(result))
     assert "sampled-cd" in {cell for row in result.rows() for cell in row}
-    assert plain_text("at hidden_links=true") == f"at “{SETTINGS['hidden_links'].label}” on"
+    assert plain_text("at hidden_links=true") == f"at “{SETTINGS['hidden_links'].label}: on”"
 
 
 def test_every_figure_of_a_window_with_changed_settings(window, driver):
@@ -66,3 +66,11 @@ def test_every_figure_of_a_window_with_changed_settings(window, driver):
     assert not jargon(figures)
     assert sum("The paper's machine, Hidden units 4" in each.caption for each in figures) > 10
     assert not JARGON.search(judge([], workspace.training.network, Lesion()).set_up)
+
+
+def test_a_sweep_s_refusal_offers_the_drawer_s_words(window):
+    lab = window.workspace.lab
+    lab.select("sweep")
+    lab.set_options({"setting": "rule"})
+    lab.set_options({"values": "other, with noise"})
+    assert lab.obstacle().startswith("“Learning rule” must be one of: the paper's rule, with noise")

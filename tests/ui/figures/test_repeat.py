@@ -90,6 +90,24 @@ def test_a_study_is_repeated(tmp_path, built_in):
     ] * 2
 
 
+def test_a_study_that_was_measured_again_is_trained_as_it_was(studied_window, driver, tmp_path):
+    workspace = studied_window.workspace
+    workspace.state.change_settings({"max_epochs": 30, "start_activity": 1})
+    driver.wait_until_idle()
+    shown = workspace.studies.shown
+    expected, made = csv_text(fact_rows(shown.comparison.study)), shown.figure.repeat()
+    assert expected != csv_text(fact_rows(shown.source))
+    assert "--set start_activity" not in made.command
+    run_commands(f"{made.command} --csv command.csv")
+    (study := run_python(made.python)["study"]).to_csv("python.csv")
+    assert {(tmp_path / f"{way}.csv").read_text() for way in ("command", "python")} == {expected}
+    assert shown.figure.caveat == (
+        "Trained with Starting activity 0, and measured again with Starting activity 1."
+    )
+    with pytest.raises(mentalbm.InputError, match="hidden_units needs new training"):
+        study.remeasured(hidden_units=3)
+
+
 def test_the_menu_saves_the_sheet_that_the_network_was_trained_on(
     window, driver, answers, tmp_path
 ):

@@ -51,9 +51,10 @@ def test_a_stale_study_says_so_and_a_recall_setting_measures_it_again(studied_wi
     assert page.banner.message.text().startswith("Outdated")
     original = workspace.studies.study.groups["numerosity"].times.means
     workspace.state.change_settings({"max_epochs": 30, "threshold": 0.3})
+    page.catch_up()  # before the new figure has come
+    assert page.banner.message.text().endswith("measured again with Threshold 0.3.")
     driver.wait_until_idle()
     shown = workspace.studies.shown
-    assert "measured again" in page.banner.message.text()
     assert "Threshold 0.3" in shown.figure.caption
     assert np.nanmean(shown.comparison.times("numerosity").means) < np.nanmean(original) - 3
     assert workspace.studies.study.plan.settings.threshold == 0.03

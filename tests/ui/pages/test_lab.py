@@ -106,7 +106,7 @@ def test_an_old_result_never_passes_as_current(driver, window, lab, change, said
     assert lab.current() is None
     assert window.page.banner.message.text() == f"Outdated: {said}."
     assert window.page.result.sentence.text().startswith("Outdated")
-    assert all("earlier settings" in figure.caption for figure in lab.figures())
+    assert all("earlier settings" in figure.caveat for figure in lab.figures())
 
 
 def test_changes_that_do_not_touch_an_experiment_leave_it_current(driver, lab):

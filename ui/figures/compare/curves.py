@@ -82,7 +82,8 @@ def _with_beside(c: Comparison, figure: Figure) -> Figure:
         return figure
     plan = c.beside.study.plan
     entry = legend_entry(f"{c.beside.name}: {plan.in_words()}", "muted", line="dashed")
-    caveat = sentences(*dict.fromkeys([figure.caveat, short_caveat(plan.settings)]))
+    theirs = short_caveat(plan.settings)
+    caveat = figure.caveat if theirs in figure.caveat else sentences(figure.caveat, theirs)
     return replace(figure, key=[entry, *figure.key], caveat=caveat)
 
 

@@ -1,16 +1,16 @@
 """What the figures of a study share: their options, a panel for each code, and the small print."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mentalbm.analysis.comparison import Comparison
+from mentalbm.analysis.comparison import Comparison, remeasuring_note
 from mentalbm.analysis.statistics import percent
 from mentalbm.analysis.summary import JUDGED_OVER_FACTS, describe_people
 from mentalbm.analysis.verdicts import OUR_TUTOR
 from mentalbm.model.settings import Settings
 
 from .. import repeat
-from ..naming import code_colour, code_title, fitted_caveat
+from ..naming import code_colour, code_title, fitted_caveat, sentences
 from ..size_effect import code_label
 from ..spec import Axis, Figure, Group, Panel, Plot, Series, panels_of
 
@@ -96,10 +96,14 @@ def study_figure(
     content: Panel | Group,
     shows_people: bool = False,
     key: Sequence[Series] = (),
+    caveat: str | None = None,
 ) -> Figure:
+    """`caveat` takes the place of the model's short one."""
     if not any(panels_of(content)):
         content = Plot(title, Axis(""), Axis(""), empty="No code is shown. Choose some under Show.")
     plan = c.study.plan
+    trained = replace(plan, settings=c.trained_under or plan.settings)
+    warning = short_caveat(plan.settings) if caveat is None else caveat
     counts = sorted({len(group.outcomes) for group in c.study.groups.values()})
     networks = " to ".join(map(str, counts[:1] + counts[1:][-1:]))
     unfinished = "" if c.study.complete else ", unfinished"
@@ -113,7 +117,7 @@ def study_figure(
         f"{describe_people(c.people)} {c.people.credit}." if shows_people else "",
         key,
         plan.settings.record(),
-        short_caveat(plan.settings) if counts else "",
+        sentences(remeasuring_note(trained.settings, plan.settings), warning) if counts else "",
         study=c.name,
-        repeat=repeat.of_study(plan) if counts else None,
+        repeat=repeat.of_study(trained, plan.settings) if counts else None,
     )

@@ -73,7 +73,7 @@ def verdict_figure(c: Comparison, options: Options) -> Figure:
     key = [_PARTIAL_KEY] * any(s.partial for name, s in c.summaries.items() if name in codes)
     title = "Did the paper's claims hold?"
     content = Group("row", claims, (1.35, 1, 1), row_from=1.55)
-    figure = study_figure(c, "verdicts", title, findings, content, True, key)
+    warning = caveat(c.study.plan.settings)
+    figure = study_figure(c, "verdicts", title, findings, content, True, key, warning)
     # The rule's word stands above its plot, clear of the numbers, and the others keep in line.
-    figure = with_panels(figure, lambda p: replace(p, headroom=True) if isinstance(p, Plot) else p)
-    return replace(figure, caveat=caveat(c.study.plan.settings))
+    return with_panels(figure, lambda p: replace(p, headroom=True) if isinstance(p, Plot) else p)

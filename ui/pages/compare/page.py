@@ -178,7 +178,10 @@ class ComparePage(Page):
 
     def _refresh_banner(self) -> None:
         studies, study = self.workspace.studies, self.workspace.studies.study
-        in_lesson = self.workspace.notebook.current
+        in_lesson, again = self.workspace.notebook.current, ""
+        if study and studies.remeasuring:
+            changes = studies.settings_now.changes_in_words(study.plan.settings)
+            again = f"The same weights, measured again with {changes}."
         if studies.predictions.on_show:
             text = "Draw the curve that you expect, then press Compare. That locks your sketch."
             self.banner.say(text if studies.predictions.sketching and not in_lesson else "")
@@ -193,16 +196,15 @@ class ComparePage(Page):
             text = "This run keeps the settings and codes that it started with."
             self.banner.say(text if changed else "", "warning")
         elif not study.complete:
-            text = f"Unfinished: only {len(study.outcomes)} networks were trained."
+            text = f"Unfinished: only {len(study.outcomes)} networks were trained. {again}".strip()
             self.banner.say(text, "warning", "Run again", studies.repeat)
         elif studies.outdated:
             causes = [f"“{name}” was edited or removed" for name in studies.edited_codes]
             causes += [differences(study.plan.settings, studies.settings_now)] * studies.retuned
             run = partial(self.state.attempt, studies.run)
             self.banner.say(f"Outdated: {'; '.join(causes)}.", "warning", "Run again", run)
-        elif studies.remeasuring and studies.shown:
-            changes = studies.shown.request.settings.changes_in_words() or "no setting changed"
-            self.banner.say(f"The same weights, measured again with {changes}.")
+        elif again:
+            self.banner.say(again)
         elif self.state.code in {*self.state.drawn_names} - {*study.plan.names} and not in_lesson:
             self._offer_race(self.state.code)
         else:

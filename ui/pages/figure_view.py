@@ -192,6 +192,9 @@ class FigureView(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The canvas only paints; what the mouse does is ours."""
+        if event.type() == QEvent.Type.Wheel:  # it is for a page that scrolls
+            event.ignore()
+            return True
         if isinstance(event, QContextMenuEvent):
             self.contextMenuEvent(event)
             return True
@@ -199,7 +202,7 @@ class FigureView(QFrame):
             self._pointer = None
             self._show_readout()
         if not isinstance(event, QMouseEvent):
-            return event.type() == QEvent.Type.Wheel
+            return False
         self._pointer = event.position().toPoint()
         if (panel := self.drawing.panel_at(event.position())) is not None:
             self.pointed = panel

@@ -7,10 +7,13 @@ from ...figures.naming import code_word
 from ...figures.numbers import CARD_ORDER, LARGEST_NUMBER, YOUR_OWN, cards_figure, code_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, label, show_number, slider
-from ...widgets.layouts import across, down, flowing, holding
+from ...widgets.layouts import across, down, flowing, holding, scrolling
 from ...workspace import Workspace
 from ..base import Page, neighbour
 from .editor import Editor
+
+_CARDS = len(CARD_ORDER) + 1  # the last is the user's own
+_CARD_EMS = 7.4
 
 
 class NumbersPage(Page):
@@ -34,7 +37,9 @@ class NumbersPage(Page):
         self.train_button = Button("Train", self._train, "primary", "play")
         heading = label("How might a brain hold a number?", "heading")
         number = across(label("Show the number"), self._number, (self.slider, 1))
-        figures = across((down(number, (self.cards, 1)), 6), (self.patterns, 5))
+        self._scrolled = scrolling(down(self.cards), "The codes' cards")
+        appearance.changed.connect(lambda: self._observe("code"))
+        figures = across((down(number, (self._scrolled, 1)), 6), (self.patterns, 5))
         self._overview = holding(down(flowing(heading, None, self.train_button), (figures, 1)))
         self.editor = Editor(workspace, appearance, self.view("Similarity"), self._train)
         self._stack = QStackedWidget()
@@ -92,6 +97,15 @@ class NumbersPage(Page):
         self.train_button.present(f"Train a {code_word(code)} network", "play")
         self.cards.display(cards_figure(number, code, self.workspace.codes.own, invite=True))
         self.patterns.display(code_figure(code, number))
+        self._fit_cards()
+
+    def _fit_cards(self) -> None:
+        """Under larger text they scroll, since in the same room their units would shrink."""
+        height = self.appearance.theme.px(_CARD_EMS) * (self.appearance.text_size > 100)
+        self.cards.setMinimumHeight(_CARDS * height)
+        code = self.state.code
+        place = CARD_ORDER.index(code) if code in CARD_ORDER else _CARDS - 1
+        self._scrolled.ensureVisible(0, place * height + height // 2, 0, height // 2)
 
 
 PAGE = NumbersPage

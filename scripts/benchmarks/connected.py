@@ -10,6 +10,7 @@ from benchmarks import Row
 from benchmarks._measure import SEED, default_plan, megabytes, side_by_side, timed_study
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import Study, make_plan
+from mentalbm.jobs.pool import cores
 from mentalbm.model.families import create_network
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
 from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
@@ -30,8 +31,8 @@ def _have_read(study: Study) -> np.ndarray:
     )
 
 
-def _study() -> tuple[float, float, float, float]:
-    """Seconds until every code has read, until every network has, and in all; and peak MB."""
+def _study() -> tuple[float, float, float, float, Study]:
+    """Seconds until every code has read, until every network has, and in all; peak MB; itself."""
     plan = make_plan(None, resolve("connected"), NETWORKS, SEED)
     start, reached, most = perf_counter(), {}, 0.0
     for look, progress in enumerate(run_study(plan)):
@@ -40,7 +41,7 @@ def _study() -> tuple[float, float, float, float]:
                 reached.setdefault(networks, perf_counter() - start)
         if look % 10 == 0:
             most = max(most, megabytes(psutil.Process()))
-    return reached[1], reached[NETWORKS], perf_counter() - start, most
+    return reached[1], reached[NETWORKS], perf_counter() - start, most, progress.partial
 
 
 def _arithmetic(network: MeanFieldNetwork) -> Callable[[], None]:
@@ -82,7 +83,7 @@ def _epoch_seconds(code: str) -> np.ndarray:
 
 def measure() -> Iterator[Row]:
     _, before = timed_study(default_plan())
-    *read_after, seconds, most = _study()
+    *read_after, seconds, most, study = _study()
     standard = (before + timed_study(default_plan())[1]) / 2
     beside = f"the default `standard` study, {standard:.1f} s"
     what = "the window's `connected` study"
@@ -92,7 +93,12 @@ def measure() -> Iterator[Row]:
         yield Row(stage, f"{after:.1f} s", "the same", after / standard, at_most=1.5 / 5)
     yield Row("its memory, with its processes", f"{most:.0f} MB", "", most, " MB", at_most=500)
     rivals = ("symbolic", "bar", "linear", "log")
-    epoch, arithmetic = 1e6 * np.mean([_epoch_seconds(code) for code in rivals], axis=0)
+    each_code = np.array([_epoch_seconds(code) for code in rivals])
+    epochs = np.array([study.groups[code].tutored_epochs.sum() for code in rivals])
+    least = epochs @ each_code[:, 1] / cores()
+    what = f"the products and exponentials of its {epochs.sum():,} tutoring epochs, on every core"
+    yield Row(what, f"{least:.1f} s", beside, least / standard)
+    epoch, arithmetic = 1e6 * each_code.mean(axis=0)
     yield Row(
         f"a tutoring epoch, per network in a stack of {STACK}",
         f"{epoch:.0f} µs",

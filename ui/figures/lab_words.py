@@ -105,10 +105,12 @@ def plain_plan(experiment: str, setup: Setup) -> str:
     """What a run will use."""
     declared, settings = _declared(experiment), setup.settings
     said = dict(setup.options)
-    if swept := said.get("setting"):
-        said["values"] = ", ".join(plain_value(swept, v) for v in split_items(str(said["values"])))
+    if values := split_items(str(said.get("values", ""))):
+        said["values"] = ", ".join(plain_value(said.get("setting"), each) for each in values)
     options = (
         f"{declared[name].label}: {_say(declared[name], value)}"
+        if name in declared
+        else f"{name}: {value}"  # in a result from a later version
         for name, value in said.items()
         if name != "networks" and value != ""
     )

@@ -1,6 +1,7 @@
 """No figure shows a name that is meant for commands."""
 
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -74,3 +75,9 @@ def test_a_sweep_s_refusal_offers_the_drawer_s_words(window):
     lab.set_options({"setting": "rule"})
     lab.set_options({"values": "other, with noise"})
     assert lab.obstacle().startswith("“Learning rule” must be one of: the paper's rule, with noise")
+
+
+def test_a_saved_result_may_have_an_option_that_this_version_lacks():
+    result = lab_result("unseen")
+    setup = replace(result.setup, options={**result.setup.options, "newer": 2})
+    assert "newer: 2" in result_figures(replace(result, setup=setup))[0].caption

@@ -121,10 +121,10 @@ def test_damaged_choices_give_the_usual_ones(window, kept):
     assert choices.sheet == READY["Slide"]
 
 
-def test_plots_on_one_scale_stand_at_one_height_whatever_the_width(qapp):
+def test_plots_on_one_scale_stand_at_one_height_whatever_the_width(window):
     line = plot("One", Axis("steps", (0, 1), shared=True))
     figure = replace(FIGURE, content=row(*[replace(line, note="a\nb\nc\nd")] * 4))
-    scene = QGraphicsScene()
+    scene = QGraphicsScene(window)
     drawing = FigureScene(scene)
     for width in range(860, 1040, 20):
         drawing.show(figure, QRectF(0, 0, width, 500), LIGHT)

@@ -107,7 +107,8 @@ def _sharing_axes(
 
 class FigureScene:
     def __init__(self, scene: QGraphicsScene, exporting: bool = False) -> None:
-        self._scene, self._exporting = scene, exporting
+        """Qt must own the scene. Python's collector would empty its items before deleting it."""
+        self.scene, self._exporting = scene, exporting
         self._panels: list[PanelDrawing[Any]] = []
         self._margins = Layer(self._draw_margins, -1, exporting)
         self._margins_show: object = None
@@ -154,10 +155,10 @@ class FigureScene:
     def _drawing(self, index: int, spec: Panel) -> PanelDrawing[Any]:
         kind = _DRAWINGS[type(spec)]
         if index == len(self._panels):
-            self._panels.append(kind(self._scene, spec, self._exporting))
+            self._panels.append(kind(self.scene, spec, self._exporting))
         elif type(self._panels[index]) is not kind:
             self._panels[index].remove()
-            self._panels[index] = kind(self._scene, spec, self._exporting)
+            self._panels[index] = kind(self.scene, spec, self._exporting)
         return self._panels[index]
 
     def _fitted(self, figure: Figure, specs: list[Panel], theme: Theme) -> Theme:

@@ -8,12 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
-from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
-from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm import __version__
 from mentalbm.errors import InputError, unknown_name
@@ -86,36 +84,29 @@ def _titled(figure: Figure, sheet: Sheet) -> tuple[Figure, str]:
     return with_panels(figure, lambda panel: replace(panel, title=title)), ""
 
 
-def _lay_out(drawing: FigureScene, figure: Figure, sheet: Sheet) -> None:
-    inside = sheet.area.adjusted(_EM, _EM, -_EM, -_EM)
-    figure, heading = _titled(figure, sheet)
-    drawing.show(figure, inside, sheet.inks, figure.caption * sheet.caption, title=heading)
-
-
-def label_points(figure: Figure, sheet: Sheet) -> float:
-    """The size of the ticks and notes on paper, for a sheet that states its resolution."""
-    scene = QGraphicsScene()
-    drawing = FigureScene(scene, exporting=True)
-    _lay_out(drawing, figure, sheet)
-    drawing.clear()
-    return SMALL * drawing.em * sheet.scale / sheet.dpi * _POINTS_IN_INCH
-
-
 @contextmanager
-def laid_out(figure: Figure, sheet: Sheet) -> Iterator[Any]:
+def laid_out(figure: Figure, sheet: Sheet) -> Iterator[FigureScene]:
     """The figure in a pyqtgraph scene of its own, whose coordinates are `sheet.area`."""
     view = pg.GraphicsView(useOpenGL=False, background=sheet.ground)
     view.resize(sheet.area.size().toSize())
     view.resizeEvent(None)  # a view that is never shown gets none, and would keep its old scale
     drawing = FigureScene(view.scene(), exporting=True)
     try:
-        _lay_out(drawing, figure, sheet)
+        inside = sheet.area.adjusted(_EM, _EM, -_EM, -_EM)
+        figure, heading = _titled(figure, sheet)
+        drawing.show(figure, inside, sheet.inks, figure.caption * sheet.caption, title=heading)
         view.scene().prepareForPaint()
-        yield view.scene()
+        yield drawing
     finally:
         drawing.clear()
         view.close()
         view.deleteLater()
+
+
+def label_points(figure: Figure, sheet: Sheet) -> float:
+    """The size of the ticks and notes on paper, for a sheet that states its resolution."""
+    with laid_out(figure, sheet) as drawing:
+        return SMALL * drawing.em * sheet.scale / sheet.dpi * _POINTS_IN_INCH
 
 
 def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
@@ -123,11 +114,11 @@ def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or heat maps change colour
     if not sheet.transparent:
         painter.fillRect(sheet.area, sheet.ground)
-    with laid_out(figure, sheet) as scene:
-        for item in scene.items():
+    with laid_out(figure, sheet) as drawing:
+        for item in drawing.scene.items():
             if hasattr(item, "setExportMode"):
                 item.setExportMode(True, {"painter": painter, "antialias": True})
-        scene.render(painter, sheet.area, sheet.area)
+        drawing.scene.render(painter, sheet.area, sheet.area)
 
 
 def record(figure: Figure) -> str:
@@ -171,8 +162,8 @@ def svg(figure: Figure, sheet: Sheet) -> bytes:
 
     width, height = sheet.area.width(), sheet.area.height()
     options = {"width": width, "height": height, "background": sheet.ground}
-    with laid_out(figure, sheet) as scene:
-        text = generateSvg(scene, {**options, "scaling stroke": True})
+    with laid_out(figure, sheet) as drawing:
+        text = generateSvg(drawing.scene, {**options, "scaling stroke": True})
     # Slides are opened on computers that lack this one's font.
     text = re.sub(r'font-family="([^"]*)"', r'font-family="\1, sans-serif"', text)
     across, down = (

@@ -173,7 +173,7 @@ def test_the_axes_stand_still_while_results_arrive(window, driver):
 def test_the_verdicts_stand_in_rows_in_a_narrow_place(studied_window, driver, width, columns):
     studied_window.workspace.studies.show(view="verdict")
     driver.wait_until_idle()
-    figure, canvas = studied_window.page.figure.figure, QGraphicsScene()
+    figure, canvas = studied_window.page.figure.figure, QGraphicsScene(studied_window)
     scene = FigureScene(canvas)
     scene.show(figure, QRectF(0, 0, width, 560), LIGHT)
     places = zip(panels_of(figure.content), scene.panel_areas, strict=True)

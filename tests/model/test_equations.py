@@ -196,14 +196,16 @@ def test_one_epoch_of_tutoring(changes):
         ((snapshot,),) = train([network], until=5 + epoch, tutoring=True)
         old, new, network = network.state(), snapshot.network.state(), snapshot.network
         for name in "WLbc":
-            expected = old[name].astype(float)
+            expected, slack = old[name].astype(float), np.empty(old[name].shape)
             for at in np.ndindex(expected.shape):
                 means[name, at] = mean = 0.9 * means[name, at] + 0.1 * g[name][at]
                 squares[name, at] = square = 0.99 * squares[name, at] + 0.01 * g[name][at] ** 2
                 size = math.sqrt(square / (1 - 0.99**epoch)) + 1e-4
                 expected[at] += 0.01 * mean / (1 - 0.9**epoch) / size
+                # The division magnifies the rounding of g wherever g is nearly 0.
+                slack[at] = 1e-6 + 0.01 * 1e-5 / size
             expected *= 0.997 if name in "WL" else 1
-            np.testing.assert_allclose(new[name], expected, atol=2e-5, err_msg=name)
+            np.testing.assert_array_less(abs(new[name] - expected), slack, err_msg=name)
         assert old["K"].any() and np.array_equal(new["K"], old["K"])
         assert (network.epoch, network.tutored_epochs) == (5 + epoch, epoch)
 

@@ -53,10 +53,15 @@ class _Column:
     cells: Sequence[Estimate | str]
     unit: str = "ms"  # of the slope and the tie effect
     digits: int = 0  # of the same two
+    resampled: str = "people"  # what its intervals are over
 
     @staticmethod
     def of_networks(code: Code, *cells: Estimate) -> "_Column":
-        return _Column(code_title(code), cells, "steps", 2)
+        return _Column(code_title(code), cells, "steps", 2, "networks")
+
+    @property
+    def has_interval(self) -> bool:
+        return any(isinstance(cell, Estimate) and np.isfinite(cell.low) for cell in self.cells)
 
     def texts(self) -> list[str]:
         r, time = (2, ""), (self.digits, self.unit)
@@ -81,15 +86,16 @@ def _shown(
     networks: Networks | None = None,
 ) -> Shown:
     """The page has the columns in a table, and an export has them in its caption."""
-    findings = sentences(*(each.finding() for each in columns), _WITHOUT_TIES)
+    over = " or ".join(dict.fromkeys(each.resampled for each in columns if each.has_interval))
+    brackets = f"Brackets are 95% intervals over {over}." if over else ""
+    findings = sentences(*(each.finding() for each in columns), _WITHOUT_TIES, brackets)
     figure = Figure(name, TITLE, f"{TITLE}. {findings}", content, findings, credit, key)
     if networks:
         settings, caption = networks.settings, f"{findings} Networks: {networks.origin}."
         figure = replace(
             figure, caption=caption, settings=settings.record(), caveat=fitted_caveat(settings)
         )
-    lows = [cell.low for each in columns for cell in each.cells if isinstance(cell, Estimate)]
-    corner = "" if np.isnan(lows).all() else "[95% interval]"
+    corner = f"[95% over {over}]" if over else ""
     measures = [f"{name}, no ties" for name in _MEASURES[:2]] + list(_MEASURES[2:])
     named = ([short_name(each.name), *each.texts()] for each in columns)
     return Shown(figure, list(zip([corner, *measures], *named, strict=False)))
@@ -304,7 +310,7 @@ def _trials_plot(own: OwnEffects) -> Plot:
 def show_run(run: Run, own: OwnEffects, networks: Networks | None) -> Shown:
     """One student's trials, and the networks on the problems of the same form."""
     found = [each or _TOO_FEW for each in (own.size_r, own.slope, own.tie_effect)]
-    columns, plots = [_Column(_YOU, found)], [_trials_plot(own)]
+    columns, plots = [_Column(_YOU, found, resampled="trials")], [_trials_plot(own)]
     credit = "Only right answers to true equations count."
     if networks:
         model = networks.times.shared_with(np.array([(item.a, item.b) for item in run.items]))

@@ -101,6 +101,26 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     assert "knows only part" in page.figure.figure.content.parts[1].title
 
 
+def test_intervals_say_what_they_are_over(driver, window, people, tmp_path):
+    def check(over):
+        driver.wait_until_idle()
+        shown = people.shown["data"]
+        assert shown.numbers[0][0] == f"[95% over {over}]"
+        assert f"Brackets are 95% intervals over {over}." in shown.figure.caption
+
+    driver.open_page("people")
+    assert people.shown["data"].numbers[0][0] == ""  # a table of means has none
+    keep(driver, write(tmp_path / "ann.csv", 500), write(tmp_path / "ben.csv", 700))
+    check("people")
+    studies = window.workspace.studies
+    studies.entrants.choose_codes(["numerosity"])
+    studies.entrants.set_networks(2)
+    studies.run()
+    check("people or networks")
+    window.workspace.tables.choose("addition_course_digits")
+    check("networks")
+
+
 def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers, tmp_path):
     edits, folder = [], tmp_path / "class"
     window.workspace.state.edited.connect(lambda: edits.append(None))

@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from mentalbm.charts import Figure
 from ui.app import make_application
-from ui.figures.spec import Figure
 from ui.pages.figure_view import FigureView
 from ui.selftest.driver import Driver, expect
 from ui.shell.window import Window

@@ -11,10 +11,10 @@ from PySide6.QtTest import QTest
 
 from benchmarks import Row
 from benchmarks._window import Watch, after, every, open_window, train
+from mentalbm.charts import Figure, panels_of
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import MAX_UNITS, NUMBERS, drawn_code
 from ui.drawing.marks import alike
-from ui.figures.spec import Figure, panels_of
 from ui.selftest.driver import Driver
 from ui.workspace.worker import POLL_MS
 

@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage
 
+from mentalbm.charts import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 from ui.drawing.end_labels import spread
 from ui.drawing.painter import series_pen, text_on
-from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 from ui.pages.figure_view import FigureView
 from ui.style.theme import DRAWN, THEMES
 

@@ -10,13 +10,13 @@ from PIL import Image
 from PySide6.QtWidgets import QDialog
 
 from mentalbm import __version__
+from mentalbm.charts import Axis, Edge, Figure, Grid, Plot, Scale, Series
 from mentalbm.errors import InputError
 from ui.export import animation, formats
 from ui.export.collection import collector
 from ui.export.dialog import ExportDialog
 from ui.export.formats import Sheet
 from ui.export.progress_dialog import ProgressDialog
-from ui.figures.spec import Axis, Edge, Figure, Grid, Plot, Scale, Series
 from ui.style.theme import LIGHT
 
 HOSTILE = '=SUM(A1) <b>&amp;</b> "größer" </text>'

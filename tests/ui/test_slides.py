@@ -12,6 +12,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QGraphicsScene
 
+from mentalbm.charts import Axis, Figure, Plot, Series, alone, panels_of, row
 from mentalbm.errors import InputError
 from ui.drawing.scene import FigureScene
 from ui.export import animation, formats
@@ -20,7 +21,6 @@ from ui.export.dialog import ExportDialog, open_export
 from ui.export.film_dialog import FilmDialog
 from ui.export.ranges import with_range
 from ui.figures.size_effect import BAND_KEY, FIT_KEY, TIES_KEY
-from ui.figures.spec import Axis, Figure, Plot, Series, alone, panels_of, row
 from ui.style.theme import LIGHT
 
 
@@ -175,7 +175,7 @@ def test_a_gif_that_is_too_large_loses_pictures_but_not_time():
 
 
 def test_a_gif_s_size_and_pace_are_chosen_and_remembered(window):
-    film, asked = animation.Film([lambda: FIGURE] * 3, 100), []
+    film, asked = animation.Animation([lambda: FIGURE] * 3, 100), []
     for keys in ([Qt.Key.Key_Home], []):
         dialog = FilmDialog(film, window, lambda *given: asked.append(given) or True)
         for key in keys:

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from mentalbm.analysis.inspection import unit_labels
 from mentalbm.arrays import Array
+from mentalbm.charts import Diagram, legend_entry
 from mentalbm.model.layout import Field
 from mentalbm.model.protocol import Paths, Unit
 
 from ..figures.naming import unit_name
-from ..figures.spec import Diagram, legend_entry
 from .painter import CENTRE, RIGHT, Painter, pen, ramp, text_width
 from .panel import Hit, PanelDrawing
 from .units import draw_gauges, draw_labels, gauge_row

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from mentalbm.arrays import Array
+from mentalbm.charts import Series
 
-from ..figures.spec import Series
 from ..style.theme import Theme
 from .painter import Painter, pen, text_width
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPolygonF
 from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.arrays import Array
+from mentalbm.charts import Edge, Grid, Scale
 
-from ..figures.spec import Edge, Grid, Scale
 from .painter import CENTRE, LEFT, RIGHT, Painter, pen, ramp, text_width
 from .panel import HeadedDrawing, Hit
 from .scales import number

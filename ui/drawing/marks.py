@@ -11,10 +11,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QColor, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
-from ..figures.spec import Plot, Series
+from mentalbm.charts import Plot, Series
+
 from ..style.theme import Theme, marker
 from .painter import pen, series_pen
-from .scales import Ruler
+from .scales import AxisScale
 
 _LONG = 60  # points; a longer curve that stays as it is keeps its picture
 
@@ -80,7 +81,7 @@ class Marks:
         self._curves: list[Any] = []
         self._markers: list[Any] = []
 
-    def place(self, area: QRectF, x: Ruler, y: Ruler, theme: Theme) -> None:
+    def place(self, area: QRectF, x: AxisScale, y: AxisScale, theme: Theme) -> None:
         self._x, self._y, self._theme = x, y, theme
         self._edges: dict[str, QPen] = {}
         self.box.setGeometry(area)

@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 
 from mentalbm.arrays import Array
+from mentalbm.charts import Series
 
-from ..figures.spec import Series
 from ..style.theme import Theme, marker
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0

@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
-from ..figures.spec import Grid, Plot
+from mentalbm.charts import Grid, Plot
+
 from ..style.theme import LIGHT, Theme
 from .painter import Painter
 

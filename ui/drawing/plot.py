@@ -9,13 +9,13 @@ from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.arrays import Array
+from mentalbm.charts import Plot, Rule, Series
 
-from ..figures.spec import Plot, Rule, Series
 from . import end_labels
 from .marks import Marks, alike
 from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, text_on, text_width
 from .panel import HeadedDrawing, Hit
-from .scales import Ruler
+from .scales import AxisScale
 
 _STRIP, _HEADROOM = 1.7, 0.9  # ems
 
@@ -55,8 +55,8 @@ class PlotDrawing(HeadedDrawing[Plot]):
             return
         # A narrow plot needs a wider margin, or the markers at its ends are cut.
         margin = max(0.04, 0.85 * self.theme.em / max(self.tile_width, 9 * self.theme.em))
-        self._x = Ruler.fit(plot.x, _extent(plot, "x"), margin)
-        self._y = Ruler.fit(plot.y, _extent(plot, "y"), 0.06)
+        self._x = AxisScale.fit(plot.x, _extent(plot, "x"), margin)
+        self._y = AxisScale.fit(plot.y, _extent(plot, "y"), 0.06)
         named = [each for each in plot.series if each.in_legend and each.label]
         self._entries = named if plot.legend else []
         self._ends = [each for each in named if plot.end_labels and np.isfinite(each.y).any()]

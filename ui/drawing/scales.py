@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.arrays import Array
-
-from ..figures.spec import Axis
+from mentalbm.charts import Axis
 
 
 def number(value: float) -> str:
@@ -20,14 +19,14 @@ def number(value: float) -> str:
 
 
 @dataclass(frozen=True)
-class Ruler:
+class AxisScale:
     axis: Axis
     low: float  # as plotted: the logarithm, on a log axis
     high: float
 
     @staticmethod
-    def fit(axis: Axis, data: Iterable[Array], margin: float) -> "Ruler":
-        values = Ruler(axis, 0, 1).plotted(
+    def fit(axis: Axis, data: Iterable[Array], margin: float) -> "AxisScale":
+        values = AxisScale(axis, 0, 1).plotted(
             np.concatenate([[], *data] if axis.span is None else [axis.span])
         )
         values = values[np.isfinite(values)]
@@ -36,7 +35,7 @@ class Ruler:
         else:
             low, high = (values.min(), values.max()) if len(values) else (0, 1)
         pad = margin * (high - low) if abs(high - low) > 1e-9 else 1
-        return Ruler(axis, float(low - pad), float(high + pad))
+        return AxisScale(axis, float(low - pad), float(high + pad))
 
     def plotted(self, values: Array | float) -> Array:
         values = np.asarray(values, float)

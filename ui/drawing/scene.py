@@ -9,8 +9,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsScene
 
-from ..figures.scorecard import Scorecard
-from ..figures.spec import (
+from mentalbm.charts import (
     Diagram,
     Figure,
     Grid,
@@ -23,6 +22,8 @@ from ..figures.spec import (
     Why,
     panels_of,
 )
+
+from ..figures.scorecard import Scorecard
 from ..style.theme import Theme
 from .diagram import DiagramDrawing
 from .grid import GridDrawing

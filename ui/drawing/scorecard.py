@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from mentalbm.arrays import Array
+from mentalbm.charts import Series
 
 from ..figures.scorecard import Score, Scorecard, Side
-from ..figures.spec import Series
 from .painter import CENTRE, LEFT, RIGHT, Painter, colour, pen, series_pen, text_width, wrap
 from .panel import Hit, PanelDrawing
-from .scales import Ruler, number
+from .scales import AxisScale, number
 
 _EDGES = np.array([0, 0.15, 0.48, 0.81, 1])  # of the columns, as shares of the width
 _PLOT_SHARE = 0.47  # of a column; its figures take the rest
@@ -93,8 +93,8 @@ class ScorecardDrawing(PanelDrawing[Scorecard]):
         ys = np.concatenate([each.y for each in plot.series])
         bars = plot.series[0].bars != "none"
         low, high = plot.y.span or (0 if bars else np.nanmin(ys), np.nanmax(ys))
-        across = Ruler.fit(plot.x, [xs], 0.02)
-        up = Ruler(plot.y, low, high if high > low else low + 1)
+        across = AxisScale.fit(plot.x, [xs], 0.02)
+        up = AxisScale(plot.y, low, high if high > low else low + 1)
         em, floor = painter.em, inner.bottom()
         painter.line(inner.left(), floor, inner.right(), floor, pen(self.theme, "outline"))
         for y, value in ((floor - 0.15 * em, up.low), (inner.top() + 0.15 * em, up.high)):

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..figures.spec import Statement
+from mentalbm.charts import Statement
+
 from .painter import Painter, wrap
 from .panel import PanelDrawing
 

@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QRectF
 
-from ..figures.spec import Table
+from mentalbm.charts import Table
+
 from .painter import SMALL, Painter, pen, text_width, wrap
 from .panel import PanelDrawing
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from mentalbm.arrays import Array
+from mentalbm.charts import Pattern
 
-from ..figures.spec import Pattern
 from .painter import CENTRE, RIGHT, Painter, pen, text_width, wrap
 from .panel import Hit, PanelDrawing
 

@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from ..figures.spec import Axis, Lane, Why, legend_entry
+from mentalbm.charts import Axis, Lane, Why, legend_entry
+
 from .grid import edge_name
 from .painter import CENTRE, LEFT, RIGHT, Painter, colour, pen, ramp, text_width, wrap
 from .panel import Hit, PanelDrawing
-from .scales import Ruler, number
+from .scales import AxisScale, number
 
 _HIDDEN, _FREE = "positive", "negative"  # the colours of the two layers' parts of the change
 _ANSWER_SIZE = 1.1  # ems
@@ -38,7 +39,7 @@ class WhyDrawing(PanelDrawing[Why]):
             ]
             for lane in range(len(why.lanes))
         ]
-        self._change = Ruler.fit(Axis("", why.change_span, log=True), [], 0)
+        self._change = AxisScale.fit(Axis("", why.change_span, log=True), [], 0)
         super().arrange(before)
 
     def _across(self, place: QRectF, step: float) -> float:
@@ -176,7 +177,7 @@ class WhyDrawing(PanelDrawing[Why]):
     def _draw_steps(self, painter: Painter, place: QRectF) -> None:
         em, last = painter.em, self.spec.last_step
         y = place.bottom() + 0.75 * em
-        steps = Ruler(Axis("step", whole=True), 0, last)
+        steps = AxisScale(Axis("step", whole=True), 0, last)
         for share, label in steps.ticks(place.width(), lambda _: 3.5 * em):
             painter.text(self._across(place, share * last), y, label, CENTRE, "muted")
         painter.text(place.left() - 0.4 * em, y, "step", RIGHT, "muted")

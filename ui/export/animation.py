@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mentalbm.analysis.history import History
+from mentalbm.charts import Figure, column, row
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
 from mentalbm.jobs.steps import Progress, Steps
@@ -20,7 +21,6 @@ from ..figures.diagram import diagram_figure
 from ..figures.learning import curves_figure
 from ..figures.race import race_figure
 from ..figures.settled import SettledProblem
-from ..figures.spec import Figure, column, row
 from ..figures.training import table_figure, weights_figure
 from ..figures.why import why_figure
 from ..workspace import Workspace
@@ -50,7 +50,7 @@ SIZES = {
 
 
 @dataclass(frozen=True)
-class Film:
+class Animation:
     pictures: Sequence[Callable[[], Figure]]
     milliseconds: int  # for each picture
 
@@ -60,7 +60,7 @@ class Film:
         return [round(self.milliseconds, -1)] * (len(self.pictures) - 1) + [_LAST_PICTURE_MS]
 
 
-def settling_film(settled: Sequence[SettledProblem], why: bool = False) -> Film:
+def settling_film(settled: Sequence[SettledProblem], why: bool = False) -> Animation:
     if not settled:
         raise InputError("There is no settling to film. Ask a problem on the Settle page first.")
     last = max(each.last_frame for each in settled)
@@ -79,10 +79,10 @@ def settling_film(settled: Sequence[SettledProblem], why: bool = False) -> Film:
 
     positions = [*(np.arange(math.ceil(last * per_frame)) / per_frame).tolist(), last]
     pictures = [partial(picture, at) for at in positions]
-    return Film(pictures, min(round(270 / per_frame), 150))
+    return Animation(pictures, min(round(270 / per_frame), 150))
 
 
-def training_film(history: History) -> Film:
+def training_film(history: History) -> Animation:
     if history.network.epoch == 0:
         raise InputError("There is no training to film. Train a network first.")
 
@@ -97,10 +97,10 @@ def training_film(history: History) -> Film:
         return replace(table, content=row(table.content, right, weights=(5, 9)), title="")
 
     pictures = [partial(picture, index) for index in range(len(history.checkpoints))]
-    return Film(pictures, 200)
+    return Animation(pictures, 200)
 
 
-def save_film(film: Film, path: Path, workspace: Workspace, size: Size) -> Steps[None]:
+def save_film(film: Animation, path: Path, workspace: Workspace, size: Size) -> Steps[None]:
     from PIL import Image  # slow to import; rarely needed
 
     frames, sheet = [], size.sheet

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps, part
 from mentalbm.model.task import Problem
@@ -19,7 +20,6 @@ from ..figures.race import race_figure
 from ..figures.recall import answers_figure, times_figure
 from ..figures.repeat import file_name
 from ..figures.settled import SettledProblem
-from ..figures.spec import Figure
 from ..figures.training import table_figure, weights_figure
 from ..figures.trials import trials_figure
 from ..figures.why import why_figure

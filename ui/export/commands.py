@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from mentalbm.charts import Figure
 from mentalbm.files import check_writable
 from mentalbm.jobs.steps import Steps
 
-from ..figures.spec import Figure
 from ..widgets import dialogs
 from ..workspace import Workspace
-from .animation import Film, Size, save_film, settling_film, training_film
+from .animation import Animation, Size, save_film, settling_film, training_film
 from .choices import Choices
 from .collection import Collection, collector, save_all
 from .film_dialog import FilmDialog
@@ -53,8 +53,8 @@ class Exports:
 
         self._workspace.worker.compute_in_steps(self, collector(self._workspace), collected)
 
-    def _film(self, film: Film, name: str) -> None:
-        def save(paced: Film, size: Size) -> bool:
+    def _film(self, film: Animation, name: str) -> None:
+        def save(paced: Animation, size: Size) -> bool:
             if path := dialogs.ask_where_to_save(dialog, name, "Animated GIF"):
                 check_writable(path)
                 self._run("Making the animation…", save_film(paced, path, self._workspace, size))

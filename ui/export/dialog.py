@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
+from mentalbm.charts import Figure, alone, panels_of
 from mentalbm.errors import InputError
 
 from ..figures.repeat import file_name
-from ..figures.spec import Figure, alone, panels_of
 from ..style.theme import THEMES
 from ..widgets import dialogs
 from ..widgets.controls import Button, Choice, Field, Tabs, check_box, label, show_number, spin_box
-from ..widgets.layouts import across, down, holding, scrolling
+from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import State
 from .choices import READY, Choices
 from .formats import (
@@ -81,13 +81,13 @@ class ExportDialog(QDialog):
 
         self._rows = self._form()
         self._looks = holding(self._rows)
-        side = scrolling(down(self._looks, None), "Choices")
-        what = across(self.format, (self.panel, 1))
-        buttons = across(
+        side = scrolling(vbox(self._looks, None), "Choices")
+        what = hbox(self.format, (self.panel, 1))
+        buttons = hbox(
             (self.problem, 1), self._copy_button, Button("Cancel", self.reject), self.save_button
         )
-        middle = across((down(what, (self.preview, 1), self.advice), 1), side, gap=14)
-        self.setLayout(down((middle, 1), buttons, margin=14))
+        middle = hbox((vbox(what, (self.preview, 1), self.advice), 1), side, gap=14)
+        self.setLayout(vbox((middle, 1), buttons, margin=14))
         side.setMinimumWidth(self._looks.sizeHint().width() + 24)  # now that it has its style
         self.panel.setVisible(len(panels) > 1)
         self.resize(parent.size() * 0.86)
@@ -121,16 +121,16 @@ class ExportDialog(QDialog):
     def _form(self) -> QFormLayout:
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
-        form.addRow(across(*self.ready.buttons()))
+        form.addRow(hbox(*self.ready.buttons()))
         form.addRow("Title", self.title)
-        form.addRow("Text size", across(self.text, None))
-        form.addRow("Pixels", across(self.wide, label("×"), self.high, None))
+        form.addRow("Text size", hbox(self.text, None))
+        form.addRow("Pixels", hbox(self.wide, label("×"), self.high, None))
         self._axis_rows: dict[str, int] = {}
         for side, (low, high) in self.ends.items():
             self._axis_rows[side] = form.rowCount()
-            form.addRow(f"{side} axis", across(low, label("to"), high, None))
+            form.addRow(f"{side} axis", hbox(low, label("to"), high, None))
         form.addRow("Background", self.ground)
-        form.addRow(across(self.grey, self.transparent, None))
+        form.addRow(hbox(self.grey, self.transparent, None))
         form.addRow(self.caption)
         return form
 

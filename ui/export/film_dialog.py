@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ..widgets.controls import Button, Choice, label
-from ..widgets.layouts import across, down
-from .animation import SIZES, Film, Size
+from ..widgets.layouts import hbox, vbox
+from .animation import SIZES, Animation, Size
 from .choices import Choices
 from .preview import Preview
 
@@ -16,7 +16,9 @@ _PACES = {"Slow": 2.0, "Usual": 1.0, "Fast": 0.5}  # times as long
 
 
 class FilmDialog(QDialog):
-    def __init__(self, film: Film, window: QWidget, save: Callable[[Film, Size], bool]) -> None:
+    def __init__(
+        self, film: Animation, window: QWidget, save: Callable[[Animation, Size], bool]
+    ) -> None:
         """`save` says whether it went ahead."""
         super().__init__(window)
         self.setWindowTitle("Animated GIF")
@@ -31,15 +33,15 @@ class FilmDialog(QDialog):
         preview.display(film.pictures[-1](), SIZES["usual"].sheet)
         save_button = Button("Save…", self._go, "primary")
         save_button.setDefault(True)
-        choices = across(label("Size"), self.sizes, label("Pace"), self.pace, self._length, None)
-        buttons = across(None, Button("Cancel", self.reject), save_button)
-        self.setLayout(down((preview, 1), choices, buttons, margin=14))
+        choices = hbox(label("Size"), self.sizes, label("Pace"), self.pace, self._length, None)
+        buttons = hbox(None, Button("Cancel", self.reject), save_button)
+        self.setLayout(vbox((preview, 1), choices, buttons, margin=14))
         self.resize(720, 500)
         self._update()
         save_button.setFocus()
 
     @property
-    def _paced(self) -> Film:
+    def _paced(self) -> Animation:
         milliseconds = round(self._film.milliseconds * _PACES[self.pace.value])
         return replace(self._film, milliseconds=milliseconds)
 

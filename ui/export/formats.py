@@ -14,12 +14,12 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 
 from mentalbm import __version__
+from mentalbm.charts import Figure, panels_of, with_panels
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
 from ..drawing.painter import SMALL, UNPRINTABLE
 from ..drawing.scene import FigureScene
-from ..figures.spec import Figure, panels_of, with_panels
 from ..style.theme import LIGHT, Theme
 from .numbers import figure_rows
 

@@ -16,11 +16,11 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
+from mentalbm.charts import Figure
 from mentalbm.files import write_atomically
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.lessons.notebook import Bookmark
 
-from ..figures.spec import Figure
 from ..style.theme import LIGHT
 from ..workspace import Workspace
 from .formats import SOFTWARE, Sheet, paint

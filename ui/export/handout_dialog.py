@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
+from mentalbm.charts import Figure
 from mentalbm.lessons.notebook import MAX_NAME
 
-from ..figures.spec import Figure
 from ..widgets import dialogs
 from ..widgets.controls import Button, Field, label, named
-from ..widgets.layouts import across, down
+from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from .formats import Sheet, image
 from .handout import save_handout
@@ -61,11 +61,11 @@ class HandoutDialog(QDialog):
         save = Button("Save as PDF…", lambda: workspace.state.attempt(self._save), "primary")
         save.setDefault(True)
         self.setLayout(
-            down(
-                across(label("Name"), (self.student, 1)),
+            vbox(
+                hbox(label("Name"), (self.student, 1)),
                 label("It holds your answers, sketches and wins. Tick the figures to add."),
-                across((self.list, 1), self._preview),
-                across(None, Button("Cancel", self.reject), save),
+                hbox((self.list, 1), self._preview),
+                hbox(None, Button("Cancel", self.reject), save),
                 margin=14,
             )
         )

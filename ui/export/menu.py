@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
+from mentalbm.charts import Figure, Repeat
+
 from ..figures.repeat import sheet_name
-from ..figures.spec import Figure, Repeat
 from ..widgets import dialogs
 from ..widgets.controls import menu_item
 from ..workspace.state import State

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..drawing.grid import edge_name
-from ..figures.naming import unit_name
-from ..figures.spec import (
+from mentalbm.charts import (
     Axis,
     Diagram,
     Figure,
@@ -21,6 +19,9 @@ from ..figures.spec import (
     Why,
     panels_of,
 )
+
+from ..drawing.grid import edge_name
+from ..figures.naming import unit_name
 
 HEADER = ["panel", "series", "name", "x_axis", "x", "y_axis", "y", "low", "high"]
 Row = list[object]

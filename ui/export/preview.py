@@ -6,7 +6,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ..figures.spec import Figure
+from mentalbm.charts import Figure
+
 from ..widgets.controls import named
 from .formats import LARGEST, SMALLEST, Sheet, image
 

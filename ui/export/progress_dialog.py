@@ -7,7 +7,7 @@ from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
 
 from ..widgets.controls import Button, label, progress_bar
-from ..widgets.layouts import across, down
+from ..widgets.layouts import hbox, vbox
 from ..workspace.state import State
 
 
@@ -22,7 +22,7 @@ class ProgressDialog(QDialog):
         self._bar = progress_bar("Progress")
         self._bar.setMinimumWidth(320)
         cancel = Button("Cancel", self.reject)
-        self.setLayout(down(label(title), self._bar, across(None, cancel), margin=16))
+        self.setLayout(vbox(label(title), self._bar, hbox(None, cancel), margin=16))
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._advance)
         self._timer.start()
@@ -37,7 +37,7 @@ class ProgressDialog(QDialog):
             self.reject()
             if not isinstance(error, InputError):
                 raise
-            self._state.complain(str(error))
+            self._state.show_error(str(error))
 
     def done(self, result: int) -> None:
         self._timer.stop()

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from mentalbm.charts import Axis, Figure, Panel, Plot, panels_of, with_panels
 from mentalbm.errors import InputError
-
-from ..figures.spec import Axis, Figure, Panel, Plot, panels_of, with_panels
 
 _LARGEST, _NARROWEST = 1e9, 1e-6
 

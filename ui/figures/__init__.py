@@ -1,1 +1,1 @@
-"""Figures as plain data, without Qt. `spec` has the types; the other modules build figures."""
+"""Figures as plain data, without Qt. The types are in `mentalbm.charts`."""

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mentalbm.analysis.inspection import unit_labels
+from mentalbm.charts import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 
 from .ghost import ghost_label
 from .naming import counting_edge
 from .settled import SettledProblem, settle_figure
-from .spec import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
 
 
 def steps_span(shown: Sequence[SettledProblem]) -> int:

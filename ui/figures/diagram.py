@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
+from mentalbm.charts import Diagram, Figure, column
 from mentalbm.model.protocol import Unit
 from mentalbm.model.task import Subtraction
 
 from .settled import SettledProblem, labels, settle_figure
-from .spec import Diagram, Figure, column
 from .unit import equation
 
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from mentalbm.analysis.inspection import one_epoch, own_answer
 from mentalbm.arrays import Array
+from mentalbm.charts import Edge, Figure, Grid, Scale, column, row
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.task import RESULT
 
 from .naming import counting_edge, fact_name, fields_edge, network_figure
-from .spec import Edge, Figure, Grid, Scale, column, row
 
 PHASES = ("Wake", "Reconstruct", "Sleep", "Difference")
 TUTORED_PHASES = ("Right answer", "Own answer", "Respond", "Difference")

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from mentalbm.arrays import Array
+from mentalbm.charts import Grid, Scale
 from mentalbm.model.protocol import NO_ANSWER, Recall
 from mentalbm.model.task import FIRST, RESULT, SECOND, Task
 
 from .naming import answer_readout, counting_edge
-from .spec import Grid, Scale
 
 _OUTCOMES = (("right", "good_fill"), ("wrong", "bad_fill"), ("no answer", "grid"))
 

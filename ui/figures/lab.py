@@ -10,19 +10,7 @@ import numpy as np
 
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
-from mentalbm.lab import charts
-from mentalbm.lab.options import join_items, named_codes
-from mentalbm.lab.registry import get_experiment
-from mentalbm.lab.reporting import title_of
-from mentalbm.lab.result import Findings, Mark, Result, Setup
-from mentalbm.model.settings import show
-
-from ..style.theme import series_colour
-from . import repeat
-from .lab_words import plain_heading, plain_plan, plain_text, plain_value, typed_cell
-from .naming import code_colour, fitted_caveat, sentences
-from .scorecard import Score, Scorecard, Side
-from .spec import (
+from mentalbm.charts import (
     Axis,
     Edge,
     Figure,
@@ -38,6 +26,18 @@ from .spec import (
     column,
     row,
 )
+from mentalbm.lab import charts
+from mentalbm.lab.options import join_items, named_codes
+from mentalbm.lab.registry import get_experiment
+from mentalbm.lab.reporting import title_of
+from mentalbm.lab.result import Findings, Mark, Result, Setup
+from mentalbm.model.settings import show
+
+from ..style.theme import series_colour
+from . import repeat
+from .lab_words import plain_heading, plain_plan, plain_text, plain_value, typed_cell
+from .naming import code_colour, fitted_caveat, sentences
+from .scorecard import Score, Scorecard, Side
 
 EXPORT_WIDTH = 68.0  # ems
 _NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 19.0  # ems for one panel, beside any shared names

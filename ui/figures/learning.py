@@ -8,11 +8,11 @@ import numpy as np
 from mentalbm.analysis.history import History, Measure
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
+from mentalbm.charts import Axis, Figure, Plot, Rule, Series, legend_entry, row
 
 from .ghost import ghost_label
 from .naming import code_colour, code_title, network_figure
 from .settled import code_of
-from .spec import Axis, Figure, Plot, Rule, Series, legend_entry, row
 
 _RIGHT = Axis("facts right", (0, 1), percent=True)
 _ERROR = Axis("squared error", (0, 0.2))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mentalbm.analysis.inspection import unit_labels
 from mentalbm.analysis.verdicts import CAVEATS
+from mentalbm.charts import Edge, Figure, Group, Panel, Series
 from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
@@ -12,7 +13,6 @@ from mentalbm.model.task import RESULT, Task
 
 from ..style.theme import DRAWN
 from .repeat import of_network
-from .spec import Edge, Figure, Group, Panel, Series
 
 _SHORT_NAMES = ("1st", "2nd", "result")  # by slot
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from mentalbm.analysis.inspection import unit_labels
+from mentalbm.charts import Edge, Figure, Grid, Pattern, Scale, column, tiles
 from mentalbm.model.codes import CODES, Code, neighbour_similarity, similarity
 from mentalbm.model.task import RESULT, full_table
 
 from ..style.theme import DRAWN
 from .naming import code_colour, code_word, counting_edge
-from .spec import Edge, Figure, Grid, Pattern, Scale, column, tiles
 
 LARGEST_NUMBER = full_table("addition").span(RESULT)[1]  # the patterns are those of the result
 _KINDS = ("cardinal", "ordinal", "symbolic")

@@ -10,6 +10,7 @@ from mentalbm.analysis.effects import Networks, agreement, effects, narrowed, pe
 from mentalbm.analysis.own_effects import OwnEffects
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.summary import describe_people, people_and_task
+from mentalbm.charts import Axis, Figure, Group, Plot, Series, column, row
 from mentalbm.human.table import HumanTable, several_formats
 from mentalbm.human.timed_test.run import Run
 from mentalbm.model.codes import Code
@@ -19,7 +20,6 @@ from ..style.theme import series_colour
 from . import size_effect
 from .naming import code_colour, code_title, counted, fitted_caveat, sentences
 from .size_effect import TITLE, LabelledTimes, code_label, size_axis, size_series
-from .spec import Axis, Figure, Group, Plot, Series, column, row
 
 ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "People alone"}
 NETWORKS, GROUPS = "", "\0groups"  # what a table is compared with, besides other tables' names

@@ -8,10 +8,10 @@ import numpy as np
 from mentalbm.analysis.prediction import MOST_STEPS, SUMS, Prediction
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
+from mentalbm.charts import Figure, Plot, Series
 
 from .naming import code_colour, code_title, code_word
 from .size_effect import STEPS, size_axis
-from .spec import Figure, Plot, Series
 
 
 def closeness(prediction: Prediction) -> str:

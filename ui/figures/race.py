@@ -7,11 +7,11 @@ import numpy as np
 
 from mentalbm.analysis.curves import Times, larger_is_slower
 from mentalbm.analysis.summary import PARTIAL_BELOW
+from mentalbm.charts import Axis, Figure, Plot, Series
 
 from .facts import times_scale
 from .naming import counted, fact_name
 from .settled import SettledProblem, colours, labels, settle_figure
-from .spec import Axis, Figure, Plot, Series
 
 
 def race_result(shown: Sequence[SettledProblem]) -> str:

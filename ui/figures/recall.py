@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from mentalbm.charts import Figure, Grid
+
 from .facts import answers_grid, fact_grid, recall_readout, times_scale, times_texts
 from .settled import SettledProblem, settle_figure
-from .spec import Figure, Grid
 
 _FINDING = ("On the first operand", "On the second operand", "On the result")  # by slot
 

@@ -12,13 +12,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 
 from mentalbm.analysis.study import Plan
+from mentalbm.charts import Repeat
 from mentalbm.errors import InputError
 from mentalbm.model.codes import Code
 from mentalbm.model.noise import known_facts
 from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.settings import Settings, Value, show
-
-from .spec import Repeat
 
 _SAVED_NETWORK = "network.mbm"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .spec import Plot, Table
+from mentalbm.charts import Plot, Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from mentalbm.charts import Figure, Group, Panel
 from mentalbm.model.codes import Code
 from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import Network, Recall, Trajectory
@@ -15,7 +16,6 @@ from mentalbm.model.task import RESULT
 from ..style.theme import series_colour
 from .naming import code_colour, code_title, network_figure, sentences
 from .repeat import of_race
-from .spec import Figure, Group, Panel
 
 
 def code_of(network: Network) -> Code | str:

@@ -7,12 +7,12 @@ import numpy as np
 
 from mentalbm.analysis.curves import MOST_PROBLEMS, Times, size_curve
 from mentalbm.analysis.statistics import signed
+from mentalbm.charts import Axis, Plot, Series, legend_entry
 from mentalbm.human.table import HumanTable
 from mentalbm.model.codes import Code
 from mentalbm.model.operations import OPERATIONS
 
 from .naming import code_title
-from .spec import Axis, Plot, Series, legend_entry
 
 ONLY_PART = "knows only part"  # of the table
 TITLE = "Reaction time by problem size"

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from mentalbm.charts import Figure, Grid, Scale, row
 from mentalbm.model.protocol import Inspectable, Recall
 
 from .facts import answers_grid
 from .naming import code_title, counting_edge, fields_edge, network_figure, unit_name
 from .settled import code_of
-from .spec import Figure, Grid, Scale, row
 
 # Fixed, so that colours mean the same at every epoch; larger weights take the end colours.
 W_SCALE = Scale("weight", -2, 2)

@@ -6,10 +6,10 @@ import numpy as np
 
 from mentalbm.analysis.trials import Trials, histogram
 from mentalbm.arrays import Array
+from mentalbm.charts import Axis, Figure, Plot, Series, column, row
 
 from .naming import counted
 from .settled import SettledProblem, settle_figure
-from .spec import Axis, Figure, Plot, Series, column, row
 
 
 def _axes(label: str, values: Array, around: int) -> tuple[Axis, Axis]:

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from mentalbm.analysis.inspection import latest_update, summed_input, unit_responses, unit_weights
+from mentalbm.charts import Axis, Figure, Plot, Rule, Scale, Series, row
 from mentalbm.model.protocol import Inspectable, Unit
 
 from .course import steps_span
 from .facts import fact_grid
 from .naming import fact_name, unit_name
 from .settled import SettledProblem, settle_figure
-from .spec import Axis, Figure, Plot, Rule, Scale, Series, row
 
 _SENDERS = ("1st", "2nd", "result")  # by slot
 

@@ -12,12 +12,12 @@ from mentalbm.analysis.course import (
     steps_held_by_hidden,
 )
 from mentalbm.analysis.statistics import percent
+from mentalbm.charts import Figure, Lane, Why
 
 from .course import change_span, open_edge, steps_span
 from .naming import counted, sentences
 from .race import race_result
 from .settled import SettledProblem, labels, settle_figure
-from .spec import Figure, Lane, Why
 
 
 def _front_of(settled: SettledProblem) -> Front:

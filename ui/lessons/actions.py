@@ -42,8 +42,8 @@ def _named(app: Workspace, code: str) -> str:
     if not app.codes.own:
         raise InputError("This step needs a code of your own. Draw one on the Numbers page.")
     yours = app.codes.editing or (chosen or app.codes.own)[-1]
-    if hindrance := app.codes.hindrance(yours):
-        raise InputError(f"“{yours.name}” cannot be trained yet. {hindrance}")
+    if cause := app.codes.why_untrainable(yours):
+        raise InputError(f"“{yours.name}” cannot be trained yet. {cause}")
     return yours.name
 
 

@@ -10,7 +10,7 @@ from mentalbm.lessons.script import Lesson
 
 from ..widgets import dialogs
 from ..widgets.controls import Field, Tabs, label, menu_button, menu_item, named
-from ..widgets.layouts import across, down
+from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from .guide import Guide
 from .scorecard import score
@@ -47,10 +47,10 @@ class Chooser(QWidget):
         self.student.textEdited.connect(guide.sign)
         own = menu_button("Your own", self._fill_own, tip="A lesson is a Markdown file")
         tabs, foot = (
-            across(*self.tabs.buttons(), None, gap=2),
-            across((self.student, 1000), None, own),
+            hbox(*self.tabs.buttons(), None, gap=2),
+            hbox((self.student, 1000), None, own),
         )
-        self.setLayout(down(tabs, (self.list, 1), self._summary, foot, gap=4))
+        self.setLayout(vbox(tabs, (self.list, 1), self._summary, foot, gap=4))
 
     def start(self) -> None:
         self._guide.open(*self._listed[max(self.list.currentRow(), 0)])

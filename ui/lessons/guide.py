@@ -8,14 +8,14 @@ from mentalbm.lessons.script import Call, Lesson
 
 from ..workspace import Workspace
 from .actions import ACTIONS, check_ready
-from .referee import Referee
+from .referee import ChallengeChecker
 from .script import builtin_challenges, builtin_lessons, read_lesson
 
 
 class Guide:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._state = workspace, workspace.state
-        self.referee = Referee(workspace)
+        self.referee = ChallengeChecker(workspace)
         self._waiting: deque[Call] = deque()
         self._acting = False
         self.explaining_soon = False  # as soon as the run has ended

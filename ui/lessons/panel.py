@@ -10,7 +10,7 @@ from mentalbm.lessons.notebook import Bookmark, Stage
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, label
-from ..widgets.layouts import across, down, holding, scrolling
+from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..widgets.reader import Reader
 from ..workspace import Workspace
 from .chooser import Chooser
@@ -42,17 +42,17 @@ class LessonPanel(QWidget):
         self.scorecard = Scorecard(partial(workspace.state.attempt, guide.referee.try_now))
         parts = (self.text, 1000), self.asking, self.scorecard, self.strayed
         self.step = scrolling(
-            down(self.title, *parts, (self.explanation, 1000), None, gap=6), "The step"
+            vbox(self.title, *parts, (self.explanation, 1000), None, gap=6), "The step"
         )
         back = Button("Back", guide.back, "", "back", "Back (Page Up)", icon_only=True)
         self.next = Button("Next", guide.forward, "primary", tip="Page Down")
-        buttons = across(back, Button("All", guide.close, "quiet"), (self.next, 1), gap=4)
+        buttons = hbox(back, Button("All", guide.close, "quiet"), (self.next, 1), gap=4)
 
         self._states = QStackedWidget()
         self._states.addWidget(self.chooser)
-        self._states.addWidget(holding(down((self.step, 1), buttons, gap=6)))
+        self._states.addWidget(holding(vbox((self.step, 1), buttons, gap=6)))
         closer = Button("Close the lessons", close, "quiet", "close", icon_only=True)
-        self.setLayout(down(across((self.place, 1), closer), (self._states, 1), margin=10, gap=2))
+        self.setLayout(vbox(hbox((self.place, 1), closer), (self._states, 1), margin=10, gap=2))
         workspace.state.changed.connect(self._observe)
         appearance.changed.connect(self._refresh)
         self._refresh()

@@ -39,6 +39,6 @@ def _pool(paths: list[Path], out: Path, workspace: Workspace) -> Steps[None]:
     message = f"{pool.describe()} Saved {out}"
     if names := [each.name for each in pool.unread]:
         listed = ", ".join(names[:_NAMED]) + " and more" * (len(names) > _NAMED)
-        workspace.state.complain(f"{message}. It says what is wrong with {listed}.")
+        workspace.state.show_error(f"{message}. It says what is wrong with {listed}.")
     else:
         workspace.state.tell(message)

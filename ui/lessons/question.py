@@ -12,7 +12,7 @@ from mentalbm.lessons.script import MAX_CHOICES
 
 from ..style.appearance import Appearance
 from ..widgets.controls import label, named
-from ..widgets.layouts import across, down
+from ..widgets.layouts import hbox, vbox
 
 
 class _ChoiceRow(QWidget):
@@ -22,7 +22,7 @@ class _ChoiceRow(QWidget):
         super().__init__()
         self.button, self.text = named(QRadioButton(f"{letter})"), letter), label(wrap=True)
         self.button.setAutoExclusive(False)  # a group would take the others out of the Tab order
-        self.setLayout(across(self.button, (self.text, 1), gap=2))
+        self.setLayout(hbox(self.button, (self.text, 1), gap=2))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.button.click()
@@ -42,7 +42,7 @@ class QuestionCard(QFrame):
         for index, row in enumerate(self.rows):
             row.button.clicked.connect(lambda *_, index=index: self._pick(index))
         self.note = label(role="small", wrap=True)
-        self.setLayout(down(self.question, *self.rows, self.box, self.note, margin=8, gap=4))
+        self.setLayout(vbox(self.question, *self.rows, self.box, self.note, margin=8, gap=4))
 
     def _pick(self, index: int) -> None:
         for place, row in enumerate(self.rows):

@@ -9,7 +9,7 @@ from mentalbm.model.damage import Lesion
 from ..workspace import Workspace
 
 
-class Referee:
+class ChallengeChecker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._judged: object = None

@@ -11,7 +11,7 @@ from mentalbm.lessons.script import MAX_CONDITIONS
 
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, label
-from ..widgets.layouts import down
+from ..widgets.layouts import vbox
 
 
 def score(bookmark: Bookmark | None, place: int) -> str:
@@ -38,7 +38,7 @@ class Scorecard(QFrame):
             grid.addWidget(found, index, 1, Qt.AlignmentFlag.AlignRight)
         self.set_up = label(role="small", wrap=True)
         self.button = Button("Train and judge", try_now, "primary")
-        self.setLayout(down(self.heading, grid, self.set_up, self.button, margin=8, gap=6))
+        self.setLayout(vbox(self.heading, grid, self.set_up, self.button, margin=8, gap=6))
 
     def display(self, now: Bookmark, training: bool) -> None:
         goal, last = now.step.goal, now.tries.get(now.place)

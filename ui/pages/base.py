@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ..figures.spec import Figure
+from mentalbm.charts import Figure
+
 from ..style.appearance import Appearance
 from ..widgets.messages import Banner
 from ..workspace import Workspace

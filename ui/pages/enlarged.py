@@ -3,9 +3,9 @@
 from PySide6.QtCore import QEvent, QObject, QRect
 from PySide6.QtWidgets import QWidget
 
+from mentalbm.charts import alone, panels_of
 from mentalbm.errors import InputError
 
-from ..figures.spec import alone, panels_of
 from ..style.appearance import Appearance
 from ..style.theme import Theme
 from ..widgets.layouts import GAP

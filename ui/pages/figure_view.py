@@ -17,15 +17,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
+from mentalbm.charts import Figure, alone
+
 from ..drawing.panel import Hit
 from ..drawing.scene import FigureScene
 from ..export.dialog import open_export
 from ..export.menu import fill_export_menu
-from ..figures.spec import Figure, alone
 from ..style.appearance import Appearance
 from ..style.theme import Theme
 from ..widgets.controls import Button, label, menu_item, named
-from ..widgets.layouts import down
+from ..widgets.layouts import vbox
 from ..workspace.state import State
 
 _MARGIN = 0.45  # ems
@@ -64,7 +65,7 @@ class FigureView(QFrame):
         self.canvas.setCacheMode(self.canvas.CacheModeFlag.CacheNone)
         self.canvas.viewport().installEventFilter(self)
         self.drawing = FigureScene(self.canvas.scene())
-        self.setLayout(down(self.canvas, margin=3))
+        self.setLayout(vbox(self.canvas, margin=3))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
         self.export_button = Button(f"Export: {name}", None, "corner", "export", icon_only=True)

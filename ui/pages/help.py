@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from ..resources import RESOURCES
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, frame, named
-from ..widgets.layouts import across, down
+from ..widgets.layouts import hbox, vbox
 from ..widgets.reader import Reader
 from ..workspace import Workspace
 from .base import Page
@@ -23,9 +23,9 @@ class HelpPage(Page):
         card = frame("card")
         self.licences = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Licence texts")
         self.licences.hide()
-        card.setLayout(across(None, (self.reader, 1000), (self.licences, 1000), None, margin=14))
+        card.setLayout(hbox(None, (self.reader, 1000), (self.licences, 1000), None, margin=14))
         self._switch = Button("Licences", self._switch_text, "quiet")
-        self.setLayout(down((card, 1), across(None, self._switch), gap=2))
+        self.setLayout(vbox((card, 1), hbox(None, self._switch), gap=2))
         self._switch.setVisible(_LICENCES.is_file())
 
     def _switch_text(self) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ..widgets.controls import label, show_number, slider
-from ..widgets.layouts import across
+from ..widgets.layouts import hbox
 from ..workspace import Workspace
 
 
@@ -13,7 +13,7 @@ class Rewind(QWidget):
         self._training = workspace.training
         self.slider = slider("Rewind training", self._moved, "See the network at an earlier epoch")
         self._epoch = label()
-        self.setLayout(across(label("Rewind"), (self.slider, 1), self._epoch))
+        self.setLayout(hbox(label("Rewind"), (self.slider, 1), self._epoch))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def _moved(self, index: int) -> None:

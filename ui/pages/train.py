@@ -16,7 +16,7 @@ from ..figures.training import table_figure, weights_figure
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, Tabs, check_box, label
-from ..widgets.layouts import across, down, flowing, holding, together
+from ..widgets.layouts import flowing, hbox, holding, together, vbox
 from ..widgets.messages import Banner
 from ..workspace import Workspace
 from ..workspace.sheets import race
@@ -135,8 +135,8 @@ class TrainPage(Page):
             *buttons, together(self._speed_label, self.speed), None, together(*self.tabs.buttons())
         )
         ending = flowing(self.status, self.race_button, self.ask_button, self.more_button, None)
-        bottom = across((self.rewind, 1), self.error_box)
-        self.setLayout(down(controls, self.banner, ending, (self.views, 1), bottom))
+        bottom = hbox((self.rewind, 1), self.error_box)
+        self.setLayout(vbox(controls, self.banner, ending, (self.views, 1), bottom))
         # The row keeps the height of its buttons while they are away, so the figures stay put.
         policy = self.more_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -164,7 +164,7 @@ class TrainPage(Page):
         steps = flowing(
             together(label("Fact"), self.fact), *self.phases.buttons(), None, self.equation
         )
-        return holding(down(steps, self.meaning, (self.epoch, 1), gap=5))
+        return holding(vbox(steps, self.meaning, (self.epoch, 1), gap=5))
 
     def _room(self) -> tuple[str, int]:
         """The page's shape, and how many plots of curves fit side by side in it.

@@ -7,13 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
+from mentalbm.charts import Figure
+
 from ..export.commands import Exports
 from ..export.dialog import open_export
 from ..export.menu import copy_as_picture
-from ..figures.spec import Figure
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, label
-from ..widgets.layouts import Part, across, down, scrolling
+from ..widgets.layouts import Part, hbox, scrolling, vbox
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .file_menu import FileMenu
@@ -45,7 +46,7 @@ def make_actions(
             if figures := pages.current.figures():
                 use(figures[0])
             else:
-                state.complain("There is no figure here to export.")
+                state.show_error("There is no figure here to export.")
 
         return run
 
@@ -147,8 +148,8 @@ def _key_list(sections: Iterable[tuple[str, Iterable[tuple[str, str]]]], width: 
             name = label(keys, "strong", wrap=True)
             name.setFixedWidth(width)
             name.setAlignment(Qt.AlignmentFlag.AlignTop)
-            parts.append(across(name, (label(meaning, wrap=True), 1)))
-    return down(*parts, None, gap=2)
+            parts.append(hbox(name, (label(meaning, wrap=True), 1)))
+    return vbox(*parts, None, gap=2)
 
 
 class KeysDialog(QDialog):
@@ -170,10 +171,10 @@ class KeysDialog(QDialog):
         by_page = [(PAGES[name], keys) for name in names if (keys := page_class(name).key_help)]
         width = appearance.theme.px(9)
         columns = _key_list([("Everywhere", everywhere)], width), _key_list(by_page, width)
-        lists = across(*zip(columns, (4, 5), strict=True), gap=24, margin=8)
+        lists = hbox(*zip(columns, (4, 5), strict=True), gap=24, margin=8)
         area: QWidget = scrolling(lists, "Keys")
         area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLayout(
-            down((area, 1), across(None, Button("Close", self.accept, "primary")), margin=14)
+            vbox((area, 1), hbox(None, Button("Close", self.accept, "primary")), margin=14)
         )
         self.resize(min(appearance.theme.px(68), window.width() - 40), window.height() - 60)

@@ -11,7 +11,7 @@ from mentalbm.model.settings import PRESET_TITLES, SETTINGS, Setting, show
 
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, check_box, label, named, western_digits
-from ..widgets.layouts import Part, across, down, scrolling
+from ..widgets.layouts import Part, hbox, scrolling, vbox
 from ..workspace.state import LIVE_PRESETS, State
 
 # Recall comes first: it acts at once, so it is what a class plays with most.
@@ -56,7 +56,7 @@ class SettingRow(QWidget):
         self.reset.setSizePolicy(policy)
         self.problem = label(role="error", wrap=True)
         self.setLayout(
-            down(across((self.title, 1), self.control, self.reset, gap=3), self.problem, gap=2)
+            vbox(hbox((self.title, 1), self.control, self.reset, gap=3), self.problem, gap=2)
         )
 
     def _enter(self, field: Field) -> None:
@@ -110,10 +110,10 @@ class Drawer(QWidget):
             parts += [label(_GROUPS[group], "small", wrap=True)] if _GROUPS[group] else []
             parts += [self.rows[setting.name] for setting in settings]
         closer = Button("Close the settings", close, "quiet", "close", icon_only=True)
-        top = across(label("Settings", "heading"), None, self.reset, closer, gap=2)
-        rows = scrolling(down(self._about, *parts, None, gap=4), "Settings")
+        top = hbox(label("Settings", "heading"), None, self.reset, closer, gap=2)
+        rows = scrolling(vbox(self._about, *parts, None, gap=4), "Settings")
         rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.setLayout(down(top, self.preset, self._hint, (rows, 1), margin=10, gap=4))
+        self.setLayout(vbox(top, self.preset, self._hint, (rows, 1), margin=10, gap=4))
         state.changed.connect(self._observe)
         self._observe("settings")
 

@@ -32,7 +32,7 @@ class FailureReporter:
     ) -> None:
         if isinstance(error, InputError):  # a refusal, which explains itself
             message = str(error)
-            QTimer.singleShot(0, self._window, lambda: self._state.complain(message))
+            QTimer.singleShot(0, self._window, lambda: self._state.show_error(message))
             return
         details = "".join(traceback.format_exception(kind, error, trace))
         with suppress(OSError):  # the disk may be full

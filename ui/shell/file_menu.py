@@ -56,7 +56,7 @@ class FileMenu:
 
         pool_answers(self._window, self._workspace)
 
-    def once_safe(self, then: Callable[[], object]) -> None:
+    def confirm_discard(self, then: Callable[[], object]) -> None:
         """Go on only when the work is saved, or the user has let it go."""
         if not self._document.unsaved:
             then()
@@ -70,12 +70,12 @@ class FileMenu:
             then()
 
     def new(self) -> None:
-        self.once_safe(self._document.new)
+        self.confirm_discard(self._document.new)
 
     def open(self, path: Path | None = None) -> None:
         path = path or dialogs.ask_for_file(self._window, "Open", f"{_KIND} (*{SUFFIX})")
         if path:
-            self.once_safe(partial(self._document.open, path.absolute()))
+            self.confirm_discard(partial(self._document.open, path.absolute()))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if path := self._document.path:
@@ -107,7 +107,7 @@ class FileMenu:
         elif ending != SUFFIX:
             state.attempt(take_sheets, self._workspace, paths)
         elif len(paths) > 1:
-            state.complain(f"Open one {SUFFIX} file at a time.")
+            state.show_error(f"Open one {SUFFIX} file at a time.")
         else:
             self.open(paths[0])
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from ..style.appearance import Appearance
-from ..widgets.layouts import down
+from ..widgets.layouts import vbox
 from ..workspace import Workspace
 from .drawer import Drawer
 from .page_stack import PageStack
@@ -31,7 +31,7 @@ class SidePanel(QFrame):
         self.shown: str | None = None
         self._lesson_covered = False
         self._stack = QStackedWidget()
-        self.setLayout(down(self._stack, margin=1))
+        self.setLayout(vbox(self._stack, margin=1))
         self.hide()
         workspace.state.changed.connect(self._observe)
 

@@ -11,7 +11,7 @@ from ..export.commands import Exports
 from ..export.formats import FORMATS
 from ..style.appearance import Appearance
 from ..widgets.controls import Button, Choice, Field, label, menu_button, menu_item, western_digits
-from ..widgets.layouts import across, flowing, holding, together
+from ..widgets.layouts import flowing, hbox, holding, together
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .chips import Chips
@@ -64,11 +64,9 @@ class Toolbar(QWidget):
         seed = together(label("Seed"), self.seed, new_seed)
         self._at_desk = [seed, self.file, self.export, self.view]
         self._menus = holding(
-            across(
-                *self.side_buttons.values(), self.file, self.export, self.view, self._leave, gap=2
-            )
+            hbox(*self.side_buttons.values(), self.file, self.export, self.view, self._leave, gap=2)
         )
-        row = across((flowing(self.pages, self.code, seed, *self.chips.buttons), 1), self._menus)
+        row = hbox((flowing(self.pages, self.code, seed, *self.chips.buttons), 1), self._menus)
         row.setAlignment(self._menus, Qt.AlignmentFlag.AlignTop)
         self.setLayout(row)
         side.changed.connect(self.refresh)

@@ -30,7 +30,7 @@ from ..style.appearance import Appearance
 from ..style.stylesheet import palette, stylesheet
 from ..widgets.controls import Tabs, frame
 from ..widgets.focus import keeping_focus
-from ..widgets.layouts import across, down
+from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .actions import make_actions
@@ -93,12 +93,12 @@ class Window(QWidget):
         self.navigation = Tabs(self, titles, self.workspace.state.show_page, "nav")
         *steps, last = self.navigation.buttons()
         self._rail = frame("rail")
-        self._rail.setLayout(down(*steps, None, last, margin=8, gap=3))
+        self._rail.setLayout(vbox(*steps, None, last, margin=8, gap=3))
 
-        work = across((self._pages, 1), self.side)
+        work = hbox((self._pages, 1), self.side)
         self.notice = Notice(self.workspace.state)
-        main = down(self.toolbar, (work, 1), self.notice, margin=10)
-        layout = across(self._rail, (main, 1), gap=0)
+        main = vbox(self.toolbar, (work, 1), self.notice, margin=10)
+        layout = hbox(self._rail, (main, 1), gap=0)
         # Large text must never push the window off a small screen.
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
@@ -197,7 +197,7 @@ class Window(QWidget):
 
         event.setAccepted(self._leaving)
         if not self._leaving:
-            self.files.once_safe(leave)
+            self.files.confirm_discard(leave)
         if self._leaving:
             event.accept()
             self.shut_down()

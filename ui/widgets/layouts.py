@@ -34,11 +34,11 @@ def _box(
     return box
 
 
-def across(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+def hbox(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
 
 
-def down(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+def vbox(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
 
 
@@ -73,7 +73,7 @@ def flowing(*widgets: QWidget | None, gap: int = GAP) -> QWidget:
 
 def together(*widgets: QWidget) -> QWidget:
     """A caption and its control, which a flowing row must not part."""
-    return holding(across(*widgets, gap=GAP - 3))
+    return holding(hbox(*widgets, gap=GAP - 3))
 
 
 class FlowLayout(QLayout):

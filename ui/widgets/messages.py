@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from ..style.stylesheet import set_role
 from .controls import Button, label
-from .layouts import across, down
+from .layouts import hbox, vbox
 
 
 class Banner(QFrame):
@@ -19,7 +19,7 @@ class Banner(QFrame):
         self.message = label(wrap=True)
         self.button = Button("Act", lambda: self._command and self._command())
         close = Button("Dismiss", self.hide, "quiet", "close", icon_only=True)
-        layout = across((self.message, 1), self.button, close)
+        layout = hbox((self.message, 1), self.button, close)
         layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -52,8 +52,8 @@ class Placeholder(QFrame):
         for each in (self.heading, self.message):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.button = Button(action, command, "primary", "play")
-        buttons = across(None, self.button, None)
-        self.setLayout(down(None, self.heading, self.message, buttons, None, margin=24, gap=14))
+        buttons = hbox(None, self.button, None)
+        self.setLayout(vbox(None, self.heading, self.message, buttons, None, margin=24, gap=14))
 
     def say(self, heading: str, message: str) -> None:
         self.heading.setText(heading)

@@ -52,7 +52,7 @@ class Codes(QObject):
         """(18, units): a copy of what is in the editor."""
         return np.array(self._edited().matrix)
 
-    def hindrance(self, code: Code) -> str:
+    def why_untrainable(self, code: Code) -> str:
         """Why a drawn code cannot be trained now; empty if it can."""
         if self._state.settings.operation != "addition":
             return "Drawn codes are for addition. Choose it in Settings."
@@ -60,7 +60,7 @@ class Codes(QObject):
 
     def ready(self) -> Code:
         """The editor's code, or a refusal if it cannot be trained."""
-        if cause := self.hindrance(self._edited()):
+        if cause := self.why_untrainable(self._edited()):
             raise InputError(cause)
         return self._edited()
 
@@ -212,7 +212,9 @@ class Codes(QObject):
     def _list(self) -> None:
         state = self._state
         state.drawn_names = {code.name for code in self.own}
-        state.codes = CODES | {code.name: code for code in self.own if not self.hindrance(code)}
+        state.codes = CODES | {
+            code.name: code for code in self.own if not self.why_untrainable(code)
+        }
 
     def _publish(self, edited: bool = True) -> None:
         """The editor's code becomes the chosen one whenever it can be trained."""

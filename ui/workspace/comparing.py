@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from mentalbm.analysis.comparison import Beside, Comparison, remeasured
 from mentalbm.analysis.study import Study
 from mentalbm.analysis.verdicts import Verdict
+from mentalbm.charts import Figure
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Steps, part
 from mentalbm.model.settings import Settings
 
 from ..figures.compare import VIEWS, Options
-from ..figures.spec import Figure
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Workspace:
         self.home, self._parse_lesson = home, parse_lesson
         self.state = state = State(parent)
         self.worker = worker = Worker(parent)
-        worker.refused.connect(state.complain)
+        worker.refused.connect(state.show_error)
         # Each hears of a change in this order, so a part comes after those that it uses.
         self.codes = Codes(state)
         self.training = Training(state, worker)

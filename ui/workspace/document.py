@@ -143,7 +143,7 @@ class Document:
                 self._drop_copy()
             elif problem and not self._warned:
                 self._warned = True
-                self._state.complain(
+                self._state.show_error(
                     f"Unsaved work could not be recovered after a crash. {problem}"
                 )
 
@@ -164,7 +164,7 @@ class Document:
             try:
                 self._restore(work)
             except InputError as error:
-                self._state.complain(f"Cannot open {path}: {error}")
+                self._state.show_error(f"Cannot open {path}: {error}")
             else:
                 self._seen[path] = fingerprint
                 then(work)

@@ -12,7 +12,7 @@ from mentalbm.model.settings import Settings, whole_number
 from .state import State
 
 
-class Entrants:
+class StudySelection:
     def __init__(self, state: State) -> None:
         self._state = state
         self._left_out: set[str] = set()  # so a code that is newly drawn joins the next study

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.human.reading.choices import Candidate, Choices
 from mentalbm.human.reading.importing import interpret
@@ -17,7 +18,6 @@ from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Progress, Steps, part
 
 from ..figures.people import preview_figure
-from ..figures.spec import Figure
 from .state import State, known
 from .tables import Tables
 from .worker import Job, Worker

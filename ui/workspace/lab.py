@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
+from mentalbm.charts import Figure
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.lab.experiment import Experiment
@@ -19,7 +20,6 @@ from mentalbm.storage.lab_results import result_from_json, result_to_json
 
 from ..figures.lab import result_figures
 from ..figures.lab_words import plain_text
-from ..figures.spec import Figure
 from .settling import Settling
 from .state import State, known
 from .worker import Job, Worker

@@ -8,6 +8,7 @@ from typing import Any
 
 from mentalbm.analysis.effects import Networks
 from mentalbm.analysis.statistics import PREDICTORS
+from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.human.table import HumanTable
 from mentalbm.model.operations import OPERATIONS
@@ -23,7 +24,6 @@ from ..figures.people import (
     show_table,
     show_tables,
 )
-from ..figures.spec import Figure
 from .importing import Importing
 from .state import State, known
 from .studies import Studies

@@ -12,10 +12,10 @@ from mentalbm.analysis.prediction import BLANK, SUMS, Point, Prediction
 from mentalbm.analysis.study import Study
 from mentalbm.analysis.verdicts import FAVOURITE
 from mentalbm.arrays import Array, frozen
+from mentalbm.charts import Figure
 from mentalbm.model.codes import CODES
 
 from ..figures.prediction import prediction_figure
-from ..figures.spec import Figure
 from .state import State, known
 
 

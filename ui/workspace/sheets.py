@@ -32,8 +32,8 @@ def take_codes(workspace: Workspace, paths: Sequence[Path]) -> None:
         state.tell(f"{', '.join(square)}: 18 by 18, so it was read with a row for each number.")
     if len(imported) > 1 and len(ready) < len(imported):
         left_out = (code for code in imported if code.name not in ready)
-        causes = (f"“{code.name}” is left out. {codes.hindrance(code)}" for code in left_out)
-        state.complain("\n".join(causes))
+        causes = (f"“{code.name}” is left out. {codes.why_untrainable(code)}" for code in left_out)
+        state.show_error("\n".join(causes))
 
 
 def race(workspace: Workspace, names: Iterable[str]) -> None:

@@ -54,7 +54,7 @@ class State(QObject):
         self.seed = 0
         self.number = 7
         self.settings = resolve(FIRST_PRESET)
-        self.extras = Extras(self.complain)
+        self.extras = Extras(self.show_error)
 
     def announce(self, topic: str, edited: bool = False) -> None:
         self.changed.emit(topic)
@@ -68,7 +68,7 @@ class State(QObject):
     def tell(self, message: str) -> None:
         self.noticed.emit(message, "info")
 
-    def complain(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         self.noticed.emit(message, "problem")
 
     def attempt(self, command: Callable[..., object], *arguments: object) -> bool:
@@ -77,7 +77,7 @@ class State(QObject):
         try:
             command(*arguments)
         except InputError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
             return False
         return True
 

@@ -16,7 +16,7 @@ from mentalbm.model.settings import Settings, resolve
 
 from ..figures.compare import VIEWS, Options
 from .comparing import Request, Shown, prepare
-from .entrants import Entrants
+from .entrants import StudySelection
 from .pairs import Pairs
 from .predictions import Predictions
 from .settling import Settling
@@ -41,7 +41,7 @@ class Studies:
         self.running = ""  # its name
         self.fraction = 0.0
         self.shown: Shown | None = None
-        self.entrants = Entrants(state)
+        self.entrants = StudySelection(state)
         self._pairs = Pairs(state)
         self._seeds_used = 0  # also by studies since removed
         self._job: Job | None = None
@@ -258,7 +258,7 @@ class Studies:
         self._state.announce("studies")
 
     @property
-    def relabelled(self) -> bool:
+    def figure_is_stale(self) -> bool:
         """Do the page's controls name something else than `shown`, whose successor is coming?"""
         return bool(self.shown and self._asked and self.shown.request.labels != self._asked.labels)
 

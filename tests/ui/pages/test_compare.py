@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import Study, make_plan
+from mentalbm.charts import Statement, alone, panels_of
 from mentalbm.errors import InputError
 from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
 from ui.drawing.scene import FigureScene
 from ui.export import formats
 from ui.figures.compare import VIEWS
-from ui.figures.spec import Statement, alone, panels_of
 from ui.style.theme import LIGHT
 
 

@@ -8,12 +8,12 @@ import pytest
 from PySide6.QtCore import Qt
 
 from mentalbm.analysis.history import History, train_watched
+from mentalbm.charts import panels_of
 from mentalbm.model.families import create_network
 from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
 from mentalbm.model.settings import resolve
 from ui.drawing import painter
 from ui.export.numbers import figure_rows
-from ui.figures.spec import panels_of
 from ui.workspace import settling as settling_module
 
 Key = Qt.Key

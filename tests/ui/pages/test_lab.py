@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
+from mentalbm.charts import panels_of
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, finish
 from mentalbm.lab.registry import experiments, get_experiment
@@ -18,7 +19,6 @@ from mentalbm.model.settings import PRESET_TITLES, SETTINGS, resolve
 from mentalbm.storage.lab_results import result_to_json
 from ui.export import formats
 from ui.figures.lab import result_figures
-from ui.figures.spec import panels_of
 from ui.workspace import lab as lab_module
 
 BRIEF = {"max_epochs": 20}

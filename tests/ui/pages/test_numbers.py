@@ -87,7 +87,7 @@ def test_an_unfinished_code_is_never_the_chosen_one(window, driver, stroke, code
     driver.click("Undo")
     assert state.code == codes.editing.name == "My code"
     state.change_settings({"operation": "multiplication"})
-    assert state.code == "numerosity" and "for addition" in codes.hindrance(codes.editing)
+    assert state.code == "numerosity" and "for addition" in codes.why_untrainable(codes.editing)
     state.choose_code("bar")
     assert codes.editing is None
 

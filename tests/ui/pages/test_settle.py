@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 import mentalbm
 from mentalbm.analysis.history import History, train_watched
+from mentalbm.charts import panels_of
 from mentalbm.errors import InputError
 from mentalbm.model.damage import Lesion
 from mentalbm.model.earlier.registry import MODELS
@@ -16,7 +17,6 @@ from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 from ui.export import formats
-from ui.figures.spec import panels_of
 
 Key = Qt.Key
 

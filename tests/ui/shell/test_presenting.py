@@ -107,7 +107,7 @@ def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, s
     window.side.display(side)
     for name in PAGES:
         driver.open_page(name)
-        window.workspace.state.complain("A message must not cover a control. " * 3)
+        window.workspace.state.show_error("A message must not cover a control. " * 3)
         driver.wait_until_idle()
         assert window.size().toTuple() == size
         shown = [w for w in controls_of(window) if w.isVisible() and not scrolls(w)]

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mentalbm.analysis.comparison import Comparison
+from mentalbm.charts import Figure
 
-from ..spec import Figure
 from .curves import curves_figure, overlay_figure
 from .facts import errors_figure, maps_figure, people_figure
 from .frame import PEOPLE, Options

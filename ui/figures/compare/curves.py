@@ -10,12 +10,12 @@ from mentalbm.analysis.curves import Times, match_people
 from mentalbm.analysis.statistics import PREDICTORS, percent, signed
 from mentalbm.analysis.summary import ABSENT, PARTIAL_BELOW, REVERSED, STRONG, WEAK, effect_word
 from mentalbm.analysis.verdicts import FAVOURITE
+from mentalbm.charts import Figure, Plot, Series, legend_entry, tiles
 from mentalbm.model.settings import DUAL_PRESETS
 
 from .. import size_effect
 from ..naming import sentences
 from ..size_effect import ONLY_PART, LabelledTimes, size_axis
-from ..spec import Figure, Plot, Series, legend_entry, tiles
 from .frame import (
     NOT_YET,
     PEOPLE,

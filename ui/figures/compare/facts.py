@@ -5,11 +5,11 @@ from functools import partial
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import is_tie, percent, signed
+from mentalbm.charts import Axis, Figure, Panel, Plot, Series, legend_entry, tiles
 
 from .. import size_effect
 from ..facts import fact_grid, times_scale, times_texts
 from ..naming import counted, fact_name
-from ..spec import Axis, Figure, Panel, Plot, Series, legend_entry, tiles
 from .frame import (
     PEOPLE,
     Options,

@@ -7,12 +7,12 @@ from mentalbm.analysis.comparison import Comparison, remeasuring_note
 from mentalbm.analysis.statistics import percent
 from mentalbm.analysis.summary import JUDGED_OVER_FACTS, describe_people
 from mentalbm.analysis.verdicts import OUR_TUTOR
+from mentalbm.charts import Axis, Figure, Group, Panel, Plot, Series, panels_of
 from mentalbm.model.settings import Settings
 
 from .. import repeat
 from ..naming import code_colour, code_title, fitted_caveat, sentences
 from ..size_effect import code_label
-from ..spec import Axis, Figure, Group, Panel, Plot, Series, panels_of
 
 PEOPLE = "people"  # in `Options.hidden`, beside the codes
 NOT_YET = "Not trained yet"

@@ -7,8 +7,8 @@ import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import percent
+from mentalbm.charts import Axis, Figure, Plot, Rule, Series, row
 
-from ..spec import Axis, Figure, Plot, Rule, Series, row
 from .frame import (
     NOT_YET,
     Options,

@@ -3,9 +3,9 @@
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import percent
 from mentalbm.analysis.summary import PARTIAL_BELOW, summary_cells
+from mentalbm.charts import Figure, Table
 
 from ..size_effect import ONLY_PART
-from ..spec import Figure, Table
 from .frame import Options, colour_of, intervals_are_over, label_of, study_figure, title_of
 
 # For the terminal's short headings.

@@ -9,10 +9,7 @@ from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import Estimate, signed
 from mentalbm.analysis.summary import STRONG_ABOVE, Summary
 from mentalbm.analysis.verdicts import HELD, NOT_HELD, PARTLY, Verdict, caveat
-from mentalbm.model.codes import BUILT_IN_CODES
-
-from ..size_effect import ONLY_PART
-from ..spec import (
+from mentalbm.charts import (
     Axis,
     Figure,
     Group,
@@ -24,6 +21,9 @@ from ..spec import (
     row,
     with_panels,
 )
+from mentalbm.model.codes import BUILT_IN_CODES
+
+from ..size_effect import ONLY_PART
 from .frame import Options, code_axis, colour_of, intervals_are_over, label_of, study_figure
 from .learning import learnability_plots
 

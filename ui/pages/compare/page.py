@@ -12,7 +12,7 @@ from ...figures.naming import code_title, differences
 from ...figures.prediction import prediction_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
-from ...widgets.layouts import down, flowing, together
+from ...widgets.layouts import flowing, together, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ...workspace.sheets import race
@@ -73,7 +73,7 @@ class ComparePage(Page):
         self._patience.timeout.connect(lambda: self.figure.set_busy(True))
         self._tab_row = flowing(*self.tabs.buttons(), gap=2)
         options = flowing(self._view_choice, *self._options.values(), None)
-        self.setLayout(down(self.bar, self._tab_row, self.banner, (self.figure, 1), options, gap=5))
+        self.setLayout(vbox(self.bar, self._tab_row, self.banner, (self.figure, 1), options, gap=5))
         self.keys = {
             Qt.Key.Key_Space: self.bar.run_or_pause,
             Qt.Key.Key_X: studies.cancel,
@@ -170,7 +170,7 @@ class ComparePage(Page):
         elif studies.shown and studies.shown.figure is not self.figure.figure:
             self.figure.display(studies.shown.figure)
             self._patience.stop()
-        self.figure.set_busy(not prediction and studies.relabelled)
+        self.figure.set_busy(not prediction and studies.figure_is_stale)
         if prediction or not studies.lagging:
             self._patience.stop()
         elif not self._patience.isActive():

@@ -19,7 +19,7 @@ from ...widgets.controls import (
     show_number,
     spin_box,
 )
-from ...widgets.layouts import down, flowing, together
+from ...widgets.layouts import flowing, together, vbox
 from ...workspace import Workspace
 
 
@@ -49,7 +49,7 @@ class StudyBar(QWidget):
         self._when_idle = [self.codes, together(self.networks, self._count_label)]
         self._when_running = [self.cancel_button, self.progress, self._done]
         row = flowing(self.run_button, *self._when_idle, *self._when_running, self.list, self.more)
-        self.setLayout(down(row))
+        self.setLayout(vbox(row))
 
     def run_or_pause(self) -> None:
         if self._studies.running:

@@ -22,7 +22,7 @@ from ...widgets.controls import (
     show_number,
     spin_box,
 )
-from ...widgets.layouts import down, flowing, together
+from ...widgets.layouts import flowing, together, vbox
 from ...workspace import Workspace
 from ...workspace.lab import SEED
 
@@ -48,7 +48,7 @@ class OptionsCard(QFrame):
         parts = [self._captioned(option) for option in self._declared.values()]
         self.stops = [*self.controls.values(), new_seeds, self.reset]  # of the Tab key
         row = flowing(*parts, together(new_seeds, self.reset), gap=12)
-        self.setLayout(down(row, self.problem, gap=4, margin=8))
+        self.setLayout(vbox(row, self.problem, gap=4, margin=8))
         self.problem.hide()
 
     @property

@@ -23,7 +23,7 @@ from ...widgets.controls import (
     progress_bar,
 )
 from ...widgets.focus import keeping_focus
-from ...widgets.layouts import across, down, flowing, holding
+from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ..base import Page, neighbour
@@ -60,7 +60,7 @@ class LabPage(Page):
         for button, each in zip(self.list.buttons(), listed.values(), strict=True):
             named(button, each.title, each.question)
         self._list_card = frame("card")
-        self._list_card.setLayout(down(*self.list.buttons(), None, margin=6, gap=1))
+        self._list_card.setLayout(vbox(*self.list.buttons(), None, margin=6, gap=1))
         self.choice = Choice("Experiment", lab.select, titles)
         self.earlier = Tabs(self, _EARLIER, lab.select)
         self.question = label(role="heading", wrap=True)
@@ -73,7 +73,7 @@ class LabPage(Page):
         self.progress = progress_bar("Progress of the experiment")
         self._done = label(role="muted")
         self._cards: dict[str, OptionsCard] = {}
-        self._options = down()
+        self._options = vbox()
         self.banner = Banner()
 
         self.heading, self.method = label(role="heading", wrap=True), label(wrap=True)
@@ -82,8 +82,8 @@ class LabPage(Page):
         for line in (self.heading, self.method, self.plan):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._intro = frame("card")
-        words = down(None, self.heading, self.method, self.plan, None, None, gap=14)
-        self._intro.setLayout(across(None, (words, 8), None, margin=12))
+        words = vbox(None, self.heading, self.method, self.plan, None, None, gap=14)
+        self._intro.setLayout(hbox(None, (words, 8), None, margin=12))
         chart = self.view("The experiment's figure", lab.show_sign)
         table = self.view("The experiment's table")
         self.result = ResultView(workspace, appearance, chart, table)
@@ -100,8 +100,8 @@ class LabPage(Page):
             self.watch,
         )
         bar = flowing(*controls, self.progress, self._done)
-        main = down(self.question, bar, self._options, self.banner, (self._states, 1), gap=6)
-        self.setLayout(across(self._list_card, (holding(main), 1), gap=10))
+        main = vbox(self.question, bar, self._options, self.banner, (self._states, 1), gap=6)
+        self.setLayout(hbox(self._list_card, (holding(main), 1), gap=10))
         self.keys = {
             Qt.Key.Key_Space: self._run_or_cancel,
             Qt.Key.Key_X: self._cancel,

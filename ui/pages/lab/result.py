@@ -6,16 +6,17 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget, QWidget
 
+from mentalbm.charts import Figure, Group, Panel, Plot, Table
+
 from ...drawing.painter import text_width, wrap
 from ...figures.lab import result_figures
 from ...figures.lab_words import plain_plan, plain_text
 from ...figures.scorecard import Scorecard
-from ...figures.spec import Figure, Group, Panel, Plot, Table
 from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...style.theme import Theme
 from ...widgets.controls import Button, Tabs, frame, label
-from ...widgets.layouts import down, flowing, scrolling
+from ...widgets.layouts import flowing, scrolling, vbox
 from ...workspace import Workspace
 from ...workspace.lab import VIEWS
 from ..figure_view import FigureView
@@ -74,13 +75,13 @@ class ResultView(QWidget):
         self._made_from: object = None
         self.sentence = label(wrap=True)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._answer = _readable(down(self.sentence), "The answer")
+        self._answer = _readable(vbox(self.sentence), "The answer")
         self.tabs = Tabs(self, {view: view.capitalize() for view in VIEWS}, self._lab.show)
         self.method = label(wrap=True)
         self._method_card = frame("card")
-        self._method_card.setLayout(down(_readable(down(self.method, None), "Method"), margin=12))
+        self._method_card.setLayout(vbox(_readable(vbox(self.method, None), "Method"), margin=12))
         self._areas = {
-            view: _readable(down(view), view.accessibleName()) for view in (chart, table)
+            view: _readable(vbox(view), view.accessibleName()) for view in (chart, table)
         }
         self._views = QStackedWidget()
         self._views.addWidget(self._method_card)
@@ -89,7 +90,7 @@ class ResultView(QWidget):
             view.canvas.viewport().installEventFilter(self)
             self._views.addWidget(area)
         tabs = flowing(*self.tabs.buttons(), gap=2)
-        self.setLayout(down(self._answer, tabs, (self._views, 1), gap=4))
+        self.setLayout(vbox(self._answer, tabs, (self._views, 1), gap=4))
         appearance.changed.connect(self.refresh)
 
     def views(self) -> list[str]:

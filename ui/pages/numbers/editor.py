@@ -16,7 +16,7 @@ from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets import dialogs
 from ...widgets.controls import Button, Choice, Field, label, literal, menu_button, menu_item
-from ...widgets.layouts import across, down, flowing, together
+from ...widgets.layouts import flowing, hbox, together, vbox
 from ...workspace import Workspace
 from ...workspace.sheets import race, take_codes
 from ..figure_view import FigureView
@@ -85,7 +85,7 @@ class Editor(QWidget):
         )
         self.status = label(wrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(down(heading, tools, (across((grid, 3), (similarity, 2)), 1), self.status))
+        self.setLayout(vbox(heading, tools, (hbox((grid, 3), (similarity, 2)), 1), self.status))
 
     def set_narrow(self, narrow: bool) -> None:
         """Fewer words keep the controls in two rows, and leave the height to the grid."""
@@ -166,8 +166,8 @@ class Editor(QWidget):
             return
         code = drawn_code(kept.name, self.grid.matrix, kept.place)
         self.similarity.display(similarity_figure(code))
-        hindrance, blank = self._codes.hindrance(code), not self.grid.matrix.any()
-        self.status.setText(f"{_BLANK} {hindrance}" if blank else hindrance or _READY)
-        set_role(self.status, "error" if hindrance and not blank else "")
+        cause, blank = self._codes.why_untrainable(code), not self.grid.matrix.any()
+        self.status.setText(f"{_BLANK} {cause}" if blank else cause or _READY)
+        set_role(self.status, "error" if cause and not blank else "")
         for button in (self.train_button, self.race_button):
-            button.setEnabled(not hindrance)
+            button.setEnabled(not cause)

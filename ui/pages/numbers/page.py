@@ -7,7 +7,7 @@ from ...figures.naming import code_word
 from ...figures.numbers import CARD_ORDER, LARGEST_NUMBER, YOUR_OWN, cards_figure, code_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, label, show_number, slider
-from ...widgets.layouts import across, down, flowing, holding, scrolling
+from ...widgets.layouts import flowing, hbox, holding, scrolling, vbox
 from ...workspace import Workspace
 from ..base import Page, neighbour
 from .editor import Editor
@@ -36,16 +36,16 @@ class NumbersPage(Page):
         self._number = label(role="heading")
         self.train_button = Button("Train", self._train, "primary", "play")
         heading = label("How might a brain hold a number?", "heading")
-        number = across(label("Show the number"), self._number, (self.slider, 1))
-        self._scrolled = scrolling(down(self.cards), "The codes' cards")
+        number = hbox(label("Show the number"), self._number, (self.slider, 1))
+        self._scrolled = scrolling(vbox(self.cards), "The codes' cards")
         appearance.changed.connect(lambda: self._observe("code"))
-        figures = across((down(number, (self._scrolled, 1)), 6), (self.patterns, 5))
-        self._overview = holding(down(flowing(heading, None, self.train_button), (figures, 1)))
+        figures = hbox((vbox(number, (self._scrolled, 1)), 6), (self.patterns, 5))
+        self._overview = holding(vbox(flowing(heading, None, self.train_button), (figures, 1)))
         self.editor = Editor(workspace, appearance, self.view("Similarity"), self._train)
         self._stack = QStackedWidget()
         self._stack.addWidget(self._overview)
         self._stack.addWidget(self.editor)
-        self.setLayout(down(self._stack))
+        self.setLayout(vbox(self._stack))
         self._overview_keys = {
             Qt.Key.Key_Left: lambda: self.slider.setValue(workspace.state.number - 1),
             Qt.Key.Key_Right: lambda: self.slider.setValue(workspace.state.number + 1),

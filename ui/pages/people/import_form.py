@@ -20,7 +20,7 @@ from mentalbm.model.operations import OPERATIONS
 
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, check_box, label, named, show_number, spin_box
-from ...widgets.layouts import across, down, flowing, holding, scrolling
+from ...widgets.layouts import flowing, hbox, holding, scrolling, vbox
 from ...workspace import Workspace
 
 ROLE_TITLES = {
@@ -44,7 +44,7 @@ _LONGEST_MS = 600_000
 
 
 def _captioned(title: str, control: QWidget) -> QWidget:
-    return holding(down(label(title, "small"), control, gap=1))
+    return holding(vbox(label(title, "small"), control, gap=1))
 
 
 def _fit_titles(choice: Choice) -> None:
@@ -106,18 +106,18 @@ class ImportForm(QFrame):
         )
         self._again = Button("Undo my changes", importing.recognise_again)
         self._columns = holding(
-            down(
+            vbox(
                 flowing(*self._cells.values()),
                 flowing(self.every, self.one_file, self._again, None),
                 gap=4,
             )
         )
-        content = down(
-            across((self.file, 1), leave_out),
+        content = vbox(
+            hbox((self.file, 1), leave_out),
             self.notes, self.sample, self._columns, *self._build_cleaning(), None,
             margin=10, gap=6,
         )  # fmt: skip
-        self.setLayout(down(scrolling(content, "How the files are read"), margin=2))
+        self.setLayout(vbox(scrolling(content, "How the files are read"), margin=2))
         for control in (self.file, *self.choices.values(), self.shortest, self.longest, self.sd):
             control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             control.installEventFilter(self)

@@ -13,7 +13,7 @@ from mentalbm.human.table import HumanTable, several_formats
 from ...figures.naming import counted
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, Tabs, label, progress_bar
-from ...widgets.layouts import across, down, flowing, holding
+from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ..figure_view import FigureView
@@ -53,7 +53,7 @@ class QuestionBar(QFrame):
         self.answers.setPlaceholderText("Choose…")
         self.answers.fit_characters(12)
         self.confirm = Button("Use this", self._answer)
-        self.setLayout(down(self.text, across((self.answers, 1), self.confirm), margin=8, gap=4))
+        self.setLayout(vbox(self.text, hbox((self.answers, 1), self.confirm), margin=8, gap=4))
         self.hide()
 
     def ask(self, name: str, question: Question | None, hidden: bool) -> None:
@@ -98,7 +98,7 @@ class ImportPreview(QWidget):
         self.states = QStackedWidget()
         self.states.addWidget(waiting)
         self.states.addWidget(
-            holding(across((down(self._tabs, (self._pages, 1), gap=4), 3), (figure, 2)))
+            holding(hbox((vbox(self._tabs, (self._pages, 1), gap=4), 3), (figure, 2)))
         )
         self.summary = label(wrap=True)
         self.accept_button = Button(
@@ -110,7 +110,7 @@ class ImportPreview(QWidget):
         self.progress = progress_bar("Progress of the import")
         buttons = flowing(self.accept_button, self.into, self.cancel_button, self.progress, None)
         self.setLayout(
-            down(
+            vbox(
                 self.question,
                 self.problem,
                 self.damage,

@@ -14,7 +14,7 @@ from ...figures.people import ARRANGEMENTS, GROUPS, NETWORKS
 from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
-from ...widgets.layouts import across, down, flowing, holding, together
+from ...widgets.layouts import flowing, hbox, holding, together, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ...workspace.people import VIEWS
@@ -66,7 +66,7 @@ class PeoplePage(Page):
         for widget in self._views_by_name.values():
             self.views.addWidget(widget)
         top = flowing(*self.tabs.buttons(), None, together(self.files_button, folder, paste), gap=2)
-        self.setLayout(down(top, self.banner, (self.views, 1), gap=5))
+        self.setLayout(vbox(top, self.banner, (self.views, 1), gap=5))
         self.keys = {
             Qt.Key.Key_Left: lambda: self._step_view(-1),
             Qt.Key.Key_Right: lambda: self._step_view(1),
@@ -94,8 +94,8 @@ class PeoplePage(Page):
         size = together(label("Size"), self.predictor)
         options = flowing(self.arrangement, size, self.ties, None)
         self.numbers = EffectsTable()
-        top = across((self.table, 1), label("with"), (self.against, 1), self.more)
-        return holding(down(top, (self.figure, 1), self.numbers, options, gap=5))
+        top = hbox((self.table, 1), label("with"), (self.against, 1), self.more)
+        return holding(vbox(top, (self.figure, 1), self.numbers, options, gap=5))
 
     def first_control(self) -> QWidget:
         if self._people.view == "import":

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, check_box, menu_button, menu_item
-from ...widgets.layouts import down, flowing
+from ...widgets.layouts import flowing, vbox
 from ...workspace import Workspace
 from .roster_list import RosterList
 
@@ -35,7 +35,7 @@ class RosterCard(QWidget):
         )
         self.save = menu_button("Save the roster", self._fill_save)
         bottom = flowing(self.groups, self._compare, None, self.save_names, self.save)
-        self.setLayout(down((self.list, 1), bottom, gap=5))
+        self.setLayout(vbox((self.list, 1), bottom, gap=5))
 
     def _count(self, people: Sequence[int], counts: bool) -> None:
         self._state.attempt(self._tables.count, people, counts)

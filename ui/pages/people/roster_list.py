@@ -17,7 +17,7 @@ from mentalbm.human.table import HumanTable
 from ...figures.people import short_name
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, label, named
-from ...widgets.layouts import down, flowing
+from ...widgets.layouts import flowing, vbox
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -184,7 +184,7 @@ class RosterList(QWidget):
         self._untick = Button("Untick the flagged", self._untick_flagged)
         self._all = Button("Tick all", lambda: self._tick(self.lines.order, True))
         top = flowing(self.summary, None, self._untick, self._all, *controls)
-        self.setLayout(down(top, (self.view, 1), self.rules, gap=5))
+        self.setLayout(vbox(top, (self.view, 1), self.rules, gap=5))
         appearance.changed.connect(self.refresh)
 
     @property

@@ -12,7 +12,7 @@ from mentalbm.human.timed_test.run import LONGEST_NICKNAME
 from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, Choice, Field, frame, label
-from ...widgets.layouts import across, down, flowing, holding, scrolling, together
+from ...widgets.layouts import flowing, hbox, holding, scrolling, together, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ...workspace.timed_test import PLACES, Result
@@ -62,26 +62,26 @@ class TimedTestCard(QWidget):
         self.states = QStackedWidget()
         self.states.addWidget(self._introduction())
         self.numbers = EffectsTable()
-        result = down(self.findings, (figure, 1), self.numbers, self.counts, gap=5)
+        result = vbox(self.findings, (figure, 1), self.numbers, self.counts, gap=5)
         self.states.addWidget(holding(result))
         self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         footer = flowing(
             together(self._saved_in, self.place), self._show, self.code_button, self.copy_button
         )
-        self._here = holding(down(self.trouble, (self.states, 1), footer, gap=5))
+        self._here = holding(vbox(self.trouble, (self.states, 1), footer, gap=5))
         self.phones = PhonesView(workspace, appearance)
         top = flowing(self.where, self.form, self._starting, None)
-        self.setLayout(down(top, (self._here, 1), (self.phones, 1), gap=5))
+        self.setLayout(vbox(top, (self._here, 1), (self.phones, 1), gap=5))
         appearance.changed.connect(self.refresh)
 
     def _introduction(self) -> QWidget:
-        lines = down(label("How long do your own sums take?", "heading", wrap=True), gap=12)
+        lines = vbox(label("How long do your own sums take?", "heading", wrap=True), gap=12)
         for number, step in enumerate(_STEPS, start=1):
             mark, text = label(f"{number}", "strong"), label(step, wrap=True)
             for each in (mark, text):
                 each.setProperty("large", True)
                 each.setAlignment(Qt.AlignmentFlag.AlignTop)
-            lines.addLayout(across(mark, (text, 1), gap=12))
+            lines.addLayout(hbox(mark, (text, 1), gap=12))
         privacy = (
             "Everybody gets the same equations in the same order. Each answer is saved at once, "
             "under your nickname and a random id. Nothing leaves this computer."
@@ -89,8 +89,8 @@ class TimedTestCard(QWidget):
         lines.addWidget(label(privacy, "muted", wrap=True))
         card = frame("card")
         self._lines = holding(lines)
-        middle = down(None, across(None, (self._lines, 100), None), None, margin=18)
-        card.setLayout(down(scrolling(middle, "About the test"), margin=2))
+        middle = vbox(None, hbox(None, (self._lines, 100), None), None, margin=18)
+        card.setLayout(vbox(scrolling(middle, "About the test"), margin=2))
         return card
 
     def start(self) -> None:
@@ -123,7 +123,9 @@ class TimedTestCard(QWidget):
 
     def _open_folder(self) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder)):
-            self._workspace.state.complain(f"The folder could not be opened. It is {self._folder}")
+            self._workspace.state.show_error(
+                f"The folder could not be opened. It is {self._folder}"
+            )
 
     def refresh(self) -> None:
         result, here = self._test.result, self._test.place == "here"

@@ -9,7 +9,7 @@ from mentalbm.web_page.address import qr_png
 from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Button, Field, label, named
-from ...widgets.layouts import across, down, scrolling
+from ...widgets.layouts import hbox, scrolling, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 
@@ -66,7 +66,7 @@ class PhonesView(QWidget):
         self.spelt = label(role="heading", wrap=True)  # for laptops, which scan nothing
         self.spelt.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.spelt.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        steps = down(
+        steps = vbox(
             label("1. Put the page on a web site.", "strong", wrap=True),
             self.page_button,
             label("2. Give its address.", "strong", wrap=True),
@@ -85,7 +85,7 @@ class PhonesView(QWidget):
             gap=10,
         )
         self._steps = scrolling(steps, "Steps")
-        self.setLayout(across(self._steps, (down((self.qr, 1), self.spelt, gap=2), 1), gap=12))
+        self.setLayout(hbox(self._steps, (vbox((self.qr, 1), self.spelt, gap=2), 1), gap=12))
 
     def _save_page(self) -> None:
         if path := dialogs.ask_where_to_save(self, "test.html", "Web page"):

@@ -13,7 +13,7 @@ from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
 
 from ...style.theme import Theme
 from ...widgets.controls import named
-from ...widgets.layouts import down
+from ...widgets.layouts import vbox
 from ...widgets.messages import Placeholder
 
 # The arrows are for keyboards that have no Latin letters.
@@ -94,7 +94,7 @@ class TimedTestWindow(QDialog):
         self._screens = QStackedWidget()
         self._screens.addWidget(self.card)
         self._screens.addWidget(self.stage)
-        self.setLayout(down(self._screens))
+        self.setLayout(vbox(self._screens))
         self.resize(parent.size())
         self._wait("True or false?", _INSTRUCTIONS, "Start the practice (Space)")
 

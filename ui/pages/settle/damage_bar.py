@@ -8,7 +8,7 @@ from mentalbm.model.damage import KINDS
 
 from ...style.stylesheet import set_role
 from ...widgets.controls import Button, label, show_number, slider
-from ...widgets.layouts import across, down, holding
+from ...widgets.layouts import hbox, holding, vbox
 from ...workspace import Workspace
 
 _KEY_STEP = 5  # percent
@@ -32,9 +32,9 @@ class DamageBar(QFrame):
         for each in self.sliders.values():
             each.setMaximum(100)
             each.setSingleStep(_KEY_STEP)
-        pairs = (down(self._captions[name], self.sliders[name], gap=0) for name in KINDS)
-        self._amounts: QWidget = holding(across(*((pair, 1) for pair in pairs), gap=14))
-        layout = down(across((self.status, 1), self.again, self.heal), self._amounts, gap=2)
+        pairs = (vbox(self._captions[name], self.sliders[name], gap=0) for name in KINDS)
+        self._amounts: QWidget = holding(hbox(*((pair, 1) for pair in pairs), gap=14))
+        layout = vbox(hbox((self.status, 1), self.again, self.heal), self._amounts, gap=2)
         layout.setContentsMargins(10, 4, 6, 4)
         self.setLayout(layout)
 

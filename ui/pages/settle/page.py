@@ -24,7 +24,7 @@ from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets.controls import Button, Choice, Field, Tabs, label
 from ...widgets.focus import keeping_focus
-from ...widgets.layouts import across, down, flowing, holding, together
+from ...widgets.layouts import flowing, hbox, holding, together, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ...workspace.settling import SPEEDS, TRIALS
@@ -112,12 +112,12 @@ class SettlePage(Page):
         self.side = self.view("Beside the network", settling.ask_fact)
         self.below = self.view("The course of settling")
         self.unit_bar = UnitBar(workspace)
-        self._upper = across((self.diagram, 9), (self.side, 4))
-        stage = down((self._upper, 3), self.unit_bar, (self.below, 2), gap=6)
-        controls = down(across((self.player, 1), self.speed), self.explanation, gap=0)
+        self._upper = hbox((self.diagram, 9), (self.side, 4))
+        stage = vbox((self._upper, 3), self.unit_bar, (self.below, 2), gap=6)
+        controls = vbox(hbox((self.player, 1), self.speed), self.explanation, gap=0)
         self.states = QStackedWidget()
         self.states.addWidget(self.placeholder)
-        self.states.addWidget(holding(down((stage, 1), controls, gap=6)))
+        self.states.addWidget(holding(vbox((stage, 1), controls, gap=6)))
         self._find = together(label("Find"), self.slot)
         self._against = together(label("against"), self.race, self.rival)
         self._gap = QWidget()  # takes the rewind slider's room, so that the tabs stay put
@@ -128,7 +128,7 @@ class SettlePage(Page):
         )
         appearance.changed.connect(self._fit)
         self.setLayout(
-            down(asking, self.mistake, self.banner, self.damage_bar, (self.states, 1), gap=6)
+            vbox(asking, self.mistake, self.banner, self.damage_bar, (self.states, 1), gap=6)
         )
 
         self.keys = {

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 from ...drawing.painter import CENTRE, Painter, pen, text_width
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, named, show_number
-from ...widgets.layouts import across
+from ...widgets.layouts import hbox
 
 FRAME_MS = 15  # a little over 60 a second, since the start of each half-step takes longer
 
@@ -87,7 +87,7 @@ class Player(QWidget):
             self.play_button,
             Button("Half a step on", lambda: self.step(1), "", "forward", icon_only=True),
         ]
-        self.setLayout(across(*buttons, (self.timeline, 1), gap=5))
+        self.setLayout(hbox(*buttons, (self.timeline, 1), gap=5))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     @property

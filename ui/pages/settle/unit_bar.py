@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...figures.naming import counted, unit_name
 from ...widgets.controls import Button, Choice, Tabs, label
-from ...widgets.layouts import down, flowing, together
+from ...widgets.layouts import flowing, together, vbox
 from ...workspace import Workspace
 
 _USUAL = "usual"
@@ -45,7 +45,7 @@ class UnitBar(QWidget):
             ),
         ]
         name, pins, close = self._for_unit
-        self.setLayout(down(flowing(name, pins, self.silence, None, self.release, close)))
+        self.setLayout(vbox(flowing(name, pins, self.silence, None, self.release, close)))
 
     def _pin(self, choice: str | float | None) -> None:
         settling = self._settling

@@ -81,6 +81,7 @@ class Plot:
     legend: bool = False
     strip: Series | None = None  # shares from 0 to 1, as small bars under the plot
     empty: str = ""  # said in the middle of a plot with nothing to show
+    hint: str = ""  # what the pointer can do here; said in the middle, but never in an export
     headroom: bool = False  # upright rules are labelled above the plot, clear of its marks
     end_labels: bool = False  # instead of a legend, each line is named where it ends
     headline: bool = False  # the note's first line is the finding, and is written to be seen
@@ -136,6 +137,7 @@ class Pattern:
     selected: bool = False
     pick: object = None
     labels: Sequence[str] = ()  # written on the units
+    hint: str = ""  # what a click does; in place of the note, but never in an export
 
 
 @dataclass(frozen=True, eq=False)
@@ -268,16 +270,25 @@ class Repeat:
 @dataclass(frozen=True, eq=False)
 class Figure:
     name: str  # for file names
-    title: str  # heads an export of several panels
+    title: str  # the finding, in one plain sentence; it heads the figure on screen and in exports
     description: str  # one sentence on what it shows now, for screen readers and metadata
     content: Panel | Group
     caption: str = ""  # preset, changed settings and seeds; an export may leave it out
     credit: str = ""  # for people's data; always drawn
     key: Sequence[Series] = ()  # a legend for all the panels
     settings: Mapping[str, object] = field(default_factory=dict)  # for the file's metadata
-    caveat: str = ""  # what was fitted, damaged or set by hand; always drawn
+    caveat: str = ""  # one sentence on what was fitted, damaged or set by hand; always drawn
     study: str = ""  # the name of the study that it shows, for an export's title
     repeat: Callable[[], Repeat] | None = None  # from repeat.py; it may refuse
+    details: str = ""  # r, intervals and method: behind Details, and in an export's metadata
+    detail_panels: Panel | Group | None = None  # drawn under the content while Details is open
+
+
+def with_detail_panels(figure: Figure) -> Figure:
+    """The figure as it is drawn while its Details are open."""
+    if figure.detail_panels is None:
+        return figure
+    return replace(figure, content=column(figure.content, figure.detail_panels), detail_panels=None)
 
 
 def with_panels(figure: Figure, change: Callable[[Panel], Panel]) -> Figure:
@@ -298,7 +309,8 @@ def alone(figure: Figure, index: int) -> Figure:
         panel = replace(panel, y=replace(panel.y, quiet=False))
     title = panel.title or figure.title
     key = [entry for entry in figure.key if _explains(entry, panel)]
-    return replace(figure, name=f"{figure.name}-{index + 1}", title=title, content=panel, key=key)
+    name = f"{figure.name}-{index + 1}"
+    return replace(figure, name=name, title=title, content=panel, key=key, detail_panels=None)
 
 
 def _explains(entry: Series, panel: Panel) -> bool:

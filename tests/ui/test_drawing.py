@@ -118,3 +118,18 @@ def test_plots_that_share_an_axis_give_their_curves_the_same_scale(window):
     at = view.drawing.values_at
     first, *others = (np.subtract(at(each + QPointF(9, 9)), at(each)) for each in middles)
     np.testing.assert_allclose(others, [first] * 3, rtol=0.03)
+
+
+def test_details_open_under_the_figure_with_their_panels(window):
+    view = FigureView("Test", window.workspace.state, window.appearance)
+    view.setParent(window)
+    view.resize(700, 500)
+    view.show()
+    figure = Figure("name", "title", "description", PLOT, "Seed 3.")
+    view.display(figure)
+    assert view.details_button.isHidden()
+    view.display(replace(figure, details="<b>r = .6", detail_panels=GRID))
+    assert view.details.isHidden() and len(view.drawing.panel_areas) == 1
+    view.details_button.click()
+    assert view.details.isVisible() and view.details.toPlainText() == "<b>r = .6\nSeed 3."
+    assert view.drawing.panel_areas[1].bottom() <= view.details_button.y() < view.details.y()

@@ -72,7 +72,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
             bool(plot.strip) or any(s.low is not None or s.bars != "none" for s in plot.series)
         )
         worded = any([self._ends, *(each.show_names or each.tags for each in plot.series)])
-        over = (tuple(plot.rules), plot.empty, worded)
+        over = (tuple(plot.rules), plot.empty, plot.hint, worded)
         if reframed or worded or over != self._over_shows:
             self._over_shows = over
             self._over.place(self._inner.adjusted(0, 0, self._end_room, 0), self.theme)
@@ -238,9 +238,9 @@ class PlotDrawing(HeadedDrawing[Plot]):
                     self._name_point(painter, x, y, name, taken)
         margin = QRectF(inner.right(), inner.top(), self._end_room, inner.height())
         end_labels.draw(painter, margin, [(each, *self._places(each)) for each in self._ends])
-        if plot.empty:
+        if message := plot.empty or ("" if self.exporting else plot.hint):
             words = inner.adjusted(em, max(inner.height() / 2 - 1.5 * em, 0), -em, 0)
-            painter.paragraph(words, plot.empty, CENTRE, 1)
+            painter.paragraph(words, message, CENTRE, 1)
 
     def _draw_tags(self, painter: Painter, series: Series) -> None:
         """After the point's interval, or before it where the plot ends too soon."""

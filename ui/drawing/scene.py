@@ -48,7 +48,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
 }
 _GAP = 0.7  # ems between panels
 _AXIS_ROOM = 2.6  # ems that a label and ticks of two digits take
-_FOOTNOTE = 0.78  # ems
+_TITLE, _FOOTNOTE = 1.2, 0.78  # ems
 _SMALLEST_EM = 10.5
 
 
@@ -123,15 +123,13 @@ class FigureScene:
         theme: Theme,
         caption: str = "",
         button: float = 0,
-        title: str | None = None,
+        foot_button: float = 0,
     ) -> None:
-        """`button` is the width to keep clear at the top right. `title` heads the figure.
-
-        With no title given, an export of several panels has the figure's own.
-        """
+        """The buttons are the widths to keep clear at the top right and the bottom right."""
         specs = list(panels_of(figure.content))
-        usual = figure.title if self._exporting and len(specs) > 1 else ""
-        self._title = usual if title is None else title
+        if len(specs) == 1 and specs[0].title == figure.title:
+            specs = [replace(specs[0], title="")]
+        self._title, self._button, self._foot_button = figure.title, button, foot_button
         self._key, self._area = figure.key, area
         self._footnote = " ".join(filter(None, [caption, figure.caveat, figure.credit]))
         theme = self._fitted(figure, specs, theme)
@@ -139,6 +137,7 @@ class FigureScene:
         areas = list(_areas(figure.content, self._inside(theme), _GAP * theme.em))
 
         shows = (self._title, [each.label for each in self._key], self._footnote, area, theme)
+        shows += (button, foot_button)  # type: ignore[assignment]
         if shows != self._margins_show:
             self._margins_show = shows
             self._margins.place(area, theme)
@@ -172,19 +171,25 @@ class FigureScene:
         return theme.sized(min(theme.em, max(math.floor(em * 2) / 2, _SMALLEST_EM)))
 
     def _footnote_height(self, theme: Theme) -> float:
-        lines = wrap(theme, self._footnote, self._area.width(), _FOOTNOTE)
-        return len(lines) * 1.3 * _FOOTNOTE * theme.em
+        lines = wrap(theme, self._footnote, self._area.width() - self._foot_button, _FOOTNOTE)
+        return max(len(lines) * 1.3 * _FOOTNOTE, 1.4 if self._foot_button else 0) * theme.em
+
+    def _title_lines(self, theme: Theme) -> list[str]:
+        return wrap(theme, self._title, self._area.width() - self._button, _TITLE, bold=True)
 
     def _inside(self, theme: Theme) -> QRectF:
         below = self._footnote_height(theme) + legend_height(theme, self._key, self._area.width())
-        top = 2.4 * theme.em * bool(self._title)
+        top = (1.3 * _TITLE * len(self._title_lines(theme)) + 0.5) * theme.em if self._title else 0
         return self._area.adjusted(0, top, 0, -(below + 0.3 * theme.em if below else 0))
 
     def _draw_margins(self, painter: Painter) -> None:
-        area, y = self._area, self._area.top() + painter.em
-        painter.text(area.left(), y, self._title, 0, "text", 1.35, True, area.width())
+        area = self._area
+        for index, line in enumerate(self._title_lines(painter.theme)):
+            y = area.top() + (index + 0.5) * 1.3 * _TITLE * painter.em
+            painter.text(area.left(), y, line, 0, "text", _TITLE, True, area.width())
         top = area.bottom() - self._footnote_height(painter.theme)
-        painter.paragraph(QRectF(area.left(), top, area.width(), 0), self._footnote, size=_FOOTNOTE)
+        footnote = QRectF(area.left(), top, area.width() - self._foot_button, 0)
+        painter.paragraph(footnote, self._footnote, size=_FOOTNOTE)
         top -= legend_height(painter.theme, self._key, area.width())
         painter.legend(QRectF(area.left(), top, area.width(), 0), self._key)
 

@@ -53,10 +53,11 @@ class PatternDrawing(PanelDrawing[Pattern]):
     smallest = (18.0, 5.0)
 
     def _note_lines(self) -> list[str]:
-        em = self.theme.em
+        em, card = self.theme.em, self.spec
+        note = card.note if self.exporting else card.hint or card.note
         if self.area.height() < 6.2 * em:  # no room for a second line, so it shrinks to fit
-            return [self.spec.note]
-        return wrap(self.theme, self.spec.note, self.area.width() - 1.4 * em)
+            return [note]
+        return wrap(self.theme, note, self.area.width() - 1.4 * em)
 
     def _gauges(self) -> list[QRectF]:
         em, count = self.theme.em, len(self.spec.activity)
@@ -69,11 +70,12 @@ class PatternDrawing(PanelDrawing[Pattern]):
 
     def draw(self, painter: Painter) -> None:
         card, area, em = self.spec, self.area, painter.em
-        edge = pen(self.theme, card.colour, 2.5) if card.selected else pen(self.theme, "border")
+        ticked = card.selected and not self.exporting
+        edge = pen(self.theme, card.colour, 2.5) if ticked else pen(self.theme, "border")
         painter.box(area, "surface", edge, 0.45 * em)
         left, right, y = area.left() + 0.7 * em, area.right() - 0.7 * em, area.top() + em
         painter.marker(left + 0.35 * em, y, card.colour)
-        tag = f"✓ {card.tag}" if card.selected else card.tag
+        tag = f"✓ {card.tag}" if ticked else card.tag
         room = right - left - self.reserved - text_width(self.theme, tag) - 1.5 * em
         painter.text(left + 1.1 * em, y, card.title, size=1, bold=True, room=room)
         painter.text(right - self.reserved, y, tag, RIGHT, "muted")

@@ -14,7 +14,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 
 from mentalbm import __version__
-from mentalbm.charts import Figure, panels_of, with_panels
+from mentalbm.charts import Figure, Panel, with_panels
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
@@ -71,17 +71,17 @@ class Sheet:
 
 
 def usual_title(figure: Figure) -> str:
-    first, *others = panels_of(figure.content)
-    subject = figure.title if others else first.title or figure.title
-    return f"{figure.study}: {subject}" if figure.study else subject
+    return f"{figure.study}: {figure.title}" if figure.study else figure.title
 
 
-def _titled(figure: Figure, sheet: Sheet) -> tuple[Figure, str]:
-    """The figure and its heading. A single panel takes the title in the place of its own."""
+def _titled(figure: Figure, sheet: Sheet) -> Figure:
+    """Under the export's own title, which a panel does not repeat."""
     title = usual_title(figure) if sheet.title is None else sheet.title
-    if len(list(panels_of(figure.content))) > 1:
-        return figure, title
-    return with_panels(figure, lambda panel: replace(panel, title=title)), ""
+
+    def untitled(panel: Panel) -> Panel:
+        return replace(panel, title="") if panel.title == figure.title else panel
+
+    return replace(with_panels(figure, untitled), title=title)
 
 
 @contextmanager
@@ -93,8 +93,8 @@ def laid_out(figure: Figure, sheet: Sheet) -> Iterator[FigureScene]:
     drawing = FigureScene(view.scene(), exporting=True)
     try:
         inside = sheet.area.adjusted(_EM, _EM, -_EM, -_EM)
-        figure, heading = _titled(figure, sheet)
-        drawing.show(figure, inside, sheet.inks, figure.caption * sheet.caption, title=heading)
+        caption = figure.caption if sheet.caption else ""
+        drawing.show(_titled(figure, sheet), inside, sheet.inks, caption)
         view.scene().prepareForPaint()
         yield drawing
     finally:
@@ -123,8 +123,9 @@ def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
 
 def record(figure: Figure) -> str:
     """For a file's metadata: how the figure was made, as JSON."""
-    caveat = {"caveat": figure.caveat} if figure.caveat else {}
-    return json.dumps({"software": SOFTWARE, "run": figure.caption, **caveat, **figure.settings})
+    texts = {"caveat": figure.caveat, "credit": figure.credit, "details": figure.details}
+    given = {name: text for name, text in texts.items() if text}
+    return json.dumps({"software": SOFTWARE, "run": figure.caption, **given, **figure.settings})
 
 
 def image(figure: Figure, sheet: Sheet) -> QImage:

@@ -31,7 +31,7 @@ class Enlarged(FigureView):
     def open_panel(self, source: FigureView, index: int) -> None:
         self.close_panel()
         self.source, self._index, self.on_pick = source, index, source.on_pick
-        source.covered = True
+        source.set_covered(True)
         source.updated.connect(self._follow)
         self._follow()
 
@@ -40,8 +40,7 @@ class Enlarged(FigureView):
             self.source, self.figure = None, None
             self.hide()
             source.updated.disconnect(self._follow)
-            source.covered = False
-            source.display(source.figure)
+            source.set_covered(False)
 
     def toggle(self, views: list[FigureView]) -> None:
         """Enlarge the panel under the pointer, or else the first; or go back to the page."""

@@ -15,9 +15,9 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy
 
-from mentalbm.charts import Figure, alone
+from mentalbm.charts import Figure, alone, with_detail_panels
 
 from ..drawing.panel import Hit
 from ..drawing.scene import FigureScene
@@ -40,6 +40,7 @@ os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
 class FigureView(QFrame):
     zoomed = Signal(int)  # the user wants the panel of this index enlarged
     updated = Signal()  # it has another figure, or has become busy or hidden
+    details_toggled = Signal(bool)  # whether Details are now open
 
     def __init__(
         self,
@@ -53,7 +54,9 @@ class FigureView(QFrame):
         self.covered = False  # by its own enlarged panel, so that drawing it would be a waste
         self.pointed: int | None = None  # the panel that the pointer was last on
         named(self, name, role="card")
-        self.figure: Figure | None = None
+        self.figure: Figure | None = None  # as it is drawn: with any open detail panels
+        self._given: Figure | None = None
+        self.details_open = False
         self._state, self._appearance = state, appearance
         self._clicked: int | None = None  # the panel whose menu is about to open
         self._pointer: QPoint | None = None
@@ -65,7 +68,12 @@ class FigureView(QFrame):
         self.canvas.setCacheMode(self.canvas.CacheModeFlag.CacheNone)
         self.canvas.viewport().installEventFilter(self)
         self.drawing = FigureScene(self.canvas.scene())
-        self.setLayout(vbox(self.canvas, margin=3))
+        self.details = named(QPlainTextEdit(readOnly=True), f"Details: {name}")
+        self.details.setFrameShape(QFrame.Shape.NoFrame)
+        self.details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.details.hide()
+        self._layout = vbox((self.canvas, 1), self.details, margin=3, gap=0)
+        self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
         self.export_button = Button(f"Export: {name}", None, "corner", "export", icon_only=True)
@@ -75,7 +83,9 @@ class FigureView(QFrame):
         self.export_button.setMenu(self._menu)
         self.zoom_button = Button("Enlarge (Z)", self._zoom, "corner", "enlarge", icon_only=True)
         self.zoom_button.setParent(self)
-        for button in (self.export_button, self.zoom_button):
+        self.details_button = Button("Details", self._toggle_details, "corner", "forward")
+        self.details_button.setParent(self)
+        for button in (self.export_button, self.zoom_button, self.details_button):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space to the page
         self.zoom_button.hide()
         self.readout = label(role="readout")
@@ -97,11 +107,46 @@ class FigureView(QFrame):
             self.updated.emit()
 
     def display(self, figure: Figure | None) -> None:
-        self.figure = figure
+        self._given = figure
+        self.figure = with_detail_panels(figure) if figure and self.details_open else figure
         if (description := figure.description if figure else "") != self.accessibleDescription():
             self.setAccessibleDescription(description)
         self._redraw()
         self.updated.emit()
+
+    def set_covered(self, covered: bool) -> None:
+        self.covered = covered
+        self._redraw()
+
+    def set_details_open(self, is_open: bool) -> None:
+        if is_open != self.details_open:
+            self.details_open = is_open
+            self.details_button.present("Details", "down" if is_open else "forward")
+            self.display(self._given)
+            self.details_toggled.emit(is_open)
+
+    def _toggle_details(self) -> None:
+        self.set_details_open(not self.details_open)
+
+    def _place_details(self, theme: Theme) -> int:
+        """Returns the width that their button takes, at the bottom right of the drawing."""
+        figure = self._given
+        offered = bool(figure and (figure.details or figure.detail_panels))
+        paragraphs = (figure.details, figure.caption) if figure and offered else ()
+        text = "\n".join(filter(None, paragraphs)) if self.details_open else ""
+        if text != self.details.toPlainText():
+            self.details.setPlainText(text)
+        self.details.setHidden(not text)
+        if text:
+            room = self.rect().adjusted(theme.px(2), 0, -theme.px(2), 0)
+            needed = self.details.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+            self.details.setFixedHeight(min(needed.height() + theme.px(1.6), self.height() // 3))
+        self._layout.activate()
+        place = QRect(QPoint(), self.details_button.sizeHint())
+        place.moveBottomRight(self.canvas.geometry().bottomRight() - QPoint(theme.px(0.4), 2))
+        self.details_button.setGeometry(place)
+        self.details_button.setVisible(offered)
+        return place.width() + theme.px(0.5) if offered else 0
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 60)
@@ -123,14 +168,13 @@ class FigureView(QFrame):
             self.width() - side - theme.px(0.8), theme.px(0.75), side, side
         )
         self.export_button.setVisible(self.figure is not None and not self._appearance.projector)
+        foot_button = self._place_details(theme)
         if self.figure is None:
             self.drawing.clear()
         elif self.isVisible() and not self.covered:
             margin = _MARGIN * theme.em
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
-            self.drawing.show(
-                self.figure, area, theme, button=0 if self._appearance.projector else side + 4
-            )
+            self.drawing.show(self.figure, area, theme, "", 2 * side + 8, foot_button)
         self._show_readout()
 
     def _zoom(self) -> None:

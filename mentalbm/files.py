@@ -10,8 +10,10 @@ import shutil
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
@@ -20,6 +22,10 @@ from mentalbm.errors import InputError
 # Latin-1 has a character for every byte, so numbers stay readable in other Windows code pages.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A spreadsheet would calculate text that starts so. A signed number, such as +1, is harmless.
+_FORMULA = re.compile(r"\s*(?![+-][\d.]*%?\Z)[=+@-]")
+_OTHER_FORMATS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers", ".tsv", ".json", ".pdf", ".mbm")
+_MOST_ROWS = 2**20  # of a workbook's sheet
 _WIDEST = 50  # characters in a workbook's column
 _ABANDONED_AFTER = 30  # seconds in which nothing was written to a draft
 _RETRY_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
@@ -103,13 +109,26 @@ def remove_abandoned_drafts(folder: Path) -> None:
                 draft.unlink()
 
 
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() == ".xlsx"
+
+
+def check_table_name(path: Path) -> None:
+    """Refuse a name that promises a format which `write_table` does not write."""
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise InputError(f"Cannot write {path}: a table is saved as .csv or .xlsx.")
+
+
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """As an Excel workbook if the name ends in .xlsx, and otherwise as CSV."""
-    write_atomically(path, (xlsx_bytes if path.suffix.lower() == ".xlsx" else csv_bytes)(rows))
+    check_table_name(path)
+    write_atomically(path, xlsx_bytes(rows) if is_workbook(path) else csv_bytes(rows))
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    return csv_text(rows).encode("utf-8-sig", "replace")  # the mark tells Excel that it is UTF-8
+    """Excel needs a byte-order mark to read more than ASCII; scripts are better off without."""
+    text = csv_text(rows)
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
 
 
 def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
@@ -117,9 +136,12 @@ def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     from openpyxl import Workbook  # slow to import; rarely needed
     from openpyxl.utils import get_column_letter
 
+    listed = list(islice(rows, _MOST_ROWS + 1))
+    if len(listed) > _MOST_ROWS:
+        raise InputError(f"An Excel sheet holds at most {_MOST_ROWS:,} rows. Save this as .csv.")
     book = Workbook()
     sheet = book.worksheets[0]
-    for line, row in enumerate(rows, start=1):
+    for line, row in enumerate(listed, start=1):
         for place, given in enumerate(row, start=1):
             value: Any = given.item() if isinstance(given, np.generic) else given
             if isinstance(value, str):
@@ -127,10 +149,27 @@ def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
             elif not isinstance(value, float) or math.isfinite(value):
                 sheet.cell(line, place, value)
     for place, cells in enumerate(sheet.columns, start=1):
-        longest = max(len(each.value) if isinstance(each.value, str) else 6 for each in cells)
+        longest = max(len(cell.value) if isinstance(cell.value, str) else 6 for cell in cells)
         sheet.column_dimensions[get_column_letter(place)].width = min(longest, _WIDEST) + 2
+    return _packed(book)
+
+
+def _packed(book: Any) -> bytes:
+    """`book.save` passes each sheet through a temporary file, and fails untidily on a full disk."""
+    from openpyxl.worksheet._writer import WorksheetWriter
+    from openpyxl.writer.excel import ExcelWriter
+
     content = io.BytesIO()
-    book.save(content)
+    archive = ZipFile(content, "w", ZIP_DEFLATED)
+
+    class InMemory(ExcelWriter):
+        def write_worksheet(self, ws: Any) -> None:
+            writer = WorksheetWriter(ws, io.BytesIO())
+            writer.write()
+            archive.writestr(ws.path[1:], writer.read())
+            self.manifest.append(ws)
+
+    InMemory(book, archive).save()
     return content.getvalue()
 
 
@@ -145,7 +184,7 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         # The csv module of Python 3.11 leaves a lone \r unquoted, where it would end the row.
         text = value.replace("\r\n", "\n").replace("\r", "\n")
-        return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+        return "'" + text if _FORMULA.match(text) else text
     if isinstance(value, float | np.floating):
         return "" if math.isnan(value) else f"{value:.8g}"
     return value

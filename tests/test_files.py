@@ -114,6 +114,19 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     assert (tmp_path / "table.csv").read_bytes() == "'=1+1,é,2\n".encode("utf-8-sig")
 
 
+def test_a_signed_number_is_no_formula_and_only_more_than_ascii_is_marked(tmp_path):
+    write_table(tmp_path / "a.csv", [["+1", "-0.5", "+", "+1+1", "-1\n"]])
+    assert (tmp_path / "a.csv").read_bytes() == b"+1,-0.5,+,'+1+1,\"'-1\n\"\n"
+
+
+def test_a_workbook_is_made_without_the_disk_and_within_excels_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "unusable"))
+    write_table(tmp_path / "a.xlsx", [["≤", 1]])
+    assert list(load_workbook(tmp_path / "a.xlsx").active.values) == [("≤", 1)]
+    with pytest.raises(InputError, match="1,048,576"):
+        write_table(tmp_path / "a.xlsx", [[1]] * (2**20 + 1))
+
+
 def test_a_killed_writers_draft_goes_with_the_next_write(old):
     left, in_progress = (old.with_name(f".mentalbm-0000000{n}.tmp") for n in (1, 2))
     for path in (left, in_progress):

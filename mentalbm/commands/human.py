@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from mentalbm.analysis.effects import roster_rows
+from mentalbm.commands._outputs import ROSTER, check_output, same_file
 from mentalbm.errors import InputError
-from mentalbm.files import check_writable, csv_text, write_table
+from mentalbm.files import csv_text, write_table
 from mentalbm.human.reading import limits
 from mentalbm.human.reading.choices import (
     ALL_SHEETS,
@@ -90,9 +91,8 @@ def run(arguments: Namespace) -> None:
         meanings=tuple(arguments.meaning),
         numbering=arguments.numbering,
     )
-    if arguments.roster:
-        _check_roster(arguments.roster, arguments.files)
-    preview = finish(interpret(_read(arguments.files), choices))
+    check_output(arguments.roster, ROSTER, arguments.files)
+    preview = finish(interpret(_read(arguments.files, arguments.roster), choices))
     tables = preview.require_tables()
     if arguments.leave_out_flagged:
         tables = tuple(
@@ -105,14 +105,10 @@ def run(arguments: Namespace) -> None:
     print(csv_text(table_rows(tables)), end="")
 
 
-def _check_roster(roster: Path, files: list[Path]) -> None:
-    check_writable(roster)
-    if roster.exists() and any(each.exists() and roster.samefile(each) for each in files):
-        raise InputError(f"The roster would replace {roster}, which is to be read.")
-
-
-def _read(paths: list[Path]) -> list[DataFile]:
+def _read(paths: list[Path], roster: Path | None) -> list[DataFile]:
     files = list(finish(read_files(path for path in paths if str(path) != "-")))
+    # The last run's roster may lie in a folder that is read.
+    files = [file for file in files if not (roster and same_file(file.path, roster))]
     # A bad file stops nobody else, but a name that is no file is a slip in the command.
     for file in files:
         if not (file.from_folder or file.path.exists()):

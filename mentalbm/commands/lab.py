@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mentalbm.code_files import read_code
+from mentalbm.commands._outputs import LAB_TABLE, check_output
 from mentalbm.commands._shared import (
     ProgressLine,
     add_settings_arguments,
@@ -12,7 +13,7 @@ from mentalbm.commands._shared import (
     settings_from,
 )
 from mentalbm.errors import InputError
-from mentalbm.files import check_writable, csv_text, write_atomically
+from mentalbm.files import write_table
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import CODE_OPTIONS, CONNECTED, split_items
@@ -66,13 +67,12 @@ def run(arguments: Namespace) -> None:
         return
     experiment = experiments()[arguments.experiment]
     setup = _setup(experiment, arguments)
-    if arguments.csv:
-        check_writable(arguments.csv)
+    check_output(arguments.csv, LAB_TABLE, arguments.code_file or ())
     with ProgressLine("Running") as line:
         result = finish(experiment.reports(setup), line.show)
     try:
         if arguments.csv:
-            write_atomically(arguments.csv, csv_text(result.rows()).encode())
+            write_table(arguments.csv, result.rows())
     finally:  # a full disk must not cost the user the table
         _report(experiment, result)
 

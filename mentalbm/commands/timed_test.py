@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mentalbm.commands._outputs import TEST_PAGE, check_output
 from mentalbm.files import write_atomically
 from mentalbm.human.timed_test.forms import FORMS, minutes
 from mentalbm.web_page.build import web_page
@@ -16,5 +17,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    check_output(arguments.out, TEST_PAGE)
     write_atomically(arguments.out, web_page(arguments.form).encode())
     print(f"Wrote {arguments.out}. Put it on a web site, and give the class its address.")

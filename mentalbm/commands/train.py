@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.code_files import read_code
+from mentalbm.commands._outputs import NETWORK, check_output
 from mentalbm.commands._shared import ProgressLine, add_settings_arguments, settings_from
-from mentalbm.files import check_writable
 from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.families import create_inspectable
 from mentalbm.storage import Work, save
@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> None:
     settings = settings_from(arguments)
     code = read_code(arguments.code_file) if arguments.code_file else get_code(arguments.code)
     network = create_inspectable(code, settings, arguments.seed)
-    check_writable(arguments.out)
+    check_output(arguments.out, NETWORK, [arguments.code_file])
     history = History.begin(network)
     with ProgressLine("Training") as line:
         for shown in filter(None, train_watched(history)):

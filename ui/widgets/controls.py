@@ -1,15 +1,17 @@
 """Controls that get an accessible name when they are made, and show text only as text."""
 
 import html
+import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPalette, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPalette, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QDoubleSpinBox,
     QFrame,
     QLabel,
     QLineEdit,
@@ -21,6 +23,9 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QWidget,
 )
+
+from mentalbm.model.numerals import read_number
+from mentalbm.model.settings import show
 
 from .icons import icon
 
@@ -252,6 +257,60 @@ def spin_box(
     return box
 
 
+class NumberBox(QDoubleSpinBox):
+    """A number to type or step. Between whole limits it is whole, and the command gets an int.
+
+    Every key is let in and the entry is judged whole. Qt's own box drops the keys that it has no
+    use for, which turns 0,5 into 5, and 1000 into 100 where the limit is 512.
+    """
+
+    refused = Signal(str)  # why an entry was put back
+
+    def __init__(
+        self,
+        name: str,
+        lowest: float,
+        highest: float,
+        command: Callable[[Any], object],
+        tip: str = "",
+    ) -> None:
+        super().__init__()
+        named(self, name, tip)
+        self._whole = isinstance(lowest, int) and isinstance(highest, int)
+        self.setDecimals(0 if self._whole else 10)
+        self.setRange(lowest, highest)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # not by the wheel
+        if not self._whole:
+            self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        self.valueChanged.connect(lambda value: command(int(value) if self._whole else value))
+
+    def display(self, value: float) -> None:
+        show_number(self, value)
+
+    def textFromValue(self, value: float) -> str:
+        return show(value)
+
+    def valueFromText(self, text: str) -> float:
+        return read_number(text.removesuffix(self.suffix()))
+
+    def validate(self, text: str, position: int) -> object:
+        number = self.valueFromText(text)
+        fits = self.minimum() <= number <= self.maximum()
+        if fits and (number == math.floor(number) or not self._whole):
+            return QValidator.State.Acceptable, text, position
+        return QValidator.State.Intermediate, text, position
+
+    def fixup(self, text: str) -> str:
+        kind = "a whole number" if self._whole else "a number"
+        limits = f"from {show(self.minimum())} to {show(self.maximum())}"
+        self.refused.emit(f"{self.accessibleName()} must be {kind} {limits}, not “{text}”.")
+        return text
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a number must not change it
+
+
 def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> QSlider:
     widget = named(QSlider(Qt.Orientation.Horizontal), name, tip)
     widget.setMinimum(lowest)
@@ -267,7 +326,7 @@ def progress_bar(name: str) -> QProgressBar:
     return bar
 
 
-def show_number(widget: QSlider | QSpinBox, value: int, highest: int | None = None) -> None:
+def show_number(widget: Any, value: float, highest: int | None = None) -> None:
     """Set it without running its command."""
     with QSignalBlocker(widget):
         if highest is not None:

@@ -149,7 +149,7 @@ def test_the_command_reads_its_input_and_leaves_out_the_flagged(tmp_path, monkey
 def test_the_command_refuses_a_missing_file_and_a_roster_over_the_data(command, save):
     path = save("a,b,rt,correct\n2,3,800,1")
     assert "gone.csv: It cannot be read" in command("human", path, "gone.csv").stderr
-    assert "would replace" in command("human", path, "--roster", path).stderr
+    assert "reads it" in command("human", path, "--roster", path).stderr
 
 
 def test_people_of_other_programs_are_flagged_and_grouped(preview):

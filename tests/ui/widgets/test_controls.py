@@ -1,0 +1,37 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from ui.widgets.controls import NumberBox
+
+
+@pytest.mark.parametrize(
+    ("limits", "text", "value"),
+    [
+        ((0, 5000), "1,000", 1000),
+        ((0, 5000), "1 000", 1000),
+        ((0, 5000), "١٢", 12),
+        ((0.0, 5000), "1,000.5", 1000.5),
+        ((0.0, 10), "0,5", 0.5),
+        ((0.0, 10), "0,001", 0.001),
+        ((-10.0, 10), "−2", -2.0),
+        ((0.0, 10), "1,000", None),
+        ((0, 512), "1000", None),
+        ((0, 512), "2,5", None),
+        ((0, 512), "nan", None),
+    ],
+)
+def test_a_typed_number_is_taken_as_meant_or_refused(qtbot, limits, text, value):
+    entered, refusals = [], []
+    qtbot.addWidget(box := NumberBox("Size", *limits, entered.append))
+    box.refused.connect(refusals.append)
+    box.display(3)
+    box.selectAll()
+    for character in text:
+        box.lineEdit().insert(character)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    if value is None:
+        assert (box.text(), set(entered) - {3}) == ("3", set())
+        assert len(refusals) == 1 and text in refusals[0]
+    else:
+        assert (entered, type(entered[0]), refusals) == ([value], type(value), [])

@@ -88,7 +88,8 @@ class HandoutDialog(QDialog):
             for row, figure in enumerate(self._figures)
             if self.list.item(row).checkState() == Qt.CheckState.Checked
         ]
-        self._workspace.state.announce("student", edited=True)
+        self._workspace.state.notebook_changed.emit()
+        self._workspace.state.edited.emit()
         if path := dialogs.ask_where_to_save(self, "handout.pdf", "PDF"):
             self.accept()
             write_handout(self._figures, path, self._window, self._workspace)

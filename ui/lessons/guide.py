@@ -21,7 +21,10 @@ class Guide:
         self.explaining_soon = False  # as soon as the run has ended
         self._left_with: object = None  # the set-up after the lesson's own last action
         self._was_running = self._running()
-        workspace.state.changed.connect(self._follow)
+        workspace.state.opened.connect(self._start_over)
+        for part in (workspace.training, workspace.studies, workspace.lab):
+            part.changed.connect(self._follow_runs)
+        workspace.settling.changed.connect(self._judge)
 
     @property
     def strayed(self) -> bool:
@@ -77,7 +80,8 @@ class Guide:
         self._leave_step()
         self._workspace.studies.predictions.close()
         self._workspace.notebook.current = None
-        self._state.announce("lesson", edited=True)
+        self._state.lesson_changed.emit()
+        self._state.edited.emit()
 
     def forward(self) -> None:
         """Try the step, explain it once the run has ended (or if asked twice), then go on."""
@@ -86,7 +90,8 @@ class Guide:
         patient, self.explaining_soon = not self.explaining_soon, False
         if now.stage == Stage.WATCH and patient and self._running():
             self.explaining_soon = True
-            self._state.announce("lesson", edited=True)
+            self._state.lesson_changed.emit()
+            self._state.edited.emit()
         elif not now.step_is_over:
             if now.stage == Stage.PREDICT:
                 calls = now.step.on_try or []
@@ -96,7 +101,8 @@ class Guide:
                 self._perform(calls)
             explains = now.stage == Stage.PREDICT and now.step.explanation.strip()
             now.stage = Stage.WATCH if explains else Stage.EXPLAINED
-            self._state.announce("lesson", edited=True)
+            self._state.lesson_changed.emit()
+            self._state.edited.emit()
         elif now.place + 1 < len(now.lesson.steps):
             self._enter(now, now.place + 1)
         else:
@@ -128,7 +134,8 @@ class Guide:
         self._perform(bookmark.step.on_entry)
         self.referee.begin()
         self.referee.look()
-        self._state.announce("lesson", edited=True)
+        self._state.lesson_changed.emit()
+        self._state.edited.emit()
 
     def _perform(self, calls: list[Call]) -> None:
         self._waiting += calls
@@ -155,18 +162,20 @@ class Guide:
         now, begun = self._workspace.notebook.current, self._running() - self._was_running
         if now and begun and now.step.on_try is not None:
             now.lock()
-            self._state.announce("answer", edited=True)
+            self._state.notebook_changed.emit()
+            self._state.edited.emit()
 
-    def _follow(self, topic: str) -> None:
-        if topic == "notebook":  # another one has been opened
-            self._leave_step()
-            self._left_with = None
-        if self._acting:
-            return
-        if topic in ("training", "studies", "lab"):
+    def _start_over(self) -> None:
+        self._leave_step()
+        self._left_with = None
+
+    def _follow_runs(self) -> None:
+        if not self._acting:
             self._lock_if_begun_by_hand()
             self._catch_up()
             if self.explaining_soon and not self._running():
                 self.forward()
-        if topic in ("training", "settling"):
+
+    def _judge(self) -> None:
+        if not self._acting:
             self.referee.look()

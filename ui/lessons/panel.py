@@ -53,7 +53,9 @@ class LessonPanel(QWidget):
         self._states.addWidget(holding(vbox((self.step, 1), buttons, gap=6)))
         closer = Button("Close the lessons", close, "quiet", "close", icon_only=True)
         self.setLayout(vbox(hbox((self.place, 1), closer), (self._states, 1), margin=10, gap=2))
-        workspace.state.changed.connect(self._observe)
+        workspace.state.lesson_changed.connect(self._refresh)
+        workspace.state.notebook_changed.connect(self._refresh)
+        workspace.training.changed.connect(self._follow_training)
         appearance.changed.connect(self._refresh)
         self._refresh()
 
@@ -71,13 +73,9 @@ class LessonPanel(QWidget):
         if not self._workspace.state.attempt(self._guide.answer, text):
             self._refresh()
 
-    def _observe(self, topic: str) -> None:
-        if topic in ("lesson", "answer", "challenge"):
-            self._refresh()
-        elif topic == "student":
-            self.chooser.student.display(self._workspace.notebook.student)
-        elif topic in ("settings", "code", "training") and self._workspace.notebook.current:
-            self._show_standing(self._workspace.notebook.current)
+    def _follow_training(self) -> None:
+        if now := self._workspace.notebook.current:
+            self._show_standing(now)
 
     def _refresh(self) -> None:
         now = self._workspace.notebook.current

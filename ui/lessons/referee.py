@@ -46,7 +46,7 @@ class ChallengeChecker:
 
     def _lesion(self) -> Lesion:
         settling = self._workspace.settling
-        return Lesion() if settling.guest else settling.lesion
+        return Lesion() if settling.external_network else settling.lesion
 
     def _set_up(self) -> object:
         state = self._workspace.state
@@ -54,4 +54,5 @@ class ChallengeChecker:
 
     def _record(self, bookmark: Bookmark, place: int, attempt: Try) -> None:
         bookmark.record(place, attempt)
-        self._workspace.state.announce("challenge", edited=True)
+        self._workspace.state.notebook_changed.emit()
+        self._workspace.state.edited.emit()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,7 +26,6 @@ def neighbour(choices: Iterable[T], present: T, by: int) -> T:
 
 
 class Page(QWidget):
-    topics: ClassVar[tuple[str, ...]] = ()  # the workspace's changes that concern it
     key_help: ClassVar[tuple[tuple[str, str], ...]] = ()  # keys and what they do
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
@@ -40,7 +39,11 @@ class Page(QWidget):
         # Many changes in one turn of the event loop make one redraw.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.catch_up)
-        workspace.state.changed.connect(self._observe)
+
+    def follow(self, *signals: SignalInstance) -> None:
+        """Redraw after each of these."""
+        for signal in signals:
+            signal.connect(self.redraw_soon)
 
     def refresh(self) -> None:
         """Make every widget show the workspace as it is now."""
@@ -79,11 +82,10 @@ class Page(QWidget):
             self._stale = False
             self.refresh()
 
-    def _observe(self, topic: str) -> None:
-        if topic in self.topics:
-            self._stale = True
-            if self.isVisible():
-                self._soon.start()
+    def redraw_soon(self) -> None:
+        self._stale = True
+        if self.isVisible():
+            self._soon.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if (narrow := self.width() < self.appearance.theme.px(_NARROW)) != self.narrow:

@@ -84,7 +84,6 @@ def status(training: Training) -> tuple[str, str]:
 
 
 class TrainPage(Page):
-    topics = ("training",)
     key_help = (
         ("Space", "Start or pause"),
         ("E", "One epoch"),
@@ -97,6 +96,7 @@ class TrainPage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
+        self.follow(workspace.training.changed)
         training = workspace.training
         self.start_button = Button("Start", training.toggle, "primary", "play")
         self.step_button = Button("One epoch", training.step, "", "end", "Train for one epoch (E)")
@@ -116,7 +116,7 @@ class TrainPage(Page):
         tip = "Train networks of both codes, and put their reaction times side by side"
         self.race_button = Button("Race numerosity", self._race, "primary", tip=tip)
         tip = "Plot how far its own version of each fact is from the fact (reconstruction error)"
-        self.error_box = check_box("Redrawing error", lambda _: self._observe("training"), tip)
+        self.error_box = check_box("Redrawing error", lambda _: self.redraw_soon(), tip)
 
         self.table = self.view("Its answers", self._ask_fact)
         self.curves = self.view("Learning curves")
@@ -181,7 +181,7 @@ class TrainPage(Page):
 
     def _fit(self) -> None:
         if self._room() != self._arranged:
-            self._observe("training")
+            self.redraw_soon()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

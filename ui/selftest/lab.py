@@ -47,7 +47,7 @@ def earlier_model(driver: Driver) -> None:
     driver.wait_until_idle()
     driver.press(Qt.Key.Key_End)
     driver.screenshot("settle-earlier-model")
-    expect(settling.settled[0].network is settling.guest, "the model on the Settle page")
+    expect(settling.settled[0].network is settling.external_network, "the model on the Settle page")
     driver.click("Back to the live network")
 
 

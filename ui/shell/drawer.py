@@ -114,8 +114,8 @@ class Drawer(QWidget):
         rows = scrolling(vbox(self._about, *parts, None, gap=4), "Settings")
         rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setLayout(vbox(top, self.preset, self._hint, (rows, 1), margin=10, gap=4))
-        state.changed.connect(self._observe)
-        self._observe("settings")
+        state.settings_changed.connect(self._refresh)
+        self._refresh()
 
     def _reset_all(self) -> None:
         self.preset.setFocus()  # or the focus would fall into a field, and keys would be typed
@@ -124,15 +124,14 @@ class Drawer(QWidget):
     def first_control(self) -> QWidget:
         return self.preset
 
-    def _observe(self, topic: str) -> None:
-        if topic == "settings":
-            settings = self._state.settings
-            self.preset.display(settings.preset)
-            named(self.preset, "Preset", f"A whole set of values (--preset {settings.preset})")
-            self._about.setText(_ABOUT.get(settings.preset, ""))
-            self.reset.setEnabled(bool(settings.changes()))
-            taught = settings.rule == "supervised" or settings.longest_tutoring
-            self._hint.setVisible(settings.operation != "addition" and not taught)
-            changes = settings.changes()
-            for name, row in self.rows.items():
-                row.refresh(name in changes)
+    def _refresh(self) -> None:
+        settings = self._state.settings
+        self.preset.display(settings.preset)
+        named(self.preset, "Preset", f"A whole set of values (--preset {settings.preset})")
+        self._about.setText(_ABOUT.get(settings.preset, ""))
+        self.reset.setEnabled(bool(settings.changes()))
+        taught = settings.rule == "supervised" or settings.longest_tutoring
+        self._hint.setVisible(settings.operation != "addition" and not taught)
+        changes = settings.changes()
+        for name, row in self.rows.items():
+            row.refresh(name in changes)

@@ -29,8 +29,9 @@ class FileMenu:
     ) -> None:
         self._window, self._side, self._preferences = window, side, preferences
         self._workspace, self._document = workspace, workspace.document
-        workspace.state.changed.connect(self._observe)
-        self._observe("document")
+        self._document.changed.connect(self._show_title)
+        self._document.file_changed.connect(self._remember_file)
+        self._show_title()
 
     @property
     def recent(self) -> list[Path]:
@@ -133,15 +134,15 @@ class FileMenu:
                 copy.unlink()
         return None
 
-    def _observe(self, topic: str) -> None:
-        if topic not in ("file", "document"):
-            return
+    def _show_title(self) -> None:
         path = self._document.path
         name = self._document.name.replace("[*]", "[*][*]")  # Qt's own mark
         if not path:
             name = f"{name} (recovered)" if name else "Untitled"
         self._window.setWindowTitle(f"{name}[*] – MentalBM")
         self._window.setWindowModified(self._document.unsaved)
-        if path and topic == "file":
+
+    def _remember_file(self) -> None:
+        if path := self._document.path:
             recent = dict.fromkeys(map(str, [path, *self.recent]))
             self._preferences.setValue("recent", list(recent)[:_RECENT])

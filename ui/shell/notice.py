@@ -8,7 +8,6 @@ from ..workspace.state import State
 
 _READING_MS = 5000
 _LONGEST = 400  # characters; the rest is in the tooltip
-_CHOICES = ("page", "code", "seed", "settings", "file")
 
 
 class Notice(Banner):
@@ -23,7 +22,10 @@ class Notice(Banner):
         self._reading.timeout.connect(self._read)
         state.noticed.connect(self._show)
         state.acting.connect(self._outdate)
-        state.changed.connect(self._observe)
+        for choice in (state.page_changed, state.code_changed, state.seed_changed):
+            choice.connect(self._outdate)
+        state.settings_changed.connect(self._outdate)
+        state.opened.connect(self._outdate)
         state.edited.connect(self._edited)
 
     def _show(self, message: str, kind: str) -> None:
@@ -41,10 +43,6 @@ class Notice(Banner):
     def _outdate(self) -> None:
         if self._kind != "info" and not self._arriving.isActive():
             self.hide()
-
-    def _observe(self, topic: str) -> None:
-        if topic in _CHOICES:
-            self._outdate()
 
     def _edited(self) -> None:
         if not self._reading.isActive():  # a job edits all the time, and must not cut it short

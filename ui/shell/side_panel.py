@@ -33,7 +33,7 @@ class SidePanel(QFrame):
         self._stack = QStackedWidget()
         self.setLayout(vbox(self._stack, margin=1))
         self.hide()
-        workspace.state.changed.connect(self._observe)
+        workspace.state.lesson_changed.connect(self._follow_lesson)
 
     @cached_property
     def drawer(self) -> Drawer:
@@ -74,6 +74,6 @@ class SidePanel(QFrame):
         self.changed.emit()
         (focus or self._pages.current.first_control()).setFocus()
 
-    def _observe(self, topic: str) -> None:
-        if topic == "lesson" and (self._workspace.notebook.current or self.shown == "lessons"):
+    def _follow_lesson(self) -> None:
+        if self._workspace.notebook.current or self.shown == "lessons":
             self.display("lessons")

@@ -70,11 +70,8 @@ class Toolbar(QWidget):
         row.setAlignment(self._menus, Qt.AlignmentFlag.AlignTop)
         self.setLayout(row)
         side.changed.connect(self.refresh)
-        state.changed.connect(self._observe)
-
-    def _observe(self, topic: str) -> None:
-        if topic in ("page", "code", "codes", "training", "settings"):
-            self.refresh()
+        state.page_changed.connect(self.refresh)
+        workspace.training.changed.connect(self.refresh)  # also with the code, seed and settings
 
     def _enter_seed(self) -> None:
         state = self._state

@@ -79,11 +79,11 @@ class Window(QWidget):
             self.workspace, self.appearance, self.side, self.files, self.exports, self.commands
         )
         self._build()
-        self.workspace.state.changed.connect(self._observe)
+        self.workspace.state.page_changed.connect(self._show_page)
         self.appearance.changed.connect(self._apply_theme)
         self.appearance.changed.connect(self._restyle)
         self._restyle()
-        self._observe("page")
+        self._show_page()
 
     def _build(self) -> None:
         titles = {
@@ -108,11 +108,10 @@ class Window(QWidget):
     def page(self) -> Page:
         return self._pages.current
 
-    def _observe(self, topic: str) -> None:
-        if topic == "page":
-            self._pages.setCurrentWidget(self.page)
-            self.navigation.display(self.workspace.state.page)
-            self.page.first_control().setFocus()
+    def _show_page(self) -> None:
+        self._pages.setCurrentWidget(self.page)
+        self.navigation.display(self.workspace.state.page)
+        self.page.first_control().setFocus()
 
     def _apply_theme(self) -> None:
         application = cast(QApplication, QApplication.instance())

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
@@ -25,23 +25,24 @@ from mentalbm.model.drawn import (
     obstacle,
 )
 
-from .state import State, known
+from .state import Part, State, known
 
 _BLANK = np.zeros((NUMBERS, NUMBERS))
 
 
-class Codes(QObject):
+class Codes(Part):
     renamed = Signal(str, object)  # a code's old name, and its new one or None if it is gone
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._state = state
         self.own: tuple[Code, ...] = ()  # saved with the work
         self._editing = ""
         # The last choice of code that the editor made or followed; none while being restored.
         self._chosen = state.code
         self._random = np.random.default_rng()
-        state.changed.connect(self._follow)
+        state.settings_changed.connect(lambda: self._follow("settings"))
+        state.codes_changed.connect(lambda: self._follow("codes"))
+        state.code_changed.connect(lambda: self._follow("code"))
 
     @property
     def editing(self) -> Code | None:
@@ -77,7 +78,7 @@ class Codes(QObject):
 
     def close_editor(self) -> None:
         self._editing = ""
-        self._state.announce("editor")
+        self.changed.emit()
 
     def add(self, source: str | Code | None = None, name: str = "") -> None:
         """Open a new code in the editor: blank, or a copy of this one."""
@@ -223,7 +224,10 @@ class Codes(QObject):
         choices = (self._editing, state.code, *CODES)
         self._chosen = next(name for name in choices if name in state.codes)
         state.choose_code(self._chosen)
-        state.announce("codes", edited)
+        state.codes_changed.emit()
+        self.changed.emit()
+        if edited:
+            state.edited.emit()
 
     def _follow(self, topic: str) -> None:
         state = self._state

@@ -95,8 +95,8 @@ class Workspace:
         self.tables.restore(work.tables)
         self.studies.restore(work.studies)
         self.settling.start_over()
-        for topic in ("settings", "code", "codes"):
-            state.announce(topic)
+        for signal in (state.settings_changed, state.code_changed, state.codes_changed):
+            signal.emit()
         state.extras.restore(work.view.get("extras"))
         trained = work.code in work.histories
         self._restore_view({"page": "train" if trained else "numbers", **work.view})
@@ -152,10 +152,11 @@ class Workspace:
             state.seed = pieces["seed", ""]
             self.training.restore(of("histories"))
         if changed & {"histories", "seed"} or state.code != before:
-            state.announce("code")
-        for topic in ("settings", "codes"):
-            if topic in changed:
-                state.announce(topic)
+            state.code_changed.emit()
+        if "settings" in changed:
+            state.settings_changed.emit()
+        if "codes" in changed:
+            state.codes_changed.emit()
         if "tables" in changed:
             self.tables.restore(list(of("tables").values()))
         if "studies" in changed:
@@ -170,5 +171,5 @@ class Workspace:
 
     def _adopt(self, notebook: Notebook) -> None:
         self.notebook = notebook
-        for topic in ("notebook", "lesson"):
-            self.state.announce(topic)
+        self.state.opened.emit()
+        self.state.lesson_changed.emit()

@@ -7,14 +7,14 @@ from hashlib import file_digest
 from pathlib import Path
 from secrets import token_hex
 
-from PySide6.QtCore import QLockFile, QTimer
+from PySide6.QtCore import QLockFile, QTimer, Signal
 
 from mentalbm.errors import InputError
 from mentalbm.files import remove_abandoned_drafts
 from mentalbm.model.settings import resolve
 from mentalbm.storage import SUFFIX, Work, load, save
 
-from .state import FIRST_PRESET, State
+from .state import FIRST_PRESET, Part, State
 from .worker import Worker
 
 AUTOSAVE_MS = 10_000
@@ -35,7 +35,9 @@ def _fingerprint(path: Path) -> bytes | None:
     return None
 
 
-class Document:
+class Document(Part):
+    file_changed = Signal()  # it was saved, or another was opened
+
     def __init__(
         self,
         state: State,
@@ -44,7 +46,8 @@ class Document:
         gather: Callable[[], Work],
         restore: Callable[[Work], None],
     ) -> None:
-        self._state, self._worker, self._gather, self._restore = state, worker, gather, restore
+        super().__init__(state)
+        self._worker, self._gather, self._restore = worker, gather, restore
         self.path: Path | None = None
         self.name = ""  # of its file. Recovered work has that, but no path until it is saved.
         self._edits = self._edits_saved = 0
@@ -55,6 +58,7 @@ class Document:
         self._autosave = QTimer(state, singleShot=True, interval=AUTOSAVE_MS)
         self._autosave.timeout.connect(self.keep_copy)
         state.edited.connect(self._note_edit)
+        self.file_changed.connect(self.changed)
 
     @property
     def unsaved(self) -> bool:
@@ -86,7 +90,7 @@ class Document:
             self.path, self.name, self._edits_saved = path, path.name, edits
             if not self.unsaved:
                 self._drop_copy()
-            self._state.announce("file")
+            self.file_changed.emit()
             self._state.tell(f"Saved {path}")
             then()
 
@@ -174,14 +178,14 @@ class Document:
     def _become(self, path: Path | None, name: str = "") -> None:
         self.path, self.name, self._edits_saved = path, name, self._edits
         self._drop_copy()
-        self._state.announce("file")
+        self.file_changed.emit()
 
     def _note_edit(self) -> None:
         was_saved, self._edits = not self.unsaved, self._edits + 1
         if not self._autosave.isActive():
             self._autosave.start()
         if was_saved:
-            self._state.announce("document")
+            self.changed.emit()
 
     def _drop_copy(self) -> None:
         self._autosave.stop()

@@ -9,12 +9,12 @@ from mentalbm.model.codes import CODES, Code, get_code
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import Settings, whole_number
 
-from .state import State
+from .state import Part, State
 
 
-class StudySelection:
+class StudySelection(Part):
     def __init__(self, state: State) -> None:
-        self._state = state
+        super().__init__(state)
         self._left_out: set[str] = set()  # so a code that is newly drawn joins the next study
         self._networks: int | None = None  # until the user chooses
         state.extras.keep("entrants", self)
@@ -38,13 +38,13 @@ class StudySelection:
         chosen = make_plan([offered.get(code, code) for code in codes], self._state.settings).names
         if offered.keys() & chosen:
             self._left_out = offered.keys() - chosen
-        self._state.announce("studies")
+        self.changed.emit()
 
     def set_networks(self, networks: object) -> None:
         """None returns to the preset's usual number."""
         name = "The number of networks"
         self._networks = None if networks is None else whole_number(name, networks, 1, MAX_NETWORKS)
-        self._state.announce("studies")
+        self.changed.emit()
 
     def saved(self) -> dict[str, Any]:
         chosen = {"left_out": sorted(self._left_out), "networks": self._networks}

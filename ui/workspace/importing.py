@@ -18,7 +18,7 @@ from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Progress, Steps, part
 
 from ..figures.people import preview_figure
-from .state import State, known
+from .state import Part, State, known
 from .tables import Tables
 from .worker import Job, Worker
 
@@ -81,9 +81,10 @@ def _work(
     return _Read(files, preview)
 
 
-class Importing:
+class Importing(Part):
     def __init__(self, state: State, worker: Worker, tables: Tables) -> None:
-        self._state, self._worker, self._tables = state, worker, tables
+        super().__init__(state)
+        self._worker, self._tables = worker, tables
         tables.renamed.connect(self._follow_table)
         self._job: Job | None = None
         self._forget()
@@ -148,7 +149,7 @@ class Importing:
         if table.roster and table in self.tables:
             everyone = _who(table.roster)
             self._apply(self._ticks | {everyone[person]: counts for person in people})
-            self._state.announce("import")
+            self.changed.emit()
 
     def _apply(self, ticks: dict[_Who, bool]) -> None:
         tables = tuple(_ticked(t, ticks) for t in (self.preview.tables if self.preview else ()))
@@ -157,7 +158,7 @@ class Importing:
         def drawn(figure: Figure | None) -> None:
             if tables == self.tables:
                 self.figure, self._figure_of = figure, tables
-                self._state.announce("import")
+                self.changed.emit()
 
         self._worker.compute(self, lambda: preview_figure(tables) if tables else None, drawn)
 
@@ -165,11 +166,11 @@ class Importing:
         """The list that was used may be out of date, so an index past the end is ignored."""
         if self.preview and 0 <= index < len(self.preview.readings):
             self.shown = index
-        self._state.announce("import")
+        self.changed.emit()
 
     def set_one_file(self, on: bool) -> None:
         self.one_file = on
-        self._state.announce("import")
+        self.changed.emit()
 
     def change(self, **changes: Any) -> None:
         """Read the file on show otherwise; the keywords are those of `Choices.changed`."""
@@ -228,7 +229,7 @@ class Importing:
             self._job.cancel()
         self._job = None
         self._forget()
-        self._state.announce("import")
+        self.changed.emit()
 
     def _check_pool(self, name: str | None) -> None:
         if name is not None:
@@ -254,7 +255,7 @@ class Importing:
         steps = _work(self.files, tuple(self._unread), self.choices, dict(self._per_file), pool)
         self.fraction = 0
         self._job = self._worker.start(steps, self._received, self._ended)
-        self._state.announce("import")
+        self.changed.emit()
 
     def _received(self, progress: Progress[_Read]) -> None:
         self.fraction = progress.fraction
@@ -267,7 +268,7 @@ class Importing:
                     self._apply(self._ticks)
                 except InputError:  # in this reading, none of those who were ticked has a time
                     self._apply({})
-        self._state.announce("import")
+        self.changed.emit()
 
     def _next_shown(self, preview: Preview) -> int:
         """One that asks, the present one if it does; else stay, or show one that failed."""
@@ -287,4 +288,4 @@ class Importing:
             self._start()
         elif error:
             self.cancel()
-        self._state.announce("import")
+        self.changed.emit()

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
+
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.jobs.steps import Progress, Steps
@@ -21,7 +23,7 @@ from mentalbm.storage.lab_results import result_from_json, result_to_json
 from ..figures.lab import result_figures
 from ..figures.lab_words import plain_text
 from .settling import Settling
-from .state import State, known
+from .state import Part, State, known
 from .worker import Job, Worker
 
 VIEWS = ("first", "second", "table", "method")
@@ -71,11 +73,14 @@ def _train(model: Model, seed: int) -> Steps[Network]:
     return snapshots[0].network
 
 
-class Lab:
+class Lab(Part):
     """Where a method takes an experiment's name, it defaults to the selected one."""
 
+    progressed = Signal()
+
     def __init__(self, state: State, worker: Worker, settling: Settling) -> None:
-        self._state, self._worker, self._settling = state, worker, settling
+        super().__init__(state)
+        self._worker, self._settling = worker, settling
         self.selected = next(iter(experiments()))
         self.view = VIEWS[0]
         self.sign = 0  # the row of a card that its second view shows in full
@@ -89,7 +94,8 @@ class Lab:
         self._drawn_before = self.drawn
         self._job: Job | None = None
         self._watch_job: Job | None = None
-        state.changed.connect(self._follow)
+        state.settings_changed.connect(lambda: self.failures.clear())
+        state.codes_changed.connect(self._follow_renaming)
 
     @property
     def experiment(self) -> Experiment:
@@ -154,11 +160,11 @@ class Lab:
     def select(self, name: str) -> None:
         if get_experiment(name).name != self.selected:
             self.selected, self.view = name, VIEWS[0]
-            self._state.announce("lab")
+            self.changed.emit()
 
     def show(self, view: str) -> None:
         self.view = known("view of the Lab", view, VIEWS)
-        self._state.announce("lab")
+        self.changed.emit()
 
     def show_sign(self, place: int) -> None:
         self.sign = place
@@ -227,7 +233,7 @@ class Lab:
             partial(self._visit, self.watching),
             self._watch_ended,
         )
-        self._state.announce("lab")
+        self.changed.emit()
 
     def stop_watching(self) -> None:
         if self._watch_job:
@@ -266,13 +272,7 @@ class Lab:
         self._unknown = {name: data for name, data in stored.items() if name not in known}
         if results and self.selected not in results:
             self.selected, self.view = next(name for name in known if name in results), VIEWS[0]
-        self._state.announce("lab")
-
-    def _follow(self, topic: str) -> None:
-        if topic == "settings":
-            self.failures.clear()
-        elif topic == "codes":
-            self._follow_renaming()
+        self.changed.emit()
 
     def _follow_renaming(self) -> None:
         """A code with the place and the patterns of an earlier one is that one, renamed."""
@@ -288,21 +288,23 @@ class Lab:
         if changed != self._options.get(name, {}):
             self._options[name] = changed
             self.failures.pop(name, None)
-            self._state.announce("lab", edited=True)
+            self.changed.emit()
+            self._state.edited.emit()
 
     def _advance(self) -> None:
         if self.queue and self._job is None:
             reports = get_experiment(self.running).reports(self.queue[self.running])
             self.fraction = 0
             self._job = self._worker.start(reports, self._received, self._ended)
-        self._state.announce("lab")
+        self.changed.emit()
 
     def _received(self, progress: Progress[Result]) -> None:
         self.fraction = progress.fraction
         if progress.partial:
             self.results[self.running] = progress.partial
-            self._state.announce("lab", edited=True)
-        self._state.announce("lab progress")
+            self.changed.emit()
+            self._state.edited.emit()
+        self.progressed.emit()
 
     def _ended(self, error: Exception | None) -> None:
         if error is not None:
@@ -313,7 +315,7 @@ class Lab:
 
     def _watch_ended(self, error: Exception | None) -> None:
         self._watch_job, self.watching = None, ""
-        self._state.announce("lab")
+        self.changed.emit()
 
     def _visit(self, title: str, progress: Progress[Network]) -> None:
         if progress.partial:

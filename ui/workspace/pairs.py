@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .state import State
+from .state import Part, State
 
 
-class Pairs:
+class Pairs(Part):
     def __init__(self, state: State) -> None:
-        self._state = state
+        super().__init__(state)
         self._others: dict[str, str] = {}
         state.extras.keep("beside", self)
 
@@ -29,4 +29,4 @@ class Pairs:
 
     def restore(self, data: Mapping[str, Any]) -> None:
         self._others = {name: str(other) for name, other in data.items()}
-        self._state.announce("studies")
+        self.changed.emit()

@@ -25,7 +25,7 @@ from ..figures.people import (
     show_tables,
 )
 from .importing import Importing
-from .state import State, known
+from .state import Part, State, known
 from .studies import Studies
 from .tables import Tables
 from .timed_test import TimedTest
@@ -41,11 +41,12 @@ def _beside_networks(
     return show_table(table, find(), options)
 
 
-class People:
+class People(Part):
     def __init__(
         self, state: State, worker: Worker, tables: Tables, training: Training, studies: Studies
     ) -> None:
-        self._state, self._worker, self._tables = state, worker, tables
+        super().__init__(state)
+        self._worker, self._tables = worker, tables
         self._training, self._studies = training, studies
         self.view = "data"
         self.options = Options()
@@ -57,8 +58,12 @@ class People:
         self._wanted: dict[str, object] = {}
         self._drawn: dict[str, object] = {}
         tables.renamed.connect(self._follow_table)
-        state.changed.connect(self._follow)
-        self._follow("page")  # it may be the opening of its own page that brought it in
+        for part in (self.importing, self.test, tables, training, studies):
+            part.changed.connect(self.changed)
+        self.test.finished.connect(lambda: self.shown.pop("test", None))
+        state.page_changed.connect(self._redraw)
+        self.changed.connect(self._redraw)
+        self._redraw()  # it may be the opening of its own page that brought it in
 
     @property
     def views(self) -> list[str]:
@@ -115,7 +120,7 @@ class People:
 
     def show_view(self, view: str) -> None:
         self.view = known("view of people", view, self.views)
-        self._state.announce("people")
+        self.changed.emit()
 
     def show(self, **changes: Any) -> None:
         """Change how a table is shown; the keywords are the fields of Options."""
@@ -123,7 +128,7 @@ class People:
         known("arrangement", options.arrangement, ARRANGEMENTS)
         known("measure of size", options.predictor, PREDICTORS)
         self.options = options
-        self._state.announce("people")
+        self.changed.emit()
 
     def compare_with(self, name: str) -> None:
         """NETWORKS, GROUPS or another table's name. People share an axis, so they share a plot."""
@@ -190,11 +195,9 @@ class People:
         if new and old == self.options.against:
             self.show(against=new)
 
-    def _follow(self, topic: str) -> None:
+    def _redraw(self) -> None:
         if self.view not in self.views:
             self.show_view("data")
-        if topic == "test result":
-            self.shown.pop("test", None)
         view, table, options = self.view, self._tables.current, self.options
         if self._state.page != "people" or self.test.running:
             return
@@ -218,4 +221,4 @@ class People:
 
     def _show(self, view: str, wanted: object, shown: Shown) -> None:
         self.shown[view], self._drawn[view] = shown, wanted
-        self._state.announce("people")
+        self.changed.emit()

@@ -16,12 +16,12 @@ from mentalbm.charts import Figure
 from mentalbm.model.codes import CODES
 
 from ..figures.prediction import prediction_figure
-from .state import State, known
+from .state import Part, State, known
 
 
-class Predictions:
+class Predictions(Part):
     def __init__(self, state: State) -> None:
-        self._state = state
+        super().__init__(state)
         self.kept: dict[str, Prediction] = {}  # by title
         self._title = ""  # of the one that has a tab on the Compare page
         self.on_show = False  # in place of the study's figure
@@ -43,11 +43,11 @@ class Predictions:
         self.kept.setdefault(title, Prediction(title, code, BLANK, BLANK))
         self._title, self.on_show = title, True
         self._state.show_page("compare")
-        self._state.announce("predictions")
+        self.changed.emit()
 
     def show(self, on: bool = True) -> None:
         self.on_show = on and self.current is not None
-        self._state.announce("predictions")
+        self.changed.emit()
 
     def close(self) -> None:
         """It loses its tab, and is kept."""
@@ -102,11 +102,12 @@ class Predictions:
         locked = {title: each for title, each in self.kept.items() if each.locked}
         blank = {t: replace(each, sketch=BLANK) for t, each in self.kept.items()}
         self.kept = blank | kept | locked
-        self._state.announce("predictions")
+        self.changed.emit()
 
     def _keep(self, prediction: Prediction) -> None:
         self.kept[prediction.title] = prediction
-        self._state.announce("predictions", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
 
 
 def _listed(steps: Array) -> list[float | None]:

@@ -16,7 +16,7 @@ from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
 from mentalbm.model.task import Problem, Subtraction, Task
 
 from ..figures.settled import Damage, SettledProblem
-from .state import State, known
+from .state import Part, State, known
 from .training import Training, recall_of
 from .worker import Job, Worker
 
@@ -91,13 +91,16 @@ def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
         return otherwise
 
 
-class Settling:
+class Settling(Part):
     def __init__(self, state: State, worker: Worker, training: Training) -> None:
-        self._state, self._worker, self._training = state, worker, training
+        super().__init__(state)
+        self._worker, self._training = worker, training
         self.problem = _FIRST_PROBLEM
         self.rival: Problem | str | None = None  # another problem, or another code
-        self.guest: Network | None = None  # from a study or the Lab; the live one stays as it is
-        self.guest_name = ""
+        self.external_network: Network | None = (
+            None  # from a study or the Lab; the live one stays as it is
+        )
+        self.external_name = ""
         self.pins: Pins = {}
         self.lesion = Lesion()
         self.damaging = False  # the controls for damage are out
@@ -115,11 +118,13 @@ class Settling:
         self._play_next = True
         self._asked: object = None
         self._pinned_on: object = None
-        state.changed.connect(self._follow)
+        state.code_changed.connect(self._leave_network)
+        state.page_changed.connect(self._update)
+        training.changed.connect(self._update)
 
     @property
     def intact(self) -> Network:
-        return self.guest or self._training.network
+        return self.external_network or self._training.network
 
     @property
     def network(self) -> Network:
@@ -151,7 +156,7 @@ class Settling:
     @property
     def untrained(self) -> str | None:
         """The code, of this network or its rival, that has no network fit to ask."""
-        if self.guest is None and self._training.history.network.epoch == 0:
+        if self.external_network is None and self._training.history.network.epoch == 0:
             return self._state.code
         if isinstance(self.rival, str):
             history = self._training.histories.get(self.rival)
@@ -203,7 +208,7 @@ class Settling:
         """Against a problem, or against a code's network on the same problem. None ends it."""
         if isinstance(rival, str) and (rival in self._state.codes or rival.isalpha()):
             known("code", rival, self._state.codes)
-            if self.guest:
+            if self.external_network:
                 raise InputError("Codes race on the live networks. Go back to the live network.")
             self.rival = rival
         else:
@@ -215,9 +220,9 @@ class Settling:
         self, network: Network | None, name: str = "", problem: Problem | None = None
     ) -> None:
         """Open another network on the Settle page; with None, go back to the live one."""
-        if network is not self.guest:
+        if network is not self.external_network:
             self.lesion, self.pins, self.selected = Lesion(), {}, None
-        self.guest, self.guest_name = network, name
+        self.external_network, self.external_name = network, name
         if isinstance(self.rival, str):
             self.rival = None
         self.problem = problem or self.problem
@@ -258,7 +263,7 @@ class Settling:
 
     def show_damage(self, shown: bool = True) -> None:
         self.damaging = shown
-        self._state.announce("settling")
+        self.changed.emit()
 
     def damage(self, **amounts: Any) -> None:
         """Set some of `silence`, `cut`, `shrink` and `noise`, from 0 to 1. The rest stay."""
@@ -286,14 +291,14 @@ class Settling:
 
     def start_over(self) -> None:
         """Back to the live network, alone and untouched."""
-        self.guest = self.rival = self.selected = None
+        self.external_network = self.rival = self.selected = None
         self.pins, self.damaging, self.settled, self.before = {}, False, [], None
         self.race_view, self._many, self.trial, self._asked = "why", False, 1, None
         self.heal()
 
     def set_speed(self, speed: int) -> None:
         self.speed = speed
-        self._state.announce("settling")
+        self.changed.emit()
 
     def open_slot(self, slot: int) -> None:
         """The same fact, with another of its numbers to be found."""
@@ -323,13 +328,11 @@ class Settling:
         task.fact_index(problem)
         return problem
 
-    def _follow(self, topic: str) -> None:
-        if topic == "code":
-            self.guest, self.lesion, self._play_next = None, Lesion(), True
-            if self.rival == self._state.code:
-                self.rival = None
-        elif topic in ("page", "training", "settings", "codes"):
-            self._update()
+    def _leave_network(self) -> None:
+        self.external_network, self.lesion = None, Lesion()
+        if self.rival == self._state.code:
+            self.rival = None
+        self._update(play=True)
 
     def _update(self, play: bool = False) -> None:
         network = self.intact
@@ -346,14 +349,14 @@ class Settling:
             self.lesion = Lesion()
         if self._state.page == "settle":
             self._put_questions()
-        self._state.announce("settling")
+        self.changed.emit()
 
     def _put_questions(self) -> None:
         if self.untrained:
             self.settled, self._asked, self._play_next, self.busy = [], None, True, False
             return
         # An earlier model is known by its own name, not by its code.
-        name = "" if self.can_pin else self.guest_name
+        name = "" if self.can_pin else self.external_name
         questions = [_Question(self.intact, self.problem, self.pins, self.lesion, name, self.trial)]
         if isinstance(self.rival, str):
             rival = self._training.histories[self.rival].network
@@ -377,7 +380,7 @@ class Settling:
 
     def _show_many(self, progress: Progress[tuple[Trials, int] | None]) -> None:
         self.trials = progress.partial or self.trials
-        self._state.announce("settling")
+        self.changed.emit()
 
     def _show(self, questions: list[_Question], settled: list[SettledProblem]) -> None:
         self.before = _ghost(self.settled[0], settled[0], self.before) if self.settled else None
@@ -387,4 +390,4 @@ class Settling:
         if self._play_next and questions is self._asked and not self._training.running:
             self._play_next = False
             self.plays += 1
-        self._state.announce("settling")
+        self.changed.emit()

@@ -34,8 +34,15 @@ def known(kind: str, name: str, names: Collection[str]) -> str:
 
 
 class State(QObject):
-    # The topic: page, code, seed, number, settings, or one that a part of the workspace names.
-    changed = Signal(str)
+    page_changed = Signal()
+    number_changed = Signal()
+    code_changed = Signal()  # another one is chosen
+    codes_changed = Signal()  # one was drawn, edited or removed
+    settings_changed = Signal()
+    seed_changed = Signal()
+    lesson_changed = Signal()  # another step is on show, or none
+    notebook_changed = Signal()  # an answer, a try at a challenge, or the student's name
+    opened = Signal()  # other work has taken the place of all that was there
     # Something that belongs in a saved file is different.
     edited = Signal()
     # A message for the user, and its kind: "info" or "problem".
@@ -55,11 +62,6 @@ class State(QObject):
         self.number = 7
         self.settings = resolve(FIRST_PRESET)
         self.extras = Extras(self.show_error)
-
-    def announce(self, topic: str, edited: bool = False) -> None:
-        self.changed.emit(topic)
-        if edited:
-            self.edited.emit()
 
     def undoable(self, action: str) -> None:
         """Call it just before discarding work. The menu will say "Undo" and these words."""
@@ -83,7 +85,7 @@ class State(QObject):
 
     def show_page(self, page: str) -> None:
         self.page = known("page", page, PAGES)
-        self.announce("page")
+        self.page_changed.emit()
 
     def step_page(self, by: int) -> None:
         names = list(PAGES)
@@ -91,13 +93,13 @@ class State(QObject):
 
     def show_number(self, number: object) -> None:
         self.number = whole_number("The number", number, 1, LARGEST_NUMBER)
-        self.announce("number")
+        self.number_changed.emit()
 
     def choose_code(self, code: str) -> None:
         known("code", code, self.codes)
         if code != self.code:
             self.code = code
-            self.announce("code")
+            self.code_changed.emit()
 
     def step_code(self, by: int) -> None:
         codes = list(self.codes)
@@ -108,7 +110,7 @@ class State(QObject):
         if (checked := check_seed(seed)) != self.seed:
             self.undoable("new seed")
             self.seed = checked
-            self.announce("seed")
+            self.seed_changed.emit()
 
     def new_seed(self) -> None:
         self.set_seed(self.seed + 1)
@@ -131,4 +133,15 @@ class State(QObject):
         if settings != self.settings:
             self.undoable("change of settings")
             self.settings = settings
-            self.announce("settings", edited=True)
+            self.settings_changed.emit()
+            self.edited.emit()
+
+
+class Part(QObject):
+    """One part of the workspace, such as training. Whoever shows it follows `changed`."""
+
+    changed = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._state = state

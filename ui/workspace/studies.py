@@ -20,20 +20,19 @@ from .entrants import StudySelection
 from .pairs import Pairs
 from .predictions import Predictions
 from .settling import Settling
-from .state import State, known
+from .state import Part, State, known
 from .tables import MAX_NAME, Tables
 from .worker import Job, Worker
-
-_REDRAWN_AFTER = ("page", "settings", "tables", "studies", "codes")
 
 
 def _as_control(settings: Settings) -> Settings:
     return settings.updated({"forced_tutor_epochs": CONTROL_EPOCHS})
 
 
-class Studies:
+class Studies(Part):
     def __init__(self, state: State, worker: Worker, tables: Tables, settling: Settling) -> None:
-        self._state, self._worker, self._tables, self._settling = state, worker, tables, settling
+        super().__init__(state)
+        self._worker, self._tables, self._settling = worker, tables, settling
         self.kept: dict[str, Study] = {}
         self.selected = ""
         self.options = Options()
@@ -46,7 +45,12 @@ class Studies:
         self._seeds_used = 0  # also by studies since removed
         self._job: Job | None = None
         self._asked: Request | None = None
-        state.changed.connect(self._follow)
+        for part in (self.predictions, self.entrants, self._pairs, tables):
+            part.changed.connect(self.changed)
+        state.settings_changed.connect(self.changed)
+        state.codes_changed.connect(self.changed)
+        state.page_changed.connect(self._redraw)
+        self.changed.connect(self._redraw)
 
     @property
     def networks(self) -> int:
@@ -116,7 +120,8 @@ class Studies:
 
     def set_beside(self, name: str) -> None:
         self._pairs.pair(self.selected, name)
-        self._state.announce("studies", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
 
     def run(self, preset: str | None = None, new_seeds: bool = False) -> None:
         """Run the chosen codes under the present settings, or under a preset as it comes."""
@@ -156,7 +161,7 @@ class Studies:
         self.fraction = 0
         self.predictions.lock(self.kept[name])
         self._job = self._worker.start(run_study(plan), self._received, self._ended)
-        self._state.announce("studies")
+        self.changed.emit()
 
     def _whole(self) -> list[str]:
         """The studies that are complete, or on their way."""
@@ -165,7 +170,7 @@ class Studies:
     def _reveal(self, name: str) -> None:
         self.predictions.lock(self.kept[name])
         self.selected = name
-        self._state.announce("studies")
+        self.changed.emit()
 
     def ensure(self, preset: str | None = None) -> None:
         """Show a study like the one that `run` would make, and run it only if there is none."""
@@ -186,8 +191,8 @@ class Studies:
 
     def toggle_pause(self) -> None:
         if self._job:
-            self._job.set_paused(not self._job.paused)
-            self._state.announce("studies")
+            self._worker.set_paused(self._job, not self._job.paused)
+            self.changed.emit()
 
     def cancel(self) -> None:
         """Stop the running study, and keep the networks that have finished."""
@@ -198,7 +203,7 @@ class Studies:
     def select(self, name: str) -> None:
         self.selected = known("study", name, self.kept)
         self.predictions.show(False)
-        self._state.announce("studies")
+        self.changed.emit()
 
     def rename(self, name: str) -> None:
         name, old = " ".join(name.split()), self.selected
@@ -211,7 +216,8 @@ class Studies:
             self.running = name if self.running == old else self.running
             self._pairs.rename(old, name)
             self.selected = name
-            self._state.announce("studies", edited=True)
+            self.changed.emit()
+            self._state.edited.emit()
 
     def remove(self) -> None:
         name = self.selected
@@ -219,7 +225,8 @@ class Studies:
         if name == self.running:
             self.cancel()
         self._drop(name)
-        self._state.announce("studies", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
 
     def show(self, **changes: Any) -> None:
         """Change how studies are shown; the keywords are the fields of Options."""
@@ -229,7 +236,7 @@ class Studies:
         self.options = options
         if "view" in changes:
             self.predictions.show(False)
-        self._state.announce("studies")
+        self.changed.emit()
 
     def open_fact(self, code: str, a: int, b: int) -> None:
         """Settle this fact on the study's first network of the code."""
@@ -245,17 +252,16 @@ class Studies:
         self.kept = dict(studies)
         self.selected = next(reversed(self.kept), "")
         self._seeds_used = max((each.plan.seeds.stop for each in studies.values()), default=0)
-        self._state.announce("studies")
+        self.changed.emit()
 
-    def _follow(self, topic: str) -> None:
-        watched = self._state.page == "compare" and topic in _REDRAWN_AFTER
-        if watched and (request := self._request()) != self._asked:
+    def _redraw(self) -> None:
+        if self._state.page == "compare" and (request := self._request()) != self._asked:
             self._asked = request
             self._worker.compute_in_steps(self, prepare(request, self.shown), self._show)
 
     def _show(self, shown: Shown) -> None:
         self.shown = shown
-        self._state.announce("studies")
+        self.changed.emit()
 
     @property
     def figure_is_stale(self) -> bool:
@@ -297,8 +303,8 @@ class Studies:
         if (study := progress.partial) and (study.groups or study.waiting):
             self.kept[self.running] = study
             self.predictions.follow(study)
-            self._state.announce("studies", edited=True)
-        self._state.announce("progress")
+            self._state.edited.emit()
+        self.changed.emit()
 
     def _ended(self, error: Exception | None) -> None:
         study = self.kept[self.running]
@@ -307,4 +313,4 @@ class Studies:
         if not study.groups:
             self._drop(self.running)
         self._job, self.running = None, ""
-        self._state.announce("studies")
+        self.changed.emit()

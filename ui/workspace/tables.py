@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_atomically, write_table
@@ -13,17 +13,16 @@ from mentalbm.human.builtin import COURSE, builtin_table, builtin_tables
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, table_rows
 
-from .state import State, known
+from .state import Part, State, known
 
 MAX_NAME = 80
 
 
-class Tables(QObject):
+class Tables(Part):
     renamed = Signal(str, object)  # a table's old name, and its new one or None if it is gone
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._state = state
         self.own: tuple[HumanTable, ...] = ()  # imported or collected; saved with the work
         self.chosen = ""  # the name of the table to compare with
 
@@ -45,13 +44,14 @@ class Tables(QObject):
     def choose(self, name: str) -> None:
         """An empty name stands for the default."""
         self.chosen = name and known("table of people", name, [t.name for t in self.offered()])
-        self._state.announce("tables")
+        self.changed.emit()
 
     def add(self, table: HumanTable) -> None:
         """Keep and choose it, under its title or the nearest that is free."""
         self.own += (self._with_free_name(table, table.title),)
         self.chosen = self.own[-1].name
-        self._state.announce("tables", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
 
     def put(self, name: str, table: HumanTable, action: str = "addition to the table") -> None:
         """Keep and choose it, in the place of one of the user's tables. Undo names the action."""
@@ -59,7 +59,8 @@ class Tables(QObject):
         self._state.undoable(action)
         self.own = tuple(table if each is old else each for each in self.own)
         self.chosen = table.name
-        self._state.announce("tables", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
 
     def rename(self, title: str) -> None:
         from mentalbm.human.reading.cells import printable  # the importer loads late
@@ -78,7 +79,8 @@ class Tables(QObject):
         self.own = tuple(each for each in self.own if each is not table)
         self.chosen = self.own[-1].name if self.own else ""
         self.renamed.emit(table.name, None)
-        self._state.announce("tables", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
 
     def count(self, people: Sequence[int], counts: bool) -> None:
         """Tick or untick people of the present table, by their numbers in its roster."""
@@ -125,7 +127,7 @@ class Tables(QObject):
         self.chosen = next(name for name in (*back, self.chosen, "") if name in (*names, ""))
         for table in gone:
             self.renamed.emit(table.name, None)
-        self._state.announce("tables")
+        self.changed.emit()
 
     def _own(self, name: str) -> HumanTable:
         for table in self.own:

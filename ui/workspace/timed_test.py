@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Signal
+
 from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
@@ -15,7 +17,7 @@ from mentalbm.human.timed_test.run import Run
 from mentalbm.web_page.address import qr_png, web_address
 from mentalbm.web_page.build import web_page
 
-from .state import State
+from .state import Part, State
 from .tables import Tables
 from .worker import Worker
 
@@ -29,9 +31,12 @@ class Result:
     effects: OwnEffects
 
 
-class TimedTest:
+class TimedTest(Part):
+    finished = Signal()  # there is a new result
+
     def __init__(self, state: State, worker: Worker, tables: Tables) -> None:
-        self._state, self._worker, self._tables = state, worker, tables
+        super().__init__(state)
+        self._worker, self._tables = worker, tables
         self.pace = Pace()
         self.running: Run | None = None
         self.result: Result | None = None
@@ -52,15 +57,16 @@ class TimedTest:
 
     def choose_place(self, place: str) -> None:
         self.place = place
-        self._state.announce("people")
+        self.changed.emit()
 
     def choose_form(self, form: str) -> None:
         self.form = form
-        self._state.announce("people")
+        self.changed.emit()
 
     def set_address(self, text: str) -> None:
         self.address = text
-        self._state.announce("people", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
 
     def checked_address(self) -> tuple[str, str]:
         """The address for the QR code, and what is wrong with it. At least one is empty."""
@@ -95,13 +101,13 @@ class TimedTest:
         self._worker.hold_all(False)
         if run and run.trials:
             self.result = Result(run, own_effects(run.trials))
-            self._state.announce("test result")
+            self.finished.emit()
             if table := run_table(run):
                 self._tables.add(table)
         elif run:
             with suppress(OSError):
                 run.path.unlink()  # it holds only the header
-        self._state.announce("people")
+        self.changed.emit()
 
     def save_copy(self, path: Path) -> None:
         if self.result:

@@ -14,7 +14,7 @@ from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT
 
 from ..figures.naming import differences
-from .state import State, known
+from .state import Part, State, known
 from .worker import Job, Worker
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
@@ -107,9 +107,10 @@ def recall_of(network: Network, open_slot: int = RESULT, trial: int = 1) -> Reca
     return network.recall(open_slot, trial)
 
 
-class Training:
+class Training(Part):
     def __init__(self, state: State, worker: Worker) -> None:
-        self._state, self._worker = state, worker
+        super().__init__(state)
+        self._worker = worker
         self.histories: Histories = {}
         self._ghosts: Histories = {}  # each code's last, from before a setting changed
         self.speed = 1.0
@@ -119,7 +120,10 @@ class Training:
         self.failure = ""
         self._run: _Run | None = None
         self._job: Job | None = None
-        state.changed.connect(self._follow)
+        state.seed_changed.connect(lambda: self._follow("seed"))
+        state.settings_changed.connect(lambda: self._follow("settings"))
+        state.codes_changed.connect(lambda: self._follow("codes"))
+        state.code_changed.connect(lambda: self._follow("code"))
         self._begin()
         self.fact = self.network.task.fact_index((7, 8, None))  # the one followed through an epoch
 
@@ -245,23 +249,23 @@ class Training:
         self.pause()
         nearest = self.history.at(epoch)
         self.rewound_to = None if nearest.epoch == self.history.network.epoch else nearest.epoch
-        self._state.announce("training")
+        self.changed.emit()
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
         if self._run and self.running:
             self._launch(replace(self._run, speed=speed))
-        self._state.announce("training")
+        self.changed.emit()
 
     def show_view(self, view: str, phase: int = 0) -> None:
         known("view of training", view, VIEWS)
         self.view, self.phase = view, phase
-        self._state.announce("training")
+        self.changed.emit()
 
     def follow_fact(self, problem: str) -> None:
         task = self.network.task
         self.fact = task.fact_index(task.parse(problem))
-        self._state.announce("training")
+        self.changed.emit()
 
     def restore(self, histories: Histories) -> None:
         self.histories, self._ghosts = dict(histories), {}
@@ -321,14 +325,15 @@ class Training:
         ):
             steps = _work(dict(self.histories), self._state.code, self._state.settings, run)
             self._job = self._worker.start(steps, self._received, self._ended)
-        self._state.announce("training")
+        self.changed.emit()
 
     def _received(self, progress: Progress[Histories | None]) -> None:
         if progress.partial:
             self.histories = progress.partial
-            self._state.announce("training", edited=True)
+            self.changed.emit()
+            self._state.edited.emit()
 
     def _ended(self, error: Exception | None) -> None:
         self._run = self._job = None
         self.failure = "" if error is None else str(error) or "Training failed."
-        self._state.announce("training")
+        self.changed.emit()

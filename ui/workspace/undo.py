@@ -15,7 +15,7 @@ from mentalbm.analysis.study import Study
 from mentalbm.errors import InputError
 from mentalbm.model.settings import Settings
 
-from .state import State
+from .state import Part, State
 from .worker import Worker
 
 MOST_STEPS = 100
@@ -63,7 +63,7 @@ def _lost(before: Pieces, after: Pieces) -> Pieces:
     return lost
 
 
-class Undo:
+class Undo(Part):
     def __init__(
         self,
         state: State,
@@ -72,7 +72,8 @@ class Undo:
         put_back: Callable[[Pieces, set[str]], None],
     ) -> None:
         """`put_back` gets all the pieces, and the kinds among which something has changed."""
-        self._state, self._gather, self._put_back = state, gather, put_back
+        super().__init__(state)
+        self._gather, self._put_back = gather, put_back
         self._done: deque[_Step] = deque(maxlen=MOST_STEPS)
         self._undone: deque[_Step] = deque()
         self._begun: tuple[str, str, Pieces] | None = None
@@ -105,7 +106,7 @@ class Undo:
         self._begun = None
         self._done.clear()
         self._undone.clear()
-        self._state.announce("undo")
+        self.changed.emit()
 
     def _begin(self, action: str) -> None:
         if self._begun is None and not self._replaying:
@@ -121,7 +122,7 @@ class Undo:
                 while sum(step.holds_networks for step in self._done) > MOST_WITH_NETWORKS:
                     self._done.popleft()
                 self._undone.clear()
-                self._state.announce("undo")
+                self.changed.emit()
 
     def _revert(self, step: _Step) -> _Step:
         """Returns the step that leads back again."""
@@ -140,7 +141,8 @@ class Undo:
             self._put_back({key: each for key, each in wanted.items() if each is not None}, kinds)
         finally:
             self._replaying = False
-        self._state.announce("undo", edited=True)
+        self.changed.emit()
+        self._state.edited.emit()
         after = self._gather()
         back = {k: now.get(k) for k in now | after if not _same(now.get(k), after.get(k))}
         back = {key: piece for key, piece in back.items() if key[0] in kinds}

@@ -6,85 +6,72 @@ because a signal for every epoch would flood the event loop.
 
 import gc
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from threading import Event, Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.jobs.steps import Progress, Steps, part
 
 from .memory import return_free_pages
 
 T = TypeVar("T")
 POLL_MS = 30
 _PAUSED_POLL_MS = 1000
+_NOT_BEGUN = Progress[Any](0)
 
 
+def in_one_step(work: Callable[[], T]) -> Steps[T]:
+    yield from ()
+    return work()
+
+
+@dataclass(eq=False)
 class Job:
-    """Steps that run on a thread of their own."""
+    key: object
+    steps: Steps[Any]
+    on_progress: Callable[[Progress[Any]], None]
+    on_end: Callable[[Exception | None], None]
+    thread: Thread | None = None  # none while it waits for its turn
+    paused: bool = False
+    superseded: bool = False  # it stops where it next yields
+    cancelled: bool = False  # the same, and it delivers nothing more, not even its end
+    done: bool = False
+    error: Exception | None = None
+    interrupted: Event = field(default_factory=Event)  # ends a rest at once
+    _latest: Progress[Any] = _NOT_BEGUN  # with the latest partial result so far
+    _delivered: Progress[Any] = _NOT_BEGUN
 
-    def __init__(
-        self,
-        steps: Steps[Any],
-        on_progress: Callable[[Progress[Any]], None],
-        on_end: Callable[[Exception | None], None],
-        allowed: Event,
-        on_wake: Callable[[], None],
-    ) -> None:
-        self._on_progress, self.on_end, self._on_wake = on_progress, on_end, on_wake
-        self._latest = self._delivered = Progress[Any](0)  # with the latest partial result so far
-        self.error: Exception | None = None
-        self._cancelled, self._unpaused, self._allowed = Event(), Event(), allowed
-        self._unpaused.set()
-        self.thread = Thread(target=self._run, args=[steps], name="mentalbm-worker", daemon=True)
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.interrupted.set()
 
-    def _run(self, steps: Steps[Any]) -> None:
+    def advance(self) -> None:
+        """Do one step."""
         try:
-            while self._may_go_on():
-                progress = next(steps)
-                so_far = self._latest.partial if progress.partial is None else progress.partial
-                self._latest = Progress(progress.fraction, so_far)
+            if not self.cancelled:
+                self._note(next(self.steps))
+            if self.cancelled or self.superseded:
+                self.steps.close()
+                self.done = True
         except StopIteration as end:
-            self._latest = Progress(1.0, self._latest.partial if end.value is None else end.value)
+            self._note(Progress(1.0, end.value))
+            self.done = True
         except Exception as error:
-            self.error = error
-        finally:
-            steps.close()
+            self.error, self.done = error, True
+
+    def _note(self, progress: Progress[Any]) -> None:
+        so_far = self._latest.partial if progress.partial is None else progress.partial
+        self._latest = Progress(progress.fraction, so_far)
 
     def deliver(self) -> None:
         """Tell what is new, on the window's thread. A partial result is told only once."""
         latest, before = self._latest, self._delivered
         self._delivered, is_new = latest, latest.partial is not before.partial
         if not self.cancelled and (is_new or latest.fraction != before.fraction):
-            self._on_progress(latest if is_new else Progress(latest.fraction))
-
-    def _may_go_on(self) -> bool:
-        """Rests while paused or held."""
-        while self._unpaused.wait() and not self._allowed.is_set():
-            if self._cancelled.wait(0.05):
-                break
-        return not self.cancelled
-
-    @property
-    def cancelled(self) -> bool:
-        return self._cancelled.is_set()
-
-    @property
-    def paused(self) -> bool:
-        return not self._unpaused.is_set()
-
-    def set_paused(self, paused: bool) -> None:
-        if paused and not self.cancelled:
-            self._unpaused.clear()
-        else:
-            self._unpaused.set()
-            self._on_wake()
-
-    def cancel(self) -> None:
-        """Stop soon, and from now on deliver nothing, not even the end."""
-        self._cancelled.set()
-        self.set_paused(False)
+            self.on_progress(latest if is_new else Progress(latest.fraction))
 
 
 class Worker(QObject):
@@ -92,15 +79,15 @@ class Worker(QObject):
 
     refused = Signal(str)  # a job failed for a reason that its message explains
     delivering = Signal()  # the jobs' callbacks are about to run
+    _job_done = Signal()  # from its thread, so that a result does not wait for the timer
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: list[Job] = []
-        self._computing: dict[object, Callable[[], None] | None] = {}
-        self._allowed = Event()
-        self._allowed.set()
+        self._held = False
         self._timer = QTimer(self, interval=POLL_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
+        self._job_done.connect(self._poll, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -111,67 +98,81 @@ class Worker(QObject):
         steps: Steps[T],
         on_progress: Callable[[Progress[T]], None],
         on_end: Callable[[Exception | None], None] = lambda error: None,
+        key: object = None,
     ) -> Job:
-        """`on_progress` may miss steps, but never the result. `on_end` gets the error, if any."""
-        # A collection on a worker thread could destroy Qt objects there, so `_poll` collects.
-        gc.disable()
-        job = Job(steps, on_progress, on_end, self._allowed, self._wake)
+        """`on_progress` may miss steps, but never the result. `on_end` gets the error, if any.
+
+        Jobs with the same key take turns: the older stops where it next yields, and only the
+        newest waits for that.
+        """
+        job = Job(object() if key is None else key, steps, on_progress, on_end)
+        for older in self._with_key(job.key):
+            older.superseded = True
+            if older.thread is None:
+                self._jobs.remove(older)
         self._jobs.append(job)
-        job.thread.start()
+        self._start_waiting()
         self._wake()
         return job
 
     def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], None]) -> None:
-        """Run one function. Requests with the same key take turns, and only the newest waits."""
-
-        def at_once() -> Steps[T]:
-            yield from ()
-            return work()
-
-        self.compute_in_steps(key, at_once(), on_result)
+        """Run one function, for work whose result nobody keeps, such as writing a file."""
+        self.compute_in_steps(key, in_one_step(work), on_result)
 
     def compute_in_steps(self, key: object, work: Steps[T], on_result: Callable[[T], None]) -> None:
-        """As `compute`, but wherever the work yields, it gives way to a newer request."""
-        if key in self._computing:
-            self._computing[key] = lambda: self.compute_in_steps(key, work, on_result)
-            return
+        def boxed() -> Steps[tuple[T]]:
+            return ((yield from part(work, 0, 1)),)  # since None is a result too
 
-        def until_overtaken() -> Steps[tuple[T] | None]:
-            try:
-                while True:
-                    yield Progress(next(work).fraction)
-                    if self._computing[key]:
-                        return None
-            except StopIteration as end:
-                return (end.value,)  # boxed, since None is a result too
-
-        def arrived(progress: Progress[tuple[T] | None]) -> None:
+        def arrived(progress: Progress[tuple[T]]) -> None:
             if progress.partial:
                 on_result(*progress.partial)
 
-        def take_turn(error: Exception | None) -> None:
-            if waiting := self._computing.pop(key):
-                waiting()
+        self.start(boxed(), arrived, key=key)
 
-        self._computing[key] = None
-        self.start(until_overtaken(), arrived, take_turn)
+    def cancel(self, key: object) -> None:
+        for job in self._with_key(key):
+            job.cancel()
+        self._wake()
+
+    def set_paused(self, job: Job, paused: bool) -> None:
+        job.paused = paused
+        self._wake()
 
     def hold_all(self, held: bool) -> None:
         """Rest every job, or let them go on."""
-        if held:
-            self._allowed.clear()
-        else:
-            self._allowed.set()
+        self._held = held
 
     def shut_down(self) -> None:
         """Cancel every job and wait for its thread."""
         for job in self._jobs:
             job.cancel()
         for job in self._jobs:
-            job.thread.join()
+            if job.thread:
+                job.thread.join()
         self._jobs.clear()
-        self._computing.clear()
         self._poll()
+
+    def _with_key(self, key: object) -> list[Job]:
+        return [job for job in self._jobs if job.key == key and not job.cancelled]
+
+    def _start_waiting(self) -> None:
+        for job in self._jobs:
+            if job.thread is None and (job.cancelled or self._with_key(job.key)[0] is job):
+                # A collection on a worker thread could destroy Qt objects, so `_poll` collects.
+                gc.disable()
+                job.thread = Thread(target=self._run, args=[job], name="worker", daemon=True)
+                job.thread.start()
+
+    def _resting(self, job: Job) -> bool:
+        return (job.paused or self._held) and not job.cancelled
+
+    def _run(self, job: Job) -> None:
+        while not job.done:
+            if self._resting(job):
+                job.interrupted.wait(0.05)
+            else:
+                job.advance()
+        self._job_done.emit()
 
     def _wake(self) -> None:
         if self._jobs and not (self._timer.isActive() and self._timer.interval() == POLL_MS):
@@ -196,9 +197,11 @@ class Worker(QObject):
             gc.collect(1 if gc.get_count()[1] > gc.get_threshold()[1] else 0)
 
     def _deliver(self, job: Job) -> None:
-        ended = not job.thread.is_alive()  # read first, so that the last report is not missed
-        if ended:
+        ended = job.done  # read first, so that the last report is not missed
+        if ended and job.thread:
+            job.thread.join()
             self._jobs.remove(job)
+            self._start_waiting()
         try:
             job.deliver()
         finally:

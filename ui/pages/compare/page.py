@@ -32,7 +32,6 @@ _PATIENCE_MS = 300  # a figure that follows a slider this closely is not veiled
 
 
 class ComparePage(Page):
-    topics = ("studies", "progress", "lesson", "predictions", "settings", "codes", "tables")
     key_help = (
         ("Space", "Run, pause or go on"),
         ("X", "Cancel the run"),
@@ -44,6 +43,7 @@ class ComparePage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
+        self.follow(workspace.studies.changed, self.state.lesson_changed)
         studies = workspace.studies
         self.bar = StudyBar(workspace)
         self.tabs = Tabs(self, _TITLES | {_PREDICTION: "Your prediction"}, self._open)

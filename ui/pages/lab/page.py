@@ -40,7 +40,6 @@ def _entry(name: str) -> str:
 
 
 class LabPage(Page):
-    topics = ("lab", "settings", "codes")
     key_help = (
         ("↑ ↓", "Another experiment"),
         ("Space", "Run it"),
@@ -53,6 +52,7 @@ class LabPage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
+        self.follow(workspace.lab.changed, self.state.settings_changed, self.state.codes_changed)
         lab = workspace.lab
         listed = {name: each for name, each in experiments().items() if _entry(name) == name}
         titles = {name: each.title for name, each in listed.items()}
@@ -113,7 +113,7 @@ class LabPage(Page):
             Qt.Key.Key_O: self.options_button.click,
             Qt.Key.Key_W: lambda: self.watch.showMenu() if self.watch.isVisible() else None,
         }
-        workspace.state.changed.connect(self._follow_progress)
+        lab.progressed.connect(self._follow_progress)
         appearance.changed.connect(self._fit_list)
 
     def first_control(self) -> QWidget:
@@ -172,7 +172,7 @@ class LabPage(Page):
         self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
         self.progress.setVisible(busy)
         self._done.setVisible(busy)
-        self._follow_progress("lab progress")
+        self._follow_progress()
         self.watch.setVisible(bool(lab.models()))
         shown = self.options if self.options_button.isChecked() else None
         for card in self._cards.values():
@@ -212,9 +212,9 @@ class LabPage(Page):
         else:
             self.banner.say("")
 
-    def _follow_progress(self, topic: str) -> None:
+    def _follow_progress(self) -> None:
         lab = self.workspace.lab
-        if topic == "lab progress" and lab.running:
+        if lab.running:
             own = lab.running == lab.selected
             self.progress.setValue(round(1000 * lab.fraction * own))
             waiting = f"waiting for “{experiments()[lab.running].title}”"

@@ -17,7 +17,6 @@ _CARD_EMS = 7.4
 
 
 class NumbersPage(Page):
-    topics = ("code", "codes", "number", "editor", "undo")
     key_help = (
         ("← →", "Change the number"),
         ("↑ ↓", "Choose a code"),
@@ -29,6 +28,8 @@ class NumbersPage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
+        self.follow(workspace.codes.changed, workspace.undo.changed, appearance.changed)
+        self.follow(self.state.code_changed, self.state.number_changed)
         self.cards = self.view("The codes", self._pick_card)
         self.patterns = self.view("Patterns and similarity", workspace.state.show_number)
         self.slider = slider("Number to show", workspace.state.show_number, lowest=1)
@@ -38,7 +39,6 @@ class NumbersPage(Page):
         heading = label("How might a brain hold a number?", "heading")
         number = hbox(label("Show the number"), self._number, (self.slider, 1))
         self._scrolled = scrolling(vbox(self.cards), "The codes' cards")
-        appearance.changed.connect(lambda: self._observe("code"))
         figures = hbox((vbox(number, (self._scrolled, 1)), 6), (self.patterns, 5))
         self._overview = holding(vbox(flowing(heading, None, self.train_button), (figures, 1)))
         self.editor = Editor(workspace, appearance, self.view("Similarity"), self._train)

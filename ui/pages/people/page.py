@@ -29,7 +29,6 @@ _DROP = "You can also drop files or a folder on the window"
 
 
 class PeoplePage(Page):
-    topics = ("people", "tables", "import", "training", "studies", "settings", "code", "codes")
     key_help = (
         ("← →", "The data, the roster or the test"),
         ("↑ ↓", "Another table"),
@@ -41,6 +40,7 @@ class PeoplePage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
+        self.follow(workspace.people.changed)
         self._people = people = workspace.people
         self._tables = workspace.tables
         self.tabs = Tabs(self, VIEWS, partial(self.state.attempt, people.show_view))

@@ -57,7 +57,6 @@ def _marks(settled: list[SettledProblem]) -> list[tuple[int, str]]:
 
 
 class SettlePage(Page):
-    topics = ("settling", "lesson")
     key_help = (
         ("7+8 Enter", "Ask a problem (or 15-7, or 3+?=8)"),
         ("Space", "Play or pause"),
@@ -76,6 +75,7 @@ class SettlePage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
+        self.follow(workspace.settling.changed, self.state.lesson_changed)
         settling = workspace.settling
         self._settled: list[SettledProblem] = []
         self._plays, self._frame = 0, -1
@@ -200,7 +200,7 @@ class SettlePage(Page):
 
     def _fit(self) -> None:
         if self._wants_one_plot() or self._one_plot:
-            self._observe("settling")
+            self.redraw_soon()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -214,8 +214,8 @@ class SettlePage(Page):
         settling = self.workspace.settling
         self._one_plot = self._wants_one_plot()
         self._refresh_controls()
-        if settling.guest:
-            text = f"This is a visiting network: {settling.guest_name}."
+        if settling.external_network:
+            text = f"This is a visiting network: {settling.external_name}."
             self.banner.say(text, "info", "Back to the live network", lambda: settling.visit(None))
         else:
             self.warn_if_outdated(self.banner, settling.train_untrained)
@@ -285,7 +285,7 @@ class SettlePage(Page):
         self.tabs.display(settling.view if rival else "network")
         self.problem.display(task.describe(settling.problem))
         self.slot.display(settling.problem.index(None))
-        codes = {} if settling.guest else self.state.codes
+        codes = {} if settling.external_network else self.state.codes
         others = {name: code_title(code) for name, code in codes.items() if name != self.state.code}
         self.race.offer({_A_PROBLEM: "a problem", **others})
         self.race.display(rival if isinstance(rival, str) else _A_PROBLEM)
@@ -296,7 +296,7 @@ class SettlePage(Page):
         self._find.setVisible(not (rival or self.narrow or self._one_plot))
         self.many_button.setVisible(settling.is_noisy and not (rival or settling.untrained))
         self.many_button.setChecked(settling.view == "trials")
-        self.rewind.setVisible(settling.guest is None and not rival)
+        self.rewind.setVisible(settling.external_network is None and not rival)
         self._gap.setVisible(self.rewind.isHidden())
         self.rewind.refresh()
         self.damage_button.setVisible(settling.can_damage and (settling.damaging or not rival))

@@ -1,0 +1,92 @@
+"""A result that is being computed. The last one stays, marked stale, until the next is there."""
+
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from mentalbm.jobs.steps import Progress, Steps
+
+from .worker import Job, Worker
+
+T = TypeVar("T")
+
+
+class Computation(QObject, Generic[T]):
+    arrived = Signal(object)  # a result, or a partial one
+    ended = Signal()  # the newest request has finished or failed; not if it was cancelled
+    changed = Signal()  # after either of those, and when work starts, pauses or is cancelled
+    progressed = Signal()  # `fraction` has changed
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__(worker)
+        self._worker = worker
+        self.value: T | None = None
+        self.asked: object = None  # the newest request
+        self.answered: object = None  # the request that `value` belongs to
+        self.fraction = 0.0
+        self.failure = ""
+        self._job: Job | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    @property
+    def stale(self) -> bool:
+        return self.answered != self.asked
+
+    @property
+    def paused(self) -> bool:
+        return self._job is not None and self._job.paused
+
+    def ask(self, request: object, steps: Steps[T]) -> None:
+        """Do the steps, unless this request was the last one too.
+
+        Older work stops where it next yields. If it ends first, its result is shown meanwhile,
+        so that a picture follows a slider that never rests.
+        """
+        if request != self.asked:
+            self.asked, self.fraction, self.failure = request, 0, ""
+            callbacks = partial(self._receive, request), partial(self._end, request)
+            self._job = self._worker.start(steps, *callbacks, key=self)
+            self.changed.emit()
+
+    def start(self, steps: Steps[T]) -> None:
+        """Do the steps now. Nothing more is heard of older work."""
+        self._worker.cancel(self)
+        self.ask(object(), steps)
+
+    def set_paused(self, paused: bool) -> None:
+        if self._job:
+            self._worker.set_paused(self._job, paused)
+            self.changed.emit()
+
+    def cancel(self) -> None:
+        """Stop, and keep the last result."""
+        self._worker.cancel(self)
+        self.asked, self.failure = self.answered, ""
+        if self._job:
+            self._job = None
+            self.changed.emit()
+
+    def clear(self) -> None:
+        """Stop, and forget the last result."""
+        self.value = self.answered = None
+        self.cancel()
+
+    def _receive(self, request: object, progress: Progress[T]) -> None:
+        if request is self.asked:
+            self.fraction = progress.fraction
+            self.progressed.emit()
+        if progress.partial is not None:
+            self.value, self.answered = progress.partial, request
+            self.arrived.emit(progress.partial)
+            self.changed.emit()
+
+    def _end(self, request: object, error: Exception | None) -> None:
+        if self._job and self._job.done and request is self.asked:
+            self._job = None
+            self.failure = "" if error is None else str(error) or "It stopped for no known reason."
+            self.ended.emit()
+            self.changed.emit()

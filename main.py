@@ -33,7 +33,12 @@ def main() -> int:
         return cli.run_command(arguments)
     # A wheel holds this file and ui inside the mentalbm package; a checkout has them beside it.
     gc.disable()  # collecting while so much is loading only slows the start; the app resumes it
-    app = import_module(f"{__package__}.ui.app" if __package__ else "ui.app")
+    try:
+        app = import_module(f"{__package__}.ui.app" if __package__ else "ui.app")
+    except ImportError as error:
+        if cli.report_missing_library(error):
+            return cli.BAD_INPUT
+        raise
     return int(app.run(arguments))
 
 

@@ -17,6 +17,8 @@ from mentalbm.version import __version__
 BAD_INPUT = 2
 INTERRUPTED = 130
 _LIKE_A_COMMAND = re.compile(r"[^\W\d_]+([-_][^\W\d_]+)*")  # words, and so no file's name
+_MISSING_LIBRARY = re.compile(r"(lib[\w.+-]+)\.so\.(\d+): cannot open shared object")
+_OFTEN_MISSING = "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
 
 
 def command_names() -> list[str]:
@@ -100,6 +102,21 @@ def run_command(arguments: Namespace) -> int:
         _abandon_output()
         return BAD_INPUT
     return 0
+
+
+def report_missing_library(error: Exception) -> bool:
+    """If Linux's loader raised this for want of a system library, say which package holds it."""
+    if found := _MISSING_LIBRARY.search(str(error)):
+        name, version = found[1].lower(), found[2]
+        package = f"{name}-{version}" if name[-1].isdigit() else name + version  # Debian's rule
+        packages = " ".join(dict.fromkeys([package, *_OFTEN_MISSING.split()]))
+        print(
+            f"mentalbm: the window needs the package {package} ({found[1]}.so.{version}).\n"
+            f"On Debian or Ubuntu, this installs it and those often missing with it:\n"
+            f"    sudo apt install {packages}",
+            file=sys.stderr,
+        )
+    return bool(found)
 
 
 def _abandon_output() -> None:

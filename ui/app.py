@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -7,11 +8,20 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QLibraryInfo,
+    QSize,
+    QStandardPaths,
+    QTimer,
+    QtMsgType,
+    Signal,
+    qInstallMessageHandler,
+)
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from mentalbm import __version__
+from mentalbm import __version__, cli
 
 from .resources import RESOURCES
 from .shell.failures import FailureReporter
@@ -20,6 +30,7 @@ from .shell.window import Window
 
 _OPENING_SIZE = QSize(1280, 800)
 _TITLE_BAR = 60
+_NO_SCREEN = "mentalbm: there is no screen for the window. See mentalbm --help."
 
 
 def has_screen() -> bool:
@@ -41,11 +52,28 @@ class Application(QApplication):
         return super().event(event)
 
 
+def _explain_failed_start(kind: QtMsgType, _: object, message: str) -> None:
+    """Qt aborts when it cannot reach the screen, and blames the same library whatever the cause."""
+    if kind != QtMsgType.QtFatalMsg:
+        return
+    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    try:
+        ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
+    except OSError as error:
+        if not cli.report_missing_library(error):
+            print(f"mentalbm: {message}", file=sys.stderr)
+    else:
+        print(_NO_SCREEN, file=sys.stderr)
+    os._exit(cli.BAD_INPUT)
+
+
 def make_application() -> Application:
     gc.freeze()  # what has been loaded stays, so later collections need not go through it
     gc.enable()
+    qInstallMessageHandler(_explain_failed_start if sys.platform == "linux" else None)
     # macOS also reports each argument as a file to open, and Qt drops those that it is told of.
     application = Application(["MentalBM", *sys.argv])
+    qInstallMessageHandler(None)
     prepare(application)
     application.setApplicationName("MentalBM")
     application.setApplicationVersion(__version__)
@@ -63,8 +91,8 @@ def run(arguments: Namespace) -> int:
         application = make_application()
         return self_test(arguments.self_test)
     if not has_screen():
-        print("mentalbm: there is no screen for the window. See mentalbm --help.", file=sys.stderr)
-        return 2
+        print(_NO_SCREEN, file=sys.stderr)
+        return cli.BAD_INPUT
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would otherwise sit on Ctrl+C
     application = make_application()

@@ -1,11 +1,12 @@
 """The window's commands with their keys. Menus and the list of keys are made from these."""
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from mentalbm.charts import Figure
 
@@ -13,8 +14,10 @@ from ..export.commands import Exports
 from ..export.dialog import open_export
 from ..export.menu import copy_as_picture
 from ..style.appearance import Appearance
-from ..widgets.controls import Button, label
-from ..widgets.layouts import Part, hbox, scrolling, vbox
+from ..widgets.controls import Button
+from ..widgets.focus import enter_typed_value
+from ..widgets.layouts import hbox, vbox
+from ..widgets.reader import Reader
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .file_menu import FileMenu
@@ -28,6 +31,11 @@ _AZERTY = ("&", "É", '"', "'", "(", "§-")
 def _page_keys(number: int) -> list[str]:
     keys = [f"{held}+{key}" for key in f"{number}{_AZERTY[number - 1]}" for held in ("Ctrl", "Alt")]
     return [key for key in keys if key != "Ctrl+-"]  # which makes the text smaller
+
+
+def tab_keys(tab: str, page: str) -> list[str]:
+    """On macOS, Qt's Ctrl is the Command key, whose Tab is the system's. Its Meta is Control."""
+    return [f"Meta+{tab}" if sys.platform == "darwin" else f"Ctrl+{tab}", f"Ctrl+{page}"]
 
 
 def make_actions(
@@ -71,8 +79,12 @@ def make_actions(
     table: dict[str, tuple[str, list[str], Callable[[], object]]] = {
         "forward": ("On: lesson step, or page", ["PgDown"], lambda: turn_page(1)),
         "back": ("Back: lesson step, or page", ["PgUp"], lambda: turn_page(-1)),
-        "next_page": ("Next page", ["Ctrl+Tab"], lambda: state.step_page(1)),
-        "previous_page": ("Previous page", ["Ctrl+Shift+Tab"], lambda: state.step_page(-1)),
+        "next_page": ("Next page", tab_keys("Tab", "PgDown"), lambda: state.step_page(1)),
+        "previous_page": (
+            "Previous page",
+            tab_keys("Shift+Tab", "PgUp"),
+            lambda: state.step_page(-1),
+        ),
         "lessons": ("Lessons", ["L"], lambda: side.toggle("lessons")),
         "next_code": ("Next code", ["C"], lambda: state.step_code(1)),
         "previous_code": ("Previous code", ["Shift+C"], lambda: state.step_code(-1)),
@@ -132,24 +144,10 @@ def make_actions(
         actions[name] = action = QAction(title, window)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutVisibleInContextMenu(True)
+        action.triggered.connect(lambda: enter_typed_value(window))
         action.triggered.connect(lambda _=False, command=command: state.attempt(command))
         window.addAction(action)
     return actions
-
-
-def _key_list(sections: Iterable[tuple[str, Iterable[tuple[str, str]]]], width: int) -> QLayout:
-    """Rows of boxes, since a grid leaves no room for the second line of a label that wraps."""
-    parts: list[Part] = []
-    for title, rows in sections:
-        heading = label(title, "heading")
-        heading.setContentsMargins(0, 6, 0, 2)
-        parts.append(heading)
-        for keys, meaning in rows:
-            name = label(keys, "strong", wrap=True)
-            name.setFixedWidth(width)
-            name.setAlignment(Qt.AlignmentFlag.AlignTop)
-            parts.append(hbox(name, (label(meaning, wrap=True), 1)))
-    return vbox(*parts, None, gap=2)
 
 
 class KeysDialog(QDialog):
@@ -157,9 +155,8 @@ class KeysDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        native = QKeySequence.SequenceFormat.NativeText
         everywhere = [
-            (action.shortcut().toString(native), action.text().rstrip("…"))
+            (action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), action.text())
             for action in window.actions()
             if action.shortcuts()
         ]
@@ -167,14 +164,14 @@ class KeysDialog(QDialog):
             ("Tab", "The next control"),
             ("Esc", "Leave a field, a panel or projector mode"),
         ]
-        names = sorted(PAGES, key=lambda name: name != page)
-        by_page = [(PAGES[name], keys) for name in names if (keys := page_class(name).key_help)]
-        width = appearance.theme.px(9)
-        columns = _key_list([("Everywhere", everywhere)], width), _key_list(by_page, width)
-        lists = hbox(*zip(columns, (4, 5), strict=True), gap=24, margin=8)
-        area: QWidget = scrolling(lists, "Keys")
-        area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setLayout(
-            vbox((area, 1), hbox(None, Button("Close", self.accept, "primary")), margin=14)
-        )
-        self.resize(min(appearance.theme.px(68), window.width() - 40), window.height() - 60)
+        sections = {PAGES[page]: page_class(page).key_help, "Everywhere": everywhere}
+        sections |= {title: page_class(name).key_help for name, title in PAGES.items()}
+        lines = []
+        for title, rows in sections.items():
+            lines += [f"\n## {title}\n\n| Key | What it does |\n|---|---|"] if rows else []
+            lines += [f"| **{keys}** | {meaning.rstrip('…')} |" for keys, meaning in rows]
+        self.reader = Reader("Keys")
+        self.reader.read("\n".join(lines))
+        close = Button("Close", self.accept, "primary")
+        self.setLayout(vbox(self.reader, hbox(None, close), margin=14))
+        self.resize(min(appearance.theme.px(42), window.width() - 40), window.height() - 60)

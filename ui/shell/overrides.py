@@ -34,7 +34,7 @@ def _overrides(kind: type) -> Iterator[tuple[str, Callable[..., Any]]]:
                 (name.endswith("Event") or name in _FOREIGN or (ours and name[0] != "_"))
                 and isfunction(method)
                 and not hasattr(method, "is_guard")
-                and any(name in vars(each) for each in qts)
+                and any(name in vars(qt_class) for qt_class in qts)
                 and getattr_static(kind, name) is method
             ):
                 yield name, method

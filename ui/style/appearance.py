@@ -24,7 +24,7 @@ class Appearance(QObject):
         dark = "".join(remembered(preferences, "dark")).lower()
         self.dark = {"true": True, "false": False}.get(dark, system_is_dark)
         size = "".join(remembered(preferences, "text_size"))
-        self.text_size = next((each for each in TEXT_SIZES if str(each) == size), 100)
+        self.text_size = next((percent for percent in TEXT_SIZES if str(percent) == size), 100)
         self.projector = False
         self._window = QSize(1280, 720)
         self.theme = self._theme()

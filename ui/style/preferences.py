@@ -10,4 +10,4 @@ def remembered(preferences: QSettings, key: str) -> list[str]:
     except Exception:  # PySide raises whatever it meets while converting a damaged value
         return []
     listed = value if isinstance(value, list) else [value]
-    return [str(each) for each in listed if isinstance(each, str | int) and "\0" not in str(each)]
+    return [str(item) for item in listed if isinstance(item, str | int) and "\0" not in str(item)]

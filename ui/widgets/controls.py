@@ -1,4 +1,7 @@
-"""Controls that get an accessible name when they are made, and show text only as text."""
+"""Controls that get an accessible name when they are made, and show text only as text.
+
+One that holds a value takes a command, which only the user's changes call, and has `display`.
+"""
 
 import html
 import math
@@ -227,12 +230,17 @@ class Tabs(QObject):
         self._command(value)
 
     def display(self, value: object) -> None:
-        for each, button in self._buttons.items():
-            button.setChecked(each == value)
+        for choice, button in self._buttons.items():
+            button.setChecked(choice == value)
 
 
-def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> QCheckBox:
-    box = named(QCheckBox(literal(text)), text, tip)
+class CheckBox(QCheckBox):
+    def display(self, on: bool) -> None:
+        self.setChecked(on)
+
+
+def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> CheckBox:
+    box = named(CheckBox(literal(text)), text, tip)
     box.clicked.connect(lambda: command(box.isChecked()))
     return box
 
@@ -311,8 +319,16 @@ class NumberBox(QDoubleSpinBox):
         event.ignore()  # scrolling past a number must not change it
 
 
-def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> QSlider:
-    widget = named(QSlider(Qt.Orientation.Horizontal), name, tip)
+class Slider(QSlider):
+    def display(self, value: int) -> None:
+        show_number(self, value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a slider must not change it
+
+
+def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> Slider:
+    widget = named(Slider(Qt.Orientation.Horizontal), name, tip)
     widget.setMinimum(lowest)
     widget.valueChanged.connect(command)
     return widget

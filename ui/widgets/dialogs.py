@@ -1,10 +1,15 @@
 """The questions that wait for an answer. Tests replace what is here, and nothing else blocks."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
+_TABLE_ENDINGS = (".csv", ".xlsx")  # `write_table` goes by the name
+# Several, since the system's dialog may add one to what was typed. In "week 1.2", .2 is none.
+_ENDINGS = re.compile(r"(\.(csv|docx?|gif|html?|jpe?g|mbm|md|pdf|png|svg|txt|xlsx?))+$", re.I)
 _last_folder: list[Path] = []
 
 
@@ -20,18 +25,24 @@ def _remembered(paths: list[str]) -> list[Path]:
     return chosen
 
 
-def ask_where_to_save(parent: QWidget, name: str, kind: str) -> Path | None:
-    """The answer always has the ending of the suggested name."""
+def ask_where_to_save(
+    parent: QWidget, name: str, kind: str, other_endings: Iterable[str] = ()
+) -> Path | None:
+    """The answer ends as the suggested name does, or in another ending that the caller writes."""
     ending = Path(name).suffix
+    allowed = {ending, *other_endings, *(_TABLE_ENDINGS if ending in _TABLE_ENDINGS else ())}
     text, _ = QFileDialog.getSaveFileName(
         parent, "Save", str(_folder() / name), f"{kind} (*{ending})"
     )
-    for path in _remembered([text]):
-        if path.suffix.lower() == ending:
-            return path
-        path = Path(f"{path}{ending}")  # which the dialog has not asked about replacing
-        if not path.exists() or ask(parent, f"{path.name} exists.", replace="Replace"):
-            return path
+    if not text:
+        return None
+    (typed,) = _remembered([text])
+    stem = _ENDINGS.sub("", typed.name)
+    endings = re.findall(r"\.\w+", typed.name[len(stem) :])
+    path = typed.with_name(stem + next((e for e in endings if e.lower() in allowed), ending))
+    # The dialog has only asked about replacing the name that it gave.
+    if path == typed or not path.exists() or ask(parent, f"{path.name} exists.", replace="Replace"):
+        return path
     return None
 
 
@@ -58,7 +69,7 @@ def ask(parent: QWidget, question: str, **answers: str) -> str | None:
     """The keyword of the button that was pressed, or None for Cancel. The first is the default."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "MentalBM", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [box.addButton(each, QMessageBox.ButtonRole.AcceptRole) for each in answers.values()]
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers.values()]
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.setDefaultButton(buttons[0])
     box.exec()

@@ -130,7 +130,7 @@ class FlowLayout(QLayout):
                 lines.append([])
                 used = 0
             lines[-1].append((item, size))
-            used += size.width() + self._gap * bool(size.width())
+            used += size.width() + (self._gap if size.width() else 0)
         return lines
 
     def setGeometry(self, area: QRect) -> None:
@@ -146,5 +146,5 @@ class FlowLayout(QLayout):
                 width = size.width() + (spare // sum(growing) if grows else 0)
                 y = top + (height - size.height()) // 2
                 item.setGeometry(QRect(left, y, width, size.height()))
-                left += width + self._gap * bool(size.width())
+                left += width + (self._gap if size.width() else 0)
             top += height + GAP // 2

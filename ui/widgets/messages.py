@@ -49,8 +49,8 @@ class Placeholder(QFrame):
             label(role="heading", wrap=True),
             label(role="muted", wrap=True),
         )
-        for each in (self.heading, self.message):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for text in (self.heading, self.message):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.button = Button(action, command, "primary", "play")
         buttons = hbox(None, self.button, None)
         self.setLayout(vbox(None, self.heading, self.message, buttons, None, margin=24, gap=14))

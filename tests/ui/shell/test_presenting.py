@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QPoint, QPointF, QRect, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPixmapCache
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
-    QLabel,
     QLineEdit,
     QPushButton,
     QScrollArea,
@@ -155,10 +154,9 @@ def test_a_question_mark_lists_the_keys(window):
     QTest.keyClick(window, Qt.Key.Key_Question)
     dialog = window.findChild(KeysDialog)
     assert dialog.isVisible()
-    dialog.resize(600, 400)
-    QCoreApplication.processEvents()
-    rows = dialog.findChildren(QLabel)
-    assert [row.text() for row in rows if row.heightForWidth(row.width()) > row.height()] == []
+    text = dialog.reader.toPlainText()
+    assert all(meaning in text for _, meaning in window.page.key_help)
+    assert all(action.shortcut().toString() in text for action in window.actions())
 
 
 def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(open_window, tmp_path):

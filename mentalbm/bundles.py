@@ -2,22 +2,29 @@
 
 import io
 import os
+import re
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress, Steps, part
+from mentalbm.jobs.steps import Progress, Steps
 
-MOST_ENTRIES = 20_000  # searched in one folder or zip file
+MOST_ENTRIES = 20_000  # of one folder or zip file
 _DEEPEST = 2  # a student's zip inside the course site's
-_IGNORED = (".", "~$", "__MACOSX")
+# What systems and editors leave in folders. Any other name may be somebody's work.
+_LITTER = re.compile(
+    r"(\._|~\$|\.~lock\.|\.trash|\.mentalbm-).*|__macosx|thumbs\.db|desktop\.ini|icon\r"
+    r"|\.(ds_store|localized|directory|fseventsd|spotlight-v100|git|ipynb_checkpoints)"
+    r"|\$recycle\.bin|system volume information",
+    re.IGNORECASE,
+)
 # What zipfile raises on bytes that are not what it expects.
-_UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-_MEGABYTE = 1_000_000
+ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +38,15 @@ class Source:
     @property
     def name(self) -> str:
         """With its folder, since a course site names that after the student."""
-        return f"{self.path.parent.name}/" * self.found + self.path.name
+        return f"{self.path.parent.name}/{self.path.name}" if self.found else self.path.name
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and without what marks a copy, as in "work.mbm (1)"."""
+        return re.sub(r"[ (].*", "", self.path.suffix.lower())
+
+    def refused(self, why: str) -> "Source":
+        return replace(self, size=0, error=why)
 
     def open(self) -> BinaryIO:
         """Or InputError. Nothing is ever unpacked onto the disk."""
@@ -42,15 +57,19 @@ class Source:
                 return self.path.open("rb")
             except OSError as error:
                 raise InputError(cause(error)) from error
-        archive, member = self.packed
-        # Other methods would be unpacked in one piece, whatever size they declare.
-        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.flag_bits & 1:
-            raise InputError("It has a password, or is packed unusually. Unzip it first.")
-        try:
-            with archive.open(member) as file:
-                return io.BytesIO(file.read(member.file_size))
-        except _UNREADABLE as error:
-            raise InputError("It is damaged inside its zip file.") from error
+        return io.BytesIO(unpack(*self.packed))
+
+
+def unpack(archive: ZipFile, member: ZipInfo) -> bytes:
+    """No more than the size that the member declares, or InputError."""
+    # Other methods would be unpacked in one piece, whatever size they declare.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.flag_bits & 1:
+        raise InputError("It has a password, or is packed unusually. Unzip it first.")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size)
+    except ZIP_ERRORS as error:
+        raise InputError("It is damaged inside its zip file.") from error
 
 
 def cause(error: Exception) -> str:
@@ -59,111 +78,97 @@ def cause(error: Exception) -> str:
     return str(error)
 
 
+def hand_in_count(handed_in: int, read: int) -> str:
+    unread = handed_in - read
+    need = "needs" if unread == 1 else "need"
+    return f"{handed_in:,} handed in, {read:,} read, {unread:,} {need} a look."
+
+
 def gather(
     paths: Iterable[str | Path], suffixes: tuple[str, ...], most_files: int, most_bytes: int
 ) -> Steps[list[Source]]:
-    """Each file once. Folders and zips give those with these suffixes, from subfolders too.
+    """Every file once, from subfolders too. Too many readable files or bytes raise InputError.
 
-    A bad file or zip carries its error. Too many files or bytes in all raise InputError.
+    A bad file carries its error, and so does one in a folder or zip that has none of the suffixes.
     """
     sources: dict[str, Source] = {}
-    total = 0
+    files = size = 0
     for path in map(Path, paths):
-        is_folder = os.path.isdir(path)
-        for each in (yield from part(_search(path, suffixes), 0, 0)) if is_folder else [path]:
-            for source in _unzipped(_on_disk(each, is_folder, most_bytes), suffixes, most_bytes):
-                if sources.setdefault(os.path.realpath(source.path), source) is source:
-                    total += source.size
-            if len(sources) > most_files:
-                raise InputError(f"There are more than {most_files:,} files, which is the limit.")
-            if total > most_bytes:
-                raise InputError(_too_large("Together, the files have at least", total, most_bytes))
+        waiting = [(Source(path), 0)]  # each with the number of zips around it
+        entries = 0
+        while waiting:
             yield Progress(0.0)
+            source, zips = waiting.pop()
+            try:
+                source, inside = _examine(source, zips, suffixes, most_bytes)
+            except (InputError, OSError) as error:
+                source, inside = source.refused(cause(error)), []
+            waiting += [(inner, zips + bool(inner.packed)) for inner in reversed(inside)]
+            entries += len(inside)
+            if inside:
+                size += source.size if source.packed else 0  # an inner zip stays in memory
+            elif sources.setdefault(os.path.realpath(source.path), source) is source:
+                files, size = files + (not source.error), size + source.size
+            if entries > MOST_ENTRIES:
+                raise InputError(f"{path} has more than {MOST_ENTRIES:,} entries, the limit.")
+            if files > most_files:
+                raise InputError(f"There are more than {most_files:,} files, which is the limit.")
+            _check_size("Together, the files have at least", size, most_bytes)
     return list(sources.values())
 
 
-def _too_large(subject: str, size: int, limit: int) -> str:
-    return f"{subject} {size / _MEGABYTE:,.1f} MB, and the limit is {limit // _MEGABYTE:,} MB."
+def _examine(
+    source: Source, zips: int, suffixes: tuple[str, ...], most_bytes: int
+) -> tuple[Source, list[Source]]:
+    """A file with its size, or a folder or zip with what it holds. InputError says why not."""
+    path = source.path
+    if not source.packed and path.is_dir():
+        if source.found and path.is_symlink():
+            raise InputError("It is a link to another folder.")
+        names = sorted(name for name in os.listdir(path) if not _LITTER.fullmatch(name))
+        if not names:
+            raise InputError("The folder is empty.")
+        return source, [Source(path / name, found=True) for name in names]
+    if source.found and source.suffix not in (*suffixes, ".zip"):
+        kind = f"It is a {source.suffix} file" if source.suffix else "Its name has no ending"
+        raise InputError(f"{kind}, and only these are read: {', '.join(suffixes)}.")
+    if not source.packed:
+        source = replace(source, size=path.stat().st_size)
+        if not path.is_file():
+            raise InputError("It is not an ordinary file.")
+    _check_size("Unpacked, it has" if source.packed else "The file has", source.size, most_bytes)
+    if source.suffix != ".zip":
+        return source, []
+    if zips == _DEEPEST:
+        raise InputError("It is a zip file inside two others. Unzip it first.")
+    if not (members := list(_members(source))):
+        raise InputError("The zip file is empty.")
+    return source, sorted(members, key=lambda member: member.path)
 
 
-def _wanted(name: str, suffixes: tuple[str, ...]) -> bool:
-    hidden = any(each.startswith(_IGNORED) for each in PurePosixPath(name).parts)
-    return name.lower().endswith((*suffixes, ".zip")) and not hidden
-
-
-def _none_of(suffixes: tuple[str, ...]) -> str:
-    return f"holds no file that ends in {', '.join(suffixes)}."
-
-
-def _search(folder: Path, suffixes: tuple[str, ...]) -> Steps[list[Path]]:
-    found, entries = [], 0
-    shut: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=shut.append):
-        entries += len(folders) + len(names)
-        if entries > MOST_ENTRIES:
-            raise InputError(
-                f"There are more than {MOST_ENTRIES:,} entries in the folder {folder}, "
-                "which is the limit."
-            )
-        folders[:] = sorted(name for name in folders if not name.startswith(_IGNORED))
-        found += [Path(parent, name) for name in sorted(names) if _wanted(name, suffixes)]
-        yield Progress(0.0)
-    if shut:
-        raise InputError(f"{shut[0].filename}: {cause(shut[0])}")
-    if not found:
-        raise InputError(f"The folder {folder} {_none_of(suffixes)}")
-    return found
-
-
-def _on_disk(path: Path, found: bool, most_bytes: int) -> Source:
+def _members(source: Source) -> Iterator[Source]:
+    file = source.open() if source.packed else source.path
     try:
-        size = path.stat().st_size
-    except OSError as error:
-        return Source(path, found, error=cause(error))
-    if not path.is_file():
-        return Source(path, found, error="It is not an ordinary file.")
-    if size > most_bytes:
-        return Source(path, found, error=_too_large("The file has", size, most_bytes))
-    return Source(path, found, size)
-
-
-def _unzipped(source: Source, suffixes: tuple[str, ...], room: int, depth: int = 1) -> list[Source]:
-    """The files in a zip, if they fit into `room` bytes; any other file as it is."""
-
-    def refused(why: str) -> list[Source]:
-        return [Source(source.path, source.found, error=why)]
-
-    if source.error or source.path.suffix.lower() != ".zip":
-        return [source]
-    if depth > _DEEPEST:
-        return refused("It is a zip file inside two others. Unzip it first.")
-    try:
-        # The archive closes itself when the last of its sources is dropped.
-        archive = ZipFile(source.open() if source.packed else source.path)
-    except InputError as error:
-        return refused(str(error))
-    except _UNREADABLE:
-        return refused("It is damaged, or not a zip file.")
+        archive = ZipFile(file)  # it closes itself when the last of its sources is dropped
+    except ZIP_ERRORS as error:
+        raise InputError("It is damaged, or not a zip file.") from error
+    taken: set[Path] = set()
     if len(archive.infolist()) > MOST_ENTRIES:
-        return refused(f"It has more than {MOST_ENTRIES:,} entries, which is the limit.")
-    members: dict[str, ZipInfo] = {}
+        raise InputError(f"It has more than {MOST_ENTRIES:,} entries, which is the limit.")
     for member in archive.infolist():
-        name = member.filename.replace("\\", "/").replace("\0", "")
-        name = "/".join(each for each in name.split("/") if each not in ("", ".", ".."))
-        if _wanted(name, suffixes) and not member.is_dir():
-            # Two students' files may be packed under one name.
-            members[f"{len(members)}/{name}" if name in members else name] = member
-    size = sum(member.file_size for member in members.values())
-    sources: list[Source] = []
-    for name, member in sorted(members.items()):
-        if size > room or len(sources) > MOST_ENTRIES:
-            break
-        inner = Source(source.path / name, True, member.file_size, packed=(archive, member))
-        unpacked = _unzipped(inner, suffixes, room, depth + 1)
-        size += sum(each.size for each in unpacked if each is not inner)
-        sources += unpacked
-    if size > room:
-        return refused(_too_large("Unpacked, it has", size, room))
-    if len(sources) > MOST_ENTRIES:
-        return refused(f"It has more than {MOST_ENTRIES:,} entries, which is the limit.")
-    return sources or refused(f"It {_none_of(suffixes)}")
+        name = member.filename.replace("\\", "/")
+        if not member.flag_bits & 0x800:  # macOS writes UTF-8 without setting this flag
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+        if parts and not name.endswith("/") and not any(map(_LITTER.fullmatch, parts)):
+            path = source.path / "/".join(parts)
+            while path in taken:  # two students' files may be packed under one name
+                path = path.parent / str(len(taken)) / path.name
+            taken.add(path)
+            yield Source(path, True, member.file_size, packed=(archive, member))
+
+
+def _check_size(subject: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{subject} {size / 1e6:,.1f} MB, and the limit is {limit / 1e6:,.0f} MB.")

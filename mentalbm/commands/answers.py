@@ -26,5 +26,4 @@ def run(arguments: Namespace) -> None:
         write_table(out, pool.rows())
     else:
         print(csv_text(pool.rows()), end="")
-    unread = (f"{each.name}: {each.problem}" for each in pool.unread)
-    print(pool.describe(), *unread, sep="\n", file=sys.stderr)
+    print(pool.report(), file=sys.stderr)

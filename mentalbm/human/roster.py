@@ -1,5 +1,6 @@
 """Everyone who is behind a table of means: their own figures, and whether they count."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,13 @@ FLAGS = {
     f"{UNFINISHED_BELOW:.0%} of the usual number of trials",
     "retake": "an earlier or more complete run has the same name",
 }
+_JOINERS = "\u200c\u200d"  # Persian and Indic names are misspelt without them
+
+
+def one_line(name: str) -> str:
+    """With single spaces, and without control characters."""
+    kept = (c if c.isprintable() or c in _JOINERS else " " for c in name)
+    return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mentalbm.analysis.prediction import Prediction
-from mentalbm.bundles import Source, gather
+from mentalbm.bundles import Source, gather, hand_in_count
 from mentalbm.errors import InputError
+from mentalbm.human.roster import one_line
 from mentalbm.jobs.steps import Steps, for_each, part
 from mentalbm.lessons.notebook import Bookmark, Notebook
 from mentalbm.storage import SUFFIX
@@ -46,19 +47,24 @@ class Pool:
 
     @property
     def unread(self) -> list[HandIn]:
-        return [each for each in self.hand_ins if each.problem]
+        return [hand_in for hand_in in self.hand_ins if hand_in.problem]
 
     def rows(self) -> Iterator[list[object]]:
         """The header first. Columns follow the lessons' own order, whoever answered what."""
-        found = dict.fromkeys(column for each in self.hand_ins for column in each.cells)
+        found = dict.fromkeys(column for hand_in in self.hand_ins for column in hand_in.cells)
         columns = sorted(found, key=lambda column: column[:3])
         yield ["file", "name", "problem", *(column.heading for column in columns)]
-        for each in self.hand_ins:
-            yield [each.name, each.student, each.problem, *map(each.cells.get, columns)]
+        for hand_in in self.hand_ins:
+            yield [hand_in.name, hand_in.student, hand_in.problem, *map(hand_in.cells.get, columns)]
 
     def describe(self) -> str:
         count = len(self.hand_ins)
-        return f"Read {count - len(self.unread)} of {count} file{'s' * (count > 1)}."
+        return hand_in_count(count, count - len(self.unread))
+
+    def report(self) -> str:
+        """A line for each file that was not read, and then the count."""
+        causes = [f"{hand_in.name}: {hand_in.problem}" for hand_in in self.unread]
+        return "\n".join([*causes, self.describe()])
 
 
 def pool_answers(paths: Sequence[Path]) -> Steps[Pool]:
@@ -67,8 +73,7 @@ def pool_answers(paths: Sequence[Path]) -> Steps[Pool]:
     sources = yield from part(finding, 0, 0.1)
     pool = Pool((yield from part(for_each(_read, sources), 0.1, 0.9)))
     if len(pool.unread) == len(sources):
-        causes = "".join(f" {each.name}: {each.problem}" for each in pool.unread[:3])
-        raise InputError(f"There is no {SUFFIX} file here that can be read.{causes}")
+        raise InputError(f"There is no {SUFFIX} file here that can be read.\n{pool.report()}")
     return pool
 
 
@@ -82,8 +87,8 @@ def _read(source: Source) -> HandIn:
             raise InputError(f"It would need more than {MAX_CELLS:,} columns.")
     except (InputError, OSError) as error:
         cause = str(error)
-        return HandIn(source.name, "", {}, cause[:1].upper() + cause[1:])
-    return HandIn(source.name, notebook.student, cells)
+        return HandIn(one_line(source.name), "", {}, cause[:1].upper() + cause[1:])
+    return HandIn(one_line(source.name), notebook.student, cells)
 
 
 def _notes(source: Source) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -37,6 +37,7 @@ def folder(tmp_path):
     folder.mkdir()
     hand_in(folder / "a.mbm", "Ada", "That", FORMULA, 100)
     hand_in(folder / "b.mbm", "+Bo", "This", "007", 50, in_time=False)
+    (folder / "b.mbm").rename(folder / "b.mbm (1)")
     (folder / "c.mbm").write_bytes((folder / "a.mbm").read_bytes()[:200])
     save(folder / "d.mbm", Work(lesson={"begun": [{"source": 3}]}))
     (folder / "notes.txt").write_text("not a hand-in")
@@ -47,9 +48,10 @@ def folder(tmp_path):
 def test_a_class_becomes_one_sheet(zipped, folder, command, tmp_path):
     source = shutil.make_archive(tmp_path / "all", "zip", folder) if zipped else folder
     run = command("answers", source, "--out", "answers.xlsx")
-    assert run.returncode == 0 and "Read 2 of 4 files" in run.stderr and "c.mbm" in run.stderr
+    assert run.returncode == 0 and "c.mbm" in run.stderr and "notes.txt" in run.stderr
+    assert run.stderr.endswith("5 handed in, 2 read, 3 need a look.\n")
     sheet = openpyxl.load_workbook(tmp_path / "answers.xlsx").active
-    header, ada, bo, cut, damaged = sheet.values
+    header, ada, bo, cut, damaged, notes = sheet.values
     assert header[3:] == (
         "Quiz, 1: Which?", "Quiz, 1: Pick (locked before the run)", "Quiz, 1: Pick (right)",
         "Quiz, 2: Why?", "Quiz, 3: Win", "Quiz, 3: Win (won)",
@@ -57,12 +59,12 @@ def test_a_class_becomes_one_sheet(zipped, folder, command, tmp_path):
     assert ada[1:] == ("Ada", None, "That", 1, 1, FORMULA, "Won with Bar.", 1)
     missed = "Not won yet. Facts right: 50%, needs 100%."
     assert bo[1:] == ("+Bo", None, "This", 0, 0, "007", missed, 0)
-    assert "cut short" in cut[2] and "lessons are damaged" in damaged[2]
+    assert "cut short" in cut[2] and "lessons are damaged" in damaged[2] and ".txt" in notes[2]
     assert not [cell for row in sheet for cell in row if cell.data_type == "f"]
 
 
 def test_files_of_every_format_are_read():
-    pool = finish(answers.pool_answers([ROOT / "tests" / "storage"]))
+    pool = finish(answers.pool_answers(sorted((ROOT / "tests" / "storage").rglob("*.mbm"))))
     assert len(pool.hand_ins) >= 3 and not pool.unread
     first = next(each for each in pool.hand_ins if each.name.endswith("version-1.mbm"))
     assert first.student == "A student" and "größer, 7 × 8" in first.cells.values()

@@ -10,6 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 from mentalbm.human.reading.limits import LARGEST_OPERAND
+from mentalbm.human.roster import one_line
 from mentalbm.model.operations import OPERATIONS
 
 # In arrays, an operation is its place in OPERATIONS.
@@ -109,13 +110,14 @@ def tidy(cell: str) -> str:
 
 def printable(text: str) -> str:
     """A name from a file, on one line and without control characters."""
-    text = unicodedata.normalize("NFC", text[:200])
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return one_line(text[:200])
 
 
 def label(cell: str) -> str:
     """One spelling for a participant or a code: a spreadsheet turns 007 into 7, and 7 into 7.0."""
     text = tidy(cell)
+    if cell.strip().istitle() and text in ("na", "nan"):  # names, unlike NA and NaN
+        return text
     if text in ("", "na", "n/a", "nan", "null") or (text.startswith("#") and text in _MISSING):
         return ""
     digits = text.removesuffix(".0")

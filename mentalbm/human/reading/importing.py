@@ -17,10 +17,10 @@ from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.reading.file_readings import recognise_files
 from mentalbm.human.reading.left_out import LeftOut, describe_counts
 from mentalbm.human.reading.names import column_called
+from mentalbm.human.reading.participants import ParticipantIndex
 from mentalbm.human.reading.pooling import already_in, pooled, roster_of
-from mentalbm.human.reading.preview import Preview, Reading, some
+from mentalbm.human.reading.preview import Preview, Reading
 from mentalbm.human.reading.records import RECORD, USABLE, Kind, Records, read_records
-from mentalbm.human.reading.register import Register
 from mentalbm.human.reading.sheets import DataFile, read_files
 from mentalbm.human.table import HumanTable, means_of
 from mentalbm.jobs.steps import Progress, Steps, finish, part
@@ -69,7 +69,7 @@ class _Import:
         self.left_out: Counter[LeftOut] = Counter()
         self.notes: list[str] = []
         self.verified = False
-        self.register = Register()
+        self.participants = ParticipantIndex()
         self.originals: dict[bytes, str] = {}
         self.seen_trials: dict[str, set[float]] = {}
 
@@ -82,7 +82,7 @@ class _Import:
             added = yield from part(self._add(reading), done * scale, reading.rows * scale)
             self.readings.append(added)
             done += reading.rows
-        asked = self.register.questions()
+        asked = self.participants.questions()
         self.readings = [replace(r, question=asked[r]) if r in asked else r for r in self.readings]
         tables: tuple[HumanTable, ...] = ()
         error = None
@@ -118,6 +118,11 @@ class _Import:
             records: Records = yield from part(steps, 0, 1)
         except InputError as error:
             return replace(reading, error=str(error))
+        if reading.recognised.own_test:
+            runs = (
+                cells.label(run) for block in reading.sheet.blocks for run in {*block.column(0)}
+            )
+            self.participants.add_runs(reading, filter(self.seen_trials.__contains__, runs))
         if records.left_out[LeftOut.REPEATED] == reading.rows:
             return reading.skip("Its run is already counted.")
         if records.people:
@@ -131,7 +136,7 @@ class _Import:
             reading.recognised.notes.append(
                 f"Some rows have a time, but a problem that cannot be read: {records.unread}."
             )
-        numbers = self.register.add(reading, records, choices)
+        numbers = self.participants.add(reading, records, choices)
         for kind, block in records.blocks:
             block["person"] = numbers[block["person"]]
             self.blocks[kind].append(block)
@@ -147,13 +152,9 @@ class _Import:
                 f"{rows['trials']} holds single trials and {rows['means']} holds means, "
                 "which cannot be pooled. Import them one after the other."
             )
-        if shared := self.register.in_several_files():
-            self.notes.append(
-                f"A participant named in several files counts as one person: {some(shared, 10)}. "
-                "With no participant column, each file is a person."
-            )
+        self.notes += self.participants.notes()
         rule = self.choices.cleaning if "trials" in rows else None
-        everyone = self.register.people(self.seen_trials)
+        everyone = self.participants.people(self.seen_trials)
         kinds = sorted(self.blocks, key=lambda k: (k.operation, k.format != "digits", k.format))
         tables = []
         for place, kind in enumerate(kinds):
@@ -219,7 +220,7 @@ class _Import:
         title, operation = self._title(), list(OPERATIONS)[kind.operation]
         source = self.used[0].name if len(self.used) == 1 else f"{len(self.used)} files"
         has_people = trials or all("participant" in each.columns for each in found)
-        if has_people and self.register.one_person() and title != _PASTED:
+        if has_people and self.participants.one_person() and title != _PASTED:
             # The file or its folder may be named after that person.
             title, source = _UNNAMED, "1 file" if len(self.used) == 1 else source
         what = operation
@@ -235,7 +236,10 @@ class _Import:
         return replace(table, people=None, by_person=None, roster=None)
 
     def _who(self, averages: Averages, person: int) -> str:
-        name, file = averages.roster.name_of(person), self.register.file_of(averages.people[person])
+        name, file = (
+            averages.roster.name_of(person),
+            self.participants.file_of(averages.people[person]),
+        )
         return name if file in name else f"{name} in {file}"
 
     def _title(self) -> str:

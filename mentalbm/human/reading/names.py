@@ -50,7 +50,9 @@ _PATTERNS = {
     "timing": r"time|\b(zeit|ms|msec|secs?|seconds|dur|duration|speed)\b",
     "sitting": r"\b(session|sess|ses|run|block|day|part|visit|wave|occasion|condition|task)\b",
     "personal": r"\b(name|surname|username|nickname|e ?mail|login)\b|\bstudent (id|n\w+)\b"
-    r"|^student$|^who are you$|^(vorname|nachname|nom|prénom|nombre|apellidos?)$",
+    r"|^student$|^who are you$|\b(vorname|nachname|nom|prénom|apellidos?|nome|naam|namn|navn)\b"
+    r"|^(tu )?nombre( completo| y apellidos?)?$|姓名|名前|氏名|이름"
+    r"|\b(имя|фамилия|фио|الاسم|نام)\b",
 }
 _COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
 

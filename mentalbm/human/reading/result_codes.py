@@ -1,76 +1,158 @@
-"""Result codes of the timed test, wherever they were pasted: in plain text or in a form's cells."""
+"""Results of the timed test, wherever they were pasted: in plain text or in a form's cells."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from mentalbm.human.reading.cells import printable
-from mentalbm.human.reading.formats import Row
 from mentalbm.human.reading.names import suggests
 from mentalbm.human.timed_test.result_code import START, FoundCode, find_codes, has_codes
-from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.human.timed_test.run import ANONYMOUS
+from mentalbm.jobs.steps import Progress, Steps, part
 
-_SHORTEST = 7  # characters of a cell that could hold a code's mark
 _SEARCHED = 1_000_000  # characters; in longer text a mark must be in one piece somewhere
 _AT_ONCE = 50_000  # characters: a few milliseconds of work
+_NO_NAME = re.compile(r"an[oó]n([yi]m\w*( \w+)?)?|n/a|\W*", re.IGNORECASE)
+_NOT_THE_STUDENT = re.compile(
+    r"\b(tutor|teacher|instructor|lecturer|ta|course|class|section|group|team|file)('?s)? name"
+    r"|name of (your |the )?(tutor|teacher|instructor|lecturer|ta|course|class|section|group|team)",
+    re.IGNORECASE,
+)
+
+Row = tuple[int, Sequence[str]]  # its line in the file, and its cells
 
 
 @dataclass
 class Codes:
-    rows: list[tuple[int, Sequence[str]]] = field(default_factory=list)  # trials, with their line
+    rows: list[Row] = field(default_factory=list)  # trials, as in the timed test's own file
     whole: int = 0
-    damaged: list[str] = field(default_factory=list)  # a sentence or two on each
+    damaged: list[str] = field(default_factory=list)  # a sentence or two on each missing result
     about: dict[str, dict[str, str]] = field(default_factory=dict)  # a form's other cells, by run
+    names: dict[str, list[str]] = field(default_factory=dict)  # who handed each run in on a form
 
-    def add(self, code: FoundCode, line: int, about: dict[str, str]) -> None:
+    def add(self, code: FoundCode, line: int, name: str, about: dict[str, str]) -> None:
         """`line` is where the code's text starts in the file."""
         line += code.line - 1
         if code.damage:
             label = code.label.replace(f"line {code.line}", f"line {line}", 1)
-            self.damaged.append(f"Left out as damaged: {label}{_whose(about)}. {code.damage}")
-        else:
-            self.whole += 1
-            self.rows += [(line, row) for row in code.rows]
-            self.about.setdefault(code.rows[0][0], about)
+            self.damaged.append(f"Left out as damaged: {label}{_whose(name)}. {code.damage}")
+            return
+        run = code.rows[0][0]
+        self.whole += 1
+        self.rows += [(line, row) for row in code.rows]
+        self.about.setdefault(run, about)
+        if name:
+            self.names.setdefault(run, []).append(name)
 
 
-def _whose(about: dict[str, str]) -> str:
-    names = [cell for column, cell in about.items() if cell and suggests(column, "personal")]
-    return f" ({' '.join(names)})" if names else ""
+def _whose(name: str) -> str:
+    return f" ({name})" if name else ""
 
 
 def holds_codes(text: str) -> bool:
+    """Whether a result's mark is in the text, if only as a mention."""
     if len(text) > _SEARCHED and "MBM" not in text and "mbm" not in text:
         return False
-    return len(text) >= _SHORTEST and has_codes(text)
+    return len(text) >= len(START) and has_codes(text)
 
 
-def in_text(text: str) -> Steps[Codes]:
+def in_file(text: str | None, sheets: Iterable[Sequence[Row]]) -> Steps[Codes]:
+    """From all rows of each sheet, headers too, and from the text if the file is text."""
+    codes = Codes()
+    for rows in sheets:
+        yield from part(_add_form(rows, codes), 0, 0.7)
+    is_form = any(codes.about.values())
+    if text is None or (is_form and not codes.damaged):
+        return codes
+    # Rows and cells cut a result whose lines were wrapped.
+    uncut = yield from part(_in_text(text), 0.7, 0.3)
+    if uncut.whole > codes.whole or not (is_form or len(codes.damaged) == len(uncut.damaged)):
+        return replace(uncut, about=uncut.about | codes.about, names=codes.names)
+    return codes
+
+
+def _in_text(text: str) -> Steps[Codes]:
     codes, start, line = Codes(), 0, 1
     while start < len(text):
         yield Progress(start / len(text))
         end = text.find(START, start + _AT_ONCE)  # no code is cut in two
         piece = text[start : end if end > 0 else None]
         for code in find_codes(piece):
-            codes.add(code, line, {})
+            codes.add(code, line, "", {})
         start, line = start + len(piece), line + piece.count("\n")
     return codes
 
 
-def in_rows(rows: Iterable[Row], codes: Codes) -> Iterator[Row]:
-    """The rows, as they pass. Their codes are collected, with what the form asked besides."""
+def _add_form(rows: Sequence[Row], codes: Codes) -> Steps[None]:
+    """Each row's results, with its name and other cells. A response without one is reported."""
+    found: dict[int, list[FoundCode]] = {}
+    for index, (_, row) in enumerate(rows):
+        if in_row := [code for cell in row if holds_codes(cell) for code in find_codes(cell)]:
+            found[index] = in_row
+        if in_row or index % 500 == 0:
+            yield Progress(index / len(rows))
+    if not found:
+        return
+    start, header = _header([row for _, row in rows[: min(found)]])
+    responses = {
+        index: {
+            heading: printable(cell)
+            for heading, cell in zip(header, row, strict=False)
+            if heading and len(row) <= len(header) and not holds_codes(cell)
+        }
+        for index, (_, row) in enumerate(rows[start:], start)
+    }
+    # One who takes the test again may well give the same name and nickname.
+    people = {index: _nickname(in_row[0]) or index for index, in_row in found.items()}
+    answers = [(people.get(index, index), about) for index, about in responses.items()]
+    naming = [heading for heading in header if _names_people(heading, answers)]
+    for index, about in responses.items():
+        line = rows[index][0]
+        given = dict.fromkeys(about.get(heading, "") for heading in naming)
+        name = " ".join(cell for cell in given if not _NO_NAME.fullmatch(cell))
+        for code in found.get(index, ()):
+            codes.add(code, line, name, about)
+        if index not in found and (name or sum(map(bool, about.values())) > 1):
+            codes.damaged.append(f"There is no result on line {line}{_whose(name)}.")
+
+
+def _header(above: list[Sequence[str]]) -> tuple[int, list[str]]:
+    """From the rows above the first result: where the responses start, and the columns' headings.
+
+    Qualtrics writes three rows: Q1, the question's text, and {"ImportId": ...}.
+    """
+    widths = [sum(bool(cell.strip()) for cell in row) for row in above]
+    if max(widths, default=0) < 2:
+        return 0, []
+    first = next(index for index, width in enumerate(widths) if 2 * width > max(widths))
+    last = max(
+        index
+        for index, row in enumerate(above)
+        if index == first or any(cell.startswith('{"') or _asks_for_a_name(cell) for cell in row)
+    )
     header: list[str] = []
-    for line, row in rows:
-        holding = [cell for cell in row if holds_codes(cell)]
-        if holding:
-            named = zip(header, row, strict=False) if len(row) <= len(header) else ()
-            about = {name: printable(cell) for name, cell in named if name and cell not in holding}
-            for cell in holding:
-                for code in find_codes(cell):
-                    codes.add(code, line, about)
-        elif not (codes.whole or codes.damaged) and _filled(row) > _filled(header):
-            header = list(map(printable, row))
-        yield line, row
+    for column in zip_longest(*above[first : last + 1], fillvalue=""):
+        texts = [printable(cell) for cell in column if cell.strip() and not cell.startswith('{"')]
+        heading = next(filter(_asks_for_a_name, texts), texts[-1] if texts else "")
+        header.append(
+            f"{heading} ({len(header) + 1})" if heading and heading in header else heading
+        )
+    return last + 1, header
 
 
-def _filled(row: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+def _asks_for_a_name(heading: str) -> bool:
+    return suggests(heading, "personal") and not (
+        "@" in heading or _NOT_THE_STUDENT.search(heading)
+    )
+
+
+def _nickname(code: FoundCode) -> str:
+    return code.rows[0][1].casefold() if code.rows and code.rows[0][1] != ANONYMOUS else ""
+
+
+def _names_people(heading: str, answers: Sequence[tuple[object, dict[str, str]]]) -> bool:
+    """Whether the column asks for a name, and tells apart most of those who gave one."""
+    given = [(person, about.get(heading, "").casefold()) for person, about in answers]
+    names = {person: cell for person, cell in given if not _NO_NAME.fullmatch(cell)}
+    return _asks_for_a_name(heading) and 2 * len(set(names.values())) > len(names)

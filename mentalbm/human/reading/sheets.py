@@ -11,14 +11,14 @@ import numpy as np
 from mentalbm.arrays import Array, frozen
 from mentalbm.bundles import Source, cause, gather
 from mentalbm.errors import InputError
-from mentalbm.human.reading import formats, limits, result_codes
+from mentalbm.human.reading import documents, formats, limits, result_codes
 from mentalbm.human.reading.cells import printable
 from mentalbm.human.reading.result_codes import Codes, holds_codes
 from mentalbm.human.timed_test.run import HEADER, RUN_COLUMN
 from mentalbm.jobs.steps import Progress, Steps, part
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")  # of the files that are taken from a folder or a zip
-_FOR_CODES = (".txt", ".html", ".htm")  # and these, if they hold result codes
+_FOR_CODES = (".txt", ".html", ".htm", *documents.SUFFIXES)  # and these, if they hold result codes
 _BLOCK_CELLS = 12_000  # a few milliseconds of work
 _LONG_ROW = 300  # characters; such rows may hold result codes, which are slow to read
 _SEPARATOR = "\0"
@@ -57,6 +57,7 @@ class DataFile:
     pasted: bool = False
     damaged: tuple[str, ...] = ()  # its result codes that cannot be read
     about: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a form's cells, by run
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # on a form, by run
 
     @property
     def name(self) -> str:
@@ -84,10 +85,7 @@ def read_files(paths: Iterable[str | Path]) -> Steps[tuple[DataFile, ...]]:
         except (InputError, OSError) as error:
             read = replace(blank, error=cause(error))
         done += source.size
-        if read.about or read.damaged or not _only_for_codes(source):
-            files.append(read)
-    if sources and not files:
-        raise InputError("The folder or zip holds no CSV, TSV or xlsx file, and no result code.")
+        files.append(read)
     return tuple(files)
 
 
@@ -115,62 +113,68 @@ def runs_sheet(rows: Sequence[tuple[int, Sequence[str]]]) -> Steps[Sheet]:
 
 
 def _only_for_codes(source: Source) -> bool:
-    return source.found and source.path.suffix.lower() in _FOR_CODES
+    return source.found and source.suffix in _FOR_CODES
 
 
 def _read_file(source: Source, blank: DataFile) -> Steps[DataFile]:
     with source.open() as file:
-        text = formats.read_text(file)
+        document = documents.document_text(file)
+        text = formats.read_text(file) if document is None else document
         if text is None:
-            codes = Codes()
-            sheets = yield from part(_read_tables(formats.workbook_rows(file), codes), 0, 1)
+            kept: list[list[formats.Row]] = []
+            sheets = yield from part(_read_tables(formats.workbook_rows(file), kept), 0, 1)
+            codes = yield from part(result_codes.in_file(None, kept), 1, 0)
             if codes.whole or codes.damaged:
                 return (yield from part(_of_codes(codes, blank), 1, 0))
             return replace(blank, sheets=sheets)
-    if _only_for_codes(source) and not holds_codes(text):
-        return blank
-    steps = _read_text(text, blank)
+    steps = _read_text(text, blank, document is not None or _only_for_codes(source))
     del text  # which can be large
     return (yield from steps)
 
 
-def _read_text(text: str, blank: DataFile) -> Steps[DataFile]:
-    if text.lstrip("\ufeff").startswith(RUN_COLUMN) or not holds_codes(text):
-        tables = formats.text_rows(text)
-        del text
-        return replace(blank, sheets=(yield from part(_read_tables(tables), 0, 1)))
-    # If it is a form's export, with each code in a cell, the other cells tell whose it is.
-    codes = Codes()
-    try:
-        yield from part(_read_tables(formats.text_rows(text), codes), 0, 0.6)
-    except InputError:
-        codes = Codes()
-    if codes.damaged or not codes.whole:  # perhaps only because their lines were wrapped
-        in_text = yield from part(result_codes.in_text(text), 0.6, 0.2)
-        if (in_text.whole, len(in_text.damaged)) != (codes.whole, len(codes.damaged)):
-            codes = in_text
-    return (yield from part(_of_codes(codes, blank), 0.8, 0.2))
+def _read_text(text: str, blank: DataFile, only_for_codes: bool = False) -> Steps[DataFile]:
+    if not text.lstrip("\ufeff").startswith(RUN_COLUMN) and holds_codes(text):
+        # If it is a form's export, with each code in a cell, the other cells tell whose it is.
+        kept: list[list[formats.Row]] = []
+        try:
+            yield from part(_read_tables(formats.text_rows(text), kept), 0, 0.3)
+        except InputError:
+            kept = []
+        codes = yield from part(result_codes.in_file(text, kept), 0.3, 0.5)
+        if codes.whole or codes.damaged:
+            return (yield from part(_of_codes(codes, blank), 0.8, 0.2))
+    if only_for_codes:
+        raise InputError("There is no result in its text.")
+    tables = formats.text_rows(text)
+    del text
+    return replace(blank, sheets=(yield from part(_read_tables(tables), 0, 1)))
 
 
 def _of_codes(codes: Codes, blank: DataFile) -> Steps[DataFile]:
-    file = replace(blank, damaged=tuple(codes.damaged), about=codes.about)
+    file = replace(blank, damaged=tuple(codes.damaged), about=codes.about, names=codes.names)
     if not codes.whole:
         return replace(file, error="None of its result codes can be read.")
     return replace(file, sheets=((yield from part(runs_sheet(codes.rows), 0, 1)),))
 
 
 def _read_tables(
-    tables: Generator[formats.Rows, None, None], codes: Codes | None = None
+    tables: Generator[formats.Rows, None, None], kept: list[list[formats.Row]] | None = None
 ) -> Steps[tuple[Sheet, ...]]:
-    """With `codes`, any result codes in the cells are added to those."""
+    """With `kept`, each sheet's rows are added to that as they stand."""
     sheets, tally = [], _Tally()
     with closing(tables):
-        for each in tables:
-            table = replace(each, rows=result_codes.in_rows(each.rows, codes)) if codes else each
-            if sheet := (yield from part(_read_sheet(table, tally), 0, 1)):
+        for table in tables:
+            if kept is not None:
+                rows: list[formats.Row] = []
+                for batch in tally.batches(table):
+                    rows += batch
+                    yield Progress(tally.done)
+                kept.append(rows)
+                table = replace(table, rows=((line, list(row)) for line, row in rows))
+            if sheet := (
+                yield from part(_read_sheet(table, tally if kept is None else _Tally()), 0, 1)
+            ):
                 sheets.append(sheet)
-            while codes and list(islice(table.rows, 50)):  # codes need no header
-                yield Progress(table.done())
     if not tally.filled:
         raise InputError("It is empty.")
     return tuple(sheets)

@@ -28,6 +28,9 @@ _GAP = r"[\W_]*+"  # spaces, line ends, a mail's "> ", a chat's stars and invisi
 _MARK = re.compile(f"(?P<start>{_GAP.join(START)})|{_GAP.join(END)}", re.IGNORECASE)
 # What course sites and Excel put in the place of a line's end.
 _LINE_BREAK = re.compile(r"</?(?:w?br|p|div|span)\b[^<>\n]*>|_x000D_", re.IGNORECASE)
+# Beside a mark, this tells a damaged code from a question that mentions the mark.
+_NO_WORD = re.compile(r"^[A-Z2-7]{8}|[A-Z2-7]{20}|\b[a-z2-7]{20}")
+_BESIDE = 60  # characters
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,12 @@ def result_code(run_id: str, nickname: str, form: str, trials: Sequence[Trial]) 
 
 
 def has_codes(text: str) -> bool:
-    """Whether any code, whole or damaged, is in the text."""
+    """Whether a code's mark is in the text."""
     return bool(_MARK.search(_without_markup(text)))
 
 
 def find_codes(text: str) -> list[FoundCode]:
-    """Every code in the text, in order. Whatever lies around them is ignored."""
+    """Every code in the text, in order. Other text is ignored, even if it mentions a mark."""
     text = _without_markup(text)
     marks = list(_MARK.finditer(text))
     found, line, counted = [], 1, 0
@@ -63,11 +66,18 @@ def find_codes(text: str) -> list[FoundCode]:
         line += text.count("\n", counted, mark.start())
         counted = mark.start()
         if mark["start"]:
-            body = re.sub(r"[\W_]+", "", text[mark.end() : after.start() if after else None])
-            found.append(_read(line, body.upper(), ended=bool(after and not after["start"])))
-        elif not (before and before["start"]):
+            body = text[mark.end() : after.start() if after else None]
+            ended = bool(after and not after["start"])
+            code = _read(line, re.sub(r"[\W_]+", "", body).upper(), ended)
+            beside = f"{body[:_BESIDE]} {body[-_BESIDE:] if ended else ''}"
+        elif before and before["start"]:
+            continue
+        else:
             label = f"the code that ends on line {line}"
-            found.append(FoundCode(line, label, damage="Its beginning is missing."))
+            code = FoundCode(line, label, damage="Its beginning is missing.")
+            beside = " " + text[before.end() if before else 0 : mark.start()][-_BESIDE:]
+        if code.rows or _NO_WORD.search(beside):
+            found.append(code)
     return found
 
 

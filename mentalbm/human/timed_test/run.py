@@ -2,13 +2,14 @@
 
 import math
 import os
-import re
 import secrets
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_atomically
+from mentalbm.human.roster import one_line
 from mentalbm.human.timed_test.forms import Item, form_items
 
 LOST_FOCUS = "window lost focus"
@@ -40,8 +41,7 @@ class Trial:
 
 def tidy_nickname(text: str) -> str:
     """On one line, without control characters, and never empty."""
-    words = "".join(c if c.isprintable() else " " for c in text).split()
-    return " ".join(words)[:LONGEST_NICKNAME].strip() or ANONYMOUS
+    return one_line(text)[:LONGEST_NICKNAME].strip() or ANONYMOUS
 
 
 def trial_row(run_id: str, nickname: str, form: str, number: int, trial: Trial) -> tuple[str, ...]:
@@ -62,7 +62,9 @@ class Run:
         self.form = form
         self.nickname = tidy_nickname(nickname)
         self.id = "r" + secrets.token_hex(6)  # the letter keeps spreadsheets from seeing a number
-        stem = re.sub(r"\W+", "-", self.nickname).strip("-") or "run"
+        # Vowel signs and joiners belong to a name, though they are no letters to a regex.
+        kept = (c if unicodedata.category(c)[0] in "LMNC" else " " for c in self.nickname)
+        stem = "-".join("".join(kept).split()) or "run"
         self.path = folder / f"mentalbm-{stem}-{self.id}.csv"
         self.trials: list[Trial] = []
         self.save_error: str | None = None  # set while the file lacks some trials

@@ -105,7 +105,7 @@ def test_refusals_name_the_cause(save, content, cause):
 def test_missing_file_and_empty_folder(tmp_path):
     with pytest.raises(InputError, match=r"gone\.csv: It cannot be read"):
         import_tables([tmp_path / "gone.csv"])
-    with pytest.raises(InputError, match=r"holds no file that ends in \.csv"):
+    with pytest.raises(InputError, match="empty"):
         import_tables([tmp_path])
 
 

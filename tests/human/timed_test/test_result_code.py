@@ -87,7 +87,7 @@ def test_no_slip_of_one_character_gives_other_times():
         (CODE[100:], "beginning is missing"),
         (CODE[:100] + CODE[108:], "changed, added or lost"),
         (CODE[:100] + "é" + CODE[101:], "changed, added or lost"),
-        (START + END, "changed, added or lost"),
+        (CODE[:20] + END, "changed, added or lost"),
     ],
     ids=range(5),
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from mentalbm.human.reading import cells, own_test
 from mentalbm.human.reading.averaging import Person
 from mentalbm.human.reading.choices import NO_COLUMN, Candidate, Choices, Question
 from mentalbm.human.reading.names import suggests
-from mentalbm.human.reading.preview import Reading
+from mentalbm.human.reading.preview import Reading, some
 from mentalbm.human.reading.records import Records
 from mentalbm.human.roster import LONGEST_GROUP
 from mentalbm.human.timed_test.run import ANONYMOUS
@@ -46,12 +46,13 @@ class _Entry:
     sittings: set[object] = field(default_factory=set)  # what tells those readings apart
 
 
-class Register:
+class ParticipantIndex:
     def __init__(self) -> None:
         self._numbers: dict[object, int] = {}
         self._entries: list[_Entry] = []
         self._settled: set[Reading] = set()  # whose participants are beyond doubt
         self._crowded: set[Reading] = set()  # with more than one participant
+        self._handed_in: dict[str, dict[str, str]] = defaultdict(dict)  # by whom, for each run
 
     def add(self, reading: Reading, records: Records, choices: Choices) -> Array:
         """(the records' people + 1,): their numbers in the whole import."""
@@ -67,10 +68,13 @@ class Register:
             name = about.pop(reading.recognised.columns.get("participant", ""), "")
             key: object = (label, reading) if apart else label
             if reading.recognised.own_test:
+                nickname = _nickname(about)
                 about |= reading.file.about.get(label, {})
                 # A course site names each file that is handed in, or its folder, after the student.
                 handed_in = reading.file.from_folder and len(records.people) == 1
-                name = _students_name(about) or reading.name * handed_in
+                names = {name.casefold(): name for name in reading.file.names.get(label, ())}
+                name = " / ".join(names.values()) or nickname
+                name = name or (reading.name if handed_in else "")
             elif not label:
                 name = "" if chosen.casefold() == NO_COLUMN else person_in_path(reading.file.path)
                 key, name = (name.casefold(),) if name else reading, name or reading.name
@@ -81,6 +85,12 @@ class Register:
                 self._entries.append(_Entry(cells.printable(name), label, about))
             self._note(self._entries[numbers[number]], reading, about, records)
         return numbers
+
+    def add_runs(self, reading: Reading, runs: Iterable[str]) -> None:
+        """Note who handed in these runs of the timed test, even if they are already counted."""
+        for run in runs:
+            for name in reading.file.names.get(run, [reading.file.name]):
+                self._handed_in[run].setdefault(name.casefold(), name)
 
     def _note(
         self, entry: _Entry, reading: Reading, about: Mapping[str, str], records: Records
@@ -106,21 +116,33 @@ class Register:
 
     def one_person(self) -> bool:
         """Whether all that was read is one person's, counting retakes under one name."""
-        return len({each.name.casefold() or n for n, each in enumerate(self._entries)}) == 1
+        return len({entry.name.casefold() or n for n, entry in enumerate(self._entries)}) == 1
 
     def file_of(self, number: int) -> str:
         return self._entries[number].readings[0].name
 
-    def in_several_files(self) -> list[str]:
-        """The names of those whom a column or the files' names place in several files."""
-        shared = (each for each in self._entries if len(each.readings) > 1)
-        others = (each for each in shared if not each.readings[0].recognised.own_test)
-        return [each.label or each.name for each in others]
+    def notes(self) -> list[str]:
+        """On results that came under several names, and people who are in several files."""
+        notes = [
+            f"The same result was handed in as {' and as '.join(names.values())}. It counts once."
+            for names in self._handed_in.values()
+            if len(names) > 1
+        ]
+        if shared := [
+            entry.label or entry.name
+            for entry in self._entries
+            if len(entry.readings) > 1 and not entry.readings[0].recognised.own_test
+        ]:
+            notes.append(
+                f"A participant named in several files counts as one person: {some(shared, 10)}. "
+                "With no participant column, each file is a person."
+            )
+        return notes
 
     def questions(self) -> dict[Reading, Question]:
         """Where one participant is in several files, and nothing shows these to be sittings."""
-        labelled = [each for each in self._entries if each.label]
-        files_each = Counter(len(each.readings) for each in labelled)
+        labelled = [entry for entry in self._entries if entry.label]
+        files_each = Counter(len(entry.readings) for entry in labelled)
         doubts: dict[Reading, list[_Entry]] = defaultdict(list)
         for entry in labelled:
             count = len(entry.readings)
@@ -151,7 +173,7 @@ class Register:
 
 def _named_after(label: str, readings: Sequence[Reading]) -> bool:
     """Whether every file's name gives this participant."""
-    for path in (each.file.path for each in readings):
+    for path in (reading.file.path for reading in readings):
         # PsychoPy puts the participant into the name, also one that was left as it came.
         name = person_in_path(path) if label in _DEFAULTS else path.stem
         pieces = [*re.findall(r"[^\W_]+", name), *re.findall("[0-9]+", name)[:1]]
@@ -160,10 +182,7 @@ def _named_after(label: str, readings: Sequence[Reading]) -> bool:
     return True
 
 
-def _students_name(about: Mapping[str, str]) -> str:
-    """As a form knows the student, if the code came from one; else the nickname."""
+def _nickname(about: Mapping[str, str]) -> str:
     # In its file, an apostrophe keeps a nickname from becoming a formula.
     nickname = re.sub(r"^'(?=[-=+@])", "", about.get(own_test.NICKNAME_COLUMN, ""))
-    asked = [name for name in about if name != own_test.NICKNAME_COLUMN and about[name]]
-    given = " ".join(dict.fromkeys(about[name] for name in asked if suggests(name, "personal")))
-    return given or ("" if nickname == ANONYMOUS else nickname)
+    return "" if nickname == ANONYMOUS else nickname

@@ -1,9 +1,11 @@
 """A drawn code as a CSV file or an Excel sheet: a row for each number, a column for each unit."""
 
 import math
+import re
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +13,34 @@ from mentalbm.errors import InputError
 from mentalbm.files import write_table
 from mentalbm.human.reading import cells, formats, limits
 from mentalbm.model.codes import Code
-from mentalbm.model.drawn import MAX_UNITS, NUMBERS, drawn_code
+from mentalbm.model.drawn import LONGEST_NAME, MAX_UNITS, NUMBERS, drawn_code
 
 MAX_BYTES = 2_000_000  # unpacked; the largest code takes about 70,000
 MAX_ROWS = 2000  # empty ones too, since spreadsheets save those that were ever formatted
 _MOSTLY = 0.8
+# As spreadsheets in several languages write a formula's result or a tick box.
+_TRUTHS = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), 1.0)
+_TRUTHS |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), 0.0)
+_NUMBER_LABEL = re.compile(r"(?:number|num|zahl|nombre|n[uú]mero|n ?=)[ _:=]*(\d+)")
+_UNIT_LABEL = re.compile(r"(?:unit|neuron|u)[ _]*\d+")
+_SAYS_ACROSS = re.compile(
+    r"numbers? (\w+ )?(across|in (the )?columns|→)|columns?( are| is|:| =) ?(the |a )?number"
+    r"|column (for each|per) number|^\|+numbers?$"  # or that one word, above the values
+)
+_NOTES = re.compile(r"note|comment|remark|total|sum")
 
 Rows = list[formats.Row]  # those that are not empty, each with its row number in the file
+
+
+class _Cell(NamedTuple):
+    line: int
+    column: int  # from 0
+    text: str
+
+    def describe(self) -> str:
+        text = cells.printable(self.text)[:30]
+        holds = f"holds “{text}”" if text else "is empty"
+        return f"Row {self.line}, column {self.column + 1} {holds}"
 
 
 def read_code(path: str | Path) -> Code:
@@ -26,11 +49,16 @@ def read_code(path: str | Path) -> Code:
     try:
         matrix = _matrix(_only_sheet(_sheets(path)))
         try:
-            return drawn_code(path.stem, matrix)
+            return drawn_code(_short(cells.printable(path.stem)), matrix)
         except InputError as error:
             raise InputError(f"A code is named after its file. {error}") from error
     except InputError as error:
         raise InputError(f"Cannot read a code from {cells.printable(path.name)}. {error}") from None
+
+
+def _short(name: str) -> str:
+    """Course sites put the student at the start of a long name, and the file's own at its end."""
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 13]}…{name[-12:]}"
 
 
 def write_code(path: Path, code: Code) -> None:
@@ -54,7 +82,10 @@ def looks_like_code(path: Path) -> bool:
 def _holds_activities(rows: Rows) -> bool:
     if any(cells.equation(cell) for _, row in rows for cell in row):
         return False
-    values = [cells.number(cell) for _, row in _body(rows) for cell in row[1:] if cell.strip()]
+    body = _body(rows)
+    values = [_value(cell) for _, row in body for cell in row[1:] if cell.strip()]
+    if len(body) == NUMBERS:  # any text is then a note
+        values = [value for value in values if not math.isnan(value)]
     # Times have a column or two for the problem, which keeps their share of such values lower.
     return len(values) >= NUMBERS and sum(map(_is_activity, values)) > _MOSTLY * len(values)
 
@@ -99,8 +130,12 @@ def _only_sheet(sheets: dict[str | None, Rows]) -> Rows:
     return sheets[codes[0] if codes else next(iter(sheets))]
 
 
+def _value(cell: str) -> float:
+    return _TRUTHS.get(cells.tidy(cell), cells.number(cell))
+
+
 def _is_number(cell: str) -> bool:
-    return not math.isnan(cells.number(cell))
+    return not math.isnan(_value(cell))
 
 
 def _is_activity(value: float) -> bool:
@@ -110,7 +145,7 @@ def _is_activity(value: float) -> bool:
 def _is_heading(row: list[str]) -> bool:
     """A title, a note, or a header whose units are named or counted."""
     filled = [cell for cell in row if cell.strip()]
-    numbers = [cells.number(cell) for cell in filled if _is_number(cell)]
+    numbers = [_value(cell) for cell in filled if _is_number(cell)]
     worded = len(numbers) < len(filled)
     counted = any(numbers == list(range(first, first + len(numbers))) for first in (0, 1))
     if counted and (worded or len(numbers) > 2):
@@ -129,63 +164,103 @@ def _body(rows: Rows) -> Rows:
 
 
 def _matrix(sheet: Rows) -> list[list[float]]:
-    rows = _body(sheet)
-    if not rows:
+    """(numbers, units), whichever way round the sheet says that it is."""
+    body = _body(sheet)
+    if not body:
         raise InputError("It holds no values from 0 to 1.")
-    above = [row for line, row in sheet if line < rows[0][0]]
-    header = above[-1] if above else []  # a unit that it names must have values
-    width = max(len(header), *(len(row) for _, row in rows))
-    first = min(next(i for i, cell in enumerate(row) if cell.strip()) for _, row in rows)
-    leading = [cells.number(row[first]) for _, row in rows]
-    numbered = 2 * sum(value > 1 for value in leading) > len(rows)
-    columns = range(first + numbered, width)
-    _check_shape(rows, columns)
-    if numbered:
-        rows = _in_order(rows, first, header[first] if first < len(header) else "")
-    return [[_activity(line, row, column) for column in columns] for line, row in rows]
-
-
-def _check_shape(rows: Rows, columns: range) -> None:
-    if len(rows) != NUMBERS:
-        across = " If the numbers run across, transpose the sheet." * (len(columns) == NUMBERS)
+    above = [(line, row) for line, row in sheet if line < body[0][0]]
+    header = above[-1] if above else (0, [])  # a unit that it names must have values
+    first = min(next(i for i, cell in enumerate(row) if cell.strip()) for _, row in body)
+    rows = [header, *body]
+    columns = [
+        [_Cell(line, column, row[column] if column < len(row) else "") for line, row in rows]
+        for column in range(first, max(len(row) for _, row in rows))
+    ]  # each with its heading first
+    while len(columns) > 1 and _holds_notes(columns[-1]):
+        columns.pop()
+    labels: list[list[_Cell]] = []
+    while len(columns) > 1 and _holds_labels(columns[0], is_first=not labels):
+        labels.append(columns.pop(0))
+    corner, *side = labels[0] if labels else [_Cell(0, 0, "")]
+    top, values = [column[0] for column in columns], [column[1:] for column in columns]
+    if _numbers_run_across(above, top, side):
+        return _activities(values, top, "columns")
+    if cells.tidy(corner.text).startswith("unit") and len(body) == NUMBERS:
         raise InputError(
-            f"A code needs {NUMBERS} rows, one for each number, and it has {len(rows)}: row "
-            f"{rows[0][0]} to row {rows[-1][0]}, with {len(columns)} columns of values.{across}"
+            f"{corner.describe()}, so the rows below could be numbers or units. Write “number” "
+            "there if they are numbers; if not, head the columns “number 1” and so on."
         )
-    if not 1 <= len(columns) <= MAX_UNITS:
-        line, row = max(rows, key=lambda each: len(each[1]))
-        raise InputError(
-            f"A code needs 1 to {MAX_UNITS} columns, one for each unit, and it has "
-            f"{len(columns)}: row {line} ends at column {len(row)}."
-        )
+    return _activities([list(row) for row in zip(*values, strict=True)], side, "rows")
 
 
-def _in_order(rows: Rows, column: int, heading: str) -> Rows:
-    """Sorted by the numbers in this column."""
-    if cells.tidy(heading) in ("unit", "units"):
+def _holds_notes(column: list[_Cell]) -> bool:
+    heading, *texts = (cells.tidy(cell.text) for cell in column)
+    if re.search(r"\d", heading) or not (heading or any(len(text) > 1 for text in texts)):
+        return False
+    return bool(_NOTES.match(heading)) or not any(map(_is_number, texts))
+
+
+def _holds_labels(column: list[_Cell], is_first: bool) -> bool:
+    """Names, or in the first column a count."""
+    texts = [cell.text for cell in column[1:]]
+    named = sum(len(text) > 1 and not _is_number(text) for text in texts)
+    counted = sum(_value(text) > 1 for text in texts) if is_first else 0
+    return 2 * max(named, counted) > len(texts)
+
+
+def _number_named(label: str) -> float:
+    """7 for "7", "seven" and "number 7"."""
+    match = _NUMBER_LABEL.fullmatch(cells.tidy(label))
+    return cells.whole(match[1] if match else label)
+
+
+def _numbers_run_across(above: Rows, top: list[_Cell], side: list[_Cell]) -> bool:
+    """Only if the sheet says so: bare 1, 2, 3 could count units as well."""
+    numbers = [not _is_number(cell.text) and _number_named(cell.text) > 0 for cell in top]
+    units = [bool(_UNIT_LABEL.fullmatch(cells.tidy(cell.text))) for cell in side]
+    said = any(_SAYS_ACROSS.search("|".join(map(cells.tidy, row))) for _, row in above)
+    return said or any(2 * sum(labelled) > len(labelled) for labelled in (numbers, units))
+
+
+def _activities(patterns: list[list[_Cell]], labels: list[_Cell], way: str) -> list[list[float]]:
+    """From each number's cells, which are the sheet's "rows" or "columns"."""
+    start, end, units = patterns[0][0], patterns[-1][-1], len(patterns[0])
+    extent = (
+        f"Its values run from row {start.line}, column {start.column + 1} "
+        f"to row {end.line}, column {end.column + 1}."
+    )
+    if len(patterns) != NUMBERS:
+        hint = " If the numbers run across, head them “number 1” and so on."
         raise InputError(
-            f"Column {column + 1} is headed “unit”, so its rows could be numbers or units. "
-            "If they are numbers, head it “number”; if not, transpose the sheet."
+            f"A code needs {NUMBERS} {way}, one for each number, and it has {len(patterns)}. "
+            + (extent + hint if units == NUMBERS and way == "rows" else extent)
         )
-    by_number: dict[float, formats.Row] = {}
-    for line, row in rows:
-        number = cells.number(row[column])
-        if number not in range(1, NUMBERS + 1) or number in by_number:
+    if units > MAX_UNITS:
+        raise InputError(f"A code has at most {MAX_UNITS} units, and it has {units}. {extent}")
+    texts = [cell.text.strip() for pattern in patterns for cell in pattern]
+    # Beside typed zeros, or alone, an empty cell is a slip.
+    only_on_typed = 0 not in map(_value, texts) and texts.count("") >= NUMBERS
+    return [
+        [0.0 if only_on_typed and not cell.text.strip() else _activity(cell) for cell in pattern]
+        for pattern in _in_order(patterns, labels)
+    ]
+
+
+def _in_order(patterns: list[list[_Cell]], labels: list[_Cell]) -> list[list[_Cell]]:
+    """Sorted by their labels, if those are numbers."""
+    numbers = [_number_named(label.text) for label in labels]
+    if all(map(math.isnan, numbers)):
+        return patterns
+    for place, number in enumerate(numbers):
+        if number not in range(1, NUMBERS + 1) or number in numbers[:place]:
             raise InputError(
-                f"{_cell_holds(line, row, column)}, but that column should have each of the "
-                f"numbers 1 to {NUMBERS} once, or else values from 0 to 1."
+                f"{labels[place].describe()}, but the labels should be each of the numbers "
+                f"1 to {NUMBERS} once, and the values from 0 to 1."
             )
-        by_number[number] = line, row
-    return [by_number[number] for number in sorted(by_number)]
+    return [patterns[place] for place in np.argsort(numbers)]
 
 
-def _activity(line: int, row: list[str], column: int) -> float:
-    value = cells.number(row[column]) if column < len(row) else math.nan
-    if not _is_activity(value):
-        raise InputError(f"{_cell_holds(line, row, column)}. It needs a value from 0 to 1.")
+def _activity(cell: _Cell) -> float:
+    if not _is_activity(value := _value(cell.text)):
+        raise InputError(f"{cell.describe()}. It needs a value from 0 to 1.")
     return value
-
-
-def _cell_holds(line: int, row: list[str], column: int) -> str:
-    text = cells.printable(row[column])[:30] if column < len(row) else ""
-    return f"Row {line}, column {column + 1} " + (f"holds “{text}”" if text else "is empty")

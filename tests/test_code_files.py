@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from openpyxl import Workbook
@@ -16,7 +18,7 @@ def sheet(folder, rows, delimiter=",", name="mine.csv", encoding="utf-8"):
 
 
 def rows(numbered=False):
-    return [[n] * numbered + row for n, row in enumerate(MATRIX.tolist(), start=1)]
+    return [[n, *row] if numbered else row for n, row in enumerate(MATRIX.tolist(), start=1)]
 
 
 def changed(table, row, column, cell):
@@ -36,15 +38,30 @@ def changed(table, row, column, cell):
         [["", *range(1, 21)], *rows(True)],
         [["My code"], [], ["number", *range(1, 21)], *rows(True)[::-1], [], ["by Sam"]],
         [["", *row, "", ""] for row in rows(True)],
+        [["", *range(1, 21)], *([cell or "" for cell in row] for row in rows(True))],
+        [[{0: "FALSE", 1: "TRUE"}.get(cell, cell) for cell in row] for row in rows()],
+        [[*row, "my favourite"] if row[0] == 7 else row for row in rows(True)],
+        [["n", *range(20), "sum", "notes"], *([*row, sum(row[1:])] for row in rows(True))],
+        [[f"Number {n}", *row] for n, *row in rows(True)[::-1]],
+        [[f"number {n}" for n in range(18, 0, -1)], *MATRIX[::-1].T.tolist()],
+        [["number", *range(1, 19)], *([f"unit {j}", *row] for j, row in enumerate(MATRIX.T))],
+        [["", "Numbers"], ["", *range(1, 19)], *([j, *row] for j, row in enumerate(MATRIX.T))],
     ],
 )
-def test_headers_and_the_column_of_numbers_are_optional(tmp_path, table, delimiter):
+def test_a_sheet_may_be_laid_out_in_many_ways(tmp_path, table, delimiter):
     if delimiter != ",":
         table = [[str(cell).replace(".", ",") for cell in row] for row in table]
     path = sheet(tmp_path, table, delimiter, encoding="utf-16" if delimiter == "\t" else "utf-8")
     code = read_code(path)
     assert code.name == "mine" and np.array_equal(code.matrix, MATRIX)
     assert looks_like_code(path)
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("code_sheets").iterdir()))
+def test_sheets_as_students_make_them_are_numerosity(path):
+    code = read_code(path)
+    assert np.array_equal(code.matrix, np.tri(18)) and looks_like_code(path)
+    assert code.name[:15] == path.stem[:15] and code.name[-7:] == path.stem[-7:]
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
@@ -65,10 +82,10 @@ def test_an_exported_code_comes_back_exactly(tmp_path, name, ending):
         (changed(rows(), 2, 1, -1), "Row 2, column 1 holds “-1”"),
         ([["a title"], *changed(rows(True), 5, 3, "nan")], "Row 6, column 3 holds “nan”"),
         (changed(rows(True), 5, 1, 4), "Row 5, column 1 holds “4”.*1 to 18 once"),
-        ([range(1, 21), *rows()[:17]], "has 17: row 2 to row 18"),
+        ([range(1, 21), *rows()[:17]], "has 17.*row 2,.*row 18,"),
         ([range(1, 22), *rows()], "Row 2, column 21 is empty"),
-        (MATRIX.T.tolist(), "has 20: row 1 to row 20.*transpose"),
-        (np.eye(18, 65).tolist(), "has 65: row 1 ends at column 65"),
+        (MATRIX.T.tolist(), "has 20.*row 1,.*row 20,.*run across"),
+        (np.eye(18, 65).tolist(), "has 65.*column 65"),
         ([["unit", *range(1, 21)], *rows(True)], "could be numbers or units"),
     ],
 )

@@ -1,7 +1,8 @@
 """What every page has in common: it observes the workspace, and redraws only while it shows."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, ClassVar, TypeVar
+from importlib import import_module
+from typing import Any, ClassVar, Protocol, TypeVar, cast
 
 from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -19,6 +20,21 @@ _NARROW = 54  # ems
 T = TypeVar("T")
 
 
+class Control(Protocol):
+    def display(self, value: Any, /) -> None: ...
+
+
+C = TypeVar("C", bound=Control)
+
+
+def page_class(name: str) -> type["Page"]:
+    """Each is loaded when first wanted, so that the window opens sooner."""
+    module = import_module(f".{name}", __package__)
+    if hasattr(module, "__path__"):  # a page with widgets of its own is a folder
+        module = import_module(".page", module.__name__)
+    return cast(type[Page], module.PAGE)
+
+
 def neighbour(choices: Iterable[T], present: T, by: int) -> T:
     """The choice so many places after the present one, going round at the ends."""
     listed = list(choices)
@@ -33,6 +49,7 @@ class Page(QWidget):
         self.workspace, self.state, self.appearance = workspace, workspace.state, appearance
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
         self._views: list[FigureView] = []
+        self._bound: list[tuple[Control, Callable[[], object]]] = []
         self.enlarged = Enlarged(self, self.state, appearance)
         self.narrow = False  # as beside a side panel on a small screen
         self._stale = True
@@ -44,6 +61,11 @@ class Page(QWidget):
         """Redraw after each of these."""
         for signal in signals:
             signal.connect(self.redraw_soon)
+
+    def bind(self, control: C, value: Callable[[], object]) -> C:
+        """The control shows this value after every redraw. Its own command changes the value."""
+        self._bound.append((control, value))
+        return control
 
     def refresh(self) -> None:
         """Make every widget show the workspace as it is now."""
@@ -81,6 +103,8 @@ class Page(QWidget):
         if self._stale and self.isVisible():
             self._stale = False
             self.refresh()
+            for control, value in self._bound:
+                control.display(value())
 
     def redraw_soon(self) -> None:
         self._stale = True

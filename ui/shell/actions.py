@@ -13,6 +13,7 @@ from mentalbm.charts import Figure
 from ..export.commands import Exports
 from ..export.dialog import open_export
 from ..export.menu import copy_as_picture
+from ..pages.base import Page, page_class
 from ..style.appearance import Appearance
 from ..widgets.controls import Button
 from ..widgets.focus import enter_typed_value
@@ -21,7 +22,6 @@ from ..widgets.reader import Reader
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .file_menu import FileMenu
-from .page_stack import PageStack, page_class
 from .side_panel import SidePanel
 
 # What the keys 1 to 6 give without Shift on French and Belgian (AZERTY) keyboards.
@@ -42,7 +42,7 @@ def make_actions(
     window: QWidget,
     workspace: Workspace,
     appearance: Appearance,
-    pages: PageStack,
+    page: Callable[[], Page],
     side: SidePanel,
     files: FileMenu,
     exports: Exports,
@@ -51,7 +51,7 @@ def make_actions(
 
     def with_figure(use: Callable[[Figure], object]) -> Callable[[], object]:
         def run() -> None:
-            if figures := pages.current.figures():
+            if figures := page().figures():
                 use(figures[0])
             else:
                 state.show_error("There is no figure here to export.")
@@ -105,12 +105,12 @@ def make_actions(
         "enlarge": (
             "Enlarge a panel, or go back",
             ["Z"],
-            lambda: pages.current.enlarged.toggle(pages.current.shown_views()),
+            lambda: page().enlarged.toggle(page().shown_views()),
         ),
         "enlarge_next": (
             "Enlarge the next panel",
             ["Shift+Z"],
-            lambda: pages.current.enlarged.step(pages.current.shown_views()),
+            lambda: page().enlarged.step(page().shown_views()),
         ),
         "projector": (
             "Projector mode",

@@ -10,7 +10,9 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from mentalbm.errors import InputError
 from mentalbm.storage import SUFFIX
+from mentalbm.storage.archive import Archive
 
 from ..style.preferences import remembered
 from ..widgets import dialogs
@@ -21,6 +23,13 @@ from .side_panel import SidePanel
 
 _KIND = "MentalBM work"
 _RECENT = 8
+
+
+def _original_name(copy: Path) -> str:
+    """Of the file whose changes a recovery copy holds, if there is one. No network is read."""
+    with suppress(InputError), copy.open("rb") as file:
+        return str(Archive(file).json("view.json").get("copy_of", ""))
+    return ""
 
 
 class FileMenu:
@@ -127,7 +136,9 @@ class FileMenu:
         for copy in self._document.abandoned():
             with suppress(OSError):  # another window may have taken it meanwhile
                 when = datetime.fromtimestamp(copy.stat().st_mtime).strftime("%d %B, %H:%M")
-                question = f"MentalBM did not close properly. Recover the unsaved work of {when}?"
+                name = _original_name(copy)
+                work = f"your unsaved changes to {name}" if name else "your untitled work"
+                question = f"MentalBM did not close properly. Recover {work} ({when})?"
                 answer = dialogs.ask(self._window, question, recover="Recover", discard="Discard")
                 if answer != "discard":  # after Cancel it is offered again at the next start
                     return copy if answer else None

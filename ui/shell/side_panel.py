@@ -1,5 +1,6 @@
 """The card at the side of the page, which holds the lessons or the settings."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,6 @@ from ..style.appearance import Appearance
 from ..widgets.layouts import vbox
 from ..workspace import Workspace
 from .drawer import Drawer
-from .page_stack import PageStack
 
 if TYPE_CHECKING:
     from ..lessons.guide import Guide
@@ -24,10 +24,12 @@ class SidePanel(QFrame):
 
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, appearance: Appearance, pages: PageStack) -> None:
+    def __init__(
+        self, workspace: Workspace, appearance: Appearance, focus_page: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._workspace, self._appearance, self._pages = workspace, appearance, pages
+        self._workspace, self._appearance, self._focus_page = workspace, appearance, focus_page
         self.shown: str | None = None
         self._lesson_covered = False
         self._stack = QStackedWidget()
@@ -72,7 +74,7 @@ class SidePanel(QFrame):
             focus = panel.first_control()
         self.setVisible(name is not None)
         self.changed.emit()
-        (focus or self._pages.current.first_control()).setFocus()
+        (focus.setFocus if focus else self._focus_page)()
 
     def _follow_lesson(self) -> None:
         if self._workspace.notebook.current or self.shown == "lessons":

@@ -14,29 +14,30 @@ from PySide6.QtGui import (
     QShowEvent,
 )
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QApplication,
     QDialog,
     QLayout,
     QLineEdit,
     QPlainTextEdit,
+    QStackedWidget,
     QWidget,
 )
 
 from mentalbm.lessons.script import Lesson
 
 from ..export.commands import Exports
-from ..pages.base import Page
+from ..pages.base import Page, page_class
 from ..style.appearance import Appearance
 from ..style.stylesheet import palette, stylesheet
 from ..widgets.controls import Tabs, frame
-from ..widgets.focus import keeping_focus
+from ..widgets.focus import can_spare_space, enter_typed_value
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .actions import make_actions
 from .file_menu import FileMenu
 from .notice import Notice
-from .page_stack import PageStack
 from .side_panel import SidePanel
 from .toolbar import Toolbar
 
@@ -69,11 +70,13 @@ class Window(QWidget):
         self._apply_theme()
         self._state_at_desk = Qt.WindowState.WindowNoState
         self._presenting = self._leaving = False
-        self._pages = PageStack(self.workspace, self.appearance)
-        self.side = SidePanel(self.workspace, self.appearance, self._pages)
+        self._tabbing = True  # the user's last way to reach a control was Tab, and not the mouse
+        self._pages: dict[str, Page] = {}
+        self._stack = QStackedWidget()
+        self.side = SidePanel(self.workspace, self.appearance, self._focus_page)
         self.files = FileMenu(self, self.workspace, self.side, preferences)
         self.exports = Exports(self, self.workspace)
-        parts = (self.workspace, self.appearance, self._pages, self.side)
+        parts = (self.workspace, self.appearance, lambda: self.page, self.side)
         self.commands = make_actions(self, *parts, self.files, self.exports)
         self.toolbar = Toolbar(
             self.workspace, self.appearance, self.side, self.files, self.exports, self.commands
@@ -95,7 +98,7 @@ class Window(QWidget):
         self._rail = frame("rail")
         self._rail.setLayout(vbox(*steps, None, last, margin=8, gap=3))
 
-        work = hbox((self._pages, 1), self.side)
+        work = hbox((self._stack, 1), self.side)
         self.notice = Notice(self.workspace.state)
         main = vbox(self.toolbar, (work, 1), self.notice, margin=10)
         layout = hbox(self._rail, (main, 1), gap=0)
@@ -106,12 +109,30 @@ class Window(QWidget):
 
     @property
     def page(self) -> Page:
-        return self._pages.current
+        name = self.workspace.state.page
+        if name not in self._pages:
+            self._pages[name] = page_class(name)(self.workspace, self.appearance)
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
 
     def _show_page(self) -> None:
-        self._pages.setCurrentWidget(self.page)
+        self._stack.setCurrentWidget(self.page)
         self.navigation.display(self.workspace.state.page)
+        self._focus_page()
+
+    def _focus_page(self) -> None:
         self.page.first_control().setFocus()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt also calls this when the focused control vanishes, and would take any neighbour."""
+        focused = self.focusWidget()
+        if not focused or (focused.isVisibleTo(self) and focused.isEnabled()):
+            return super().focusNextPrevChild(forward)
+        self.setFocus()  # until the page has finished changing
+        QTimer.singleShot(
+            0, self, lambda: self._focus_page() if self.focusWidget() is self else None
+        )
+        return True
 
     def _apply_theme(self) -> None:
         application = cast(QApplication, QApplication.instance())
@@ -120,9 +141,8 @@ class Window(QWidget):
 
     def _restyle(self) -> None:
         presenting = self.appearance.projector
-        with keeping_focus(self, lambda: self.page.first_control()):
-            self._rail.setVisible(not presenting)
-            self.toolbar.refresh()
+        self._rail.setVisible(not presenting)
+        self.toolbar.refresh()
         self._fit()
         if presenting != self._presenting:
             self._presenting = presenting
@@ -133,21 +153,31 @@ class Window(QWidget):
             )
 
     def _fit(self) -> None:
-        self.side.setFixedWidth(
-            min(
-                self.appearance.theme.px(_SIDE_EMS),
-                max(round(self.width() * 0.31), self.appearance.theme.px(17.5)),
-            )
-        )
+        px = self.appearance.theme.px
+        self.side.setFixedWidth(min(px(_SIDE_EMS), max(round(self.width() * 0.31), px(17.5))))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A redraw that is due comes before any input, so that no control acts on an old state."""
-        if event.type() in _INPUT:
-            self.page.catch_up()
+        if event.type() not in _INPUT:
+            return False
+        self.page.catch_up()
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self._tabbing = False
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            self._tabbing |= event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+            if event.key() == Qt.Key.Key_Space and self._space_is_the_pages():
+                self.keyPressEvent(event)
+                return True
         return False
+
+    def _space_is_the_pages(self) -> bool:
+        """A click leaves the focus on a control, but the user does not mean Space for it."""
+        if self._tabbing or QApplication.activePopupWidget():
+            return False
+        return Qt.Key.Key_Space in self.page.keys and can_spare_space(self.focusWidget())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.appearance.fit_window(self.size())
@@ -172,8 +202,8 @@ class Window(QWidget):
     def _escape(self) -> None:
         if self.notice.isVisible():
             self.notice.hide()
-        elif self._typing():
-            self.page.first_control().setFocus()
+        elif self._typing() or isinstance(self.focusWidget(), QAbstractSpinBox):
+            self._focus_page()
         elif self.page.enlarged.source:
             self.page.enlarged.close_panel()
         elif self.side.shown == "settings":
@@ -196,6 +226,7 @@ class Window(QWidget):
 
         event.setAccepted(self._leaving)
         if not self._leaving:
+            enter_typed_value(self)
             self.files.confirm_discard(leave)
         if self._leaving:
             event.accept()

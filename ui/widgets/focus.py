@@ -1,9 +1,9 @@
-"""Keeps the keyboard on a page whose controls come and go."""
+"""What the control that has the keyboard does with it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QWidget
 
 
 def enter_typed_value(window: QWidget) -> None:
@@ -13,6 +13,13 @@ def enter_typed_value(window: QWidget) -> None:
         field.interpretText()
     elif isinstance(field, QLineEdit) and field.isModified():
         field.editingFinished.emit()
+
+
+def can_spare_space(control: QWidget | None) -> bool:
+    """Text needs Space, and so does a number that is being typed, as in 1 000."""
+    if isinstance(control, QAbstractSpinBox):
+        return not control.lineEdit().isModified()
+    return isinstance(control, QAbstractButton | QComboBox)
 
 
 @contextmanager

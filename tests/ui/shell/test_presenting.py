@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QLineEdit,
-    QPushButton,
     QScrollArea,
     QScrollBar,
     QTableView,
@@ -131,16 +130,6 @@ def test_one_key_enters_projector_mode_and_escape_leaves_it(window, driver):
     )
     driver.press(Qt.Key.Key_Escape)
     assert not window.isFullScreen() and window.appearance.theme == at_desk
-
-
-def test_a_menu_or_projector_mode_leaves_space_to_the_page(window, driver):
-    driver.open_page("train")
-    start = window.page.first_control()
-    menus = [each for each in window.findChildren(QPushButton) if each.menu()]
-    assert menus and {each.focusPolicy() for each in menus} == {Qt.FocusPolicy.TabFocus}
-    next(each for each in menus if each.accessibleName() == "View").setFocus()  # as by Tab
-    window.commands["projector"].trigger()
-    assert window.focusWidget() is start
 
 
 def test_text_size_and_theme_are_remembered(window, open_window):

@@ -14,7 +14,7 @@ from shiboken6 import Shiboken
 import ui
 from ui.app import is_the_program
 from ui.drawing import marks
-from ui.shell.page_stack import page_class
+from ui.pages.base import page_class
 from ui.shell.toolkit import prepare
 from ui.widgets.controls import Field, spin_box
 

@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mentalbm.errors import InputError
-from mentalbm.files import check_writable, csv_text, write_table
+from mentalbm.commands._outputs import ANSWERS, check_output
+from mentalbm.files import csv_text, write_table
 from mentalbm.jobs.steps import finish
 from mentalbm.lessons.answers import pool_answers
 
@@ -17,13 +17,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    if out := arguments.out:
-        if out.suffix.lower() not in (".xlsx", ".csv"):
-            raise InputError(f"Cannot write {out}: its name must end in .xlsx or .csv.")
-        check_writable(out)
+    check_output(arguments.out, ANSWERS, arguments.files)
     pool = finish(pool_answers(arguments.files))
-    if out:
-        write_table(out, pool.rows())
+    if arguments.out:
+        write_table(arguments.out, pool.rows())
     else:
         print(csv_text(pool.rows()), end="")
     print(pool.report(), file=sys.stderr)

@@ -83,7 +83,7 @@ def test_a_zip_past_the_limit_is_refused(tmp_path, monkeypatch):
     [
         (["class/c.mbm"], "cut short"),
         (["missing.mbm"], "missing.mbm"),
-        (["class", "--out", "class/a.mbm"], "must end in .xlsx or .csv"),
+        (["class", "--out", "class/a.mbm"], ".csv or .xlsx"),
     ],
 )
 def test_with_nothing_to_pool_the_cause_is_named(arguments, cause, folder, command):

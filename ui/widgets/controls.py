@@ -320,8 +320,8 @@ class NumberBox(QDoubleSpinBox):
 
 
 class Slider(QSlider):
-    def display(self, value: int) -> None:
-        show_number(self, value)
+    def display(self, value: int, highest: int | None = None) -> None:
+        show_number(self, value, highest)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a slider must not change it

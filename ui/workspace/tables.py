@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, write_atomically, write_table
+from mentalbm.files import write_table
 from mentalbm.human.builtin import COURSE, builtin_table, builtin_tables
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, table_rows
@@ -113,7 +113,7 @@ class Tables(Part):
         self.put(self.current.name, self.current.with_roster(roster), action)
 
     def save_means(self, path: Path) -> None:
-        write_atomically(path, csv_text(table_rows([self.current])).encode())
+        write_table(path, table_rows([self.current]))
         self._state.tell(f"Saved {path}")
 
     def restore(self, tables: Sequence[HumanTable]) -> None:

@@ -11,9 +11,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from mentalbm.analysis.course import Front
 from mentalbm.analysis.statistics import Cell, Quantity
 from mentalbm.arrays import Array
+from mentalbm.jobs.steps import Steps
 from mentalbm.model.codes import Code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import Trajectory, Unit
@@ -159,43 +159,6 @@ class Diagram:
 
 
 @dataclass(frozen=True, eq=False)
-class Lane:
-    """One racer in a `Why`."""
-
-    title: str
-    activity: Array  # (steps + 1, units) of the open number, from 0 to 1
-    units: Edge
-    front: Front
-    front_note: str
-    change: Array  # (steps,)
-    hidden_shares: Array | None  # (steps,) of the change, if it can be split
-    change_note: str
-    shown: int  # steps so far
-
-
-@dataclass(frozen=True, eq=False)
-class Why:
-    """Two settlings on the same axes, under a question and its answer."""
-
-    title: str
-    answer: str
-    lanes: Sequence[Lane]
-    free_name: str  # what the open number's units are called
-    measure: str  # what must fall below the threshold
-    threshold: float
-    last_step: int
-    change_span: tuple[float, float]
-
-    def parts(self, lane: Lane) -> list[tuple[str, Array]]:
-        """The change in each step, and each layer's part of it."""
-        parts = [(self.measure, lane.change)]
-        if lane.hidden_shares is not None:
-            hidden = lane.change * lane.hidden_shares
-            parts += [("hidden units", hidden), (f"{self.free_name} units", lane.change - hidden)]
-        return parts
-
-
-@dataclass(frozen=True, eq=False)
 class Table:
     title: str
     rows: Sequence[Sequence[Cell]]  # the first is the header
@@ -223,7 +186,7 @@ class Statement:
     text: str
 
 
-Panel = Plot | Grid | Pattern | Diagram | Table | Statement | Why
+Panel = Plot | Grid | Pattern | Diagram | Table | Statement
 
 
 @dataclass(frozen=True, eq=False)
@@ -265,6 +228,7 @@ class Repeat:
     python: str
     sheets: tuple[Code, ...] = ()  # drawn codes that the command reads from files
     python_reads_sheets: bool = False
+    check: Callable[[], Steps[None]] | None = None  # tries it, and refuses if the result differs
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,7 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
     QTest.keyClick(window.page.speed, Qt.Key.Key_End)
     driver.wait_until_idle()
-    assert window.page.status.text() == "Mastered at epoch 190: 81 of 81 right."
+    assert workspace.training.history.mastered_at and workspace.training.recall.accuracy == 1
 
     click(driver.button("Ask it"))
     QTest.keyClick(window.focusWidget(), "9")

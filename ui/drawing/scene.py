@@ -19,7 +19,6 @@ from mentalbm.charts import (
     Plot,
     Statement,
     Table,
-    Why,
     panels_of,
 )
 
@@ -34,7 +33,6 @@ from .scorecard import ScorecardDrawing
 from .statement import StatementDrawing
 from .table import TableDrawing
 from .units import PatternDrawing
-from .why import WhyDrawing
 
 _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Plot: PlotDrawing,
@@ -42,7 +40,6 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Pattern: PatternDrawing,
     Diagram: DiagramDrawing,
     Table: TableDrawing,
-    Why: WhyDrawing,
     Statement: StatementDrawing,
     Scorecard: ScorecardDrawing,
 }

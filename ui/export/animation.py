@@ -19,9 +19,8 @@ from mentalbm.jobs.steps import Progress, Steps
 from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
 from ..figures.learning import curves_figure
-from ..figures.race import race_figure
 from ..figures.settled import SettledProblem
-from ..figures.training import table_figure, weights_figure
+from ..figures.training import learner_figure, table_figure
 from ..figures.why import why_figure
 from ..workspace import Workspace
 from .formats import Sheet, image, record
@@ -60,21 +59,17 @@ class Animation:
         return [round(self.milliseconds, -1)] * (len(self.pictures) - 1) + [_LAST_PICTURE_MS]
 
 
-def settling_film(settled: Sequence[SettledProblem], why: bool = False) -> Animation:
+def settling_film(settled: Sequence[SettledProblem]) -> Animation:
     if not settled:
         raise InputError("There is no settling to film. Ask a problem on the Settle page first.")
     last = max(each.last_frame for each in settled)
     per_frame = min(_MOST_PICTURES // last, 3) or 1 / math.ceil(last / _MOST_PICTURES)
 
     def picture(position: float) -> Figure:
-        if why and len(settled) > 1:
-            return why_figure(settled, position)
-        diagram = diagram_figure(settled, position, None)
         if len(settled) > 1:
-            content = row(diagram.content, race_figure(settled, position).content, weights=(9, 5))
-        else:
-            course = course_figure(settled[0], position).content
-            content = column(diagram.content, course, weights=(3, 2))
+            return why_figure(settled, position)
+        diagram, course = diagram_figure(settled[0], position), course_figure(settled[0], position)
+        content = column(diagram.content, course.content, weights=(3, 2))
         return replace(diagram, content=content, title="")
 
     positions = [*(np.arange(math.ceil(last * per_frame)) / per_frame).tolist(), last]
@@ -90,11 +85,10 @@ def training_film(history: History) -> Animation:
         network = history.checkpoints[index]
         so_far = tuple(each for each in history.measures if each.epoch <= network.epoch)
         then = replace(history, network=network, measures=so_far or history.measures[:1])
-        table = table_figure(network, network.recall())
-        right = column(
-            curves_figure(then, [], network.epoch).content, weights_figure(network).content
-        )
-        return replace(table, content=row(table.content, right, weights=(5, 9)), title="")
+        recall, fact = network.recall(), network.task.fact_index((7, 8, None))
+        table, curve = table_figure(network, recall), curves_figure(then, [], network.epoch)
+        left = column(learner_figure(network, recall, fact).content, curve.content, weights=(3, 2))
+        return replace(table, content=row(left, table.content, weights=(2, 1)), title="")
 
     pictures = [partial(picture, index) for index in range(len(history.checkpoints))]
     return Animation(pictures, 200)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from mentalbm.charts import Figure
+from mentalbm.charts import Figure, with_detail_panels
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps, part
 from mentalbm.model.task import Problem
@@ -16,13 +16,12 @@ from ..figures.diagram import diagram_figure
 from ..figures.epoch import PHASES, epoch_figure
 from ..figures.learning import curves_figure
 from ..figures.numbers import cards_figure, code_figure
-from ..figures.race import race_figure
 from ..figures.recall import answers_figure, times_figure
 from ..figures.repeat import file_name
 from ..figures.settled import SettledProblem
-from ..figures.training import table_figure, weights_figure
+from ..figures.training import learner_figure, table_figure
 from ..figures.trials import trials_figure
-from ..figures.why import why_figure
+from ..figures.why import race_figure, why_figure
 from ..workspace import Workspace
 from ..workspace.settling import Settling
 from ..workspace.training import Training
@@ -65,8 +64,8 @@ def _training(training: Training) -> Callable[[], list[Figure]]:
     def figures() -> list[Figure]:
         return [
             table_figure(network, network.recall()),
-            curves_figure(history, others, network.epoch, ghost),
-            weights_figure(network),
+            with_detail_panels(curves_figure(history, others, network.epoch, ghost)),
+            with_detail_panels(learner_figure(network, network.recall(), fact)),
             epoch_figure(network, fact, len(PHASES) - 1, tutoring),
         ]
 
@@ -83,7 +82,11 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
     def figures() -> list[Figure]:
         one = settle(problem)
         end = one.last_frame
-        found = [diagram_figure([one], end, None), course_figure(one, end), times_figure(one)]
+        found = [
+            diagram_figure(one, end),
+            with_detail_panels(course_figure(one, end)),
+            times_figure(one),
+        ]
         racing = rival and len(shown) > 1
         pair = shown if racing else [one, settle(_SMALL_PROBLEM)]
         end = max(each.last_frame for each in pair)

@@ -25,7 +25,7 @@ class Exports:
 
     def settling(self) -> None:
         settling = self._workspace.settling
-        self._film(settling_film(settling.settled, settling.view == "why"), "settling.gif")
+        self._film(settling_film(settling.settled), "settling.gif")
 
     def training(self) -> None:
         self._film(training_film(self._workspace.training.history), "training.gif")

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.charts import Figure, Repeat
+from mentalbm.jobs.steps import Steps
+from mentalbm.model.codes import Code
 
 from ..figures.repeat import sheet_name
 from ..widgets import dialogs
@@ -14,6 +17,7 @@ from ..widgets.controls import menu_item
 from ..workspace.state import State
 from .choices import Choices
 from .dialog import FORMAT_TITLES, copy_figure, open_export
+from .progress_dialog import ProgressDialog
 
 
 def copy_as_picture(figure: Figure, parent: QWidget, state: State) -> None:
@@ -24,20 +28,27 @@ def copy_repeat(make: Callable[[], Repeat], python: bool, parent: QWidget, state
     from mentalbm.code_files import write_code  # the readers load late
 
     repeat, where = make(), ""
+    sheets: dict[Path, Code] = {}  # the codes as they were trained, which the editor may not hold
     if repeat.sheets and (repeat.python_reads_sheets or not python):
-        # The codes as they were trained, which the editor may no longer hold.
         folder = dialogs.ask_for_folder(parent, "Choose a folder for the drawn codes' sheets")
         if not folder:
             return
-        paths = [folder / sheet_name(code) for code in repeat.sheets]
-        taken = ", ".join(path.name for path in paths if path.exists())
+        sheets = {folder / sheet_name(code): code for code in repeat.sheets}
+        taken = ", ".join(path.name for path in sheets if path.exists())
         if taken and not dialogs.ask(parent, f"The folder already has {taken}.", yes="Replace"):
             return
-        for path, code in zip(paths, repeat.sheets, strict=True):
-            write_code(path, code)
         where = f" Run it in {folder}."
-    QGuiApplication.clipboard().setText(repeat.python if python else repeat.command)
-    state.tell(f"Copied the {'Python' if python else 'command'} that repeats this result.{where}")
+
+    def check_and_copy() -> Steps[None]:
+        if repeat.check:
+            yield from repeat.check()
+        for path, code in sheets.items():
+            write_code(path, code)
+        QGuiApplication.clipboard().setText(repeat.python if python else repeat.command)
+        what = "Python" if python else "command"
+        state.tell(f"Copied the {what} that repeats this result.{where}")
+
+    ProgressDialog("Checking that it gives the same result…", check_and_copy(), parent, state)
 
 
 def fill_export_menu(menu: QMenu, figure: Figure, parent: QWidget, state: State) -> None:

@@ -16,7 +16,6 @@ from mentalbm.charts import (
     Scale,
     Statement,
     Table,
-    Why,
     panels_of,
 )
 
@@ -53,8 +52,6 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
                 yield [None, None, "unit", unit, "activity", activity]
         case Statement():
             yield [panel.judgement, panel.text]
-        case Why():
-            yield from _why_rows(panel)
         case Diagram():
             t, frame = panel.trajectory, int(panel.position)
             step = frame / t.frames_per_step
@@ -78,16 +75,6 @@ def _plot_rows(plot: Plot) -> Iterator[Row]:
             name = series.names[i] if series.names else None
             ends = [None if end is None else float(end[i]) for end in (series.low, series.high)]
             yield [series.label, name, plot.x.label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
-
-
-def _why_rows(why: Why) -> Iterator[Row]:
-    for lane in why.lanes:
-        for (step, unit), activity in np.ndenumerate(lane.activity[: lane.shown + 1]):
-            name = f"{lane.units.label} {edge_name(lane.units, unit)}".strip()
-            yield [lane.title, name, "step", step, "activity", float(activity)]
-        for name, changes in why.parts(lane):
-            for step, change in enumerate(changes[: lane.shown].tolist(), start=1):
-                yield [lane.title, name, "step", step, why.measure, change]
 
 
 def _grid_rows(grid: Grid) -> Iterator[Row]:

@@ -1,13 +1,12 @@
 """The network itself as it settles, under a headline that says what is happening."""
 
 import math
-from collections.abc import Sequence
 
-from mentalbm.charts import Diagram, Figure, column
+from mentalbm.charts import Diagram, Figure
 from mentalbm.model.protocol import Unit
 from mentalbm.model.task import Subtraction
 
-from .settled import SettledProblem, labels, settle_figure
+from .settled import SettledProblem, settle_figure
 from .unit import equation
 
 
@@ -30,7 +29,7 @@ def _headline(settled: SettledProblem, position: float) -> tuple[str, str, str]:
         return f"{fact} {mark}   settled in {t.steps} steps", note, tone
     frame = math.ceil(position)
     if frame == 0:
-        how = "shown, but not yet read" if settled.network.traits.reads_symbols else "clamped"
+        how = "shown, but not yet read" if settled.network.traits.reads_symbols else "held fixed"
         return fact, f"At the start: the known numbers are {how}.", "text"
     step, half = divmod(frame - 1, t.frames_per_step)
     flow = ("up to the hidden layer", "down to the free units")[min(half, 1)]
@@ -49,25 +48,24 @@ def _reading_captions(settled: SettledProblem) -> dict[int, str]:
     }
 
 
+def diagram(settled: SettledProblem, position: float, selected: Unit | None = None) -> Diagram:
+    network, position = settled.network, min(position, settled.last_frame)
+    title, note, tone = _headline(settled, position)
+    who = f"{settled.title}, round {network.epoch}" + (", damaged" if settled.damage else "")
+    who += f", trial {settled.trial}" if network.settings.input_noise else ""
+    who += ", units set by hand" if settled.pinned else ""
+    return Diagram(
+        title, f"{who}. {note}", network.layout, network.links(), settled.trajectory, position,
+        settled.colour, tone, selected,
+        captions=_reading_captions(settled) if network.traits.reads_symbols else {},
+        silenced=settled.damage.silenced if settled.damage else (),
+        equation=equation(settled, selected, position) if selected else (),
+    )  # fmt: skip
+
+
 def diagram_figure(
-    shown: Sequence[SettledProblem], position: float, selected: Unit | None
+    settled: SettledProblem, position: float, selected: Unit | None = None
 ) -> Figure:
-    """One diagram, or in a race one above the other."""
-    diagrams = []
-    for settled in shown:
-        network, at = settled.network, min(position, settled.last_frame)
-        title, note, tone = _headline(settled, at)
-        who = f"{settled.title}, epoch {network.epoch}" + (", damaged" if settled.damage else "")
-        who += f", trial {settled.trial}" if network.settings.input_noise else ""
-        who += ", units set by hand" if settled.pinned else ""
-        diagram = Diagram(
-            title, f"{who}. {note}", network.layout, network.links(), settled.trajectory, at,
-            settled.colour, tone, selected,
-            captions=_reading_captions(settled) if network.traits.reads_symbols else {},
-            silenced=settled.damage.silenced if settled.damage else (),
-            equation=equation(settled, selected, at) if selected else (),
-        )  # fmt: skip
-        diagrams.append(diagram)
-    description = " ".join(f"{' '.join(each.title.split())} ({each.note})" for each in diagrams)
-    title = " against ".join(labels(shown))
-    return settle_figure(shown, "settling", title, description, column(*diagrams))
+    picture = diagram(settled, position, selected)
+    description = f"{' '.join(picture.title.split())} ({picture.note})"
+    return settle_figure([settled], "settling", picture.title, description, picture)

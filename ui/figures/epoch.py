@@ -16,7 +16,7 @@ TUTORED_PHASES = ("Right answer", "Own answer", "Respond", "Difference")
 
 def _top(*arrays: Array) -> float:
     """A round end for a scale. Early hidden activities are too faint to see on one up to 1."""
-    largest = max(np.abs(each).max(initial=0) for each in arrays)
+    largest = max(np.abs(array).max(initial=0) for array in arrays)
     return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if top >= largest), 1)
 
 
@@ -29,7 +29,7 @@ def _tutored_text(phase: int) -> tuple[str, str]:
         ("h1 = σ(v1 W + c)", "The hidden units respond to the network's own answer. "
          "A second table records the pairs that are active together now."),
         ("ΔW follows ⟨v0 h0⟩ − ⟨v1 h1⟩", "Weights move towards the right answer and away from its "
-         "own, each by a step of its own size (Adam). An epoch averages this over all facts."),
+         "own, each by a step of its own size (Adam). A round averages this over all facts."),
     ][phase]  # fmt: skip
 
 
@@ -39,7 +39,7 @@ def phase_text(network: Inspectable, phase: int, tutoring: bool = False) -> tupl
         return _tutored_text(phase)
     if phase == 1 and network.settings.rule == "supervised":
         return "v1 = the result recalled from the operands", (
-            "The operands stay clamped, and the network fills in the result for 25 steps."
+            "The operands are held fixed, and the network fills in the result for 25 steps."
         )
     sampled = "a binary sample of " if network.settings.rule == "sampled-cd" else ""
     return [
@@ -50,7 +50,7 @@ def phase_text(network: Inspectable, phase: int, tutoring: bool = False) -> tupl
         ("h1 = σ(v1 W + c)", "The hidden units respond to the network's own version. "
          "A second table records the pairs that are active together now."),
         ("ΔW ∝ ⟨v0 h0⟩ − ⟨v1 h1⟩", "A weight grows where the fact joins two units more than the "
-         "network's version does, and shrinks where less. An epoch averages this over all facts."),
+         "network's version does, and shrinks where less. A round averages this over all facts."),
     ][phase]  # fmt: skip
 
 
@@ -98,9 +98,9 @@ def epoch_figure(network: Inspectable, fact: int, phase: int, tutoring: bool = F
     )
     description = (
         f"The {(TUTORED_PHASES if tutoring else PHASES)[phase].lower()} phase for {name} after "
-        f"epoch {network.epoch}; the largest difference between the two tables of products is "
+        f"round {network.epoch}; the largest difference between the two tables of products is "
         f"{np.abs(seen.difference).max(initial=0):.2f}."
     )
     kind = "tutoring" if tutoring else "reading"
-    title = f"One epoch of {kind} for {name}, after epoch {network.epoch}"
+    title = f"One round of {kind} for {name}, after round {network.epoch}"
     return network_figure(network, "one-epoch", title, description, content)

@@ -1,23 +1,26 @@
-"""The Train page's curves: facts right while reading and while tutored, and the size effect."""
+"""The Train page's learning curve, with the size effect and the redrawing error behind Details."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.analysis.history import History, Measure
+from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.charts import Axis, Figure, Plot, Rule, Series, legend_entry, row
 
 from .ghost import ghost_label
-from .naming import code_colour, code_title, network_figure
+from .naming import code_colour, code_title, counted, network_figure
+from .repeat import of_networks
 from .settled import code_of
 
-_RIGHT = Axis("facts right", (0, 1), percent=True)
-_ERROR = Axis("squared error", (0, 0.2))
-
-Drawn = Sequence[tuple[History, Series]]  # each history, with the label and style of its curves
+_FIRST_SPAN = 400  # rounds on the axis, which doubles whenever a curve outgrows it
+_DETAILS = (
+    "In a round of practice (an epoch) it goes through the table once. r is the correlation of "
+    f"its time with the sum, drawn faintly while under {PARTIAL_BELOW:.0%} of facts are right. The "
+    "redrawing (reconstruction) error is how far its own version of each fact is from the fact."
+)
 
 
 def _style(history: History) -> Series:
@@ -32,127 +35,61 @@ def _ghost_style(ghost: History, history: History) -> Series:
     return legend_entry(label, "muted", line="dashed")
 
 
-def _curves(drawn: Drawn, measure: str) -> list[Series]:
-    """One field of `Measure` by epoch, for each history."""
-    return [
-        replace(style, x=each.curves["epoch"], y=each.curves[measure], marker="none")
-        for each, style in drawn
-    ]
-
-
-def _ends(curves: Sequence[Series]) -> list[Series]:
+def _with_ends(curves: Sequence[Series]) -> list[Series]:
     """Each curve ends in its code's marker, so that colour is not all that tells them apart."""
-    return [
-        Series(s.label, s.x[-1:], s.y[-1:], s.colour, "none", "filled", derived=True)
-        for s in curves
-        if s.line != "dashed"
-    ]
+    ends = (replace(curve, x=curve.x[-1:], y=curve.y[-1:], derived=True) for curve in curves)
+    return [*(replace(curve, marker="none") for curve in curves), *ends]
 
 
-def _reading_ends(history: History) -> int:
-    """A network that needed no tutor goes on reading if it is trained on."""
-    return history.network.settings.max_epochs if history.tutoring else history.last_epoch
-
-
-def _tutor_note(history: History) -> str:
-    if history.network.epoch < history.network.settings.max_epochs and not history.finished:
-        return "If reading fails"
-    title = code_title(code_of(history.network))
-    return "Tries, and is corrected" if history.tutoring else f"{title} needs none"
-
-
-def _phase_plots(drawn: Drawn, now: Measure, rewound: bool) -> list[Plot]:
-    """Facts right in each phase, side by side on one scale."""
-    history, reading, tutoring = drawn[-1][0], [], []
-    for (each, _), curve in zip(drawn, _curves(drawn, "accuracy"), strict=True):
-        end = _reading_ends(each)
-        reading.append(replace(curve, x=curve.x[curve.x <= end], y=curve.y[curve.x <= end]))
-        kept = (curve.x >= end) & each.tutoring
-        tutoring.append(replace(curve, x=curve.x[kept] - end, y=curve.y[kept]))
-    longest = history.network.settings.longest_tutoring
-    longest = max(longest, *(curve.x.max(initial=0) for curve in tutoring))
-    tutored = now.epoch - _reading_ends(history)
-    after_reading = reading[-1].y[-1] if tutored > 0 else now.accuracy
-    first = Plot(
-        f"1 Reading: {percent(after_reading)}",
-        Axis("epochs of reading", (0, max(_reading_ends(each) for each, _ in drawn)), whole=True),
-        _RIGHT,
-        [*reading, *_ends(reading)],
-        [Rule("x", now.epoch, colour="text")] if rewound and tutored <= 0 else [],
-        "Sees whole facts",
-    )
-    second = Plot(
-        f"2 Tutoring: {percent(now.accuracy)}" if tutored > 0 else "2 Tutoring",
-        Axis("epochs of tutoring", (0, longest), whole=True),
-        replace(_RIGHT, label="", quiet=True),
-        [*tutoring, *_ends(tutoring)],
-        [Rule("x", tutored, colour="text")] if rewound and tutored > 0 else [],
-        _tutor_note(history),
-    )
-    return [first, second]
+def _rounds_axis(histories: Sequence[History]) -> Axis:
+    span = min(_FIRST_SPAN, histories[-1].last_epoch)
+    while span < max(history.network.epoch for history in histories):
+        span *= 2
+    return Axis("rounds of practice", (0, span), whole=True)
 
 
 def curves_figure(
-    history: History,
-    others: Sequence[History],
-    at_epoch: int,
-    ghost: History | None = None,
-    panels: int = 4,
-    keep_error: bool = False,
+    history: History, others: Sequence[History], at_epoch: int, ghost: History | None = None
 ) -> Figure:
-    """For fewer `panels` the error goes first, then an empty phase or the size effect.
-
-    With `keep_error`, the error takes the last place that there is.
-    """
-    network, rewound = history.network, at_epoch != history.network.epoch
-    drawn = [(each, _style(each)) for each in (*others, history)]
-    if ghost:
-        drawn.insert(0, (ghost, _ghost_style(ghost, history)))
+    """`others` are other codes' curves, and `ghost` is this code's from before a change."""
+    styles = {ghost: _ghost_style(ghost, history)} if ghost else {}
+    styles |= {drawn: _style(drawn) for drawn in (*others, history)}
+    right, size_r, errors = (
+        [replace(style, x=h.curves["epoch"], y=h.curves[measure]) for h, style in styles.items()]
+        for measure in ("accuracy", "size_r", "reconstruction_error")
+    )
+    network, rounds = history.at(at_epoch), _rounds_axis(list(styles))
     now = history.measures[np.abs(history.curves["epoch"] - at_epoch).argmin()]
-    reading, tutoring = network.settings.max_epochs, network.settings.longest_tutoring
-    last = max(reading + tutoring, 10, *(each.last_epoch for each, _ in drawn))
-    rules = [Rule("x", max(at_epoch, 1), colour="text")] if rewound else []
-    if any(each.tutoring for each, _ in drawn):
-        rules.append(Rule("x", reading, "tutor"))
+    rules = [Rule("x", at_epoch, colour="text")] if network is not history.network else []
+    tutor_from = {drawn.network.settings.max_epochs for drawn in styles if drawn.tutoring}
+    rules += [Rule("x", epoch, "tutor starts") for epoch in sorted(tutor_from)]
 
-    def plot(title: str, axis: Axis, curves: list[Series], note: str, *more: Series) -> Plot:
-        series, epochs = (
-            [*curves, *more, *_ends(more or curves)],
-            Axis("epoch (log scale)", (1, last), True),
-        )
-        return Plot(title, epochs, axis, series, rules, note if tutoring else "")
-
-    right, size_r = _curves(drawn, "accuracy"), _curves(drawn, "size_r")
+    title = f"{percent(now.accuracy)} right after {counted(now.epoch, 'round')}"
+    if network.tutored_epochs:
+        title += f", {network.tutored_epochs} of them with a tutor"
+    curve = Plot("", rounds, Axis("facts right", (0, 1), percent=True), _with_ends(right), rules)
     # On a partial table, r rests on the few facts that are right, so only a faint line shows it.
     firm = [
         replace(r, y=np.where(known.y >= PARTIAL_BELOW, r.y, np.nan), derived=r is size_r[-1])
         for r, known in zip(size_r, right, strict=True)
     ]
-    faint = [replace(size_r[-1], line="faint")]
     r, error = signed(now.size_r), f"{now.reconstruction_error:.3f}"
-    title = f"Slows with size: {r if now.accuracy >= PARTIAL_BELOW else '?'}"
-    size = plot(title, Axis("r, time with sum", (-1, 1)), faint, "In both phases", *firm)
-    size = replace(size, rules=[*rules, Rule("y", 0)])
-    errors = plot(
-        f"Redrawing error: {error}", _ERROR, _curves(drawn, "reconstruction_error"), size.note
+    size_plot = Plot(
+        f"Slows with size: r = {r if now.accuracy >= PARTIAL_BELOW else '?'}",
+        rounds,
+        Axis("r, time with sum", (-1, 1)),
+        [replace(size_r[-1], line="faint", marker="none"), *_with_ends(firm)],
+        [*rules, Rule("y", 0)],
     )
-    if tutoring:
-        plots = _phase_plots(drawn, now, rewound)
-        if panels < 3 and not any(each.tutoring for each, _ in drawn):
-            del plots[1]
-    else:
-        plots = [plot(f"Right: {percent(now.accuracy)}", _RIGHT, right, "")]
-    plots += [size, errors][: max(panels - len(plots), 0)]
-    if keep_error and errors not in plots:
-        plots[-1] = errors
-
-    phase = " (tutoring)" if now.epoch > _reading_ends(history) else " (reading)" * bool(tutoring)
-    description = (
-        f"Learning curves; at epoch {now.epoch}{phase}, {percent(now.accuracy)} of facts are "
-        f"right, the error in redrawing them is {error}, and the r of time with sum is {r}."
+    error_axis = Axis("squared error", (0, 0.2))
+    error_plot = Plot(f"Redrawing error: {error}", rounds, error_axis, _with_ends(errors), rules)
+    description = f"{title}; the redrawing error is {error}, and the r of time with sum is {r}."
+    key = list(reversed(styles.values())) if len(styles) > 1 else []
+    return replace(
+        network_figure(network, "learning", title, description, curve, key),
+        details=_DETAILS,
+        detail_panels=row(size_plot, error_plot),
+        repeat=of_networks(
+            {drawn.network: () for drawn in styles if drawn is not history} | {network: ()}
+        ),
     )
-    key = [style for _, style in reversed(drawn)]
-    if size in plots:
-        key.append(legend_entry(f"r with under {PARTIAL_BELOW:.0%} right", line="faint"))
-    content = row(*plots, weights=[0.85 if each.y.quiet else 1 for each in plots])
-    return network_figure(network, "learning", "Learning by epoch", description, content, key)

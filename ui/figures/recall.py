@@ -3,29 +3,36 @@
 from dataclasses import replace
 
 from mentalbm.charts import Figure, Grid
+from mentalbm.model.task import RESULT
 
 from .facts import answers_grid, fact_grid, recall_readout, times_scale, times_texts
 from .settled import SettledProblem, settle_figure
 
-_FINDING = ("On the first operand", "On the second operand", "On the result")  # by slot
+_FINDING = (
+    "Finding the first operand",
+    "Finding the second operand",
+    "Finding the result",
+)  # by slot
 
 
 def _table_figure(settled: SettledProblem, name: str, description: str, grid: Grid) -> Figure:
     grid = replace(grid, selected=[divmod(settled.fact, grid.values.shape[1])])
     unpinned = replace(settled, pinned=False)  # pins hold for the one problem, not for the table
-    return settle_figure([unpinned], name, grid.title, description, grid)
+    figure = settle_figure([unpinned], name, grid.title, description, grid)
+    # Commands count the right answers only with the result left open.
+    return figure if settled.slot == RESULT else replace(figure, repeat=None)
 
 
 def times_figure(settled: SettledProblem) -> Figure:
     task, recall = settled.network.task, settled.recall
-    scale = times_scale(recall.times)
+    scale, right = times_scale(recall.times), recall.correct.sum()
     notes = [_FINDING[settled.slot]]
     notes += [f"trial {settled.trial}"] if settled.network.settings.input_noise else []
     notes += ["no unit set by hand"] if settled.pinned else []
     notes += [] if recall.correct.all() else ["× is an error"]
     grid = fact_grid(
         task,
-        "Steps to settle",
+        f"It takes {scale.low:.0f} to {scale.high:.0f} steps" if right else "No answer is right",
         recall.times,
         scale,
         lambda index: recall_readout(task, recall, index, settled.slot) + "\nClick to ask it",
@@ -33,10 +40,7 @@ def times_figure(settled: SettledProblem) -> Figure:
         struck=~recall.correct,
         note="; ".join(notes),
     )
-    description = (
-        f"This network gets {recall.correct.sum()} of {len(task.facts)} facts right, in "
-        f"{scale.low:.0f} to {scale.high:.0f} steps."
-    )
+    description = f"This network gets {right} of {len(task.facts)} facts right. {grid.title}."
     return _table_figure(settled, "times", description, grid)
 
 

@@ -1,6 +1,7 @@
 """A result as a command line and as Python, either of which computes it again.
 
-The `of_` functions put the work off until someone asks, since figures are made for every frame.
+The `of_` functions give None for a result that no command would repeat exactly. Otherwise they put
+the work off until someone asks, since figures are made for every frame.
 """
 
 import os
@@ -8,16 +9,20 @@ import re
 import shlex
 import subprocess
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from mentalbm.analysis.study import Plan
 from mentalbm.charts import Repeat
 from mentalbm.errors import InputError
-from mentalbm.model.codes import Code
+from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.model.codes import Code, get_code
+from mentalbm.model.families import create_network
 from mentalbm.model.noise import known_facts
 from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.settings import Settings, Value, show
+from mentalbm.model.training import train, tutor
 
 _SAVED_NETWORK = "network.mbm"
 
@@ -77,65 +82,80 @@ def of_study(plan: Plan, measured_under: Settings | None = None) -> Callable[[],
     return repeat
 
 
-def of_network(network: Network, *problems: str) -> Callable[[], Repeat]:
-    """Train it again, and ask it the problems."""
+def of_networks(asked: Mapping[Network, Sequence[str]]) -> Callable[[], Repeat] | None:
+    """Train each network again, and ask it its problems."""
+    if not all(network.epoch and isinstance(network, Inspectable) for network in asked):
+        return None
+    drawings = set(_drawn(filter(None, (network.layout.code for network in asked))))
+    if len(drawings) > len({code.name for code in drawings}):  # they would share one sheet
+        return None
 
     def repeat() -> Repeat:
-        code, settings = network.layout.code, _ending_at(network)
-        if code is None or network.traits.title:
-            raise InputError("This model runs only in the Lab. Copy its experiment there.")
-        flags, sheets = settings_flags(settings, network.seed), _drawn([code])
-        definitions, (name,) = _in_python([code])
-        python = f"{definitions}network = mentalbm.train({name}, "
-        python += f"{_keywords(settings, network.seed)})\n"
-        if isinstance(network, Inspectable):
-            which = _code_files(sheets) or ["--code", code.name]
-            commands = [["train", *which, *flags, "--out", _SAVED_NETWORK]]
-            commands += [["ask", _SAVED_NETWORK, _typed(each)] for each in problems]
-        else:  # `train` takes only networks that can be watched
-            commands = [["study", *_study_codes([code]), "--networks", "1", *flags]]
-        for problem in problems:
-            python += f"trajectory = mentalbm.ask(network, {_typed(problem)!r})\n"
-            python += "print(trajectory.answer, trajectory.steps)\n"
-        if not problems:
-            python += "print(network.epoch, network.recall().accuracy)\n"
-        return Repeat("\n".join(map(_command, commands)), python, sheets)
-
-    return repeat
-
-
-def of_race(asked: Sequence[tuple[Network, str]]) -> Callable[[], Repeat]:
-    """Each network with its problem. One that races itself is trained once."""
-
-    def repeat() -> Repeat:
-        networks = dict.fromkeys(network for network, _ in asked)
-        parts = [of_network(n, *(p for its, p in asked if its is n))() for n in networks]
+        endings = {network: _ending_at(network) for network in asked}
+        parts = [_of_network(network, endings[network], asked[network]) for network in asked]
         return Repeat(
-            "\n".join(each.command for each in parts),
-            "\n".join(each.python for each in parts),
-            tuple(code for each in parts for code in each.sheets),
+            "\n".join(part.command for part in parts),
+            "\n".join(part.python for part in parts),
+            tuple(code for part in parts for code in part.sheets),
+            check=partial(_train_again, endings),
         )
 
     return repeat
+
+
+def of_network(network: Network) -> Callable[[], Repeat] | None:
+    return of_networks({network: ()})
+
+
+def _of_network(network: Network, settings: Settings, problems: Sequence[str]) -> Repeat:
+    code = get_code(network.layout.code or network.code)
+    sheets, (definitions, (name,)) = _drawn([code]), _in_python([code])
+    which = _code_files(sheets) or ["--code", code.name]
+    commands = [["train", *which, *settings_flags(settings, network.seed), "--out", _SAVED_NETWORK]]
+    python = f"{definitions}network = mentalbm.train({name}, {_keywords(settings, network.seed)})\n"
+    python += "print(network.recall().accuracy)\n"
+    for problem in map(_typed, problems):
+        commands.append(["ask", _SAVED_NETWORK, problem])
+        python += f"trajectory = mentalbm.ask(network, {problem!r})\n"
+        python += "print(trajectory.answer, trajectory.steps)\n"
+    return Repeat("\n".join(map(_command, commands)), python, sheets)
 
 
 def _ending_at(network: Network) -> Settings:
     """Settings that end training where this network is, though it was paused or trained on."""
     settings, tutored = network.settings, network.tutored_epochs
-    if network.epoch == 0:
-        raise InputError("This network is untrained, so there is nothing to repeat.")
-    if not tutored:
-        settings = settings.updated({"max_epochs": network.epoch, "stop_at_mastery": False})
-        if settings.forced_tutor_epochs or not known_facts(network).all():
-            return settings.updated({"tutor_epochs": 0, "forced_tutor_epochs": 0})
+    if (
+        tutored and tutored == settings.longest_tutoring
+    ):  # it may have gone back to its best weights
         return settings
-    if tutored == settings.longest_tutoring:  # it may have gone back to its best weights
-        return settings
-    if tutored > settings.longest_tutoring:
-        raise InputError(
-            "No command trains on after the tutor has given up. Save the file instead."
-        )
-    return settings.updated({"tutor_epochs": 0, "forced_tutor_epochs": tutored})
+    reading = {"max_epochs": network.epoch - tutored, "stop_at_mastery": False}
+    no_tutor_came = not (tutored or settings.forced_tutor_epochs) and known_facts(network).all()
+    tutoring = {} if no_tutor_came else {"tutor_epochs": 0, "forced_tutor_epochs": tutored}
+    return settings.updated(reading | tutoring)
+
+
+def _train_again(networks: Mapping[Network, Settings]) -> Steps[None]:
+    """Refuses unless these settings give each network's very weights.
+
+    Nothing short of trying tells: it may come from another version or computer, have been trained
+    on after its tutor gave up, or have had its best weights chosen under other recall settings.
+    """
+    for network, settings in networks.items():
+        again = create_network(network.layout.code or network.code, settings, network.seed)
+        for phase in (train, tutor):
+            for epoch, snapshots in enumerate(phase([again]), start=again.epoch):
+                last = snapshots[0] if snapshots else None
+                yield Progress(min(epoch / network.epoch, 1))
+            assert last
+            again = last.network
+            if not last.needs_tutor:
+                break
+        if not all(map(np.array_equal, again.links(), network.links())):
+            raise InputError(
+                "Nothing was copied: training again gives other weights than those on show. They "
+                "come from another version or computer, or the tutor gave up and the network or "
+                "its settings changed afterwards. Save the file to pass this result on."
+            )
 
 
 def _typed(problem: str) -> str:
@@ -160,7 +180,7 @@ def _command(arguments: Sequence[str]) -> str:
     return join(["mentalbm", *arguments])
 
 
-def _keywords(settings: Settings, seed: int, **more: int) -> str:
+def _keywords(settings: Settings, seed: int, **more: Value) -> str:
     return _as_keywords({"preset": settings.preset, **more, "seed": seed, **settings.changes()})
 
 

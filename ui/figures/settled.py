@@ -15,7 +15,7 @@ from mentalbm.model.task import RESULT
 
 from ..style.theme import series_colour
 from .naming import code_colour, code_title, network_figure, sentences
-from .repeat import of_race
+from .repeat import of_networks
 
 
 def code_of(network: Network) -> Code | str:
@@ -91,13 +91,13 @@ class SettledProblem:
 
 def labels(shown: Sequence[SettledProblem]) -> list[str]:
     """What tells them apart: their codes if those differ, or else their problems."""
-    if len({each.network.code for each in shown}) > 1:
-        return [each.title for each in shown]
-    return [each.problem_name for each in shown]
+    if len({settled.network.code for settled in shown}) > 1:
+        return [settled.title for settled in shown]
+    return [settled.problem_name for settled in shown]
 
 
 def colours(shown: Sequence[SettledProblem]) -> list[str]:
-    own = [each.colour for each in shown]
+    own = [settled.colour for settled in shown]
     return own if len(set(own)) == len(own) else [own[0], "text"]
 
 
@@ -111,12 +111,14 @@ def settle_figure(
         caption = f"{first.model}; seed {network.seed}; epoch {network.epoch}."
         figure = replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
     caveat = first.caveat
-    if any(each.caveat != caveat for each in shown):
-        named = zip(labels(shown), shown, strict=True)
-        caveat = sentences(*(f"{label} – {each.caveat}" for label, each in named if each.caveat))
+    if any(settled.caveat != caveat for settled in shown):
+        caveats = zip(labels(shown), (settled.caveat for settled in shown), strict=True)
+        caveat = sentences(*(f"{label} – {text}" for label, text in caveats if text))
     ending = "-damaged" if first.damage else ""
-    # No command repeats a lesion, a pin or one trial among many.
-    plain = not any(each.model or each.damage or each.pinned for each in shown)
-    plain = plain and not network.settings.input_noise
-    repeat = of_race([(each.network, each.problem_name) for each in shown]) if plain else None
+    # No command repeats a lesion, a pin or any trial but the first.
+    plain = not any(settled.damage or settled.pinned or settled.trial > 1 for settled in shown)
+    asked: dict[Network, list[str]] = {}
+    for settled in shown:
+        asked.setdefault(settled.network, []).append(settled.problem_name)
+    repeat = of_networks(asked) if plain else None
     return replace(figure, name=figure.name + ending, caveat=caveat, repeat=repeat)

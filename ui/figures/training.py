@@ -1,15 +1,16 @@
-"""The Train page's table of answers and its weights. Its curves are in learning.py."""
+"""The Train page's network and its table of answers. Its curve is in learning.py."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.charts import Figure, Grid, Scale, row
+from mentalbm.charts import Figure, Grid, Group, Scale, row
 from mentalbm.model.protocol import Inspectable, Recall
 
+from .diagram import diagram_figure
 from .facts import answers_grid
-from .naming import code_title, counting_edge, fields_edge, network_figure, unit_name
-from .settled import code_of
+from .naming import counting_edge, fields_edge, network_figure, unit_name
+from .settled import SettledProblem
 
 # Fixed, so that colours mean the same at every epoch; larger weights take the end colours.
 W_SCALE = Scale("weight", -2, 2)
@@ -18,17 +19,26 @@ L_SCALE = Scale("weight", -3, 3)
 
 def table_figure(network: Inspectable, recall: Recall) -> Figure:
     task = network.task
-    score = f"{recall.correct.sum()} of {len(task.facts)} right"
-    note = f"{code_title(code_of(network))}, {task.operation}, epoch {network.epoch}"
-    if not task.trained.all():
-        note += "; (facts) were never trained"
-    grid = answers_grid(task, recall, f"Its answers: {score}", note)
-    description = f"The network's answer to each fact at epoch {network.epoch}: {score}."
-    return network_figure(network, "answers", grid.title, description, grid)
+    title = f"It gets {recall.correct.sum()} of {len(task.facts)} right"
+    note = "" if task.trained.all() else "(Facts) were never practised"
+    description = f"The network's answer to each fact after round {network.epoch}. {title}."
+    grid = answers_grid(task, recall, title, note)
+    return network_figure(network, "answers", title, description, grid)
 
 
-def weights_figure(network: Inspectable, both: bool = True) -> Figure:
-    """W and L, or where there is no room for both, the one that has something to show."""
+def learner_figure(network: Inspectable, recall: Recall, fact: int) -> Figure:
+    """The network as it answers one fact, with all its weights behind Details."""
+    settled = SettledProblem(network, network.settle(network.task.problem(fact)), recall)
+    return replace(
+        diagram_figure(settled, settled.last_frame),
+        name=f"{network.code}-network",
+        details="Learning changes only the strengths of the links, their weights. The largest is "
+        f"{max(np.abs(weights).max(initial=0) for weights in network.links()):.1f} in size.",
+        detail_panels=_weights(network),
+    )
+
+
+def _weights(network: Inspectable) -> Group:
     (W, L), layout = network.links(), network.layout
 
     def visible(index: int) -> str:
@@ -42,7 +52,7 @@ def weights_figure(network: Inspectable, both: bool = True) -> Figure:
         W_SCALE,
         readout=lambda i, j: f"{visible(i)}\nHidden unit {j + 1}\nweight {W[i, j]:+.2f}",
     )
-    visible_to_visible = Grid(
+    among_visible = Grid(
         "Among the visible units (L)",
         L,
         fields_edge(layout),
@@ -50,13 +60,4 @@ def weights_figure(network: Inspectable, both: bool = True) -> Figure:
         L_SCALE,
         readout=lambda i, j: f"{visible(i)}\n{visible(j)}\nweight {L[i, j]:+.2f}",
     )
-    description = (
-        f"The weights at epoch {network.epoch}; the largest in size is "
-        f"{np.abs(W).max(initial=0):.1f} in W and {np.abs(L).max():.1f} in L."
-    )
-    title = f"{code_title(code_of(network))}: the weights at epoch {network.epoch}"
-    one = to_hidden if network.settings.visible_links == "none" else visible_to_visible
-    if not both and W.size:
-        one = replace(one, note="A wider window shows W and L")
-    content = row(to_hidden, visible_to_visible) if both and W.size else one
-    return network_figure(network, "weights", title, description, content)
+    return row(to_hidden, among_visible) if W.size else row(among_visible)

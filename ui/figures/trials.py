@@ -1,6 +1,7 @@
 """One problem asked many times under noise: histograms of its times and of its answers."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,4 +50,5 @@ def trials_figure(
     )
     title = f"{name}, asked {counted(count, 'time')} with noise"
     content = column(times, answers) if tall else row(times, answers, weights=(3, 2))
-    return settle_figure([settled], "trials", title, f"{times.title}. {answers.title}.", content)
+    figure = settle_figure([settled], "trials", title, f"{times.title}. {answers.title}.", content)
+    return replace(figure, repeat=None)  # no command asks one problem many times

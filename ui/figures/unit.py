@@ -1,6 +1,7 @@
 """One unit of a network: its equation, its summed input, its weights and its response to facts."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from mentalbm.analysis.inspection import latest_update, summed_input, unit_respo
 from mentalbm.charts import Axis, Figure, Plot, Rule, Scale, Series, row
 from mentalbm.model.protocol import Inspectable, Unit
 
-from .course import steps_span
+from .course import steps_axis
 from .facts import fact_grid
 from .naming import fact_name, unit_name
 from .settled import SettledProblem, settle_figure
@@ -49,8 +50,8 @@ def _input_plot(settled: SettledProblem, unit: Unit, position: float) -> Plot:
     inputs = summed_input(_inspectable(settled), unit, t)
     so_far = inputs[: math.floor(position) + 1]
     return Plot(
-        f"Its input on {settled.problem_name}",
-        Axis("step", (0, steps_span([settled])), whole=True),
+        "",
+        steps_axis([settled]),
         Axis("Σ w·m + θ", (float(inputs.min(initial=0)), float(inputs.max(initial=0)))),
         [
             Series(
@@ -61,14 +62,8 @@ def _input_plot(settled: SettledProblem, unit: Unit, position: float) -> Plot:
     )
 
 
-def input_figure(settled: SettledProblem, unit: Unit, position: float) -> Figure:
-    name, plot = unit_name(settled.network.layout, unit), _input_plot(settled, unit, position)
-    description = f"{name} has a summed input of {plot.series[0].y[-1]:+.2f}."
-    return settle_figure([settled], "unit-input", name, description, plot)
-
-
-def unit_figure(settled: SettledProblem, unit: Unit, position: float | None = None) -> Figure:
-    """With its input as far as the animation has come, or else to the end."""
+def unit_figure(settled: SettledProblem, unit: Unit, position: float) -> Figure:
+    """Its input as far as the animation has come. Its weights and responses are behind Details."""
     network = _inspectable(settled)
     layout, task = network.layout, network.task
     name = unit_name(layout, unit)
@@ -82,7 +77,7 @@ def unit_figure(settled: SettledProblem, unit: Unit, position: float | None = No
         weights = np.concatenate([from_visible, from_hidden])
     ends = np.cumsum([size for _, size in sources])
     middles = tuple((end - (size - 1) / 2, s) for (s, size), end in zip(sources, ends, strict=True))
-    places, names = np.arange(1, len(weights) + 1), [unit_name(layout, each) for each in senders]
+    places, names = np.arange(1, len(weights) + 1), [unit_name(layout, one) for one in senders]
     bars = [
         Series(label, places, np.where(side, weights, np.nan), role, "none", bars="up", names=names)
         for label, role, side in (
@@ -99,7 +94,7 @@ def unit_figure(settled: SettledProblem, unit: Unit, position: float | None = No
         [Rule("x", end + 0.5) for end in ends[:-1]],
     )
 
-    its_input = _input_plot(settled, unit, settled.last_frame if position is None else position)
+    its_input = _input_plot(settled, unit, position)
     responses = unit_responses(network, unit)
     its_responses = fact_grid(
         task,
@@ -112,5 +107,6 @@ def unit_figure(settled: SettledProblem, unit: Unit, position: float | None = No
         f"{name} responds most to {fact_name(task, int(responses.argmax()))} "
         f"({responses.max():.2f}), and its summed input is {its_input.series[0].y[-1]:+.2f}."
     )
-    content = row(its_input, its_weights, its_responses, weights=(3, 4, 3))
-    return settle_figure([settled], "unit", name, description, content)
+    title = f"{name}: its input on {settled.problem_name}"
+    figure = settle_figure([settled], "unit", title, description, its_input)
+    return replace(figure, detail_panels=row(its_weights, its_responses, weights=(4, 3)))

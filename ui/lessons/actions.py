@@ -15,7 +15,7 @@ from mentalbm.human.builtin import COURSE, builtin_tables
 from mentalbm.lessons.goals import YOURS
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, Code
-from mentalbm.model.settings import MAX_EPOCHS, PRESETS, check_seed
+from mentalbm.model.settings import MAX_EPOCHS, PRESETS, check_seed, resolve
 
 from ..figures.compare import PEOPLE, VIEWS, Options
 from ..figures.numbers import LARGEST_NUMBER
@@ -23,6 +23,7 @@ from ..figures.people import Options as PeopleOptions
 from ..workspace import Workspace
 from ..workspace.lab import VIEWS as LAB_VIEWS
 from ..workspace.state import LIVE_PRESETS, PAGES, known
+from ..workspace.training import VIEWS as TRAIN_VIEWS
 from . import arguments
 from .arguments import nothing, one_of, optional, several, whole
 
@@ -38,7 +39,7 @@ def _named(app: Workspace, code: str) -> str:
     """The name of a code as a lesson gives it: built in, drawn and in quotes, or `yours`."""
     if code != YOURS:
         return code.strip('"')
-    chosen = [each for each in app.codes.own if each.name == app.state.code]
+    chosen = [own for own in app.codes.own if own.name == app.state.code]
     if not app.codes.own:
         raise InputError("This step needs a code of your own. Draw one on the Numbers page.")
     yours = app.codes.editing or (chosen or app.codes.own)[-1]
@@ -49,7 +50,7 @@ def _named(app: Workspace, code: str) -> str:
 
 def check_ready(app: Workspace, calls: list[Call]) -> None:
     """Refuses a run that would fail for want of the student's code, before anything is locked."""
-    for call in takewhile(lambda each: each.action != "draw", calls):
+    for call in takewhile(lambda call: call.action != "draw", calls):
         if YOURS in (call.argument if isinstance(call.argument, list) else [call.argument]):
             _named(app, YOURS)
 
@@ -68,8 +69,22 @@ def _draw(app: Workspace, code: Code | None) -> None:
         app.codes.add(code, code.name)
 
 
-def _race(view: str, app: Workspace, rival: str | None) -> None:
-    app.settling.race_view = view
+def _page_and_view(text: str) -> tuple[str, str]:
+    """Train may be followed by one of its views."""
+    page, _, view = text.partition(" ")
+    if page == "train" and view:
+        return page, known("view of Train", view, TRAIN_VIEWS)
+    return known("page", text, PAGES), ""
+
+
+def _show_page(app: Workspace, page_and_view: tuple[str, str]) -> None:
+    page, view = page_and_view
+    if view:
+        app.training.show_view(view)
+    app.state.show_page(page)
+
+
+def _race(app: Workspace, rival: str | None) -> None:
     app.settling.race(_named(app, rival) if rival and arguments.is_code(rival) else rival)
 
 
@@ -90,9 +105,8 @@ def _choose_experiment(app: Workspace, chosen: tuple[str, dict[str, str]]) -> No
 
 
 def _reset(app: Workspace, preset: str | None) -> None:
-    """With no preset, it gives the start that lessons written for 0.1 and 0.2 rely on."""
     app.state.undoable("lesson's reset")
-    app.state.choose_preset(preset or "standard")
+    app.state.choose_preset(preset or resolve().preset)
     app.state.reset_settings()
     app.codes.close_editor()
     app.state.choose_code(next(iter(CODES)))
@@ -101,10 +115,9 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.training.show_view("progress")
     app.settling.start_over()
     app.studies.entrants.choose_codes(CODES)
-    if preset:
-        app.studies.entrants.set_networks(None)
+    app.studies.entrants.set_networks(None)
     app.studies.show(**vars(Options()))
-    app.tables.choose(COURSE if preset else "addition_faulkenberry_digits")
+    app.tables.choose(COURSE)
     app.people.show(**vars(PeopleOptions()))
 
 
@@ -114,7 +127,7 @@ def _train(app: Workspace, _: None) -> None:
 
 
 def _show_only(app: Workspace, shown: list[str]) -> None:
-    others = {*app.state.codes, PEOPLE} - {_named(app, each) for each in shown}
+    others = {*app.state.codes, PEOPLE} - {_named(app, name) for name in shown}
     app.studies.show(hidden=frozenset(others if shown else ()))
 
 
@@ -127,7 +140,7 @@ _EPOCH = whole("The epoch", 0, MAX_EPOCHS)
 
 ACTIONS = {
     "reset": Action(optional(one_of("preset", LIVE_PRESETS)), _reset),
-    "page": Action(one_of("page", PAGES), lambda app, page: app.state.show_page(page)),
+    "page": Action(_page_and_view, _show_page),
     "code": Action(arguments.code, lambda app, code: app.state.choose_code(_named(app, code))),
     "number": Action(
         whole("The number", 1, LARGEST_NUMBER), lambda app, n: app.state.show_number(n)
@@ -153,8 +166,8 @@ ACTIONS = {
     ),
     # Settle
     "ask": Action(arguments.problem, lambda app, problem: app.settling.ask(problem), waits=True),
-    "race": Action(arguments.rival, partial(_race, "race"), waits=True),
-    "why": Action(arguments.rival, partial(_race, "why"), waits=True),
+    "race": Action(arguments.rival, _race, waits=True),
+    "why": Action(arguments.rival, _race, waits=True),
     "ask-many": Action(nothing, lambda app, _: app.settling.ask_many(), waits=True),
     "damage": Action(
         arguments.damage, lambda app, amounts: app.settling.damage(**amounts), waits=True

@@ -101,15 +101,18 @@ def damage(text: str) -> dict[str, str]:
     return amounts
 
 
-def experiment(text: str) -> tuple[str, dict[str, str]]:
-    name, _, rest = text.partition(" ")
-    options = _assignments(rest)
-    # Drawn codes are looked up only when the action runs, so a built-in one stands in for them.
-    checkable = {
-        key: ",".join("bar" if is_drawn(each) else each for each in several(str)(value))
+def checkable(options: dict[str, str]) -> dict[str, str]:
+    """Drawn codes are looked up only when the action runs, so a built-in one stands in for them."""
+    return {
+        key: ",".join("bar" if is_drawn(name) else name for name in several(str)(value))
         if key in CODE_OPTIONS
         else value
         for key, value in options.items()
     }
-    get_experiment(name).setup(resolve(), 0, checkable)
+
+
+def experiment(text: str) -> tuple[str, dict[str, str]]:
+    name, _, rest = text.partition(" ")
+    options = _assignments(rest)
+    get_experiment(name).setup(resolve(), 0, checkable(options))
     return name, options

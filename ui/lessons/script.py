@@ -9,12 +9,14 @@ from mentalbm.lessons.script import MAX_BYTES, Lesson, parse_script
 
 from ..resources import RESOURCES
 from .actions import read_call
+from .rehearsal import Rehearsal
 
 _FOLDER = RESOURCES / "lessons"
 TEMPLATE = _FOLDER / "template.md"
 
 
 def parse_lesson(source: str) -> Lesson:
+    """With no rehearsal, since a saved file must open whatever its lessons would do."""
     return parse_script(source, read_call)
 
 
@@ -26,7 +28,7 @@ def read_lesson(path: Path) -> Lesson:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"A lesson can be at most {MAX_BYTES // 1000} kB.")
-        return parse_lesson(decode(content))
+        return parse_script(decode(content), Rehearsal().read_call)
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from error
     except InputError as error:

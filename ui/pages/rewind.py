@@ -11,7 +11,9 @@ class Rewind(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._training = workspace.training
-        self.slider = slider("Rewind training", self._moved, "See the network at an earlier epoch")
+        self.slider = slider(
+            "Rewind training", self._moved, "See the network at an earlier round (epoch)"
+        )
         self._epoch = label()
         self.setLayout(hbox(label("Rewind"), (self.slider, 1), self._epoch))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -22,10 +24,8 @@ class Rewind(QWidget):
 
     def refresh(self) -> None:
         history, network = self._training.history, self._training.network
-        epochs = [each.epoch for each in history.checkpoints]
+        epochs = [checkpoint.epoch for checkpoint in history.checkpoints]
         show_number(self.slider, epochs.index(network.epoch), len(epochs) - 1)
         self.slider.setEnabled(len(epochs) > 1)
-        phase = ", tutored" if network.tutored_epochs else ", reading" * history.tutoring
-        widest = "epoch 0000" + ", reading" * history.tutoring
-        self._epoch.setMinimumWidth(self._epoch.fontMetrics().horizontalAdvance(widest))
-        self._epoch.setText(f"epoch {network.epoch}{phase}")
+        self._epoch.setMinimumWidth(self._epoch.fontMetrics().horizontalAdvance("round 0000"))
+        self._epoch.setText(f"round {network.epoch}")

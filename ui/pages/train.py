@@ -1,10 +1,9 @@
-"""The Train page: watch one network learn, rewind it, or go through one epoch slowly."""
+"""The Train page: watch one network learn, rewind it, or go through one round slowly."""
 
-from bisect import bisect
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History
 from mentalbm.model.task import RESULT
@@ -12,10 +11,10 @@ from mentalbm.model.task import RESULT
 from ..figures.epoch import PHASES, TUTORED_PHASES, epoch_figure, phase_text
 from ..figures.learning import curves_figure
 from ..figures.naming import counted
-from ..figures.training import table_figure, weights_figure
+from ..figures.training import learner_figure, table_figure
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
-from ..widgets.controls import Button, Choice, Field, Tabs, check_box, label
+from ..widgets.controls import Button, Choice, Field, Tabs, label
 from ..widgets.layouts import flowing, hbox, holding, together, vbox
 from ..widgets.messages import Banner
 from ..workspace import Workspace
@@ -24,73 +23,50 @@ from ..workspace.training import SPEEDS, Training
 from .base import Page
 from .rewind import Rewind
 
-_ROOM_FOR_CURVES = (0, 0, 37, 62)  # ems across, for one to four plots
-# The row, column, rows and columns of the table, the curves and the weights; then the stretch of
-# the two rows and of the two columns.
-_ARRANGEMENTS: dict[str, tuple[tuple[int, ...], ...]] = {
-    "wide": ((0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1), (6, 5), (5, 9)),
-    "tall": ((0, 0, 1, 1), (1, 0, 1, 2), (0, 1, 1, 1), (6, 5), (6, 5)),
-    "cramped": ((0, 0, 2, 1), (0, 1, 2, 1), (1, 1, 1, 1), (1, 1), (4, 5)),
-}
+_TABS = {"progress": "Progress", "epoch": "Inside one round"}
 
 
-def _reading_status(history: History, running: bool, score: str) -> str:
-    epoch, settings = history.network.epoch, history.network.settings
-    if running:
-        doing = "Reading the table" if settings.longest_tutoring else "Learning"
-        return f"{doing}… epoch {epoch}, {score}."
-    if not history.finished:
-        return f"Paused at epoch {epoch} with {score}."
-    if history.mastered_at is None:
-        return f"Stopped at epoch {epoch} with {score}."
-    if history.mastered_at == epoch:
-        return f"Mastered at epoch {epoch}: {score}."
-    if settings.longest_tutoring and history.recall.correct.all():
-        return f"Reading was enough: {score}."
-    return f"Mastered at epoch {history.mastered_at}; {score} at epoch {epoch}."
-
-
-def _tutoring_status(history: History, running: bool, score: str) -> str:
+def _ending(history: History) -> str:
+    """How a training that has finished came to its end."""
     network = history.network
-    epochs = f"{counted(network.tutored_epochs, 'epoch')} of tutoring"
-    if not network.tutored_epochs:
-        return f"Reading ended with {score}. The tutor takes over."
-    if running:
-        return f"Tutoring… epoch {network.epoch}, {score}."
-    if not history.finished:
-        return f"Paused after {epochs} with {score}."
-    if history.tutor_succeeded and history.extended_to is None:
-        return f"Mastered after {epochs}: {score}."
-    if history.extended_to is None:
-        return f"The tutor gave up. The best weights, of epoch {history.best_epoch}, get {score}."
-    return f"Stopped after {epochs} with {score}."
+    tutoring = f"{counted(network.tutored_epochs, 'round')} of tutoring"
+    if history.extended_to is None and history.tutor_succeeded:
+        return f"Mastered after {tutoring}."
+    if history.extended_to is None and history.tutoring:
+        return f"The tutor gave up. It keeps its best weights, of round {history.best_epoch}."
+    if history.mastered_at is None:
+        return f"Stopped at round {network.epoch}."
+    alone = network.settings.longest_tutoring and not history.tutoring
+    return f"Mastered at round {history.mastered_at}" + (", with no tutor." if alone else ".")
 
 
 def status(training: Training) -> tuple[str, str]:
     """How the training stands, in a sentence, and the role for its colour."""
     history = training.history
-    epoch, correct = history.network.epoch, history.recall.correct
+    network = history.network
     if training.failure:
-        return f"Training failed after epoch {epoch}.", "bad"
+        return f"Training failed after round {network.epoch}.", "bad"
     if training.measuring:
         return "Measuring again under the new settings…", "strong"
     if training.rewound_to is not None:
-        return f"Rewound to epoch {training.rewound_to} of {epoch}.", "strong"
-    if epoch == 0 and not training.running:
-        return "Untrained: its weights are random. Press Start.", "strong"
-    of_phase = _tutoring_status if history.tutoring else _reading_status
-    sentence = of_phase(history, training.running, f"{correct.sum()} of {len(correct)} right")
-    return sentence, "good" if history.finished and correct.all() else "strong"
+        return f"Rewound to round {training.rewound_to} of {network.epoch}.", "strong"
+    if history.finished:
+        return _ending(history), "good" if history.recall.correct.all() else "strong"
+    if history.tutoring and not network.tutored_epochs:
+        return "Reading is over. The tutor takes over.", "strong"
+    if training.running:
+        return "The tutor asks and corrects…" if history.tutoring else "Practising…", "strong"
+    return "Paused." if network.epoch else "Untrained: its links are random. Press Start.", "strong"
 
 
 class TrainPage(Page):
     key_help = (
         ("Space", "Start or pause"),
-        ("E", "One epoch"),
+        ("E", "One round"),
         ("R", "Restart"),
         ("F", "Finish at full speed"),
         ("K", "Keep training"),
-        ("I", "Inside one epoch, and back"),
+        ("I", "Inside one round, and back"),
         ("← →", "Rewind, or change the phase"),
     )
 
@@ -99,44 +75,34 @@ class TrainPage(Page):
         self.follow(workspace.training.changed)
         training = workspace.training
         self.start_button = Button("Start", training.toggle, "primary", "play")
-        self.step_button = Button("One epoch", training.step, "", "end", "Train for one epoch (E)")
-        self.restart_button = Button(
-            "Restart", training.restart, "", "restart", "Start again, same seed (R)"
-        )
-        self.speed = Choice("Training speed", training.set_speed, SPEEDS)
-        self._speed_label = label("Speed")
-        titles = {"progress": "Progress", "epoch": "Inside one epoch"}
-        self.tabs = Tabs(self, titles, training.show_view)
+        tip = "One round of practice, an epoch (E)"
+        self.step_button = Button("One round", training.step, "", "end", tip, True)
+        tip = "Start the same network again (R)"
+        restart = Button("Restart", training.restart, "", "restart", tip, True)
+        self.speed = Choice("Training speed", training.set_speed, SPEEDS, "Training speed")
+        self.tabs = Tabs(self, _TABS, training.show_view)
         self.banner = Banner()
         self.status = label(role="strong")
         self.rewind = Rewind(workspace)
-        tip = f"{EXTRA_EPOCHS} more epochs of the phase that it ended in. Rewind still goes back."
+        tip = f"{EXTRA_EPOCHS} more rounds of the phase that it ended in. Rewind still goes back."
         self.more_button = Button("Keep training", training.keep_training, tip=tip)
         self.ask_button = Button("Ask it", lambda: workspace.state.show_page("settle"), "primary")
         tip = "Train networks of both codes, and put their reaction times side by side"
         self.race_button = Button("Race numerosity", self._race, "primary", tip=tip)
-        tip = "Plot how far its own version of each fact is from the fact (reconstruction error)"
-        self.error_box = check_box("Redrawing error", lambda _: self.redraw_soon(), tip)
 
+        self.network = self.view("The network")
+        self.curves = self.view("Learning curve")
         self.table = self.view("Its answers", self._ask_fact)
-        self.curves = self.view("Learning curves")
-        self.weights = self.view("Weights")
+        self.network.details_toggled.connect(partial(self._details_toggled, "weights"))
+        self.curves.details_toggled.connect(partial(self._details_toggled, "curves"))
+        progress = hbox((vbox((self.network, 4), (self.curves, 3)), 2), (self.table, 1))
         self.views = QStackedWidget()
-        self._grid = QGridLayout()
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        for view in (self.table, self.curves, self.weights):
-            self._grid.addWidget(view)
-        self._arranged = ("", 0)
-        appearance.changed.connect(self._fit)
-        self.views.addWidget(holding(self._grid))
+        self.views.addWidget(holding(progress))
         self.views.addWidget(self._epoch_view())
-        buttons = [self.start_button, self.step_button, self.restart_button]
-        controls = flowing(
-            *buttons, together(self._speed_label, self.speed), None, together(*self.tabs.buttons())
-        )
+        player = together(self.start_button, self.step_button, restart, self.speed)
+        controls = flowing(player, self.rewind, together(*self.tabs.buttons()))
         ending = flowing(self.status, self.race_button, self.ask_button, self.more_button, None)
-        bottom = hbox((self.rewind, 1), self.error_box)
-        self.setLayout(vbox(controls, self.banner, ending, (self.views, 1), bottom))
+        self.setLayout(vbox(controls, self.banner, ending, (self.views, 1)))
         # The row keeps the height of its buttons while they are away, so the figures stay put.
         policy = self.more_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -148,14 +114,16 @@ class TrainPage(Page):
             Qt.Key.Key_R: training.restart,
             Qt.Key.Key_F: training.finish_at_once,
             Qt.Key.Key_K: training.keep_training,
-            Qt.Key.Key_I: lambda: training.show_view(next(v for v in titles if v != training.view)),
+            Qt.Key.Key_I: lambda: training.show_view(
+                "progress" if training.view == "epoch" else "epoch"
+            ),
             Qt.Key.Key_Left: lambda: self._arrow(-1),
             Qt.Key.Key_Right: lambda: self._arrow(1),
         }
 
     def _epoch_view(self) -> QWidget:
         training = self.workspace.training
-        self.epoch = self.view("One epoch for one fact")
+        self.epoch = self.view("One round for one fact")
         self.fact = Field("Fact to follow", 7, "Type a fact, such as 7 + 8, and press Enter")
         self.fact.returnPressed.connect(self._follow_fact)
         titles = {index: f"{index + 1} {title}" for index, title in enumerate(PHASES)}
@@ -166,42 +134,10 @@ class TrainPage(Page):
         )
         return holding(vbox(steps, self.meaning, (self.epoch, 1), gap=5))
 
-    def _room(self) -> tuple[str, int]:
-        """The page's shape, and how many plots of curves fit side by side in it.
-
-        Where text is large, panels are left out rather than shrunk.
-        """
-        em = self.appearance.theme.em
-        width, height = self.width() / em, self.height() / em
-        if self.narrow and height > 0.8 * width:
-            return "tall", bisect(_ROOM_FOR_CURVES, width)
-        if height < 36:
-            return "cramped", bisect(_ROOM_FOR_CURVES, 0.55 * width)
-        return "wide", bisect(_ROOM_FOR_CURVES, 0.64 * width)
-
-    def _fit(self) -> None:
-        if self._room() != self._arranged:
-            self.redraw_soon()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-    def _arrange(self) -> None:
-        if self._room() == self._arranged:
-            return
-        shape, _ = self._arranged = self._room()
-        *places, rows, columns = _ARRANGEMENTS[shape]
-        for view, place in zip((self.table, self.curves, self.weights), places, strict=True):
-            self._grid.removeWidget(view)
-            self._grid.addWidget(view, *place)
-        self.weights.setVisible(shape != "cramped")
-        for index in (0, 1):
-            self._grid.setRowStretch(index, rows[index])
-            self._grid.setColumnStretch(index, columns[index])
-        self._speed_label.setVisible(shape == "wide")
-        for button in (self.step_button, self.restart_button):
-            button.set_icon_only(shape != "wide")
+    def _details_toggled(self, view: str, is_open: bool) -> None:
+        training = self.workspace.training
+        if is_open != (training.view == view):
+            training.show_view(view if is_open else "progress")
 
     def first_control(self) -> QWidget:
         return self.start_button
@@ -227,9 +163,7 @@ class TrainPage(Page):
 
     def refresh(self) -> None:
         training = self.workspace.training
-        history, network = training.history, training.network
-        self._arrange()
-        done = history.finished and not training.outdated()
+        done = training.history.finished and not training.outdated()
         if training.running:
             self.start_button.present("Pause", "pause")
         else:
@@ -243,7 +177,7 @@ class TrainPage(Page):
         self.race_button.setVisible(done and drawn)
         set_role(self.ask_button, "" if drawn else "primary")
         self.speed.display(training.speed)
-        self.tabs.display(training.view)
+        self.tabs.display("epoch" if training.view == "epoch" else "progress")
         sentence, role = status(training)
         self.status.setText(sentence)
         set_role(self.status, role)
@@ -251,20 +185,25 @@ class TrainPage(Page):
         self.rewind.refresh()
 
         self.views.setCurrentIndex(training.view == "epoch")
-        shape, panels = self._room()
-        all_fit = panels >= 3 + bool(network.settings.longest_tutoring)
-        self.error_box.setVisible(training.view != "epoch" and not all_fit)
         if training.view == "epoch":
             self._refresh_epoch()
         else:
-            self.table.display(table_figure(network, training.recall))
-            others, ghost, error = training.others(), training.ghost, self.error_box.isChecked()
-            self.curves.display(
-                curves_figure(history, others, network.epoch, ghost, panels, error and not all_fit)
-            )
-            if shape != "cramped":
-                self.weights.display(weights_figure(network, both=shape == "wide"))
-        for view in (self.table, self.curves):
+            self._refresh_progress()
+
+    def _refresh_progress(self) -> None:
+        training = self.workspace.training
+        network, recall = training.network, training.recall
+        # Either figure's Details take the room of the other.
+        self.network.set_details_open(training.view == "weights")
+        self.curves.set_details_open(training.view == "curves")
+        self.network.setHidden(self.curves.details_open)
+        self.curves.setHidden(self.network.details_open)
+        self.network.display(learner_figure(network, recall, training.fact))
+        self.table.display(table_figure(network, recall))
+        self.curves.display(
+            curves_figure(training.history, training.others(), network.epoch, training.ghost)
+        )
+        for view in (self.network, self.table, self.curves):
             view.set_busy(training.measuring)
 
     def _refresh_epoch(self) -> None:

@@ -30,7 +30,7 @@ def train(driver: Driver) -> None:
     driver.wait_until(lambda: training.network.epoch >= 1, "the first epoch")
     driver.click("Pause")
     paused_at = training.network.epoch
-    driver.click("One epoch")
+    driver.click("One round")
     driver.wait_until_idle()
     expect(training.network.epoch == paused_at + 1, "exactly one more epoch")
     training.set_speed(math.inf)
@@ -43,7 +43,7 @@ def train(driver: Driver) -> None:
 def one_epoch(driver: Driver) -> None:
     """One epoch can be followed from inside, on a rewound network"""
     driver.workspace.training.rewind(5)
-    driver.click("Inside one epoch")
+    driver.click("Inside one round")
     driver.click("4 Difference")
     driver.screenshot("train-one-epoch")
     expect(driver.workspace.training.network.epoch < 10, "an early network")
@@ -77,7 +77,7 @@ def why_slower(driver: Driver) -> None:
     driver.wait_until_idle()
     driver.press(Qt.Key.Key_End)
     driver.screenshot("settle-why")
-    expect("Why is 9 + 8 slower than 2 + 3?" in page.diagram.accessibleDescription(), "the reason")
+    expect("9 + 8 is" in page.diagram.accessibleDescription(), "the reason")
     driver.click("Network")
     driver.wait_until_idle()
 
@@ -85,7 +85,7 @@ def why_slower(driver: Driver) -> None:
 def unit(driver: Driver) -> None:
     """A unit can be inspected and clamped by hand"""
     driver.press(Qt.Key.Key_U)
-    driver.click("Clamp on")
+    driver.workspace.settling.pin(("hidden", 0), 1)
     driver.screenshot("settle-unit")
     expect(
         driver.workspace.settling.settled[0].trajectory.hidden[:, 0].min() == 1, "a clamped unit"

@@ -21,7 +21,7 @@ from .training import Training, recall_of
 from .worker import Job, Worker
 
 SPEEDS = {1: "slow motion", 2: "½×", 4: "1×", 8: "2×", 16: "4×"}  # by half-steps a second
-VIEWS = ("network", "trials", "why", "race")  # the last two are of a race
+VIEWS = ("network", "trials", "why")  # the last is of a race
 TRIALS = 50
 _SECONDS_A_TRIAL = 0.06  # slow enough to watch the histogram grow
 _FIRST_PROBLEM: Problem = (7, 8, None)
@@ -111,7 +111,7 @@ class Settling(Part):
         self.busy = False  # `settled` answers an earlier question
         self.trial = 1  # under noise, asking the same problem again is another trial
         self.trials: tuple[Trials, int] | None = None  # and how many of them have come
-        self.race_view, self._many = "why", False
+        self._many = False
         self._many_asked: _Question | None = None
         self._many_job: Job | None = None
         self.plays = 0  # goes up whenever the page should play from the start
@@ -134,7 +134,7 @@ class Settling(Part):
     @property
     def view(self) -> str:
         if self.rival:
-            return self.race_view
+            return "why"
         return "trials" if self._many and self.is_noisy else "network"
 
     @property
@@ -195,7 +195,6 @@ class Settling(Part):
             racing, self._many, self.rival = bool(self.rival), False, None
             self._update(play=racing)
         else:
-            self.race_view = view
             self.race(self.rival or self._contrast())
 
     def _contrast(self) -> Problem:
@@ -293,17 +292,12 @@ class Settling(Part):
         """Back to the live network, alone and untouched."""
         self.external_network = self.rival = self.selected = None
         self.pins, self.damaging, self.settled, self.before = {}, False, [], None
-        self.race_view, self._many, self.trial, self._asked = "why", False, 1, None
+        self._many, self.trial, self._asked = False, 1, None
         self.heal()
 
     def set_speed(self, speed: int) -> None:
         self.speed = speed
         self.changed.emit()
-
-    def open_slot(self, slot: int) -> None:
-        """The same fact, with another of its numbers to be found."""
-        task = self.intact.task
-        self.ask(task.problem(task.fact_index(self.problem), slot))
 
     def ask_neighbour(self, down: int, across: int) -> None:
         task = self.intact.task

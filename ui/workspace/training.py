@@ -20,7 +20,7 @@ from .worker import Job, Worker
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
 _LONGEST_REST = 0.05  # seconds between two chances to cancel
 _YARDSTICK = "numerosity"
-VIEWS = ("progress", "epoch")
+VIEWS = ("progress", "weights", "curves", "epoch")  # the middle two have Details open
 
 Histories = dict[str, History]
 

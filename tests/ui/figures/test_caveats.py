@@ -13,10 +13,10 @@ from ui.export.animation import settling_film
 from ui.export.formats import Sheet
 from ui.figures.course import course_figure
 from ui.figures.diagram import diagram_figure
-from ui.figures.race import race_figure
 from ui.figures.recall import answers_figure, times_figure
 from ui.figures.settled import Damage, SettledProblem
 from ui.figures.unit import unit_figure
+from ui.figures.why import race_figure, why_figure
 
 BARE = Sheet(560, 315, caption=False)
 FITTED = "This model is ours, and was fitted to people's times."
@@ -39,7 +39,7 @@ def of_the_problem(settled):
     """The figures that show its trajectory, and a picture of its film."""
     race = [settled, settled]
     film = settling_film([settled]).pictures[-1]()
-    return [diagram_figure(race, 2, None), course_figure(settled, 2), race_figure(race, 2), film]
+    return [diagram_figure(settled, 2), course_figure(settled, 2), why_figure(race, 2), film]
 
 
 def of_the_table(settled):
@@ -62,14 +62,14 @@ def test_every_figure_of_a_fitted_network_says_so():
 
 def test_damage_marks_every_figure_and_pins_those_that_they_change(trained):
     settled = settle_damaged(trained, {UNIT: 1.0})
-    pinned = [*of_the_problem(settled), unit_figure(settled, UNIT)]
+    pinned = [*of_the_problem(settled), unit_figure(settled, UNIT, 2)]
     assert caveats(pinned) == {f"{DAMAGED} {PINNED}"}
     assert caveats(of_the_table(settled)) == {DAMAGED}
 
 
 def test_a_race_of_codes_says_which_network_is_damaged(trained):
     race = [settle(mentalbm.train("log", max_epochs=2)), settle_damaged(trained)]
-    figures = [race_figure(race, 2), diagram_figure(race, 2, None)]
+    figures = [race_figure(race, 2), why_figure(race, 2)]
     assert caveats(figures) == {f"Numerosity – {DAMAGED}"}
 
 

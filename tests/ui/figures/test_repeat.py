@@ -1,7 +1,9 @@
 """What "Copy as command" and "Copy as Python" give is run, and must give the same result."""
 
-import re
+import math
 import shlex
+from collections import Counter
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,16 +12,11 @@ from PySide6.QtWidgets import QMenu
 
 import mentalbm
 from mentalbm import cli
-from mentalbm.analysis.history import History, train_one_epoch
-from mentalbm.analysis.runner import finish_study
-from mentalbm.analysis.study import make_plan
-from mentalbm.analysis.summary import fact_rows
+from mentalbm.analysis.summary import summary_tables
 from mentalbm.code_files import write_code
-from mentalbm.files import csv_text
+from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import drawn_code
-from mentalbm.model.families import create_inspectable
-from mentalbm.model.settings import resolve
 from mentalbm.storage import load
 from ui.export.menu import fill_export_menu
 from ui.figures import repeat
@@ -40,72 +37,124 @@ def run_commands(lines):
 
 
 def run_python(source):
-    exec(source, names := {})
-    return names
+    exec(source, {})
 
 
 def same_weights(first, second):
     return all(map(np.array_equal, first.links(), second.links()))
 
 
-@pytest.mark.parametrize("epoch", [5, 12, 17, 32], ids=["reading", "read", "tutored", "given up"])
-def test_a_network_is_repeated_wherever_it_was_stopped(tmp_path, capsys, epoch):
-    history = History.begin(create_inspectable(CODE, resolve("connected", SHORT), 3))
-    for _ in range(epoch):
-        history = train_one_epoch(history)
-    network = history.network
-    made = repeat.of_network(network, "7 + 8")()
-    write_code(tmp_path / repeat.sheet_name(CODE), CODE)
-    run_commands(made.command)
-    (again,) = load(tmp_path / "network.mbm").histories.values()
-    assert same_weights(again.network, network) and "7 + 8" in capsys.readouterr().out
-    names = run_python(made.python)
-    assert same_weights(names["network"], network)
-    assert np.array_equal(names["trajectory"].visible, network.settle((7, 8, None)).visible)
+def random_changes(app, random):
+    """By page: things that a user does there."""
+    state, training, settling, studies = app.state, app.training, app.settling, app.studies
+
+    def remeasure():
+        recall = [
+            {"start_activity": 1},
+            {"threshold": 0.3},
+            {"input_noise": 0.1},
+            {"settle_rate": 1},
+        ]
+        state.change_settings(random.choice(recall))
+
+    def retrain(epochs):
+        state.reset_settings()
+        state.change_settings({**SHORT, "forced_tutor_epochs": random.choice([0, 0, 5])})
+        state.choose_code(random.choice(["numerosity", "bar", CODE.name]))
+        training.restart()
+        for _ in range(epochs):
+            training.step()
+
+    def new_study(stopped):
+        studies.show(predictor="sum", leave_out_ties=False)
+        studies.entrants.choose_codes(["numerosity", random.choice(["bar", CODE.name])])
+        studies.run(new_seeds=True)
+        if stopped:
+            studies.cancel()
+
+    return {
+        "train": [
+            lambda: retrain(random.randint(1, 40)),
+            training.finish_at_once,
+            lambda: training.keep_training(3),
+            lambda: training.rewind(random.randint(0, 30)),
+            remeasure,
+        ],
+        "settle": [
+            lambda: settling.ask(random.choice(["7+8", "15-7", "3+?=8"])),
+            lambda: settling.race(random.choice([None, "2+3"])),
+            lambda: settling.damage(cut=random.choice([0, 0, 0.3])),
+        ],
+        "compare": [
+            lambda: new_study(stopped=False),
+            lambda: new_study(stopped=True),
+            lambda: app.tables.choose(
+                random.choice(["addition_children", "addition_course_words"])
+            ),
+            lambda: studies.show(predictor=random.choice(["sum", "min"])),
+            lambda: studies.show(leave_out_ties=random.random() < 0.3),
+            remeasure,
+        ],
+    }
 
 
-def test_a_race_is_repeated(capsys):
-    bar, log = (mentalbm.train(code, max_epochs=30) for code in ("bar", "log"))
-    asked = [(bar, "7 + 8"), (bar, "15 − 7"), (log, "3 + ? = 8")]
-    made = repeat.of_race(asked)()
-    run_python(made.python)
-    runs = [mentalbm.ask(*each) for each in asked]
-    assert capsys.readouterr().out.splitlines() == [f"{t.answer} {t.steps}" for t in runs]
-    run_commands(made.command)
-    steps = re.findall(r"in (\d+) steps", capsys.readouterr().out)
-    assert steps == [str(t.steps) for t in runs] and made.command.count(" train ") == 2
-
-
-@pytest.mark.parametrize("built_in", [["bar"], []])
-def test_a_study_is_repeated(tmp_path, built_in):
-    code = drawn_code("A, b", CODE.matrix)
-    settings = resolve("connected", {**SHORT, "input_noise": 0.1})
-    plan = make_plan([*built_in, code], settings, 2, 5, trials=2)
-    expected, made = csv_text(fact_rows(finish_study(plan))), repeat.of_study(plan)()
-    write_code(tmp_path / repeat.sheet_name(code), code)
-    run_commands(f"{made.command} --csv command.csv")
-    run_python(made.python)["study"].to_csv("python.csv")
-    assert [(tmp_path / f"{way}.csv").read_text() for way in ("command", "python")] == [
-        expected
-    ] * 2
-
-
-def test_a_study_that_was_measured_again_is_trained_as_it_was(studied_window, driver, tmp_path):
-    workspace = studied_window.workspace
-    workspace.state.change_settings({"max_epochs": 30, "start_activity": 1})
-    driver.wait_until_idle()
-    shown = workspace.studies.shown
-    expected, made = csv_text(fact_rows(shown.comparison.study)), shown.figure.repeat()
-    assert expected != csv_text(fact_rows(shown.source))
-    assert "--set start_activity" not in made.command
-    run_commands(f"{made.command} --csv command.csv")
-    (study := run_python(made.python)["study"]).to_csv("python.csv")
-    assert {(tmp_path / f"{way}.csv").read_text() for way in ("command", "python")} == {expected}
-    assert shown.figure.caveat == (
-        "Trained with Starting activity 0, and measured again with Starting activity 1."
+def on_screen(app):
+    """What the command must print, and what the Python must."""
+    if app.state.page == "train":
+        recall = app.training.recall
+        return [f"{recall.correct.sum()} of 81 facts right"], [str(recall.accuracy)]
+    if app.state.page == "settle":
+        runs = [settled.trajectory for settled in app.settling.settled]
+        said = [f"answer {t.answer} in {t.steps} steps" if t.steps else "no answer" for t in runs]
+        return said, [f"{t.answer} {t.steps}" for t in runs]
+    shown = app.studies.shown.comparison
+    assert app.studies.options.predictor == "sum"
+    rows = [row for table in summary_tables(list(shown.summaries.values())) for row in table]
+    return (
+        [*(" ".join(map(str, row)) for row in rows), *(v.reason for v in shown.verdicts)],
+        [f"{code} {s.accuracy} {s.size_r}" for code, s in shown.summaries.items()]
+        + [f"{verdict.claim} {verdict.result}" for verdict in shown.verdicts],
     )
-    with pytest.raises(mentalbm.InputError, match="hidden_units needs new training"):
-        study.remeasured(hidden_units=3)
+
+
+def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys):
+    app, random, outcomes, printed = window.workspace, Random(0), Counter(), {}
+    app.state.choose_preset("connected")
+    app.state.change_settings(SHORT)
+    app.codes.add(CODE, CODE.name)
+    app.training.set_speed(math.inf)
+    app.studies.entrants.set_networks(2)
+    changes = random_changes(app, random)
+    for page in ["train", "train", "train", "settle"] * 8:
+        app.state.show_page(page)
+        app.state.attempt(random.choice(changes[page]))
+        driver.wait_until_idle()
+        figures = window.page.figures()
+        if not (figures and figures[0].repeat):
+            outcomes[page, "not offered"] += 1
+            continue
+        made = figures[0].repeat()
+        if not app.state.attempt(finish, made.check()):
+            outcomes[page, "refused"] += 1
+            continue
+        for code in made.sheets:
+            write_code(tmp_path / repeat.sheet_name(code), code)
+        ways = (run_commands, made.command), (run_python, made.python)
+        for (run, source), expected in zip(ways, on_screen(app), strict=True):
+            if source not in printed:
+                run(source)
+                printed[source] = " ".join(capsys.readouterr().out.split())
+            assert [t for t in expected if " ".join(t.split()) not in printed[source]] == [], source
+        outcomes[page, "repeated"] += 1
+    assert all(outcomes[page, "repeated"] and outcomes[page, "not offered"] for page in ["settle"])
+
+
+def test_weights_that_training_does_not_give_again_are_refused():
+    """As when the tutor of an older version made them."""
+    network, other = (mentalbm.train("bar", seed=seed, **SHORT) for seed in (0, 1))
+    finish(repeat.of_network(network)().check())
+    with pytest.raises(mentalbm.InputError, match="other weights"):
+        finish(repeat.of_network(network.with_weights_of(other))().check())
 
 
 def test_the_menu_saves_the_sheet_that_the_network_was_trained_on(
@@ -119,6 +168,7 @@ def test_the_menu_saves_the_sheet_that_the_network_was_trained_on(
     trained = workspace.training.network
     workspace.codes.mirror()
     answers.append(tmp_path)
-    next(each for each in menu.actions() if each.text() == "Copy as command").trigger()
+    next(item for item in menu.actions() if item.text() == "Copy as command").trigger()
+    driver.wait_until(lambda: "Mine" in QGuiApplication.clipboard().text(), "the command")
     run_commands(QGuiApplication.clipboard().text())
     assert same_weights(load(tmp_path / "network.mbm").histories["Mine"].network, trained)

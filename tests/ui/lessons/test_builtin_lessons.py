@@ -191,7 +191,7 @@ CLAIMS = {
         "hardly any way": lambda w: travel(w, 1) <= 1,
     },
     "Not every time": {
-        "9 + 9 wins": lambda w: run(w, 1).steps < run(w).steps and w.settling.view == "race",
+        "9 + 9 wins": lambda w: run(w, 1).steps < run(w).steps,
         "nine pairs of ten": lambda w: larger_is_slower(own_scatter(w))[0] == approx(0.9, abs=0.03),
         "17 and 18": lambda w: (np.diff(size_curve(own_scatter(w)).means[-3:]) < 0).all(),
     },

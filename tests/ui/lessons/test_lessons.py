@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from mentalbm.errors import InputError
 from mentalbm.lessons.script import MAX_BYTES
-from mentalbm.model.settings import resolve
+from mentalbm.model.settings import MAX_SEED, resolve
 from ui.lessons.actions import ACTIONS
 from ui.lessons.script import parse_lesson, read_lesson
 
@@ -68,11 +68,26 @@ def test_a_lesson_reads_the_same_however_it_was_saved(encoding, tmp_path):
         ("damage cut=2", "cut must be"),
         ("lab damage networks=0", "networks must be"),
         ("train now", "takes nothing"),
+        ("page settle weights", "Unknown page"),
+        ("preset humanlike", "only as a study"),
+        ("preset standard\nask-many", "needs noise"),
+        ("reset\n```\n## Later\n```try\nrace 7x8", "addition"),
+        ("set operation=multiplication\nask 7+8", "multiplication"),
+        ("set operation=multiplication\ntrained yours", "addition only"),
+        ("codes", "at least one"),
+        (f"seed {MAX_SEED}\nnetworks 2\nstudy", "Seeds end"),
     ],
 )
-def test_a_faulty_action_is_refused_by_its_line(action, cause):
-    with pytest.raises(InputError, match=f"Line 4: .*{cause}"):
-        parse_lesson(f"# T\n## S\n```do\n{action}\n```")
+def test_a_faulty_action_is_refused_by_its_line(action, cause, tmp_path):
+    (tmp_path / "a.md").write_text(f"# T\n## S\n```do\n{action}\n```")
+    with pytest.raises(InputError, match=f"Line {4 + action.count(chr(10))}: .*{cause}"):
+        read_lesson(tmp_path / "a.md")
+
+
+@pytest.mark.parametrize("actions", ["ask-many", "ask 7x8", "reset\nstudy humanlike"])
+def test_an_action_that_the_user_s_own_settings_may_allow_is_accepted(actions, tmp_path):
+    (tmp_path / "a.md").write_text(f"# T\n## S\n```do\n{actions}\n```")
+    assert len(read_lesson(tmp_path / "a.md").steps[0].on_entry) == len(actions.splitlines())
 
 
 @pytest.mark.parametrize(
@@ -164,12 +179,13 @@ def test_the_manual_lists_every_action():
     assert [name for name in ACTIONS if f"| `{name}" not in manual] == []
 
 
-def test_a_plain_reset_gives_what_it_gave_in_earlier_releases(open_window):
-    window = open_window()
-    window.side.guide.open(parse_lesson("# T\n## S\n```do\nreset\n```"))
+def test_a_plain_reset_gives_the_defaults(window):
     workspace = window.workspace
-    assert workspace.state.settings == resolve("standard")
-    assert (workspace.tables.current.people, workspace.studies.networks) == (33, 20)
+    workspace.tables.choose("addition_children")
+    workspace.studies.entrants.set_networks(3)
+    window.side.guide.open(parse_lesson("# T\n## S\n```do\nreset\n```"))
+    assert workspace.state.settings == resolve()
+    assert workspace.tables.current.people == 301 and workspace.studies.networks != 3
 
 
 def test_a_reset_can_be_undone_and_the_answers_stay(trained_window, driver):

@@ -13,7 +13,6 @@ from mentalbm.model.families import create_network
 from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
 from mentalbm.model.settings import resolve
 from ui.drawing import painter
-from ui.export.numbers import figure_rows
 from ui.workspace import settling as settling_module
 
 Key = Qt.Key
@@ -52,21 +51,20 @@ def test_reading_and_tutoring_are_two_phases_to_watch_rewind_and_extend(driver, 
     driver.open_page("train")
     page = window.page
     for _ in range(3):
-        driver.click("One epoch")
+        driver.click("One round")
     driver.wait_until_idle()
     assert page.status.text().endswith("The tutor takes over.")
     training.set_speed(math.inf)
     driver.click("Start")
     driver.wait_until_idle()
     assert page.status.text().startswith("The tutor gave up")
-    reading, tutoring, *_ = panels(page.curves)
-    assert (reading.title[:9], reading.series[0].x.tolist()) == ("1 Reading", [0, 1, 2, 3])
-    assert (tutoring.title[:10], tutoring.series[0].x.tolist()) == ("2 Tutoring", [0, 1, 2, 3, 4])
+    (curve,) = panels(page.curves)
+    assert (curve.series[0].x.tolist(), curve.rules[0].value) == (list(range(8)), 3)
 
     training.keep_training(2)
     training.show_view("epoch", 1)
     driver.wait_until_idle()
-    assert page.status.text().startswith("Stopped after 6 epochs of tutoring")
+    assert training.network.tutored_epochs == 6
     assert (
         f"{TUTOR_STEPS} steps" in page.equation.text() and "of tutoring" in page.epoch.figure.title
     )
@@ -79,25 +77,29 @@ def test_reading_and_tutoring_are_two_phases_to_watch_rewind_and_extend(driver, 
 def test_why_slower_is_answered_from_the_run_and_only_at_its_end(driver, window, settling):
     settling.ask("9+8")
     driver.click("Why slower?")
-    early = at_frame(driver, 6)
-    assert (early.title, [lane.title for lane in early.lanes]) == (
-        "9 + 8 against 2 + 3",
-        ["9 + 8", "2 + 3"],
-    )
-    why = at_frame(driver)
-    slow, fast = (each.trajectory.steps for each in settling.settled)
-    assert why.title == "Why is 9 + 8 slower than 2 + 3?"
-    assert f"front travels until step {why.lanes[0].front.last_step};" in why.answer
-    assert f"In its {slow - fast} extra steps, hidden units make" in why.answer
-    rows = [row for row in figure_rows(window.page.diagram.figure) if row[2] == "hidden units"]
-    assert len(rows) == slow + fast
+    at_frame(driver, 6)
+    view = window.page.diagram
+    assert "slower" not in view.figure.title
+    assert [grid.title for grid in panels(view)[:2]] == ["9 + 8", "2 + 3"]
+    at_frame(driver)
+    slow, fast = (settled.trajectory for settled in settling.settled)
+    assert view.figure.title.startswith(f"9 + 8 is {slow.steps - fast.steps} steps slower")
+    units, _, change = panels(view)
+    assert np.array_equal(units.values[:, slow.steps], slow.visible[-1, 18:])
+    assert [line.y.tolist() for line in change.series[2:]] == [
+        t.change.tolist() for t in (slow, fast)
+    ]
+    free = np.abs(np.diff(slow.visible[::2], axis=0)).sum(axis=1)
+    assert change.series[0].y == pytest.approx(free, rel=0.01)
 
-    driver.enter(window.page.problem, "1+1")
-    assert at_frame(driver).title == "Why is 2 + 3 slower than 1 + 1?"
-    driver.enter(window.page.rival, "1+1")
-    assert at_frame(driver).answer.startswith("A dead heat")
-    settling.damage(cut=1)
-    assert at_frame(driver).answer.startswith("No race")
+    for change, finding in (
+        (lambda: driver.enter(window.page.problem, "1+1"), "2 + 3 is"),
+        (lambda: driver.enter(window.page.rival, "1+1"), "A dead heat"),
+        (lambda: settling.damage(cut=1), "No race"),
+    ):
+        change()
+        at_frame(driver)
+        assert view.figure.title.startswith(finding)
 
 
 def test_a_unit_s_equation_follows_the_animation(driver, settling):
@@ -132,7 +134,7 @@ def test_subtraction_is_typed_and_stays_subtraction(driver, window, settling):
 def test_with_noise_a_problem_is_asked_50_times(driver, window, settling, notices, monkeypatch):
     monkeypatch.setattr(settling_module, "_SECONDS_A_TRIAL", 0)
     driver.press(Key.Key_A)
-    assert "noise" in notices[0] and not window.page.many_button.isVisible()
+    assert "noise" in notices[0]
     driver.workspace.state.change_settings({"input_noise": 0.1})
     driver.wait_until_idle()
     driver.click("Ask 50 times")
@@ -141,7 +143,7 @@ def test_with_noise_a_problem_is_asked_50_times(driver, window, settling, notice
     right, wrong = (bars.y.sum() for bars in answers.series)
     assert right + wrong == 50 and times.series[0].y.sum() == right
     assert len(times.series[0].x) > 3
-    driver.click("Ask 50 times")
+    driver.click("Network")
     assert settling.view == "network"
 
 
@@ -164,11 +166,11 @@ def test_the_curve_from_before_a_setting_changed_stays_as_a_ghost(driver, window
     before = settling.settled[0].trajectory
     driver.workspace.state.change_settings({"threshold": 0.3})
     at_frame(driver)
-    ghost, now = panels(window.page.below)[1].series
+    ghost, now = panels(window.page.below)[0].series
     assert ghost.y.tolist() == before.change.tolist() and len(now.y) < len(ghost.y)
     settling.ask("1+1")
     at_frame(driver)
-    assert len(panels(window.page.below)[1].series) == 1
+    assert len(panels(window.page.below)[0].series) == 1
 
     driver.workspace.state.change_settings({"hidden_units": 8})
     driver.workspace.training.restart()
@@ -186,11 +188,11 @@ def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, w
     training.set_speed(math.inf)
     training.start()
     driver.open_page("train")
-    assert [each.label for each in window.page.curves.figure.key[:2]] == [name, "Numerosity"]
+    assert [entry.label for entry in window.page.curves.figure.key[:2]] == [name, "Numerosity"]
     workspace.state.choose_code("numerosity")
     driver.open_page("settle")
     settling.race(name)
-    assert at_frame(driver).lanes[1].activity.shape[1] == 64
+    assert at_frame(driver) and len(panels(window.page.diagram)[1].values) == 64
 
     workspace.codes.edit(name)
     workspace.codes.mirror()
@@ -202,7 +204,7 @@ def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, w
     training.finish_at_once()
     driver.open_page("train")
     assert not training.outdated()
-    assert window.page.curves.figure.key[-2].label == "before the code was edited"
+    assert window.page.curves.figure.key[-1].label == "before the code was edited"
 
 
 def test_a_trained_drawing_leads_on_to_its_reaction_times(driver, window):
@@ -222,13 +224,29 @@ def test_a_trained_drawing_leads_on_to_its_reaction_times(driver, window):
     assert window.page.bar.list.currentText().startswith("Study 2: Mine; ")
 
 
-def test_the_error_curve_can_be_had_where_it_has_no_room(driver, window, settling):
-    window.resize(1024, 768)
+def test_details_hold_the_weights_the_size_effect_the_error_and_the_energy(
+    driver, window, settling
+):
+    def opened(view):
+        driver.click("Details", view)
+        driver.wait_until_idle()
+        shown = panels(view)[1:]
+        driver.click("Details", view)
+        return shown
+
+    at_frame(driver)
+    _, energy = opened(window.page.below)
+    assert np.array_equal(energy.series[0].y, settling.settled[0].trajectory.energy)
     driver.open_page("train")
-    assert not panels(window.page.curves)[-1].title.startswith("Redrawing error")
-    driver.click("Redrawing error")
-    driver.wait_until_idle()
-    assert panels(window.page.curves)[-1].title.startswith("Redrawing error")
+    assert [len(panels(view)) for view in window.page.shown_views()] == [1, 1, 1]
+    for grid, weights in zip(
+        opened(window.page.network), numerosity().network.links(), strict=True
+    ):
+        assert np.array_equal(grid.values, weights)
+    for plot, measure in zip(
+        opened(window.page.curves), ["size_r", "reconstruction_error"], strict=True
+    ):
+        assert plot.series[0].y[-1] == numerosity().curves[measure][-1]
 
 
 @pytest.mark.parametrize("page", ["train", "settle"])

@@ -67,16 +67,19 @@ def test_problems_and_codes_race(driver, window, settling):
     driver.press(Key.Key_R)
     finished(driver)
     first, second = (runner.trajectory.steps for runner in settling.settled)
-    assert window.page.explanation.text() == f"2 + 3 wins by {first - second} steps."
+    assert window.page.diagram.figure.title.startswith(f"7 + 8 is {first - second} steps slower")
     settling.race("bar")
-    assert "Bar, epoch 5" in finished(driver)
+    driver.click("Details", window.page.diagram)
+    finished(driver)
+    *_, rival = panels_of(window.page.diagram.figure.content)
+    assert rival.trajectory.steps == history("bar").network.settle((7, 8, None)).steps
     settling.race("log")
     assert driver.button("Train it now")
 
 
-def test_a_pin_holds_a_unit_until_it_is_released(driver, settling):
+def test_a_pin_holds_a_unit_until_it_is_released(driver, window, settling):
     driver.press(Key.Key_U)
-    driver.click("Clamp on")
+    driver.press(Key.Key_Down, window.page.unit_bar.pins)
     assert "set by hand" in finished(driver)
     assert settling.settled[0].trajectory.hidden[:, 0].min() == 1
     driver.click("Release 1 unit")
@@ -87,7 +90,7 @@ def test_rewinding_asks_an_earlier_network_and_keeps_the_lesion(driver, window, 
     settling.damage(cut=0.2)
     window.page.rewind.slider.setValue(3)
     early = history("numerosity").checkpoints[3]
-    assert f"epoch {early.epoch}, damaged" in finished(driver)
+    assert f"round {early.epoch}, damaged" in finished(driver)
     expected = early.damaged(Lesion(cut=0.2)).recall().answers
     assert np.array_equal(settling.settled[0].recall.answers, expected)
 
@@ -164,7 +167,7 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     settling.select(("hidden", 1))
     settling.ask("1+1")
     settling.visit(last.network, model.title)
-    assert f"{model.title}, epoch 2" in finished(driver)
+    assert f"{model.title}, round 2" in finished(driver)
     assert last.network.task.fact_index(settling.problem) >= 0
     window.page.player.seek(1)
     driver.screenshot(name)
@@ -172,11 +175,10 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.Sheet())
     with pytest.raises(InputError, match="can be damaged"):
         settling.damage(cut=0.1)
-    for view in (Key.Key_R, Key.Key_W):
-        driver.press(view)
-        finished(driver)
-        driver.screenshot(name)
-        assert len(settling.settled) == 2
+    driver.press(Key.Key_R)
+    finished(driver)
+    driver.screenshot(name)
+    assert len(settling.settled) == 2
 
 
 def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(

@@ -40,7 +40,7 @@ def test_switching_code_in_mid_run_pauses_and_loses_nothing(training, driver, wi
     reached = training.histories["numerosity"].network
     driver.wait_until_idle()
     assert (training.running, training.network.code, training.network.epoch) == (False, "log", 0)
-    assert [each.network for each in training.others()] == [reached]
+    assert [history.network for history in training.others()] == [reached]
     window.workspace.state.choose_code("numerosity")
     assert training.network is reached
 
@@ -57,7 +57,7 @@ def test_a_training_setting_stops_the_run_and_marks_the_network(training, driver
     driver.wait_until_idle()
     assert training.network.state()["W"].shape == (36, 8)
     assert not window.page.banner.isVisible()
-    assert window.page.status.text().startswith("Stopped at epoch 20 with")
+    assert training.history.finished and training.network.epoch == 20
 
 
 def test_a_recall_setting_measures_the_same_weights_again(trained_window, training, driver):

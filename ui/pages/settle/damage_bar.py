@@ -29,9 +29,9 @@ class DamageBar(QFrame):
             for name, kind in KINDS.items()
         }
         self._captions = {name: label(role="small") for name in KINDS}
-        for each in self.sliders.values():
-            each.setMaximum(100)
-            each.setSingleStep(_KEY_STEP)
+        for amount in self.sliders.values():
+            amount.setMaximum(100)
+            amount.setSingleStep(_KEY_STEP)
         pairs = (vbox(self._captions[name], self.sliders[name], gap=0) for name in KINDS)
         self._amounts: QWidget = holding(hbox(*((pair, 1) for pair in pairs), gap=14))
         layout = vbox(hbox((self.status, 1), self.again, self.heal), self._amounts, gap=2)

@@ -9,19 +9,16 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.errors import InputError
 from mentalbm.model.protocol import Inspectable, Unit
-from mentalbm.model.task import FIRST, RESULT, SECOND
 
-from ...figures.course import change_figure, course_figure
+from ...figures.course import course_figure
 from ...figures.diagram import diagram_figure
 from ...figures.naming import code_title, code_word
-from ...figures.race import race_figure, race_result
 from ...figures.recall import answers_figure, times_figure
 from ...figures.settled import SettledProblem, labels
 from ...figures.trials import trials_figure
-from ...figures.unit import input_figure, unit_figure
-from ...figures.why import why_figure
+from ...figures.unit import unit_figure
+from ...figures.why import race_figure, why_figure
 from ...style.appearance import Appearance
-from ...style.stylesheet import set_role
 from ...widgets.controls import Button, Choice, Field, Tabs, label
 from ...widgets.focus import keeping_focus
 from ...widgets.layouts import flowing, hbox, holding, together, vbox
@@ -35,23 +32,22 @@ from .damage_bar import DamageBar
 from .player import Player
 from .unit_bar import UnitBar
 
-_SLOTS = {RESULT: "the result", FIRST: "first operand", SECOND: "second operand"}
-_TABS = {"network": "Network", "why": "Why slower?", "race": "Race"}
+_TABS = {"network": "Network", "why": "Why slower?", "trials": f"Ask {TRIALS} times"}
 _A_PROBLEM = ""  # as a rival; no code has this name
 _ROOM_FOR_ALL_PLOTS = 36  # ems of height
 
 
-def _marks(settled: list[SettledProblem]) -> list[tuple[int, str]]:
+def _marks(shown: list[SettledProblem]) -> list[tuple[int, str]]:
     """Frames of the timeline. Like the table of times, their words count whole steps."""
     marks = []
-    for each, name in zip(settled, labels(settled), strict=True):
-        t = each.trajectory
+    for settled, name in zip(shown, labels(shown), strict=True):
+        t = settled.trajectory
         if t.steps is None or t.readable_at is None:
-            marks.append((each.last_frame, "never settled"))
-        elif len(settled) > 1:
-            marks.append((each.last_frame, f"{name}: {t.steps} steps"))
+            marks.append((settled.last_frame, "never settled"))
+        elif len(shown) > 1:
+            marks.append((settled.last_frame, f"{name}: {t.steps} steps"))
         else:
-            marks.append((each.last_frame, f"settled: {t.steps} steps"))
+            marks.append((settled.last_frame, f"settled: {t.steps} steps"))
             marks.append((t.readable_at * t.frames_per_step, f"readable: {t.readable_at}"))
     return marks
 
@@ -63,8 +59,7 @@ class SettlePage(Page):
         ("← →", "Half a step back or on"),
         ("Home End", "To the start or the end"),
         ("↑ ↓", "A larger or smaller first operand"),
-        ("W", "Why is one problem slower? And back"),
-        ("R", "Race two networks, and back"),
+        ("W or R", "Race two problems to see why one is slower, and back"),
         ("A", f"With noise on, ask {TRIALS} times"),
         ("U", "Look at a unit, or stop"),
         (", .", "The unit before or after"),
@@ -88,14 +83,8 @@ class SettlePage(Page):
         self.rival = Field("Rival problem", 9, tip, "problem")
         self.problem.returnPressed.connect(partial(self._enter, self.problem))
         self.rival.returnPressed.connect(partial(self._enter, self.rival))
-        self.slot = Choice(
-            "Number to find", settling.open_slot, _SLOTS, "The field that is left free"
-        )
         self.race = Choice("Rival", self._choose_rival, tip="Another problem, or another code")
-        self.tabs = Tabs(self, _TABS, settling.show_view)
-        tip = "The same problem again and again, with other noise each time (A)"
-        self.many_button = Button(f"Ask {TRIALS} times", partial(self._toggle, "trials"), tip=tip)
-        self.many_button.setCheckable(True)
+        self.tabs = Tabs(self, _TABS, partial(self.state.attempt, settling.show_view))
         self.rewind = Rewind(workspace)
         tip = "Silence units, or cut, shrink or disturb links, in a copy of the network (D)"
         self.damage_button = Button("Damage", self._toggle_damage, tip=tip)
@@ -105,25 +94,26 @@ class SettlePage(Page):
         self.player = Player(appearance)
         self.player.moved.connect(self._draw)
         self.speed = Choice("Playing speed", settling.set_speed, SPEEDS)
-        self.explanation = label(role="small", wrap=True)
         self.placeholder = Placeholder("Train it now", settling.train_untrained)
 
         self.diagram = self.view("The network settling", settling.touch)
         self.side = self.view("Beside the network", settling.ask_fact)
         self.below = self.view("The course of settling")
         self.unit_bar = UnitBar(workspace)
-        self._upper = hbox((self.diagram, 9), (self.side, 4))
-        stage = vbox((self._upper, 3), self.unit_bar, (self.below, 2), gap=6)
-        controls = vbox(hbox((self.player, 1), self.speed), self.explanation, gap=0)
+        for view in (self.diagram, self.side, self.below):
+            view.details_toggled.connect(self._arrange)
+        self._left = holding(vbox((self.diagram, 3), (self.below, 2), gap=6))
+        stage = hbox((self._left, 2), (self.side, 1), gap=6)
+        controls = hbox((self.player, 1), self.speed)
         self.states = QStackedWidget()
         self.states.addWidget(self.placeholder)
-        self.states.addWidget(holding(vbox((stage, 1), controls, gap=6)))
-        self._find = together(label("Find"), self.slot)
+        self.states.addWidget(holding(vbox((stage, 1), self.unit_bar, controls, gap=6)))
+        self._examples = label("or 15 − 7, or 3 + ? = 8", "muted")
         self._against = together(label("against"), self.race, self.rival)
         self._gap = QWidget()  # takes the rewind slider's room, so that the tabs stay put
         self._gap.setSizePolicy(self.rewind.sizePolicy())
         asking = flowing(
-            *(self.problem, self._against, self._find, self.many_button, self.damage_button),
+            *(self.problem, self._examples, self._against, self.damage_button),
             *(self.rewind, self._gap, together(*self.tabs.buttons())),
         )
         appearance.changed.connect(self._fit)
@@ -140,7 +130,7 @@ class SettlePage(Page):
             Qt.Key.Key_Up: lambda: settling.ask_neighbour(1, 0),
             Qt.Key.Key_Down: lambda: settling.ask_neighbour(-1, 0),
             Qt.Key.Key_W: partial(self._toggle, "why"),
-            Qt.Key.Key_R: partial(self._toggle, "race"),
+            Qt.Key.Key_R: partial(self._toggle, "why"),
             Qt.Key.Key_A: partial(self._toggle, "trials"),
             Qt.Key.Key_U: lambda: (
                 settling.select(None) if settling.selected else settling.step_selection(0)
@@ -194,7 +184,7 @@ class SettlePage(Page):
             self.state.attempt(self.workspace.settling.race, choice)
 
     def _wants_one_plot(self) -> bool:
-        """For the back row, or where large text would have to shrink to fit them all."""
+        """For the back row, or where large text would have to shrink to fit the table too."""
         cramped = self.height() < self.appearance.theme.px(_ROOM_FOR_ALL_PLOTS)
         return self.appearance.projector or cramped
 
@@ -225,13 +215,13 @@ class SettlePage(Page):
         self.states.setCurrentIndex(1)
         if settling.settled is not self._settled:
             self._settled = settled = settling.settled
-            self.player.load(max((each.last_frame for each in settled), default=0), _marks(settled))
+            self.player.load(max((one.last_frame for one in settled), default=0), _marks(settled))
         if not (settling.busy or self.workspace.training.measuring):
             self._veil(False)
         elif not (self._patience.isActive() or self.workspace.training.running):
             self._patience.start()
         self._arrange()
-        self.unit_bar.refresh(self.narrow)
+        self.unit_bar.refresh()
         self._frame = -1
         if settling.plays != self._plays:
             self._plays = settling.plays
@@ -247,7 +237,7 @@ class SettlePage(Page):
         """Of what has been settled, which may be a moment behind what has been asked."""
         settling = self.workspace.settling
         if len(self._settled) > 1:
-            return settling.race_view
+            return "why"
         if settling.view == "trials":
             return "trials"
         if self._selected():
@@ -266,25 +256,27 @@ class SettlePage(Page):
         return self.side if self._one_plot and self.width() > 1.2 * self.height() else self.below
 
     def _arrange(self) -> None:
-        settling, view = self.workspace.settling, self._view()
-        # The sliders for damage take the room of the plots, unless a unit is being looked at.
-        has_plots = view in ("network", "unit", "trials")
-        self.below.setVisible(has_plots and self._plots() is self.below)
+        view, plots = self._view(), self._plots()
+        # The sliders for damage take the room of the plot, unless a unit is being looked at.
+        has_plot = view in ("network", "unit", "trials")
+        self.below.setVisible(has_plot and plots is self.below)
+        # Open Details take the room of a neighbour.
+        self.diagram.setHidden(view in ("network", "unit") and plots.details_open)
+        self._left.setHidden(self.diagram.isHidden() and self.below.isHidden())
         # The table of times would answer the lesson's question before the student has.
-        telling = self.workspace.notebook.predicting and not settling.damaging
-        no_room = self._one_plot or (self.narrow and view == "unit")
-        self.side.setVisible(view != "why" and (self.below.isHidden() or not (telling or no_room)))
-        self._upper.setStretch(1, 5 if self.below.isHidden() or self.narrow else 4)
-        self.explanation.setVisible(view == "race" or not (view == "why" or self._one_plot))
-        set_role(self.explanation, "heading" if view == "race" else "small")
+        telling = self.workspace.notebook.predicting and not self.workspace.settling.damaging
+        if view == "why":
+            self.side.setHidden(self.diagram.details_open)
+        else:
+            self.side.setVisible(self.below.isHidden() or not (telling or self._one_plot))
 
     def _refresh_controls(self) -> None:
         settling = self.workspace.settling
         task, rival = settling.network.task, settling.rival
         self.mistake.say("")
-        self.tabs.display(settling.view if rival else "network")
+        self.tabs.display(settling.view)
+        self.tabs.buttons()[-1].setVisible(settling.is_noisy)
         self.problem.display(task.describe(settling.problem))
-        self.slot.display(settling.problem.index(None))
         codes = {} if settling.external_network else self.state.codes
         others = {name: code_title(code) for name, code in codes.items() if name != self.state.code}
         self.race.offer({_A_PROBLEM: "a problem", **others})
@@ -293,9 +285,7 @@ class SettlePage(Page):
         if isinstance(rival, tuple):
             self.rival.display(task.describe(rival))
         self._against.setVisible(bool(rival))
-        self._find.setVisible(not (rival or self.narrow or self._one_plot))
-        self.many_button.setVisible(settling.is_noisy and not (rival or settling.untrained))
-        self.many_button.setChecked(settling.view == "trials")
+        self._examples.setVisible(task.sign == "+" and not (rival or self.narrow or self._one_plot))
         self.rewind.setVisible(settling.external_network is None and not rival)
         self._gap.setVisible(self.rewind.isHidden())
         self.rewind.refresh()
@@ -316,44 +306,36 @@ class SettlePage(Page):
         self._settled = []
 
     def _draw(self) -> None:
-        settled, position, view = self._settled, self.player.position, self._view()
-        if not settled:
-            for each in (self.diagram, self.side, self.below):
-                each.display(None)
+        shown, position, view = self._settled, self.player.position, self._view()
+        if not shown:
+            for card in (self.diagram, self.side, self.below):
+                card.display(None)
             return
         if view != "why":
-            self.diagram.display(diagram_figure(settled, position, self._selected()))
+            self.diagram.display(diagram_figure(shown[0], position, self._selected()))
         if math.floor(position) == self._frame:  # all the rest moves only with each frame
             return
         fresh, self._frame = self._frame < 0, math.floor(position)
         if view == "why":
-            self.diagram.display(why_figure(settled, position))
-        elif view == "race":
-            self.side.display(race_figure(settled, position))
-            finished = position >= self.player.last_frame
-            self.explanation.setText(race_result(settled) if finished else "They are off…")
+            self.diagram.display(why_figure(shown, self._frame))
+            self.side.display(race_figure(shown, position))
         else:
             self._draw_plots(view, fresh)
 
     def _draw_plots(self, view: str, fresh: bool) -> None:
         """Those of one network. `fresh` also draws what stands still during the animation."""
-        settling, one = self.workspace.settling, self._one_plot
+        settling, plots = self.workspace.settling, self._plots()
         first, position = self._settled[0], self.player.position
-        plots = self._plots()
-        if fresh:
-            self.explanation.setText(first.network.traits.stopping_explanation)
-        if fresh and (view == "damage" or not one):
+        if fresh and (view == "damage" or not self._one_plot):
             by_answer = first.damage or (settling.damaging and settling.can_damage)
             self.side.display(answers_figure(first) if by_answer else times_figure(first))
         if view == "trials" and fresh:
             trials = None if settling.busy else settling.trials
             plots.display(trials and trials_figure(first, *trials, tall=plots is self.side))
         elif view == "network":
-            plots.display(
-                (change_figure if one else course_figure)(first, position, settling.before)
-            )
-        elif view == "unit" and (unit := self._selected()):
-            plots.display((input_figure if one else unit_figure)(first, unit, position))
+            plots.display(course_figure(first, position, settling.before))
+        elif unit := self._selected():
+            plots.display(unit_figure(first, unit, position))
 
 
 PAGE = SettlePage

@@ -135,13 +135,13 @@ class Notebook:
         self.student = " ".join(name.split())[:MAX_NAME]
 
     def bookmark(self, lesson: Lesson) -> Bookmark | None:
-        return next((each for each in self.begun if each.lesson.source == lesson.source), None)
+        return next((mark for mark in self.begun if mark.lesson.source == lesson.source), None)
 
     def saved(self) -> dict[str, Any]:
         showing = self.current if not self.put_away else None
         return {
             "student": self.student,
-            "begun": [each.saved() for each in self.begun],
+            "begun": [bookmark.saved() for bookmark in self.begun],
             "current": None if showing is None else self.begun.index(showing),
             "picked": list(self.picked),
         }
@@ -149,7 +149,9 @@ class Notebook:
     @staticmethod
     def read(saved: Mapping[str, Any], parse: Callable[[str], Lesson] = parse_script) -> "Notebook":
         try:
-            begun = [Bookmark.read(each, parse(each["source"])) for each in saved.get("begun", [])]
+            begun = [
+                Bookmark.read(entry, parse(entry["source"])) for entry in saved.get("begun", [])
+            ]
             current = None if saved.get("current") is None else begun[saved["current"]]
             picked = [name + "" for name in saved.get("picked", [])]
             return Notebook(saved.get("student", "") + "", begun, current, picked)

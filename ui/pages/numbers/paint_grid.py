@@ -153,8 +153,9 @@ class PaintGrid(QFrame):
         shared = twins(self.matrix) & self.matrix.any()
         for row, twin in enumerate(shared.tolist()):
             x, y = cells.left() - 0.4 * em, self.place_of(row, 0).center().y()
-            painter.text(x, y, "! " * twin + str(row + 1), RIGHT, "bad" if twin else "muted", size)
-        stride = next((each for each in (1, 2, 5) if each * one.width() > 1.4 * em), 10)
+            number = f"! {row + 1}" if twin else str(row + 1)
+            painter.text(x, y, number, RIGHT, "bad" if twin else "muted", size)
+        stride = next((step for step in (1, 2, 5) if step * one.width() > 1.4 * em), 10)
         for unit in range(stride, self.matrix.shape[1] + 1, stride):
             x = self.place_of(0, unit - 1).center().x()
             painter.text(x, cells.bottom() + 0.8 * em, str(unit), CENTRE, "muted")

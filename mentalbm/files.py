@@ -50,6 +50,13 @@ def decode(content: bytes) -> str:
     return str(match)
 
 
+def same_file(first: Path, second: Path | None) -> bool:
+    """Whether both exist and are one, whatever links lead to them."""
+    return (
+        second is not None and all(map(os.path.exists, (first, second))) and first.samefile(second)
+    )
+
+
 def check_writable(path: Path) -> None:
     """Refuse a hopeless destination now, rather than after a long run."""
     folder = path.parent

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from mentalbm.errors import InputError
-from mentalbm.files import check_table_name, check_writable, is_workbook
+from mentalbm.files import check_table_name, check_writable, is_workbook, same_file
 from mentalbm.storage.archive import INDEX, Archive
 from mentalbm.storage.work import FORMAT, VERSION
 
@@ -42,11 +42,6 @@ def check_output(path: Path | None, kind: Output, inputs: Iterable[Path | None] 
     else:
         cause = f"it holds something other than {kind.description}"
     raise InputError(f"Will not replace {path}: {cause}. Choose another name.")
-
-
-def same_file(first: Path, second: Path) -> bool:
-    """Whatever links lead to them."""
-    return os.path.exists(first) and os.path.exists(second) and first.samefile(second)
 
 
 def _is_placeholder(path: Path, sources: list[Path]) -> bool:

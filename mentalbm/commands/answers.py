@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     check_output(arguments.out, ANSWERS, arguments.files)
-    pool = finish(pool_answers(arguments.files))
+    pool = finish(pool_answers(arguments.files, arguments.out))
     if arguments.out:
         write_table(arguments.out, pool.rows())
     else:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from mentalbm.analysis.effects import roster_rows
-from mentalbm.commands._outputs import ROSTER, check_output, same_file
+from mentalbm.commands._outputs import ROSTER, check_output
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, write_table
+from mentalbm.files import csv_text, same_file, write_table
 from mentalbm.human.reading import limits
 from mentalbm.human.reading.choices import (
     ALL_SHEETS,
@@ -97,7 +97,7 @@ def run(arguments: Namespace) -> None:
     if arguments.leave_out_flagged:
         tables = tuple(
             table.with_roster(roster.counting(roster.flagged, False)) if roster else table
-            for table, roster in ((each, each.roster) for each in tables)
+            for table, roster in ((table, table.roster) for table in tables)
         )
     if arguments.roster:
         write_table(arguments.roster, roster_rows(tables))
@@ -108,7 +108,7 @@ def run(arguments: Namespace) -> None:
 def _read(paths: list[Path], roster: Path | None) -> list[DataFile]:
     files = list(finish(read_files(path for path in paths if str(path) != "-")))
     # The last run's roster may lie in a folder that is read.
-    files = [file for file in files if not (roster and same_file(file.path, roster))]
+    files = [file for file in files if not same_file(file.path, roster)]
     # A bad file stops nobody else, but a name that is no file is a slip in the command.
     for file in files:
         if not (file.from_folder or file.path.exists()):

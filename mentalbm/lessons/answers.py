@@ -10,6 +10,7 @@ import numpy as np
 from mentalbm.analysis.prediction import Prediction
 from mentalbm.bundles import Source, gather, hand_in_count
 from mentalbm.errors import InputError
+from mentalbm.files import same_file
 from mentalbm.human.roster import one_line
 from mentalbm.jobs.steps import Steps, for_each, part
 from mentalbm.lessons.notebook import Bookmark, Notebook
@@ -67,10 +68,14 @@ class Pool:
         return "\n".join([*causes, self.describe()])
 
 
-def pool_answers(paths: Sequence[Path]) -> Steps[Pool]:
-    """From files, folders and zips. A file that cannot be read gets a row that says why."""
+def pool_answers(paths: Sequence[Path], sheet: Path | None = None) -> Steps[Pool]:
+    """From files, folders and zips. A file that cannot be read gets a row that says why.
+
+    The `sheet` that is about to be written may lie among them, and is passed over.
+    """
     finding = gather(paths, (SUFFIX,), most_files=MAX_FILES, most_bytes=MAX_UNPACKED_BYTES)
-    sources = yield from part(finding, 0, 0.1)
+    found = yield from part(finding, 0, 0.1)
+    sources = [source for source in found if not same_file(source.path, sheet)]
     pool = Pool((yield from part(for_each(_read, sources), 0.1, 0.9)))
     if len(pool.unread) == len(sources):
         raise InputError(f"There is no {SUFFIX} file here that can be read.\n{pool.report()}")

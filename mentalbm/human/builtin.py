@@ -59,6 +59,13 @@ _FALSE_EQUATIONS = {
 }
 
 
+# Who did what, for lists of the tables.
+HEADINGS = {
+    name: f"{'Children' if 'children' in name else 'Adults'}: {name.partition('_')[0]}"
+    for name in _TABLES
+} | {"multiplication_soh": "People: multiplication"}  # we have no ages for them
+
+
 def _rows(name: str) -> Array:
     """(rows,), with a field for each column of the file."""
     text = (files("mentalbm.human") / "tables" / f"{name}.csv").read_text(encoding="utf-8")

@@ -1,7 +1,6 @@
 """Everyone who is behind a table of means: their own figures, and whether they count."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +15,6 @@ HASTY_MS, HASTY_SHARE = 300, 0.2
 UNFINISHED_BELOW = 0.8
 MOST_GROUPS = 5  # each has a colour of its own
 LONGEST_GROUP = 40  # characters
-FEWEST_SHARING = 3  # a value that fewer people share may be somebody's name
 # Each flag with its rule. A flag leaves nobody out; the instructor decides.
 FLAGS = {
     "guessing": f"under {GUESSING_BELOW:.0%} right, in {FEWEST_JUDGED} trials or more",
@@ -92,7 +90,7 @@ class Roster:
         moved, group = set(people), " ".join(group.split())
         if len(group) > LONGEST_GROUP:
             raise InputError(f"A group's name can have at most {LONGEST_GROUP} characters.")
-        groups = tuple(group if each in moved else old for each, old in enumerate(self.groups))
+        groups = tuple(group if person in moved else old for person, old in enumerate(self.groups))
         if len(set(groups) - {""}) > MOST_GROUPS:
             raise InputError(f"There can be at most {MOST_GROUPS} groups.")
         return replace(self, groups=groups)
@@ -103,24 +101,18 @@ class Roster:
         return [name for name, count in counts.items() if 1 < count <= MOST_GROUPS]
 
     def columns_to_save(self) -> dict[str, tuple[str, ...]]:
-        """Any heading may stand over names, so the values decide, unless they are the groups."""
-        first_runs = np.flatnonzero(~self.flags[:, list(FLAGS).index("retake")].astype(bool))
-
-        def shared(values: tuple[str, ...]) -> bool:
-            sharing = Counter(values[person] for person in first_runs)
-            return all(sharing[value] >= FEWEST_SHARING for value in set(values) - {""})
-
+        """Any column may hold names, so without leave to save those only the groups' is saved."""
         return {
             name: values
             for name, values in self.columns.items()
-            if self.save_names or values == self.groups or shared(values)
+            if self.save_names or (values == self.groups and any(values))
         }
 
 
 def with_retakes(roster: Roster) -> Roster:
     """Of the runs under one name, all are flagged but the first that was finished."""
     flags, seen = roster.flags.copy(), set()
-    unfinished, retake = (flags[:, list(FLAGS).index(each)] for each in ("unfinished", "retake"))
+    unfinished, retake = (flags[:, list(FLAGS).index(flag)] for flag in ("unfinished", "retake"))
     for person in np.argsort(unfinished, kind="stable"):
         if name := roster.names[person].casefold():
             retake[person] = name in seen

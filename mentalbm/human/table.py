@@ -66,8 +66,8 @@ def estimated_roster(table: HumanTable, by_person: Array) -> Roster:
     people = np.maximum(has.sum(axis=0), 1)
     judged = np.where((table.n > 0) & (rate < 1), table.n / np.maximum(1 - rate, 1e-9), people)
     judged = np.where(np.isnan(rate), 0, judged)
-    each = np.array([table.n, judged, judged * np.nan_to_num(rate)]) / people
-    return from_times(table.operands, by_person, has[:, None] * each)
+    shares = np.array([table.n, judged, judged * np.nan_to_num(rate)]) / people
+    return from_times(table.operands, by_person, has[:, None] * shares)
 
 
 def several_formats(tables: Sequence[HumanTable]) -> bool:
@@ -80,5 +80,7 @@ def table_rows(tables: Sequence[HumanTable]) -> Iterator[tuple[object, ...]]:
     yield "operation", "a", "b", "rt_ms", "error_rate", "n", *["format"] * several
     for table in tables:
         columns = (table.operands, table.rt_ms, table.error_rate, table.n)
-        for (a, b), rt_ms, error_rate, n in zip(*(each.tolist() for each in columns), strict=True):
+        for (a, b), rt_ms, error_rate, n in zip(
+            *(column.tolist() for column in columns), strict=True
+        ):
             yield table.operation, a, b, rt_ms, error_rate, n or None, *[table.format] * several

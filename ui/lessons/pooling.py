@@ -12,8 +12,6 @@ from ..export.progress_dialog import ProgressDialog
 from ..widgets import dialogs
 from ..workspace import Workspace
 
-_NAMED = 3  # damaged files in the message; the sheet lists them all
-
 
 def pool_answers(window: QWidget, workspace: Workspace) -> None:
     paths = _ask_for_hand_ins(window)
@@ -29,16 +27,15 @@ def _ask_for_hand_ins(window: QWidget) -> list[Path]:
     )
     if where == "folder":
         return [folder] if (folder := dialogs.ask_for_folder(window, title)) else []
-    return dialogs.ask_for_files(window, title, f"{title} (*.zip *.mbm)") if where else []
+    return dialogs.ask_for_files(window, title, f"{title} (*.zip *.mbm*)") if where else []
 
 
 def _pool(paths: list[Path], out: Path, workspace: Workspace) -> Steps[None]:
     check_writable(out)
     pool = yield from part(answers.pool_answers(paths), 0, 1)
     write_table(out, pool.rows())
-    message = f"{pool.describe()} Saved {out}"
-    if names := [each.name for each in pool.unread]:
-        listed = ", ".join(names[:_NAMED]) + " and more" * (len(names) > _NAMED)
-        workspace.state.show_error(f"{message}. It says what is wrong with {listed}.")
+    # The files are named after students, and the message may be on a projector.
+    if pool.unread:
+        workspace.state.show_error(f"{pool.describe()} Saved {out}, which says which and why.")
     else:
-        workspace.state.tell(message)
+        workspace.state.tell(f"{pool.describe()} Saved {out}")

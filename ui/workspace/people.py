@@ -18,7 +18,6 @@ from ..figures.people import (
     GROUPS,
     NETWORKS,
     Options,
-    Shown,
     show_groups,
     show_run,
     show_table,
@@ -37,7 +36,7 @@ VIEWS = {"data": "Data", "roster": "Roster", "test": "Take the test", "import": 
 
 def _beside_networks(
     table: HumanTable, find: Callable[[], Networks | None], options: Options
-) -> Shown:
+) -> Figure:
     return show_table(table, find(), options)
 
 
@@ -52,7 +51,7 @@ class People(Part):
         self.options = Options()
         self.importing = Importing(state, worker, tables)
         self.test = TimedTest(state, worker, tables)
-        self.shown: dict[str, Shown] = {}  # by view, as the worker last made them
+        self.shown: dict[str, Figure] = {}  # by view, as the worker last made them
         self._asked: dict[str, object] = {}
         # What each view is to be of, and what its figure is of. Training changes neither.
         self._wanted: dict[str, object] = {}
@@ -173,7 +172,7 @@ class People(Part):
 
         def titled(table: HumanTable, networks: Networks | None) -> Figure:
             """A handout knows its figures by their titles, so each names its table."""
-            figure = show_table(table, networks, options).figure
+            figure = show_table(table, networks, options)
             return replace(figure, title=f"{table.title}: {figure.title}")
 
         return lambda: [titled(table, find(*its)) for table, find, its in sources]
@@ -202,7 +201,7 @@ class People(Part):
         if self._state.page != "people" or self.test.running:
             return
         find, arguments = self._networks(self.operation if self.wants_networks else "")
-        build: Callable[[], Shown]
+        build: Callable[[], Figure]
         subject: object = (table, options, self.others.get(self.against))
         if view == "test" and (result := self.test.result):
             subject, build = result, lambda: show_run(result.run, result.effects, find(*arguments))
@@ -219,6 +218,6 @@ class People(Part):
             self._wanted[view] = wanted = (subject, arguments[1:], arguments and self._state.code)
             self._worker.compute((self, view), build, partial(self._show, view, wanted))
 
-    def _show(self, view: str, wanted: object, shown: Shown) -> None:
+    def _show(self, view: str, wanted: object, shown: Figure) -> None:
         self.shown[view], self._drawn[view] = shown, wanted
         self.changed.emit()

@@ -70,7 +70,9 @@ class Tables(Part):
             raise InputError(f"A table's name needs 1 to {MAX_NAME} characters.")
         if any(title in (t.name, t.title) for t in self.offered() if t is not table):
             raise InputError(f"There is already a table called {title!r}.")
-        self.put(table.name, replace(table, name=title, title=title), "renaming of the table")
+        # The credit of a table from an older file may name the student whose file it was.
+        renamed = replace(table, name=title, title=title, credit=f"Data: {title}")
+        self.put(table.name, renamed, "renaming of the table")
         self.renamed.emit(table.name, title)
 
     def remove(self) -> None:

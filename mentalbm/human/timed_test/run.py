@@ -4,11 +4,12 @@ import math
 import os
 import secrets
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, write_atomically
+from mentalbm.files import csv_text, write_table
 from mentalbm.human.roster import one_line
 from mentalbm.human.timed_test.forms import Item, form_items
 
@@ -37,6 +38,12 @@ class Trial:
     @property
     def correct(self) -> bool:
         return self.said_true == self.item.true
+
+
+def score(trials: Iterable[Trial]) -> str:
+    """Such as "69 of 69 right": a discarded equation is no mistake."""
+    right = [trial.correct for trial in trials if not trial.discarded]
+    return f"{sum(right)} of {len(right)} right"
 
 
 def tidy_nickname(text: str) -> str:
@@ -82,7 +89,7 @@ class Run:
 
     def save_copy(self, path: Path) -> None:
         rows = [HEADER, *map(self._row, range(len(self.trials)))]
-        write_atomically(path, csv_text(rows).encode(ENCODING))
+        write_table(path, rows)
 
     def _append(self) -> bool:
         try:

@@ -173,9 +173,9 @@ def test_too_many_rows_are_refused_before_they_are_split(preview, monkeypatch):
 def test_a_column_that_may_hold_names_is_saved_only_if_asked(table):
     who, room = ("Ann", "Ann", "Bo", "Cy", "", "", "", ""), ("east", "west") * 4
     roster = replace(table.roster, columns={"Who are you?": who, "Room": room})
-    assert list(roster.columns_to_save()) == ["Room"]
-    for asked in (replace(roster, save_names=True), roster.grouped_by("Who are you?")):
-        assert asked.columns_to_save() == roster.columns
+    assert not roster.columns_to_save()
+    assert list(roster.grouped_by("Room").columns_to_save()) == ["Room"]
+    assert replace(roster, save_names=True).columns_to_save() == roster.columns
 
 
 def test_a_run_without_a_nickname_is_known_by_its_file_in_a_folder(tmp_path):

@@ -72,12 +72,13 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     numbers = {}
     for table in tables.offered():
         assert table.credit in page.figure.figure.credit
-        numbers[table.name] = [row[1] for row in people.shown["data"].numbers[1:]]
+        numbers[table.name] = list(map(str, people.shown["data"].detail_panels.rows[1][1:]))
         driver.press(Qt.Key.Key_Down)
         driver.wait_until_idle()
     assert numbers["addition_faulkenberry_digits"] == ["+0.76", "+90 ms", "-587 ms"]
     assert numbers["addition_course_digits"][::2] == ["+0.84", "-402 ms"]
     assert numbers["subtraction_children"][0] == "+0.56"
+    assert "adds 62 ms" in page.figure.figure.title
     driver.click("Train one")
     driver.wait_until_idle()
     assert "seed 0; epoch 190" in page.figure.figure.caption
@@ -104,19 +105,17 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
 def test_intervals_say_what_they_are_over(driver, window, people, tmp_path):
     def check(over):
         driver.wait_until_idle()
-        shown = people.shown["data"]
-        assert shown.numbers[0][0] == f"[95% over {over}]"
-        assert f"Brackets are 95% intervals over {over}." in shown.figure.caption
+        assert f"95% intervals over {over}." in people.shown["data"].details
 
     driver.open_page("people")
-    assert people.shown["data"].numbers[0][0] == ""  # a table of means has none
+    assert "Brackets" not in people.shown["data"].details  # a table of means has none
     keep(driver, write(tmp_path / "ann.csv", 500), write(tmp_path / "ben.csv", 700))
     check("people")
     studies = window.workspace.studies
     studies.entrants.choose_codes(["numerosity"])
     studies.entrants.set_networks(2)
     studies.run()
-    check("people or networks")
+    check("networks or people")
     window.workspace.tables.choose("addition_course_digits")
     check("networks")
 

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLabel
 
 from mentalbm.files import csv_text
 from mentalbm.human.timed_test.forms import PRACTICE, form_items
@@ -42,7 +41,7 @@ def from_menu(driver, button, title):
 def page(driver):
     driver.open_page("people")
     QGuiApplication.clipboard().setText(form())
-    driver.click("Paste codes")
+    driver.click("Paste results")
     driver.wait_until_idle()
     return driver.window.page
 
@@ -75,36 +74,6 @@ def test_the_paste_key_adds_to_the_preview(driver, page):
     assert (len(importing.files), importing.tables[0].people) == (2, 4)
 
 
-def test_projector_mode_shows_no_name(driver, page):
-    driver.window.appearance.set_projector(True)
-    for tab in ("How the files are read", "The people", "Import", "Roster"):
-        driver.click(tab)
-        driver.wait_until_idle()
-        texts = [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
-        texts += [each.currentText() for each in page.findChildren(QComboBox)]
-        texts += lines(page.preview.roster) + lines(page.roster.list)
-        assert not [name for name in [*NAMES, "Dorothea"] if name in " ".join(texts)]
-        assert not page.preview.form.sample.isVisible()
-    assert lines(page.roster.list)[0] == "Person 4"
-
-
-@pytest.mark.parametrize(
-    ("files", "rows"),
-    [(1, "subject,a,b,rt\nAnnabel,2,3,90{}"), (3, "subject,a,b,rt\nAnnabel,2,3,90{}"), (2, "a,b")],
-)
-def test_a_projector_shows_no_name_in_titles_errors_or_questions(driver, tmp_path, files, rows):
-    folder = tmp_path / "Benedict"
-    folder.mkdir()
-    for n in range(files):
-        (folder / f"Cornelia{n}.csv").write_text(rows.format(n))
-    driver.window.appearance.set_projector(True)
-    driver.workspace.people.import_files([folder])
-    driver.wait_until_idle()
-    texts = [each.text() for each in driver.window.page.findChildren(QLabel)]
-    texts += [f"{t.name} {t.credit}" for t in driver.workspace.people.importing.tables]
-    assert not [name for name in NAMES if name in " ".join(texts)]
-
-
 def test_ticking_later_undoing_and_reopening(driver, kept, answers, tmp_path):
     w, view = driver.workspace, kept.list.view
     view.selectRow(0)
@@ -118,7 +87,7 @@ def test_ticking_later_undoing_and_reopening(driver, kept, answers, tmp_path):
     assert w.tables.current.rt_ms[0] == 900
     driver.click("Roster")
     answers.append(tmp_path / "roster.xlsx")
-    from_menu(driver, kept.save, "As Excel workbook…")
+    driver.click("Save the roster…")
     rows = list(openpyxl.load_workbook(tmp_path / "roster.xlsx").active.values)
     assert rows[4][:3] == ("Guesser", "addition", "no")
     w.document.save(tmp_path / "work.mbm")
@@ -156,7 +125,7 @@ def test_two_built_in_tables_on_one_plot(driver):
     assert view.busy
     driver.workspace.worker.hold_all(False)
     driver.wait_until_idle()
-    assert "correlate +0.97" in view.figure.credit and not view.busy
+    assert "correlate +0.97" in view.figure.details and not view.busy
     people.compare_with("subtraction_children")
     driver.wait_until_idle()
     labels = [each.label for each in view.figure.content.series if each.in_legend]

@@ -70,9 +70,7 @@ def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path
     driver.click("Train one")
     driver.wait_until_idle()
     said = driver.window.page.shown_views()[0].accessibleDescription()
-    assert (
-        "+30 ms [+30, +30]; ties against the rest: -200 ms [-200, -200]. Numerosity: slows" in said
-    )
+    assert "+30 ms [+30, +30], ties -200 ms [-200, -200]. Numerosity: r" in said
     assert "you were faster on ties" in student.card.findings.text()
     assert student.run.path.is_relative_to(tmp_path)
     assert student.card.place.text() == str(student.run.path)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from mentalbm.analysis.statistics import PREDICTORS
-from mentalbm.human.table import HumanTable
 
 from ...figures.naming import code_word
 from ...figures.people import ARRANGEMENTS, GROUPS, NETWORKS
@@ -19,12 +18,14 @@ from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ...workspace.people import VIEWS
 from ..base import Page, neighbour
-from .effects_table import EffectsTable
 from .import_preview import ImportPreview
 from .roster_card import RosterCard
+from .table_choice import TableChoice
 from .timed_test_card import TimedTestCard
 
-_KINDS = "Tables, result codes and zips (*.csv *.tsv *.txt *.xlsx *.zip *.html);;All files (*)"
+_KINDS = (
+    "Tables, results and zips (*.csv *.tsv *.txt *.xlsx *.zip *.html *.rtf *.docx);;All files (*)"
+)
 _DROP = "You can also drop files or a folder on the window"
 
 
@@ -33,7 +34,7 @@ class PeoplePage(Page):
         ("← →", "The data, the roster or the test"),
         ("↑ ↓", "Another table"),
         ("I", "Import files"),
-        ("Ctrl+V", "Paste result codes"),
+        ("Ctrl+V", "Paste results"),
         ("O", "Side by side, on one plot, or alone"),
         ("T", "Leave out ties, or not"),
     )
@@ -44,12 +45,13 @@ class PeoplePage(Page):
         self._people = people = workspace.people
         self._tables = workspace.tables
         self.tabs = Tabs(self, VIEWS, partial(self.state.attempt, people.show_view))
+        self.bind(self.tabs, lambda: people.view)
         tip = f"CSV, TSV, xlsx, or a zip of them. {_DROP}."
         self.files_button = Button("Import files…", self._import_files, tip=tip)
         folder = Button("Folder…", self._import_folder, tip=f"Import a folder. {_DROP}.")
         folder.setAccessibleName("Import a folder…")
-        tip = "Import the result codes that you have copied, with whatever text lies around them"
-        paste = Button("Paste codes", self._paste, tip=tip)
+        tip = "Import the results that you have copied, with whatever text lies around them"
+        paste = Button("Paste results", self._paste, tip=tip)
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
         self.banner = Banner()
         self.roster = RosterCard(workspace, appearance)
@@ -78,24 +80,23 @@ class PeoplePage(Page):
         }
 
     def _build_data(self) -> QWidget:
-        people = self._people
-        self.table = Choice("Table of people", partial(self.state.attempt, self._tables.choose))
-        self.table.fit_characters(10)
-        self.against = Choice("Compare it with", partial(self.state.attempt, people.compare_with))
-        self.against.fit_characters(10)
+        people, tables, attempt = self._people, self._tables, self.state.attempt
+        self.table = TableChoice("Table of people", partial(attempt, tables.choose))
+        self.against = TableChoice("Compare it with", partial(attempt, people.compare_with))
         self.more = menu_button("This table", self._fill_more)
-        self.arrangement = Choice(
-            "Arrangement", lambda name: people.show(arrangement=name), ARRANGEMENTS
-        )
-        self.predictor = Choice(
-            "Measure of size", lambda name: people.show(predictor=name), PREDICTORS.keys()
-        )
-        self.ties = check_box("Leave out ties", lambda on: people.show(leave_out_ties=on))
-        size = together(label("Size"), self.predictor)
-        options = flowing(self.arrangement, size, self.ties, None)
-        self.numbers = EffectsTable()
+        arrangement = Choice("Arrangement", lambda way: people.show(arrangement=way), ARRANGEMENTS)
+        size = Choice("Measure of size", lambda way: people.show(predictor=way), PREDICTORS.keys())
+        ties = check_box("Leave out ties", lambda on: people.show(leave_out_ties=on))
+        self.bind(self.table, lambda: tables.current.name)
+        self.bind(self.against, lambda: people.against)
+        self.bind(arrangement, lambda: people.options.arrangement)
+        self.bind(size, lambda: people.options.predictor)
+        self.bind(ties, lambda: people.options.leave_out_ties)
+        method = together(label("Size"), size, ties)
+        method.hide()
+        self.figure.details_toggled.connect(method.setVisible)
         top = hbox((self.table, 1), label("with"), (self.against, 1), self.more)
-        return holding(vbox(top, (self.figure, 1), self.numbers, options, gap=5))
+        return holding(vbox(top, (self.figure, 1), flowing(arrangement, method, None), gap=5))
 
     def first_control(self) -> QWidget:
         if self._people.view == "import":
@@ -131,7 +132,7 @@ class PeoplePage(Page):
         for text, command, enabled in (
             ("Add files to it…", partial(self._import_files, table.name), pool),
             ("Add a folder to it…", partial(self._import_folder, table.name), pool),
-            ("Paste codes into it", partial(self._paste, table.name), pool),
+            ("Paste results into it", partial(self._paste, table.name), pool),
             ("Save its means as CSV…", self._save_means, True),
             ("Rename…", self._rename, own),
             ("Remove", partial(self.state.attempt, self._tables.remove), own),
@@ -147,21 +148,11 @@ class PeoplePage(Page):
         if name is not None:
             self.state.attempt(self._tables.rename, name)
 
-    def _listed(self, table: HumanTable) -> str:
-        people = f", {table.people:,} people" if (table.people or 0) > 1 else ""
-        yours = ", yours" if table in self._tables.own else ""
-        return f"{table.title}: {table.operation}{people}{yours}"
-
     def refresh(self) -> None:
-        people, options = self._people, self._people.options
+        people, own = self._people, self._tables.own
         for view, button in zip(VIEWS, self.tabs.buttons(), strict=True):
             button.setVisible(view in people.views)
-        self.tabs.display(people.view)
-        widget, focus = self._views_by_name[people.view], self.window().focusWidget()
-        strands_focus = widget is not self.views.currentWidget() and (
-            self.views.isAncestorOf(focus) or people.view == "import"
-        )
-        self.views.setCurrentWidget(widget)
+        self.views.setCurrentWidget(self._views_by_name[people.view])
         self._refresh_banner()
         self.preview.refresh()
         if people.view == "test":
@@ -170,21 +161,12 @@ class PeoplePage(Page):
             self.roster.refresh()
         elif people.view == "data":
             groups = {GROUPS: "its own groups"} if people.has_groups else {}
-            others = {name: f"{t.title}: {t.operation}" for name, t in people.others.items()}
-            self.against.offer({NETWORKS: "the networks", **groups, **others})
-            self.against.display(people.against)
+            self.table.offer_tables(self._tables.offered(), own, {})
+            self.against.offer_tables(
+                people.others.values(), own, {NETWORKS: "the networks", **groups}
+            )
             self.figure.set_busy(people.lagging("data"))
-            self.numbers.setEnabled(not people.lagging("data"))
-            self.table.offer({table.name: self._listed(table) for table in self._tables.offered()})
-            self.table.display(self._tables.current.name)
-            self.arrangement.display(options.arrangement)
-            self.predictor.display(options.predictor)
-            self.ties.setChecked(options.leave_out_ties)
-            if (shown := people.shown.get("data")) and shown.figure is not self.figure.figure:
-                self.figure.display(shown.figure)
-                self.numbers.display(shown.numbers)
-        if strands_focus:
-            self.first_control().setFocus()
+            self.figure.display(people.shown.get("data"))
 
     def _refresh_banner(self) -> None:
         state, people = self.state, self._people
@@ -197,7 +179,7 @@ class PeoplePage(Page):
             text = f"Outdated: the settings have changed since {studies.selected} ran."
             stale = studies.outdated and state.settings.operation == people.operation
             self.banner.say(
-                text * stale, "warning", "Run again", partial(state.attempt, studies.run)
+                text if stale else "", "warning", "Run again", partial(state.attempt, studies.run)
             )
         elif training.running and state.settings.operation == people.operation:
             self.banner.say(f"Training the {network}…")

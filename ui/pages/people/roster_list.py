@@ -165,7 +165,6 @@ class RosterList(QWidget):
         appearance: Appearance,
         source: Callable[[], HumanTable | None],
         count: Callable[[Sequence[int], bool], object],
-        *controls: QWidget,
     ) -> None:
         super().__init__()
         self._appearance, self._source, self._count = appearance, source, count
@@ -173,17 +172,17 @@ class RosterList(QWidget):
         self.lines = _Lines(self, self._tick)
         self.view = _View(self._toggle_selected)
         self.view.setModel(self.lines)
+        header = self.view.horizontalHeader()
         for place, column in enumerate((_FLAGS, _GROUP), start=1):  # in view however narrow it is
-            header = self.view.horizontalHeader()
             header.moveSection(header.visualIndex(column), place)
-        self.view.horizontalHeader().setSortIndicator(_FLAGS, Qt.SortOrder.DescendingOrder)
+        header.setSortIndicator(_FLAGS, Qt.SortOrder.DescendingOrder)
         self.view.setSortingEnabled(True)
         self.summary = label(role="strong")
         rules = " ".join(f"{flag.capitalize()}: {rule}." for flag, rule in FLAGS.items())
         self.rules = label(rules, "small", wrap=True)
         self._untick = Button("Untick the flagged", self._untick_flagged)
         self._all = Button("Tick all", lambda: self._tick(self.lines.order, True))
-        top = flowing(self.summary, None, self._untick, self._all, *controls)
+        top = flowing(self.summary, None, self._untick, self._all)
         self.setLayout(vbox(top, (self.view, 1), self.rules, gap=5))
         appearance.changed.connect(self.refresh)
 
@@ -224,9 +223,6 @@ class RosterList(QWidget):
         self.summary.setText(f"{short_name(table.title)}: {summary}")
         self._untick.setEnabled(bool((roster.flagged & roster.counted).any()))
         self._all.setEnabled(not roster.counted.all())
-        self.rules.setText(
-            " ".join(f"{flag.capitalize()}: {rule}." for flag, rule in FLAGS.items())
-        )
         self.view.setColumnHidden(_GROUP, not any(roster.groups))
         self.view.verticalHeader().setDefaultSectionSize(theme.px(1.7))
         for column in range(len(_HEADINGS)):

@@ -1,48 +1,48 @@
 """Around the timed test: how to start it, and what came of it."""
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.human.reading.left_out import LeftOut, describe_counts
 from mentalbm.human.timed_test import forms
 from mentalbm.human.timed_test.result_code import result_code
-from mentalbm.human.timed_test.run import LONGEST_NICKNAME
+from mentalbm.human.timed_test.run import LONGEST_NICKNAME, score
 
+from ...figures.naming import sentences
 from ...style.appearance import Appearance
 from ...widgets import dialogs
-from ...widgets.controls import Button, Choice, Field, frame, label
-from ...widgets.layouts import flowing, hbox, holding, scrolling, together, vbox
-from ...widgets.messages import Banner
+from ...widgets.controls import Button, Choice, Field, label
+from ...widgets.layouts import flowing, holding, together, vbox
+from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ...workspace.timed_test import PLACES, Result
 from ..figure_view import FigureView
-from .effects_table import EffectsTable
 from .timed_test_phones import PhonesView
 from .timed_test_window import TimedTestWindow
 
-_STEPS = (
-    "You judge sums such as 1 + 2 = 3 true or false, on two keys, after a short practice.",
-    "You see your own times beside a network's.",
-    "You hand in a file or a result code, and the instructor pools the class's results.",
+_ABOUT = (
+    "Judge sums such as 1 + 2 = 3 true or false, on two keys, and see your times beside a "
+    "network's. Hand in the result, and the instructor pools the class.\n\n"
+    "Everybody gets the same equations in the same order. Each answer is saved at once, "
+    "under your nickname and a random id. Nothing leaves this computer."
 )
 
 
 class TimedTestCard(QWidget):
     def __init__(self, workspace: Workspace, appearance: Appearance, figure: FigureView) -> None:
         super().__init__()
-        self._workspace, self._appearance, self._folder = (
-            workspace,
-            appearance,
-            workspace.home / "runs",
-        )
+        self._workspace, self._appearance = workspace, appearance
+        self._folder = workspace.home / "runs"
         self._test, self._figure = workspace.people.test, figure
         self.nickname = Field("Nickname", 11, "Goes into your file. It need not be your name.")
         self.nickname.setMaxLength(LONGEST_NICKNAME)
         self.nickname.setPlaceholderText("anonymous")
         self.nickname.setAcceptDrops(False)
         self.nickname.returnPressed.connect(self.start)
-        titles = {f: f"{title}, {forms.minutes(f):.0f} min" for f, title in forms.FORMS.items()}
+        titles = {
+            form: f"{title}, {forms.minutes(form):.0f} min" for form, title in forms.FORMS.items()
+        }
         self.form = Choice("Form of the test", self._test.choose_form, titles)
         self.where = Choice("Where the test is taken", self._test.choose_place, PLACES)
         self.start_button = Button("Start", self.start, "primary", "play")
@@ -60,9 +60,11 @@ class TimedTestCard(QWidget):
         self.code_button = Button("Copy the result code", self._copy_code, tip=tip)
         self._show = Button("Open the folder", self._open_folder)
         self.states = QStackedWidget()
-        self.states.addWidget(self._introduction())
-        self.numbers = EffectsTable()
-        result = vbox(self.findings, (figure, 1), self.numbers, self.counts, gap=5)
+        introduction = Placeholder("Start", self.start)
+        introduction.button.hide()
+        introduction.say("How long do your own sums take?", _ABOUT)
+        self.states.addWidget(introduction)
+        result = vbox((figure, 1), self.findings, self.counts, gap=5)
         self.states.addWidget(holding(result))
         self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         footer = flowing(
@@ -73,25 +75,6 @@ class TimedTestCard(QWidget):
         top = flowing(self.where, self.form, self._starting, None)
         self.setLayout(vbox(top, (self._here, 1), (self.phones, 1), gap=5))
         appearance.changed.connect(self.refresh)
-
-    def _introduction(self) -> QWidget:
-        lines = vbox(label("How long do your own sums take?", "heading", wrap=True), gap=12)
-        for number, step in enumerate(_STEPS, start=1):
-            mark, text = label(f"{number}", "strong"), label(step, wrap=True)
-            for each in (mark, text):
-                each.setProperty("large", True)
-                each.setAlignment(Qt.AlignmentFlag.AlignTop)
-            lines.addLayout(hbox(mark, (text, 1), gap=12))
-        privacy = (
-            "Everybody gets the same equations in the same order. Each answer is saved at once, "
-            "under your nickname and a random id. Nothing leaves this computer."
-        )
-        lines.addWidget(label(privacy, "muted", wrap=True))
-        card = frame("card")
-        self._lines = holding(lines)
-        middle = vbox(None, hbox(None, (self._lines, 100), None), None, margin=18)
-        card.setLayout(vbox(scrolling(middle, "About the test"), margin=2))
-        return card
 
     def start(self) -> None:
         self._workspace.state.attempt(self._start)
@@ -135,7 +118,6 @@ class TimedTestCard(QWidget):
         self._here.setVisible(here)
         self.phones.setVisible(not here)
         self.phones.refresh()
-        self._lines.setMaximumWidth(self._appearance.theme.px(44))
         self.states.setCurrentIndex(int(result is not None))
         self.copy_button.setVisible(result is not None)
         self.code_button.setVisible(result is not None)
@@ -146,20 +128,20 @@ class TimedTestCard(QWidget):
         self.nickname.setEchoMode(Field.EchoMode.Password if hidden else Field.EchoMode.Normal)
         self.start_button.present("Start again" if result else "Start", "play")
         failure = result and result.run.save_error
-        self.trouble.say(
-            f"{failure} Save a copy, so that nothing is lost." if failure else "", "problem"
-        )
+        cause = "The run's file cannot be written." if hidden else failure
+        self.trouble.say(f"{cause} Save a copy, or it is lost." if failure else "", "problem")
         if result:
-            self.findings.setText(f"{result.effects.size_sentence} {result.effects.tie_sentence}")
+            self.findings.setText(result.effects.tie_sentence)
             self.counts.setText(_counts(result))
-            shown = self._workspace.people.shown.get("test")
-            self._figure.display(shown.figure if shown else None)
-            self.numbers.display(shown.numbers if shown else ())
+            self._figure.display(self._workspace.people.shown.get("test"))
 
 
 def _counts(result: Result) -> str:
-    trials, total = [t for t in result.run.trials if not t.practice], len(result.run.items)
-    early = f"Stopped after {len(trials)} of {total}. " * (len(trials) < total)
-    right = f"{sum(each.correct for each in trials)} of {len(trials)} right. " * bool(trials)
+    trials = [trial for trial in result.run.trials if not trial.practice]
+    total = len(result.run.items)
     left_out = {why: n for why, n in result.effects.left_out.items() if why != LeftOut.PRACTICE}
-    return f"{early}{right}" + f"Left out: {describe_counts(left_out)}." * bool(left_out)
+    return sentences(
+        f"Stopped after {len(trials)} of {total}." if len(trials) < total else "",
+        f"{score(trials)}." if trials else "",
+        f"Left out: {describe_counts(left_out)}." if left_out else "",
+    )

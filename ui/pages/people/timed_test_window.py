@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from mentalbm.human.timed_test.forms import PRACTICE, Item, Pace, rest_after
-from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
+from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial, score
 
 from ...style.theme import Theme
 from ...widgets.controls import named
@@ -158,9 +158,8 @@ class TimedTestWindow(QDialog):
         if done == total:
             self.accept()
         elif done == 0:
-            right = sum(trial.correct for trial in self._run.trials)
             self._wait(
-                f"Practice is over: {right} of {len(PRACTICE)} right",
+                f"Practice is over: {score(self._run.trials)}",
                 f"Now come {total} equations that count, with no feedback.\n"
                 "J is true and F is false.",
                 "Start the test (Space)",
@@ -171,7 +170,7 @@ class TimedTestWindow(QDialog):
             self._fixate()
 
     def _pause(self, discarded: bool = False) -> None:
-        lost = ", so the equation that was showing does not count" * discarded
+        lost = ", so the equation that was showing does not count" if discarded else ""
         self._wait("Paused", f"This window lost the focus{lost}.\nJ is true and F is false.")
 
     def changeEvent(self, event: QEvent) -> None:

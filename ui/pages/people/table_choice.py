@@ -1,0 +1,40 @@
+"""A list of tables of people, under headings that say who did what."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import cast
+
+from PySide6.QtGui import QFont, QStandardItemModel
+
+from mentalbm.human.builtin import HEADINGS
+from mentalbm.human.table import HumanTable
+
+from ...widgets.controls import Choice
+
+
+class TableChoice(Choice):
+    def __init__(self, name: str, command: Callable[[str], object]) -> None:
+        super().__init__(name, command)
+        self.fit_characters(10)
+        self.setMaxVisibleItems(24)
+
+    def offer_tables(
+        self, tables: Iterable[HumanTable], own: Collection[HumanTable], first: dict[str, str]
+    ) -> None:
+        """`first` are other options, which stand above the tables."""
+        groups: dict[str, dict[str, str]] = {}
+        for table in tables:
+            heading = f"Yours: {table.operation}" if table in own else HEADINGS[table.name]
+            people = f" · {table.people:,} people" if (table.people or 0) > 1 else ""
+            groups.setdefault(heading, {})[table.name] = table.title + people
+        options: dict[object, str] = dict(first.items())
+        for heading, titles in groups.items():
+            options[heading,] = heading  # a tuple is no table's name
+            options.update(titles.items())
+        self.offer(options)
+        bold = QFont()
+        bold.setBold(True)
+        for index, value in enumerate(options):
+            if isinstance(value, tuple):
+                item = cast(QStandardItemModel, self.model()).item(index)
+                item.setEnabled(False)
+                item.setFont(bold)

@@ -184,6 +184,7 @@ class Statement:
     judgement: str
     tone: str  # the colour of the judgement
     text: str
+    pick: object = None
 
 
 Panel = Plot | Grid | Pattern | Diagram | Table | Statement
@@ -214,10 +215,23 @@ def tiles(parts: Sequence[Panel | Group]) -> Group:
 
 def panels_of(part: Panel | Group) -> Iterator[Panel]:
     if isinstance(part, Group):
-        for each in part.parts:
-            yield from panels_of(each)
+        for inner in part.parts:
+            yield from panels_of(inner)
     else:
         yield part
+
+
+def alike(a: object, b: object) -> bool:
+    """Whether two panels, or parts of them, hold the same values."""
+    if a is b or type(a) is not type(b):
+        return a is b
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        return (a.dtype, a.shape) == (b.dtype, b.shape) and a.tobytes() == b.tobytes()
+    if isinstance(a, Plot | Series | Pattern):
+        return all(map(alike, vars(a).values(), vars(b).values()))
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(map(alike, a, b))
+    return bool(a == b)
 
 
 @dataclass(frozen=True)
@@ -260,7 +274,7 @@ def with_panels(figure: Figure, change: Callable[[Panel], Panel]) -> Figure:
 
     def changed(part: Panel | Group) -> Panel | Group:
         if isinstance(part, Group):
-            return replace(part, parts=[changed(each) for each in part.parts])
+            return replace(part, parts=[changed(inner) for inner in part.parts])
         return change(part)
 
     return replace(figure, content=changed(figure.content))
@@ -279,11 +293,11 @@ def alone(figure: Figure, index: int) -> Figure:
 
 def _explains(entry: Series, panel: Panel) -> bool:
     """False for a kind of mark that only other panels have."""
-    series = panel.series if isinstance(panel, Plot) else ()
+    drawn = panel.series if isinstance(panel, Plot) else ()
     if entry.marker == "hollow":
-        return any(each.marker == "hollow" or any(each.hollow) for each in series)
+        return any(series.marker == "hollow" or any(series.hollow) for series in drawn)
     if entry.line in ("dashed", "faint"):
-        return any(each.line == entry.line for each in series)
+        return any(series.line == entry.line for series in drawn)
     if entry.bars != "none" and isinstance(panel, Plot):
-        return bool(panel.strip) or any(each.bars != "none" for each in series)
+        return bool(panel.strip) or any(series.bars != "none" for series in drawn)
     return True

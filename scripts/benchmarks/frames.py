@@ -11,10 +11,9 @@ from PySide6.QtTest import QTest
 
 from benchmarks import Row
 from benchmarks._window import Watch, after, every, open_window, train
-from mentalbm.charts import Figure, panels_of
+from mentalbm.charts import Figure, alike, panels_of
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import MAX_UNITS, NUMBERS, drawn_code
-from ui.drawing.marks import alike
 from ui.selftest.driver import Driver
 from ui.workspace.worker import POLL_MS
 

@@ -1,13 +1,15 @@
 """Draws a Diagram: the hidden layer above the visible fields, and activity passing between them."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainterPath
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPolygonF
 
 from mentalbm.analysis.inspection import unit_labels
 from mentalbm.arrays import Array
@@ -17,7 +19,7 @@ from mentalbm.model.protocol import Paths, Unit
 
 from ..figures.naming import unit_name
 from .painter import CENTRE, RIGHT, Painter, pen, ramp, text_width
-from .panel import Hit, PanelDrawing
+from .panel import Hit, Layer, PanelDrawing
 from .units import draw_gauges, draw_labels, gauge_row
 
 _LINKS_SHOWN = 16  # of each kind: up, down and sideways
@@ -39,7 +41,7 @@ def _strongest(flow: Array, count: int, floor: float) -> list[tuple[int, int, fl
     order = np.argsort(-np.abs(flow), axis=None)[:count]
     senders, receivers = np.unravel_index(order, flow.shape)
     found = zip(senders.tolist(), receivers.tolist(), flow.ravel()[order].tolist(), strict=True)
-    return [each for each in found if abs(each[2]) > floor]
+    return [link for link in found if abs(link[2]) > floor]
 
 
 def _shares(fields: Sequence[Field]) -> Array:
@@ -60,31 +62,20 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         width, height = cls.smallest
         return width, height + _EQUATION_HEIGHT * bool(spec.equation)
 
-    def __init__(self, scene: QGraphicsScene, spec: Diagram, exporting: bool) -> None:
-        super().__init__(scene, spec, exporting)
-        # Only this layer changes at every frame of the animation.
-        self._front = self.add_layer(self._draw_activity, 1)
-        self._front.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    def layers(self) -> list[Layer]:
+        d = self.spec
+        return [
+            Layer(self.draw, (d.trajectory, d.captions, self._stage)),
+            Layer(self._draw_links, (d.links, math.ceil(d.position))),
+            Layer(self._draw_activity, (d.position, d.colour, d.silenced, d.selected)),
+            Layer(self._draw_words, (d.title, d.tone, d.note, d.equation, self.reserved)),
+        ]
 
-    def arrange(self, before: Diagram | None) -> None:
-        def still(d: Diagram) -> object:
-            words = d.title, d.note, d.captions, d.equation
-            return d.trajectory, math.ceil(d.position), d.colour, words
-
-        def placed(d: Diagram) -> object:
-            return d.trajectory, bool(d.equation)
-
-        if before is None or placed(before) != placed(self.spec):
-            self._place_units()
-        if before is None or still(before) != still(self.spec):
-            self._links = self._active_links(math.ceil(self.spec.position))
-            self.back.place(self.area, self.theme)
-        self._front.place(self._stage, self.theme)
-
-    def _place_units(self) -> None:
+    def arrange(self) -> None:
         area, em, fields = self.area, self.theme.em, self.spec.layout.fields
         tall = min(max(0.13 * area.height(), 1.4 * em), 4 * em)
-        top = 4.2 + _EQUATION_HEIGHT * bool(self.spec.equation)
+        self._title_height = 1.7 if self.spec.title else 0  # ems
+        top = self._title_height + 2.5 + (_EQUATION_HEIGHT if self.spec.equation else 0)
         self._stage = area.adjusted(0.3 * em, top * em, -0.3 * em, -2.7 * em)
         stage = self._stage
         pitch = stage.width() / (self.spec.layout.size + _FIELD_GAP * (len(fields) - 1))
@@ -111,22 +102,25 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             for i in range(count)
         ]  # fmt: skip
 
-    def _active_links(self, frame: int) -> list[_Link]:
-        """The links that carry the most activity into this frame."""
+    @cached_property
+    def _links(self) -> list[_Link]:
+        """Those that carry the most activity into the coming frame."""
+        frame = math.ceil(self.spec.position)
         if frame == 0:
             return []
         t, (W, L) = self.spec.trajectory, self.spec.links
         L = L - np.diag(np.diag(L))  # a loop has no length
         free = ~t.clamped_visible
         paths = t.paths or Paths(W * ~t.clamped_hidden, W.T * free, L * free)
-        tops = [QPointF(each.center().x(), each.top() - 3) for each in self._visible]
-        feet = [QPointF(each.center().x(), each.bottom()) for each in self._hidden]
+        tops = [QPointF(unit.center().x(), unit.top() - 3) for unit in self._visible]
+        feet = [QPointF(unit.center().x(), unit.bottom()) for unit in self._hidden]
         visible, hidden = t.visible[frame - 1][:, None], t.hidden[frame - 1][:, None]
         flows = []
         if feet and (t.frames_per_step == 1 or frame % 2):
             flows.append((tops, feet, visible * paths.up))
         if t.frames_per_step == 1 or not frame % 2:
-            flows += [(feet, tops, hidden * paths.down)] * bool(feet)
+            if feet:
+                flows.append((feet, tops, hidden * paths.down))
             # Strong links among the free units would crowd out those from the clamped ones.
             for sending in (free[:, None], ~free[:, None]):
                 if (sideways := visible * sending * paths.sideways * free).any():
@@ -135,13 +129,13 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                 flows.append((tops, tops, rivalry))
         count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
         # A linear network spreads its knowledge over links that are all faint.
-        floor = _FAINTEST * min(max(np.abs(each).max(initial=0) for each in (W, L)), 1)
+        floor = _FAINTEST * min(max(np.abs(weights).max(initial=0) for weights in (W, L)), 1)
         found = [
             (senders[i], receivers[j], flow, senders is receivers)
             for senders, receivers, matrix in flows
             for i, j, flow in _strongest(matrix, count, floor)
         ]
-        found.sort(key=lambda each: abs(each[2]))
+        found.sort(key=lambda link: abs(link[2]))
         links = []
         for start, end, flow, sideways in found:
             path = QPainterPath(start)
@@ -153,12 +147,16 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             links.append(_Link(path, flow / abs(found[-1][2])))
         return links
 
-    def draw(self, painter: Painter) -> None:
+    def _draw_words(self, painter: Painter) -> None:
         d, area, em = self.spec, self.area, painter.em
         room = area.width() - self.reserved
         painter.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.45, True, room)
-        painter.text(area.left(), area.top() + 2.25 * em, d.note, role="muted", room=area.width())
+        y = area.top() + (self._title_height + 0.55) * em
+        painter.text(area.left(), y, d.note, role="muted", room=area.width())
         self._draw_equation(painter)
+
+    def draw(self, painter: Painter) -> None:
+        area, em = self.area, painter.em
         y = self._stage.top() - 0.65 * em
         if self._hidden:
             painter.text(self._hidden[0].left(), y, "hidden layer", role="muted")
@@ -168,28 +166,37 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         if area.width() > key + 17 * em:
             painter.text(area.right() - key - 0.6 * em, y, "strongest links:", RIGHT, "muted")
         painter.legend(QRectF(area.right() - key, y - 0.65 * em, key + em, 0), _KEY)
-
-        for link in self._links:
-            role, line = ("positive", "solid") if link.strength > 0 else ("negative", "dashed")
-            size = abs(link.strength)
-            painter.set_style(
-                None, pen(self.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size)
-            )
-            painter.qt.drawPath(link.path)
         for index, place in enumerate(self._fields):
             self._draw_field(painter, index, place)
 
+    def _draw_links(self, painter: Painter) -> None:
+        for link in self._links:
+            role, line = ("positive", "solid") if link.strength > 0 else ("negative", "dashed")
+            size = abs(link.strength)
+            stroke = pen(self.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size)
+            stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+            painter.set_style(None, stroke)
+            if painter.exporting:
+                painter.qt.drawPath(link.path)
+            else:  # separate segments with flat ends are far faster to paint
+                (points,) = link.path.toSubpathPolygons() or [QPolygonF()]
+                painter.qt.drawLines([QLineF(*ends) for ends in pairwise(points.toList())])
+
     def _draw_equation(self, painter: Painter) -> None:
-        """Each term over its meaning. Digits are all one width, so the terms stay in place."""
+        """Each term over its meaning. Any digit gets the room of a 0, so they stay in place."""
         terms, area, em = self.spec.equation, self.area, painter.em
         if not terms:
             return
         widths = [
-            max(text_width(self.theme, term, 1.2, True), text_width(self.theme, meaning)) + 0.6 * em
+            0.6 * em
+            + max(
+                text_width(self.theme, re.sub(r"\d", "0", term), 1.2, True),
+                text_width(self.theme, meaning),
+            )
             for term, meaning in terms
         ]
         scale = min((area.width() - em) / sum(widths), 1)
-        strip = QRectF(area.left(), area.top() + 3 * em, area.width(), 2.7 * em)
+        strip = QRectF(area.left(), self._stage.top() - 4.1 * em, area.width(), 2.7 * em)
         painter.box(strip, "tint", radius=0.3 * em)
         x, y = strip.center().x() - scale * sum(widths) / 2, strip.top()
         for (term, meaning), width in zip(terms, widths, strict=True):
@@ -206,12 +213,12 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         frame = place.adjusted(-2, -3, 2, 3)
         if clamped.all():
             painter.box(frame, None, pen(self.theme, "text", 1.8), 0.25 * em)
-            state = "clamped" if given is None else f"clamped at {given}"
+            state = "held" if given is None else f"held at {given}"
         else:
             painter.box(frame, None, pen(self.theme, "outline", 1, "dashed"), 0.25 * em)
-            state = "partly clamped" if clamped.any() else "free"
+            state = "partly held" if clamped.any() else "free"
         # Neighbours that show one number in several ways share a caption.
-        same_number = [i for i, each in enumerate(d.layout.fields) if each.slot == field.slot]
+        same_number = [i for i, other in enumerate(d.layout.fields) if other.slot == field.slot]
         shared = bool(d.captions.keys().isdisjoint(same_number)) and self._alike(same_number)
         if not shared or index == same_number[0]:
             span = place.united(self._fields[same_number[-1]]) if shared else place
@@ -255,9 +262,9 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         levels = self._levels(t.visible)
         draw_gauges(painter, self._visible, levels, d.colour)
         digits = [unit_labels(d.layout.code, len(field.patterns)) for field in d.layout.fields]
-        draw_labels(painter, self._visible, levels, [each for its in digits for each in its])
-        shades = ramp((self.theme["sunken"], self.theme[d.colour]))
-        painter.set_style(None, pen(self.theme, "outline", 0.7))
+        draw_labels(painter, self._visible, levels, list(chain(*digits)))
+        shades = ramp((self.theme["grid"], self.theme[d.colour]))
+        painter.set_style(None)
         for place, level in zip(self._hidden, self._levels(t.hidden), strict=True):
             painter.qt.setBrush(QColor(*shades[int(level * 254)].tolist()))
             painter.qt.drawEllipse(place)

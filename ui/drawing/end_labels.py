@@ -15,8 +15,8 @@ _INDENT = 2.0  # ems, for the leader and the marker
 
 
 def width(theme: Theme, lines: Sequence[Series]) -> float:
-    widths = (text_width(theme, each.label, 1, each.line == "solid") for each in lines)
-    return max((each + _INDENT * theme.em for each in widths), default=0)
+    widths = (text_width(theme, series.label, 1, series.line == "solid") for series in lines)
+    return max(widths) + _INDENT * theme.em if lines else 0
 
 
 def spread(wanted: Array, gap: float, top: float, bottom: float) -> Array:
@@ -28,8 +28,8 @@ def spread(wanted: Array, gap: float, top: float, bottom: float) -> Array:
 
 
 def draw(painter: Painter, margin: QRectF, lines: Sequence[tuple[Series, Array, Array]]) -> None:
-    """Each line comes with the places of its points, across and down the scene."""
-    ends = [(each, xs[np.isfinite(ys)][-1], ys[np.isfinite(ys)][-1]) for each, xs, ys in lines]
+    """Each line comes with the places of its points, across and down the figure."""
+    ends = [(line, xs[np.isfinite(ys)][-1], ys[np.isfinite(ys)][-1]) for line, xs, ys in lines]
     if not ends:
         return
     ends.sort(key=lambda end: end[2])

@@ -1,19 +1,17 @@
 """Draws a Grid: a heat map, or a table of coloured cells with text in them."""
 
 import math
-from collections import defaultdict
 from itertools import chain, compress
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPolygonF
-from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.arrays import Array
 from mentalbm.charts import Edge, Grid, Scale
 
 from .painter import CENTRE, LEFT, RIGHT, Painter, pen, ramp, text_width
-from .panel import HeadedDrawing, Hit
+from .panel import Hit, Layer, PanelDrawing
 from .scales import number
 
 _EXPORT_PIXELS = 1200  # viewers blur a small image when they enlarge it
@@ -38,33 +36,29 @@ def _draw_image(painter: Painter, area: QRectF, rgb: Array) -> None:
     painter.qt.drawImage(area, image.copy())  # a PDF keeps the image after `pixels` is gone
 
 
-class GridDrawing(HeadedDrawing[Grid]):
+class GridDrawing(PanelDrawing[Grid]):
     smallest = (12.0, 8.0)
 
     @classmethod
     def least_room(cls, spec: Grid) -> tuple[float, float]:
         return (15, 14) if spec.texts else cls.smallest  # the cells' own text comes first
 
-    def __init__(self, scene: QGraphicsScene, spec: Grid, exporting: bool) -> None:
-        super().__init__(scene, spec, exporting)
-        self._front = self.add_layer(self._draw_cells, 1)
-        self._frame_shows: object = None
-
-    def arrange(self, before: Grid | None) -> None:
+    def layers(self) -> list[Layer]:
         grid = self.spec
-        heading, shape = self.arrange_heading(before), grid.values.shape
-        shows = (heading, shape, grid.rows, grid.columns, grid.scale, grid.rows_rise)
-        if before is None or (shows, grid.struck is None) != self._frame_shows:
-            self._frame_shows = shows, grid.struck is None
-            self._arrange_frame()
-        self._front.place(self._cells, self.theme)
+        frame = (grid.values.shape, grid.rows, grid.columns, grid.scale, grid.rows_rise)
+        return [
+            Layer(self.draw, (self._cells, frame, grid.struck is None)),
+            Layer(self._draw_cells, (grid.values, grid.texts, grid.struck)),
+            Layer(self._draw_selection, grid.selected),
+            self.heading_layer(grid.title, grid.note, grid.swatch),
+        ]
 
-    def _arrange_frame(self) -> None:
+    def arrange(self) -> None:
         grid, area, theme, em = self.spec, self.area, self.theme, self.theme.em
         rows, columns = grid.rows, grid.columns
         names = max((text_width(theme, name) for name in rows.names), default=0)
         self._name_room = 1.1 * em if rows.groups else min(names, area.width() * 0.4)
-        left = 1.3 * em * bool(rows.label) + self._name_room + 0.3 * em
+        left = (1.3 * em if rows.label else 0) + self._name_room + 0.3 * em
         top = self.heading_height(grid.title, grid.note) + 0.2 * em
         below = 1.2 * em * (bool(columns.label) + bool(columns.names or columns.groups))
         right = 0.0
@@ -82,8 +76,6 @@ class GridDrawing(HeadedDrawing[Grid]):
             spare = max(width - side * n_columns, 0)
             width, height = width - spare, min(height, side * n_rows)
         self._cells = QRectF(area.left() + left + spare / 2, area.top() + top, width, height)
-        self._tiles: list[QRectF] = []  # of a lettered grid, once it has been drawn
-        self.back.place(area, theme)
 
     def _cell(self, row: int, column: int) -> QRectF:
         cells, (n_rows, n_columns) = self._cells, self.spec.values.shape
@@ -115,7 +107,7 @@ class GridDrawing(HeadedDrawing[Grid]):
             painter.text(left, y, name, RIGHT, "muted", room=self._name_room)
         widest = max((text_width(self.theme, name) for name in grid.columns.names), default=1)
         stride = math.ceil((widest + 0.4 * em) / one.width())
-        stride = next((each for each in (1, 2, 5, 10, 20) if each >= stride), stride)
+        stride = next((step for step in (1, 2, 5, 10, 20) if step >= stride), stride)
         for column in range(0, len(grid.columns.names), stride):
             x = self._cell(0, column).center().x()
             painter.text(x, under, grid.columns.names[column], CENTRE, "muted")
@@ -183,10 +175,12 @@ class GridDrawing(HeadedDrawing[Grid]):
         else:
             _draw_image(painter, self._cells, rgb[::-1] if grid.rows_rise else rgb)
             blocks = self._blocks(grid.rows, True) + self._blocks(grid.columns, False)
-            for block in [each for _, each in blocks] or [self._cells]:
+            for block in [block for _, block in blocks] or [self._cells]:
                 painter.box(block, None, pen(self.theme, "outline" if blocks else "border", 0.7))
-        for row, column in grid.selected:
-            last = grid.values.shape[1] - 1 if column is None else column
+
+    def _draw_selection(self, painter: Painter) -> None:
+        for row, column in self.spec.selected:
+            last = self.spec.values.shape[1] - 1 if column is None else column
             place = self._cell(row, column or 0) | self._cell(row, last)
             painter.box(place, None, pen(self.theme, "surface", 3.6))
             painter.box(place, None, pen(self.theme, "text", 1.8))
@@ -198,22 +192,17 @@ class GridDrawing(HeadedDrawing[Grid]):
         size = min(1.25, 0.72 * one.height() / painter.em, fit)
         dark = rgb @ np.array([0.2126, 0.7152, 0.0722]) < 120
         black, white = QColor("black"), QColor("white")
-        painter.qt.setRenderHint(painter.qt.RenderHint.Antialiasing, False)
-        if not self._tiles:
-            places = (self._cell(*each) for each in np.ndindex(grid.values.shape))
-            self._tiles = [each.adjusted(0.5, 0.5, -0.5, -0.5) for each in places]
-        # Cells of one colour are drawn in one call.
-        by_colour: dict[tuple[int, ...], list[QRectF]] = defaultdict(list)
-        for tile, channels in zip(self._tiles, rgb.reshape(-1, 3).tolist(), strict=True):
-            by_colour[tuple(channels)].append(tile)
-        for fill, tiles in by_colour.items():
-            painter.set_style(QColor(*fill))
-            painter.qt.drawRects(tiles)
+        lefts = [self._cell(0, column).left() + 1 for column in range(rgb.shape[1])]
+        tops = [self._cell(row, 0).top() + 1 for row in range(rgb.shape[0])]
+        width, height = one.width() - 2, one.height() - 2
+        tiles = [QRectF(left, top, width, height) for top in tops for left in lefts]
+        for tile, channels in zip(tiles, rgb.reshape(-1, 3).tolist(), strict=True):
+            painter.qt.fillRect(tile.toRect(), QColor(*channels))
         if grid.struck is not None:
-            for tile in compress(self._tiles, grid.struck.flat):
+            for tile in compress(tiles, grid.struck.flat):
                 self._strike(painter, tile, 0.3)
         if size * painter.em >= 7:
-            for tile, text, on_dark in zip(self._tiles, chain(*grid.texts), dark.flat, strict=True):
+            for tile, text, on_dark in zip(tiles, chain(*grid.texts), dark.flat, strict=True):
                 middle, shade = tile.center(), white if on_dark else black
                 painter.text(middle.x(), middle.y(), text, CENTRE, shade, size)
 

@@ -1,13 +1,13 @@
 """Small drawing tools in a theme's colours and sizes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QTransform
 
 from mentalbm.arrays import Array
 from mentalbm.charts import Series
@@ -15,6 +15,7 @@ from mentalbm.charts import Series
 from ..style.theme import Theme, marker
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+LINE = 1.3  # from one line of text to the next, in sizes of that text
 SMALL = 0.9  # the size of ticks, notes and legends, in ems
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # an SVG cannot hold these
 _LEAST_CONTRAST = 3.05  # 3:1, and a little for rounding
@@ -25,7 +26,7 @@ _LINE_STYLES = {"dashed": Qt.PenStyle.DashLine}
 def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     font = QFont()
     font.setPixelSize(max(pixels, 1))
-    font.setBold(bold)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     # Unhinted text keeps its width when an export is scaled.
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     return font, QFontMetricsF(font)
@@ -93,19 +94,19 @@ def text_on(theme: Theme, role: str) -> QColor:
 
 
 @lru_cache(maxsize=256)
-def _faintest(ink: str, ground: str) -> float:
-    """The least opacity at which the ink still stands out from the ground as a mark must."""
-    front, back = (ramp((each,))[0] / 255 for each in (ink, ground))
-    opacities = np.linspace(0.4, 1, 31)
-    ratio = (_luminance(back + opacities[:, None] * (front - back)) + 0.05) / (
-        _luminance(back) + 0.05
-    )
-    return float(opacities[np.maximum(ratio, 1 / ratio) >= _LEAST_CONTRAST].min(initial=1))
+def _faintest(ink: str, ground: str) -> QColor:
+    """The palest shade of the ink that still stands out from the ground as a mark must."""
+    shades = ramp((ink, ground))[:150]
+    ratio = (_luminance(shades / 255) + 0.05) / (_luminance(ramp((ground,))[0] / 255) + 0.05)
+    palest = np.flatnonzero(np.maximum(ratio, 1 / ratio) >= _LEAST_CONTRAST).max(initial=0)
+    return QColor(*shades[palest].tolist())
 
 
 def series_pen(theme: Theme, series: Series) -> QPen:
     if series.line == "faint":
-        return pen(theme, series.colour, opacity=_faintest(theme[series.colour], theme["surface"]))
+        stroke = pen(theme, series.colour)
+        stroke.setColor(_faintest(theme[series.colour], theme["surface"]))
+        return stroke
     return pen(theme, series.colour, 1.4 if series.line == "dashed" else 2.2, series.line)
 
 
@@ -114,7 +115,12 @@ def ramp(stops: tuple[str, ...]) -> Array:
     """255 colours through the stops, as rows of red, green and blue."""
     channels = np.array([[c.red(), c.green(), c.blue()] for c in map(QColor, stops)]).T
     at, known = np.linspace(0, 1, 255), np.linspace(0, 1, len(stops))
-    return np.column_stack([np.interp(at, known, each) for each in channels]).astype(np.uint8)
+    return np.column_stack([np.interp(at, known, row) for row in channels]).astype(np.uint8)
+
+
+@lru_cache(maxsize=64)
+def _symbol(role: str, size: float) -> QPainterPath:
+    return QTransform.fromScale(size, size).map(Symbols[marker(role)])
 
 
 def legend_layout(
@@ -168,12 +174,25 @@ class Painter:
         self.text(0, 0, text, CENTRE, role, room=room)
         self.qt.restore()
 
+    def lines(
+        self,
+        area: QRectF,
+        lines: Sequence[str],
+        align: float = LEFT,
+        size: float = SMALL,
+        role: str = "muted",
+        bold: bool = False,
+    ) -> None:
+        """One under the other, from the top of the area."""
+        x = area.left() + align * area.width()
+        for index, line in enumerate(lines):
+            y = area.top() + (index + 0.5) * LINE * size * self.em
+            self.text(x, y, line, align, role, size, bold, area.width())
+
     def paragraph(
         self, area: QRectF, text: str, align: float = LEFT, size: float = SMALL, role: str = "muted"
     ) -> None:
-        for index, line in enumerate(wrap(self.theme, text, area.width(), size)):
-            y = area.top() + (index + 0.5) * 1.3 * size * self.em
-            self.text(area.left() + align * area.width(), y, line, align, role, size)
+        self.lines(area, wrap(self.theme, text, area.width(), size), align, size, role)
 
     def line(self, x1: float, y1: float, x2: float, y2: float, stroke: QPen) -> None:
         self.qt.setPen(stroke)
@@ -194,9 +213,14 @@ class Painter:
             self.qt.drawRect(area)
 
     def marker(self, x: float, y: float, role: str, hollow: bool = False) -> None:
-        size = 0.7 * self.em
         self.set_style("surface" if hollow else role, pen(self.theme, role, 1.3))
-        self.qt.drawPath(QTransform(size, 0, 0, size, x, y).map(Symbols[marker(role)]))
+        self.symbols([(x, y)], role, 0.7)
+
+    def symbols(self, places: Iterable[Sequence[float]], role: str, size: float) -> None:
+        """The role's marker at each x and y, in the present style."""
+        path = _symbol(role, size * self.em)
+        for x, y in places:
+            self.qt.drawPath(path.translated(x, y))
 
     def legend(self, area: QRectF, entries: Sequence[Series]) -> None:
         em = self.em

@@ -1,22 +1,17 @@
-"""What every kind of panel has: a place in the scene, layers to paint on, and a heading."""
+"""What every kind of panel has: a place, layers to paint, and a heading."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
-from mentalbm.charts import Grid, Plot
-
-from ..style.theme import LIGHT, Theme
+from ..style.theme import Theme
 from .painter import Painter
 
 _WIDE = 17  # ems
 _TALL = 18  # ems; in a lower panel, a note of more than two lines would flatten the curve
 S = TypeVar("S")
-H = TypeVar("H", bound=Grid | Plot)
 
 
 @dataclass(frozen=True)
@@ -27,72 +22,35 @@ class Hit:
     pick: object = None
 
 
-class Layer(QGraphicsItem):
-    """Paints by a function, in the scene's own coordinates, which SVG export keeps best."""
-
-    def __init__(self, draw: Callable[[Painter], None], z: float, exporting: bool) -> None:
-        """On the screen it keeps its picture until `place` is called again."""
-        super().__init__()
-        self._draw, self._exporting = draw, exporting
-        self._area, self._theme = QRectF(), LIGHT
-        self.setZValue(z)
-        if not exporting:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-
-    def place(self, area: QRectF, theme: Theme) -> None:
-        if (wider := area.adjusted(-3, -3, 3, 3)) != self._area:
-            self.prepareGeometryChange()
-        self._area, self._theme = wider, theme
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._area
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        self._draw(Painter(painter, self._theme, self._exporting))
+@dataclass(frozen=True)
+class Layer:
+    draw: Callable[[Painter], None]
+    shows: object  # all that its picture depends on, besides its place and the layers under it
 
 
 class PanelDrawing(Generic[S]):
-    """Keeps a panel's scene items, and reuses them when the panel's data change."""
+    """One panel in one place. A changed panel gets a new drawing."""
 
     smallest = (12.5, 9.5)  # in ems; in less room than this, the figure's text shrinks
 
-    def __init__(self, scene: QGraphicsScene, spec: S, exporting: bool) -> None:
-        self.spec, self.area, self.theme = spec, QRectF(), LIGHT
-        self.exporting = exporting
-        self.reserved = 0.0  # room at the top right, kept for the export button
-        self.tile_width = 0.0  # before any room for a shared axis, so that a row's notes fold alike
-        self._scene = scene
-        self._items: list[QGraphicsItem] = []
-        self.back = self.add_layer(self.draw, 0)
+    def __init__(
+        self, spec: S, area: QRectF, theme: Theme, exporting: bool, tile_width: float = 0
+    ) -> None:
+        self.spec, self.area, self.theme, self.exporting = spec, area, theme, exporting
+        self.tile_width = tile_width  # before room for a shared axis, so that notes fold alike
+        self.reserved = 0.0  # room that its title leaves at the right, for buttons
+        self.arrange()
 
     @classmethod
     def least_room(cls, spec: S) -> tuple[float, float]:
         return cls.smallest
 
-    def add(self, item: QGraphicsItem) -> None:
-        self._scene.addItem(item)
-        self._items.append(item)
+    def arrange(self) -> None:
+        """Work out where things go."""
 
-    def add_layer(self, draw: Callable[[Painter], None], z: float) -> Layer:
-        layer = Layer(draw, z, self.exporting)
-        self.add(layer)
-        return layer
-
-    def remove(self) -> None:
-        for item in self._items:
-            self._scene.removeItem(item)
-        self._items.clear()
-
-    def show(self, spec: S, area: QRectF, theme: Theme) -> None:
-        moved = area != self.area or theme != self.theme
-        if moved or spec is not self.spec:
-            before, self.spec, self.area, self.theme = self.spec, spec, area, theme
-            self.arrange(None if moved else before)
-
-    def arrange(self, before: S | None) -> None:
-        """Work out where things go. `before` is what was last shown in this same place."""
-        self.back.place(self.area, self.theme)
+    def layers(self) -> list[Layer]:
+        """From the bottom up. The screen is quickest if what changes most often comes last."""
+        return [Layer(self.draw, (self.spec, self.reserved))]
 
     def draw(self, painter: Painter) -> None:
         raise NotImplementedError
@@ -109,7 +67,11 @@ class PanelDrawing(Generic[S]):
         return ["; ".join(filter(str.strip, pair)) for pair in pairs]
 
     def heading_height(self, title: str, note: str) -> float:
-        return self.theme.em * (1.5 * bool(title) + 1.25 * len(self._fitted_note(note)))
+        return self.theme.em * ((1.5 if title else 0) + 1.25 * len(self._fitted_note(note)))
+
+    def heading_layer(self, title: str, note: str, swatch: str, headline: bool = False) -> Layer:
+        words = (title, note, swatch, headline)
+        return Layer(lambda painter: self.draw_heading(painter, *words), (words, self.reserved))
 
     def draw_heading(
         self, painter: Painter, title: str, note: str, swatch: str = "", headline: bool = False
@@ -117,7 +79,7 @@ class PanelDrawing(Generic[S]):
         area, em = self.area, painter.em
         indent = 1.1 * em if swatch else 0
         y = area.top() + 0.7 * em
-        if swatch:
+        if swatch and title:
             painter.marker(area.left() + 0.4 * em, y, swatch)
         room = area.width() - indent - self.reserved
         painter.text(area.left() + indent, y, title, size=1, bold=True, room=room)
@@ -126,23 +88,3 @@ class PanelDrawing(Generic[S]):
             bold = headline and not index
             role = "text" if bold else "muted"
             painter.text(area.left(), y, line, role=role, bold=bold, room=area.width())
-
-
-class HeadedDrawing(PanelDrawing[H]):
-    """The heading has a layer of its own: its numbers change far more often than the frame."""
-
-    def __init__(self, scene: QGraphicsScene, spec: H, exporting: bool) -> None:
-        super().__init__(scene, spec, exporting)
-        self._heading = self.add_layer(lambda on: self.draw_heading(on, *_words(self.spec)), 0)
-
-    def arrange_heading(self, before: H | None) -> float:
-        """Returns its height."""
-        area, height = self.area, self.heading_height(self.spec.title, self.spec.note)
-        if before is None or _words(before) != _words(self.spec):
-            tall = min(height + 0.2 * self.theme.em, area.height())
-            self._heading.place(QRectF(area.left(), area.top(), area.width(), tall), self.theme)
-        return height
-
-
-def _words(spec: Grid | Plot) -> tuple[str, str, str, bool]:
-    return spec.title, spec.note, spec.swatch, isinstance(spec, Plot) and spec.headline

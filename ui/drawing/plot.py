@@ -1,22 +1,35 @@
-"""Draws a Plot: its curves and markers (marks.py), inside a frame of plain text."""
+"""Draws a Plot: its curves, markers and bars, on faint level lines and inside plain text."""
 
+import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPolygonF
-from PySide6.QtWidgets import QGraphicsScene
+from pyqtgraph import arrayToQPath
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
 from mentalbm.arrays import Array
 from mentalbm.charts import Plot, Rule, Series
 
 from . import end_labels
-from .marks import Marks, alike
-from .painter import CENTRE, LEFT, RIGHT, Painter, colour, legend_height, pen, text_on, text_width
-from .panel import HeadedDrawing, Hit
+from .painter import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    Painter,
+    colour,
+    legend_height,
+    pen,
+    series_pen,
+    text_on,
+    text_width,
+)
+from .panel import Hit, Layer, PanelDrawing
 from .scales import AxisScale
 
+_MANY_POINTS = 60
+_FAR = 1e6  # pixels; Qt cannot draw to a point much further outside a narrowed range
 _STRIP, _HEADROOM = 1.7, 0.9  # ems
 
 
@@ -31,7 +44,7 @@ def _extent(plot: Plot, axis: str) -> Iterator[Array]:
     yield np.array([rule.value for rule in plot.rules if rule.axis == axis])
 
 
-class PlotDrawing(HeadedDrawing[Plot]):
+class PlotDrawing(PanelDrawing[Plot]):
     @classmethod
     def least_room(cls, spec: Plot) -> tuple[float, float]:
         width, height = cls.smallest
@@ -39,56 +52,23 @@ class PlotDrawing(HeadedDrawing[Plot]):
             width, height = 9.5, height + 0.8 * spec.note.count("\n")
         return width, height + 2 * _STRIP * bool(spec.strip) + _HEADROOM * spec.headroom
 
-    def __init__(self, scene: QGraphicsScene, spec: Plot, exporting: bool) -> None:
-        super().__init__(scene, spec, exporting)
-        self._under = self.add_layer(self._draw_under, 1)
-        self._marks = Marks(exporting)
-        self._marks.box.setZValue(2)
-        self.add(self._marks.box)
-        self._over = self.add_layer(self._draw_over, 3)
-        self._frame_shows: object = None
-        self._over_shows: object = None
-
-    def arrange(self, before: Plot | None) -> None:
-        plot = self.spec
-        if before is not None and alike(before, plot):
-            return
+    def arrange(self) -> None:
+        plot, area, theme, em = self.spec, self.area, self.theme, self.theme.em
         # A narrow plot needs a wider margin, or the markers at its ends are cut.
-        margin = max(0.04, 0.85 * self.theme.em / max(self.tile_width, 9 * self.theme.em))
+        margin = max(0.04, 0.85 * em / max(self.tile_width, 9 * em))
         self._x = AxisScale.fit(plot.x, _extent(plot, "x"), margin)
         self._y = AxisScale.fit(plot.y, _extent(plot, "y"), 0.06)
-        named = [each for each in plot.series if each.in_legend and each.label]
+        named = [series for series in plot.series if series.in_legend and series.label]
         self._entries = named if plot.legend else []
-        self._ends = [each for each in named if plot.end_labels and np.isfinite(each.y).any()]
-        legend = [(s.label, s.colour, s.line, s.marker) for s in self._entries + self._ends]
-        shows: tuple[object, ...] = (self.arrange_heading(before), self._x, self._y, legend)
-        shows += (not plot.strip, not plot.series, plot.headroom and tuple(plot.rules))
-        # While a curve grows, the frame stays as it is and need not be painted again.
-        if reframed := before is None or shows != self._frame_shows:
-            self._frame_shows = shows
-            self._arrange_frame()
-        self._under.place(self._inner.adjusted(0, 0, 0, self._strip_height), self.theme)
-        self._under.setVisible(
-            bool(plot.strip) or any(s.low is not None or s.bars != "none" for s in plot.series)
-        )
-        worded = any([self._ends, *(each.show_names or each.tags for each in plot.series)])
-        over = (tuple(plot.rules), plot.empty, plot.hint, worded)
-        if reframed or worded or over != self._over_shows:
-            self._over_shows = over
-            self._over.place(self._inner.adjusted(0, 0, self._end_room, 0), self.theme)
-        self._over.setVisible(any(over))
-        self._marks.show(plot.series)
-
-    def _arrange_frame(self) -> None:
-        plot, area, theme, em = self.spec, self.area, self.theme, self.theme.em
+        self._ends = [line for line in named if plot.end_labels and np.isfinite(line.y).any()]
         self._strip_height = _STRIP * em if plot.strip else 0
         self._legend_top = area.top() + self.heading_height(plot.title, plot.note)
         top = self._legend_top + legend_height(theme, self._entries, area.width()) + 0.4 * em
         top += _HEADROOM * em * plot.headroom
         bottom = area.bottom() - (2.6 if plot.x.label else 1.4) * em - self._strip_height
         bottom = max(bottom, top + 1)
-        self._y_ticks = self._y.ticks(bottom - top, lambda _: (0.8 if plot.y.names else 1.6) * em)
-        self._y_ticks = self._y_ticks if plot.series else []
+        apart = 0.8 * em if plot.y.names else max(1.6 * em, (bottom - top) / 7)
+        self._y_ticks = self._y.ticks(bottom - top, lambda _: apart) if plot.series else []
         if plot.y.quiet:
             self._y_ticks = [(share, "") for share, _ in self._y_ticks]
         widths = [text_width(theme, label) for _, label in self._y_ticks]
@@ -98,11 +78,23 @@ class PlotDrawing(HeadedDrawing[Plot]):
         self._end_room = min(end_labels.width(theme, self._ends), 0.35 * area.width())
         right = area.right() - 0.6 * em - self._end_room
         self._inner = QRectF(left, top, max(right - left, 1), bottom - top)
-        gap = (0.4 if plot.x.names else 1.1) * em
-        self._x_ticks = self._x.ticks(self._inner.width(), lambda t: text_width(theme, t) + gap)
-        self._x_ticks = self._x_ticks if plot.series else []
-        self.back.place(area, theme)
-        self._marks.place(self._inner, self._x, self._y, theme)
+
+    def layers(self) -> list[Layer]:
+        plot = self.spec
+        legend = [(s.label, s.colour, s.line, s.marker, s.bars) for s in self._entries]
+        frame = (self._x, self._y, self._inner, legend, plot.strip, not plot.series)
+        layers = [Layer(self.draw, (frame, plot.rules if plot.headroom else ()))]
+        for draw, drawn in (
+            (self._draw_bars, [series for series in plot.series if series.bars != "none"]),
+            (self._draw_interval, [series for series in plot.series if series.low is not None]),
+            (self._draw_line, [series for series in plot.series if series.line != "none"]),
+            (self._draw_markers, [series for series in plot.series if series.marker != "none"]),
+        ):
+            layers += [Layer(partial(draw, series), (draw.__name__, series)) for series in drawn]
+        heading = self.heading_layer(plot.title, plot.note, plot.swatch, plot.headline)
+        worded = [series for series in plot.series if series.tags or series.show_names]
+        words = (plot.rules, plot.empty, plot.hint, worded, self._ends)
+        return [*layers, Layer(self._draw_words, words), heading]
 
     def _across(self, x: Array | float) -> Any:
         return self._inner.left() + self._x.share(x) * self._inner.width()
@@ -121,27 +113,26 @@ class PlotDrawing(HeadedDrawing[Plot]):
     def draw(self, painter: Painter) -> None:
         plot, area, inner, em = self.spec, self.area, self._inner, painter.em
         painter.legend(QRectF(area.left(), self._legend_top, area.width(), 0), self._entries)
-        grid, axis = pen(self.theme, "grid"), pen(self.theme, "outline")
+        grid = pen(self.theme, "grid")
         for share, label in self._y_ticks:
             y = inner.bottom() - share * inner.height()
-            painter.line(inner.left(), y, inner.right(), y, grid)
+            if not plot.y.names:
+                painter.line(inner.left(), y, inner.right(), y, grid)
             painter.text(inner.left() - 0.4 * em, y, label, RIGHT, "muted", room=self._tick_room)
-        floor = inner.bottom() + self._strip_height
-        for share, label in self._x_ticks:
+        floor, gap = inner.bottom() + self._strip_height, (0.4 if plot.x.names else 1.6) * em
+        x_ticks = self._x.ticks(inner.width(), lambda label: text_width(self.theme, label) + gap)
+        for share, label in x_ticks if plot.series else []:
             x = inner.left() + share * inner.width()
-            painter.line(x, floor, x, floor + 0.25 * em, axis)
+            if plot.y.names:  # the values run across, so the grid lines stand upright
+                painter.line(x, inner.top(), x, floor, grid)
             overhang = max(x + text_width(self.theme, label) / 2 - area.right(), 0)
-            painter.text(x - overhang, floor + 0.85 * em, label, CENTRE, "muted")
-        painter.line(inner.left(), inner.top(), inner.left(), inner.bottom(), axis)
-        painter.line(inner.left(), floor, inner.right(), floor, axis)
-        for rule in (each for each in plot.rules if plot.headroom and each.axis == "x"):
+            painter.text(x - overhang, floor + 0.75 * em, label, CENTRE, "muted")
+        for rule in (rule for rule in plot.rules if plot.headroom and rule.axis == "x"):
             half = text_width(self.theme, rule.label) / 2
             x = min(self._across(rule.value), area.right() - half)
             painter.text(x, inner.top() - 0.65 * em, rule.label, CENTRE, rule.colour)
-        if plot.strip and not plot.y.quiet:
-            painter.text(
-                inner.left() - 0.4 * em, floor - 0.6 * em, plot.strip.label, RIGHT, "muted"
-            )
+        if plot.strip:
+            self._draw_strip(painter, plot.strip)
         room = 2 * (area.right() - inner.center().x())
         painter.text(
             inner.center().x(), floor + 2.05 * em, plot.x.label, CENTRE, "muted", room=room
@@ -152,28 +143,50 @@ class PlotDrawing(HeadedDrawing[Plot]):
         middle = max(inner.center().y(), inner.top() + length / 2)
         painter.upright_text(area.left() + 0.55 * em, middle, plot.y.label, room)
 
-    def _draw_under(self, painter: Painter) -> None:
-        for series in self.spec.series:
-            if series.bars != "none":
-                self._draw_bars(painter, series)
-            if series.low is not None and series.high is not None:
-                self._draw_interval(painter, series, series.low, series.high)
-        if strip := self.spec.strip:
-            floor = self._inner.bottom() + self._strip_height
-            tall = self._strip_height - painter.em / 2
-            places = self._across(strip.x)
-            wide = self._bar_width(places)
-            for role, shares in (("grid", np.ones(len(places))), ("outline", strip.y)):
-                bars = zip(places.tolist(), (tall * np.nan_to_num(shares)).tolist(), strict=True)
-                painter.set_style(role)
-                if boxes := [QRectF(x - wide / 2, floor - up, wide, up) for x, up in bars]:
-                    painter.qt.drawRects(boxes)
+    def _draw_strip(self, painter: Painter, strip: Series) -> None:
+        em, floor = painter.em, self._inner.bottom() + self._strip_height
+        if not self.spec.y.quiet:
+            painter.text(
+                self._inner.left() - 0.4 * em, floor - 0.6 * em, strip.label, RIGHT, "muted"
+            )
+        places, tall = self._across(strip.x), self._strip_height - em / 2
+        wide = self._bar_width(places)
+        for role, shares in (("grid", np.ones(len(places))), ("outline", strip.y)):
+            for x, up in zip(places, tall * np.nan_to_num(shares), strict=True):
+                painter.box(QRectF(x - wide / 2, floor - up, wide, up), role)
+
+    def _draw_line(self, series: Series, painter: Painter) -> None:
+        xs, ys = (places.clip(-_FAR, _FAR) for places in self._places(series))
+        painter.qt.save()
+        painter.qt.setClipRect(self._inner, Qt.ClipOperation.IntersectClip)
+        stroke = series_pen(self.theme, series)
+        if len(xs) > _MANY_POINTS and series.line != "dashed":
+            stroke.setCapStyle(Qt.PenCapStyle.SquareCap)  # quicker, and no corner is seen
+        painter.set_style(None, stroke)
+        # Separate segments are far faster to paint, but break dashes and bloat a vector file.
+        if series.line != "dashed" and not self.exporting:
+            ends = np.column_stack([xs[:-1], ys[:-1], xs[1:], ys[1:]])
+            if segments := [QLineF(*row) for row in ends[np.isfinite(ends).all(1)].tolist()]:
+                painter.qt.drawLines(segments)
+        else:
+            painter.qt.drawPath(arrayToQPath(xs, ys, connect="finite"))
+        painter.qt.restore()
+
+    def _draw_markers(self, series: Series, painter: Painter) -> None:
+        places, inner = np.column_stack(self._places(series)), self._inner
+        inside = np.array([inner.contains(x, y) and not math.isnan(x + y) for x, y in places], bool)
+        hollow = np.array(series.hollow or [series.marker == "hollow"] * len(places), bool)
+        size = {"large": 1.15, "hollow": 0.62}.get(series.marker, 0.5 if len(places) > 9 else 0.7)
+        edge = pen(self.theme, "surface" if series.marker == "large" else series.colour, 1.1)
+        for fill, which in ((series.colour, ~hollow), ("surface", hollow)):
+            painter.set_style(fill, edge)
+            painter.symbols(places[inside & which].tolist(), series.colour, size)
 
     def _bar_width(self, places: Array) -> float:
         gaps = np.diff(np.unique(places[np.isfinite(places)]))
         return float(np.clip(0.7 * gaps.min(initial=np.inf), 1.5, 2 * self.theme.em))
 
-    def _draw_bars(self, painter: Painter, series: Series) -> None:
+    def _draw_bars(self, series: Series, painter: Painter) -> None:
         xs, ys = self._places(series)
         half = self._bar_width(xs if series.bars == "up" else ys) / 2
         if series.bars == "across" and self.spec.y.names:
@@ -188,8 +201,9 @@ class PlotDrawing(HeadedDrawing[Plot]):
                 edge = pen(self.theme, series.colour, 1.6) if hollow else None
                 painter.box(bar.normalized() & self._inner, fill, edge)
 
-    def _draw_interval(self, painter: Painter, series: Series, low: Array, high: Array) -> None:
-        inner = self._inner
+    def _draw_interval(self, series: Series, painter: Painter) -> None:
+        inner, low, high = self._inner, series.low, series.high
+        assert low is not None and high is not None
         xs, ys = self._places(series)
         stroke = pen(self.theme, series.colour if series.bars == "none" else "text", 1.6)
         if series.interval == "across":
@@ -203,14 +217,13 @@ class PlotDrawing(HeadedDrawing[Plot]):
             for i in known:
                 painter.line(xs[i], lows[i], xs[i], highs[i], stroke)
             return
-        painter.set_style(colour(self.theme, series.colour, 0.2))
+        painter.set_style(colour(self.theme, series.colour, 0.18))
         for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
-            outline = [QPointF(xs[i], lows[i]) for i in run]
-            outline += [QPointF(xs[i], highs[i]) for i in run[::-1]]
-            if len(run) > 1:
-                painter.qt.drawPolygon(QPolygonF(outline), Qt.FillRule.WindingFill)
+            outline = np.r_[xs[run], xs[run[::-1]]], np.r_[lows[run], highs[run[::-1]]]
+            painter.qt.drawPath(arrayToQPath(*outline))
 
-    def _draw_over(self, painter: Painter) -> None:
+    def _draw_words(self, painter: Painter) -> None:
+        """The rules with their labels, and whatever else is written among the marks."""
         plot, inner, em = self.spec, self._inner, painter.em
         for rule in plot.rules:
             stroke = pen(self.theme, rule.colour, 1, "dashed")
@@ -226,10 +239,10 @@ class PlotDrawing(HeadedDrawing[Plot]):
                 painter.line(x, inner.top(), x, inner.bottom(), stroke)
                 if not plot.headroom:
                     self._label_rule(painter, x, rule)
-        for series in (each for each in plot.series if each.tags):
+        for series in (series for series in plot.series if series.tags):
             self._draw_tags(painter, series)
-        named = [each for each in plot.series if each.show_names]
-        points = (point for each in named for point in zip(*self._places(each), strict=True))
+        named = [series for series in plot.series if series.show_names]
+        points = (point for series in named for point in zip(*self._places(series), strict=True))
         taken = [QRectF(x - em / 3, y - em / 3, em / 1.5, em / 1.5) for x, y in points]
         for series in named:
             places = zip(self._across(series.x), self._up(series.y), series.names, strict=True)
@@ -237,7 +250,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
                 if np.isfinite(x + y):
                     self._name_point(painter, x, y, name, taken)
         margin = QRectF(inner.right(), inner.top(), self._end_room, inner.height())
-        end_labels.draw(painter, margin, [(each, *self._places(each)) for each in self._ends])
+        end_labels.draw(painter, margin, [(line, *self._places(line)) for line in self._ends])
         if message := plot.empty or ("" if self.exporting else plot.hint):
             words = inner.adjusted(em, max(inner.height() / 2 - 1.5 * em, 0), -em, 0)
             painter.paragraph(words, message, CENTRE, 1)
@@ -277,7 +290,7 @@ class PlotDrawing(HeadedDrawing[Plot]):
             for dy in (-0.9, 0.9, -1.9, 1.9)
             for dx in (0.5 * em, -0.5 * em - width)
         ]
-        inside = [each for each in places if self._inner.contains(each)] or places
+        inside = [place for place in places if self._inner.contains(place)] or places
         place = next((p for p in inside if not any(p.intersects(t) for t in taken)), inside[0])
         taken.append(place)
         painter.box(place, colour(self.theme, "surface", 0.8))
@@ -302,9 +315,9 @@ class PlotDrawing(HeadedDrawing[Plot]):
 
     def _describe(self, series: Series, i: int) -> Hit:
         lines = [series.names[i] if series.names else series.label]
-        for ruler, values in ((self._x, series.x), (self._y, series.y)):
-            lines.append(f"{ruler.axis.label}: {ruler.label(values[i])}".removeprefix(": "))
+        for scale, values in ((self._x, series.x), (self._y, series.y)):
+            lines.append(f"{scale.axis.label}: {scale.label(values[i])}".removeprefix(": "))
         if series.low is not None and series.high is not None and np.isfinite(series.low[i]):
-            ruler = self._x if series.interval == "across" else self._y
-            lines.append(f"95%: {ruler.label(series.low[i])} to {ruler.label(series.high[i])}")
+            scale = self._x if series.interval == "across" else self._y
+            lines.append(f"95%: {scale.label(series.low[i])} to {scale.label(series.high[i])}")
         return Hit("\n".join(filter(None, lines)), series.picks[i] if series.picks else None)

@@ -1,11 +1,12 @@
 """Draws a Statement: text that wraps, and shrinks until it fits its place."""
 
 import numpy as np
+from PySide6.QtCore import QPointF
 
 from mentalbm.charts import Statement
 
 from .painter import Painter, wrap
-from .panel import PanelDrawing
+from .panel import Hit, Layer, PanelDrawing
 
 _LINE = 1.25  # times the size of its text
 _SCALES: list[float] = np.linspace(1.15, 0.6, 12).tolist()
@@ -17,7 +18,7 @@ class StatementDrawing(PanelDrawing[Statement]):
 
     def _lines(self, scale: float) -> list[tuple[str, str, float, bool]]:
         """Each with its colour, its size and whether it is bold."""
-        spec, width = self.spec, self.area.width() - self.reserved
+        spec, width = self.spec, self.area.width()
         title = wrap(self.theme, spec.title, width, 1.1 * scale, bold=True)
         title += [""] * (2 - len(title))  # so that statements side by side line up
         return [
@@ -36,15 +37,19 @@ class StatementDrawing(PanelDrawing[Statement]):
     @staticmethod
     def size_alike(statements: "list[StatementDrawing]") -> None:
         """Or a short one would look more important than a long one."""
-        scale = min((each._fitting_scale() for each in statements), default=1)
-        for each in statements:
-            each._scale = scale
-            each.back.update()
+        scale = min((statement._fitting_scale() for statement in statements), default=1)
+        for statement in statements:
+            statement._scale = scale
+
+    def layers(self) -> list[Layer]:
+        return [Layer(self.draw, (self.spec, self._scale, self.reserved))]
 
     def draw(self, painter: Painter) -> None:
-        area, em = self.area, painter.em
-        top = area.top()
+        area, top, room = self.area, self.area.top(), self.area.width() - self.reserved
         for text, role, size, bold in self._lines(self._scale):
-            height = size * _LINE * em
-            painter.text(area.left(), top + height / 2, text, 0, role, size, bold, area.width())
-            top += height
+            height = size * _LINE * painter.em
+            painter.text(area.left(), top + height / 2, text, 0, role, size, bold, room)
+            top, room = top + height, area.width()
+
+    def probe(self, point: QPointF) -> Hit | None:
+        return Hit("", self.spec.pick)

@@ -20,7 +20,7 @@ def _in_two_blocks(rows: Block) -> list[Block]:
 def _in_two_lines(text: str) -> list[str]:
     """Broken at the space nearest to its middle."""
     spaces = [at for at, character in enumerate(text) if character == " "]
-    at = min(spaces, key=lambda each: abs(2 * each + 1 - len(text)), default=None)
+    at = min(spaces, key=lambda space: abs(2 * space + 1 - len(text)), default=None)
     return [text] if at is None else [text[:at], text[at + 1 :]]
 
 

@@ -2,35 +2,37 @@
 
 import json
 import math
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from html import escape
 from pathlib import Path
+from xml.etree import ElementTree
 
-import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
 
 from mentalbm import __version__
 from mentalbm.charts import Figure, Panel, with_panels
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
+from ..drawing.figure import FigureDrawing
 from ..drawing.painter import SMALL, UNPRINTABLE
-from ..drawing.scene import FigureScene
 from ..style.theme import LIGHT, Theme
 from .numbers import figure_rows
 
 SMALLEST, LARGEST = 200, 8000  # pixels on a side
 TEXT_SIZES = (60, 250)  # percent
 SOFTWARE = f"MentalBM {__version__}"
-SCENE_DPI = 96
+_SCREEN_DPI = 96
 _LAYOUT_AREA = 1120 * 630  # every size is laid out on about this many points, then scaled
-_EM = 16
+_EM, _MARGIN = 16, 20
 _POINTS_IN_INCH = 72
 _METRES_IN_INCH = 0.0254
+_SVG = "http://www.w3.org/2000/svg"
+
+ElementTree.register_namespace("", _SVG)
+ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
 @dataclass(frozen=True)
@@ -79,46 +81,29 @@ def _titled(figure: Figure, sheet: Sheet) -> Figure:
     title = usual_title(figure) if sheet.title is None else sheet.title
 
     def untitled(panel: Panel) -> Panel:
-        return replace(panel, title="") if panel.title == figure.title else panel
+        return replace(panel, title="") if panel.title == figure.title != title else panel
 
     return replace(with_panels(figure, untitled), title=title)
 
 
-@contextmanager
-def laid_out(figure: Figure, sheet: Sheet) -> Iterator[FigureScene]:
-    """The figure in a pyqtgraph scene of its own, whose coordinates are `sheet.area`."""
-    view = pg.GraphicsView(useOpenGL=False, background=sheet.ground)
-    view.resize(sheet.area.size().toSize())
-    view.resizeEvent(None)  # a view that is never shown gets none, and would keep its old scale
-    drawing = FigureScene(view.scene(), exporting=True)
-    try:
-        inside = sheet.area.adjusted(_EM, _EM, -_EM, -_EM)
-        caption = figure.caption if sheet.caption else ""
-        drawing.show(_titled(figure, sheet), inside, sheet.inks, caption)
-        view.scene().prepareForPaint()
-        yield drawing
-    finally:
-        drawing.clear()
-        view.close()
-        view.deleteLater()
+def laid_out(figure: Figure, sheet: Sheet) -> FigureDrawing:
+    """In the coordinates of `sheet.area`."""
+    inside = sheet.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+    figure = replace(_titled(figure, sheet), caption=figure.caption if sheet.caption else "")
+    return FigureDrawing(figure, inside, sheet.inks, exporting=True)
 
 
 def label_points(figure: Figure, sheet: Sheet) -> float:
     """The size of the ticks and notes on paper, for a sheet that states its resolution."""
-    with laid_out(figure, sheet) as drawing:
-        return SMALL * drawing.em * sheet.scale / sheet.dpi * _POINTS_IN_INCH
+    return SMALL * laid_out(figure, sheet).theme.em * sheet.scale / sheet.dpi * _POINTS_IN_INCH
 
 
 def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
-    """Paint the figure as vectors over `sheet.area`."""
+    """Paint the figure over `sheet.area`. Every format of picture is made by this."""
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or heat maps change colour
     if not sheet.transparent:
         painter.fillRect(sheet.area, sheet.ground)
-    with laid_out(figure, sheet) as drawing:
-        for item in drawing.scene.items():
-            if hasattr(item, "setExportMode"):
-                item.setExportMode(True, {"painter": painter, "antialias": True})
-        drawing.scene.render(painter, sheet.area, sheet.area)
+    laid_out(figure, sheet).paint(painter)
 
 
 def record(figure: Figure) -> str:
@@ -133,10 +118,9 @@ def image(figure: Figure, sheet: Sheet) -> QImage:
     kind = kinds.Format_ARGB32_Premultiplied if sheet.transparent else kinds.Format_RGB32
     picture = QImage(sheet.width, sheet.height, kind)
     picture.fill(sheet.ground)
-    picture.setDevicePixelRatio(sheet.scale)  # a transform would not scale pyqtgraph's markers
     with QPainter(picture) as painter:
-        paint(painter, figure, replace(sheet, theme=sheet.theme.at_density(sheet.scale)))
-    picture.setDevicePixelRatio(1)
+        painter.scale(sheet.scale, sheet.scale)
+        paint(painter, figure, sheet)
     if sheet.dpi:
         picture.setDotsPerMeterX(round(sheet.dpi / _METRES_IN_INCH))
         picture.setDotsPerMeterY(picture.dotsPerMeterX())
@@ -159,32 +143,34 @@ def png(figure: Figure, sheet: Sheet) -> bytes:
 
 
 def svg(figure: Figure, sheet: Sheet) -> bytes:
-    from pyqtgraph.exporters.SVGExporter import generateSvg  # slow to import; rarely needed
+    def write(buffer: QBuffer) -> None:
+        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first that can clip
+        generator.setOutputDevice(buffer)
+        generator.setViewBox(sheet.area)
+        generator.setTitle(UNPRINTABLE.sub(" ", sheet.title or usual_title(figure)))
+        generator.setDescription(UNPRINTABLE.sub(" ", figure.description))
+        with QPainter(generator) as painter:
+            paint(painter, figure, sheet)
 
-    width, height = sheet.area.width(), sheet.area.height()
-    options = {"width": width, "height": height, "background": sheet.ground}
-    with laid_out(figure, sheet) as drawing:
-        text = generateSvg(drawing.scene, {**options, "scaling stroke": True})
-    # Slides are opened on computers that lack this one's font.
-    text = re.sub(r'font-family="([^"]*)"', r'font-family="\1, sans-serif"', text)
-    across, down = (
-        f"{side / sheet.dpi:.3f}in" if sheet.dpi else side for side in (sheet.width, sheet.height)
-    )
-    title = escape(sheet.title or usual_title(figure))
-    head = (
-        f' width="{across}" height="{down}">\n<title>{title}</title>\n'
-        f"<desc>{escape(figure.description)}</desc>\n<metadata>{escape(record(figure))}</metadata>"
-    )
-    start, end = text.index(">\n<title>"), text.index("</desc>") + len("</desc>")
-    return (text[:start] + UNPRINTABLE.sub(" ", head) + text[end:]).encode()
+    root = ElementTree.fromstring(written(write))
+    for name, side in (("width", sheet.width), ("height", sheet.height)):
+        root.set(name, f"{side / sheet.dpi:.3f}in" if sheet.dpi else str(side))
+    ElementTree.SubElement(root, f"{{{_SVG}}}metadata").text = record(figure)
+    for element in root.iter():
+        # Qt leaves an empty group for each change of pen or brush.
+        element[:] = [child for child in element if len(child) or child.tag != f"{{{_SVG}}}g"]
+        if family := element.get("font-family"):
+            # Unquoted, a name such as .AppleSystemUIFont voids the whole list, and gives a serif.
+            element.set("font-family", f"{json.dumps(family, ensure_ascii=False)}, sans-serif")
+    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
 
 
 def pdf(figure: Figure, sheet: Sheet) -> bytes:
     def write(buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
-        resolution = max(round(sheet.dpi / sheet.scale), 1) if sheet.dpi else SCENE_DPI
+        resolution = max(round(sheet.dpi / sheet.scale), 1) if sheet.dpi else _SCREEN_DPI
         writer.setResolution(resolution)
-        points: QSizeF = sheet.area.size() * (72 / resolution)
+        points: QSizeF = sheet.area.size() * (_POINTS_IN_INCH / resolution)
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
         writer.setPageMargins(QMarginsF())

@@ -91,7 +91,7 @@ class Enlarged(FigureView):
         return self.rect()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if watched is self.canvas.viewport():
+        if watched is self.canvas:
             return super().eventFilter(watched, event)
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._follow()

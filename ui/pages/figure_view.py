@@ -1,26 +1,18 @@
 """A figure on the screen: a card with a readout under the pointer and its own export menu."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QHideEvent,
-    QMouseEvent,
-    QPixmapCache,
-    QResizeEvent,
-    QShowEvent,
-)
+from PySide6.QtGui import QContextMenuEvent, QHideEvent, QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy
 
-from mentalbm.charts import Figure, alone, with_detail_panels
+from mentalbm.charts import Figure, alone, column, with_detail_panels
 
+from ..drawing.canvas import Canvas
+from ..drawing.figure import FigureDrawing
 from ..drawing.panel import Hit
-from ..drawing.scene import FigureScene
 from ..export.dialog import open_export
 from ..export.menu import fill_export_menu
 from ..style.appearance import Appearance
@@ -29,12 +21,9 @@ from ..widgets.controls import Button, label, menu_item, named
 from ..widgets.layouts import vbox
 from ..workspace.state import State
 
-_MARGIN = 0.45  # ems
+_MARGIN = 0.7  # ems
 _VEIL = "dd"  # its opacity, of ff
-_SCREENS_KEPT = 4  # of layers' pictures; Qt's own 10 MB are too few for one page at 1920 × 1080
-
-# Qt would share large fills among threads, and then wait for cores that a study is using.
-os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
+_NOTHING = Figure("", "", "", column())
 
 
 class FigureView(QFrame):
@@ -61,13 +50,9 @@ class FigureView(QFrame):
         self._clicked: int | None = None  # the panel whose menu is about to open
         self._pointer: QPoint | None = None
         self._ground = ""
-        self.canvas = pg.GraphicsView(useOpenGL=False)
-        self.canvas.setAccessibleName(name)
-        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.canvas.setAcceptDrops(False)
-        self.canvas.setCacheMode(self.canvas.CacheModeFlag.CacheNone)
-        self.canvas.viewport().installEventFilter(self)
-        self.drawing = FigureScene(self.canvas.scene())
+        self.canvas = named(Canvas(), name)
+        self.canvas.installEventFilter(self)
+        self.drawing = FigureDrawing(_NOTHING, QRectF(), appearance.theme)
         self.details = named(QPlainTextEdit(readOnly=True), f"Details: {name}")
         self.details.setFrameShape(QFrame.Shape.NoFrame)
         self.details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -152,47 +137,53 @@ class FigureView(QFrame):
         return QSize(60, 60)
 
     def _theme(self) -> Theme:
-        return self._appearance.theme.at_density(self.devicePixelRatio())
+        return self._appearance.theme
 
     def _redraw(self) -> None:
         theme = self._theme()
         if theme["surface"] != self._ground:
             self._ground = theme["surface"]
-            self.canvas.setBackground(self._ground)
             self._veil.setStyleSheet(f"background: #{_VEIL}{self._ground[1:]}")
-            self.zoom_button.setStyleSheet(f"QPushButton {{ background: {self._ground}; }}")
         self._veil.setGeometry(self.rect().adjusted(3, 3, -3, -3))
         self._veil.setVisible(self.busy)
         side = min(theme.px(1.6), 26)
-        self.export_button.setGeometry(
-            self.width() - side - theme.px(0.8), theme.px(0.75), side, side
-        )
+        margin = theme.px(_MARGIN)
+        self.export_button.setGeometry(self.width() - side - margin - 3, margin + 2, side, side)
         self.export_button.setVisible(self.figure is not None and not self._appearance.projector)
-        foot_button = self._place_details(theme)
-        if self.figure is None:
-            self.drawing.clear()
-        elif self.isVisible() and not self.covered:
-            margin = _MARGIN * theme.em
+        buttons = (2 * side + 8, self._place_details(theme))
+        if self.figure is None or (self.isVisible() and not self.covered):
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
-            self.drawing.show(self.figure, area, theme, "", 2 * side + 8, foot_button)
+            self.drawing = FigureDrawing(self.figure or _NOTHING, area, theme, buttons=buttons)
+            if self._zoom_area() and len(self.drawing.panels) > 1 and self.pointed is not None:
+                panel = self.drawing.panels[self.pointed]
+                panel.reserved = max(panel.reserved, side + 4)
+            self.canvas.display(self.drawing.parts, self._ground)
         self._show_readout()
 
     def _zoom(self) -> None:
         self.zoomed.emit(self.pointed or 0)
 
     def _zoom_area(self) -> QRect | None:
-        """Where the button for enlarging belongs: the panel under the pointer."""
-        areas = self.drawing.panel_areas
-        if self.pointed is None or self.pointed >= len(areas) or self.busy:
+        """The button for enlarging stands beside the title of what the pointer is on."""
+        panels = self.drawing.panels
+        if self.pointed is None or self.pointed >= len(panels) or self.busy:
             return None
-        return areas[self.pointed].toRect().translated(self.canvas.pos())
+        if len(panels) == 1:
+            return self.rect()
+        panel = panels[self.pointed]
+        return panel.area.toRect().translated(self.canvas.pos()) if panel.spec.title else None
+
+    def _point_at(self, panel: int | None) -> None:
+        if panel != self.pointed:
+            self.pointed = panel
+            self._redraw()
 
     def _place_zoom_button(self) -> None:
         if area := self._zoom_area():
             export = self.export_button.geometry()
             place = export.translated(0, 0)
             place.moveTopRight(
-                QPoint(min(area.right(), export.right()), max(area.top(), export.top()))
+                QPoint(min(area.right(), export.right()), max(area.top() - 2, export.top()))
             )
             if self.export_button.isVisible() and place.intersects(export):
                 place.moveRight(export.left() - 2)
@@ -200,8 +191,7 @@ class FigureView(QFrame):
         self.zoom_button.setVisible(bool(area))
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointed = None
-        self._place_zoom_button()
+        self._point_at(None)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.pointed = None
@@ -211,9 +201,6 @@ class FigureView(QFrame):
         self._redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
-        screen = self.screen().size() * self.devicePixelRatio()
-        kilobytes = _SCREENS_KEPT * 4 * screen.width() * screen.height() // 1024
-        QPixmapCache.setCacheLimit(max(kilobytes, QPixmapCache.cacheLimit()))
         self._redraw()
 
     def _fill_menu(self) -> None:
@@ -237,12 +224,6 @@ class FigureView(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The canvas only paints; what the mouse does is ours."""
-        if event.type() == QEvent.Type.Wheel:  # it is for a page that scrolls
-            event.ignore()
-            return True
-        if isinstance(event, QContextMenuEvent):
-            self.contextMenuEvent(event)
-            return True
         if event.type() == QEvent.Type.Leave:
             self._pointer = None
             self._show_readout()
@@ -250,7 +231,7 @@ class FigureView(QFrame):
             return False
         self._pointer = event.position().toPoint()
         if (panel := self.drawing.panel_at(event.position())) is not None:
-            self.pointed = panel
+            self._point_at(panel)
         hit = self._show_readout()
         pressed = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
         clicked = pressed and event.button() == Qt.MouseButton.LeftButton
@@ -265,8 +246,8 @@ class FigureView(QFrame):
         shapes = Qt.CursorShape
         pickable = self.on_pick and hit and hit.pick is not None
         shape = shapes.PointingHandCursor if pickable else shapes.ArrowCursor
-        if shape != self.canvas.viewport().cursor().shape():
-            self.canvas.viewport().setCursor(shape)
+        if shape != self.canvas.cursor().shape():
+            self.canvas.setCursor(shape)
         if pointer is not None and hit and hit.readout:
             self.readout.setText(hit.readout)
             self.readout.adjustSize()

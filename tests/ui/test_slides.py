@@ -10,11 +10,10 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.charts import Axis, Figure, Plot, Series, alone, panels_of, row
 from mentalbm.errors import InputError
-from ui.drawing.scene import FigureScene
+from ui.drawing.figure import FigureDrawing
 from ui.export import animation, formats
 from ui.export.choices import READY, Choices
 from ui.export.dialog import ExportDialog, open_export
@@ -121,16 +120,13 @@ def test_damaged_choices_give_the_usual_ones(window, kept):
     assert choices.sheet == READY["Slide"]
 
 
-def test_plots_on_one_scale_stand_at_one_height_whatever_the_width(window):
+def test_plots_on_one_scale_stand_at_one_height_whatever_the_width(qapp):
     line = plot("One", Axis("steps", (0, 1), shared=True))
     figure = replace(FIGURE, content=row(*[replace(line, note="a\nb\nc\nd")] * 4))
-    scene = QGraphicsScene(window)
-    drawing = FigureScene(scene)
     for width in range(860, 1040, 20):
-        drawing.show(figure, QRectF(0, 0, width, 500), LIGHT)
+        drawing = FigureDrawing(figure, QRectF(0, 0, width, 500), LIGHT)
         heights = {drawing.values_at(area.center())[1] for area in drawing.panel_areas}
         assert len(heights) == 1
-    drawing.clear()
 
 
 def test_a_journal_column_s_pdf_is_89_mm_wide(qapp):

@@ -4,7 +4,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QGraphicsScene
 
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import Study, make_plan
@@ -12,7 +11,7 @@ from mentalbm.charts import Statement, alone, panels_of
 from mentalbm.errors import InputError
 from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.settings import resolve
-from ui.drawing.scene import FigureScene
+from ui.drawing.figure import FigureDrawing
 from ui.export import formats
 from ui.figures.compare import VIEWS
 from ui.style.theme import LIGHT
@@ -173,9 +172,8 @@ def test_the_axes_stand_still_while_results_arrive(window, driver):
 def test_the_verdicts_stand_in_rows_in_a_narrow_place(studied_window, driver, width, columns):
     studied_window.workspace.studies.show(view="verdict")
     driver.wait_until_idle()
-    figure, canvas = studied_window.page.figure.figure, QGraphicsScene(studied_window)
-    scene = FigureScene(canvas)
-    scene.show(figure, QRectF(0, 0, width, 560), LIGHT)
+    figure = studied_window.page.figure.figure
+    scene = FigureDrawing(figure, QRectF(0, 0, width, 560), LIGHT)
     places = zip(panels_of(figure.content), scene.panel_areas, strict=True)
     assert len({area.left() for panel, area in places if isinstance(panel, Statement)}) == columns
 

@@ -6,14 +6,13 @@ import sys
 from importlib import import_module
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QLocale, QRectF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLocale, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from shiboken6 import Shiboken
 
 import ui
 from ui.app import is_the_program
-from ui.drawing import marks
 from ui.pages.base import page_class
 from ui.shell.toolkit import prepare
 from ui.widgets.controls import Field, spin_box
@@ -38,7 +37,7 @@ def test_every_override_of_a_qt_method_is_guarded(qapp):
             ours = inspect.isfunction(method) and method.__module__.startswith("ui.")
             if ours and any(hasattr(base, name) for base in qts):
                 guarded[f"{kind.__name__}.{name}"] = hasattr(method, "is_guard")
-    assert {"Page.showEvent", "Layer.paint", "_Curve.boundingRect"} <= guarded.keys()
+    assert {"Page.showEvent", "Canvas.paintEvent"} <= guarded.keys()
     assert [name for name, is_guarded in guarded.items() if not is_guarded] == []
 
 
@@ -52,7 +51,6 @@ def test_qt_gets_an_answer_of_the_right_type_from_a_failed_override(qapp, raised
     field = Field("Broken", None)
     field.adjustSize()
     assert not field.sizeHint().isValid() and set(raised) == {TypeError}
-    assert marks._Curve.boundingRect(None) == QRectF()
 
 
 def test_a_due_redraw_comes_before_the_next_input(window, driver, monkeypatch):

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ..widgets.controls import label, show_number, slider
+from ..widgets.controls import label, slider
 from ..widgets.layouts import hbox
 from ..workspace import Workspace
 
@@ -25,7 +25,7 @@ class Rewind(QWidget):
     def refresh(self) -> None:
         history, network = self._training.history, self._training.network
         epochs = [checkpoint.epoch for checkpoint in history.checkpoints]
-        show_number(self.slider, epochs.index(network.epoch), len(epochs) - 1)
+        self.slider.display(epochs.index(network.epoch), len(epochs) - 1)
         self.slider.setEnabled(len(epochs) > 1)
         self._epoch.setMinimumWidth(self._epoch.fontMetrics().horizontalAdvance("round 0000"))
         self._epoch.setText(f"round {network.epoch}")

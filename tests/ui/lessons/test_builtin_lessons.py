@@ -1,10 +1,12 @@
-"""Plays every lesson in the window, and checks what its text says against what really happens."""
+"""Plays every lesson, and checks what its text says against what really happens."""
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QCoreApplication, QObject
 from pytest import approx
 
 import mentalbm
@@ -13,11 +15,13 @@ from mentalbm.analysis.inspection import one_epoch
 from mentalbm.lab import signs
 from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.lessons.goals import MEASURES
+from mentalbm.lessons.notebook import Bookmark, Stage
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, get_code, similarity
 from mentalbm.model.settings import resolve
-from ui.lessons.script import builtin_lessons
-from ui.workspace import training
+from ui.lessons.guide import Guide
+from ui.lessons.script import builtin_lessons, parse_lesson
+from ui.workspace import Workspace, settling, training
 
 
 def alike(w, a, b):
@@ -25,7 +29,7 @@ def alike(w, a, b):
 
 
 def measure(w, epoch):
-    return next(each for each in w.training.history.measures if each.epoch == epoch)
+    return next(taken for taken in w.training.history.measures if taken.epoch == epoch)
 
 
 def run(w, index=0):
@@ -75,7 +79,7 @@ def symbolic(w):
 
 
 def after_reading(history):
-    return next(each for each in history.measures if each.epoch == 400).accuracy
+    return next(taken for taken in history.measures if taken.epoch == 400).accuracy
 
 
 def tutor_shows_only_the_operands(w):
@@ -106,7 +110,7 @@ def fit(w, leave_out_ties=False):
 
 
 def verdicts(w):
-    return [each.result for each in w.studies.shown.comparison.verdicts]
+    return [verdict.result for verdict in w.studies.shown.comparison.verdicts]
 
 
 def own_scatter(w):
@@ -157,22 +161,23 @@ CLAIMS = {
     },
     "Before learning": {
         "nearly always wrong": lambda w: measure(w, 0).accuracy < 0.15,
-        "by epoch 30": lambda w: measure(w, 30).accuracy > 0.5,
-        "about epoch 270": lambda w: w.training.history.mastered_at == approx(270, abs=20),
+        "by round 30": lambda w: measure(w, 30).accuracy > 0.5,
+        "about round 270": lambda w: w.training.history.mastered_at == approx(270, abs=20),
         "by reading alone": lambda w: w.training.network.tutored_epochs == 0,
     },
     "Wake": {
-        "rewound to epoch 5": lambda w: w.training.network.epoch == 5,
+        "rewound to round 5": lambda w: w.training.network.epoch == 5,
         "only partly on": copy_is_blurred,
     },
     "Sleep": {"It grows": lambda w: (w.training.view, w.training.phase) == ("epoch", 3)},
     "What the weights become": {
         "It starts empty": lambda w: not w.training.history.at(0).links()[1].any(),
+        "Details": lambda w: w.training.view == "weights",
         "diagonal band": band_is_diagonal,
     },
     "When reading is not enough": {
         "under two thirds": lambda w: after_reading(symbolic(w)) < 2 / 3,
-        "hundreds of epochs": lambda w: w.training.network.tutored_epochs >= 200,
+        "over a hundred rounds": lambda w: w.training.network.tutored_epochs > 100,
         "to the end": lambda w: w.training.recall.accuracy > 0.95,
     },
     "What the tutor does": {
@@ -209,10 +214,10 @@ CLAIMS = {
         "the curve that you expect": lambda w: w.studies.predictions.current.locked,
     },
     "Five curves": {
-        "were tutored": lambda w: [each.tutored for each in rivals(w)] == [5] * 4,
+        "were tutored": lambda w: [rival.tutored for rival in rivals(w)] == [5] * 4,
         "r near +0.9": lambda w: summary(w).size_r.value == approx(0.9, abs=0.05),
-        "reaches +0.2": lambda w: all(each.size_r.value < 0.2 for each in rivals(w)),
-        "over 95% right": lambda w: all(each.accuracy > 0.95 for each in rivals(w)),
+        "reaches +0.2": lambda w: all(rival.size_r.value < 0.2 for rival in rivals(w)),
+        "over 95% right": lambda w: all(rival.accuracy > 0.95 for rival in rivals(w)),
     },
     "Beside people": {
         "301 adults": lambda w: w.studies.shown.comparison.people.people == 301,
@@ -229,7 +234,7 @@ CLAIMS = {
         "never tutored": lambda w: summary(w).tutored == 0,
     },
     "The control": {
-        "300 epochs": lambda w: summary(w).tutored_epochs >= 300,
+        "300 rounds": lambda w: summary(w).tutored_epochs >= 300,
         "above +0.7": lambda w: summary(w).size_r.value > 0.7,
     },
     "Paint it": {
@@ -266,7 +271,7 @@ CLAIMS = {
     },
     "Other settings": {
         "The first two hold": lambda w: verdicts(w) == ["held", "held", "can't tell"],
-        "know too little": lambda w: all(each.partial for each in rivals(w)),
+        "know too little": lambda w: all(rival.partial for rival in rivals(w)),
     },
     "Start somewhere else": {
         "r turns negative": lambda w: summary(w).size_r.high < 0,
@@ -337,54 +342,70 @@ def check(claims, step, workspace):
         assert holds(workspace), f"{step.title}: {words}"
 
 
-def fits_without_scrolling(panel):
-    parts = (panel.step, panel.text, panel.explanation)
-    return not any(each.verticalScrollBar().maximum() for each in parts if each.isVisible())
-
-
-def wait(driver):
-    """The page is drawn only once the work has ended, since drawing costs more than the work."""
-    driver.window.page.hide()
-    driver.wait_until_idle()
-    driver.window.page.show()
-    driver.wait_until_idle()
+@pytest.fixture
+def workspace(qapp, tmp_path, monkeypatch):
+    """With no window, and none of the pauses that let a class watch."""
+    monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
+    monkeypatch.setattr(settling, "_SECONDS_A_TRIAL", 0)
+    owner = QObject()
+    workspace = Workspace(tmp_path, parse_lesson, owner)
+    yield workspace
+    workspace.worker.shut_down()
+    owner.deleteLater()
 
 
 @pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
-def test_a_lesson_says_what_happens(lesson, driver, window, notices, made, monkeypatch):
-    monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
-    workspace, panel = window.workspace, window.side.lesson_panel
+def test_a_lesson_says_what_happens(lesson, workspace, qtbot, made):
+    def wait():
+        qtbot.waitUntil(lambda: not workspace.worker.busy, timeout=240_000)
+
+    notices, guide = [], Guide(workspace)
+    workspace.state.noticed.connect(lambda message, kind: notices.append(message))
     # Most lessons begin by making sure of the same trained networks.
-    workspace.state.choose_preset("connected")
     workspace.training.restore(made.setdefault("connected", {}))
-    window.side.guide.open(lesson)
+    guide.open(lesson)
     for step in lesson.steps:
-        wait(driver)
+        wait()
         if step.title == "Paint it":
             workspace.codes.start_from("numerosity")
             workspace.codes.mirror()
-            wait(driver)
-        assert step.question and not window.side.guide.strayed
-        assert panel.title.text() == step.title and fits_without_scrolling(panel), step.title
+        assert step.question and not guide.strayed
+        assert workspace.notebook.current.step is step
         if step.on_try is not None:
-            driver.click("Try it")
-            wait(driver)
-            driver.click("Explain")
-            wait(driver)
-            assert fits_without_scrolling(panel), step.title
+            for _ in ("try it", "explain"):
+                guide.forward()
+                wait()
             check(CLAIMS[step.title], step, workspace)
         for code, history in workspace.training.histories.items():
             usual = history.network.settings == resolve("connected") and code in CODES
             if usual and history.finished and not history.extended_to:
                 made["connected"][code] = history
-        window.commands["forward"].trigger()
+        guide.forward()
     assert workspace.notebook.current is None
     assert workspace.state.settings == resolve("connected")
     assert notices == []
 
 
+def test_every_step_fits_its_panel_without_scrolling(window):
+    workspace, panel, cut_off = window.workspace, window.side.lesson_panel, []
+    window.side.guide.open(parse_lesson("# T\n## S"))
+    for lesson in builtin_lessons():
+        now = workspace.notebook.current = Bookmark(lesson)
+        for now.place, now.stage in product(
+            range(len(lesson.steps)), (Stage.PREDICT, Stage.EXPLAINED)
+        ):
+            workspace.state.lesson_changed.emit()
+            for _ in range(3):  # the text is laid out, and then the panel around it
+                QCoreApplication.processEvents()
+            assert panel.isVisible() and panel.title.text() == now.step.title
+            parts = (panel.step, panel.text, panel.explanation)
+            if any(part.verticalScrollBar().maximum() for part in parts if part.isVisible()):
+                cut_off.append(now.step.title)
+    assert cut_off == []
+
+
 def test_nothing_names_an_effect_before_the_student_s_own_test():
-    lesson = next(each for each in builtin_lessons() if "Your own" in each.title)
+    lesson = next(lesson for lesson in builtin_lessons() if "Your own" in lesson.title)
     first = lesson.steps[0]
     assert Call("people", "test") in first.on_try
     words = " ".join([lesson.summary, first.title, first.text, first.question, first.explanation])

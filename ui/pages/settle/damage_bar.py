@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from mentalbm.model.damage import KINDS
 
 from ...style.stylesheet import set_role
-from ...widgets.controls import Button, label, show_number, slider
+from ...widgets.controls import Button, label, slider
 from ...widgets.layouts import hbox, holding, vbox
 from ...workspace import Workspace
 
@@ -57,5 +57,5 @@ class DamageBar(QFrame):
         else:
             self.status.setText(f"Damaged copy: {lesion.describe()}.")
         for name, kind in KINDS.items():
-            show_number(self.sliders[name], round(100 * getattr(lesion, name)))
+            self.sliders[name].display(round(100 * getattr(lesion, name)))
             self._captions[name].setText(f"{kind.label} {getattr(lesion, name):.0%}")

@@ -20,7 +20,6 @@ from ...figures.unit import unit_figure
 from ...figures.why import race_figure, why_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, Field, Tabs, label
-from ...widgets.focus import keeping_focus
 from ...widgets.layouts import flowing, hbox, holding, together, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
@@ -197,10 +196,6 @@ class SettlePage(Page):
         self._fit()
 
     def refresh(self) -> None:
-        with keeping_focus(self, self.first_control):
-            self._refresh()
-
-    def _refresh(self) -> None:
         settling = self.workspace.settling
         self._one_plot = self._wants_one_plot()
         self._refresh_controls()

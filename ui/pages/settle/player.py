@@ -6,17 +6,17 @@ from time import monotonic
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...drawing.painter import CENTRE, Painter, pen, text_width
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, named, show_number
+from ...widgets.controls import Button, Slider, named
 from ...widgets.layouts import hbox
 
 FRAME_MS = 15  # a little over 60 a second, since the start of each half-step takes longer
 
 
-class Timeline(QSlider):
+class Timeline(Slider):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         named(self, "Timeline", "Drag through the settling, half a step at a time")
@@ -102,7 +102,7 @@ class Player(QWidget):
         """Show the end of a new trajectory, or go on from the same place if playing."""
         self.timeline.marks = marks
         self.position = min(self.position, last_frame) if self.playing else last_frame
-        show_number(self.timeline, math.floor(self.position), last_frame)
+        self.timeline.display(math.floor(self.position), last_frame)
         self.timeline.update()
 
     def play_from_start(self) -> None:
@@ -138,7 +138,7 @@ class Player(QWidget):
 
     def _move_to(self, position: float) -> None:
         self.position = position
-        show_number(self.timeline, math.floor(position))
+        self.timeline.display(math.floor(position))
         self.moved.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:

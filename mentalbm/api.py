@@ -13,12 +13,13 @@ from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import Summary, fact_rows, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.files import csv_text, write_atomically
-from mentalbm.human.builtin import builtin_table, builtin_tables
+from mentalbm.human.builtin import COURSE, builtin_table, table_for
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import Code
 from mentalbm.model.drawn import check_trainable, drawn_code
 from mentalbm.model.families import create_network
+from mentalbm.model.presets import DEFAULT_PRESET
 from mentalbm.model.protocol import Network, Trajectory
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train_one
@@ -30,7 +31,11 @@ def code(name: str, matrix: ArrayLike) -> Code:
 
 
 def train(
-    code: str | Code = "numerosity", *, preset: str = "standard", seed: int = 0, **settings: object
+    code: str | Code = "numerosity",
+    *,
+    preset: str = DEFAULT_PRESET,
+    seed: int = 0,
+    **settings: object,
 ) -> Network:
     """Train one network to the end. Further keywords are settings, such as hidden_units=16."""
     return train_one(create_network(code, resolve(preset, settings), seed))
@@ -47,6 +52,7 @@ class StudyResult:
     verdicts: tuple[Verdict, ...]
     networks: Mapping[str, tuple[Network, ...]] = field(repr=False)
     _study: Study = field(repr=False)
+    _people: HumanTable = field(repr=False)
 
     def to_csv(self, path: str | Path) -> None:
         """Write a row for each network and fact, as `mentalbm study --csv` does."""
@@ -55,32 +61,36 @@ class StudyResult:
     def remeasured(self, **settings: object) -> "StudyResult":
         """The same weights under other recall settings, such as start_activity=1."""
         changed = self._study.plan.settings.with_recall(settings)
-        return _result(finish(remeasured(self._study, changed)))
+        return _result(finish(remeasured(self._study, changed)), self._people)
 
 
 def study(
     codes: Iterable[str | Code] | str | Code | None = None,
     *,
-    preset: str = "standard",
+    preset: str = DEFAULT_PRESET,
     networks: int = 20,
     seed: int = 0,
     trials: int = 1,
+    people: str | None = None,
     **settings: object,
 ) -> StudyResult:
-    """Train `networks` networks of each code, with seeds from `seed` up, and compare them."""
+    """Train `networks` networks of each code, with seeds from `seed` up, and compare them.
+
+    `people` names the built-in table that they are compared with.
+    """
     codes = [codes] if isinstance(codes, str | Code) else codes
     plan = make_plan(codes, resolve(preset, settings), networks, seed, trials)
-    return _result(finish_study(plan))
+    table = table_for(plan.settings.operation, people)
+    return _result(finish_study(plan), table)
 
 
-def _result(done: Study) -> StudyResult:
-    table = builtin_tables(done.plan.settings.operation)[0]
+def _result(done: Study, table: HumanTable) -> StudyResult:
     summaries = {code: summarise(group, table) for code, group in done.groups.items()}
     trained = {c: tuple(each.network for each in g.outcomes) for c, g in done.groups.items()}
     judged = tuple(verdicts(done, list(summaries.values())))
-    return StudyResult(MappingProxyType(summaries), judged, MappingProxyType(trained), done)
+    return StudyResult(MappingProxyType(summaries), judged, MappingProxyType(trained), done, table)
 
 
-def people(name: str = "addition_faulkenberry_digits") -> HumanTable:
+def people(name: str = COURSE) -> HumanTable:
     """A built-in table of people's mean reaction times."""
     return builtin_table(name)

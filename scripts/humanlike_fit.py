@@ -15,9 +15,10 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Times, match_people
 from mentalbm.arrays import Array
 from mentalbm.human.builtin import builtin_table
-from mentalbm.model.dual.design import DESIGNS, Design
 from mentalbm.model.dual.network import DualNetwork
-from mentalbm.model.settings import HUMANLIKE, resolve
+from mentalbm.model.dual_design import FITTED, Design
+from mentalbm.model.presets import HUMANLIKE
+from mentalbm.model.settings import resolve
 
 PEOPLE = builtin_table("addition_faulkenberry_digits")
 # Lowest, start and highest. Positive ranges are searched on a log scale.
@@ -61,7 +62,7 @@ def start() -> list[float]:
 def simulate(values: Values, seeds: Iterable[int]) -> tuple[float, Array]:
     """The share of facts right, and the mean steps for each of the people's problems."""
     constants = {f.name: values[f.name] for f in fields(Design) if f.name in values}
-    design = replace(DESIGNS[HUMANLIKE], **constants)
+    design = replace(FITTED, **constants)
     settings = resolve(HUMANLIKE, {name: values[name] for name in values.keys() - constants})
     settings = settings.updated({"max_steps": MAX_STEPS})
     networks = [DualNetwork.create(settings, seed, design) for seed in seeds]

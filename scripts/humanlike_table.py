@@ -11,8 +11,9 @@ from mentalbm.analysis.statistics import percent, signed
 from mentalbm.arrays import Array
 from mentalbm.human.builtin import builtin_table
 from mentalbm.model.dual.network import DualNetwork
+from mentalbm.model.presets import HUMANLIKE
 from mentalbm.model.protocol import Network
-from mentalbm.model.settings import HUMANLIKE, resolve
+from mentalbm.model.settings import resolve
 from mentalbm.model.task import FIRST
 from mentalbm.model.training import train
 

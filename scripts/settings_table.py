@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from mentalbm.model.settings import PRESETS, SETTINGS, resolve, show
+from mentalbm.model.presets import PRESETS
+from mentalbm.model.settings import SETTINGS, resolve, show
 
 PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
 MARK = "<!-- Below this line: written by `python -m scripts.settings_table`. -->\n"

@@ -21,8 +21,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def trained():
-    """The numerosity network of seed 0, at mastery."""
-    return mentalbm.train("numerosity")
+    """The numerosity network of seed 0 under `standard`, at mastery."""
+    return mentalbm.train("numerosity", preset="standard")
 
 
 @pytest.fixture

@@ -13,10 +13,9 @@ from mentalbm.analysis.summary import Summary, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.codes import Code
 from mentalbm.model.settings import Settings
-
-from ..jobs.steps import Progress, Steps
 
 _UNBROKEN = 100  # networks; so a study of the usual size keeps up with a slider
 
@@ -64,12 +63,6 @@ class Comparison:
     def group_beside(self, code: str) -> Group | None:
         return self.beside.study.groups.get(code) if self.beside else None
 
-    def after_reading(self, code: str) -> float | None:
-        """The mean accuracy of all that have read the table, tutored since or not yet, if any."""
-        groups = (each.get(code) for each in (self.study.groups, self.study.waiting))
-        shares = [share for group in groups if group for share in group.right_after_reading]
-        return float(np.mean(shares)) if shares else None
-
     def match(self, code: str) -> Match:
         return match_people(self.study.groups[code].times, self.people, self.leave_out_ties)
 
@@ -114,9 +107,9 @@ class Comparison:
         return [epoch for epoch in measured if epoch < last] + [last]
 
     def learning_curve(self, code: str) -> tuple[Array, Array, Array]:
-        """Mean accuracy and the low and high ends of its 95% band, each (learning_epochs,)."""
+        """Mean accuracy and that of the worst and the best network, each (learning_epochs,)."""
         accuracy = self.study.groups[code].accuracy_at(self.learning_epochs)
-        return accuracy.mean(axis=0), *stats.interval(stats.resampled_means(accuracy))
+        return accuracy.mean(axis=0), accuracy.min(axis=0), accuracy.max(axis=0)
 
 
 def remeasured(study: Study, settings: Settings) -> Steps[Study]:

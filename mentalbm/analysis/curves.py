@@ -9,7 +9,7 @@ from mentalbm.analysis.statistics import Estimate
 from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
 
-# Past these, a curve or its bootstrap would need gigabytes.
+# Past these, a curve or its band would need gigabytes.
 MOST_PROBLEMS = 10_000
 MOST_RESAMPLED = 5_000  # people
 
@@ -66,10 +66,7 @@ class Times:
         return replace(self, rows=stats.ratio(self.rows - centre, spread))
 
     def size_r(self, predictor: str = "sum") -> Estimate:
-        return stats.estimate(lambda y: stats.pearson(self.sizes(predictor), y), self.rows)
-
-    def size_r_over_facts(self, predictor: str = "sum") -> Estimate:
-        return stats.estimate_over_facts(stats.pearson, self.sizes(predictor), self.means)
+        return stats.correlation(self.sizes(predictor), self.rows)
 
     def slope(self, predictor: str = "sum") -> Estimate:
         return stats.estimate(lambda y: stats.slope(self.sizes(predictor), y), self.rows)
@@ -91,8 +88,8 @@ class Curve:
 
 def size_curve(times: Times, predictor: str = "sum") -> Curve:
     x = times.sizes(predictor)
-    sizes, means = stats.by_level(x, times.means)
-    low, high = stats.interval(stats.by_level(x, stats.resampled_means(times.rows))[1])
+    sizes = np.unique(x)
+    means, low, high = stats.band(lambda y: stats.by_level(x, y)[1], times.rows)
     known = sizes[~np.isnan(means)].astype(float)
     within = (sizes >= known.min(initial=np.inf)) & (sizes <= known.max(initial=0))
     fit = np.where(within, stats.fitted(x, times.means, sizes), np.nan)
@@ -112,10 +109,7 @@ class Match:
         return int((~np.isnan(self.model.means + self.people)).sum())
 
     def r(self) -> Estimate:
-        return stats.estimate(lambda y: stats.pearson(self.people, y), self.model.rows)
-
-    def r_over_facts(self) -> Estimate:
-        return stats.estimate_over_facts(stats.pearson, self.people, self.model.means)
+        return stats.correlation(self.people, self.model.rows)
 
     def lead_over(self, rival: "Match") -> Estimate:
         """This r minus that of a rival on the same table. Both get each resample of the facts."""

@@ -85,12 +85,6 @@ def effects(times: Times, predictor: str = "sum") -> Effects:
     )
 
 
-def people_effects(times: Times, predictor: str = "sum") -> Effects:
-    """With no interval for r: resampling noisy people adds noise, and so lowers nearly every r."""
-    found = effects(times, predictor)
-    return found._replace(size_r=Estimate(found.size_r.value))
-
-
 def each_persons_effects(roster: Roster, operation: str) -> tuple[Array, Array]:
     """(people,) twice, in ms: the slope over the sum without ties, and the ties against it."""
     times = Times(OPERATIONS[operation].terms(roster.operands), roster.times)

@@ -9,7 +9,7 @@ from mentalbm.analysis.statistics import pearson
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.protocol import Inspectable, Recall
 from mentalbm.model.settings import LAST_EPOCH, Settings
-from mentalbm.model.training import Snapshot, best_of, train
+from mentalbm.model.training import MEASURED_EPOCHS, Snapshot, best_of, train
 
 EXTRA_EPOCHS = 500  # added by "keep training"
 MAX_CHECKPOINTS = 60
@@ -37,6 +37,7 @@ class History:
     tutoring: bool = False  # its reading is over, and any further epoch is a tutored one
     tutor_succeeded: bool = False
     best_epoch: int | None = None  # the checkpoint to go back to, if the tutor never succeeds
+    outdated: bool = False  # from an older file, and made by rules that have changed since
 
     @staticmethod
     def begin(network: Inspectable) -> "History":
@@ -47,7 +48,8 @@ class History:
     def last_epoch(self) -> int:
         """Where the present phase ends at the latest."""
         settings = self.network.settings
-        return self.extended_to or settings.max_epochs + self.tutoring * settings.longest_tutoring
+        tutored = settings.longest_tutoring if self.tutoring else 0
+        return self.extended_to or settings.max_epochs + tutored
 
     @property
     def stops_at_mastery(self) -> bool:
@@ -90,7 +92,7 @@ class History:
         if snapshot.candidate and self.extended_to is None:
             best = network if best_epoch is None else best_of([self.at(best_epoch), network])
             best_epoch = best.epoch
-            if self.tutoring and snapshot.final:
+            if self.tutoring and snapshot.final and not snapshot.mastered:
                 network = network.with_weights_of(best)
         recall = network.recall()
         mastered_at = self.mastered_at or (network.epoch if snapshot.mastered else None)
@@ -132,21 +134,10 @@ def _most_crowded(epochs: list[int], keep: Container[int | None], tutoring_from:
     return min(inner, key=gap)
 
 
-class ShownEpochs:
-    """Every epoch at first, when most happens, then in growing strides."""
-
-    def __contains__(self, epoch: object) -> bool:
-        return isinstance(epoch, int) and epoch % self.stride(epoch) == 0
-
-    @staticmethod
-    def stride(epoch: int) -> int:
-        return 1 if epoch <= 100 else 2 if epoch <= 300 else 10 if epoch <= 3000 else 100
-
-
 def train_watched(history: History) -> Iterator[History | None]:
     """Train to the end. After each epoch: the new history if that epoch is shown, else None."""
     while not history.finished:  # once for each phase
-        for snapshots in _epochs(history, ShownEpochs()):
+        for snapshots in _epochs(history, MEASURED_EPOCHS):
             if snapshots:
                 history = history.advanced(snapshots[0])
             yield history if snapshots else None

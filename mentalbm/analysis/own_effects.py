@@ -1,6 +1,5 @@
 """One student's size and tie effects, with intervals over that student's own trials."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -41,7 +40,9 @@ def own_effects(trials: Iterable[Trial], rule: Cleaning | None = None) -> OwnEff
     if len(times) >= FEWEST_NON_TIES and len(set(sums)) >= FEWEST_SUMS:
         picks = stats.resampled_rows(len(times))
         slope, size_r = (
-            _estimate(statistic(sums, times), statistic(sums[picks], times[picks]), len(times) - 1)
+            stats.widened(
+                statistic(sums, times), statistic(sums[picks], times[picks]), len(times) - 1
+            )
             for statistic in (stats.slope, stats.pearson)
         )
         size_r = Estimate(size_r.value, *np.clip([size_r.low, size_r.high], -1, 1).tolist())
@@ -85,9 +86,9 @@ def _kept(trials: Iterable[Trial], rule: Cleaning) -> tuple[Array, Array, dict[L
             left_out[LeftOut.NO_TIME] += 1
         else:
             usable.append(trial)
-    operands = np.array([(each.item.a, each.item.b) for each in usable], int).reshape(-1, 2)
-    rt_ms = np.array([each.rt_ms for each in usable], float)
-    wrong = np.array([not each.correct for each in usable], bool)
+    operands = np.array([(trial.item.a, trial.item.b) for trial in usable], int).reshape(-1, 2)
+    rt_ms = np.array([trial.rt_ms for trial in usable], float)
+    wrong = np.array([not trial.correct for trial in usable], bool)
     cleaned = clean(rule, np.zeros(len(usable), int), rt_ms, wrong, rule.slowest(typed=False))
     return operands[cleaned.kept], rt_ms[cleaned.kept], {**left_out, **cleaned.left_out}
 
@@ -100,16 +101,7 @@ def _tie_effect(sums: Array, times: Array, tie_sums: Array, tie_times: Array) ->
     line_errors = stats.fitted(sums[picks], times[picks], tie_sums.mean())
     line_errors -= stats.fitted(sums, times, tie_sums.mean())
     samples = stats.mean(gaps[stats.resampled_rows(len(gaps))]) - line_errors
-    return _estimate(stats.mean(gaps), samples, len(gaps))
-
-
-def _estimate(value: Array, samples: Array, count: int) -> Estimate:
-    """A bootstrap of few trials is too narrow, so it is widened as Student's t widens z."""
-    z, freedom = 1.96, count - 1
-    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    widening = t / z * math.sqrt(count / freedom)
-    low, high = (float(value + widening * (end - value)) for end in stats.interval(samples))
-    return Estimate(float(value), low, high)
+    return stats.widened(stats.mean(gaps), samples, len(gaps))
 
 
 def _sentence(finding: str, effect: Estimate, if_above: str, if_below: str) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import size_curve
 from mentalbm.analysis.study import Study
-from mentalbm.analysis.verdicts import OUR_TUTOR
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 
@@ -75,5 +74,5 @@ class Prediction:
             final=len(group.outcomes) == plan.networks,
             accuracy=float(group.accuracy),
             run=f"{plan.in_words()}; {len(group.outcomes)} of {plan.networks} networks.",
-            caveat=OUR_TUTOR if plan.settings.preset == "connected" else "",
+            caveat=plan.settings.origin.caveat,
         )

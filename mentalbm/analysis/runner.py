@@ -1,6 +1,5 @@
 """Trains many networks at once: in stacks that share each matrix product, on every core."""
 
-from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -10,8 +9,6 @@ from math import ceil
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
-import numpy as np
-
 from mentalbm.analysis.study import CURVE_EPOCHS, Group, Outcome, Plan, Study
 from mentalbm.errors import DivergedError, InputError
 from mentalbm.jobs.pool import Pool, cores, run_together
@@ -20,14 +17,12 @@ from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.families import RECORDS, create_network
 from mentalbm.model.noise import without_noise
 from mentalbm.model.protocol import Network
-from mentalbm.model.training import Snapshot, train, tutor
+from mentalbm.model.training import train_fully
 
 T = TypeVar("T")
 
 _LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
-_TUTORED_STACK = 4  # tutoring takes long, so its stacks are small enough to share out evenly
-_FIRST_TUTORED_STACK = 3  # smaller ones would be tutored more slowly
-_READING_SHARE = 0.2  # of a network's progress, where a tutor may follow
+_TUTORED_STACK = 5  # tutoring takes long, so its stacks are small enough to share out evenly
 _EARLIER_STACK = 5  # for earlier models; an epoch of more would hold up a pause
 _STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
 _FEW_EPOCHS = 2000  # over all networks; so few are done before a process has started
@@ -46,7 +41,7 @@ class Batch(NamedTuple):
 class Report(NamedTuple):
     batch: int  # its place among all batches
     work_done: float  # in networks
-    outcomes: list[Outcome]  # those whose phase ended since the last report
+    outcomes: list[Outcome]  # those that ended since the last report
 
 
 def run_study(plan: Plan) -> Steps[Study]:
@@ -98,11 +93,9 @@ def _batches(plans: Sequence[Plan]) -> list[Batch]:
     size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
     batches = []
     for owner, plan in enumerate(plans):
-        # The first stack is small, so that every code has a curve early.
-        first, later = 1, size
-        if plan.settings.longest_tutoring:
-            first, later = min(size, _FIRST_TUTORED_STACK), min(size, _TUTORED_STACK)
-        starts = [0, *range(first, plan.networks, later), plan.networks]
+        later = min(size, _TUTORED_STACK) if plan.settings.longest_tutoring else size
+        # The first stack is one network, so that every code has a curve early.
+        starts = [0, *range(1, plan.networks, later), plan.networks]
         batches += [
             Batch(owner, partial(create_network, code, plan.settings), plan.seeds[a:b], plan.trials)
             for a, b in pairwise(starts)
@@ -115,56 +108,31 @@ def _run(
     batches: list[Batch], collectors: Sequence[Callable[[list[Outcome]], T]], in_processes: bool
 ) -> Steps[list[T]]:
     """For each owner, what its collector makes of its outcomes; made anew only when more arrive."""
-    jobs = deque(partial(_read_batch, place, batch) for place, batch in enumerate(batches))
-    outcomes: list[dict[tuple[str, int], Outcome]] = [{} for _ in collectors]  # by code and seed
+    jobs = [partial(_train_batch, place, batch) for place, batch in enumerate(batches)]
+    outcomes: list[list[Outcome]] = [[] for _ in collectors]
     results = [collect([]) for collect in collectors]
     work_done, total = [0.0] * len(batches), sum(len(batch.seeds) for batch in batches)
-    while jobs:  # again only if tutoring was queued just as the last worker left
-        with closing(POOL.run(jobs) if in_processes else run_together(jobs)) as arrivals:
-            for reports in arrivals:
-                for place, done, arrived in reports:
-                    batch, work_done[place] = batches[place], done
-                    outcomes[batch.owner] |= {(o.network.code, o.network.seed): o for o in arrived}
-                    # Behind all reading, so that every code's reading is seen first.
-                    if pupils := [each for each in arrived if each.needs_tutor]:
-                        jobs.append(partial(_tutor_batch, place, batch, pupils))
-                for owner in {batches[each.batch].owner for each in reports if each.outcomes}:
-                    results[owner] = collectors[owner](list(outcomes[owner].values()))
-                yield Progress(sum(work_done) / total, list(results))
+    with closing(POOL.run(jobs) if in_processes else run_together(jobs)) as arrivals:
+        for reports in arrivals:
+            for place, done, arrived in reports:
+                work_done[place] = done
+                outcomes[batches[place].owner] += arrived
+            for owner in {batches[report.batch].owner for report in reports if report.outcomes}:
+                results[owner] = collectors[owner](outcomes[owner])
+            yield Progress(sum(work_done) / total, list(results))
     return results
 
 
-def _read_batch(place: int, batch: Batch) -> Iterator[Report | None]:
+def _train_batch(place: int, batch: Batch) -> Iterator[Report | None]:
     networks = [batch.create(seed) for seed in batch.seeds]
-    settings = networks[0].settings
-    share = _READING_SHARE if settings.longest_tutoring else 1
-    epochs = train_outcomes(networks)
-    return _reports(place, batch, epochs, len(networks), (0, share), settings.max_epochs)
-
-
-def _tutor_batch(place: int, batch: Batch, pupils: list[Outcome]) -> Iterator[Report | None]:
-    longest = pupils[0].network.settings.longest_tutoring
-    epochs = _outcomes(pupils, tutor([each.network for each in pupils], CURVE_EPOCHS))
-    return _reports(place, batch, epochs, len(pupils), (_READING_SHARE, 1), longest)
-
-
-def _reports(
-    place: int,
-    batch: Batch,
-    epochs: Iterator[list[Outcome]],
-    unfinished: int,
-    span: tuple[float, float],
-    longest: int,
-) -> Iterator[Report | None]:
-    """One phase, in which an unfinished network's progress runs over `span` in `longest` epochs."""
-    for epoch, ended in enumerate(epochs):
+    settings, unfinished = networks[0].settings, len(networks)
+    longest = settings.max_epochs + settings.longest_tutoring
+    for epoch, ended in enumerate(train_outcomes(networks)):
         for index, outcome in enumerate(ended):
-            if batch.trials > 1 and not outcome.needs_tutor:
-                ended[index] = yield from _asked_again(outcome, batch.trials)
-        unfinished -= sum(not each.needs_tutor for each in ended)
+            ended[index] = yield from _asked_again(outcome, batch.trials)
+        unfinished -= len(ended)
         if ended or epoch % _REPORT_INTERVAL == 0:
-            to_go = 1 - float(np.interp(epoch, (0, longest), span))
-            yield Report(place, len(batch.seeds) - unfinished * to_go, ended)
+            yield Report(place, len(networks) - unfinished * (1 - epoch / longest), ended)
         else:
             yield None
 
@@ -180,34 +148,21 @@ def _asked_again(outcome: Outcome, trials: int) -> Generator[None, None, Outcome
 
 
 def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
-    """Let one stack read. After each epoch, from 0: the networks whose reading ended in it."""
-    recalls = [without_noise(each).recall() for each in networks]
-    starts = [Outcome(n, r, None, {0: r.accuracy}) for n, r in zip(networks, recalls, strict=True)]
-    return _outcomes(starts, train(networks, CURVE_EPOCHS))
-
-
-def _outcomes(
-    starts: list[Outcome], epochs: Iterator[list[Snapshot[Network]]]
-) -> Iterator[list[Outcome]]:
-    """Follow a phase from these earlier outcomes, noting accuracy and mastery on the way."""
-    learning = [dict(each.learning) for each in starts]
-    mastered_at = [each.mastered_at for each in starts]
+    """Train one stack. After each epoch, from 0: the networks whose training ended in it."""
+    learning = [{0: without_noise(network).recall().accuracy} for network in networks]
+    mastered_at: list[int | None] = [None] * len(networks)
     yield []
-    for snapshots in epochs:
+    for snapshots in train_fully(networks, CURVE_EPOCHS):
         ended = []
         for snapshot in snapshots:
             index, network = snapshot.index, snapshot.network
             if snapshot.mastered:
                 mastered_at[index] = mastered_at[index] or network.epoch
             if snapshot.final or network.epoch in CURVE_EPOCHS:
-                recall = without_noise(network).recall()
-                learning[index][network.epoch] = recall.accuracy
-            if snapshot.final:
-                recall = network.recall() if network.settings.input_noise else recall
+                learning[index][network.epoch] = without_noise(network).recall().accuracy
+            if snapshot.ends_training:
                 light, curve = network.without_training_state(), MappingProxyType(learning[index])
-                ended.append(
-                    Outcome(light, recall, mastered_at[index], curve, snapshot.needs_tutor)
-                )
+                ended.append(Outcome(light, network.recall(), mastered_at[index], curve))
         yield ended
 
 
@@ -215,5 +170,5 @@ def _outcomes(
 POOL = Pool(
     __name__,
     records=[Batch, Report, Outcome, InputError, DivergedError, *RECORDS],
-    functions=[_read_batch, _tutor_batch, create_network, _create_earlier],
+    functions=[_train_batch, create_network, _create_earlier],
 )

@@ -13,6 +13,9 @@ from mentalbm.arrays import Array
 
 RESAMPLES = 1000
 _BOOTSTRAP_SEED = 0
+# Student's t for a 95% interval, by degrees of freedom. Between them it is nearly linear in 1 / df.
+_T_95 = {math.inf: 1.960, 20: 2.086, 10: 2.228, 7: 2.365, 5: 2.571, 4: 2.776, 3: 3.182}
+_T_95 |= {2: 4.303, 1: 12.706}
 
 # Ways to measure the size of a problem, from its operands.
 PREDICTORS: dict[str, Callable[[Array, Array], Array]] = {
@@ -85,8 +88,8 @@ def _moments(x: Array, y: Array) -> tuple[Array, Array, Array]:
     """Sums of squares and products about the means, over at least three complete pairs."""
     missing = np.isnan(x + y)
     missing |= (~missing).sum(axis=-1, keepdims=True) < 3
-    dx, dy = (np.where(missing, np.nan, each) for each in (x, y))
-    dx, dy = (np.round(each - mean(each)[..., None], 12) for each in (dx, dy))
+    dx, dy = (np.where(missing, np.nan, values) for values in (x, y))
+    dx, dy = (np.round(values - mean(values)[..., None], 12) for values in (dx, dy))
     return np.nansum(dx * dx, axis=-1), np.nansum(dy * dy, axis=-1), np.nansum(dx * dy, axis=-1)
 
 
@@ -121,27 +124,13 @@ def tie_effect(operands: Array, times: Array) -> Array:
 def by_level(x: Array, y: Array) -> tuple[Array, Array]:
     """The distinct values (levels,) of x, and the mean (..., levels) of y (..., values) at each."""
     levels = np.unique(x)
-    return levels, _weighted_means(y, x[:, None] == levels)
-
-
-def _weighted_means(values: Array, weights: Array) -> Array:
-    weights = weights.astype(float)
-    return ratio(np.nan_to_num(values) @ weights, ~np.isnan(values) @ weights)
+    at_level = (x[:, None] == levels).astype(float)
+    return levels, ratio(np.nan_to_num(y) @ at_level, ~np.isnan(y) @ at_level)
 
 
 def resampled_rows(count: int) -> Array:
     """(RESAMPLES, count) row numbers drawn with replacement; the same ones every time."""
     return np.random.default_rng(_BOOTSTRAP_SEED).integers(count, size=(RESAMPLES, count))
-
-
-def resampled_means(rows: Array) -> Array:
-    """(RESAMPLES, columns): the means of each bootstrap sample of rows. NaN for a single row."""
-    count = len(rows)
-    if count < 2:
-        return np.full((1, rows.shape[1]), np.nan)
-    picks = resampled_rows(count) + count * np.arange(RESAMPLES)[:, None]
-    times_drawn = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
-    return _weighted_means(rows.T, times_drawn.T).T
 
 
 def interval(samples: Array) -> tuple[Array, Array]:
@@ -153,10 +142,31 @@ def interval(samples: Array) -> tuple[Array, Array]:
     return np.where(empty, np.nan, low), np.where(empty, np.nan, high)
 
 
+def student_t(freedom: Array | int) -> Array:
+    """How many standard errors a 95% interval reaches to each side."""
+    inverse = 1 / np.maximum(freedom, 1)
+    return np.interp(inverse, [1 / df for df in _T_95], list(_T_95.values()))
+
+
+def band(statistic: Callable[[Array], Array], rows: Array) -> tuple[Array, Array, Array]:
+    """A statistic of the column means, and the two ends of its 95% interval over the rows.
+
+    The rows are networks or people. The standard error is the jackknife's: how much the statistic
+    moves as each row in turn is left out. A bootstrap of five rows would be far too narrow.
+    """
+    known, filled = ~np.isnan(rows), np.nan_to_num(rows)
+    value = statistic(mean(rows, axis=0))
+    without_one = statistic(ratio(filled.sum(axis=0) - filled, known.sum(axis=0) - known))
+    # A row counts only where it has a part in the statistic: a person may have done no such sum.
+    count = np.maximum((~np.isnan(statistic(rows))).sum(axis=0), (without_one != value).sum(axis=0))
+    squares = ((without_one - without_one.mean(axis=0)) ** 2).sum(axis=0)
+    reach = student_t(count - 1) * np.sqrt(squares * ratio(count - 1, count * (count > 1)))
+    return value, value - reach, value + reach
+
+
 def estimate(statistic: Callable[[Array], Array], rows: Array) -> Estimate:
-    """A statistic of the column means, with a bootstrap over the rows (networks or people)."""
-    low, high = interval(statistic(resampled_means(rows)))
-    return Estimate(float(statistic(mean(rows, axis=0))), float(low), float(high))
+    """As `band`, for a statistic that is one number."""
+    return Estimate(*map(float, band(statistic, rows)))
 
 
 def estimate_over_facts(statistic: Callable[..., Array], *columns: Array) -> Estimate:
@@ -164,5 +174,34 @@ def estimate_over_facts(statistic: Callable[..., Array], *columns: Array) -> Est
     known = np.array(columns, float)[:, ~np.isnan(columns).any(axis=0)]
     if not known.size:
         return Estimate(math.nan)
-    low, high = interval(statistic(*known[:, resampled_rows(known.shape[1])]))
-    return Estimate(float(statistic(*known)), float(low), float(high))
+    count = known.shape[1]
+    return widened(statistic(*known), statistic(*known[:, resampled_rows(count)]), count)
+
+
+def widened(value: Array, samples: Array, count: int) -> Estimate:
+    """A bootstrap of `count` items is too narrow, so it is widened as Student's t widens z."""
+    widening = student_t(count - 1) / _T_95[math.inf] * math.sqrt(count / max(count - 1, 1))
+    low, high = (float(value + widening * (end - value)) for end in interval(samples))
+    return Estimate(float(value), low, high)
+
+
+def reliability(rows: Array) -> float:
+    """The share of the column means' variance that more rows would leave; 1 for a single row."""
+    means, counts = mean(rows, axis=0), (~np.isnan(rows)).sum(axis=0)
+    residuals = rows - means
+    residuals -= mean(residuals)[:, None]  # a row that is slower throughout blurs nothing
+    noise = mean(ratio(np.nansum(residuals**2, axis=0), counts * (counts - 1)))
+    share = 1 - ratio(noise, mean((means - mean(means)) ** 2))
+    return 1.0 if np.isnan(share) else max(float(share), 0)
+
+
+def correlation(x: Array, rows: Array) -> Estimate:
+    """r of x (facts,) with the rows' means. Its interval allows for other facts and more rows.
+
+    The means of a few rows are noisy, which pulls r toward 0. So the interval over facts is
+    stretched to where Spearman's correction for that would put it.
+    """
+    r = estimate_over_facts(pearson, x, mean(rows, axis=0))
+    ends = np.array([r.low, r.high])
+    ends = np.append(ends, ends / math.sqrt(max(reliability(rows), 1e-6))).clip(-1, 1)
+    return Estimate(r.value, float(ends.min()), float(ends.max()))

@@ -32,6 +32,7 @@ class Plan:
     networks: int
     seed: int
     trials: int = 1  # how often each network is asked each fact
+    outdated: bool = False  # from an older file, and run by rules that have changed since
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -96,13 +97,12 @@ def make_plan(
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One network at the end of its training, or of its reading if it still needs the tutor."""
+    """One network at the end of its training."""
 
     network: Network
     recall: Recall
     mastered_at: int | None  # the first epoch at which it passed the mastery test
     learning: Mapping[int, float]  # accuracy without noise, at CURVE_EPOCHS and each phase's end
-    needs_tutor: bool = False
     later_trials: tuple[Recall, ...] = ()
 
     @property
@@ -174,17 +174,14 @@ class Study:
 
     plan: Plan
     groups: Mapping[str, Group]  # in the plan's order; only codes with a finished network
-    waiting: Mapping[str, Group] = field(default_factory=dict)  # have read, and await the tutor
 
     @staticmethod
     def collect(plan: Plan, outcomes: Iterable[Outcome]) -> "Study":
-        def by_code(those: list[Outcome]) -> Mapping[str, Group]:
-            found = {c: [each for each in those if each.network.code == c] for c in plan.names}
-            return MappingProxyType({c: Group.collect(c, its) for c, its in found.items() if its})
-
-        every = list(outcomes)
-        finished = by_code([each for each in every if not each.needs_tutor])
-        return Study(plan, finished, by_code([each for each in every if each.needs_tutor]))
+        by_code: dict[str, list[Outcome]] = {code: [] for code in plan.names}
+        for outcome in outcomes:
+            by_code[outcome.network.code].append(outcome)
+        groups = {code: Group.collect(code, found) for code, found in by_code.items() if found}
+        return Study(plan, MappingProxyType(groups))
 
     @property
     def outcomes(self) -> list[Outcome]:

@@ -16,8 +16,6 @@ PARTIAL_BELOW = 0.9  # accuracy; under it, RT statistics rest on a biased part o
 PARTIAL = "partial table"
 STRONG, WEAK, ABSENT, REVERSED = "strong", "weak", "absent", "reversed"
 STRONG_ABOVE, WEAK_ABOVE = 0.5, 0.2
-# Networks of this preset hardly differ by seed, so it is judged by intervals over facts.
-JUDGED_OVER_FACTS = "connected"
 _UNKNOWN = Estimate(math.nan)
 
 
@@ -43,18 +41,16 @@ class Summary:
     right_after_reading: float = math.nan  # the accuracy before any tutoring
     tutored: int = 0  # how many networks were
     tutored_epochs: float = 0  # the median of all the networks
-    size_r_over_facts: Estimate = _UNKNOWN
-    people_r_over_facts: Estimate = _UNKNOWN
-    over_facts: bool = False  # are those the intervals that it is judged by?
     match: Match | None = field(default=None, repr=False, compare=False)
 
     @property
-    def judged_size_r(self) -> Estimate:
-        return self.size_r_over_facts if self.over_facts else self.size_r
+    def size_r_over_facts(self) -> Estimate:
+        """`size_r`, whose one interval is over facts too."""
+        return self.size_r
 
     @property
-    def judged_people_r(self) -> Estimate:
-        return self.people_r_over_facts if self.over_facts else self.people_r
+    def people_r_over_facts(self) -> Estimate:
+        return self.people_r
 
     @property
     def partial(self) -> bool:
@@ -63,12 +59,12 @@ class Summary:
     @property
     def size_effect(self) -> str:
         """As the API grades it, where a reversed effect is absent."""
-        return effect_word(self.size_r).replace(REVERSED, ABSENT)
+        return self.size_word.replace(REVERSED, ABSENT)
 
     @property
     def size_word(self) -> str:
         """As the verdicts and the Lab grade it."""
-        return effect_word(self.judged_size_r)
+        return effect_word(self.size_r)
 
 
 def summarise(group: Group, people: HumanTable | None, leave_out_ties: bool = False) -> Summary:
@@ -93,9 +89,6 @@ def summarise(group: Group, people: HumanTable | None, leave_out_ties: bool = Fa
         right_after_reading=float(group.right_after_reading.mean()),
         tutored=int(np.count_nonzero(group.tutored_epochs)),
         tutored_epochs=float(np.median(group.tutored_epochs)),
-        size_r_over_facts=sized.size_r_over_facts(),
-        people_r_over_facts=match.r_over_facts() if match else _UNKNOWN,
-        over_facts=group.outcomes[0].network.settings.preset == JUDGED_OVER_FACTS,
         match=match,
     )
 
@@ -108,81 +101,59 @@ def _count(value: float) -> Quantity:
     return Quantity("n/a" if math.isnan(value) else f"{value:.0f}", value)
 
 
-def _interval(estimate: Estimate) -> Quantity:
-    """Written without its value, which stands in the column before."""
-    text = "n/a" if math.isnan(estimate.low) else estimate.interval_text()
-    return Quantity(text, estimate.value, estimate.low, estimate.high)
-
-
 Columns = dict[str, Callable[[Summary], Cell]]
 _TUTORING: Columns = {
-    "right after reading": lambda each: _share(each.right_after_reading),
-    "epochs of tutoring": lambda each: _count(each.tutored_epochs),
+    "right after reading": lambda summary: _share(summary.right_after_reading),
+    "epochs of tutoring": lambda summary: _count(summary.tutored_epochs),
 }
 _LEARNING: Columns = {
-    "right": lambda each: _share(each.accuracy),
-    "mastered": lambda each: Quantity(f"{each.mastered} of {each.networks}", each.mastered),
-    "epochs": lambda each: _count(each.median_epochs),
+    "right": lambda summary: _share(summary.accuracy),
+    "mastered": lambda summary: Quantity(
+        f"{summary.mastered} of {summary.networks}", summary.mastered
+    ),
+    "epochs": lambda summary: _count(summary.median_epochs),
 }
 _TIMES: Columns = {
-    "size r": lambda each: Quantity.of(each.size_r),
-    "size r over facts": lambda each: _interval(each.size_r_over_facts),
-    "slope": lambda each: Quantity.of(each.slope),
-    "tie effect": lambda each: Quantity(signed(each.tie_effect.value), each.tie_effect.value),
+    "size r": lambda summary: Quantity.of(summary.size_r),
+    "slope": lambda summary: Quantity.of(summary.slope),
+    "tie effect": lambda summary: Quantity(
+        signed(summary.tie_effect.value), summary.tie_effect.value
+    ),
+    "r with people": lambda summary: Quantity.of(summary.people_r),
+    "n": lambda summary: _count(summary.people_n),
 }
-_PEOPLE: Columns = {
-    "r with people": lambda each: Quantity.of(each.people_r),
-    "people r over facts": lambda each: _interval(each.people_r_over_facts),
-    "n": lambda each: _count(each.people_n),
-}
-_NOTE: Columns = {"note": lambda each: PARTIAL if each.partial else ""}
+INTERVALS = (
+    "Brackets are 95% intervals: a slope's is over networks, and an r's is over facts, stretched "
+    "where the networks are few and noisy."
+)
 
 
-def _has_tutor(summaries: Sequence[Summary]) -> bool:
-    return any(each.tutored or each.over_facts for each in summaries)
-
-
-def _cells(summaries: Sequence[Summary], columns: Columns) -> list[list[Cell]]:
-    if not any(each.over_facts for each in summaries):
-        columns = {name: cell for name, cell in columns.items() if "over facts" not in name}
-    rows = [[each.code, *(cell(each) for cell in columns.values())] for each in summaries]
-    return [["code", *columns], *rows]
-
-
-def summary_cells(summaries: Sequence[Summary]) -> list[list[Cell]]:
-    """The header, then a row for each code."""
-    tutoring = _TUTORING if _has_tutor(summaries) else {}
-    return _cells(summaries, tutoring | _LEARNING | _TIMES | _PEOPLE | _NOTE)
-
-
-def _as_text(cells: list[list[Cell]]) -> list[list[str]]:
-    return [[str(cell) for cell in row] for row in cells]
-
-
-def summary_table(summaries: Sequence[Summary]) -> list[list[str]]:
-    return _as_text(summary_cells(summaries))
-
-
-def summary_tables(summaries: Sequence[Summary]) -> list[list[list[str]]]:
-    """For a terminal: that table, in three parts if a tutor's columns make it too wide."""
-    if not _has_tutor(summaries):
-        return [summary_table(summaries)]
-    parts = (_TUTORING | _LEARNING, _TIMES, _PEOPLE)
-    return [_as_text(_cells(summaries, columns | _NOTE)) for columns in parts]
-
-
-def table_notes(people: HumanTable | None, summaries: Sequence[Summary] = ()) -> list[str]:
-    notes = [
-        "Brackets are 95% intervals over networks. Epochs: median of those that mastered. "
-        "Slope: steps per unit of the sum. Tie effect: steps for ties minus the rest. "
-        f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right) has times only for the facts it got right."
+def summary_tables(summaries: Sequence[Summary]) -> list[list[list[Cell]]]:
+    """Two tables, on learning and on times. Each has a header, then a row for each code."""
+    tutoring = _TUTORING if any(summary.tutored for summary in summaries) else {}
+    return [
+        [
+            ["code", *columns],
+            *(
+                [summary.code, *(cell(summary) for cell in columns.values())]
+                for summary in summaries
+            ),
+        ]
+        for columns in (tutoring | _LEARNING, _TIMES)
     ]
-    if _has_tutor(summaries):
-        notes[0] += " Epochs of tutoring: median of all the networks."
-    if any(each.over_facts for each in summaries):
-        notes[0] += " These networks hardly differ, so the verdicts use the intervals over facts."
-    if people is not None:
-        notes.append(f"{describe_people(people)} n: problems that both have. {people.credit}.")
+
+
+def table_notes(people: HumanTable, summaries: Sequence[Summary]) -> list[str]:
+    notes = [
+        f"{INTERVALS} Epochs: median of those that mastered. Epochs of tutoring: median of all. "
+        "Slope: steps per unit of the sum. Tie effect: steps for ties minus the rest.",
+        f"{describe_people(people)} n: problems that both have. {people.credit}.",
+    ]
+    if partial := [summary.code for summary in summaries if summary.partial]:
+        notes.append(
+            f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right) has times only for the facts that it "
+            f"got right: {', '.join(partial)}."
+        )
     return notes
 
 
@@ -207,7 +178,7 @@ def fact_rows(study: Study) -> Iterator[list[object]]:
         network, task = outcome.network, outcome.network.task
         who = [network.code, network.settings.preset, task.operation, network.seed, network.epoch]
         facts = np.column_stack([task.operands, task.trained]).tolist()
-        results = np.array([(each.answers, each.correct, each.steps) for each in outcome.recalls])
+        results = np.array([(r.answers, r.correct, r.steps) for r in outcome.recalls])
         for fact, trials in zip(facts, results.transpose(2, 0, 1).tolist(), strict=True):
             for trial, (answer, correct, steps) in enumerate(trials, start=1):
                 if steps == NO_ANSWER:

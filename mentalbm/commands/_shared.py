@@ -6,12 +6,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import Self
 
-from mentalbm.model.settings import PRESETS, SETTINGS, Settings, parse_assignments, resolve
+from mentalbm.model.presets import DEFAULT_PRESET, PRESETS
+from mentalbm.model.settings import SETTINGS, Settings, parse_assignments, resolve
 
 
 def add_settings_arguments(parser: ArgumentParser, seed_help: str = "the first seed") -> None:
     parser.add_argument(
-        "--preset", default="standard", help=f"{', '.join(PRESETS)} (default: %(default)s)"
+        "--preset", default=DEFAULT_PRESET, help=f"{', '.join(PRESETS)} (default: %(default)s)"
     )
     parser.add_argument("--seed", default=0, metavar="N", help=f"{seed_help} (default: 0)")
     parser.add_argument(

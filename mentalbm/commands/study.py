@@ -7,7 +7,7 @@ from mentalbm.analysis.comparison import remeasured, remeasuring_note
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import fact_rows, summarise, summary_tables, table_notes
-from mentalbm.analysis.verdicts import CONTROL_EPOCHS, caveat, verdicts
+from mentalbm.analysis.verdicts import caveats, control_for, verdicts
 from mentalbm.code_files import read_code
 from mentalbm.commands._shared import (
     ProgressLine,
@@ -17,16 +17,12 @@ from mentalbm.commands._shared import (
     settings_from,
 )
 from mentalbm.files import check_writable, csv_text, write_atomically
-from mentalbm.human.builtin import builtin_tables
+from mentalbm.human.builtin import COURSE, table_for
+from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES, Code
 from mentalbm.model.families import codes_for
-from mentalbm.model.settings import Settings, parse_assignments
-
-_CONTROLS = {
-    "connected": f"--preset connected --set forced_tutor_epochs={CONTROL_EPOCHS}",
-    "standard": "--preset supervised",
-}
+from mentalbm.model.settings import Settings, parse_assignments, show
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,6 +41,11 @@ def configure(parser: ArgumentParser) -> None:
         default=1,
         metavar="N",
         help="how often each fact is asked; trials differ under input_noise (default: 1)",
+    )
+    parser.add_argument(
+        "--people",
+        metavar="NAME",
+        help=f"the built-in table to compare with (default for addition: {COURSE})",
     )
     add_settings_arguments(parser)
     parser.add_argument(
@@ -67,6 +68,7 @@ def run(arguments: Namespace) -> None:
         *map(read_code, arguments.code_file),
     ]
     plan = make_plan(codes, settings, arguments.networks, arguments.seed, arguments.trials)
+    people = table_for(settings.operation, arguments.people)
     afterwards = settings.with_recall(parse_assignments(arguments.remeasure))
     if arguments.csv:
         check_writable(arguments.csv)
@@ -78,24 +80,24 @@ def run(arguments: Namespace) -> None:
         if arguments.csv:
             write_atomically(arguments.csv, csv_text(fact_rows(study)).encode())
     finally:  # a full disk must not cost the user the table
-        _report(study, settings)
+        _report(study, settings, people)
 
 
-def _report(study: Study, trained_under: Settings) -> None:
+def _report(study: Study, trained_under: Settings, people: HumanTable) -> None:
     settings = study.plan.settings
-    people = builtin_tables(settings.operation)[0]
     summaries = [summarise(group, people) for group in study.groups.values()]
     print(f"Study of {settings.operation}: {study.plan.describe()}\n")
     for table in summary_tables(summaries):
-        print_table(table)
+        print_table([list(map(str, row)) for row in table])
         print()
     for note in table_notes(people, summaries):
         print_paragraph(note)
     print()
     for number, verdict in enumerate(verdicts(study, summaries), start=1):
         print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {verdict.reason}", "   ")
-    if warning := f"{remeasuring_note(trained_under, settings)} {caveat(settings)}".strip():
+    for warning in filter(None, [remeasuring_note(trained_under, settings), *caveats(study.plan)]):
         print()
         print_paragraph(warning)
-    if settings.preset in _CONTROLS and not settings.forced_tutor_epochs:
-        print(f"To run the control: {_CONTROLS[settings.preset]}")
+    if control := control_for(settings):
+        changes = (f" --set {name}={show(value)}" for name, value in control.changes().items())
+        print(f"\nTo run the control: --preset {control.preset}{''.join(changes)}")

@@ -35,10 +35,10 @@ class _About(NamedTuple):
 
 # A name starts with its operation, and the first table of an operation is its default.
 _TABLES = {
-    "addition_faulkenberry_digits": _About("People (digits)", _VERIFIED, True, _FAULKENBERRY, 33),
-    "addition_faulkenberry_words": _About("People (words)", _IN_WORDS, True, _FAULKENBERRY, 33),
     COURSE: _About("Adults (digits)", _VERIFIED, True, _COURSE, 301),
     "addition_course_words": _About("Adults (words)", _IN_WORDS, True, _COURSE, 301),
+    "addition_faulkenberry_digits": _About("People (digits)", _VERIFIED, True, _FAULKENBERRY, 33),
+    "addition_faulkenberry_words": _About("People (words)", _IN_WORDS, True, _FAULKENBERRY, 33),
     "addition_children": _About("Children (adding)", _IN_SCANNER, False, _KWOK, 65),
     "addition_children_typical": _About("Children (typical)", _IN_SCANNER, False, _KWOK, 37),
     "addition_children_dyscalculia": _About(
@@ -93,6 +93,14 @@ def builtin_table(name: str) -> HumanTable:
 def builtin_tables(operation: str | None = None) -> list[HumanTable]:
     """All of them, or one operation's with its default first."""
     return [builtin_table(name) for name in _TABLES if name.startswith(operation or "")]
+
+
+def table_for(operation: str, name: str | None = None) -> HumanTable:
+    """The table to compare networks of this operation with: the one named, or the default."""
+    tables = {table.name: table for table in builtin_tables(operation)}
+    if name is not None and name not in tables:
+        raise unknown_name(f"{operation} table of people", name, tables)
+    return tables[name or next(iter(tables))]
 
 
 def course_by_split() -> Array:

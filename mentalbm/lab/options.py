@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, CONTROL_CODES
-from mentalbm.model.families import MEAN_FIELD
 from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, resolve
 
 GROUP = "Lab"
@@ -114,7 +113,7 @@ def as_supervised(settings: Settings) -> Settings:
 
 def mean_field_only(settings: Settings, options: Mapping[str, Value]) -> Settings:
     """A `prepare` for experiments that mean nothing for another family of models."""
-    if settings.preset not in MEAN_FIELD.presets:
+    if settings.origin.dual_code:
         raise InputError(
             f"This experiment is about the mean-field network, not the preset {settings.preset}."
         )

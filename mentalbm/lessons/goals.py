@@ -13,8 +13,8 @@ from mentalbm.analysis.statistics import mean, signed
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES, Code, get_code
 from mentalbm.model.damage import Lesion
+from mentalbm.model.presets import PRESETS
 from mentalbm.model.protocol import NO_ANSWER, Inspectable, Recall
-from mentalbm.model.settings import PRESET_TITLES, PRESETS
 
 YOURS = "yours"  # stands for a code that the user drew
 Value = float | str | None  # None where there is nothing to measure, which meets no condition
@@ -30,7 +30,9 @@ class Measure:
     def text(self, value: Value) -> str:
         if value is None:
             return "none"
-        return PRESET_TITLES.get(value, value) if isinstance(value, str) else self.written(value)
+        if isinstance(value, str):
+            return PRESETS[value].title if value in PRESETS else value
+        return self.written(value)
 
 
 def _times(network: Inspectable, recall: Recall) -> Times:

@@ -62,6 +62,12 @@ class Code:
     matrix: tuple[tuple[float, ...], ...] = field(default=(), repr=False)  # if a user drew it
     place: int = field(default=0, compare=False)  # among a user's codes; it picks the colour
 
+    @property
+    def grey(self) -> bool:
+        """True if more than one unit a number is, on average, neither on nor off."""
+        patterns = self.patterns(18)
+        return bool(((patterns > 0.015) & (patterns < 0.985)).sum(axis=1).mean() > 1)
+
     def patterns(self, top: int) -> Array:
         """(top, units): row n - 1 is the pattern of the number n."""
         if self.matrix:  # an operand's field drops the units that none of its numbers use
@@ -103,7 +109,7 @@ CONTROL_CODES = _by_name(
         mirrored, "Mirrored", "cardinal", "Numerosity backwards: smaller numbers have more units."
     ),
 )
-# It has a model of its own, which only the humanlike presets run.
+# It has a model of its own, which only the humanlike preset runs.
 DUAL = _code(
     dual,
     "Dual code",

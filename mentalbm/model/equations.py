@@ -59,9 +59,9 @@ def tutored_change(g: Array, mean: Array, mean_square: Array, epoch: int, rate: 
 
     It updates the two running averages in place. They start at 0, which the divisions make up for.
     """
-    mean += 0.1 * (g - mean)
+    mean += 0.3 * (g - mean)
     mean_square += 0.01 * (g * g - mean_square)
-    return rate / (1 - 0.9**epoch) * mean / (np.sqrt(mean_square / (1 - 0.99**epoch)) + 1e-4)
+    return rate / (1 - 0.7**epoch) * mean / (np.sqrt(mean_square / (1 - 0.99**epoch)) + 1e-5)
 
 
 def recall_step(

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL, Code, get_code
 from mentalbm.model.drawn import check_trainable
-from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
+from mentalbm.model.dual_design import Design
 from mentalbm.model.earlier import registry
 from mentalbm.model.layout import Field, Layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.presets import HUMANLIKE
 from mentalbm.model.protocol import Inspectable, Network, Recall, Stored
-from mentalbm.model.settings import DUAL_PRESETS, HUMANLIKE, PRESETS, Settings
+from mentalbm.model.settings import Settings
 from mentalbm.model.task import Task
 
 
 @dataclass(frozen=True)
 class Family:
     kind: str  # its name in a file
-    presets: tuple[str, ...]
     codes: tuple[Code, ...]  # those that a study runs when none are named
     records: tuple[type, ...]  # the dataclasses that make up one of its networks
     create: Callable[[Code, Settings, int], Network]  # an untrained network, from its seed
@@ -47,7 +47,6 @@ def _create_dual(code: Code, settings: Settings, seed: int) -> Network:
 
 MEAN_FIELD = Family(
     kind=MeanFieldNetwork.kind,
-    presets=tuple(name for name in PRESETS if name not in DUAL_PRESETS),
     codes=tuple(CODES.values()),
     records=(MeanFieldNetwork, Parameters),
     create=_create_mean_field,
@@ -55,7 +54,6 @@ MEAN_FIELD = Family(
 )
 DUAL_CODE = Family(
     kind=DualNetwork.kind,
-    presets=DUAL_PRESETS,
     codes=(DUAL,),
     records=(DualNetwork, Design, Lexicon),
     create=_create_dual,
@@ -71,7 +69,7 @@ RECORDS: tuple[type, ...] = (
 
 
 def family_of(settings: Settings) -> Family:
-    return next(family for family in FAMILIES.values() if settings.preset in family.presets)
+    return DUAL_CODE if settings.origin.dual_code else MEAN_FIELD
 
 
 def codes_for(settings: Settings) -> tuple[str, ...]:

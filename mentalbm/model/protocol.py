@@ -8,6 +8,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.damage import Lesion
+from mentalbm.model.dual_design import Design
 from mentalbm.model.layout import Layout
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT, Problem, Task
@@ -113,6 +114,7 @@ class Stored:
     state: Mapping[str, Array]  # as `Network.state` gave it: finite, but of any names and shapes
     generator_state: Mapping[str, Any]
     tutored_epochs: int
+    design: Design | None = None  # of a dual-code network
 
 
 def resumed(generator_state: Mapping[str, Any]) -> np.random.Generator:

@@ -7,8 +7,7 @@ from numbers import Real
 from typing import Any
 
 from mentalbm.errors import InputError, unknown_name
-
-Value = bool | int | float | str
+from mentalbm.model.presets import DEFAULT_PRESET, PRESETS, Preset, Value
 
 MAX_EPOCHS = 100_000  # of one phase
 LAST_EPOCH = 2 * MAX_EPOCHS  # of reading and tutoring together
@@ -91,7 +90,10 @@ def _setting(default: Value, group: str, label: str, help: str, **more: Any) -> 
 
 @dataclass(frozen=True)
 class Settings:
-    """Resolved, checked settings. Make them with `resolve`, and change them with `updated`."""
+    """Resolved, checked settings. Make them with `resolve`, and change them with `updated`.
+
+    The fields' defaults never change: a saved file that lacks a later setting gets them.
+    """
 
     preset: str = "standard"
 
@@ -190,6 +192,11 @@ class Settings:
     # fmt: on
 
     @property
+    def origin(self) -> Preset:
+        """The preset that they were changed from."""
+        return PRESETS[self.preset]
+
+    @property
     def longest_tutoring(self) -> int:
         return max(self.tutor_epochs, self.forced_tutor_epochs)
 
@@ -221,7 +228,7 @@ class Settings:
 
     def changes(self, since: "Settings | None" = None) -> dict[str, Value]:
         """The settings that differ from those given, or else from the preset."""
-        usual = vars(since) if since else _DEFAULTS | PRESETS[self.preset]
+        usual = vars(since) if since else {**_DEFAULTS, **self.origin.values}
         return {name: value for name, value in self.values().items() if value != usual[name]}
 
     def describe(self) -> str:
@@ -235,76 +242,15 @@ class Settings:
 
     def in_words(self) -> str:
         """As `describe`, but in the window's words."""
-        return ", ".join(filter(None, [PRESET_TITLES[self.preset], self.changes_in_words()]))
+        return ", ".join(filter(None, [self.origin.title, self.changes_in_words()]))
 
 
 SETTINGS = {
-    each.name: Setting(each.name, getattr(Settings, each.name), **each.metadata)
-    for each in fields(Settings)
-    if each.metadata
+    entry.name: Setting(entry.name, getattr(Settings, entry.name), **entry.metadata)
+    for entry in fields(Settings)
+    if entry.metadata
 }
 _DEFAULTS = {name: setting.default for name, setting in SETTINGS.items()}
-
-HUMANLIKE, FIRST_HUMANLIKE = DUAL_PRESETS = ("humanlike", "humanlike-1")
-PRESETS: dict[str, dict[str, Value]] = {
-    # The paper's fully connected machine and its rule. The values are ours; see docs/model.md.
-    "connected": {
-        "hidden_units": 64,
-        "visible_links": "all",
-        "hidden_links": True,
-        "initial_weights": 0.01,
-        "visible_bias": -1.0,
-        "hidden_bias": 3.0,
-        "learning_rate": 0.1,
-        "momentum": 0.9,
-        "weight_decay": 0.0002,
-        "max_epochs": 400,
-        "stop_at_mastery": False,
-        "tutor_epochs": 1500,
-        "settle_rate": 0.5,
-    },
-    "standard": {},
-    "noisy": {"rule": "sampled-cd"},
-    "supervised": {
-        "rule": "supervised",
-        "hidden_units": 48,
-        "learning_rate": 1.5,
-        "weight_decay": 0.0001,
-        "initial_weights": 0.2,
-        "visible_bias": -2.0,
-    },
-    # These two run the dual-code model alone. They were fitted to people; see docs/humanlike.md.
-    HUMANLIKE: {
-        "hidden_units": 39,
-        "visible_bias": 0.9,
-        "hidden_bias": -3.9,
-        "learning_rate": 0.99,
-        "momentum": 0.91,
-        "weight_decay": 0.00084,
-        "max_epochs": 130,
-        "stop_at_mastery": False,
-        "settle_rate": 0.45,
-        "threshold": 0.046,
-        "max_steps": 300,  # not fitted: room for a slower settle_rate
-    },
-    FIRST_HUMANLIKE: {
-        "hidden_units": 16,
-        "visible_bias": -2.0,
-        "hidden_bias": -4.0,
-        "momentum": 0.8,
-        "threshold": 0.1,
-    },
-}
-
-
-PRESET_TITLES = {
-    "connected": "The paper's machine",
-    "standard": "Fewer links",
-    "noisy": "Fewer links, noisy learning",
-    "supervised": "Taught the answers",
-    HUMANLIKE: "Fitted to people",
-    FIRST_HUMANLIKE: "Fitted to people (earlier version)",
-}
 
 
 def get_setting(name: str) -> Setting:
@@ -313,10 +259,10 @@ def get_setting(name: str) -> Setting:
     return SETTINGS[name]
 
 
-def resolve(preset: str = "standard", changes: Mapping[str, object] | None = None) -> Settings:
+def resolve(preset: str = DEFAULT_PRESET, changes: Mapping[str, object] | None = None) -> Settings:
     if preset not in PRESETS:
         raise unknown_name("preset", preset, PRESETS)
-    return Settings(preset).updated({**PRESETS[preset], **(changes or {})})
+    return Settings(preset).updated({**PRESETS[preset].values, **(changes or {})})
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:

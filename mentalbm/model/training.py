@@ -4,8 +4,9 @@ Training has two phases. Every network reads the table. One that does not know i
 tutored, if the settings allow a tutor.
 """
 
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -20,6 +21,20 @@ _KEPT_BYTES = 64e6  # of tested weights, for a whole stack
 N = TypeVar("N", bound=Network)
 
 
+class MeasuredEpochs:
+    """Those of a learning curve: every epoch at first, when most happens, then in strides."""
+
+    def __contains__(self, epoch: object) -> bool:
+        return isinstance(epoch, int) and epoch % self.stride(epoch) == 0
+
+    @staticmethod
+    def stride(epoch: int) -> int:
+        return 1 if epoch <= 100 else 2 if epoch <= 300 else 10 if epoch <= 3000 else 100
+
+
+MEASURED_EPOCHS = MeasuredEpochs()
+
+
 @dataclass(frozen=True)
 class Snapshot(Generic[N]):
     index: int  # the network's place in the list that was given to `train`
@@ -28,6 +43,10 @@ class Snapshot(Generic[N]):
     final: bool  # its phase has ended
     needs_tutor: bool = False  # its reading has ended, and tutoring comes next
     candidate: bool = False  # it may go back to these weights, if tutoring never brings mastery
+
+    @property
+    def ends_training(self) -> bool:
+        return self.final and not self.needs_tutor
 
 
 def train(
@@ -39,14 +58,14 @@ def train(
 ) -> Iterator[list[Snapshot[N]]]:
     """One phase for networks that differ only in their seed, yielding once after every epoch.
 
-    The list holds a snapshot of each network that has just finished, mastered the table or become
-    a candidate, and of all of them at the epochs in `snapshot_at`; mostly it is empty. To pause,
-    stop iterating. `until` and `stop_at_mastery` override the networks' own settings.
+    The list holds a snapshot of each network that has just finished or mastered the table, and of
+    all of them at the epochs in `snapshot_at`; mostly it is empty. To pause, stop iterating.
+    `until` and `stop_at_mastery` override the networks' own settings.
     """
     first, settings = networks[0], networks[0].settings
     start = settings.max_epochs if tutoring else 0
     if until is None:
-        until = settings.max_epochs + tutoring * settings.longest_tutoring
+        until = settings.max_epochs + (settings.longest_tutoring if tutoring else 0)
     if stop_at_mastery is None:
         stop_at_mastery = tutoring or settings.stop_at_mastery
     # Under forced tutoring nobody stops, and no weights are kept, before it is over.
@@ -68,11 +87,13 @@ def train(
         final = (mastered & may_stop) | (epoch == until)
         tutor_is_next = epoch == until == settings.max_epochs and settings.longest_tutoring > 0
         needs_tutor = (~mastered | bool(forced)) & tutor_is_next
-        candidate = (needs_tutor & (not forced)) | (tutoring and tested and may_stop)
+        measured = epoch in MEASURED_EPOCHS or epoch == until
+        may_return = settings.longest_tutoring > 0 and epoch >= free_from
+        candidate = (mastered | measured) & may_return
         flags = np.column_stack([mastered, final, needs_tutor, candidate])
         yield [
             Snapshot(int(indices[i]), cast(N, stack.snapshot(i)), *flags[i].tolist())
-            for i in np.flatnonzero(flags.any(axis=1) | wanted).tolist()
+            for i in np.flatnonzero(mastered | final | wanted).tolist()
         ]
         if final.all():
             return
@@ -81,41 +102,55 @@ def train(
             indices = indices[~final]
 
 
-def best_of(candidates: Sequence[N]) -> N:
+def best_of(candidates: Iterable[N]) -> N:
     """The one that knows most facts, and the earliest of equals."""
-    return max(candidates, key=lambda each: known_facts(each).sum())
+    return max(candidates, key=lambda network: known_facts(network).sum())
 
 
-def tutor(networks: Sequence[N], snapshot_at: Container[int] = ()) -> Iterator[list[Snapshot[N]]]:
-    """As `train`, for the whole of tutoring. A network that never masters gets its best weights."""
-    candidates = [[] if each.settings.forced_tutor_epochs else [each] for each in networks]
-    # Counting facts costs a third of the tutoring, and is seldom needed. So it is put off for as
-    # long as memory allows.
+def train_fully(
+    networks: Sequence[N], snapshot_at: Container[int] = ()
+) -> Iterator[list[Snapshot[N]]]:
+    """As `train`, through reading and any tutoring. `snapshot_at` are some MEASURED_EPOCHS."""
+    pupils: list[Snapshot[N]] = []
+    for snapshots in train(networks, snapshot_at):
+        pupils += [snapshot for snapshot in snapshots if snapshot.needs_tutor]
+        yield snapshots
+    if pupils:
+        yield from _tutor(pupils, networks)
+
+
+def _tutor(pupils: Sequence[Snapshot[N]], untrained: Sequence[N]) -> Iterator[list[Snapshot[N]]]:
+    """A network that never masters the table gets back the best weights that it ever had."""
+    networks = [pupil.network for pupil in pupils]
+    candidates: list[list[N]] = [[] for _ in pupils]
+    # Counting facts is slow and seldom needed, so it is put off for as long as memory allows.
     size = sum(array.nbytes for array in networks[0].without_training_state().state().values())
     most_kept = _KEPT_BYTES / (size * len(networks))
-    for snapshots in train(networks, snapshot_at, tutoring=True):
-        for place, each in enumerate(snapshots):
-            kept = candidates[each.index]
-            if each.candidate:
-                kept.append(each.network.without_training_state())
+    for snapshots in train(networks, MEASURED_EPOCHS, tutoring=True):
+        for place, snapshot in enumerate(snapshots):
+            network, kept = snapshot.network, candidates[snapshot.index]
+            index = pupils[snapshot.index].index
+            if snapshot.candidate:
+                kept.append(network.without_training_state())
             if len(kept) > most_kept:
                 kept[:] = [best_of(kept)]
-            if each.final and not each.mastered:
-                network = each.network.with_weights_of(best_of(kept))
-                snapshots[place] = Snapshot(each.index, network, mastered=False, final=True)
-            if each.final:
-                kept.clear()
+            if snapshot.final and not snapshot.mastered:
+                best = best_of(chain(_reading_candidates(untrained[index]), kept))
+                network = network.with_weights_of(best)
+            snapshots[place] = replace(snapshot, index=index, network=network)
         yield snapshots
+
+
+def _reading_candidates(untrained: N) -> Iterator[N]:
+    """Reading again for the few that need it costs less than keeping these for all."""
+    snapshots = chain.from_iterable(train([untrained], MEASURED_EPOCHS))
+    return (snapshot.network for snapshot in snapshots if snapshot.candidate)
 
 
 def train_one(network: N) -> N:
     """The untrained network as it is when its reading, and any tutoring, have ended."""
-    last = _last(train([network]))
-    return _last(tutor([last.network])).network if last.needs_tutor else last.network
-
-
-def _last(epochs: Iterator[list[Snapshot[N]]]) -> Snapshot[N]:
-    return next(each for snapshots in epochs for each in snapshots if each.final)
+    snapshots = chain.from_iterable(train_fully([network]))
+    return next(snapshot.network for snapshot in snapshots if snapshot.ends_training)
 
 
 def _diverged(network: Network, epoch: int) -> DivergedError:

@@ -2,14 +2,21 @@
 
 from typing import Any
 
-from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE, Settings
+import numpy as np
+
+from mentalbm.model.settings import Settings
 from mentalbm.storage.record import Record
+
+# Before format 4, a dual-code network's constants followed from its preset's name.
+_DESIGN_KEYS = (
+    "learning_boost", "resting_bias", "rivalry", "by_ratio", "slows_retrieval", "ten_first"
+)  # fmt: skip
+_FIRST_DESIGN = (10.0, -3.0, 4.0, False, False, 0)
+_SECOND_DESIGN = (6.9, -2.0, 3.8, True, True, 23)
 
 
 def upgrade(index: Record, version: int) -> None:
     """In place."""
-    if version < 2:
-        _rename_first_humanlike(index)
     if version < 3:  # there were no drawn codes and no tutor
         index.data["codes"] = []
         for history in index.records("histories"):
@@ -20,6 +27,12 @@ def upgrade(index: Record, version: int) -> None:
                 added_later=table.value("credit", str).endswith(" and files added later"),
                 format="",
             )
+    if version < 4:
+        _rename_humanlike(index)
+        for history in index.records("histories"):
+            history.data["outdated"] = _was_tutored(history.record("networks"))
+        for study in index.records("studies"):
+            _upgrade_study(study, version)
 
 
 def upgrade_view(view: dict[str, Any], settings: Settings, version: int) -> None:
@@ -28,11 +41,29 @@ def upgrade_view(view: dict[str, Any], settings: Settings, version: int) -> None
         view["people"] = "addition_faulkenberry_digits"
 
 
-def _rename_first_humanlike(index: Record) -> None:
-    """Format 1 knew only the earlier dual-code model, and called it by the later one's name."""
-    holders = [index, *(history.record("networks") for history in index.records("histories"))]
-    for study in index.records("studies"):
-        holders += [study, *(group.record("networks") for group in study.records("groups"))]
-    for settings in (each.record("settings").data for each in holders):
-        if settings.get("preset") == HUMANLIKE:
-            settings["preset"] = FIRST_HUMANLIKE
+def _upgrade_study(study: Record, version: int) -> None:
+    """Format 1 knew only the first dual-code model, which formats 2 and 3 called humanlike-1."""
+    preset = study.record("settings").data.get("preset")
+    first_model = preset == "humanlike-1" or (preset == "humanlike" and version < 2)
+    stacks = [group.record("networks") for group in study.records("groups")]
+    study.data["outdated"] = first_model or any(map(_was_tutored, stacks))
+    for holder in (study, *stacks):
+        _rename_humanlike(holder)
+    for stack in stacks:
+        if stack.data.get("kind") == "dual-code":
+            constants = _FIRST_DESIGN if first_model else _SECOND_DESIGN
+            stack.data["design"] = dict(zip(_DESIGN_KEYS, constants, strict=True))
+
+
+def _rename_humanlike(holder: Record) -> None:
+    """Every value is in the file, so they now read as changes to the one preset of that model."""
+    settings = holder.record("settings").data
+    if settings.get("preset") == "humanlike-1":
+        settings["preset"] = "humanlike"
+
+
+def _was_tutored(networks: Record) -> bool:
+    """The tutor of format 3 had other constants, so today's would not make these weights."""
+    if not networks.has("tutored_epochs"):
+        return False
+    return bool(networks.array("tutored_epochs", np.int64, [None], (0, np.inf)).any())

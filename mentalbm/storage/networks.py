@@ -1,6 +1,7 @@
 """Networks with one kind, code and settings, stored together: arrays have a row for each."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.drawn import MAX_DRAWN, NUMBERS, drawn_code
+from mentalbm.model.dual_design import Design
 from mentalbm.model.families import FAMILIES
 from mentalbm.model.layout import Field, Layout
 from mentalbm.model.operations import OPERATIONS
@@ -32,7 +34,7 @@ def settings_entry(settings: Settings) -> dict[str, Any]:
 def read_settings(parent: Record) -> Settings:
     record = parent.record("settings")
     with known_names():
-        return resolve(record.value("preset", str)).updated(record.value("values", dict))
+        return resolve(record.value("preset", str), record.value("values", dict))
 
 
 def read_name(record: Record, key: str, known: Sequence[str] | Mapping[str, Any]) -> str:
@@ -67,12 +69,12 @@ def read_codes(record: Record) -> list[Code]:
 
 def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
     last, states = networks[-1], [each.state() for each in networks]
-    fields = []
+    design, stored_fields = getattr(last, "design", None), []
     for index, field in enumerate(last.layout.fields):
         patterns = np.array([each.layout.fields[index].patterns for each in networks], np.float32)
         shared = (patterns == patterns[0]).all()
         rows = patterns[:1] if shared else patterns
-        fields.append({"name": field.name, "slot": field.slot, "patterns": rows})
+        stored_fields.append({"name": field.name, "slot": field.slot, "patterns": rows})
     # Only the later checkpoints of a tutored network have the tutor's averages.
     blank = {name: np.zeros_like(array) for name, array in states[-1].items()}
     return {
@@ -82,7 +84,8 @@ def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
         "operation": last.task.operation,
         "facts": last.task.facts.astype(np.int64),
         "frequencies": np.array([each.task.frequencies for each in networks], np.float64),
-        "fields": fields,
+        "fields": stored_fields,
+        "design": asdict(design) if design else None,
         "seeds": np.array([each.seed for each in networks], np.int64),
         "epochs": np.array([each.epoch for each in networks], np.int64),
         "tutored_epochs": np.array([each.tutored_epochs for each in networks], np.int64),
@@ -113,12 +116,31 @@ def read_networks(record: Record) -> list[Network]:
     record.require(complete, "state", "must have a row for each network")
     states = ({name: array[i] for name, array in state.items()} for i in range(count))
     rows = zip(seeds, epochs, tasks, layouts, states, generators, tutored, strict=True)
+    design = _read_design(record.record("design")) if record.has("design") else None
     try:
         return [
-            restore(Stored(code.name, seed, epoch, settings, *more)) for seed, epoch, *more in rows
+            restore(replace(Stored(code.name, seed, epoch, settings, *more), design=design))
+            for seed, epoch, *more in rows
         ]
     except InputError as misfit:
         raise damaged(str(misfit)) from misfit
+
+
+def _read_design(record: Record) -> Design:
+    def number(key: str, lowest: float = 0) -> float:
+        value = record.data.get(key)
+        within = isinstance(value, int | float) and lowest <= value <= 100
+        record.require(within, key, f"must be a number from {lowest} to 100")
+        return record.data[key]
+
+    return Design(
+        learning_boost=number("learning_boost"),
+        resting_bias=number("resting_bias", -100),
+        rivalry=number("rivalry"),
+        by_ratio=record.value("by_ratio", bool),
+        slows_retrieval=record.value("slows_retrieval", bool),
+        ten_first=number("ten_first"),
+    )
 
 
 def _read_tasks(record: Record, count: int, settings: Settings) -> list[Task]:

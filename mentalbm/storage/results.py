@@ -1,5 +1,6 @@
 """Live networks and studies: each as an entry of the index, and back."""
 
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, cast
 
@@ -50,6 +51,7 @@ def history_entry(history: History) -> dict[str, Any]:
         "tutoring": history.tutoring,
         "tutor_succeeded": history.tutor_succeeded,
         "best_epoch": history.best_epoch,
+        "outdated": history.outdated,
     }
 
 
@@ -78,6 +80,7 @@ def read_history(record: Record) -> History:
         tutoring=tutoring,
         tutor_succeeded=record.value("tutor_succeeded", bool),
         best_epoch=record.whole_or_none("best_epoch", 1, network.epoch),
+        outdated=record.value("outdated", bool),
     )
 
 
@@ -88,6 +91,7 @@ def study_entry(study: Study) -> dict[str, Any]:
         "settings": settings_entry(plan.settings),
         "networks": plan.networks,
         "seed": plan.seed,
+        "outdated": plan.outdated,
         "groups": [_group_entry(group) for group in study.groups.values()],
     }
 
@@ -97,6 +101,7 @@ def read_study(record: Record) -> Study:
     networks, seed = record.whole("networks", 1, MAX_NETWORKS), record.whole("seed", 0, MAX_SEED)
     with known_names():
         plan = make_plan(codes, read_settings(record), networks, seed)
+    plan = replace(plan, outdated=record.value("outdated", bool))
     outcomes = [each for group in record.records("groups") for each in _read_group(group, plan)]
     distinct = {(each.network.code, each.network.seed) for each in outcomes}
     record.require(len(distinct) == len(outcomes), "groups", "must hold each network once")

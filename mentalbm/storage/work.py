@@ -15,7 +15,7 @@ from mentalbm.files import write_atomically
 from mentalbm.human.table import HumanTable
 from mentalbm.model.codes import BUILT_IN_CODES, Code
 from mentalbm.model.drawn import MAX_DRAWN
-from mentalbm.model.settings import MAX_SEED, Settings
+from mentalbm.model.settings import MAX_SEED, Settings, resolve
 from mentalbm.storage import results
 from mentalbm.storage.archive import INDEX, Archive, Refusal, damaged, foreign, pack
 from mentalbm.storage.migration import upgrade, upgrade_view
@@ -32,7 +32,7 @@ from mentalbm.version import __version__
 
 SUFFIX = ".mbm"
 FORMAT = "mentalbm"
-VERSION = 3
+VERSION = 4
 _NOTES = ("lab", "lesson", "view")
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = field(default_factory=resolve)
     code: str = "numerosity"  # the selected one
     seed: int = 0
     histories: Mapping[str, History] = field(default_factory=dict)  # by code

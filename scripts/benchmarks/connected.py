@@ -25,7 +25,7 @@ EPOCHS, ROUNDS = 5, 15
 
 def _have_read(study: Study) -> np.ndarray:
     """(codes,): how many networks of each have read the table."""
-    stages = study.groups, study.waiting
+    stages = (study.groups,)
     return np.array(
         [sum(len(s[code].outcomes) for s in stages if code in s) for code in study.plan.names]
     )

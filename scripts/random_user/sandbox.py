@@ -9,7 +9,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
-from mentalbm.model.settings import PRESETS
+from mentalbm.model.presets import PRESETS
 
 ROOT = Path(__file__).parents[2]
 _SAMPLES = (
@@ -20,7 +20,7 @@ _SAMPLES = (
 
 
 def shrink_presets() -> None:
-    for values in PRESETS.values():
+    for values in (preset.values for preset in PRESETS.values()):
         values.update(hidden_units=6, max_epochs=20, max_steps=30)
         values["tutor_epochs"] = min(int(values.get("tutor_epochs", 0)), 10)
 

@@ -7,7 +7,7 @@ import pytest
 import mentalbm
 from mentalbm.analysis.runner import finish_study, run_study
 from mentalbm.analysis.study import make_plan
-from mentalbm.analysis.summary import summarise, summary_table
+from mentalbm.analysis.summary import summarise, summary_tables
 from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.settings import MAX_SEED, resolve
 
@@ -65,8 +65,9 @@ def test_divergence_reaches_the_caller():
 def test_a_study_without_one_right_answer_invents_no_statistics():
     settings = resolve("standard", {"max_epochs": 1, "max_steps": 2, "threshold": 0.00001})
     (group,) = finish_study(make_plan(["bar"], settings, 2)).groups.values()
-    _, row = summary_table([summarise(group, mentalbm.people())])
-    assert row == ["bar", "0%", "0 of 2", *["n/a"] * 5, "0", "partial table"]
+    learning, times = summary_tables([summarise(group, mentalbm.people())])
+    row = list(map(str, learning[1] + times[1][1:]))
+    assert row == ["bar", "0%", "0 of 2", *["n/a"] * 5, "0"]
 
 
 def test_people_are_compared_only_with_a_model_of_their_operation():

@@ -11,7 +11,8 @@ import pytest
 from mentalbm.analysis.runner import POOL
 from mentalbm.model.earlier.registry import MATHNET_VARIANTS, MODELS
 from mentalbm.model.families import codes_for, create_network
-from mentalbm.model.settings import PRESETS, resolve
+from mentalbm.model.presets import PRESETS
+from mentalbm.model.settings import resolve
 
 MESSAGES = POOL.messages
 CREATORS = {name: model.create for name, model in {**MODELS, **MATHNET_VARIANTS}.items()} | {

@@ -13,10 +13,10 @@ from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.statistics import tie_effect
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.errors import DivergedError, InputError
-from mentalbm.model.dual.design import DESIGNS
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
 from mentalbm.model.dual.settling import places
+from mentalbm.model.dual_design import FITTED
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.model.task import FIRST, RESULT, SECOND
@@ -206,7 +206,7 @@ def test_the_first_model_is_still_there_as_it_was_released():
 
 
 def test_the_fit_scores_the_networks_that_the_preset_trains(study):
-    constants = asdict(DESIGNS["humanlike"]) | HUMANLIKE.values()
+    constants = asdict(FITTED) | HUMANLIKE.values()
     right, steps = fit.simulate({name: constants[name] for name in fit.RANGES}, range(4))
     group = study.groups["dual"]
     assert right == group.correct.mean()

@@ -6,7 +6,8 @@ import pytest
 import mentalbm
 from mentalbm.errors import DivergedError
 from mentalbm.model.families import create_network
-from mentalbm.model.settings import DUAL_PRESETS, PRESETS, resolve
+from mentalbm.model.presets import PRESETS
+from mentalbm.model.settings import resolve
 from mentalbm.model.training import train, train_one
 
 RUNS = [
@@ -104,7 +105,7 @@ def test_no_answer_is_an_error_and_has_no_time(trained):
     np.testing.assert_array_equal(np.isnan(recall.times), too_slow)
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in DUAL_PRESETS])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if not PRESETS[name].dual_code])
 def test_divergence_stops_and_says_so(preset):
     with pytest.raises(DivergedError, match=r"diverged by epoch 10 \(bar, seed 4\).*learning rate"):
         mentalbm.train("bar", preset=preset, seed=4, learning_rate=100, weight_decay=1)

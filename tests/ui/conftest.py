@@ -1,16 +1,51 @@
 """A real window for each test. A Qt warning, an exception in a slot or a leaked thread fails it."""
 
 import threading
+from collections import defaultdict
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtTest import QTest
 
+from mentalbm.model.settings import resolve
 from mentalbm.storage import Work
 from ui.selftest.driver import Driver
 from ui.shell.toolkit import prepare
 from ui.shell.window import Window
 from ui.widgets import dialogs
+
+# These modules do not yet run on the default preset.
+_ON_STANDARD = {
+    "test_builtin_lessons",
+    "test_caveats",
+    "test_challenges",
+    "test_compare",
+    "test_connected",
+    "test_demonstration",
+    "test_drawing",
+    "test_export",
+    "test_extras",
+    "test_homework",
+    "test_lab",
+    "test_lab_results",
+    "test_lessons",
+    "test_numbers",
+    "test_people",
+    "test_plain_words",
+    "test_prediction",
+    "test_presenting",
+    "test_random_user",
+    "test_repeat",
+    "test_robustness",
+    "test_roster",
+    "test_saved_work",
+    "test_settle",
+    "test_slides",
+    "test_timed_test",
+    "test_train",
+    "test_undo",
+    "test_worker",
+}
 
 
 @pytest.fixture(scope="session")
@@ -52,10 +87,10 @@ def open_window(qapp, qtbot, tmp_path, answers):
 
 
 @pytest.fixture
-def window(open_window):
-    """On the preset `standard`, which trains fastest. `open_window()` starts as a user's does."""
+def window(open_window, request):
     window = open_window()
-    window.workspace.restore(Work())
+    if request.path.stem in _ON_STANDARD:
+        window.workspace.restore(Work(resolve("standard")))
     return window
 
 
@@ -73,9 +108,14 @@ def notices(window):
 
 
 @pytest.fixture(scope="session")
-def made():
+def made_under():
     """What the first window to need it has trained. It never changes, so later windows share it."""
-    return {}
+    return defaultdict(dict)
+
+
+@pytest.fixture
+def made(made_under, window):
+    return made_under[window.workspace.state.settings.preset]
 
 
 @pytest.fixture
@@ -96,7 +136,7 @@ def trained_window(window, driver, made):
 def studied_window(trained_window, driver, made):
     """That, and a tiny study of two codes on the Compare page."""
     state, studies = trained_window.workspace.state, trained_window.workspace.studies
-    state.change_settings({"max_epochs": 30})
+    state.change_settings({"max_epochs": 30, "tutor_epochs": 0})
     studies.entrants.choose_codes(["numerosity", "log"])
     studies.entrants.set_networks(2)
     if "studies" in made:

@@ -11,7 +11,8 @@ from mentalbm.lab.reporting import title_of
 from mentalbm.lab.result import Setup
 from mentalbm.model.codes import DUAL
 from mentalbm.model.earlier.registry import MODELS
-from mentalbm.model.settings import HUMANLIKE, PRESET_TITLES, SETTINGS, Setting, Value, show
+from mentalbm.model.presets import HUMANLIKE, PRESETS
+from mentalbm.model.settings import SETTINGS, Setting, Value, show
 
 _HEADINGS = {
     "size r": "slows with size (r)",
@@ -81,7 +82,7 @@ def typed_cell(text: str) -> Cell:
 def _title(option: Setting, choice: str) -> str:
     if option.name not in CODE_OPTIONS:
         return _TITLES.get(choice, choice)
-    return title_of(choice) + f" ({PRESET_TITLES[HUMANLIKE].lower()})" * (choice == DUAL.name)
+    return title_of(choice) + f" ({PRESETS[HUMANLIKE].title.lower()})" * (choice == DUAL.name)
 
 
 def choice_titles(option: Setting) -> dict[str, str]:
@@ -90,7 +91,7 @@ def choice_titles(option: Setting) -> dict[str, str]:
 
 def _say(setting: Setting | None, value: Value) -> str:
     if setting is None:  # the preset or the seed
-        return f"“{PRESET_TITLES[value]}”" if isinstance(value, str) else str(value)
+        return f"“{PRESETS[value].title}”" if isinstance(value, str) else str(value)
     if setting.choices and not setting.titles:
         items = split_items(str(value)) if isinstance(setting, ListOption) else [str(value)]
         return ", ".join(_title(setting, item) for item in items)

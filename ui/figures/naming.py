@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from mentalbm.analysis.inspection import unit_labels
-from mentalbm.analysis.verdicts import CAVEATS
 from mentalbm.charts import Edge, Figure, Group, Panel, Series
 from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
-from mentalbm.model.settings import DUAL_PRESETS, PRESET_TITLES, SETTINGS, Settings
+from mentalbm.model.settings import SETTINGS, Settings
 from mentalbm.model.task import RESULT, Task
 
 from ..style.theme import DRAWN
@@ -46,7 +45,7 @@ def sentences(*texts: str) -> str:
 def differences(then: Settings, now: Settings) -> str:
     """The training settings that have changed, in the drawer's words."""
     if then.preset != now.preset:
-        was, is_now = (PRESET_TITLES[each.preset] for each in (then, now))
+        was, is_now = then.origin.title, now.origin.title
         return f"the model was “{was}” and is now “{is_now}”"
     old, new = then.values("training"), now.values("training")
     return "; ".join(
@@ -58,7 +57,7 @@ def differences(then: Settings, now: Settings) -> str:
 
 def fitted_caveat(settings: Settings) -> str:
     """A fitted curve must never travel without saying so."""
-    return CAVEATS[settings.preset] if settings.preset in DUAL_PRESETS else ""
+    return settings.origin.caveat if settings.origin.dual_code else ""
 
 
 def unit_name(layout: Layout, unit: Unit) -> str:

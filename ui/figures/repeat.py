@@ -22,7 +22,7 @@ from mentalbm.model.families import create_network
 from mentalbm.model.noise import known_facts
 from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.settings import Settings, Value, show
-from mentalbm.model.training import train, tutor
+from mentalbm.model.training import train_fully
 
 _SAVED_NETWORK = "network.mbm"
 
@@ -142,14 +142,9 @@ def _train_again(networks: Mapping[Network, Settings]) -> Steps[None]:
     """
     for network, settings in networks.items():
         again = create_network(network.layout.code or network.code, settings, network.seed)
-        for phase in (train, tutor):
-            for epoch, snapshots in enumerate(phase([again]), start=again.epoch):
-                last = snapshots[0] if snapshots else None
-                yield Progress(min(epoch / network.epoch, 1))
-            assert last
-            again = last.network
-            if not last.needs_tutor:
-                break
+        for epoch, snapshots in enumerate(train_fully([again])):
+            again = snapshots[0].network if snapshots else again
+            yield Progress(min(epoch / network.epoch, 1))
         if not all(map(np.array_equal, again.links(), network.links())):
             raise InputError(
                 "Nothing was copied: training again gives other weights than those on show. They "

@@ -15,7 +15,8 @@ from mentalbm.human.builtin import COURSE, builtin_tables
 from mentalbm.lessons.goals import YOURS
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, Code
-from mentalbm.model.settings import MAX_EPOCHS, PRESETS, check_seed, resolve
+from mentalbm.model.presets import PRESETS
+from mentalbm.model.settings import MAX_EPOCHS, check_seed, resolve
 
 from ..figures.compare import PEOPLE, VIEWS, Options
 from ..figures.numbers import LARGEST_NUMBER

@@ -11,10 +11,11 @@ from mentalbm.lessons.goals import YOURS
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import MAX_DRAWN, NUMBERS, drawn_code
-from mentalbm.model.families import MEAN_FIELD, create_network
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import SETTINGS, Settings, resolve
 from mentalbm.model.task import full_table
 
+from ..workspace.state import LIVE_PRESETS
 from . import arguments
 from .actions import read_call
 
@@ -38,7 +39,7 @@ def _after(set_up: _SetUp, action: str, argument: Any) -> _SetUp:
     match action:
         case "reset":
             return _SetUp(resolve(argument) if argument else resolve(), 0, 1, set_up.experiment)
-        case "preset" if argument not in MEAN_FIELD.presets:
+        case "preset" if argument not in LIVE_PRESETS:
             raise InputError(f"The preset {argument} runs only as a study. Write: study {argument}")
         case "preset":
             return replace(set_up, settings=resolve(argument, {"operation": settings.operation}))
@@ -77,7 +78,7 @@ class Rehearsal:
     def __init__(self) -> None:
         self._possible = [
             _SetUp(resolve(preset, {"operation": operation, "input_noise": noise}))
-            for preset, operation, noise in product(MEAN_FIELD.presets, _OPERATIONS, (0, 0.1))
+            for preset, operation, noise in product(LIVE_PRESETS, _OPERATIONS, (0, 0.1))
         ]
         self._drawn: set[str] = set()
 

@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from mentalbm.model.settings import PRESET_TITLES, SETTINGS
+from mentalbm.model.presets import DEFAULT_PRESET, PRESETS
+from mentalbm.model.settings import SETTINGS
 
 from ..widgets.controls import Button, named
-from ..workspace.state import FIRST_PRESET, State
+from ..workspace.state import State
 
 _MOST = 4  # beyond that, the last chip counts the rest
 
@@ -40,10 +41,10 @@ class Chips:
             return
         self._shown = settings
         marks: list[tuple[str, str, str, Callable[[], object]]] = []
-        if settings.preset != FIRST_PRESET:
-            tip = f"The preset {settings.preset}. Click for “{PRESET_TITLES[FIRST_PRESET]}”."
-            back = partial(state.choose_preset, FIRST_PRESET)
-            marks.append((PRESET_TITLES[settings.preset], tip, "close", back))
+        if settings.preset != DEFAULT_PRESET:
+            tip = f"The preset {settings.preset}. Click for “{PRESETS[DEFAULT_PRESET].title}”."
+            back = partial(state.choose_preset, DEFAULT_PRESET)
+            marks.append((PRESETS[settings.preset].title, tip, "close", back))
         for name, value in settings.changes().items():
             text = f"{SETTINGS[name].label}: {SETTINGS[name].say(value)}"
             tip = f"A changed setting ({name}). Click to put it back."

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mentalbm.errors import InputError
-from mentalbm.model.settings import PRESET_TITLES, SETTINGS, Setting, show
+from mentalbm.model.presets import PRESETS
+from mentalbm.model.settings import SETTINGS, Setting, show
 
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, check_box, label, named, western_digits
@@ -92,14 +93,14 @@ class Drawer(QWidget):
     def __init__(self, state: State, close: Callable[[], object]) -> None:
         super().__init__()
         self._state = state
-        titles = {name: PRESET_TITLES[name] for name in LIVE_PRESETS}
+        titles = {name: PRESETS[name].title for name in LIVE_PRESETS}
         self.preset = Choice("Preset", state.choose_preset, titles)
         self.preset.fit_characters(12)
         self._about = label(role="small", wrap=True)
         self.reset = Button("Reset all", self._reset_all, "quiet")
         self.rows = {name: SettingRow(setting, state) for name, setting in SETTINGS.items()}
         self._hint = label(
-            f"Multiplication needs a tutor, or “{PRESET_TITLES['supervised']}”.", "error", True
+            f"Multiplication needs a tutor, or “{PRESETS['supervised'].title}”.", "error", True
         )
         parts: list[Part] = []
         ordered = sorted(SETTINGS.values(), key=lambda each: list(_GROUPS).index(each.group))

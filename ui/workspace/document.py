@@ -11,10 +11,9 @@ from PySide6.QtCore import QLockFile, QTimer, Signal
 
 from mentalbm.errors import InputError
 from mentalbm.files import remove_abandoned_drafts
-from mentalbm.model.settings import resolve
 from mentalbm.storage import SUFFIX, Work, load, save
 
-from .state import FIRST_PRESET, Part, State
+from .state import Part, State
 from .worker import Worker
 
 AUTOSAVE_MS = 10_000
@@ -101,7 +100,7 @@ class Document(Part):
         self._read(path, lambda _: self._become(path, path.name))
 
     def new(self) -> None:
-        self._restore(Work(resolve(FIRST_PRESET)))
+        self._restore(Work())
         self._become(None)
 
     def abandoned(self) -> list[Path]:

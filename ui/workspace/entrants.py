@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mentalbm.analysis.study import MAX_NETWORKS, make_plan
-from mentalbm.analysis.summary import JUDGED_OVER_FACTS
 from mentalbm.model.codes import CODES, Code, get_code
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import Settings, whole_number
@@ -31,7 +30,7 @@ class StudySelection(Part):
         return [self._state.codes[name] for name in self.names]
 
     def networks_under(self, settings: Settings) -> int:
-        return self._networks or (10 if settings.preset == JUDGED_OVER_FACTS else 20)
+        return self._networks or (10 if settings.longest_tutoring else 20)
 
     def choose_codes(self, codes: Iterable[str]) -> None:
         offered = self._state.codes

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
-from mentalbm.model.families import MEAN_FIELD
+from mentalbm.model.presets import DEFAULT_PRESET, PRESETS
 from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
 
 from ..figures.numbers import LARGEST_NUMBER
@@ -22,8 +22,7 @@ PAGES = {
     "help": "Help",
 }
 # Presets of other model families run only as studies.
-LIVE_PRESETS = MEAN_FIELD.presets
-FIRST_PRESET = "connected"  # of new work in the window; commands and the API start on "standard"
+LIVE_PRESETS = tuple(name for name, preset in PRESETS.items() if not preset.dual_code)
 
 
 def known(kind: str, name: str, names: Collection[str]) -> str:
@@ -60,7 +59,7 @@ class State(QObject):
         self.code = next(iter(CODES))
         self.seed = 0
         self.number = 7
-        self.settings = resolve(FIRST_PRESET)
+        self.settings = resolve(DEFAULT_PRESET)
         self.extras = Extras(self.show_error)
 
     def undoable(self, action: str) -> None:

@@ -300,7 +300,7 @@ class Studies(Part):
 
     def _received(self, progress: Progress[Study]) -> None:
         self.fraction = progress.fraction
-        if (study := progress.partial) and (study.groups or study.waiting):
+        if (study := progress.partial) and study.groups:
             self.kept[self.running] = study
             self.predictions.follow(study)
             self._state.edited.emit()
@@ -308,8 +308,6 @@ class Studies(Part):
 
     def _ended(self, error: Exception | None) -> None:
         study = self.kept[self.running]
-        if study.waiting:  # no tutor is coming any more
-            self.kept[self.running] = replace(study, waiting={})
         if not study.groups:
             self._drop(self.running)
         self._job, self.running = None, ""

@@ -20,9 +20,8 @@ from mentalbm.lab.training import plan, train
 from mentalbm.lab.trials import ask_often
 from mentalbm.model.codes import DUAL
 from mentalbm.model.families import codes_for
+from mentalbm.model.presets import HUMANLIKE
 from mentalbm.model.settings import (
-    DUAL_PRESETS,
-    HUMANLIKE,
     MAX_TRIALS,
     Setting,
     Settings,
@@ -42,9 +41,9 @@ def _usual(settings: Settings) -> dict[str, Value]:
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     if settings.operation != "addition":
         raise InputError(f"These signs are those of addition, not of {settings.operation}.")
-    if settings.preset in DUAL_PRESETS and options["code"] != DUAL.name:
+    if settings.origin.dual_code and options["code"] != DUAL.name:
         raise InputError(f"The {settings.preset} preset has one code, which is {DUAL.name}.")
-    if options["code"] == DUAL.name and settings.preset not in DUAL_PRESETS:
+    if options["code"] == DUAL.name and not settings.origin.dual_code:
         return resolve(HUMANLIKE)  # another machine, for which the user's changes were not meant
     return settings.updated({"input_noise": 0})  # the noise is added after training
 
@@ -56,7 +55,7 @@ def built_in(settings: Settings) -> dict[str, str]:
         how |= dict.fromkeys((SIZE, ERRORS), "small facts were favoured in practice")
     if settings.tie_weight > 1:
         how |= dict.fromkeys((TIES, FLAT_TIES), "ties were practised more")
-    if settings.preset in DUAL_PRESETS:
+    if settings.origin.dual_code:
         how |= dict.fromkeys((SIZE, TIES, FLAT_TIES), "we designed and fitted the model for this")
     return how
 

@@ -10,9 +10,9 @@ import numpy as np
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL
-from mentalbm.model.dual.design import DESIGNS, Design
 from mentalbm.model.dual.lexicon import Lexicon, learn
 from mentalbm.model.dual.settling import DualSettling, places
+from mentalbm.model.dual_design import FITTED, Design
 from mentalbm.model.equations import free_energy
 from mentalbm.model.layout import Layout, make_dual_layout, make_layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
@@ -37,8 +37,7 @@ class DualNetwork:
     velocity: Lexicon | None = field(repr=False)
 
     @classmethod
-    def create(cls, settings: Settings, seed: int, design: Design | None = None) -> Self:
-        design = design or DESIGNS[settings.preset]
+    def create(cls, settings: Settings, seed: int, design: Design = FITTED) -> Self:
         core = MeanFieldNetwork.create(CORE_CODE, settings, seed)
         blank = Lexicon.blank(core.task.span(RESULT)[1], design.resting_bias)
         return cls(design, core, blank, blank)
@@ -46,8 +45,8 @@ class DualNetwork:
     @classmethod
     def restore(cls, stored: Stored) -> Self:
         settings, state = stored.settings, dict(stored.state)
-        design = DESIGNS.get(settings.preset)
-        if design is None or stored.code != cls.code:
+        design = stored.design
+        if design is None or not settings.origin.dual_code or stored.code != cls.code:
             raise InputError("a dual-code network has another model's code or preset")
         found, expected = (
             [(field.slot, field.patterns.tolist()) for field in layout.fields]

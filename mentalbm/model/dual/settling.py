@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.arrays import Array, with_ones
-from mentalbm.model.dual.design import Design
 from mentalbm.model.dual.lexicon import Lexicon
+from mentalbm.model.dual_design import Design
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import ROUND, Settling, StoppingRule

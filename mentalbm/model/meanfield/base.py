@@ -5,6 +5,7 @@ See protocol.py for what the methods mean.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import compress
 from typing import Any, Generic, Self, TypeVar, cast
 
@@ -50,6 +51,15 @@ class BaseNetwork:
         return cls(code, seed, 0, settings, task, layout, p, velocity, state, **more)
 
     def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
+        usual = (open_slot, trial) == (RESULT, 1)
+        return self._usual_recall if usual else self._recall(open_slot, trial)
+
+    @cached_property
+    def _usual_recall(self) -> Recall:
+        """Kept, since learning curves and the search for the best weights both ask for it."""
+        return self._recall(RESULT, 1)
+
+    def _recall(self, open_slot: int, trial: int) -> Recall:
         shown, right = shown_facts(cast(Network, self), trial), self.task.facts[:, open_slot]
         return recall_facts(self.parameters, self.layout, shown, right, open_slot, self.settings)
 

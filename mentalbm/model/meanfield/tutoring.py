@@ -13,8 +13,8 @@ from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.settings import Settings
 
 TUTOR_STEPS = 15  # of recall, in which the network makes its own answer
-TUTOR_RATE = 0.01
-TUTOR_DECAY = 0.997  # what is left of W and L after each epoch
+TUTOR_RATE = 0.08
+TUTOR_DECAY = 0.985  # what is left of W and L after each epoch
 
 
 def tutoring_phases(p: Parameters, v0: Array, layout: Layout) -> Phases:

@@ -15,7 +15,8 @@ from mentalbm.charts import panels_of
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, finish
 from mentalbm.lab.registry import experiments, get_experiment
-from mentalbm.model.settings import PRESET_TITLES, SETTINGS, resolve
+from mentalbm.model.presets import PRESETS
+from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.storage.lab_results import result_to_json
 from ui.export import formats
 from ui.figures.lab import result_figures
@@ -95,7 +96,7 @@ def test_a_run_by_keys_gives_the_commands_own_result(driver, window):
         (lambda w: w.lab.new_seeds(), "the seed was 0 and is now 2"),
         (
             lambda w: w.state.choose_preset("noisy"),
-            f"the model was “{PRESET_TITLES['standard']}” and is now “{PRESET_TITLES['noisy']}”",
+            f"the model was “{PRESETS['standard'].title}” and is now “{PRESETS['noisy'].title}”",
         ),
     ],
 )

@@ -11,7 +11,6 @@ from mentalbm.analysis.statistics import PREDICTORS, percent, signed
 from mentalbm.analysis.summary import ABSENT, PARTIAL_BELOW, REVERSED, STRONG, WEAK, effect_word
 from mentalbm.analysis.verdicts import FAVOURITE
 from mentalbm.charts import Figure, Plot, Series, legend_entry, tiles
-from mentalbm.model.settings import DUAL_PRESETS
 
 from .. import size_effect
 from ..naming import sentences
@@ -47,7 +46,7 @@ _TRENDS = {
 
 def _ties_apart(c: Comparison) -> bool:
     """A model with people's tie effect is drawn as people are, or its line too is a sawtooth."""
-    return c.study.plan.settings.preset in DUAL_PRESETS and not c.leave_out_ties
+    return c.study.plan.settings.origin.dual_code and not c.leave_out_ties
 
 
 def _source(c: Comparison, code: str, times: Times, label: str) -> LabelledTimes:
@@ -103,8 +102,6 @@ def _waiting(c: Comparison, code: str, plot: Plot, ghost: list[Series], detailed
     lines = [" "] * (4 if detailed else 2)
     if ghost:
         plot, lines[0] = replace(plot, series=ghost, empty=""), NOT_YET.lower()
-        if (read := c.after_reading(code)) is not None:
-            lines[:2] = "with the tutor", f"reading: {percent(read)} right"
     return replace(plot, note="\n".join(lines))
 
 
@@ -122,7 +119,7 @@ def _code_plot(c: Comparison, code: str, options: Options, detailed: bool) -> Pl
     source = _source(c, code, times, title)
     mean, fit, *ties = size_effect.size_series(source, predictor, _ties_apart(c))
     series += [mean, *ties] if c.beside else [mean, fit, *ties]  # one kind of dashed line
-    r = times.size_r_over_facts(predictor) if summary.over_facts else times.size_r(predictor)
+    r = times.size_r(predictor)
     trend = " " if math.isnan(r.low) else _TRENDS[effect_word(r)]
     if summary.partial:
         trend = f"knows only {percent(summary.accuracy)}"

@@ -61,7 +61,7 @@ def people_figure(c: Comparison, options: Options) -> Figure:
                 picks=[(code, a, b) for a, b in part.operands.tolist()],
             )  # fmt: skip
             series.append(dots)
-        note = f"r = {summary.judged_people_r.text()}; {counted(summary.people_n, 'problem')}"
+        note = f"r = {summary.people_r.text()}; {counted(summary.people_n, 'problem')}"
         plot = Plot(label, x, y, series, note=note, swatch=colour)
         return plot, f"{label} r = {signed(summary.people_r.value)}"
 

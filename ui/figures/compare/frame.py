@@ -4,14 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from mentalbm.analysis.comparison import Comparison, remeasuring_note
-from mentalbm.analysis.statistics import percent
-from mentalbm.analysis.summary import JUDGED_OVER_FACTS, describe_people
-from mentalbm.analysis.verdicts import OUR_TUTOR
+from mentalbm.analysis.summary import describe_people
 from mentalbm.charts import Axis, Figure, Group, Panel, Plot, Series, panels_of
 from mentalbm.model.settings import Settings
 
 from .. import repeat
-from ..naming import code_colour, code_title, fitted_caveat, sentences
+from ..naming import code_colour, code_title, sentences
 from ..size_effect import code_label
 
 PEOPLE = "people"  # in `Options.hidden`, beside the codes
@@ -30,7 +28,7 @@ class Options:
 
 
 def short_caveat(settings: Settings) -> str:
-    return OUR_TUTOR if settings.preset == "connected" else fitted_caveat(settings)
+    return settings.origin.caveat
 
 
 def shown_codes(c: Comparison, options: Options) -> list[str]:
@@ -59,7 +57,7 @@ def has_tutor(c: Comparison) -> bool:
 
 
 def intervals_are_over(c: Comparison) -> str:
-    return "facts" if c.study.plan.settings.preset == JUDGED_OVER_FACTS else "networks"
+    return "facts"
 
 
 def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
@@ -70,10 +68,8 @@ def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
 
 def waiting_plot(c: Comparison, code: str, x: Axis, y: Axis) -> Plot:
     """Empty axes for a code with no finished network, which tell how its reading went."""
-    read = c.after_reading(code)
-    text = "" if read is None else f"{percent(read)} right after reading. The tutor is next."
     title, colour = title_of(c, code), colour_of(c, code)
-    return Plot(title, x, y, note=" ", swatch=colour, empty=text or NOT_YET)
+    return Plot(title, x, y, note=" ", swatch=colour, empty=NOT_YET)
 
 
 def panel_for_each_code(

@@ -44,7 +44,10 @@ def _epochs(c: Comparison, code: str) -> tuple[float, str]:
 
 def learnability_plots(c: Comparison, codes: Sequence[str]) -> tuple[Plot, Plot]:
     """To stand side by side: what reading achieved, and the epochs that mastery took."""
-    read = {code: c.after_reading(code) for code in codes}
+    read = {
+        code: c.summaries[code].right_after_reading if code in c.summaries else None
+        for code in codes
+    }
     shares = {code: np.nan if share is None else share for code, share in read.items()}
     right = {code: (s, "not yet" if math.isnan(s) else percent(s)) for code, s in shares.items()}
     epochs = {code: _epochs(c, code) for code in codes}

@@ -2,7 +2,7 @@
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import percent
-from mentalbm.analysis.summary import PARTIAL_BELOW, summary_cells
+from mentalbm.analysis.summary import PARTIAL_BELOW, summary_tables
 from mentalbm.charts import Figure, Table
 
 from ..size_effect import ONLY_PART
@@ -23,8 +23,8 @@ _PLAIN = {
 
 
 def table_figure(c: Comparison, options: Options) -> Figure:
-    # The last column holds only the mark of a partial table, which fits under the code's name.
-    header, *rows = (row[:-1] for row in summary_cells(list(c.summaries.values())))
+    learning, times = summary_tables(list(c.summaries.values()))
+    header, *rows = (left + right[1:] for left, right in zip(learning, times, strict=True))
     for row, (code, summary) in zip(rows, c.summaries.items(), strict=True):
         row[0] = title_of(c, code) + f" [{ONLY_PART}]" * summary.partial
     note = "Brackets are 95% intervals over networks"

@@ -8,7 +8,7 @@ import numpy as np
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import Estimate, signed
 from mentalbm.analysis.summary import STRONG_ABOVE, Summary
-from mentalbm.analysis.verdicts import HELD, NOT_HELD, PARTLY, Verdict, caveat
+from mentalbm.analysis.verdicts import HELD, NOT_HELD, PARTLY, Verdict, caveats
 from mentalbm.charts import (
     Axis,
     Figure,
@@ -58,11 +58,11 @@ def _correlations(
 
 def verdict_figure(c: Comparison, options: Options) -> Figure:
     codes = [code for code in c.study.plan.names if code in BUILT_IN_CODES]
-    size = _correlations(c, codes, "Slows with size", lambda each: each.judged_size_r)
+    size = _correlations(c, codes, "Slows with size", lambda each: each.size_r)
     pictures: tuple[Group | Plot, ...] = (
         row(*learnability_plots(c, codes), weights=(1.35, 1)),
         replace(size, rules=[*size.rules, Rule("x", STRONG_ABOVE, "strong")]),
-        _correlations(c, codes, "Is like people", lambda each: each.judged_people_r),
+        _correlations(c, codes, "Is like people", lambda each: each.people_r),
     )
     # Three columns with the words above the pictures; where that is too narrow, three rows.
     claims = [
@@ -73,7 +73,7 @@ def verdict_figure(c: Comparison, options: Options) -> Figure:
     key = [_PARTIAL_KEY] * any(s.partial for name, s in c.summaries.items() if name in codes)
     title = "Did the paper's claims hold?"
     content = Group("row", claims, (1.35, 1, 1), row_from=1.55)
-    warning = caveat(c.study.plan.settings)
+    warning = " ".join(caveats(c.study.plan))
     figure = study_figure(c, "verdicts", title, findings, content, True, key, warning)
     # The rule's word stands above its plot, clear of the numbers, and the others keep in line.
     return with_panels(figure, lambda p: replace(p, headroom=True) if isinstance(p, Plot) else p)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.analysis.study import MAX_NETWORKS, Plan
-from mentalbm.model.settings import HUMANLIKE
+from mentalbm.model.presets import HUMANLIKE
 
 from ...figures.naming import code_title, counted
 from ...widgets import dialogs
@@ -97,9 +97,7 @@ class StudyBar(QWidget):
             self.progress.setValue(round(1000 * studies.fraction))
             study = studies.kept[studies.running]
             total = len(study.plan.codes) * study.plan.networks
-            waiting = sum(len(group.outcomes) for group in study.waiting.values())
-            tutor = f", {waiting} with the tutor" * bool(waiting and not narrow)
-            self._done.setText(f"{len(study.outcomes)} of {total} trained{tutor}")
+            self._done.setText(f"{len(study.outcomes)} of {total} trained")
         else:
             self.run_button.present("Compare", "play")
         self.codes.present(counted(len(studies.entrants.names), "code"), "down")

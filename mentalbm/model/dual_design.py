@@ -1,13 +1,11 @@
-"""The mechanisms and constants of each dual-code preset. docs/humanlike.md gives their reasons."""
+"""The mechanisms and constants of the dual-code model. docs/model.md gives their reasons."""
 
 from dataclasses import dataclass
-
-from mentalbm.model.settings import FIRST_HUMANLIKE, HUMANLIKE
 
 
 @dataclass(frozen=True)
 class Design:
-    """All the numbers were fitted to people."""
+    """All the numbers were fitted to people. A saved network brings its own."""
 
     learning_boost: float  # the lexicon's learning rate, as a multiple of the setting
     resting_bias: float  # of the lexicon's units, so that one with no input stays nearly silent
@@ -17,8 +15,4 @@ class Design:
     ten_first: float  # units past ten move at the tenth's activity to this power; 0 is no wait
 
 
-# Saved networks are recalled by their preset's design, so a released one must never change.
-DESIGNS = {
-    HUMANLIKE: Design(6.9, -2.0, 3.8, by_ratio=True, slows_retrieval=True, ten_first=23),
-    FIRST_HUMANLIKE: Design(10.0, -3.0, 4.0, by_ratio=False, slows_retrieval=False, ten_first=0),
-}
+FITTED = Design(6.9, -2.0, 3.8, by_ratio=True, slows_retrieval=True, ten_first=23)

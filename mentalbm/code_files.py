@@ -176,6 +176,7 @@ def _matrix(sheet: Rows) -> list[list[float]]:
         [_Cell(line, column, row[column] if column < len(row) else "") for line, row in rows]
         for column in range(first, max(len(row) for _, row in rows))
     ]  # each with its heading first
+    columns.sort(key=lambda column: cells.tidy(column[0].text) != "number")
     while len(columns) > 1 and _holds_notes(columns[-1]):
         columns.pop()
     labels: list[list[_Cell]] = []

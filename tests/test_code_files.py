@@ -42,6 +42,7 @@ def changed(table, row, column, cell):
         [[{0: "FALSE", 1: "TRUE"}.get(cell, cell) for cell in row] for row in rows()],
         [[*row, "my favourite"] if row[0] == 7 else row for row in rows(True)],
         [["n", *range(20), "sum", "notes"], *([*row, sum(row[1:])] for row in rows(True))],
+        [[*(f"u{j}" for j in range(20)), "Number"], *([*row, n] for n, *row in rows(True))],
         [[f"Number {n}", *row] for n, *row in rows(True)[::-1]],
         [[f"number {n}" for n in range(18, 0, -1)], *MATRIX[::-1].T.tolist()],
         [["number", *range(1, 19)], *([f"unit {j}", *row] for j, row in enumerate(MATRIX.T))],

@@ -32,7 +32,7 @@ def _ask_for_hand_ins(window: QWidget) -> list[Path]:
 
 def _pool(paths: list[Path], out: Path, workspace: Workspace) -> Steps[None]:
     check_writable(out)
-    pool = yield from part(answers.pool_answers(paths), 0, 1)
+    pool = yield from part(answers.pool_answers(paths, out), 0, 1)
     write_table(out, pool.rows())
     # The files are named after students, and the message may be on a projector.
     if pool.unread:

@@ -169,4 +169,4 @@ def test_the_window_pools_a_folder(window, driver, answers, notices, tmp_path):
     header, ada, _ = openpyxl.load_workbook(tmp_path / "answers.xlsx").active.values
     assert (ada[1], ada[3]) == ("Ada Lovelace", "slowly")
     assert (header[-1], ada[-1]) == ("Sketch “Mine” (mean steps off)", round(distance, 1))
-    assert "Read 1 of 2 files" in notices[-1] and "b.mbm" in notices[-1]
+    assert "2 handed in, 1 read" in notices[-1] and "b.mbm" not in notices[-1]

@@ -10,7 +10,6 @@ from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from mentalbm.analysis.effects import each_persons_effects
-from mentalbm.analysis.statistics import percent, signed
 from mentalbm.human.roster import FLAGS, Roster
 from mentalbm.human.table import HumanTable
 
@@ -23,18 +22,16 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _HEADINGS = {
     "Who counts": "Only those who are ticked make up the table",
+    "Flags": "Signs of trouble. A flag leaves nobody out",
+    "Group": "Groups can be compared on one plot",
     "Trials": "All answers but practice, to true and false equations",
     "Right": "The share of those that were right",
     "Median": "The median time of those",
     "Slope": "Extra time for each unit of problem size, without ties",
     "Ties": "Ties such as 7 + 7, against other problems of their size",
-    "Flags": "Signs of trouble. A flag leaves nobody out",
-    "Group": "Groups can be compared on one plot",
 }
-_NAME, _FLAGS, _GROUP = 0, 6, 7
-_FORMS: tuple[Callable[[float], str], ...] = (
-    "{:,.0f}".format, percent, "{:,.0f} ms".format, *[lambda ms: f"{signed(ms, 0)} ms"] * 2,
-)  # fmt: skip
+_NAME, _FLAGS, _GROUP, _FIRST_FIGURE = range(4)
+_FORMS = ("{:,.0f}", "{:.0%}", "{:,.0f} ms", "{:+z.0f} ms", "{:+z.0f} ms")
 _WIDEST_EMS = 21  # three flags fit
 
 
@@ -46,7 +43,7 @@ class _Lines(QAbstractTableModel):
         self._tick = tick
         self.roster: Roster | None = None
         self.order: list[int] = []  # the person on each line
-        self._hidden, self._figures = False, np.empty((0, len(_FORMS)))
+        self._hidden, self._figures = False, np.empty((len(_FORMS), 0))
         self._sorting = _FLAGS, Qt.SortOrder.DescendingOrder
 
     def display(self, table: HumanTable | None, hidden: bool) -> None:
@@ -55,43 +52,34 @@ class _Lines(QAbstractTableModel):
             self.roster = roster  # the same people: the lines and the selection stay
             self.dataChanged.emit(self.index(0, 0), self.index(len(roster) - 1, _GROUP))
             return
-        self.beginResetModel()
         self.roster, self._hidden = roster, hidden
         if table and roster:
             effects = each_persons_effects(roster, table.operation)
-            answers = roster.trials, roster.accuracy, roster.median_ms
-            self._figures = np.column_stack([*answers, *effects])
-        self._arrange()
-        self.endResetModel()
+            self._figures = np.array([roster.trials, roster.accuracy, roster.median_ms, *effects])
+        self.sort(*self._sorting)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
-        self._sorting = column, order
-        self._arrange()
+        self._sorting, roster = (column, order), self.roster
+        people = range(len(roster or ()))
+        if column >= _FIRST_FIGURE:
+            keys = np.nan_to_num(self._figures[column - _FIRST_FIGURE], nan=-math.inf).tolist()
+        elif column == _FLAGS and roster:  # the graver ones come first in FLAGS
+            keys = roster.flags.tolist()
+        elif column == _NAME and self._hidden:
+            keys = list(people)
+        else:
+            keys = [self._text(person, column).lower() for person in people]
+        falling = order == Qt.SortOrder.DescendingOrder
+        self.order = sorted(people, key=keys.__getitem__, reverse=falling)
         self.endResetModel()
 
-    def _arrange(self) -> None:
-        column, order = self._sorting
-
-        def key(person: int) -> tuple[float, str]:
-            if column == _FLAGS and self.roster:  # the graver ones come first in FLAGS
-                return float(np.packbits(self.roster.flags[person])[0]), ""
-            if _NAME < column < _FLAGS:
-                return float(np.nan_to_num(self._figures[person, column - 1], nan=-math.inf)), ""
-            return 0, "" if column == _NAME and self._hidden else self._text(person, column).lower()
-
-        falling = order == Qt.SortOrder.DescendingOrder
-        self.order = sorted(range(len(self.roster or ())), key=key, reverse=falling)
-
     def _text(self, person: int, column: int) -> str:
-        if not (roster := self.roster):
-            return ""
-        if column == _NAME:
-            return roster.name_of(person, self._hidden)
-        if column >= _FLAGS:
-            return roster.groups[person] if column == _GROUP else ", ".join(roster.flags_of(person))
-        value = self._figures[person, column - 1]
-        return "–" if math.isnan(value) else _FORMS[column - 1](value)
+        if column < _FIRST_FIGURE and (roster := self.roster):
+            name, flags = roster.name_of(person, self._hidden), ", ".join(roster.flags_of(person))
+            return (name, flags, roster.groups[person])[column]
+        value = self._figures[column - _FIRST_FIGURE, person]
+        return "–" if math.isnan(value) else _FORMS[column - _FIRST_FIGURE].format(value)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return 0 if parent and parent.isValid() else len(self.order)
@@ -131,7 +119,7 @@ class _Lines(QAbstractTableModel):
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignRight if _NAME < column < _FLAGS else Qt.AlignmentFlag.AlignLeft
+    side = Qt.AlignmentFlag.AlignRight if column >= _FIRST_FIGURE else Qt.AlignmentFlag.AlignLeft
     return side | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -146,9 +134,10 @@ class _View(QTableView):
         self.setWordWrap(False)
         self.setShowGrid(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(60)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setSortIndicator(_FLAGS, Qt.SortOrder.DescendingOrder)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
@@ -172,10 +161,6 @@ class RosterList(QWidget):
         self.lines = _Lines(self, self._tick)
         self.view = _View(self._toggle_selected)
         self.view.setModel(self.lines)
-        header = self.view.horizontalHeader()
-        for place, column in enumerate((_FLAGS, _GROUP), start=1):  # in view however narrow it is
-            header.moveSection(header.visualIndex(column), place)
-        header.setSortIndicator(_FLAGS, Qt.SortOrder.DescendingOrder)
         self.view.setSortingEnabled(True)
         self.summary = label(role="strong")
         rules = " ".join(f"{flag.capitalize()}: {rule}." for flag, rule in FLAGS.items())
@@ -225,7 +210,4 @@ class RosterList(QWidget):
         self._all.setEnabled(not roster.counted.all())
         self.view.setColumnHidden(_GROUP, not any(roster.groups))
         self.view.verticalHeader().setDefaultSectionSize(theme.px(1.7))
-        for column in range(len(_HEADINGS)):
-            self.view.resizeColumnToContents(column)
-            width = min(self.view.columnWidth(column) + theme.px(0.6), theme.px(_WIDEST_EMS))
-            self.view.setColumnWidth(column, width)
+        self.view.horizontalHeader().setMaximumSectionSize(theme.px(_WIDEST_EMS))

@@ -62,6 +62,7 @@ class TimedTestCard(QWidget):
         self.states = QStackedWidget()
         introduction = Placeholder("Start", self.start)
         introduction.button.hide()
+        introduction.message.setProperty("large", True)
         introduction.say("How long do your own sums take?", _ABOUT)
         self.states.addWidget(introduction)
         result = vbox((figure, 1), self.findings, self.counts, gap=5)

@@ -124,7 +124,6 @@ def trained_window(window, driver, made):
     training = window.workspace.training
     if "histories" in made:
         training.restore(made["histories"])
-        window.workspace.state.edited.emit()
     else:
         training.finish_at_once()
     driver.wait_until_idle()

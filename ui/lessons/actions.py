@@ -106,7 +106,6 @@ def _choose_experiment(app: Workspace, chosen: tuple[str, dict[str, str]]) -> No
 
 
 def _reset(app: Workspace, preset: str | None) -> None:
-    app.state.undoable("lesson's reset")
     app.state.choose_preset(preset or resolve().preset)
     app.state.reset_settings()
     app.codes.close_editor()

@@ -21,7 +21,10 @@ class Guide:
         self.explaining_soon = False  # as soon as the run has ended
         self._left_with: object = None  # the set-up after the lesson's own last action
         self._was_running = self._running()
-        workspace.state.opened.connect(self._start_over)
+        self._challenge: object = None  # the one on show
+        self._protect_codes()
+        workspace.state.lesson_changed.connect(self._protect_codes)
+        workspace.state.opening.connect(self._start_over)
         for part in (workspace.training, workspace.studies, workspace.lab):
             part.changed.connect(self._follow_runs)
         workspace.settling.changed.connect(self._judge)
@@ -131,11 +134,20 @@ class Guide:
         self._leave_step()
         self._workspace.studies.predictions.close()
         bookmark.place, bookmark.stage = place, Stage.PREDICT
+        self._protect_codes()
         self._perform(bookmark.step.on_entry)
         self.referee.begin()
         self.referee.look()
         self._state.lesson_changed.emit()
         self._state.edited.emit()
+
+    def _protect_codes(self) -> None:
+        """A try at a challenge must not cost a code that was drawn for another task."""
+        now = self._workspace.notebook.current
+        challenge = (now.lesson.source, now.place) if now and now.step.goal else None
+        if challenge != self._challenge:
+            self._challenge = challenge
+            self._workspace.codes.protect(f"Challenge {challenge[1] + 1}" if challenge else "")
 
     def _perform(self, calls: list[Call]) -> None:
         self._waiting += calls
@@ -143,19 +155,24 @@ class Guide:
 
     def _catch_up(self) -> None:
         """Perform the waiting actions, up to one that needs the live network to be ready."""
-        workspace, training = self._workspace, self._workspace.training
-        while self._waiting and not (
-            ACTIONS[self._waiting[0].action].waits and (training.running or training.measuring)
-        ):
-            call = self._waiting.popleft()
-            on_track, self._acting = call.action == "reset" or not self.strayed, True
-            try:
-                self._state.attempt(ACTIONS[call.action].do, workspace, call.argument)
-            finally:
-                self._acting = False
-            if on_track:
-                self._left_with = self._set_up()
+        training = self._workspace.training
+        # Undoing a step's set-up takes back no study, and nothing of a sketch.
+        with self._state.undo.step(sparing=("studies", "study", "predictions")):
+            while self._waiting and not (
+                ACTIONS[self._waiting[0].action].waits and (training.running or training.measuring)
+            ):
+                self._do(self._waiting.popleft())
         self._was_running = self._running()
+
+    def _do(self, call: Call) -> None:
+        on_track, self._acting = call.action == "reset" or not self.strayed, True
+        try:
+            with self._state.undoable("lesson's reset" if call.action == "reset" else ""):
+                self._state.attempt(ACTIONS[call.action].do, self._workspace, call.argument)
+        finally:
+            self._acting = False
+        if on_track:
+            self._left_with = self._set_up()
 
     def _lock_if_begun_by_hand(self) -> None:
         """Pressing Train, Compare or Run can give the result away just as "Try it" does."""
@@ -167,7 +184,8 @@ class Guide:
 
     def _start_over(self) -> None:
         self._leave_step()
-        self._left_with = None
+        self._left_with, self._challenge = None, None
+        self._workspace.codes.protect("")
 
     def _follow_runs(self) -> None:
         if not self._acting:

@@ -20,7 +20,7 @@ def web_page(driver: Driver) -> None:
     code = cast(PeoplePage, driver.window.page).test.phones.qr
     driver.wait_until(lambda: code.isVisible() and code.address, "a QR code", 20)
     driver.screenshot("people-phones")
-    people.test.restore({})
+    people.test.set_address("")
     people.show_view("data")
 
 

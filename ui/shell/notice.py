@@ -25,7 +25,7 @@ class Notice(Banner):
         for choice in (state.page_changed, state.code_changed, state.seed_changed):
             choice.connect(self._outdate)
         state.settings_changed.connect(self._outdate)
-        state.opened.connect(self._outdate)
+        state.opening.connect(self._outdate)
         state.edited.connect(self._edited)
 
     def _show(self, message: str, kind: str) -> None:

@@ -1,8 +1,4 @@
-"""The codes that the user has drawn or imported, and the one that is open in the editor.
-
-A code that is unfinished, or cannot serve the present table, stays out of `state.codes`, so that
-no other part ever meets one that cannot be trained.
-"""
+"""The codes that the user has drawn or imported, and the one that is open in the editor."""
 
 from collections.abc import Sequence
 from itertools import chain, count
@@ -10,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Signal
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
@@ -22,31 +17,29 @@ from mentalbm.model.drawn import (
     NUMBERS,
     check_name,
     drawn_code,
-    obstacle,
 )
 
 from .state import Part, State, known
+from .work import OpenWork, why_untrainable
 
 _BLANK = np.zeros((NUMBERS, NUMBERS))
 
 
 class Codes(Part):
-    renamed = Signal(str, object)  # a code's old name, and its new one or None if it is gone
-
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.own: tuple[Code, ...] = ()  # saved with the work
-        self._editing = ""
-        # The last choice of code that the editor made or followed; none while being restored.
-        self._chosen = state.code
+        self._place: int | None = None  # of the code in the editor; it outlasts a renaming
+        self._protected: set[Code] = set()
+        self._copy_name = ""
         self._random = np.random.default_rng()
-        state.settings_changed.connect(lambda: self._follow("settings"))
-        state.codes_changed.connect(lambda: self._follow("codes"))
-        state.code_changed.connect(lambda: self._follow("code"))
+
+    @property
+    def own(self) -> tuple[Code, ...]:
+        return self._state.work.drawn
 
     @property
     def editing(self) -> Code | None:
-        return self._named(self._editing)
+        return next((code for code in self.own if code.place == self._place), None)
 
     @property
     def matrix(self) -> Array:
@@ -55,9 +48,7 @@ class Codes(Part):
 
     def why_untrainable(self, code: Code) -> str:
         """Why a drawn code cannot be trained now; empty if it can."""
-        if self._state.settings.operation != "addition":
-            return "Drawn codes are for addition. Choose it in Settings."
-        return obstacle(code)
+        return why_untrainable(code, self._state.settings.operation)
 
     def ready(self) -> Code:
         """The editor's code, or a refusal if it cannot be trained."""
@@ -73,24 +64,35 @@ class Codes(Part):
             self.add()
 
     def edit(self, name: str) -> None:
-        self._editing = known("drawn code", name, [code.name for code in self.own])
-        self._publish(edited=False)
+        places = {code.name: code.place for code in self.own}
+        self._place = places[known("drawn code", name, places)]
+        self._choose_edited()
 
     def close_editor(self) -> None:
-        self._editing = ""
+        self._place = None
         self.changed.emit()
+
+    def protect(self, copy_name: str) -> None:
+        """From now on, painting over a present code paints on a copy, which gets this name.
+
+        An empty name ends that.
+        """
+        self._copy_name = copy_name
+        self._protected = {code for code in self.own if copy_name not in ("", code.name)}
 
     def add(self, source: str | Code | None = None, name: str = "") -> None:
         """Open a new code in the editor: blank, or a copy of this one."""
-        code = self._placed(self._free_name(name or "My code"), self._matrix_of(source))
-        self._state.undoable("new code")
-        self.own += (code,)
-        self._editing = code.name
-        self._publish()
+        code = self._new(name or "My code", self._matrix_of(source), self.own)
+        self._keep((*self.own, code), "new code", code)
 
     def set_matrix(self, matrix: ArrayLike, action: str = "painting") -> None:
         old = self._edited()
-        if (new := drawn_code(old.name, matrix, old.place)) != old:
+        if (new := drawn_code(old.name, matrix, old.place)) == old:
+            return
+        if old in self._protected:
+            self.add(new, self._copy_name)
+            self._state.tell(f"“{old.name}” stays as it was. This is “{self._edited().name}”.")
+        else:
             self._put(new, action)
 
     def start_from(self, source: str | Code | None) -> None:
@@ -122,15 +124,10 @@ class Codes(Part):
         if self._named(name) not in (None, old):
             raise InputError(f"There is already a code called “{name}”.")
         self._put(drawn_code(name, old.matrix, old.place), "renaming")
-        self.renamed.emit(old.name, name)
 
     def remove(self) -> None:
         old = self._edited()
-        self._state.undoable("removal of the code")
-        self.own = tuple(code for code in self.own if code is not old)
-        self._editing = ""
-        self._publish()
-        self.renamed.emit(old.name, None)
+        self._keep(tuple(code for code in self.own if code is not old), "removal of the code", None)
 
     def import_sheets(self, paths: Sequence[Path]) -> list[Code]:
         """Keep the files' codes: all of them, or none if one is refused."""
@@ -148,29 +145,18 @@ class Codes(Part):
             raise InputError("\n".join(refusals + ["No code was imported."] * (len(paths) > 1)))
         fresh = [code for code in dict.fromkeys(read) if code not in self.own]
         self._check_room(len(fresh))
-        self._state.undoable("import of codes")
-        kept = [code for code in self.own if code in read]
+        own = self.own
         for code in fresh:
-            kept.append(self._placed(self._free_name(code.name), code.matrix))
-            self.own += (kept[-1],)
-        self._editing = kept[0].name if len(kept) == 1 else ""
-        self._publish()
-        return kept
+            own += (self._new(code.name, code.matrix, own),)
+        imported = [code for code in own if code in read or code not in self.own]
+        self._keep(own, "import of codes", imported[0] if len(imported) == 1 else None)
+        return imported
 
     def export_sheet(self, path: Path) -> None:
         from mentalbm.code_files import write_code
 
         write_code(path, self._edited())
         self._state.tell(f"Saved {path}")
-
-    def restore(self, codes: Sequence[Code]) -> None:
-        """Once every part is restored, the caller announces "codes" or "settings"."""
-        old = self.editing
-        self.own = tuple(codes)
-        same = [code.name for code in self.own if old and code.place == old.place]
-        self._editing = next(iter(same), "")  # by its place, which outlasts an undone renaming
-        self._chosen = ""
-        self._list()
 
     def _named(self, name: str) -> Code | None:
         return next((code for code in self.own if code.name.casefold() == name.casefold()), None)
@@ -186,10 +172,6 @@ class Codes(Part):
             source = every[known("code", source, every)]
         return source.patterns(NUMBERS) if source else _BLANK
 
-    def _free_name(self, wanted: str) -> str:
-        numbered = (f"{wanted[: LONGEST_NAME - 2].strip()} {n}" for n in count(2))
-        return next(name for name in chain([check_name(wanted)], numbered) if not self._named(name))
-
     def _check_room(self, more: int) -> None:
         if len(self.own) + more > MAX_DRAWN:
             raise InputError(
@@ -197,44 +179,33 @@ class Codes(Part):
                 f"Remove {len(self.own) + more - MAX_DRAWN} on the Numbers page first."
             )
 
-    def _placed(self, name: str, matrix: ArrayLike) -> Code:
-        """With the first colour and marker that are free."""
+    def _new(self, wanted: str, matrix: ArrayLike, others: Sequence[Code]) -> Code:
+        """With the first name, colour and marker that the others leave free."""
         self._check_room(1)
-        place = min(set(range(MAX_DRAWN)) - {code.place for code in self.own})
+        taken = {code.name.casefold() for code in others}
+        numbered = (f"{wanted[: LONGEST_NAME - 2].strip()} {n}" for n in count(2))
+        name = next(n for n in chain([check_name(wanted)], numbered) if n.casefold() not in taken)
+        place = min(set(range(MAX_DRAWN)) - {code.place for code in others})
         return drawn_code(name, matrix, place)
 
     def _put(self, new: Code, action: str) -> None:
-        old = self._edited()
-        self._state.undoable(action)
-        self.own = tuple(new if code is old else code for code in self.own)
-        self._editing = new.name
-        self._publish()
+        self._keep(tuple(new if code is self.editing else code for code in self.own), action, new)
 
-    def _list(self) -> None:
-        state = self._state
-        state.drawn_names = {code.name for code in self.own}
-        state.codes = CODES | {
-            code.name: code for code in self.own if not self.why_untrainable(code)
-        }
+    def _keep(self, own: tuple[Code, ...], action: str, edited: Code | None) -> None:
+        self._place = edited.place if edited else None
+        with self._state.undoable(action):
+            self._state.put(drawn=own)
 
-    def _publish(self, edited: bool = True) -> None:
-        """The editor's code becomes the chosen one whenever it can be trained."""
-        state = self._state
-        self._list()
-        choices = (self._editing, state.code, *CODES)
-        self._chosen = next(name for name in choices if name in state.codes)
-        state.choose_code(self._chosen)
-        state.codes_changed.emit()
+    def _choose_edited(self) -> None:
+        """The editor's code is the chosen one whenever it can be trained."""
+        if self.editing and self.editing.name in self._state.codes:
+            self._state.choose_code(self.editing.name)
         self.changed.emit()
-        if edited:
-            state.edited.emit()
 
-    def _follow(self, topic: str) -> None:
-        state = self._state
-        restored = topic in ("settings", "codes") and not self._chosen
-        if restored or (topic == "settings" and self.own):
-            self._publish(edited=False)
-        if topic == "code" and self._chosen not in ("", state.code):  # chosen elsewhere
-            self._chosen = state.code
-            if self._editing:
-                self._editing = state.code if state.code in state.drawn_names else ""
+    def _follow_work(self, before: OpenWork) -> None:
+        work = self._state.work
+        if (work.drawn, work.settings) != (before.drawn, before.settings):
+            self._choose_edited()
+        elif work.code != before.code and self.editing:  # chosen elsewhere
+            self._place = next((code.place for code in self.own if code.name == work.code), None)
+            self.changed.emit()

@@ -24,6 +24,7 @@ from ..figures.lab import result_figures
 from ..figures.lab_words import plain_text
 from .settling import Settling
 from .state import Part, State, known
+from .work import OpenWork
 from .worker import Job, Worker
 
 VIEWS = ("first", "second", "table", "method")
@@ -89,7 +90,6 @@ class Lab(Part):
         self.queue: dict[str, Setup] = {}  # the first is running, and the others wait for it
         self.fraction = 0.0
         self.watching = ""  # the title of the model in training for the Settle page
-        self._options: dict[str, dict[str, Value]] = {}  # those that differ from the defaults
         self._unknown: dict[str, Any] = {}  # results of a later version's experiments
         self._drawn_before = self.drawn
         self._job: Job | None = None
@@ -100,6 +100,11 @@ class Lab(Part):
     @property
     def experiment(self) -> Experiment:
         return get_experiment(self.selected)
+
+    @property
+    def _options(self) -> Mapping[str, Mapping[str, Value]]:
+        """Those that differ from the defaults. They are part of the work, so Undo knows them."""
+        return self._state.work.lab_options
 
     @property
     def running(self) -> str:
@@ -183,8 +188,8 @@ class Lab(Part):
 
     def reset_options(self, name: str = "") -> None:
         if self._options.get(name := name or self.selected):
-            self._state.undoable("reset of the options")
-            self._adopt(name, {})
+            with self._state.undoable("reset of the options"):
+                self._adopt(name, {})
 
     def new_seeds(self, name: str = "") -> None:
         options = self.options(name)
@@ -268,7 +273,8 @@ class Lab(Part):
         except InputError as error:
             raise InputError(f"Cannot read the saved Lab: {error}") from error
         self.cancel()
-        self.results, self._options, self.failures = results, options, {}
+        self.results, self.failures = results, {}
+        self._state.put(lab_options=options)
         self._unknown = {name: data for name, data in stored.items() if name not in known}
         if results and self.selected not in results:
             self.selected, self.view = next(name for name in known if name in results), VIEWS[0]
@@ -280,16 +286,19 @@ class Lab(Part):
         names = {n: now.get((c.place, c.matrix), n) for n, c in self._drawn_before.items()}
         self._drawn_before = self.drawn
         for name, its in self._options.items():
-            self._options[name] = _with_codes(its, [names.get(n, n) for n in named_codes(its)])
+            renamed = _with_codes(its, [names.get(n, n) for n in named_codes(its)])
+            self._state.put(lab_options={**self._options, name: renamed})
+
+    def _follow_work(self, before: OpenWork) -> None:
+        if self._options != before.lab_options:
+            self.changed.emit()
 
     def _adopt(self, name: str, options: Mapping[str, Value]) -> None:
         defaults = self.defaults(name)
         changed = {option: each for option, each in options.items() if each != defaults[option]}
         if changed != self._options.get(name, {}):
-            self._options[name] = changed
             self.failures.pop(name, None)
-            self.changed.emit()
-            self._state.edited.emit()
+            self._state.put(lab_options={**self._options, name: changed})
 
     def _advance(self) -> None:
         if self.queue and self._job is None:

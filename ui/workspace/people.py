@@ -1,7 +1,7 @@
 """The People page: which view it has, and the figures of people beside networks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,13 +23,14 @@ from ..figures.people import (
     show_table,
     show_tables,
 )
+from .computation import Computation
 from .importing import Importing
 from .state import Part, State, known
 from .studies import Studies
 from .tables import Tables
 from .timed_test import TimedTest
 from .training import Training
-from .worker import Worker
+from .worker import Worker, in_one_step
 
 VIEWS = {"data": "Data", "roster": "Roster", "test": "Take the test", "import": "Preview"}
 
@@ -40,29 +41,42 @@ def _beside_networks(
     return show_table(table, find(), options)
 
 
+@dataclass(frozen=True)
+class _Request:
+    labels: object  # what the page's controls say of the figure
+    networks: object  # these change as they are trained, while the controls say the same
+
+
+def _labels(request: object) -> object:
+    return request.labels if isinstance(request, _Request) else None
+
+
 class People(Part):
     def __init__(
         self, state: State, worker: Worker, tables: Tables, training: Training, studies: Studies
     ) -> None:
         super().__init__(state)
-        self._worker, self._tables = worker, tables
+        self._tables = tables
         self._training, self._studies = training, studies
         self.view = "data"
         self.options = Options()
         self.importing = Importing(state, worker, tables)
         self.test = TimedTest(state, worker, tables)
-        self.shown: dict[str, Figure] = {}  # by view, as the worker last made them
-        self._asked: dict[str, object] = {}
-        # What each view is to be of, and what its figure is of. Training changes neither.
-        self._wanted: dict[str, object] = {}
-        self._drawn: dict[str, object] = {}
+        self._figures = {view: Computation[Figure](worker) for view in ("data", "test")}
         tables.renamed.connect(self._follow_table)
         for part in (self.importing, self.test, tables, training, studies):
             part.changed.connect(self.changed)
-        self.test.finished.connect(lambda: self.shown.pop("test", None))
+        for figure in self._figures.values():
+            figure.changed.connect(self.changed)
+        self.test.finished.connect(self._figures["test"].clear)
         state.page_changed.connect(self._redraw)
         self.changed.connect(self._redraw)
         self._redraw()  # it may be the opening of its own page that brought it in
+
+    @property
+    def shown(self) -> dict[str, Figure]:
+        """By view, as the worker last made them."""
+        return {view: made.value for view, made in self._figures.items() if made.value}
 
     @property
     def views(self) -> list[str]:
@@ -99,7 +113,8 @@ class People(Part):
 
     def lagging(self, view: str) -> bool:
         """Whether the view's figure is still that of another table, option or network."""
-        return self._wanted.get(view) != self._drawn.get(view)
+        made = self._figures.get(view)
+        return made is not None and _labels(made.asked) != _labels(made.answered)
 
     @property
     def operation(self) -> str:
@@ -213,11 +228,5 @@ class People(Part):
             build = partial(show_tables, [table, self.others[self.against]], options)
         else:
             build = partial(_beside_networks, table, partial(find, *arguments), options)
-        if (subject, arguments) != self._asked.get(view):
-            self._asked[view] = (subject, arguments)
-            self._wanted[view] = wanted = (subject, arguments[1:], arguments and self._state.code)
-            self._worker.compute((self, view), build, partial(self._show, view, wanted))
-
-    def _show(self, view: str, wanted: object, shown: Figure) -> None:
-        self.shown[view], self._drawn[view] = shown, wanted
-        self.changed.emit()
+        labels = subject, arguments[1:], arguments and self._state.code
+        self._figures[view].ask(_Request(labels, arguments), in_one_step(build))

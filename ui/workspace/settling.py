@@ -1,7 +1,7 @@
 """The problem being asked, of which network, against which rival, and what comes of it."""
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from time import sleep
 from types import MappingProxyType
 from typing import Any
@@ -16,9 +16,10 @@ from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
 from mentalbm.model.task import Problem, Subtraction, Task
 
 from ..figures.settled import Damage, SettledProblem
+from .computation import Computation
 from .state import Part, State, known
 from .training import Training, recall_of
-from .worker import Job, Worker
+from .worker import Worker, in_one_step
 
 SPEEDS = {1: "slow motion", 2: "½×", 4: "1×", 8: "2×", 16: "4×"}  # by half-steps a second
 VIEWS = ("network", "trials", "why")  # the last is of a race
@@ -94,7 +95,7 @@ def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
 class Settling(Part):
     def __init__(self, state: State, worker: Worker, training: Training) -> None:
         super().__init__(state)
-        self._worker, self._training = worker, training
+        self._training = training
         self.problem = _FIRST_PROBLEM
         self.rival: Problem | str | None = None  # another problem, or another code
         self.external_network: Network | None = (
@@ -108,19 +109,28 @@ class Settling(Part):
         self.speed = 4
         self.settled: list[SettledProblem] = []  # one, or two in a race
         self.before: SettledProblem | None = None  # a ghost, from before a setting changed
-        self.busy = False  # `settled` answers an earlier question
         self.trial = 1  # under noise, asking the same problem again is another trial
-        self.trials: tuple[Trials, int] | None = None  # and how many of them have come
         self._many = False
-        self._many_asked: _Question | None = None
-        self._many_job: Job | None = None
         self.plays = 0  # goes up whenever the page should play from the start
         self._play_next = True
-        self._asked: object = None
+        self._answers = Computation[list[SettledProblem]](worker)
+        self._answers.arrived.connect(self._show)
+        self._trials = Computation[tuple[Trials, int] | None](worker)
+        self._trials.changed.connect(self.changed)
         self._pinned_on: object = None
         state.code_changed.connect(self._leave_network)
         state.page_changed.connect(self._update)
         training.changed.connect(self._update)
+
+    @property
+    def busy(self) -> bool:
+        """Does `settled` answer an earlier question?"""
+        return self._answers.stale
+
+    @property
+    def trials(self) -> tuple[Trials, int] | None:
+        """And how many of them have come."""
+        return self._trials.value
 
     @property
     def intact(self) -> Network:
@@ -184,7 +194,8 @@ class Settling(Part):
         """Ask the present problem `TRIALS` times, and every later one too while this view shows."""
         if not self.is_noisy:
             raise InputError("Without noise every trial is the same. Turn noise on in Settings.")
-        self._many, self._many_asked, self.rival, self.selected = True, None, None, None
+        self._many, self.rival, self.selected = True, None, None
+        self._trials.clear()
         self._update()
 
     def show_view(self, view: str) -> None:
@@ -257,7 +268,7 @@ class Settling(Part):
 
     def unpin(self, unit: Unit | None = None) -> None:
         """Undo what was done by hand to one unit, or to all."""
-        self.pins = {each: held for each, held in self.pins.items() if unit not in (None, each)}
+        self.pins = {u: activity for u, activity in self.pins.items() if unit not in (None, u)}
         self._update()
 
     def show_damage(self, shown: bool = True) -> None:
@@ -292,7 +303,8 @@ class Settling(Part):
         """Back to the live network, alone and untouched."""
         self.external_network = self.rival = self.selected = None
         self.pins, self.damaging, self.settled, self.before = {}, False, [], None
-        self._many, self.trial, self._asked = False, 1, None
+        self._many, self.trial = False, 1
+        self._answers.clear()
         self.heal()
 
     def set_speed(self, speed: int) -> None:
@@ -347,7 +359,8 @@ class Settling(Part):
 
     def _put_questions(self) -> None:
         if self.untrained:
-            self.settled, self._asked, self._play_next, self.busy = [], None, True, False
+            self.settled, self._play_next = [], True
+            self._answers.clear()
             return
         # An earlier model is known by its own name, not by its code.
         name = "" if self.can_pin else self.external_name
@@ -357,31 +370,22 @@ class Settling(Part):
             questions.append(_Question(rival, self.problem, trial=self.trial))
         elif self.rival:
             questions.append(replace(questions[0], problem=self.rival))
-        if questions != self._asked or (self._play_next and not self._training.running):
-            self._asked, self.busy = questions, True
-            show = partial(self._show, questions)
-            self._worker.compute(self, lambda: list(map(_settle, questions)), show)
-        self._put_many(replace(questions[0], trial=1) if self.view == "trials" else None)
+        self._answers.ask(questions, in_one_step(lambda: list(map(_settle, questions))))
+        self._play_if_due()
+        repeated = replace(questions[0], trial=1) if self.view == "trials" else None
+        if repeated != self._trials.asked:
+            self._trials.clear()
+        if repeated:
+            self._trials.ask(repeated, _ask_many(repeated))
 
-    def _put_many(self, question: _Question | None) -> None:
-        if question == self._many_asked and (question or not self._many_job):
-            return
-        if self._many_job:
-            self._many_job.cancel()
-        self._many_asked, self._many_job, self.trials = question, None, None
-        if question:
-            self._many_job = self._worker.start(_ask_many(question), self._show_many)
-
-    def _show_many(self, progress: Progress[tuple[Trials, int] | None]) -> None:
-        self.trials = progress.partial or self.trials
-        self.changed.emit()
-
-    def _show(self, questions: list[_Question], settled: list[SettledProblem]) -> None:
+    def _show(self, settled: list[SettledProblem]) -> None:
         self.before = _ghost(self.settled[0], settled[0], self.before) if self.settled else None
         self.settled = [] if self.untrained else settled
-        self.busy = self._asked is not None and questions is not self._asked
+        self._play_if_due()
+        self.changed.emit()
+
+    def _play_if_due(self) -> None:
         # While it is still learning, each new network would start the animation again.
-        if self._play_next and questions is self._asked and not self._training.running:
+        if self._play_next and not self.busy and not self._training.running:
             self._play_next = False
             self.plays += 1
-        self.changed.emit()

@@ -1,16 +1,20 @@
-"""The choices that every page shares, and the signals through which all changes are announced."""
+"""Holds the open work and the choices that every page shares, and signals each change."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.model.codes import CODES
-from mentalbm.model.presets import DEFAULT_PRESET, PRESETS
+from mentalbm.model.codes import Code
+from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
 
 from ..figures.numbers import LARGEST_NUMBER
-from .extras import Extras
+from .undo import Undo
+from .work import OpenWork
 
 PAGES = {
     "numbers": "Numbers",
@@ -23,6 +27,8 @@ PAGES = {
 }
 # Presets of other model families run only as studies.
 LIVE_PRESETS = tuple(name for name, preset in PRESETS.items() if not preset.dual_code)
+# These fields of the work say where the user is looking. Changing them makes no unsaved work.
+_NO_EDIT = {"code", "seed", "ghosts", "study", "left_out", "networks", "people", "test_form"}
 
 
 def known(kind: str, name: str, names: Collection[str]) -> str:
@@ -35,36 +41,71 @@ def known(kind: str, name: str, names: Collection[str]) -> str:
 class State(QObject):
     page_changed = Signal()
     number_changed = Signal()
+    work_changed = Signal(object)  # with the work as it was. The parts hear it before the pages:
     code_changed = Signal()  # another one is chosen
     codes_changed = Signal()  # one was drawn, edited or removed
     settings_changed = Signal()
     seed_changed = Signal()
     lesson_changed = Signal()  # another step is on show, or none
     notebook_changed = Signal()  # an answer, a try at a challenge, or the student's name
-    opened = Signal()  # other work has taken the place of all that was there
-    # Something that belongs in a saved file is different.
-    edited = Signal()
-    # A message for the user, and its kind: "info" or "problem".
-    noticed = Signal(str, str)
-    # The user has given a new command, so a message about the last one has had its time.
-    acting = Signal()
-    # Work is about to be discarded, by the action so named.
-    discarding = Signal(str)
+    opening = Signal()  # other work is about to take the place of all that is there
+    edited = Signal()  # something that belongs in a saved file is different
+    noticed = Signal(str, str)  # a message for the user, and its kind: "info" or "problem"
+    acting = Signal()  # the user has given a new command, so a message about the last one can go
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.page = "numbers"
-        self.codes = dict(CODES)  # those that can be trained now; see codes.py
-        self.drawn_names: set[str] = set()  # also of the drawn codes that cannot
-        self.code = next(iter(CODES))
-        self.seed = 0
         self.number = 7
-        self.settings = resolve(DEFAULT_PRESET)
-        self.extras = Extras(self.show_error)
+        self.work = OpenWork(resolve())
+        self.undo = Undo(self, self)
 
-    def undoable(self, action: str) -> None:
-        """Call it just before discarding work. The menu will say "Undo" and these words."""
-        self.discarding.emit(action)
+    @property
+    def settings(self) -> Settings:
+        return self.work.settings
+
+    @property
+    def code(self) -> str:
+        return self.work.code
+
+    @property
+    def seed(self) -> int:
+        return self.work.seed
+
+    @property
+    def codes(self) -> Mapping[str, Code]:
+        """Those that can be trained now."""
+        return self.work.codes
+
+    @property
+    def drawn_names(self) -> set[str]:
+        """Also of the drawn codes that cannot."""
+        return {code.name for code in self.work.drawn}
+
+    def put(self, **fields: Any) -> None:
+        """Change these fields of the work."""
+        self.adopt(replace(self.work, **fields))
+
+    def adopt(self, work: OpenWork, edit: bool = True) -> None:
+        """The one place where the work changes."""
+        before, self.work = self.work, work.consistent()
+        changed = {name for name, old in vars(before).items() if old != getattr(self.work, name)}
+        if changed:
+            self.work_changed.emit(before)
+        for name, signal in (
+            ("settings", self.settings_changed),
+            ("drawn", self.codes_changed),
+            ("code", self.code_changed),
+            ("seed", self.seed_changed),
+        ):
+            if name in changed:
+                signal.emit()
+        if edit and changed - _NO_EDIT:
+            self.edited.emit()
+
+    def undoable(self, action: str) -> AbstractContextManager[None]:
+        """For a block that discards work. The menu will say "Undo" and these words."""
+        return self.undo.step(action)
 
     def tell(self, message: str) -> None:
         self.noticed.emit(message, "info")
@@ -95,10 +136,7 @@ class State(QObject):
         self.number_changed.emit()
 
     def choose_code(self, code: str) -> None:
-        known("code", code, self.codes)
-        if code != self.code:
-            self.code = code
-            self.code_changed.emit()
+        self.put(code=known("code", code, self.codes))
 
     def step_code(self, by: int) -> None:
         codes = list(self.codes)
@@ -107,9 +145,9 @@ class State(QObject):
     def set_seed(self, seed: object) -> None:
         """Start the present code's network again from this seed."""
         if (checked := check_seed(seed)) != self.seed:
-            self.undoable("new seed")
-            self.seed = checked
-            self.seed_changed.emit()
+            with self.undoable("new seed"):
+                self.adopt(replace(self.work.without_network(self.code), seed=checked))
+            self.edited.emit()
 
     def new_seed(self) -> None:
         self.set_seed(self.seed + 1)
@@ -117,23 +155,21 @@ class State(QObject):
     def choose_preset(self, preset: str) -> None:
         """The preset's own values throughout; the table to be learnt stays."""
         known("preset", preset, LIVE_PRESETS)
-        self._adopt(resolve(preset, {"operation": self.settings.operation}))
+        self._set_settings(resolve(preset, {"operation": self.settings.operation}))
 
     def change_settings(self, changes: Mapping[str, object]) -> None:
-        self._adopt(self.settings.updated(changes))
+        self._set_settings(self.settings.updated(changes))
 
     def reset_setting(self, name: str) -> None:
         self.change_settings({name: resolve(self.settings.preset).values()[name]})
 
     def reset_settings(self) -> None:
-        self._adopt(resolve(self.settings.preset))
+        self._set_settings(resolve(self.settings.preset))
 
-    def _adopt(self, settings: Settings) -> None:
+    def _set_settings(self, settings: Settings) -> None:
         if settings != self.settings:
-            self.undoable("change of settings")
-            self.settings = settings
-            self.settings_changed.emit()
-            self.edited.emit()
+            with self.undoable("change of settings"):
+                self.adopt(self.work.with_settings(settings))
 
 
 class Part(QObject):
@@ -144,3 +180,7 @@ class Part(QObject):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._state = state
+        state.work_changed.connect(self._follow_work)
+
+    def _follow_work(self, before: OpenWork) -> None:
+        """Catch up with the work, whether this part, another, Undo or a file has changed it."""

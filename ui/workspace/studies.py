@@ -11,46 +11,72 @@ from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import Plan, Study, make_plan
 from mentalbm.analysis.verdicts import CONTROL_EPOCHS
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.jobs.steps import Steps
 from mentalbm.model.settings import Settings, resolve
 
 from ..figures.compare import VIEWS, Options
 from .comparing import Request, Shown, prepare
+from .computation import Computation
 from .entrants import StudySelection
-from .pairs import Pairs
 from .predictions import Predictions
 from .settling import Settling
 from .state import Part, State, known
-from .tables import MAX_NAME, Tables
-from .worker import Job, Worker
+from .tables import Tables
+from .work import MAX_NAME, NamedStudy, OpenWork, new_id
+from .worker import Worker
 
 
 def _as_control(settings: Settings) -> Settings:
     return settings.updated({"forced_tutor_epochs": CONTROL_EPOCHS})
 
 
+def _chosen_in(work: OpenWork) -> object:
+    """All of the work that the Compare page depends on."""
+    next_study = work.settings, work.seed, work.drawn, work.left_out, work.networks
+    return work.studies, work.study, work.code, next_study
+
+
 class Studies(Part):
     def __init__(self, state: State, worker: Worker, tables: Tables, settling: Settling) -> None:
         super().__init__(state)
-        self._worker, self._tables, self._settling = worker, tables, settling
-        self.kept: dict[str, Study] = {}
-        self.selected = ""
+        self._tables, self._settling = tables, settling
         self.options = Options()
         self.predictions = Predictions(state)
-        self.running = ""  # its name
-        self.fraction = 0.0
-        self.shown: Shown | None = None
         self.entrants = StudySelection(state)
-        self._pairs = Pairs(state)
         self._seeds_used = 0  # also by studies since removed
-        self._job: Job | None = None
+        self._running_id = 0
+        self._run = Computation[Study](worker)
+        self._run.arrived.connect(self._received)
+        self._run.ended.connect(self._ended)
+        self._figure = Computation[Shown](worker)
         self._asked: Request | None = None
-        for part in (self.predictions, self.entrants, self._pairs, tables):
-            part.changed.connect(self.changed)
-        state.settings_changed.connect(self.changed)
-        state.codes_changed.connect(self.changed)
+        for source in (self.predictions, tables, self._run, self._figure):
+            source.changed.connect(self.changed)
+        self._run.progressed.connect(self.changed)
         state.page_changed.connect(self._redraw)
         self.changed.connect(self._redraw)
+
+    @property
+    def kept(self) -> dict[str, Study]:
+        """By name, the oldest first."""
+        return {named.name: named.study for named in self._by_id.values()}
+
+    @property
+    def selected(self) -> str:
+        return self._name_of(self._state.work.study)
+
+    @property
+    def running(self) -> str:
+        """The name of the study that is running, if any."""
+        return self._name_of(self._running_id)
+
+    @property
+    def fraction(self) -> float:
+        return self._run.fraction
+
+    @property
+    def shown(self) -> Shown | None:
+        return self._figure.value
 
     @property
     def networks(self) -> int:
@@ -63,7 +89,7 @@ class Studies(Part):
 
     @property
     def paused(self) -> bool:
-        return self._job is not None and self._job.paused
+        return self._run.paused
 
     @property
     def operation(self) -> str:
@@ -106,7 +132,8 @@ class Studies(Part):
     @property
     def beside(self) -> str:
         """The name of the study that shares this one's plots; empty if none does."""
-        other = self._pairs.other(self.selected)
+        named = self._by_id.get(self._state.work.study)
+        other = self._name_of(named.beside) if named else ""
         return other if other in self.comparable else ""
 
     @property
@@ -119,9 +146,7 @@ class Studies(Part):
         ]
 
     def set_beside(self, name: str) -> None:
-        self._pairs.pair(self.selected, name)
-        self.changed.emit()
-        self._state.edited.emit()
+        self._change(self._state.work.study, beside=self._id_of(name))
 
     def run(self, preset: str | None = None, new_seeds: bool = False) -> None:
         """Run the chosen codes under the present settings, or under a preset as it comes."""
@@ -151,17 +176,15 @@ class Studies(Part):
 
     def _start(self, plan: Plan, kind: str = "Study") -> None:
         self.cancel()
-        self._seeds_used = max(self._seeds_used, plan.seeds.stop)
         name = next(name for n in count(1) if (name := f"{kind} {n}") not in self.kept)
         before = self.study.plan.settings if self.study else plan.settings
         changed = before != plan.settings and before.preset == plan.settings.preset
-        self._pairs.pair(name, self.selected if changed else "")  # the old curves stay as ghosts
-        self.kept[name] = Study.collect(plan, [])
-        self.selected = self.running = name
-        self.fraction = 0
-        self.predictions.lock(self.kept[name])
-        self._job = self._worker.start(run_study(plan), self._received, self._ended)
-        self.changed.emit()
+        work, study = self._state.work, Study.collect(plan, [])
+        named = NamedStudy(name, study, work.study if changed else 0)  # the old curves as ghosts
+        self._running_id = new_id()
+        self._state.put(studies={**work.studies, self._running_id: named}, study=self._running_id)
+        self.predictions.lock(study)
+        self._run.start(run_study(plan))
 
     def _whole(self) -> list[str]:
         """The studies that are complete, or on their way."""
@@ -169,8 +192,7 @@ class Studies(Part):
 
     def _reveal(self, name: str) -> None:
         self.predictions.lock(self.kept[name])
-        self.selected = name
-        self.changed.emit()
+        self._state.put(study=self._id_of(name))
 
     def ensure(self, preset: str | None = None) -> None:
         """Show a study like the one that `run` would make, and run it only if there is none."""
@@ -190,20 +212,17 @@ class Studies(Part):
             self.run(preset)
 
     def toggle_pause(self) -> None:
-        if self._job:
-            self._worker.set_paused(self._job, not self._job.paused)
-            self.changed.emit()
+        self._run.set_paused(not self.paused)
 
     def cancel(self) -> None:
         """Stop the running study, and keep the networks that have finished."""
-        if self._job:
-            self._job.cancel()
-            self._ended(None)
+        if self.running:
+            self._run.cancel()
+            self._ended()
 
     def select(self, name: str) -> None:
-        self.selected = known("study", name, self.kept)
+        self._state.put(study=self._id_of(known("study", name, self.kept)))
         self.predictions.show(False)
-        self.changed.emit()
 
     def rename(self, name: str) -> None:
         name, old = " ".join(name.split()), self.selected
@@ -211,22 +230,14 @@ class Studies(Part):
             raise InputError(f"A study's name needs 1 to {MAX_NAME} characters.")
         if name != old and name in self.kept:
             raise InputError(f"There is already a study called {name!r}.")
-        if self.study:
-            self.kept = {name if each == old else each: s for each, s in self.kept.items()}
-            self.running = name if self.running == old else self.running
-            self._pairs.rename(old, name)
-            self.selected = name
-            self.changed.emit()
-            self._state.edited.emit()
+        self._change(self._state.work.study, name=name)
 
     def remove(self) -> None:
-        name = self.selected
-        self._state.undoable("removal of the study")
-        if name == self.running:
+        study_id = self._state.work.study
+        if study_id == self._running_id:
             self.cancel()
-        self._drop(name)
-        self.changed.emit()
-        self._state.edited.emit()
+        with self._state.undoable("removal of the study"):
+            self._drop(study_id)
 
     def show(self, **changes: Any) -> None:
         """Change how studies are shown; the keywords are the fields of Options."""
@@ -248,20 +259,25 @@ class Studies(Part):
             self._settling.visit(network, name, (a, b, None))
 
     def restore(self, studies: Mapping[str, Study]) -> None:
+        """Take over studies that were run elsewhere."""
         self.cancel()
-        self.kept = dict(studies)
-        self.selected = next(reversed(self.kept), "")
-        self._seeds_used = max((each.plan.seeds.stop for each in studies.values()), default=0)
-        self.changed.emit()
+        self._state.put(studies={new_id(): NamedStudy(*named) for named in studies.items()})
+
+    def start_over(self) -> None:
+        self.cancel()
+        self.predictions.close()
+        self._seeds_used = 0
+
+    def _follow_work(self, before: OpenWork) -> None:
+        stops = (study.plan.seeds.stop for study in self.kept.values())
+        self._seeds_used = max([self._seeds_used, *stops])
+        if _chosen_in(self._state.work) != _chosen_in(before):
+            self.changed.emit()
 
     def _redraw(self) -> None:
-        if self._state.page == "compare" and (request := self._request()) != self._asked:
-            self._asked = request
-            self._worker.compute_in_steps(self, prepare(request, self.shown), self._show)
-
-    def _show(self, shown: Shown) -> None:
-        self.shown = shown
-        self.changed.emit()
+        if self._state.page == "compare":
+            self._asked = self._request()
+            self._figure.ask(self._asked, prepare(self._asked, self.shown))
 
     @property
     def figure_is_stale(self) -> bool:
@@ -292,23 +308,30 @@ class Studies(Part):
         """Notes the state now. The steps that it returns are slow, and safe on a worker."""
         return prepare(self._request(), self.shown)
 
-    def _drop(self, name: str) -> None:
-        self.kept.pop(name, None)
-        self._pairs.rename(name, "")
-        if self.selected == name:
-            self.selected = next(reversed(self.kept), "")
+    @property
+    def _by_id(self) -> Mapping[int, NamedStudy]:
+        return self._state.work.studies
 
-    def _received(self, progress: Progress[Study]) -> None:
-        self.fraction = progress.fraction
-        if (study := progress.partial) and study.groups:
-            self.kept[self.running] = study
+    def _name_of(self, study_id: int) -> str:
+        return self._by_id[study_id].name if study_id in self._by_id else ""
+
+    def _id_of(self, name: str) -> int:
+        return next((study_id for study_id in self._by_id if self._name_of(study_id) == name), 0)
+
+    def _change(self, study_id: int, **fields: Any) -> None:
+        if named := self._by_id.get(study_id):
+            self._state.put(studies={**self._by_id, study_id: replace(named, **fields)})
+
+    def _drop(self, study_id: int) -> None:
+        self._state.put(studies={i: named for i, named in self._by_id.items() if i != study_id})
+
+    def _received(self, study: Study) -> None:
+        if study.groups:
+            self._change(self._running_id, study=study)
             self.predictions.follow(study)
-            self._state.edited.emit()
-        self.changed.emit()
 
-    def _ended(self, error: Exception | None) -> None:
-        study = self.kept[self.running]
-        if not study.groups:
-            self._drop(self.running)
-        self._job, self.running = None, ""
+    def _ended(self) -> None:
+        study_id, self._running_id = self._running_id, 0
+        if not self._by_id[study_id].study.groups:
+            self._drop(study_id)
         self.changed.emit()

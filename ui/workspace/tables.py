@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -13,18 +12,24 @@ from mentalbm.human.builtin import COURSE, builtin_table, builtin_tables
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, table_rows
 
-from .state import Part, State, known
-
-MAX_NAME = 80
+from .state import Part, known
+from .work import MAX_NAME, OpenWork, new_id
 
 
 class Tables(Part):
     renamed = Signal(str, object)  # a table's old name, and its new one or None if it is gone
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self.own: tuple[HumanTable, ...] = ()  # imported or collected; saved with the work
-        self.chosen = ""  # the name of the table to compare with
+    @property
+    def own(self) -> tuple[HumanTable, ...]:
+        return tuple(self._state.work.tables.values())
+
+    @property
+    def chosen(self) -> str:
+        """The name of the table to compare with; empty for the default."""
+        tables, people = self._state.work.tables, self._state.work.people
+        if isinstance(people, str):
+            return people
+        return tables[people].name if people in tables else ""
 
     def offered(self, operation: str | None = None) -> list[HumanTable]:
         """The course's adults come first, being the largest sample, and so are the default."""
@@ -43,29 +48,24 @@ class Tables(Part):
 
     def choose(self, name: str) -> None:
         """An empty name stands for the default."""
-        self.chosen = name and known("table of people", name, [t.name for t in self.offered()])
-        self.changed.emit()
+        if name:
+            known("table of people", name, [table.name for table in self.offered()])
+        self._state.put(people=self._ids().get(name, name))
 
     def add(self, table: HumanTable) -> None:
         """Keep and choose it, under its title or the nearest that is free."""
-        self.own += (self._with_free_name(table, table.title),)
-        self.chosen = self.own[-1].name
-        self.changed.emit()
-        self._state.edited.emit()
+        title = table.title[:MAX_NAME].strip()
+        self._keep(new_id(), replace(table, name=title, title=title))
 
     def put(self, name: str, table: HumanTable, action: str = "addition to the table") -> None:
         """Keep and choose it, in the place of one of the user's tables. Undo names the action."""
-        old = self._own(name)
-        self._state.undoable(action)
-        self.own = tuple(table if each is old else each for each in self.own)
-        self.chosen = table.name
-        self.changed.emit()
-        self._state.edited.emit()
+        with self._state.undoable(action):
+            self._keep(self._id_of(name), table)
 
     def rename(self, title: str) -> None:
         from mentalbm.human.reading.cells import printable  # the importer loads late
 
-        table, title = self._own(self.current.name), printable(title)
+        table, title = self.current, printable(title)
         if not 0 < len(title) <= MAX_NAME:
             raise InputError(f"A table's name needs 1 to {MAX_NAME} characters.")
         if any(title in (t.name, t.title) for t in self.offered() if t is not table):
@@ -73,16 +73,12 @@ class Tables(Part):
         # The credit of a table from an older file may name the student whose file it was.
         renamed = replace(table, name=title, title=title, credit=f"Data: {title}")
         self.put(table.name, renamed, "renaming of the table")
-        self.renamed.emit(table.name, title)
 
     def remove(self) -> None:
-        table = self._own(self.current.name)
-        self._state.undoable("removal of the table")
-        self.own = tuple(each for each in self.own if each is not table)
-        self.chosen = self.own[-1].name if self.own else ""
-        self.renamed.emit(table.name, None)
-        self.changed.emit()
-        self._state.edited.emit()
+        tables = dict(self._state.work.tables)
+        del tables[self._id_of(self.current.name)]
+        with self._state.undoable("removal of the table"):
+            self._state.put(tables=tables, people=max(tables, default=""))
 
     def count(self, people: Sequence[int], counts: bool) -> None:
         """Tick or untick people of the present table, by their numbers in its roster."""
@@ -118,28 +114,22 @@ class Tables(Part):
         write_table(path, table_rows([self.current]))
         self._state.tell(f"Saved {path}")
 
-    def restore(self, tables: Sequence[HumanTable]) -> None:
-        """One that was not there, as after an undo, is chosen."""
-        gone, self.own = self.own, ()
-        for table in tables:
-            taken = any(table.name == each.name for each in self.offered())
-            self.own += (self._with_free_name(table, table.title) if taken else table,)
-        back = [table.name for table in self.own if table not in gone]
-        names = [table.name for table in self.offered()]
-        self.chosen = next(name for name in (*back, self.chosen, "") if name in (*names, ""))
-        for table in gone:
-            self.renamed.emit(table.name, None)
-        self.changed.emit()
+    def _keep(self, table_id: int, table: HumanTable) -> None:
+        self._state.put(tables={**self._state.work.tables, table_id: table}, people=table_id)
 
-    def _own(self, name: str) -> HumanTable:
-        for table in self.own:
-            if table.name == name:
-                return table
-        raise InputError("Only a table of your own can be changed.")
+    def _ids(self) -> dict[str, int]:
+        return {table.name: table_id for table_id, table in self._state.work.tables.items()}
 
-    def _with_free_name(self, table: HumanTable, wanted: str) -> HumanTable:
-        taken = {text for each in self.offered() for text in (each.name, each.title)}
-        wanted = wanted[: MAX_NAME - 5].strip()
-        names = chain([wanted], (f"{wanted} ({n})" for n in count(2)))
-        name = next(each for each in names if each not in taken)
-        return replace(table, name=name, title=name)
+    def _id_of(self, name: str) -> int:
+        if name not in self._ids():
+            raise InputError("Only a table of your own can be changed.")
+        return self._ids()[name]
+
+    def _follow_work(self, before: OpenWork) -> None:
+        work = self._state.work
+        for table_id, old in before.tables.items():
+            name = work.tables[table_id].name if table_id in work.tables else None
+            if name != old.name:
+                self.renamed.emit(old.name, name)
+        if (work.tables, work.people) != (before.tables, before.people):
+            self.changed.emit()

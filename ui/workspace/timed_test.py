@@ -1,10 +1,8 @@
 """The timed test: the run under way, the result of the last one, and the page for phones."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Signal
 
@@ -12,13 +10,14 @@ from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
 from mentalbm.human.reading.collected import run_table
-from mentalbm.human.timed_test.forms import FORMS, Pace
+from mentalbm.human.timed_test.forms import Pace
 from mentalbm.human.timed_test.run import Run
 from mentalbm.web_page.address import qr_png, web_address
 from mentalbm.web_page.build import web_page
 
 from .state import Part, State
 from .tables import Tables
+from .work import OpenWork
 from .worker import Worker
 
 PLACES = {"here": "On this computer", "phones": "On the class's phones"}
@@ -40,33 +39,29 @@ class TimedTest(Part):
         self.pace = Pace()
         self.running: Run | None = None
         self.result: Result | None = None
-        self.place = "here"
-        self.form = "short"
-        self.address = ""  # of the web page, as it was typed
-        state.extras.keep("timed_test", self)
+        self.place = "phones" if self.address else "here"
 
-    def saved(self) -> Mapping[str, Any]:
-        return {"address": self.address, "form": self.form} if self.address else {}
+    @property
+    def form(self) -> str:
+        return self._state.work.test_form
 
-    def restore(self, data: Mapping[str, Any]) -> None:
-        address, form = data.get("address", ""), data.get("form", "short")
-        if not isinstance(address, str) or form not in FORMS:
-            raise InputError("The timed test's address or form is damaged.")
-        self.address, self.form = address, form
-        self.choose_place("phones" if address else "here")
+    @property
+    def address(self) -> str:
+        return self._state.work.test_address
 
     def choose_place(self, place: str) -> None:
         self.place = place
         self.changed.emit()
 
     def choose_form(self, form: str) -> None:
-        self.form = form
-        self.changed.emit()
+        self._state.put(test_form=form)
 
     def set_address(self, text: str) -> None:
-        self.address = text
-        self.changed.emit()
-        self._state.edited.emit()
+        self._state.put(test_address=text)
+
+    def _follow_work(self, before: OpenWork) -> None:
+        if (self.form, self.address) != (before.test_form, before.test_address):
+            self.choose_place("phones" if self.address else self.place)
 
     def checked_address(self) -> tuple[str, str]:
         """The address for the QR code, and what is wrong with it. At least one is empty."""

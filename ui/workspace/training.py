@@ -1,21 +1,24 @@
 """The live networks, one for each code, and the commands that train them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from time import monotonic, sleep
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, train_watched
 from mentalbm.jobs.steps import Progress, Steps
-from mentalbm.model.codes import BUILT_IN_CODES
+from mentalbm.model.codes import Code
 from mentalbm.model.families import create_inspectable
 from mentalbm.model.protocol import Inspectable, Network, Recall
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT
 
 from ..figures.naming import differences
+from .computation import Computation
 from .state import Part, State, known
-from .worker import Job, Worker
+from .work import OpenWork
+from .worker import Worker
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
 _LONGEST_REST = 0.05  # seconds between two chances to cancel
@@ -45,24 +48,24 @@ class _Run:
     first: tuple[str, ...] = ()  # and beforehand
 
 
-def _needs_measuring(history: History, settings: Settings) -> bool:
-    return history.network.settings.values("recall") != settings.values("recall")
+@lru_cache(maxsize=8)
+def _untrained(code: Code, settings: Settings, seed: int) -> History:
+    return History.begin(create_inspectable(code, settings, seed))
 
 
 def _made_alike(one: Network, other: Network) -> bool:
     return (one.layout.code, one.settings.values()) == (other.layout.code, other.settings.values())
 
 
-def _work(
-    histories: Histories, code: str, settings: Settings, run: _Run | None
-) -> Steps[Histories | None]:
+def _work(work: OpenWork, histories: Histories, run: _Run | None) -> Steps[Histories | None]:
     """Bring every network's measures up to date, the present code's first; then train that one.
 
     Nobody knows how many epochs are to come, so the fraction done stays 0.
     """
-    for each in sorted(histories, key=lambda name: name != code):
-        if _needs_measuring(histories[each], settings):
-            histories[each] = histories[each].remeasured(settings)
+    code = work.code
+    for name in sorted(histories, key=lambda name: name != code):
+        if work.needs_measuring(histories[name]):
+            histories[name] = histories[name].remeasured(work.settings)
             yield Progress(0, dict(histories))
     if run is None:
         return None
@@ -110,26 +113,29 @@ def recall_of(network: Network, open_slot: int = RESULT, trial: int = 1) -> Reca
 class Training(Part):
     def __init__(self, state: State, worker: Worker) -> None:
         super().__init__(state)
-        self._worker = worker
-        self.histories: Histories = {}
-        self._ghosts: Histories = {}  # each code's last, from before a setting changed
         self.speed = 1.0
         self.view = VIEWS[0]
         self.phase = 0  # how much of the one epoch is uncovered
         self.rewound_to: int | None = None
-        self.failure = ""
         self._run: _Run | None = None
-        self._job: Job | None = None
-        state.seed_changed.connect(lambda: self._follow("seed"))
-        state.settings_changed.connect(lambda: self._follow("settings"))
-        state.codes_changed.connect(lambda: self._follow("codes"))
-        state.code_changed.connect(lambda: self._follow("code"))
-        self._begin()
+        self._computing = Computation[Histories | None](worker)
+        self._computing.arrived.connect(self._received)
+        self._computing.ended.connect(self._ended)
+        self._expected = self.histories  # any others are an undo's, a restart's or a file's doing
         self.fact = self.network.task.fact_index((7, 8, None))  # the one followed through an epoch
 
     @property
+    def histories(self) -> Mapping[str, History]:
+        """Of the networks that have had some training, by code."""
+        return self._state.work.histories
+
+    @property
     def history(self) -> History:
-        return self.histories[self._state.code]
+        return self._history_of(self._state.code)
+
+    @property
+    def failure(self) -> str:
+        return self._computing.failure
 
     @property
     def running(self) -> bool:
@@ -137,7 +143,7 @@ class Training(Part):
 
     @property
     def measuring(self) -> bool:
-        return _needs_measuring(self.history, self._state.settings)
+        return self._state.work.needs_measuring(self.history)
 
     @property
     def network(self) -> Inspectable:
@@ -150,13 +156,11 @@ class Training(Part):
 
     def outdated(self, code: str | None = None) -> bool:
         """Was it trained under other training settings, or on other patterns, than the present?"""
-        trained_under = self.histories[code or self._state.code].network.settings
-        changed = trained_under.values("training") != self._state.settings.values("training")
-        return changed or self.code_was_edited(code)
+        return self._state.work.is_outdated(self._history_of(code or self._state.code))
 
     def code_was_edited(self, code: str | None = None) -> bool:
         code = code or self._state.code
-        return self.histories[code].network.layout.code != self._state.codes.get(code)
+        return self._history_of(code).network.layout.code != self._state.codes.get(code)
 
     def why_outdated(self) -> str:
         """In words; empty if it is not."""
@@ -167,7 +171,7 @@ class Training(Part):
     @property
     def ghost(self) -> History | None:
         """How this code and seed did before the settings or the drawing last changed."""
-        ghost, now = self._ghosts.get(self._state.code), self.history.network
+        ghost, now = self._state.work.ghosts.get(self._state.code), self.history.network
         if ghost is None or ghost.network.seed != now.seed or _made_alike(ghost.network, now):
             return None
         return ghost if ghost.network.settings.operation == now.settings.operation else None
@@ -184,7 +188,6 @@ class Training(Part):
             history
             for name, history in self.histories.items()
             if history is not self.history
-            and history.network.epoch
             and history.network.settings.values() == alike
             and not self.code_was_edited(name)
         ]
@@ -192,19 +195,18 @@ class Training(Part):
     def start(self) -> None:
         """Train on, or from the beginning if the network is outdated or has finished."""
         if self.outdated() or self.history.finished or self.failure:
-            self._begin()
+            self._discard(self._state.code)
         # A drawn code's curve means little alone.
         drawn = self._state.code in self._state.drawn_names
-        if drawn and (_YARDSTICK not in self.histories or self.outdated(_YARDSTICK)):
-            self._begin(_YARDSTICK)
+        if drawn and self.outdated(_YARDSTICK):
+            self._discard(_YARDSTICK)
         self._launch(_Run(self.speed, first=(_YARDSTICK,) if drawn else ()))
 
     def finish_at_once(self, *also: str) -> None:
         """Make sure, as fast as possible, of a fully trained network of this code and of others."""
         for code in (self._state.code, *also):
-            if code not in self.histories or self.outdated(code):
-                self._begin(code)
-        self.failure = ""
+            if self.outdated(code):
+                self._discard(code)
         self._launch(_Run(math.inf, also=also))
 
     def finish_afresh(self, *also: str) -> None:
@@ -212,7 +214,7 @@ class Training(Part):
         for code in {self._state.code, *also} & self.histories.keys():
             history = self.histories[code]
             if history.extended_to or history.network.seed != self._state.seed:
-                self._begin(code)
+                self._discard(code)
         self.finish_at_once(*also)
 
     def pause(self) -> None:
@@ -228,20 +230,19 @@ class Training(Part):
 
     def step(self) -> None:
         if self.outdated() or self.failure:
-            self._begin()
+            self._discard(self._state.code)
         if not self.history.finished:
             asked = self._run.stop_at if self._run else None
             self._launch(_Run(math.inf, (asked or self.history.network.epoch) + 1))
 
     def restart(self) -> None:
-        self._begin()
+        self._discard(self._state.code)
         self._launch(None)
-        self._state.edited.emit()
 
     def keep_training(self, epochs: int = EXTRA_EPOCHS) -> None:
         """Add epochs to a finished network. The network at mastery stays among the checkpoints."""
         if self.history.finished and not self.outdated():
-            self.histories[self._state.code] = self.history.extended(epochs)
+            self._keep({self._state.code: self.history.extended(epochs)})
             self._launch(_Run(self.speed))
 
     def rewind(self, epoch: int) -> None:
@@ -267,73 +268,48 @@ class Training(Part):
         self.fact = task.fact_index(task.parse(problem))
         self.changed.emit()
 
-    def restore(self, histories: Histories) -> None:
-        self.histories, self._ghosts = dict(histories), {}
-        self._follow("code")
+    def restore(self, histories: Mapping[str, History]) -> None:
+        """Take over networks that were trained elsewhere."""
+        self._state.put(histories=histories)
 
-    def _begin(self, code: str | None = None) -> None:
-        code = code or self._state.code
-        network = create_inspectable(
-            self._state.codes[code], self._state.settings, self._state.seed
-        )
-        if (old := self.histories.get(code)) and old.network.epoch:
-            self._state.undoable("restart of training")
-            self._keep_ghost(old, network)
-        self.histories[code] = History.begin(network)
-        self.failure, self.rewound_to = "", None
+    def _history_of(self, code: str) -> History:
+        """An untrained network is no work to keep: it follows from the code, settings and seed."""
+        work = self._state.work
+        return work.histories.get(code) or _untrained(work.codes[code], work.settings, work.seed)
 
-    def _keep_ghost(self, old: History, successor: Network) -> None:
-        if old.network.epoch and not _made_alike(old.network, successor):
-            self._ghosts[old.network.code] = old
+    def _discard(self, code: str) -> None:
+        with self._state.undoable("restart of training"):
+            self._state.adopt(self._state.work.without_network(code))
 
-    def _forget_removed_codes(self) -> None:
-        there = {*BUILT_IN_CODES, *self._state.codes, *self._state.drawn_names}
-        self.histories = {name: each for name, each in self.histories.items() if name in there}
-        self._ghosts = {name: each for name, each in self._ghosts.items() if name in there}
+    def _keep(self, histories: Histories) -> None:
+        trained = {code: history for code, history in histories.items() if history.network.epoch}
+        self._expected = {**self.histories, **trained}
+        self._state.put(histories=self._expected)
 
-    def _follow(self, topic: str) -> None:
-        if topic == "seed":
-            self.restart()
-        if topic not in ("code", "settings", "codes"):
-            return
-        if topic == "codes":
-            self._forget_removed_codes()
-        history = self.histories.get(self._state.code)
-        self.failure = ""
-        if history is None or history.network.epoch == 0:
-            self._begin()
-        elif topic == "settings":
-            self._keep_ghost(history, history.network.with_settings(self._state.settings))
-        elif topic == "code":
-            self._state.seed = history.network.seed
-        if topic == "code":
-            self._run = self.rewound_to = None
-        going_on = self._run and all(
-            code in self.histories and not self.outdated(code)
-            for code in (self._state.code, *self._run.also, *self._run.first)
-        )
-        self._launch(self._run if going_on else None)
+    def _follow_work(self, before: OpenWork) -> None:
+        work, run = self._state.work, self._run
+        if (work.code, work.seed, work.histories) != (before.code, before.seed, self._expected):
+            self._expected, self.rewound_to = work.histories, None
+            self._launch(None)
+        elif (work.settings, work.drawn) != (before.settings, before.drawn):
+            codes = (work.code, *run.also, *run.first) if run else ()
+            still_fits = all(code in work.codes and not self.outdated(code) for code in codes)
+            self._launch(run if still_fits else None)
 
     def _launch(self, run: _Run | None) -> None:
-        if self._job:
-            self._job.cancel()
-        self._run, self._job = run, None
+        work, histories, self._run = self._state.work, dict(self.histories), run
+        self._computing.cancel()
         if run:
             self.rewound_to = None
-        if run or any(
-            _needs_measuring(each, self._state.settings) for each in self.histories.values()
-        ):
-            steps = _work(dict(self.histories), self._state.code, self._state.settings, run)
-            self._job = self._worker.start(steps, self._received, self._ended)
+            histories |= {c: self._history_of(c) for c in (work.code, *run.first, *run.also)}
+        if run or any(map(work.needs_measuring, histories.values())):
+            self._computing.start(_work(work, histories, run))
         self.changed.emit()
 
-    def _received(self, progress: Progress[Histories | None]) -> None:
-        if progress.partial:
-            self.histories = progress.partial
-            self.changed.emit()
-            self._state.edited.emit()
+    def _received(self, histories: Histories) -> None:
+        self._keep(histories)
+        self.changed.emit()
 
-    def _ended(self, error: Exception | None) -> None:
-        self._run = self._job = None
-        self.failure = "" if error is None else str(error) or "Training failed."
+    def _ended(self) -> None:
+        self._run = None
         self.changed.emit()

@@ -1,149 +1,156 @@
-"""Undo and Redo. A step holds only the pieces of the work that its action changed.
+"""Undo and Redo. A step holds only the entries of the work that its action changed.
 
 So undoing a change of settings keeps a study that was run since.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Protocol, cast
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from mentalbm.analysis.history import History
-from mentalbm.analysis.study import Study
 from mentalbm.errors import InputError
-from mentalbm.model.settings import Settings
 
-from .state import Part, State
-from .worker import Worker
+from .work import OpenWork
 
 MOST_STEPS = 100
 MOST_WITH_NETWORKS = 10  # of those steps; a trained network with its checkpoints takes megabytes
 
-# The work, piece by piece, by kind and name: ("studies", "Study 1"), or ("settings", "").
-Pieces = dict[tuple[str, str], Any]
+# New values by field of OpenWork. For a mapping, only the entries to change; None removes one.
+Changes = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class _Step:
-    action: str
-    code: str  # the one on show at the time
-    before: Pieces  # None for a piece that the action made
-    removed: set[tuple[str, str]]
+class Holder(Protocol):
+    work: OpenWork
+
+    def adopt(self, work: OpenWork) -> None: ...
+
+
+def _way_back(before: OpenWork, after: OpenWork) -> Changes:
+    changes: Changes = {}
+    for name, old in vars(before).items():
+        new = getattr(after, name)
+        if old != new and isinstance(old, Mapping):
+            changes[name] = {k: old.get(k) for k in {*old, *new} if old.get(k) != new.get(k)}
+        elif old != new:
+            changes[name] = old
+    if "seed" in changes and before.code == after.code:  # what grows from a seed goes with it
+        changes.setdefault("histories", {})[before.code] = before.histories.get(before.code)
+    if changes.keys() & {"histories", "drawn"}:  # show what comes back
+        changes["code"] = before.code
+    return changes
+
+
+def _applied(work: OpenWork, changes: Changes) -> OpenWork:
+    values = dict(changes)
+    for name, entries in changes.items():
+        if isinstance(entries, Mapping):
+            merged = {**getattr(work, name), **entries}
+            values[name] = {key: entry for key, entry in merged.items() if entry is not None}
+    # A sketch whose result has been seen stays as it was locked.
+    locked = {title: sketch for title, sketch in work.predictions.items() if sketch.locked}
+    values["predictions"] = {**values.get("predictions", work.predictions), **locked}
+    return replace(work, **values)
+
+
+class _Step(QUndoCommand):
+    """Holds the changes that lead to the other side of its action."""
+
+    def __init__(self, action: str, holder: Holder) -> None:
+        super().__init__(action)
+        self._holder = holder
+        self.changes: Changes = {}
 
     @property
     def holds_networks(self) -> bool:
-        return any(
-            isinstance(piece, Study) or (isinstance(piece, History) and piece.network.epoch > 0)
-            for piece in self.before.values()
-        )
+        return any(any(self.changes.get(name, {}).values()) for name in ("histories", "studies"))
+
+    def undo(self) -> None:
+        if self.changes:  # there are none yet when the stack first calls `redo`
+            before = self._holder.work
+            self._holder.adopt(_applied(before, self.changes))
+            fields = {*self.changes, "histories", "seed", "code"}  # not what a lesson did meanwhile
+            back = _way_back(before, self._holder.work)
+            self.changes = {name: old for name, old in back.items() if name in fields}
+
+    def redo(self) -> None:
+        self.undo()
 
 
-def _same(a: object, b: object) -> bool:
-    if isinstance(a, History) and isinstance(b, History) and not a.network.epoch + b.network.epoch:
-        return a.network.seed == b.network.seed  # an untrained network follows the settings
-    return a is b or (isinstance(a, Mapping | Settings | int) and a == b)
+class Undo(QObject):
+    changed = Signal()
 
-
-def _texts(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, Mapping | list):
-        for each in data.values() if isinstance(data, Mapping) else data:
-            yield from _texts(each)
-
-
-def _lost(before: Pieces, after: Pieces) -> Pieces:
-    lost = {k: before.get(k) for k in before | after if not _same(before.get(k), after.get(k))}
-    # Moving on in a lesson loses nothing, and going back would cost the answers written since.
-    notebook = ("lesson", "")
-    if notebook in lost and set(_texts(before[notebook])) <= set(_texts(after[notebook])):
-        del lost[notebook]
-    return lost
-
-
-class Undo(Part):
-    def __init__(
-        self,
-        state: State,
-        worker: Worker,
-        gather: Callable[[], Pieces],
-        put_back: Callable[[Pieces, set[str]], None],
-    ) -> None:
-        """`put_back` gets all the pieces, and the kinds among which something has changed."""
-        super().__init__(state)
-        self._gather, self._put_back = gather, put_back
-        self._done: deque[_Step] = deque(maxlen=MOST_STEPS)
-        self._undone: deque[_Step] = deque()
-        self._begun: tuple[str, str, Pieces] | None = None
-        self._replaying = False
-        state.discarding.connect(self._begin)
-        worker.delivering.connect(self._finish)  # what a job brings is not the action's doing
+    def __init__(self, holder: Holder, parent: QObject) -> None:
+        super().__init__(parent)
+        self._holder = holder
+        self._stack = QUndoStack(self, undoLimit=MOST_STEPS)
+        self._actions: list[str] | None = None  # those of the step that is being taken
 
     @property
     def can_undo(self) -> str:
         """The name of the action that would be undone, if any."""
-        self._finish()
-        return self._done[-1].action if self._done else ""
+        return self._stack.undoText()
 
     @property
     def can_redo(self) -> str:
-        self._finish()
-        return self._undone[-1].action if self._undone else ""
+        return self._stack.redoText()
 
     def undo(self) -> None:
         if not self.can_undo:
             raise InputError("There is nothing to undo.")
-        self._undone.append(self._revert(self._done.pop()))
+        with self._one_step():  # what follows from it, such as a lesson going on, is no new step
+            self._stack.undo()
+        self.changed.emit()
 
     def redo(self) -> None:
         if not self.can_redo:
             raise InputError("There is nothing to redo.")
-        self._done.append(self._revert(self._undone.pop()))
+        with self._one_step():
+            self._stack.redo()
+        self.changed.emit()
 
     def forget(self) -> None:
-        self._begun = None
-        self._done.clear()
-        self._undone.clear()
+        self._stack.clear()
         self.changed.emit()
 
-    def _begin(self, action: str) -> None:
-        if self._begun is None and not self._replaying:
-            self._begun = (action, self._state.code, self._gather())
-            QTimer.singleShot(0, self._state, self._finish)
+    @contextmanager
+    def step(self, action: str = "", sparing: Collection[str] = ()) -> Iterator[None]:
+        """All that changes in the block is undone together, but for the fields to spare.
 
-    def _finish(self) -> None:
-        if self._begun:
-            (action, code, before), self._begun = self._begun, None
-            after = self._gather()
-            if lost := _lost(before, after):
-                self._done.append(_Step(action, code, lost, before.keys() - after.keys()))
-                while sum(step.holds_networks for step in self._done) > MOST_WITH_NETWORKS:
-                    self._done.popleft()
-                self._undone.clear()
-                self.changed.emit()
-
-    def _revert(self, step: _Step) -> _Step:
-        """Returns the step that leads back again."""
-        now, code = self._gather(), self._state.code
-        wanted = dict(now)
-        for (kind, name), piece in step.before.items():
-            if (kind, name) in step.removed and kind in ("studies", "tables"):
-                while (kind, name) in wanted:  # a later one has taken its name
-                    name += "′"
-            wanted[kind, name] = piece
-        kinds = {kind for kind, _ in step.before}
-        if kinds & {"histories", "seed", "codes"}:  # show what comes back
-            wanted["code", ""] = step.code
-        self._replaying = True
+        It is called after the first named action in it. With none, there is nothing to undo.
+        """
+        if self._actions is not None:
+            self._actions.append(action)
+            yield
+            return
+        before, actions = self._holder.work, [action]
         try:
-            self._put_back({key: each for key, each in wanted.items() if each is not None}, kinds)
+            with self._one_step(actions):
+                yield
         finally:
-            self._replaying = False
+            changes = _way_back(before, self._holder.work)
+            changes = {name: old for name, old in changes.items() if name not in sparing}
+            if changes and any(actions):
+                self._push(next(filter(None, actions)), changes)
+
+    @contextmanager
+    def _one_step(self, actions: list[str] | None = None) -> Iterator[None]:
+        self._actions = actions or []
+        try:
+            yield
+        finally:
+            self._actions = None
+
+    def _push(self, action: str, changes: Changes) -> None:
+        step = _Step(action, self._holder)
+        self._stack.push(step)
+        step.changes, heavy = changes, 0
+        for index in reversed(range(self._stack.count())):
+            step = cast(_Step, self._stack.command(index))
+            heavy += step.holds_networks
+            if heavy > MOST_WITH_NETWORKS:  # the stack cannot drop a step, so it is emptied
+                step.setText("")
+                step.changes = {}
         self.changed.emit()
-        self._state.edited.emit()
-        after = self._gather()
-        back = {k: now.get(k) for k in now | after if not _same(now.get(k), after.get(k))}
-        back = {key: piece for key, piece in back.items() if key[0] in kinds}
-        return _Step(step.action, code, back, now.keys() - after.keys())

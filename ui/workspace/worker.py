@@ -78,7 +78,6 @@ class Worker(QObject):
     """Owns every job. Callbacks run on the window's thread."""
 
     refused = Signal(str)  # a job failed for a reason that its message explains
-    delivering = Signal()  # the jobs' callbacks are about to run
     _job_done = Signal()  # from its thread, so that a result does not wait for the timer
 
     def __init__(self, parent: QObject) -> None:
@@ -179,7 +178,6 @@ class Worker(QObject):
             self._timer.start(POLL_MS)
 
     def _poll(self) -> None:
-        self.delivering.emit()
         for job in list(self._jobs):
             if job in self._jobs:  # a callback may have run a dialog, and so this method
                 self._deliver(job)

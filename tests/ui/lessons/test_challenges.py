@@ -57,6 +57,25 @@ def test_each_challenge_starts_unsolved_and_can_be_won(window, driver, notices):
     assert notices == []
 
 
+def test_a_challenge_paints_on_a_copy_of_a_code_drawn_for_another_task(window):
+    workspace, guide, codes = window.workspace, window.side.guide, window.workspace.codes
+    codes.add("bar")
+    kept = list(codes.own)
+    for place in (0, 1):
+        guide.open(builtin_challenges(), place)
+        workspace.restore(workspace.gather())  # as on another day
+        codes.open_editor()
+        codes.start_from("numerosity")
+        codes.mirror()
+        assert codes.own == (*kept, codes.editing)
+        assert workspace.state.code == f"Challenge {place + 1}"
+        kept.append(codes.editing)
+    guide.close()
+    codes.edit("My code")
+    codes.mirror()
+    assert len(codes.own) == 3 and codes.own[0] != kept[0]
+
+
 def test_tries_are_judged_unasked_and_kept(window, driver, tmp_path):
     workspace, guide = window.workspace, window.side.guide
     guide.open(builtin_challenges(), 3)

@@ -217,7 +217,8 @@ def test_names_stay_unique(driver, people, tables, answers, notices, tmp_path):
     for _ in range(2):
         tables.add(replace(tables.current, title="Children"))
     assert [table.name for table in tables.own[1:]] == ["Children (2)", "Children (3)"]
-    tables.restore(tables.own[1:])
+    tables.choose("Imported")
+    tables.remove()
     tables.choose("Children (3)")
     answers += ["Children (2)", "Monday"]
     from_menu(driver, "Rename…")
@@ -226,7 +227,8 @@ def test_names_stay_unique(driver, people, tables, answers, notices, tmp_path):
     assert tables.current.title == tables.chosen == "Monday"
     from_menu(driver, "Remove")
     assert [table.name for table in tables.own] == ["Children (2)"]
-    tables.restore([replace(tables.own[0], name="multiplication_soh")])
+    clashing = replace(tables.own[0], name="multiplication_soh")
+    driver.workspace.restore(replace(driver.workspace.gather(), tables=(clashing,)))
     assert len({table.name for table in tables.offered()}) == len(tables.offered())
     tables.choose("multiplication_soh")
     with pytest.raises(InputError, match="of your own"):

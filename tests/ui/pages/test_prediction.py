@@ -84,9 +84,9 @@ def test_a_study_that_has_already_run_locks_the_sketch_that_it_answers(driver, p
 
 def test_a_damaged_sketch_is_left_out_with_a_message(window, predictions, notices):
     predictions.draw((2, 10), (18, 30))
-    saved = predictions.saved()
-    saved["kept"][0]["sketch"].pop()
-    window.workspace.state.extras.restore({"predictions": saved})
+    saved = window.workspace.gather()
+    saved.view["extras"]["predictions"]["kept"][0]["sketch"].pop()
+    window.workspace.restore(saved)
     assert not predictions.kept
     assert "needs 17 numbers" in notices[0]
 

@@ -204,8 +204,8 @@ def test_the_page_for_phones_and_its_qr_code(student, driver, answers, tmp_path)
         assert scale >= 10
         assert np.array_equal(dark, squares.repeat(scale, 0).repeat(scale, 1))
 
-    saved = test.saved()
-    test.restore({})
-    assert (test.place, test.address) == ("here", "")
-    test.restore(saved)
+    saved = driver.workspace.gather()
+    driver.workspace.document.new()
+    assert test.address == ""
+    driver.workspace.restore(saved)
     assert (test.place, test.address, test.form) == ("phones", address, "full")

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from ui.lessons.script import parse_lesson
 from ui.workspace.undo import MOST_WITH_NETWORKS
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -47,28 +48,66 @@ def test_undoing_a_setting_keeps_what_was_made_since(window, driver, undo, notic
     assert notices[-1] == "There is nothing to undo."
 
 
-def test_a_removed_study_comes_back_beside_one_that_took_its_name(studied_window, driver, undo):
-    state, studies = driver.workspace.state, driver.workspace.studies
+def test_a_removed_study_comes_back_while_a_later_one_runs_on(studied_window, driver):
+    workspace, studies = driver.workspace, driver.workspace.studies
     old = studies.study
-    state.undoable("removal of the study")
+    workspace.state.change_settings({"max_epochs": 5})
     studies.remove()
+    studies.run()
+    workspace.undo.undo()
+    assert (studies.study, studies.selected, studies.running) == (old, "Study 1 (2)", "Study 1")
     driver.wait_until_idle()
-    studies.restore({"Study 1": (later := replace(old))})
-    undo()
-    assert [id(each) for each in studies.kept.values()] == [id(later), id(old)]
-    undo(Qt.Key.Key_Y)
-    assert list(studies.kept) == ["Study 1"] and studies.kept["Study 1"] is later
+    workspace.undo.redo()
+    (later,) = studies.kept.values()
+    assert later.complete and later.plan.settings.max_epochs == 5
 
 
-def test_a_removed_table_comes_back_and_new_work_starts_with_no_past(window, driver, undo):
-    state, tables = driver.workspace.state, driver.workspace.tables
-    tables.add(replace(tables.current, title="Mine"))
-    state.undoable("removal of the table")
+def test_a_removed_table_comes_back_chosen_and_new_work_has_no_past(window, driver, undo):
+    tables = driver.workspace.tables
+    for title in ("Mine", "Ours"):
+        tables.add(replace(tables.current, title=title))
+    tables.choose("Mine")
     tables.remove()
+    tables.add(replace(tables.current, title="Later"))
     undo()
-    assert [table.name for table in tables.own] == ["Mine"]
+    assert ([table.name for table in tables.own], tables.chosen) == (
+        ["Mine", "Ours", "Later"],
+        "Mine",
+    )
     driver.workspace.document.new()
     assert not driver.workspace.undo.can_undo and not driver.workspace.undo.can_redo
+
+
+def test_undoing_a_reset_brings_back_the_chosen_people_and_keeps_the_steps_study(window, driver):
+    workspace, actions = window.workspace, "reset\nset max_epochs=5\ncodes bar\nnetworks 1\nstudy"
+    workspace.tables.choose("multiplication_soh")
+    window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
+    assert workspace.tables.chosen != "multiplication_soh"
+    driver.wait_until_idle()
+    workspace.undo.undo()
+    assert (
+        workspace.tables.chosen == "multiplication_soh" and not workspace.state.settings.changes()
+    )
+    assert workspace.studies.study.complete
+
+
+def test_the_earlier_curve_comes_back_with_its_network(trained_window, driver, undo):
+    state, training = driver.workspace.state, driver.workspace.training
+    first = training.history
+    state.change_settings({"max_epochs": 5})
+    training.finish_at_once()
+    driver.wait_until_idle()
+    second = training.history
+    assert training.ghost is first
+    state.change_settings({"max_epochs": 6})
+    training.restart()
+    assert training.ghost is second
+    undo()
+    assert (training.history, training.ghost) == (second, first)
+    undo()
+    state.change_settings({"threshold": 0.2})
+    undo()
+    assert (training.history.network.settings, training.ghost) == (second.network.settings, first)
 
 
 def test_undoing_a_lessons_step_keeps_the_answers(trained_window, driver, undo):

@@ -10,7 +10,7 @@ from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.timed_test import forms, result_code, run
 from mentalbm.version import __version__
 
-_SCRIPTS = ("handing_in.js", "effects.js", "plot.js", "test.js")
+_SCRIPTS = ("handing_in.js", "kept_runs.js", "effects.js", "plot.js", "test.js")
 
 
 def web_page(form: str = "short", pace: forms.Pace | None = None) -> str:

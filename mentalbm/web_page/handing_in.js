@@ -2,8 +2,9 @@
 // A run is {id, nickname, trials, stopped}. A trial is {said, tenths}: true, false, or null if it
 // was discarded, and its time in tenths of a millisecond.
 
+// U+200C and U+200D, the joiners, are part of how Persian and Indian names are spelt.
 function tidyNickname(text) {
-  const characters = [...text.replace(/[\p{C}\p{Z}]+/gu, " ").trim()];
+  const characters = [...text.replace(/(?:(?![\u200c\u200d])[\p{C}\p{Z}])+/gu, " ").trim()];
   return characters.slice(0, RULES.longestNickname).join("").trim() || RULES.anonymous;
 }
 
@@ -33,7 +34,7 @@ function csvText(run) {
 }
 
 function csvName(run) {
-  const stem = (run.nickname.match(/[\p{L}\p{N}_]+/gu) || ["run"]).join("-");
+  const stem = (run.nickname.match(/[\p{L}\p{M}\p{N}_\u200c\u200d]+/gu) || ["run"]).join("-");
   return `mentalbm-${stem}-${run.id}.csv`;
 }
 

@@ -1,39 +1,44 @@
-"""Real Chromium, on pages that are served from this machine alone."""
+"""A student at a real browser, on pages that are served from this machine alone."""
 
-import json
 import os
-import shutil
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
 
 from mentalbm.human.timed_test.forms import Pace
 from mentalbm.web_page.build import web_page
+from tests.web_page import browsers
 
-FLAGS = (
-    "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-)  # fmt: skip
+BROWSER = os.environ.get("MENTALBM_BROWSER", "chromium")
 HURRIED = Pace(0, 0, 0)
-KEY_CODES = {"f": 70, "j": 74, "ArrowLeft": 37, "ArrowRight": 39, "Escape": 27, " ": 32}
 
-# Notes, apart from the page's own script, each thing shown and when its frame began.
+# Notes, apart from the page's own script, each thing shown and when its frame began. With
+# `scripted`, the next press seems to have been made at `stamp` and handled at `now`.
 WATCHER = """
-window.seen = [];
-window.refused = [];
+Object.assign(window, {seen: [], refused: [], errors: [], scripted: null});
 addEventListener("securitypolicyviolation", (event) => refused.push(event.blockedURI));
+addEventListener("error", (event) => errors.push(event.message));
+window.clock = performance.now.bind(performance);
+window.currentRun = () => run; // Firefox's driver cannot see the page's variables
 for (const type of ["keydown", "pointerdown"]) {
-  addEventListener(type, (event) => (window.pressedAt = event.timeStamp), true);
+  addEventListener(type, (event) => {
+    window.pressed = {stamp: event.timeStamp, now: clock()};
+    if (!scripted) return;
+    Object.defineProperty(event, "timeStamp", {value: scripted.stamp});
+    performance.now = () => scripted.now;
+  }, true);
+  addEventListener(type, () => setTimeout(() => (scripted = null)), true);
 }
 addEventListener("DOMContentLoaded", () => {
   const equation = document.getElementById("equation");
-  new MutationObserver(() => seen.push(
-    {text: equation.textContent, frame: document.timeline.currentTime, now: performance.now()}
-  )).observe(equation, {childList: true});
+  new MutationObserver(() => {
+    performance.now = clock;
+    seen.push({text: equation.textContent, frame: shownAt, now: clock()});
+  }).observe(equation, {childList: true});
 });
 """
 # Waits for an equation that is not yet answered, or for another screen.
@@ -50,51 +55,49 @@ const done = arguments[0];
 
 
 class Student:
-    def __init__(self, browser, folder):
-        self.browser, self.folder, self.touch = browser, folder, False
+    def __init__(self, browser, site, downloads):
+        self.browser, self.site, self.downloads, self.touch = browser, site, downloads, False
         self.js = browser.execute_script
 
-    def send(self, command, **arguments):
-        return self.browser.execute_cdp_cmd(command, arguments)
-
-    def open(self, site=None, touch=False, form="short", pace=HURRIED):
-        """From a site, or else as a file."""
+    def open(self, touch=False, form="short", pace=HURRIED, first="", as_file=False):
+        """The script `first` runs before the page's own."""
         self.touch = touch
-        width, height = (360, 640) if touch else (1366, 660)
-        self.send(
-            "Emulation.setDeviceMetricsOverride",
-            width=width, height=height, deviceScaleFactor=1, mobile=touch,
-        )  # fmt: skip
-        self.send("Emulation.setTouchEmulationEnabled", enabled=touch)
-        page = self.folder / "test.html"
-        page.write_text(web_page(form, pace), encoding="utf-8")
-        self.browser.get(f"{site}/test.html" if site else page.as_uri())
+        if touch and BROWSER != "chromium":
+            pytest.skip("Only Chromium can play a phone")
+        if touch:
+            screen = {"width": 360, "height": 640, "deviceScaleFactor": 1, "mobile": True}
+            self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+            self.browser.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+        page = self.site.folder / "test.html"
+        text = web_page(form, pace).replace("</head>", f"<script>{WATCHER}{first}</script></head>")
+        page.write_text(text, encoding="utf-8")
+        self.browser.get(page.as_uri() if as_file else f"{self.site.url}/test.html")
 
-    def element(self, name):
-        return self.browser.find_element("id", name)
+    def text(self, selector="body"):
+        """As far as it is visible."""
+        return self.js("return document.querySelector(arguments[0]).innerText", selector)
 
-    def box(self, name):
-        return self.js(f"return document.getElementById('{name}').getBoundingClientRect()")
+    def box(self, selector):
+        script = "return document.querySelector(arguments[0]).getBoundingClientRect().toJSON()"
+        return self.js(script, selector)
 
-    def tap(self, name, **when):
-        box = self.box(name)
+    def click(self, selector):
+        self.browser.find_element("css selector", selector).click()
+
+    def tap(self, selector):
+        box = self.box(selector)
         point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        self.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[point], **when)
-        self.send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[], **when)
+        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": points}
+            self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", event)
 
-    def press(self, key, **details):
-        details |= {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}
-        self.send("Input.dispatchKeyEvent", type="keyDown", **details)
-        self.send("Input.dispatchKeyEvent", type="keyUp", **details)
+    def press(self, key):
+        ActionChains(self.browser, duration=0).send_keys(key).perform()
 
     def start(self, nickname="ann"):
-        self.element("nickname").send_keys(nickname)
-        self.choose("start", lambda: self.element("nickname").send_keys("\n"))
-
-    def choose(self, name, by_keys):
-        """Use a button that leads to another screen."""
-        self.tap(name) if self.touch else by_keys()
-        self.wait_for(f"!document.getElementById('{name}').checkVisibility()")
+        self.js("document.getElementById('nickname').value += arguments[0]", nickname)
+        self.click("#nickname")
+        self.press(Keys.ENTER)
 
     def wait_for(self, condition):
         self.browser.execute_async_script(
@@ -107,68 +110,69 @@ class Student:
     def see(self):
         """The next equation, after going on from any break."""
         while (shown := self.look())["screen"] == "waiting":
-            self.choose("go-on", lambda: self.press(" "))
+            self.tap("#go-on") if self.touch else self.press(" ")
+            self.wait_for("document.getElementById('waiting').hidden")
         return shown
 
-    def epoch_seconds(self, page_ms):
-        return self.js("return performance.timeOrigin + arguments[0]", page_ms) / 1000
+    def script_press(self, stamp, now):
+        self.js("window.scripted = arguments[0]", {"stamp": stamp, "now": now})
 
-    def answer(self, shown, right=True, after_ms=None):
-        """With `after_ms`, the event is stamped that long after the frame, whenever it arrives."""
+    def answer(self, shown, right=True):
         a, _, b, _, claimed = shown["text"].split()
         said = (int(a) + int(b) == int(claimed)) == right
-        when = {"timestamp": self.epoch_seconds(shown["frame"] + after_ms)} if after_ms else {}
         if self.touch:
-            self.tap(str(said).lower(), **when)
+            self.tap(f"#{str(said).lower()}")
         else:
-            self.press("j" if said else "f", **when)
-        self.wait_for(f"seen.at(-1).now > {shown['now']}")
+            self.press("j" if said else "f")
+        self.wait_for(f"seen.at(-1).now > {shown['now']} || seen.at(-1).text === ''")
 
     def skim(self, count):
         for _ in range(count):
             self.answer(self.see())
 
-    def code(self):
-        return self.element("code").get_property("value")
+    def stop(self):
+        self.press(Keys.ESCAPE)
+        self.click("#yes")
 
-    def requests(self):
-        events = (json.loads(e["message"])["message"] for e in self.browser.get_log("performance"))
-        sent = [each for each in events if each["method"] == "Network.requestWillBeSent"]
-        return [each["params"]["request"]["url"] for each in sent]
+    def code(self):
+        return self.js("return document.getElementById('code').value")
+
+    def download(self):
+        """The saved file. WebKit would ask where to save, so it is caught on its way there."""
+        if BROWSER == "webkit":
+            self.js("""URL.createObjectURL = (blob) => (window.saved = blob, "#");
+                HTMLAnchorElement.prototype.click = function () { saved.name = this.download; };""")
+        self.click("#download")
+        if BROWSER == "webkit":
+            name, content = self.js(
+                "return saved.arrayBuffer().then((all) => [saved.name, [...new Uint8Array(all)]])"
+            )
+            (self.downloads / name).write_bytes(bytes(content))
+        pattern = f"mentalbm-*{self.js('return currentRun().id')}.csv"
+        while not (files := [file for file in self.downloads.glob(pattern) if file.stat().st_size]):
+            time.sleep(0.02)
+        return files[0]
 
 
 @pytest.fixture(scope="session")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program, driver = (
-        next(filter(None, map(shutil.which, names)), None),
-        shutil.which("chromedriver"),
-    )
-    if not (program and driver):
-        missing = pytest.fail if os.environ.get("MENTALBM_NEEDS_BROWSER") else pytest.skip
-        missing("Chromium and chromedriver are not both on the PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # it will not start in its sandbox
-    for flag in (*FLAGS, *["--no-sandbox"] * as_root):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"performance": "ALL", "browser": "SEVERE"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
-        chromium.set_script_timeout(60)
-        yield chromium
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="session")
+def browser(downloads):
+    with getattr(browsers, BROWSER)(downloads) as started:
+        yield started
 
 
 @pytest.fixture
-def student(browser, tmp_path):
-    """In a tab of their own, in which no script may fail."""
+def student(browser, site, downloads):
+    """In a window of their own, in which no script may fail."""
     first = browser.current_window_handle
-    browser.switch_to.new_window("tab")
-    student = Student(browser, tmp_path)
-    student.send("Page.addScriptToEvaluateOnNewDocument", source=WATCHER)
-    student.send("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
-    student.requests()
+    browser.switch_to.new_window("window")  # WebKit would leave a tab hidden
+    student = Student(browser, site, downloads)
     yield student
-    errors = browser.get_log("browser")
+    errors = student.js("return window.errors ?? []")
     browser.close()
     browser.switch_to.window(first)
     assert not errors
@@ -183,7 +187,8 @@ def site(tmp_path):
             server.asked.append(self.path)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
-        server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.asked, server.folder = [], tmp_path
+        server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
         server.shutdown()

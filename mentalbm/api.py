@@ -12,7 +12,7 @@ from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import Summary, fact_rows, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
-from mentalbm.files import csv_text, write_atomically
+from mentalbm.files import write_table
 from mentalbm.human.builtin import COURSE, builtin_table, table_for
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import finish
@@ -56,7 +56,7 @@ class StudyResult:
 
     def to_csv(self, path: str | Path) -> None:
         """Write a row for each network and fact, as `mentalbm study --csv` does."""
-        write_atomically(Path(path), csv_text(fact_rows(self._study)).encode())
+        write_table(Path(path), fact_rows(self._study))
 
     def remeasured(self, **settings: object) -> "StudyResult":
         """The same weights under other recall settings, such as start_activity=1."""

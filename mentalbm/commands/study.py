@@ -9,6 +9,7 @@ from mentalbm.analysis.study import Study, make_plan
 from mentalbm.analysis.summary import fact_rows, summarise, summary_tables, table_notes
 from mentalbm.analysis.verdicts import caveats, control_for, verdicts
 from mentalbm.code_files import read_code
+from mentalbm.commands._outputs import STUDY_TABLE, check_output
 from mentalbm.commands._shared import (
     ProgressLine,
     add_settings_arguments,
@@ -16,7 +17,7 @@ from mentalbm.commands._shared import (
     print_table,
     settings_from,
 )
-from mentalbm.files import check_writable, csv_text, write_atomically
+from mentalbm.files import write_table
 from mentalbm.human.builtin import COURSE, table_for
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import finish
@@ -70,15 +71,14 @@ def run(arguments: Namespace) -> None:
     plan = make_plan(codes, settings, arguments.networks, arguments.seed, arguments.trials)
     people = table_for(settings.operation, arguments.people)
     afterwards = settings.with_recall(parse_assignments(arguments.remeasure))
-    if arguments.csv:
-        check_writable(arguments.csv)
+    check_output(arguments.csv, STUDY_TABLE, arguments.code_file)
     with ProgressLine("Training") as line:
         study = finish(run_study(plan), line.show)
     if afterwards != settings:
         study = finish(remeasured(study, afterwards))
     try:
         if arguments.csv:
-            write_atomically(arguments.csv, csv_text(fact_rows(study)).encode())
+            write_table(arguments.csv, fact_rows(study))
     finally:  # a full disk must not cost the user the table
         _report(study, settings, people)
 

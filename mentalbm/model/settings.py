@@ -1,12 +1,11 @@
 """Every setting, declared once. The drawer, --set, saved files and the docs derive from this."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from numbers import Real
 from typing import Any
 
 from mentalbm.errors import InputError, unknown_name
+from mentalbm.model.numerals import read_number
 from mentalbm.model.presets import DEFAULT_PRESET, PRESETS, Preset, Value
 
 MAX_EPOCHS = 100_000  # of one phase
@@ -60,21 +59,12 @@ class Setting:
                 return text
             if text in self.titles:
                 return self.choices[self.titles.index(text)]
-        elif self.limits[0] <= (number := _number(given)) <= self.limits[1]:
+        elif self.limits[0] <= (number := read_number(given)) <= self.limits[1]:
             if isinstance(self.default, float):
                 return number
             if number.is_integer():
                 return int(number)
         raise InputError(f"{self.name} must be {self.allowed}, not {given!r}.")
-
-
-def _number(given: object) -> float:
-    if isinstance(given, bool) or not isinstance(given, Real | str):
-        return math.nan
-    try:
-        return float(given)
-    except (ValueError, OverflowError):
-        return math.nan
 
 
 def show(value: Value) -> str:

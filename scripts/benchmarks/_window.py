@@ -86,7 +86,7 @@ class Watch(QObject):
             FigureView.display(view, figure)
 
         view, self._new = driver.window.page.shown_views()[0], False
-        view.display, canvas = display, view.canvas.viewport()
+        view.display, canvas = display, view.canvas
         canvas.installEventFilter(self)
         used = thread_time()
         with every(_PROBE_MS, probe):

@@ -17,7 +17,7 @@ def click_on(view, pick):
     size = view.canvas.size()
     points = (QPointF(x, y) for y in range(0, size.height(), 5) for x in range(0, size.width(), 5))
     point = next(p for p in points if (hit := view.drawing.probe(p)) and hit.pick == pick)
-    QTest.mouseClick(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point.toPoint())
+    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=point.toPoint())
 
 
 def test_the_whole_demonstration(driver, window, answers, tmp_path):

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage
+from PySide6.QtTest import QTest
 
-from mentalbm.charts import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
+from mentalbm.charts import Axis, Edge, Figure, Grid, Pattern, Plot, Rule, Scale, Series, row
 from ui.drawing.end_labels import spread
 from ui.drawing.painter import series_pen, text_on
+from ui.drawing.plot import PlotDrawing
 from ui.pages.figure_view import FigureView
 from ui.style.theme import DRAWN, THEMES
 
@@ -31,6 +33,8 @@ CHANGES = {
         PLOT,
         replace(PLOT, title="Another"),
         moved(y=1 - MOVING.y),
+        moved(y=MOVING.y / 2),
+        moved(y=MOVING.y / 3),
         moved(colour="linear"),
         moved(low=MOVING.y - 0.1, high=MOVING.y + 0.1),
         replace(PLOT, note="A note takes room"),
@@ -39,6 +43,8 @@ CHANGES = {
         replace(PLOT, y=Axis("y", (2, -1))),
         replace(PLOT, end_labels=True),
         replace(PLOT, series=[MOVING]),
+        replace(PLOT, series=[MOVING], hint="Drag"),
+        row(PLOT, GRID),
         PLOT,
     ],
     "grid": [
@@ -47,9 +53,22 @@ CHANGES = {
         replace(GRID, values=1 - np.eye(2)),
         replace(GRID, rows_rise=True),
         replace(GRID, note="A note takes room", texts=["ef", "gh"]),
+        replace(GRID, selected=[(0, 1)]),
         replace(GRID, struck=np.eye(2, dtype=bool)),
     ],
 }
+
+
+@pytest.fixture
+def new_view(window):
+    def make():
+        view = FigureView("Test", window.workspace.state, window.appearance)
+        view.setParent(window)
+        view.resize(900, 400)
+        view.show()
+        return view
+
+    return make
 
 
 def picture(view, panel):
@@ -59,14 +78,7 @@ def picture(view, panel):
 
 
 @pytest.mark.parametrize("kind", CHANGES)
-def test_a_view_that_changes_looks_like_a_new_one(window, kind):
-    def new_view():
-        view = FigureView("Test", window.workspace.state, window.appearance)
-        view.setParent(window)
-        view.resize(500, 400)
-        view.show()
-        return view
-
+def test_a_view_that_changes_looks_like_a_new_one(new_view, kind):
     kept, last = new_view(), 0
     for panel in CHANGES[kind]:
         shown = picture(kept, panel)
@@ -84,10 +96,8 @@ def luminance(channels):
 def test_a_faint_line_has_a_contrast_of_three_to_one(qapp, theme):
     ground = np.array(QColor(theme["surface"]).getRgbF()[:3])
     for role in ("numerosity", "symbolic", "bar", "linear", "log", "text", "muted", *DRAWN):
-        *ink, opacity = (
-            series_pen(theme, replace(STILL, colour=role, line="faint")).color().getRgbF()
-        )
-        dark, light = sorted(map(luminance, (ground, ground + opacity * (ink - ground))))
+        ink = series_pen(theme, replace(STILL, colour=role, line="faint")).color().getRgbF()[:3]
+        dark, light = sorted(map(luminance, (ground, ink)))
         assert (light + 0.05) / (dark + 0.05) >= 3
 
 
@@ -95,7 +105,7 @@ def test_a_faint_line_has_a_contrast_of_three_to_one(qapp, theme):
 def test_a_number_on_a_bar_has_the_contrast_of_text(qapp, theme):
     for role in ("numerosity", "symbolic", "bar", "linear", "log", "text", "muted", *DRAWN):
         colours = QColor(theme[role]), text_on(theme, role)
-        dark, light = sorted(luminance(each.getRgbF()[:3]) for each in colours)
+        dark, light = sorted(luminance(shade.getRgbF()[:3]) for shade in colours)
         assert (light + 0.05) / (dark + 0.05) >= 4.5
 
 
@@ -106,25 +116,19 @@ def test_the_names_of_lines_never_collide_or_leave_the_plot(wanted):
     assert heights[0] >= 0 and heights[-1] <= 100
 
 
-def test_plots_that_share_an_axis_give_their_curves_the_same_scale(window):
+def test_plots_that_share_an_axis_give_their_curves_the_same_scale(new_view):
     """Or the first, which has the ticks, would have the steepest curve."""
     plot = replace(PLOT, y=Axis("y", (10, 30), shared=True))
-    view = FigureView("Test", window.workspace.state, window.appearance)
-    view.setParent(window)
-    view.resize(900, 400)
-    view.show()
+    view = new_view()
     view.display(Figure("name", "title", "description", row(plot, plot, plot, plot)))
     middles = [area.center() for area in view.drawing.panel_areas]
     at = view.drawing.values_at
-    first, *others = (np.subtract(at(each + QPointF(9, 9)), at(each)) for each in middles)
+    first, *others = (np.subtract(at(point + QPointF(9, 9)), at(point)) for point in middles)
     np.testing.assert_allclose(others, [first] * 3, rtol=0.03)
 
 
-def test_details_open_under_the_figure_with_their_panels(window):
-    view = FigureView("Test", window.workspace.state, window.appearance)
-    view.setParent(window)
-    view.resize(700, 500)
-    view.show()
+def test_details_open_under_the_figure_with_their_panels(new_view):
+    view = new_view()
     figure = Figure("name", "title", "description", PLOT, "Seed 3.")
     view.display(figure)
     assert view.details_button.isHidden()
@@ -132,4 +136,28 @@ def test_details_open_under_the_figure_with_their_panels(window):
     assert view.details.isHidden() and len(view.drawing.panel_areas) == 1
     view.details_button.click()
     assert view.details.isVisible() and view.details.toPlainText() == "<b>r = .6\nSeed 3."
-    assert view.drawing.panel_areas[1].bottom() <= view.details_button.y() < view.details.y()
+    assert view.drawing.panel_areas[1].bottom() < view.details.y()
+
+
+def test_a_curve_that_stands_still_is_not_painted_again(new_view, monkeypatch):
+    view, painted = new_view(), []
+    monkeypatch.setattr(PlotDrawing, "_draw_line", lambda _, line, __: painted.append(line.label))
+    for share in range(1, 7):
+        painted.clear()
+        picture(view, moved(y=MOVING.y / share))
+    assert painted == ["moving"]
+
+
+@pytest.mark.parametrize("title", ["", "A long finding " * 9])
+def test_the_zoom_button_covers_nothing(new_view, title):
+    view, card = new_view(), Pattern("Card", "a tag", "note", X[:9], "bar")
+    panels = row(replace(PLOT, title="A long title " * 9), card, card)
+    view.display(Figure("name", title, "description", panels, details="More"))
+    for area in view.drawing.panel_areas:
+        QTest.mouseMove(view.canvas, area.center().toPoint())
+        assert view.zoom_button.isVisible()
+        place = view.zoom_button.geometry()
+        assert not place.intersects(view.details_button.geometry() | view.export_button.geometry())
+        icon = place.translated(-view.canvas.pos()).adjusted(2, 4, -4, -2)
+        under = view.canvas.grab(icon).toImage()
+        assert len(set(np.frombuffer(under.constBits(), np.uint32))) == 1

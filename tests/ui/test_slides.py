@@ -15,9 +15,9 @@ from mentalbm.charts import Axis, Figure, Plot, Series, alone, panels_of, row
 from mentalbm.errors import InputError
 from ui.drawing.figure import FigureDrawing
 from ui.export import animation, formats
-from ui.export.choices import READY, Choices
+from ui.export.animation_dialog import AnimationDialog
+from ui.export.choices import READY, SavedChoices
 from ui.export.dialog import ExportDialog, open_export
-from ui.export.film_dialog import FilmDialog
 from ui.export.ranges import with_range
 from ui.figures.size_effect import BAND_KEY, FIT_KEY, TIES_KEY
 from ui.style.theme import LIGHT
@@ -39,7 +39,7 @@ FIGURE = Figure(
 
 
 def svg_texts(path):
-    return [each.text for each in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+    return [text.text for text in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
 
 
 def dialog_for(window, figure=FIGURE):
@@ -50,7 +50,7 @@ def dialog_for(window, figure=FIGURE):
 def test_one_click_enlarges_a_panel_which_follows_its_figure_and_exports_alone(window, driver):
     page, view = window.page, window.page.patterns
     driver.wait_until_idle()
-    QTest.mouseMove(view.canvas.viewport(), view.drawing.panel_areas[1].center().toPoint())
+    QTest.mouseMove(view.canvas, view.drawing.panel_areas[1].center().toPoint())
     QTest.mouseClick(driver.button("Enlarge (Z)"), Qt.MouseButton.LeftButton)
     assert page.enlarged.geometry() == page.rect()
     driver.press(Qt.Key.Key_Right)
@@ -97,7 +97,7 @@ def test_choices_outlast_the_window_but_a_title_stays_with_its_figure(
         box.click()
     dialog.title.setText("<b>Mine")
     dialog.ends["y"][0].setText("0")
-    sheet = dialog.sheet
+    options = dialog.options
     dialog.save_to(tmp_path / "a.png")
     with Image.open(tmp_path / "a.png") as picture:
         pixels = np.asarray(picture)
@@ -107,17 +107,17 @@ def test_choices_outlast_the_window_but_a_title_stays_with_its_figure(
 
     later = open_window()
     again = dialog_for(later)
-    assert (again.sheet, again.ends["y"][0].text()) == (sheet, "0")
+    assert (again.options, again.ends["y"][0].text()) == (options, "0")
     other = dialog_for(later, later.page.figures()[0])
     assert again.ends["y"][0].isVisible() and not other.ends["y"][0].isVisible()
-    assert other.sheet.grey and other.sheet.title == "The number 7 in five codes"
+    assert other.options.grey and other.options.title == "The number 7 in five codes"
 
 
 @pytest.mark.parametrize("kept", ["[", "7", '{"theme": "light", "width": 1}', '{"theme": []}'])
 def test_damaged_choices_give_the_usual_ones(window, kept):
-    choices = Choices(window)
+    choices = SavedChoices(window)
     choices._preferences.setValue("export/sheet", kept)
-    assert choices.sheet == READY["Slide"]
+    assert choices.options == READY["Slide"]
 
 
 def test_plots_on_one_scale_stand_at_one_height_whatever_the_width(qapp):
@@ -154,9 +154,9 @@ def test_a_panel_alone_keeps_only_the_key_to_its_own_marks():
 def test_a_range_is_typed_in_the_axis_s_own_units_and_spares_other_measures():
     left, right = panels_of(with_range(FIGURE, "y", "", "80%").content)
     assert (left.y.span, right.y.span) == ((0.2, 0.8), None)
-    assert {each.x.span for each in panels_of(with_range(FIGURE, "x", "0,5", "").content)} == {
-        (0.5, 2)
-    }
+    for low, high, span in [("0,5", "", (0.5, 2)), ("−1", "1,000", (-1, 1000))]:
+        changed = with_range(FIGURE, "x", low, high)
+        assert {panel.x.span for panel in panels_of(changed.content)} == {span}
     for low, high in [("nan", ""), ("3", "3"), ("", "1e300"), ("a", "2")]:
         with pytest.raises(InputError):
             with_range(FIGURE, "x", low, high)
@@ -171,12 +171,12 @@ def test_a_gif_that_is_too_large_loses_pictures_but_not_time():
 
 
 def test_a_gif_s_size_and_pace_are_chosen_and_remembered(window):
-    film, asked = animation.Animation([lambda: FIGURE] * 3, 100), []
+    moving, asked = animation.Animation([lambda: FIGURE] * 3, 100), []
     for keys in ([Qt.Key.Key_Home], []):
-        dialog = FilmDialog(film, window, lambda *given: asked.append(given) or True)
+        dialog = AnimationDialog(moving, window, lambda *given: asked.append(given) or True)
         for key in keys:
             assert animation.SIZES[dialog.sizes.value].most_bytes == 2e6
             QTest.keyClick(dialog.sizes, key)
             QTest.keyClick(dialog.pace, key)
         dialog._go()
-    assert [(paced.milliseconds, size.sheet.width) for paced, size in asked] == [(200, 640)] * 2
+    assert [(paced.milliseconds, size.options.width) for paced, size in asked] == [(200, 640)] * 2

@@ -111,9 +111,9 @@ class FigureDrawing:
         area: QRectF,
         theme: Theme,
         exporting: bool = False,
-        buttons: tuple[float, float] = (0, 0),
+        buttons: float = 0,
     ) -> None:
-        """`buttons` are the widths to keep clear at the top right and at the bottom right."""
+        """`buttons` is the width to keep clear at the top right."""
         self._figure, self._area, self._exporting, self._buttons = figure, area, exporting, buttons
         self._specs = list(panels_of(figure.content))
         if [spec.title for spec in self._specs] == [figure.title]:
@@ -134,17 +134,17 @@ class FigureDrawing:
         ]
         for panel in self.panels:
             if panel.area.contains(area.topRight() + QPointF(-1, 1)):
-                panel.reserved = buttons[0]
+                panel.reserved = buttons
         StatementDrawing.size_alike([p for p in self.panels if isinstance(p, StatementDrawing)])
 
     def _lay_out(self, theme: Theme, title_theme: Theme) -> list[QRectF]:
         """Make the header and the footer. Returns the places of the panels between them."""
-        figure, area, (top_buttons, foot_button) = self._figure, self._area, self._buttons
+        figure, area, buttons = self._figure, self._area, self._buttons
         header = HeaderDrawing(figure, area, title_theme, self._exporting)
         footer = FooterDrawing(figure, area, theme, self._exporting)
-        above, below = header.fit(top_buttons), footer.fit(foot_button)
+        above, below = header.fit(buttons), footer.fit()
         # With no title, the buttons stand beside a panel's own, if it has one.
-        if not (figure.title or (top_buttons and not all(spec.title for spec in self._specs))):
+        if not (figure.title or (buttons and not all(spec.title for spec in self._specs))):
             above = 0
         self._margins = [margin for margin, height in ((header, above), (footer, below)) if height]
         top, bottom = (

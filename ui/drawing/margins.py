@@ -28,9 +28,9 @@ class HeaderDrawing(PanelDrawing[Figure]):
 
 
 class FooterDrawing(PanelDrawing[Figure]):
-    def fit(self, button: float) -> float:
-        """Shrink to the foot of the figure's area, beside its button. Returns the height."""
-        figure, theme, width = self.spec, self.theme, self.area.width() - button
+    def fit(self) -> float:
+        """Shrink to the foot of the figure's area. Returns the height."""
+        figure, theme, width = self.spec, self.theme, self.area.width()
         self._lines = wrap(theme, f"{figure.caveat} {figure.credit}", width, _SMALL_PRINT)
         if self.exporting:  # the whole caption is in the file's metadata
             caption = wrap(theme, figure.caption, width, _SMALL_PRINT)
@@ -40,7 +40,6 @@ class FooterDrawing(PanelDrawing[Figure]):
             self._lines = caption[:spare] + self._lines
         self._key_height = legend_height(theme, figure.key, width)
         height = self._key_height + len(self._lines) * LINE * _SMALL_PRINT * theme.em
-        height = max(height, 1.3 * theme.em if button else 0)
         self.area = QRectF(self.area.left(), self.area.bottom() - height, width, height)
         return height
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
 
 from mentalbm.arrays import Array
 from mentalbm.charts import Pattern
@@ -22,22 +21,12 @@ def gauge_row(area: QRectF, count: int, pitch: float) -> list[QRectF]:
 
 def draw_gauges(painter: Painter, places: Sequence[QRectF], levels: Array, role: str) -> None:
     """Each unit fills from the bottom with its activity, from 0 to 1."""
-    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    if not painter.exporting:  # whole pixels, or the gaps between units look uneven
-        places = [
-            QRectF(round(p.x()), round(p.y()), round(p.width()), round(p.height())) for p in places
-        ]
-    painter.set_style("grid")
-    painter.qt.drawRects(list(places))
-    painter.set_style(role)
-    filled = [
-        place.adjusted(0, place.height() * (1 - level), 0, 0)
-        for place, level in zip(places, levels.tolist(), strict=True)
-        if level > 0.005
-    ]
-    if filled:
-        painter.qt.drawRects(filled)
-    painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for place, level in zip(places, levels.tolist(), strict=True):
+        radius = min(0.15 * place.width(), 0.25 * painter.em)
+        if level < 0.995:
+            painter.box(place, "grid", radius=radius)
+        if level > 0.005:
+            painter.box(place.adjusted(0, place.height() * (1 - level), 0, 0), role, radius=radius)
 
 
 def draw_labels(

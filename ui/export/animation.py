@@ -23,7 +23,7 @@ from ..figures.settled import SettledProblem
 from ..figures.training import learner_figure, table_figure
 from ..figures.why import why_figure
 from ..workspace import Workspace
-from .formats import Sheet, image, record
+from .formats import ExportOptions, image, record
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -34,17 +34,17 @@ _LAST_PICTURE_MS = 2500
 
 
 @dataclass(frozen=True)
-class Size:
+class GifSize:
     title: str
-    sheet: Sheet
+    options: ExportOptions
     most_bytes: float = math.inf
 
 
 SIZES = {
-    "small": Size("640 × 360, under 1 MB", Sheet(640, 360), 1e6),
-    "usual": Size("960 × 540, under 2 MB", Sheet(960, 540), 2e6),
-    "large": Size("1280 × 720", Sheet(1280, 720)),
-    "largest": Size("1920 × 1080", Sheet(1920, 1080)),
+    "small": GifSize("640 × 360, under 1 MB", ExportOptions(640, 360), 1e6),
+    "usual": GifSize("960 × 540, under 2 MB", ExportOptions(960, 540), 2e6),
+    "large": GifSize("1280 × 720", ExportOptions(1280, 720)),
+    "largest": GifSize("1920 × 1080", ExportOptions(1920, 1080)),
 }
 
 
@@ -59,10 +59,10 @@ class Animation:
         return [round(self.milliseconds, -1)] * (len(self.pictures) - 1) + [_LAST_PICTURE_MS]
 
 
-def settling_film(settled: Sequence[SettledProblem]) -> Animation:
+def settling_animation(settled: Sequence[SettledProblem]) -> Animation:
     if not settled:
-        raise InputError("There is no settling to film. Ask a problem on the Settle page first.")
-    last = max(each.last_frame for each in settled)
+        raise InputError("There is no settling to animate. Ask a problem on the Settle page first.")
+    last = max(problem.last_frame for problem in settled)
     per_frame = min(_MOST_PICTURES // last, 3) or 1 / math.ceil(last / _MOST_PICTURES)
 
     def picture(position: float) -> Figure:
@@ -77,36 +77,40 @@ def settling_film(settled: Sequence[SettledProblem]) -> Animation:
     return Animation(pictures, min(round(270 / per_frame), 150))
 
 
-def training_film(history: History) -> Animation:
+def training_animation(history: History) -> Animation:
     if history.network.epoch == 0:
-        raise InputError("There is no training to film. Train a network first.")
+        raise InputError("There is no training to animate. Train a network first.")
 
     def picture(index: int) -> Figure:
         network = history.checkpoints[index]
-        so_far = tuple(each for each in history.measures if each.epoch <= network.epoch)
+        so_far = tuple(measure for measure in history.measures if measure.epoch <= network.epoch)
         then = replace(history, network=network, measures=so_far or history.measures[:1])
         recall, fact = network.recall(), network.task.fact_index((7, 8, None))
         table, curve = table_figure(network, recall), curves_figure(then, [], network.epoch)
         left = column(learner_figure(network, recall, fact).content, curve.content, weights=(3, 2))
-        return replace(table, content=row(left, table.content, weights=(2, 1)), title="")
+        return replace(table, content=row(left, table.content, weights=(2, 1)), title=curve.title)
 
     pictures = [partial(picture, index) for index in range(len(history.checkpoints))]
     return Animation(pictures, 200)
 
 
-def save_film(film: Animation, path: Path, workspace: Workspace, size: Size) -> Steps[None]:
+def save_animation(
+    animation: Animation, path: Path, workspace: Workspace, size: GifSize
+) -> Steps[None]:
     from PIL import Image  # slow to import; rarely needed
 
-    frames, sheet = [], size.sheet
-    for number, make in enumerate(film.pictures):
+    frames, options = [], size.options
+    for number, make in enumerate(animation.pictures):
         figure = make()
-        picture = image(figure, sheet)
+        picture = image(figure, options)
         pixels = bytes(picture.constBits())
-        frames.append(Image.frombytes("RGB", (sheet.width, sheet.height), pixels, "raw", "BGRX"))
-        yield Progress(number / len(film.pictures))
+        frames.append(
+            Image.frombytes("RGB", (options.width, options.height), pixels, "raw", "BGRX")
+        )
+        yield Progress(number / len(animation.pictures))
 
     def write() -> int:
-        content = gif(frames, film.durations, record(figure), size.most_bytes)
+        content = gif(frames, animation.durations, record(figure), size.most_bytes)
         write_atomically(path, content)
         return len(content)
 
@@ -122,15 +126,15 @@ def gif(frames: list["Picture"], durations: list[int], comment: str, most_bytes:
 
     # With one palette for all, whatever stands still is stored only once.
     samples = [frames[len(frames) * part // 4] for part in range(4)] + [frames[-1]]
-    sample = Image.fromarray(np.vstack([np.asarray(each) for each in samples]))
+    sample = Image.fromarray(np.vstack([np.asarray(frame) for frame in samples]))
     palette = sample.quantize(_COLOURS, Image.Quantize.MEDIANCUT, kmeans=2)
     ground = frames[0].crop((0, 0, 1, 1)).tobytes()
-    frames = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames]
+    frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     # Pillow's match is rough, and a nearly white ground would show as a box on a white slide.
     colours, at = bytearray(palette.getpalette() or []), 3 * frames[0].tobytes()[0]
     colours[at : at + 3] = ground
-    for each in frames:
-        each.putpalette(colours)
+    for frame in frames:
+        frame.putpalette(colours)
     while True:
         content = io.BytesIO()
         frames[0].save(

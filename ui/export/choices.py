@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QWidget
 
 from ..style.preferences import remembered
 from ..style.theme import THEMES
-from .formats import Sheet
+from .formats import ExportOptions
 
 READY = {
-    "Slide": Sheet(1920, 1080, text=110),
-    "Handout": Sheet(2000, 1300, text=130, grey=True, dpi=300),  # 169 mm wide
-    "Journal column": Sheet(1050, 900, caption=False, text=170, dpi=300),  # 89 mm wide
+    "Slide": ExportOptions(1920, 1080, text=110),
+    "Handout": ExportOptions(2000, 1300, text=130, grey=True, dpi=300),  # 169 mm wide
+    "Journal column": ExportOptions(1050, 900, caption=False, text=170, dpi=300),  # 89 mm wide
 }
 _MOST_FIGURES = 30  # whose titles and ranges are kept
 
 
-class Choices:
+class SavedChoices:
     def __init__(self, widget: QWidget) -> None:
         """The preferences are those of the widget's main window."""
         while parent := widget.parentWidget():
@@ -37,7 +37,7 @@ class Choices:
         self._preferences.setValue(f"export/{key}", json.dumps(data))
 
     @property
-    def sheet(self) -> Sheet:
+    def options(self) -> ExportOptions:
         kept, usual = self.read("sheet"), READY["Slide"]
         with suppress(KeyError, TypeError, ValueError):
             theme = THEMES[kept.pop("theme")]
@@ -45,9 +45,9 @@ class Choices:
                 return replace(usual, **kept, theme=theme)
         return usual
 
-    def keep_sheet(self, sheet: Sheet) -> None:
-        looks = {name: value for name, value in vars(sheet).items() if name != "title"}
-        self.write("sheet", looks | {"theme": sheet.theme.name})
+    def keep_options(self, options: ExportOptions) -> None:
+        looks = {name: value for name, value in vars(options).items() if name != "title"}
+        self.write("sheet", looks | {"theme": options.theme.name})
 
     def texts(self, figure: str) -> list[str]:
         """What was typed for this figure alone: its title and the ends of its axes."""
@@ -55,5 +55,5 @@ class Choices:
         return list(map(str, kept)) if isinstance(kept, list) else []
 
     def keep_texts(self, figure: str, texts: list[str]) -> None:
-        others = [each for each in self.read("figures").items() if each[0] != figure]
+        others = [(name, kept) for name, kept in self.read("figures").items() if name != figure]
         self.write("figures", dict([*others, (figure, texts)][-_MOST_FIGURES:]))

@@ -25,7 +25,7 @@ from ..figures.why import race_figure, why_figure
 from ..workspace import Workspace
 from ..workspace.settling import Settling
 from ..workspace.training import Training
-from .formats import Sheet, save_figure
+from .formats import ExportOptions, save_figure
 
 _SMALL_PROBLEM = (2, 3, None)  # what "why slower?" compares with, unless a race is on
 
@@ -47,7 +47,7 @@ def collector(workspace: Workspace) -> Steps[Collection]:
 
     def collect() -> Steps[Collection]:
         figures = [cards_figure(number, code, own)]
-        figures += [code_figure(each, number) for each in dict.fromkeys([code, *own])]
+        figures += [code_figure(shown, number) for shown in dict.fromkeys([code, *own])]
         figures += of_training() + of_settling()
         if study and study.groups:
             comparison = (yield from part(compare, 0, 1)).comparison
@@ -89,7 +89,7 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
         ]
         racing = rival and len(shown) > 1
         pair = shown if racing else [one, settle(_SMALL_PROBLEM)]
-        end = max(each.last_frame for each in pair)
+        end = max(settled.last_frame for settled in pair)
         if racing:
             found.append(race_figure(pair, end))
         if racing or problem != _SMALL_PROBLEM:
@@ -104,7 +104,7 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
 
 
 def save_all(
-    figures: list[Figure], parent: Path, ending: str, sheet: Sheet, workspace: Workspace
+    figures: list[Figure], parent: Path, ending: str, options: ExportOptions, workspace: Workspace
 ) -> Steps[None]:
     """Into a new folder, so that nothing is overwritten."""
     names = (f"MentalBM figures {number}" for number in count(1))
@@ -114,6 +114,6 @@ def save_all(
     except OSError as error:
         raise InputError(f"Cannot make a folder in {parent}: {error.strerror}.") from error
     for number, figure in enumerate(figures, start=1):
-        save_figure(figure, folder / f"{number:02}-{file_name(figure.name)}.{ending}", sheet)
+        save_figure(figure, folder / f"{number:02}-{file_name(figure.name)}.{ending}", options)
         yield Progress(number / len(figures))
     workspace.state.tell(f"Saved {len(figures)} figures in {folder}")

@@ -11,12 +11,12 @@ from mentalbm.jobs.steps import Steps
 
 from ..widgets import dialogs
 from ..workspace import Workspace
-from .animation import Animation, Size, save_film, settling_film, training_film
-from .choices import Choices
+from .animation import Animation, GifSize, save_animation, settling_animation, training_animation
+from .animation_dialog import AnimationDialog
+from .choices import SavedChoices
 from .collection import Collection, collector, save_all
-from .film_dialog import FilmDialog
 from .handout_dialog import HandoutDialog, write_handout
-from .progress_dialog import ProgressDialog
+from .progress_dialog import run_with_progress
 
 
 class Exports:
@@ -25,20 +25,22 @@ class Exports:
 
     def settling(self) -> None:
         settling = self._workspace.settling
-        self._film(settling_film(settling.settled), "settling.gif")
+        self._animate(settling_animation(settling.settled), "settling.gif")
 
     def training(self) -> None:
-        self._film(training_film(self._workspace.training.history), "training.gif")
+        self._animate(training_animation(self._workspace.training.history), "training.gif")
 
     def everything(self, ending: str) -> None:
-        sheet = Choices(self._window).sheet
+        options = SavedChoices(self._window).options
         if folder := dialogs.ask_for_folder(self._window, "Where should the folder of figures go?"):
-            self._collect(
-                "Saving the figures…",
-                lambda found: save_all(
-                    found.figures + found.sketches, folder, ending, sheet, self._workspace
-                ),
-            )
+
+            def save(found: Collection) -> None:
+                figures, workspace = found.figures + found.sketches, self._workspace
+                self._run(
+                    "Saving the figures…", save_all(figures, folder, ending, options, workspace)
+                )
+
+            self._workspace.worker.compute_in_steps(object(), collector(self._workspace), save)
 
     def handout(self) -> None:
         self._with_figures(lambda found: HandoutDialog(found, self._window, self._workspace))
@@ -53,20 +55,17 @@ class Exports:
 
         self._workspace.worker.compute_in_steps(self, collector(self._workspace), collected)
 
-    def _film(self, film: Animation, name: str) -> None:
-        def save(paced: Animation, size: Size) -> bool:
+    def _animate(self, animation: Animation, name: str) -> None:
+        def save(paced: Animation, size: GifSize) -> bool:
             if path := dialogs.ask_where_to_save(dialog, name, "Animated GIF"):
                 check_writable(path)
-                self._run("Making the animation…", save_film(paced, path, self._workspace, size))
+                self._run(
+                    "Making the animation…", save_animation(paced, path, self._workspace, size)
+                )
             return bool(path)
 
-        dialog = FilmDialog(film, self._window, save)
+        dialog = AnimationDialog(animation, self._window, save)
         dialog.open()
 
-    def _collect(self, title: str, steps: Callable[[Collection], Steps[None]]) -> None:
-        self._workspace.worker.compute_in_steps(
-            object(), collector(self._workspace), lambda found: self._run(title, steps(found))
-        )
-
     def _run(self, title: str, steps: Steps[None]) -> None:
-        ProgressDialog(title, steps, self._window, self._workspace.state)
+        run_with_progress(title, steps, self._window, self._workspace.state)

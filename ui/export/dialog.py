@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
@@ -13,15 +13,15 @@ from mentalbm.errors import InputError
 from ..figures.repeat import file_name
 from ..style.theme import THEMES
 from ..widgets import dialogs
-from ..widgets.controls import Button, Choice, Field, Tabs, check_box, label, show_number, spin_box
+from ..widgets.controls import Button, Choice, Field, NumberBox, Tabs, check_box, label
 from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import State
-from .choices import READY, Choices
+from .choices import READY, SavedChoices
 from .formats import (
     LARGEST,
     SMALLEST,
     TEXT_SIZES,
-    Sheet,
+    ExportOptions,
     image,
     label_points,
     save_figure,
@@ -40,17 +40,16 @@ FORMAT_TITLES = {
 _GROUNDS = {"light": "White", "dark": "Dark", "projector": "White, heavy lines"}
 _SIDES = {"x": "Across", "y": "Up"}
 _WHOLE = -1  # in place of a panel's index
-_TYPING_MS = 150
 _LEAST_POINTS = 5.5
 
 
-def copy_figure(figure: Figure, sheet: Sheet, state: State) -> None:
-    QGuiApplication.clipboard().setImage(image(figure, sheet))
+def copy_figure(figure: Figure, options: ExportOptions, state: State) -> None:
+    QGuiApplication.clipboard().setImage(image(figure, options))
     state.tell("Copied. Paste it into your slides.")
 
 
-def _print_advice(figure: Figure, sheet: Sheet) -> str:
-    if not sheet.dpi or (points := label_points(figure, sheet)) >= _LEAST_POINTS:
+def _print_advice(figure: Figure, options: ExportOptions) -> str:
+    if not options.dpi or (points := label_points(figure, options)) >= _LEAST_POINTS:
         return ""
     return (
         f"Its labels will print at {points:.1f} pt. For larger ones, choose one panel, or Handout."
@@ -62,9 +61,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._whole, self._state, self._choices = figure, state, Choices(parent)
-        self._soon = QTimer(self, singleShot=True, interval=_TYPING_MS)
-        self._soon.timeout.connect(self._update)
+        self._whole, self._state, self._choices = figure, state, SavedChoices(parent)
         self.format = Choice("Format", self._update, FORMAT_TITLES)
         usual = str(self._choices.read("format").get("ending"))
         self.format.display(ending or (usual if usual in FORMAT_TITLES else "png"))
@@ -74,6 +71,8 @@ class ExportDialog(QDialog):
         self._make_controls()
         self.preview = Preview()
         self.problem = label(role="error", wrap=True)
+        for box in (self.wide, self.high, self.text):
+            box.refused.connect(self.problem.setText)
         self.advice = label(wrap=True)
         self.save_button = Button("Save…", self._save, "primary")
         self.save_button.setDefault(True)
@@ -91,7 +90,7 @@ class ExportDialog(QDialog):
         side.setMinimumWidth(self._looks.sizeHint().width() + 24)  # now that it has its style
         self.panel.setVisible(len(panels) > 1)
         self.resize(parent.size() * 0.86)
-        self._show_sheet(self._choices.sheet)
+        self._show_options(self._choices.options)
         self._choose_panel()
         self.save_button.setFocus()
 
@@ -99,9 +98,9 @@ class ExportDialog(QDialog):
         update = self._update
         self.ready = Tabs(self, {name: name for name in READY}, self._choose_ready, role="")
         self.title = Field("Title", 28, "Leave it empty for no title")
-        self.wide = spin_box("Width in pixels", SMALLEST, LARGEST, update)
-        self.high = spin_box("Height in pixels", SMALLEST, LARGEST, update)
-        self.text = spin_box("Text size", *TEXT_SIZES, update, "Crowded panels keep smaller text")
+        self.wide = NumberBox("Width in pixels", SMALLEST, LARGEST, update)
+        self.high = NumberBox("Height in pixels", SMALLEST, LARGEST, update)
+        self.text = NumberBox("Text size", *TEXT_SIZES, update, "Crowded panels keep smaller text")
         self.text.setSuffix("%")
         self.text.setSingleStep(10)
         self.ends = {
@@ -110,13 +109,13 @@ class ExportDialog(QDialog):
         }
         self._fields = [self.title, *self.ends["x"], *self.ends["y"]]
         for field in self._fields:
-            field.textEdited.connect(lambda _: self._soon.start())
+            field.textEdited.connect(update)
         for field in self._fields[1:]:
             field.setPlaceholderText("auto")
         self.ground = Choice("Background", update, _GROUNDS)
         self.grey = check_box("Greyscale", update)
         self.transparent = check_box("Transparent", update)
-        self.caption = check_box("Caption with settings and seeds", update)
+        self.caption = check_box("Caption with the settings", update)
 
     def _form(self) -> QFormLayout:
         form = QFormLayout()
@@ -135,13 +134,13 @@ class ExportDialog(QDialog):
         return form
 
     @property
-    def sheet(self) -> Sheet:
-        return Sheet(
-            self.wide.value(),
-            self.high.value(),
+    def options(self) -> ExportOptions:
+        return ExportOptions(
+            round(self.wide.value()),
+            round(self.high.value()),
             THEMES[self.ground.value],
             self.caption.isChecked(),
-            self.text.value(),
+            round(self.text.value()),
             self.grey.isChecked(),
             self.transparent.isChecked(),
             self._dpi,
@@ -156,18 +155,18 @@ class ExportDialog(QDialog):
             figure = with_range(figure, side, low.text(), high.text())
         return figure
 
-    def _show_sheet(self, sheet: Sheet) -> None:
-        self._dpi = sheet.dpi
-        show_number(self.wide, sheet.width)
-        show_number(self.high, sheet.height)
-        show_number(self.text, sheet.text)
-        self.ground.display(sheet.theme.name)
-        self.grey.setChecked(sheet.grey)
-        self.transparent.setChecked(sheet.transparent)
-        self.caption.setChecked(sheet.caption)
+    def _show_options(self, options: ExportOptions) -> None:
+        self._dpi = options.dpi
+        self.wide.display(options.width)
+        self.high.display(options.height)
+        self.text.display(options.text)
+        self.ground.display(options.theme.name)
+        self.grey.display(options.grey)
+        self.transparent.display(options.transparent)
+        self.caption.display(options.caption)
 
     def _choose_ready(self, name: str) -> None:
-        self._show_sheet(READY[name])
+        self._show_options(READY[name])
         self._update()
 
     def _choose_panel(self, index: int = _WHOLE) -> None:
@@ -183,35 +182,38 @@ class ExportDialog(QDialog):
         self._update()
 
     def _update(self, *_: object) -> None:
-        sheet, picture = self.sheet, self.format.value not in ("csv", "xlsx")
-        plain = replace(sheet, title=None)
-        self.ready.display(next((name for name, each in READY.items() if each == plain), None))
+        options, picture = self.options, self.format.value not in ("csv", "xlsx")
+        plain = replace(options, title=None)
+        self.ready.display(next((name for name, ready in READY.items() if ready == plain), None))
         self._looks.setEnabled(picture)
         self._copy_button.setEnabled(picture)
         try:
-            self.preview.display(self.figure, sheet)
+            self.preview.display(self.figure, options)
             self.problem.setText("")
-            self.advice.setText(_print_advice(self.figure, sheet) if picture else "")
+            self.advice.setText(_print_advice(self.figure, options) if picture else "")
         except InputError as error:
             self.problem.setText(str(error))
 
     def _copy(self) -> None:
         self._update()
         if not self.problem.text():
-            copy_figure(self.figure, self.sheet, self._state)
+            copy_figure(self.figure, self.options, self._state)
             self.accept()
 
     def _save(self) -> None:
         self._update()
         ending = self.format.value
         name, kind = f"{file_name(self._part.name)}.{ending}", FORMAT_TITLES[ending]
-        if not self.problem.text() and (path := dialogs.ask_where_to_save(self, name, kind)):
+        others = [f".{other}" for other in FORMAT_TITLES]
+        if not self.problem.text() and (
+            path := dialogs.ask_where_to_save(self, name, kind, others)
+        ):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
         """After a failure the dialog stays, so that another place can be chosen."""
         try:
-            save_figure(self.figure, path, self.sheet)
+            save_figure(self.figure, path, self.options)
         except InputError as error:
             self.problem.setText(f"{error} Choose another place.")
             return
@@ -219,7 +221,7 @@ class ExportDialog(QDialog):
         self.accept()
 
     def accept(self) -> None:
-        self._choices.keep_sheet(self.sheet)
+        self._choices.keep_options(self.options)
         self._choices.keep_texts(self._key, [field.text() for field in self._fields])
         self._choices.write("format", {"ending": self.format.value})
         super().accept()

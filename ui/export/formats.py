@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from mentalbm import __version__
-from mentalbm.charts import Figure, Panel, with_panels
+from mentalbm.charts import Figure, Group, Panel, Pattern, with_panels
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
@@ -36,8 +36,8 @@ ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """What a figure is exported onto."""
+class ExportOptions:
+    """The size and the look of an exported picture."""
 
     width: int = 1920
     height: int = 1080
@@ -72,13 +72,24 @@ class Sheet:
         return QRectF(0, 0, round(self.width / self.scale), round(self.height / self.scale))
 
 
+Sheet = ExportOptions
+
+
 def usual_title(figure: Figure) -> str:
     return f"{figure.study}: {figure.title}" if figure.study else figure.title
 
 
-def _titled(figure: Figure, sheet: Sheet) -> Figure:
+def _without_invitations(part: Panel | Group) -> Panel | Group:
+    """A card that has nothing but a hint is a control."""
+    if not isinstance(part, Group) or part.weights:
+        return part
+    kept = (p for p in part.parts if not (isinstance(p, Pattern) and p.hint and not p.note))
+    return replace(part, parts=[_without_invitations(inner) for inner in kept])
+
+
+def _titled(figure: Figure, options: ExportOptions) -> Figure:
     """Under the export's own title, which a panel does not repeat."""
-    title = usual_title(figure) if sheet.title is None else sheet.title
+    title = usual_title(figure) if options.title is None else options.title
 
     def untitled(panel: Panel) -> Panel:
         return replace(panel, title="") if panel.title == figure.title != title else panel
@@ -86,24 +97,27 @@ def _titled(figure: Figure, sheet: Sheet) -> Figure:
     return replace(with_panels(figure, untitled), title=title)
 
 
-def laid_out(figure: Figure, sheet: Sheet) -> FigureDrawing:
-    """In the coordinates of `sheet.area`."""
-    inside = sheet.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-    figure = replace(_titled(figure, sheet), caption=figure.caption if sheet.caption else "")
-    return FigureDrawing(figure, inside, sheet.inks, exporting=True)
+def laid_out(figure: Figure, options: ExportOptions) -> FigureDrawing:
+    """In the coordinates of `options.area`."""
+    inside = options.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+    caption = figure.caption if options.caption else ""
+    figure = replace(figure, content=_without_invitations(figure.content), caption=caption)
+    return FigureDrawing(_titled(figure, options), inside, options.inks, exporting=True)
 
 
-def label_points(figure: Figure, sheet: Sheet) -> float:
-    """The size of the ticks and notes on paper, for a sheet that states its resolution."""
-    return SMALL * laid_out(figure, sheet).theme.em * sheet.scale / sheet.dpi * _POINTS_IN_INCH
+def label_points(figure: Figure, options: ExportOptions) -> float:
+    """The size of the ticks and notes on paper, for options that state a resolution."""
+    return (
+        SMALL * laid_out(figure, options).theme.em * options.scale / options.dpi * _POINTS_IN_INCH
+    )
 
 
-def paint(painter: QPainter, figure: Figure, sheet: Sheet) -> None:
-    """Paint the figure over `sheet.area`. Every format of picture is made by this."""
+def paint(painter: QPainter, figure: Figure, options: ExportOptions) -> None:
+    """Paint the figure over `options.area`. Every format of picture is made by this."""
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or heat maps change colour
-    if not sheet.transparent:
-        painter.fillRect(sheet.area, sheet.ground)
-    laid_out(figure, sheet).paint(painter)
+    if not options.transparent:
+        painter.fillRect(options.area, options.ground)
+    laid_out(figure, options).paint(painter)
 
 
 def record(figure: Figure) -> str:
@@ -113,18 +127,18 @@ def record(figure: Figure) -> str:
     return json.dumps({"software": SOFTWARE, "run": figure.caption, **given, **figure.settings})
 
 
-def image(figure: Figure, sheet: Sheet) -> QImage:
+def image(figure: Figure, options: ExportOptions) -> QImage:
     kinds = QImage.Format
-    kind = kinds.Format_ARGB32_Premultiplied if sheet.transparent else kinds.Format_RGB32
-    picture = QImage(sheet.width, sheet.height, kind)
-    picture.fill(sheet.ground)
+    kind = kinds.Format_ARGB32_Premultiplied if options.transparent else kinds.Format_RGB32
+    picture = QImage(options.width, options.height, kind)
+    picture.fill(options.ground)
     with QPainter(picture) as painter:
-        painter.scale(sheet.scale, sheet.scale)
-        paint(painter, figure, sheet)
-    if sheet.dpi:
-        picture.setDotsPerMeterX(round(sheet.dpi / _METRES_IN_INCH))
+        painter.scale(options.scale, options.scale)
+        paint(painter, figure, options)
+    if options.dpi:
+        picture.setDotsPerMeterX(round(options.dpi / _METRES_IN_INCH))
         picture.setDotsPerMeterY(picture.dotsPerMeterX())
-    title = sheet.title or usual_title(figure)
+    title = options.title or usual_title(figure)
     texts = {"Title": title, "Description": figure.description, "Software": SOFTWARE}
     for key, text in {**texts, "Comment": record(figure)}.items():
         picture.setText(key, text)
@@ -138,23 +152,23 @@ def written(write: Callable[[QBuffer], object]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def png(figure: Figure, sheet: Sheet) -> bytes:
-    return written(lambda buffer: image(figure, sheet).save(buffer, "PNG"))  # type: ignore[call-overload]
+def png(figure: Figure, options: ExportOptions) -> bytes:
+    return written(lambda buffer: image(figure, options).save(buffer, "PNG"))  # type: ignore[call-overload]
 
 
-def svg(figure: Figure, sheet: Sheet) -> bytes:
+def svg(figure: Figure, options: ExportOptions) -> bytes:
     def write(buffer: QBuffer) -> None:
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first that can clip
         generator.setOutputDevice(buffer)
-        generator.setViewBox(sheet.area)
-        generator.setTitle(UNPRINTABLE.sub(" ", sheet.title or usual_title(figure)))
+        generator.setViewBox(options.area)
+        generator.setTitle(UNPRINTABLE.sub(" ", options.title or usual_title(figure)))
         generator.setDescription(UNPRINTABLE.sub(" ", figure.description))
         with QPainter(generator) as painter:
-            paint(painter, figure, sheet)
+            paint(painter, figure, options)
 
     root = ElementTree.fromstring(written(write))
-    for name, side in (("width", sheet.width), ("height", sheet.height)):
-        root.set(name, f"{side / sheet.dpi:.3f}in" if sheet.dpi else str(side))
+    for name, side in (("width", options.width), ("height", options.height)):
+        root.set(name, f"{side / options.dpi:.3f}in" if options.dpi else str(side))
     ElementTree.SubElement(root, f"{{{_SVG}}}metadata").text = record(figure)
     for element in root.iter():
         # Qt leaves an empty group for each change of pen or brush.
@@ -165,38 +179,38 @@ def svg(figure: Figure, sheet: Sheet) -> bytes:
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
 
 
-def pdf(figure: Figure, sheet: Sheet) -> bytes:
+def pdf(figure: Figure, options: ExportOptions) -> bytes:
     def write(buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
-        resolution = max(round(sheet.dpi / sheet.scale), 1) if sheet.dpi else _SCREEN_DPI
+        resolution = max(round(options.dpi / options.scale), 1) if options.dpi else _SCREEN_DPI
         writer.setResolution(resolution)
-        points: QSizeF = sheet.area.size() * (_POINTS_IN_INCH / resolution)
+        points: QSizeF = options.area.size() * (_POINTS_IN_INCH / resolution)
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
         writer.setPageMargins(QMarginsF())
-        writer.setTitle(sheet.title or usual_title(figure))
+        writer.setTitle(options.title or usual_title(figure))
         writer.setCreator(record(figure))
         with QPainter(writer) as painter:
-            paint(painter, figure, sheet)
+            paint(painter, figure, options)
 
     return written(write)
 
 
-def csv(figure: Figure, sheet: Sheet) -> bytes:
+def csv(figure: Figure, options: ExportOptions) -> bytes:
     return csv_bytes(figure_rows(figure))
 
 
-def xlsx(figure: Figure, sheet: Sheet) -> bytes:
+def xlsx(figure: Figure, options: ExportOptions) -> bytes:
     return xlsx_bytes(figure_rows(figure))
 
 
 FORMATS = {"png": png, "svg": svg, "pdf": pdf, "csv": csv, "xlsx": xlsx}
 
 
-def save_figure(figure: Figure, path: Path, sheet: Sheet) -> None:
+def save_figure(figure: Figure, path: Path, options: ExportOptions) -> None:
     """The ending of the file's name chooses the format."""
     ending = path.suffix.lower().lstrip(".")
     if ending not in FORMATS:
         raise unknown_name("file ending", ending, FORMATS)
     check_writable(path)
-    write_atomically(path, FORMATS[ending](figure, sheet))
+    write_atomically(path, FORMATS[ending](figure, options))

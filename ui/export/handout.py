@@ -23,9 +23,9 @@ from mentalbm.lessons.notebook import Bookmark
 
 from ..style.theme import LIGHT
 from ..workspace import Workspace
-from .formats import SOFTWARE, Sheet, paint
+from .formats import SOFTWARE, ExportOptions, paint
 
-FIGURE = Sheet(1120, 630)  # at this resolution it is as wide as the text, with no scaling
+FIGURE = ExportOptions(1120, 630)  # at this resolution it is as wide as the text, with no scaling
 _DPI = 160
 _MARGINS_MM = QMarginsF(16, 14, 16, 14)
 _BODY = 21  # pixels: about 9.5 points

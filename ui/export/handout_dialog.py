@@ -1,9 +1,9 @@
 """Asks for the name on the handout, and for the figures that go into it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from mentalbm.charts import Figure
@@ -13,11 +13,10 @@ from ..widgets import dialogs
 from ..widgets.controls import Button, Field, label, named
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
-from .formats import Sheet, image
+from .formats import ExportOptions
 from .handout import save_handout
-from .progress_dialog import ProgressDialog
-
-_PREVIEW = Sheet(480, 270)
+from .preview import Preview
+from .progress_dialog import run_with_progress
 
 
 def _key(figure: Figure) -> str:
@@ -26,15 +25,25 @@ def _key(figure: Figure) -> str:
 
 def _listed(figure: Figure, figures: list[Figure]) -> str:
     """Two views of one thing can share a title; the end of the name tells them apart."""
-    shared = sum(each.title == figure.title for each in figures) > 1
-    return figure.title + f" ({figure.name.rpartition('-')[2]})" * shared
+    shared = sum(other.title == figure.title for other in figures) > 1
+    return f"{figure.title} ({figure.name.rpartition('-')[2]})" if shared else figure.title
+
+
+def _picked(figures: list[Figure], keys: Sequence[str]) -> list[Figure]:
+    """A title changes with its finding, so it counts only among figures of one name."""
+    names, picked_names = [figure.name for figure in figures], {key.split(": ")[0] for key in keys}
+    return [
+        figure
+        for figure in figures
+        if _key(figure) in keys or (figure.name in picked_names and names.count(figure.name) == 1)
+    ]
 
 
 def write_handout(figures: list[Figure], path: Path, window: QWidget, workspace: Workspace) -> None:
     """With the sketched predictions, and those of the figures that the student has picked."""
-    picked = [figure for figure in figures if _key(figure) in workspace.notebook.picked]
+    picked = _picked(figures, workspace.notebook.picked)
     steps = save_handout(workspace.studies.predictions.figures() + picked, path, workspace)
-    ProgressDialog("Making the handout…", steps, window, workspace.state)
+    run_with_progress("Making the handout…", steps, window, workspace.state)
 
 
 class HandoutDialog(QDialog):
@@ -49,13 +58,16 @@ class HandoutDialog(QDialog):
         self.list = named(QListWidget(), "Figures for the handout")
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        picked = _picked(figures, workspace.notebook.picked)
         for figure in figures:
             item = QListWidgetItem(_listed(figure, figures), self.list)
-            picked = _key(figure) in workspace.notebook.picked
-            item.setCheckState(Qt.CheckState.Checked if picked else Qt.CheckState.Unchecked)
-        self._preview = label()
-        self._preview.setFixedSize(_PREVIEW.width, _PREVIEW.height)
-        self.list.currentRowChanged.connect(self._show_figure)
+            item.setCheckState(
+                Qt.CheckState.Checked if figure in picked else Qt.CheckState.Unchecked
+            )
+        preview = Preview()
+        self.list.currentRowChanged.connect(
+            lambda row: preview.display(figures[row], ExportOptions())
+        )
         self.list.itemChanged.connect(self.list.setCurrentItem)
         self.list.setCurrentRow(len(figures) - 1)
         save = Button("Save as PDF…", lambda: workspace.state.attempt(self._save), "primary")
@@ -64,21 +76,13 @@ class HandoutDialog(QDialog):
             vbox(
                 hbox(label("Name"), (self.student, 1)),
                 label("It holds your answers, sketches and wins. Tick the figures to add."),
-                hbox((self.list, 1), self._preview),
+                hbox((self.list, 2), (preview, 3)),
                 hbox(None, Button("Cancel", self.reject), save),
                 margin=14,
             )
         )
         self.resize(860, 440)
         self.open()
-
-    def _show_figure(self, row: int) -> None:
-        if row >= 0:
-            ratio = self.devicePixelRatio()
-            sheet = Sheet(round(_PREVIEW.width * ratio), round(_PREVIEW.height * ratio))
-            picture = QPixmap.fromImage(image(self._figures[row], sheet))
-            picture.setDevicePixelRatio(ratio)
-            self._preview.setPixmap(picture)
 
     def _save(self) -> None:
         notebook = self._workspace.notebook

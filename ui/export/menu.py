@@ -15,13 +15,13 @@ from ..figures.repeat import sheet_name
 from ..widgets import dialogs
 from ..widgets.controls import menu_item
 from ..workspace.state import State
-from .choices import Choices
+from .choices import SavedChoices
 from .dialog import FORMAT_TITLES, copy_figure, open_export
-from .progress_dialog import ProgressDialog
+from .progress_dialog import run_with_progress
 
 
 def copy_as_picture(figure: Figure, parent: QWidget, state: State) -> None:
-    copy_figure(figure, Choices(parent).sheet, state)
+    copy_figure(figure, SavedChoices(parent).options, state)
 
 
 def copy_repeat(make: Callable[[], Repeat], python: bool, parent: QWidget, state: State) -> None:
@@ -48,7 +48,7 @@ def copy_repeat(make: Callable[[], Repeat], python: bool, parent: QWidget, state
         what = "Python" if python else "command"
         state.tell(f"Copied the {what} that repeats this result.{where}")
 
-    ProgressDialog("Checking that it gives the same result…", check_and_copy(), parent, state)
+    run_with_progress("Checking that it gives the same result…", check_and_copy(), parent, state)
 
 
 def fill_export_menu(menu: QMenu, figure: Figure, parent: QWidget, state: State) -> None:

@@ -1,18 +1,15 @@
 """An export as it will look, drawn to fit whatever room there is."""
 
-from dataclasses import replace
-
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mentalbm.charts import Figure
 
 from ..widgets.controls import named
-from .formats import LARGEST, SMALLEST, Sheet, image
+from .formats import ExportOptions, paint
 
-_LONGER_SIDE = 1300  # pixels
-_SQUARE = 10  # of the chequered ground that shows through a transparent picture
+_SQUARE = 16  # of the chequered ground that shows through a transparent picture
 
 
 class Preview(QWidget):
@@ -20,32 +17,27 @@ class Preview(QWidget):
         super().__init__()
         named(self, "Preview")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(QSize(240, 160))
-        self.picture = QImage()
+        self.setMinimumSize(240, 160)
+        self._shown: tuple[Figure, ExportOptions] | None = None
 
-    def display(self, figure: Figure, sheet: Sheet) -> None:
-        # Every size of one shape has the same layout, so a small picture shows it truly.
-        sides = (sheet.width, sheet.height)
-        shrink = max(_LONGER_SIDE * self.devicePixelRatio() / max(sides), SMALLEST / min(sides))
-        width, height = (min(max(round(side * shrink), SMALLEST), LARGEST) for side in sides)
-        self.picture = image(figure, replace(sheet, width=width, height=height))
-        self._squares = [QColor(sheet.theme[role]) for role in ("surface", "grid")]
+    def display(self, figure: Figure, options: ExportOptions) -> None:
+        self._shown = figure, options
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.picture.isNull():
+        if self._shown is None:
             return
-        ratio = self.devicePixelRatio()
-        fitted = self.picture.scaled(
-            self.size() * ratio,
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        place = QRect(self.rect().topLeft(), fitted.size() * (1 / ratio))
-        place.moveCenter(self.rect().center())
+        figure, options = self._shown
+        area = options.area.toRect()
+        place = QRectF()
+        place.setSize(area.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        place.moveCenter(self.rect().toRectF().center())
         with QPainter(self) as painter:
-            painter.setClipRect(place)
-            for x in range(0, self.width(), _SQUARE):
-                for y in range(0, self.height(), _SQUARE):
-                    painter.fillRect(x, y, _SQUARE, _SQUARE, self._squares[(x + y) // _SQUARE % 2])
-            painter.drawImage(place, fitted)
+            painter.setViewport(place.toRect())
+            painter.setWindow(area)
+            painter.setClipRect(area)
+            squares = [QColor(options.theme[role]) for role in ("surface", "grid")]
+            for x in range(0, area.width(), _SQUARE):
+                for y in range(0, area.height(), _SQUARE):
+                    painter.fillRect(x, y, _SQUARE, _SQUARE, squares[(x + y) // _SQUARE % 2])
+            paint(painter, figure, options)

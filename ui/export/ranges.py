@@ -1,12 +1,12 @@
 """The ranges of axes that a user types for an export."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from mentalbm.charts import Axis, Figure, Panel, Plot, panels_of, with_panels
 from mentalbm.errors import InputError
+from mentalbm.model.numerals import read_number
 
 _LARGEST, _NARROWEST = 1e9, 1e-6
 
@@ -28,7 +28,7 @@ def with_range(figure: Figure, side: str, low: str, high: str) -> Figure:
         return axis is not None and (axis.label == main.label or axis.quiet)
 
     plots = [p for p in panels_of(figure.content) if isinstance(p, Plot) and shares(p)]
-    data = np.concatenate([[], *(getattr(each, side) for p in plots for each in p.series)])
+    data = np.concatenate([[], *(getattr(line, side) for plot in plots for line in plot.series)])
     data = data[np.isfinite(data)]
     usual = main.span or ((data.min(), data.max()) if len(data) else (0, 1))
     span = _end(low, min(usual), main), _end(high, max(usual), main)
@@ -51,10 +51,7 @@ def with_range(figure: Figure, side: str, low: str, high: str) -> Figure:
 def _end(text: str, usual: float, axis: Axis) -> float:
     if not text.strip():
         return float(usual)
-    try:
-        value = float(text.replace(",", ".").replace("−", "-").rstrip("% "))
-    except ValueError:
-        value = math.nan
+    value = read_number(text.rstrip("% "))
     if not abs(value) <= _LARGEST:
         raise InputError(f"“{text}” cannot be the end of an axis. Type a number, such as 0 or 2.5.")
     return value / 100 if axis.percent else value

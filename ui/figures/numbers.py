@@ -36,10 +36,10 @@ def _card(code: Code, number: int, chosen: Code) -> Pattern:
 
 def _invitation(card: Pattern | None) -> Pattern:
     if card is None:
-        note = "Click to draw a code, and race it against these five."
-        card = Pattern("Your own", "", note, np.zeros(LARGEST_NUMBER), DRAWN[0])
+        hint = "Click to draw a code, and race it against these five."
+        card = Pattern("Your own", "", "", np.zeros(LARGEST_NUMBER), DRAWN[0], hint=hint)
     else:
-        card = replace(card, title=f"Your own: {card.title}", note="Click to edit it, or add one.")
+        card = replace(card, title=f"Your own: {card.title}", hint="Click to edit it, or add one.")
     return replace(card, pick=YOUR_OWN)
 
 

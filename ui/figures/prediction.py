@@ -52,7 +52,7 @@ def prediction_figure(prediction: Prediction, cursor: int | None = None) -> Figu
         note=closeness(prediction),
         end_labels=bool(prediction.run),
         headline=bool(prediction.run),
-        empty="Drag across here to draw your curve, or use the arrow keys" * blank,
+        hint="Drag across here to draw your curve, or use the arrow keys" if blank else "",
     )
     description = f"{plot.title} {plot.note}."
     return Figure(

@@ -8,7 +8,7 @@ from mentalbm.files import check_writable, write_table
 from mentalbm.jobs.steps import Steps, part
 from mentalbm.lessons import answers
 
-from ..export.progress_dialog import ProgressDialog
+from ..export.progress_dialog import run_with_progress
 from ..widgets import dialogs
 from ..workspace import Workspace
 
@@ -17,7 +17,7 @@ def pool_answers(window: QWidget, workspace: Workspace) -> None:
     paths = _ask_for_hand_ins(window)
     if paths and (out := dialogs.ask_where_to_save(window, "answers.xlsx", "Excel workbook")):
         steps = _pool(paths, out, workspace)
-        ProgressDialog("Reading the students' files…", steps, window, workspace.state)
+        run_with_progress("Reading the students' files…", steps, window, workspace.state)
 
 
 def _ask_for_hand_ins(window: QWidget) -> list[Path]:

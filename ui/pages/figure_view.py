@@ -49,13 +49,13 @@ class FigureView(QFrame):
         self._state, self._appearance = state, appearance
         self._clicked: int | None = None  # the panel whose menu is about to open
         self._pointer: QPoint | None = None
-        self._ground = ""
+        self._ground, self._zoom_corner = "", QRect()
         self.canvas = named(Canvas(), name)
         self.canvas.installEventFilter(self)
         self.drawing = FigureDrawing(_NOTHING, QRectF(), appearance.theme)
         self.details = named(QPlainTextEdit(readOnly=True), f"Details: {name}")
-        self.details.setFrameShape(QFrame.Shape.NoFrame)
         self.details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.details.setStyleSheet("QPlainTextEdit { border: none }")
         self.details.hide()
         self._layout = vbox((self.canvas, 1), self.details, margin=3, gap=0)
         self.setLayout(self._layout)
@@ -113,11 +113,11 @@ class FigureView(QFrame):
     def _toggle_details(self) -> None:
         self.set_details_open(not self.details_open)
 
-    def _place_details(self, theme: Theme) -> int:
-        """Returns the width that their button takes, at the bottom right of the drawing."""
-        figure = self._given
-        offered = bool(figure and (figure.details or figure.detail_panels))
-        paragraphs = (figure.details, figure.caption) if figure and offered else ()
+    def _show_details(self, theme: Theme) -> None:
+        figure, paragraphs = self._given, []
+        if figure and (figure.details or figure.detail_panels):
+            paragraphs = [figure.details, figure.caption]
+        self.details_button.setVisible(bool(paragraphs))
         text = "\n".join(filter(None, paragraphs)) if self.details_open else ""
         if text != self.details.toPlainText():
             self.details.setPlainText(text)
@@ -127,11 +127,21 @@ class FigureView(QFrame):
             needed = self.details.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
             self.details.setFixedHeight(min(needed.height() + theme.px(1.6), self.height() // 3))
         self._layout.activate()
-        place = QRect(QPoint(), self.details_button.sizeHint())
-        place.moveBottomRight(self.canvas.geometry().bottomRight() - QPoint(theme.px(0.4), 2))
-        self.details_button.setGeometry(place)
-        self.details_button.setVisible(offered)
-        return place.width() + theme.px(0.5) if offered else 0
+
+    def _place_buttons(self, theme: Theme) -> int:
+        """In a row at the top right. Returns its width, with room for the zoom button."""
+        side, margin = min(theme.px(1.6), 26), theme.px(_MARGIN)
+        self.export_button.setVisible(self.figure is not None and not self._appearance.projector)
+        right = left = self.width() - margin - 3
+        for button in (self.export_button, self.details_button):
+            if not button.isHidden():
+                size = button.sizeHint() if button.text() else QSize(side, side)
+                left -= size.width() + 2
+                button.setGeometry(
+                    QRect(QPoint(left, margin + 2 + (side - size.height()) // 2), size)
+                )
+        self._zoom_corner = QRect(left - side - 2, margin + 2, side, side)
+        return right - self._zoom_corner.left() + 4
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 60)
@@ -146,17 +156,14 @@ class FigureView(QFrame):
             self._veil.setStyleSheet(f"background: #{_VEIL}{self._ground[1:]}")
         self._veil.setGeometry(self.rect().adjusted(3, 3, -3, -3))
         self._veil.setVisible(self.busy)
-        side = min(theme.px(1.6), 26)
-        margin = theme.px(_MARGIN)
-        self.export_button.setGeometry(self.width() - side - margin - 3, margin + 2, side, side)
-        self.export_button.setVisible(self.figure is not None and not self._appearance.projector)
-        buttons = (2 * side + 8, self._place_details(theme))
+        self._show_details(theme)
+        buttons, margin = self._place_buttons(theme), theme.px(_MARGIN)
         if self.figure is None or (self.isVisible() and not self.covered):
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
             self.drawing = FigureDrawing(self.figure or _NOTHING, area, theme, buttons=buttons)
             if self._zoom_area() and len(self.drawing.panels) > 1 and self.pointed is not None:
                 panel = self.drawing.panels[self.pointed]
-                panel.reserved = max(panel.reserved, side + 4)
+                panel.reserved = max(panel.reserved, self._zoom_corner.width() + 4)
             self.canvas.display(self.drawing.parts, self._ground)
         self._show_readout()
 
@@ -180,13 +187,11 @@ class FigureView(QFrame):
 
     def _place_zoom_button(self) -> None:
         if area := self._zoom_area():
-            export = self.export_button.geometry()
-            place = export.translated(0, 0)
-            place.moveTopRight(
-                QPoint(min(area.right(), export.right()), max(area.top() - 2, export.top()))
-            )
-            if self.export_button.isVisible() and place.intersects(export):
-                place.moveRight(export.left() - 2)
+            place = QRect(self._zoom_corner)
+            if area.top() > place.bottom():
+                place.moveTopRight(area.topRight() - QPoint(0, 2))
+            elif area.right() < place.right():
+                place.moveRight(area.right())
             self.zoom_button.setGeometry(place)
         self.zoom_button.setVisible(bool(area))
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog
 from mentalbm.jobs.steps import finish
 from mentalbm.lessons.answers import pool_answers
 
-from ..export.animation import SIZES, save_film, training_film
+from ..export.animation import SIZES, save_animation, training_animation
 from ..lessons.script import TEMPLATE, builtin_lessons, parse_lesson, read_lesson
 from ..shell.actions import KeysDialog
 from .driver import Driver, expect
@@ -73,9 +73,9 @@ def animation_and_handout(driver: Driver) -> None:
     gif, handout = driver.folder / "export.gif", driver.folder / "handout.pdf"
     for path in (gif, handout):
         path.unlink(missing_ok=True)
-    film = training_film(driver.workspace.training.history)
-    short = replace(film, pictures=film.pictures[::20])
-    for _ in save_film(short, gif, driver.workspace, SIZES["small"]):
+    animation = training_animation(driver.workspace.training.history)
+    short = replace(animation, pictures=animation.pictures[::20])
+    for _ in save_animation(short, gif, driver.workspace, SIZES["small"]):
         pass
     driver.window.exports.handout_to(handout)
     driver.wait_until_idle()

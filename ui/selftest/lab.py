@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from ..export.formats import Sheet, save_figure
+from ..export.formats import ExportOptions, save_figure
 from .driver import Driver, expect
 
 
@@ -17,7 +17,7 @@ def experiment(driver: Driver) -> None:
     driver.screenshot("lab")
     expect(lab.current(), "a current result")
     path = driver.folder / "lab.svg"
-    save_figure(lab.figures()[0], path, Sheet())
+    save_figure(lab.figures()[0], path, ExportOptions())
     expect("Cut links" in path.read_text(encoding="utf-8"), "the legend in the export")
     driver.click("Table")
     lab.set_options({"severity": 0.5})
@@ -34,7 +34,7 @@ def signatures(driver: Driver) -> None:
     driver.click("Run")
     driver.screenshot("lab-signatures")
     path = driver.folder / "signatures.svg"
-    save_figure(lab.figures()[0], path, Sheet())
+    save_figure(lab.figures()[0], path, ExportOptions())
     expect("Ties are faster" in path.read_text(encoding="utf-8"), "the signs in the export")
     lab.reset_options()
 

@@ -87,7 +87,9 @@ class Toolbar(QWidget):
             menu_item(
                 everything, f"As {ending.upper()}…", partial(self._exports.everything, ending)
             )
-        menu.addActions([self._commands[n] for n in ("film_settling", "film_training", "handout")])
+        menu.addActions(
+            [self._commands[n] for n in ("animate_settling", "animate_training", "handout")]
+        )
 
     def _fill_view(self, menu: QMenu) -> None:
         commands = self._commands

@@ -55,7 +55,6 @@ class Theme:
     sequential: tuple[str, ...]  # from nothing to much
     em: float = BASE_EM
     weight: float = 1  # of lines
-    density: float = 1  # device pixels in one of our pixels
     grey: bool = False
 
     def __getitem__(self, role: str) -> str:
@@ -82,9 +81,6 @@ class Theme:
 
     def sized(self, em: float) -> "Theme":
         return replace(self, em=em)
-
-    def at_density(self, density: float) -> "Theme":
-        return replace(self, density=density)
 
 
 # fmt: off

@@ -9,8 +9,8 @@ import pytest
 import mentalbm
 from mentalbm.model.damage import Lesion
 from ui.export import formats
-from ui.export.animation import settling_film
-from ui.export.formats import Sheet
+from ui.export.animation import settling_animation
+from ui.export.formats import ExportOptions
 from ui.figures.course import course_figure
 from ui.figures.diagram import diagram_figure
 from ui.figures.recall import answers_figure, times_figure
@@ -18,7 +18,7 @@ from ui.figures.settled import Damage, SettledProblem
 from ui.figures.unit import unit_figure
 from ui.figures.why import race_figure, why_figure
 
-BARE = Sheet(560, 315, caption=False)
+BARE = ExportOptions(560, 315, caption=False)
 FITTED = "This model is ours, and was fitted to people's times."
 DAMAGED = "Damaged: cut links 30%."
 PINNED = "Some units were set by hand."
@@ -36,10 +36,10 @@ def settle_damaged(network, pins=None):
 
 
 def of_the_problem(settled):
-    """The figures that show its trajectory, and a picture of its film."""
+    """The figures that show its trajectory, and a picture of its animation."""
     race = [settled, settled]
-    film = settling_film([settled]).pictures[-1]()
-    return [diagram_figure(settled, 2), course_figure(settled, 2), why_figure(race, 2), film]
+    frame = settling_animation([settled]).pictures[-1]()
+    return [diagram_figure(settled, 2), course_figure(settled, 2), why_figure(race, 2), frame]
 
 
 def of_the_table(settled):

@@ -25,7 +25,9 @@ JARGON = re.compile(
 
 
 def jargon(figures):
-    pictures = (ElementTree.fromstring(formats.svg(each, formats.Sheet())) for each in figures)
+    pictures = (
+        ElementTree.fromstring(formats.svg(each, formats.ExportOptions())) for each in figures
+    )
     texts = {each.text or "" for root in pictures for each in root.iterfind(".//{*}text")}
     assert texts
     return sorted(filter(JARGON.search, texts))

@@ -129,7 +129,7 @@ def test_an_unfinished_study_runs_again_as_it_was_planned(window, driver):
     driver.wait_until_idle()
     assert (studies.study.plan, studies.study.complete) == (plan, True)
     assert "fitted it to Faulkenberry's digits" in studies.shown.figure.caveat
-    svg = formats.svg(studies.shown.figure, formats.Sheet())
+    svg = formats.svg(studies.shown.figure, formats.ExportOptions())
     assert b"We designed this model" in svg
     dual = plots(window)[0]
     assert dual.y.span[0] <= np.nanmin(dual.series[-1].y)  # its ties, which are drawn apart
@@ -220,7 +220,9 @@ def test_an_old_figure_is_veiled_under_a_new_label(studied_window, driver):
     worker.hold_all(False)
     driver.wait_until_idle()
     assert (view.busy, view.figure.name) == (False, "table")
-    first, _ = csv.DictReader(formats.csv(view.figure, formats.Sheet()).decode().splitlines())
+    first, _ = csv.DictReader(
+        formats.csv(view.figure, formats.ExportOptions()).decode().splitlines()
+    )
     r = studied_window.workspace.studies.shown.comparison.summaries["numerosity"].size_r
     written = [float(first[f"slows with size (r){end}"]) for end in ("", ", low", ", high")]
     assert written == pytest.approx([r.value, r.low, r.high])
@@ -268,7 +270,9 @@ def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, mo
     studies.show(view="verdict")
     driver.open_page("compare")
     assert studies.study.groups["numerosity"].tutored_epochs == [0]
-    assert b"confound" in formats.svg(window.page.figure.figure, formats.Sheet(caption=False))
+    assert b"confound" in formats.svg(
+        window.page.figure.figure, formats.ExportOptions(caption=False)
+    )
     driver.click("Run the control: tutor them all")
     driver.wait_until_idle()
     assert studies.study.groups["numerosity"].tutored_epochs >= 20
@@ -282,4 +286,4 @@ def test_a_view_with_everything_hidden_still_has_a_panel_to_export(studied_windo
     studies.show(view=view, hidden=frozenset([*studies.study.plan.names, "people"]))
     driver.wait_until_idle()
     assert any(panels_of(studies.shown.figure.content))
-    assert not formats.image(studies.shown.figure, formats.Sheet()).isNull()
+    assert not formats.image(studies.shown.figure, formats.ExportOptions()).isNull()

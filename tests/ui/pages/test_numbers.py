@@ -24,9 +24,7 @@ def codes(window):
 def editor(window, driver):
     driver.wait_until_idle()
     cards = window.page.cards
-    QTest.mouseClick(
-        cards.canvas.viewport(), LEFT, pos=cards.drawing.panel_areas[-1].center().toPoint()
-    )
+    QTest.mouseClick(cards.canvas, LEFT, pos=cards.drawing.panel_areas[-1].center().toPoint())
     driver.wait_until_idle()
     assert window.page.editor.grid.hasFocus()
     return window.page.editor

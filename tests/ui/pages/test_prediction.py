@@ -12,7 +12,7 @@ from ui.selftest.driver import Driver
 
 def drag(window, *shares):
     """Through points that are given as shares of the figure's width and height."""
-    canvas = window.page.figure.canvas.viewport()
+    canvas = window.page.figure.canvas
     points = [QPoint(round(x * canvas.width()), round(y * canvas.height())) for x, y in shares]
     QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=points[0])
     for point in points[1:]:

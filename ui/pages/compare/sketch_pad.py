@@ -17,7 +17,7 @@ class SketchPad(QObject):
         self._view, self._predictions = view, predictions
         self._last: Point | None = None  # of the stroke that is being drawn
         self.cursor: int | None = None  # the place in SUMS, once a key has been used
-        view.canvas.viewport().installEventFilter(self)
+        view.canvas.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QMouseEvent) and self._predictions.sketching):

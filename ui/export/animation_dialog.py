@@ -8,29 +8,29 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from ..widgets.controls import Button, Choice, label
 from ..widgets.layouts import hbox, vbox
-from .animation import SIZES, Animation, Size
-from .choices import Choices
+from .animation import SIZES, Animation, GifSize
+from .choices import SavedChoices
 from .preview import Preview
 
 _PACES = {"Slow": 2.0, "Usual": 1.0, "Fast": 0.5}  # times as long
 
 
-class FilmDialog(QDialog):
+class AnimationDialog(QDialog):
     def __init__(
-        self, film: Animation, window: QWidget, save: Callable[[Animation, Size], bool]
+        self, animation: Animation, window: QWidget, save: Callable[[Animation, GifSize], bool]
     ) -> None:
         """`save` says whether it went ahead."""
         super().__init__(window)
         self.setWindowTitle("Animated GIF")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._film, self._save, self._choices = film, save, Choices(window)
+        self._animation, self._save, self._choices = animation, save, SavedChoices(window)
         self.sizes = Choice("Size", self._update, {name: s.title for name, s in SIZES.items()})
         self.pace = Choice("Pace", self._update, _PACES.keys())
         kept = {key: str(value) for key, value in self._choices.read("film").items()}
         self.sizes.display(kept["size"] if kept.get("size") in SIZES else "usual")
         self.pace.display(kept["pace"] if kept.get("pace") in _PACES else "Usual")
         self._length, preview = label(role="muted"), Preview()
-        preview.display(film.pictures[-1](), SIZES["usual"].sheet)
+        preview.display(animation.pictures[-1](), SIZES["usual"].options)
         save_button = Button("Save…", self._go, "primary")
         save_button.setDefault(True)
         choices = hbox(label("Size"), self.sizes, label("Pace"), self.pace, self._length, None)
@@ -42,8 +42,8 @@ class FilmDialog(QDialog):
 
     @property
     def _paced(self) -> Animation:
-        milliseconds = round(self._film.milliseconds * _PACES[self.pace.value])
-        return replace(self._film, milliseconds=milliseconds)
+        milliseconds = round(self._animation.milliseconds * _PACES[self.pace.value])
+        return replace(self._animation, milliseconds=milliseconds)
 
     def _update(self, *_: object) -> None:
         self._length.setText(f"{sum(self._paced.durations) / 1000:.0f} seconds")

@@ -12,6 +12,7 @@ import numpy as np
 from mentalbm.errors import InputError
 from mentalbm.files import write_table
 from mentalbm.human.reading import cells, formats, limits
+from mentalbm.human.reading.equations import equation
 from mentalbm.model.codes import Code
 from mentalbm.model.drawn import LONGEST_NAME, MAX_UNITS, NUMBERS, drawn_code
 
@@ -80,7 +81,7 @@ def looks_like_code(path: Path) -> bool:
 
 
 def _holds_activities(rows: Rows) -> bool:
-    if any(cells.equation(cell) for _, row in rows for cell in row):
+    if any(equation(cell) for _, row in rows for cell in row):
         return False
     body = _body(rows)
     values = [_value(cell) for _, row in body for cell in row[1:] if cell.strip()]

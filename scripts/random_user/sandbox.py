@@ -35,11 +35,13 @@ def _stock(folder: Path, random: Random) -> None:
         (folder / f"{name}.csv").write_text("\n".join(rows))
     for person in "ab":
         trials = (
-            f"{person},{a},{b},{random.randrange(600, 900) + 20 * (a + b)},1"
+            f"{person},{a} + {b},{random.randrange(600, 900) + 20 * (a + b)},1"
             for a in range(1, 10)
             for b in range(1, 10)
         )
-        (folder / f"trials-{person}.csv").write_text("\n".join(["subject,a,b,rt,correct", *trials]))
+        (folder / f"trials-{person}.csv").write_text(
+            "\n".join(["subject,item,rt,correct", *trials])
+        )
     for ending in ("mbm", "csv", "md", "xlsx", "zip"):
         (folder / f"junk.{ending}").write_bytes(random.randbytes(300))
 

@@ -16,7 +16,9 @@ from mentalbm.storage.migration import upgrade_view
 @pytest.fixture
 def table(tmp_path):
     rows = [f"{who},2,3,{800 + n},{n % 5 > 0:d}" for n in range(30) for who in [WHO[n % 3]]]
-    (tmp_path / "class.csv").write_text("\n".join(["student,room,a,b,rt,correct", *rows]))
+    (tmp_path / "class.csv").write_text(
+        "\n".join(["student,room,addend1,addend2,rt,correct", *rows])
+    )
     (found,) = import_tables([tmp_path / "class.csv"])
     found = replace(found, tasks=("this or that", "more"), added_later=True)
     return found.with_roster(found.roster.counting([1], False).grouped_by("room"))

@@ -10,9 +10,9 @@ from typing import Any
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.human.reading.choices import Candidate, Choices
-from mentalbm.human.reading.importing import interpret
+from mentalbm.human.reading.importing import OwnChoices, interpret
 from mentalbm.human.reading.preview import Preview, Reading
-from mentalbm.human.reading.sheets import DataFile, read_files, read_pasted
+from mentalbm.human.reading.sheets import DataFile, Layout, read_files, read_pasted
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Progress, Steps, part
@@ -65,15 +65,15 @@ def _work(
     files: tuple[DataFile, ...],
     unread: Sequence[str | Path | _Pasted],
     choices: Choices,
-    per_file: Mapping[DataFile, Choices],
+    per_file: OwnChoices,
     pool: HumanTable | None,
 ) -> Steps[_Read]:
     start = _READING if unread else 0
-    paths = [each for each in unread if not isinstance(each, _Pasted)]
+    paths = [source for source in unread if not isinstance(source, _Pasted)]
     arrived = yield from part(read_files(paths), 0, start)
-    for each in unread:
-        if isinstance(each, _Pasted):
-            arrived += ((yield from part(read_pasted(each.text, each.name), 0, start)),)
+    for source in unread:
+        if isinstance(source, _Pasted):
+            arrived += ((yield from part(read_pasted(source.text, source.name), 0, start)),)
     # A file that comes again takes the place of its older self, since it may have been mended.
     files = tuple({os.path.realpath(f.path): f for f in (*files, *arrived)}.values())
     yield Progress(start, _Read(files))
@@ -102,7 +102,7 @@ class Importing(Part):
         self.fraction = 0.0
         self.shown = 0  # which of the preview's readings
         self.one_file = False  # a change is for the file on show, not all with its columns
-        self._per_file: dict[DataFile, Choices] = {}
+        self._per_file: dict[DataFile | Layout, Choices] = {}
         self._unread: list[str | Path | _Pasted] = []
 
     @property
@@ -132,7 +132,7 @@ class Importing(Part):
         return {t.name: t for t in self._tables.own if t.by_person is not None}
 
     def choices_for(self, file: DataFile) -> Choices:
-        return self._per_file.get(file, Choices())
+        return self._per_file.get(file) or self._per_file.get(file.layout, Choices())
 
     def add(self, paths: Sequence[str | Path | _Pasted], into: str | None = None) -> None:
         self._check_pool(into)
@@ -142,7 +142,8 @@ class Importing(Part):
 
     def paste(self, text: str, into: str | None = None) -> None:
         self._pastes += 1
-        self.add([_Pasted("pasted text" + f" {self._pastes}" * (self._pastes > 1), text)], into)
+        name = f"pasted text {self._pastes}" if self._pastes > 1 else "pasted text"
+        self.add([_Pasted(name, text)], into)
 
     def count(self, table: HumanTable, people: Sequence[int], counts: bool) -> None:
         """Tick or untick people, by their numbers in the roster of one of `tables`."""
@@ -174,18 +175,25 @@ class Importing(Part):
 
     def change(self, **changes: Any) -> None:
         """Read the file on show otherwise; the keywords are those of `Choices.changed`."""
-        self._change(self._alike(), changes)
+        self._change(self._alike(), changes, for_layout=not self.one_file)
 
     def answer(self, candidate: Candidate) -> None:
-        """Settle the open question, also for the files like this one that ask it."""
+        """Settle the open question, for all files of this layout and any that come later."""
         question = self.reading.question if self.reading else None
-        if question and candidate in question.candidates:  # else it answers an earlier one
-            asking = [r for r in self._alike() if r.question and r.question.key == question.key]
-            self._change(asking, candidate.changes)
+        if not (question and candidate in question.candidates):  # it answers an earlier one
+            return
+        readings = self._alike()
+        if question.key in ("unit", "operation", "rows"):
+            # A file whose own values settle the matter stays as it is.
+            self._per_file |= {r.file: self.choices_for(r.file) for r in readings if r.usable}
+            readings = [r for r in readings if not r.usable]
+        self._change(readings, candidate.changes, for_layout=not self.one_file)
 
     def recognise_again(self) -> None:
         for reading in self._alike():
-            self._per_file.pop(reading.file, None)
+            self._per_file[reading.file] = Choices()
+            if not self.one_file:
+                self._per_file.pop(reading.file.layout, None)
         self._start()
 
     def set_cleaning(self, **changes: Any) -> None:
@@ -209,7 +217,7 @@ class Importing(Part):
 
     def leave_out_file(self) -> None:
         if reading := self.reading:
-            self.files = tuple(each for each in self.files if each is not reading.file)
+            self.files = tuple(file for file in self.files if file is not reading.file)
             self._per_file.pop(reading.file, None)
             self._start()
 
@@ -238,11 +246,16 @@ class Importing(Part):
     def _alike(self) -> list[Reading]:
         if not (self.preview and (shown := self.reading)):
             return []
-        alike = [each for each in self.preview.readings if each.header == shown.header]
+        alike = [r for r in self.preview.readings if r.file.layout == shown.file.layout]
         return [shown] if self.one_file else alike
 
-    def _change(self, readings: Sequence[Reading], changes: Mapping[str, Any]) -> None:
+    def _change(
+        self, readings: Sequence[Reading], changes: Mapping[str, Any], for_layout: bool
+    ) -> None:
         self._per_file |= {r.file: self.choices_for(r.file).changed(**changes) for r in readings}
+        if readings and for_layout:
+            layout = readings[0].file.layout
+            self._per_file[layout] = self._per_file.get(layout, Choices()).changed(**changes)
         self._start()
 
     def _start(self) -> None:
@@ -275,9 +288,9 @@ class Importing(Part):
         now = self.reading
 
         def rank(index: int) -> tuple[bool, ...]:
-            each = preview.readings[index]
-            same = now is not None and (each.file, each.name) == (now.file, now.name)
-            return bool(each.question), same, bool(each.error), not each.skipped
+            reading = preview.readings[index]
+            same = now is not None and (reading.file, reading.name) == (now.file, now.name)
+            return bool(reading.question), same, bool(reading.error), not reading.skipped
 
         return max(range(len(preview.readings)), key=rank)
 

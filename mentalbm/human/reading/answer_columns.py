@@ -4,150 +4,133 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
-from mentalbm.human.reading.choices import Candidate, OpenQuestion, Question
-from mentalbm.human.reading.column_search import FEWEST_ROWS, ColumnSearch
+from mentalbm.human.reading.choices import Candidate, Question
+from mentalbm.human.reading.column_search import ColumnSearch, Problems
+from mentalbm.human.reading.columns import varies_within
 from mentalbm.human.reading.names import suggests
-from mentalbm.human.reading.problem_columns import Problems
-from mentalbm.human.reading.truth_column import find_truth
 from mentalbm.model.operations import OPERATIONS
 
 _NEAR = 5  # a false answer is off by a little, or it would be seen at a glance
+_FEWEST_TRUE = 0.2  # the share of the equations, in any verification task
 
 
-def find_correctness(search: ColumnSearch) -> None:
-    if "correct" in search.decided:
-        return
-    named = search.in_use(search.named("correct", "error", unless=("expected", "running")))
-    marks = [name for name in named if _is_binary(search, name)]
+def find_marks(search: ColumnSearch) -> Array:
+    """(rows,): 1 for a trial marked as wrong, 0 as right, NaN where it is not marked."""
+
+    def wrong(name: str) -> Array:
+        marks = search[name].read(cells.yes_or_no)
+        return marks if suggests(name, "error") else 1 - marks
+
+    def is_rate(name: str) -> bool:
+        numbers = search[name].read(cells.share)
+        return bool(((numbers > 0) & (numbers != 1)).any())
+
+    named = search.named(
+        "correct", "error", unless=("expected", "running"), holding=cells.yes_or_no
+    )
+    marks = [name for name in named if not is_rate(name)]
     # PsychoPy names a component's columns alike: key_resp.rt, key_resp.corr.
-    component = search.columns["rt"].rpartition(".")[0]
-    alike = [name for name in marks if component and name.startswith(component + ".")]
-
-    def rightness(name: str) -> Array:
-        marked = search.sample.read(name, cells.yes_or_no)
-        return np.nan_to_num(1 - marked if suggests(name, "error") else marked, nan=-1)
-
-    search.choose("correct", alike or marks or _spelt_out(search), rightness)
+    component = search.roles["rt"].rpartition(".")[0]
+    alike = [name for name in marks if name.startswith(component + ".")]
+    name = search.choose("correct", alike or marks or _spelt_out(search), wrong)
+    return wrong(name) if name else np.full(search.sheet.rows, np.nan)
 
 
 def _spelt_out(search: ColumnSearch) -> list[str]:
     """Columns of any name that say "correct" and "incorrect", unless of the equation."""
-    spelt = []
-    for name in search.sample.header:
-        said = set(map(cells.tidy, set(search.sample.texts(name))))
-        judges = "correct" in said and said & {"incorrect", "wrong", "error"}
-        if judges and not suggests(name, "expected", "condition", "truth", "response", "shown"):
-            spelt.append(name)
-    return spelt
+    return [
+        name
+        for name in search.coded()
+        if "correct" in search[name].values
+        and {"incorrect", "wrong", "error"} & set(search[name].values)
+        and not suggests(name, "expected", "condition", "truth", "response", "shown")
+    ]
 
 
-def _is_binary(search: ColumnSearch, name: str) -> bool:
-    numbers = search.sample.read(name, cells.share)
-    fractions = (numbers > 0) & (numbers != 1)
-    return search.sample.holds(name, cells.yes_or_no) and not fractions.any()
+def _responses(search: ColumnSearch) -> list[str]:
+    return search.named("response", unless=("expected", "rt", "correct"))
 
 
-def find_verification(search: ColumnSearch, problems: Problems) -> bool:
-    """Whether the people judged equations, of which some were false."""
+def find_shown(search: ColumnSearch, problems: Problems, wrong: Array) -> Array:
+    """(rows,): the answer proposed for verification, or NaN."""
     if np.isnan(problems.shown).all() and "shown" not in search.decided:
-        search.choose("shown", _shown_answers(search, problems), search.reader(cells.whole))
-    if np.isnan(problems.shown).all() and "shown" not in search.columns:
-        answers = search.named("response", unless=("expected", "rt", "correct"))
-        typed = any(_gives_results(search, problems, name) for name in answers)
-        find_truth(search, problems, typed)
-    false_shown = (np.nan_to_num(problems.shown - problems.results) != 0).any()
-    return bool(false_shown or search.columns.keys() & {"shown", "truth"})
+        others = ("expected", "rt", "timing", "bookkeeping")
+        numbers = [n for n in search.free() if search[n].distinct <= 1000]
+        numbers = [n for n in numbers if not suggests(n, *others) and search[n].holds(cells.whole)]
+        proposed = [name for name in numbers if _was_proposed(search, problems, wrong, name)]
+        search.choose("shown", proposed, lambda name: search[name].read(cells.whole))
+    return search.read("shown", cells.whole) if "shown" in search.roles else problems.shown
 
 
-def _shown_answers(search: ColumnSearch, problems: Problems) -> list[str]:
-    """Columns of answers that are often false, and not through the person's own errors."""
-    shown = []
-    right = _marked_right(search)
-    named = search.named("shown", "result", unless=("expected", "rt"))
-    named += [n for n in search.free() if n not in named and _often_the_result(search, problems, n)]
-    for name in search.holding(cells.whole, named):
-        answers = search.sample.read(name, cells.whole)
-        true, false = answers == problems.results, np.nan_to_num(answers - problems.results) != 0
-        misses = answers - problems.results
-        near = (abs(misses) <= _NEAR).mean() > 0.8 and (misses < 0).any() and (misses > 0).any()
-        if not false.any() or (true.mean() < 0.2 and not (near and suggests(name, "shown"))):
-            continue
-        pressed = any(
-            search.sample.filled(other) and not _gives_results(search, problems, other)
-            for other in search.named("response", unless=("expected", "rt", "correct"))
-            if other != name
-        )
-        if right is not None:
-            pressed = (false & right).sum() > 0.1 * right.sum()
-        if suggests(name, "shown") or pressed:
-            shown.append(name)
-        elif right is None and (
-            not suggests(name, "response") or (len(false) >= 20 and false.mean() > 0.35)
-        ):
-            text = f"{false.mean():.0%} of the answers under {name} are false. Whose are they?"
-            proposed = Candidate(f"{name} was proposed for verification", {"shown": name})
-            given = Candidate(f"{name} was given by the person", {"response": name})
-            raise OpenQuestion(Question("shown", text, (proposed, given)))
-    return shown
-
-
-def _often_the_result(search: ColumnSearch, problems: Problems, name: str) -> bool:
-    """Whatever its name: the column holds the results of too many problems for chance."""
-    if len(problems.a) < FEWEST_ROWS or suggests(name, "expected", "rt", "response"):
+def _was_proposed(search: ColumnSearch, problems: Problems, wrong: Array, name: str) -> bool:
+    """Whether the column holds answers that are often false, and not through people's errors."""
+    answers = search[name].read(cells.whole)
+    misses = answers - problems.results
+    true, false = misses == 0, np.nan_to_num(misses) != 0
+    often_true = true.sum() >= _FEWEST_TRUE * np.isfinite(misses).sum()
+    if suggests(name, "shown") and false.any():
+        around = (abs(misses[false]) <= _NEAR).all() and misses[false].min() < 0 < misses[
+            false
+        ].max()
+        return bool(often_true or around)
+    # A table of products may list the sums too, and an operand is the product beside a 1.
+    derived = [operation.result(problems.a, problems.b) for operation in OPERATIONS.values()]
+    derived += [np.maximum(problems.a, problems.b), np.minimum(problems.a, problems.b)]
+    derived += [abs(problems.a - problems.b)]
+    by_chance = not suggests(name, "result") and len(np.unique(answers[true])) < 3
+    if not (often_true and false.any()) or by_chance or any((answers == d).all() for d in derived):
         return False
-    answers = search.sample.read(name, cells.whole)
-    hits = answers == problems.results
-    # Unless it is the sum, say, in a table that also has products.
-    results = (each.result(problems.a, problems.b) for each in OPERATIONS.values())
-    computed = any((answers == each).all() for each in results)
-    return bool(hits.mean() >= 0.25 and len(set(answers[hits])) >= 3 and not computed)
-
-
-def _marked_right(search: ColumnSearch) -> Array | None:
-    """A mask (rows,) of the trials marked as right; None if no column marks them."""
-    if name := search.columns.get("correct"):
-        return search.sample.read(name, cells.yes_or_no) == (not suggests(name, "error"))
-    return None
+    if np.isnan(wrong).all():
+        others = (n for n in _responses(search) if n != name)
+        if any(not _gives_results(search, problems, other) for other in others):
+            return True
+        if suggests(name, "response") and (len(false) < 20 or false.mean() <= 0.35):
+            return False
+    elif (false & (wrong == 0)).sum() <= (wrong == 0).sum() / 10:
+        return False
+    elif varies_within(problems.numbers, false) or problems.numbers.max() + 1 == len(false):
+        return True
+    proposed = Candidate(f"{name} was proposed for verification", {"shown": name})
+    given = Candidate(f"{name} was given by the person", {"response": name})
+    text = f"{false.mean():.0%} of the answers under {name} are false. Whose are they?"
+    raise Question("shown", text, (proposed, given))
 
 
 def _gives_results(search: ColumnSearch, problems: Problems, name: str) -> bool:
-    """Whether the column holds numbers that answer the problems, unlike key codes."""
-    answers = search.sample.read(name, cells.whole)
+    """Whether the column holds numbers that answer the problems, unlike the codes of keys."""
+    answers = search[name].read(cells.whole)
     hits = (answers == problems.results).sum()
-    keys = len(search.sample.values(name)) <= 2 < len(set(problems.results))
+    keys = len(search[name].values) <= 2 < len(np.unique(problems.results))
     return bool(hits and hits >= 0.3 * np.isfinite(answers).sum() and not keys)
 
 
-def find_responses(search: ColumnSearch, problems: Problems, verified: bool) -> None:
-    named = search.in_use(search.named("response", unless=("expected", "rt", "correct")))
-    right = _marked_right(search)
-    if not verified:
-        typed = [name for name in named if _gives_results(search, problems, name)]
-        # A column that is never wrong is the answer sheet, if anything shows an error.
-        fallible = [
-            n for n in typed if (search.sample.read(n, cells.whole) != problems.results).any()
-        ]
-        if fallible or (right is not None and not right.all()):
-            typed = fallible
-        if right is not None:
-            typed = typed[:1]  # it only tells that answers were typed
-        search.choose("response", typed, search.reader(cells.whole))
-        search.found.typed = "response" in search.columns and _gives_results(
-            search, problems, search.columns["response"]
-        )
-    if right is not None or search.found.typed:
-        return
-    search.choose("expected", search.in_use(search.named("expected")) if named else [])
-    if "expected" in search.columns:
-        search.choose("response", named)
-    elif verified or not np.isnan(problems.shown).all():
-        # F may be the key for "true", so a verdict needs both of its values to be seen.
-        verdicts = [
-            name
-            for name in named
-            if search.sample.holds(name, cells.yes_or_no, 0.9)
-            and (search.sample.read(name, cells.yes_or_no) == 1).any()
-        ]
-        search.choose("response", verdicts, search.reader(cells.yes_or_no))
-    if "response" not in search.columns:
-        search.columns.pop("expected", None)
+def find_typed(search: ColumnSearch, problems: Problems, wrong: Array) -> bool:
+    """Whether people gave the answers themselves, as numbers."""
+    typed = [name for name in _responses(search) if _gives_results(search, problems, name)]
+    # A column that is never wrong is the answer sheet, if anything shows an error.
+    fallible = [n for n in typed if (search[n].read(cells.whole) != problems.results).any()]
+    if fallible or (wrong == 1).any():
+        typed = fallible
+    if "correct" in search.roles:
+        typed = typed[:1]  # it only tells that answers were typed
+    name = search.choose("response", typed, lambda name: search[name].read(cells.whole))
+    return name is not None and _gives_results(search, problems, name)
+
+
+def score_responses(search: ColumnSearch, problems: Problems, true: Array) -> Array:
+    """(rows,), where no column marks the trials: 1 for a wrong response, 0, or NaN."""
+    named, roles = _responses(search), search.roles
+    if search.found.typed:
+        wrong = search.read("response", cells.whole) != problems.results
+    elif (named or "response" in roles) and search.choose("expected", search.named("expected")):
+        if not (name := search.choose("response", named)):
+            return np.full(len(true), np.nan)
+        given, wanted = (search[n].labels.at(slice(None)) for n in (name, roles["expected"]))
+        wrong = np.not_equal(given, wanted)
+    else:
+        # F may be the key for "true", so a verdict must be seen to say yes.
+        verdicts = [n for n in named if search.found.verified and search[n].holds(cells.yes_or_no)]
+        verdicts = [name for name in verdicts if search[name].where(cells.yes_or_no).any()]
+        search.choose("response", verdicts, lambda name: search[name].read(cells.yes_or_no))
+        return abs(search.read("response", cells.yes_or_no) - true)
+    return np.where(search[roles["response"]].filled, wrong, np.nan)

@@ -12,7 +12,8 @@ from mentalbm.human import roster as rules
 from mentalbm.human.reading import limits
 from mentalbm.human.reading.cleaning import Cleaning, clean
 from mentalbm.human.reading.left_out import LeftOut
-from mentalbm.human.reading.records import ANSWERED, LONGEST_MS, USABLE
+from mentalbm.human.reading.records import ANSWERED, USABLE
+from mentalbm.human.reading.time_columns import LONGEST_MS
 from mentalbm.human.roster import FLAGS, Roster, from_times, with_retakes
 from mentalbm.jobs.steps import Progress, Steps
 
@@ -102,8 +103,8 @@ def _with_names(roster: Roster, people: Sequence[Person]) -> Roster:
     """Of the other columns only those are kept that tell no single person from the rest."""
     about = [dict(person.about) for person in people]
     columns = {}
-    for name in dict.fromkeys(name for each in about for name in each):
-        values = tuple(each.get(name, "") for each in about)
+    for name in dict.fromkeys(name for known in about for name in known):
+        values = tuple(known.get(name, "") for known in about)
         distinct = set(values) - {""}
         if len(distinct) <= rules.MOST_GROUPS and len(distinct) < sum(map(bool, values)):
             columns[name] = values
@@ -126,8 +127,8 @@ def _with_figures(
         "guessing": (accuracy < rules.GUESSING_BELOW) & (judged >= rules.FEWEST_JUDGED),
         "too fast": count(rt_ms < rules.HASTY_MS) > rules.HASTY_SHARE * count(timed),
         "unfinished": [
-            done < usual if each.finished is None else not each.finished
-            for each, done in zip(people, trials, strict=True)
+            done < usual if who.finished is None else not who.finished
+            for who, done in zip(people, trials, strict=True)
         ],
         "retake": np.zeros(len(people), bool),
     }

@@ -1,24 +1,18 @@
 """What the text of one cell means. Each reader gives None, or NaN, for text that is not its own."""
 
-import html
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from statistics import median
-from typing import NamedTuple
 
 from mentalbm.human.reading.limits import LARGEST_OPERAND
 from mentalbm.human.roster import one_line
-from mentalbm.model.operations import OPERATIONS
 
-# In arrays, an operation is its place in OPERATIONS.
-OPERATION_NUMBER = {name: number for number, name in enumerate(OPERATIONS)}
-OTHER_OPERATION = len(OPERATIONS)
 MILLISECONDS_IN = {"ms": 1.0, "s": 1000.0}
 
-_LONGEST = 400  # characters; no value is longer, even wrapped in HTML
+_LONGEST = 400  # characters; no value is longer
 _MISSING = {
     *("", "-", "--", "–", "—", ".", "?", "[]", "na", "n/a", "n.a.", "nan", "null", "none", "nil"),
     *("undefined", "missing", "err", "<na>", "\\n", "#n/a", "#null!", "#value!", "#div/0!"),
@@ -28,25 +22,6 @@ _SUMMARIES = {"total", "grand total", "sum", "mean", "average", "median", "overa
 _YES = {"true", "t", "yes", "y", "correct", "right", "wahr", "vrai", "verdadero", "ja", "oui"}
 _NO = {"false", "f", "no", "n", "incorrect", "wrong", "error", "falsch", "faux", "falso", "nein"}
 _NO |= {"non"}
-_SIGNS = dict.fromkeys(("/", "÷", "divided by"), OTHER_OPERATION)
-_SIGNS |= {sign: n for n, each in enumerate(OPERATIONS.values()) for sign in each.signs}
-# A file in UTF-8 that was cut, joined or saved again wrongly has "×" as "Ã—", and so on.
-_SIGNS |= {
-    sign.encode().decode(encoding, "replace").lower(): number
-    for sign, number in _SIGNS.items()
-    for encoding in ("cp1252", "latin_1")
-}
-_OPERATION_WORDS = {
-    OPERATION_NUMBER["addition"]: r"add(ing|ition(s|en)?)?",
-    OPERATION_NUMBER["multiplication"]: r"mul(t|ti|tiply(ing)?|tipli[ck]ation(s|en)?)?",
-    OPERATION_NUMBER["subtraction"]: r"sub(tr|tract(ing)?|s?tra[ck]tion(s|en)?)?",
-    OTHER_OPERATION: r"div(ide|iding|ision(s|en)?)?",
-}
-# Also inside a label such as add_small, but sub-01 is a person.
-_OPERATION_IN = {
-    number: re.compile(rf"(?<![a-z]){word}(?![a-z])(?!(?<=sub)[-_ ]?[0-9])")
-    for number, word in _OPERATION_WORDS.items()
-}
 _FALSE_IN = re.compile(r"false|incorrect|invalid|(mis|non.?|no.?)match|wrong")
 _TRUE_IN = re.compile(r"true|correct|valid|match")
 _FORMATS = {
@@ -68,39 +43,36 @@ _WORDS = {word: value for value, word in enumerate(_SMALL)}
 _WORDS |= {word: 10 * tens for tens, word in enumerate(_TENS, start=2)}
 _WORDS |= {ten + _SMALL[one]: _WORDS[ten] + one for ten in _TENS for one in range(1, 10)}
 
-_WHOLE = rf"([0-9]{{1,6}}|(?:{'|'.join(_TENS)})(?:[- ]?(?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})"  # noqa: E501
-_EQUATION = re.compile(
-    rf"(?:what is |= ?)?{_WHOLE} ?({'|'.join(map(re.escape, _SIGNS))}) ?{_WHOLE}"
-    rf" ?(?:(?:=|equals|is) ?(?:{_WHOLE}|_+)?)?[ ?]*"
+NUMBER_WORD = "|".join([f"(?:{'|'.join(_TENS)})(?:[- ]?(?:{'|'.join(_SMALL[1:10])}))?", *_SMALL])
+
+_MONTH = (
+    r"(jan|ene|gen|f[eé][bv]|m[aä]r|mr[zt]|a[bpv]r|ma[giy]|mei|ju[iln]|giu|lug|aug|ago|ao[uû]|se[pt]"
+    r"|o[cktu]t|nov|d[eéi][cz])\w{0,6}\.?"
 )
-_IN_WORDS = re.compile(rf"(?<![a-z])(?:{'|'.join(_SMALL + _TENS)})")
-_ANY_NUMBER = re.compile(rf"[0-9]+|{_IN_WORDS.pattern}")
+_DATE = re.compile(
+    rf"(\d\d?[-./ ]+{_MONTH}|{_MONTH}[-./ ]+\d\d?)([-./, ]+\d{{2,4}})?|\d\d?月\d\d?日"
+    r"|(\d\d?[-./]\d\d?[-./]\d{2,4}|\d{4}[-./]\d\d?[-./]\d\d?)( 0?0:00(:00)?)?"
+)
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
-# The name of a picture or a recording, perhaps with a word before the problem: img/add_8+2.png
-_MEDIA = re.compile(r"([^/\\\\\"'<>]+)\.(?:png|jpe?g|bmp|gif|svg|tiff?|webp|wav|mp3|ogg)\b")
-_TAG = re.compile(r"<[^<>]*>")
 # PsychoPy writes a list of one as [0.53] or ['15']; jsPsych writes a typed answer as {"Q0":"15"}.
 _WRAPPED = re.compile(r"""\[['"]?([^,'"]*)['"]?\]|\{"[^"]*": ?"?([^"]*)"?\}""")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"([-+]?[1-9][0-9]{0,2}(?:([., '’])[0-9]{3})(?:\2[0-9]{3})*)([.,][0-9]*)?")
 _AMBIGUOUS = re.compile(r"([1-9][0-9]{0,2})([.,])[0-9]{3}")  # 1,234 and 1.234
+_THREE_DIGITS = re.compile(r"[.,][0-9]{3}(?![0-9])")
 _WITH_UNIT = re.compile(r"(.*[0-9]) ?(?:(ms|msec)|s|sec)")
 
 
-class Equation(NamedTuple):
-    a: int
-    b: int
-    operation: int
-    shown: int | None  # the answer proposed after the equals sign
+def plain(cell: str) -> str:
+    """In lower case, with single spaces."""
+    if not cell.isascii():  # a Mac may write é as e and an accent
+        cell = unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).replace("\u200b", "")
+    return " ".join(cell.split()).lower()
 
 
 def tidy(cell: str) -> str:
-    """In lower case, with single spaces, and without the wrappings that programs add."""
-    if len(cell) > _LONGEST:
-        return "…"
-    if not cell.isascii():  # a Mac may write é as e and an accent
-        cell = unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).replace("\u200b", "")
-    text = " ".join(cell.split()).lower().removeprefix("'")
+    """Plain, and without the wrappings that programs add."""
+    text = plain(cell).removeprefix("'") if len(cell) <= _LONGEST else "…"
     if text.startswith(("[", "{")) and (wrapped := _WRAPPED.fullmatch(text)):
         return (wrapped[1] or wrapped[2] or "").strip()
     if text.startswith('="') and text.endswith('"'):  # keeps a spreadsheet from converting it
@@ -124,18 +96,12 @@ def label(cell: str) -> str:
     return digits.lstrip("0") or "0" if digits.isdigit() else text
 
 
-def equal_to(wanted: str) -> Callable[[str], bool]:
-    return lambda cell: label(cell) == wanted
-
-
 def known_format(cell: str) -> str | None:
     return _FORMAT_OF.get(tidy(cell).rstrip("."))
 
 
-@lru_cache(maxsize=4096)
-def format_of(stated: str, problem: str) -> str:
-    """How a problem was put, from a column's word for it and from its own text or first operand."""
-    in_words = bool(_IN_WORDS.search(_without_wrapping(problem)))
+def format_of(stated: str, in_words: bool) -> str:
+    """How a problem was put, given a column's word for it."""
     if is_missing(stated):
         return "words" if in_words else "digits"
     name = known_format(stated) or printable(label(stated))[:30]
@@ -143,7 +109,15 @@ def format_of(stated: str, problem: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return tidy(cell) in _MISSING
+    return tidy(cell) in _MISSING and cell not in ("Na", "Nan")
+
+
+def is_discarded(cell: str) -> bool:
+    return not is_missing(cell) and yes_or_no(cell) != 0
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(tidy(cell)))
 
 
 def is_practice(cell: str) -> bool:
@@ -166,16 +140,18 @@ def number(cell: str, thousands: str = "") -> float:
     return float(text) if _PLAIN.fullmatch(text) else math.nan
 
 
-def thousands_marks(column: Iterable[str], in_milliseconds: bool) -> str:
+def thousands_marks(column: Sequence[str], in_milliseconds: bool) -> str:
     """The marks that separate thousands in a column of times, judged by its other values.
 
     Where nothing tells, the reading does not matter: 1.234 s and 1,234 ms are the same time.
     """
+    if not any(map(_THREE_DIGITS.search, column)):
+        return ""
     leads: dict[str, list[int]] = {",": [], ".": []}
     decimal_marks = set()
     hundreds = False
     for cell in column:
-        text, unit = split_unit(cell)
+        text, unit = _split_unit(cell)
         if match := _AMBIGUOUS.fullmatch(text):
             leads[match[2]].append(int(match[1]))
             in_milliseconds |= unit == "ms"
@@ -193,7 +169,7 @@ def thousands_marks(column: Iterable[str], in_milliseconds: bool) -> str:
     )
 
 
-def split_unit(cell: str) -> tuple[str, str | None]:
+def _split_unit(cell: str) -> tuple[str, str | None]:
     text = tidy(cell)
     match = _WITH_UNIT.fullmatch(text) if text.endswith(("s", "c")) else None
     return (match[1], "ms" if match[2] else "s") if match else (text, None)
@@ -203,7 +179,7 @@ def milliseconds(cell: str, unit: str = "ms", thousands: str = "") -> float:
     """A time in the column's unit, or in the one that the cell itself names."""
     if not thousands and len(cell) < 20 and cell.isascii() and cell.replace(".", "", 1).isdigit():
         return float(cell) * MILLISECONDS_IN[unit]  # nearly every cell of a large file
-    text, own_unit = split_unit(cell)
+    text, own_unit = _split_unit(cell)
     unit = own_unit or unit
     return number(text, thousands if unit == "ms" else "") * MILLISECONDS_IN[unit]
 
@@ -242,38 +218,3 @@ def truth(cell: str) -> float:
     """1 or 0, also from a condition's label such as "large_false"."""
     text = tidy(cell)
     return 0.0 if _FALSE_IN.search(text) else 1.0 if _TRUE_IN.search(text) else yes_or_no(text)
-
-
-@lru_cache(maxsize=4096)
-def operation(cell: str) -> float:
-    """The number of the operation that a sign, a word or a label names."""
-    text = tidy(cell)
-    named = [number for number, word in _OPERATION_IN.items() if word.search(text)]
-    return _SIGNS.get(text, named[0] if len(named) == 1 else math.nan)
-
-
-def equation(cell: str) -> Equation | None:
-    return _equation(cell) if 3 <= len(cell) <= _LONGEST else None
-
-
-def like_a_problem(cell: str) -> bool:
-    """Short, and with two numbers in digits or words."""
-    return len(cell) < 40 and len(_ANY_NUMBER.findall(cell.lower())) >= 2
-
-
-def _without_wrapping(cell: str) -> str:
-    text = tidy(html.unescape(_TAG.sub(" ", cell)))
-    if (not text or _MEDIA.search(text)) and (media := _MEDIA.search(tidy(cell))):
-        # In a file's name a hyphen only separates, so it is no minus.
-        first, _, rest = (name := re.sub("[-_ ]+", " ", media[1])).partition(" ")
-        return rest if first.isalpha() and first not in _WORDS else name
-    return text
-
-
-@lru_cache(maxsize=4096)
-def _equation(cell: str) -> Equation | None:
-    match = _EQUATION.fullmatch(_without_wrapping(cell))
-    if match is None or math.isnan(operand(match[1]) + operand(match[3])):
-        return None
-    shown = None if match[4] is None else int(whole(match[4]))
-    return Equation(int(whole(match[1])), int(whole(match[3])), _SIGNS[match[2]], shown)

@@ -1,11 +1,12 @@
 """How a file is to be read: what the user chose, what was recognised, and what is still open."""
 
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.human.reading import cells
+from mentalbm.human.reading import cells, equations
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.model.operations import OPERATIONS
 
@@ -15,8 +16,8 @@ UNITS = tuple(cells.MILLISECONDS_IN)
 ROW_KINDS = ("trials", "means")
 NUMBERINGS = ("shared", "per-file")
 OTHER = "other"  # any operation that tables cannot have
-# What a code in a column can stand for, as `cells.operation` and `cells.truth` would read it.
-_OPERATIONS = cells.OPERATION_NUMBER | {OTHER: cells.OTHER_OPERATION}
+# What a code in a column can stand for, as `equations.operation` and `cells.truth` would read it.
+_OPERATIONS = equations.OPERATION_NUMBER | {OTHER: equations.OTHER_OPERATION}
 _TRUTHS = {"true": 1, "false": 0}
 
 # What a column can hold.
@@ -69,23 +70,17 @@ class Choices:
             for value in values:
                 if value is not None and value not in known:
                     raise unknown_name(kind, value, known)
-        for each in self.meanings:
-            code, _, meaning = each.rpartition("=")
+        for pair in self.meanings:
+            code, _, meaning = pair.rpartition("=")
             if not code.strip() or meaning not in _OPERATIONS | _TRUTHS:
                 allowed = ", ".join(_OPERATIONS | _TRUTHS)
-                raise InputError(f"Write {each!r} like 1=addition, with one of: {allowed}.")
+                raise InputError(f"Write {pair!r} like 1=addition, with one of: {allowed}.")
 
     def meant(self, role: str) -> dict[str, int]:
         """The codes that the user has explained for the role "sign" or "truth"."""
         numbers = _OPERATIONS if role == "sign" else _TRUTHS
-        pairs = (each.rpartition("=")[::2] for each in self.meanings)
+        pairs = (pair.rpartition("=")[::2] for pair in self.meanings)
         return {cells.label(code): numbers[word] for code, word in pairs if word in numbers}
-
-    def operation_of(self, cell: str) -> float:
-        return self.meant("sign").get(cells.label(cell), cells.operation(cell))
-
-    def truth_of(self, cell: str) -> float:
-        return self.meant("truth").get(cells.label(cell), cells.truth(cell))
 
     def changed(self, **changes: Any) -> "Choices":
         """With other fields or roles, as in changed(rt="latency", unit="s"). None undoes one."""
@@ -107,37 +102,33 @@ class Choices:
 class Candidate:
     label: str
     changes: Mapping[str, str]  # for Choices.changed
-    explained: str = ""  # what it means, where the label does not say
 
 
-@dataclass(frozen=True)
-class Question:
-    """Something that the file leaves open."""
+@dataclass(eq=False)
+class Question(Exception):
+    """Something that the file leaves open. It ends recognition, as the rest depends on it."""
 
     key: str  # a role, "unit", "operation", "rows", "meaning" or "sheet"
     text: str
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[Candidate, ...]  # the likeliest first
     nameless: str = ""  # where the text names a person, the same for a projector
+    then: "Question | None" = None  # what would be asked next
 
     @staticmethod
     def about(key: str, text: str, answers: Iterable[str]) -> "Question":
-        return Question(key, text, tuple(Candidate(each, {key: each}) for each in answers))
+        return Question(key, text, tuple(Candidate(answer, {key: answer}) for answer in answers))
 
     def for_commands(self) -> str:
-        ways = [" and ".join(map(flag, candidate.changes)) for candidate in self.candidates]
-        ways = ["--a and --b"] if self.key in ("a", "b") else ways
-        flags = ", or with ".join(dict.fromkeys(ways))
-        labels = [c.label + f" ({c.explained})" * bool(c.explained) for c in self.candidates]
-        listed = ", ".join(labels[:30]) + (", …" if labels[30:] else "")
-        return f"{self.text} Candidates: {listed}. Choose with {flags}."
+        lines = [f"{self.text} Choose one of:"]
+        for candidate in self.candidates[:30]:
+            flags = [flag(key) + _argument(value) for key, value in candidate.changes.items()]
+            plain = any(candidate.label in value for value in candidate.changes.values())
+            lines.append(" ".join(flags if plain else [*flags, f" ({candidate.label})"]))
+        return "\n  ".join(lines) + (f"\nThen: {self.then.for_commands()}" if self.then else "")
 
 
-class OpenQuestion(Exception):
-    """Ends recognition, since what follows depends on the answer."""
-
-    def __init__(self, question: Question) -> None:
-        super().__init__(question.text)
-        self.question = question
+def _argument(value: str) -> str:
+    return ("=" if value.startswith("-") else " ") + shlex.quote(value)
 
 
 @dataclass
@@ -149,14 +140,8 @@ class Recognised:
     operation: str | None = None  # None where each row names its own
     rows: str | None = None
     typed: bool = False  # the answers were numbers, which allows for slower times
+    verified: bool = False  # true equations can be told from false ones
     own_test: bool = False  # written by "Take the test"
-    summaries: bool = False  # some rows start with a word such as "Total"
-    thousands: str = ""  # the marks that separate thousands in the times
-    percent: bool = False  # the error rates are out of 100
-    assumed_operation: bool = False  # nothing names it
     operation_code: tuple[str, str] | None = None  # a column, and its one unknown value
     doubtful_unit: bool = False  # the times alone leave it open
-    truth_said: bool = False  # the truth is what the person said, reversed where that was wrong
-    formats_apart: bool = True
-    about: tuple[str, ...] = ()  # other columns, with one value for each person
     notes: list[str] = field(default_factory=list)  # what was assumed, as sentences

@@ -34,12 +34,11 @@ class Cleaning:
     def slowest(self, typed: bool) -> float:
         return self.max_ms or (SLOWEST_TYPED_MS if typed else SLOWEST_MS)
 
-    def describe(self, typed: bool = False) -> str:
+    def describe(self, typed: bool, verified: bool) -> str:
         outliers = f" within {self.sd:g} SD of the person's log RT" if self.sd else ""
-        return (
-            f"times from {self.min_ms:g} to {self.slowest(typed):g} ms; correct trials{outliers}; "
-            f"false equations {'kept' if self.keep_false else 'set aside'}"
-        )
+        rule = f"times from {self.min_ms:g} to {self.slowest(typed):g} ms; correct trials{outliers}"
+        fate = "kept" if self.keep_false else "set aside"
+        return f"{rule}; false equations {fate}" if verified else rule
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ _TITLE = "My times"  # not the nickname, since a title is always shown and saved
 def run_table(run: Run) -> HumanTable | None:
     """What an import of the run's file gives; None if no trial is left."""
     numbered = enumerate(run.trials, start=1)
-    rows = [(n, trial_row(run.id, run.nickname, run.form, n, each)) for n, each in numbered]
+    rows = [(n, trial_row(run.id, run.nickname, run.form, n, trial)) for n, trial in numbered]
     tables = finish(interpret([DataFile(run.path, (finish(runs_sheet(rows)),))])).tables
     if not tables:
         return None

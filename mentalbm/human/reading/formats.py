@@ -1,9 +1,9 @@
 """Files as rows of text: CSV and its relatives, and Excel workbooks."""
 
-import codecs
 import csv
 import io
 import math
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -15,15 +15,18 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from mentalbm.bundles import unpack
 from mentalbm.errors import InputError
 from mentalbm.files import decode
-from mentalbm.human.reading import cells, limits, names
+from mentalbm.human.reading import cells, equations, limits, names
 from mentalbm.human.timed_test.run import ENCODING, RUN_COLUMN
 
 HEADER_WITHIN = 100  # rows that are not empty
 _HEAD_BYTES = 500_000
 _DELIMITERS = ",\t;|"
-_END = "\ufdd0"  # a code point that text never holds
+# Excel's "Strict Open XML Spreadsheet" differs only in these names, which openpyxl does not know.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
+_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 _SAVE_AS = "Save it as CSV or as an Excel workbook (.xlsx)."
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
@@ -48,7 +51,7 @@ def find_header(rows: Sequence[list[str]]) -> tuple[tuple[int, int], int | None]
             continue
         if filled[0] == RUN_COLUMN:  # ours, which spares a class's many files the search
             return (names.roles_named(filled), len(filled)), index
-        values = sum(not math.isnan(cells.number(c)) or bool(cells.equation(c)) for c in filled)
+        values = sum(not math.isnan(cells.number(c)) or bool(equations.equation(c)) for c in filled)
         roles = names.roles_named(filled) if 2 * values < len(filled) else 0
         if values and roles < 2:
             data_rows += best[0] >= 3 and len(filled) >= best[1]
@@ -108,13 +111,11 @@ def read_text(file: BinaryIO) -> str | None:
     if start == b"PK\x03\x04":
         return None
     content = file.read()
-    # A byte-order mark leaves no doubt, even if the file was cut in the middle of a character.
-    if content.startswith(codecs.BOM_UTF8) and content[3:].startswith(RUN_COLUMN.encode()):
+    # A power cut may have ended one of our own files in the middle of a character.
+    if content.startswith(RUN_COLUMN.encode(ENCODING)):
         return content.decode(ENCODING, "replace")
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(content) % 2:
-        content = content[:-1]
     try:
-        return decode(content.removeprefix(codecs.BOM_UTF8))
+        return decode(content)
     except InputError as error:
         raise InputError(f"It is neither text nor an Excel workbook. {_SAVE_AS}") from error
 
@@ -152,7 +153,7 @@ def _text_rows(utf8: bytes, score: Score) -> Generator[Rows, None, None]:
                 break
         if "".join(head[:3]).lstrip().startswith(("[{", "[\n", '{"', "{\n")):
             raise InputError("It is JSON. Save the data as CSV; jsPsych can write either.")
-        delimiter = max(_DELIMITERS, key=lambda each: score(_first_rows(head, each)))
+        delimiter = max(_DELIMITERS, key=lambda mark: score(_first_rows(head, mark)))
         yield Rows(None, _split(chain(head, lines), delimiter), lambda: file.tell() / size)
 
 
@@ -173,30 +174,26 @@ def _first_rows(head: list[str], delimiter: str) -> list[list[str]]:
 
 
 def _split(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
-    # An open quote swallows the rest of the file without complaint; then _END ends up in a cell.
-    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for row in reader:
-            if row and row[-1].endswith(_END):
-                if row == [_END]:
-                    return
-                raise InputError(f"Line {line} opens a quotation mark that is never closed.")
             yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"Line {line} has an overlong cell, or a quotation mark that is never closed."
+            f"Line {line} opens a quotation mark that does not close at the end of its cell."
         ) from error
 
 
 def workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
     from openpyxl import load_workbook  # slow to import, and most files are text
 
-    size = max(file.seek(0, io.SEEK_END), 1)
     # It warns of styles that it would not keep. catch_warnings is not safe beside other threads.
     warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
     try:
+        file = _not_strict(file)
+        size = file.seek(0, io.SEEK_END)
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise InputError(f"It is damaged, or not an Excel workbook. {_SAVE_AS}") from error
@@ -205,6 +202,17 @@ def workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
                 yield Rows(sheet.title, _sheet_rows(sheet), lambda: file.tell() / size)
+
+
+def _not_strict(file: BinaryIO) -> BinaryIO:
+    with zipfile.ZipFile(file) as archive:
+        if not _STRICT.search(unpack(archive, archive.getinfo("_rels/.rels"))):
+            return file
+        usual = io.BytesIO()
+        with zipfile.ZipFile(usual, "w") as copy:
+            for member in archive.infolist():
+                copy.writestr(member.filename, _STRICT.sub(_USUAL, unpack(archive, member)))
+    return usual
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:

@@ -1,6 +1,5 @@
 """From files that were read to pooled tables. Nothing here touches the disk."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,41 +9,43 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.human.reading import cells
 from mentalbm.human.reading.averaging import Averages, Person, average
 from mentalbm.human.reading.choices import NO_COLUMN, Choices
 from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.human.reading.equations import OPERATION_NUMBER
 from mentalbm.human.reading.file_readings import recognise_files
 from mentalbm.human.reading.left_out import LeftOut, describe_counts
 from mentalbm.human.reading.names import column_called
 from mentalbm.human.reading.participants import ParticipantIndex
 from mentalbm.human.reading.pooling import already_in, pooled, roster_of
 from mentalbm.human.reading.preview import Preview, Reading
-from mentalbm.human.reading.records import RECORD, USABLE, Kind, Records, read_records
-from mentalbm.human.reading.sheets import DataFile, read_files
+from mentalbm.human.reading.recognition import Trials
+from mentalbm.human.reading.records import USABLE, Kind, read_records
+from mentalbm.human.reading.sheets import DataFile, Layout, read_files
 from mentalbm.human.table import HumanTable, means_of
 from mentalbm.jobs.steps import Progress, Steps, finish, part
 from mentalbm.model.operations import OPERATIONS
 
-_RECOGNISING = 400  # a file takes as long to recognise as so many rows take to convert
-_PASTED, _UNNAMED = "Class", "Imported"  # titles
+_NAMES = tuple(OPERATIONS)
+# By a file, or by the layout of several.
+OwnChoices = Mapping[DataFile | Layout, Choices]
 
 
 def interpret(
     files: Sequence[DataFile],
     choices: Choices | None = None,
-    per_file: Mapping[DataFile, Choices] | None = None,
+    per_file: OwnChoices | None = None,
     pool: HumanTable | None = None,
 ) -> Steps[Preview]:
     """Recognise, clean and pool. Whatever stands in the way is in the preview, never raised.
 
-    A file in `per_file` has choices of its own, but for the cleaning and pooling of orders.
+    Those in `per_file` have choices of their own, but for the cleaning and pooling of orders.
     With a `pool`, the one table that results is that pool with the people it lacked.
     """
     choices = choices or Choices()
     if pool:
         choices = replace(choices, pool_orders=pool.pooled)
-    return _Import(files, choices, per_file or {}, pool).run()
+    return _Import(choices, per_file or {}, pool).run(files)
 
 
 def import_tables(
@@ -55,41 +56,29 @@ def import_tables(
 
 
 class _Import:
-    def __init__(
-        self,
-        files: Sequence[DataFile],
-        choices: Choices,
-        per_file: Mapping[DataFile, Choices],
-        pool: HumanTable | None,
-    ) -> None:
-        self.files, self.choices, self.per_file, self.pool = files, choices, per_file, pool
+    def __init__(self, choices: Choices, per_file: OwnChoices, pool: HumanTable | None) -> None:
+        self.choices, self.per_file, self.pool = choices, per_file, pool
         self.readings: list[Reading] = []
         self.used: list[Reading] = []
         self.blocks: dict[Kind, list[Array]] = defaultdict(list)
         self.left_out: Counter[LeftOut] = Counter()
         self.notes: list[str] = []
-        self.verified = False
         self.participants = ParticipantIndex()
         self.originals: dict[bytes, str] = {}
         self.seen_trials: dict[str, set[float]] = {}
 
-    def run(self) -> Steps[Preview]:
-        rows = sum(sheet.rows for file in self.files for sheet in file.sheets)
-        done = _RECOGNISING * len(self.files)
-        scale = 0.9 / max(done + rows, 1)
-        steps = recognise_files(self.files, self._choices_for)
-        for reading in (yield from part(steps, 0, done * scale)):
-            added = yield from part(self._add(reading), done * scale, reading.rows * scale)
-            self.readings.append(added)
-            done += reading.rows
+    def run(self, files: Sequence[DataFile]) -> Steps[Preview]:
+        recognised = yield from part(recognise_files(files, self._choices_for), 0, 0.7)
+        for done, (reading, trials) in enumerate(recognised.items()):
+            yield Progress(0.7 + 0.2 * done / len(recognised))
+            self.readings.append(self._add(reading, trials) if trials else reading)
         asked = self.participants.questions()
         self.readings = [replace(r, question=asked[r]) if r in asked else r for r in self.readings]
         tables: tuple[HumanTable, ...] = ()
         error = None
         try:
             self._check_names()
-            waiting = any(each.question for each in self.readings)
-            if not waiting and (self.used or not any(each.error for each in self.readings)):
+            if self.used and not any(reading.question for reading in self.readings):
                 tables = yield from part(self._tables(), 0.9, 0.1)
         except InputError as refusal:
             error = str(refusal)
@@ -98,54 +87,43 @@ class _Import:
         return Preview(self.choices, readings, tables, rows, dict(self.left_out), notes, error)
 
     def _choices_for(self, file: DataFile) -> Choices:
-        return replace(self.per_file.get(file, self.choices), cleaning=self.choices.cleaning)
+        own = self.per_file.get(file) or self.per_file.get(file.layout, self.choices)
+        return replace(own, cleaning=self.choices.cleaning)
 
     def _check_names(self) -> None:
         """A chosen column may be absent from some of the files, but not from all."""
-        sheets = [sheet for file in self.files for sheet in file.sheets]
-        known = list(dict.fromkeys(name for sheet in sheets for name in sheet.header))
+        known = list(dict.fromkeys(name for reading in self.readings for name in reading.header))
         for name in self.choices.columns.values():
             if known and name.casefold() != NO_COLUMN and not column_called(known, name):
-                self.readings = [replace(each, question=None) for each in self.readings]
+                self.readings = [replace(reading, question=None) for reading in self.readings]
                 raise unknown_name("column", name, known)
 
-    def _add(self, reading: Reading) -> Steps[Reading]:
-        if not (reading.sheet and reading.usable):
-            return reading
-        choices = self._choices_for(reading.file)
-        steps = read_records(reading.sheet, reading.recognised, choices, self.seen_trials)
+    def _add(self, reading: Reading, trials: Trials) -> Reading:
         try:
-            records: Records = yield from part(steps, 0, 1)
+            records = read_records(trials, self.seen_trials)
         except InputError as error:
             return replace(reading, error=str(error))
         if reading.recognised.own_test:
-            runs = (
-                cells.label(run) for block in reading.sheet.blocks for run in {*block.column(0)}
-            )
+            runs = trials.search[reading.header[0]].labels.texts
             self.participants.add_runs(reading, filter(self.seen_trials.__contains__, runs))
         if records.left_out[LeftOut.REPEATED] == reading.rows:
             return reading.skip("Its run is already counted.")
         if records.people:
-            if original := self.originals.get(records.fingerprint):
+            fingerprint = records.fingerprint()
+            if original := self.originals.get(fingerprint):
                 return reading.skip(f"It has the same data as {original}.")
-            self.originals[records.fingerprint] = reading.name
+            self.originals[fingerprint] = reading.name
+        elif reading.file.from_folder:
+            return reading.skip(f"Every row was left out: {describe_counts(records.left_out)}.")
         self.used.append(reading)
         self.left_out += records.left_out
-        self.verified |= records.verified or reading.recognised.own_test
-        if records.unread:
-            reading.recognised.notes.append(
-                f"Some rows have a time, but a problem that cannot be read: {records.unread}."
-            )
-        numbers = self.participants.add(reading, records, choices)
-        for kind, block in records.blocks:
+        numbers = self.participants.add(reading, records, trials.search.choices)
+        for kind, block in records.kinds.items():
             block["person"] = numbers[block["person"]]
             self.blocks[kind].append(block)
         return reading
 
     def _tables(self) -> Steps[tuple[HumanTable, ...]]:
-        if not self.used:
-            causes = [f"{each.name}: {each.skipped}" for each in self.readings[:5]]
-            raise InputError(" ".join(["There are no reaction times to import.", *causes]))
         rows = {reading.recognised.rows: reading.name for reading in self.used}
         if len(rows) > 1:
             raise InputError(
@@ -159,7 +137,7 @@ class _Import:
         tables = []
         for place, kind in enumerate(kinds):
             start, share = place / len(kinds), 1 / len(kinds)
-            records = yield from part(_joined(self.blocks[kind]), start, 0)
+            records = np.concatenate(self.blocks[kind])
             if self.pool:
                 newcomers = self._newcomers(self.pool, kind, records, everyone, rule)
                 records = yield from part(newcomers, start, 0.8 * share)
@@ -185,7 +163,7 @@ class _Import:
         formats = self._formats_of(kind.operation)
         wanted = pool.format or (formats[0] if len(formats) == 1 else "digits")
         reason, leaving = LeftOut.ALREADY_POOLED, np.ones(len(records), bool)
-        if kind.operation != cells.OPERATION_NUMBER[pool.operation]:
+        if kind.operation != OPERATION_NUMBER[pool.operation]:
             reason = LeftOut.OTHER_OPERATION
         elif kind.format != wanted and formats != [""]:
             reason = LeftOut.OTHER_FORMAT
@@ -214,15 +192,16 @@ class _Import:
             self.notes.append("Where a problem has several means, they are averaged.")
         for person, count in list(averages.all_too_fast.items())[:10]:
             self.notes.append(f"All {count} trials of {self._who(averages, person)} were too fast.")
-        typed = any(each.typed for each in found)
-        tasks = ["verified answers"] * self.verified + ["typed answers"] * typed
-        tasks = tasks or ["answered problems"]
-        title, operation = self._title(), list(OPERATIONS)[kind.operation]
-        source = self.used[0].name if len(self.used) == 1 else f"{len(self.used)} files"
-        has_people = trials or all("participant" in each.columns for each in found)
-        if has_people and self.participants.one_person() and title != _PASTED:
-            # The file or its folder may be named after that person.
-            title, source = _UNNAMED, "1 file" if len(self.used) == 1 else source
+        done = {
+            "verified answers": any(sheet.verified for sheet in found),
+            "typed answers": any(sheet.typed for sheet in found),
+        }
+        tasks = [task for task in done if done[task]] or ["answered problems"]
+        has_people = trials or all("participant" in sheet.columns for sheet in found)
+        # Never the name of a file or a folder, which may be a student's.
+        title = "Class" if has_people and len(roster) > 1 else "Imported"
+        files = len({reading.file for reading in self.used})
+        source, operation = "1 file" if files == 1 else f"{files:,} files", _NAMES[kind.operation]
         what = operation
         if len(self._formats_of(kind.operation)) > 1:
             what = f"{operation}, {kind.format}"
@@ -236,30 +215,6 @@ class _Import:
         return replace(table, people=None, by_person=None, roster=None)
 
     def _who(self, averages: Averages, person: int) -> str:
-        name, file = (
-            averages.roster.name_of(person),
-            self.participants.file_of(averages.people[person]),
-        )
+        name = averages.roster.name_of(person)
+        file = self.participants.file_of(averages.people[person])
         return name if file in name else f"{name} in {file}"
-
-    def _title(self) -> str:
-        paths = {Path(os.path.abspath(reading.file.path)) for reading in self.used}
-        if any(reading.file.pasted for reading in self.used):
-            return _PASTED
-        if len(paths) == 1:
-            return cells.printable(paths.pop().stem) or _UNNAMED
-        try:
-            folder = Path(os.path.commonpath(list(paths))).name
-        except ValueError:  # on different drives
-            return _UNNAMED
-        return cells.printable(folder.removesuffix(".zip")) or _UNNAMED
-
-
-def _joined(blocks: Sequence[Array]) -> Steps[Array]:
-    """Block by block: one large copy would keep the window's thread waiting."""
-    records, count = np.empty(sum(map(len, blocks)), RECORD), 0
-    for block in blocks:
-        records[count : count + len(block)] = block
-        count += len(block)
-        yield Progress(0.0)
-    return records

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from mentalbm.human.reading.cells import printable
+from mentalbm.model.operations import OPERATIONS
 
 _ANSWER = r"(answer|ans|response|resp|result|sum|product|solution|key|value)"
 _PERSON = r"(participant|subject|subj|sub|person|student|pp|ppt|vp|child|respondent|user|worker)"
@@ -28,7 +29,7 @@ _PATTERNS = {
     "response": r"\b(response|resp|answer|ans|typed|given|entered|input|keys?|antwort)\b"
     r"|(answer|response|box text)$",
     "shown": r"\b(shown|proposed|presented|displayed|probe|target|candidate|offered)\b",
-    "result": r"\b(answer|ans|result|sum|product|solution)\b|^c$",
+    "result": r"\b(answer|ans|result|sum|product|solution|ergebnis|r[ée]sultat|resultado)\b|^c$",
     "truth": r"\b(truth|veracity|validity|istrue)\b|^((is|equation|problem) )*true( false)?$",
     "condition": r"\b(condition|cond|type|task|phase|block|part|stage|procedure)\b",
     "operation": r"\b(operation|operator|op|sign)\b",
@@ -40,9 +41,19 @@ _PATTERNS = {
     r"|\b(percent|pct|proportion|prop|mean|p) (of )?errors?\b",
     "percent": r"\b(percent|percentage|pct)\b",
     "n": r"^(n|count|n correct|n kept)$",
-    "multiplication": r"\b(factor|multiplicand|multiplier)\b",
-    "addition": r"\b(addend|augend|summand)\b",
-    "subtraction": r"\bminuend\b",
+    "addition": r"\b(addend|augend|summand|add|addition(s|en)?)\b",
+    "multiplication": r"\b(fa[ck]tor|mult|multipl[iy]\w*)\b",
+    "subtraction": r"\b(minuend|subtra\w+|task sub)\b",
+    "task": r"\b(task|aufgabe|tâche|tarea|(problem|question|item) (type|kind))\b",
+    "only answers": r"(result|answer|response|given|typed|solution|antwort|ergebnis)$",
+    "split": r"\b(split|distance|deviation|offset)\b",
+    "clock": r"date|time|\b(datum|fecha|day|dob|birth\w*|born|start\w*|end)\b",
+    "counter": r"^(block|session|sess|ses|run|day|part|round|rep|repetition|cycle|phase"
+    r"|time|wave|visit|occasion)( (nr|no|num|number|index|id|n))?$",
+    # What experiment programs log for their own purposes, and the timing of their screens.
+    "bookkeeping": r"\bthis (rep n|trial n|n|index|row)\b|^(count|total|avg|average|time|live row) "
+    r"|^(acc|accuracy|live row|repeat cycle|trials?|n)$|\b(started|stopped|onset|duration)\b"
+    r"|\b(trials?|node) ?(nr|no|num|number|index|id|n|count)$|\b(rt|isi|iti|soa|jitter|fixation)\b",
     "only operation": r"^(\w+ )?(op|oper|operation|operator|sign)( (type|code|id|cond\w*))?$"
     r"|^operat",
     "format": r"^(?!date|time|file)(\w+ )?(format|notation|modality)( (type|code|cond\w*))?$",
@@ -75,10 +86,16 @@ def suggests(name: str, *kinds: str) -> bool:
     return bool(text) and any(_COMPILED[kind].search(text) for kind in kinds)
 
 
+def operation_named(name: str) -> str | None:
+    """By the name of a column or a file, if that names just one."""
+    named = [operation for operation in OPERATIONS if suggests(name, operation)]
+    return named[0] if len(named) == 1 else None
+
+
 def column_called(header: Sequence[str], name: str) -> str | None:
     """The header's own spelling of the name, whatever its case."""
     wanted = printable(name).casefold()
-    return next((each for each in header if each.casefold() == wanted), None)
+    return next((column for column in header if column.casefold() == wanted), None)
 
 
 def operand_pairs(header: tuple[str, ...]) -> list[tuple[str, str, bool]]:

@@ -1,100 +1,150 @@
-"""Telling the operation of rows that give only their operands."""
+"""The operation of rows that give only their operands. It takes a sign, a name or answers."""
 
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.human.reading import cells
-from mentalbm.human.reading.choices import OTHER, OpenQuestion, Question
-from mentalbm.human.reading.column_search import FEWEST_ROWS, ColumnSearch
-from mentalbm.human.reading.names import suggests
+from mentalbm.errors import InputError
+from mentalbm.human.reading import cells, equations
+from mentalbm.human.reading.choices import NO_COLUMN, OTHER, Candidate, Question
+from mentalbm.human.reading.column_search import ColumnSearch, Problems
+from mentalbm.human.reading.columns import MOST
+from mentalbm.human.reading.equations import OPERATION_NUMBER
+from mentalbm.human.reading.names import operation_named, suggests
 from mentalbm.model.operations import OPERATIONS
 
-_NAMES = tuple(OPERATIONS)
-_MOST_CODES = 8  # a column with more values than this stands for something else
+_MOST_KEYS = 4  # a column with no more values than this may hold the keys that were pressed
 
 
-def find_operations(search: ColumnSearch, a: Array, b: Array) -> Array:
+def find_operations(search: ColumnSearch, problems: Problems) -> Array:
     """(rows,): each row's operation, by its number."""
-    read = search.choices.operation_of
-    if "sign" not in search.decided:
-        signs = [name for name in search.free() if _names_operations(search, name, a >= b)]
-        signs = search.in_use(signs) or signs or _coded(search, a, b)
-        search.choose("sign", signs, search.reader(read))
-    if "sign" in search.columns:
-        unknown = search.unknown_values("sign", cells.operation)
-        asked = [value for value in unknown if not cells.is_practice(value)]
-        search.ask_meanings("sign", asked, "Which operation", [*OPERATIONS, OTHER])
-        return search.sample.read(search.columns["sign"], read)
-    for name in [] if "sign" in search.decided else search.named("only operation"):
-        if values := search.sample.values(name):
-            search.found.operation_code = name, values[0]
-    search.found.operation = search.choices.operation or _implied(search, a, b)
-    return np.full(len(a), float(cells.OPERATION_NUMBER[search.found.operation]))
+    meant = search.choices.meant("sign")
+
+    def read(cell: str) -> float:
+        return meant.get(cells.label(cell), equations.operation(cell))
+
+    answers = _answer_columns(search, problems)
+    signs = _sign_columns(search, problems) or _coded_columns(search, problems, answers)
+    if not (name := search.choose("sign", signs, lambda name: search[name].read(read))):
+        search.found.operation = _only_operation(search, problems, answers)
+        return np.full(search.sheet.rows, float(OPERATION_NUMBER[search.found.operation]))
+    column = search[name]
+    for value in [] if column.holds(equations.operation) else column.values:
+        if np.isnan(read(value)) and not cells.is_practice(value):
+            text = f"{name} holds {', '.join(column.values[:10])}. Which operation is {value}?"
+            fitting = _fitting(search, problems, answers, column.labels.where(value.__eq__))
+            words = dict.fromkeys([*sorted(fitting), *OPERATIONS, OTHER])
+            meanings = [Candidate(word, {"meaning": f"{value}={word}"}) for word in words]
+            unrelated = Candidate("this column is about something else", {"sign": NO_COLUMN})
+            raise Question("meaning", text, (*meanings, unrelated))
+    if not (column.read(read) < equations.OTHER_OPERATION).any():
+        raise InputError(f"{name} names another task: {', '.join(column.values[:10])}.")
+    return column.read(read)
 
 
-def _names_operations(search: ColumnSearch, name: str, falling: Array) -> bool:
-    """The less its name says, the more its values must. `falling` (rows,) is true where a >= b."""
-    if suggests(name, "operation") and search.sample.holds(name, cells.operation):
-        return True
-    values = search.sample.values(name)
-    named = {cells.operation(each) for each in values if not np.isnan(cells.operation(each))}
-    if suggests(name, "operation", "condition"):
-        return bool(named)
-    # A dash also marks an empty cell or bad feedback, but then beside any operands.
-    minus = search.sample.read(name, cells.equal_to("-")) == 1
-    subtracts = bool(minus.any() and falling[minus].all() and not falling.all())
-    return len(named) + subtracts > 1 and search.sample.holds(name, cells.operation)
-
-
-def _coded(search: ColumnSearch, a: Array, b: Array) -> list[str]:
-    """Columns of a few unknown values: named like the operation, or going with the answers'."""
-    few = [name for name in search.free() if 1 < len(search.sample.values(name)) <= _MOST_CODES]
-    if named := [name for name in few if suggests(name, "only operation")]:
-        return named
-    for hits in _answers(search, a, b):
-        if (hits.mean(axis=1) > 0.1).sum() < 2:
+def _sign_columns(search: ColumnSearch, problems: Problems) -> list[str]:
+    """The less a column's name says, the more its values must."""
+    header, varying, constant = search.sheet.header, [], []
+    operands = sorted(header.index(search.roles[r]) for r in "ab" if r in search.roles)
+    for name in search.coded():
+        named = search[name].read(equations.operation)
+        kinds = set(named[~np.isnan(named)])
+        # A dash also marks an empty cell or bad feedback, but then beside any operands.
+        dashes = (named == OPERATION_NUMBER["subtraction"]) & ~search[name].filled
+        if not kinds or suggests(name, "participant", "response"):
             continue
-        for name in (n for n in few if not suggests(n, "rt", "time", "result", "response")):
-            groups = search.sample.groups(name)
-            sizes = np.bincount(groups)
-            parts = (hits[:, groups == each] for each in np.flatnonzero(sizes >= FEWEST_ROWS // 2))
-            if len(set(map(_usual, parts)) - {None}) > 1:
-                return [name]
+        if suggests(name, "operation"):
+            return [name]
+        if (problems.a < problems.b)[dashes].any():
+            continue
+        everywhere = search[name].holds(equations.operation)
+        # A lone + or x may be the mark that people looked at, unless it is between the operands.
+        spelt = any(len(value) > 1 for value in search[name].values)
+        between = bool(operands) and operands[0] < header.index(name) < operands[-1]
+        if everywhere and len(kinds) == 1 and (spelt or between):
+            constant.append(name)
+        elif (everywhere and len(kinds) > 1) or (spelt and suggests(name, "condition")):
+            varying.append(name)
+    return varying or constant
+
+
+def _coded_columns(search: ColumnSearch, problems: Problems, answers: list[str]) -> list[str]:
+    """Columns of unknown values that are named like the operation, or go with the answers'."""
+    coded = [name for name in search.coded() if len(search[name].values) > 1]
+    if named := [name for name in coded if suggests(name, "only operation")]:
+        return named
+    for name in coded if answers else []:
+        column = search[name].labels
+        if name in answers or suggests(name, "rt") or column.distinct > _MOST_KEYS:
+            continue
+        parts = [_fitting(search, problems, answers, column.where(v.__eq__)) for v in column.values]
+        fits = {frozenset(part) for part in parts if len(part) < 2}
+        if not suggests(name, "task") or column.holds(cells.truth):
+            fits.discard(frozenset())  # as with the false equations of a verification task
+        if len(fits) > 1:
+            return [name]
     return []
 
 
-def _answers(search: ColumnSearch, a: Array, b: Array) -> list[Array]:
-    """For each column of answers (operations, rows): true where just that operation gives it."""
-    results = np.array([each.result(a, b) for each in OPERATIONS.values()])
-    names = search.named("result", "response", "shown", unless=("rt",))
-    matches = (results == search.sample.read(name, cells.whole) for name in names)
-    # Keys such as 1 and 2 are often the difference by chance, but give few different ones.
-    return [
-        hits & (hits.sum(axis=0) == 1)
-        for name, hits in zip(names, matches, strict=True)
-        if len(a) < FEWEST_ROWS or len(search.sample.values(name)) > 2
+def _answer_columns(search: ColumnSearch, problems: Problems) -> list[str]:
+    """Those named like answers, and those of any name that vary as proposed answers do."""
+    named = search.named("result", "response", "shown", unless=("rt",), holding=cells.whole)
+    keys = min(2, problems.numbers.max())  # 1 and 2 are often the difference by chance
+    return [name for name in named if search[name].distinct > keys] or [
+        name
+        for name in search.free()
+        if _MOST_KEYS < search[name].distinct <= 1000
+        and len(set(zip(problems.numbers, search[name].codes, strict=True)))
+        > problems.numbers.max() + 1
+        and _shares(problems, search[name].read(cells.whole)).max() >= MOST
+        and not suggests(name, "bookkeeping")
     ]
 
 
-def _usual(hits: Array) -> str | None:
-    shares = hits.mean(axis=1)
-    return _NAMES[shares.argmax()] if shares.max() > 0.3 else None
+def _shares(problems: Problems, answers: Array) -> Array:
+    """(operations,): the share of the problems that get its result at least once."""
+    answered = max(len(np.unique(problems.numbers[~np.isnan(answers)])), 1)
+    results = [operation.result(problems.a, problems.b) for operation in OPERATIONS.values()]
+    # If some differences are below 0, then the answers that fit are distances.
+    hits = [(answers == result) & (result >= 0).all() for result in results]
+    return np.array([len(np.unique(problems.numbers[rows])) for rows in hits]) / answered
 
 
-def _implied(search: ColumnSearch, a: Array, b: Array) -> str:
-    first = search.columns["a"]
-    if suggests(first, *OPERATIONS):
-        return next(name for name in OPERATIONS if suggests(first, name))
-    for hits in _answers(search, a, b):
-        if usual := _usual(hits):
-            return usual
-    if search.found.operation_code:
-        name = search.found.operation_code[0]
-        text = f"The values under {name} name no known operation. Which one is meant?"
-        raise OpenQuestion(Question.about("operation", text, OPERATIONS))
-    if len(set(zip(a, b, strict=True))) >= FEWEST_ROWS and (a > b).all():
-        text = "The first number is always the larger, as in subtraction. Which operation is meant?"
-        raise OpenQuestion(Question.about("operation", text, OPERATIONS))
-    search.found.assumed_operation = True
-    search.found.notes.append("Nothing in it names the operation, so it is taken as addition.")
-    return "addition"
+def _fitting(
+    search: ColumnSearch, problems: Problems, answers: list[str], rows: Array | bool = True
+) -> set[str]:
+    """The operations that some column of answers fits, in these rows."""
+    given = (np.where(rows, search[name].read(cells.whole), np.nan) for name in answers)
+    shares = (zip(OPERATIONS, _shares(problems, numbers), strict=True) for numbers in given)
+    return {name for pairs in shares for name, share in pairs if share >= MOST}
+
+
+def _only_operation(search: ColumnSearch, problems: Problems, answers: list[str]) -> str:
+    for name in [] if "sign" in search.decided else search.named("only operation"):
+        search.found.operation_code = name, search[name].values[0]
+    shares = {name: _shares(problems, search[name].read(cells.whole)) for name in answers}
+    if not ("response" in search.decided or any(s.max() > 1 - MOST for s in shares.values())):
+        for name in answers:
+            if suggests(name, "only answers") and search[name].distinct > _MOST_KEYS:
+                raise InputError(
+                    f"The answers under {name} are not the sums, products or differences of the "
+                    "operands, so it holds another task. If they are no answers, choose none as "
+                    "the answer given (--response none)."
+                )
+    fitting = _fitting(search, problems, answers)
+    if search.choices.operation:
+        return search.choices.operation
+    names = [*search.roles.values(), *search.named("rt"), search.title]
+    named = set(filter(None, map(operation_named, names)))
+    evidence = (fitting & named) or (fitting | named)
+    if len(evidence) == 1:
+        return evidence.pop()
+    text = "Nothing in it shows arithmetic: no sign, name or answer tells the operation."
+    if evidence:
+        text = f"Its names and answers point to {' and '.join(sorted(evidence))}."
+    for name in search.named("only operation", "task", "response")[:3]:
+        if search[name].distinct <= _MOST_KEYS:
+            text += f" {name} holds {' or '.join(search[name].values)}."
+    likely = sum(shares.values(), np.zeros(len(OPERATIONS)))
+    likely[OPERATION_NUMBER["subtraction"]] += (problems.a > problems.b).all() / 2
+    order = sorted(OPERATIONS, key=lambda name: -likely[OPERATION_NUMBER[name]])
+    raise Question.about("operation", f"{text} If it is arithmetic, which operation?", order)

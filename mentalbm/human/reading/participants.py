@@ -55,8 +55,8 @@ class ParticipantIndex:
         self._handed_in: dict[str, dict[str, str]] = defaultdict(dict)  # by whom, for each run
 
     def add(self, reading: Reading, records: Records, choices: Choices) -> Array:
-        """(the records' people + 1,): their numbers in the whole import."""
-        numbers = np.zeros(len(records.people) + 1, np.int32)
+        """(the records' people,): their numbers in the whole import."""
+        numbers = np.zeros(len(records.people), np.int32)
         chosen = choices.columns.get("participant", "")
         apart = choices.numbering == "per-file" and not reading.recognised.own_test
         if chosen or choices.numbering or reading.recognised.own_test:
@@ -114,10 +114,6 @@ class ParticipantIndex:
             people.append(Person(entry.name, about, finished))
         return people
 
-    def one_person(self) -> bool:
-        """Whether all that was read is one person's, counting retakes under one name."""
-        return len({entry.name.casefold() or n for n, entry in enumerate(self._entries)}) == 1
-
     def file_of(self, number: int) -> str:
         return self._entries[number].readings[0].name
 
@@ -164,10 +160,10 @@ class ParticipantIndex:
             "Are they different people, or one person's sittings?"
             for who in (entry.name, "the same entry")
         )
-        same = Candidate(column, {"participant": column}, "one person's sittings")
-        apart = Candidate(NO_COLUMN, {"participant": NO_COLUMN}, "each file is another person")
+        same = Candidate("one person's sittings", {"participant": column})
+        apart = Candidate("each file is another person", {"participant": NO_COLUMN})
         if reading in self._crowded:
-            apart = Candidate("per-file", {"numbering": "per-file"}, "different people")
+            apart = Candidate("different people", {"numbering": "per-file"})
         return Question("participant", text, (apart, same), nameless)
 
 

@@ -49,7 +49,7 @@ def pooled(pool: HumanTable, more: HumanTable) -> HumanTable:
     """The people of both, under the pool's name."""
     if pool.pooled != more.pooled:
         raise InputError(f"Only one of {pool.title} and these files counts 8 + 7 as 7 + 8.")
-    tasks = dict.fromkeys(task for each in (pool, more) for task in each.tasks or [each.task])
+    tasks = dict.fromkeys(task for table in (pool, more) for task in table.tasks or [table.task])
     return replace(
         pool.with_roster(_joined(*_aligned(roster_of(pool), roster_of(more)))),
         task=" or ".join(tasks),
@@ -80,16 +80,16 @@ def _joined(first: Roster, second: Roster) -> Roster:
 
 def _aligned(*rosters: Roster) -> list[Roster]:
     """Each one spread over the problems of all."""
-    every = np.vstack([each.operands for each in rosters])
+    every = np.vstack([roster.operands for roster in rosters])
     operands, places = np.unique(every, axis=0, return_inverse=True)
     cells = len(operands) * sum(map(len, rosters))
     limits.check(cells, limits.PEOPLE_TIMES_PROBLEMS, "people × problems")
     spread, start = [], 0
-    for each in rosters:
-        own = places.ravel()[start : start + len(each.operands)]
-        times = np.full((len(each), len(operands)), np.nan)
-        tallies = np.zeros((len(each), 3, len(operands)))
-        times[:, own], tallies[..., own] = each.times, each.tallies
-        spread.append(replace(each, operands=frozen(operands), times=times, tallies=tallies))
+    for roster in rosters:
+        own = places.ravel()[start : start + len(roster.operands)]
+        times = np.full((len(roster), len(operands)), np.nan)
+        tallies = np.zeros((len(roster), 3, len(operands)))
+        times[:, own], tallies[..., own] = roster.times, roster.tallies
+        spread.append(replace(roster, operands=frozen(operands), times=times, tallies=tallies))
         start += len(own)
     return spread

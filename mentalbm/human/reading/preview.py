@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from mentalbm.bundles import hand_in_count
 from mentalbm.errors import InputError
 from mentalbm.human.reading.choices import ROLES, Choices, Question, Recognised
+from mentalbm.human.reading.columns import Sheet
 from mentalbm.human.reading.left_out import LeftOut, describe_counts
-from mentalbm.human.reading.sheets import DataFile, Sheet
+from mentalbm.human.reading.sheets import DataFile
 from mentalbm.human.roster import FLAGS
 from mentalbm.human.table import HumanTable, several_formats
 
@@ -27,15 +29,12 @@ class Reading:
     file: DataFile = field(repr=False)
     name: str
     sheet: Sheet | None = field(default=None, repr=False)
+    header: tuple[str, ...] = ()
     sample: tuple[tuple[str, ...], ...] = ()  # a few rows; with problems, once those are found
     recognised: Recognised = field(default_factory=Recognised)
     question: Question | None = None
     error: str | None = None  # why it cannot be read; the other files are imported without it
     skipped: str | None = None  # why it has nothing to add
-
-    @property
-    def header(self) -> tuple[str, ...]:
-        return self.sheet.header if self.sheet else ()
 
     @property
     def rows(self) -> int:
@@ -55,7 +54,7 @@ class Reading:
         found = self.recognised
         columns = [f"{role} = {found.columns[role]}" for role in ROLES if role in found.columns]
         facts = [found.rows, found.operation, _UNIT_NAMES.get(found.unit or "")]
-        facts += ["typed answers"] * found.typed
+        facts.append("typed answers" if found.typed else None)
         return " ".join([f"{', '.join(filter(None, facts))}; {', '.join(columns)}.", *found.notes])
 
 
@@ -76,21 +75,28 @@ class Preview:
     @property
     def damaged(self) -> list[str]:
         """Each result code that cannot be read, with its file."""
-        files = dict.fromkeys(each.file for each in self.readings)
+        files = dict.fromkeys(reading.file for reading in self.readings)
         return [f"{file.name}: {damage}" for file in files for damage in file.damaged]
+
+    def count(self) -> str:
+        """A hand-in is a file, or one of the results that were pasted or sent through a form."""
+        results = {r.file: len(r.file.about) for r in self.readings}
+        read = {r.file for r in self.readings} - {r.file for r in self.readings if not r.usable}
+        handed_in = sum(max(n + len(file.damaged), 1) for file, n in results.items())
+        return hand_in_count(handed_in, sum(max(results[file], 1) for file in read))
 
     def require_tables(self) -> tuple[HumanTable, ...]:
         """Or refuse, in the words of the command line."""
         if self.tables:
             return self.tables
         alike: dict[str, list[str]] = {}
-        for each in sorted(self.readings, key=lambda each: not each.question):
-            if cause := each.question.for_commands() if each.question else each.error:
-                alike.setdefault(cause, []).append(each.name)
-        causes = [f"{some(names, 3)}: {cause}" for cause, names in alike.items()]
-        if causes[5:]:
-            causes[5:] = [f"There are {len(causes) - 5} more causes."]
-        raise InputError("\n".join(filter(None, [*causes, *self.damaged, self.error])))
+        for reading in sorted(self.readings, key=lambda reading: not reading.question):
+            asked = reading.question and reading.question.for_commands()
+            if cause := asked or reading.error or reading.skipped:
+                alike.setdefault(cause, []).append(reading.name)
+        causes = [f"{', '.join(names)}: {cause}" for cause, names in alike.items()]
+        count = self.count() if len(self.readings) > 1 else ""
+        raise InputError("\n".join(filter(None, [*causes, *self.damaged, self.error, count])))
 
     def report(self) -> Iterator[str]:
         """What was recognised and left out, a line at a time. Files read alike share a line."""
@@ -98,11 +104,11 @@ class Preview:
         for reading in self.readings:
             alike.setdefault(reading.describe(), []).append(reading)
         for description, readings in alike.items():
-            most = len(readings) if readings[0].error else 3
-            yield f"{some([each.name for each in readings], most)}: {description}"
+            most = 3 if readings[0].usable else len(readings)
+            yield f"{some([reading.name for reading in readings], most)}: {description}"
         yield from self.damaged
-        used = [each.recognised for each in self.readings if each.usable]
-        rules = {self.choices.cleaning.describe(r.typed) for r in used if r.rows == "trials"}
+        used = [r.recognised for r in self.readings if r.usable and r.recognised.rows == "trials"]
+        rules = {self.choices.cleaning.describe(found.typed, found.verified) for found in used}
         yield from (f"Cleaning: {rule}." for rule in sorted(rules))
         yield f"Kept {self.kept:,} of {self.rows:,} rows."
         if self.left_out:
@@ -110,10 +116,14 @@ class Preview:
         yield from self.notes
         for table in self.tables:
             yield from _flagged(table)
-            people = {None: "", 1: ", 1 person"}.get(table.people, f", {table.people} people")
-            what = table.operation.capitalize()
-            what += f" ({table.format})" if several_formats(self.tables) else ""
-            yield f"{what}: {len(table.rt_ms)} problems{people}."
+            what = f" ({table.format})" if several_formats(self.tables) else ""
+            yield f"{table.operation.capitalize()}{what}: {describe_size(table)}."
+        yield self.count()
+
+
+def describe_size(table: HumanTable) -> str:
+    problems = "1 problem" if len(table.rt_ms) == 1 else f"{len(table.rt_ms):,} problems"
+    return problems + {None: "", 1: ", 1 person"}.get(table.people, f", {table.people} people")
 
 
 def _flagged(table: HumanTable) -> Iterator[str]:

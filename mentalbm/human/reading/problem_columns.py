@@ -1,154 +1,209 @@
 """Finding where a sheet states its problems: as text in one column, or as operands in two."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.human.reading import cells, names
-from mentalbm.human.reading.choices import Candidate, OpenQuestion, Question
-from mentalbm.human.reading.column_search import ColumnSearch
+from mentalbm.human.reading import cells, equations
+from mentalbm.human.reading.choices import Candidate, Question
+from mentalbm.human.reading.column_search import ColumnSearch, Problems, which_column
+from mentalbm.human.reading.columns import MOST, Column, Sheet
+from mentalbm.human.reading.left_out import LeftOut
+from mentalbm.human.reading.names import operand_pairs, suggests
 from mentalbm.human.reading.operation_column import find_operations
-from mentalbm.human.reading.sample import Sample, read_equations, right_answers
 
-
-class NoProblems(InputError):
-    """The sheet holds nothing that could be a problem."""
-
-
-@dataclass(frozen=True, eq=False)
-class Problems:
-    """Each is (rows,), over the rows of the sample."""
-
-    a: Array
-    b: Array
-    operations: Array
-    shown: Array  # the answer proposed in the problem's text, or NaN
-    results: Array
+_MINUS = equations.OPERATION_NUMBER["subtraction"]
 
 
 @dataclass(frozen=True, eq=False)
 class _Source:
     """A column, or a pair of them, that may state the problems."""
 
-    columns: Mapping[str, str]
-    equations: Array  # (rows, 4), as read_equations gives them, NaN for what the columns don't say
+    columns: dict[str, str]  # by role
+    numbers: Array  # (rows, 4): a, b, the operation and the answer shown; NaN for what is not said
 
     @property
     def present(self) -> Array:
-        return ~np.isnan(self.equations[:, 0] + self.equations[:, 1])
+        return ~np.isnan(self.numbers[:, 0] + self.numbers[:, 1])
 
     def covers(self, other: "_Source") -> bool:
         """Whether it says the same as the other, wherever that one says anything."""
-        ours, theirs = self.equations[other.present], other.equations[other.present]
+        ours, theirs = self.numbers[other.present], other.numbers[other.present]
         same_rest = (ours == theirs) | np.isnan(ours + theirs)
         return bool((ours[:, :2] == theirs[:, :2]).all() and same_rest.all())
 
-    def candidate(self) -> Candidate:
-        return Candidate(" and ".join(self.columns.values()), self.columns)
-
 
 def find_problems(search: ColumnSearch) -> Problems:
-    """The problems of the sample, which is narrowed to the rows that have one."""
-    sample, columns = search.sample, search.columns
-    source = _find_source(sample, columns)
-    columns.update(source.columns)
-    sample.narrow(source.present)
-    a, b, operations, shown = source.equations[source.present].T
-    if "problem" not in columns:
-        operations = find_operations(search, a, b)
-    return Problems(a, b, operations, shown, right_answers(a, b, operations))
+    """Also narrows the search to the rows that have a problem."""
+    _refuse_spilt(search.sheet)
+    source = _find_source(search)
+    search.roles.update(source.columns)
+    rows, first = source.present, search[search.sheet.header[0]]
+    if name := source.columns.get("problem"):
+        _check_unread(search, name, ~rows)
+        _add_remarks(search, name)
+    if not rows.any():
+        raise InputError(f"No row has a problem under {' and '.join(source.columns.values())}.")
+    _refuse_misaligned(search.sheet, rows)
+    summaries = rows & first.where(cells.is_summary)
+    if summaries.mean() >= 0.4:  # so many are a condition's label
+        summaries[:] = False
+    search.left_out += {LeftOut.NO_PROBLEM: int((~rows).sum())}
+    search.left_out += {LeftOut.SUMMARY: int(summaries.sum())}
+    search.sheet = search.sheet.only(rows & ~summaries)
+    problems = Problems(*source.numbers[rows & ~summaries].T)
+    if np.isnan(problems.operation).all():
+        return replace(problems, operation=find_operations(search, problems))
+    # Beside 8+2.png, the hyphen of 8-2.png is a sign too.
+    return replace(problems, operation=np.nan_to_num(problems.operation, nan=_MINUS))
 
 
-def _find_source(sample: Sample, chosen: Mapping[str, str]) -> _Source:
+def _find_source(search: ColumnSearch) -> _Source:
+    chosen = search.roles
     if "problem" in chosen:
-        return _required(_text(sample, chosen["problem"]), "a problem such as 7 + 8")
+        return _text(search, chosen["problem"])
     if "a" in chosen and "b" in chosen:
-        return _required(_pair(sample, chosen["a"], chosen["b"]), "two whole numbers")
+        return _pair(search, chosen["a"], chosen["b"])
     if "a" in chosen or "b" in chosen:
-        role, given = ("b", chosen["a"]) if "a" in chosen else ("a", chosen["b"])
-        others = [name for name in _whole_columns(sample) if name != given] or sample.header
-        raise OpenQuestion(Question.about(role, "Which column holds the other operand?", others))
-    _refuse_spilt(sample)
-    texts = [_text(sample, name) for name in sample.header]
-    sources = [source for source in texts if _convincing(source)]
-    pairs = [(_pair(sample, a, b), vague) for a, b, vague in names.operand_pairs(sample.header)]
-    sources += [pair for pair, vague in pairs if pair.present.any() and not vague]
-    sources = sources or [pair for pair, _ in pairs if pair.present.any()]
-    sources.sort(key=lambda each: (-each.present.sum(), np.isnan(each.equations).sum()))
+        raise which_column("b" if "a" in chosen else "a", _operand_columns(search) or search.free())
+    texts = (_text(search, name) for name in search.free() if _mentions_problems(search[name]))
+    ranked = [(_doubt(search, source), source) for source in texts]
+    ranked += [(vague, _pair(search, a, b)) for a, b, vague in operand_pairs(search.sheet.header)]
+    ranked = [(doubt, source) for doubt, source in ranked if doubt < 3 and source.present.any()]
+    least = min((doubt for doubt, _ in ranked), default=0)
+    sources = [source for doubt, source in ranked if doubt == least]
     distinct: list[_Source] = []
-    for source in sources:
+    for source in sorted(sources, key=lambda s: (-s.present.sum(), np.isnan(s.numbers).sum())):
         if not any(kept.covers(source) for kept in distinct):
             distinct.append(source)
     if len(distinct) == 1:
         return distinct[0]
     if distinct:
-        candidates = tuple(source.candidate() for source in distinct)
-        raise OpenQuestion(Question("problem", "Which columns hold the problems?", candidates))
-    if len(wholes := _whole_columns(sample)) >= 2:
-        text = "No column is named like a problem. Which one holds the first operand?"
-        raise OpenQuestion(Question.about("a", text, wholes))
-    raise NoProblems(
+        answers = (Candidate(" and ".join(s.columns.values()), s.columns) for s in distinct)
+        raise Question("problem", "Which columns hold the problems?", tuple(answers))
+    for name in search.free():
+        if suggests(name, "problem") or (search[name].distinct > 2 and not suggests(name, "clock")):
+            _refuse_dates(name, search[name])
+    if len(operands := _operand_columns(search)) >= 2:
+        raise which_column("a", operands, "No column is named like a problem. ")
+    raise InputError(
         "No column holds problems such as 7 + 8, and no two hold their operands. "
-        f"The columns are: {', '.join(sample.header[:30])}."
+        f"The columns are: {', '.join(search.sheet.header[:30])}."
     )
 
 
-def _text(sample: Sample, name: str) -> _Source:
-    return _Source({"problem": name}, read_equations(sample.texts(name)))
+def _mentions_problems(column: Column) -> bool:
+    return any(map(equations.equation, column.texts))
 
 
-def _pair(sample: Sample, a: str, b: str) -> _Source:
-    equations = np.full((len(sample), 4), np.nan)
-    equations[:, 0], equations[:, 1] = (sample.read(name, cells.operand) for name in (a, b))
-    return _Source({"a": a, "b": b}, equations)
+def _text(search: ColumnSearch, name: str) -> _Source:
+    column = search[name]
+    found = list(map(equations.equation, column.texts))
+    # Instructions and feedback quote problems too. So a sentence is a trial only if it is the
+    # usual way to put the problem, as "What is 7 + 8?" may be.
+    wordings: Counter[str] = Counter({"": 0})
+    for equation, rows in zip(found, np.bincount(column.codes).tolist(), strict=True):
+        if equation:
+            wordings[equation.wording] += rows
+    usual = ("", wordings.most_common(1)[0][0])
+    numbers = [e[:4] if e and e.wording in usual else (np.nan,) * 4 for e in found]
+    return _Source({"problem": name}, np.array(numbers, float)[column.codes])
 
 
-def _required(source: _Source, what: str) -> _Source:
-    if not source.present.any():
-        raise NoProblems(f"No row has {what} under {source.candidate().label}.")
-    return source
+def _pair(search: ColumnSearch, a: str, b: str) -> _Source:
+    numbers = np.full((search.sheet.rows, 4), np.nan)
+    numbers[:, 0], numbers[:, 1] = search[a].read(cells.operand), search[b].read(cells.operand)
+    return _Source({"a": a, "b": b}, numbers)
 
 
-def _convincing(source: _Source) -> bool:
-    """A screen of 800x600, or an age of 18-25, is no problem."""
-    found = source.equations[source.present]
-    if names.suggests(source.columns["problem"], "problem"):
-        return len(found) > 0
-    minus = found[:, 2] == cells.OPERATION_NUMBER["subtraction"]
-    if (minus & (found[:, 0] < found[:, 1])).any():
-        found = found[~minus]
-    found = found[(found[:, 2] != cells.OTHER_OPERATION) & (found[:, :2] < 100).any(axis=1)]
-    return len(np.unique(found[:, :2], axis=0)) > 1 or len(found) == len(source.equations) == 1
+def _doubt(search: ColumnSearch, source: _Source) -> int:
+    """0 for a column of problems, 2 for one that has some, and 3 for one that only seems to."""
+    name, (a, b, operation, _) = source.columns["problem"], source.numbers[source.present].T
+    if suggests(name, "problem"):
+        return 2 if np.isnan(operation).all() else 0
+    # A screen of 800x600, or an age of 18-25, is no problem.
+    real = (operation < equations.OTHER_OPERATION) & (np.minimum(a, b) < 100)
+    if ((operation == _MINUS) & (a < b)).any():
+        real &= operation != _MINUS
+    if np.isnan(operation).all() and len(set(zip(a, b, strict=True))) > 1:
+        return 2
+    if len(set(zip(a[real], b[real], strict=True))) < min(2, search.sheet.rows):
+        return 3
+    return 0 if len(a) >= MOST * search[name].filled.sum() else 2
 
 
-def _whole_columns(sample: Sample) -> list[str]:
+def _operand_columns(search: ColumnSearch) -> list[str]:
     others = ("rt", "correct", "participant")
-    return [
-        name
-        for name in sample.header
-        if not names.suggests(name, *others) and sample.holds(name, cells.operand)
-    ]
+    return [n for n in search.free() if not suggests(n, *others) and search[n].holds(cells.operand)]
 
 
-def _refuse_spilt(sample: Sample) -> None:
-    """A file that was split at spaces too has 8, +, 8 where its header expects one problem."""
-    sheet = sample.sheet
-    beyond = any(map(sample.filled, sheet.header[sheet.named_columns :]))
-    if not (beyond or any(block.overflowing.any() for block in sheet.blocks)):
+def _add_remarks(search: ColumnSearch, name: str) -> None:
+    """The 11 of ('8+2', 11) may be an answer proposed, so it is weighed like any other column."""
+    remarks = Column.of(
+        [e.remark if e else "" for e in map(equations.equation, search[name].texts)]
+    )
+    if remarks.distinct > 1:
+        added = {f"rest of {name}": Column(remarks.texts, remarks.codes[search[name].codes])}
+        search.sheet = replace(search.sheet, columns=search.sheet.columns | added)
+        search.take_wishes()
+
+
+def _check_unread(search: ColumnSearch, name: str, rows: Array) -> None:
+    if not rows.any():
         return
-    for place, name in enumerate(sheet.header[:-1]):
-        if not (names.suggests(name, "problem") and sample.holds(name, cells.operand)):
-            continue
-        rows = zip(*map(sample.texts, sheet.header[place : place + 5]), strict=True)
-        for row in rows:
-            for count in (5, 4, 3):
-                if len(row) >= count and cells.equation(" ".join(row[:count])):
-                    pieces = " | ".join(map(cells.printable, row[:count]))
+    unread = search[name].only(rows)
+    if search.choices.operation in (None, "subtraction"):
+        _refuse_dates(name, unread)
+    if example := next(filter(equations.like_a_problem, unread.texts), ""):
+        note = f"Some rows have a problem that cannot be read: {cells.printable(example)}."
+        search.found.notes.append(note)
+
+
+def _refuse_dates(name: str, column: Column) -> None:
+    if date := next(filter(cells.is_date, column.texts), ""):
+        raise InputError(
+            f"{name} holds dates, such as {cells.printable(date)}. Excel turns a problem such as "
+            "9-4 into a date. Import the file as it was before Excel saved it, or type the "
+            "problems again in a column formatted as text."
+        )
+
+
+def _refuse_spilt(sheet: Sheet) -> None:
+    """A file that was split at spaces too has 8, +, 8 where its header expects one problem."""
+    columns = list(sheet.columns.values())
+    if sheet.overflowing.any() or sheet.header[-1] == f"column {len(columns)}":
+        for place, name in enumerate(sheet.header[:-1]):
+            pieces = columns[place : place + 5]
+            if suggests(name, "problem") and pieces[0].holds(cells.operand):
+                count = 5 if any("=" in piece.texts for piece in pieces) else 3
+                if pieces[1].holds(equations.operation):
                     raise InputError(
-                        f"Its columns are misaligned: each problem spills over {count} cells "
-                        f"({pieces}), so the rows have more cells than the header has names. "
+                        f"Its columns are misaligned: each problem spills over {count} cells, "
+                        "so the rows have more cells than the header has names. "
                         "Save it again with each problem in one cell."
                     )
+
+
+def _refuse_misaligned(sheet: Sheet, with_problem: Array) -> None:
+    if len(lines := sheet.lines[sheet.overflowing & with_problem]):
+        raise InputError(
+            f"Line {lines[0]} has more cells than the header, so its columns are misaligned. "
+            "A decimal comma or a name with a comma may lack its quotation marks."
+        )
+    if with_problem.all():
+        return
+    # Files that were joined end to end repeat their header, and may not agree on its order.
+    others = sheet.only(~with_problem)
+    places = {name.casefold(): place for place, name in enumerate(sheet.header)}
+    moved = np.zeros(others.rows, int)
+    for place, column in enumerate(others.columns.values()):
+        named = column.read(lambda cell: places.get(cell.strip().casefold(), -1))
+        moved += (named >= 0) & (named != place)
+    if len(lines := others.lines[moved >= 2]):
+        raise InputError(
+            f"Line {lines[0]} repeats the header with its columns in another order. "
+            "Import the tables as separate files."
+        )

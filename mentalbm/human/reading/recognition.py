@@ -1,165 +1,175 @@
-"""Telling what a sheet's columns hold, from their names and their values together."""
+"""Telling what a sheet's columns hold. Each step takes its columns from those that are left."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.human.reading import cells, limits
 from mentalbm.human.reading.answer_columns import (
-    find_correctness,
-    find_responses,
-    find_verification,
+    find_marks,
+    find_shown,
+    find_typed,
+    score_responses,
 )
-from mentalbm.human.reading.choices import ROW_KINDS, Choices, OpenQuestion, Question, Recognised
+from mentalbm.human.reading.choices import ROW_KINDS, Question
 from mentalbm.human.reading.cleaning import SLOWEST_MS
-from mentalbm.human.reading.column_search import ColumnSearch
+from mentalbm.human.reading.column_search import ColumnSearch, Problems, which_column
+from mentalbm.human.reading.columns import varies_within
 from mentalbm.human.reading.names import suggests
-from mentalbm.human.reading.problem_columns import Problems, find_problems
-from mentalbm.human.reading.sample import Sample
-from mentalbm.human.reading.time_columns import find_times, find_unit
+from mentalbm.human.reading.problem_columns import find_problems
+from mentalbm.human.reading.time_columns import find_times
+from mentalbm.human.reading.truth_column import ask_about_unused, find_truth
+from mentalbm.jobs.steps import Progress, Steps
 
 
-def recognise(sample: Sample, choices: Choices, found: Recognised) -> None:
-    """Fill in `found`, and narrow the sample to the rows with problems.
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """The rows that have a problem, false equations too. Arrays are (rows,), NaN where unknown."""
 
-    Each step takes its columns from those that the earlier ones left.
-    Raises OpenQuestion where the sheet can be read in more than one way.
-    """
-    search = ColumnSearch(sample, choices, found)
-    if not len(sample):
+    search: ColumnSearch
+    problems: Problems
+    rt_ms: Array
+    practice: Array
+    discarded: Array
+    true: Array  # 0 for a false equation
+    error: Array  # 1 or 0 for a trial, and a rate for a mean
+
+
+def recognise(search: ColumnSearch) -> Steps[Trials]:
+    """Fills in `search.found`. Raises a Question where the sheet can be read in several ways."""
+    found = search.found
+    if not search.sheet.rows:
         raise InputError("It has a header, but no rows below it.")
-    summaries = sample.read(sample.header[0], cells.is_summary) == 1
-    if 0 < summaries.mean() < 0.4:  # more of them would be a condition's label
-        found.summaries = True
-        sample.narrow(~summaries)
     problems = find_problems(search)
-    find_times(search)
-    find_unit(search)
-    find_correctness(search)
+    yield Progress(0.3)
+    rt_ms = find_times(search)
+    yield Progress(0.7)
+    wrong = find_marks(search)
     _find_participant(search, problems)
-    _find_practice_and_discarded(search)
-    verified = find_verification(search, problems)
-    find_responses(search, problems, verified)
-    _find_kind_of_rows(search, problems, verified)
+    practice = _find_practice(search)
+    search.choose("discarded", search.named("discarded"))
+    discarded = search.read("discarded", cells.is_discarded) == 1
     _find_format(search)
-    found.about = tuple(_about_people(search))
+
+    problems = replace(problems, shown=find_shown(search, problems, wrong))
+    shown = ~np.isnan(problems.shown)
+    true = find_truth(search, wrong, rt_ms) if "truth" in search.roles or not shown.any() else None
+    told = true is not None or bool(shown.any())
+    if true is None:
+        true = (~shown | (problems.shown == problems.results)).astype(float)
+    found.typed = (true == 1).all().item() and find_typed(search, problems, wrong)
+    found.verified = told and not found.typed
+    error = wrong if "correct" in search.roles else score_responses(search, problems, true)
+
+    found.rows = search.choices.rows or _kind_of_rows(search, problems, rt_ms)
+    if found.rows == "means":
+        error = _find_error_rates(search)
+    elif not search.roles.keys() & {"correct", "response"}:
+        unclear = search.named("correct", "error", unless=("expected", "running"))
+        if unclear and "correct" not in search.decided:
+            raise which_column(
+                "correct", unclear, f"{unclear[0]} is not 1/0, true/false or yes/no. "
+            )
+        found.notes.append("Nothing tells right from wrong, so all trials count as right.")
+    # A column called "answer" may be the answer sheet, and not what people typed.
+    produced = found.typed and not (
+        suggests(search.roles["response"], "result")
+        and (search.read("response", cells.whole) == problems.results).all()
+    )
+    if not (told or produced or "truth" in search.decided or search.choices.cleaning.keep_false):
+        counting = ~(practice | discarded | np.isnan(rt_ms))
+        ask_about_unused(search, problems, wrong, rt_ms, counting)
+    return Trials(search, problems, rt_ms, practice, discarded, true, error)
 
 
 def _find_participant(search: ColumnSearch, problems: Problems) -> None:
-    groups = search.sample.groups
-    named = search.in_use(search.named("participant"))
-    # An "id" that is new on nearly every row, or that follows the problem, numbers no people.
-    keys = problems.a * 1000 + problems.b
-    vague = [
+    # An "id" that is new on every row, or that follows the problem, numbers no people.
+    named = search.named("participant") or [
         name
-        for name in search.in_use(search.named("identifier"))
-        if (count := groups(name).max() + 1) < len(search.sample)
-        and len(np.unique(np.column_stack([groups(name), keys]), axis=0)) > count
+        for name in search.named("identifier")
+        if varies_within(search[name].codes, problems.numbers)
     ]
-    search.choose("participant", named or vague, groups)
+    if named and "participant" not in search.decided and not suggests(named[0], "participant"):
+        codes = search[named[0]].codes
+        if codes.max() == 1 and np.count_nonzero(np.diff(codes)) > 1:
+            raise which_column("participant", named, f"{named[0]} goes to and fro. ")
+    search.choose("participant", named, lambda name: search[name].labels.codes)
 
 
-def _find_practice_and_discarded(search: ColumnSearch) -> None:
-    flags = search.holding(cells.yes_or_no, search.named("practice"))
-    labels = [
-        n for n in search.named("condition") if search.sample.read(n, cells.is_practice).any()
-    ]
-    search.choose("practice", flags or labels, search.reader(cells.is_practice))
-    search.choose("discarded", search.named("discarded"))
+def _find_practice(search: ColumnSearch) -> Array:
+    """A mask (rows,)."""
 
+    def marked(name: str) -> Array:
+        yes = search[name].where(cells.yes_or_no) & (not suggests(name, "condition"))
+        return yes | search[name].where(cells.is_practice)  # but block 1 is not "yes"
 
-def _find_kind_of_rows(search: ColumnSearch, problems: Problems, verified: bool) -> None:
-    rates = search.named("error_rate") or search.named(
-        "error", "correct", unless=("expected", "running")
-    )
-    rates = search.holding(cells.share, rates)
-    search.found.rows = search.choices.rows or _likely_rows(search, problems, verified, rates)
-    if search.found.rows == "means":
-        if not rates and "correct" not in search.decided and "correct" in search.columns:
-            rates = [search.columns["correct"]]  # accuracies that happen to be all 0 or 1
-        for role in ("correct", "response", "expected"):
-            search.columns.pop(role, None)
-        search.found.typed = False
-        _find_rates_and_counts(search, rates)
-    elif not search.columns.keys() & {"correct", "response"}:
-        unclear = search.in_use(search.named("correct", "error", unless=("expected", "running")))
-        if unclear and "correct" not in search.decided:
-            why = f"{unclear[0]} is not 1/0, true/false or yes/no. "
-            search.ask("correct", unclear, why)
-        search.found.notes.append("Nothing tells right from wrong, so all trials count as right.")
-
-
-def _likely_rows(search: ColumnSearch, problems: Problems, verified: bool, rates: list[str]) -> str:
-    if suggests(search.columns["rt"], "mean") or search.columns.keys() & {"error_rate", "n"}:
-        return "means"
-    people = search.columns.get("participant")
-    who = search.sample.texts(people) if people else [""] * len(problems.a)
-    shown = np.nan_to_num(problems.shown)
-    rows = zip(who, problems.a, problems.b, problems.operations, shown, strict=True)
-    once = len(set(rows)) == len(who)
-    fractions = any(0 < each < 1 for n in rates for each in search.sample.read(n, cells.share))
-    # Under "n", trials are numbered from 0 or 1, whereas means have many trials each.
-    counted = any((search.sample.read(name, cells.count) > 1).all() for name in search.named("n"))
-    judged = search.columns.keys() & {"correct", "response"}
-    rated = search.named("error_rate") or (once and fractions)
-    if (once and counted) or (rated and not judged):
-        return "means"
-    if once and not (judged or people or verified or search.named("trial")):
-        _ask_if_no_means(search)
-        search.found.notes.append("Each problem comes once, so its time is taken as a mean.")
-        return "means"
-    return "trials"
-
-
-def _ask_if_no_means(search: ColumnSearch) -> None:
-    """A slip of the finger or of attention shows in a single trial, but in no mean."""
-    found = search.found
-    times = search.sample.read(
-        found.columns["rt"], lambda t: cells.milliseconds(t, found.unit or "ms", found.thousands)
-    )
-    times = times[times > 0]
-    typical, shortest = np.median(times), search.choices.cleaning.min_ms
-    odd = ((times < shortest) & (typical >= shortest)) | (times > max(SLOWEST_MS, 3 * typical))
-    misaligned = any(block.overflowing.any() for block in search.sample.sheet.blocks)
-    if odd.any() and not misaligned:  # which is refused, for its own cause
-        text = (
-            f"Each problem comes once, as in a table of means, but {times[odd][0]:g} ms under "
-            f"{found.columns['rt']} looks like a single trial. What does a row hold?"
-        )
-        raise OpenQuestion(Question.about("rows", text, ROW_KINDS))
+    labels = [name for name in search.named("condition") if marked(name).any()]
+    flags = search.named("practice", holding=cells.yes_or_no)
+    name = search.choose("practice", flags or labels, marked)
+    return marked(name) if name else np.zeros(search.sheet.rows, bool)
 
 
 def _find_format(search: ColumnSearch) -> None:
     """Words take far longer than digits, so each format gets a table of its own."""
 
     def fits(name: str) -> bool:
-        values = search.sample.values(name)
+        values = search[name].values
         if suggests(name, "format"):
             return 0 < len(values) <= limits.FORMATS
         return len(values) > 1 and all(map(cells.known_format, values))
 
-    search.found.formats_apart = "format" in search.columns or "format" not in search.decided
     if not search.found.own_test:
-        search.choose("format", list(filter(fits, search.free())), search.sample.groups)
+        search.choose("format", list(filter(fits, search.coded())), lambda n: search[n].codes)
 
 
-def _about_people(search: ColumnSearch) -> list[str]:
-    """The free columns that have one value for each person, such as their class or age group."""
-    people = search.columns.get("participant")
-    who = search.sample.texts(people) if people else [""] * len(search.sample)
-    count = len(set(who))
-    return [
-        name
-        for name in search.free()
-        if len(set(zip(who, search.sample.texts(name), strict=True))) == count
-        and search.sample.values(name)
-    ]
+def _rates(search: ColumnSearch) -> list[str]:
+    return search.named("error_rate", holding=cells.share) or search.named(
+        "error", "correct", unless=("expected", "running"), holding=cells.share
+    )
 
 
-def _find_rates_and_counts(search: ColumnSearch, rates: list[str]) -> None:
-    search.choose("error_rate", rates)
-    search.choose("n", search.holding(cells.count, search.named("n")))
-    if name := search.columns.get("error_rate"):
-        above_one = bool((search.sample.read(name, cells.number) > 1).any())
-        search.found.percent = suggests(name, "percent") or above_one
-        if above_one and not suggests(name, "percent"):
-            search.found.notes.append(f"{name} goes above 1, so it is taken as a percentage.")
+def _kind_of_rows(search: ColumnSearch, problems: Problems, rt_ms: Array) -> str:
+    roles = search.roles
+    if suggests(roles["rt"], "mean") or roles.keys() & {"error_rate", "n"}:
+        return "means"
+    asked = problems.numbers * search.people().distinct + search.people().codes
+    once = len(np.unique(asked + 1j * np.nan_to_num(problems.shown))) == len(asked)
+    fractions = any((search[name].read(cells.share) % 1 > 0).any() for name in _rates(search))
+    # Under "n", trials are numbered from 0 or 1, whereas means have many trials each.
+    counted = any((search[name].read(cells.count) > 1).all() for name in search.named("n"))
+    judged = roles.keys() & {"correct", "response"}
+    if (once and counted) or (not judged and (search.named("error_rate") or (once and fractions))):
+        return "means"
+    single = judged or "participant" in roles or search.found.verified or search.named("trial")
+    if single or not once:
+        return "trials"
+    # A slip of the finger or of attention shows in a single trial, but in no mean.
+    typical, shortest = np.median(np.nan_to_num(rt_ms)), search.choices.cleaning.min_ms
+    odd = ((rt_ms < shortest) & (typical >= shortest)) | (rt_ms > max(SLOWEST_MS, 3 * typical))
+    if odd.any():
+        text = (
+            f"Each problem comes once, as in a table of means, but {rt_ms[odd][0]:g} ms under "
+            f"{roles['rt']} looks like a single trial. What does a row hold?"
+        )
+        raise Question.about("rows", text, ROW_KINDS)
+    search.found.notes.append("Each problem comes once, so its time is taken as a mean.")
+    return "means"
+
+
+def _find_error_rates(search: ColumnSearch) -> Array:
+    """(rows,), in a sheet of means."""
+    search.found.typed = False
+    for role in ("correct", "response", "expected"):  # accuracies may happen to be all 0 or 1
+        search.roles.pop(role, None)
+    search.choose("n", search.named("n", holding=cells.count))
+    name = search.choose("error_rate", _rates(search)) or ""
+    percent = suggests(name, "percent")
+    if not percent and (search.read("error_rate", cells.number) > 1).any():
+        percent = True
+        search.found.notes.append(f"{name} goes above 1, so it is taken as a percentage.")
+    rates = search.read("error_rate", lambda cell: cells.share(cell, percent))
+    if len(lines := search.sheet.lines[(rates < 0) | (rates > 1)]):
+        raise InputError(f"Line {lines[0]} has a value under {name} that cannot be a rate.")
+    return 1 - rates if suggests(name, "correct") else rates

@@ -3,49 +3,28 @@
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
 from mentalbm.bundles import Source, cause, gather
 from mentalbm.errors import InputError
 from mentalbm.human.reading import documents, formats, limits, result_codes
 from mentalbm.human.reading.cells import printable
+from mentalbm.human.reading.columns import SEPARATOR, Column, Sheet
+from mentalbm.human.reading.formats import Row
+from mentalbm.human.reading.names import operation_named
 from mentalbm.human.reading.result_codes import Codes, holds_codes
 from mentalbm.human.timed_test.run import HEADER, RUN_COLUMN
 from mentalbm.jobs.steps import Progress, Steps, part
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")  # of the files that are taken from a folder or a zip
 _FOR_CODES = (".txt", ".html", ".htm", *documents.SUFFIXES)  # and these, if they hold result codes
-_BLOCK_CELLS = 12_000  # a few milliseconds of work
-_LONG_ROW = 300  # characters; such rows may hold result codes, which are slow to read
-_SEPARATOR = "\0"
+_BATCH_CELLS = 10_000  # a few milliseconds of work
 
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    """Neighbouring rows. A column is one string, far smaller than a string for each cell."""
-
-    lines: Array  # (rows,) where each row starts in the file
-    overflowing: Array  # (rows,) true for those with more cells than the header
-    packed: tuple[str, ...]
-
-    def column(self, index: int) -> list[str]:
-        return self.packed[index].split(_SEPARATOR)
-
-
-@dataclass(frozen=True, eq=False)
-class Sheet:
-    name: str | None  # None in a text file
-    header: tuple[str, ...]  # no name is empty, and none comes twice
-    named_columns: int  # up to the last one that the file names
-    blocks: tuple[Block, ...] = field(repr=False)
-
-    @property
-    def rows(self) -> int:
-        return sum(len(block.lines) for block in self.blocks)
+Layout = tuple[object, ...]
+Tables = Generator[formats.Rows, None, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +40,12 @@ class DataFile:
 
     @property
     def name(self) -> str:
-        return printable(f"{self.path.parent.name}/" * self.from_folder + self.path.name)
+        return printable(Source(self.path, self.from_folder).name)
+
+    @property
+    def layout(self) -> Layout:
+        """The same for files that are read in the same way."""
+        return operation_named(self.path.name), *(sheet.header for sheet in self.sheets)
 
 
 def read_files(paths: Iterable[str | Path]) -> Steps[tuple[DataFile, ...]]:
@@ -104,16 +88,8 @@ def read_pasted(text: str, name: str = "pasted text") -> Steps[DataFile]:
 
 def runs_sheet(rows: Sequence[tuple[int, Sequence[str]]]) -> Steps[Sheet]:
     """Trials of the timed test, as if they were its file."""
-    size, blocks = _BLOCK_CELLS // len(HEADER), []
-    for start in range(0, len(rows), size):
-        some = [(line, list(row)) for line, row in rows[start : start + size]]
-        blocks.append(_pack(some, len(HEADER), False))
-        yield Progress(start / len(rows))
-    return Sheet(None, HEADER, len(HEADER), tuple(blocks))
-
-
-def _only_for_codes(source: Source) -> bool:
-    return source.found and source.suffix in _FOR_CODES
+    table = formats.Rows(None, ((line, list(row)) for line, row in rows), lambda: 0)
+    return _columns(table, list(HEADER), _batches(table))
 
 
 def _read_file(source: Source, blank: DataFile) -> Steps[DataFile]:
@@ -121,33 +97,37 @@ def _read_file(source: Source, blank: DataFile) -> Steps[DataFile]:
         document = documents.document_text(file)
         text = formats.read_text(file) if document is None else document
         if text is None:
-            kept: list[list[formats.Row]] = []
-            sheets = yield from part(_read_tables(formats.workbook_rows(file), kept), 0, 1)
-            codes = yield from part(result_codes.in_file(None, kept), 1, 0)
-            if codes.whole or codes.damaged:
-                return (yield from part(_of_codes(codes, blank), 1, 0))
-            return replace(blank, sheets=sheets)
-    steps = _read_text(text, blank, document is not None or _only_for_codes(source))
+            return (yield from _read_workbook(formats.workbook_rows(file), blank))
+    only_for_codes = document is not None or (source.found and source.suffix in _FOR_CODES)
+    steps = _read_text(text, blank, only_for_codes)
     del text  # which can be large
     return (yield from steps)
+
+
+def _read_workbook(tables: Tables, blank: DataFile) -> Steps[DataFile]:
+    sheets = yield from part(_all_rows(tables), 0, 0.9)
+    codes = yield from part(result_codes.in_file(None, sheets.values()), 0.9, 0)
+    if codes.whole or codes.damaged:
+        return (yield from part(_of_codes(codes, blank), 0.9, 0.1))
+    again = (formats.Rows(name, iter(rows), lambda: 1) for name, rows in sheets.items())
+    return replace(blank, sheets=(yield from part(_read_sheets(again), 0, 1)))
 
 
 def _read_text(text: str, blank: DataFile, only_for_codes: bool = False) -> Steps[DataFile]:
     if not text.lstrip("\ufeff").startswith(RUN_COLUMN) and holds_codes(text):
         # If it is a form's export, with each code in a cell, the other cells tell whose it is.
-        kept: list[list[formats.Row]] = []
         try:
-            yield from part(_read_tables(formats.text_rows(text), kept), 0, 0.3)
+            sheets = yield from part(_all_rows(formats.text_rows(text)), 0, 0.3)
         except InputError:
-            kept = []
-        codes = yield from part(result_codes.in_file(text, kept), 0.3, 0.5)
+            sheets = {}
+        codes = yield from part(result_codes.in_file(text, sheets.values()), 0.3, 0.5)
         if codes.whole or codes.damaged:
             return (yield from part(_of_codes(codes, blank), 0.8, 0.2))
     if only_for_codes:
         raise InputError("There is no result in its text.")
     tables = formats.text_rows(text)
     del text
-    return replace(blank, sheets=(yield from part(_read_tables(tables), 0, 1)))
+    return replace(blank, sheets=(yield from part(_read_sheets(tables), 0, 1)))
 
 
 def _of_codes(codes: Codes, blank: DataFile) -> Steps[DataFile]:
@@ -157,92 +137,82 @@ def _of_codes(codes: Codes, blank: DataFile) -> Steps[DataFile]:
     return replace(file, sheets=((yield from part(runs_sheet(codes.rows), 0, 1)),))
 
 
-def _read_tables(
-    tables: Generator[formats.Rows, None, None], kept: list[list[formats.Row]] | None = None
-) -> Steps[tuple[Sheet, ...]]:
-    """With `kept`, each sheet's rows are added to that as they stand."""
-    sheets, tally = [], _Tally()
+def _batches(table: formats.Rows) -> Iterator[list[Row]]:
+    """The rows that are not empty, in batches of about equal work."""
+    batch, cells, widest, last = [], 0, 1, 0
+    for count, (line, row) in enumerate(table.rows, start=1):
+        if "".join(row).strip():
+            batch.append((line, row))
+        widest = max(widest, len(row))
+        if (count - last) * widest >= _BATCH_CELLS:
+            cells, last = cells + (count - last) * widest, count
+            _check_size(count, cells)
+            yield batch
+            batch = []
+    yield batch
+
+
+def _check_size(rows: int, cells: int) -> None:
+    limits.check(rows, limits.ROWS, "rows")
+    limits.check(cells, limits.CELLS, "cells")
+
+
+def _all_rows(tables: Tables) -> Steps[dict[str | None, list[Row]]]:
+    """Of each sheet, as they stand."""
+    sheets: dict[str | None, list[Row]] = {}
+    rows = cells = 0
     with closing(tables):
         for table in tables:
-            if kept is not None:
-                rows: list[formats.Row] = []
-                for batch in tally.batches(table):
-                    rows += batch
-                    yield Progress(tally.done)
-                kept.append(rows)
-                table = replace(table, rows=((line, list(row)) for line, row in rows))
-            if sheet := (
-                yield from part(_read_sheet(table, tally if kept is None else _Tally()), 0, 1)
-            ):
-                sheets.append(sheet)
-    if not tally.filled:
+            for batch in _batches(table):
+                sheets.setdefault(table.sheet, []).extend(batch)
+                rows, cells = rows + len(batch), cells + sum(len(row) for _, row in batch)
+                _check_size(rows, cells)
+                yield Progress(table.done())
+    return sheets
+
+
+def _read_sheets(tables: Tables) -> Steps[tuple[Sheet, ...]]:
+    """Those that have a header."""
+    sheets, empty = [], True
+    with closing(tables):
+        for table in tables:
+            batches = _batches(table)
+            head: list[Row] = []
+            while len(head) < formats.HEADER_WITHIN and (batch := next(batches, None)) is not None:
+                head += batch
+            empty &= not head
+            place = formats.find_header([row for _, row in head[: formats.HEADER_WITHIN]])[1]
+            if place is not None:
+                below = chain([head[place + 1 :]], batches)
+                sheets.append((yield from part(_columns(table, head[place][1], below), 0, 1)))
+    if empty:
         raise InputError("It is empty.")
     return tuple(sheets)
 
 
-@dataclass
-class _Tally:
-    """How much of one file is read, over all of its sheets."""
-
-    rows: int = 0
-    cells: int = 0
-    filled: bool = False
-    done: float = 0.0
-
-    def batches(self, table: formats.Rows) -> Iterator[list[formats.Row]]:
-        """The rows that are not empty, in batches of about equal work. A batch can be empty."""
-        size = widest = 1
-        while batch := list(islice(table.rows, size)):
-            widest = max(widest, *(len(row) for _, row in batch))
-            self.rows += len(batch)
-            self.cells += len(batch) * widest
-            limits.check(self.rows, limits.ROWS, "rows")
-            limits.check(self.cells, limits.CELLS, "cells")
-            self.done = max(self.done, table.done())
-            filled = [each for each in batch if "".join(each[1]).strip()]
-            self.filled |= bool(filled)
-            yield filled
-            # Workbooks are some twenty times slower to parse.
-            size = min(2 * size, max(_BLOCK_CELLS // widest // (10 if table.sheet else 1), 1), 2000)
-            if sum(map(len, batch[-1][1])) > _LONG_ROW:
-                size = min(size, 50)
-
-
-def _read_sheet(table: formats.Rows, tally: _Tally) -> Steps[Sheet | None]:
-    batches = tally.batches(table)
-    head: list[formats.Row] = []
-    for batch in batches:
-        head += batch
-        yield Progress(tally.done)
-        if len(head) >= formats.HEADER_WITHIN:
-            break
-    place = formats.find_header([row for _, row in head[: formats.HEADER_WITHIN]])[1]
-    if place is None:
-        return None
-    names = head[place][1]
-    limits.check(len(names), limits.COLUMNS, "columns")
-    named = max(index for index, name in enumerate(names, start=1) if name.strip())
-    blocks, waiting = [], []
-    for batch in chain([head[place + 1 :]], batches):
-        waiting += batch
-        if len(waiting) * len(names) >= _BLOCK_CELLS // 2:
-            blocks.append(_pack(waiting, len(names), table.sheet is None))
-            waiting = []
-        yield Progress(tally.done)
-    if waiting:
-        blocks.append(_pack(waiting, len(names), table.sheet is None))
-    return Sheet(table.sheet and printable(table.sheet), _unique_names(names), named, tuple(blocks))
-
-
-def _pack(rows: list[formats.Row], width: int, can_overflow: bool) -> Block:
-    overflowing = np.zeros(len(rows), bool)
-    for index, (_, row) in enumerate(rows):
-        if len(row) != width:
-            overflowing[index] = can_overflow and bool("".join(row[width:]).strip())
-            row[:] = row[:width] + [""] * (width - len(row))
-    columns = zip(*(row for _, row in rows), strict=True)
-    lines = frozen([line for line, _ in rows], np.int32)
-    return Block(lines, frozen(overflowing), tuple(map(_SEPARATOR.join, columns)))
+def _columns(table: formats.Rows, names: list[str], batches: Iterable[list[Row]]) -> Steps[Sheet]:
+    width = len(names)
+    limits.check(width, limits.COLUMNS, "columns")
+    packed: list[list[str]] = [[] for _ in names]  # one string for each column and batch
+    lines, overflowing = [], []
+    for batch in filter(None, batches):
+        lines += [line for line, _ in batch]
+        for line, row in batch:
+            if len(row) != width:
+                if table.sheet is None and "".join(row[width:]).strip():
+                    overflowing.append(line)
+                row[:] = row[:width] + [""] * (width - len(row))
+        for pieces, cells in zip(packed, zip(*(row for _, row in batch), strict=True), strict=True):
+            pieces.append(SEPARATOR.join(cells))
+        yield Progress(table.done())
+    _check_size(len(lines) + 1, len(lines) * width)
+    columns = {}
+    for name in _unique_names(names):
+        pieces = packed.pop(0)
+        columns[name] = Column.of(SEPARATOR.join(pieces).split(SEPARATOR) if pieces else [])
+        yield Progress(table.done())
+    title = table.sheet and printable(table.sheet)
+    return Sheet(title, columns, np.array(lines, np.int32), np.isin(lines, overflowing))
 
 
 def _unique_names(names: list[str]) -> tuple[str, ...]:

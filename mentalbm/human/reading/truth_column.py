@@ -3,104 +3,150 @@
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.errors import InputError
 from mentalbm.human.reading import cells
-from mentalbm.human.reading.column_search import FEWEST_ROWS, ColumnSearch
+from mentalbm.human.reading.choices import NO_COLUMN, Candidate, Question
+from mentalbm.human.reading.column_search import ColumnSearch, Problems
+from mentalbm.human.reading.columns import Column, varies_within
 from mentalbm.human.reading.names import suggests
-from mentalbm.human.reading.problem_columns import Problems
 
-_RAREST = 0.2  # share of the rows; no experiment has fewer true, or fewer false, equations
+_LOPSIDED = 0.9  # no task has a larger share of true equations, or of false ones
+_NONE = Candidate("it is none of these", {"truth": NO_COLUMN})
 
 
-def find_truth(search: ColumnSearch, problems: Problems, typed: bool) -> None:
-    """`typed`: some column holds people's own answers, so they judged no equations."""
-    if "truth" not in search.decided:
-        search.choose("truth", _stated(search), search.reader(search.choices.truth_of))
-        if "truth" not in search.columns and not typed and len(problems.a) >= FEWEST_ROWS:
-            _infer(search, problems)
-    if name := search.columns.get("truth"):
-        if search.unknown_values("truth", cells.truth):
-            # F may be the key for "true", so one unknown value puts all in doubt.
-            values = search.sample.values(name)
-            search.ask_meanings("truth", values, "Which kind of equation", ["true", "false"])
-        search.found.truth_said = _is_pressed(name) and "correct" in search.columns
+def find_truth(search: ColumnSearch, wrong: Array, rt_ms: Array) -> Array | None:
+    """(rows,): 1 for a true equation and 0 for a false one, if a column says so."""
+    if not (name := search.choose("truth", _stated(search), lambda n: search[n].read(cells.truth))):
+        return None
+    column, meant = search[name], _meanings(search, name)
+    values = [value for value in column.values if not cells.is_practice(value)]
+    # F may be the key for "true", so one unknown value puts all in doubt.
+    if not column.holds(cells.truth) and (unknown := sorted(set(values) - meant.keys())):
+        text = f"{name} holds {', '.join(column.values[:10])}. Which equations were true?"
+        answers = _answers(search, name, rt_ms)
+        if meant or len(column.values) != 2:
+            answers = [
+                Candidate(f"{unknown[0]} is {word}", {"meaning": f"{unknown[0]}={word}"})
+                for word in ("true", "false")
+            ]
+        raise Question("meaning", text, (*answers, _NONE))
+    true = column.read(lambda cell: meant.get(cells.label(cell), cells.truth(cell)))
+    # What a person pressed tells the truth only together with whether it was right.
+    return abs(true - wrong) if _is_pressed(name) and "correct" in search.roles else true
 
 
 def _stated(search: ColumnSearch) -> list[str]:
-    sample = search.sample
     named = search.named("truth", unless=("expected",))
-    named = [n for n in named if sample.holds(n, cells.truth) or len(sample.values(n)) == 2]
-    for name in [] if named else search.named("condition", "expected"):
-        values = sample.values(name)
-        spelt = all(any(word in each for each in values) for word in ("true", "false"))
-        if set(values) == {"yes", "no"} or (spelt and sample.holds(name, cells.truth)):
+    if named := [n for n in named if search[n].holds(cells.truth) or len(search[n].values) == 2]:
+        return named
+    names, meant = search.named("expected", "condition"), search.choices.meant("truth").keys()
+    if "correct" in search.roles:
+        names += search.named("pressed", unless=("expected", "rt", "correct"))
+    for name in names:
+        values = search[name].values if name in search.coded() else []
+        if meant and meant <= set(values) and suggests(name, "expected", "pressed"):
             return [name]
-    return search.in_use(named)
+        spelt = all(any(word in value for value in values) for word in ("true", "false"))
+        verdicts = suggests(name, "expected", "pressed") and not search[name].holds(cells.whole)
+        if (spelt or verdicts or values == ["no", "yes"]) and _says_both(search[name]):
+            return [name]
+    return []
+
+
+def _says_both(column: Column) -> bool:
+    return column.holds(cells.truth) and {0, 1} <= set(np.unique(column.read(cells.truth)))
 
 
 def _is_pressed(name: str) -> bool:
     return suggests(name, "pressed") and not suggests(name, "expected")
 
 
-def _infer(search: ColumnSearch, problems: Problems) -> None:
-    sample = search.sample
-    keys = search.named("expected") + search.named("pressed", unless=("expected", "rt", "correct"))
-    keys = [name for name in search.in_use(keys) if _two_sides(search, name) is not None]
-    words = [n for n in keys if sample.holds(n, cells.truth) and not sample.holds(n, cells.whole)]
-    if keys and search.found.assumed_operation:
-        sides = _two_sides(search, keys[0])
-        picks_larger = abs(np.mean(sides == (problems.a > problems.b)) - 0.5) > 0.35
-        if picks_larger or not words:
-            raise InputError(
-                f"Nothing in it shows arithmetic: {keys[0]} holds "
-                f"{' or '.join(sorted(sample.values(keys[0])))}, and no column a sign or an "
-                "answer. If it is arithmetic, say which operation."
-            )
-    if search.choices.cleaning.keep_false:
-        return
-    # What a person pressed tells the truth only together with whether it was right.
-    keys = [name for name in keys if "correct" in search.columns or not _is_pressed(name)]
-    if verdicts := [name for name in keys if name in words]:
-        search.columns["truth"] = verdicts[0]
-    elif marks := [name for name in search.free() if _could_be_truth(search, problems, name)]:
-        search.ask("truth", marks, f"{marks[0]} could mark false equations, which are set aside. ")
-    elif keys:
-        search.columns["truth"] = keys[0]  # whose values are then asked about
+def _meanings(search: ColumnSearch, name: str) -> dict[str, int]:
+    """The user's word on the column's values, and what follows from it."""
+    values, meant = search[name].values, search.choices.meant("truth")
+    if not meant and suggests(name, "split") and _is_distance(search[name]):
+        meant = {"0": 1}
+    given = [value for value in values if value in meant]
+    distance = meant == {"0": 1} and _is_distance(search[name])
+    if len(given) == 1 and (len(values) <= 2 or distance):
+        # Beside a single mark, an empty cell means the opposite.
+        others = search[name].labels.texts if len(values) == 1 else values
+        return dict.fromkeys(others, 1 - meant[given[0]]) | meant
+    return meant
 
 
-def _two_sides(search: ColumnSearch, name: str) -> Array | None:
-    """A mask (rows,) of those with the first value, if the column has two, both common."""
-    values = search.sample.values(name)
-    if len(values) != 2:
-        return None
-    first, second = (search.sample.read(name, cells.equal_to(each)) == 1 for each in values)
-    return first if min(first.mean(), second.mean()) >= _RAREST else None
+def _is_distance(column: Column) -> bool:
+    """Whether it could say how far the answer proposed is from the true one."""
+    return "0" in column.values and column.holds(cells.number)
 
 
-def _could_be_truth(search: ColumnSearch, problems: Problems, name: str) -> bool:
-    """A yes or no that changes from trial to trial, and that nothing else accounts for."""
-    if suggests(name, "correct", "error") or len(search.sample.values(name)) > FEWEST_ROWS:
-        return False
-    marks = search.sample.read(name, cells.truth)
-    if min((marks == 1).mean(), (marks == 0).mean()) < _RAREST:
-        return False
-    if not search.sample.holds(name, cells.truth, 0.95):
-        return False
-    true, a, b = marks == 1, problems.a, problems.b
-    if people := search.columns.get("participant"):
-        who = search.sample.groups(people)
-        if len(set(zip(who, true, strict=True))) == who.max() + 1:
-            return False  # it tells people apart
-    if (true[1:] != true[:-1]).mean() < 0.15 and search.sample.holds(name, cells.whole):
-        return False  # blocks and sessions are numbered so, and come in long runs
-    traits = [a == b, a > b, a < b, (a + b) % 2, a * b % 2, a + b, a * b, a % 10 + b % 10]
-    traits += [np.minimum(a, b), np.maximum(a, b)]
-    if correct := search.columns.get("correct"):
-        traits.append(search.sample.read(correct, cells.yes_or_no))
-    return not any(_separates(trait, true) for trait in traits)
+def _answers(search: ColumnSearch, name: str, rt_ms: Array) -> list[Candidate]:
+    """The ways in which the column could tell the truth, the likeliest first."""
+    column = search[name].labels
+
+    def lag(value: str) -> float:
+        """Above 0 for a value that seems to mean false: people are slower to reject."""
+        if suggests(name, "split"):
+            return value != "0"
+        if _says_both(column):
+            return 1 - cells.truth(value)
+        return float(np.nansum((rt_ms - np.nanmean(rt_ms))[column.where(value.__eq__)]))
+
+    meanings = [(value, "true") for value in sorted(column.values, key=lag)]
+    if len(meanings) == 1:
+        meanings.insert(lag(column.values[0]) <= 0, (column.values[0], "false"))
+    elif len(meanings) > 2:
+        meanings = [("0", "true")] if _is_distance(column) else []
+    answers = [
+        Candidate(f"{word} where {name} is {value}", {"truth": name, "meaning": f"{value}={word}"})
+        for value, word in meanings
+    ]
+    if len(answers) < 2:
+        answers.append(Candidate(f"{name} tells, value by value", {"truth": name}))
+    return answers
 
 
-def _separates(trait: Array, mask: Array) -> bool:
-    """Whether the mask (rows,) only tells high values of the trait (rows,) from low ones."""
-    inside, outside = trait[mask], trait[~mask]
-    return bool(inside.min() > outside.max() or inside.max() < outside.min())
+def ask_about_unused(
+    search: ColumnSearch, problems: Problems, wrong: Array, rt_ms: Array, counting: Array
+) -> None:
+    """Where nothing tells the truth, any column that could is asked about, whatever it is called.
+
+    `counting` is a mask (rows,) of the timed trials that are neither practice nor discarded.
+    """
+    person, problem = search.people().codes[counting], problems.numbers[counting]
+    others = ["bookkeeping", "rt", "participant", *search.decided & {"correct"}]
+
+    def could_tell(name: str) -> bool:
+        column = search[name].only(counting).labels
+        codes, count = column.codes, len(column.values)
+        if suggests(name, *others) or not varies_within(person, codes):
+            return False
+        if count > max(2, len(codes) / 2) or np.bincount(codes).max() > _LOPSIDED * len(codes):
+            return False
+        if _is_pressed(name) and (count < 2 or np.isnan(wrong).all()):
+            return False
+        marks = np.nan_to_num(wrong[counting], nan=2).astype(int)
+        if not varies_within(marks, codes):  # feedback, or a copy of the marks
+            return False
+        changes = ((codes[1:] != codes[:-1]) & (person[1:] == person[:-1])).sum()
+        if suggests(name, "counter") and changes < column.distinct * len(np.unique(person)):
+            return False
+        if varies_within(problem, codes):
+            return True
+        # Each problem may have been shown only as true or only as false.
+        keys = count == 2 and suggests(name, "expected", "pressed")
+        return keys or (_says_both(column) and not _describes(problems, search[name]))
+
+    unused = [*search.coded(), *filter(None, [search.roles.get("practice")])]
+    if names := [name for name in unused if counting.any() and could_tell(name)]:
+        names.sort(key=lambda n: (not suggests(n, "split"), _is_pressed(n), search[n].distinct))
+        held = "; ".join(f"{n} holds {', '.join(search[n].values[:6])}" for n in names[:3])
+        text = f"If people judged equations, which were true? False ones are set aside. {held}."
+        answers = [answer for name in names for answer in _answers(search, name, rt_ms)]
+        raise Question("truth", text, (*answers, _NONE))
+
+
+def _describes(problems: Problems, column: Column) -> bool:
+    """Whether a yes or no only marks ties, large problems, carries and the like."""
+    a, b, yes = problems.a, problems.b, column.where(cells.truth)
+    traits = (a == b, a > b, a < b, (a + b) % 2, a + b, a * b, a % 10 + b % 10, np.minimum(a, b))
+    return any(t[yes].min() > t[~yes].max() or t[yes].max() < t[~yes].min() for t in traits)

@@ -4,33 +4,48 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mentalbm.human.reading import cells
+from mentalbm.human.reading import cells, equations
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7 + 8", "7+8=", "7\u00a0+\u00a08 = ?", "What is 7 + 8?", "Seven + EIGHT", "7 + 8 = __",
+        "Wie viel ist 7 plus 8?", "audio/DE_m_7+8.wav", "C:\\stim 2\\s7plus8_take2.BMP",
+        "i/add_7_plus_8.jpg", "seven+eight.ogg", "https://x.org/v1-2/7%2B8.png?v=3", "large_7+8",
+        "trial-03-7+8.m4a", "<img src='p/7+8.png' width=80>",
+        "<audio src=\"7+8.mp3\">Listen</audio>",
+        "('7+8=', 15)", "(u'7 + 8', 15, True)", "[7, '+', 8]", '{"text": "7+8", "sum": 15}',
+        "<style>p {margin: 1px-2px}</style><b>7</b><b>&plus;</b><b>8</b>", "**7 + 8**", "$7+8$",
+        f'<div style="{"margin: 0; " * 60}">7 + 8</div>', "['7+8']", "7\n+ 8", "'7\\n+8'",
+    ],
+)  # fmt: skip
+def test_a_problem_is_found_inside_any_cell(text):
+    assert equations.equation(text)[:3] == (7, 8, 0)
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("7 + 8", (7, 8, 0, None)),
-        ("7+8=", (7, 8, 0, None)),
-        ("7\u00a0+\u00a08 = ?", (7, 8, 0, None)),
-        ("What is 7 + 8?", (7, 8, 0, None)),
-        ("7 × 8", (7, 8, 1, None)),
         ("7X8 = 54", (7, 8, 1, 54)),
-        ("Seven + EIGHT", (7, 8, 0, None)),
         ("six times seven equals forty-two", (6, 7, 1, 42)),
         ("eight + nine = seventeen", (8, 9, 0, 17)),
         ('<p style="font-size:48px">7 &times; 8 = 56</p>', (7, 8, 1, 56)),
-        ("9 - 4", (9, 4, 2, None)),
-        ("+", None),
-        ("3 + ? = 8", None),
-        ("1 + 2 + 3", None),
-        ("1.5 + 2", None),
-        ("1920x1080", None),
-        ("For example, 3 + 4 = 7 is true.", None),
+        ("Is 9 - 4 = 6?", (9, 4, 2, 6)),
+        ("p/2+3=5.png", (2, 3, 0, 5)),
     ],
 )
 def test_equations(text, expected):
-    assert cells.equation(text) == expected
+    assert equations.equation(text)[:4] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["+", "3 + ? = 8", "1 + 2 + 3", "1.5 + 2", "2 + 1,5", "1920x1080", "2026-09-04", "4/9/2026",
+     "10:30-11:00", "ab12-3f", "-3 + 4", "2 + 3 or 4 + 5", "(2 + 3) x 4", "4 x (2 + 3)"],
+)  # fmt: skip
+def test_no_problem(text):
+    assert equations.equation(text) is None
 
 
 @pytest.mark.parametrize(
@@ -59,6 +74,6 @@ def test_not_numbers(text):
 @given(st.text("0123456789+-x=.,e []'\"{}<>%smsix", max_size=12) | st.text())
 def test_no_text_makes_a_reader_fail(text):
     assert cells.yes_or_no(text) in (0, 1) or math.isnan(cells.yes_or_no(text))
-    for read in (cells.milliseconds, cells.share, cells.operand, cells.operation):
+    for read in (cells.milliseconds, cells.share, cells.operand, equations.operation):
         assert not math.isinf(read(text))
-    assert cells.equation(text) is None or cells.equation(text).a >= 0
+    assert equations.equation(text) is None or equations.equation(text).a >= 0

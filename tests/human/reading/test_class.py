@@ -127,7 +127,7 @@ def test_a_course_sites_zip_and_the_roster_file(command, tmp_path):
             archive.writestr(f"student {n}/run.csv", csv_text([HEADER, *rows]))
         archive.writestr("student 5/onlinetext.html", f"<p>{CODES[5]}</p>")
         archive.writestr("student 6/run.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
-        archive.writestr("student 7/means.csv", "a,b,mean_rt\n2,3,900")
+        archive.writestr("student 7/means.csv", "addend1,addend2,mean_rt\n2,3,900")
         archive.writestr("readme.txt", "Week 3")
     done = command("human", tmp_path / "week 3.zip", "--roster", tmp_path / "roster.xlsx")
     assert "student 6/run.csv: skipped. It is neither text" in done.stderr
@@ -147,13 +147,13 @@ def test_the_command_reads_its_input_and_leaves_out_the_flagged(tmp_path, monkey
 
 
 def test_the_command_refuses_a_missing_file_and_a_roster_over_the_data(command, save):
-    path = save("a,b,rt,correct\n2,3,800,1")
+    path = save("addend1,addend2,rt,correct\n2,3,800,1")
     assert "gone.csv: It cannot be read" in command("human", path, "gone.csv").stderr
     assert "reads it" in command("human", path, "--roster", path).stderr
 
 
 def test_people_of_other_programs_are_flagged_and_grouped(preview):
-    rows = [["subject", "email", "age group", "a", "b", "rt", "correct"]]
+    rows = [["subject", "email", "age group", "addend1", "addend2", "rt", "correct"]]
     for who, count in enumerate((10, 10, 10, 7)):
         rows += [[who, f"{who}@x", ("old", "young")[who % 2], 2, 3, 800 + who, 1]] * count
     (table,) = preview(csv_text(rows)).tables

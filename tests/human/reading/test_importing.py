@@ -17,8 +17,8 @@ from mentalbm.human.reading.importing import import_tables
 from mentalbm.human.reading.left_out import LeftOut
 from mentalbm.human.table import table_rows
 
-ANN = "a,b,rt,correct\n2,3,800,1\n2,3,1000,1\n7,8,1500,1\n"
-BEN = "a,b,rt,correct\n2,3,1200,1\n7,8,1700,0\n"
+ANN = "addend1,addend2,rt,correct\n2,3,800,1\n2,3,1000,1\n7,8,1500,1\n"
+BEN = "addend1,addend2,rt,correct\n2,3,1200,1\n7,8,1700,0\n"
 
 
 def by_the_rule(trials, slowest=5000):
@@ -55,7 +55,7 @@ def test_many_blocks_of_trials_follow_the_rule(preview):
     trials = list(
         zip(*(x.tolist() for x in (person, a, b, rt, rng.random(6000) < 0.9)), strict=True)
     )
-    result = preview(csv_text([("subject", "a", "b", "rt", "correct"), *trials]))
+    result = preview(csv_text([("subject", "addend1", "addend2", "rt", "correct"), *trials]))
     assert_table(result.tables[0], by_the_rule(trials))
     assert len(result.left_out) == 4
     assert result.kept == result.tables[0].n.sum()
@@ -69,13 +69,13 @@ def test_the_rule_can_be_changed(preview, means):
     assert means(text, cleaning=Cleaning(min_ms=100)) == {(2, 3): 475}
     assert means(text, cleaning=Cleaning(max_ms=7000)) == {(2, 3): 3900}
     assert means(text, cleaning=Cleaning(keep_false=True)) == {(2, 3): 900}
-    outlier = "a,b,rt\n" + "2,3,800\n" * 19 + "2,3,4000\n"
+    outlier = "addend1,addend2,rt\n" + "2,3,800\n" * 19 + "2,3,4000\n"
     assert means(outlier) == {(2, 3): 800}
     assert means(outlier, cleaning=Cleaning(sd=0)) == {(2, 3): 960}
 
 
 def test_typed_answers_may_take_longer(means):
-    assert means("a,b,response,rt\n2,3,5,7000\n2,3,5,11000") == {(2, 3): 7000}
+    assert means("addend1,addend2,response,rt\n2,3,5,7000\n2,3,5,11000") == {(2, 3): 7000}
 
 
 @pytest.mark.parametrize("rule", [{"min_ms": -1}, {"max_ms": 100}, {"sd": math.nan}])
@@ -85,8 +85,8 @@ def test_a_senseless_rule_is_refused(rule):
 
 
 def test_means_are_taken_as_they_are(preview, means):
-    assert means("a,b,rt,n,accuracy\n2,3,6000,20,1") == {(2, 3): 6000}
-    (table,) = preview("a,b,rt,accuracy\n3,2,800,0.95\n7,8,12000,0.5\n").tables
+    assert means("addend1,addend2,rt,n,accuracy\n2,3,6000,20,1") == {(2, 3): 6000}
+    (table,) = preview("addend1,addend2,rt,accuracy\n3,2,800,0.95\n7,8,12000,0.5\n").tables
     assert table.rt_ms.tolist() == [800, 12000]
     assert table.error_rate.tolist() == pytest.approx([0.05, 0.5])
     assert (table.people, table.by_person, table.pooled) == (None, None, False)
@@ -114,20 +114,22 @@ def test_a_folder_pools_people_and_counts_copies_once(preview, save, tmp_path):
     np.testing.assert_array_equal(table.by_person, [[900, 1500], [1200, np.nan]])
     assert table.rt_ms.tolist() == [1050, 1500]
     assert table.error_rate.tolist() == [0, 0.5]
-    assert table.title == "class"
+    assert (table.title, table.credit) == ("Class", "Data: 2 files")
     assert sum(bool(each.skipped) for each in result.readings) == 2
 
 
 def test_one_bad_file_is_named_and_stops_nobody_else(preview):
-    result = preview(ANN, "a,b,rt\n2,3,1,200\n")
+    result = preview(ANN, "addend1,addend2,rt\n2,3,1,200\n")
     assert result.require_tables()[0].people == 1
     assert "data1.csv: skipped. Line 2 has more cells" in "\n".join(result.report())
     assert [bool(each.error) for each in result.readings] == [False, True]
-    assert "cannot be pooled" in preview(ANN, "a,b,mean_rt\n2,3,900\n").error
+    assert "cannot be pooled" in preview(ANN, "addend1,addend2,mean_rt\n2,3,900\n").error
 
 
 def test_a_participant_in_two_files_is_one_person(preview):
-    files = [f"subject,a,b,rt\n{who},2,3,{rt}\n" for who, rt in (("007", 800), ("7", 900))]
+    files = [
+        f"subject,addend1,addend2,rt\n{who},2,3,{rt}\n" for who, rt in (("007", 800), ("7", 900))
+    ]
     assert preview(*files).tables[0].people == 1
     assert "counts as one person: 7" in preview(*files).notes[0]
     assert preview(*files, participant="none", rows="trials").tables[0].people == 2
@@ -203,10 +205,10 @@ def test_the_command(command, save):
 
 
 def test_the_command_refuses_to_guess(command, save):
-    path = save("a,b,rt1,rt2\n2,3,800,900")
+    path = save("addend1,addend2,rt1,rt2\n2,3,800,900")
     refused = command("human", path)
     assert (refused.returncode, refused.stdout) == (2, "")
-    assert "rt1, rt2. Choose with --rt" in refused.stderr
+    assert "--rt rt1" in refused.stderr and "--rt rt2" in refused.stderr
     assert command("human", path, "--rt", "rt2").stdout.endswith("addition,2,3,900,,\n")
 
 

@@ -29,6 +29,8 @@ def figures(table, problem=(8, 2)):
         ("09_picture_names.csv", [(2, 32, 1302.5)], "problem = image"),
         ("10_digits_and_words.csv", [(3, 23, 1296.7), (3, 22, 1813.3)], "Addition (words)"),
         ("13_nfc_nfd.csv", [(2, 22, 1437.5)], "2 people"),
+        ("16_sound_names.csv", [(2, 32, 960)], "problem = stimulus"),
+        ("17_python_tuple.csv", [(1, 24, 930)], "1 handed in, 1 read"),
     ],
 )
 def test_read_without_a_question(preview, name, expected, said):
@@ -49,48 +51,139 @@ def test_divisions_are_left_out_and_products_make_their_own_table(preview):
 @pytest.mark.parametrize(
     ("name", "given", "asked", "answer", "expected"),
     [
-        ("01b_verification_truth.tsv", {}, "verification.*--truth", {"truth": "verification"},
+        ("01b_verification_truth.tsv", {}, "--operation.*--truth verification",
+         {"truth": "verification", "operation": "addition"},
          (1, 16, 1430)),
-        ("02_time_and_time_m.csv", {}, "time_m.*--rt", {"rt": "time_m"}, (3, 69, 1857.8)),
+        ("02_time_and_time_m.csv", {}, "--rt time_m", {"rt": "time_m"}, (3, 69, 1857.8)),
         ("04_coded_operation.csv", {}, "op holds 1, 2.*--meaning",
          {"meanings": ("1=addition", "2=multiplication")}, (3, 22, 1350)),
         ("04_coded_operation.csv", {"operation": "addition"}, "op holds 1, 2.*--meaning",
          {"meanings": ("1=addition", "2=other")}, (3, 22, 1350)),
-        ("05_reused_numbers", {}, "subject_nr.*none.*--participant", {"participant": "none"},
+        ("05_reused_numbers", {}, "subject_nr.*--participant none", {"participant": "none"},
          (6, 88, 1340.8)),
         ("05_reused_numbers", {}, "sittings", {"participant": "subject_nr"}, (3, 88, 1608.9)),
+        ("18_truth_1_2.csv", {}, "--truth TF", {"truth": "TF", "meaning": "1=true"}, (3, 24, 930)),
+        ("19_truth_sorted.csv", {}, "--truth match", {"truth": "match"}, (3, 24, 970)),
+        ("20_split.csv", {}, "--truth split", {"truth": "split"}, (3, 24, 930)),
     ],
 )  # fmt: skip
 def test_asked_about(preview, name, given, asked, answer, expected):
-    with pytest.raises(InputError, match=asked):
+    with pytest.raises(InputError, match=f"(?s){asked}"):
         preview(FILES / name, **given).require_tables()
     assert figures(preview(FILES / name, **given, **answer).require_tables()[0]) == expected
 
 
-def test_comparing_numbers_is_no_arithmetic(preview):
-    with pytest.raises(InputError, match="shows arithmetic: response holds left or right"):
-        preview(FILES / "11_number_comparison.csv").require_tables()
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("11_number_comparison.csv", "shows arithmetic.*response holds left or right"),
+        ("14_other_operation.csv", "answers under result"),
+        ("15_comparison_ratio.csv", "--operation"),
+    ],
+)
+def test_other_tasks_make_no_table(preview, name, cause):
+    with pytest.raises(InputError, match=cause):
+        preview(FILES / name).require_tables()
 
 
 def test_single_trials_do_not_pass_for_means(preview):
-    with pytest.raises(InputError, match=r"looks like a single trial.*--rows"):
+    with pytest.raises(InputError, match=r"(?s)looks like a single trial.*--rows"):
         preview(FILES / "12_single_trials.csv").require_tables()
     (table,) = preview(FILES / "12_single_trials.csv", rows="trials").tables
     assert figures(table, (7, 8)) == (1, 19, 1240)
 
 
-def mixed(header, usual, other):
-    """32 trials in a drawn order: those of the usual kind take 800 ms, the other kind 2,000."""
+def mixed(header, usual, other=None, problem="addend1,addend2", drawn=True):
+    """32 trials: those of the usual kind take 800 ms, the other kind 2,000."""
     problems = [(2, 3), (8, 2), (3, 6), (9, 6), (7, 8), (5, 4), (4, 7), (6, 3)]
-    trials = list(product(problems, (True, False, True, False)))
-    rows = [["a", "b", "rt", "correct", *header.split(",")]]
-    for place in np.random.default_rng(1).permutation(len(trials)):
-        (a, b), is_usual = trials[place]
-        cells = (usual if is_usual else other).format(
-            sum=a + b, miss=a + b + 2, product=a * b, large=int(a + b > 10), place=place
-        )
-        rows.append([a, b, 800 if is_usual else 2000, 1, *cells.split(",")])
-    return "\n".join(",".join(map(str, row)) for row in rows)
+    trials = list(product((True, True, False, False), problems))
+    rows = [f"{problem},rt,correct,{header}".strip(",")]
+    for place in np.random.default_rng(1).permutation(32) if drawn else range(32):
+        is_usual, (a, b) = trials[place]
+        cells = (usual if is_usual or other is None else other).format(
+            a=a, b=b, sum=a + b, miss=a + b + 2, product=a * b, large=int(a + b > 10),
+            place=place, gap=abs(a - b), clock=(a + b) % 10, larger=max(a, b), odd=a % 3 + 1,
+        )  # fmt: skip
+        operands = f"{a},{b}," if problem else ""
+        rows.append(f"{operands}{800 if is_usual else 2000},1,{cells}")
+    return "\n".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("given", "{gap}"), ("Ergebnis", "{clock}"), ("answer", "{larger}"), ("ratio", "0.{a}"),
+        ("distance", "{gap}"), ("task,sum", "compare,{sum}"), ("fixation", "+"),
+        ("Aufgabe,sum", "Zahlenvergleich,{sum}"), ("sum,product", "{sum},{product}"),
+        ("trial_type", "survey-multi-choice"), ("result,response", "{clock},{clock}"),
+    ],
+)  # fmt: skip
+def test_without_evidence_there_is_no_operation(preview, header, cells):
+    result = preview(mixed(header, cells, problem="n1,n2"))
+    assert not result.tables
+    assert result.readings[0].error or result.readings[0].question.key == "operation"
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "operation"),
+    [
+        ("Antwort", "{sum}", "addition"),
+        ("typed", "{product}", "multiplication"),
+        ("Rechenart", "Multiplikation", "multiplication"),
+        ("operator", "+", "addition"),
+    ],
+)
+def test_evidence_of_the_operation(preview, header, cells, operation):
+    assert preview(mixed(header, cells, problem="n1,n2")).tables[0].operation == operation
+
+
+@pytest.mark.parametrize("drawn", [True, False])
+@pytest.mark.parametrize(
+    ("header", "true", "false"),
+    [
+        ("v", "1", "0"), ("v", "0", "1"), ("Bedingung", "w", "f"), ("正誤", "正", "誤"),
+        ("cond", "match", "mismatch"), ("truth", "2", "1"), ("kod", "1", "-1"), ("lure", "", "x"),
+        ("valid_trial", "+", "-"), ("écart", "0", "-{odd}"), ("corrAns", "f", "j"),
+        ("keys", "left", "right"), ("answer,block_type", "{sum},A", "{sum},B"),
+    ],
+)  # fmt: skip
+def test_the_likely_answer_on_the_truth_is_ready(preview, header, true, false, drawn):
+    text = mixed(header, true, false, drawn=drawn)
+    *answers, none = preview(text).readings[0].question.candidates
+    tables = [preview(text, **answer.changes).tables for answer in answers]
+    assert set(tables[0][0].rt_ms) == {800} or (true, false) == ("0", "1")
+    assert {800} in [set(table.rt_ms) for table, *_ in filter(None, tables)]
+    unsorted = preview(text, **none.changes)
+    assert set(unsorted.tables[0].rt_ms) == {1400}
+    assert "false equations" not in "".join(unsorted.report())
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("\"('{a}+{b}=', {sum})\"", "\"('{a}+{b}=', {miss})\""),
+        ("img/{a}+{b}_{sum}.png", "img/{a}+{b}_{miss}.png"),
+        ("<p>Is {a} + {b} = {sum}?</p>", "<p>Is {a} + {b} = {miss}?</p>"),
+        ("{a} + {b}", "Well done: {a} + {b}"),
+    ],
+)
+def test_what_surrounds_a_problem_can_set_it_aside(preview, true, false):
+    assert set(preview(mixed("stimulus", true, false, problem="")).tables[0].rt_ms) == {800}
+
+
+def test_a_verdict_in_a_pictures_name_is_asked_about(preview):
+    text = mixed("stimulus", "{a}+{b}_true.png", "{a}+{b}_false.png", problem="")
+    likely = preview(text).readings[0].question.candidates[0]
+    assert set(preview(text, **likely.changes).tables[0].rt_ms) == {800}
+
+
+@pytest.mark.parametrize(
+    "date", ["04-Sep", "Sep-04", "04. Okt", "4-févr.", "9/4/2026", "2026-09-04 00:00:00", "9月4日"]
+)
+@pytest.mark.parametrize("other", ["15-7", "3+4", "08-Mar"])
+def test_problems_that_excel_made_dates(preview, date, other):
+    result = preview(f"problem,rt,correct\n{other},800,1\n{date},900,1")
+    assert not result.tables and "Excel" in result.readings[0].error
 
 
 @pytest.mark.parametrize(
@@ -113,8 +206,6 @@ def test_a_column_that_changes_the_reading_is_used(preview, header, usual, other
 @pytest.mark.parametrize(
     ("header", "usual", "other", "answer"),
     [
-        ("v", "1", "0", {"truth": "v"}),
-        ("cond", "match", "mismatch", {"truth": "cond"}),
         ("truth", "2", "1", {"meanings": ("2=true", "1=false")}),
         ("sign,corrAns", "+,f", "+,j", {"meanings": ("f=true", "j=false")}),
         ("sign,keys", "+,left", "+,right", {"meanings": ("left=true", "right=false")}),
@@ -132,14 +223,15 @@ def test_a_column_that_could_change_it_is_asked_about(preview, header, usual, ot
     ("header", "usual", "other"),
     [
         ("large", "{large}", "{large}"),
-        ("item,font", "{place},serif", "{place},sans"),
+        ("trials.thisRepN,ISI", "0,500", "1,750"),
+        ("count_trial,time_probe", "{place},1", "{place},2"),
         ("response,load", "{sum},0", "{sum},1"),
         ("date_format,block", "iso,1", "iso,2"),
         ("total", "{sum}", "{sum}"),
     ],
 )
 def test_a_column_that_changes_nothing_raises_no_question(preview, header, usual, other):
-    (table,) = preview(mixed(header, usual, other)).require_tables()
+    (table,) = preview(mixed(header, usual, other, drawn=False)).require_tables()
     assert set(table.rt_ms) == {1400}
 
 
@@ -162,16 +254,10 @@ def test_digits_and_words_stay_apart_without_a_column_and_when_read_again(previe
     assert means(text, format="none") == {(2, 3): 1000}
 
 
-@pytest.mark.parametrize(
-    "cell",
-    ["C:\\stim\\2+3.BMP", "i/add_2_plus_3.jpg", "<img src='p/2+3=5.png'>", "two+three.wav"],
-)
-def test_problems_in_the_names_of_pictures(means, cell):
-    assert means(f"stimulus,rt,correct\n{cell},800,1") == {(2, 3): 800}
-
-
 def test_a_hyphen_in_a_pictures_name_is_no_minus(preview):
-    assert not preview("stimulus,rt,correct\n8-2.png,800,1").tables
+    text = "stimulus,rt,correct\nen_8-2.png,800,1"
+    assert preview(text).readings[0].question.key == "operation"
+    assert preview(text + "\nen_8+2.png,900,1").tables[1].operation == "subtraction"
 
 
 @pytest.mark.parametrize(
@@ -189,11 +275,11 @@ def test_people_in_the_names_of_files(preview, save, names, people):
 
 
 def test_numbers_that_start_again_in_each_class(preview):
-    files = [f"subject,a,b,rt,correct\n1,2,3,80{n},1\n2,2,3,90{n},1" for n in range(2)]
+    files = [f"subject,item,rt,correct\n1,2+3,80{n},1\n2,2+3,90{n},1" for n in range(2)]
     question = preview(*files).readings[0].question
     counts = [preview(*files, **each.changes).tables[0].people for each in question.candidates]
     assert counts == [4, 2]
-    sessions = [f"session,subject,a,b,rt,correct\n{n},1,2,3,80{n},1" for n in range(3)]
+    sessions = [f"session,subject,item,rt,correct\n{n},1,2+3,80{n},1" for n in range(3)]
     assert preview(*sessions).tables[0].people == 1
 
 
@@ -219,32 +305,28 @@ def test_subtraction(preview, means, text):
 
 def test_operands_that_always_fall_may_be_a_subtraction(preview):
     text = "a,b,rt,correct\n" + "\n".join(f"{b + 3},{b},800,1" for b in range(1, 10))
-    assert preview(text).readings[0].question.key == "operation"
+    assert preview(text).readings[0].question.candidates[0].label == "subtraction"
 
 
-def test_a_files_name_can_contradict_the_assumed_addition(preview, save):
-    assert preview(save("a,b,rt\n2,3,800", "multiplication.csv")).readings[0].question
-    assert preview(save("a,b,rt\n2,3,800", "sub_01.csv")).tables
+def test_a_files_name_can_tell_the_operation(preview, save):
+    text = "a,b,rt\n2,3,800"
+    assert preview(save(text, "multiplication.csv")).tables[0].operation == "multiplication"
+    assert not preview(save(text, "sub_01.csv")).tables
+    assert not preview(save("a,b,answer,rt\n2,3,5,800", "multiplication.csv")).tables
 
 
 def test_equations_that_are_all_false_do_not_pass_for_true(preview):
-    assert "false equation (2)" in preview("a,b,shown,rt\n2,3,7,800\n7,8,13,900").error
+    assert "false equation (2)" in preview("item,shown,rt\n2+3,7,800\n7+8,13,900").error
 
 
 def test_ranges_are_no_subtractions(means):
-    assert means("age,a,b,rt,acc\n18-25,2,3,800,1\n26-35,2,3,800,1") == {(2, 3): 800}
+    assert means("age,addend1,addend2,rt,acc\n18-25,2,3,800,1\n26-35,2,4,800,1") == {
+        (2, 3): 800,
+        (2, 4): 800,
+    }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_file_cut_within_a_character_keeps_its_other_rows(preview, save, encoding):
-    text = "subject,rt,correct,problem\n1,800,1,2 + 3\n2,900,1,2 × 3\n3,950,1,5 − 3\n4,700,1,7 ×"
-    tables = preview(save(text.encode(encoding)[:-1])).require_tables()
-    assert [(each.rt_ms[0], each.roster.names) for each in tables] == [
-        (800, ("1",)), (900, ("2",)), (950, ("3",)),
-    ]  # fmt: skip
-
-
-@pytest.mark.parametrize("cell", ["2 ¤ 3", "**two + three**"])
+@pytest.mark.parametrize("cell", ["2 ¤ 3", "two & three"])
 def test_problems_that_cannot_be_read_are_pointed_out(preview, cell):
     result = preview(f"problem,rt,correct\n2 + 3,800,1\n{cell},900,1")
     assert f"a problem that cannot be read: {cell}." in next(result.report())

@@ -8,23 +8,23 @@ from mentalbm.model.operations import OPERATIONS
 
 # In each, 2 + 3 took 800 ms and 7 + 8 took 1,500 ms, and every other row is to be left out.
 LAYOUTS = {
-    "operands": "Op1,Op2,RT (ms),ACC\n2,3,800,1\n7,8,1500,1\n7,8,900,0",
-    "errors marked": "num1,num2,latency,error\n2,3,0.8,no\n7,8,1.5,no\n7,8,0.9,yes",
+    "operands": "Addend1,Addend2,RT (ms),ACC\n2,3,800,1\n7,8,1500,1\n7,8,900,0",
+    "errors marked": "summand1,summand2,latency,error\n2,3,0.8,no\n7,8,1.5,no\n7,8,0.9,yes",
     "typed": "a,b,answer,rt\n2,3,5,800\n7,8,15,1500\n7,8,14,900\n7,8,,900",
     "typed beside the key": "a,b,answer,response,rt\n2,3,5,5,800\n7,8,15,15,1500\n7,8,15,1,900",
     "shown answers": "a,b,answer,rt,correct\n2,3,5,800,1\n7,8,15,1500,1\n7,8,14,900,1",
-    "truth": "a,b,truth,rt,correct\n2,3,T,800,1\n7,8,T,1500,1\n7,8,F,900,1",
+    "truth": "a,b,sum,truth,rt,correct\n2,3,5,T,800,1\n7,8,15,T,1500,1\n7,8,15,F,900,1",
     "verdicts": "equation,response,rt\n2+3=5,yes,800\n7+8=15,yes,1500\n7+8=15,no,900\n2+3=6,no,700",
     "signs": "a,op,b,rt,correct\n2,+,3,800,1\n7,+,8,1500,1\n8,/,4,900,1",
-    "practised": "condition,a,b,rt,acc\npractice,2,3,1,1\npracticed,2,3,.8,1\nnew,7,8,1.5,1",
-    "total": "subject,a,b,rt,correct\n1,2,3,800,1\n1,7,8,1500,1\nTotal,9,11,2300,2",
+    "practised": "condition,item,rt,acc\npractice,2+3,1,1\npracticed,2+3,.8,1\nnew,7+8,1.5,1",
+    "total": "subject,item,rt,correct\n1,2+3,800,1\n1,7+8,1500,1\nTotal,9+11,2300,2",
     "spelt out": "problem,rt,outcome\n2+3,800,correct\n7+8,1500,correct\n7+8,900,incorrect",
     "all true": "problem,response,rt\n2+3=5,true,800\n7+8=15,true,1500\n7+8=15,false,900",
     "capitals": "A,B,ADD_RT,ADDCORR\n2,3,800,1\n7,8,1500,1\n7,8,900,0",
-    "two units": "trial,a,b,rt,rt_ms\n1,2,3,0.8,800\n2,7,8,1.5,1500\n3,4,4,0.1,100",
+    "two units": "trial,item,rt,rt_ms\n1,2+3,0.8,800\n2,7+8,1.5,1500\n3,4+4,0.1,100",
     "means": "Problem,Mean RT,% errors\n2+3,800,1\n7+8,1500,12",
     "PsychoPy": (
-        "intro.rt,n1,n2,corrAns,key.keys,key.corr,key.rt,key.started,participant,\n"
+        "intro.rt,addend1,addend2,corrAns,key.keys,key.corr,key.rt,key.started,participant,\n"
         "4.2,,,,,,,,p1,\n,2,3,f,f,1,[0.8],10.1,p1,\n,7,8,f,f,1,1.5,13.4,p1,\n,7,8,f,None,0,,17,p1,"
     ),
     "OpenSesame": (
@@ -57,22 +57,22 @@ def test_layouts(means, layout):
 @pytest.mark.parametrize(
     ("text", "flag", "labels", "first_gives"),
     [
-        ("a,b,rt1,rt2\n2,3,800,900", "--rt", ["rt1", "rt2"], 800),
-        ("a,b,speed\n2,3,800", "--rt", ["speed"], 800),
+        ("item,rt1,rt2\n2+3,800,900", "--rt", ["rt1", "rt2"], 800),
+        ("item,speed\n2+3,800", "--rt", ["speed"], 800),
         ("a,b,operation,rt\n2,3,M,800", "--operation", list(OPERATIONS), 800),
         (
-            "a,b,result,rt\n2,3,5,800\n2,3,6,900",
-            "--shown, or with --response",
+            "item,result,rt\n2+3,5,800\n2+3,6,900",
+            "--response result",
             ["result was proposed for verification", "result was given by the person"],
             800,
         ),
-        ("a,b,rt\n2,3,80", "--unit", ["ms", "s"], 80),
-        ("a,b,rt_ms\n2,3,0.8", "--unit", ["ms", "s"], 0.8),
+        ("item,rt\n2+3,80", "--unit", ["ms", "s"], 80),
+        ("item,rt_ms\n2+3,0.8", "--unit", ["s", "ms"], 800),
         ("prime,probe,rt\n2+3,4+5,800", "--problem", ["prime", "probe"], 800),
-        ("item,a,b,rt\n2+3,4,5,800", "--a and --b", ["item", "a and b"], 800),
-        ("a,b,rt,corr,acc\n2,3,800,1,0", "--correct", ["corr", "acc", "none"], 800),
+        ("item,a,b,rt\n2+3,4,5,800", "--a a --b b", ["item", "a and b"], 800),
+        ("item,rt,corr,acc\n2+3,800,1,0", "--correct", ["corr", "acc", "none"], 800),
         (
-            "subject,student,a,b,rt\n1,1,2,3,800\n1,2,2,3,800",
+            "subject,student,item,rt\n1,1,2+3,800\n1,2,2+3,800",
             "--participant",
             ["subject", "student", "none"],
             800,
@@ -84,7 +84,7 @@ def test_ambiguity_is_a_question(preview, means, text, flag, labels, first_gives
     question = unsettled.readings[0].question
     assert [each.label for each in question.candidates] == labels
     assert not unsettled.tables
-    with pytest.raises(InputError, match=f"{', '.join(labels)}.*{flag}"):
+    with pytest.raises(InputError, match=flag):
         unsettled.require_tables()
     assert means(text, **question.candidates[0].changes) == {(2, 3): first_gives}
 
@@ -93,11 +93,11 @@ def test_unknown_operand_names_are_asked_one_by_one(preview, means):
     text = "links,rechts,rt\n2,3,800"
     assert preview(text).readings[0].question.key == "a"
     assert preview(text, a="links").readings[0].question.key == "b"
-    assert means(text, a="links", b="RECHTS") == {(2, 3): 800}
+    assert means(text, a="links", b="RECHTS", operation="addition") == {(2, 3): 800}
 
 
 def test_strange_correctness_is_not_taken_for_all_right(preview):
-    text = "a,b,rt,correct\n2,3,800,1\n2,3,900,2"
+    text = "item,rt,correct\n2+3,800,1\n2+3,900,2"
     assert preview(text).readings[0].question.key == "correct"
     assert preview(text, correct="none").kept == 2
 
@@ -109,7 +109,7 @@ def test_a_misspelt_column_is_refused(preview):
 @pytest.mark.parametrize(
     ("text", "changes", "operations"),
     [
-        ("a,b,rt\n2,3,800", {}, ["addition"]),
+        ("a,b,rt\n2,3,800", {}, []),
         ("a,b,rt\n2,3,800", {"operation": "multiplication"}, ["multiplication"]),
         ("factor1,factor2,rt\n2,3,800", {}, ["multiplication"]),
         ("a,b,answer,rt\n2,3,6,800", {}, ["multiplication"]),
@@ -122,7 +122,7 @@ def test_operation(preview, text, changes, operations):
 
 
 def test_a_file_is_read_once_and_interpreted_again(save):
-    path = save("a,b,rt1,rt2\n2,3,800,900")
+    path = save("a,b,rt1,rt2\n2,3,800,900", "addition.csv")
     files = finish(read_files([path]))
     path.unlink()
     first = finish(interpret(files))

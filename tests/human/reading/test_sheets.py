@@ -62,12 +62,30 @@ def workbook(path, **sheets):
     return path
 
 
-ROWS = [["Our class"], [], ["a", "b", "rt", "correct"], [2, 3, 0.8, True], [7.0, "8", 1.234, True]]
+ROWS = [
+    ["Our class"],
+    [],
+    ["addend1", "addend2", "rt", "correct"],
+    [2, 3, 0.8, True],
+    [7.0, "8", 1.234, True],
+]
 
 
 def test_a_workbook_is_read_from_the_sheet_with_data(means, tmp_path):
     path = workbook(tmp_path / "class.xlsx", Notes=[["by", "date"], ["me", "today"]], Data=ROWS)
     assert means(path) == {(2, 3): 800, (7, 8): 1234}
+
+
+def test_a_strict_open_xml_workbook(means, tmp_path):
+    usual = zipfile.ZipFile(workbook(tmp_path / "usual.xlsx", Data=ROWS))
+    with usual, zipfile.ZipFile(tmp_path / "strict.xlsx", "w") as strict:
+        for name in usual.namelist():
+            xml = usual.read(name).decode().replace("<workbook ", '<workbook conformance="strict" ')
+            for space in ("spreadsheetml", "officeDocument"):
+                old = f"schemas.openxmlformats.org/{space}/2006/"
+                xml = xml.replace(old, f"purl.oclc.org/ooxml/{space}/")
+            strict.writestr(name, xml)
+    assert means(tmp_path / "strict.xlsx") == {(2, 3): 800, (7, 8): 1234}
 
 
 def test_two_sheets_with_data_are_a_question(preview, means, tmp_path):
@@ -86,15 +104,15 @@ def test_two_sheets_with_data_are_a_question(preview, means, tmp_path):
         (HEADER, "no rows"),
         ("2,3,800\n7,8,900\n", "No row names its columns"),
         (CLEAN + '"Zoë,2 × 3,1,1\n' + BODY, "Line 5 opens a quotation mark"),
-        ("a,b,rt\n2,3,987\n7,8,1,234\n", "Line 3 has more cells"),
-        ("a,b,rt\n2,3,987\nb,a,rt\n7,8,900\n", "Line 3 repeats the header"),
+        ("addend1,addend2,rt\n2,3,987\n7,8,1,234\n", "Line 3 has more cells"),
+        ("addend1,addend2,rt\n2,3,987\naddend2,addend1,rt\n7,8,900\n", "Line 3 repeats the header"),
         ("problem,rt,,\n8,+,7,950\n", "spills over 3 cells"),
         ('[{"rt": 800, "stimulus": "2 + 3"}]', "JSON"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither text"),
         ("problem,correct\n2+3,1\n", "No column holds reaction times"),
-        ("a,b,rt,correct\n2,3,800,0\n", r"Every row was left out: wrong answer \(1\)"),
+        ("addend1,addend2,rt,correct\n2,3,800,0\n", r"Every row was left out: wrong answer \(1\)"),
     ],
 )
 def test_refusals_name_the_cause(save, content, cause):

@@ -125,7 +125,7 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers,
     window.workspace.state.edited.connect(lambda: edits.append(None))
     for name, base in (("ann", 500), ("ben", 700), ("ben again", 700)):
         write(folder / f"{name}.csv", base)
-    assert "Skipped 1 file" in preview(driver, folder).summary.text()
+    assert "3 handed in, 2 read, 1 needs a look." in preview(driver, folder).summary.text()
     assert window.workspace.state.page == "people" and not tables.own
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     driver.wait_until_idle()
@@ -138,9 +138,9 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers,
     from_menu(driver, "Add a folder to it…")
     assert "person already in the table (128)" in window.page.preview.summary.text()
     driver.click("Import")
-    assert [(table.name, table.people) for table in tables.own] == [("class", 3)]
+    assert [(table.name, table.people) for table in tables.own] == [("Class", 3)]
     driver.open_page("compare")
-    assert window.page.people.currentText() == "class"
+    assert window.page.people.currentText() == "Class"
 
 
 def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_path):
@@ -149,11 +149,10 @@ def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_pa
     preview(driver, write(tmp_path / "plain.csv", operands=range(3, 10)))
     shown = preview(driver, *paths)
     assert "Which column holds the reaction time?" in shown.question.text.text()
-    assert not (shown.accept_button.isEnabled() or shown.question.confirm.isEnabled())
-    assert window.focusWidget() is shown.question.answers
+    assert not shown.accept_button.isEnabled()
+    assert window.focusWidget() is shown.question.confirm
     with pytest.raises(InputError):
         people.importing.accept()
-    QTest.keyClick(shown.question.answers, Qt.Key.Key_Down)
     driver.click("Use this")
     driver.wait_until_idle()
     assert window.focusWidget() is shown.accept_button
@@ -161,32 +160,34 @@ def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_pa
     driver.click("Change this file only")
     choose(driver, shown.form.choices["rt"], "late_rt")
     assert people.importing.preview.tables[0].rt_ms[0] == (2002 + 820) / 2
+    preview(driver, write(tmp_path / "later.csv", 900, header))
+    assert people.importing.preview.tables[0].people == 4  # the answer holds for it too
 
 
 def test_unit_operation_and_cleaning_can_be_changed(driver, people, tables, notices, tmp_path):
     path = tmp_path / "trials.csv"
-    path.write_text("a,b,rt,correct\n2,3,900,1\n2,4,150,1\n2,5,950,0\n2,6,990,1\n")
+    path.write_text("addend1,addend2,rt,correct\n2,3,900,1\n2,4,150,1\n2,5,950,0\n2,6,990,1\n")
     shown = preview(driver, path)
     form = shown.form
     assert "Kept 2 of 4 rows. Left out: too fast (1), wrong answer (1)." in shown.summary.text()
     form.shortest.setValue(100)
     choose(driver, form.choices["operation"], "multiplication")
-    assert "3 multiplication problems" in shown.summary.text()
+    assert "Multiplication: 3 problems" in shown.summary.text()
     form.longest.setValue(50)
     assert "must be above" in notices[-1] and form.longest.value() == 5000
     choose(driver, form.choices["unit"], "seconds")
     assert "too slow (4)" in shown.problem.message.text()
     driver.click("Undo my changes")
     driver.wait_until_idle()
-    assert "3 addition problems" in shown.summary.text()
+    assert "Addition: 3 problems" in shown.summary.text()
 
 
 def test_bad_files_say_why_and_lose_nothing(driver, people, tables, notices, tmp_path, monkeypatch):
     (tmp_path / "empty.csv").write_text("")
     shown = preview(driver, write(tmp_path / "good.csv"), tmp_path / "empty.csv")
-    assert shown.problem.message.text() == "Skipped empty.csv: It is empty."
+    assert shown.unread.toPlainText() == "empty.csv: It is empty."
     assert shown.accept_button.isEnabled()
-    driver.click("Leave it out")
+    driver.click("Leave out")
     driver.wait_until_idle()
     monkeypatch.setattr(limits, "FILES", 1)
     many = [write(tmp_path / f"{number}.csv") for number in range(2)]

@@ -56,7 +56,7 @@ def kept(driver, page):
 
 def test_ticks_in_the_preview_outlast_another_reading(driver, page):
     preview, tables = page.preview, driver.workspace.tables
-    assert "Dorothea" in preview.damage.message.text()
+    assert "Dorothea" in preview.unread.toPlainText()
     assert (lines(preview.roster)[0], lines(preview.roster, 1)[0]) == ("Guesser", "guessing")
     driver.click("Untick the flagged")
     driver.workspace.people.importing.set_cleaning(sd=0)

@@ -3,10 +3,9 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QDoubleSpinBox,
     QFrame,
     QSizePolicy,
     QTableWidget,
@@ -19,7 +18,7 @@ from mentalbm.human.reading.preview import Preview, Reading
 from mentalbm.model.operations import OPERATIONS
 
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Choice, check_box, label, named, show_number, spin_box
+from ...widgets.controls import Button, Choice, NumberBox, check_box, label, named
 from ...widgets.layouts import flowing, hbox, holding, scrolling, vbox
 from ...workspace import Workspace
 
@@ -34,12 +33,11 @@ _ALWAYS_SHOWN = ("problem", "a", "b", "rt", "correct", "participant")
 _NEEDED = ("problem", "a", "b", "rt")  # "none" can only mean "find it for me"
 _SETTINGS: dict[str, tuple[str, dict[str | None, str]]] = {
     "unit": ("Unit", {None: "not known", "ms": "milliseconds", "s": "seconds"}),
-    "operation": ("Operation", {None: "as rows say", **{each: each for each in OPERATIONS}}),
+    "operation": ("Operation", {None: "as rows say", **{name: name for name in OPERATIONS}}),
     "rows": ("A row is", {None: "not known", "trials": "one trial", "means": "a mean"}),
     "sheet": ("Sheet", {}),
 }
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 4, 60
-_MOST_DAMAGED = 100
 _LONGEST_MS = 600_000
 
 
@@ -97,7 +95,7 @@ class ImportForm(QFrame):
             self.choices[key] = Choice(titles[key], partial(self._choose, key), tip=tip)
             self.choices[key].fit_characters(9)
             self.choices[key].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._cells = {key: _captioned(titles[key], each) for key, each in self.choices.items()}
+        self._cells = {key: _captioned(titles[key], box) for key, box in self.choices.items()}
         self.every = check_box("More kinds of column", lambda _: self._show_cells())
         self.one_file = check_box(
             "Change this file only",
@@ -124,20 +122,16 @@ class ImportForm(QFrame):
 
     def _build_cleaning(self) -> list[QWidget]:
         clean = self._clean
-        self.shortest = spin_box("Shortest time kept", 0, _LONGEST_MS, partial(clean, "min_ms"))
-        self.longest = spin_box("Longest time kept", 1, _LONGEST_MS, partial(clean, "max_ms"))
+        self.shortest = NumberBox("Shortest time kept", 0, _LONGEST_MS, partial(clean, "min_ms"))
+        self.longest = NumberBox("Longest time kept", 1, _LONGEST_MS, partial(clean, "max_ms"))
         for box, step in ((self.shortest, 50), (self.longest, 500)):
             box.setSuffix(" ms")
             box.setSingleStep(step)
         tip = "Right answers further than this from the person's mean log time are left out"
-        self.sd = named(QDoubleSpinBox(), "Outlier limit", tip)
-        self.sd.setRange(0, 10)
-        self.sd.setDecimals(1)
-        self.sd.setSingleStep(0.5)
+        self.sd = NumberBox("Outlier limit", 0, 10.0, partial(clean, "sd"), f"{tip}; 0 keeps all")
         self.sd.setSuffix(" SD")
-        self.sd.setSpecialValueText("keep all")
-        self.sd.setKeyboardTracking(False)
-        self.sd.valueChanged.connect(partial(clean, "sd"))
+        for box in (self.shortest, self.longest, self.sd):
+            box.refused.connect(self._state.show_error)
         self.keep_false = check_box(
             "Keep false equations", partial(clean, "keep_false"), "Such as 7 + 8 = 13"
         )
@@ -172,7 +166,7 @@ class ImportForm(QFrame):
             self._reading = None  # which would keep a large file in memory
             return
         self._refresh_cleaning(preview)
-        self.one_file.setChecked(importing.one_file)
+        self.one_file.display(importing.one_file)
         hidden = self._appearance.projector
         if reading is self._reading and hidden == self._hidden:
             return
@@ -181,13 +175,11 @@ class ImportForm(QFrame):
         self.file.offer({i: f"{file_name(r, i, hidden)}: {_state(r)}" for i, r in files})
         self.file.display(importing.shown)
         self.one_file.setVisible(len(importing.files) > 1)
-        notes = [reading.skipped or "", *reading.recognised.notes, *preview.notes]
-        notes = [" ".join(filter(None, notes)), *reading.file.damaged[:_MOST_DAMAGED]]
-        notes = (
-            ["The files' names, rows and notes are hidden in projector mode."] if hidden else notes
-        )
-        self.notes.setText("\n".join(filter(None, notes)))
-        self.notes.setVisible(any(notes))
+        notes = " ".join([reading.skipped or "", *reading.recognised.notes, *preview.notes]).strip()
+        if hidden:
+            notes = "The files' names, rows and notes are hidden in projector mode."
+        self.notes.setText(notes)
+        self.notes.setVisible(bool(notes))
         self._fill_sample(reading)
         self._fill_choices(reading)
 
@@ -203,7 +195,10 @@ class ImportForm(QFrame):
                 {k: title for k, title in options if k or not value or key == "operation"}
             )
             self.choices[key].display(value)
-        sheets = {sheet.name: sheet.name or "" for sheet in reading.file.sheets}
+        sheets = {
+            sheet.name: f"Sheet {number}" if self._hidden else sheet.name or ""
+            for number, sheet in enumerate(reading.file.sheets, start=1)
+        }
         self.choices["sheet"].offer({None: "automatic", **sheets, ALL_SHEETS: "all sheets"})
         self.choices["sheet"].display(chosen.sheet)
         for choice in self.choices.values():
@@ -245,7 +240,7 @@ class ImportForm(QFrame):
         table.verticalHeader().setDefaultSectionSize(line)
         table.resizeColumnsToContents()
         around = (table.horizontalHeader(), table.horizontalScrollBar())
-        edges = sum(each.sizeHint().height() for each in around) + 2 * table.frameWidth()
+        edges = sum(bar.sizeHint().height() for bar in around) + 2 * table.frameWidth()
         table.setFixedHeight(line * table.rowCount() + edges)
 
     def event(self, event: QEvent) -> bool:
@@ -256,17 +251,15 @@ class ImportForm(QFrame):
     def _refresh_cleaning(self, preview: Preview) -> None:
         importing = self._importing
         rule = importing.choices.cleaning
-        used = [each.recognised for each in preview.readings if each.usable]
-        means = bool(used) and all(each.rows == "means" for each in used)
+        used = [reading.recognised for reading in preview.readings if reading.usable]
+        means = bool(used) and all(found.rows == "means" for found in used)
         self._rule.setText("Means are taken as they are" if means else "Cleaning, for all files")
         self._limits.setVisible(not means)
         typed = bool(importing.reading and importing.reading.recognised.typed)
-        show_number(self.shortest, round(rule.min_ms))
-        show_number(self.longest, round(rule.slowest(typed)))
-        if self.sd.value() != rule.sd:
-            with QSignalBlocker(self.sd):
-                self.sd.setValue(rule.sd)
-        self.keep_false.setChecked(rule.keep_false)
+        self.shortest.display(round(rule.min_ms))
+        self.longest.display(round(rule.slowest(typed)))
+        self.sd.display(rule.sd)
+        self.keep_false.display(rule.keep_false)
         pool = importing.pools.get(importing.into or "")
-        self.pool_orders.setChecked(pool.pooled if pool else importing.choices.pool_orders)
+        self.pool_orders.display(pool.pooled if pool else importing.choices.pool_orders)
         self.pool_orders.setEnabled(pool is None)

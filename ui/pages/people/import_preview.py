@@ -1,18 +1,19 @@
 """An import before it is kept: its progress, its open questions, and what it would add."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QWidget
 
-from mentalbm.human.reading.choices import NO_COLUMN, ROLES, Candidate, Question
+from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, ROLES, Candidate, Question
 from mentalbm.human.reading.left_out import describe_counts
-from mentalbm.human.reading.preview import Preview
+from mentalbm.human.reading.preview import Preview, describe_size
 from mentalbm.human.table import HumanTable, several_formats
 
 from ...figures.naming import counted
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Choice, Tabs, label, progress_bar
+from ...widgets.controls import Button, Choice, Tabs, label, named, progress_bar
 from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
@@ -24,24 +25,21 @@ _WIDE_EMS = 56  # from here on there is room for a plot beside the form
 _ROSTER_EMS = 30  # and so many more beside the roster
 # By the question's key and the value that an answer would give it.
 _ANSWER_TITLES = {("unit", "ms"): "milliseconds", ("unit", "s"): "seconds"} | {
-    (role, NO_COLUMN): "none of them" for role in ROLES
+    (role, NO_COLUMN): "it is none of these" for role in ROLES
 }
 _ANSWER_TITLES |= {("rows", "trials"): "one trial", ("rows", "means"): "a mean"}
-_ANSWER_TITLES |= {("meaning", ""): "this column is about something else"}
 _PARTS = {"people": "The people", "files": "How the files are read"}
 _LONGEST_MESSAGE = 400
 
 
-def _title(question: Question, candidate: Candidate) -> str:
-    if explained := candidate.explained:
-        return explained
-    value = candidate.changes.get(question.key, "")
-    plain = value.rpartition("=")[2] if question.key == "meaning" else candidate.label
-    return _ANSWER_TITLES.get((question.key, value), plain)
+def _title(question: Question, candidate: Candidate, hidden: bool) -> str:
+    if hidden and question.key == "sheet" and candidate.label != ALL_SHEETS:
+        return f"Sheet {question.candidates.index(candidate) + 1} of those with times"
+    return _ANSWER_TITLES.get((question.key, candidate.label), candidate.label)
 
 
 class QuestionBar(QFrame):
-    """Nothing is chosen beforehand, so that no answer is given by mistake."""
+    """The likeliest answer is ready, so that one click settles the question."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -49,22 +47,24 @@ class QuestionBar(QFrame):
         self._importing = workspace.people.importing
         self._question: Question | None = None
         self.text = label(wrap=True)
-        self.answers = Choice("Answer", lambda _: self.confirm.setEnabled(True))
-        self.answers.setPlaceholderText("Choose…")
+        self.answers = Choice("Answer", lambda _: None)
         self.answers.fit_characters(12)
-        self.confirm = Button("Use this", self._answer)
-        self.setLayout(vbox(self.text, hbox((self.answers, 1), self.confirm), margin=8, gap=4))
+        self.confirm = Button("Use this", self._answer, "primary")
+        self.setLayout(
+            vbox(self.text, hbox((self.answers, 2), self.confirm, None), margin=8, gap=4)
+        )
         self.hide()
 
     def ask(self, name: str, question: Question | None, hidden: bool) -> None:
         self.setVisible(question is not None)
         text = question and ((hidden and question.nameless) or question.text)
         self.text.setText(f"{name}: {text}" if text else "")
-        if question and question is not self._question:
-            self.answers.setAccessibleDescription(question.text)
-            self.answers.offer(dict(enumerate(_title(question, c) for c in question.candidates)))
-            self.answers.display(None)
-            self.confirm.setEnabled(False)
+        if question:
+            chosen = self.answers.currentIndex() if question is self._question else 0
+            titles = (_title(question, candidate, hidden) for candidate in question.candidates)
+            self.answers.setAccessibleDescription(text or "")
+            self.answers.offer(dict(enumerate(titles)))
+            self.answers.display(chosen)
         self._question = question
 
     def _answer(self) -> None:
@@ -83,7 +83,8 @@ class ImportPreview(QWidget):
         self._state = workspace.state
         self._part: str | None = None  # None leaves it to what the files are
         self._listed = 0  # which table's people
-        self.damage = Banner()
+        self.unread = named(QPlainTextEdit(readOnly=True), "The hand-ins that need a look")
+        self.unread.setTabChangesFocus(True)
         self.form = ImportForm(workspace, appearance)
         self.parts = Tabs(self, _PARTS, self._show_part)
         self.which = Choice("Table whose people are listed", self._list)
@@ -113,9 +114,9 @@ class ImportPreview(QWidget):
             vbox(
                 self.question,
                 self.problem,
-                self.damage,
                 (self.states, 1),
                 self.summary,
+                self.unread,
                 buttons,
                 gap=5,
             )
@@ -138,8 +139,8 @@ class ImportPreview(QWidget):
         self._state.attempt(self._importing.count, self._listed_table(), people, counts)
 
     def first_control(self) -> QWidget:
-        controls = (self.question.answers, self.accept_button, self.problem.button)
-        usable = (each for each in controls if each.isVisibleTo(self) and each.isEnabled())
+        controls = (self.question.confirm, self.accept_button, self.problem.button)
+        usable = (button for button in controls if button.isVisibleTo(self) and button.isEnabled())
         return next(usable, self.cancel_button)
 
     def refresh(self) -> None:
@@ -184,7 +185,7 @@ class ImportPreview(QWidget):
         self.parts.display(part)
         self._tabs.setVisible(listed)
         self._pages.setCurrentWidget(self.roster if part == "people" else self.form)
-        self.which.offer({place: _kind(each, tables) for place, each in enumerate(tables)})
+        self.which.offer({place: _kind(table, tables) for place, table in enumerate(tables)})
         self.which.display(min(self._listed, len(tables) - 1))
         self.which.setVisible(part == "people" and len(tables) > 1)
         self.roster.refresh()
@@ -194,20 +195,18 @@ class ImportPreview(QWidget):
         preview, reading = importing.preview, importing.reading
         name = file_name(reading, importing.shown, hidden) if reading else ""
         self.question.ask(name, reading.question if reading else None, hidden)
-        if preview and reading and reading.error:
-            text = "Skipped " * bool(importing.tables) + f"{name}: {reading.error}"
-            kind = "warning" if importing.tables else "problem"
-            text = _message(text, preview, hidden)
-            self.problem.say(text, kind, "Leave it out", importing.leave_out_file)
+        if preview and reading and reading.error and not importing.tables:
+            text = _message(f"{name}: {reading.error}", preview, hidden)
+            self.problem.say(text, "problem", "Leave it out", importing.leave_out_file)
         else:
             error = preview and preview.error and _message(preview.error, preview, hidden)
             self.problem.say(error or "", "problem")
-        damaged = preview.damaged if preview else []
-        text = f"Left out: {counted(len(damaged), 'damaged code')}."
-        if damaged and not hidden:
-            more = f" {len(damaged) - 1} more under “{_PARTS['files']}”." * (len(damaged) > 1)
-            text = f"{damaged[0][:_LONGEST_MESSAGE]}{more}"
-        self.damage.say(text * bool(damaged), "warning")
+        several = preview and (len(preview.readings) > 1 or preview.damaged)
+        lines = _unread(preview, hidden) if preview and several else []
+        if (text := "\n".join(lines)) != self.unread.toPlainText():
+            self.unread.setPlainText(text)
+        self.unread.setVisible(bool(lines))
+        self.unread.setFixedHeight((min(len(lines), 4) + 1) * self.fontMetrics().lineSpacing() + 8)
 
     def _fit(self) -> None:
         ems = _WIDE_EMS + _ROSTER_EMS * (self._pages.currentWidget() is self.roster)
@@ -222,28 +221,34 @@ def _message(text: str, preview: Preview, hidden: bool) -> str:
     """With the files called as in their list. A long name may hold a shorter one."""
     for place, reading in sorted(enumerate(preview.readings), key=lambda r: -len(r[1].name)):
         text = text.replace(reading.name, file_name(reading, place, hidden))
+    if hidden:  # what follows these words is quoted from the file
+        text = re.sub(r"(The columns are|The sheet|Unknown sheet).*", r"\1 …", text)
     return text[:_LONGEST_MESSAGE]
 
 
+def _unread(preview: Preview, hidden: bool) -> list[str]:
+    """A line for each file or result that was not read, with its cause."""
+    causes = {place: r.error or r.skipped for place, r in enumerate(preview.readings)}
+    if hidden:  # a cause may quote a name
+        lines = [f"File {place + 1} was not read." for place, cause in causes.items() if cause]
+        damaged = f"{counted(len(preview.damaged), 'result')} cannot be read."
+        return [*lines, damaged] if preview.damaged else lines
+    lines = [f"{preview.readings[place].name}: {cause}" for place, cause in causes.items() if cause]
+    return [*lines, *preview.damaged]
+
+
 def _kind(table: HumanTable, tables: Sequence[HumanTable]) -> str:
-    return table.operation + f" ({table.format})" * several_formats(tables)
+    return f"{table.operation} ({table.format})" if several_formats(tables) else table.operation
 
 
 def _summary(preview: Preview, tables: Sequence[HumanTable]) -> str:
-    if waiting := sum(bool(each.question) for each in preview.readings):
-        return f"{counted(waiting, 'file')} of {len(preview.readings)} cannot be imported yet."
     if not tables:
-        return ""
+        return preview.count()
     words = [f"Kept {preview.kept:,} of {preview.rows:,} rows."]
     if preview.left_out:
         words.append(f"Left out: {describe_counts(preview.left_out)}.")
-    if skipped := sum(not each.usable for each in preview.readings):
-        words.append(f"Skipped {counted(skipped, 'file')}; the list of files says why.")
-    results = []
     for table in tables:
-        people = {None: "", 1: ", 1 person"}.get(table.people, f", {table.people} people")
-        if table.roster and (flagged := (table.roster.flagged & table.roster.in_table).sum()):
-            people += f" ({flagged} flagged)"
-        problems = counted(len(table.rt_ms), f"{_kind(table, tables)} problem")
-        results.append(f"{problems}{people}")
-    return " ".join([*words, f"Result: {'; '.join(results)}."])
+        flagged = (table.roster.flagged & table.roster.in_table).sum() if table.roster else 0
+        size = f"{describe_size(table)} ({flagged} flagged)" if flagged else describe_size(table)
+        words.append(f"{_kind(table, tables).capitalize()}: {size}.")
+    return " ".join([*words, preview.count()])

@@ -1,0 +1,103 @@
+"""A sheet as a dict of columns, held as text so that it can be interpreted again and again."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from mentalbm.arrays import Array
+from mentalbm.human.reading import cells
+
+SEPARATOR = "\0"  # which no cell holds
+MOST = 0.8  # the share that counts as all, since real files have stray cells
+
+Reader = Callable[[str], float]  # the value of a cell, or NaN
+
+
+class Column:
+    """Each distinct text is held, and read, only once."""
+
+    def __init__(self, texts: Iterable[str], codes: Array) -> None:
+        self._packed = SEPARATOR.join(texts)  # far smaller than a string for each
+        self.codes = codes  # (rows,) each row's place in `texts`
+        self.distinct = self._packed.count(SEPARATOR) + 1
+        self._values: dict[Reader, Array] = {}
+
+    @staticmethod
+    def of(texts: Sequence[str]) -> "Column":
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        smallest = np.min_scalar_type(len(places))
+        return Column(places, np.fromiter(map(places.__getitem__, texts), smallest, len(texts)))
+
+    @property
+    def texts(self) -> list[str]:
+        return self._packed.split(SEPARATOR)
+
+    def at(self, rows: Array | slice) -> list[str]:
+        return list(map(self.texts.__getitem__, self.codes[rows].tolist()))
+
+    def only(self, rows: Array) -> "Column":
+        """The rows where the mask (rows,) is true."""
+        used = np.bincount(self.codes[rows], minlength=self.distinct) > 0
+        places = (np.cumsum(used) - 1).astype(self.codes.dtype)
+        return Column(compress(self.texts, used.tolist()), places[self.codes[rows]])
+
+    def read(self, reader: Reader) -> Array:
+        """(rows,): the value of each cell."""
+        if reader not in self._values:
+            self._values[reader] = np.fromiter(map(reader, self.texts), float)
+        return self._values[reader][self.codes]
+
+    def where(self, test: Reader) -> Array:
+        return self.read(test) == 1
+
+    def holds(self, reader: Reader) -> bool:
+        """Whether most of the cells that are filled can be read so."""
+        readable = ~np.isnan(self.read(reader))
+        if readable.all() or not readable.any():
+            return bool(readable.any())
+        return bool(readable.sum() >= MOST * (readable.sum() + self.only(~readable).filled.sum()))
+
+    @property
+    def filled(self) -> Array:
+        return ~self.where(cells.is_missing)
+
+    @cached_property
+    def labels(self) -> "Column":
+        """With one spelling for 007, 7 and 7.0."""
+        labels = Column.of(list(map(cells.label, self.texts)))
+        return Column(labels.texts, labels.codes[self.codes])
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The distinct labels, without those that mean "missing"."""
+        return sorted(label for label in self.labels.texts if not cells.is_missing(label))
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    name: str | None  # None in a text file
+    columns: dict[str, Column] = field(repr=False)  # no name is empty, and none comes twice
+    lines: Array = field(repr=False)  # (rows,) where each row starts in the file
+    overflowing: Array = field(repr=False)  # (rows,) true with more cells than the header
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    @property
+    def rows(self) -> int:
+        return len(self.lines)
+
+    def only(self, rows: Array) -> "Sheet":
+        columns = {name: column.only(rows) for name, column in self.columns.items()}
+        return Sheet(self.name, columns, self.lines[rows], self.overflowing[rows])
+
+
+def varies_within(groups: Array, values: Array) -> bool:
+    """Whether some group has more than one value. Both are (rows,); groups count from 0."""
+    last = np.zeros(int(groups.max(initial=0)) + 1, values.dtype)
+    last[groups] = values
+    return bool((last[groups] != values).any())

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from mentalbm.model.settings import Settings
 from mentalbm.storage.record import Record
 
@@ -30,7 +28,7 @@ def upgrade(index: Record, version: int) -> None:
     if version < 4:
         _rename_humanlike(index)
         for history in index.records("histories"):
-            history.data["outdated"] = _was_tutored(history.record("networks"))
+            history.data["outdated"] = history.value("tutoring", bool)  # by other constants
         for study in index.records("studies"):
             _upgrade_study(study, version)
 
@@ -46,7 +44,9 @@ def _upgrade_study(study: Record, version: int) -> None:
     preset = study.record("settings").data.get("preset")
     first_model = preset == "humanlike-1" or (preset == "humanlike" and version < 2)
     stacks = [group.record("networks") for group in study.records("groups")]
-    study.data["outdated"] = first_model or any(map(_was_tutored, stacks))
+    values = study.record("settings").value("values", dict)
+    had_tutor = values.get("tutor_epochs") or values.get("forced_tutor_epochs")
+    study.data["outdated"] = bool(first_model or had_tutor)
     for holder in (study, *stacks):
         _rename_humanlike(holder)
     for stack in stacks:
@@ -60,10 +60,3 @@ def _rename_humanlike(holder: Record) -> None:
     settings = holder.record("settings").data
     if settings.get("preset") == "humanlike-1":
         settings["preset"] = "humanlike"
-
-
-def _was_tutored(networks: Record) -> bool:
-    """The tutor of format 3 had other constants, so today's would not make these weights."""
-    if not networks.has("tutored_epochs"):
-        return False
-    return bool(networks.array("tutored_epochs", np.int64, [None], (0, np.inf)).any())

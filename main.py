@@ -2,15 +2,10 @@
 
 import gc
 import io
+import multiprocessing
 import os
 import sys
 from importlib import import_module
-
-
-def _serve_pool() -> None:
-    from mentalbm.analysis.runner import POOL  # only in a child: it would slow the start
-
-    POOL.serve()
 
 
 def main() -> int:
@@ -24,10 +19,9 @@ def main() -> int:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
 
+    multiprocessing.freeze_support()  # a frozen app's child processes start here, and never return
     from mentalbm import cli
-    from mentalbm.jobs.processes import freeze_support
 
-    freeze_support(_serve_pool)
     arguments = cli.parse(sys.argv[1:])
     if arguments.run:
         return cli.run_command(arguments)

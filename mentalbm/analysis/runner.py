@@ -10,11 +10,10 @@ from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 from mentalbm.analysis.study import CURVE_EPOCHS, Group, Outcome, Plan, Study
-from mentalbm.errors import DivergedError, InputError
-from mentalbm.jobs.pool import Pool, cores, run_together
+from mentalbm.jobs.pool import cores, run_here, run_in_processes
 from mentalbm.jobs.steps import Progress, Steps, finish, relay
 from mentalbm.model.earlier.registry import get_model
-from mentalbm.model.families import RECORDS, create_network
+from mentalbm.model.families import create_network
 from mentalbm.model.noise import without_noise
 from mentalbm.model.protocol import Network
 from mentalbm.model.training import train_fully
@@ -62,10 +61,8 @@ def finish_study(plan: Plan) -> Study:
 def run_studies(plans: Sequence[Plan]) -> Steps[list[Study]]:
     """A study for each plan. They share the cores, and each gets a first result early."""
     epochs = sum(len(plan.codes) * plan.networks * _most_work(plan) for plan in plans)
-    samples = (create_network(code, p.settings, p.seed) for p in plans for code in p.codes)
-    in_processes = epochs > _FEW_EPOCHS and all(map(POOL.messages.can_carry, samples))
     collectors = [partial(Study.collect, plan) for plan in plans]
-    return (yield from _run(_batches(plans), collectors, in_processes))
+    return (yield from _run(_batches(plans), collectors, in_processes=epochs > _FEW_EPOCHS))
 
 
 def _most_work(plan: Plan) -> int:
@@ -112,7 +109,7 @@ def _run(
     outcomes: list[list[Outcome]] = [[] for _ in collectors]
     results = [collect([]) for collect in collectors]
     work_done, total = [0.0] * len(batches), sum(len(batch.seeds) for batch in batches)
-    with closing(POOL.run(jobs) if in_processes else run_together(jobs)) as arrivals:
+    with closing(run_in_processes(jobs) if in_processes else run_here(jobs)) as arrivals:
         for reports in arrivals:
             for place, done, arrived in reports:
                 work_done[place] = done
@@ -164,11 +161,3 @@ def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
                 light, curve = network.without_training_state(), MappingProxyType(learning[index])
                 ended.append(Outcome(light, network.recall(), mastered_at[index], curve))
         yield ended
-
-
-# A study of networks whose classes are not in RECORDS is trained on a thread.
-POOL = Pool(
-    __name__,
-    records=[Batch, Report, Outcome, InputError, DivergedError, *RECORDS],
-    functions=[_train_batch, create_network, _create_earlier],
-)

@@ -1,26 +1,24 @@
-"""Run several long generators side by side, behind one generator that can pause and stop."""
+"""Runs many long generators behind one generator, which can be paused and stopped.
+
+A job yields its items, and None wherever else it may be interrupted. The jobs rest while the caller
+does not iterate, and closing the generator ends them. A job's exception is raised to the caller.
+"""
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
-from functools import partial
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+from contextlib import ExitStack, closing
 from itertools import chain
-from queue import Empty, SimpleQueue
-from threading import Event, Thread, current_thread, main_thread
-from time import monotonic
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from mentalbm.jobs.messages import Messages
-from mentalbm.jobs.processes import Child, Job, serve
+from mentalbm.jobs.child import Child, Job, can_start_children, run_slice
 
 T = TypeVar("T")
 
-HEARTBEAT = 0.05  # seconds between yields
-_ABANDONED = 4 * HEARTBEAT  # with no call for this long, the caller has paused
-_REST = 1  # seconds between a paused job's looks at whether the program has ended
+HEARTBEAT = 0.05  # seconds between yields, at most
 MOST_PROCESSES = 6  # each costs about 40 MB
 
 
@@ -30,109 +28,39 @@ def cores() -> int:
     return min(usable or 1, MOST_PROCESSES)
 
 
-class Pool:
-    """Child processes that accept only plain data and the listed classes and functions.
+def run_here(jobs: Sequence[Job[T]]) -> Generator[list[T], None, None]:
+    """One job after another in the caller's thread. Yields the items of each slice of time."""
+    running, finished = chain.from_iterable(job() for job in jobs), False
+    with threadpool_limits(1):  # the matrices are too small for BLAS's own threads
+        while not finished:
+            items, finished = run_slice(running)
+            yield items
 
-    Keep it as `POOL` in the named module, which each child imports to get the same lists.
-    """
 
-    def __init__(
-        self, module: str, records: Iterable[type], functions: Iterable[Callable[..., Any]]
-    ) -> None:
-        self._module = module
-        self.messages = Messages([*records, MemoryError, RuntimeError], functions)
+def run_in_processes(jobs: Sequence[Job[T]]) -> Generator[list[T], None, None]:
+    """As `run_here`, on every core. Where no child can start, it is `run_here`."""
+    with ExitStack() as ending:
+        count = min(len(jobs), cores()) if can_start_children() else 0
+        try:
+            children = [ending.enter_context(closing(Child())) for _ in range(count)]
+        except (OSError, NotImplementedError):  # no program to start, or no semaphores
+            children = []
+        while wait([child.started for child in children], HEARTBEAT).not_done:
+            yield []
+        children = [child for child in children if not child.started.exception()]
+        yield from _share_out(deque(jobs), children) if children else run_here(jobs)
 
-    def serve(self) -> None:
-        """Be one of the children, until the parent has gone."""
-        serve(self.messages)
 
-    def run(self, jobs: Sequence[Job[T]]) -> Generator[list[T], None, None]:
-        """As `run_together`, on every core. A job is a `partial` of a listed function."""
-        waiting = _queue(jobs)
-
-        def feed(child: Child) -> Iterator[T | None]:
-            for job in _taking(waiting):
-                yield from child.run(job)
-
-        # Work driven from a background thread gives way to what is in front: the window.
-        background = current_thread() is not main_thread()
-        with ExitStack() as ending:
-            children = [
-                ending.enter_context(closing(Child(self._module, self.messages, background)))
-                for _ in range(min(len(jobs), cores()))
-            ]
-            feeds = [partial(feed, child) for child in children]
-            arrivals = ending.enter_context(closing(run_together(feeds, threads=cores())))
+def _share_out(waiting: deque[Job[T]], children: list[Child]) -> Generator[list[T], None, None]:
+    try:
+        while waiting or any(child.slices for child in children):
             for child in children:
-                ending.callback(child.kill)  # first, so that no thread is left waiting for a reply
-            for arrived in arrivals:  # noqa: UP028 (`yield from` would close it before the kills)
-                yield arrived
-
-
-def run_together(jobs: Sequence[Job[T]], threads: int = 1) -> Generator[list[T], None, None]:
-    """Start the jobs in order, and yield what they have produced at every heartbeat.
-
-    A job yields None wherever it may be paused or stopped. The jobs rest while the caller does
-    not iterate, and closing this generator ends them. A job's exception is raised here.
-    More threads help only jobs that wait: computing ones fight over the interpreter lock.
-    """
-    waiting = _queue(jobs)
-    produced: SimpleQueue[T] = SimpleQueue()
-    endings: SimpleQueue[BaseException | None] = SimpleQueue()  # one from each thread
-    working = min(threads, len(jobs))
-    closed, called = Event(), Event()
-    last_call = monotonic()
-
-    def may_go_on() -> bool:
-        while monotonic() - last_call > _ABANDONED and not closed.is_set():
-            called.wait(_REST)
-            if not main_thread().is_alive():  # Python would wait for this thread for ever
-                raise RuntimeError("The program ended while this work was paused.")
-        return not closed.is_set()
-
-    def work() -> None:
-        try:
-            for item in chain.from_iterable(job() for job in _taking(waiting)):
-                if item is not None:
-                    produced.put(item)
-                if not may_go_on():
-                    break
-        except BaseException as error:
-            endings.put(error)
-        else:
-            endings.put(None)
-
-    # The matrices are too small for BLAS's own threads, which would only fight with ours.
-    with threadpool_limits(1), ExitStack() as ending:
-        try:
-            for _ in range(working):
-                thread = Thread(target=work, name="mentalbm-job")
-                thread.start()
-                ending.callback(thread.join)
-            while working:
-                last_call = monotonic()
-                called.set()
-                with suppress(Empty):
-                    if (error := endings.get(timeout=HEARTBEAT)) is not None:
-                        raise error
-                    working -= 1
-                called.clear()
-                yield [produced.get() for _ in range(produced.qsize())]
-        finally:
-            closed.set()
-            called.set()
-
-
-def _queue(jobs: Sequence[T]) -> deque[T]:
-    """A deque is used as it is, so that its owner can add jobs while they run."""
-    return jobs if isinstance(jobs, deque) else deque(jobs)
-
-
-def _taking(shared: deque[T]) -> Iterator[T]:
-    """Takes from a queue that other threads take from too."""
-    while True:
-        try:
-            item = shared.popleft()
-        except IndexError:
-            return
-        yield item
+                if waiting and not child.slices:
+                    child.begin(waiting.popleft())
+            due = [child.slices[0] for child in children if child.slices]
+            wait(due, HEARTBEAT, FIRST_COMPLETED)
+            yield [item for child in children for item in child.collect()]
+    except BrokenExecutor as cause:
+        raise ChildProcessError(
+            "A training process ended unexpectedly. The computer may be out of memory."
+        ) from cause

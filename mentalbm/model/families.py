@@ -6,24 +6,17 @@ from dataclasses import dataclass
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL, Code, get_code
 from mentalbm.model.drawn import check_trainable
-from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual.network import DualNetwork
-from mentalbm.model.dual_design import Design
-from mentalbm.model.earlier import registry
-from mentalbm.model.layout import Field, Layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.presets import HUMANLIKE
-from mentalbm.model.protocol import Inspectable, Network, Recall, Stored
+from mentalbm.model.protocol import Inspectable, Network, Stored
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import Task
 
 
 @dataclass(frozen=True)
 class Family:
     kind: str  # its name in a file
     codes: tuple[Code, ...]  # those that a study runs when none are named
-    records: tuple[type, ...]  # the dataclasses that make up one of its networks
     create: Callable[[Code, Settings, int], Network]  # an untrained network, from its seed
     restore: Callable[[Stored], Network]  # raises InputError, naming what does not fit
 
@@ -48,24 +41,16 @@ def _create_dual(code: Code, settings: Settings, seed: int) -> Network:
 MEAN_FIELD = Family(
     kind=MeanFieldNetwork.kind,
     codes=tuple(CODES.values()),
-    records=(MeanFieldNetwork, Parameters),
     create=_create_mean_field,
     restore=MeanFieldNetwork.restore,
 )
 DUAL_CODE = Family(
     kind=DualNetwork.kind,
     codes=(DUAL,),
-    records=(DualNetwork, Design, Lexicon),
     create=_create_dual,
     restore=DualNetwork.restore,
 )
 FAMILIES = {family.kind: family for family in (MEAN_FIELD, DUAL_CODE)}
-# Every class that a network may bring through the pipe to another process.
-RECORDS: tuple[type, ...] = (
-    *(Code, Settings, Task, Layout, Field, Recall),
-    *(record for family in FAMILIES.values() for record in family.records),
-    *registry.RECORDS,
-)
 
 
 def family_of(settings: Settings) -> Family:

@@ -1,9 +1,6 @@
 """Studies in child processes."""
 
-import sys
-from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 
 import pytest
 
@@ -11,24 +8,13 @@ from mentalbm.analysis import runner
 from mentalbm.analysis.runner import finish_study, run_studies, train_outcomes
 from mentalbm.analysis.study import make_plan
 from mentalbm.errors import DivergedError
-from mentalbm.jobs import processes
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
-from mentalbm.model.task import Task
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(autouse=True)
 def in_processes(monkeypatch):
     monkeypatch.setattr(runner, "_FEW_EPOCHS", 0)
-
-
-def test_main_serves_as_the_child_of_a_frozen_app(monkeypatch):
-    command = [sys.executable, str(ROOT / "main.py"), processes.CHILD_FLAG]
-    monkeypatch.setattr(processes, "_command", lambda module: command)
-    monkeypatch.setattr(runner, "train_outcomes", None)  # so that only a child can train
-    assert finish_study(make_plan(["bar"], resolve("standard", {"max_epochs": 10}), 1)).complete
 
 
 def test_studies_in_processes_equal_their_networks_trained_alone():
@@ -59,16 +45,3 @@ def test_a_childs_error_keeps_its_type_and_message():
     settings = resolve("standard", {"learning_rate": 100, "weight_decay": 1})
     with pytest.raises(DivergedError, match="Lower the learning rate"):
         finish_study(make_plan(["bar"], settings, 1))
-
-
-def test_networks_that_cannot_travel_are_trained_here(monkeypatch):
-    def create(*arguments):
-        network = create_network(*arguments)
-        return replace(network, task=LocalTask(**vars(network.task)))
-
-    class LocalTask(Task):
-        pass
-
-    monkeypatch.setattr(runner, "create_network", create)
-    done = finish_study(make_plan(["bar"], resolve("standard", {"max_epochs": 10}), 2))
-    assert [type(each.network.task) for each in done.outcomes] == [LocalTask] * 2

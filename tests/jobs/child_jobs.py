@@ -1,26 +1,26 @@
-"""Jobs for the tests of child processes, and a pool that accepts them."""
+"""Jobs for the tests of child processes."""
 
 import os
 import time
-from itertools import chain, repeat
-
-from mentalbm.jobs.pool import Pool
+from itertools import chain, count, repeat
 
 
 def pids():
     return iter(os.getpid, None)  # without end
 
 
-def idling():
-    return repeat(None)
-
-
-def ten_from(start):
-    return range(start, start + 10)
+def times():
+    return (time.sleep(0.01) or time.time() for _ in count())
 
 
 def sleeping():
-    return map(time.sleep, [0.1, 3600])
+    time.sleep(0.1)
+    yield os.getpid()
+    time.sleep(3600)
+
+
+def long_messages():
+    return chain([os.getpid()], (time.sleep(0.05) or bytes(20_000_000) for _ in count()))
 
 
 def niceness():
@@ -34,12 +34,3 @@ def hold(path):
 
 def failing():
     yield 1 / 0
-
-
-def unlisted_result():
-    yield {1, 2}
-
-
-POOL = Pool(
-    __name__, [], [pids, idling, ten_from, sleeping, niceness, hold, failing, unlisted_result]
-)

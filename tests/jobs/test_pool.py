@@ -1,32 +1,29 @@
 """Running jobs side by side: results, errors, pausing, and that nothing is left behind."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain
+from multiprocessing import spawn
 from pathlib import Path
 
 import pytest
 
-from mentalbm.jobs import pool, processes
-from mentalbm.jobs.pool import run_together
+from mentalbm.jobs.pool import run_here, run_in_processes
 from tests.jobs import child_jobs
-from tests.jobs.child_jobs import POOL
 
 ROOT = Path(__file__).parents[2]
 posix = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 
-PIDS = partial(child_jobs.pids)
-
 
 def first_item(arrivals):
-    return next(arrived for arrived in arrivals if arrived)[0]
+    return next(filter(None, arrivals))[0]
 
 
 def everything(arrivals):
@@ -34,72 +31,57 @@ def everything(arrivals):
 
 
 @pytest.fixture(autouse=True)
-def no_thread_left():
+def no_child_left():
     yield
-    assert not [each for each in threading.enumerate() if each.name == "mentalbm-job"]
+    assert not multiprocessing.active_children()
 
 
-def test_threads_deliver_every_item_but_the_nones():
-    jobs = [iter([1, None, 2]), iter([]), iter([0, 3])]
-    assert sorted(everything(run_together([partial(iter, job) for job in jobs], threads=2))) == [
-        0,
-        1,
-        2,
-        3,
-    ]
+@pytest.mark.parametrize("run", [run_here, run_in_processes])
+def test_every_item_but_the_nones_arrives_from_more_jobs_than_cores(run):
+    jobs = [partial(iter, [2 * number, None, 2 * number + 1]) for number in range(8)]
+    assert sorted(everything(run(jobs))) == list(range(16))
 
 
-def test_an_error_ends_the_other_threads():
-    with pytest.raises(ZeroDivisionError):
-        everything(run_together([partial(repeat, None), lambda: (1 / n for n in [0])], threads=2))
+def test_a_childs_error_is_raised_with_its_traceback_and_ends_the_other_jobs():
+    with pytest.raises(ZeroDivisionError) as raised:
+        everything(run_in_processes([child_jobs.failing, child_jobs.times]))
+    assert "1 / 0" in str(raised.value.__cause__)
 
 
-def test_processes_deliver_every_item_of_more_jobs_than_cores():
-    jobs = [partial(child_jobs.ten_from, 10 * n) for n in range(pool.MOST_PROCESSES + 2)]
-    assert sorted(everything(POOL.run(jobs))) == list(range(10 * len(jobs)))
-
-
-def test_a_child_is_asked_for_nothing_during_a_pause_and_goes_on_after_it(monkeypatch):
-    requests, send = [], POOL.messages.write
-    monkeypatch.setattr(POOL.messages, "write", lambda *args: (requests.append(args), send(*args)))
-    with closing(POOL.run([partial(child_jobs.idling)])) as arrivals:
-        while len(requests) < 3:
-            next(arrivals)
-        time.sleep(0.3)
-        paused_at = len(requests)
-        time.sleep(0.4)
-        assert len(requests) <= paused_at + 1  # one may have been on its way
-        while len(requests) < paused_at + 3:
-            next(arrivals)
+def test_a_child_rests_during_a_pause_and_goes_on_after_it():
+    with closing(run_in_processes([child_jobs.times])) as arrivals:
+        first_item(arrivals)
+        time.sleep(0.5)
+        resumed, times = time.time(), []
+        while not times or times[-1] < resumed:
+            times += next(arrivals)
+    assert sum(moment < resumed for moment in times) <= 10  # two slices, of five items at most
 
 
 @posix
-def test_closing_ends_the_child():
-    with closing(POOL.run([PIDS])) as arrivals:
+def test_closing_ends_a_child_that_is_busy():
+    with closing(run_in_processes([child_jobs.sleeping])) as arrivals:
         pid = first_item(arrivals)
+        assert next(arrivals) == []
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
 
 
-def test_closing_does_not_wait_for_a_child_that_is_busy():
-    with closing(POOL.run([partial(child_jobs.sleeping)])) as arrivals:
-        assert [next(arrivals) for _ in range(20)] == [[]] * 20
-
-
 @posix
-def test_a_killed_child_is_reported():
-    with closing(POOL.run([PIDS])) as arrivals:
+def test_a_killed_child_is_reported_even_in_mid_message():
+    with closing(run_in_processes([child_jobs.long_messages])) as arrivals:
         pid = first_item(arrivals)
         assert pid != os.getpid()
+        time.sleep(0.05)
         os.kill(pid, signal.SIGKILL)
-        with pytest.raises(ChildProcessError, match="ended unexpectedly"):
+        with pytest.raises(ChildProcessError):
             everything(arrivals)
 
 
 @posix
 def test_only_work_in_the_background_has_low_priority():
     def niceness():
-        return everything(POOL.run([partial(child_jobs.niceness)]))[0]
+        return first_item(run_in_processes([child_jobs.niceness]))
 
     with ThreadPoolExecutor() as threads:
         assert threads.submit(niceness).result() == min(os.nice(0) + 5, 19)
@@ -107,42 +89,35 @@ def test_only_work_in_the_background_has_low_priority():
 
 
 @posix
-@pytest.mark.parametrize("ending", ["os.kill(os.getpid(), 9)", "os.kill(os.getpid(), 2)", "pass"])
+@pytest.mark.parametrize("ending", ["os.kill(os.getpid(), 9)", "os.killpg(0, 2)", "pass"])
 def test_a_script_with_no_main_guard_leaves_no_child_however_it_ends(tmp_path, ending):
     # The child opens a named pipe, whose reader sees the end only when the child has gone.
     os.mkfifo(tmp_path / "alive")
     (tmp_path / "script.py").write_text(
         "import os, functools\n"
+        "from mentalbm.jobs.pool import run_in_processes\n"
         "from tests.jobs import child_jobs\n"
-        "arrivals = child_jobs.POOL.run([functools.partial(child_jobs.hold, 'alive')])\n"
+        "arrivals = run_in_processes([functools.partial(child_jobs.hold, 'alive')])\n"
         "print(next(filter(None, arrivals)) != [os.getpid()], flush=True)\n" + ending
     )
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen(
-        [sys.executable, "script.py"], cwd=tmp_path, env=environment, stdout=subprocess.PIPE
+        [sys.executable, "script.py"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        stdout=subprocess.PIPE,
+        start_new_session=True,
     ) as script:
         assert (tmp_path / "alive").read_bytes() == b""
         assert script.stdout.read() == b"True\n"
 
 
-@pytest.mark.parametrize("program", ["some-host-program", "python-that-is-missing"])
-def test_jobs_run_here_where_no_child_can_start(monkeypatch, tmp_path, program):
-    monkeypatch.setattr(sys, "executable", str(tmp_path / program))
-    with closing(POOL.run([PIDS])) as arrivals:
+def test_jobs_run_here_if_python_is_embedded(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "some-host-program")
+    with closing(run_in_processes([child_jobs.pids])) as arrivals:
         assert first_item(arrivals) == os.getpid()
 
 
-def test_jobs_run_here_if_the_child_cannot_import_us(monkeypatch):
-    monkeypatch.setattr(processes, "_START", "import no_such_module")
-    with closing(POOL.run([PIDS])) as arrivals:
+def test_jobs_run_here_if_the_child_fails_to_start(monkeypatch):
+    monkeypatch.setattr(spawn, "get_command_line", lambda **_: [sys.executable, "-c", "exit(1)"])
+    with closing(run_in_processes([child_jobs.pids])) as arrivals:
         assert first_item(arrivals) == os.getpid()
-
-
-@pytest.mark.parametrize(
-    ("job", "said"),
-    [(child_jobs.failing, "ZeroDivisionError"), (child_jobs.unlisted_result, "set.* not listed")],
-)
-def test_a_childs_unforeseen_error_is_told_with_its_traceback(job, said):
-    with pytest.raises(RuntimeError, match=said) as raised:
-        everything(POOL.run([partial(job)]))
-    assert "Traceback" in raised.value.__notes__[0]

@@ -97,7 +97,8 @@ class Student:
     def start(self, nickname="ann"):
         self.js("document.getElementById('nickname').value += arguments[0]", nickname)
         self.click("#nickname")
-        self.press(Keys.ENTER)
+        self.browser.find_element("id", "nickname").send_keys(Keys.ENTER)
+        self.wait_for("document.getElementById('welcome').hidden")
 
     def wait_for(self, condition):
         self.browser.execute_async_script(
@@ -132,6 +133,7 @@ class Student:
 
     def stop(self):
         self.press(Keys.ESCAPE)
+        self.wait_for("!document.getElementById('asking').hidden")
         self.click("#yes")
 
     def code(self):

@@ -60,7 +60,6 @@ MATHNET_VARIANTS = _by_name(
           partial(Mathnet.create, schedule=False, frequencies=False)),
 )
 # fmt: on
-RECORDS = (BoltzmannNetwork, EquilibriumNetwork, BatchNetwork, OnlineNetwork, Mathnet, BsbNetwork)
 
 
 def get_model(name: str) -> Model:

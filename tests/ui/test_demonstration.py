@@ -41,7 +41,7 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     assert window.page.player.playing
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_End)
     assert "9 + 1 = 10 ✓ settled in 18 steps" in window.page.diagram.accessibleDescription()
-    click_on(window.page.side, 0)
+    click_on(window.page.table, 0)
     assert workspace.settling.problem == (1, 1, None)
 
     click(driver.button("4  Compare"))

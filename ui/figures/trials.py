@@ -7,7 +7,7 @@ import numpy as np
 
 from mentalbm.analysis.trials import Trials, histogram
 from mentalbm.arrays import Array
-from mentalbm.charts import Axis, Figure, Plot, Series, column, row
+from mentalbm.charts import Axis, Figure, Group, Plot, Series
 
 from .naming import counted
 from .settled import SettledProblem, settle_figure
@@ -26,9 +26,7 @@ def _bars(label: str, values: Array, colour: str, hollow: bool = False) -> Serie
     return Series(label, places, counts, colour, "none", bars="up", hollow=[hollow] * len(places))
 
 
-def trials_figure(
-    settled: SettledProblem, trials: Trials, count: int, tall: bool = False
-) -> Figure:
+def trials_figure(settled: SettledProblem, trials: Trials, count: int) -> Figure:
     """The first `count` of the trials. As everywhere, only right answers have a time."""
     so_far, name = trials.first(count), settled.problem_name
     right, median = so_far.correct, so_far.median_time
@@ -49,6 +47,6 @@ def trials_figure(
         ],
     )
     title = f"{name}, asked {counted(count, 'time')} with noise"
-    content = column(times, answers) if tall else row(times, answers, weights=(3, 2))
+    content = Group("row", [times, answers], (3, 2), row_from=1.3)
     figure = settle_figure([settled], "trials", title, f"{times.title}. {answers.title}.", content)
     return replace(figure, repeat=None)  # no command asks one problem many times

@@ -21,7 +21,6 @@ from .state import Part, State, known
 from .training import Training, recall_of
 from .worker import Worker, in_one_step
 
-SPEEDS = {1: "slow motion", 2: "½×", 4: "1×", 8: "2×", 16: "4×"}  # by half-steps a second
 VIEWS = ("network", "trials", "why")  # the last is of a race
 TRIALS = 50
 _SECONDS_A_TRIAL = 0.06  # slow enough to watch the histogram grow
@@ -106,7 +105,6 @@ class Settling(Part):
         self.lesion = Lesion()
         self.damaging = False  # the controls for damage are out
         self.selected: Unit | None = None
-        self.speed = 4
         self.settled: list[SettledProblem] = []  # one, or two in a race
         self.before: SettledProblem | None = None  # a ghost, from before a setting changed
         self.trial = 1  # under noise, asking the same problem again is another trial
@@ -306,10 +304,6 @@ class Settling(Part):
         self._many, self.trial = False, 1
         self._answers.clear()
         self.heal()
-
-    def set_speed(self, speed: int) -> None:
-        self.speed = speed
-        self.changed.emit()
 
     def ask_neighbour(self, down: int, across: int) -> None:
         task = self.intact.task

@@ -115,7 +115,7 @@ def test_the_table_of_times_agrees_with_the_timeline(driver, window, settling, p
     for _ in range(2):
         driver.enter(window.page.problem, problem)
         at_frame(driver)
-        (table,), t = panels(window.page.side), settling.settled[0].trajectory
+        (table,), t = panels(window.page.table), settling.settled[0].trajectory
         assert settling.settled[0].recall.steps[settling.settled[0].fact] == t.steps
         assert table.values[table.selected[0]] == t.steps or not t.correct
         assert f"settled: {t.steps} steps" in dict(window.page.player.timeline.reached()).values()
@@ -139,7 +139,7 @@ def test_with_noise_a_problem_is_asked_50_times(driver, window, settling, notice
     driver.wait_until_idle()
     driver.click("Ask 50 times")
     driver.wait_until_idle()
-    times, answers = panels(window.page.below)
+    times, answers = panels(window.page.plot)
     right, wrong = (bars.y.sum() for bars in answers.series)
     assert right + wrong == 50 and times.series[0].y.sum() == right
     assert len(times.series[0].x) > 3
@@ -157,7 +157,7 @@ def test_the_projector_shows_the_network_and_one_plot_and_no_time_too_soon(
         assert "settled" not in at_frame(driver, 4).title
         assert [len(panels(view)) for view in page.shown_views()] == [1, 1]
         assert page.player.timeline.reached() == []
-        spans.add(panels(page.side)[0].x.span)
+        spans.add(panels(page.plot)[0].x.span)
     assert len(spans) == 1
 
 
@@ -166,11 +166,11 @@ def test_the_curve_from_before_a_setting_changed_stays_as_a_ghost(driver, window
     before = settling.settled[0].trajectory
     driver.workspace.state.change_settings({"threshold": 0.3})
     at_frame(driver)
-    ghost, now = panels(window.page.below)[0].series
+    ghost, now = panels(window.page.plot)[0].series
     assert ghost.y.tolist() == before.change.tolist() and len(now.y) < len(ghost.y)
     settling.ask("1+1")
     at_frame(driver)
-    assert len(panels(window.page.below)[0].series) == 1
+    assert len(panels(window.page.plot)[0].series) == 1
 
     driver.workspace.state.change_settings({"hidden_units": 8})
     driver.workspace.training.restart()
@@ -235,7 +235,7 @@ def test_details_hold_the_weights_the_size_effect_the_error_and_the_energy(
         return shown
 
     at_frame(driver)
-    _, energy = opened(window.page.below)
+    _, energy = opened(window.page.plot)
     assert np.array_equal(energy.series[0].y, settling.settled[0].trajectory.energy)
     driver.open_page("train")
     assert [len(panels(view)) for view in window.page.shown_views()] == [1, 1, 1]

@@ -57,9 +57,11 @@ def test_an_untrained_network_is_offered_training_and_no_damage(driver, window):
     ("text", "said"),
     [("12+3", "operands run from 1 to 9"), ("seven", "Cannot read"), ("7x8", "learnt addition")],
 )
-def test_a_bad_problem_is_explained_and_the_last_one_stays(driver, window, settling, text, said):
+def test_a_bad_problem_is_explained_and_the_last_one_stays(
+    driver, window, settling, notices, text, said
+):
     driver.enter(window.page.problem, text)
-    assert said in window.page.mistake.message.text()
+    assert said in notices[0]
     assert settling.problem == (7, 8, None)
 
 
@@ -107,7 +109,7 @@ def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, window,
     driver.wait_until_idle()
     right = live.damaged(Lesion(**{kind: 0.6})).recall().correct.sum()
     assert right < 81
-    assert f"Damaged: {right} of 81 right" in window.page.side.accessibleDescription()
+    assert f"Damaged: {right} of 81 right" in window.page.table.accessibleDescription()
     assert all("Damaged" in figure.caveat for figure in window.page.figures())
 
     driver.press(Key.Key_D)  # the sliders go, the warning stays

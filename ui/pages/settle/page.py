@@ -1,13 +1,13 @@
 """The Settle page: ask a problem and watch the answer form, alone or in a race."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
-from mentalbm.errors import InputError
 from mentalbm.model.protocol import Inspectable, Unit
 
 from ...figures.course import course_figure
@@ -23,9 +23,8 @@ from ...widgets.controls import Button, Choice, Field, Tabs, label
 from ...widgets.layouts import flowing, hbox, holding, together, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
-from ...workspace.settling import SPEEDS, TRIALS
+from ...workspace.settling import TRIALS
 from ..base import Page
-from ..figure_view import FigureView
 from ..rewind import Rewind
 from .damage_bar import DamageBar
 from .player import Player
@@ -33,7 +32,7 @@ from .unit_bar import UnitBar
 
 _TABS = {"network": "Network", "why": "Why slower?", "trials": f"Ask {TRIALS} times"}
 _A_PROBLEM = ""  # as a rival; no code has this name
-_ROOM_FOR_ALL_PLOTS = 36  # ems of height
+_ROOM_FOR_TWO_ROWS = 36  # ems of height
 
 
 def _marks(shown: list[SettledProblem]) -> list[tuple[int, str]]:
@@ -73,15 +72,14 @@ class SettlePage(Page):
         settling = workspace.settling
         self._settled: list[SettledProblem] = []
         self._plays, self._frame = 0, -1
-        self._one_plot = False
         # An answer mostly comes within a few frames, and a veil for so short a time would flicker.
         self._patience = QTimer(self, singleShot=True, interval=200)
         self._patience.timeout.connect(partial(self._veil, True))
         tip = "Type a problem such as 7 + 8, 15 - 7 or 3 + ? = 8, and press Enter"
         self.problem = Field("Problem", 9, tip, "problem")
         self.rival = Field("Rival problem", 9, tip, "problem")
-        self.problem.returnPressed.connect(partial(self._enter, self.problem))
-        self.rival.returnPressed.connect(partial(self._enter, self.rival))
+        self.problem.returnPressed.connect(partial(self._enter, self.problem, settling.ask))
+        self.rival.returnPressed.connect(partial(self._enter, self.rival, settling.race))
         self.race = Choice("Rival", self._choose_rival, tip="Another problem, or another code")
         self.tabs = Tabs(self, _TABS, partial(self.state.attempt, settling.show_view))
         self.rewind = Rewind(workspace)
@@ -89,36 +87,30 @@ class SettlePage(Page):
         self.damage_button = Button("Damage", self._toggle_damage, tip=tip)
         self.damage_button.setCheckable(True)
         self.damage_bar = DamageBar(workspace)
-        self.banner, self.mistake = Banner(), Banner()
+        self.banner = Banner()
         self.player = Player(appearance)
         self.player.moved.connect(self._draw)
-        self.speed = Choice("Playing speed", settling.set_speed, SPEEDS)
         self.placeholder = Placeholder("Train it now", settling.train_untrained)
 
         self.diagram = self.view("The network settling", settling.touch)
-        self.side = self.view("Beside the network", settling.ask_fact)
-        self.below = self.view("The course of settling")
+        self.table = self.view("The whole table", settling.ask_fact)
+        self.plot = self.view("The course of settling")
         self.unit_bar = UnitBar(workspace)
-        for view in (self.diagram, self.side, self.below):
+        for view in (self.diagram, self.table, self.plot):
             view.details_toggled.connect(self._arrange)
-        self._left = holding(vbox((self.diagram, 3), (self.below, 2), gap=6))
-        stage = hbox((self._left, 2), (self.side, 1), gap=6)
-        controls = hbox((self.player, 1), self.speed)
+        self._beside_table = vbox((self.diagram, 3), (self.plot, 2), gap=6)
+        stage = hbox((self._beside_table, 2), (self.table, 1), gap=6)
         self.states = QStackedWidget()
         self.states.addWidget(self.placeholder)
-        self.states.addWidget(holding(vbox((stage, 1), self.unit_bar, controls, gap=6)))
+        self.states.addWidget(holding(vbox((stage, 1), self.unit_bar, self.player, gap=6)))
         self._examples = label("or 15 − 7, or 3 + ? = 8", "muted")
         self._against = together(label("against"), self.race, self.rival)
-        self._gap = QWidget()  # takes the rewind slider's room, so that the tabs stay put
-        self._gap.setSizePolicy(self.rewind.sizePolicy())
+        tabs = together(*self.tabs.buttons())
         asking = flowing(
-            *(self.problem, self._examples, self._against, self.damage_button),
-            *(self.rewind, self._gap, together(*self.tabs.buttons())),
+            self.problem, self._examples, self._against, self.damage_button, self.rewind, None, tabs
         )
-        appearance.changed.connect(self._fit)
-        self.setLayout(
-            vbox(asking, self.mistake, self.banner, self.damage_bar, (self.states, 1), gap=6)
-        )
+        appearance.changed.connect(self._arrange)
+        self.setLayout(vbox(asking, self.banner, self.damage_bar, (self.states, 1), gap=6))
 
         self.keys = {
             Qt.Key.Key_Space: self.player.toggle,
@@ -152,17 +144,12 @@ class SettlePage(Page):
             self.problem.setModified(True)
         return text.isdigit()
 
-    def _enter(self, field: Field) -> None:
-        settling = self.workspace.settling
-        try:
-            problem = settling.network.task.parse(field.text())
-        except InputError as error:
-            self.mistake.say(str(error), "problem")
+    def _enter(self, field: Field, ask: Callable[[str], None]) -> None:
+        if self.state.attempt(ask, field.text()):
+            field.setModified(False)
+            self.first_control().setFocus()
+        else:
             field.selectAll()
-            return
-        field.setModified(False)
-        (settling.ask if field is self.problem else settling.race)(problem)
-        self.first_control().setFocus()
 
     def _toggle_damage(self) -> None:
         settling = self.workspace.settling
@@ -182,22 +169,12 @@ class SettlePage(Page):
         else:
             self.state.attempt(self.workspace.settling.race, choice)
 
-    def _wants_one_plot(self) -> bool:
-        """For the back row, or where large text would have to shrink to fit the table too."""
-        cramped = self.height() < self.appearance.theme.px(_ROOM_FOR_ALL_PLOTS)
-        return self.appearance.projector or cramped
-
-    def _fit(self) -> None:
-        if self._wants_one_plot() or self._one_plot:
-            self.redraw_soon()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        self._arrange()
 
     def refresh(self) -> None:
         settling = self.workspace.settling
-        self._one_plot = self._wants_one_plot()
         self._refresh_controls()
         if settling.external_network:
             text = f"This is a visiting network: {settling.external_name}."
@@ -225,7 +202,7 @@ class SettlePage(Page):
 
     def _veil(self, busy: bool) -> None:
         self._patience.stop()
-        for view in (self.diagram, self.side, self.below):
+        for view in (self.diagram, self.table, self.plot):
             view.set_busy(busy)
 
     def _view(self) -> str:
@@ -246,29 +223,24 @@ class SettlePage(Page):
         its_own = first.network.links()[0].shape == settling.intact.links()[0].shape
         return settling.selected if its_own and isinstance(first.network, Inspectable) else None
 
-    def _plots(self) -> FigureView:
-        """Where the plots go: under the network, or a single one beside it on a wide page."""
-        return self.side if self._one_plot and self.width() > 1.2 * self.height() else self.below
-
     def _arrange(self) -> None:
-        view, plots = self._view(), self._plots()
-        # The sliders for damage take the room of the plot, unless a unit is being looked at.
-        has_plot = view in ("network", "unit", "trials")
-        self.below.setVisible(has_plot and plots is self.below)
-        # Open Details take the room of a neighbour.
-        self.diagram.setHidden(view in ("network", "unit") and plots.details_open)
-        self._left.setHidden(self.diagram.isHidden() and self.below.isHidden())
+        view, settling = self._view(), self.workspace.settling
+        # The sliders for damage take the room of the plot, and open Details that of a neighbour.
+        has_plot = view not in ("why", "damage")
+        self.plot.setVisible(has_plot)
+        self.diagram.setHidden(view in ("network", "unit") and self.plot.details_open)
+        # For the back row, or where large text would have to shrink, the plot replaces the table.
+        low = self.height() < self.appearance.theme.px(_ROOM_FOR_TWO_ROWS)
+        one_row = has_plot and (self.appearance.projector or low)
+        ways, wide = QBoxLayout.Direction, self.width() > 1.2 * self.height()
+        self._beside_table.setDirection(ways.LeftToRight if one_row and wide else ways.TopToBottom)
         # The table of times would answer the lesson's question before the student has.
-        telling = self.workspace.notebook.predicting and not self.workspace.settling.damaging
-        if view == "why":
-            self.side.setHidden(self.diagram.details_open)
-        else:
-            self.side.setVisible(self.below.isHidden() or not (telling or self._one_plot))
+        telling = has_plot and self.workspace.notebook.predicting and not settling.damaging
+        self.table.setHidden(one_row or telling or (view == "why" and self.diagram.details_open))
 
     def _refresh_controls(self) -> None:
         settling = self.workspace.settling
         task, rival = settling.network.task, settling.rival
-        self.mistake.say("")
         self.tabs.display(settling.view)
         self.tabs.buttons()[-1].setVisible(settling.is_noisy)
         self.problem.display(task.describe(settling.problem))
@@ -280,15 +252,12 @@ class SettlePage(Page):
         if isinstance(rival, tuple):
             self.rival.display(task.describe(rival))
         self._against.setVisible(bool(rival))
-        self._examples.setVisible(task.sign == "+" and not (rival or self.narrow or self._one_plot))
+        self._examples.setVisible(task.sign == "+" and not (rival or self.narrow))
         self.rewind.setVisible(settling.external_network is None and not rival)
-        self._gap.setVisible(self.rewind.isHidden())
         self.rewind.refresh()
         self.damage_button.setVisible(settling.can_damage and (settling.damaging or not rival))
         self.damage_button.setChecked(settling.damaging)
         self.damage_bar.refresh()
-        self.speed.display(settling.speed)
-        self.player.frames_a_second = settling.speed
 
     def _offer_training(self, code: str) -> None:
         busy, name = self.workspace.training.running, code_word(self.state.codes[code])
@@ -301,36 +270,30 @@ class SettlePage(Page):
         self._settled = []
 
     def _draw(self) -> None:
-        shown, position, view = self._settled, self.player.position, self._view()
+        settling, shown, position = self.workspace.settling, self._settled, self.player.position
         if not shown:
-            for card in (self.diagram, self.side, self.below):
+            for card in (self.diagram, self.table, self.plot):
                 card.display(None)
             return
+        first, view, unit = shown[0], self._view(), self._selected()
         if view != "why":
-            self.diagram.display(diagram_figure(shown[0], position, self._selected()))
+            self.diagram.display(diagram_figure(first, position, unit))
         if math.floor(position) == self._frame:  # all the rest moves only with each frame
             return
         fresh, self._frame = self._frame < 0, math.floor(position)
         if view == "why":
             self.diagram.display(why_figure(shown, self._frame))
-            self.side.display(race_figure(shown, position))
-        else:
-            self._draw_plots(view, fresh)
-
-    def _draw_plots(self, view: str, fresh: bool) -> None:
-        """Those of one network. `fresh` also draws what stands still during the animation."""
-        settling, plots = self.workspace.settling, self._plots()
-        first, position = self._settled[0], self.player.position
-        if fresh and (view == "damage" or not self._one_plot):
+            self.table.display(race_figure(shown, position))
+        elif fresh:  # the table stands still during the animation
             by_answer = first.damage or (settling.damaging and settling.can_damage)
-            self.side.display(answers_figure(first) if by_answer else times_figure(first))
+            self.table.display(answers_figure(first) if by_answer else times_figure(first))
         if view == "trials" and fresh:
             trials = None if settling.busy else settling.trials
-            plots.display(trials and trials_figure(first, *trials, tall=plots is self.side))
+            self.plot.display(trials and trials_figure(first, *trials))
         elif view == "network":
-            plots.display(course_figure(first, position, settling.before))
-        elif unit := self._selected():
-            plots.display(unit_figure(first, unit, position))
+            self.plot.display(course_figure(first, position, settling.before))
+        elif unit:
+            self.plot.display(unit_figure(first, unit, position))
 
 
 PAGE = SettlePage

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...drawing.painter import CENTRE, Painter, pen, text_width
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Slider, named
+from ...widgets.controls import Button, Choice, Slider, named
 from ...widgets.layouts import hbox
 
+_SPEEDS = {1: "slow motion", 2: "½×", 4: "1×", 8: "2×", 16: "4×"}  # by half-steps a second
 FRAME_MS = 15  # a little over 60 a second, since the start of each half-step takes longer
 
 
@@ -72,8 +73,9 @@ class Player(QWidget):
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        self.position, self.frames_a_second = 0.0, 4.0
-        self._last_tick = 0.0
+        self.position = self._last_tick = 0.0
+        self.speed = Choice("Playing speed", lambda _: None, _SPEEDS, "Playing speed")
+        self.speed.display(4)
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self.timeline = Timeline(appearance)
@@ -87,7 +89,7 @@ class Player(QWidget):
             self.play_button,
             Button("Half a step on", lambda: self.step(1), "", "forward", icon_only=True),
         ]
-        self.setLayout(hbox(*buttons, (self.timeline, 1), gap=5))
+        self.setLayout(hbox(*buttons, (self.timeline, 1), self.speed, gap=5))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     @property
@@ -129,7 +131,7 @@ class Player(QWidget):
 
     def _tick(self) -> None:
         now = monotonic()
-        position = self.position + min(now - self._last_tick, 0.2) * self.frames_a_second
+        position = self.position + min(now - self._last_tick, 0.2) * self.speed.value
         self._last_tick = now
         if position >= self.last_frame:
             self.seek(self.last_frame)

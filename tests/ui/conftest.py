@@ -16,11 +16,8 @@ from ui.widgets import dialogs
 
 # These modules do not yet run on the default preset.
 _ON_STANDARD = {
-    "test_builtin_lessons",
-    "test_caveats",
     "test_challenges",
     "test_compare",
-    "test_connected",
     "test_demonstration",
     "test_extras",
     "test_homework",
@@ -33,13 +30,10 @@ _ON_STANDARD = {
     "test_prediction",
     "test_presenting",
     "test_random_user",
-    "test_repeat",
     "test_robustness",
     "test_roster",
     "test_saved_work",
-    "test_settle",
     "test_timed_test",
-    "test_train",
     "test_undo",
     "test_worker",
 }

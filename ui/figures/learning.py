@@ -68,6 +68,7 @@ def curves_figure(
     if network.tutored_epochs:
         title += f", {network.tutored_epochs} of them with a tutor"
     curve = Plot("", rounds, Axis("facts right", (0, 1), percent=True), _with_ends(right), rules)
+    rules = [replace(rule, label="") for rule in rules]  # the smaller plots have no room for it
     # On a partial table, r rests on the few facts that are right, so only a faint line shows it.
     firm = [
         replace(r, y=np.where(known.y >= PARTIAL_BELOW, r.y, np.nan), derived=r is size_r[-1])

@@ -9,13 +9,15 @@ import re
 import shlex
 import subprocess
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from mentalbm.analysis.study import Plan
+from mentalbm.analysis.comparison import Comparison
 from mentalbm.charts import Repeat
 from mentalbm.errors import InputError
+from mentalbm.human.builtin import builtin_tables
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.families import create_network
@@ -62,22 +64,36 @@ def of_command(arguments: Sequence[str], codes: Iterable[Code] = ()) -> Callable
     return repeat
 
 
-def of_study(plan: Plan, measured_under: Settings | None = None) -> Callable[[], Repeat]:
+def of_study(comparison: Comparison) -> Callable[[], Repeat] | None:
+    """The command knows only whole studies, built-in people and all the facts."""
+    study, people = comparison.study, comparison.people
+    whole = study.complete and not comparison.leave_out_ties
+    if not whole or study.plan.outdated or people not in builtin_tables():
+        return None
+    plan = replace(study.plan, settings=comparison.trained_under or study.plan.settings)
+
     def repeat() -> Repeat:
-        later = measured_under.changes(plan.settings) if measured_under else {}
+        later = study.plan.settings.changes(plan.settings)
         counts = {"networks": plan.networks} | ({"trials": plan.trials} if plan.trials > 1 else {})
-        flags = [text for name, count in counts.items() for text in (f"--{name}", str(count))]
+        options: dict[str, Value] = {**counts, "people": people.name}
+        flags = [text for name, value in options.items() for text in (f"--{name}", str(value))]
         flags += settings_flags(plan.settings, plan.seed) + _assignments("--remeasure", later)
         command = _command(["study", *_study_codes(plan.codes), *flags])
         definitions, names = _in_python(plan.codes)
-        keywords = _keywords(plan.settings, plan.seed, **counts)
+        keywords = _keywords(plan.settings, plan.seed, **options)
         again = f"study = study.remeasured({_as_keywords(later)})\n" if later else ""
         python = (
             f"{definitions}study = mentalbm.study([{', '.join(names)}], {keywords})\n{again}"
             "for name, summary in study.summaries.items():\n"
             "    print(name, summary.accuracy, summary.size_r)\n"
+            "for verdict in study.verdicts:\n"
+            "    print(verdict.claim, verdict.result)\n"
         )
-        return Repeat(command, python, _drawn(plan.codes))
+        # Whatever makes training differ shows in any network that went through both phases.
+        networks = [outcome.network for outcome in study.outcomes]
+        quickest = min(networks, key=lambda network: (not network.tutored_epochs, network.epoch))
+        check = partial(_train_again, {quickest: plan.settings})
+        return Repeat(command, python, _drawn(plan.codes), check=check)
 
     return repeat
 

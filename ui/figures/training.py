@@ -19,7 +19,7 @@ L_SCALE = Scale("weight", -3, 3)
 
 def table_figure(network: Inspectable, recall: Recall) -> Figure:
     task = network.task
-    title = f"It gets {recall.correct.sum()} of {len(task.facts)} right"
+    title = f"{recall.correct.sum()} of {len(task.facts)} right"
     note = "" if task.trained.all() else "(Facts) were never practised"
     description = f"The network's answer to each fact after round {network.epoch}. {title}."
     grid = answers_grid(task, recall, title, note)

@@ -1,6 +1,6 @@
 """From a study and the choices on the Compare page to its figure. This runs on the worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mentalbm.analysis.comparison import Beside, Comparison, remeasured
 from mentalbm.analysis.study import Study
@@ -61,4 +61,6 @@ def prepare(request: Request, last: Shown | None) -> Steps[Shown]:
     if last and last.comparison == comparison:
         comparison = last.comparison  # it has its statistics already
     figure = VIEWS[options.view].build(comparison, options)
+    if options.predictor != "sum":  # the only measure of size that the command knows
+        figure = replace(figure, repeat=None)
     return Shown(request, comparison, figure, comparison.verdicts)

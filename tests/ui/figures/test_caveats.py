@@ -68,7 +68,7 @@ def test_damage_marks_every_figure_and_pins_those_that_they_change(trained):
 
 
 def test_a_race_of_codes_says_which_network_is_damaged(trained):
-    race = [settle(mentalbm.train("log", max_epochs=2)), settle_damaged(trained)]
+    race = [settle(mentalbm.train("log", max_epochs=2, tutor_epochs=0)), settle_damaged(trained)]
     figures = [race_figure(race, 2), why_figure(race, 2)]
     assert caveats(figures) == {f"Numerosity – {DAMAGED}"}
 

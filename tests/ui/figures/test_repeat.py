@@ -119,13 +119,12 @@ def on_screen(app):
 
 def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys):
     app, random, outcomes, printed = window.workspace, Random(0), Counter(), {}
-    app.state.choose_preset("connected")
     app.state.change_settings(SHORT)
     app.codes.add(CODE, CODE.name)
     app.training.set_speed(math.inf)
     app.studies.entrants.set_networks(2)
     changes = random_changes(app, random)
-    for page in ["train", "train", "train", "settle"] * 8:
+    for page in ["train", "train", "train", "settle", "compare", "compare"] * 8:
         app.state.show_page(page)
         app.state.attempt(random.choice(changes[page]))
         driver.wait_until_idle()
@@ -146,7 +145,7 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
                 printed[source] = " ".join(capsys.readouterr().out.split())
             assert [t for t in expected if " ".join(t.split()) not in printed[source]] == [], source
         outcomes[page, "repeated"] += 1
-    assert all(outcomes[page, "repeated"] and outcomes[page, "not offered"] for page in ["settle"])
+    assert all(outcomes[page, "repeated"] and outcomes[page, "not offered"] for page in changes)
 
 
 def test_weights_that_training_does_not_give_again_are_refused():

@@ -181,11 +181,12 @@ def test_the_manual_lists_every_action():
 
 def test_a_plain_reset_gives_the_defaults(window):
     workspace = window.workspace
+    workspace.state.choose_preset("standard")
     workspace.tables.choose("addition_children")
     workspace.studies.entrants.set_networks(3)
     window.side.guide.open(parse_lesson("# T\n## S\n```do\nreset\n```"))
-    assert workspace.state.settings == resolve()
-    assert workspace.tables.current.people == 301 and workspace.studies.networks != 3
+    assert workspace.state.settings == resolve("connected")
+    assert (workspace.tables.current.people, workspace.studies.networks) == (301, 10)
 
 
 def test_a_reset_can_be_undone_and_the_answers_stay(trained_window, driver):

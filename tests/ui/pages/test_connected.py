@@ -26,7 +26,6 @@ def numerosity():
 
 @pytest.fixture
 def settling(driver):
-    driver.workspace.state.choose_preset("connected")
     driver.workspace.training.restore({"numerosity": numerosity()})
     driver.open_page("settle")
     return driver.workspace.settling
@@ -45,7 +44,6 @@ def panels(view):
 
 def test_reading_and_tutoring_are_two_phases_to_watch_rewind_and_extend(driver, window):
     state, training = driver.workspace.state, driver.workspace.training
-    state.choose_preset("connected")
     state.change_settings({"max_epochs": 3, "tutor_epochs": 4})
     state.choose_code("symbolic")
     driver.open_page("train")
@@ -182,7 +180,7 @@ def test_the_curve_from_before_a_setting_changed_stays_as_a_ghost(driver, window
 def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, window):
     workspace, name = driver.workspace, "1+1 <b>"
     training, settling = workspace.training, workspace.settling
-    workspace.state.change_settings({"max_epochs": 3})
+    workspace.state.change_settings({"max_epochs": 3, "tutor_epochs": 0})
     workspace.codes.add("numerosity", name)
     workspace.codes.set_matrix(np.arange(64) < 3.5 * np.arange(1, 19)[:, None])
     training.set_speed(math.inf)
@@ -209,7 +207,7 @@ def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, w
 
 def test_a_trained_drawing_leads_on_to_its_reaction_times(driver, window):
     workspace = driver.workspace
-    workspace.state.change_settings({"max_epochs": 3})
+    workspace.state.change_settings({"max_epochs": 3, "tutor_epochs": 0})
     workspace.studies.entrants.set_networks(1)
     workspace.studies.entrants.choose_codes(["numerosity"])
     workspace.studies.run()

@@ -145,7 +145,7 @@ def test_bad_damage_is_refused_and_another_code_starts_whole(driver, settling):
         with pytest.raises(InputError):
             settling.damage(**bad)
     with pytest.raises(InputError):
-        settling.toggle_silence(32)
+        settling.toggle_silence(64)
     assert settling.lesion == Lesion(noise=0.5)
     driver.workspace.state.choose_code("bar")
     assert "damaged" not in finished(driver)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+import mentalbm
 from ui.pages.train import status
 
 
@@ -14,7 +15,9 @@ def training(window, driver):
     return window.workspace.training
 
 
-def test_pauses_steps_and_speeds_do_not_change_the_network(training, driver, trained):
+def test_pauses_steps_and_speeds_do_not_change_the_network(training, driver):
+    driver.workspace.state.change_settings({"max_epochs": 40, "tutor_epochs": 5})
+    trained = mentalbm.train(max_epochs=40, tutor_epochs=5)
     training.set_speed(4)
     driver.click("Start")
     driver.wait_until(lambda: training.network.epoch >= 3, "some epochs")
@@ -48,7 +51,7 @@ def test_switching_code_in_mid_run_pauses_and_loses_nothing(training, driver, wi
 def test_a_training_setting_stops_the_run_and_marks_the_network(training, driver, window):
     training.start()
     driver.wait_until(lambda: training.network.epoch >= 1, "an epoch")
-    window.workspace.state.change_settings({"hidden_units": 8, "max_epochs": 20})
+    window.workspace.state.change_settings({"hidden_units": 8, "max_epochs": 20, "tutor_epochs": 0})
     driver.wait_until_idle()
     assert not training.running
     assert window.page.banner.message.text().startswith("Outdated")
@@ -73,10 +76,11 @@ def test_a_recall_setting_measures_the_same_weights_again(trained_window, traini
 def test_keep_training_keeps_the_network_at_mastery(trained_window, training, driver):
     at_mastery = training.network
     training.set_speed(math.inf)
-    driver.click("Keep training")
+    assert driver.button("Keep training")
+    training.keep_training(50)
     driver.wait_until_idle()
-    assert training.network.epoch == 690
-    training.rewind(190)
+    assert training.network.epoch == at_mastery.epoch + 50
+    training.rewind(at_mastery.epoch)
     assert training.network is at_mastery
 
 

@@ -115,5 +115,5 @@ def study_figure(
         plan.settings.record(),
         sentences(remeasuring_note(trained.settings, plan.settings), warning) if counts else "",
         study=c.name,
-        repeat=repeat.of_study(trained, plan.settings) if counts else None,
+        repeat=repeat.of_study(c),
     )

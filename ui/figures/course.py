@@ -75,7 +75,7 @@ def course_figure(
     frame, step = min(math.floor(position), settled.last_frame), settled.step_at(position)
     title = "Its time is how long it takes to come to rest"
     if frame == settled.last_frame:
-        title = f"It stops changing at step {t.steps}" if t.steps else "It never came to rest"
+        title = f"At rest after {t.steps} steps" if t.steps else "It never came to rest"
     now = by_step(settled.problem_name, t.change[:step], settled.colour)
     series, key = [replace(now, marker="filled")], []
     if before:

@@ -95,7 +95,7 @@ class TrainPage(Page):
         self.table = self.view("Its answers", self._ask_fact)
         self.network.details_toggled.connect(partial(self._details_toggled, "weights"))
         self.curves.details_toggled.connect(partial(self._details_toggled, "curves"))
-        progress = hbox((vbox((self.network, 4), (self.curves, 3)), 2), (self.table, 1))
+        progress = hbox((vbox((self.network, 8), (self.curves, 7)), 2), (self.table, 1))
         self.views = QStackedWidget()
         self.views.addWidget(holding(progress))
         self.views.addWidget(self._epoch_view())

@@ -22,6 +22,7 @@ class Timeline(Slider):
         super().__init__(Qt.Orientation.Horizontal)
         named(self, "Timeline", "Drag through the settling, half a step at a time")
         self._appearance = appearance
+        appearance.changed.connect(self.updateGeometry)
         self.marks: Sequence[tuple[int, str]] = ()
 
     def reached(self) -> list[tuple[int, str]]:

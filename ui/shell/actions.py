@@ -88,7 +88,7 @@ def make_actions(
         "lessons": ("Lessons", ["L"], lambda: side.toggle("lessons")),
         "next_code": ("Next code", ["C"], lambda: state.step_code(1)),
         "previous_code": ("Previous code", ["Shift+C"], lambda: state.step_code(-1)),
-        "new_seed": ("New seed", [], state.new_seed),
+        "new_seed": ("Another network", [], state.new_seed),
         "undo": ("Undo", ["Ctrl+Z"], undo),
         "redo": ("Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], redo),
         "settings": ("Settings", ["S", "Ctrl+,"], lambda: side.toggle("settings")),

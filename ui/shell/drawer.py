@@ -1,92 +1,106 @@
-"""The settings drawer. Its rows come from the settings' own declarations."""
+"""The settings: six sliders for a lecture, and the rest from the settings' own declarations."""
 
 from collections.abc import Callable
-from itertools import groupby
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QWidget
 
-from mentalbm.errors import InputError
 from mentalbm.model.presets import PRESETS
-from mentalbm.model.settings import SETTINGS, Setting, show
+from mentalbm.model.settings import MAX_SEED, SETTINGS, Setting
 
 from ..style.stylesheet import set_role
-from ..widgets.controls import Button, Choice, Field, check_box, label, named, western_digits
-from ..widgets.layouts import Part, hbox, scrolling, vbox
+from ..widgets.controls import Button, CheckBox, Choice, NumberBox, check_box, label, named, slider
+from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import LIVE_PRESETS, State
 
-# Recall comes first: it acts at once, so it is what a class plays with most.
-_GROUPS = {
-    "Recall": "The same weights are measured again at once.",
-    "Learning": "This and all below need a new training.",
-    "Network": "",
-    "Facts": "",
+
+class Scale(NamedTuple):
+    title: str
+    meaning: str  # with the field's term, which the chips and figures use
+    stops: tuple[float, ...]  # other values can be typed
+
+
+# fmt: off
+SCALES = {
+    "threshold": Scale(
+        "How soon it answers", "A higher threshold answers sooner.",
+        (0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)),
+    "start_activity": Scale(
+        "Where the answer starts", "Starting activity: 0 is all off, 1 all on.",
+        tuple(tenths / 10 for tenths in range(11))),
+    "input_noise": Scale(
+        "How blurred the question is", "With input noise, every try differs.",
+        (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)),
+    "max_epochs": Scale(
+        "Rounds of practice", "The longest reading of the table (epochs).",
+        (10, 20, 50, 100, 200, 300, 400, 600, 1000, 1500, 3000)),
+    "hidden_units": Scale(
+        "Hidden units", "They link the question to the answer.",
+        (0, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128)),
+    "tie_weight": Scale(
+        "Practice of ties", "How many times as often it meets 7 + 7.",
+        (0.25, 0.5, 1, 1.5, 2, 3, 5, 10)),
 }
-_ABOUT = {
-    "connected": "Every unit is linked to every other. A tutor steps in where reading fails.",
-    "standard": "No links within a number or among hidden units, and no tutor.",
-    "noisy": "Fewer links, and hidden units that fire at random while it learns.",
-    "supervised": "A control: the network is corrected on each answer from the start.",
-}
+# fmt: on
+_STAGES = {"recall": "Answering: acts at once", "training": "Learning: needs a new training"}
+_GROUPS = {"Recall": "Answering", "Facts": "What it practises", "Learning": "How it learns"}
+_GROUPS |= {"Network": "How it is built"}
 
 
 class SettingRow(QWidget):
     def __init__(self, setting: Setting, state: State) -> None:
         super().__init__()
-        self._setting, self._state = setting, state
+        self._setting, self._state, self._scale = setting, state, SCALES.get(setting.name)
         tip = f"{setting.help} ({setting.name}: {setting.allowed})"
+        unit = "" if setting.unit in setting.label else f" ({setting.unit})"
         title = (
-            setting.label if setting.unit in setting.label else f"{setting.label} ({setting.unit})"
+            self._scale.title if self._scale else setting.label + unit.replace("epochs", "rounds")
         )
         self.title = named(label(title, wrap=True), title, tip)
-        self.control: QCheckBox | Choice | Field
-        if isinstance(setting.default, bool):
-            self.control = named(check_box("", self.change), title, tip)
-        elif setting.choices:
-            self.control = Choice(
-                title, self.change, {c: setting.say(c) for c in setting.choices}, tip
-            )
-        else:
-            self.control = field = Field(title, 7, tip)
-            field.editingFinished.connect(lambda: self._enter(field))
+        self.control = self._control(title, tip)
         self.reset = Button(
             f"Reset {setting.label}", self._reset, "corner", "restart", icon_only=True
         )
         policy = self.reset.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(policy)
-        self.problem = label(role="error", wrap=True)
-        self.setLayout(
-            vbox(hbox((self.title, 1), self.control, self.reset, gap=3), self.problem, gap=2)
-        )
+        layout = vbox(hbox((self.title, 1), self.reset, self.control, gap=3), gap=0)
+        if scale := self._scale:
+            self.slider = slider(title, lambda stop: self._change(scale.stops[stop]), tip)
+            self.slider.setMaximum(len(scale.stops) - 1)
+            self.slider.setPageStep(1)
+            layout.addWidget(self.slider)
+            layout.addWidget(label(scale.meaning, "small", wrap=True))
+        self.setLayout(layout)
 
-    def _enter(self, field: Field) -> None:
-        self.change(western_digits(field.text()).replace(",", "."))
+    def _control(self, title: str, tip: str) -> CheckBox | Choice | NumberBox:
+        setting = self._setting
+        if isinstance(setting.default, bool):
+            return named(check_box("", self._change), title, tip)
+        if setting.choices:
+            titles = {choice: setting.say(choice) for choice in setting.choices}
+            return Choice(title, self._change, titles, tip)
+        lowest, highest = map(int if isinstance(setting.default, int) else float, setting.limits)
+        box = NumberBox(title, lowest, highest, self._change, tip)
+        box.refused.connect(self._state.show_error)
+        return box
+
+    def _change(self, value: object) -> None:
+        self._state.change_settings({self._setting.name: value})
 
     def _reset(self) -> None:
-        self.setFocus()
+        self.setFocus()  # the button goes, and Tab should lead on from here
         self._state.reset_setting(self._setting.name)
 
-    def change(self, value: object) -> None:
-        if isinstance(self.control, Field):
-            self.control.setModified(False)
-        name, problem = self._setting.name, ""
-        try:
-            self._state.change_settings({name: value})
-        except InputError as error:
-            problem = str(error).replace(name, self._setting.label, 1)
-        self.refresh(name in self._state.settings.changes(), problem)
-
-    def refresh(self, changed: bool, problem: str = "") -> None:
+    def refresh(self, changed: bool) -> None:
         value = getattr(self._state.settings, self._setting.name)
-        if isinstance(self.control, QCheckBox):
-            self.control.setChecked(value)
-        else:
-            self.control.display(show(value))
+        self.control.display(value)
+        if self._scale:
+            distances = [abs(stop - value) for stop in self._scale.stops]
+            self.slider.display(distances.index(min(distances)))
         self.reset.setVisible(changed)
         set_role(self.title, "strong" if changed else "")
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
 
 
 class Drawer(QWidget):
@@ -97,42 +111,64 @@ class Drawer(QWidget):
         self.preset = Choice("Preset", state.choose_preset, titles)
         self.preset.fit_characters(12)
         self._about = label(role="small", wrap=True)
+        self._hint = label(
+            f"Multiplication needs a tutor, or “{titles['supervised']}”.", "error", True
+        )
         self.reset = Button("Reset all", self._reset_all, "quiet")
         self.rows = {name: SettingRow(setting, state) for name, setting in SETTINGS.items()}
-        self._hint = label(
-            f"Multiplication needs a tutor, or “{PRESETS['supervised'].title}”.", "error", True
-        )
-        parts: list[Part] = []
-        ordered = sorted(SETTINGS.values(), key=lambda each: list(_GROUPS).index(each.group))
-        for group, settings in groupby(ordered, key=lambda each: each.group):
-            heading = label(group, "heading")
-            heading.setContentsMargins(0, 8, 0, 0)
-            parts.append(heading)
-            parts += [label(_GROUPS[group], "small", wrap=True)] if _GROUPS[group] else []
-            parts += [self.rows[setting.name] for setting in settings]
+        sliders: list[QWidget] = []
+        for stage, title in _STAGES.items():
+            sliders.append(label(title, "section"))
+            sliders += [self.rows[name] for name in SCALES if SETTINGS[name].stage == stage]
+        self._more = Button("Advanced", self._switch_advanced, "quiet", "forward")
+        self.advanced = self._advanced_rows()
+        self.advanced.hide()
         closer = Button("Close the settings", close, "quiet", "close", icon_only=True)
         top = hbox(label("Settings", "heading"), None, self.reset, closer, gap=2)
-        rows = scrolling(vbox(self._about, *parts, None, gap=4), "Settings")
-        rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.setLayout(vbox(top, self.preset, self._hint, (rows, 1), margin=10, gap=4))
+        column = vbox(self._about, *sliders, hbox(self._more, None), self.advanced, None, gap=5)
+        self._area = scrolling(column, "Settings")
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.setLayout(vbox(top, self.preset, self._hint, (self._area, 1), margin=10, gap=4))
         state.settings_changed.connect(self._refresh)
+        state.seed_changed.connect(self._refresh)
         self._refresh()
 
+    def _advanced_rows(self) -> QWidget:
+        tip = "The same number gives the same random first weights. A change restarts the network."
+        self.seed = NumberBox("Seed", 0, MAX_SEED, self._state.set_seed, tip)
+        self.seed.refused.connect(self._state.show_error)
+        layout = vbox(hbox((label("Which network (seed)", wrap=True), 1), self.seed), gap=4)
+        for group, title in _GROUPS.items():
+            layout.addWidget(label(title, "section"))
+            for name, row in self.rows.items():
+                if SETTINGS[name].group == group and name not in SCALES:
+                    layout.addWidget(row)
+        return holding(layout)
+
+    def _switch_advanced(self) -> None:
+        opening = self.advanced.isHidden()
+        self.advanced.setVisible(opening)
+        self._more.present("Advanced", "down" if opening else "forward")
+        if opening:  # later, when the rows have their room
+            bar = self._area.verticalScrollBar()
+            QTimer.singleShot(0, self, lambda: bar.setValue(self._more.y()))
+
     def _reset_all(self) -> None:
-        self.preset.setFocus()  # or the focus would fall into a field, and keys would be typed
+        self.setFocus()
         self._state.reset_settings()
 
     def first_control(self) -> QWidget:
-        return self.preset
+        return self.rows[next(iter(SCALES))].slider
 
     def _refresh(self) -> None:
         settings = self._state.settings
+        changes = settings.changes()
         self.preset.display(settings.preset)
         named(self.preset, "Preset", f"A whole set of values (--preset {settings.preset})")
-        self._about.setText(_ABOUT.get(settings.preset, ""))
-        self.reset.setEnabled(bool(settings.changes()))
+        self._about.setText(settings.origin.about)
+        self.reset.setEnabled(bool(changes))
         taught = settings.rule == "supervised" or settings.longest_tutoring
         self._hint.setVisible(settings.operation != "addition" and not taught)
-        changes = settings.changes()
+        self.seed.display(self._state.seed)
         for name, row in self.rows.items():
             row.refresh(name in changes)

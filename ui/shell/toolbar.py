@@ -1,4 +1,4 @@
-"""The row above the pages: the code, the seed, and the menus."""
+"""The row above the pages: the code, the changed settings, and the menus."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from ..export.commands import Exports
 from ..export.formats import FORMATS
 from ..style.appearance import Appearance
-from ..widgets.controls import Button, Choice, Field, label, menu_button, menu_item, western_digits
-from ..widgets.layouts import flowing, hbox, holding, together
+from ..widgets.controls import Button, Choice, menu_button, menu_item
+from ..widgets.layouts import flowing, hbox, holding
 from ..workspace import Workspace
 from ..workspace.state import PAGES
 from .chips import Chips
 from .file_menu import FileMenu
 from .side_panel import PANELS, SidePanel
+
+_NEW_SEED = "Start again from other random weights (the next seed)"
 
 
 class Toolbar(QWidget):
@@ -39,11 +41,9 @@ class Toolbar(QWidget):
         self.code = Choice("Code", choose_code, tip="How the network holds a number (C)")
         self.code.fit_characters(9)  # a drawn code's long name must not push the rest away
         self.code.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.seed = Field(
-            "Seed", 4, "Fixes the random starting weights; a change restarts the network"
+        new_seed = Button(
+            "Another network", commands["new_seed"].trigger, "quiet", "new", _NEW_SEED
         )
-        self.seed.editingFinished.connect(self._enter_seed)
-        new_seed = Button("New seed", commands["new_seed"].trigger, "quiet", "new", icon_only=True)
         self.side_buttons = {
             name: Button(title, partial(side.toggle, name), "quiet")
             for name, title in PANELS.items()
@@ -61,23 +61,16 @@ class Toolbar(QWidget):
             icon_only=True,
         )
         self.chips = Chips(state, partial(side.display, "settings"))
-        seed = together(label("Seed"), self.seed, new_seed)
-        self._at_desk = [seed, self.file, self.export, self.view]
+        self._at_desk = [new_seed, self.file, self.export, self.view]
         self._menus = holding(
             hbox(*self.side_buttons.values(), self.file, self.export, self.view, self._leave, gap=2)
         )
-        row = hbox((flowing(self.pages, self.code, seed, *self.chips.buttons), 1), self._menus)
+        row = hbox((flowing(self.pages, self.code, new_seed, *self.chips.buttons), 1), self._menus)
         row.setAlignment(self._menus, Qt.AlignmentFlag.AlignTop)
         self.setLayout(row)
         side.changed.connect(self.refresh)
         state.page_changed.connect(self.refresh)
         workspace.training.changed.connect(self.refresh)  # also with the code, seed and settings
-
-    def _enter_seed(self) -> None:
-        state = self._state
-        self.seed.setModified(False)
-        state.attempt(state.set_seed, western_digits(self.seed.text()))
-        self.refresh()
 
     def _fill_export(self, menu: QMenu) -> None:
         menu.addActions([self._commands[name] for name in ("copy", "export")])
@@ -115,7 +108,6 @@ class Toolbar(QWidget):
         self.pages.display(state.page)
         self.code.offer({name: code.title for name, code in state.codes.items()})
         self.code.display(state.code)
-        self.seed.display(str(state.seed))
         self.pages.setVisible(projector and not led)
         self._leave.setVisible(projector)
         for widget in self._at_desk:

@@ -45,6 +45,8 @@ def stylesheet(t: Theme) -> str:
         padding: {px(0.3)}px; }}
     QLabel[role=heading] {{ font-size: {px(1.25)}px; font-weight: bold; }}
     QLabel[role=strong] {{ font-weight: bold; }}
+    QLabel[role=section] {{ color: {t["accent"]}; font-weight: bold; margin-top: {px(0.5)}px;
+        qproperty-indent: 0; }}
     QLabel[role=muted] {{ color: {t["muted"]}; }}
     QLabel[role=small] {{ color: {t["muted"]}; font-size: {px(0.87)}px; }}
     QLabel[role=good] {{ color: {t["good"]}; font-weight: bold; }}

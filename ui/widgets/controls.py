@@ -296,6 +296,15 @@ class NumberBox(QDoubleSpinBox):
     def display(self, value: float) -> None:
         show_number(self, value)
 
+    def sizeHint(self) -> QSize:
+        """Qt measures only the limits, which leaves no room for 0.25 between 0 and 1."""
+        hint, metrics = super().sizeHint(), self.fontMetrics()
+        limits = max(
+            metrics.horizontalAdvance(show(end)) for end in (self.minimum(), self.maximum())
+        )
+        wanted = 0 if self._whole else metrics.horizontalAdvance("0.0005")
+        return hint + QSize(max(wanted - limits, 0), 0)
+
     def textFromValue(self, value: float) -> str:
         return show(value)
 

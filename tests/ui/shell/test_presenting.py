@@ -171,11 +171,11 @@ def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(open_window, tmp
 
 
 def test_a_complaint_goes_with_its_cause(window, driver):
-    driver.enter(window.toolbar.seed, "seven")
+    window.workspace.state.attempt(window.workspace.state.set_seed, "seven")
     window.workspace.training.step()  # work in the background does not take it away
     driver.wait_until_idle()
     assert window.notice.isVisible()
-    driver.enter(window.toolbar.seed, "7")
+    window.workspace.state.set_seed(7)
     assert not window.notice.isVisible()
 
 

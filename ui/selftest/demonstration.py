@@ -161,7 +161,7 @@ def settings(driver: Driver) -> None:
 def undo(driver: Driver) -> None:
     """Undo brings back the network that a new seed discarded"""
     trained = driver.workspace.training.history
-    driver.click("New seed")
+    driver.click("Another network")
     expect(driver.workspace.training.network.epoch == 0, "an untrained network")
     driver.window.commands["undo"].trigger()
     expect(driver.workspace.training.history is trained, "the trained network")

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import MAX_SEED, SETTINGS, Setting
 
-from ..style.stylesheet import set_role
 from ..widgets.controls import Button, CheckBox, Choice, NumberBox, check_box, label, named, slider
 from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import LIVE_PRESETS, State
@@ -30,7 +29,7 @@ SCALES = {
         "Where the answer starts", "Starting activity: 0 is all off, 1 all on.",
         tuple(tenths / 10 for tenths in range(11))),
     "input_noise": Scale(
-        "How blurred the question is", "With input noise, every try differs.",
+        "Blur in the question", "With input noise, every try differs.",
         (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)),
     "max_epochs": Scale(
         "Rounds of practice", "The longest reading of the table (epochs).",
@@ -57,7 +56,7 @@ class SettingRow(QWidget):
         title = (
             self._scale.title if self._scale else setting.label + unit.replace("epochs", "rounds")
         )
-        self.title = named(label(title, wrap=True), title, tip)
+        caption = named(label(title, wrap=True), title, tip)
         self.control = self._control(title, tip)
         self.reset = Button(
             f"Reset {setting.label}", self._reset, "corner", "restart", icon_only=True
@@ -65,7 +64,7 @@ class SettingRow(QWidget):
         policy = self.reset.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(policy)
-        layout = vbox(hbox((self.title, 1), self.reset, self.control, gap=3), gap=0)
+        layout = vbox(hbox((caption, 1), self.reset, self.control, gap=3), gap=0)
         if scale := self._scale:
             self.slider = slider(title, lambda stop: self._change(scale.stops[stop]), tip)
             self.slider.setMaximum(len(scale.stops) - 1)
@@ -100,7 +99,6 @@ class SettingRow(QWidget):
             distances = [abs(stop - value) for stop in self._scale.stops]
             self.slider.display(distances.index(min(distances)))
         self.reset.setVisible(changed)
-        set_role(self.title, "strong" if changed else "")
 
 
 class Drawer(QWidget):

@@ -161,3 +161,9 @@ def test_the_zoom_button_covers_nothing(new_view, title):
         icon = place.translated(-view.canvas.pos()).adjusted(2, 4, -4, -2)
         under = view.canvas.grab(icon).toImage()
         assert len(set(np.frombuffer(under.constBits(), np.uint32))) == 1
+
+
+def test_a_view_with_no_room_for_its_panels_still_paints(new_view):
+    view = new_view()
+    view.resize(70, 70)
+    assert picture(view, row(*[PLOT, GRID] * 4)).size

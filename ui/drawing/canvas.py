@@ -98,7 +98,7 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             ground = event.region()
             for panel in self._panels:
-                if event.region().intersects(panel.bounds):
+                if panel.bounds.isValid() and event.region().intersects(panel.bounds):
                     panel.paint(painter)
                     ground -= QRegion(panel.bounds)
             painter.setClipRegion(ground)

@@ -116,12 +116,12 @@ class FigureDrawing:
         """`buttons` is the width to keep clear at the top right."""
         self._figure, self._area, self._exporting, self._buttons = figure, area, exporting, buttons
         self._specs = list(panels_of(figure.content))
-        if [spec.title for spec in self._specs] == [figure.title]:
+        if self._specs and self._specs[0].title == figure.title:
             # Said once: by a diagram, which writes it in its own tone, or else by the header.
             if isinstance(self._specs[0], Diagram):
                 self._figure = replace(figure, title="")
             else:
-                self._specs = [replace(self._specs[0], title="")]
+                self._specs[0] = replace(self._specs[0], title="")
         places = self._lay_out(theme, theme)
         self.theme = self._fitted(theme, places)
         if self.theme.em != theme.em:

@@ -67,12 +67,10 @@ def _was_proposed(search: ColumnSearch, problems: Problems, wrong: Array, name: 
     answers = search[name].read(cells.whole)
     misses = answers - problems.results
     true, false = misses == 0, np.nan_to_num(misses) != 0
+    near = (abs(misses[false]) <= _NEAR).all()
     often_true = true.sum() >= _FEWEST_TRUE * np.isfinite(misses).sum()
     if suggests(name, "shown") and false.any():
-        around = (abs(misses[false]) <= _NEAR).all() and misses[false].min() < 0 < misses[
-            false
-        ].max()
-        return bool(often_true or around)
+        return bool(often_true or (near and misses[false].min() < 0 < misses[false].max()))
     # A table of products may list the sums too, and an operand is the product beside a 1.
     derived = [operation.result(problems.a, problems.b) for operation in OPERATIONS.values()]
     derived += [np.maximum(problems.a, problems.b), np.minimum(problems.a, problems.b)]
@@ -88,7 +86,7 @@ def _was_proposed(search: ColumnSearch, problems: Problems, wrong: Array, name: 
             return False
     elif (false & (wrong == 0)).sum() <= (wrong == 0).sum() / 10:
         return False
-    elif varies_within(problems.numbers, false) or problems.numbers.max() + 1 == len(false):
+    elif near or varies_within(problems.numbers, false) or problems.numbers.max() + 1 == len(false):
         return True
     proposed = Candidate(f"{name} was proposed for verification", {"shown": name})
     given = Candidate(f"{name} was given by the person", {"response": name})

@@ -52,6 +52,7 @@ _MONTH = (
 _DATE = re.compile(
     rf"(\d\d?[-./ ]+{_MONTH}|{_MONTH}[-./ ]+\d\d?)([-./, ]+\d{{2,4}})?|\d\d?月\d\d?日"
     r"|(\d\d?[-./]\d\d?[-./]\d{2,4}|\d{4}[-./]\d\d?[-./]\d\d?)( 0?0:00(:00)?)?"
+    r"|4[0-9]{4}"  # the number of the day, where the format was lost
 )
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
 # PsychoPy writes a list of one as [0.53] or ['15']; jsPsych writes a typed answer as {"Q0":"15"}.

@@ -1,9 +1,10 @@
 """A sheet as a dict of columns, held as text so that it can be interpreted again and again."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
+from itertools import compress, count
 
 import numpy as np
 
@@ -26,10 +27,10 @@ class Column:
         self._values: dict[Reader, Array] = {}
 
     @staticmethod
-    def of(texts: Sequence[str]) -> "Column":
-        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-        smallest = np.min_scalar_type(len(places))
-        return Column(places, np.fromiter(map(places.__getitem__, texts), smallest, len(texts)))
+    def of(texts: Iterable[str]) -> "Column":
+        places = defaultdict[str, int](count().__next__)
+        codes = np.fromiter(map(places.__getitem__, texts), np.int32)
+        return Column(places, codes.astype(np.min_scalar_type(len(places))))
 
     @property
     def texts(self) -> list[str]:
@@ -67,7 +68,7 @@ class Column:
     @cached_property
     def labels(self) -> "Column":
         """With one spelling for 007, 7 and 7.0."""
-        labels = Column.of(list(map(cells.label, self.texts)))
+        labels = Column.of(map(cells.label, self.texts))
         return Column(labels.texts, labels.codes[self.codes])
 
     @cached_property

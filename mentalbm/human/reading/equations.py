@@ -33,20 +33,20 @@ _EQUATION = re.compile(
 _LONGER_SUM = re.compile(rf"[0-9?] ?(?:{_SIGN})[ (]*\0|\0[ )]*(?:{_SIGN}) ?[0-9]|(?:^| )[-−]\0")
 _MARKUP = re.compile(r"<(style|script)\b.*?</\1>|<[^<>]*>|\\[nt]", re.DOTALL)
 _QUOTED_SIGN = re.compile(rf"""['"]?, ?['"]({_SIGN}|=)['"], ?['"]?""")  # (8, '+', 2)
-_FILE_NAME = re.compile(
-    r"([^/\\\"'<>]{1,200})\.(?:png|jpe?g|bmp|gif|svg|tiff?|webp|wav|mp[34]|m4a|ogg|flac|aiff?|webm)"
-)
+_PAIR = re.compile(rf"[(\[](?:({_SIGN}), ?)?([0-9]+), ?([0-9]+)(?:, ?({_SIGN}))?[)\]]")
+_MEDIA = re.compile(r"\.(?:png|jpe?g|bmp|gif|svg|tiff?|webp|wav|mp[34]|m4a|ogg|flac|aiff?|webm)\b")
+_TOKEN = re.compile(r"[^\W_]+")
 _COULD_HOLD_ONE = re.compile(r"[^0-9.,]")
 
 
 class Equation(NamedTuple):
     a: float
     b: float
-    operation: float  # NaN for a hyphen in a file's name, which may only separate
+    operation: float  # NaN for (8, 2), and for a hyphen in a file's name, which may only separate
     shown: float  # the answer proposed after the equals sign, or NaN
     in_words: bool
     wording: str  # of the sentence around it, if any
-    remark: str  # a number that follows it, or "true" or "false"
+    rest: tuple[str, ...]  # the other words and numbers of the cell
 
 
 @lru_cache(maxsize=4096)
@@ -74,17 +74,27 @@ def like_a_problem(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def _equation(cell: str) -> Equation | None:
     visible = cells.plain(html.unescape(_MARKUP.sub(" ", cell)))
-    file = _FILE_NAME.search(unquote(cells.plain(cell)))
-    if not (file and _FILE_NAME.search(visible)):
-        found = _find(_QUOTED_SIGN.sub(r"\1", visible).replace("_", " "))
-        if found or not file:
-            return found
+    if pair := _PAIR.fullmatch(re.sub("['\"]", "", visible)):
+        sign = pair[1] or pair[4]
+        found = _find(f"{pair[2]}{sign or '-'}{pair[3]}")
+        return found if sign else _unsigned(found)
+    # What people saw comes first, and then the name of what was shown or played to them.
+    found = _find(_QUOTED_SIGN.sub(r"\1", visible).replace("_", " "))
+    if found and not _MEDIA.search(visible):
+        return found
+    before, *after = _MEDIA.split(unquote(cells.plain(cell)), maxsplit=1)
+    if not after:
+        return None
+    *folders, name = re.split(r"[/\\]", re.split("[\"'<>]", before)[-1])
     # Nothing but its digits shows where a number starts in stim8plus2.
-    name = re.sub(r"_|(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])", " ", file[1])
-    if found := _find(" ".join(name.replace("-", " ").split())):
-        return found._replace(wording="")
-    found = _find(re.sub("(?<![0-9])-|-(?![0-9])", " ", name))
-    return found and found._replace(operation=math.nan, wording="")
+    name = re.sub(r"_|(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])", " ", name)
+    found = _find(" ".join(name.replace("-", " ").split()))
+    found = found or _unsigned(_find(re.sub("(?<![0-9])-|-(?![0-9])", " ", name)))
+    return found and found._replace(wording="", rest=(*folders, *found.rest))
+
+
+def _unsigned(found: Equation | None) -> Equation | None:
+    return found and found._replace(operation=math.nan)
 
 
 def _find(text: str) -> Equation | None:
@@ -97,10 +107,7 @@ def _find(text: str) -> Equation | None:
     if math.isnan(a + b) or _LONGER_SUM.search(rest):
         return None
     wording = " ".join(re.findall(r"(?<!\S)[^\W\d]+(?=[.,:!?]*(?:\s|$))", rest))
-    remark = re.search(r"\0\W*([0-9]+|[tf])\b(?!\.[0-9])", rest)
-    remark = remark or re.search(r"\b(true|false)\b", rest)
-    return Equation(
-        a, b, _OPERATION_OF[sign], cells.whole(shown), not (first + second).isdigit(),
-        # A label such as large_8+9 is no sentence.
-        wording if re.search(r"\w \w|[.:!?]", rest) else "", remark[1] if remark else "",
-    )  # fmt: skip
+    if not re.search(r"\w \w|[.:!?]", rest):  # a label such as large_8+9 is no sentence
+        wording = ""
+    in_words, tokens = not (first + second).isdigit(), tuple(_TOKEN.findall(rest))
+    return Equation(a, b, _OPERATION_OF[sign], cells.whole(shown), in_words, wording, tokens)

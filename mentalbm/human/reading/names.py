@@ -45,6 +45,8 @@ _PATTERNS = {
     "multiplication": r"\b(fa[ck]tor|mult|multipl[iy]\w*)\b",
     "subtraction": r"\b(minuend|subtra\w+|task sub)\b",
     "task": r"\b(task|aufgabe|tâche|tarea|(problem|question|item) (type|kind))\b",
+    "usual task": r"\b(test|trial|main|exp|resp|answer|stim|prob|prac|train|arith|math|calc|produc"
+    r"|verif|small|large|easy|hard|simple|complex|tie|non|no ?carry|carry|true|false|digit|word)",
     "only answers": r"(result|answer|response|given|typed|solution|antwort|ergebnis)$",
     "split": r"\b(split|distance|deviation|offset)\b",
     "clock": r"date|time|\b(datum|fecha|day|dob|birth\w*|born|start\w*|end)\b",

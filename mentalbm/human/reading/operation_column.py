@@ -1,4 +1,6 @@
-"""The operation of rows that give only their operands. It takes a sign, a name or answers."""
+"""The operation of each row. It takes a sign, a name or answers."""
+
+import re
 
 import numpy as np
 
@@ -8,15 +10,33 @@ from mentalbm.human.reading import cells, equations
 from mentalbm.human.reading.choices import NO_COLUMN, OTHER, Candidate, Question
 from mentalbm.human.reading.column_search import ColumnSearch, Problems
 from mentalbm.human.reading.columns import MOST
-from mentalbm.human.reading.equations import OPERATION_NUMBER
+from mentalbm.human.reading.equations import OPERATION_NUMBER, OTHER_OPERATION
 from mentalbm.human.reading.names import operation_named, suggests
 from mentalbm.model.operations import OPERATIONS
 
+MINUS = OPERATION_NUMBER["subtraction"]
 _MOST_KEYS = 4  # a column with no more values than this may hold the keys that were pressed
 
 
 def find_operations(search: ColumnSearch, problems: Problems) -> Array:
     """(rows,): each row's operation, by its number."""
+    stated = problems.operation
+    # 3-8 may be a mere pair of numbers. But beside 8+2.png, the hyphen of 8-2.png is a sign.
+    pairs = (stated == MINUS).all() and (problems.a < problems.b).any()
+    if np.isnan(stated).all() or pairs:
+        operations = _from_columns(search, problems)
+    else:
+        operations = np.nan_to_num(stated, nan=MINUS)
+    tasks = [name for name in search.named("task") if name in search.coded()]
+    for name in filter(None, [*tasks, search.roles.get("sign")]):
+        if name in tasks and "sign" not in search.decided:
+            operations[search[name].read(equations.operation) == OTHER_OPERATION] = OTHER_OPERATION
+        if (operations == OTHER_OPERATION).all():
+            raise InputError(f"{name} names another task: {', '.join(search[name].values[:10])}.")
+    return operations
+
+
+def _from_columns(search: ColumnSearch, problems: Problems) -> Array:
     meant = search.choices.meant("sign")
 
     def read(cell: str) -> float:
@@ -36,8 +56,6 @@ def find_operations(search: ColumnSearch, problems: Problems) -> Array:
             meanings = [Candidate(word, {"meaning": f"{value}={word}"}) for word in words]
             unrelated = Candidate("this column is about something else", {"sign": NO_COLUMN})
             raise Question("meaning", text, (*meanings, unrelated))
-    if not (column.read(read) < equations.OTHER_OPERATION).any():
-        raise InputError(f"{name} names another task: {', '.join(column.values[:10])}.")
     return column.read(read)
 
 
@@ -49,7 +67,7 @@ def _sign_columns(search: ColumnSearch, problems: Problems) -> list[str]:
         named = search[name].read(equations.operation)
         kinds = set(named[~np.isnan(named)])
         # A dash also marks an empty cell or bad feedback, but then beside any operands.
-        dashes = (named == OPERATION_NUMBER["subtraction"]) & ~search[name].filled
+        dashes = (named == MINUS) & ~search[name].filled
         if not kinds or suggests(name, "participant", "response"):
             continue
         if suggests(name, "operation"):
@@ -136,15 +154,18 @@ def _only_operation(search: ColumnSearch, problems: Problems, answers: list[str]
     names = [*search.roles.values(), *search.named("rt"), search.title]
     named = set(filter(None, map(operation_named, names)))
     evidence = (fitting & named) or (fitting | named)
-    if len(evidence) == 1:
+    # The hours between 3 and 8 o'clock are 8 − 3, but nobody was asked to subtract.
+    tasks = (value for name in search.named("task") for value in search[name].values)
+    strange = any(re.search(r"[^\W\d]{3}", t) and not suggests(t, "usual task") for t in tasks)
+    if len(evidence) == 1 and (named or not strange):
         return evidence.pop()
     text = "Nothing in it shows arithmetic: no sign, name or answer tells the operation."
     if evidence:
-        text = f"Its names and answers point to {' and '.join(sorted(evidence))}."
+        text = f"It could be {' or '.join(sorted(evidence))}, or another task."
     for name in search.named("only operation", "task", "response")[:3]:
         if search[name].distinct <= _MOST_KEYS:
             text += f" {name} holds {' or '.join(search[name].values)}."
     likely = sum(shares.values(), np.zeros(len(OPERATIONS)))
-    likely[OPERATION_NUMBER["subtraction"]] += (problems.a > problems.b).all() / 2
+    likely[MINUS] += (problems.a > problems.b).all() / 2
     order = sorted(OPERATIONS, key=lambda name: -likely[OPERATION_NUMBER[name]])
     raise Question.about("operation", f"{text} If it is arithmetic, which operation?", order)

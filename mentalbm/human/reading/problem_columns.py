@@ -13,9 +13,7 @@ from mentalbm.human.reading.column_search import ColumnSearch, Problems, which_c
 from mentalbm.human.reading.columns import MOST, Column, Sheet
 from mentalbm.human.reading.left_out import LeftOut
 from mentalbm.human.reading.names import operand_pairs, suggests
-from mentalbm.human.reading.operation_column import find_operations
-
-_MINUS = equations.OPERATION_NUMBER["subtraction"]
+from mentalbm.human.reading.operation_column import MINUS, find_operations
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +42,6 @@ def find_problems(search: ColumnSearch) -> Problems:
     rows, first = source.present, search[search.sheet.header[0]]
     if name := source.columns.get("problem"):
         _check_unread(search, name, ~rows)
-        _add_remarks(search, name)
     if not rows.any():
         raise InputError(f"No row has a problem under {' and '.join(source.columns.values())}.")
     _refuse_misaligned(search.sheet, rows)
@@ -54,11 +51,10 @@ def find_problems(search: ColumnSearch) -> Problems:
     search.left_out += {LeftOut.NO_PROBLEM: int((~rows).sum())}
     search.left_out += {LeftOut.SUMMARY: int(summaries.sum())}
     search.sheet = search.sheet.only(rows & ~summaries)
+    if name:
+        _add_rest(search, name)
     problems = Problems(*source.numbers[rows & ~summaries].T)
-    if np.isnan(problems.operation).all():
-        return replace(problems, operation=find_operations(search, problems))
-    # Beside 8+2.png, the hyphen of 8-2.png is a sign too.
-    return replace(problems, operation=np.nan_to_num(problems.operation, nan=_MINUS))
+    return replace(problems, operation=find_operations(search, problems))
 
 
 def _find_source(search: ColumnSearch) -> _Source:
@@ -85,7 +81,8 @@ def _find_source(search: ColumnSearch) -> _Source:
         answers = (Candidate(" and ".join(s.columns.values()), s.columns) for s in distinct)
         raise Question("problem", "Which columns hold the problems?", tuple(answers))
     for name in search.free():
-        if suggests(name, "problem") or (search[name].distinct > 2 and not suggests(name, "clock")):
+        varied = search[name].distinct > 2 and not search[name].holds(cells.number)
+        if suggests(name, "problem") or (varied and not suggests(name, "clock")):
             _refuse_dates(name, search[name])
     if len(operands := _operand_columns(search)) >= 2:
         raise which_column("a", operands, "No column is named like a problem. ")
@@ -126,8 +123,8 @@ def _doubt(search: ColumnSearch, source: _Source) -> int:
         return 2 if np.isnan(operation).all() else 0
     # A screen of 800x600, or an age of 18-25, is no problem.
     real = (operation < equations.OTHER_OPERATION) & (np.minimum(a, b) < 100)
-    if ((operation == _MINUS) & (a < b)).any():
-        real &= operation != _MINUS
+    if ((operation == MINUS) & (a < b)).any():
+        real &= operation != MINUS
     if np.isnan(operation).all() and len(set(zip(a, b, strict=True))) > 1:
         return 2
     if len(set(zip(a[real], b[real], strict=True))) < min(2, search.sheet.rows):
@@ -140,15 +137,20 @@ def _operand_columns(search: ColumnSearch) -> list[str]:
     return [n for n in search.free() if not suggests(n, *others) and search[n].holds(cells.operand)]
 
 
-def _add_remarks(search: ColumnSearch, name: str) -> None:
+def _add_rest(search: ColumnSearch, name: str) -> None:
     """The 11 of ('8+2', 11) may be an answer proposed, so it is weighed like any other column."""
-    remarks = Column.of(
-        [e.remark if e else "" for e in map(equations.equation, search[name].texts)]
-    )
-    if remarks.distinct > 1:
-        added = {f"rest of {name}": Column(remarks.texts, remarks.codes[search[name].codes])}
-        search.sheet = replace(search.sheet, columns=search.sheet.columns | added)
-        search.take_wishes()
+    column, added = search[name], {}
+    rests = [found.rest if found else () for found in map(equations.equation, column.texts)]
+    shared = set.intersection(*map(set, rests))
+    for kind, digits in (("numbers", True), ("words", False)):
+        tokens = ([t for t in rest if t not in shared and t.isdigit() == digits] for rest in rests)
+        parts = Column.of(map(" ".join, tokens))
+        # Other words name a voice or a font, as the F of EN_F_8+2.mp3 does.
+        verdicts = (text != "f" and cells.truth(text) in (0, 1) for text in parts.texts)
+        if parts.distinct > 1 and (digits or any(verdicts)):
+            added[f"{kind} in {name}"] = Column(parts.texts, parts.codes[column.codes])
+    search.sheet = replace(search.sheet, columns=search.sheet.columns | added)
+    search.take_wishes()
 
 
 def _check_unread(search: ColumnSearch, name: str, rows: Array) -> None:
@@ -158,7 +160,7 @@ def _check_unread(search: ColumnSearch, name: str, rows: Array) -> None:
     if search.choices.operation in (None, "subtraction"):
         _refuse_dates(name, unread)
     if example := next(filter(equations.like_a_problem, unread.texts), ""):
-        note = f"Some rows have a problem that cannot be read: {cells.printable(example)}."
+        note = f"Some cells under {name} are not taken for problems: {cells.printable(example)}."
         search.found.notes.append(note)
 
 

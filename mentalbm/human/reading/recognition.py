@@ -53,6 +53,9 @@ def recognise(search: ColumnSearch) -> Steps[Trials]:
     discarded = search.read("discarded", cells.is_discarded) == 1
     _find_format(search)
 
+    counting = ~(practice | discarded | np.isnan(rt_ms))
+    if np.isnan(problems.shown[counting]).all():  # feedback may give the answer too
+        problems = replace(problems, shown=np.full(len(counting), np.nan))
     problems = replace(problems, shown=find_shown(search, problems, wrong))
     shown = ~np.isnan(problems.shown)
     true = find_truth(search, wrong, rt_ms) if "truth" in search.roles or not shown.any() else None
@@ -79,7 +82,6 @@ def recognise(search: ColumnSearch) -> Steps[Trials]:
         and (search.read("response", cells.whole) == problems.results).all()
     )
     if not (told or produced or "truth" in search.decided or search.choices.cleaning.keep_false):
-        counting = ~(practice | discarded | np.isnan(rt_ms))
         ask_about_unused(search, problems, wrong, rt_ms, counting)
     return Trials(search, problems, rt_ms, practice, discarded, true, error)
 

@@ -208,8 +208,7 @@ def _columns(table: formats.Rows, names: list[str], batches: Iterable[list[Row]]
     _check_size(len(lines) + 1, len(lines) * width)
     columns = {}
     for name in _unique_names(names):
-        pieces = packed.pop(0)
-        columns[name] = Column.of(SEPARATOR.join(pieces).split(SEPARATOR) if pieces else [])
+        columns[name] = Column.of(chain.from_iterable(p.split(SEPARATOR) for p in packed.pop(0)))
         yield Progress(table.done())
     title = table.sheet and printable(table.sheet)
     return Sheet(title, columns, np.array(lines, np.int32), np.isin(lines, overflowing))

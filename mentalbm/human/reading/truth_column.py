@@ -122,13 +122,14 @@ def ask_about_unused(
             return False
         if count > max(2, len(codes) / 2) or np.bincount(codes).max() > _LOPSIDED * len(codes):
             return False
-        if _is_pressed(name) and (count < 2 or np.isnan(wrong).all()):
+        if _is_pressed(name) and count < 2:
             return False
         marks = np.nan_to_num(wrong[counting], nan=2).astype(int)
         if not varies_within(marks, codes):  # feedback, or a copy of the marks
             return False
         changes = ((codes[1:] != codes[:-1]) & (person[1:] == person[:-1])).sum()
-        if suggests(name, "counter") and changes < column.distinct * len(np.unique(person)):
+        numbered = suggests(name, "counter") and column.holds(cells.whole)
+        if numbered and changes < column.distinct * len(np.unique(person)):
             return False
         if varies_within(problem, codes):
             return True

@@ -115,6 +115,7 @@ def mixed(header, usual, other=None, problem="addend1,addend2", drawn=True):
         ("given", "{gap}"), ("Ergebnis", "{clock}"), ("answer", "{larger}"), ("ratio", "0.{a}"),
         ("distance", "{gap}"), ("task,sum", "compare,{sum}"), ("fixation", "+"),
         ("Aufgabe,sum", "Zahlenvergleich,{sum}"), ("sum,product", "{sum},{product}"),
+        ("problem_type,given", "years_later,{sum}"),
         ("trial_type", "survey-multi-choice"), ("result,response", "{clock},{clock}"),
     ],
 )  # fmt: skip
@@ -131,6 +132,7 @@ def test_without_evidence_there_is_no_operation(preview, header, cells):
         ("typed", "{product}", "multiplication"),
         ("Rechenart", "Multiplikation", "multiplication"),
         ("operator", "+", "addition"),
+        ("task,response", "test,{sum}", "addition"),
     ],
 )
 def test_evidence_of_the_operation(preview, header, cells, operation):
@@ -144,7 +146,8 @@ def test_evidence_of_the_operation(preview, header, cells, operation):
         ("v", "1", "0"), ("v", "0", "1"), ("Bedingung", "w", "f"), ("正誤", "正", "誤"),
         ("cond", "match", "mismatch"), ("truth", "2", "1"), ("kod", "1", "-1"), ("lure", "", "x"),
         ("valid_trial", "+", "-"), ("écart", "0", "-{odd}"), ("corrAns", "f", "j"),
-        ("keys", "left", "right"), ("answer,block_type", "{sum},A", "{sum},B"),
+        ("keys", "left", "right"),
+        ("block", "vrai", "faux"), ("answer,block_type", "{sum},A", "{sum},B"),
     ],
 )  # fmt: skip
 def test_the_likely_answer_on_the_truth_is_ready(preview, header, true, false, drawn):
@@ -171,8 +174,16 @@ def test_what_surrounds_a_problem_can_set_it_aside(preview, true, false):
     assert set(preview(mixed("stimulus", true, false, problem="")).tables[0].rt_ms) == {800}
 
 
-def test_a_verdict_in_a_pictures_name_is_asked_about(preview):
-    text = mixed("stimulus", "{a}+{b}_true.png", "{a}+{b}_false.png", problem="")
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("{a}+{b}_richtig.png", "{a}+{b}_falsch.png"),
+        ("true/{a}+{b}.wav", "false/{a}+{b}.wav"),
+        ("\"('{a}+{b}', True)\"", "\"('{a}+{b}', False)\""),
+    ],
+)
+def test_a_verdict_beside_the_problem_is_asked_about(preview, true, false):
+    text = mixed("stimulus", true, false, problem="")
     likely = preview(text).readings[0].question.candidates[0]
     assert set(preview(text, **likely.changes).tables[0].rt_ms) == {800}
 
@@ -254,6 +265,25 @@ def test_digits_and_words_stay_apart_without_a_column_and_when_read_again(previe
     assert means(text, format="none") == {(2, 3): 1000}
 
 
+def test_a_voice_in_a_sounds_name_raises_no_question(preview):
+    text = mixed("stimulus", "EN_F_{a}+{b}.mp3", "EN_M_{a}+{b}.mp3", problem="")
+    assert set(preview(text).tables[0].rt_ms) == {1400}
+
+
+def test_pairs_of_numbers_need_evidence_too(preview):
+    for cell in ("{a}-{b}", '"({a}, {b})"'):
+        assert not preview(mixed("stimulus", cell, problem="")).tables
+        typed = mixed("stimulus,response", cell + ",{product}", problem="")
+        assert preview(typed).tables[0].operation == "multiplication"
+    compared = preview(mixed("task,stimulus", "comparison,{sum}-{b}", problem=""))
+    assert "task names another task" in compared.readings[0].error
+
+
+def test_feedback_does_not_vouch_for_the_equations(preview):
+    text = mixed("stimulus,TF", "{a}+{b},1", "{a}+{b},2", problem="") + "\n,,2+3=5,"
+    assert preview(text).readings[0].question.key == "truth"
+
+
 def test_a_hyphen_in_a_pictures_name_is_no_minus(preview):
     text = "stimulus,rt,correct\nen_8-2.png,800,1"
     assert preview(text).readings[0].question.key == "operation"
@@ -329,7 +359,7 @@ def test_ranges_are_no_subtractions(means):
 @pytest.mark.parametrize("cell", ["2 ¤ 3", "two & three"])
 def test_problems_that_cannot_be_read_are_pointed_out(preview, cell):
     result = preview(f"problem,rt,correct\n2 + 3,800,1\n{cell},900,1")
-    assert f"a problem that cannot be read: {cell}." in next(result.report())
+    assert cell in next(result.report())
 
 
 def test_a_stray_mark_makes_no_new_person_or_format(preview):

@@ -2,7 +2,6 @@
 
 import sys
 
-from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
 from ..workspace.memory import return_large_blocks_at_once
@@ -13,5 +12,4 @@ def prepare(application: QApplication) -> None:
     guard_overrides()
     return_large_blocks_at_once()
     sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter over quickly
-    QLocale.setDefault(QLocale.c())  # number fields show the same digits as the plots
     application.setStyle("Fusion")

@@ -102,7 +102,7 @@ def stylesheet(t: Theme) -> str:
     QLineEdit[role=problem] {{ font-size: {px(1.25)}px; font-weight: bold; padding: {px(0.1)}px; }}
     QLineEdit[role=field]:focus, QLineEdit[role=problem]:focus, QPlainTextEdit:focus {{
         border: 2px solid {t["accent"]}; }}
-    QComboBox, QSpinBox, QDoubleSpinBox {{ min-height: {px(1.9)}px; }}
+    QComboBox, QDoubleSpinBox {{ min-height: {px(1.9)}px; }}
     QCheckBox::indicator, QListWidget::indicator, QRadioButton::indicator {{
         width: {px(1)}px; height: {px(1)}px; background: {t["surface"]};
         border: 2px solid {t["outline"]}; border-radius: {px(0.2)}px; }}

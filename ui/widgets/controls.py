@@ -23,7 +23,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
-    QSpinBox,
     QWidget,
 )
 
@@ -153,7 +152,12 @@ def menu_item(
     action.triggered.connect(lambda: command())
 
 
-class Choice(QComboBox):
+class _NoWheel:
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a control must not change it
+
+
+class Choice(_NoWheel, QComboBox):
     """A list of values with their titles. Only the user's own choices call the command."""
 
     def __init__(
@@ -188,9 +192,6 @@ class Choice(QComboBox):
         """The list is as wide as its longest title, even where the closed box is narrow."""
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0))
         super().showPopup()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past a list must not change it
 
     def fit_characters(self, count: int) -> None:
         """Take this much room, or more where there is more, however long the titles are."""
@@ -245,27 +246,7 @@ def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> Ch
     return box
 
 
-def western_digits(text: str) -> str:
-    """What an Arabic, Persian or Indian keyboard types, in the digits 0 to 9."""
-    return "".join(str(int(each)) if each.isdecimal() else each for each in text).replace("٫", ".")
-
-
-class _SpinBox(QSpinBox):
-    def validate(self, text: str, position: int) -> object:
-        return super().validate(western_digits(text), position)
-
-
-def spin_box(
-    name: str, lowest: int, highest: int, command: Callable[[int], object], tip: str = ""
-) -> QSpinBox:
-    box = named(_SpinBox(), name, tip)
-    box.setRange(lowest, highest)
-    box.setKeyboardTracking(False)
-    box.valueChanged.connect(command)
-    return box
-
-
-class NumberBox(QDoubleSpinBox):
+class NumberBox(_NoWheel, QDoubleSpinBox):
     """A number to type or step. Between whole limits it is whole, and the command gets an int.
 
     Every key is let in and the entry is judged whole. Qt's own box drops the keys that it has no
@@ -294,7 +275,9 @@ class NumberBox(QDoubleSpinBox):
         self.valueChanged.connect(lambda value: command(int(value) if self._whole else value))
 
     def display(self, value: float) -> None:
-        show_number(self, value)
+        if value != self.value():  # else a number being typed would be wiped
+            with QSignalBlocker(self):
+                self.setValue(value)
 
     def sizeHint(self) -> QSize:
         """Qt measures only the limits, which leaves no room for 0.25 between 0 and 1."""
@@ -324,16 +307,12 @@ class NumberBox(QDoubleSpinBox):
         self.refused.emit(f"{self.accessibleName()} must be {kind} {limits}, not “{text}”.")
         return text
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past a number must not change it
 
-
-class Slider(QSlider):
+class Slider(_NoWheel, QSlider):
     def display(self, value: int, highest: int | None = None) -> None:
-        show_number(self, value, highest)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past a slider must not change it
+        with QSignalBlocker(self):
+            self.setMaximum(self.maximum() if highest is None else highest)
+            self.setValue(value)
 
 
 def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> Slider:
@@ -349,15 +328,6 @@ def progress_bar(name: str) -> QProgressBar:
     bar.setTextVisible(False)
     bar.setRange(0, 1000)
     return bar
-
-
-def show_number(widget: Any, value: float, highest: int | None = None) -> None:
-    """Set it without running its command."""
-    with QSignalBlocker(widget):
-        if highest is not None:
-            widget.setMaximum(highest)
-        if widget.value() != value:  # else a number being typed would be wiped
-            widget.setValue(value)
 
 
 class Field(QLineEdit):

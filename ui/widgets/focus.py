@@ -1,8 +1,5 @@
 """What the control that has the keyboard does with it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QWidget
 
 
@@ -20,12 +17,3 @@ def can_spare_space(control: QWidget | None) -> bool:
     if isinstance(control, QAbstractSpinBox):
         return not control.lineEdit().isModified()
     return isinstance(control, QAbstractButton | QComboBox)
-
-
-@contextmanager
-def keeping_focus(page: QWidget, fallback: Callable[[], QWidget]) -> Iterator[None]:
-    """Qt passes the focus of a vanished control to any other, where Space may leave the page."""
-    focused = page.window().focusWidget()
-    yield
-    if focused and page.isAncestorOf(focused) and not (focused.isVisible() and focused.isEnabled()):
-        fallback().setFocus()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, write_table
+from mentalbm.files import csv_text, write_atomically, write_table
 from mentalbm.human.roster import one_line
 from mentalbm.human.timed_test.forms import Item, form_items
 
@@ -75,21 +75,27 @@ class Run:
         self.path = folder / f"mentalbm-{stem}-{self.id}.csv"
         self.trials: list[Trial] = []
         self.save_error: str | None = None  # set while the file lacks some trials
-        self.save_copy(self.path)
+        self._rewrite()
 
     def record(self, trial: Trial) -> None:
         """Keep the trial and put it on the disk. A failing disk does not stop the test."""
         self.trials.append(trial)
         try:
             if self.save_error or not self._append():
-                self.save_copy(self.path)
+                self._rewrite()
             self.save_error = None
         except InputError as error:
             self.save_error = str(error)
 
     def save_copy(self, path: Path) -> None:
-        rows = [HEADER, *map(self._row, range(len(self.trials)))]
-        write_table(path, rows)
+        write_table(path, self._rows())
+
+    def _rewrite(self) -> None:
+        """Always with the byte-order mark, for the rows that are still to be appended."""
+        write_atomically(self.path, csv_text(self._rows()).encode(ENCODING))
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        return [HEADER, *map(self._row, range(len(self.trials)))]
 
     def _append(self) -> bool:
         try:

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QLocale, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from shiboken6 import Shiboken
@@ -14,8 +14,7 @@ from shiboken6 import Shiboken
 import ui
 from ui.app import is_the_program
 from ui.pages.base import page_class
-from ui.shell.toolkit import prepare
-from ui.widgets.controls import Field, spin_box
+from ui.widgets.controls import Field
 
 
 @pytest.fixture
@@ -88,18 +87,6 @@ def test_the_pages_keys_work_on_azerty(window):
         assert window.workspace.state.page == page
     keys = [key.toString() for action in window.actions() for key in action.shortcuts()]
     assert len(keys) == len(set(keys)) and all(keys)
-
-
-def test_number_fields_show_western_digits_and_take_arabic_ones(qapp):
-    QLocale.setDefault(QLocale("ar_EG"))
-    prepare(qapp)
-    box = spin_box("Networks", 1, 5000, lambda _: None)
-    box.setValue(1234)
-    assert box.text() == "1234"
-    box.selectAll()
-    box.lineEdit().insert("٤٢")
-    box.interpretText()
-    assert (box.value(), box.text()) == (42, "42")
 
 
 def test_the_program_is_not_a_document(monkeypatch, tmp_path):

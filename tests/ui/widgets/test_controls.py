@@ -1,8 +1,9 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 
-from ui.widgets.controls import NumberBox
+from ui.widgets.controls import NumberBox, slider
 
 
 @pytest.mark.parametrize(
@@ -35,3 +36,15 @@ def test_a_typed_number_is_taken_as_meant_or_refused(qtbot, limits, text, value)
         assert len(refusals) == 1 and text in refusals[0]
     else:
         assert (entered, type(entered[0]), refusals) == ([value], type(value), [])
+
+
+def test_the_wheel_changes_no_value(qtbot):
+    changes, place = [], QPointF(5, 5)
+    for control in (NumberBox("A", 0, 9, changes.append), slider("B", changes.append)):
+        qtbot.addWidget(control)
+        held = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        turn = QWheelEvent(
+            place, place, QPoint(), QPoint(0, 120), *held, Qt.ScrollPhase.NoScrollPhase, False
+        )
+        QCoreApplication.sendEvent(control, turn)
+    assert changes == []

@@ -12,12 +12,11 @@ from ...widgets import dialogs
 from ...widgets.controls import (
     Button,
     Choice,
+    NumberBox,
     label,
     menu_button,
     menu_item,
     progress_bar,
-    show_number,
-    spin_box,
 )
 from ...widgets.layouts import flowing, together, vbox
 from ...workspace import Workspace
@@ -39,9 +38,10 @@ class StudyBar(QWidget):
         self.progress = progress_bar("Progress of the study")
         self._done = label(role="muted")
         self.codes = menu_button("Codes", self._fill_codes, tip="The codes to compare")
-        self.networks = spin_box(
+        self.networks = NumberBox(
             "Networks of each code", 1, MAX_NETWORKS, studies.entrants.set_networks
         )
+        self.networks.refused.connect(self._state.show_error)
         self.list = Choice("Study on show", partial(self._state.attempt, studies.select))
         self.list.fit_characters(7)
         self.more = menu_button("More", self._fill_more)
@@ -101,7 +101,7 @@ class StudyBar(QWidget):
         else:
             self.run_button.present("Compare", "play")
         self.codes.present(counted(len(studies.entrants.names), "code"), "down")
-        show_number(self.networks, studies.networks)
+        self.networks.display(studies.networks)
         titles = {name: f"{name}: {_contents(study.plan)}" for name, study in studies.kept.items()}
         self.list.offer(titles or {"": "No study yet"})
         self.list.display(studies.selected)

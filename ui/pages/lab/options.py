@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
 
 from mentalbm.errors import InputError
 from mentalbm.lab.options import ListOption, split_items
@@ -14,13 +14,12 @@ from ...widgets.controls import (
     Button,
     Choice,
     Field,
+    NumberBox,
     check_box,
     label,
     menu_button,
     menu_item,
     named,
-    show_number,
-    spin_box,
 )
 from ...widgets.layouts import flowing, together, vbox
 from ...workspace import Workspace
@@ -66,7 +65,9 @@ class OptionsCard(QFrame):
             return Choice(option.label, change, choice_titles(option), _tip(option))
         if isinstance(option.default, int) and option is not SEED:
             lowest, highest = map(int, option.limits)
-            return spin_box(option.label, lowest, highest, change, _tip(option))
+            box = NumberBox(option.label, lowest, highest, change, _tip(option))
+            box.refused.connect(self._state.show_error)
+            return box
         listed = isinstance(option, ListOption)
         field = Field(option.label, 14 if listed else 5, f"Give {option.allowed}. {_tip(option)}")
         field.setPlaceholderText("a usual spread" if listed else "")
@@ -116,8 +117,8 @@ class OptionsCard(QFrame):
         control = self.controls[option.name]
         if isinstance(control, QCheckBox):
             control.setChecked(bool(value))
-        elif isinstance(control, QSpinBox):
-            show_number(control, int(value))
+        elif isinstance(control, NumberBox):
+            control.display(int(value))
         elif isinstance(control, Button):
             chosen = self._chosen(option)
             some = choice_titles(option)[chosen[0]] if len(chosen) == 1 else len(chosen)

@@ -22,7 +22,6 @@ from ...widgets.controls import (
     named,
     progress_bar,
 )
-from ...widgets.focus import keeping_focus
 from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
@@ -156,10 +155,6 @@ class LabPage(Page):
             menu_item(menu, model.title, partial(self.state.attempt, lab.watch, name))
 
     def refresh(self) -> None:
-        with keeping_focus(self, self.first_control):
-            self._refresh()
-
-    def _refresh(self) -> None:
         lab = self.workspace.lab
         self._fit_list()
         self.list.display(_entry(lab.selected))

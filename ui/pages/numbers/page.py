@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from ...figures.naming import code_word
 from ...figures.numbers import CARD_ORDER, LARGEST_NUMBER, YOUR_OWN, cards_figure, code_figure
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, label, show_number, slider
+from ...widgets.controls import Button, label, slider
 from ...widgets.layouts import flowing, hbox, holding, scrolling, vbox
 from ...workspace import Workspace
 from ..base import Page, neighbour
@@ -33,7 +33,9 @@ class NumbersPage(Page):
         self.cards = self.view("The codes", self._pick_card)
         self.patterns = self.view("Patterns and similarity", workspace.state.show_number)
         self.slider = slider("Number to show", workspace.state.show_number, lowest=1)
+        self.slider.setMaximum(LARGEST_NUMBER)
         self.slider.setPageStep(1)
+        self.bind(self.slider, lambda: self.state.number)
         self._number = label(role="heading")
         self.train_button = Button("Train", self._train, "primary", "play")
         heading = label("How might a brain hold a number?", "heading")
@@ -91,7 +93,6 @@ class NumbersPage(Page):
 
     def _refresh_overview(self) -> None:
         code, number = self.state.codes[self.state.code], self.state.number
-        show_number(self.slider, number, LARGEST_NUMBER)
         self._number.setMinimumWidth(self._number.fontMetrics().horizontalAdvance("000"))
         self._number.setText(str(number))
         self.train_button.present(f"Train a {code_word(code)} network", "play")
@@ -101,7 +102,7 @@ class NumbersPage(Page):
 
     def _fit_cards(self) -> None:
         """Under larger text they scroll, since in the same room their units would shrink."""
-        height = self.appearance.theme.px(_CARD_EMS) * (self.appearance.text_size > 100)
+        height = self.appearance.theme.px(_CARD_EMS) if self.appearance.text_size > 100 else 0
         self.cards.setMinimumHeight(_CARDS * height)
         code = self.state.code
         place = CARD_ORDER.index(code) if code in CARD_ORDER else _CARDS - 1

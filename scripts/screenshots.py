@@ -10,8 +10,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from PIL import Image
 from PySide6.QtCore import Qt
 
+from tests.ui.driver import Driver
 from ui.app import make_application
-from ui.selftest.driver import Driver
 from ui.shell.window import Window
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"

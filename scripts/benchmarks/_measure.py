@@ -1,6 +1,5 @@
 """Clocks and scales that the sections share."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from time import perf_counter, thread_time
@@ -9,41 +8,36 @@ import numpy as np
 import psutil
 
 from mentalbm.analysis.runner import finish_study
-from mentalbm.analysis.study import Plan, Study, make_plan
+from mentalbm.analysis.study import Study, make_plan
 from mentalbm.model.settings import resolve
 
 SEED = 1000
+STANDARD = make_plan(None, resolve("standard"), 20, SEED)  # the yardstick: 100 networks
 
 
-def default_plan(preset: str = "standard") -> Plan:
-    return make_plan(None, resolve(preset), seed=SEED)
-
-
-def timed_study(plan: Plan) -> tuple[Study, float]:
+def standard_study() -> tuple[Study, float]:
+    """And its elapsed seconds, with the start of the child processes."""
     start = perf_counter()
-    return finish_study(plan), perf_counter() - start
+    return finish_study(STANDARD), perf_counter() - start
 
 
-def processor_seconds() -> float:
-    """Used so far by this process and its ended children. Windows leaves the children out."""
-    return sum(os.times()[:4])
-
-
-def side_by_side(calls: Sequence[Callable[[], object]], rounds: int) -> np.ndarray:
+def side_by_side(
+    calls: Sequence[Callable[[], object]], rounds: int, repeats: int = 1
+) -> np.ndarray:
     """Each call's median processor seconds. They take turns, so that all meet the same noise."""
     seconds = np.empty((rounds, len(calls)))
     for turn, index in np.ndindex(seconds.shape):
         start = thread_time()
-        calls[index]()
-        seconds[turn, index] = thread_time() - start
+        for _ in range(repeats):
+            calls[index]()
+        seconds[turn, index] = (thread_time() - start) / repeats
     return np.median(seconds, axis=0)
 
 
-def megabytes(process: psutil.Process) -> float:
-    """Resident memory of a process and its children. Shared libraries count in each of them."""
+def megabytes() -> float:
+    """Resident memory of this process and its children. Shared libraries count in each of them."""
     total = 0
-    with suppress(psutil.NoSuchProcess):
-        for each in [process, *process.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                total += each.memory_info().rss
+    for process in [psutil.Process(), *psutil.Process().children()]:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
     return total / 1e6

@@ -42,7 +42,7 @@ def train(code: str, s: Settings, seed: int) -> Trained:
         np.full(n_visible, s.visible_bias, np.float32),
         np.full(s.hidden_units, s.hidden_bias, np.float32),
     )
-    velocities = [np.zeros_like(each) for each in weights]
+    velocities = [np.zeros_like(weight) for weight in weights]
     for epoch in range(1, s.max_epochs + 1):
         h0 = logistic(v0 @ W + c)
         v1 = logistic(h0 @ W.T + v0 @ L + b)

@@ -11,9 +11,9 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from mentalbm.charts import Figure
+from tests.ui.driver import Driver, expect
 from ui.app import make_application
 from ui.pages.figure_view import FigureView
-from ui.selftest.driver import Driver, expect
 from ui.shell.window import Window
 
 SIZE = (1920, 1080)

@@ -1,4 +1,4 @@
-"""One epoch of one network in a stack, averaged over the codes."""
+"""One epoch of one network in a stack, averaged over the codes, beside its bare arithmetic."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -6,26 +6,22 @@ from functools import partial
 import numpy as np
 from sklearn.neural_network import BernoulliRBM
 
-from benchmarks import Row
-from benchmarks._measure import default_plan, side_by_side
 from mentalbm.model.families import create_network
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
 from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import columns
+from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
+from mentalbm.model.settings import resolve
+from mentalbm.model.task import RESULT
+from mentalbm.model.training import train_one
+from scripts.benchmarks import Row
+from scripts.benchmarks._measure import SEED, STANDARD, side_by_side
 
-EPOCHS = 20  # in each turn, for each network
-ROUNDS = 15
-
-
-def _repeated(epoch: Callable[[], object]) -> Callable[[], object]:
-    def epochs() -> None:
-        for _ in range(EPOCHS):
-            epoch()
-
-    return epochs
+ROUNDS, EPOCHS = 15, 20
+TUTORED_STACK = 5  # as in a study
 
 
-def _products(networks: list[MeanFieldNetwork]) -> Callable[[], object]:
+def _reading_products(networks: list[MeanFieldNetwork]) -> Callable[[], object]:
     """The seven products of the engine's epoch, with the same shapes and memory order."""
     p = Parameters.join([network.parameters for network in networks])
     v0 = columns(networks[0].layout, networks[0].task.facts)
@@ -34,57 +30,69 @@ def _products(networks: list[MeanFieldNetwork]) -> Callable[[], object]:
     factors = [(p.Wc, v0), (p.W, h), (p.Lb, v0), (p.Wc, v1)]
     factors += [(h, weighted_v0), (h, weighted_v1), (v1[:, :-1], weighted_v1)]
     with_outputs = [(a, b, a @ b) for a, b in factors]
-
-    def products() -> None:
-        for a, b, out in with_outputs:
-            np.matmul(a, b, out)
-
-    return products
+    return lambda: [np.matmul(*arrays) for arrays in with_outputs]
 
 
-def _exponentials(networks: list[MeanFieldNetwork]) -> Callable[[], object]:
-    """One for each activity of h0, v1 and h1."""
-    first = networks[0]
-    units = 2 * first.settings.hidden_units + first.layout.size
-    shape = (len(networks), units, len(first.task.facts))
-    drives = np.random.default_rng(0).standard_normal(shape, np.float32)
-    return partial(np.exp, drives, np.empty_like(drives))
-
-
-def _seconds(networks: list[MeanFieldNetwork]) -> np.ndarray:
-    """For an epoch of one network: the engine, its products, its exponentials, and scikit-learn."""
-    first = networks[0]
-    patterns = first.layout.encode(first.task.facts)
-    # One long fit, so that its checks of the input hardly count.
+def _reading_seconds(code: str) -> np.ndarray:
+    """The engine, its products, and scikit-learn."""
+    networks = [create_network(code, STANDARD.settings, seed) for seed in STANDARD.seeds]
+    patterns = networks[0].layout.encode(networks[0].task.facts)
+    own_calls = [MeanFieldStack(networks).learn, _reading_products(networks)]
+    calls = [lambda call=call: [call() for _ in range(EPOCHS)] for call in own_calls]
+    epochs = EPOCHS * len(networks)  # in one long fit, so that its checks of the input hardly count
     machine = BernoulliRBM(
-        first.settings.hidden_units,
-        batch_size=len(patterns),
-        n_iter=EPOCHS * len(networks),
-        random_state=0,
+        STANDARD.settings.hidden_units, batch_size=len(patterns), n_iter=epochs, random_state=0
     )
-    calls = [
-        _repeated(MeanFieldStack(networks).learn),
-        _repeated(_products(networks)),
-        _repeated(_exponentials(networks)),
-        lambda: machine.fit(patterns),
-    ]
-    return side_by_side(calls, ROUNDS) / (EPOCHS * len(networks))
+    return side_by_side([*calls, partial(machine.fit, patterns)], ROUNDS) / epochs
+
+
+def _tutoring_arithmetic(network: MeanFieldNetwork) -> Callable[[], None]:
+    """The products and exponentials of a stack's tutoring epoch, on arrays of the same shapes."""
+    hidden, facts = network.settings.hidden_units, len(network.task.facts)
+    visible, result = network.layout.size + 1, len(network.layout.units(RESULT))
+    # (rows, inner, columns): how many. First the clamped input and the recall steps.
+    step = [(hidden, result), (hidden, hidden), (result, hidden), (result, result)]
+    products = [(hidden + visible - 1, visible, facts)]
+    products += [(rows, inner, facts) for rows, inner in step] * TUTOR_STEPS
+    # Then the hidden layer's two responses, and the mean products.
+    products += [(hidden, visible, facts), *[(hidden, hidden, facts)] * 3] * 2
+    products += [(hidden, facts, visible)] * 2 + [(visible - 1, facts, visible)]
+    layers = [hidden, result] * TUTOR_STEPS + [hidden] * 7
+    generator = np.random.default_rng(0)
+
+    def drawn(*shape: int) -> np.ndarray:
+        return generator.standard_normal((TUTORED_STACK, *shape), np.float32)
+
+    factors = {s: (drawn(s[0], s[1]), drawn(s[1], s[2]), drawn(s[0], s[2])) for s in set(products)}
+    drives = {units: (drawn(units, facts), drawn(units, facts)) for units in set(layers)}
+
+    def epoch() -> None:
+        for shape in products:
+            np.matmul(*factors[shape])
+        for units in layers:
+            np.exp(*drives[units])
+
+    return epoch
+
+
+def _tutoring_seconds(code: str) -> np.ndarray:
+    """The engine, and its arithmetic alone."""
+    network = train_one(create_network(code, resolve("connected", {"tutor_epochs": 0}), SEED))
+    calls = MeanFieldStack([network] * TUTORED_STACK).tutor, _tutoring_arithmetic(network)
+    return side_by_side(calls, ROUNDS, repeats=5) / TUTORED_STACK
 
 
 def measure() -> Iterator[Row]:
-    plan = default_plan()
-    stacks = [
-        [create_network(code, plan.settings, seed) for seed in plan.seeds] for code in plan.codes
-    ]
-    engine, products, exps, other = 1e6 * np.mean([_seconds(each) for each in stacks], axis=0)
-    what, measured = f"an epoch, per network in a stack of {plan.networks}", f"{engine:.0f} µs"
+    engine, products, rival = 1e6 * np.mean([*map(_reading_seconds, STANDARD.names)], axis=0)
+    what, measured = f"an epoch, per network in a stack of {STANDARD.networks}", f"{engine:.0f} µs"
+    beside = f"`BernoulliRBM`, {rival:.0f} µs"
+    yield Row(what, measured, beside, rival / engine, "× faster", at_least=4)
     yield Row(
-        what, measured, f"`BernoulliRBM`, {other:.0f} µs", other / engine, "× faster", at_least=4
+        "the same", measured, f"its products, {products:.0f} µs", engine / products, at_most=2
     )
+    tutored = [code for code in STANDARD.names if code != "numerosity"]
+    engine, bare = 1e6 * np.mean([*map(_tutoring_seconds, tutored)], axis=0)
+    beside = f"its products and exponentials, {bare:.0f} µs"
     yield Row(
-        "the same", measured, f"its products alone, {products:.0f} µs", engine / products, at_most=2
-    )
-    floor = products + exps
-    yield Row(
-        "the same", measured, f"its products and exponentials, {floor:.0f} µs", engine / floor
+        "a tutoring epoch, per network", f"{engine:.0f} µs", beside, engine / bare, at_most=1.4
     )

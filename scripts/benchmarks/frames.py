@@ -1,7 +1,6 @@
-"""Frames and lag while a worker runs, beside the same page redrawn with no worker."""
+"""Frames and lag in the projector theme, which is the slower to paint."""
 
 import math
-from collections import deque
 from collections.abc import Iterator
 from itertools import count, cycle
 
@@ -9,38 +8,18 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from benchmarks import Row
-from benchmarks._window import Watch, after, every, open_window, train
-from mentalbm.charts import Figure, alike, panels_of
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import MAX_UNITS, NUMBERS, drawn_code
-from ui.selftest.driver import Driver
+from scripts.benchmarks import Row
+from scripts.benchmarks._window import Watch, after, every, open_window
+from tests.ui.driver import Driver
 from ui.workspace.worker import POLL_MS
 
 SECONDS = 3
 
 
-def playing(driver: Driver) -> Watch:
-    """The Settle page's trajectory, over and over."""
-    player, enough = driver.window.page.player, after(SECONDS)
-    player.play_from_start()
-    return Watch(driver, lambda: enough() if player.playing else player.toggle())
-
-
-def settling(driver: Driver) -> tuple[Watch, Watch]:
-    """Playing needs no worker of its own, so a study runs behind it."""
-    train(driver)
-    driver.open_page("settle")
-    alone = playing(driver)
-    driver.workspace.studies.run()
-    busy = playing(driver)
-    driver.workspace.studies.cancel()
-    driver.wait_until_idle()
-    return busy, alone
-
-
 def training(driver: Driver) -> tuple[Watch, Watch]:
-    """At the fastest speed, over and over, with the other four codes' curves beside it."""
+    """At the fastest speed beside four other codes' curves; then the same frames with no worker."""
     live, shown = driver.workspace.training, []
     driver.open_page("train")
     live.finish_at_once(*CODES)
@@ -59,34 +38,16 @@ def training(driver: Driver) -> tuple[Watch, Watch]:
         return busy, Watch(driver, after(SECONDS))
 
 
-def study(driver: Driver) -> tuple[Watch, Watch]:
-    """Its figure changes only when networks arrive, so the last change is repeated at each poll."""
-    driver.open_page("compare")
-    view, studies = driver.window.page.figure, driver.workspace.studies
-    figures, shown = [], []
-
-    def draw(figure: Figure) -> None:
-        view.display(figure)
-        view.figure = studies.shown.figure  # or the page would put that one back
-
-    def back_and_forth() -> None:
-        if not alike(*([*panels_of(each.content)] for each in (studies.shown.figure, figures[-1]))):
-            figures.append(studies.shown.figure)
-        shown.append(figures[-2:][-(len(shown) % 2)])
-        draw(shown[-1])
-
-    studies.run()
-    driver.wait_until(lambda: studies.shown.source.plan is studies.study.plan, "the study to show")
-    figures.append(studies.shown.figure)
-    driver.wait_until(lambda: studies.shown.source.groups, "a first curve")
-    enough = after(2 * SECONDS)
-    with every(POLL_MS, back_and_forth):
-        busy = Watch(driver, lambda: not studies.running or enough())
-    studies.cancel()
-    driver.wait_until_idle()
-    rest = deque(shown)
-    with every(POLL_MS, lambda: rest and draw(rest.popleft())):
-        return busy, Watch(driver, lambda: not rest)
+def settling(driver: Driver) -> Watch:
+    """The trajectory over and over, with a study behind it."""
+    driver.workspace.training.finish_at_once()
+    driver.open_page("settle")
+    driver.workspace.studies.run()
+    player, enough = driver.window.page.player, after(SECONDS)
+    player.play_from_start()
+    watch = Watch(driver, lambda: enough() if player.playing else player.toggle())
+    driver.workspace.studies.cancel()
+    return watch
 
 
 def painting(driver: Driver) -> Watch:
@@ -111,40 +72,20 @@ def painting(driver: Driver) -> Watch:
     return watch
 
 
+def _rate(activity: str, watch: Watch, aim: int) -> Row:
+    work, lag = f"{1000 * watch.work / watch.frames:.1f} ms of work each", watch.lag()
+    return Row(
+        f"frames {activity}", work, f"p99 lag {lag:.0f} ms", watch.rate, " a second", at_least=aim
+    )
+
+
 def measure() -> Iterator[Row]:
-    for theme in ("normal", "projector"):
-        with open_window(theme == "projector") as driver:
-            for name, activity, aim in (
-                ("settling with a study behind it", settling, 60),
-                ("live training", training, 30),
-                ("a study", study, 30),
-            ):
-                busy, alone = activity(driver)
-                yield Row(
-                    f"frames in {name}, {theme} theme",
-                    f"{busy.rate:.1f} a second",
-                    f"no worker, {alone.rate:.1f}",
-                    busy.rate / alone.rate,
-                    at_least=0.9,
-                )
-                busy_ms, alone_ms = (1000 * each.work / each.frames for each in (busy, alone))
-                yield Row(
-                    "their rate",
-                    f"{busy_ms:.1f} ms of work each",
-                    f"no worker, {alone_ms:.1f} ms",
-                    busy.rate,
-                    " a second",
-                    at_least=aim,
-                )
-                reference = f"no worker, {alone.lag():.0f} ms"
-                longest = f"longest {busy.lag(100):.0f} ms"
-                yield Row("their p99 lag", longest, reference, busy.lag(), " ms", at_most=50)
-            painted = painting(driver)
-            yield Row(
-                f"frames while painting {MAX_UNITS} units, {theme} theme",
-                f"{1000 * painted.work / painted.frames:.1f} ms of work each",
-                f"p99 lag {painted.lag():.0f} ms",
-                painted.rate,
-                " a second",
-                at_least=30,
-            )
+    with open_window(projector=True) as driver:
+        busy, alone = training(driver)
+        yield _rate("in live training", busy, 30)
+        measured, beside = f"{busy.rate:.1f} a second", f"no worker, {alone.rate:.1f}"
+        yield Row("their rate", measured, beside, busy.rate / alone.rate, at_least=0.9)
+        measured, beside = f"longest {busy.lag(100):.0f} ms", f"no worker, {alone.lag():.0f} ms"
+        yield Row("their p99 lag", measured, beside, busy.lag(), " ms", at_most=50)
+        yield _rate("in settling, with a study behind it", settling(driver), 60)
+        yield _rate(f"while painting {MAX_UNITS} units", painting(driver), 30)

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-import psutil
-
-from benchmarks import Row
-from benchmarks._measure import megabytes
-from benchmarks._window import open_window, train
+from scripts.benchmarks import Row
+from scripts.benchmarks._measure import megabytes
+from scripts.benchmarks._window import open_window, train
+from tests.ui.driver import Driver, expect
 from ui.export.dialog import ExportDialog
 from ui.export.formats import FORMATS
-from ui.selftest.driver import Driver, expect
 
 FEW, MANY = 20, 200
 EPOCHS = 20
@@ -37,7 +35,7 @@ def measure() -> Iterator[Row]:
         driver.workspace.state.change_settings({"max_epochs": EPOCHS, "tutor_epochs": 0})
         for number in range(MANY):
             one_round(driver, number)
-            sizes.append(megabytes(psutil.Process()))
+            sizes.append(megabytes())
     few, many = sizes[FEW - 1], sizes[-1]
     yield Row(
         f"memory after {MANY} rounds of train, settle, export",

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from mentalbm.model.settings import resolve
 from mentalbm.storage import Work
-from ui.selftest.driver import Driver
+from tests.ui.driver import Driver
 from ui.shell.toolkit import prepare
 from ui.shell.window import Window
 from ui.widgets import dialogs

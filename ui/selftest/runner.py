@@ -13,26 +13,28 @@ from mentalbm import __version__
 from mentalbm.cli import BAD_INPUT
 
 from ..shell.window import Window
-from . import bundled, classroom, demonstration, drawing, lab, people
-from .driver import Driver
+from .checks import CHECKS
 
-# They run in this order on one window. Each one's docstring is its line in the report.
-CHECKS = [
-    *demonstration.CHECKS,
-    *people.CHECKS,
-    *bundled.CHECKS,
-    *lab.CHECKS,
-    *classroom.CHECKS,
-    *drawing.CHECKS,
-]
+_UNFINISHED = "The self-test did not finish.\n"
+
+
+def _claim(report: Path) -> None:
+    """The checks replace files, so the folder must be empty or an earlier self-test's."""
+    report.parent.mkdir(parents=True, exist_ok=True)
+    earlier = report.read_text("utf-8", "replace") if report.is_file() else ""
+    is_ours = earlier == _UNFINISHED or (
+        earlier.startswith("MentalBM ") and earlier.endswith(" failed\n")
+    )
+    if any(report.parent.iterdir()) and not is_ours:
+        raise FileExistsError(0, "It holds other files. Choose a new folder")
+    report.write_text(_UNFINISHED, encoding="utf-8")
 
 
 def self_test(folder: Path) -> int:
     """The exit status: 0 if every check passed."""
     report = folder / "report.txt"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        report.write_text("The self-test did not finish.\n", encoding="utf-8")
+        _claim(report)
     except OSError as error:
         print(f"mentalbm: Cannot write to {folder}: {error.strerror}.", file=sys.stderr)
         return BAD_INPUT
@@ -59,19 +61,16 @@ def self_test(folder: Path) -> int:
     failed = 0
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:  # not the user's own preferences
         window = Window(Path(home))
-        window.appearance.set_dark(False)
         window.resize(1280, 720)
         window.show()
-        driver = Driver(window, folder)
         for check in CHECKS:
             try:
-                check(driver)
+                check(window, folder)
             except Exception:
                 errors.append(traceback.format_exc())
             failed += bool(errors)
-            say(f"{'FAIL' if errors else 'ok  '}  {check.__doc__}")
-            while errors:
-                say(errors.pop(0))
+            say("\n".join([f"{'FAIL' if errors else 'ok  '}  {check.__doc__}", *errors]))
+            errors.clear()
         window.shut_down()
         window.dispose()
     qInstallMessageHandler(None)

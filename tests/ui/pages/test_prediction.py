@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from mentalbm.analysis.curves import size_curve
 from mentalbm.errors import InputError
-from ui.selftest.driver import Driver
+from tests.ui.driver import Driver
 
 
 def drag(window, *shares):

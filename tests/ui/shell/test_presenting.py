@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tests.ui.driver import Driver
 from ui.drawing.painter import Painter
-from ui.selftest.driver import Driver
 from ui.shell.actions import KeysDialog
 from ui.shell.failures import FailureReporter
 from ui.shell.side_panel import PANELS

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from mentalbm import storage
-from ui.selftest.driver import Driver
+from tests.ui.driver import Driver
 
 
 @pytest.fixture

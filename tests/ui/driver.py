@@ -1,4 +1,4 @@
-"""Works the real window as a user would, for the self-test, the tests and the screenshots."""
+"""Works the real window as a user would, for the tests, the benchmark and the screenshots."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QWidget
 
-from ..shell.window import Window
+from ui.shell.window import Window
 
 
 class Failure(AssertionError):

@@ -159,5 +159,5 @@ def wins(goal: Sequence[Condition], attempt: Try) -> bool:
 
 def shortfall(goal: Sequence[Condition], attempt: Try) -> str:
     """The conditions that the try missed, in words."""
-    missed = (each for each in goal if not each.met(attempt))
-    return "; ".join(f"{each.label}: {each.found(attempt)}, needs {each.wanted}" for each in missed)
+    missed = (term for term in goal if not term.met(attempt))
+    return "; ".join(f"{term.label}: {term.found(attempt)}, needs {term.wanted}" for term in missed)

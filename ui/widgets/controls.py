@@ -121,7 +121,7 @@ def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: s
     """A button whose menu is filled afresh each time that it opens."""
     button = Button(text, None, role, "down", tip)
     button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space is the page's
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so a click leaves no focus ring
     menu = QMenu(button)
     menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
 
@@ -221,7 +221,7 @@ class Tabs(QObject):
         }
         for button in self.buttons():
             button.setCheckable(True)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space is the page's
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so a click leaves no focus ring
 
     def buttons(self) -> list[Button]:
         return list(self._buttons.values())

@@ -1,6 +1,6 @@
 """What the control that has the keyboard does with it."""
 
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 
 def enter_typed_value(window: QWidget) -> None:
@@ -16,4 +16,4 @@ def can_spare_space(control: QWidget | None) -> bool:
     """Text needs Space, and so does a number that is being typed, as in 1 000."""
     if isinstance(control, QAbstractSpinBox):
         return not control.lineEdit().isModified()
-    return isinstance(control, QAbstractButton | QComboBox)
+    return not isinstance(control, QLineEdit | QPlainTextEdit)

@@ -5,6 +5,7 @@ import sys
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QListWidget
 
 from mentalbm.storage import Work, load, save
 from ui.shell.actions import tab_keys
@@ -41,6 +42,7 @@ def test_space_is_the_pages_after_a_click_and_the_controls_after_tab(window, add
     controls = [
         add(NumberBox("Number", 0, 5000, used.append)),
         add(Choice("List", lambda _: None, ["a", "b"])),
+        add(QListWidget()),
         add(check_box("Box", lambda _: used.append("box"))),
         add(Button("Button", lambda: used.append("button"))),
     ]
@@ -50,7 +52,7 @@ def test_space_is_the_pages_after_a_click_and_the_controls_after_tab(window, add
             control.hidePopup()
         assert window.focusWidget() is control
         press(window, " ")
-    assert used == ["page", "page", "box", "page", "button", "page"]
+    assert used == ["page", "page", "page", "box", "page", "button", "page"]
     used.clear()
     press(window, Qt.Key.Key_Backtab, " ")
     click(window, controls[0])

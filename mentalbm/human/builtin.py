@@ -33,21 +33,34 @@ class _About(NamedTuple):
     people: int
 
 
-# A name starts with its operation, and the first table of an operation is its default.
-_TABLES = {
-    COURSE: _About("Adults (digits)", _VERIFIED, True, _COURSE, 301),
-    "addition_course_words": _About("Adults (words)", _IN_WORDS, True, _COURSE, 301),
-    "addition_faulkenberry_digits": _About("People (digits)", _VERIFIED, True, _FAULKENBERRY, 33),
-    "addition_faulkenberry_words": _About("People (words)", _IN_WORDS, True, _FAULKENBERRY, 33),
-    "addition_children": _About("Children (adding)", _IN_SCANNER, False, _KWOK, 65),
-    "addition_children_typical": _About("Children (typical)", _IN_SCANNER, False, _KWOK, 37),
-    "addition_children_dyscalculia": _About(
-        "Children (at risk in maths)", _IN_SCANNER, False, _KWOK, 28
-    ),
-    "multiplication_soh": _About("People (typed)", "typed answers", False, _SOH, 122),
-    "multiplication_children": _About("Children", _IN_SCANNER, False, _CHILDREN, 131),
-    "subtraction_children": _About("Children (subtracting)", _IN_SCANNER, False, _CHILDREN, 130),
+# Under headings that say who did what. A name starts with its operation, and the first table of
+# an operation is its default.
+_GROUPS = {
+    "Addition, by adults": {
+        COURSE: _About("Adults", _VERIFIED, True, _COURSE, 301),
+        "addition_course_words": _About("Adults reading words", _IN_WORDS, True, _COURSE, 301),
+        "addition_faulkenberry_digits": _About("Second sample", _VERIFIED, True, _FAULKENBERRY, 33),
+        "addition_faulkenberry_words": _About(
+            "Words, second sample", _IN_WORDS, True, _FAULKENBERRY, 33
+        ),
+    },
+    "Addition, by children": {
+        "addition_children": _About("Children adding", _IN_SCANNER, False, _KWOK, 65),
+        "addition_children_typical": _About("Typical learners", _IN_SCANNER, False, _KWOK, 37),
+        "addition_children_dyscalculia": _About("At risk in maths", _IN_SCANNER, False, _KWOK, 28),
+    },
+    "Multiplication": {
+        "multiplication_soh": _About("Typed products", "typed answers", False, _SOH, 122),
+        "multiplication_children": _About(
+            "Children multiplying", _IN_SCANNER, False, _CHILDREN, 131
+        ),
+    },
+    "Subtraction": {
+        "subtraction_children": _About("Children subtracting", _IN_SCANNER, False, _CHILDREN, 130),
+    },
 }
+_TABLES = {name: about for group in _GROUPS.values() for name, about in group.items()}
+HEADINGS = {name: heading for heading, group in _GROUPS.items() for name in group}
 # These have two rows a problem, one for each false answer shown, so no list offers them.
 _FALSE_EQUATIONS = {
     "addition_course_false_digits": _About(
@@ -57,13 +70,6 @@ _FALSE_EQUATIONS = {
         "Adults (false, words)", "rejected false answers written as words", True, _COURSE, 301
     ),
 }
-
-
-# Who did what, for lists of the tables.
-HEADINGS = {
-    name: f"{'Children' if 'children' in name else 'Adults'}: {name.partition('_')[0]}"
-    for name in _TABLES
-} | {"multiplication_soh": "People: multiplication"}  # we have no ages for them
 
 
 def _rows(name: str) -> Array:

@@ -111,8 +111,10 @@ def test_multiplication_is_learnt_and_set_beside_people_who_multiplied():
     (network,) = retrained(result)
     assert network.settle((7, 8, None)).answer == 56 and network.recall().accuracy == 1
     shown = plotted(result)
-    assert shown["People (typed)"] == pytest.approx([people_r(network)])
-    assert shown["Children"] == pytest.approx([people_r(network, "multiplication_children")])
+    assert shown["Typed products"] == pytest.approx([people_r(network)])
+    assert shown["Children multiplying"] == pytest.approx(
+        [people_r(network, "multiplication_children")]
+    )
 
 
 def test_a_study_of_multiplication_runs_from_the_command_line(command):

@@ -25,13 +25,10 @@ _ON_STANDARD = {
     "test_lab_results",
     "test_lessons",
     "test_numbers",
-    "test_people",
     "test_plain_words",
     "test_prediction",
     "test_random_user",
-    "test_roster",
     "test_saved_work",
-    "test_timed_test",
     "test_undo",
     "test_worker",
 }

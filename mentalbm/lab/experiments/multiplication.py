@@ -47,7 +47,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         ]
         for place, each in enumerate(rows)
     )
-    header = ["code", *COLUMNS, *(f"r with {t.title.lower()}" for t in tables), "note"]
+    header = ["code", *COLUMNS, "r with people (typed)", "r with children", "note"]
     return Findings(
         _sentence(rows),
         table(header, cells),

@@ -216,18 +216,18 @@ def test_names_stay_unique(driver, people, tables, answers, notices, tmp_path):
     assert len({figure.title for figure in people.figure_maker()()}) == 2
     tables.remove()
     for _ in range(2):
-        tables.add(replace(tables.current, title="Children"))
-    assert [table.name for table in tables.own[1:]] == ["Children (2)", "Children (3)"]
+        tables.add(replace(tables.current, title="Adults"))
+    assert [table.name for table in tables.own[1:]] == ["Adults (2)", "Adults (3)"]
     tables.choose("Imported")
     tables.remove()
-    tables.choose("Children (3)")
-    answers += ["Children (2)", "Monday"]
+    tables.choose("Adults (3)")
+    answers += ["Adults (2)", "Monday"]
     from_menu(driver, "Rename…")
     assert "already a table" in notices[-1]
     from_menu(driver, "Rename…")
     assert tables.current.title == tables.chosen == "Monday"
     from_menu(driver, "Remove")
-    assert [table.name for table in tables.own] == ["Children (2)"]
+    assert [table.name for table in tables.own] == ["Adults (2)"]
     clashing = replace(tables.own[0], name="multiplication_soh")
     driver.workspace.restore(replace(driver.workspace.gather(), tables=(clashing,)))
     assert len({table.name for table in tables.offered()}) == len(tables.offered())

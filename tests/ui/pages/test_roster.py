@@ -129,7 +129,7 @@ def test_two_built_in_tables_on_one_plot(driver):
     people.compare_with("subtraction_children")
     driver.wait_until_idle()
     labels = [each.label for each in view.figure.content.series if each.in_legend]
-    assert labels == ["Adults (digits)", "Children (subtracting)"]
+    assert labels == ["Adults", "Children subtracting"]
     assert "Faulkenberry" in view.figure.credit and "ds001486" in view.figure.credit
 
 

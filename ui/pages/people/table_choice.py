@@ -23,7 +23,7 @@ class TableChoice(Choice):
         """`first` are other options, which stand above the tables."""
         groups: dict[str, dict[str, str]] = {}
         for table in tables:
-            heading = f"Yours: {table.operation}" if table in own else HEADINGS[table.name]
+            heading = f"Your own {table.operation}" if table in own else HEADINGS[table.name]
             people = f" · {table.people:,} people" if (table.people or 0) > 1 else ""
             groups.setdefault(heading, {})[table.name] = table.title + people
         options: dict[object, str] = dict(first.items())

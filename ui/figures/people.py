@@ -43,7 +43,7 @@ class _Measured(NamedTuple):
 
     name: str
     effects: Sequence[Estimate | None]  # None where there are too few trials
-    over: str = "people"  # what the intervals are over
+    over: str = "people"  # what the intervals of the slope and the ties are over
 
     def cells(self) -> list[Cell]:
         time = (2, "steps") if self.over == "networks" else (0, "ms")
@@ -77,8 +77,9 @@ def _figure(
     slopes = ", and ".join(filter(None, (who.slope_in_words() for who in measured)))
     size = plots[0].x.label.partition(" (")[0]
     title = f"Ties aside, raising the {size} by 1 {slopes}" if slopes else TITLE
-    over = {who.over for who in measured if any(e and np.isfinite(e.low) for e in who.effects)}
-    brackets = f"Brackets are 95% intervals over {' or '.join(sorted(over))}." if over else ""
+    over = {who.over for who in measured if (slope := who.effects[1]) and np.isfinite(slope.low)}
+    others = f", and for the rest over {' or '.join(sorted(over))}" if over else ""
+    brackets = f"Brackets are 95% intervals: for r over the problems{others}."
     rows: list[list[Cell]] = [[short_name(who.name), *who.cells()] for who in measured]
     numbers = Table("", [["Who", *_MEASURES], *rows])
     spoken = (f"{who}: r {r}, slope {slope}, ties {ties}." for who, r, slope, ties in rows)
@@ -140,8 +141,12 @@ def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
 
 
 def _people_plot(table: HumanTable, options: Options) -> Plot:
-    plot = size_effect.people_plot(table, options.predictor, options.leave_out_ties)
-    return replace(plot, x=_size_axis([table], options.predictor), note=_how_many(table))
+    x, y = _size_axis([table], options.predictor), size_effect.MILLISECONDS
+    plot = Plot(table.title, x, y, note=_how_many(table), swatch="text")
+    if len(table.operands) > MOST_PROBLEMS:
+        return replace(plot, empty=f"Over {MOST_PROBLEMS:,} problems are too many to plot")
+    people = LabelledTimes.of_people(table, options.leave_out_ties)
+    return replace(plot, series=size_series(people, options.predictor))
 
 
 def _side_by_side(*plots: Plot) -> Group:

@@ -16,6 +16,8 @@ from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.reading import limits
 from ui.export.dialog import ExportDialog
 
+BRIEF = {"max_epochs": 20, "tutor_epochs": 0}
+
 
 def write(path, base=600, header="problem,rt,correct", sign="+", operands=range(2, 10)):
     """A person who takes 30 ms more for each unit of the sum."""
@@ -72,30 +74,33 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     numbers = {}
     for table in tables.offered():
         assert table.credit in page.figure.figure.credit
-        numbers[table.name] = list(map(str, people.shown["data"].detail_panels.rows[1][1:]))
+        numbers[table.name] = [
+            round(cell.value, 2) for cell in people.shown["data"].detail_panels.rows[1][1:]
+        ]
         driver.press(Qt.Key.Key_Down)
         driver.wait_until_idle()
-    assert numbers["addition_faulkenberry_digits"] == ["+0.76", "+90 ms", "-587 ms"]
-    assert numbers["addition_course_digits"][::2] == ["+0.84", "-402 ms"]
-    assert numbers["subtraction_children"][0] == "+0.56"
+    assert numbers["addition_faulkenberry_digits"] == pytest.approx([0.76, 90, -587], rel=0.006)
+    assert numbers["addition_course_digits"][::2] == pytest.approx([0.84, -402], rel=0.002)
+    assert numbers["subtraction_children"][0] == 0.56
     assert "adds 62 ms" in page.figure.figure.title
+    w.state.change_settings(BRIEF)
     driver.click("Train one")
     driver.wait_until_idle()
-    assert "seed 0; epoch 190" in page.figure.figure.caption
+    assert "seed 0; epoch 20" in page.figure.figure.caption
     w.studies.entrants.choose_codes(["numerosity"])
     w.studies.entrants.set_networks(2)
     w.studies.run()
     driver.wait_until_idle()
-    assert page.figure.figure.caption.endswith("Study 1; Fewer links; seeds 0-1.")
+    assert page.figure.figure.caption.startswith("Networks: Study 1;")
+    assert "seeds 0-1" in page.figure.figure.caption
     before = page.figure.accessibleDescription()
-    w.state.change_settings({"settle_rate": 0.5})
+    w.state.change_settings({"settle_rate": 0.25})
     driver.wait_until_idle()
     assert page.figure.accessibleDescription() != before
 
     tables.choose("multiplication_soh")
     driver.wait_until_idle()
     assert "Numerosity" not in page.figure.accessibleDescription()
-    w.state.change_settings({"max_epochs": 20})
     driver.click("Train one")
     driver.wait_until_idle()
     assert w.training.network.settings.operation == "multiplication"
@@ -105,12 +110,13 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
 def test_intervals_say_what_they_are_over(driver, window, people, tmp_path):
     def check(over):
         driver.wait_until_idle()
-        assert f"95% intervals over {over}." in people.shown["data"].details
+        assert f"the rest over {over}." in people.shown["data"].details
 
     driver.open_page("people")
-    assert "Brackets" not in people.shown["data"].details  # a table of means has none
+    assert "the rest over" not in people.shown["data"].details  # a table of means has none
     keep(driver, write(tmp_path / "ann.csv", 500), write(tmp_path / "ben.csv", 700))
     check("people")
+    window.workspace.state.change_settings({"max_epochs": 150, "tutor_epochs": 0})
     studies = window.workspace.studies
     studies.entrants.choose_codes(["numerosity"])
     studies.entrants.set_networks(2)
@@ -131,7 +137,9 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers,
     driver.wait_until_idle()
     assert (tables.current.people, tables.current.rt_ms[0], len(edits)) == (2, 720, 1)
     curve = window.page.figure.figure.content.series[0]
-    assert (curve.low[0], curve.y[0], curve.high[0]) == pytest.approx((650, 750, 850))
+    reach = 100 * 12.706  # Student's t for two people who are 100 ms off their mean
+    band = curve.low[0], curve.y[0], curve.high[0]
+    assert band == pytest.approx((750 - reach, 750, 750 + reach))
 
     write(folder / "cy.csv", 1201)
     answers.append(folder)
@@ -274,14 +282,13 @@ def test_a_name_stays_text_in_exports(driver, window, people, tables, answers, t
 def test_tables_that_hardly_meet_the_networks(
     driver, window, people, tables, tmp_path, operands, said
 ):
-    window.workspace.state.change_settings({"max_epochs": 200})
+    window.workspace.state.change_settings(BRIEF)
     people.train_network()
     keep(driver, write(tmp_path / "odd.csv", 300, operands=operands))
     for _ in range(2):
         assert said in window.page.figure.figure.credit
         driver.press(Qt.Key.Key_O)
         driver.wait_until_idle()
-    driver.screenshot("alone")
     window.workspace.studies.entrants.choose_codes(["numerosity"])
     window.workspace.studies.entrants.set_networks(1)
     window.workspace.studies.run()

@@ -81,7 +81,9 @@ def looks_like_code(path: Path) -> bool:
 
 
 def _holds_activities(rows: Rows) -> bool:
-    if any(equation(cell) for _, row in rows for cell in row):
+    # A note may mention a problem in a sentence.
+    problems = [problem for _, row in rows for cell in row if (problem := equation(cell))]
+    if len(problems) > NUMBERS // 2 or not all(problem.wording for problem in problems):
         return False
     body = _body(rows)
     values = [_value(cell) for _, row in body for cell in row[1:] if cell.strip()]

@@ -40,7 +40,7 @@ def changed(table, row, column, cell):
         [["", *row, "", ""] for row in rows(True)],
         [["", *range(1, 21)], *([cell or "" for cell in row] for row in rows(True))],
         [[{0: "FALSE", 1: "TRUE"}.get(cell, cell) for cell in row] for row in rows()],
-        [[*row, "my favourite"] if row[0] == 7 else row for row in rows(True)],
+        [[*row, "just like 3 + 4"] if row[0] == 7 else row for row in rows(True)],
         [["n", *range(20), "sum", "notes"], *([*row, sum(row[1:])] for row in rows(True))],
         [[*(f"u{j}" for j in range(20)), "Number"], *([*row, n] for n, *row in rows(True))],
         [[f"Number {n}", *row] for n, *row in rows(True)[::-1]],

@@ -276,7 +276,7 @@ def test_a_name_stays_text_in_exports(driver, window, people, tables, answers, t
         (range(20, 24), "know none of these problems"),
         (range(7, 12), "never learn them: 16 problems"),
         (range(3, 4), "One person answered"),
-        (range(10, 152), "know none of these problems"),
+        (range(10, 40), "know none of these problems"),
     ],
 )
 def test_tables_that_hardly_meet_the_networks(

@@ -19,7 +19,7 @@ COMMANDS = {
     "answers": "answers class --out",
     "timed-test": "timed-test --out",
 }
-TRIALS = "subject,a,b,rt,correct\nAnn,2,3,800,1\nAnn,4,5,900,1\nAnn,7,8,1100,1\n"
+TRIALS = "subject,problem,rt,correct\nAnn,2+3,800,1\nAnn,4+5,900,1\nAnn,7+8,1100,1\n"
 
 
 @pytest.fixture

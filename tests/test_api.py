@@ -18,7 +18,7 @@ PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 
 @pytest.fixture(scope="module")
 def results(trained):
-    study = mentalbm.study("log", networks=2, max_epochs=20)
+    study = mentalbm.study("log", networks=2, max_epochs=20, tutor_epochs=0)
     return {
         "Network": trained,
         "Recall": trained.recall(),
@@ -106,7 +106,9 @@ def test_other_mistakes_name_their_cause(mistake, cause):
 
 
 def test_numpy_numbers_are_accepted():
-    network = mentalbm.train(seed=np.int64(3), max_epochs=np.int32(2), momentum=np.float32(0.25))
+    network = mentalbm.train(
+        seed=np.int64(3), max_epochs=np.int32(2), tutor_epochs=0, momentum=np.float32(0.25)
+    )
     assert (network.seed, network.epoch, network.settings.momentum) == (3, 2, 0.25)
 
 

@@ -45,8 +45,7 @@ class Comparison:
     trained_under: Settings | None = None  # they differ from its plan's if it was measured again
 
     def code(self, name: str) -> Code:
-        """As it was when the study ran."""
-        return self.study.plan.codes[self.study.plan.names.index(name)]
+        return self.study.code(name)
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
@@ -65,10 +64,6 @@ class Comparison:
 
     def match(self, code: str) -> Match:
         return match_people(self.study.groups[code].times, self.people, self.leave_out_ties)
-
-    def right(self, code: str, predictor: str) -> Shares:
-        right = self._scores(code)
-        return Shares(*stats.by_level(right.sizes(predictor), right.means), right.rows.mean())
 
     def errors(self, code: str, predictor: str) -> Shares:
         """A fact with no answer counts as an error."""

@@ -129,8 +129,9 @@ def by_level(x: Array, y: Array) -> tuple[Array, Array]:
 
 
 def resampled_rows(count: int) -> Array:
-    """(RESAMPLES, count) row numbers drawn with replacement; the same ones every time."""
-    return np.random.default_rng(_BOOTSTRAP_SEED).integers(count, size=(RESAMPLES, count))
+    """(resamples, count) row numbers drawn with replacement; the same ones every time."""
+    resamples = RESAMPLES if count <= 1000 else RESAMPLES // 5  # which spares a huge table's memory
+    return np.random.default_rng(_BOOTSTRAP_SEED).integers(count, size=(resamples, count))
 
 
 def interval(samples: Array) -> tuple[Array, Array]:

@@ -183,6 +183,10 @@ class Study:
         groups = {code: Group.collect(code, found) for code, found in by_code.items() if found}
         return Study(plan, MappingProxyType(groups))
 
+    def code(self, name: str) -> Code:
+        """As it was when the study ran."""
+        return self.plan.codes[self.plan.names.index(name)]
+
     @property
     def outcomes(self) -> list[Outcome]:
         return [outcome for group in self.groups.values() for outcome in group.outcomes]

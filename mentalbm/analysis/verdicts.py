@@ -33,6 +33,7 @@ class Verdict:
     claim: str
     result: str
     reason: str
+    evidence: str = ""  # the correlations behind the reason, with their intervals
 
 
 def caveats(plan: Plan) -> list[str]:
@@ -70,7 +71,11 @@ def verdicts(study: Study, summaries: Sequence[Summary]) -> list[Verdict]:
     ours = next(summary for summary in summaries if summary.code == FAVOURITE)
     others = [summary for summary in summaries if summary is not ours and summary.code in CODES]
     judged = [_learning(study, ours, others), _size(ours, others), _people(ours, others)]
-    return [Verdict(claim, *outcome) for claim, outcome in zip(CLAIMS, judged, strict=True)]
+    evidence = ["", f"Numerosity's size r is {ours.size_r.text()}.", _leads_in_words(ours, others)]
+    return [
+        Verdict(claim, *outcome, figures)
+        for claim, outcome, figures in zip(CLAIMS, judged, evidence, strict=True)
+    ]
 
 
 def _obstacle(study: Study) -> str:
@@ -154,7 +159,7 @@ def _size(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
         return CANT_TELL, f"Times decide nothing while {_only_part([ours])}."
     whole = [summary for summary in others if not summary.partial]
     partial = [summary for summary in others if summary.partial]
-    reason = f"The effect is {ours.size_word} for numerosity (r = {ours.size_r.text()})"
+    reason = f"The effect is {ours.size_word} for numerosity"
     for word in (STRONG, WEAK, ABSENT, REVERSED):
         if those := [summary for summary in whole if summary.size_word == word]:
             reason += f"; {word} for {_names(those)}"
@@ -171,23 +176,31 @@ def _size(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
     return result, reason + (f"; {_only_part(partial)}, which is no evidence." if partial else ".")
 
 
+def _leads(ours: Summary, others: Sequence[Summary]) -> dict[str, stats.Estimate]:
+    """Numerosity's r with people minus that of each rival that knows the table."""
+    return {
+        rival.code: ours.match.lead_over(rival.match)
+        for rival in others
+        if ours.match and rival.match and not rival.partial
+    }
+
+
+def _leads_in_words(ours: Summary, others: Sequence[Summary]) -> str:
+    leads = {code: lead for code, lead in _leads(ours, others).items() if not math.isnan(lead.low)}
+    nearest = min(leads, key=lambda code: leads[code].low, default="")
+    margin = f", and its lead over {nearest} is {leads[nearest].text()}" if nearest else ""
+    return f"Its r with people is {ours.people_r.text()}{margin}."
+
+
 def _people(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
-    r = ours.people_r
     if ours.partial:
         return CANT_TELL, f"Times decide nothing while {_only_part([ours])}."
-    if math.isnan(r.low) or not ours.match:
+    if math.isnan(ours.people_r.low):
         return CANT_TELL, "There are too few problems with times from both numerosity and people."
-    opening = f"Numerosity's r with people is {r.text()}"
-    if r.high < 0:
-        return NOT_HELD, f"{opening}: it is slow where they are fast, which is no match at all."
-    whole = [summary for summary in others if not summary.partial]
-    leads = {
-        summary.code: ours.match.lead_over(summary.match) for summary in whole if summary.match
-    }
-    standings = [_standing((lead.low, lead.high), (0, 0)) for lead in leads.values()]
-    known = [code for code, lead in leads.items() if not math.isnan(lead.low)]
-    nearest = min(known, key=lambda code: leads[code].low, default="")
-    margin = f" (its lead over {nearest} is {leads[nearest].text()})" if nearest else ""
-    if (partial := [summary for summary in others if summary.partial]) and -1 not in standings:
-        return CANT_TELL, f"{opening}, but {_only_part(partial)}."
-    return _ranking(standings), f"{opening}: {_tell_standings(whole, standings)}{margin}."
+    if ours.people_r.high < 0:
+        return NOT_HELD, "Numerosity is slow where people are fast, which is no match at all."
+    standings = [_standing((lead.low, lead.high), (0, 0)) for lead in _leads(ours, others).values()]
+    if (partial := [rival for rival in others if rival.partial]) and -1 not in standings:
+        return CANT_TELL, f"The codes cannot be ranked while {_only_part(partial)}."
+    whole = [rival for rival in others if not rival.partial]
+    return _ranking(standings), f"In its match, numerosity is {_tell_standings(whole, standings)}."

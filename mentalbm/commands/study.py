@@ -6,7 +6,14 @@ from pathlib import Path
 from mentalbm.analysis.comparison import remeasured, remeasuring_note
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import Study, make_plan
-from mentalbm.analysis.summary import fact_rows, summarise, summary_tables, table_notes
+from mentalbm.analysis.summary import (
+    STRONG,
+    WEAK,
+    fact_rows,
+    summarise,
+    summary_tables,
+    table_notes,
+)
 from mentalbm.analysis.verdicts import caveats, control_for, verdicts
 from mentalbm.code_files import read_code
 from mentalbm.commands._outputs import STUDY_TABLE, check_output
@@ -22,6 +29,7 @@ from mentalbm.human.builtin import COURSE, table_for
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES, Code
+from mentalbm.model.drawn import likely_handicap
 from mentalbm.model.families import codes_for
 from mentalbm.model.settings import Settings, parse_assignments, show
 
@@ -94,7 +102,13 @@ def _report(study: Study, trained_under: Settings, people: HumanTable) -> None:
         print_paragraph(note)
     print()
     for number, verdict in enumerate(verdicts(study, summaries), start=1):
-        print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {verdict.reason}", "   ")
+        why = f"{verdict.reason} {verdict.evidence}"
+        print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {why}", "   ")
+    for code, summary in zip(map(study.code, study.groups), summaries, strict=True):
+        failed = summary.partial or summary.size_word not in (STRONG, WEAK)
+        if code.matrix and failed and (cause := likely_handicap(code)):
+            print()
+            print_paragraph(f"“{code.name}”: {cause}")
     for warning in filter(None, [remeasuring_note(trained_under, settings), *caveats(study.plan)]):
         print()
         print_paragraph(warning)

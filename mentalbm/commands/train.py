@@ -8,6 +8,7 @@ from mentalbm.code_files import read_code
 from mentalbm.commands._outputs import NETWORK, check_output
 from mentalbm.commands._shared import ProgressLine, add_settings_arguments, settings_from
 from mentalbm.model.codes import CODES, get_code
+from mentalbm.model.drawn import likely_handicap
 from mentalbm.model.families import create_inspectable
 from mentalbm.storage import Work, save
 
@@ -47,4 +48,6 @@ def run(arguments: Namespace) -> None:
     print(f"{correct.sum()} of {len(correct)} facts right after epoch {history.network.epoch}.")
     if tutored := history.network.tutored_epochs:
         print(f"The last {tutored} epochs were tutored.")
+    if code.matrix and not history.mastered_at and (cause := likely_handicap(code)):
+        print(cause)
     print(f"Saved to {arguments.out}")

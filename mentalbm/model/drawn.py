@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mentalbm.errors import InputError
-from mentalbm.model.codes import BUILT_IN_CODES, Code
+from mentalbm.model.codes import BUILT_IN_CODES, Code, similarity
 
 NUMBERS = 18  # the largest sum
 LARGEST_OPERAND = 9
 MAX_UNITS = 64
 MAX_DRAWN = 8  # codes in one file or study
 LONGEST_NAME = 40
+# The mean similarity of two numbers at which runs of units (width 13) start to need no tutor.
+_ENOUGH_SHARED = 0.55
 
 
 def drawn_code(name: str, matrix: ArrayLike, place: int = 0) -> Code:
@@ -69,9 +71,21 @@ def obstacle(code: Code) -> str:
     alike = [numbers for numbers in numbers_by_pattern.values() if len(numbers) > 1]
     if not alike:
         return ""
-    first, *others = (f"{', '.join(each[:-1])} and {each[-1]}" for each in alike)
-    more = "".join(f"; so do {each}" for each in others)
+    first, *others = (f"{', '.join(numbers[:-1])} and {numbers[-1]}" for numbers in alike)
+    more = "".join(f"; so do {numbers}" for numbers in others)
     return f"{first} have the same pattern{more}. A network cannot tell them apart."
+
+
+def likely_handicap(code: Code) -> str:
+    """From the code alone: why it may fail to learn or to slow down. Empty if nothing shows."""
+    patterns = code.patterns(NUMBERS)
+    if code.grey:
+        return "Its units are grey, and this network needs them fully on or off."
+    if (units := len(np.unique(patterns[:, patterns.any(axis=0)], axis=1).T)) < LARGEST_OPERAND:
+        return f"It has too few units: {units} must tell {NUMBERS} numbers apart."
+    if similarity(patterns)[~np.eye(NUMBERS, dtype=bool)].mean() < _ENOUGH_SHARED:
+        return "Its numbers share too few units, so one fact teaches little about the next."
+    return ""
 
 
 def check_trainable(code: Code) -> Code:

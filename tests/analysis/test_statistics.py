@@ -8,11 +8,15 @@ from hypothesis import strategies as st
 
 import mentalbm
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.curves import Times, larger_is_slower, match_people, size_curve
+from mentalbm.analysis.curves import Match, Times, larger_is_slower, match_people, size_curve
 from mentalbm.model.task import full_table
 
 OPERANDS = full_table("addition").operands
 SUMS = OPERANDS.sum(axis=1)
+
+
+def covers(estimate, value):
+    return estimate.low <= value <= estimate.high
 
 
 def noisy_times(seed, networks=20, missing=0.0):
@@ -36,35 +40,51 @@ def test_too_little_data_gives_no_correlation(y):
     assert np.isnan(stats.pearson(np.arange(3), np.array(y)))
 
 
-def test_the_interval_matches_scipys_bootstrap():
-    times = noisy_times(1, missing=0.2)
-
-    def size_r(picks):
-        return scipy.stats.pearsonr(SUMS, np.nanmean(times.rows[picks], axis=0))[0]
-
-    everyone, generator = np.arange(20), np.random.default_rng(1)
-    theirs = scipy.stats.bootstrap(
-        [everyone], size_r, n_resamples=1500, method="percentile", rng=generator
-    ).confidence_interval
-    ours = times.size_r()
-    assert ours == times.size_r()
-    assert ours.value == pytest.approx(size_r(everyone))
-    # Other random draws, so they agree only to a fraction of the interval's width.
-    assert (ours.low, ours.high) == pytest.approx(theirs, abs=(theirs.high - theirs.low) / 12)
+@pytest.mark.parametrize("count", [2, 3, 5, 9, 16, 60])
+def test_a_slopes_interval_is_students_over_the_networks_own_slopes(count):
+    times = noisy_times(2, networks=count)
+    slopes = [np.polyfit(SUMS, row, 1)[0] for row in times.rows]
+    theirs, ours = scipy.stats.ttest_1samp(slopes, 0).confidence_interval(), times.slope()
+    assert [ours.low, ours.high] == pytest.approx(theirs, abs=0.003 * (theirs.high - theirs.low))
 
 
-def test_the_interval_is_the_middle_95_percent_of_the_resamples():
-    times = noisy_times(2, networks=6)
-    slopes = [
-        np.polyfit(SUMS, times.rows[picks].mean(0), 1)[0] for picks in stats.resampled_rows(6)
-    ]
-    slope = times.slope()
-    assert [slope.low, slope.high] == pytest.approx(np.percentile(slopes, [2.5, 97.5]))
+@pytest.mark.parametrize(("networks", "noise"), [(5, 0.5), (5, 4), (10, 4), (20, 4)])
+def test_every_interval_covers_the_long_run_value(networks, noise):
+    generator, truth, covered = np.random.default_rng(0), 12 + 0.3 * SUMS + np.sin(range(81)), []
+    long_run = Times(OPERANDS, truth[None])
+    for _ in range(150):
+        skewed = generator.gamma(4, noise / 2, (networks, 81)) - 2 * noise
+        times = Times(OPERANDS, truth + skewed + generator.standard_normal((networks, 1)))
+        curve, true_curve = size_curve(times), size_curve(long_run).means
+        covered.append(
+            [
+                covers(times.size_r(), stats.pearson(SUMS, truth)),
+                covers(times.slope(), stats.slope(SUMS, truth)),
+                covers(times.tie_effect(), stats.tie_effect(OPERANDS, truth)),
+                np.mean((curve.low <= true_curve) & (true_curve <= curve.high)),
+            ]
+        )
+    assert np.mean(covered, axis=0).min() >= 0.9
 
 
-def test_one_network_has_no_interval():
+@pytest.mark.parametrize("facts", [24, 36, 81])
+def test_intervals_over_facts_cover_the_value_for_all_facts(facts):
+    generator, covered = np.random.default_rng(0), []
+    for _ in range(200):
+        people, own, other = generator.standard_normal((3, facts))
+        ours, rival = (
+            Match(Times(OPERANDS[:facts], row[None]), people)
+            for row in (0.8 * people + 0.6 * own, other)
+        )
+        covered.append(
+            [covers(ours.r(), 0.8), covers(rival.r(), 0), covers(ours.lead_over(rival), 0.8)]
+        )
+    assert np.mean(covered, axis=0).min() >= 0.9
+
+
+def test_one_network_has_no_interval_over_networks():
     times = noisy_times(3, networks=1)
-    assert "[" not in times.size_r().text()
+    assert "[" not in times.slope().text()
     assert np.isnan(size_curve(times).low).all()
 
 

@@ -6,17 +6,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import mentalbm
+from mentalbm.analysis.curves import Match, Times
 from mentalbm.analysis.statistics import Estimate
-from mentalbm.analysis.study import Outcome, Plan, Study
+from mentalbm.analysis.study import Outcome, Plan, Study, make_plan
 from mentalbm.analysis.summary import effect_word, summarise
-from mentalbm.analysis.verdicts import CANT_TELL, HELD, NOT_HELD, PARTLY, verdicts
-from mentalbm.human.builtin import builtin_table
+from mentalbm.analysis.verdicts import (
+    CANT_TELL,
+    GREY_HANDICAP,
+    HELD,
+    NOT_HELD,
+    PARTLY,
+    caveats,
+    verdicts,
+)
 from mentalbm.model.codes import get_code
 from mentalbm.model.drawn import drawn_code
 from mentalbm.model.families import create_network
 from mentalbm.model.protocol import Recall
 from mentalbm.model.settings import resolve
-from mentalbm.model.task import full_table
 
 THREE = ("numerosity", "symbolic", "log")
 
@@ -26,10 +34,12 @@ def made_up(codes=THREE, networks=6, epochs=(100, 100, 100)):
     outcomes = []
     for code, epoch in zip(codes, epochs, strict=False):
         for seed in range(networks):
-            network = create_network(code, resolve(), seed)
+            network = create_network(code, resolve("standard"), seed)
             recall = Recall(network.task.sums, network.task.sums, np.ones(81, bool))
             outcomes.append(Outcome(network, recall, epoch and epoch + 10 * seed, {0: 1.0}))
-    return Study.collect(Plan(tuple(map(get_code, codes)), resolve(), networks, 0), outcomes)
+    return Study.collect(
+        Plan(tuple(map(get_code, codes)), resolve("standard"), networks, 0), outcomes
+    )
 
 
 def judge(study, **columns):
@@ -39,6 +49,17 @@ def judge(study, **columns):
         for i, group in enumerate(study.groups.values())
     ]
     return verdicts(study, summaries)
+
+
+def matches(*noises):
+    """For each code, times that are people's with this much noise added."""
+    times, ripple = (
+        mentalbm.people().rt_ms,
+        np.random.default_rng(0).standard_normal((len(noises), 36)),
+    )
+    rows = times + times.std() * np.array(noises)[:, None] * ripple
+    found = [Match(Times(mentalbm.people().operands, row[None]), times) for row in rows]
+    return {"match": found, "people_r": [match.r() for match in found]}
 
 
 def intervals(*lows):
@@ -95,24 +116,24 @@ def test_the_size_effect(lows, result):
 
 
 @pytest.mark.parametrize(
-    ("lows", "result"),
+    ("noises", "result"),
     [
-        ((0.6, 0.4, 0), HELD),
-        ((0.6, 0.55, 0), PARTLY),
-        ((0.6, 0.55, 0.65), NOT_HELD),
-        ((0.6, 0.8, 0), NOT_HELD),
-        ((math.nan, 0, 0), CANT_TELL),
+        ((0.2, 3, 9), HELD),
+        ((0.5, 0.5, 9), PARTLY),
+        ((0.5, 0.5, 0.5), NOT_HELD),
+        ((1, 0, 9), NOT_HELD),
+        ((math.nan, 1, 1), CANT_TELL),
     ],
 )
-def test_the_match_with_people(lows, result):
-    assert judge(made_up(), people_r=intervals(*lows))[2].result == result
+def test_the_match_with_people(noises, result):
+    assert judge(made_up(), **matches(*noises))[2].result == result
 
 
 def test_a_partial_table_is_named_and_is_no_rival():
-    _, size, people = judge(made_up(), people_r=intervals(0.6, 0, 0), accuracy=(1, 0.9, 0.89))
+    _, size, people = judge(made_up(), **matches(0.2, 9, 9), accuracy=(1, 0.9, 0.89))
     assert size.reason.endswith("log knows only part of the table, which is no evidence.")
     assert people.result == CANT_TELL
-    assert "but log knows only part of the table" in people.reason
+    assert "log knows only part of the table" in people.reason
 
 
 def test_a_reversed_effect_is_called_that_and_matches_nobody():
@@ -127,6 +148,7 @@ def test_a_reversed_effect_is_called_that_and_matches_nobody():
     [
         ((0.9, 0, 0.64), (1, 1, 0.16), CANT_TELL),
         ((0.9, 0, 0), (1, 1, 0.16), HELD),
+        ((0.9, 0, 0), (1, 0.6, 0.16), CANT_TELL),
         ((0.9, 0.8, 0.64), (1, 1, 0.16), NOT_HELD),
         ((0.9, 0, 0), (0.5, 1, 1), CANT_TELL),
         ((0, 0, 0), (0.5, 1, 1), CANT_TELL),
@@ -138,7 +160,7 @@ def test_times_from_part_of_the_table_refute_nothing(lows, accuracy, result):
 
 
 def test_a_whole_rival_that_is_closer_to_people_decides_despite_a_partial_one():
-    found = judge(made_up(), people_r=intervals(0.3, 0.8, 0), accuracy=(1, 1, 0.5))
+    found = judge(made_up(), **matches(1, 0, 9), accuracy=(1, 1, 0.5))
     assert found[2].result == NOT_HELD
 
 
@@ -164,25 +186,13 @@ def test_a_drawn_code_takes_no_part():
     mine = drawn_code("Mine", get_code("numerosity").patterns(18))
     study = made_up((*THREE, mine), epochs=(100, 300, 300, 10))
     lows = intervals(0.6, 0, 0, 0.85)
-    assert [each.result for each in judge(study, size_r=lows, people_r=lows)] == [HELD] * 3
+    assert [each.result for each in judge(study, size_r=lows, **matches(0.2, 9, 9, 0))] == [
+        HELD
+    ] * 3
     unfinished = made_up((*THREE, mine), epochs=(100, 300, 300))
     assert judge(unfinished)[0].result == HELD
 
 
-@pytest.mark.parametrize(("preset", "result"), [("standard", HELD), ("connected", PARTLY)])
-def test_identical_networks_do_not_make_a_small_lead_certain_over_facts(preset, result):
-    sums, settings, outcomes = full_table("addition").sums, resolve(preset), []
-    ripple = np.random.default_rng(0).integers(5, size=(2, 81))
-    for code, steps in zip(THREE, (sums + ripple[0], sums + ripple[1], 30 - sums), strict=True):
-        recall = Recall(sums, steps, np.ones(81, bool))
-        outcomes += [
-            Outcome(create_network(code, settings, s), recall, 10, {0: 1}) for s in range(5)
-        ]
-    study = Study.collect(Plan(tuple(map(get_code, THREE)), settings, 5, 0), outcomes)
-    people = builtin_table("addition_faulkenberry_digits")
-    ours, close, _ = summaries = [summarise(group, people) for group in study.groups.values()]
-    assert 0 < ours.people_r.value - close.people_r.value < 0.1
-    assert ours.people_r.high - ours.people_r.low < 1e-9
-    assert ours.people_r_over_facts.value == pytest.approx(ours.people_r.value)
-    assert ours.people_r_over_facts.high - ours.people_r_over_facts.low > 0.2
-    assert verdicts(study, summaries)[2].result == result
+def test_the_verdict_tells_of_the_handicap_only_where_a_grey_code_takes_part():
+    assert GREY_HANDICAP in caveats(make_plan(None, resolve()))
+    assert GREY_HANDICAP not in caveats(make_plan(["numerosity", "symbolic", "bar"], resolve()))

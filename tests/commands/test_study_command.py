@@ -7,6 +7,7 @@ import pytest
 import mentalbm
 
 SMALL = ("study", "--codes", "numerosity, log", "--networks", 2, "--set", "max_epochs=30")
+SMALL += ("--preset", "standard")
 
 
 def test_the_table_and_the_csv(command, tmp_path):
@@ -30,7 +31,7 @@ def test_the_table_and_the_csv(command, tmp_path):
         assert (row["answer"] == "") == (row["steps"] == "")
         assert int(row["correct"]) == (row["answer"] == str(int(row["a"]) + int(row["b"])))
 
-    alone = mentalbm.train(seed=8, max_epochs=30, held_out=0.2, max_steps=18)
+    alone = mentalbm.train(preset="standard", seed=8, max_epochs=30, held_out=0.2, max_steps=18)
     assert [int(row["steps"] or 0) for row in rows[81:162]] == alone.recall().steps.tolist()
     printed = next(line for line in done.stdout.splitlines() if line.startswith("numerosity "))
     assert printed.split()[1] == f"{sum(int(row['correct']) for row in rows[:162]) / 162:.0%}"
@@ -39,15 +40,25 @@ def test_the_table_and_the_csv(command, tmp_path):
 def test_a_connected_study_tells_of_the_tutor_and_takes_a_code_from_a_file(call, tmp_path):
     rows = (",".join("1" * n + "0" * (18 - n)) for n in range(1, 19))
     (tmp_path / "Stairs.csv").write_text("\n".join(rows))
-    short = ("--preset=connected", "--networks=1", "--set=max_epochs=30", "--set=tutor_epochs=10")
+    short = ("--networks=1", "--set=max_epochs=30", "--set=tutor_epochs=10")
     status, output, _ = call("study", *short, "--codes=numerosity", "--code-file=Stairs.csv")
     lines = [line.split() for line in output.splitlines() if line]
     ours, drawn = ([w[1:] for w in lines if w[0] == name] for name in ("numerosity", "Stairs"))
     assert status == 0
-    assert ours[:3] == drawn and len(drawn) == 3
-    for words in ("right after reading", "epochs of tutoring", "over facts", "is a confound"):
+    assert ours[:2] == drawn and len(drawn) == 2
+    for words in ("right after reading", "epochs of tutoring", "over facts", "a confound"):
         assert words in " ".join(output.split())
     assert "numerosity  " not in call("study", *short, "--codes=", "--code-file=Stairs.csv")[1]
+
+
+@pytest.mark.parametrize(("name", "count"), [(None, 301), ("addition_children", 65)])
+def test_the_command_and_python_have_one_default_model_and_table(call, name, count):
+    output = call(
+        "study", "--codes=numerosity", "--networks=1", *([f"--people={name}"] if name else [])
+    )[1]
+    summary = mentalbm.study("numerosity", networks=1, people=name).summaries["numerosity"]
+    assert "connected" in output and f"{count} people" in output
+    assert summary.people_r.text() in output and summary.size_r.text() in output
 
 
 def test_multiplication_is_compared_with_people_who_multiplied(call):
@@ -61,6 +72,8 @@ def test_multiplication_is_compared_with_people_who_multiplied(call):
     [
         ("--codes roman", "Unknown code 'roman'"),
         ("--codes ,", "at least one code"),
+        ("--people multiplication_soh", "Unknown addition table of people"),
+        ("--preset humanlike-1", "Unknown preset"),
         ("--preset best", "Unknown preset 'best'"),
         ("--networks many", "number of networks must be a whole number"),
         ("--seed -1", "seed must be"),

@@ -7,7 +7,7 @@ import mentalbm
 from mentalbm.analysis.history import History
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import make_plan
-from mentalbm.model.drawn import drawn_code
+from mentalbm.model.drawn import drawn_code, likely_handicap
 from mentalbm.model.settings import resolve
 from mentalbm.storage import Work, load, save
 
@@ -75,3 +75,18 @@ def test_saved_networks_keep_the_matrix_that_they_were_trained_on(tmp_path):
     assert again.codes == (now,) and again.codes[0].place == 5 and again.code == now.name
     assert again.histories[now.name].network.layout.code == then
     assert again.studies["A"].plan == study.plan and again.studies["A"].complete
+
+
+@pytest.mark.parametrize(
+    ("matrix", "cause"),
+    [
+        (0.95 * np.tri(18), "grey"),
+        (np.eye(18), "share too few"),
+        ([[n >> bit & 1 for bit in range(5)] for n in range(1, 19)], "too few units: 5"),
+        (np.tri(18), None),
+        (np.tri(18) + 0.5 * np.eye(18, k=1), None),
+    ],
+)
+def test_the_likely_handicap_is_read_from_the_code_itself(matrix, cause):
+    found = likely_handicap(drawn_code("Mine", matrix))
+    assert cause in found if cause else not found

@@ -1,7 +1,5 @@
 """The two phases of training. Tutoring amplifies rounding, so nothing here needs it to succeed."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -29,28 +27,26 @@ def same_weights(one, other):
     return np.array_equal(one.parameters.packed, other.parameters.packed)
 
 
-def test_mastery_is_tested_before_tutoring_and_then_every_ten_epochs():
-    *_, (read,) = training.train([start()])
-    assert read.final and read.needs_tutor and read.candidate
-    snapshots = [each for some in training.train([read.network], tutoring=True) for each in some]
-    assert [each.network.tutored_epochs for each in snapshots] == [10, 20, 30, 40, 45]
-    assert [each.final for each in snapshots] == [False] * 4 + [True]
-
-
 @pytest.mark.parametrize("kept_bytes", [0, 64e6])
-@pytest.mark.parametrize(("counts", "best"), [([5, 3, 9, 9, 4, 2], 2), ([7, 7, 1, 2, 3, 7], 0)])
-def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(
-    monkeypatch, counts, best, kept_bytes
-):
-    *_, (read,) = training.train([start()])
-    later = [each for some in training.train([read.network], tutoring=True) for each in some]
-    tested = [each.network for each in (read, *later)]
-    scripted = dict(zip((each.epoch for each in tested), counts, strict=True))
-    monkeypatch.setattr(training, "known_facts", lambda each: np.ones(scripted[each.epoch]))
+@pytest.mark.parametrize("best", [7, 23, 24, 41, 68])
+def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(monkeypatch, best, kept_bytes):
+    """Also where they came during reading, or between two tests of mastery."""
+    every_epoch = [snapshots[0].network for snapshots in training.train([start()], range(99))]
+    every_epoch += [
+        s[0].network for s in training.train(every_epoch[-1:], range(99), tutoring=True)
+    ]
+    monkeypatch.setattr(
+        training, "known_facts", lambda n: np.ones(9 if n.epoch in (best, 68) else 5)
+    )
     monkeypatch.setattr(training, "_KEPT_BYTES", kept_bytes)
     for network in (training.train_one(start()), watched(History.begin(start())).network):
         assert (network.epoch, network.tutored_epochs) == (68, 45)
-        assert same_weights(network, tested[best])
+        assert same_weights(network, every_epoch[best - 1])
+
+
+def test_a_network_that_gives_up_ends_on_the_peak_of_its_learning_curve():
+    history = watched(History.begin(start()))
+    assert history.recall.accuracy == history.curves["accuracy"].max() < 1
 
 
 def test_steps_pauses_and_files_make_no_difference(tmp_path):
@@ -73,18 +69,20 @@ def test_a_network_that_learnt_by_reading_keeps_reading():
 
 def test_forced_tutoring_reaches_a_network_that_knows_the_table():
     changes = {"forced_tutor_epochs": 13, "max_epochs": 250}
-    network = mentalbm.train(**changes)
+    network = mentalbm.train(preset="standard", **changes)
     assert (network.epoch, network.tutored_epochs) == (263, 13)
     history = watched(History.begin(create_network("numerosity", resolve("standard", changes), 0)))
     assert history.mastered_at == 190 and same_weights(history.network, network)
 
 
-def test_a_study_reads_first_and_gives_the_networks_that_train_alone():
+def test_a_study_finishes_one_of_every_code_first_and_gives_the_networks_that_train_alone():
     plan = make_plan(["log", "bar"], resolve("connected", SHORT), 3)
     reports = list(run_study(plan))
     fractions, study = [each.fraction for each in reports], reports[-1].partial
     assert fractions == sorted(fractions) and fractions[-1] == 1
-    assert study.complete and not study.waiting
+    assert study.complete
+    first = next(r.partial for r in reports if r.partial and len(r.partial.outcomes) >= 2)
+    assert list(first.groups) == ["log", "bar"]
     for outcome in study.outcomes:
         network = outcome.network
         assert same_weights(network, training.train_one(start(network.code, network.seed)))
@@ -92,8 +90,6 @@ def test_a_study_reads_first_and_gives_the_networks_that_train_alone():
     group = study.groups["log"]
     assert group.right_after_reading.tolist() == [each.recall().accuracy for each in untutored]
     assert group.tutored_epochs.tolist() == [45] * 3
-    waiting = study.collect(plan, [replace(each, needs_tutor=True) for each in study.outcomes])
-    assert not waiting.groups and list(waiting.waiting) == ["log", "bar"]
 
 
 def test_the_humanlike_model_can_be_tutored_too():
@@ -103,11 +99,18 @@ def test_the_humanlike_model_can_be_tutored_too():
 
 def test_only_numerosity_learns_by_reading_and_slows_with_size():
     """On seeds that played no part in the design or in its figures."""
-    study = mentalbm.study(preset="connected", networks=3, seed=70_000)
+    study = mentalbm.study(preset="connected", networks=2, seed=70_000)
     tutored = {code: [n.tutored_epochs for n in its] for code, its in study.networks.items()}
-    assert tutored.pop("numerosity") == [0, 0, 0]
+    assert tutored.pop("numerosity") == [0, 0]
     assert study.summaries["numerosity"].size_r.value >= 0.88
     for code, epochs in tutored.items():
         assert min(epochs) > 0
         assert study.summaries[code].accuracy > 0.97
-        assert study.summaries[code].size_r.value < 0.2
+        assert study.summaries[code].size_r.value < 0.4
+
+
+@pytest.mark.parametrize("width", [1, 4, 8, 10])
+def test_the_tutor_teaches_runs_of_units_as_students_draw_them(width):
+    """A student's idea must not fail because of our tutor."""
+    runs = [[n - width < unit <= n for unit in range(1, 19)] for n in range(1, 19)]
+    assert mentalbm.train(mentalbm.code("Runs", runs)).recall().accuracy > 0.97

@@ -17,7 +17,6 @@ from ui.widgets import dialogs
 # These modules do not yet run on the default preset.
 _ON_STANDARD = {
     "test_challenges",
-    "test_compare",
     "test_demonstration",
     "test_extras",
     "test_homework",

@@ -37,6 +37,11 @@ def counted(count: int, thing: str) -> str:
     return f"{count} {thing}" + ("" if count == 1 else "s")
 
 
+def listed(things: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(things[:-1]), things[-1]]))
+
+
 def sentences(*texts: str) -> str:
     """Those that are not empty, as one paragraph."""
     return " ".join(filter(None, texts))

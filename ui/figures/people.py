@@ -9,8 +9,16 @@ import numpy as np
 from mentalbm.analysis.curves import MOST_PROBLEMS, MOST_RESAMPLED, Match, Times, match_people
 from mentalbm.analysis.effects import Networks, agreement, effects, narrowed
 from mentalbm.analysis.own_effects import OwnEffects
-from mentalbm.analysis.statistics import Cell, Estimate, Quantity, percent
-from mentalbm.analysis.summary import describe_people, people_and_task
+from mentalbm.analysis.statistics import Cell, Estimate, Quantity, is_tie, percent
+from mentalbm.analysis.summary import (
+    ABSENT,
+    REVERSED,
+    STRONG,
+    WEAK,
+    describe_people,
+    effect_word,
+    people_and_task,
+)
 from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Figure, Group, Plot, Series, Table, column, panels_of, row
 from mentalbm.human.table import HumanTable, several_formats
@@ -22,10 +30,21 @@ from . import size_effect
 from .naming import code_colour, code_title, counted, fitted_caveat, sentences
 from .size_effect import TITLE, LabelledTimes, code_label, size_axis, size_series
 
-ARRANGEMENTS = {"beside": "Side by side", "overlay": "On one plot", "alone": "People alone"}
+ARRANGEMENTS = {
+    "beside": "Side by side",
+    "overlay": "On one plot",
+    "fit": "Fact by fact",
+    "alone": "People alone",
+}
 NETWORKS, GROUPS = "", "\0groups"  # what a table is compared with, besides other tables' names
 _YOU = "You"  # not the nickname, which would reach projectors and exported files
 _MEASURES = ("Slows with size (r)", "Slope", "Ties against the rest")
+_LIKENESS = {
+    STRONG: "The networks are slow on the same facts as people",
+    WEAK: "The networks are slow on some of the same facts as people",
+    ABSENT: "The networks are not clearly slow on the same facts as people",
+    REVERSED: "The networks are quick where people are slow",
+}
 _MOST_PREVIEWED = 3
 _LONGEST_NAME = 28  # characters
 
@@ -97,16 +116,7 @@ def _figure(
 
 
 def _key(plots: Sequence[Plot]) -> list[Series]:
-    """Only of what is drawn."""
-    series = [line for plot in plots for line in plot.series if len(line.x)]
-    drawn = {
-        size_effect.BAND_KEY: any(
-            line.low is not None and np.isfinite(line.low).any() for line in series
-        ),
-        size_effect.FIT_KEY: any(line.line == size_effect.FIT_KEY.line for line in series),
-        size_effect.TIES_KEY: any(line.marker == size_effect.TIES_KEY.marker for line in series),
-    }
-    return [entry for entry, is_drawn in drawn.items() if is_drawn]
+    return size_effect.key_to([line for plot in plots for line in plot.series])
 
 
 def _labelled(networks: Networks, times: Times, options: Options) -> LabelledTimes:
@@ -147,6 +157,21 @@ def _people_plot(table: HumanTable, options: Options) -> Plot:
         return replace(plot, empty=f"Over {MOST_PROBLEMS:,} problems are too many to plot")
     people = LabelledTimes.of_people(table, options.leave_out_ties)
     return replace(plot, series=size_series(people, options.predictor))
+
+
+def _fit_plot(table: HumanTable, networks: Networks, options: Options) -> Plot:
+    """A dot for each problem: are the networks slow on the same ones as people?"""
+    match = match_people(networks.times, table, options.leave_out_ties)
+    source = _labelled(networks, match.model, options)
+    series = [Series("fitted line", *match.fitted_line(), "muted", "dashed")]
+    ties = is_tie(match.model.operands)
+    for label, which in (("other problems", ~ties), ("ties", ties)):
+        part = match.model.only(which)
+        dots = Series(label, match.people[which], part.means, source.colour, "none", "filled")
+        names = size_effect.problem_names(part, table.operation)
+        series.append(replace(dots, names=names, marker="hollow" if which is ties else "filled"))
+    x, y = Axis(f"{short_name(table.title)} (ms)"), Axis("networks (steps)")
+    return Plot(source.label, x, y, series, note=_named(networks), swatch=source.colour)
 
 
 def _side_by_side(*plots: Plot) -> Group:
@@ -203,6 +228,8 @@ def show_table(table: HumanTable, networks: Networks | None, options: Options) -
             size_effect.overlay_series([theirs, _labelled(networks, model, options)], predictor),
             note=f"Each on its own scale. {_how_many(table)}. {_named(networks)}.", legend=True,
         )  # fmt: skip
+    elif options.arrangement == "fit":
+        content = _fit_plot(table, networks, options)
     else:
         plots = _people_plot(table, options), _networks_plot(networks, model, options)
         content = _side_by_side(*plots)
@@ -213,7 +240,10 @@ def show_table(table: HumanTable, networks: Networks | None, options: Options) -
     match = match_people(networks.times, table, options.leave_out_ties)
     details = sentences(_agreement(match), _band_note(table))
     measured = [_measure(table, options), of_networks]
-    return _figure("people-and-networks", content, measured, credit, details, networks)
+    figure = _figure("people-and-networks", content, measured, credit, details, networks)
+    if options.arrangement == "fit":
+        return replace(figure, name="against-people", title=_LIKENESS[effect_word(match.r())])
+    return figure
 
 
 def show_tables(tables: Sequence[HumanTable], options: Options, name: str = "people") -> Figure:

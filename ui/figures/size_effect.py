@@ -7,6 +7,7 @@ import numpy as np
 
 from mentalbm.analysis.curves import MOST_PROBLEMS, Times, size_curve
 from mentalbm.analysis.statistics import signed
+from mentalbm.analysis.summary import ABSENT, REVERSED, STRONG, WEAK
 from mentalbm.charts import Axis, Plot, Series, legend_entry
 from mentalbm.human.table import HumanTable
 from mentalbm.model.codes import Code
@@ -19,7 +20,13 @@ TITLE = "Reaction time by problem size"
 STEPS, MILLISECONDS, Z_SCORES = Axis("time (steps)"), Axis("time (ms)"), Axis("time (rescaled)")
 BAND_KEY = legend_entry("mean, 95% band", "muted", low=np.empty(0))
 FIT_KEY = legend_entry("fitted line", "muted", line="dashed")
-TIES_KEY = legend_entry("ties (equal operands)", line="none", marker="hollow")
+TIES_KEY = legend_entry("ties, such as 7 + 7", line="none", marker="hollow")
+TRENDS = {
+    STRONG: "slows with size",
+    WEAK: "slows a little",
+    ABSENT: "no clear slowing",
+    REVERSED: "speeds up",
+}
 MOST_BANDS = 3  # on one plot; more of them hide each other and the lines
 _SIZE_LABELS = {"min": "smaller operand", "sum²": "sum squared"}
 
@@ -51,17 +58,17 @@ def problem_names(times: Times, operation: str) -> list[str]:
     return [OPERATIONS[operation].written(a, b) for a, b in times.operands.tolist()]
 
 
-def size_series(source: LabelledTimes, predictor: str, ties_apart: bool = True) -> list[Series]:
-    """The mean at each size with its band, the fitted line, and any ties that are drawn apart.
+def size_series(source: LabelledTimes, predictor: str) -> list[Series]:
+    """The mean at each size with its band, the fitted line, and any ties, which are drawn apart.
 
     Ties are far faster in people, and would make a sawtooth of the line.
     """
     label, colour, ties = source.label, source.colour, source.times.ties()
-    curve = size_curve(source.times.without_ties(ties_apart), predictor)
+    curve = size_curve(source.times.without_ties(), predictor)
     mean = Series(label, curve.sizes, curve.means, colour, marker="filled")
     fit = Series(f"{label}, fitted line", curve.sizes, curve.fit, "muted", "dashed")
     series = [replace(mean, low=curve.low, high=curve.high), replace(fit, in_legend=False)]
-    if ties_apart and len(ties.operands):
+    if len(ties.operands):
         names = [f"{label}: {name}" for name in problem_names(ties, source.operation)]
         dots = Series(f"{label}, ties", ties.sizes(predictor), ties.means, colour, "none", "hollow")
         series.append(replace(dots, in_legend=False, names=names))
@@ -69,34 +76,41 @@ def size_series(source: LabelledTimes, predictor: str, ties_apart: bool = True) 
 
 
 def overlay_series(
-    sources: Sequence[LabelledTimes], predictor: str, z_scores: bool = True, ties_apart: bool = True
+    sources: Sequence[LabelledTimes], predictor: str, z_scores: bool = True
 ) -> list[Series]:
     """Several curves for one plot, with no fitted lines."""
     series = []
     for source in sources:
         scaled = replace(source, times=source.times.z_scores()) if z_scores else source
-        mean, _, *ties = size_series(scaled, predictor, ties_apart)
+        mean, _, *ties = size_series(scaled, predictor)
         if len(sources) > MOST_BANDS:
             mean = replace(mean, low=None, high=None)
         series += [mean, *ties]
     return series
 
 
-def r_with_and_without_ties(times: Times, predictor: str, between: str = "; ") -> str:
-    without = f"{signed(times.without_ties().size_r(predictor).value)} without ties"
+def key_to(series: Sequence[Series]) -> list[Series]:
+    """The key's entries for those kinds of mark that are drawn."""
+    drawn = [line for line in series if len(line.x)]
+    kinds = {
+        BAND_KEY: any(line.low is not None and np.isfinite(line.low).any() for line in drawn),
+        FIT_KEY: any((line.line, line.colour) == (FIT_KEY.line, FIT_KEY.colour) for line in drawn),
+        TIES_KEY: any(line.marker == TIES_KEY.marker for line in drawn),
+    }
+    return [entry for entry, is_drawn in kinds.items() if is_drawn]
+
+
+def r_with_and_without_ties(times: Times, predictor: str) -> str:
+    without = f"r = {signed(times.without_ties().size_r(predictor).value)} without ties"
     if not len(times.ties().operands):
         return without
-    return f"{signed(times.size_r(predictor).value)}{between}{without}"
+    return f"r = {signed(times.size_r(predictor).value)}, and {without}"
 
 
-def people_plot(
-    table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False, between: str = "; "
-) -> Plot:
-    """`between` parts the note's two correlations."""
+def people_plot(table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False) -> Plot:
     plot = Plot(table.title, size_axis(predictor), MILLISECONDS, swatch="text")
     if len(table.operands) > MOST_PROBLEMS:
         why = f"Its {len(table.operands):,} problems are too many to plot (over {MOST_PROBLEMS:,})"
         return replace(plot, empty=why)
     people = LabelledTimes.of_people(table, leave_out_ties)
-    note = f"r = {r_with_and_without_ties(people.times, predictor, between)}"
-    return replace(plot, series=size_series(people, predictor), note=note)
+    return replace(plot, series=size_series(people, predictor))

@@ -20,6 +20,7 @@ from mentalbm.model.settings import MAX_EPOCHS, check_seed, resolve
 
 from ..figures.compare import PEOPLE, VIEWS, Options
 from ..figures.numbers import LARGEST_NUMBER
+from ..figures.people import NETWORKS
 from ..figures.people import Options as PeopleOptions
 from ..workspace import Workspace
 from ..workspace.lab import VIEWS as LAB_VIEWS
@@ -126,11 +127,21 @@ def _train(app: Workspace, _: None) -> None:
     app.training.start()
 
 
+def _show_view(app: Workspace, view: str) -> None:
+    if view == PEOPLE:
+        app.people.show(arrangement="fit", against=NETWORKS)
+        app.people.show_view("data")
+        app.state.show_page("people")
+    else:
+        app.studies.show(view=_IN_DETAILS.get(view, view), details=view in _IN_DETAILS)
+
+
 def _show_only(app: Workspace, shown: list[str]) -> None:
     others = {*app.state.codes, PEOPLE} - {_named(app, name) for name in shown}
     app.studies.show(hidden=frozenset(others if shown else ()))
 
 
+_IN_DETAILS = {"errors": "maps", "table": "verdict"}  # and of which view
 _CODES = several(arguments.code)
 _TABLES = [table.name for table in builtin_tables()]
 _PHASES = ["wake", "reconstruct", "sleep", "difference"]  # in the order of the epoch
@@ -192,7 +203,7 @@ ACTIONS = {
     "study": Action(optional(_PRESET), lambda app, name: app.studies.ensure(name)),
     "control": Action(nothing, lambda app, _: app.studies.run_control()),
     "sketch": Action(optional(one_of("code", CODES)), _sketch),
-    "view": Action(one_of("view", VIEWS), lambda app, view: app.studies.show(view=view)),
+    "view": Action(one_of("view", [*VIEWS, *_IN_DETAILS, PEOPLE]), _show_view),
     "show": Action(
         several(lambda text: text if text == PEOPLE else arguments.code(text)), _show_only
     ),

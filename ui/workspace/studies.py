@@ -9,7 +9,7 @@ from mentalbm.analysis.comparison import Beside
 from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import Plan, Study, make_plan
-from mentalbm.analysis.verdicts import CONTROL_EPOCHS
+from mentalbm.analysis.verdicts import CONTROL_EPOCHS, control_for
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
 from mentalbm.model.settings import Settings, resolve
@@ -168,7 +168,7 @@ class Studies(Part):
     def run_control(self) -> None:
         """The study on show again, with every code tutored; or that control, if it has been run."""
         plan = self._request().study.plan
-        plan = replace(plan, settings=_as_control(plan.settings))
+        plan = replace(plan, settings=control_for(plan.settings) or plan.settings)
         if found := [name for name in self._whole() if self.kept[name].plan == plan]:
             self._reveal(found[-1])
         else:

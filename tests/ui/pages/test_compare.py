@@ -1,5 +1,4 @@
 import csv
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,6 +15,8 @@ from ui.export import formats
 from ui.figures.compare import VIEWS
 from ui.style.theme import LIGHT
 
+BRIEF = {"max_epochs": 30, "tutor_epochs": 0}  # as the studied window's study
+
 
 def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver):
     studies = window.workspace.studies
@@ -27,7 +28,7 @@ def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver)
     driver.click("Cancel")
     kept = len(studies.study.outcomes)
     driver.wait_until_idle()
-    assert 0 < kept == len(studies.study.outcomes) < 100
+    assert 0 < kept == len(studies.study.outcomes) < 50
     assert window.page.banner.message.text().startswith("Unfinished")
     assert {verdict.result for verdict in studies.shown.verdicts} == {"can't tell"}
 
@@ -35,7 +36,7 @@ def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver)
 def test_new_seeds_never_overlap_even_a_removed_study(studied_window, driver):
     workspace = studied_window.workspace
     studies = workspace.studies
-    workspace.state.change_settings({"max_epochs": 10})
+    workspace.state.change_settings({"max_epochs": 10, "tutor_epochs": 0})
     studies.remove()
     for expected in (range(2, 4), range(4, 6)):
         studies.run(new_seeds=True)
@@ -49,7 +50,7 @@ def test_a_stale_study_says_so_and_a_recall_setting_measures_it_again(studied_wi
     workspace, page = studied_window.workspace, studied_window.page
     assert page.banner.message.text().startswith("Outdated")
     original = workspace.studies.study.groups["numerosity"].times.means
-    workspace.state.change_settings({"max_epochs": 30, "threshold": 0.3})
+    workspace.state.change_settings(BRIEF | {"threshold": 0.3})
     page.catch_up()  # before the new figure has come
     assert page.banner.message.text().endswith("measured again with Threshold 0.3.")
     driver.wait_until_idle()
@@ -67,22 +68,23 @@ def test_every_view_credits_the_people_that_it_shows(studied_window, driver):
         figure = studies.shown.figure
         assert ("Faulkenberry" in figure.credit) == (view not in ("learning", "maps"))
         assert "seeds 0-1" in figure.caption
-        assert "knows only part" in figure.description or view in ("learning", "errors", "verdict")
+        assert "knows only part" in figure.description or view in ("learning", "verdict")
 
 
 def test_people_share_no_axis_with_raw_steps(studied_window, driver):
     studies = studied_window.workspace.studies
     for z_scores in (True, False):
-        studies.show(view="overlay", z_scores=z_scores)
+        studies.show(view="overlay", hidden=frozenset([] if z_scores else ["people"]))
         driver.wait_until_idle()
         (plot,) = panels_of(studies.shown.figure.content)
         assert any("People" in series.label for series in plot.series) == z_scores
+        assert ("steps" in plot.y.label) != z_scores
 
 
 def test_a_study_that_knows_nothing_still_draws(window, driver):
     workspace = window.workspace
     workspace.state.change_settings(
-        {"max_epochs": 1, "max_steps": 2, "operation": "multiplication"}
+        {"max_epochs": 1, "tutor_epochs": 0, "max_steps": 2, "operation": "multiplication"}
     )
     workspace.studies.entrants.set_networks(1)
     workspace.studies.run()
@@ -99,7 +101,7 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
     studied_window, driver, monkeypatch
 ):
     workspace = studied_window.workspace
-    workspace.state.change_settings({"max_epochs": 30})
+    workspace.state.change_settings(BRIEF)
     driver.wait_until_idle()
     monkeypatch.setattr("mentalbm.analysis.comparison._UNBROKEN", 2)
     measured, recall = [], MeanFieldNetwork.recall
@@ -122,15 +124,14 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(
 
 def test_an_unfinished_study_runs_again_as_it_was_planned(window, driver):
     studies = window.workspace.studies
-    plan = make_plan(None, resolve("humanlike-1", {"max_epochs": 10}), 2, 5)
+    plan = make_plan(None, resolve("humanlike", {"max_epochs": 10}), 2, 5)
     studies.restore({"Old": Study.collect(plan, finish_study(plan).outcomes[:1])})
     driver.open_page("compare")
     driver.click("Run again")
     driver.wait_until_idle()
     assert (studies.study.plan, studies.study.complete) == (plan, True)
-    assert "fitted it to Faulkenberry's digits" in studies.shown.figure.caveat
     svg = formats.svg(studies.shown.figure, formats.ExportOptions())
-    assert b"We designed this model" in svg
+    assert b"We built" in svg
     dual = plots(window)[0]
     assert dual.y.span[0] <= np.nanmin(dual.series[-1].y)  # its ties, which are drawn apart
 
@@ -140,7 +141,7 @@ def plots(window):
 
 
 def dashed(plot):
-    return [each for each in plot.series if each.line == "dashed" and "fitted" not in each.label]
+    return [series for series in plot.series if series.line == "dashed"]
 
 
 def test_the_codes_share_one_scale_which_a_panel_alone_keeps(studied_window):
@@ -151,21 +152,6 @@ def test_the_codes_share_one_scale_which_a_panel_alone_keeps(studied_window):
     figure = studied_window.page.figure.figure
     single = alone(figure, 1)
     assert (single.content.y, single.credit) == (log.y, figure.credit)
-
-
-def test_the_axes_stand_still_while_results_arrive(window, driver):
-    studies = window.workspace.studies
-    window.workspace.state.choose_preset("connected")
-    studies.entrants.choose_codes(["numerosity"])
-    studies.entrants.set_networks(1)
-    driver.open_page("compare")
-    empty = plots(window)[0]
-    studies.run()
-    driver.wait_until_idle()
-    trained = plots(window)[0]
-    assert empty.empty and not trained.empty
-    assert empty.y.span == trained.y.span
-    assert empty.series[0].x[[0, -1]].tolist() == trained.series[0].x[[0, -1]].tolist()
 
 
 @pytest.mark.parametrize(("width", "columns"), [(1100, 3), (660, 1)])
@@ -181,10 +167,10 @@ def test_the_verdicts_stand_in_rows_in_a_narrow_place(studied_window, driver, wi
 def test_the_curve_from_before_a_change_stays_as_a_ghost(studied_window, driver):
     state, studies = studied_window.workspace.state, studied_window.workspace.studies
     before = plots(studied_window)[0].series[0].y
-    state.change_settings({"max_epochs": 30, "threshold": 0.3})
+    state.change_settings(BRIEF | {"threshold": 0.3})
     driver.wait_until_idle()
     np.testing.assert_array_equal(dashed(plots(studied_window)[0])[0].y, before)
-    state.change_settings({"max_epochs": 20})
+    state.change_settings(BRIEF | {"max_epochs": 20})
     studies.run()
     driver.wait_until_idle()
     np.testing.assert_array_equal(dashed(plots(studied_window)[0])[0].y, before)
@@ -197,32 +183,31 @@ def test_the_curve_from_before_a_change_stays_as_a_ghost(studied_window, driver)
     assert not dashed(plots(studied_window)[0])
 
 
-def test_the_overlay_has_two_strong_lines_and_marks_ties_only_when_asked(window, driver):
+def test_ties_are_marked_apart_from_the_networks_line_as_from_peoples(window, driver):
     studies = window.workspace.studies
-    studies.restore(
-        {"S": finish_study(make_plan(None, resolve("standard", {"max_epochs": 30}), 1))}
-    )
-    studies.show(view="overlay")
+    studies.restore({"S": finish_study(make_plan(["numerosity", "bar"], resolve(), 1))})
     driver.open_page("compare")
-    (plot,) = plots(window)
-    strong = [each.colour for each in plot.series if each.line != "faint"]
-    assert (strong, len(plot.series), plot.end_labels) == (["numerosity", "text"], 6, True)
-    driver.click("Mark ties")
+    assert window.page.figure.figure.title == "Only numerosity slows down as sums grow"
+    for plot in plots(window):
+        line, ties = plot.series
+        assert 2 not in line.x and 18 not in line.x
+        assert ties.marker == "hollow" and 18 in ties.x
+    studies.show(view="maps")
     driver.wait_until_idle()
-    assert [each.colour for each in plots(window)[0].series if each.marker == "hollow"] == strong
+    assert len({grid.scale for grid in plots(window)}) == 1
 
 
 def test_an_old_figure_is_veiled_under_a_new_label(studied_window, driver):
     worker, view = studied_window.workspace.worker, studied_window.page.figure
     worker.hold_all(True)
-    driver.click("Table")
+    studied_window.workspace.studies.show(view="verdict", details=True)
     driver.wait_until(lambda: view.busy, "the veil")
     worker.hold_all(False)
     driver.wait_until_idle()
-    assert (view.busy, view.figure.name) == (False, "table")
-    first, _ = csv.DictReader(
-        formats.csv(view.figure, formats.ExportOptions()).decode().splitlines()
-    )
+    assert (view.busy, view.figure.name) == (False, "verdicts")
+    table = alone(view.figure, 3)
+    text = formats.csv(table, formats.ExportOptions()).decode("utf-8-sig")
+    first, _ = csv.DictReader(text.splitlines())
     r = studied_window.workspace.studies.shown.comparison.summaries["numerosity"].size_r
     written = [float(first[f"slows with size (r){end}"]) for end in ("", ", low", ", high")]
     assert written == pytest.approx([r.value, r.low, r.high])
@@ -230,7 +215,7 @@ def test_an_old_figure_is_veiled_under_a_new_label(studied_window, driver):
 
 def test_a_drawn_code_joins_the_study_until_it_is_edited(window, driver):
     workspace, studies = window.workspace, window.workspace.studies
-    workspace.state.change_settings({"max_epochs": 20})
+    workspace.state.change_settings(BRIEF | {"max_epochs": 20})
     studies.entrants.choose_codes(["numerosity"])
     studies.entrants.set_networks(1)
     workspace.codes.add("numerosity", "text")  # also the name of a colour
@@ -247,21 +232,10 @@ def test_a_drawn_code_joins_the_study_until_it_is_edited(window, driver):
     assert window.page.banner.message.text() == "Outdated: “text” was edited or removed."
 
 
-def test_a_code_that_waits_for_the_tutor_shows_its_reading(window, driver):
-    settings = resolve("connected", {"max_epochs": 30, "tutor_epochs": 10})
-    study = finish_study(make_plan(["bar"], settings, 1))
-    waiting = Study.collect(study.plan, [replace(study.outcomes[0], needs_tutor=True)])
-    window.workspace.studies.restore({"S": waiting})
-    driver.open_page("compare")
-    read = study.groups["bar"].right_after_reading[0]
-    assert plots(window)[0].empty.startswith(f"{read:.0%} right after reading")
-
-
 def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, monkeypatch):
     monkeypatch.setattr("ui.workspace.studies.CONTROL_EPOCHS", 20)
+    monkeypatch.setattr("mentalbm.analysis.verdicts.CONTROL_EPOCHS", 20)
     state, studies = window.workspace.state, window.workspace.studies
-    assert studies.networks == 20
-    state.choose_preset("connected")
     assert studies.networks == 10
     state.change_settings({"tutor_epochs": 10})
     studies.entrants.choose_codes(["numerosity", "bar"])
@@ -270,14 +244,12 @@ def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, mo
     studies.show(view="verdict")
     driver.open_page("compare")
     assert studies.study.groups["numerosity"].tutored_epochs == [0]
-    assert b"confound" in formats.svg(
-        window.page.figure.figure, formats.ExportOptions(caption=False)
-    )
-    driver.click("Run the control: tutor them all")
+    assert "confound" in window.page.figure.figure.details
+    driver.click("Run the control: teach them all")
     driver.wait_until_idle()
     assert studies.study.groups["numerosity"].tutored_epochs >= 20
     assert (studies.selected, studies.beside, studies.outdated) == ("Control 1", "Study 1", False)
-    assert "this is its control" in window.page.figure.figure.caveat
+    assert "its control" in window.page.figure.figure.details
 
 
 @pytest.mark.parametrize("view", VIEWS)

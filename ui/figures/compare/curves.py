@@ -1,4 +1,7 @@
-"""A study's reaction times against problem size: a panel for each code, or all on one plot."""
+"""A study's reaction times against problem size: a panel for each code, or all on one plot.
+
+Every line leaves out the ties, the networks' as well as the people's. They are drawn as marks.
+"""
 
 import math
 from dataclasses import replace
@@ -6,15 +9,16 @@ from dataclasses import replace
 import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
-from mentalbm.analysis.curves import Times, match_people
-from mentalbm.analysis.statistics import PREDICTORS, percent, signed
-from mentalbm.analysis.summary import ABSENT, PARTIAL_BELOW, REVERSED, STRONG, WEAK, effect_word
+from mentalbm.analysis.curves import match_people
+from mentalbm.analysis.statistics import PREDICTORS, percent
+from mentalbm.analysis.summary import INTERVALS, PARTIAL_BELOW, STRONG, WEAK, effect_word
 from mentalbm.analysis.verdicts import FAVOURITE
 from mentalbm.charts import Figure, Plot, Series, legend_entry, tiles
+from mentalbm.model.drawn import likely_handicap
 
 from .. import size_effect
-from ..naming import sentences
-from ..size_effect import ONLY_PART, LabelledTimes, size_axis
+from ..naming import code_word, listed, sentences
+from ..size_effect import ONLY_PART, STEPS, TRENDS, LabelledTimes, size_axis
 from .frame import (
     NOT_YET,
     PEOPLE,
@@ -22,7 +26,6 @@ from .frame import (
     colour_of,
     has_tutor,
     label_of,
-    short_caveat,
     shown_codes,
     study_figure,
     title_of,
@@ -30,49 +33,62 @@ from .frame import (
     waiting_plot,
 )
 
-_RIGHT_KEY = legend_entry("share right", "outline", bars="up")
 _MOST_SINGLE_NETWORKS = 40
-_MOST_WITH_DETAILS = 8  # panels; more have no room for more lines of text or a strip
-_USUAL_STEPS = (5, 40)  # the least range under `connected` as it comes, set before any result
-_STRIDE = 5  # steps by which the range grows during a run
+_MOST_IN_ONE_ROW = 8  # panels
+_STRIDE = 5  # steps by which the range grows, so that it seldom moves while results arrive
 _END_OPERANDS = np.array([1, 9])
-_TRENDS = {
-    STRONG: "slows with size",
-    WEAK: "slows a little",
-    ABSENT: "no clear slowing",
-    REVERSED: "speeds up",
-}
+_METHOD = "The lines leave out ties such as 7 + 7; r counts them unless they are switched off."
 
 
-def _ties_apart(c: Comparison) -> bool:
-    """A model with people's tie effect is drawn as people are, or its line too is a sawtooth."""
-    return c.study.plan.settings.origin.dual_code and not c.leave_out_ties
+def _trend(c: Comparison, code: str, predictor: str) -> str:
+    """As `effect_word` grades it; empty where the code's times cannot be graded."""
+    r = c.times(code).size_r(predictor)
+    return "" if c.summaries[code].partial or math.isnan(r.low) else effect_word(r)
 
 
-def _source(c: Comparison, code: str, times: Times, label: str) -> LabelledTimes:
-    return LabelledTimes(label, colour_of(c, code), times, c.people.operation)
+def _finding(c: Comparison, codes: list[str], predictor: str) -> str:
+    trends = {code: trend for code in codes if (trend := _trend(c, code, predictor))}
+    slowing = [code_word(c.code(code)) for code in trends if trends[code] in (STRONG, WEAK)]
+    growing = "as sums grow" if c.people.operation == "addition" else "as problems grow"
+    if not codes:
+        return f"Which code slows down {growing}?"
+    if not trends:
+        return "No code here knows enough of the table to be timed"
+    if slowing:
+        only = "only " if len(slowing) == 1 < len(trends) else ""
+        verb = "slows" if len(slowing) == 1 else "slow"
+        text = f"{only}{listed(slowing)} {verb} down {growing}"
+    elif len(trends) == 1:
+        text = f"{code_word(c.code(next(iter(trends))))} does not slow down {growing}"
+    else:
+        text = f"no code slows down {growing}"
+    if untimed := len(codes) - len(trends):
+        text += f"; {untimed} of the {len(codes)} did not learn the table"
+    return text[0].upper() + text[1:] + ("" if c.study.complete else " (so far)")
 
 
-def _single_networks(c: Comparison, code: str, predictor: str) -> list[Series]:
-    sizes, rows = c.times(code).rows_by_size(predictor)
-    outcomes = c.study.groups[code].outcomes[:_MOST_SINGLE_NETWORKS]
-    return [
-        Series(f"seed {outcome.network.seed}", sizes, row, colour_of(c, code), "faint")
-        for outcome, row in zip(outcomes, rows, strict=False)
+def _figure(
+    c: Comparison, options: Options, name: str, plots: list[Plot], shows_people: bool
+) -> Figure:
+    codes, predictor = trained_codes(c, options), options.predictor
+    found = [f"{label_of(c, code)} r = {c.times(code).size_r(predictor).text()}" for code in codes]
+    if shows_people:
+        people = LabelledTimes.of_people(c.people, c.leave_out_ties).times
+        found.append(f"{c.people.title} {size_effect.r_with_and_without_ties(people, predictor)}")
+    drawn = [series for plot in plots for series in plot.series]
+    key = size_effect.key_to(drawn)
+    # Tall panels in one row make a slope steep enough to be seen from afar.
+    content = replace(tiles(plots), tile_shape=0.5 if len(plots) <= _MOST_IN_ONE_ROW else 0.9)
+    figure = study_figure(c, name, _finding(c, codes, predictor), found, content, shows_people, key)
+    failed = [c.code(code) for code in codes if _trend(c, code, predictor) not in (STRONG, WEAK)]
+    causes = [
+        f"“{code.name}”: {cause}"
+        for code in failed
+        if code.matrix and (cause := likely_handicap(code))
     ]
-
-
-def _source_beside(c: Comparison, code: str, matched: bool = False) -> LabelledTimes | None:
-    """The same code in the other study. If `matched`, on the problems that people did."""
-    if not (c.beside and (group := c.group_beside(code))):
-        return None
-    times = match_people(group.times, c.people).model if matched else group.times
-    name = c.beside.name + f", {ONLY_PART}" * bool(group.accuracy < PARTIAL_BELOW)
-    return _source(c, code, times.without_ties(c.leave_out_ties), name)
-
-
-def _ghost(mean: Series) -> Series:
-    return replace(mean, line="dashed", marker="none", low=None, high=None)
+    details = "\n".join([figure.description.partition(": ")[2], f"{_METHOD} {INTERVALS}"])
+    figure = replace(figure, details=details, caveat=sentences(*causes[:1], figure.caveat))
+    return _with_beside(c, replace(figure, details=sentences(details, *causes[1:])))
 
 
 def _with_beside(c: Comparison, figure: Figure) -> Figure:
@@ -80,156 +96,111 @@ def _with_beside(c: Comparison, figure: Figure) -> Figure:
     if not c.beside:
         return figure
     plan = c.beside.study.plan
-    entry = legend_entry(f"{c.beside.name}: {plan.in_words()}", "muted", line="dashed")
-    theirs = short_caveat(plan.settings)
+    entry = legend_entry(f"{c.beside.name}: {plan.settings.in_words()}", "muted", line="dashed")
+    theirs = plan.settings.origin.caveat
     caveat = figure.caveat if theirs in figure.caveat else sentences(figure.caveat, theirs)
     return replace(figure, key=[entry, *figure.key], caveat=caveat)
 
 
-def _learnt(c: Comparison, code: str) -> list[str]:
-    """Two short lines on how well it knows the table, and how it came to."""
-    summary = c.summaries[code]
-    right = f"{percent(summary.accuracy)} right"
-    if not has_tutor(c):
-        return [" " if summary.partial else right, " "]  # a partial table is told first
-    tutor = f"tutor: {summary.tutored_epochs:.0f} epochs" if summary.tutored else "no tutor"
-    short = f", {right}" * (summary.accuracy < 1 and not summary.partial)
-    return [f"reading: {percent(summary.right_after_reading)} right", tutor + short]
+def _source(c: Comparison, code: str, matched: bool = False) -> LabelledTimes:
+    """If `matched`, on the problems that people did."""
+    times = c.match(code).model if matched else c.times(code)
+    return LabelledTimes(label_of(c, code), colour_of(c, code), times, c.people.operation)
 
 
-def _waiting(c: Comparison, code: str, plot: Plot, ghost: list[Series], detailed: bool) -> Plot:
-    """With a heading as tall as the others'. Its words go up there if a ghost needs the axes."""
-    lines = [" "] * (4 if detailed else 2)
-    if ghost:
-        plot, lines[0] = replace(plot, series=ghost, empty=""), NOT_YET.lower()
-    return replace(plot, note="\n".join(lines))
+def _lines(source: LabelledTimes, options: Options, z_scores: bool = False) -> list[Series]:
+    """Its mean, and then its ties."""
+    return size_effect.overlay_series([source], options.predictor, z_scores)
 
 
-def _code_plot(c: Comparison, code: str, options: Options, detailed: bool) -> Plot:
-    predictor, x, y = options.predictor, size_axis(options.predictor), size_effect.STEPS
-    series, before = [], ""
-    if other := _source_beside(c, code):
-        series.append(_ghost(size_effect.size_series(other, predictor, _ties_apart(c))[0]))
-        before = f" (vs {signed(other.times.size_r(predictor).value)})"
+def _ghost(
+    c: Comparison, code: str, options: Options, matched: bool = False, z_scores: bool = False
+) -> list[Series]:
+    """The same code in the other study, if there is one."""
+    if not (c.beside and (group := c.group_beside(code))):
+        return []
+    times = match_people(group.times, c.people).model if matched else group.times
+    label = f"{title_of(c, code)}, {c.beside.name}"
+    if group.accuracy < PARTIAL_BELOW:
+        label += f", {ONLY_PART}"
+    source = LabelledTimes(label, colour_of(c, code), times, c.people.operation)
+    mean = _lines(source, options, z_scores)[0]
+    return [replace(mean, line="dashed", marker="none", low=None, high=None)]
+
+
+def _single_networks(c: Comparison, code: str, predictor: str) -> list[Series]:
+    sizes, rows = c.times(code).without_ties().rows_by_size(predictor)
+    outcomes = c.study.groups[code].outcomes[:_MOST_SINGLE_NETWORKS]
+    return [
+        Series(f"network {outcome.network.seed}", sizes, row, colour_of(c, code), "faint")
+        for outcome, row in zip(outcomes, rows, strict=False)
+    ]
+
+
+def _code_plot(c: Comparison, code: str, options: Options) -> Plot:
+    x, series = size_axis(options.predictor), _ghost(c, code, options)
     if code not in c.study.groups:
-        return _waiting(c, code, waiting_plot(c, code, x, y), series, detailed)
-    times, summary, title = c.times(code), c.summaries[code], title_of(c, code)
+        waiting = replace(waiting_plot(c, code, x, STEPS), note=" \n ")
+        return replace(waiting, series=series, empty="") if series else waiting
     if options.single_networks:
-        series += _single_networks(c, code, predictor)
-    source = _source(c, code, times, title)
-    mean, fit, *ties = size_effect.size_series(source, predictor, _ties_apart(c))
-    series += [mean, *ties] if c.beside else [mean, fit, *ties]  # one kind of dashed line
-    r = times.size_r(predictor)
-    trend = " " if math.isnan(r.low) else _TRENDS[effect_word(r)]
-    if summary.partial:
-        trend = f"knows only {percent(summary.accuracy)}"
-    lines = [trend, f"r = {signed(r.value)}{before}", *_learnt(c, code)]
-    if _ties_apart(c):
-        lines[-1] = f"r = {signed(times.without_ties().size_r(predictor).value)} without ties"
-    note = "\n".join(lines if detailed else lines[:2])
-    return Plot(title, x, y, series, note=note, swatch=source.colour, headline=True)
+        series += _single_networks(c, code, options.predictor)
+    series += _lines(_source(c, code), options)
+    summary = c.summaries[code]
+    trend = TRENDS.get(_trend(c, code, options.predictor), ONLY_PART if summary.partial else " ")
+    learnt = f"{percent(summary.accuracy)} right"
+    if has_tutor(c) and summary.accuracy == 1:
+        learnt = "was tutored" if summary.tutored else "needed no tutor"
+    title, note = title_of(c, code), f"{trend}\n{learnt}"
+    return Plot(title, x, STEPS, series, note=note, swatch=colour_of(c, code), headline=True)
 
 
-def _steps_span(c: Comparison, plots: list[Plot]) -> tuple[float, float] | None:
-    """It covers every curve and tie, and moves as seldom as it can while results arrive."""
-    marks = [each for plot in plots for each in plot.series if each.colour != "muted"]
-    settings = c.study.plan.settings
-    usual = settings.preset == "connected" and settings.changes().keys() <= {"forced_tutor_epochs"}
-    # The band of the first few networks is wide and soon narrows, so it may run off the scale.
-    banded = marks if c.study.complete and not usual else []
-    bands = (end for each in banded for end in (each.low, each.high) if end is not None)
-    steps = np.concatenate([_USUAL_STEPS if usual else [], *(each.y for each in marks), *bands])
+def _on_one_scale(plots: list[Plot], predictor: str) -> list[Plot]:
+    drawn = [series for plot in plots for series in plot.series]
+    steps = np.concatenate([np.empty(0), *(series.y for series in drawn)])
     if np.isnan(steps).all():
-        return None
-    low, high = np.nanmin(steps), np.nanmax(steps)
-    if usual or not c.study.complete:
-        return _STRIDE * math.floor(low / _STRIDE), _STRIDE * math.ceil(high / _STRIDE)
-    return low, high
-
-
-def _on_one_scale(c: Comparison, plots: list[Plot], predictor: str) -> list[Plot]:
-    y = replace(size_effect.STEPS, span=_steps_span(c, plots), shared=True)
-    if not y.span:
-        return [replace(plot, y=y) for plot in plots]
+        return plots
+    low, high = math.floor(np.nanmin(steps) / _STRIDE), math.ceil(np.nanmax(steps) / _STRIDE)
+    y = replace(STEPS, span=(_STRIDE * low, _STRIDE * max(high, low + 1)), shared=True)
     # A plot that has no curve yet gets the sizes alone, so that its axes are drawn.
-    drawn = (each.x for plot in plots for each in plot.series)
-    sizes = next(drawn, PREDICTORS[predictor](_END_OPERANDS, _END_OPERANDS))
+    sizes = PREDICTORS[predictor](_END_OPERANDS, _END_OPERANDS)
     blank = [Series("", sizes, np.full(len(sizes), np.nan), derived=True)]
     return [replace(plot, y=y, series=plot.series or blank) for plot in plots]
 
 
-def _people_plot(c: Comparison, predictor: str, detailed: bool) -> Plot:
-    plot = size_effect.people_plot(c.people, predictor, c.leave_out_ties, between="\n")
-    series = [each for each in plot.series if each.line != "dashed" or not c.beside]
-    lines = [*plot.note.splitlines(), " ", " "][:2] + ["in ms, not in steps", " "] * detailed
-    return replace(plot, series=series, note="\n".join(lines))
-
-
-def _with_strip(c: Comparison, code: str, plot: Plot, predictor: str) -> Plot:
-    if code not in c.study.groups:
-        return plot
-    right = c.right(code, predictor)
-    return replace(plot, strip=Series("right", right.sizes, right.by_size))
+def _people_plot(c: Comparison, options: Options) -> Plot:
+    plot = size_effect.people_plot(c.people, options.predictor, c.leave_out_ties)
+    series = [series for series in plot.series if series.line != "dashed"]
+    return replace(plot, title="People", series=series, note=f"{c.people.title}\nin ms, not steps")
 
 
 def curves_figure(c: Comparison, options: Options) -> Figure:
-    predictor, codes = options.predictor, shown_codes(c, options)
-    people, trained = PEOPLE not in options.hidden, trained_codes(c, options)
-    detailed = len(codes) + people <= _MOST_WITH_DETAILS
-    plots = _on_one_scale(c, [_code_plot(c, code, options, detailed) for code in codes], predictor)
-    key = [size_effect.BAND_KEY] * bool(trained) + [size_effect.FIT_KEY] * (not c.beside)
-    if detailed and any(c.summaries[code].partial for code in trained):
-        plots = [_with_strip(c, *each, predictor) for each in zip(codes, plots, strict=True)]
-        key.append(_RIGHT_KEY)
+    plots = [_code_plot(c, code, options) for code in shown_codes(c, options)]
+    plots, people = _on_one_scale(plots, options.predictor), PEOPLE not in options.hidden
     if people:
-        plots.append(_people_plot(c, predictor, detailed))
-        key += [] if c.leave_out_ties else [size_effect.TIES_KEY]
-    findings = [
-        f"{label_of(c, code)} r = {signed(c.times(code).size_r(predictor).value)}"
-        for code in trained
-    ]
-    # Tall panels in one row make a slope steep enough to be seen from afar.
-    content = replace(tiles(plots), tile_shape=0.5 if detailed else 0.9)
-    figure = study_figure(c, "rt-curves", size_effect.TITLE, findings, content, people, key)
-    return _with_beside(c, figure)
+        plots.append(_people_plot(c, options))
+    return _figure(c, options, "rt-curves", plots, people)
 
 
 def overlay_figure(c: Comparison, options: Options) -> Figure:
-    predictor, codes = options.predictor, trained_codes(c, options)
-    people = options.z_scores and PEOPLE not in options.hidden  # steps and ms share no axis
+    """Steps and milliseconds share no axis, so with people each line is on a scale of its own."""
+    codes, people = trained_codes(c, options), PEOPLE not in options.hidden
     strong = [FAVOURITE] if FAVOURITE in codes and len(codes) > 2 else codes[:2]
-    ties_apart = people or options.mark_ties
-
-    def lines(source: LabelledTimes) -> list[Series]:
-        series = size_effect.overlay_series([source], predictor, options.z_scores, ties_apart)
-        return series if options.mark_ties else series[:1]
-
-    sources, series = [], list[Series]()
+    faint, series = list[Series](), list[Series]()
     for code in codes:
-        times = c.match(code).model if people else c.times(code)
-        sources.append(_source(c, code, times, label_of(c, code)))
-        mean, *ties = lines(sources[-1])
-        if code not in strong:  # first, so that the strong lines lie over it
-            series.insert(0, replace(mean, line="faint", marker="none", low=None, high=None))
-            continue
-        series += [mean, *ties]
-        if other := _source_beside(c, code, matched=people):
-            ghost = _ghost(lines(other)[0])
-            series.append(replace(ghost, label=f"{title_of(c, code)}, {other.label}"))
-    notes = ["Each on its own scale"] if options.z_scores else []
+        mean, *ties = _lines(_source(c, code, matched=people), options, z_scores=people)
+        if code in strong:
+            series += [mean, *ties, *_ghost(c, code, options, matched=people, z_scores=people)]
+        else:
+            faint.append(replace(mean, line="faint", marker="none", low=None, high=None))
+    note = ""
     if people:
-        theirs = LabelledTimes.of_people(c.people, c.leave_out_ties)
-        if sources:
-            theirs = replace(theirs, times=theirs.times.shared_with(sources[0].times.operands))
-            notes.append(f"the {len(theirs.times.operands)} problems that both have")
-        sources.append(theirs)
-        series += lines(replace(theirs, label="People"))
-    if ties_apart and not c.leave_out_ties:
-        notes.append("the lines leave out ties")
-    x, y = size_axis(predictor), size_effect.Z_SCORES if options.z_scores else size_effect.STEPS
-    note, empty = "; ".join(notes), "" if sources else NOT_YET
-    note = note[:1].upper() + note[1:]
-    plot = Plot(size_effect.TITLE, x, y, series, note=note, end_labels=True, empty=empty)
-    findings = [f"{s.label} r = {signed(s.times.size_r(predictor).value)}" for s in sources]
-    key = [size_effect.TIES_KEY] * (options.mark_ties and not c.leave_out_ties)
-    return _with_beside(c, study_figure(c, "rt-overlay", plot.title, findings, plot, people, key))
+        theirs = replace(LabelledTimes.of_people(c.people, c.leave_out_ties), label="People")
+        if codes:
+            shared = theirs.times.shared_with(c.match(codes[0]).model.operands)
+            theirs = replace(theirs, times=shared)
+        series += _lines(theirs, options, z_scores=True)
+        note = f"Each on its own scale, over the {len(theirs.times.operands)} problems that all did"
+    x, y = size_axis(options.predictor), size_effect.Z_SCORES if people else STEPS
+    empty = "" if series else NOT_YET
+    plot = Plot("", x, y, faint + series, note=note, end_labels=True, empty=empty)
+    return _figure(c, options, "rt-overlay", [plot], people)

@@ -1,12 +1,11 @@
-"""What the figures of a study share: their options, a panel for each code, and the small print."""
+"""What the figures of a study share: their options, names and small print."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mentalbm.analysis.comparison import Comparison, remeasuring_note
 from mentalbm.analysis.summary import describe_people
 from mentalbm.charts import Axis, Figure, Group, Panel, Plot, Series, panels_of
-from mentalbm.model.settings import Settings
 
 from .. import repeat
 from ..naming import code_colour, code_title, sentences
@@ -22,13 +21,8 @@ class Options:
     predictor: str = "sum"
     leave_out_ties: bool = False
     single_networks: bool = False
-    z_scores: bool = True
-    mark_ties: bool = False
+    details: bool = False
     hidden: frozenset[str] = frozenset()
-
-
-def short_caveat(settings: Settings) -> str:
-    return settings.origin.caveat
 
 
 def shown_codes(c: Comparison, options: Options) -> list[str]:
@@ -56,10 +50,6 @@ def has_tutor(c: Comparison) -> bool:
     return c.study.plan.settings.longest_tutoring > 0
 
 
-def intervals_are_over(c: Comparison) -> str:
-    return "facts"
-
-
 def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
     """Upright, with a row for each code and the first at the top."""
     names = tuple((place, title_of(c, code)) for place, code in enumerate(codes))
@@ -67,21 +57,9 @@ def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
 
 
 def waiting_plot(c: Comparison, code: str, x: Axis, y: Axis) -> Plot:
-    """Empty axes for a code with no finished network, which tell how its reading went."""
+    """Empty axes for a code with no finished network."""
     title, colour = title_of(c, code), colour_of(c, code)
     return Plot(title, x, y, note=" ", swatch=colour, empty=NOT_YET)
-
-
-def panel_for_each_code(
-    c: Comparison, options: Options, draw: Callable[[str], tuple[Panel, str]], x: Axis, y: Axis
-) -> tuple[list[Panel], list[str]]:
-    """The panels and findings that `draw` gives."""
-    drawn = {code: draw(code) for code in trained_codes(c, options)}
-    panels = [
-        drawn[code][0] if code in drawn else waiting_plot(c, code, x, y)
-        for code in shown_codes(c, options)
-    ]
-    return panels, [finding for _, finding in drawn.values()]
 
 
 def study_figure(
@@ -92,14 +70,12 @@ def study_figure(
     content: Panel | Group,
     shows_people: bool = False,
     key: Sequence[Series] = (),
-    caveat: str | None = None,
 ) -> Figure:
-    """`caveat` takes the place of the model's short one."""
     if not any(panels_of(content)):
         content = Plot(title, Axis(""), Axis(""), empty="No code is shown. Choose some under Show.")
     plan = c.study.plan
     trained = replace(plan, settings=c.trained_under or plan.settings)
-    warning = short_caveat(plan.settings) if caveat is None else caveat
+    warning = plan.settings.origin.caveat
     counts = sorted({len(group.outcomes) for group in c.study.groups.values()})
     networks = " to ".join(map(str, counts[:1] + counts[1:][-1:]))
     unfinished = "" if c.study.complete else ", unfinished"

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import percent
+from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.charts import Axis, Figure, Plot, Rule, Series, row
 
+from ..naming import code_word, listed
 from .frame import (
     NOT_YET,
     Options,
@@ -21,7 +24,6 @@ from .frame import (
     trained_codes,
 )
 
-_TITLE = "Learning the table"
 _RIGHT = Axis("facts right", (0, 1), percent=True)
 
 
@@ -42,24 +44,22 @@ def _epochs(c: Comparison, code: str) -> tuple[float, str]:
     return epochs, "never" if math.isnan(epochs) else f"{epochs:.0f}" if epochs else "none"
 
 
-def learnability_plots(c: Comparison, codes: Sequence[str]) -> tuple[Plot, Plot]:
-    """To stand side by side: what reading achieved, and the epochs that mastery took."""
-    read = {
-        code: c.summaries[code].right_after_reading if code in c.summaries else None
-        for code in codes
-    }
-    shares = {code: np.nan if share is None else share for code, share in read.items()}
-    right = {code: (s, "not yet" if math.isnan(s) else percent(s)) for code, s in shares.items()}
+def reading_plot(c: Comparison, codes: Sequence[str]) -> Plot:
+    """What each code knew before any tutor came."""
+    right = dict.fromkeys(codes, (math.nan, "not yet"))
+    for code in right.keys() & c.summaries.keys():
+        share = c.summaries[code].right_after_reading
+        right[code] = share, percent(share)
+    title = "Right after reading" if has_tutor(c) else "Right after practice"
+    return Plot(title, _RIGHT, code_axis(c, codes), _bars(c, right))
+
+
+def _rounds_plot(c: Comparison, codes: Sequence[str]) -> Plot:
     epochs = {code: _epochs(c, code) for code in codes}
     longest = max((value for value, _ in epochs.values() if value > 0), default=1)
-    first, second = ("Right after reading", "Epochs of tutoring")
-    if not has_tutor(c):
-        first, second = ("Right after training", "Epochs to mastery")
-    median = Axis("median epochs", (0, longest), whole=True)
-    return (
-        Plot(first, _RIGHT, code_axis(c, codes), _bars(c, right)),
-        Plot(second, median, code_axis(c, codes, quiet=True), _bars(c, epochs)),
-    )
+    title = "Tutoring needed" if has_tutor(c) else "Practice needed"
+    median = Axis("rounds (median)", (0, longest), whole=True)
+    return Plot(title, median, code_axis(c, codes, quiet=True), _bars(c, epochs))
 
 
 def _course(c: Comparison, codes: Sequence[str]) -> Plot:
@@ -72,23 +72,48 @@ def _course(c: Comparison, codes: Sequence[str]) -> Plot:
         )
     tutored = codes and reading in epochs[:-1]
     return Plot(
-        "Epoch by epoch",
-        Axis("epoch (unevenly spaced)", names=tuple(enumerate(map(str, epochs)))),
+        "Round by round",
+        Axis("rounds (unevenly spaced)", names=tuple(enumerate(map(str, epochs)))),
         _RIGHT,
         series,
         [Rule("x", epochs.index(reading), "tutor")] if tutored else [],
-        note="Mean and 95% band\na stopped network keeps its score",
         empty="" if series else NOT_YET,
     )
 
 
-def learning_figure(c: Comparison, options: Options) -> Figure:
-    codes = trained_codes(c, options)
-    reading, epochs = learnability_plots(c, shown_codes(c, options))
-    findings = [
-        f"{title_of(c, each.code)} {percent(each.right_after_reading)} right after reading, "
-        f"{each.mastered} of {each.networks} mastered"
-        for each in (c.summaries[code] for code in codes)
+def _finding(c: Comparison, codes: Sequence[str]) -> str:
+    if not codes:
+        return "Which code learns the table most easily?"
+    how = " by reading it" if has_tutor(c) else ""
+    learners = [
+        code_word(c.code(code))
+        for code in codes
+        if c.summaries[code].right_after_reading >= PARTIAL_BELOW
     ]
-    content = row(reading, epochs, _course(c, codes), weights=(1.35, 1, 1.8))
-    return study_figure(c, "learning-curves", _TITLE, findings, content)
+    if len(learners) == len(codes) > 1:
+        return f"Every code learns the table{how}"
+    if len(learners) == 1:
+        return f"{'Only' if len(codes) > 1 else 'Here'} {learners[0]} learns the table{how}"
+    return (
+        f"Only {listed(learners)} learn the table{how}"
+        if learners
+        else f"No code learns the table{how}"
+    )
+
+
+def learning_figure(c: Comparison, options: Options) -> Figure:
+    codes, shown = trained_codes(c, options), shown_codes(c, options)
+    found = [
+        f"{title_of(c, summary.code)} {percent(summary.right_after_reading)} right after reading, "
+        f"{summary.mastered} of {summary.networks} mastered"
+        for summary in (c.summaries[code] for code in codes)
+    ]
+    plots = reading_plot(c, shown), _rounds_plot(c, shown), _course(c, codes)
+    content = row(*plots, weights=(1.35, 1, 1.8))
+    figure = study_figure(c, "learning-curves", _finding(c, codes), found, content)
+    details = (
+        f"A code counts as learning the table from {PARTIAL_BELOW:.0%} right. A round (epoch) "
+        "shows every fact once. A band runs from the worst network to the best, and a network that "
+        "has stopped keeps its score."
+    )
+    return replace(figure, details=details)

@@ -6,12 +6,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mentalbm.analysis.statistics import PREDICTORS
+from mentalbm.analysis.verdicts import control_for
 
-from ...figures.compare import PEOPLE, VIEWS
-from ...figures.naming import code_title, differences
+from ...figures.compare import PEOPLE, TABS, VIEWS
+from ...figures.naming import differences
 from ...figures.prediction import prediction_figure
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Choice, Tabs, check_box, label, menu_button, menu_item
+from ...widgets.controls import Button, Choice, Tabs, menu_button, menu_item
 from ...widgets.layouts import flowing, together, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
@@ -21,13 +22,11 @@ from .sketch_pad import SketchPad
 from .study_bar import StudyBar
 
 _SWITCHES = {
-    "leave_out_ties": ("Leave out ties", "Problems such as 7 + 7 (T)"),
-    "single_networks": ("Single networks", "Up to 40 of each code"),
-    "z_scores": ("Each on its own scale", "As z-scores. Off shows steps, and so no people"),
-    "mark_ties": ("Mark ties", "Draw problems such as 7 + 7 as hollow marks"),
+    "leave_out_ties": "Leave out ties, such as 7 + 7",
+    "single_networks": "Single networks",
 }
-_PREDICTION = "prediction"  # a tab beside the VIEWS, while there is one
-_TITLES = {name: view.title for name, view in VIEWS.items()}
+_PREDICTION = "prediction"  # a tab beside the TABS, while there is one
+_ARRANGEMENTS = {name: view.title for name, view in VIEWS.items() if view.tab == "curves"}
 _PATIENCE_MS = 300  # a figure that follows a slider this closely is not veiled
 
 
@@ -46,34 +45,21 @@ class ComparePage(Page):
         self.follow(workspace.studies.changed, self.state.lesson_changed)
         studies = workspace.studies
         self.bar = StudyBar(workspace)
-        self.tabs = Tabs(self, _TITLES | {_PREDICTION: "Your prediction"}, self._open)
-        self.predictor = Choice(
-            "Measure of size", lambda name: studies.show(predictor=name), PREDICTORS.keys()
-        )
-        self.people = Choice(
-            "Table of people", partial(self.state.attempt, workspace.tables.choose)
-        )
-        self.people.fit_characters(8)
-        self.switches = {
-            name: check_box(title, partial(self._switch, name), tip)
-            for name, (title, tip) in _SWITCHES.items()
-        }
-        self._view_choice = Choice("View", self._open, _TITLES)
-        self._options: dict[str, QWidget] = {
-            "predictor": together(label("Size"), self.predictor),
-            "people": self.people,
-            "hidden": menu_button("Show", self._fill_shown, tip="What is drawn"),
-            **self.switches,
-            "clear": Button("Clear the sketch", self._clear),
-        }
+        self.tabs = Tabs(self, TABS | {_PREDICTION: "Your prediction"}, self._open)
+        self.arrangement = Choice("Arrangement", self._open, _ARRANGEMENTS)
+        self.bind(self.tabs, self._tab_on_show)
+        self.bind(self.arrangement, lambda: studies.options.view)
+        self._show_menu = menu_button("Show", self._fill_shown, tip="What is drawn, and how")
+        self._clear_button = Button("Clear the sketch", self._clear)
         self.banner = Banner()
         self.figure = self.view("Comparison", lambda fact: studies.open_fact(*fact))
         self.pad = SketchPad(self.figure, studies.predictions)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.figure.set_busy(True))
-        self._tab_row = flowing(*self.tabs.buttons(), gap=2)
-        options = flowing(self._view_choice, *self._options.values(), None)
-        self.setLayout(vbox(self.bar, self._tab_row, self.banner, (self.figure, 1), options, gap=5))
+        self.figure.details_toggled.connect(lambda is_open: studies.show(details=is_open))
+        controls = self.arrangement, self._show_menu, self._clear_button
+        top = flowing(together(*self.tabs.buttons()), *controls, None, self.bar)
+        self.setLayout(vbox(top, self.banner, (self.figure, 1), gap=8))
         self.keys = {
             Qt.Key.Key_Space: self.bar.run_or_pause,
             Qt.Key.Key_X: studies.cancel,
@@ -87,19 +73,18 @@ class ComparePage(Page):
     def first_control(self) -> QWidget:
         return self.bar.run_button
 
-    def _views_offered(self) -> dict[str, str]:
-        predicted = self.workspace.studies.predictions.current
-        return _TITLES | ({_PREDICTION: "Your prediction"} if predicted else {})
+    def _tabs_offered(self) -> list[str]:
+        return [*TABS, _PREDICTION] if self.workspace.studies.predictions.current else [*TABS]
 
-    def _view_on_show(self) -> str:
+    def _tab_on_show(self) -> str:
         studies = self.workspace.studies
-        return _PREDICTION if studies.predictions.on_show else studies.options.view
+        return _PREDICTION if studies.predictions.on_show else VIEWS[studies.options.view].tab
 
     def _open(self, view: str) -> None:
         if view == _PREDICTION:
             self.workspace.studies.predictions.show()
         else:
-            self.workspace.studies.show(view=view)
+            self.workspace.studies.show(view=view, details=False)
 
     def _clear(self) -> None:
         self.state.attempt(self.workspace.studies.predictions.clear)
@@ -109,58 +94,44 @@ class ComparePage(Page):
         if studies.predictions.sketching:
             self.pad.nudge(across, up)
         elif across:
-            self._open(neighbour(self._views_offered(), self._view_on_show(), across))
+            self._open(neighbour(self._tabs_offered(), self._tab_on_show(), across))
         elif studies.kept:
             studies.select(neighbour(studies.kept, studies.selected, -up))
 
-    def _switch(self, name: str, on: bool) -> None:
-        self.workspace.studies.show(**{name: on})
-
     def _fill_shown(self, menu: QMenu) -> None:
-        studies = self.workspace.studies
-        uses, hidden = VIEWS[studies.options.view].uses, studies.options.hidden
-        if self.narrow:  # where the check boxes have no room
-            for name in (each for each in _SWITCHES if each in uses):
-                on = getattr(studies.options, name)
-                menu_item(menu, _SWITCHES[name][0], partial(self._switch, name, not on), on)
-            menu.addSeparator()
+        studies, tables = self.workspace.studies, self.workspace.tables
+        options = studies.options
         chosen = (self.state.codes[name] for name in studies.entrants.names)
-        titles = {
-            c.name: code_title(c) for c in (studies.study.plan.codes if studies.study else chosen)
-        }
-        for name, title in (titles | {PEOPLE: "People"}).items():
-            toggle = partial(studies.show, hidden=hidden ^ {name})
-            menu_item(menu, title, toggle, name not in hidden)
+        codes = studies.study.plan.codes if studies.study else chosen
+        for name, title in ({code.name: code.title for code in codes} | {PEOPLE: "People"}).items():
+            toggle = partial(studies.show, hidden=options.hidden ^ {name})
+            menu_item(menu, title, toggle, name not in options.hidden)
         menu.addSeparator()
-        for name in studies.comparable if "beside" in uses else ():
+        for name, title in _SWITCHES.items():
+            on = getattr(options, name)
+            menu_item(menu, title, partial(studies.show, **{name: not on}), on)
+        sizes, people = menu.addMenu("Measure of size"), menu.addMenu("Which people")
+        for name in PREDICTORS:
+            menu_item(sizes, name, partial(studies.show, predictor=name), name == options.predictor)
+        for table in tables.offered(studies.operation):
+            on = table is tables.for_operation(studies.operation)
+            menu_item(people, table.title, partial(tables.choose, table.name), on)
+        menu.addSeparator()
+        for name in studies.comparable:
             on = name == studies.beside and not studies.remeasuring
             toggle = partial(studies.set_beside, "" if on else name)
             menu_item(menu, f"{name} on the same plot", toggle, on, not studies.remeasuring)
 
     def refresh(self) -> None:
-        self.bar.refresh(self.narrow)
-        self._refresh_options()
+        studies, tab = self.workspace.studies, self._tab_on_show()
+        self.bar.refresh()
+        self.tabs.buttons()[-1].setVisible(_PREDICTION in self._tabs_offered())
+        self.arrangement.setVisible(tab == "curves")
+        self._show_menu.setVisible(tab != _PREDICTION)
+        self._clear_button.setVisible(studies.predictions.sketching)
+        self.figure.set_details_open(studies.options.details)
         self._refresh_banner()
         self._refresh_figure()
-
-    def _refresh_options(self) -> None:
-        studies, tables = self.workspace.studies, self.workspace.tables
-        view, offered = self._view_on_show(), self._views_offered()
-        self.tabs.display(view)
-        self.tabs.buttons()[-1].setVisible(_PREDICTION in offered)
-        self._view_choice.offer(offered)
-        self._view_choice.display(view)
-        self._tab_row.setVisible(not self.narrow)
-        self._view_choice.setVisible(self.narrow)
-        uses = VIEWS[view].uses if view in VIEWS else ("clear",) * studies.predictions.sketching
-        in_menu = _SWITCHES if self.narrow and "hidden" in uses else ()
-        for name, widget in self._options.items():
-            widget.setVisible(name in uses and name not in in_menu)
-        self.predictor.display(studies.options.predictor)
-        self.people.offer({table.name: table.title for table in tables.offered(studies.operation)})
-        self.people.display(tables.for_operation(studies.operation).name)
-        for name, switch in self.switches.items():
-            switch.setChecked(getattr(studies.options, name))
 
     def _refresh_figure(self) -> None:
         studies = self.workspace.studies
@@ -212,7 +183,7 @@ class ComparePage(Page):
 
     def _offer_race(self, name: str) -> None:
         """Someone who has drawn a code looks for it here."""
-        if self._view_on_show() == "verdict" or self.workspace.studies.running:
+        if self._tab_on_show() == "verdict" or self.workspace.studies.running:
             self._offer_control()
         else:
             run = partial(self.state.attempt, race, self.workspace, [name])
@@ -221,16 +192,11 @@ class ComparePage(Page):
     def _offer_control(self) -> None:
         """Beside the verdicts, if the codes did not all get the same teaching."""
         studies, attempt = self.workspace.studies, self.state.attempt
-        study = studies.study if self._view_on_show() == "verdict" else None
-        tutored = {bool(each.network.tutored_epochs) for each in study.outcomes} if study else ()
-        if len(tutored) > 1:
-            text = "Tutoring is a confound: only some codes had it. Is that why they differ?"
+        study = studies.study if self._tab_on_show() == "verdict" else None
+        if study and control_for(study.plan.settings):
+            text = "The codes did not all learn alike. Is that why their times differ?"
             run = partial(attempt, studies.run_control)
-            self.banner.say(text, "warning", "Run the control: tutor them all", run)
-        elif study and study.plan.settings.preset == "standard":
-            text = "The control is a model in which every code learns the table."
-            run = partial(attempt, studies.run, "supervised")
-            self.banner.say(text, "info", "Run the control", run)
+            self.banner.say(text, "info", "Run the control: teach them all", run)
         else:
             self.banner.say("")
 

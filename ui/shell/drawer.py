@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from mentalbm.model.presets import PRESETS
@@ -79,7 +79,9 @@ class SettingRow(QWidget):
             return named(check_box("", self._change), title, tip)
         if setting.choices:
             titles = {choice: setting.say(choice) for choice in setting.choices}
-            return Choice(title, self._change, titles, tip)
+            choices = Choice(title, self._change, titles, tip)
+            choices.setMinimumWidth(1)  # on a small projector it gives way to its caption
+            return choices
         lowest, highest = map(int if isinstance(setting.default, int) else float, setting.limits)
         box = NumberBox(title, lowest, highest, self._change, tip)
         box.refused.connect(self._state.show_error)
@@ -116,7 +118,7 @@ class Drawer(QWidget):
         self.rows = {name: SettingRow(setting, state) for name, setting in SETTINGS.items()}
         sliders: list[QWidget] = []
         for stage, title in _STAGES.items():
-            sliders.append(label(title, "section"))
+            sliders.append(label(title, "section", wrap=True))
             sliders += [self.rows[name] for name in SCALES if SETTINGS[name].stage == stage]
         self._more = Button("Advanced", self._switch_advanced, "quiet", "forward")
         self.advanced = self._advanced_rows()
@@ -125,7 +127,6 @@ class Drawer(QWidget):
         top = hbox(label("Settings", "heading"), None, self.reset, closer, gap=2)
         column = vbox(self._about, *sliders, hbox(self._more, None), self.advanced, None, gap=5)
         self._area = scrolling(column, "Settings")
-        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setLayout(vbox(top, self.preset, self._hint, (self._area, 1), margin=10, gap=4))
         state.settings_changed.connect(self._refresh)
         state.seed_changed.connect(self._refresh)
@@ -137,7 +138,7 @@ class Drawer(QWidget):
         self.seed.refused.connect(self._state.show_error)
         layout = vbox(hbox((label("Which network (seed)", wrap=True), 1), self.seed), gap=4)
         for group, title in _GROUPS.items():
-            layout.addWidget(label(title, "section"))
+            layout.addWidget(label(title, "section", wrap=True))
             for name, row in self.rows.items():
                 if SETTINGS[name].group == group and name not in SCALES:
                     layout.addWidget(row)

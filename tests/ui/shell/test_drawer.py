@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QScrollArea, QSlider
 
 from mentalbm.model.settings import SETTINGS, resolve
 from ui.shell.drawer import SCALES
@@ -42,3 +42,13 @@ def test_a_slider_its_box_and_its_reset_agree(drawer, driver, notices):
     assert "0.00001 to 10" in notices[0]
     driver.click("Reset Threshold")
     assert state.settings.changes() == {}
+
+
+def test_no_row_is_cut_off_on_a_small_projector(window, drawer, driver):
+    window.appearance.set_projector(True)
+    window.showNormal()
+    window.resize(1024, 768)
+    driver.click("Advanced")
+    driver.wait_until_idle()
+    area = drawer.findChild(QScrollArea)
+    assert area.widget().width() <= area.viewport().width()

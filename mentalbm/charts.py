@@ -14,9 +14,24 @@ import numpy as np
 from mentalbm.analysis.statistics import Cell, Quantity
 from mentalbm.arrays import Array
 from mentalbm.jobs.steps import Steps
-from mentalbm.model.codes import Code
+from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
+from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import Trajectory, Unit
+
+NOT_CODES = ("series5", "series6", "series7", "series8", "series9")
+DRAWN = tuple(f"drawn{place}" for place in range(MAX_DRAWN))  # by a drawn code's place
+
+
+def series_colour(index: int) -> str:
+    """A role for the index-th of several series that are not codes."""
+    return NOT_CODES[index % len(NOT_CODES)]
+
+
+def code_colour(code: str | Code) -> str:
+    """The role for its colour and marker. A user's name for a code is never a role."""
+    code = get_code(code)
+    return code.name if code.name in BUILT_IN_CODES else DRAWN[code.place]
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,9 @@ def numerosity(n: Array, top: int) -> Array:
 
 
 def mirrored(n: Array, top: int) -> Array:
-    return numerosity(top + 1 - n, top)
+    """1 swaps patterns with 18, 2 with 17 and so on, in the operands as in the result."""
+    largest = max(top, 18)
+    return numerosity(largest + 1 - n, largest)
 
 
 def symbolic(n: Array, top: int) -> Array:

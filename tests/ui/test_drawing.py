@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
-from mentalbm.charts import Axis, Edge, Figure, Grid, Pattern, Plot, Rule, Scale, Series, row
+from mentalbm.charts import DRAWN, Axis, Edge, Figure, Grid, Pattern, Plot, Rule, Scale, Series, row
 from ui.drawing.end_labels import spread
 from ui.drawing.painter import series_pen, text_on
 from ui.drawing.plot import PlotDrawing
 from ui.pages.figure_view import FigureView
-from ui.style.theme import DRAWN, THEMES
+from ui.style.theme import THEMES
 
 X = np.linspace(0, 1, 100)
 STILL = Series("still", X, X**2, "bar")

@@ -23,8 +23,10 @@ from mentalbm.charts import (
     Scale,
     Series,
     Table,
+    code_colour,
     column,
     row,
+    series_colour,
 )
 from mentalbm.lab import charts
 from mentalbm.lab.options import join_items, named_codes
@@ -33,10 +35,9 @@ from mentalbm.lab.reporting import title_of
 from mentalbm.lab.result import Findings, Mark, Result, Setup
 from mentalbm.model.settings import show
 
-from ..style.theme import series_colour
 from . import repeat
 from .lab_words import plain_heading, plain_plan, plain_text, plain_value, typed_cell
-from .naming import code_colour, fitted_caveat, sentences
+from .naming import fitted_caveat, sentences
 from .scorecard import Score, Scorecard, Side
 
 EXPORT_WIDTH = 68.0  # ems

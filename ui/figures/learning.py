@@ -8,10 +8,10 @@ import numpy as np
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
-from mentalbm.charts import Axis, Figure, Plot, Rule, Series, legend_entry, row
+from mentalbm.charts import Axis, Figure, Plot, Rule, Series, code_colour, legend_entry, row
 
 from .ghost import ghost_label
-from .naming import code_colour, code_title, counted, network_figure
+from .naming import code_title, counted, network_figure
 from .repeat import of_networks
 from .settled import code_of
 

@@ -10,7 +10,6 @@ from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
 from mentalbm.model.settings import SETTINGS, Settings
 from mentalbm.model.task import RESULT, Task
 
-from ..style.theme import DRAWN
 from .repeat import of_network
 
 _SHORT_NAMES = ("1st", "2nd", "result")  # by slot
@@ -25,12 +24,6 @@ def code_word(code: str | Code) -> str:
     """The title in the middle of a sentence. A user's own spelling stays."""
     code = get_code(code)
     return code.title.lower() if code.name in BUILT_IN_CODES else f"“{code.title}”"
-
-
-def code_colour(code: str | Code) -> str:
-    """The theme's role for its colour and marker. A user's name for a code is never a role."""
-    code = get_code(code)
-    return code.name if code.name in BUILT_IN_CODES else DRAWN[code.place]
 
 
 def counted(count: int, thing: str) -> str:

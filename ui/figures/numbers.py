@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from mentalbm.analysis.inspection import unit_labels
-from mentalbm.charts import Edge, Figure, Grid, Pattern, Scale, column, tiles
+from mentalbm.charts import DRAWN, Edge, Figure, Grid, Pattern, Scale, code_colour, column, tiles
 from mentalbm.model.codes import CODES, Code, neighbour_similarity, similarity
 from mentalbm.model.task import RESULT, full_table
 
-from ..style.theme import DRAWN
-from .naming import code_colour, code_word, counting_edge
+from .naming import code_word, counting_edge
 
 LARGEST_NUMBER = full_table("addition").span(RESULT)[1]  # the patterns are those of the result
 _KINDS = ("cardinal", "ordinal", "symbolic")

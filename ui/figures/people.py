@@ -20,14 +20,25 @@ from mentalbm.analysis.summary import (
     people_and_task,
 )
 from mentalbm.arrays import Array
-from mentalbm.charts import Axis, Figure, Group, Plot, Series, Table, column, panels_of, row
+from mentalbm.charts import (
+    Axis,
+    Figure,
+    Group,
+    Plot,
+    Series,
+    Table,
+    code_colour,
+    column,
+    panels_of,
+    row,
+    series_colour,
+)
 from mentalbm.human.table import HumanTable, several_formats
 from mentalbm.human.timed_test.run import Run
 from mentalbm.model.operations import OPERATIONS
 
-from ..style.theme import series_colour
 from . import size_effect
-from .naming import code_colour, code_title, counted, fitted_caveat, sentences
+from .naming import code_title, counted, fitted_caveat, sentences
 from .size_effect import TITLE, LabelledTimes, code_label, size_axis, size_series
 
 ARRANGEMENTS = {

@@ -8,9 +8,9 @@ import numpy as np
 from mentalbm.analysis.prediction import MOST_STEPS, SUMS, Prediction
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
-from mentalbm.charts import Figure, Plot, Series
+from mentalbm.charts import Figure, Plot, Series, code_colour
 
-from .naming import code_colour, code_title, code_word
+from .naming import code_title, code_word
 from .size_effect import STEPS, size_axis
 
 

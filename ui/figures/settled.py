@@ -7,14 +7,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mentalbm.charts import Figure, Group, Panel
+from mentalbm.charts import Figure, Group, Panel, code_colour, series_colour
 from mentalbm.model.codes import Code
 from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import Network, Recall, Trajectory
 from mentalbm.model.task import RESULT
 
-from ..style.theme import series_colour
-from .naming import code_colour, code_title, network_figure, sentences
+from .naming import code_title, network_figure, sentences
 from .repeat import of_networks
 
 

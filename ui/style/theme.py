@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
+from mentalbm.charts import DRAWN, NOT_CODES
+
 BASE_EM = 14
 
 # Okabe and Ito's colour-blind safe hues, darkened or lightened to stand out from the ground.
@@ -23,14 +25,7 @@ _GREYS_ON_DARK = ("#808080", "#dddddd", "#a5a5a5", "#777777", "#c0c0c0", "#92929
 _MARKERS: tuple[str, ...] = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")
 _MARKERS += ("star", "+", "x", "t2", "crosshair", "h", "t3", "p")  # pyqtgraph's names
 _CODES = ("numerosity", "symbolic", "bar", "linear", "log")
-_NOT_CODES = ("series5", "series6", "series7", "series8", "series9")
-DRAWN = tuple(f"drawn{place}" for place in range(8))  # by a drawn code's place
-_SERIES = _CODES + _NOT_CODES + DRAWN  # the roles of those hues and markers, in their order
-
-
-def series_colour(index: int) -> str:
-    """A role for the index-th of several series that are not codes."""
-    return _NOT_CODES[index % len(_NOT_CODES)]
+_SERIES = _CODES + NOT_CODES + DRAWN  # the roles of those hues and markers, in their order
 
 
 def _series_index(role: str) -> int:

@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from mentalbm.charts import panels_of
+from mentalbm.charts import code_colour, panels_of
 from mentalbm.code_files import write_code
 from mentalbm.files import csv_text
 from mentalbm.jobs.steps import finish
@@ -22,7 +22,6 @@ from ui.export import formats
 from ui.export.numbers import figure_rows
 from ui.figures.lab import result_figures
 from ui.figures.lab_words import typed_cell
-from ui.figures.naming import code_colour
 from ui.figures.repeat import sheet_name
 
 BRIEF = {"max_epochs": 20}

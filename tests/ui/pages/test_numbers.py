@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from mentalbm.charts import code_colour
 from mentalbm.code_files import write_code
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import drawn_code
-from ui.figures.naming import code_colour
 from ui.style.theme import LIGHT, marker
 
 LEFT, RIGHT, Key = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.Key

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from mentalbm.analysis.comparison import Comparison, remeasuring_note
 from mentalbm.analysis.summary import describe_people
-from mentalbm.charts import Axis, Figure, Group, Panel, Plot, Series, panels_of
+from mentalbm.charts import Axis, Figure, Group, Panel, Plot, Series, code_colour, panels_of
 
 from .. import repeat
-from ..naming import code_colour, code_title, sentences
+from ..naming import code_title, sentences
 from ..size_effect import code_label
 
 PEOPLE = "people"  # in `Options.hidden`, beside the codes

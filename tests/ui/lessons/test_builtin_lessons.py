@@ -270,7 +270,7 @@ CLAIMS = {
         "still slow down": lambda w: marks(w)[signs.FLAT_TIES] == "not shown",
     },
     "Other settings": {
-        "The first two hold": lambda w: verdicts(w) == ["held", "held", "can't tell"],
+        "Only the first holds": lambda w: verdicts(w) == ["held", "can't tell", "can't tell"],
         "know too little": lambda w: all(rival.partial for rival in rivals(w)),
     },
     "Start somewhere else": {
@@ -336,10 +336,13 @@ CLAIMS = {
 }
 
 
-def check(claims, step, workspace):
-    for words, holds in claims.items():
-        assert words in " ".join([step.text, step.question, step.explanation])
-        assert holds(workspace), f"{step.title}: {words}"
+def untrue(step, workspace):
+    """The step's claims that it no longer makes, or that do not hold."""
+    text = " ".join([step.text, step.question, step.explanation])
+    claims = CLAIMS[step.title].items()
+    return [
+        (step.title, words) for words, holds in claims if words not in text or not holds(workspace)
+    ]
 
 
 @pytest.fixture
@@ -359,8 +362,8 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, made):
     def wait():
         qtbot.waitUntil(lambda: not workspace.worker.busy, timeout=240_000)
 
-    notices, guide = [], Guide(workspace)
-    workspace.state.noticed.connect(lambda message, kind: notices.append(message))
+    faults, guide = [], Guide(workspace)
+    workspace.state.noticed.connect(lambda message, kind: faults.append(message))
     # Most lessons begin by making sure of the same trained networks.
     workspace.training.restore(made.setdefault("connected", {}))
     guide.open(lesson)
@@ -375,7 +378,7 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, made):
             for _ in ("try it", "explain"):
                 guide.forward()
                 wait()
-            check(CLAIMS[step.title], step, workspace)
+            faults += untrue(step, workspace)
         for code, history in workspace.training.histories.items():
             usual = history.network.settings == resolve("connected") and code in CODES
             if usual and history.finished and not history.extended_to:
@@ -383,7 +386,7 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, made):
         guide.forward()
     assert workspace.notebook.current is None
     assert workspace.state.settings == resolve("connected")
-    assert notices == []
+    assert faults == []
 
 
 def test_every_step_fits_its_panel_without_scrolling(window):

@@ -129,7 +129,7 @@ def test_a_hidden_unit_is_silenced_by_a_click_or_by_keys(driver, window, settlin
     view = window.page.diagram
     points = (QPointF(x, y) for y in range(0, 200, 5) for x in range(0, view.width(), 5))
     point = next(p for p in points if (hit := view.drawing.probe(p)) and hit.pick == ("hidden", 3))
-    QTest.mouseClick(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=point.toPoint())
+    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=point.toPoint())
     for key in (Key.Key_U, Key.Key_X):
         driver.press(key)
     finished(driver)
@@ -174,7 +174,7 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     window.page.player.seek(1)
     driver.screenshot(name)
     assert all(figure.caption.startswith(model.title) for figure in window.page.figures())
-    assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.Sheet())
+    assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.ExportOptions())
     with pytest.raises(InputError, match="can be damaged"):
         settling.damage(cut=0.1)
     driver.press(Key.Key_R)

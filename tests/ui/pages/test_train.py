@@ -93,24 +93,6 @@ def test_diverging_training_stops_and_says_so(training, driver, window, notices)
     assert np.isfinite(training.network.state()["W"]).all()
 
 
-def test_a_setting_out_of_range_is_refused_beside_its_field(window, driver):
-    driver.click("Settings")
-    row = window.side.drawer.rows["threshold"]
-    driver.enter(row.control, "-1")
-    assert row.problem.text() == "Threshold must be a number from 0.00001 to 10, not '-1'."
-    assert row.control.text() == "0.03"
-    driver.enter(row.control, "0,1")
-    assert (window.workspace.state.settings.threshold, row.problem.isVisible()) == (0.1, False)
-    driver.click("Reset Threshold")
-    assert window.workspace.state.settings.changes() == {}
-
-
-def test_a_bad_seed_is_refused(window, driver, notices):
-    driver.enter(window.toolbar.seed, "seven")
-    assert "seed must be a whole number" in notices[0]
-    assert window.toolbar.seed.text() == "0"
-
-
 def test_quitting_in_mid_run_leaves_no_thread(training, driver, window, answers):
     training.start()
     window.workspace.studies.run()

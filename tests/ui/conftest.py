@@ -22,7 +22,6 @@ _ON_STANDARD = {
     "test_homework",
     "test_lab",
     "test_lab_results",
-    "test_lessons",
     "test_numbers",
     "test_plain_words",
     "test_prediction",

@@ -134,6 +134,14 @@ def _show_view(app: Workspace, view: str) -> None:
         app.state.show_page("people")
     else:
         app.studies.show(view=_IN_DETAILS.get(view, view), details=view in _IN_DETAILS)
+        if app.state.page == "people":  # as after `view people`
+            app.state.show_page("compare")
+
+
+def _ties(app: Workspace, how: str) -> None:
+    """Also on the People page, which has the fit to people."""
+    app.studies.show(leave_out_ties=how == "out")
+    app.people.show(leave_out_ties=how == "out")
 
 
 def _show_only(app: Workspace, shown: list[str]) -> None:
@@ -210,10 +218,7 @@ ACTIONS = {
     "size": Action(
         one_of("measure", PREDICTORS), lambda app, name: app.studies.show(predictor=name)
     ),
-    "ties": Action(
-        one_of("choice", ("in", "out")),
-        lambda app, how: app.studies.show(leave_out_ties=how == "out"),
-    ),
+    "ties": Action(one_of("choice", ("in", "out")), _ties),
 }
 
 

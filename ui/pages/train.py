@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.analysis.history import EXTRA_EPOCHS, History
+from mentalbm.model.drawn import likely_handicap
 from mentalbm.model.task import RESULT
 
 from ..figures.epoch import PHASES, TUTORED_PHASES, epoch_figure, phase_text
@@ -182,6 +183,9 @@ class TrainPage(Page):
         self.status.setText(sentence)
         set_role(self.status, role)
         self.warn_if_outdated(self.banner, training.start)
+        failed = done and drawn and not training.history.mastered_at
+        if failed and (cause := likely_handicap(self.state.codes[self.state.code])):
+            self.banner.say(f"It did not learn the table, and this is the likely reason. {cause}")
         self.rewind.refresh()
 
         self.views.setCurrentIndex(training.view == "epoch")

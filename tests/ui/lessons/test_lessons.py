@@ -215,6 +215,19 @@ def test_a_closed_lesson_stays_closed_in_its_file(closed, window, driver, open_w
     assert (other.side.isVisible(), other.workspace.notebook.begun[0].place) == (not closed, 1)
 
 
+def test_a_view_leads_to_the_page_that_holds_it(window):
+    def after(actions):
+        window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
+        return window.workspace
+
+    app = after("page compare\nties out\nview people")
+    assert app.state.page == "people" and app.people.options.leave_out_ties
+    assert after("view table").state.page == "compare" and app.studies.options.details
+    after("page train weights")
+    window.page.catch_up()
+    assert window.page.network.details_open
+
+
 def test_a_lesson_runs_the_control(window, driver):
     actions = "reset connected\nset max_epochs=10 hidden_units=2\ncodes bar\nnetworks 1\ncontrol"
     window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))

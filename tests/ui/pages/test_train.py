@@ -93,6 +93,14 @@ def test_diverging_training_stops_and_says_so(training, driver, window, notices)
     assert np.isfinite(training.network.state()["W"]).all()
 
 
+def test_a_drawn_code_that_fails_is_told_the_likely_reason(training, driver, window):
+    window.workspace.state.change_settings({"max_epochs": 3, "tutor_epochs": 0})
+    window.workspace.codes.add("log", "Grey")
+    training.finish_at_once()
+    driver.wait_until_idle()
+    assert "grey" in window.page.banner.message.text()
+
+
 def test_quitting_in_mid_run_leaves_no_thread(training, driver, window, answers):
     training.start()
     window.workspace.studies.run()

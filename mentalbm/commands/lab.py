@@ -16,10 +16,10 @@ from mentalbm.errors import InputError
 from mentalbm.files import write_table
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import CODE_OPTIONS, CONNECTED, split_items
+from mentalbm.lab.options import CODE_OPTIONS, split_items
 from mentalbm.lab.registry import experiments
 from mentalbm.lab.result import Result, Setup
-from mentalbm.model.settings import resolve, show
+from mentalbm.model.settings import show
 
 _OPTION = "option_"  # keeps the experiments' names apart from the command's own
 
@@ -27,24 +27,23 @@ _OPTION = "option_"  # keeps the experiments' names apart from the command's own
 def configure(parser: ArgumentParser) -> None:
     parser.set_defaults(code_file=None)
     listing = parser.add_subparsers(title="experiments", dest="experiment", metavar="NAME")
-    for each in experiments().values():
-        about = f"{each.question} {each.method}"
+    for experiment in experiments().values():
+        about = f"{experiment.question} {experiment.method}"
         own = listing.add_parser(
-            each.name, help=_literal(each.question), description=about, allow_abbrev=False
+            experiment.name,
+            help=_literal(experiment.question),
+            description=about,
+            allow_abbrev=False,
         )
-        connected = each.defaults(resolve(CONNECTED))
-        for option in each.options:
-            default = show(option.default)
-            if connected[option.name] != option.default:
-                default += f"; under {CONNECTED}, {show(connected[option.name])}"
-            default = default and f" (default: {default})"
+        for option in experiment.options:
+            default = f" (default: {show(option.default)})" if option.default != "" else ""
             own.add_argument(
                 f"--{option.name.replace('_', '-')}",
                 dest=_OPTION + option.name,
                 metavar="VALUE",
                 help=_literal(f"{option.help} Give {option.allowed}{default}."),
             )
-        if any(option.name in CODE_OPTIONS for option in each.options):
+        if any(option.name in CODE_OPTIONS for option in experiment.options):
             own.add_argument(
                 "--code-file",
                 action="append",
@@ -62,7 +61,9 @@ def _literal(help: str) -> str:
 
 def run(arguments: Namespace) -> None:
     if arguments.experiment is None:
-        print_table([[each.name, each.question] for each in experiments().values()])
+        print_table(
+            [[experiment.name, experiment.question] for experiment in experiments().values()]
+        )
         print("\nRun one with: mentalbm lab NAME. Add --help for its method and options.")
         return
     experiment = experiments()[arguments.experiment]
@@ -78,7 +79,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _setup(experiment: Experiment, arguments: Namespace) -> Setup:
-    given = {each.name: getattr(arguments, _OPTION + each.name) for each in experiment.options}
+    given = {o.name: getattr(arguments, _OPTION + o.name) for o in experiment.options}
     options = {name: value for name, value in given.items() if value is not None}
     settings, drawn = settings_from(arguments), [*map(read_code, arguments.code_file or ())]
     names = [code.name for code in drawn]
@@ -91,12 +92,13 @@ def _setup(experiment: Experiment, arguments: Namespace) -> Setup:
 
 
 def _report(experiment: Experiment, result: Result) -> None:
-    print(experiment.title)
-    print_paragraph(result.caption)
+    findings = result.findings
+    print(experiment.question)
+    print_paragraph(result.setup.describe())
     print()
-    print_table(result.findings.table)
+    print_table([[str(cell) for cell in row] for row in findings.table])
     print()
-    for note in result.findings.notes:
+    for note in findings.all_notes:
         print_paragraph(note)
     print()
-    print_paragraph(f"{experiment.question} {result.findings.sentence} {result.findings.caveat}")
+    print_paragraph(f"{findings.headline} {findings.detail} {findings.caveat}")

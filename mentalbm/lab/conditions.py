@@ -1,94 +1,186 @@
-"""A condition is one code or model under one variation of the settings, with what came of it."""
+"""A condition is one code or model under one variation of the settings, with what came of it.
+
+Most experiments set a few side by side: as the rows of a table, and as the rows of plots.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mentalbm.analysis.statistics import Estimate, percent
+from mentalbm.analysis.curves import Times, match_people
+from mentalbm.analysis.statistics import Cell, Estimate, Quantity, percent, signed
 from mentalbm.analysis.study import Group
-from mentalbm.analysis.summary import Summary, summarise
+from mentalbm.analysis.summary import (
+    PARTIAL,
+    PARTIAL_BELOW,
+    STRONG,
+    STRONG_ABOVE,
+    WEAK,
+    WEAK_ABOVE,
+    describe_people,
+    effect_word,
+)
+from mentalbm.analysis.verdicts import FEWEST_NETWORKS
+from mentalbm.charts import Axis, Plot, Rule, series_colour
+from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.table import HumanTable
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Panel, Series
+from mentalbm.lab import plots
+from mentalbm.lab.intervals import percent_of
+from mentalbm.lab.result import Source
 
-COLUMNS = ("right", "mastered", "epochs", "size r", "effect")
-COLUMN_NOTES = f"{report.INTERVALS} Epochs: median of those that mastered. {report.GRADES}"
-TUTOR_COLUMNS = ("right after reading", "epochs of tutoring")
-_MISSING = Estimate(math.nan)
-_NO_NETWORKS = Group("", ())
+CANNOT_TELL = "can't tell"
+TOO_FEW = f"Can't tell: that needs {FEWEST_NETWORKS} networks or more that learn the table."
+INTERVALS = "Brackets, bands and whiskers are 95% intervals."
+GRADES = (
+    f"Slowing with size, the size effect, is strong if the interval of r lies above {STRONG_ABOVE}"
+    f", weak if above {WEAK_ABOVE}, reversed if below -{WEAK_ABOVE}, and else absent. Fewer than "
+    f"{FEWEST_NETWORKS} networks get no grade. Rounds of practice (epochs) are the median of the "
+    f"networks that learnt it all. {INTERVALS}"
+)
+PARTIAL_NOTE = (
+    f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right; hollow marks) was never fully learnt, so its "
+    "other figures are no fair test."
+)
+NO_TUTOR_CAVEAT = "No tutor helped: this is what reading the table does."
+OWN_CONSTANTS = "These are our rebuilds, with constants that your settings do not change."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Condition:
     label: str
-    summary: Summary
+    group: Group  # with no networks if training diverged
     right: Estimate  # percent
-    group: Group = _NO_NETWORKS
+    size_r: Estimate
+    colour: str
+    variant: Cell = ""  # what sets it apart from others of the same label
 
     @staticmethod
-    def of(label: str, group: Group | None, people: HumanTable | None = None) -> "Condition":
-        """With no group, training diverged."""
-        if group is None:
-            nothing = Summary(
-                "", 0, math.nan, 0, math.nan, _MISSING, _MISSING, _MISSING, _MISSING, 0
-            )
-            return Condition(label, nothing, _MISSING)
-        return Condition(label, summarise(group, people), report.percent_of(group.correct), group)
+    def of(label: str, group: Group, colour: str = "", variant: Cell = "") -> "Condition":
+        right = size_r = Estimate(math.nan)
+        if group.outcomes:
+            right, size_r = percent_of(group.correct), group.times.size_r()
+        return Condition(label, group, right, size_r, colour or series_colour(0), variant)
 
     @property
-    def r(self) -> float:
-        return self.summary.size_r.value
+    def networks(self) -> int:
+        return len(self.group.outcomes)
+
+    @property
+    def partial(self) -> bool:
+        return self.right.value < 100 * PARTIAL_BELOW
 
     @property
     def grade(self) -> str:
-        return report.grade(self.summary)
+        """The size effect in a word, as `GRADES` explains."""
+        unknown = self.networks < FEWEST_NETWORKS or math.isnan(self.size_r.low)
+        return CANNOT_TELL if unknown else effect_word(self.size_r)
 
     @property
-    def warning(self) -> str:
-        return report.warning(self.summary.partial) if self.summary.networks else "diverged"
+    def fair(self) -> bool:
+        """Whether anything can be concluded from its times."""
+        return not self.partial and self.grade != CANNOT_TELL
 
-    def cells(self) -> list[str]:
-        """Under `COLUMNS`."""
-        summary = self.summary
-        return [
-            report.percent_text(self.right),
-            f"{summary.mastered} of {summary.networks}" if summary.networks else "n/a",
-            report.decimal(summary.median_epochs, 0),
-            summary.size_r.text(),
-            self.grade,
-        ]
+    @property
+    def slows(self) -> bool:
+        return self.grade in (STRONG, WEAK)
 
-    def tutor_cells(self) -> list[str]:
-        """Under `TUTOR_COLUMNS`: the mean share right, and the median epochs."""
-        if not self.group.outcomes:
-            return ["n/a", "n/a"]
-        right = percent(self.group.right_after_reading.mean())
-        return [right, f"{np.median(self.group.tutored_epochs):.0f}"]
+    @property
+    def r_text(self) -> str:
+        """For a sentence: "+0.42", or "+0.42 (partial table)"."""
+        return signed(self.size_r.value) + (f" ({PARTIAL})" if self.partial else "")
+
+    def people_r(self, people: HumanTable | None = None) -> Estimate:
+        return match_people(self.group.times, people or default_people(self)).r()
 
 
-def size_r_series(
-    label: str,
-    conditions: Sequence[Condition],
-    x: Sequence[float] | None = None,
-    code: str | None = None,
-    muted: bool = False,
-) -> Series:
-    summaries = [each.summary for each in conditions]
-    partial = [each.partial for each in summaries]
-    return Series.of(label, [each.size_r for each in summaries], x, code, partial, muted)
+def percent_text(estimate: Estimate) -> str:
+    return percent(estimate.value / 100)
 
 
-def dots(
-    title: str, conditions: Sequence[Condition], values: Sequence[Estimate], y: Axis, x_label: str
-) -> Panel:
-    """A row for each condition, with a dot at its value."""
-    x = Axis(x_label, categories=tuple(each.label for each in conditions))
-    series = Series.of("Networks", values, partial=[each.summary.partial for each in conditions])
-    return Panel("dots", title, x, y, (series,))
+def listing(items: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
 
 
-def ranked_by_r(conditions: Sequence[Condition]) -> list[Condition]:
-    """Those that have a size r, from the lowest to the highest."""
-    return sorted((each for each in conditions if not math.isnan(each.r)), key=lambda each: each.r)
+def median_cell(counts: Iterable[float]) -> Quantity:
+    known = [count for count in counts if not math.isnan(count)]
+    median = float(np.median(known)) if known else math.nan
+    return Quantity(f"{median:.0f}" if known else "n/a", median)
+
+
+def _mastered(row: Condition) -> str:
+    return f"{np.isfinite(row.group.mastery_epochs).sum()} of {row.networks}"
+
+
+Columns = Mapping[str, Callable[[Condition], Cell]]
+LEARNING: dict[str, Callable[[Condition], Cell]] = {
+    "right": lambda row: plots.cell(row.right.value),
+    "learnt it all": _mastered,
+    "rounds to learn": lambda row: median_cell(row.group.mastery_epochs),
+}
+COLUMNS: Columns = {
+    **LEARNING,
+    "slows with size (r)": lambda row: plots.cell(row.size_r, plots.SIZE_R),
+    "effect": lambda row: row.grade,
+}
+
+
+def table(heading: str, rows: Iterable[Condition], columns: Columns) -> list[list[Cell]]:
+    """A warning stands beside the name, where it is not missed."""
+
+    def name(row: Condition) -> str:
+        warning = "diverged" if not row.networks else PARTIAL if row.partial else ""
+        return f"{row.label} [{warning}]" if warning else row.label
+
+    body = ([name(row), *(cell(row) for cell in columns.values())] for row in rows)
+    return [[heading, *columns], *body]
+
+
+def compare(
+    title: str,
+    rows: Sequence[Condition],
+    axis: Axis,
+    measure: Callable[[Condition], Estimate],
+    heading: str = "Code",
+    rules: Sequence[Rule] = (),
+) -> Plot:
+    """A dot or a bar for each condition."""
+    marks = [
+        plots.series(row.label, [measure(row)], row.colour, [place], row.partial)
+        for place, row in enumerate(rows)
+    ]
+    names = plots.categories(heading, (row.label for row in rows))
+    return plots.row_plot(title, names, axis, marks, rules)
+
+
+def tutoring_caveat(rows: Iterable[Condition]) -> str:
+    """Tutoring is a confound, so it is never left unsaid."""
+    labels = dict.fromkeys(row.label for row in rows if row.group.tutored_epochs.any())
+    return f"After reading the table, a tutor had to help {listing(labels)}." if labels else ""
+
+
+def default_people(row: Condition) -> HumanTable:
+    return builtin_tables(row.group.task.operation)[0]
+
+
+def source(people: HumanTable) -> Source:
+    """Who they are, and how well the plain sum fits them: the figure for a model to beat."""
+    size_r = Times.of_people(people).size_r().value
+    return Source(
+        people.credit,
+        f"{people.title}, {people.operation}: {describe_people(people)} The sum of the operands "
+        f"alone fits them at r = {signed(size_r)}. {people.credit}.",
+    )
+
+
+def best_fit(rows: Sequence[Condition]) -> str:
+    """For a sentence: which fits people best, of those that learnt the table."""
+    fits = [(row.people_r().value, row.label) for row in rows if not row.partial]
+    if not (fits := [fit for fit in fits if not math.isnan(fit[0])]):
+        return "none learnt enough of the table for a fair comparison with people"
+    r, label = max(fits)
+    sum_r = Times.of_people(default_people(rows[0])).size_r().value
+    return f"{label} fits people best (r = {signed(r)}; the sum alone gives {signed(sum_r)})"

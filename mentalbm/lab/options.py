@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from mentalbm.errors import InputError
@@ -12,10 +13,10 @@ from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, resolve
 GROUP = "Lab"
 MAX_NETWORKS = 100  # of each condition; all of them are kept until the experiment ends
 MAX_ITEMS = 12  # in a list; more would not fit on an axis
-EVERY_CODE = (*CODES, *CONTROL_CODES)
 CODE_OPTIONS = ("code", "codes")  # the options that can name a drawn code
-CONNECTED = "connected"
 NO_TUTOR = {"tutor_epochs": 0, "forced_tutor_epochs": 0}
+_THOUSANDS = re.compile(r"\d,0\d")  # as in 1,000: no value starts like that
+_CODE_TITLES = {name: code.title for name, code in (CODES | CONTROL_CODES).items()}
 
 
 def split_items(text: str) -> list[str]:
@@ -33,22 +34,30 @@ def join_items(items: Iterable[str]) -> str:
     return line.getvalue()
 
 
-def _spelt_as_offered(given: object, choices: Iterable[str]) -> str:
-    text = str(given).strip().lower()
-    return next((choice for choice in choices if choice.lower() == text), text)
-
-
 @dataclass(frozen=True)
-class CodeOption(Setting):
-    """One code. A drawn one keeps the capitals of its name."""
+class ChoiceOption(Setting):
+    """One of its choices. A drawn code among them keeps the capitals of its name."""
+
+    def adding(self, titles: Mapping[str, str]) -> "ChoiceOption":
+        """With further choices, each with its title."""
+        return replace(
+            self, choices=(*self.choices, *titles), titles=(*self.titles, *titles.values())
+        )
+
+    def spelt_as_offered(self, given: object) -> str:
+        text = str(given).strip().lower()
+        return next((choice for choice in self.choices if choice.lower() == text), text)
 
     def check(self, given: object) -> Value:
-        name = _spelt_as_offered(given, self.choices)
+        name = self.spelt_as_offered(given)
         return name if name in self.choices else super().check(given)
+
+    def say(self, value: Value) -> str:
+        return dict(zip(self.choices, self.titles, strict=True)).get(str(value), str(value))
 
 
 @dataclass(frozen=True)
-class ListOption(Setting):
+class ListOption(ChoiceOption):
     """Items with commas between: one or more of `choices` if it has any, or else free text."""
 
     belongs_to: str = ""  # another option; when that changes, these items no longer make sense
@@ -61,34 +70,32 @@ class ListOption(Setting):
 
     def check(self, given: object) -> str:
         parts = given if isinstance(given, list | tuple) else split_items(str(given))
-        items = list(dict.fromkeys(_spelt_as_offered(part, self.choices) for part in parts))
+        if not self.choices and isinstance(given, str) and _THOUSANDS.search(given):
+            raise InputError(
+                f"Commas stand between the values of {given!r}, so a value can have none: write "
+                "1000 or 0.05."
+            )
+        items = list(dict.fromkeys(map(self.spelt_as_offered, parts)))
         known = items and set(items) <= set(self.choices)
         if not (known if self.choices else len(items) <= MAX_ITEMS):
             raise InputError(f"{self.name} must be {self.allowed}, not {given!r}.")
         return join_items(items)
 
-
-def networks_option(default: int) -> Setting:
-    help = "How many networks are trained for each condition."
-    return Setting("networks", default, GROUP, "Networks", help, limits=(1, MAX_NETWORKS))
+    def say(self, value: Value) -> str:
+        return ", ".join(map(super().say, split_items(str(value)))) or "not set"
 
 
-def codes_option(*default: str) -> ListOption:
+NETWORKS = Setting(
+    "networks", 5, GROUP, "Networks", "How many are trained for each condition.", (1, MAX_NETWORKS)
+)
+TEN_NETWORKS = replace(NETWORKS, default=10)  # where networks differ much by seed
+CODE = ChoiceOption("code", "numerosity", GROUP, "Code", "The networks' code.").adding(_CODE_TITLES)
+
+
+def codes_option(*default: str) -> Setting:
     """With no default named, the five codes."""
     chosen = ",".join(default or CODES)
-    return ListOption("codes", chosen, GROUP, "Codes", "The codes to compare.", choices=EVERY_CODE)
-
-
-CODE_OPTION = CodeOption(
-    "code", "numerosity", GROUP, "Code", "The code of the networks.", choices=EVERY_CODE
-)
-
-
-def offering(option: Setting, drawn: Iterable[str]) -> Setting:
-    """The option with these drawn codes among its choices, if it is a choice of codes."""
-    if option.name not in CODE_OPTIONS:
-        return option
-    return replace(option, choices=(*option.choices, *drawn))
+    return ListOption("codes", chosen, GROUP, "Codes", "The codes to compare.").adding(_CODE_TITLES)
 
 
 def named_codes(options: Mapping[str, Value]) -> list[str]:
@@ -97,15 +104,20 @@ def named_codes(options: Mapping[str, Value]) -> list[str]:
     return split_items(str(options.get("codes", "")))
 
 
-def under_connected(**defaults: Value) -> Callable[[Settings], Mapping[str, Value]]:
-    """For `usual`. That preset's networks cost more, and hardly differ by seed: five will do."""
-    return lambda settings: {"networks": 5, **defaults} if settings.preset == CONNECTED else {}
+def with_codes(options: Mapping[str, Value], codes: list[str]) -> dict[str, Value]:
+    """The options with these codes in place of those that they name. With none, the default."""
+    chosen = {"code": "".join(codes), "codes": join_items(codes)}
+    return {
+        name: chosen.get(name, value)
+        for name, value in options.items()
+        if codes or name not in CODE_OPTIONS
+    }
 
 
 def as_supervised(settings: Settings) -> Settings:
     """The supervised preset, with those of the user's changes that mean the same there."""
     changes = settings.changes()
-    if settings.preset == CONNECTED:  # its sizes, rates and tutor are those of another machine
+    if resolve(settings.preset).hidden_links:  # then sizes, rates and tutor are another machine's
         kept = ("Facts", "Recall")
         changes = {name: value for name, value in changes.items() if SETTINGS[name].group in kept}
     return resolve("supervised", changes)
@@ -114,12 +126,10 @@ def as_supervised(settings: Settings) -> Settings:
 def mean_field_only(settings: Settings, options: Mapping[str, Value]) -> Settings:
     """A `prepare` for experiments that mean nothing for another family of models."""
     if settings.origin.dual_code:
-        raise InputError(
-            f"This experiment is about the mean-field network, not the preset {settings.preset}."
-        )
+        raise InputError(f"This experiment is not about the model “{settings.origin.title}”.")
     return settings
 
 
 def ignore_settings(settings: Settings, options: Mapping[str, Value]) -> Settings:
-    """A `prepare` that keeps the user's changes, which have no effect, out of the caption."""
+    """A `prepare` for models with constants of their own: no setting makes a result outdated."""
     return Settings()

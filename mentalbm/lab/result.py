@@ -1,25 +1,48 @@
-"""What an experiment found, as immutable plain data that a saved file can hold."""
+"""What an experiment was given and what it found, as plain data that a saved file can hold."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from mentalbm.analysis.statistics import Quantity
 from mentalbm.analysis.study import describe_seeds
-from mentalbm.lab.charts import CSV_HEADER, Chart, require
+from mentalbm.charts import Plot, Statement
+from mentalbm.errors import InputError
 from mentalbm.lab.options import split_items
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.settings import MAX_SEED, Settings, Value, show
 
-Table = tuple[tuple[str, ...], ...]
+CSV_HEADER = ("chart", "panel", "x_axis", "y_axis", "series", "x", "y", "low", "high", "partial")
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    return (tuple(header), *map(tuple, rows))
+def _number_or_text(name: str) -> int | str:
+    """A category such as "+1" is a number to a spreadsheet. A name such as "007" is not."""
+    return int(name.replace("−", "-")) if re.fullmatch(r"[+−]?[1-9][0-9]*", name) else name
 
 
-def _text(value: Value) -> str:
-    """As the command takes it. The name of a drawn code keeps its capitals."""
-    return value if isinstance(value, str) else show(value)
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Plots that stand side by side."""
+
+    title: str
+    plots: Sequence[Plot]
+    mark: Statement | None = None  # if every chart has one, the marks make a scorecard
+    rule: str = ""  # what earns the mark
+
+    def rows(self) -> Iterator[list[object]]:
+        """A row a point, under `CSV_HEADER`: x is what was varied, and y what was measured."""
+        for plot in self.plots:
+            turned = bool(plot.y.names)
+            varied, measured = (plot.y, plot.x) if turned else (plot.x, plot.y)
+            places = {place: _number_or_text(name) for place, name in varied.names}
+            for series in plot.series:
+                about = [self.title, plot.title, varied.label, measured.label, series.label]
+                xs, ys = (series.y, series.x) if turned else (series.x, series.y)
+                for i, (x, y) in enumerate(zip(xs.tolist(), ys.tolist(), strict=True)):
+                    ends = [None if e is None else float(e[i]) for e in (series.low, series.high)]
+                    partial = int(series.hollow[i]) if series.hollow else None
+                    yield [*about, places.get(x, x), y, *ends, partial]
 
 
 @dataclass(frozen=True)
@@ -27,37 +50,28 @@ class Source:
     """People whose reaction times an experiment used."""
 
     credit: str
-    note: str  # the one of the findings' notes that describes them
+    note: str  # who they are, and what they did
 
 
-@dataclass(frozen=True)
-class Mark:
-    """The judgement on one chart of a card, whose two panels are people and the network."""
-
-    result: Literal["shown", "not shown", "built in"]
-    rule: str  # what the network must do for "shown"
-    caveat: str = ""  # what we arranged or searched for, or why it could not be shown
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Findings:
-    sentence: str  # the answer to the question, computed from the numbers
-    table: Table  # the header, then rows of text
-    charts: tuple[Chart, ...]  # one or two, or one for each mark
-    notes: tuple[str, ...] = ()  # how to read the table and the charts
-    sources: tuple[Source, ...] = ()
-    warning_column: bool = False  # the table's last column holds warnings about its rows
-    marks: tuple[Mark, ...] = ()  # if there are any, the charts are the rows of one card
-    caveat: str = ""  # goes with the sentence, and with every figure
+    """Every sentence is computed from the numbers, and written in a student's words."""
 
-    def __post_init__(self) -> None:
-        widths = {len(row) for row in self.table}
-        require(len(widths) == 1 and 0 not in widths, "the table is empty or ragged")
-        if self.marks:
-            paired = [len(chart.panels) for chart in self.charts] == [2] * len(self.marks)
-            require(paired, "each mark must have a chart of two panels")
-        else:
-            require(len(self.charts) in (1, 2), "there must be one or two charts")
+    headline: str  # the answer to the question, in one sentence
+    detail: str  # the figures that it rests on
+    table: Sequence[Sequence[Quantity | str]]  # the first row is the header
+    charts: Sequence[Chart]  # one or two, unless they have marks
+    notes: Sequence[str] = ()  # how to read the table and the charts
+    caveat: str = ""  # one sentence, which goes with the headline and with every figure
+    sources: Sequence[Source] = ()
+
+    @property
+    def marks(self) -> list[Statement]:
+        return [chart.mark for chart in self.charts if chart.mark]
+
+    @property
+    def all_notes(self) -> list[str]:
+        return [*filter(None, self.notes), *(source.note for source in self.sources)]
 
 
 @dataclass(frozen=True)
@@ -71,10 +85,10 @@ class Setup:
     drawn: tuple[Code, ...] = ()  # the drawn codes that the options name, as they were then
 
     def __post_init__(self) -> None:
-        last = self.seed + self.networks - 1
-        require(0 <= self.seed <= last, "there must be a network, with a seed of 0 or more")
-        complaint = f"Seeds end at {MAX_SEED}, so {self.networks} networks cannot start at "
-        require(last <= MAX_SEED, f"{complaint}{self.seed}.")
+        if not 0 <= self.seed <= self.seed + self.networks - 1 <= MAX_SEED:
+            raise InputError(
+                f"Seeds end at {MAX_SEED}, so {self.networks} networks cannot start at {self.seed}."
+            )
 
     @property
     def seeds(self) -> range:
@@ -90,39 +104,23 @@ class Setup:
     def code(self, name: str) -> Code:
         return next((code for code in self.drawn if code.name == name), None) or get_code(name)
 
-    def differences(self, now: "Setup") -> dict[str, tuple[Value, Value]]:
-        """The settings and options that have changed since, each with its old and new value."""
-        before, after = self._values(), now._values()
-        if self.settings.preset != now.settings.preset:  # which brings many changes of its own
-            after = {name: after[name] for name in ("preset", *now.options, "seed")}
-        pairs = {name: (before.get(name, ""), value) for name, value in after.items()}
-        return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
-
-    def edited_codes(self, now: "Setup") -> list[str]:
-        """The drawn codes that both use, but with other patterns."""
-        present = {code.name: code for code in now.drawn}
-        return [code.name for code in self.drawn if present.get(code.name, code) != code]
-
-    def _values(self) -> dict[str, Value]:
-        return {**self.settings.record(), **self.options, "seed": self.seed}
-
     def describe(self) -> str:
-        shown = {name: _text(value) for name, value in self.options.items() if name != "networks"}
-        options = ", ".join(f"{name}={text}" for name, text in shown.items() if text)
-        return "; ".join(
-            filter(None, [self.settings.describe(), options, describe_seeds(self.seeds)])
+        """In the public names, for commands. The name of a drawn code keeps its capitals."""
+        options = ", ".join(
+            f"{name}={value if isinstance(value, str) else show(value)}"
+            for name, value in self.options.items()
+            if name != "networks" and value != ""
         )
+        parts = [self.settings.describe(), options, describe_seeds(self.seeds)]
+        return "; ".join(filter(None, parts))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
     experiment: str  # its name
     setup: Setup
     findings: Findings
-
-    @property
-    def caption(self) -> str:
-        return self.setup.describe()
+    repeatable: bool = True  # false if an earlier version made it, with other methods
 
     def rows(self) -> Iterator[Sequence[object]]:
         """The header, then every plotted number."""

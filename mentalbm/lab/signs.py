@@ -1,7 +1,7 @@
 """The signs of human arithmetic: each measured in people and in networks, and judged by a rule.
 
-The rules and their limits are ours; docs/lab.md lists them. A figure is judged as it is written,
-so that a mark never seems to contradict it.
+The rules and their limits are ours. A figure is judged as it is written, so that a mark never
+seems to contradict it. The first line of a plot's note is that figure.
 """
 
 import math
@@ -16,175 +16,169 @@ from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.study import Group
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.arrays import Array
+from mentalbm.charts import Axis, Plot, Series
 from mentalbm.human.builtin import COURSE, builtin_table, course_by_split
-from mentalbm.lab.charts import Axis, Kind, Panel, Series, numbers
+from mentalbm.lab.plots import MILLISECONDS, PERCENT, STEPS, SUM, categories
 from mentalbm.lab.trials import Trials
 from mentalbm.model.task import FIRST
 
 SUBTRACTERS = "subtraction_children"
 LEAST_R = 0.3
-LEAST_SKEW = 0.3
+LEAST_TAIL = 1.5  # the slow tail's length, over the fast one's
 LEAST_TIE_GAIN = 0.05
+FEWEST_ERRORS = 10  # to say anything about errors
 FURTHEST = 4  # people saw misses up to this size
-
-_SUM = Axis("Sum", short="sum")
-_MS, _STEPS = Axis("Time (ms)", short="ms"), Axis("Time (steps)", short="steps")
 _RULE_R = f"r is at least {LEAST_R}"
 
 
 @dataclass(frozen=True)
 class Sign:
-    people: Panel
-    network: Panel
+    people: Plot
+    network: Plot
     present: bool  # in the network, by the rule
     rule: str
-    caveat: str = ""
+    doubt: str = ""  # why the data cannot show it either way
 
 
-def _series(label: str, x: Array, y: Array, muted: bool = False) -> Series:
-    return Series(label, numbers(x), numbers(y), muted=muted)
-
-
-def _panel(kind: Kind, x: Axis, y: Axis, note: str, *series: Series) -> Panel:
-    return Panel(kind, "", x, y, series, note=note)
-
-
-def _trend(x: Array, y: Array, across: Axis, up: Axis) -> tuple[Panel, float]:
+def _trend(x: Array, y: Array, across: Axis, up: Axis, more: str) -> tuple[Plot, float]:
     """The mean of y (problems,) at each x, and their r over the problems."""
     r = round(float(stats.pearson(x, y)), 2)
-    return _panel("lines", across, up, f"r {signed(r)}", _series("", *stats.by_level(x, y))), r
+    line = Series("Mean", *stats.by_level(x, y), marker="filled", in_legend=False)
+    return Plot("", across, up, [line], note=f"r = {signed(r)}\n{more}"), r
 
 
-def _columns(label: str, heights: dict[str, float], y: Axis, note: str) -> Panel:
-    series = _series("", np.arange(len(heights)), np.array([*heights.values()]))
-    return _panel("columns", Axis(label, categories=tuple(heights)), y, note, series)
+def _columns(label: str, heights: dict[str, float], up: Axis, note: str) -> Plot:
+    x, y = np.arange(len(heights)), np.array([*heights.values()])
+    bars = Series(label, x, y, line="none", bars="up", in_legend=False)
+    return Plot("", categories(label, heights), up, [bars], note=note)
 
 
 def _adults() -> Times:
     return Times.of_people(builtin_table(COURSE))
 
 
-def _also(panel: Panel, detail: str) -> Panel:
-    return replace(panel, detail=detail)
+def _as_adults_saw(times: Times) -> Times:
+    """Only the problems that the adults were given, in either order."""
+    return times.shared_with(np.vstack([_adults().operands, _adults().operands[:, ::-1]]))
+
+
+def _few_errors(trials: Trials) -> str:
+    return "it makes too few errors" if len(trials.misses) < FEWEST_ERRORS else ""
 
 
 def slower_with_size(group: Group, trials: Trials) -> Sign:
-    def trend(times: Times, y: Axis) -> tuple[Panel, float]:
-        panel, r = _trend(times.sizes(), times.means, _SUM, y)
-        return _also(panel, f"{signed(times.without_ties().size_r().value)} without ties"), r
+    def trend(times: Times, up: Axis) -> tuple[Plot, float]:
+        without = f"{signed(times.without_ties().size_r().value)} without ties"
+        return _trend(times.sizes(), times.means, SUM, up, without)
 
-    network, r = trend(trials.times, _STEPS)
-    return Sign(trend(_adults(), _MS)[0], network, r >= LEAST_R, _RULE_R)
+    network, r = trend(trials.times, STEPS)
+    return Sign(trend(_adults(), MILLISECONDS)[0], network, r >= LEAST_R, _RULE_R)
 
 
 def more_errors_with_size(group: Group, trials: Trials) -> Sign:
-    def trend(sums: Array, wrong: Array) -> tuple[Panel, float]:
-        panel, r = _trend(sums, 100 * wrong, _SUM, Axis("Wrong (%)", unit="percent", short="%"))
-        return _also(panel, f"{wrong.mean():.1%} wrong"), r
+    def trend(sums: Array, wrong: Array) -> tuple[Plot, float]:
+        return _trend(sums, 100 * wrong, SUM, Axis("Wrong (%)"), f"{wrong.mean():.1%} wrong")
 
     people, _ = trend(_adults().sizes(), builtin_table(COURSE).error_rate)
     network, r = trend(trials.task.sums, trials.wrong.mean(axis=(0, 1)))
-    return Sign(people, network, r >= LEAST_R, _RULE_R)
+    return Sign(people, network, r >= LEAST_R, _RULE_R, _few_errors(trials))
 
 
 def near_misses(group: Group, trials: Trials) -> Sign:
-    false = course_by_split()[1:]
-    accepted = {str(row["split"]): 100 * row["error_rate"] for row in false}
+    accepted = {str(row["split"]): 100 * row["error_rate"] for row in course_by_split()[1:]}
     nearest, *_, furthest = accepted.values()
-    note = f"{nearest:.2f}% accepted"
-    people = _columns("Off by", accepted, Axis("Accepted (%)", unit="percent", short="%"), note)
+    note = f"{nearest:.0f}% accept a miss of 1\n{furthest:.1f}% accept one of {FURTHEST}"
+    people = _columns("Off by", accepted, Axis("Accepted (%)"), note)
 
-    people = _also(people, f"if off by 1, and {furthest:.2f}% if off by {FURTHEST}")
     misses = trials.misses.clip(max=FURTHEST)
     shares = [float(stats.mean(misses == size)) for size in range(1, FURTHEST + 1)]
     names = [*map(str, range(1, FURTHEST)), f"{FURTHEST}+"]
     heights = {name: 100 * share for name, share in zip(names, shares, strict=True)}
-    note = f"{percent(shares[0])} off by 1"
-    y = Axis("Errors (%)", (0, 100), unit="percent", short="%")
-    network = _columns("Off by", heights, y, note if len(misses) else "no wrong answers")
-    network = _also(network, f"of {len(misses):,} wrong answers" if len(misses) else "")
-    return Sign(people, network, shares[0] > 0.5, "most wrong answers are off by 1")
+    note = f"{percent(shares[0])} miss by 1\nof {len(misses):,} wrong answers"
+    network = _columns("Off by", heights, Axis("Errors (%)", PERCENT), note)
+    rule = "most wrong answers are off by 1"
+    return Sign(people, network, shares[0] > 0.5, rule, _few_errors(trials))
 
 
 def long_slow_tail(group: Group, trials: Trials) -> Sign:
-    def tails(quantiles: Array, unit: str, note: str) -> Panel:
-        fast, slow = np.diff(quantiles)
-        y = Axis(f"From the median ({unit})", short=unit)
-        return _columns("Tenth of trials", {"fast": fast, "slow": slow}, y, note)
+    """People's figures pool the trials of all facts, so the network's do too."""
 
-    true = course_by_split()[0]
-    theirs = np.array([true[f"rt_q{level}_ms"] for level in (10, 50, 90)])
-    people = tails(theirs, "ms", "{:,.0f}, {:,.0f}, {:,.0f}".format(*theirs))
-    people = _also(people, "ms at 10, 50 and 90% of all trials")
-    steps = trials.steps.transpose(0, 2, 1)[~np.isnan(trials.times.rows)]  # (facts, trials)
-    ours = np.full(3, np.nan)
-    if len(steps):
-        ours = np.nanquantile(steps, [0.1, 0.5, 0.9], axis=1).mean(axis=1)
-    skew = round(float(stats.mean(trials.skew().ravel())), 1)
-    pooled = round(float(stats.mean(trials.pooled_skew())), 1)
-    network = tails(ours, "steps", f"skew {signed(skew, 1)}")
-    network = _also(network, f"within a fact, and {signed(pooled, 1)} over all facts")
-    rule = f"a fact's skew averages {LEAST_SKEW} or more"
-    # People's quantiles pool the facts, so the network must not pass on an easier test unremarked.
-    caveat = "within a fact only, unlike people's figures" * (pooled < LEAST_SKEW <= skew)
-    return Sign(people, network, skew >= LEAST_SKEW, rule, caveat)
+    def tails(quantiles: Array, unit: str, more: str) -> tuple[Plot, float]:
+        fast, slow = np.diff(quantiles)
+        ratio = round(float(stats.ratio(slow, fast)), 1)
+        length = "no fast tail" if math.isnan(ratio) else f"{ratio} times the fast tail"
+        up = Axis(f"From the median ({unit})")
+        heights = {"fastest": fast, "slowest": slow}
+        return _columns("Tenth of trials", heights, up, f"{length}\n{more}"), ratio
+
+    theirs = np.array([course_by_split()[0][f"rt_q{level}_ms"] for level in (10, 50, 90)])
+    people, _ = tails(theirs, "ms", "{:,.0f}, {:,.0f}, {:,.0f} ms at 10, 50, 90%".format(*theirs))
+    steps = _as_adults_saw(Times(trials.task.operands, np.concatenate(trials.steps))).rows
+    steps = steps[~np.isnan(steps)]
+    ours = np.quantile(steps, [0.1, 0.5, 0.9]) if len(steps) else np.full(3, np.nan)
+    skew = signed(float(stats.mean(trials.skew().ravel())), 1)
+    network, ratio = tails(ours, "steps", f"skew within a fact {skew}")
+    rule = f"over all facts, the slow tail is at least {LEAST_TAIL} times the fast one"
+    return Sign(people, network, ratio >= LEAST_TAIL, rule)
 
 
 def slower_facts_vary_more(group: Group, trials: Trials) -> Sign:
     means, spreads = trials.times.means, stats.mean(trials.spread(), axis=0)
     r = round(float(stats.pearson(means, spreads)), 2)
-    axes = Axis("Mean (steps)", short="mean"), Axis("SD (steps)", short="steps")
-    network = _panel("scatter", *axes, f"r {signed(r)}", _series("", means, spreads))
-    people = _panel("scatter", Axis("Mean (ms)"), Axis("SD (ms)"), "no data")
-    people = _also(people, "it needs a class's own trials")
-    return Sign(people, _also(network, "of SD with mean"), r >= LEAST_R, _RULE_R)
+    points = Series("Facts", means, spreads, line="none", marker="filled", in_legend=False)
+    axes = Axis("Mean time (steps)"), Axis("Spread (SD, steps)")
+    network = Plot("", *axes, [points], note=f"r = {signed(r)}")
+    doubt = "our tables of people hold only means"
+    people = Plot("", Axis("Mean time"), Axis("Spread"), note="no data", empty=doubt.capitalize())
+    return Sign(people, network, r >= LEAST_R, _RULE_R, doubt)
 
 
 def faster_ties(group: Group, trials: Trials) -> Sign:
-    def compared(times: Times, y: Axis) -> tuple[Panel, float]:
-        ties, rest = (float(stats.mean(t.means)) for t in (times.ties(), times.without_ties()))
-        gain = round(1 - ties / rest, 2)
-        note = f"{abs(gain):.0%} {'faster' if gain >= 0 else 'slower'}"
-        heights = {"ties": ties, "rest": rest}
-        return _columns("Problems", heights, y, "n/a" if math.isnan(gain) else note), gain
+    """Each tie is set against problems of its own sum, or mere size could pass for the sign."""
 
-    network, gain = compared(group.times, _STEPS)
-    rule = f"ties are at least {LEAST_TIE_GAIN:.0%} faster"
-    return Sign(compared(_adults(), _MS)[0], network, gain >= LEAST_TIE_GAIN, rule)
+    def compared(times: Times, up: Axis) -> tuple[Plot, float]:
+        ties, rest = times.ties(), times.without_ties()
+        same_sum = ties.sizes()[:, None] == rest.sizes()
+        pairs = np.array([ties.means, stats.mean(np.where(same_sum, rest.means, np.nan))])
+        tie, other = stats.mean(pairs[:, ~np.isnan(pairs).any(axis=0)]).tolist()
+        gain = round(1 - tie / other, 2)
+        note = f"{percent(abs(gain))} {'slower' if gain < 0 else 'faster'}\nat the same sums"
+        return _columns("Problems", {"ties": tie, "others": other}, up, note), gain
+
+    network, gain = compared(_as_adults_saw(group.times), STEPS)
+    rule = f"ties are at least {LEAST_TIE_GAIN:.0%} faster than other problems of the same sum"
+    return Sign(compared(_adults(), MILLISECONDS)[0], network, gain >= LEAST_TIE_GAIN, rule)
 
 
 def flat_ties(group: Group, trials: Trials) -> Sign:
-    def compared(times: Times, y: Axis, digits: int) -> tuple[Panel, float, float]:
+    def compared(times: Times, up: Axis, digits: int) -> tuple[Plot, float, float]:
         ties, rest = times.ties(), times.without_ties()
         slopes = ties.slope().value, rest.slope().value
-        note = " against ".join(signed(each, digits) for each in slopes)
-        detail = f"{y.short} a unit: ties, and the dashed rest"
-        lines = (
-            _series(label, *stats.by_level(each.sizes(), each.means), muted=each is rest)
-            for label, each in (("Ties", ties), ("The rest", rest))
-        )
-        return _also(_panel("lines", _SUM, y, note, *lines), detail), *slopes
+        note = "ties {}, others {}".format(*(signed(slope, digits) for slope in slopes))
+        lines = [
+            Series("Ties", *stats.by_level(ties.sizes(), ties.means), marker="filled"),
+            Series("Others", *stats.by_level(rest.sizes(), rest.means), line="dashed"),
+        ]
+        return Plot("", SUM, up, lines, note=f"{note}\ntime for each unit of the sum"), *slopes
 
-    network, ties, rest = compared(group.times, _STEPS, 2)
-    present = group.times.without_ties().size_r().value >= LEAST_R and abs(ties) < rest / 2
+    times = _as_adults_saw(group.times)
+    network, ties, rest = compared(times, STEPS, 2)
+    present = times.without_ties().size_r().value >= LEAST_R and abs(ties) < rest / 2
     rule = f"the rest slow down ({_RULE_R}), and ties change under half as fast"
-    return Sign(compared(_adults(), _MS, 0)[0], network, present, rule)
+    return Sign(compared(_adults(), MILLISECONDS, 0)[0], network, present, rule)
 
 
 def slower_with_difference(group: Group, trials: Trials) -> Sign:
-    children, across = builtin_table(SUBTRACTERS), Axis("Difference", short="difference")
-    people, _ = _trend(np.subtract(*children.operands.T), children.rt_ms, across, _MS)
+    children, across = builtin_table(SUBTRACTERS), replace(SUM, label="Difference")
+    differences = np.subtract(*children.operands.T)
+    people, _ = _trend(differences, children.rt_ms, across, MILLISECONDS, "children")
     # With the sum and the second operand given, the open first operand is their difference.
-    recalls = [each.network.recall(FIRST) for each in group.outcomes]
-    times = stats.mean(np.array([each.times for each in recalls]), axis=0)
-    network, r = _trend(group.task.facts[:, FIRST], times, across, _STEPS)
-    right = float(np.mean([each.accuracy for each in recalls]))
-    return Sign(
-        _also(people, "children"),
-        _also(network, f"{percent(right)} right"),
-        r >= LEAST_R and right >= PARTIAL_BELOW,
-        f"{_RULE_R}, with {PARTIAL_BELOW:.0%} right",
-    )
+    recalls = [outcome.network.recall(FIRST) for outcome in group.outcomes]
+    times = stats.mean(np.array([recall.times for recall in recalls]), axis=0)
+    right = float(np.mean([recall.accuracy for recall in recalls]))
+    network, r = _trend(group.task.facts[:, FIRST], times, across, STEPS, f"{percent(right)} right")
+    rule = f"{_RULE_R}, with {PARTIAL_BELOW:.0%} right"
+    return Sign(people, network, r >= LEAST_R and right >= PARTIAL_BELOW, rule)
 
 
 SIZE, ERRORS = "Time rises with the sum", "Errors rise with the sum"

@@ -1,37 +1,58 @@
 """Training the networks of an experiment."""
 
-from collections.abc import Generator, Iterable, Sequence
-from typing import Any
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from mentalbm.analysis.runner import run_studies
-from mentalbm.analysis.study import Plan, Study, make_plan
+from mentalbm.analysis.statistics import Cell
+from mentalbm.analysis.study import Group, Plan, Study, make_plan
+from mentalbm.charts import code_colour
 from mentalbm.errors import DivergedError
 from mentalbm.jobs.steps import Progress, part
+from mentalbm.lab.conditions import Condition
+from mentalbm.lab.options import named_codes
 from mentalbm.lab.result import Setup
+from mentalbm.model.codes import Code
+
+T = TypeVar("T")
+Working = Generator[Progress[Any], None, T]
 
 
-def plan(setup: Setup, codes: Iterable[str], **changes: object) -> Plan:
-    """The setup's networks of these codes, with some settings changed."""
-    chosen = map(setup.code, codes)
+def plan(setup: Setup, changes: Mapping[str, object] = {}, codes: Iterable[Code] = ()) -> Plan:
+    """The setup's networks with some settings changed; by default, of the codes that it names."""
+    chosen = codes or map(setup.code, named_codes(setup.options))
     return make_plan(chosen, setup.settings.updated(changes), setup.networks, setup.seed)
 
 
-def train(plans: Sequence[Plan], share: float = 1) -> Generator[Progress[Any], None, list[Study]]:
-    """A study for each plan, as the first `share` of an experiment's work."""
-    return part(run_studies(plans), 0, share)
+def conditions(study: Study, variant: Cell = "") -> list[Condition]:
+    """One for each code."""
+    groups = (
+        (code, study.groups.get(code.name, Group(code.name, ()))) for code in study.plan.codes
+    )
+    return [Condition.of(code.title, group, code_colour(code), variant) for code, group in groups]
 
 
-def try_training(plans: Sequence[Plan]) -> Generator[Progress[Any], None, list[Study | None]]:
-    """As `train`, with None for a plan whose weights blew up: that too is a finding."""
+def train(setup: Setup, share: float = 1) -> Working[list[Condition]]:
+    """The codes that the setup names, as the first `share` of an experiment's work."""
+    (study,) = yield from part(run_studies([plan(setup)]), 0, share)
+    return conditions(study)
+
+
+def train_plans(plans: Sequence[Plan]) -> Working[list[Study]]:
+    return part(run_studies(plans), 0, 1)
+
+
+def try_training(plans: Sequence[Plan]) -> Working[list[Study]]:
+    """A plan whose weights blew up gives a study with no networks: that too is a finding."""
     try:
-        return [*(yield from train(plans))]
+        return (yield from train_plans(plans))
     except DivergedError:
         pass  # it does not say which plan, so take them one at a time
-    studies: list[Study | None] = []
-    for done, each in enumerate(plans):
+    studies = []
+    for done, single in enumerate(plans):
         try:
-            studies += yield from part(run_studies([each]), done / len(plans), 1 / len(plans))
+            studies += yield from part(run_studies([single]), done / len(plans), 1 / len(plans))
         except DivergedError:
-            studies.append(None)
+            studies.append(Study(single, {}))
         yield Progress((done + 1) / len(plans))
     return studies

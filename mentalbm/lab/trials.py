@@ -38,24 +38,15 @@ class Trials:
 
     def spread(self) -> Array:
         """(networks, facts): the standard deviation over a fact's trials."""
-        return np.sqrt(_moment(self.steps, 2))
+        return np.sqrt(self._moment(2))
 
     def skew(self) -> Array:
         """(networks, facts): above 0 if a fact's slow trials stray further than its fast ones."""
-        return _skew(self.steps)
+        return stats.ratio(self._moment(3), self._moment(2) ** 1.5)
 
-    def pooled_skew(self) -> Array:
-        """(networks,): the same, over the trials of all facts together."""
-        return _skew(self.steps.reshape(len(self.steps), -1))
-
-
-def _moment(steps: Array, power: int) -> Array:
-    """About the mean, along the second axis."""
-    return stats.mean((steps - stats.mean(steps, axis=1)[:, None]) ** power, axis=1)
-
-
-def _skew(steps: Array) -> Array:
-    return stats.ratio(_moment(steps, 3), _moment(steps, 2) ** 1.5)
+    def _moment(self, power: int) -> Array:
+        """(networks, facts): about the mean of a fact's trials."""
+        return stats.mean((self.steps - self.times.rows[:, None]) ** power, axis=1)
 
 
 def ask_often(group: Group, count: int, noise: float) -> Steps[Trials]:
@@ -64,9 +55,9 @@ def ask_often(group: Group, count: int, noise: float) -> Steps[Trials]:
         return network.recall(RESULT, trial)
 
     noisy = group.outcomes[0].network.settings.updated({"input_noise": noise})
-    networks = [each.network.with_settings(noisy) for each in group.outcomes]
+    networks = [outcome.network.with_settings(noisy) for outcome in group.outcomes]
     cases = list(product(networks, range(1, count + 1)))
     recalls = yield from part(for_each(ask, cases), 0, 1)
     shape = (len(group.outcomes), count, -1)
-    answers = np.reshape([each.answers for each in recalls], shape)
-    return Trials(group.task, answers, np.reshape([each.times for each in recalls], shape))
+    answers = np.reshape([recall.answers for recall in recalls], shape)
+    return Trials(group.task, answers, np.reshape([recall.times for recall in recalls], shape))

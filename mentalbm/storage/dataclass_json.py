@@ -2,12 +2,15 @@
 
 import math
 import sys
-from collections.abc import Mapping
-from dataclasses import MISSING, fields, is_dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from types import MappingProxyType, UnionType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+import numpy as np
+
+from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.model.settings import Settings, resolve
 
@@ -23,13 +26,20 @@ _annotations = cache(get_type_hints)
 
 
 def write(value: Any) -> Any:
+    """A field that still has its default is left out."""
     if is_dataclass(value):
-        return {each.name: write(getattr(value, each.name)) for each in fields(value)}
+        given = ((field, getattr(value, field.name)) for field in fields(value))
+        return {f.name: write(v) for f, v in given if isinstance(value, Settings) or _differs(v, f)}
     if isinstance(value, Mapping):
-        return {name: write(each) for name, each in value.items()}
-    if isinstance(value, tuple):
-        return [write(each) for each in value]
-    return None if isinstance(value, float) and math.isnan(value) else value
+        return {name: write(item) for name, item in value.items()}
+    if isinstance(value, tuple | list | np.ndarray):
+        return [write(item) for item in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _differs(value: Any, field: Field[Any]) -> bool:
+    return field.default is MISSING or write(value) != write(field.default)
 
 
 def read(kind: Any, data: Any, where: str) -> Any:
@@ -40,7 +50,9 @@ def read(kind: Any, data: Any, where: str) -> Any:
         return resolve(_expect(str, changes.pop("preset", None), f"{where}.preset"), changes)
     if is_dataclass(kind):
         return _read_fields(kind, _expect(dict, data, where), where)
-    if origin is UnionType:
+    if kind == Array:
+        return np.array(read(tuple[float, ...], data, where), float)
+    if origin in (UnionType, Union):
         if data is None and type(None) in parts:
             return None
         return read(type(data) if type(data) in parts else parts[0], data, where)
@@ -51,11 +63,12 @@ def read(kind: Any, data: Any, where: str) -> Any:
     if origin is Mapping:
         named = _expect(dict, data, where).items()
         return MappingProxyType({k: read(parts[1], v, f"{where}.{k}") for k, v in named})
-    if origin is tuple:
+    if origin in (tuple, Sequence):
         items = _expect(list, data, where)
-        if parts[-1] is not ... and len(items) != len(parts):
-            raise InputError(f"{where} must have {len(parts)} entries")
-        return tuple(read(parts[0], item, f"{where}[{i}]") for i, item in enumerate(items))
+        kinds = parts if origin is tuple and parts[-1] is not ... else parts[:1] * len(items)
+        if len(items) != len(kinds):
+            raise InputError(f"{where} must have {len(kinds)} entries")
+        return tuple(read(kinds[i], item, f"{where}[{i}]") for i, item in enumerate(items))
     if kind is float:
         return _read_number(data, where)
     return _expect(kind, data, where)
@@ -64,11 +77,11 @@ def read(kind: Any, data: Any, where: str) -> Any:
 def _read_fields(kind: Any, data: dict[str, Any], where: str) -> Any:
     """Unknown names are skipped and defaults fill gaps, so that fields can be added later."""
     values = {}
-    for each in fields(kind):
-        place = f"{where}.{each.name}"
-        if each.name in data:
-            values[each.name] = read(_annotations(kind)[each.name], data[each.name], place)
-        elif each.default is MISSING:
+    for field in fields(kind):
+        place = f"{where}.{field.name}"
+        if field.name in data:
+            values[field.name] = read(_annotations(kind)[field.name], data[field.name], place)
+        elif field.default is MISSING:
             raise InputError(f"{place} is missing")
     return kind(**values)
 
@@ -83,5 +96,5 @@ def _read_number(data: Any, where: str) -> float:
 
 def _expect(kind: type, data: Any, where: str) -> Any:
     if type(data) is not kind:
-        raise InputError(f"{where} must be {_NAMES[kind]}")
+        raise InputError(f"{where} must be {_NAMES.get(kind, 'left out')}")
     return data

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mentalbm.model.settings import Settings
+from mentalbm.storage.archive import damaged
 from mentalbm.storage.record import Record
 
 # Before format 4, a dual-code network's constants followed from its preset's name.
@@ -37,6 +38,17 @@ def upgrade_view(view: dict[str, Any], settings: Settings, version: int) -> None
     """In place. Before format 3, a window with no table of people chosen showed this one."""
     if version < 3 and not view.get("people") and settings.operation == "addition":
         view["people"] = "addition_faulkenberry_digits"
+
+
+def upgrade_lab(lab: dict[str, Any], version: int) -> None:
+    """In place."""
+    if version < 4 and lab.get("results"):
+        from mentalbm.storage.lab_migration import upgrade_result  # which loads the whole Lab
+
+        try:
+            lab["results"] = {name: upgrade_result(old) for name, old in lab["results"].items()}
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise damaged(f"a Lab result cannot be read: {error}") from error
 
 
 def _upgrade_study(study: Record, version: int) -> None:

@@ -18,7 +18,7 @@ from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.settings import MAX_SEED, Settings, resolve
 from mentalbm.storage import results
 from mentalbm.storage.archive import INDEX, Archive, Refusal, damaged, foreign, pack
-from mentalbm.storage.migration import upgrade, upgrade_view
+from mentalbm.storage.migration import upgrade, upgrade_lab, upgrade_view
 from mentalbm.storage.networks import (
     code_entry,
     read_codes,
@@ -109,6 +109,7 @@ def _read(file: BinaryIO) -> Work:
     drawn = len(codes) <= MAX_DRAWN and all(each.matrix for each in codes.values())
     index.require(drawn, "codes", f"must be at most {MAX_DRAWN} drawn codes")
     settings, notes = read_settings(index), {name: archive.json(f"{name}.json") for name in _NOTES}
+    upgrade_lab(notes["lab"], version)
     upgrade_view(notes["view"], settings, version)
     return Work(
         settings=settings,

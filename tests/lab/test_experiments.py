@@ -1,36 +1,55 @@
-"""Each experiment's numbers, against a second way of getting them, and its sentence."""
+"""Each experiment's numbers, against a second way of getting them, and its headline."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from mentalbm.analysis.runner import run_earlier_models
 from mentalbm.analysis.statistics import Estimate
-from mentalbm.analysis.summary import Summary
+from mentalbm.analysis.study import Group
 from mentalbm.errors import InputError
+from mentalbm.human.builtin import builtin_table
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.conditions import Condition
-from mentalbm.lab.experiments import fragility, practice
+from mentalbm.lab.experiments import fragility, mathnet, multiplication, practice
 from mentalbm.lab.experiments.damage import Answers
 from mentalbm.lab.experiments.learnability import overlap
 from mentalbm.lab.experiments.recognition import energies
 from mentalbm.lab.experiments.sweep import values_to_try
 from mentalbm.lab.registry import get_experiment
+from mentalbm.model.codes import get_code
 from mentalbm.model.damage import Lesion
+from mentalbm.model.drawn import drawn_code
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.model.task import full_table
 from mentalbm.model.training import train_one
 
 
-def run(name, changes=None, seed=0, **options):
+def run(name, changes=None, preset="standard", **options):
     experiment = get_experiment(name)
-    setup = experiment.setup(resolve("standard", changes), seed, {"networks": 1, **options})
-    return finish(experiment.reports(setup)).findings
+    setup = experiment.setup(resolve(preset, changes), 0, {"networks": 1, **options})
+    return finish(experiment.reports(setup))
 
 
-def alone(code="numerosity", seed=0, **changes):
-    return train_one(create_network(code, resolve("standard", changes), seed))
+def plotted(result, panel):
+    """{(series, x): y} of one panel, as the CSV has them."""
+    return {(row[4], row[5]): row[6] for row in result.rows() if row[1] == panel}
+
+
+def values(result, panel):
+    return [*plotted(result, panel).values()]
+
+
+def alone(code="numerosity", **changes):
+    return train_one(create_network(code, resolve("standard", changes), 0))
+
+
+def watched(result):
+    models = get_experiment(result.experiment).watchable(result.setup)
+    return [model.create(0) for model in models]
 
 
 def size_r(network):
@@ -38,77 +57,98 @@ def size_r(network):
     return np.corrcoef(network.task.sums[recall.correct], recall.steps[recall.correct])[0, 1]
 
 
-def condition(r, accuracy=1.0, networks=8, tie=0.0, label="x"):
-    effect, ties = Estimate(r, r - 0.05, r + 0.05), Estimate(tie, tie - 0.5, tie + 0.5)
-    summary = Summary("bar", networks, accuracy, networks, 100, effect, effect, ties, effect, 0)
-    return Condition(label, summary, Estimate(100 * accuracy))
+def people_r(network, name="multiplication_soh"):
+    people = builtin_table(name)
+    times = network.recall().times[[network.task.fact_index((*p, None)) for p in people.operands]]
+    return np.corrcoef(times[times > 0], people.rt_ms[times > 0])[0, 1]
+
+
+def condition(r, right=100, networks=8, code="bar"):
+    group = Group(code, (SimpleNamespace(),) * networks)
+    return Condition(code, group, Estimate(right), Estimate(r, r - 0.05, r + 0.05), code)
 
 
 def test_a_sweep_plots_what_each_value_gives_alone():
-    findings = run("sweep", seed=4, setting="start_activity", values="1, 0")
-    (series,) = findings.charts[0].panels[0].series
-    assert series.x == (0, 1)
-    assert series.y == pytest.approx([size_r(alone(seed=4, start_activity=v)) for v in (0, 1)])
-    assert f"from {series.y[1]:+.2f} at start_activity=1 to" in findings.sentence
+    result = run("sweep", {"max_epochs": 60}, setting="start_activity", values="1, 0")
+    expected = {("Numerosity", v): size_r(alone(max_epochs=60, start_activity=v)) for v in (0, 1)}
+    assert plotted(result, "The size effect") == pytest.approx(expected)
 
 
 def test_a_sweep_flags_a_partial_table_and_outlives_divergence():
-    findings = run(
-        "sweep", {"max_epochs": 10, "learning_rate": 50}, setting="weight_decay", values="0,1"
-    )
-    assert [row[-1] for row in findings.table[1:]] == ["partial table", "diverged"]
-    (series,) = findings.charts[0].panels[0].series
-    assert series.partial == (True, False) and math.isnan(series.y[1])
+    changes = {"max_epochs": 10, "learning_rate": 50}
+    result = run("sweep", changes, setting="weight_decay", values="0,1")
+    names = [row[0] for row in result.findings.table[1:]]
+    assert names == ["Numerosity [partial table]", "Numerosity [diverged]"]
+    assert math.isnan(values(result, "Accuracy")[1])
 
 
-@pytest.mark.parametrize("name", SETTINGS)
-def test_every_setting_has_a_spread_around_its_present_value(name):
-    values = values_to_try(resolve(), {"setting": name, "values": ""})
-    assert getattr(resolve(), name) in values and 2 <= len(values) <= 7
+def test_a_sweep_shows_where_the_tutor_stepped_in():
+    findings = run("sweep", {"max_epochs": 2}, setting="tutor_epochs", values="0,10").findings
+    header, *rows = findings.table
+    assert [row[header.index("rounds of tutoring")].value for row in rows] == [0, 10]
+    assert findings.caveat.endswith("at 10.")
+
+
+def test_every_setting_has_a_spread_around_its_present_value():
+    for name in SETTINGS:
+        tried = values_to_try(resolve(), {"setting": name, "values": ""})
+        assert getattr(resolve(), name) in tried and 2 <= len(tried) <= 7
 
 
 @pytest.mark.parametrize(
     ("name", "changes", "options", "complaint"),
     [
-        ("sweep", {}, {"values": "8,8.0"}, "two different values of hidden_units"),
-        ("sweep", {}, {"values": "8,many"}, "hidden_units must be a whole number"),
+        ("sweep", {}, {"values": "8,8.0"}, "two or more values"),
+        ("sweep", {}, {"values": "8,many"}, "Hidden units” must be a whole number"),
+        ("sweep", {}, {"setting": "rule", "values": "a,b"}, "one of: the paper's rule"),
+        ("sweep", {}, {"setting": "max_epochs", "values": "500,1,000"}, "write 1000"),
         ("sweep", {}, {"values": list(range(13))}, "up to 12 values"),
         ("recognition", {}, {"proposed": 19}, "proposed answer must be .* 1 to 18"),
         ("learnability", {"hidden_units": 0}, {}, "needs some"),
+        ("earlier-models", {}, {"models": "hopfield"}, "one or more of boltzmann"),
     ],
 )
 def test_a_senseless_combination_is_refused_at_once(name, changes, options, complaint):
     with pytest.raises(InputError, match=complaint):
-        get_experiment(name).setup(resolve("standard", changes), 0, options)
+        get_experiment(name).setup(resolve(changes=changes), 0, options)
 
 
-def test_fragility_labels_each_change_and_skips_one_that_is_already_made():
+def test_fragility_labels_each_change_and_skips_one_that_is_already_made(monkeypatch):
+    monkeypatch.setattr(fragility, "_learning", lambda _: [{"hidden_units": 16}])
     base = {"max_epochs": 20, "start_activity": 1}
-    plotted = {}
-    for chart in run("fragility", base).charts:
-        (panel,) = chart.panels
-        plotted |= dict(zip(panel.x.categories, panel.series[0].y, strict=True))
-    assert len(plotted) == 18 and "Units start on" not in plotted
-    assert plotted["Mirrored code"] == pytest.approx(size_r(alone("mirrored", **base)))
-    assert plotted["16 hidden units"] == pytest.approx(size_r(alone(hidden_units=16, **base)))
+    shown = {row[5]: row[6] for row in run("fragility", base).rows()}
+    assert sum(SETTINGS["start_activity"].label in label for label in shown) == 1
+    assert shown[fragility.MIRRORED] == pytest.approx(size_r(alone("mirrored", **base)))
+    assert shown["Hidden units: 16"] == pytest.approx(size_r(alone(hidden_units=16, **base)))
 
 
-def test_fragility_counts_a_partial_table_apart():
-    rs = [condition(0.9), condition(-0.5, label="M"), condition(0.8), condition(0.8, accuracy=0.5)]
-    sentence = fragility._sentence(rs)
-    assert "strong under 1, reversed under 1 and measured on a partial table under 1" in sentence
-    assert "lowest for “M”, at -0.50" in sentence
+def test_numerosity_with_its_units_at_0_95_does_not_learn_the_table(monkeypatch):
+    monkeypatch.setattr(fragility, "RECALL", ())
+    monkeypatch.setattr(fragility, "_learning", lambda _: [])
+    findings = run("fragility", preset="connected").findings
+    right = [row[1].value for row in findings.table[1:]]
+    assert findings.table[3][0].startswith(fragility.DIMMED)
+    assert right == [1, 1, pytest.approx(0.6, abs=0.1)] and "handicap" in findings.detail
 
 
-def test_damage_curves_are_the_lesioned_networks_accuracy(trained):
-    findings = run("damage", severity=0.3, lesions=2)
-    curves = {
-        s.label: dict(zip(s.x, s.y, strict=True)) for s in findings.charts[0].panels[0].series
-    }
-    cut = [trained.damaged(Lesion(cut=0.3, seed=seed)).recall().accuracy for seed in (0, 1)]
-    assert curves["Cut links"][30] == pytest.approx(100 * np.mean(cut))
-    assert all(curve[0] == 100 > curve[100] for curve in curves.values())
-    assert sum(findings.charts[1].panels[1].series[1].y) == pytest.approx(100)
+def test_the_mirrored_code_is_what_the_editors_mirror_makes():
+    drawn = drawn_code("Backwards", get_code("numerosity").patterns(18)[::-1])
+    for top in (9, 18):
+        assert np.array_equal(get_code("mirrored").patterns(top), drawn.patterns(top))
+
+
+def test_an_effect_on_a_partial_table_has_not_survived():
+    changes = [condition(-0.5), condition(0.8), condition(0.3), condition(0.8, right=50)]
+    assert "2 of 4" in fragility.headline(changes)
+
+
+def test_damage_curves_are_the_lesioned_networks_accuracy():
+    result, network = run("damage", severity=0.3, lesions=2), alone()
+    curves = plotted(result, "Numerosity code")
+    cut = [network.damaged(Lesion(cut=0.3, seed=seed)).recall().accuracy for seed in (0, 1)]
+    assert curves["Cut links", 30] == pytest.approx(100 * np.mean(cut))
+    assert all(curves[kind, 0] == 100 > curves[kind, 100] for kind, _ in curves)
+    assert sum(values(result, "How far off?")[6:12]) == pytest.approx(100)
 
 
 def test_no_answer_is_an_error_but_has_no_distance():
@@ -116,42 +156,39 @@ def test_no_answer_is_an_error_but_has_no_distance():
     given = task.facts[:, 2].copy()
     given[:4] = [0, 4, 5, 9]  # for 2, 3, 4 and 5
     answers = Answers(task, given[None, None])
-    assert [each.value for each in answers.small_and_large()] == pytest.approx([3200 / 36, 100])
+    assert [part.value for part in answers.small_and_large()] == pytest.approx([3200 / 36, 100])
     assert answers.off_by_one().value == pytest.approx(200 / 3)
     assert answers.off_by_one_by_chance() == pytest.approx(100 * (2 * 79 + 2) / (81 * 16))
 
 
-def test_unseen_facts_are_scored_apart_from_trained_ones():
-    network = alone(held_out=0.4)
+def test_unseen_facts_are_scored_apart_from_taught_ones():
+    network, result = alone(held_out=0.4), run("unseen", share=0.4, codes="numerosity")
     unseen = 100 * network.recall().correct[~network.task.trained].mean()
-    trained, never = run("unseen", share=0.4, codes="numerosity").charts[0].panels
-    assert trained.series[0].y == (100,) and never.series[0].y == pytest.approx([unseen])
-    assert unseen < 100
+    assert values(result, "Taught") == [100] and unseen < 100
+    assert values(result, "Never seen") == pytest.approx([unseen])
 
 
 @pytest.mark.parametrize(
     ("name", "code", "verdict"),
-    [("unseen", "numerosity", "beaten by numerosity"), ("recognition", "log", "easier for log")],
+    [("unseen", "numerosity", "Numerosity can clearly"), ("recognition", "log", "for Log line")],
 )
 def test_a_gap_is_called_clear_only_with_five_networks(name, code, verdict):
-    few, enough = (run(name, {"max_epochs": 100}, codes=code, networks=n).sentence for n in (4, 5))
-    assert "too few networks" in few and verdict not in few
-    assert verdict in enough
+    few, enough = (run(name, {"max_epochs": 100}, codes=code, networks=n).findings for n in (4, 5))
+    assert few.headline.startswith("Can't tell") and verdict in enough.headline
 
 
 def test_practice_trains_each_way_from_an_even_start():
-    base = {"max_epochs": 30}
-    findings = run("practice", base | {"tie_weight": 9}, supervised=False, codes="bar")
-    often, first, _ = findings.charts[0].panels
-    changes = [{}, {"frequency": "small-facts"}, {"small_first_epochs": 200}]
-    plotted = [each.y[0] for each in (*often.series, first.series[1])]
-    assert plotted == pytest.approx([size_r(alone("bar", **base, **each)) for each in changes])
-    assert findings.sentence.startswith("Can't tell")
+    result = run("practice", {"max_epochs": 30, "tie_weight": 9}, supervised=False, codes="bar")
+    shown = values(result, practice.OFTEN) + values(result, practice.FIRST)[1:]
+    ways = [{}, {"frequency": "small-facts"}, {"small_first_epochs": 200}]
+    assert shown == pytest.approx([size_r(alone("bar", max_epochs=30, **way)) for way in ways])
 
 
-def test_practice_keeps_the_users_changes_under_the_supervised_preset():
-    setup = get_experiment("practice").setup(resolve("noisy", {"threshold": 0.1}))
-    assert setup.settings.describe() == "supervised, threshold=0.1"
+@pytest.mark.parametrize(("preset", "kept"), [("connected", set()), ("noisy", {"hidden_bias"})])
+def test_only_changes_that_mean_the_same_go_along_to_the_supervised_preset(preset, kept):
+    settings = resolve(preset, {"hidden_bias": 0, "threshold": 0.1})
+    used = get_experiment("practice").setup(settings).settings
+    assert used.rule == "supervised" and set(used.changes()) == {"threshold", *kept}
 
 
 @pytest.mark.parametrize(
@@ -161,34 +198,33 @@ def test_practice_keeps_the_users_changes_under_the_supervised_preset():
         (condition(-0.5), condition(0.6), "Yes"),
         (condition(-0.8), condition(-0.4), "Not here"),
         (condition(0), condition(0.1), "Not here"),
-        (condition(0), condition(0.6, accuracy=0.8), "Not here"),
+        (condition(0), condition(0.6, right=80), "Not here"),
         (condition(0.2), condition(0.26), "Not here"),
         (condition(0.6), condition(0.9), "Can't tell"),
-        (condition(0, accuracy=0.8), condition(0.6), "Can't tell"),
+        (condition(0, right=80), condition(0.6), "Can't tell"),
         (condition(0, networks=4), condition(0.6, networks=4), "Can't tell"),
     ],
 )
 def test_practice_is_credited_only_with_an_effect_that_it_made(even, often, start):
-    found = {"bar": {practice.EVEN: even, practice.OFTEN: often, practice.FIRST: even}}
-    assert practice._size_sentence(found).startswith(start)
+    ways = {practice.EVEN: even, practice.OFTEN: often, practice.FIRST: even}
+    assert practice.headline([ways]).startswith(start)
 
 
-def test_the_landscape_is_the_closed_form_free_energy(trained):
-    state = {name: array.astype(float) for name, array in trained.state().items()}
-    v = trained.layout.encode(np.array([7, 8, 14]))
+def test_the_landscape_is_the_closed_form_free_energy():
+    network = alone()
+    state = {name: array.astype(float) for name, array in network.state().items()}
+    v = network.layout.encode(np.array([7, 8, 14]))
     hidden = np.logaddexp(0, v @ state["W"] + state["c"]).sum()
     expected = -hidden - v @ state["L"] @ v / 2 - v @ state["b"]
-    heights = energies(trained)[trained.task.fact_index((7, 8, None))]
+    heights = energies(network)[network.task.fact_index((7, 8, None))]
     assert heights[13] == pytest.approx(expected, abs=1e-3)
 
-    findings = run("recognition", codes="numerosity")
-    landscape, recall = findings.charts[0].panels
-    assert landscape.series[0].x == tuple(range(12, 19))
+    false, true = (run("recognition", codes="numerosity", proposed=n) for n in (14, 15))
+    landscape, recall = false.findings.charts[0].plots
+    assert landscape.series[0].x.tolist() == [*range(12, 19)]
     assert landscape.series[0].y == pytest.approx(heights[11:] - heights[14], abs=1e-3)
-    assert recall.cells[-1] == (0, 0, 0, 100, 0, 0, 0)
-    assert "false equation 7 + 8 = 14 is accepted by 0 of" in findings.sentence
-    true = run("recognition", codes="numerosity", proposed=15).sentence
-    assert "true equation 7 + 8 = 15 is accepted by 1 of" in true
+    assert values(false, recall.title) == [0, 0, 0, 100, 0, 0, 0]
+    assert [result.findings.table[1][-1] for result in (false, true)] == ["0 of 1", "1 of 1"]
 
 
 def test_overlap_by_hand():
@@ -197,7 +233,80 @@ def test_overlap_by_hand():
 
 
 def test_learnability_sets_a_network_without_hidden_units_against_one_with():
-    findings = run("learnability", {"max_epochs": 120}, codes="bar")
-    (point,) = findings.charts[0].panels[1].series
+    (point,) = (
+        run("learnability", {"max_epochs": 120}, codes="bar").findings.charts[0].plots[1].series
+    )
     bare, early = alone("bar", hidden_units=0, max_epochs=120), alone("bar", max_epochs=100)
-    assert point.x + point.y == pytest.approx([100 * n.recall().accuracy for n in (bare, early)])
+    assert [*point.x, *point.y] == pytest.approx([100 * n.recall().accuracy for n in (bare, early)])
+
+
+def test_earlier_models_plot_what_the_watched_networks_give():
+    result = run("earlier-models", {"hidden_units": 2}, models="cd-batch,cd-online,bsb")
+    batch, online, bsb = networks = [*map(train_one, watched(result))]
+    assert values(result, "Accuracy") == pytest.approx(
+        [100 * n.recall().accuracy for n in networks]
+    )
+    assert values(result, "Cost of learning") == pytest.approx([n.work / 1e6 for n in networks])
+    assert values(result, "Size effect") == pytest.approx([*map(size_r, networks)])
+    assert values(result, "Fit to people")[2] == pytest.approx(people_r(bsb))
+    assert ["partial" in row[0] for row in result.findings.table[1:]] == [False, False, True]
+    assert f"cost {online.epoch / batch.epoch:.1f} for" in result.findings.detail
+
+
+def test_more_networks_than_a_stack_are_all_counted():
+    assert " of 6" in run("earlier-models", models="bsb", networks=6).findings.table[1][2]
+
+
+def test_mathnet_labels_each_kind_of_practice_rightly(monkeypatch):
+    quick = finish(run_earlier_models(["bsb"], range(4)))[0].outcomes  # to stand in for the four
+
+    def stand_in(names, seeds):
+        yield from ()
+        return [Group(name, (outcome,)) for name, outcome in zip(names, quick, strict=True)]
+
+    monkeypatch.setattr(mathnet, "run_earlier_models", stand_in)
+    result = run("mathnet")
+    shown = plotted(result, "Size effect")
+    for (label, _), network in zip(shown, watched(result), strict=True):
+        assert network.scheduled == ("schedule" in label.lower())
+        assert (np.ptp(network.task.frequencies) > 0) == ("frequencies" in label.lower())
+    assert [*shown.values()] == pytest.approx([size_r(outcome.network) for outcome in quick])
+
+
+@pytest.mark.parametrize(
+    ("both", "neither", "verdict"),
+    [
+        (condition(0.7), condition(0), "Yes"),
+        (condition(0.7), condition(0.2), "Partly"),
+        (condition(0.7), condition(0.65), "Not shown"),
+        (condition(0.2), condition(-0.5), "Not here"),
+        (condition(0.7), condition(0, right=50), "Can't tell"),
+    ],
+)
+def test_the_verdict_on_mathnet_follows_the_intervals(both, neither, verdict):
+    assert mathnet.headline(both, neither).startswith(verdict)
+
+
+def test_multiplication_is_learnt_and_set_beside_people_who_multiplied():
+    result = run("multiplication", codes="numerosity")
+    network = train_one(*watched(result))
+    assert network.settle((7, 8, None)).answer == 56 and network.recall().accuracy == 1
+    assert values(result, "People (typed)")[0] == pytest.approx(people_r(network))
+    children = people_r(network, "multiplication_children")
+    assert values(result, "Children") == pytest.approx([children])
+
+
+@pytest.mark.parametrize(
+    ("ours", "rivals", "right", "reverses"),
+    [
+        (0, 0.6, 100, True),
+        (-0.5, 0.1, 100, True),
+        (0.6, 0.6, 100, False),
+        (0, 0, 100, False),
+        (0, 0.6, 50, False),
+    ],
+)
+def test_a_reversal_needs_a_rival_that_does_better(ours, rivals, right, reverses, monkeypatch):
+    monkeypatch.setattr(Condition, "people_r", lambda row: row.size_r)
+    rows = [condition(ours, code="numerosity"), condition(rivals, right)]
+    assert ("reverses" in multiplication.headline(rows)) == reverses

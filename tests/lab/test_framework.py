@@ -1,66 +1,88 @@
 """What every experiment promises, and the saved form of a result."""
 
-import copy
 import csv
 import json
 import math
+import re
 import threading
 from contextlib import suppress
-from functools import cache
 
+import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from mentalbm.analysis.statistics import Estimate
+from mentalbm.charts import Axis
 from mentalbm.errors import InputError
+from mentalbm.files import csv_text
 from mentalbm.jobs.steps import finish
-from mentalbm.lab.charts import CSV_HEADER, Axis, Chart, Panel, Series, numbers
+from mentalbm.lab import plots
+from mentalbm.lab.experiments import fragility
 from mentalbm.lab.registry import experiments, get_experiment
-from mentalbm.lab.result import Findings, Result, Setup
+from mentalbm.lab.result import CSV_HEADER, Chart, Findings, Result, Setup
+from mentalbm.model.drawn import drawn_code
 from mentalbm.model.settings import MAX_SEED, resolve
 from mentalbm.storage.lab_results import result_from_json, result_to_json
-from mentalbm.storage.work import Work, load, save
 
-BRIEF = resolve("standard", {"max_epochs": 2, "max_steps": 3})  # so nothing ever settles
+BRIEF = {"max_epochs": 2, "tutor_epochs": 2, "hidden_units": 4, "max_steps": 3}  # nothing settles
+SMALL = {"networks": 1, "lesions": 1, "trials": 10, "values": "4,8", "supervised": False}
+SMALL |= {"codes": "bar", "models": "bsb", "small_first_epochs": 2}
+COPY = drawn_code("Ann, B", np.tri(18), place=3)
+JARGON = re.compile(r"\w_\w|[a-z]=|\bsize r\b|clamp|(?<!\()epoch|\bnan\b")
 
 
-@cache
+def run(name, settings, on_progress=lambda fraction: None, **options):
+    experiment = get_experiment(name)
+    small = {option: SMALL[option] for option in experiment.declared() if option in SMALL}
+    setup = experiment.setup(settings, 5, small | options, [COPY])
+    return finish(experiment.reports(setup), on_progress)
+
+
 def example():
-    line = Series("a", (1.0, 2.0), numbers([3, math.nan]), code="bar", partial=(True, False))
-    lines = Panel("lines", "L", Axis("x", log=True), Axis("y", (0, 5), reference=1.0), (line,))
-    across, up = Axis("x", categories=("p", "q")), Axis("y", categories=("r",))
-    heat = Panel("heat map", "H", across, up, cells=((1.0, 2.0),), colour=Axis("z"))
-    findings = Findings("So.", (("h", "i"), ("1", "2")), (Chart("C", (lines, heat)),))
+    line = plots.series("a", [Estimate(3, 2, 4), Estimate(math.nan)], "bar", [1, 2], [True, False])
+    plot = plots.line_plot("L", Axis("x", log=True), Axis("y", (0, 5)), [line])
+    findings = Findings("So.", "", [["h", "i"], ["j", plots.cell(50)]], [Chart("C", [plot])])
     options = {"networks": 2, "share": 0.5, "code": "bar", "flag": True}
-    return Result("example", Setup(resolve("noisy", {"threshold": 0.1}), options, 3, 2), findings)
+    setup = Setup(resolve("noisy", {"threshold": 0.1}), options, 3, 2, (COPY,))
+    return json.loads(json.dumps(result_to_json(Result("example", setup, findings))))
 
 
-def as_saved_by_0_2_0(data):
-    later = ("unit", "people", "sources", "warning_column", "note", "marks", "caveat", "drawn")
-    return json.loads(
-        json.dumps(data), object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k not in later}
-    )
-
-
-def through_text(result):
-    return result_from_json(json.loads(json.dumps(result_to_json(result), allow_nan=False)))
-
-
-@pytest.mark.parametrize("name", experiments())
-def test_one_untrained_network_still_gives_a_result_that_can_be_saved(name):
-    experiment, fractions = get_experiment(name), []
-    setup = experiment.setup(BRIEF, 5, {"networks": 1})
-    result = finish(experiment.reports(setup), fractions.append)
+@pytest.mark.parametrize("name", [name for name in experiments() if name != "mathnet"])
+def test_one_untrained_network_gives_a_result_in_plain_words_that_can_be_saved(name, monkeypatch):
+    monkeypatch.setattr(fragility, "_learning", lambda _: [{"visible_links": "all"}])
+    fractions = []
+    result = run(name, resolve("standard", BRIEF), fractions.append)
     assert fractions == sorted(fractions) and fractions[-1] == 1
-    assert result.caption.endswith("seed 5")
-    assert "nan" not in f"{result.findings.sentence} {result.findings.table}"
-    assert through_text(result) == result
-    if name != "signatures":  # which is newer
-        assert result_from_json(as_saved_by_0_2_0(result_to_json(result))) == result
-    assert {len(row) for row in result.rows()} == {len(CSV_HEADER)}
+    found, rows = result.findings, [*result.rows()]
+    texts = [found.headline, found.detail, found.caveat, *found.all_notes]
+    texts += [str(cell) for row in found.table for cell in row]
+    texts += [cell for row in rows[1:] for cell in row if isinstance(cell, str)]
+    assert not [*filter(JARGON.search, texts)]
+    assert {len(row) for row in rows} == {len(CSV_HEADER)}
+    saved = json.loads(json.dumps(result_to_json(result), allow_nan=False))
+    again = result_from_json(saved)
+    assert again.setup == result.setup and result_to_json(again) == saved
+    assert csv_text(again.rows()) == csv_text(rows)
 
 
-@pytest.mark.parametrize("name", experiments())
+@pytest.mark.parametrize("name", ["signatures", "sweep", "damage", "practice", "learnability"])
+def test_a_drawn_copy_gives_numerositys_numbers_and_tutoring_is_declared(name):
+    settings = resolve(changes=BRIEF | {"max_epochs": 10, "max_steps": 30})
+    option, typed = (
+        ("code", "ann, b") if name in ("signatures", "damage") else ("codes", '"ann, b"')
+    )
+    built_in, drawn = (run(name, settings, **{option: code}) for code in ("numerosity", typed))
+    assert str([row[6:] for row in drawn.rows()]) == str([row[6:] for row in built_in.rows()])
+    assert ("tutor" in drawn.findings.caveat) == (name != "learnability")
+    assert drawn.setup.drawn == (COPY,)
+
+
+@pytest.mark.parametrize("name", ["fragility", "learnability"])
+def test_experiments_on_reading_turn_the_tutor_off(name):
+    setup = get_experiment(name).setup(resolve(changes={"forced_tutor_epochs": 300}))
+    assert setup.settings.describe() == "connected, tutor_epochs=0"
+
+
+@pytest.mark.parametrize("name", ["sweep", "unseen", "earlier-models"])
 def test_closing_cancels_and_leaves_no_thread(name):
     before = threading.active_count()
     reports = get_experiment(name).reports(get_experiment(name).setup(resolve()))
@@ -70,96 +92,93 @@ def test_closing_cancels_and_leaves_no_thread(name):
 
 
 def test_experiments_have_distinct_places():
-    orders = [each.order for each in experiments().values()]
+    orders = [experiment.order for experiment in experiments().values()]
     assert orders == sorted(set(orders))
 
 
 @pytest.mark.parametrize(
-    ("seed", "options", "complaint"),
+    ("seed", "options", "drawn", "complaint"),
     [
-        (0, {"netwroks": 2}, "Did you mean networks"),
-        (0, {"networks": 0}, "from 1 to 100"),
-        (0, {"codes": "bar,roman"}, "one or more of numerosity"),
-        (0, {"codes": " , "}, "one or more of numerosity"),
-        (-1, {}, "The seed must be"),
-        (MAX_SEED, {}, "Seeds end at"),
+        (0, {"netwroks": 2}, [], "Did you mean networks"),
+        (0, {"networks": 0}, [], "from 1 to 100"),
+        (0, {"codes": "bar,roman"}, [], "one or more of numerosity"),
+        (0, {"codes": " , "}, [], "one or more of numerosity"),
+        (-1, {}, [], "The seed must be"),
+        (MAX_SEED, {}, [], "Seeds end at"),
+        (0, {"codes": [COPY.name]}, [COPY], "addition only"),
+        (0, {}, [COPY, drawn_code("ann, b", np.eye(18))], "Two different codes"),
     ],
 )
-def test_bad_input_is_refused_before_anything_runs(seed, options, complaint):
+def test_bad_input_is_refused_before_anything_runs(seed, options, drawn, complaint):
     with pytest.raises(InputError, match=complaint):
-        get_experiment("unseen").setup(resolve(), seed, options)
+        get_experiment("multiplication").setup(resolve(), seed, options, drawn)
 
 
 def test_a_result_keeps_its_types_and_its_gaps():
-    again = through_text(example())
-    assert again == example()
-    assert [type(value) for value in again.setup.options.values()] == [int, float, str, bool]
-    assert again.caption == "noisy, threshold=0.1; share=0.5, code=bar, flag=true; seeds 3-4"
-    assert [row[4:7] for row in again.rows()][-2:] == [["r", "p", 1.0], ["r", "q", 2.0]]
-
-
-def test_a_result_survives_a_saved_file(tmp_path):
-    save(tmp_path / "work.mbm", Work(lab={"example": result_to_json(example())}))
-    assert result_from_json(load(tmp_path / "work.mbm").lab["example"]) == example()
+    result = result_from_json(example())
+    assert [type(value) for value in result.setup.options.values()] == [int, float, str, bool]
+    _, known, missing = result.rows()
+    assert known[4:] == ["a", 1, 3, 2, 4, 1] and math.isnan(missing[6])
+    assert result.findings.table[1][1].value == 0.5
 
 
 def places(data, path=()):
     yield path
-    if isinstance(data, dict | list):
+    if isinstance(data, dict | list) and path[-1:] != ("matrix",):
         for key in data if isinstance(data, dict) else range(len(data)):
             yield from places(data[key], (*path, key))
 
 
-def changed(path, value):
-    root = {"": copy.deepcopy(result_to_json(example()))}
+def changed(text, path, value):
+    inner = root = {"": json.loads(text)}
     *parents, last = ("", *path)
-    inner = root
     for key in parents:
         inner = inner[key]
     inner[last] = value
     return root[""]
 
 
-PANELS = ("findings", "charts", 0, "panels")
+PLOT = ("findings", "charts", 0, "plots", 0)
 
 
 @pytest.mark.parametrize(
     ("path", "value", "complaint"),
     [
         ((), [], "result must be a set of named values"),
-        (("findings",), {}, "sentence is missing"),
+        (("findings",), {}, "headline is missing"),
         (("findings", "table", 1), ["1"], "ragged"),
         (("setup", "settings", "threshold"), -1, "threshold must be a number from"),
-        ((*PANELS, 0, "kind"), "pie", "must be one of lines"),
-        ((*PANELS, 0, "series", 0, "y"), [1], "differ in length"),
-        ((*PANELS, 0, "series", 0, "y", 0), 10**400, r"y\[0\] must be a number"),
-        ((*PANELS, 0, "series", 0, "x", 0), 0, "log axis"),
-        ((*PANELS, 0, "y", "range"), [5, None], "is empty"),
-        ((*PANELS, 1, "cells", 0), [1], "do not match"),
+        (("setup", "drawn", 0, "place"), 99, "is damaged"),
+        (("setup", "drawn", 0, "matrix"), [[1]], "18 rows"),
+        ((*PLOT, "series", 0, "line"), "wavy", "must be one of solid"),
+        ((*PLOT, "series", 0, "y"), [1], "differ in length"),
+        ((*PLOT, "series", 0, "y", 0), 10**400, r"y\[0\] must be a number"),
+        ((*PLOT, "series", 0, "x", 0), 0, "log axis"),
+        ((*PLOT, "y", "span"), [5, None], "is empty"),
     ],
 )
 def test_a_damaged_result_is_refused_with_its_cause(path, value, complaint):
     with pytest.raises(InputError, match=f"Cannot read a saved Lab result: .*{complaint}"):
-        result_from_json(changed(path, value))
+        result_from_json(changed(json.dumps(example()), path, value))
 
 
-@given(st.sampled_from([None, True, -1, 0.5, math.inf, "x", [], [[]], [None], {}, {"a": []}]))
+@pytest.mark.parametrize("value", [None, -1, math.inf, "x", [], [[]], {}])
 def test_any_damage_is_refused_or_leaves_a_usable_result(value):
-    for path in places(result_to_json(example())):
+    text = json.dumps(example())
+    for path in places(example()):
         result = None
         with suppress(InputError):
-            result = result_from_json(changed(path, value))
+            result = result_from_json(changed(text, path, value))
         if result:
-            assert result.caption and list(result.rows())
-            assert result_to_json(through_text(result)) == result_to_json(result)
+            assert result.setup.describe() and [*result.rows()]
+            assert result_from_json(json.loads(json.dumps(result_to_json(result), allow_nan=False)))
 
 
-def test_the_command_lists_runs_and_refuses(command, tmp_path):
-    assert all(name in command("lab").stdout for name in experiments())
-    done = command("lab", "unseen", "--codes", "numerosity", "--networks", 2, "--csv", "out.csv")
-    assert done.returncode == 0 and "held_out=0.2" in done.stdout
-    with (tmp_path / "out.csv").open() as file:
-        trained = next(csv.DictReader(file))
-    assert (trained["panel"], trained["x"], trained["y"]) == ("Trained", "Numerosity", "100")
-    refused = command("lab", "unseen", "--share", "2")
-    assert refused.returncode == 2 and "share must be a number from 0.05 to 0.9" in refused.stderr
+def test_the_command_runs_the_default_model_and_writes_a_table_for_excel(command, tmp_path):
+    done = command("lab", "damage", "--networks", 1, "--lesions", 1, "--csv", "out.csv")
+    assert done.returncode == 0 and "connected;" in done.stdout
+    text = (tmp_path / "out.csv").read_text(encoding="utf-8")
+    header, *rows = csv.reader(text.removeprefix("\ufeff").splitlines())
+    assert text.startswith("\ufeff") and tuple(header) == CSV_HEADER
+    assert rows[0][5:7] == ["0", "100"]
+    assert [row[5] for row in rows[-6:]] == ["≤ −3", "-2", "-1", "1", "2", "≥ +3"]

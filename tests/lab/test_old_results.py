@@ -1,21 +1,72 @@
-"""A result saved before charts had fields for their units and sources."""
+"""Results saved by releases 0.2.0 and 0.3.0, whose charts were of a kind of their own."""
 
 import json
 from pathlib import Path
 
+import pytest
+
 from mentalbm.human.builtin import builtin_tables
-from mentalbm.storage.lab_results import result_from_json, result_to_json
+from mentalbm.storage.archive import Refusal
+from mentalbm.storage.lab_results import result_from_json
+from mentalbm.storage.migration import upgrade_lab
+from mentalbm.storage.work import load
+
+HERE = Path(__file__).parent
 
 
-def test_opening_a_result_of_release_0_2_0_fills_in_what_its_words_said():
-    saved = json.loads(Path(__file__).with_name("multiplication-0.2.0.json").read_bytes())
-    result = result_from_json(saved)
-    findings = result.findings
-    fits, curves = (chart.panels for chart in findings.charts)
-    assert [panel.y.unit for panel in (*fits, *curves)] == ["r"] * 3 + ["number"] * 2
-    assert [series.people for panel in curves for series in panel.series] == [False, True]
+def saved():
+    older = json.loads((HERE / "multiplication-0.2.0.json").read_bytes())
+    return json.loads((HERE / "results-0.3.0.json").read_bytes()) | {"multiplication": older}
+
+
+def opened(old):
+    lab = {"results": {old["experiment"]: old}}
+    upgrade_lab(lab, 3)
+    return result_from_json(json.loads(json.dumps(lab["results"][old["experiment"]])))
+
+
+@pytest.mark.parametrize("name", saved())
+def test_every_number_and_word_is_kept(name):
+    old, result = saved()[name]["findings"], opened(saved()[name])
+    panels = [panel for chart in old["charts"] for panel in chart["panels"]]
+    lists = [ys for p in panels for ys in (*(series["y"] for series in p["series"]), *p["cells"])]
+    numbers = [row[6] if row[6] == row[6] else None for row in result.rows()]
+    assert numbers[1:] == [y for ys in lists for y in ys]
+    new = result.findings
+    assert f"{new.headline} {new.detail}".strip() == old["sentence"]
+    assert [[*map(str, row)] for row in new.table] == old["table"]
+    assert sorted(new.all_notes) == sorted(old["notes"]) and not result.repeatable
+    assert [mark.judgement[2:] for mark in new.marks] == [m["result"] for m in old.get("marks", ())]
+
+
+def test_credits_colours_and_numbers_are_read_from_what_was_saved():
+    findings = opened(saved()["multiplication"]).findings
     credits = [table.credit for table in builtin_tables("multiplication")]
     assert [source.credit for source in findings.sources] == credits
-    assert tuple(source.note for source in findings.sources) == findings.notes[1:3]
-    assert findings.warning_column
-    assert result_from_json(result_to_json(result)) == result
+    assert findings.charts[1].plots[1].series[0].colour == "text"
+    findings = opened(saved()["recognition"]).findings
+    assert [s.colour for s in findings.charts[0].plots[0].series] == ["numerosity", "drawn2"]
+    recalled, bar = findings.table[1][1], findings.charts[1].plots[0].series[0]
+    shares = [recalled.value, recalled.low, recalled.high]
+    assert shares == pytest.approx([end[0] / 100 for end in (bar.x, bar.low, bar.high)], abs=0.005)
+
+
+def test_a_result_of_the_first_humanlike_model_opens():
+    old = saved()["signatures"]
+    old["setup"]["settings"] |= {"preset": "humanlike-1", "hidden_units": 16}
+    settings = opened(old).setup.settings
+    assert (settings.preset, settings.hidden_units) == ("humanlike", 16)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_whole_file_is_migrated(version):
+    work = load(HERE.parent / "storage" / f"version-{version}.mbm")
+    assert [row[5] for row in result_from_json(work.lab["results"]["sweep"]).rows()][1:3] == [0, 2]
+
+
+@pytest.mark.parametrize("damage", [{"charts": 3}, {"table": []}, {"charts": [{"panels": [{}]}]}])
+def test_a_damaged_one_is_refused(damage):
+    old = saved()["recognition"]
+    old["findings"] |= damage
+    with pytest.raises(Refusal, match="Lab result"):
+        opened(old)

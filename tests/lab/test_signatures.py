@@ -1,5 +1,6 @@
 """The card of human signs: its figures, its rules and what it owns up to."""
 
+import re
 from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
@@ -22,31 +23,31 @@ TASK = full_table("addition")
 @cache
 def card(preset, trials=10, **changes):
     setup = EXPERIMENT.setup(resolve(preset, changes), 0, {"networks": 1, "trials": trials})
-    findings = finish(EXPERIMENT.reports(setup)).findings
-    header, *rows = findings.table
+    header, *rows = finish(EXPERIMENT.reports(setup)).findings.table
     return {row[0]: SimpleNamespace(**dict(zip(header, row, strict=True))) for row in rows}
 
 
+def main(cell):
+    return cell.partition(" [")[0]
+
+
 def test_peoples_figures_are_those_of_their_tables_and_none_is_invented():
-    people = [row.people for row in card("connected", 40).values()]
-    assert [text.partition(" (")[0] for text in people] == [
-        "r +0.53", "r +0.54", "8.25% accepted", "801, 1,140, 2,036", "no data", "29% faster",
-        "+7 against +62", "r +0.62",
+    figures = [main(row.people) for row in card("connected").values()]
+    assert [re.findall(r"[\d.]+", text) for text in figures] == [
+        ["0.53"], ["0.54"], ["8", "1"], ["2.7"], [], ["28"], ["7", "62"], ["0.62"],
     ]  # fmt: skip
 
 
-def test_the_connected_machine_fails_on_flat_ties_alone():
-    rows = card("connected", 40)
-    assert [name for name, row in rows.items() if row.mark != "shown"] == [signs.FLAT_TIES]
-    assert rows[signs.FLAT_TIES].network.startswith("+1.05 against +1.3")
-    assert rows[signs.TIES].network == "10% faster"
-    assert rows["Subtraction slows with the difference"].network == "r +0.82 (100% right)"
-    assert "searched" in rows[signs.SIZE].caveat and "chose" in rows[signs.ERRORS].caveat
-    assert "within a fact only" in rows["Times have a long slow tail"].caveat
+def test_a_sign_is_shown_only_where_data_show_it():
+    rows = card("connected")
+    assert [main(row.mark) for row in rows.values()] == [
+        "shown", "shown", "shown", "not shown", "can't tell", "not shown", "not shown", "shown",
+    ]  # fmt: skip
+    assert "searched" in rows[signs.SIZE].mark and "chose" in rows[signs.ERRORS].mark
 
 
 def test_what_humanlike_was_designed_for_is_marked_as_built_in():
-    marked = [name for name, row in card("humanlike").items() if row.mark == "built in"]
+    marked = [name for name, row in card("humanlike").items() if main(row.mark) == "built in"]
     assert marked == [signs.SIZE, signs.TIES, signs.FLAT_TIES]
 
 
@@ -57,14 +58,11 @@ def test_uneven_practice_builds_signs_in():
 
 
 def test_part_of_the_table_shows_no_sign():
-    rows = card("standard", max_epochs=10).values()
-    assert {(row.mark, row.caveat) for row in rows} == {
-        ("not shown", "knows only part of the table")
-    }
+    assert {main(row.mark) for row in card("standard", max_epochs=10).values()} == {"not shown"}
 
 
 def test_the_code_and_the_noise_follow_the_settings():
-    assert EXPERIMENT.setup(resolve("humanlike-1"))["code"] == "dual"
+    assert EXPERIMENT.setup(resolve("humanlike"))["code"] == "dual"
     assert EXPERIMENT.setup(resolve("standard", {"input_noise": 0.2}))["noise"] == 0.2
     changed = resolve("connected", {"hidden_bias": 0})
     assert EXPERIMENT.setup(changed, 0, {"code": "dual"}).settings == resolve("humanlike")
@@ -81,6 +79,7 @@ def made_up(steps, miss=0):
     return Trials(TASK, answers, np.broadcast_to(steps, shape).astype(float))
 
 
+SPREAD = np.arange(1, 11)[:, None]
 ONE_TRIAL = (np.arange(10) == 0)[:, None]
 
 
@@ -90,7 +89,7 @@ ONE_TRIAL = (np.arange(10) == 0)[:, None]
         (signs.slower_with_size, made_up(TASK.sums), made_up(30 - TASK.sums)),
         (signs.more_errors_with_size, made_up(9, TASK.sums > 12), made_up(9, TASK.sums < 8)),
         (signs.near_misses, made_up(9, ONE_TRIAL), made_up(9, 2 * ONE_TRIAL)),
-        (signs.long_slow_tail, made_up(9 + ONE_TRIAL), made_up(9 - ONE_TRIAL)),
+        (signs.long_slow_tail, made_up(SPREAD**2), made_up(SPREAD)),
         (
             signs.slower_facts_vary_more,
             made_up(TASK.sums * (1 + ONE_TRIAL)),
@@ -103,14 +102,23 @@ def test_each_rule_on_trials_can_go_either_way(measure, having, lacking):
     assert not measure(None, made_up(9)).present
 
 
-def test_ties_count_as_flat_only_if_the_rest_slow_down():
-    def flat(steps):
+def test_a_few_errors_decide_nothing():
+    few = made_up(9, ONE_TRIAL * (TASK.sums > 16))
+    assert signs.near_misses(None, few).doubt and signs.more_errors_with_size(None, few).doubt
+    assert not signs.near_misses(None, made_up(9, ONE_TRIAL)).doubt
+
+
+def test_ties_are_judged_beside_the_rest_and_not_by_their_size():
+    def has(sign, steps):
         group = SimpleNamespace(times=Times(TASK.operands, steps[None].astype(float)))
-        return signs.flat_ties(group, None).present
+        return sign(group, None).present
 
     ties = TASK.operands[:, 0] == TASK.operands[:, 1]
-    assert flat(np.where(ties, 5, TASK.sums))
-    assert not flat(TASK.sums) and not flat(np.full(81, 5))
+    assert has(signs.flat_ties, np.where(ties, 5, TASK.sums))
+    assert not has(signs.flat_ties, TASK.sums) and not has(signs.flat_ties, np.full(81, 5))
+    assert has(signs.faster_ties, TASK.sums * np.where(ties, 0.9, 1))
+    # Middling sums are slowest here, and ties are seldom middling, so their plain mean is lower.
+    assert not has(signs.faster_ties, 100 - (TASK.sums - 11) ** 2)
 
 
 def test_skew_and_spread_by_hand():

@@ -22,7 +22,6 @@ from mentalbm.charts import (
     panels_of,
 )
 
-from ..figures.scorecard import Scorecard
 from ..style.theme import Theme
 from .diagram import DiagramDrawing
 from .grid import GridDrawing
@@ -30,7 +29,6 @@ from .margins import FooterDrawing, HeaderDrawing
 from .painter import Painter
 from .panel import Hit, PanelDrawing
 from .plot import PlotDrawing
-from .scorecard import ScorecardDrawing
 from .statement import StatementDrawing
 from .table import TableDrawing
 from .units import PatternDrawing
@@ -42,7 +40,6 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Diagram: DiagramDrawing,
     Table: TableDrawing,
     Statement: StatementDrawing,
-    Scorecard: ScorecardDrawing,
 }
 _GAP = 0.9  # ems between panels
 _MARGIN_GAP = 0.6  # ems between them and the header or the footer

@@ -21,10 +21,11 @@ class StatementDrawing(PanelDrawing[Statement]):
         spec, width = self.spec, self.area.width()
         title = wrap(self.theme, spec.title, width, 1.1 * scale, bold=True)
         title += [""] * (2 - len(title))  # so that statements side by side line up
+        text = (wrap(self.theme, part, width, scale) for part in spec.text.splitlines())
         return [
             (spec.judgement, spec.tone, 1.6 * scale, True),
             *((line, "text", 1.1 * scale, True) for line in title),
-            *((line, "text", scale, False) for line in wrap(self.theme, spec.text, width, scale)),
+            *((line, "text", scale, False) for lines in text for line in lines),
         ]
 
     def _fitting_scale(self) -> float:

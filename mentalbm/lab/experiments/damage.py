@@ -7,31 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.statistics import Estimate
+from mentalbm.analysis.statistics import Cell, Estimate, mean, percent
 from mentalbm.analysis.summary import PARTIAL
 from mentalbm.arrays import Array
+from mentalbm.charts import Axis, Rule, series_colour
 from mentalbm.jobs.steps import Steps, for_each, part
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel, Series, percent_axis
+from mentalbm.lab import plots
+from mentalbm.lab.conditions import INTERVALS, PARTIAL_NOTE, percent_text, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import (
-    CODE_OPTION,
-    GROUP,
-    mean_field_only,
-    networks_option,
-    under_connected,
-)
-from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.training import plan, train
+from mentalbm.lab.intervals import percent_of
+from mentalbm.lab.options import CODE, GROUP, NETWORKS, mean_field_only
+from mentalbm.lab.result import Chart, Findings, Setup
+from mentalbm.lab.training import train
 from mentalbm.model.damage import KINDS, Lesion
 from mentalbm.model.protocol import NO_ANSWER, Inspectable, Network
 from mentalbm.model.settings import Setting
 from mentalbm.model.task import RESULT, Task
 
 SEVERITIES = (0.0, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.75, 1.0)
-FURTHEST = 3  # misses of this size or more are counted together
-MISSES = (*range(-FURTHEST, 0), *range(1, FURTHEST + 1))
+MISSES = {-3: "≤ −3", -2: "−2", -1: "−1", 1: "+1", 2: "+2", 3: "≥ +3"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +45,8 @@ class Answers:
         """An answer was given, and it was not the right one."""
         return (self.miss != 0) & (self.given != NO_ANSWER)
 
-    def share(self, hits: Array, among: Array | bool = True) -> Estimate:
-        # A network's lesions are not independent, so they are pooled before the bootstrap.
-        among = np.broadcast_to(among, hits.shape)
-        return report.percent_of(hits.reshape(len(hits), -1), among.reshape(len(hits), -1))
-
     def right(self, among: Array | bool = True) -> Estimate:
-        return self.share(self.miss == 0, among)
+        return percent_of(self.miss == 0, among)
 
     def small_and_large(self) -> tuple[Estimate, Estimate]:
         """Right among the facts below the middle sum, and among those above it."""
@@ -66,13 +55,27 @@ class Answers:
 
     def off_by_one(self) -> Estimate:
         """Of the wrong answers, those off by one."""
-        return self.share(np.abs(self.miss) == 1, self.wrong)
+        return percent_of(np.abs(self.miss) == 1, self.wrong)
 
     def off_by_one_by_chance(self) -> float:
         """The same, if a wrong answer were any other result of the table."""
         results = self.task.facts[:, RESULT]
         gaps = np.abs(results[:, None] - np.arange(results.min(), results.max() + 1))
         return float(100 * (gaps == 1).sum() / (gaps > 0).sum())
+
+    def cells(self) -> dict[str, Cell]:
+        """Its row of the table, by heading."""
+        small, large = self.small_and_large()
+        distances = np.where(self.wrong, np.abs(self.miss), np.nan)
+        return {
+            "right": plots.cell(self.right()),
+            "small sums": plots.cell(small.value),
+            "large sums": plots.cell(large.value),
+            "no answer": plots.cell(percent_of(self.given == NO_ANSWER).value),
+            "off by 1": plots.cell(self.off_by_one().value),
+            "too low": plots.cell(percent_of(self.miss < 0, self.wrong).value),
+            "mean miss": plots.cell(float(mean(distances.ravel())), plots.SUM),
+        }
 
 
 def _answers(case: tuple[Network, str, float, int]) -> Array:
@@ -83,127 +86,80 @@ def _answers(case: tuple[Network, str, float, int]) -> Array:
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    code, chosen = setup["code"], setup["severity"]
-    (study,) = yield from train([plan(setup, [code])], share=0.2)
-    group = study.groups[code]
-    networks = [each.network for each in group.outcomes]
+    (intact,) = yield from train(setup, share=0.2)
+    chosen, task, partial = setup["severity"], intact.group.task, intact.partial
+    networks = [outcome.network for outcome in intact.group.outcomes]
     severities = sorted({*SEVERITIES, chosen})
     factors = (networks, KINDS, severities, range(setup["lesions"]))
     measured = yield from part(for_each(_answers, list(product(*factors))), 0.2, 0.8)
     given = np.reshape(measured, (*map(len, factors), -1))
-    found = {
-        kind: {s: Answers(group.task, given[:, k, i]) for i, s in enumerate(severities)}
-        for k, kind in enumerate(KINDS)
-    }
-    damaged = {kind: found[kind][chosen] for kind in KINDS}
-    intact = report.percent_of(group.correct)
-    partial = report.is_partial(intact)
-    header = ["damage", "right", "small sums", "large sums", "no answer", "off by 1", "too low"]
+
+    damaged, by_severity, by_sum, by_miss = {}, [], [], []
+    percentages, sums = 100 * np.array(severities), np.unique(task.sums)
+    for index, kind in enumerate(KINDS.values()):
+        label, colour = kind.label, series_colour(index)
+        levels = [Answers(task, given[:, index, level]) for level in range(len(severities))]
+        rights = [level.right() for level in levels]
+        by_severity.append(plots.series(label, rights, colour, percentages, partial))
+        damaged[label] = answers = levels[severities.index(chosen)]
+        rights = [answers.right(task.sums == total) for total in sums]
+        by_sum.append(plots.series(label, rights, colour, sums, partial))
+        miss = answers.miss.clip(min(MISSES), max(MISSES))
+        shares = [percent_of(miss == size, answers.wrong) for size in MISSES]
+        by_miss.append(plots.series(label, shares, colour, partial=partial))
+
+    amount = Axis("Damage (%)", plots.PERCENT)
+    examined = [Rule("x", 100.0 * chosen, "errors examined")]
+    endurance = plots.line_plot(f"{intact.label} code", amount, plots.RIGHT, by_severity, examined)
+    misses = plots.categories("Answer minus the right one", MISSES.values())
+    errors = (
+        plots.line_plot("Which facts are lost?", plots.SUM, plots.RIGHT, by_sum),
+        plots.line_plot("How far off?", misses, Axis("Wrong answers (%)", plots.PERCENT), by_miss),
+    )
+    warning = f" [{PARTIAL}]" if partial else ""
+    rows = {label + warning: answers.cells() for label, answers in damaged.items()}
+    ranked = sorted(damaged, key=lambda label: damaged[label].right().value)
+    worst, mildest = (f"{percent_text(damaged[ranked[i]].right())} ({ranked[i]})" for i in (0, -1))
     return Findings(
-        _sentence(damaged, chosen, intact),
-        table([*header, "mean miss", "note"], (_row(k, damaged[k], partial) for k in KINDS)),
-        (_severity_chart(found, code, chosen, partial), _error_chart(damaged, chosen, partial)),
+        f"{percent(chosen)} damage leaves between {worst} and {mildest} of the facts right.",
+        f"Before, {percent_text(intact.right)} were right. "
+        + _errors(Answers(task, np.hstack([answers.given for answers in damaged.values()]))),
+        [["damage", *rows[ranked[0] + warning]], *([k, *row.values()] for k, row in rows.items())],
         (
-            f"The table is for {stats.percent(chosen)} damage. Small and large sums lie below and "
-            "above the middle one. Off by 1, too low and mean miss describe the wrong answers. "
-            + report.INTERVALS,
-            " ".join(f"{kind.label}: {kind.help.lower()}" for kind in KINDS.values())
-            + " So equal percentages of different kinds are not equal amounts of harm.",
-            *([report.PARTIAL_NOTE] if partial else []),
+            Chart("How much damage can it take?", [endurance]),
+            Chart(f"Errors after {percent(chosen)} damage", errors),
         ),
-        warning_column=True,
-        caveat=report.tutoring_caveat([group]),
+        (
+            f"The table is for {percent(chosen)} damage. Small and large sums lie below and above "
+            f"the middle one. Off by 1, too low and mean miss describe wrong answers. {INTERVALS}",
+            " ".join(f"{kind.label}: {kind.help.lower()}" for kind in KINDS.values()),
+            PARTIAL_NOTE if partial else "",
+        ),
+        tutoring_caveat([intact]) or "Equal percentages of different kinds are not equal harm.",
     )
 
 
-def _row(kind: str, answers: Answers, partial: bool) -> list[str]:
-    shares = (
-        *answers.small_and_large(),
-        answers.share(answers.given == NO_ANSWER),
-        answers.off_by_one(),
-        answers.share(answers.miss < 0, answers.wrong),
-    )
-    distances = np.where(answers.wrong, np.abs(answers.miss), np.nan)
-    return [
-        KINDS[kind].label,
-        report.percent_text(answers.right(), interval=True),
-        *map(report.percent_text, shares),
-        report.decimal(float(stats.mean(distances.ravel()))),
-        report.warning(partial),
-    ]
-
-
-def _sentence(damaged: dict[str, Answers], severity: float, intact: Estimate) -> str:
-    ranked = sorted(damaged, key=lambda kind: damaged[kind].right().value)
-    worst, mildest = (
-        f"{report.percent_text(damaged[kind].right())} ({KINDS[kind].label.lower()})"
-        for kind in (ranked[0], ranked[-1])
-    )
-    every = Answers(damaged[ranked[0]].task, np.hstack([each.given for each in damaged.values()]))
-    small, large = map(report.percent_text, every.small_and_large())
-    sentence = (
-        f"From {report.percent_text(intact)} right"
-        f"{f' (a {PARTIAL})' if report.is_partial(intact) else ''}, {stats.percent(severity)} "
-        f"damage leaves between {worst} and {mildest}. Over the four kinds, {small} of small "
-        f"sums are right and {large} of large ones"
-    )
-    if math.isnan(every.off_by_one().value):
-        return f"{sentence}, and no wrong answer is given."
+def _errors(answers: Answers) -> str:
+    small, large = map(percent_text, answers.small_and_large())
+    sizes = f"Over the four kinds, {small} of small sums stay right and {large} of large ones"
+    if math.isnan(answers.off_by_one().value):
+        return f"{sizes}, and no wrong answer is given."
     return (
-        f"{sentence}, and {report.percent_text(every.off_by_one())} of wrong answers are off by "
-        f"just one ({every.off_by_one_by_chance():.0f}% would be by chance)."
-    )
-
-
-def _severity_chart(
-    found: dict[str, dict[float, Answers]], code: str, chosen: float, partial: bool
-) -> Chart:
-    series = tuple(
-        Series.of(
-            KINDS[kind].label,
-            [answers.right() for answers in levels.values()],
-            [100 * severity for severity in levels],
-            partial=[partial] * len(levels),
-        )
-        for kind, levels in found.items()
-    )
-    x = percent_axis("Damage", reference=100 * chosen, reference_label="errors examined")
-    panel = Panel("lines", f"{report.title_of(code)} code", x, report.RIGHT_AXIS, series)
-    return Chart("How much damage can it take?", (panel,))
-
-
-def _error_chart(damaged: dict[str, Answers], severity: float, partial: bool) -> Chart:
-    by_sum, by_miss = [], []
-    for kind, answers in damaged.items():
-        label, sums = KINDS[kind].label, answers.task.sums
-        levels, miss = np.unique(sums), answers.miss.clip(-FURTHEST, FURTHEST)
-        rights = [answers.right(sums == level) for level in levels]
-        by_sum.append(Series.of(label, rights, levels, partial=[partial] * len(levels)))
-        shares = [answers.share(miss == size, answers.wrong) for size in MISSES]
-        by_miss.append(Series.of(label, shares, partial=[partial] * len(MISSES)))
-    names = [f"{size:+d}".replace("-", "−") for size in MISSES]
-    names[0], names[-1] = f"≤ {names[0]}", f"≥ {names[-1]}"
-    misses = Axis("Answer minus the right one", categories=tuple(names))
-    shares_axis = percent_axis("Wrong answers")
-    return Chart(
-        f"Errors after {stats.percent(severity)} damage",
-        (
-            Panel("lines", "Which facts are lost?", Axis("Sum"), report.RIGHT_AXIS, tuple(by_sum)),
-            Panel("lines", "How far off?", misses, shares_axis, tuple(by_miss)),
-        ),
+        f"{sizes}, and {percent_text(answers.off_by_one())} of wrong answers are off by just one "
+        f"({answers.off_by_one_by_chance():.0f}% would be by chance)."
     )
 
 
 EXPERIMENT = Experiment(
     name="damage",
-    order=30,
-    title="Damage",
+    order=20,
+    title="Damage it",
     question="How does a damaged network's arithmetic break down?",
     method="Trained networks are damaged at random, more and more: hidden units are silenced, "
     "links are cut, weights are shrunk, or noise is added to them. Each time, the network "
     "is asked the whole table, with no chance to relearn.",
     options=(
-        CODE_OPTION,
+        CODE,
         Setting(
             "severity",
             0.25,
@@ -220,9 +176,8 @@ EXPERIMENT = Experiment(
             "How often each network is damaged anew, for each kind and severity.",
             limits=(1, 20),
         ),
-        networks_option(20),
+        NETWORKS,
     ),
     work=_work,
     prepare=mean_field_only,
-    usual=under_connected(),
 )

@@ -1,78 +1,56 @@
 """Change one thing at a time, and see whether numerosity's size effect survives."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mentalbm.analysis.summary import PARTIAL, STRONG_ABOVE
+from mentalbm.charts import Rule
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel
-from mentalbm.lab.conditions import (
-    COLUMN_NOTES,
-    COLUMNS,
-    Condition,
-    ranked_by_r,
-    size_r_series,
-)
+from mentalbm.lab import conditions, plots, training
+from mentalbm.lab.conditions import Condition, listing, percent_text
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import (
-    CONNECTED,
-    NO_TUTOR,
-    mean_field_only,
-    networks_option,
-    under_connected,
+from mentalbm.lab.options import NETWORKS, NO_TUTOR, mean_field_only
+from mentalbm.lab.result import Chart, Findings, Setup
+from mentalbm.model.codes import Code, get_code
+from mentalbm.model.drawn import NUMBERS, drawn_code
+from mentalbm.model.settings import SETTINGS, Settings, Value
+
+NUMEROSITY = get_code("numerosity")
+UNCHANGED, MIRRORED, DIMMED = "No change", "Mirrored code", "Units at 0.95, not 1"
+Changes = Mapping[str, Value]
+RECALL: tuple[Changes, ...] = (
+    *({"settle_rate": rate} for rate in (0.25, 0.5, 1)),
+    *({"threshold": threshold} for threshold in (0.1, 0.003)),
+    {"change_measure": "max", "threshold": 0.003},
+    *({"start_activity": activity} for activity in (0.5, 1)),
 )
-from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.training import plan, try_training
-from mentalbm.model.settings import Settings, Value
 
-CODE, MIRROR = "numerosity", "mirrored"
-UNCHANGED, MIRRORED = "No change", "Mirrored code"
-_ON_PART = "measured on a partial table"
 
-Changes = dict[str, dict[str, Value]]  # by label
-RECALL: Changes = {
-    "Settling rate 0.5": {"settle_rate": 0.5},
-    "Settling rate 1": {"settle_rate": 1},
-    "Threshold 0.1": {"threshold": 0.1},
-    "Threshold 0.003": {"threshold": 0.003},
-    "Largest change under 0.003": {"change_measure": "max", "threshold": 0.003},
-    "Units start half on": {"start_activity": 0.5},
-    "Units start on": {"start_activity": 1},
-}
-LEARNING: Changes = {
-    "16 hidden units": {"hidden_units": 16},
-    "64 hidden units": {"hidden_units": 64},
-    "Hidden units linked": {"hidden_links": True},
-    "All visible units linked": {"visible_links": "all"},
-    "No visible units linked": {"visible_links": "none"},
-    "No weight decay": {"weight_decay": 0},
-    "Weight decay 0.003": {"weight_decay": 0.003},
-    "Learning rate 0.3": {"learning_rate": 0.3},
-    "Learning rate 3": {"learning_rate": 3},
-    "Training past mastery": {"stop_at_mastery": False},
-}
-# The connected machine starts from other values, and depends on other choices.
-CONNECTED_RECALL: Changes = {"Settling rate 0.25": {"settle_rate": 0.25}, **RECALL}
-CONNECTED_LEARNING: Changes = {
-    "16 hidden units": {"hidden_units": 16},
-    "32 hidden units": {"hidden_units": 32},
-    "128 hidden units": {"hidden_units": 128},
-    "Hidden units not linked": {"hidden_links": False},
-    "No links within a number": {"visible_links": "between-fields"},
-    "No visible units linked": {"visible_links": "none"},
-    "Hidden bias 0": {"hidden_bias": 0},
-    "Hidden bias -2": {"hidden_bias": -2},
-    "Visible bias 0": {"visible_bias": 0},
-    "Visible bias -3": {"visible_bias": -3},
-    "Initial weights 0.1": {"initial_weights": 0.1},
-    "No weight decay": {"weight_decay": 0},
-    "Weight decay 0.003": {"weight_decay": 0.003},
-    "Learning rate 0.03": {"learning_rate": 0.03},
-    "Learning rate 0.3": {"learning_rate": 0.3},
-    "Stopping at mastery": {"stop_at_mastery": True},
-    "Reading for 1,500 epochs": {"max_epochs": 1500},
-}
+def _learning(settings: Settings) -> Iterator[Changes]:
+    """Sizes and rates are scaled, since what is reasonable depends on the machine."""
+    for name, factors in (("hidden_units", (0.25, 0.5, 2)), ("learning_rate", (0.3, 3))):
+        present, (lowest, highest) = getattr(settings, name), SETTINGS[name].limits
+        for factor in factors:
+            yield {name: type(present)(min(max(round(present * factor, 6), lowest), highest))}
+    for name in ("hidden_links", "stop_at_mastery"):
+        yield {name: not getattr(settings, name)}
+    others: dict[str, Sequence[Value]] = {
+        "visible_links": SETTINGS["visible_links"].choices,
+        "hidden_bias": (0, -2),
+        "visible_bias": (0, -3),
+        "initial_weights": (0.1,),
+        "weight_decay": (0, 0.003),
+        "max_epochs": (1500,),
+    }
+    yield from ({name: value} for name, values in others.items() for value in values)
+
+
+def _codes(settings: Settings) -> dict[str, Code]:
+    codes = {UNCHANGED: NUMEROSITY, MIRRORED: get_code("mirrored")}
+    if settings.operation == "addition":  # as for every drawn code
+        codes[DIMMED] = drawn_code(DIMMED, 0.95 * NUMEROSITY.patterns(NUMBERS))
+    return codes
 
 
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
@@ -80,74 +58,73 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    connected = setup.settings.preset == CONNECTED
-    recall, learning = (CONNECTED_RECALL, CONNECTED_LEARNING) if connected else (RECALL, LEARNING)
-    plans = {UNCHANGED: plan(setup, [CODE]), MIRRORED: plan(setup, [MIRROR])}
-    for label, changes in (recall | learning).items():
-        if setup.settings.updated(changes) != setup.settings:
-            plans[label] = plan(setup, [CODE], **changes)
-    studies = yield from try_training(list(plans.values()))
-    found = {
-        label: Condition.of(label, study.groups[study.plan.names[0]] if study else None)
+    settings = setup.settings
+    plans = {label: training.plan(setup, codes=[code]) for label, code in _codes(settings).items()}
+    ends = []  # of each chart's rows
+    for family in (RECALL, _learning(settings)):
+        for changes in family:
+            made = settings.updated(changes).changes(since=settings).items()
+            if words := [f"{SETTINGS[name].label}: {SETTINGS[name].say(v)}" for name, v in made]:
+                plans["; ".join(words)] = training.plan(setup, changes, [NUMEROSITY])
+        ends.append(len(plans))
+    studies = yield from training.try_training(list(plans.values()))
+    rows = [
+        replace(training.conditions(study)[0], label=label, colour=NUMEROSITY.name)
         for label, study in zip(plans, studies, strict=True)
-    }
-    rows = ([each.label, *each.cells(), each.warning] for each in found.values())
-
-    def chart(title: str, labels: list[str]) -> Chart:
-        return _chart(title, [found[each] for each in (UNCHANGED, *labels) if each in found])
-
+    ]
     return Findings(
-        _sentence(list(found.values())),
-        table(["change", *COLUMNS, "note"], rows),
+        headline(rows[1:]),
+        _detail({row.label: row for row in rows}),
+        conditions.table("change", rows, conditions.COLUMNS),
         (
-            chart("Changing the code or recall", [MIRRORED, *recall]),
-            chart("Changing the network or learning", list(learning)),
+            _chart("Changing the code or recall", rows[: ends[0]]),
+            _chart("Changing the network or learning", [rows[0], *rows[ends[0] :]]),
         ),
-        (COLUMN_NOTES, report.PARTIAL_NOTE, *report.reading_only(setup.settings)),
-        warning_column=True,
+        (conditions.GRADES, conditions.PARTIAL_NOTE),
+        conditions.NO_TUTOR_CAVEAT,
     )
 
 
-def _chart(title: str, conditions: list[Condition]) -> Chart:
-    x = Axis("Change", categories=tuple(each.label for each in conditions))
-    y = replace(report.SIZE_R_AXIS, reference=0.5, reference_label="strong from here")
-    series = size_r_series(report.title_of(CODE), conditions, code=CODE)
-    return Chart(title, (Panel("dots", "Does the size effect survive?", x, y, (series,)),))
+def _chart(title: str, rows: Sequence[Condition]) -> Chart:
+    strong = [Rule("x", STRONG_ABOVE, "strong from here")]
+    plot = conditions.compare(title, rows, plots.SIZE_R, lambda row: row.size_r, "Change", strong)
+    return Chart(title, [plot])
 
 
-def _sentence(conditions: list[Condition]) -> str:
-    unchanged, mirrored, *_ = conditions
-    changes = conditions[1:]
-    parts = [f"With no change, numerosity's size r is {report.size_r_text(unchanged.summary)}."]
-    grades = Counter(_ON_PART if each.summary.partial else each.grade for each in changes)
-    if grades[report.CANNOT_TELL] < len(changes):
-        names = {report.CANNOT_TELL: "ungraded"}
-        counts = [
-            f"{names.get(grade, grade)} under {grades[grade]}"
-            for grade in ("strong", "weak", *report.NO_EFFECT, _ON_PART, *names)
-            if grades[grade]
-        ]
-        parts.append(f"Of {len(changes)} changes, the effect is {report.listing(counts)}.")
-    if ranked := ranked_by_r(changes):
-        lowest = ranked[0]
-        parts.append(f"It is lowest for “{lowest.label}”, at {report.size_r_text(lowest.summary)}.")
-    mirror = f"The mirrored code gives {report.size_r_text(mirrored.summary)}"
-    if mirrored.summary.mastered and unchanged.summary.mastered:
-        epochs = (each.summary.median_epochs for each in (mirrored, unchanged))
-        mirror += ", and is learnt in {:.0f} epochs against {:.0f}".format(*epochs)
-    return " ".join([*parts, f"{mirror}."])
+def headline(changes: Sequence[Condition]) -> str:
+    if not any(row.fair for row in changes):
+        return conditions.TOO_FEW
+    survived = sum(row.fair and row.slows for row in changes)
+    return f"Numerosity learns the table and slows down under {survived} of {len(changes)} changes."
+
+
+def _detail(rows: Mapping[str, Condition]) -> str:
+    unchanged, *changes = rows.values()
+    grades = Counter(PARTIAL if row.partial else row.grade for row in changes)
+    counts = listing(f"“{grade}” under {count}" for grade, count in grades.most_common())
+    parts = [f"With no change, r is {unchanged.r_text}. The effect is graded {counts}."]
+    parts += (
+        f"“{label}” gets {percent_text(rows[label].right)} right, with r = {rows[label].r_text}."
+        for label in (MIRRORED, DIMMED)
+        if label in rows
+    )
+    if DIMMED in rows and rows[DIMMED].partial and not unchanged.partial:
+        parts.append(
+            "So it needs units that are fully on or off, and the two number lines, whose units "
+            "are graded, start with a handicap."
+        )
+    return " ".join(parts)
 
 
 EXPERIMENT = Experiment(
     name="fragility",
     order=10,
-    title="How fragile is the effect?",
-    question="Does numerosity's size effect survive other reasonable choices?",
+    title="Break it",
+    question="Does numerosity still slow down on large sums if we choose otherwise?",
     method="The paper's first sections leave many choices open, and we made ours so that the "
     "effect would appear. Here new networks are trained with one choice changed at a time. One "
-    "change mirrors the code, so that smaller numbers have more units switched on.",
-    options=(networks_option(8),),
+    "change mirrors the code, swapping 1 with 18 and so on, and one dims its units a little.",
+    options=(NETWORKS,),
     work=_work,
     prepare=_prepare,
-    usual=under_connected(),
 )

@@ -1,34 +1,28 @@
 """Set two possible reasons for a code's learnability against how well it is learnt."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from mentalbm.analysis.statistics import Estimate, pearson, signed
-from mentalbm.analysis.study import Group
+from mentalbm.charts import Axis, Plot
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel, Series, percent_axis
-from mentalbm.lab.conditions import COLUMNS, Condition
+from mentalbm.lab import conditions, plots, training
+from mentalbm.lab.conditions import Condition, compare, percent_text
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import (
-    NO_TUTOR,
-    codes_option,
-    mean_field_only,
-    networks_option,
-    under_connected,
-)
-from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.training import plan, train
+from mentalbm.lab.intervals import percent_from
+from mentalbm.lab.options import NETWORKS, NO_TUTOR, codes_option, mean_field_only
+from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.model.codes import Code, get_code, similarity
 from mentalbm.model.settings import Settings, Value
 from mentalbm.model.task import RESULT
 
 # Final accuracy cannot rank codes that all reach 100%, so learning is measured on the way.
 EARLY = 100  # epochs; one of a study's CURVE_EPOCHS
+_OVERLAP = Axis("Overlap of patterns", (0.0, 1.0))
+_DIRECT = Axis("Right with no hidden units (%)", plots.PERCENT)
 
 
 def overlap(code: str | Code, top: int) -> float:
@@ -36,23 +30,8 @@ def overlap(code: str | Code, top: int) -> float:
     return float(similarity(get_code(code).patterns(top))[np.triu_indices(top, 1)].mean())
 
 
-@dataclass(frozen=True)
-class Profile:
-    code: str
-    overlap: float
-    direct: Estimate  # percent right with no hidden units, at the end of training
-    early: Estimate  # percent right with them, after `EARLY` epochs
-    full: Condition  # with them, at the end
-
-    @staticmethod
-    def of(code: Code, direct: Group, full: Group) -> "Profile":
-        return Profile(
-            full.code,
-            overlap(code, full.task.span(RESULT)[1]),
-            report.percent_of(direct.correct),
-            report.over_networks(100 * full.accuracy_at([EARLY])[:, 0]),
-            Condition.of(full.code, full),
-        )
+def _early(row: Condition) -> Estimate:
+    return percent_from(row.group.accuracy_at([EARLY])[:, 0], len(row.group.task.facts))
 
 
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
@@ -62,101 +41,56 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    codes = setup.listed("codes")
     # With no hidden units, the links between the fields are all that can learn.
     links = {"visible_links": "between-fields"} if setup.settings.visible_links == "none" else {}
-    bare = plan(setup, codes, hidden_units=0, **links)
-    direct, full = yield from train([bare, plan(setup, codes)])
-    profiles = [Profile.of(setup.code(c), direct.groups[c], full.groups[c]) for c in codes]
-    epoch = min(EARLY, setup.settings.max_epochs)
-    rows = (
-        [
-            each.code,
-            report.decimal(each.overlap, 2),
-            report.percent_text(each.direct, interval=True),
-            report.percent_text(each.early, interval=True),
-            *each.full.cells()[:3],
-        ]
-        for each in profiles
-    )
-    header = ["code", "overlap", "no hidden units", f"right at epoch {epoch}", "right at the end"]
-    return Findings(
-        _sentence(profiles, epoch),
-        table([*header, *COLUMNS[1:3]], rows),
-        (_reasons_chart(profiles, epoch), _hidden_chart(profiles)),
-        (
-            "Overlap: the mean cosine between the patterns of two results; 0 is no unit in common. "
-            "No hidden units: facts right at the end of the same training without them. Such a "
-            "network has no random weights, so seeds seldom differ. "
-            f"Epochs: median of those that mastered. {report.INTERVALS}",
-            "A correlation over a handful of codes is a hint, not a test.",
-            *report.reading_only(setup.settings),
-        ),
-    )
+    plans = [training.plan(setup, {"hidden_units": 0, **links}), training.plan(setup)]
+    bare, rows = map(training.conditions, (yield from training.train_plans(plans)))
+    top = rows[0].group.task.span(RESULT)[1]
+    overlaps = {row: overlap(setup.code(row.group.code), top) for row in rows}
+    direct = {row: without.right.value for row, without in zip(rows, bare, strict=True)}
+    when = f"after {min(EARLY, setup.settings.max_epochs)} rounds"
 
+    def against(title: str, axis: Axis, places: Mapping[Condition, float]) -> Plot:
+        points = (plots.series(r.label, [_early(r)], r.colour, [places[r]], False) for r in rows)
+        early = Axis(f"Right {when} (%)", plots.PERCENT)
+        return plots.line_plot(title, axis, early, map(plots.scatter, points))
 
-def _sentence(profiles: list[Profile], epoch: int) -> str:
-    best = max(profiles, key=lambda each: each.early.value)
-    others = [each for each in profiles if each is not best]
-    sentence = (
-        f"The {best.code} code {'leads with' if others else 'has'} "
-        f"{report.percent_text(best.early)} right at epoch {epoch}. Its overlap is "
-        f"{best.overlap:.2f}, and with no hidden units it gets {report.percent_text(best.direct)}"
-    )
-    if not others:
-        return f"{sentence}."
-    rival = max((each.direct for each in others), key=lambda each: each.value)
-    sentence += (
-        f"; the others reach at most {max(each.overlap for each in others):.2f} and "
-        f"{report.percent_text(rival)}."
-    )
-    every, rest = _correlations(profiles), _correlations(others)
-    if math.isnan(sum(every)):
-        return sentence
-    sentence += (
-        f" Over the codes, learning correlates at {signed(every[0])} with overlap and "
-        f"{signed(every[1])} with success without hidden units"
-    )
-    if math.isnan(sum(rest)):
-        return f"{sentence}."
-    return f"{sentence}; leaving out {best.code}, at {signed(rest[0])} and {signed(rest[1])}."
-
-
-def _correlations(profiles: list[Profile]) -> tuple[float, float]:
-    overlaps, direct, early = np.transpose(
-        [(each.overlap, each.direct.value, each.early.value) for each in profiles]
-    )
-    return float(pearson(overlaps, early)), float(pearson(direct, early))
-
-
-def _reasons_chart(profiles: list[Profile], epoch: int) -> Chart:
-    def panel(title: str, x: Axis, places: list[float]) -> Panel:
-        series = tuple(
-            Series.of(report.title_of(each.code), [each.early], [place], each.code)
-            for each, place in zip(profiles, places, strict=True)
+    def correlations(among: str, those: Sequence[Condition]) -> str:
+        numbers = [(_early(row).value, overlaps[row], direct[row]) for row in those]
+        early, *reasons = np.reshape(numbers, (-1, 3)).T
+        with_overlap, with_direct = (float(pearson(early, reason)) for reason in reasons)
+        if math.isnan(with_overlap + with_direct):
+            return ""
+        return (
+            f" {among}, fast learning goes with overlap at r = {signed(with_overlap)}, and with "
+            f"success without hidden units at {signed(with_direct)}."
         )
-        return Panel("scatter", title, x, percent_axis(f"Right at epoch {epoch}"), series)
 
-    overlaps = Axis("Overlap of patterns (cosine)", (0, 1))
-    direct = percent_axis("Right with no hidden units")
-    return Chart(
-        "What goes with fast learning?",
+    columns: conditions.Columns = {
+        "overlap": lambda row: plots.cell(overlaps[row], _OVERLAP),
+        "no hidden units": lambda row: plots.cell(direct[row]),
+        f"right {when}": lambda row: plots.cell(_early(row)),
+        **conditions.LEARNING,
+    }
+    reasons = against("Shared units?", _OVERLAP, overlaps), against("Simple?", _DIRECT, direct)
+    hidden = [
+        compare(title, those, plots.RIGHT, lambda row: row.right)
+        for title, those in (("Without them", bare), ("With them", rows))
+    ]
+    best, *others = sorted(rows, key=lambda row: -_early(row).value)
+    return Findings(
+        f"{best.label} {'leads with' if others else 'has'} {percent_text(_early(best))} right "
+        f"{when} of practice, and gets {plots.cell(direct[best])} with no hidden units.",
+        f"Its overlap is {overlaps[best]:.2f}.{correlations('Over the codes', rows)}"
+        + correlations(f"Leaving out {best.label}", others),
+        conditions.table("code", rows, columns),
+        (Chart("What goes with fast learning?", reasons), Chart("Who needs hidden units?", hidden)),
         (
-            panel("Shared units?", overlaps, [each.overlap for each in profiles]),
-            panel("A simple mapping?", direct, [each.direct.value for each in profiles]),
+            "Overlap: how alike the patterns of two results are (their mean cosine); 0 is no unit "
+            "in common. No hidden units: facts right at the end of the same training without them. "
+            f"{conditions.NO_TUTOR_CAVEAT} {conditions.INTERVALS}",
         ),
-    )
-
-
-def _hidden_chart(profiles: list[Profile]) -> Chart:
-    without = {each.code: each.direct for each in profiles}
-    with_them = {each.code: each.full.right for each in profiles}
-    return Chart(
-        "Who needs hidden units?",
-        (
-            report.code_bars("Without them", without, report.RIGHT_AXIS),
-            report.code_bars("With them", with_them, report.RIGHT_AXIS),
-        ),
+        "A correlation over a handful of codes is a hint, not a test.",
     )
 
 
@@ -169,8 +103,7 @@ EXPERIMENT = Experiment(
     "numbers that share units share what is learnt about them. The other is that the code makes "
     "the table so simple that direct links can hold it, which a network with no hidden units "
     "puts to the test.",
-    options=(codes_option(), networks_option(10)),
+    options=(codes_option(), NETWORKS),
     work=_work,
     prepare=_prepare,
-    usual=under_connected(),
 )

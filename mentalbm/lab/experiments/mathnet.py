@@ -1,16 +1,13 @@
 """MATHNET with and without its schedule and its frequencies."""
 
-from collections.abc import Mapping
-
 from mentalbm.analysis.runner import run_earlier_models
+from mentalbm.charts import series_colour
 from mentalbm.jobs.steps import Steps, part
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel
-from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition, dots
+from mentalbm.lab import conditions, plots
+from mentalbm.lab.conditions import Condition, compare
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import ignore_settings, networks_option
-from mentalbm.lab.people import PEOPLE_AXIS, default_people, source
-from mentalbm.lab.result import Findings, Setup, table
+from mentalbm.lab.options import TEN_NETWORKS, ignore_settings
+from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.model.earlier.registry import MATHNET_VARIANTS
 
 PRACTICE = {
@@ -23,64 +20,40 @@ PRACTICE = {
 
 def _work(setup: Setup) -> Steps[Findings]:
     groups = yield from part(run_earlier_models([*PRACTICE], setup.seeds), 0, 1)
-    people = default_people(groups[0])
-    found = {group.code: Condition.of(PRACTICE[group.code], group, people) for group in groups}
-    rows = list(found.values())
-    cells = (
-        [
-            each.label,
-            *each.cells(),
-            each.summary.slope.text(),
-            each.summary.people_r.text(),
-            each.warning,
-        ]
-        for each in rows
-    )
-    size_r = [each.summary.size_r for each in rows]
-    people_r = [each.summary.people_r for each in rows]
+    rows = [Condition.of(PRACTICE[g.code], g, series_colour(i)) for i, g in enumerate(groups)]
+    columns: conditions.Columns = {
+        **conditions.COLUMNS,
+        "steps a unit of the sum": lambda row: plots.cell(row.group.times.slope(), plots.STEPS),
+        "fit to people (r)": lambda row: plots.cell(row.people_r(), plots.PEOPLE_R),
+    }
     effects = (
-        dots("Size effect", rows, size_r, report.SHORT_SIZE_R_AXIS, "Practice"),
-        dots("Fit to people", rows, people_r, PEOPLE_AXIS, "Practice"),
+        compare("Size effect", rows, plots.SIZE_R, lambda row: row.size_r, "Practice"),
+        compare("Fit to people", rows, plots.PEOPLE_R, Condition.people_r, "Practice"),
     )
-    curves = tuple(report.curve_series(m.label, m.group.times, m.summary.partial) for m in rows)
-    axes = Axis("Sum of the operands"), Axis("Reaction time (steps)")
+    curves = (plots.curve(row.label, row.group.times, row.colour, row.partial) for row in rows)
+    times = plots.line_plot("Multiplication", plots.SUM, plots.STEPS, curves)
     return Findings(
-        sentence(found),
-        table(["practice", *COLUMNS, "slope", "r with people", "note"], cells),
-        (
-            Chart("What MATHNET owes to its practice", effects),
-            Chart("MATHNET's reaction times", (Panel("lines", "Multiplication", *axes, curves),)),
-        ),
-        (
-            f"{COLUMN_NOTES} Slope: steps per unit of the sum.",
-            source(people).note,
-            report.OWN_CONSTANTS,
-        ),
-        (source(people),),
-        warning_column=True,
+        headline(rows[0], rows[-1]),
+        f"Its r is {'; '.join(f'{row.r_text} with {row.label.lower()}' for row in rows)}.",
+        conditions.table("practice", rows, columns),
+        (Chart("What MATHNET owes to its practice", effects), Chart("Its times", [times])),
+        [conditions.GRADES],
+        conditions.OWN_CONSTANTS,
+        [conditions.source(conditions.default_people(rows[0]))],
     )
 
 
-def sentence(found: Mapping[str, Condition]) -> str:
+def headline(both: Condition, neither: Condition) -> str:
     """The paper says that there is an effect, and that it goes when the practice is made even."""
-    summaries = {name: each.summary for name, each in found.items()}
-    both, neither = summaries["mathnet"], summaries["mathnet-plain"]
-    grades = report.grade(both), report.grade(neither)
-    if report.CANNOT_TELL in grades or both.partial or neither.partial:
-        verdict = f"Can't tell: that needs {report.FEWEST_NETWORKS} networks that learn the table."
-    elif grades[0] in report.NO_EFFECT:
-        verdict = "Not here: even with both, there is no clear size effect to explain."
-    elif both.size_r.low <= neither.size_r.high:
-        verdict = "Not shown here: the size effect is not clearly smaller without them."
-    elif neither.size_r.low > 0:
-        verdict = "Partly: they clearly raise the size effect, but some of it is there without."
-    else:
-        verdict = f"Yes: its size effect is {grades[0]} with both, and absent with neither."
-    figures = (
-        f"{report.size_r_text(each)} with {PRACTICE[name].lower()}"
-        for name, each in summaries.items()
-    )
-    return f"{verdict} Size r is {'; '.join(figures)}."
+    if not (both.fair and neither.fair):
+        return conditions.TOO_FEW
+    if not both.slows:
+        return "Not here: even as it was taught, MATHNET does not clearly slow down."
+    if both.size_r.low <= neither.size_r.high:
+        return "Not shown here: with even practice, MATHNET does not slow down clearly less."
+    if neither.size_r.low > 0:
+        return "Partly: MATHNET slows down less with even practice, but it still does."
+    return "Yes: with even practice, MATHNET no longer slows down as numbers grow."
 
 
 EXPERIMENT = Experiment(
@@ -91,7 +64,7 @@ EXPERIMENT = Experiment(
     method="MATHNET met the times tables in order (the schedule), and then practised small facts "
     "up to seven times as often as large ones (the frequencies). The paper puts its size effect "
     "down to these two. Here it is trained with both, with each alone, and with neither.",
-    options=(networks_option(10),),
+    options=(TEN_NETWORKS,),
     work=_work,
     prepare=ignore_settings,
     watchable=lambda setup: MATHNET_VARIANTS.values(),

@@ -1,25 +1,24 @@
 """The paper's network on the times tables, beside people who multiplied."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from mentalbm.analysis.curves import Times, match_people
-from mentalbm.analysis.statistics import Estimate
-from mentalbm.human.builtin import builtin_tables
+from mentalbm.analysis.statistics import Cell, signed
+from mentalbm.human.builtin import builtin_table
 from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Panel, Series
-from mentalbm.lab.conditions import COLUMN_NOTES, COLUMNS, Condition
+from mentalbm.lab import conditions, plots
+from mentalbm.lab.conditions import Condition, compare, listing, percent_text
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import as_supervised, codes_option, networks_option
-from mentalbm.lab.people import PEOPLE_AXIS, best_fit, source
-from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.training import plan, train
+from mentalbm.lab.options import TEN_NETWORKS, as_supervised, codes_option
+from mentalbm.lab.result import Chart, Findings, Setup
+from mentalbm.lab.training import train
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import Settings, Value
+
+PEOPLE = {"People (typed)": "multiplication_soh", "Children": "multiplication_children"}
 
 
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
@@ -32,77 +31,64 @@ def _watchable(setup: Setup) -> Iterator[Model]:
         yield Model(code.name, code.title, code.theory, create)
 
 
+def _fit_cell(people: HumanTable, row: Condition) -> Cell:
+    return plots.cell(row.people_r(people), plots.PEOPLE_R)
+
+
 def _work(setup: Setup) -> Steps[Findings]:
-    (study,) = yield from train([plan(setup, setup.listed("codes"))])
-    tables = builtin_tables("multiplication")
-    sources = tuple(map(source, tables))
-    rows = [Condition.of(report.title_of(c), group, tables[0]) for c, group in study.groups.items()]
-    fits = {t: [match_people(each.group.times, t).r() for each in rows] for t in tables}
-    cells = (
-        [
-            each.group.code,
-            *each.cells(),
-            *(fits[people][place].text() for people in tables),
-            each.warning,
-        ]
-        for place, each in enumerate(rows)
+    rows = yield from train(setup)
+    tables = {title: builtin_table(name) for title, name in PEOPLE.items()}
+    columns = {f"r with {who.lower()}": partial(_fit_cell, table) for who, table in tables.items()}
+    title, adults = next(iter(tables.items()))
+    fits = [compare("Size effect", rows, plots.SIZE_R, lambda row: row.size_r)] + [
+        compare(who, rows, plots.PEOPLE_R, partial(Condition.people_r, people=table))
+        for who, table in tables.items()
+    ]
+    ours = (
+        plots.curve(row.label, match_people(row.group.times, adults).model, row.colour, row.partial)
+        for row in rows
     )
-    header = ["code", *COLUMNS, "r with people (typed)", "r with children", "note"]
+    theirs = [plots.curve(title, Times.of_people(adults), "text")]
+    curves = (
+        plots.line_plot("Networks", plots.SUM, plots.STEPS, ours),
+        plots.line_plot(title, plots.SUM, plots.MILLISECONDS, theirs),
+    )
+    figures = (
+        f"{row.label} learns {percent_text(row.right)}, slows with size at r = {row.r_text} and "
+        f"fits adults at {signed(row.people_r().value)}."
+        for row in rows
+    )
     return Findings(
-        _sentence(rows),
-        table(header, cells),
-        (_fit_chart(rows, fits), _curves_chart(rows, tables[0])),
+        headline(rows),
+        f"{' '.join(figures)} Of these, {conditions.best_fit(rows)}.",
+        conditions.table("code", rows, {**conditions.COLUMNS, **columns}),
+        (Chart("Networks against people", fits), Chart("Times on the same problems", curves)),
         (
-            f"{COLUMN_NOTES} Size r covers operands 1 to 9; r with people covers only the "
-            "problems that they were given, none of which has a 1.",
-            *(each.note for each in sources),
-            report.PARTIAL_NOTE,
+            f"{conditions.GRADES} Slowing with size covers operands 1 to 9; r with people covers "
+            "only the problems that they were given, none of which has a 1.",
+            conditions.PARTIAL_NOTE,
         ),
-        sources,
-        warning_column=True,
+        "These networks were taught the answers, which is not the paper's rule.",
+        [*map(conditions.source, tables.values())],
     )
 
 
-def _sentence(rows: Sequence[Condition]) -> str:
-    each_code = (
-        f"The {each.group.code} code learns {report.percent_text(each.right)} of the table, with "
-        f"a size r of {report.size_r_text(each.summary)}."
-        for each in rows
-    )
-    return f"{' '.join(each_code)} Against adults who typed their answers, {best_fit(rows)}."
-
-
-def _fit_chart(rows: Sequence[Condition], fits: Mapping[HumanTable, list[Estimate]]) -> Chart:
-    codes = [each.group.code for each in rows]
-
-    def panel(title: str, values: Sequence[Estimate], y: Axis) -> Panel:
-        series = tuple(
-            Series.of(each.label, [value], [place], each.group.code, [each.summary.partial])
-            for place, (each, value) in enumerate(zip(rows, values, strict=True))
-        )
-        return Panel("dots", title, report.code_axis(codes), y, series)
-
-    size = panel("Size effect", [each.summary.size_r for each in rows], report.SHORT_SIZE_R_AXIS)
-    people = (panel(t.title, values, PEOPLE_AXIS) for t, values in fits.items())
-    return Chart("Multiplication: networks against people", (size, *people))
-
-
-def _curves_chart(rows: Sequence[Condition], people: HumanTable) -> Chart:
-    networks = tuple(
-        report.curve_series(
-            m.label, match_people(m.group.times, people).model, m.summary.partial, m.group.code
-        )
-        for m in rows
-    )
-    theirs = (replace(report.curve_series(people.title, Times.of_people(people)), people=True),)
-    x = Axis("Sum of the operands")
-    return Chart(
-        "Reaction times on the same problems",
-        (
-            Panel("lines", "Networks", x, Axis("Reaction time (steps)"), networks),
-            Panel("lines", people.title, x, Axis("Reaction time (ms)"), theirs),
-        ),
-    )
+def headline(rows: Sequence[Condition]) -> str:
+    """For addition, the paper finds that numerosity slows down and that its rivals do not."""
+    fair = {row.group.code: row for row in rows if row.fair}
+    if not (numerosity := fair.pop("numerosity", None)) or not fair:
+        return f"{conditions.TOO_FEW[:-1]}, of numerosity and of a rival."
+    slowing = listing([row.label for row in fair.values() if row.slows] or [""])
+    if numerosity.slows and slowing:
+        return f"In multiplication numerosity slows down as numbers grow, but so can {slowing}."
+    if numerosity.slows:
+        return "As in the paper's addition, only numerosity slows down as numbers grow."
+    reversal = "Multiplication reverses the paper's result"
+    if slowing:
+        return f"{reversal}: {slowing} can slow down as numbers grow, and numerosity does not."
+    if better := [r.label for r in fair.values() if r.people_r().low > numerosity.people_r().high]:
+        return f"{reversal}: numerosity fits people worse than {listing(better)}."
+    return "In multiplication, no code clearly slows down as numbers grow."
 
 
 EXPERIMENT = Experiment(
@@ -113,7 +99,7 @@ EXPERIMENT = Experiment(
     method="The network is taught the answers to the 81 products, since reading the table teaches "
     "it only part of them. Its reaction times are compared with those of adults and of children. "
     "By default there is one code of each kind.",
-    options=(codes_option("numerosity", "symbolic", "bar"), networks_option(10)),
+    options=(codes_option("numerosity", "symbolic", "bar"), TEN_NETWORKS),
     work=_work,
     prepare=_prepare,
     watchable=_watchable,

@@ -4,34 +4,32 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mentalbm.analysis.statistics import percent
-from mentalbm.analysis.study import Group
-from mentalbm.analysis.summary import PARTIAL_BELOW, people_and_task
+from mentalbm.analysis.summary import people_and_task
+from mentalbm.charts import Plot, Statement
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import COURSE, builtin_table
 from mentalbm.jobs.steps import Steps, part
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Chart, Panel
+from mentalbm.lab.conditions import CANNOT_TELL, Condition, listing, percent_text, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import CODE_OPTION, GROUP, networks_option
-from mentalbm.lab.result import Findings, Mark, Setup, Source, table
+from mentalbm.lab.options import CODE, GROUP, NETWORKS
+from mentalbm.lab.result import Chart, Findings, Setup, Source
 from mentalbm.lab.signs import ERRORS, FLAT_TIES, SIGNS, SIZE, SUBTRACTERS, TIES, Sign
-from mentalbm.lab.training import plan, train
+from mentalbm.lab.training import train
 from mentalbm.lab.trials import ask_often
 from mentalbm.model.codes import DUAL
 from mentalbm.model.families import codes_for
 from mentalbm.model.presets import HUMANLIKE
-from mentalbm.model.settings import (
-    MAX_TRIALS,
-    Setting,
-    Settings,
-    Value,
-    resolve,
-)
+from mentalbm.model.settings import MAX_TRIALS, Setting, Settings, Value, resolve
 
 NOISE = 0.1
-_SEARCHED_PRESETS = ("connected", "standard", "noisy")  # the last has the settings of standard
-_SEARCHED = "we searched for settings that give numerosity this"
+SHOWN, NOT_SHOWN, BUILT_IN = "shown", "not shown", "built in"
+# A symbol goes before each, so that colour is not all.
+_LOOKS = {
+    SHOWN: ("✓", "good"),
+    NOT_SHOWN: ("✗", "bad"),
+    BUILT_IN: ("=", "warning"),
+    CANNOT_TELL: ("?", "muted"),
+}
 
 
 def _usual(settings: Settings) -> dict[str, Value]:
@@ -42,7 +40,7 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     if settings.operation != "addition":
         raise InputError(f"These signs are those of addition, not of {settings.operation}.")
     if settings.origin.dual_code and options["code"] != DUAL.name:
-        raise InputError(f"The {settings.preset} preset has one code, which is {DUAL.name}.")
+        raise InputError(f"The model “{settings.origin.title}” has one code, which is {DUAL.name}.")
     if options["code"] == DUAL.name and not settings.origin.dual_code:
         return resolve(HUMANLIKE)  # another machine, for which the user's changes were not meant
     return settings.updated({"input_noise": 0})  # the noise is added after training
@@ -60,73 +58,70 @@ def built_in(settings: Settings) -> dict[str, str]:
     return how
 
 
-def _mark(name: str, sign: Sign, setup: Setup, partial: bool) -> Mark:
+def _judged(name: str, sign: Sign, setup: Setup, partial: bool) -> tuple[str, str]:
+    """The mark, and what has to be said with it."""
     if partial:
-        return Mark("not shown", sign.rule, "knows only part of the table")
+        return NOT_SHOWN, "it knows only part of the table"
+    if sign.doubt:
+        return CANNOT_TELL, sign.doubt
     if how := built_in(setup.settings).get(name):
-        return Mark("built in" if sign.present else "not shown", sign.rule, how)
-    caveat = sign.caveat
-    if name == SIZE and setup.settings.preset in _SEARCHED_PRESETS:
-        caveat = _SEARCHED
+        return BUILT_IN if sign.present else NOT_SHOWN, how
+    caveat = ""
+    if name == SIZE and setup.settings.origin.tuned:
+        caveat = "we searched for settings that give numerosity this"
     if name == ERRORS and setup["noise"] == NOISE:
         caveat = "we chose the noise for numerosity's error rate"
-    return Mark("shown" if sign.present else "not shown", sign.rule, caveat)
+    return SHOWN if sign.present else NOT_SHOWN, caveat
 
 
-def _chart(name: str, sign: Sign, code: str, partial: bool) -> Chart:
-    def titled(panel: Panel, title: str, people: bool) -> Panel:
-        series = tuple(
-            replace(
-                each,
-                label=f"{each.label} ({title.lower()})" if each.label else title,
-                code=None if people else code,
-                people=people,
-                partial=() if people else (partial,) * len(each.x),
-            )
-            for each in panel.series
-        )
-        return replace(panel, title=title, series=series)
+def mark(name: str, people: Plot, network: Plot, result: str, caveat: str) -> Statement:
+    """A tile of the scorecard. The first line of each plot's note is its main figure."""
+    symbol, tone = _LOOKS[result]
+    theirs, ours = (plot.note.partition("\n")[0] for plot in (people, network))
+    remark = f"\nBut {caveat}." if caveat else ""
+    return Statement(name, f"{symbol} {result}", tone, f"People: {theirs}\nNetwork: {ours}{remark}")
 
-    return Chart(
-        name, (titled(sign.people, "People", True), titled(sign.network, "Network", False))
+
+def _of_network(plot: Plot, code: Condition) -> Plot:
+    series = (
+        replace(s, colour=code.colour, hollow=(code.partial,) * len(s.x)) for s in plot.series
     )
+    return replace(plot, title=f"Network: {code.label}", series=tuple(series))
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    code = setup["code"]
-    (study,) = yield from train([plan(setup, [code])], share=0.6)
-    group = study.groups[code]
-    trials = yield from part(ask_often(group, setup["trials"], setup["noise"]), 0.6, 0.4)
-    partial = bool(group.correct.mean() < PARTIAL_BELOW)
-    signs = {name: measure(group, trials) for name, measure in SIGNS.items()}
-    marks = {name: _mark(name, sign, setup, partial) for name, sign in signs.items()}
-    rows = (
-        [
-            name,
-            sign.people.whole_note,
-            sign.network.whole_note,
-            marks[name].result,
-            marks[name].caveat,
-        ]
-        for name, sign in signs.items()
-    )
-    sources = (_source(COURSE, "Addition"), _source(SUBTRACTERS, "Subtraction"))
-    rules = " ".join(f"{name}: {sign.rule}." for name, sign in signs.items())
+    (code,) = yield from train(setup, share=0.6)
+    trials = yield from part(ask_often(code.group, setup["trials"], setup["noise"]), 0.6, 0.4)
+    charts, table, results = [], [["sign", "people", "network", "mark"]], {}
+    for name, measure in SIGNS.items():
+        sign = measure(code.group, trials)
+        result, caveat = _judged(name, sign, setup, code.partial)
+        sides = replace(sign.people, title="People"), _of_network(sign.network, code)
+        charts.append(Chart(name, sides, mark(name, *sides, result, caveat), sign.rule))
+        cells = (*(plot.note.partition("\n")[::2] for plot in sides), (result, caveat))
+        table.append([name, *(f"{main} [{more}]" if more else main for main, more in cells)])
+        results[name] = result
+    counts = Counter(results.values())
+    headline = f"{code.label} shows {counts[SHOWN]} of {len(results)} signs of human arithmetic"
+    if counts[BUILT_IN]:
+        headline += f", and has {counts[BUILT_IN]} more built in"
+    if code.partial:
+        headline = f"{code.label} gets only {percent_text(code.right)} right: too little for a sign"
+    missing = [f"“{name}”" for name, result in results.items() if result == NOT_SHOWN]
+    rules = " ".join(f"{chart.title}: {chart.rule}." for chart in charts)
     return Findings(
-        _sentence(group, marks, partial),
-        table(["sign", "people", "network", "mark", "caveat"], rows),
-        tuple(_chart(name, sign, code, partial) for name, sign in signs.items()),
+        f"{headline}.",
+        f"It fails on {listing(missing)}." if missing else "",
+        table,
+        charts,
         (
-            f"A sign is shown if the network meets our rule for it. {rules} It is built in if we "
-            "arranged the model or its practice to give it.",
+            f"A sign is shown if people have it and the network meets our rule for it. {rules} It "
+            "is built in if we arranged the model or its practice to give it.",
             "Ties and subtraction are measured without noise. Subtraction was never taught: the "
-            "sum and one operand are given. People judged answers, whereas networks produce them. "
-            "People's quantiles pool all problems, like the network's skew over all facts.",
-            *(each.note for each in sources),
+            "sum and one operand are given. People judged answers, whereas networks produce them.",
         ),
-        sources,
-        marks=tuple(marks.values()),
-        caveat=report.tutoring_caveat([group]),
+        tutoring_caveat([code]) or "The rules are ours, and test a sign's direction, not its size.",
+        (_source(COURSE, "Addition"), _source(SUBTRACTERS, "Subtraction")),
     )
 
 
@@ -135,42 +130,26 @@ def _source(name: str, operation: str) -> Source:
     return Source(people.credit, f"{operation}: {people_and_task(people)}. {people.credit}.")
 
 
-def _sentence(group: Group, marks: dict[str, Mark], partial: bool) -> str:
-    if partial:
-        return (
-            f"The {group.code} code gets only {percent(group.correct.mean())} of the table right, "
-            "which is too little to show any sign."
-        )
-    counts = Counter(mark.result for mark in marks.values())
-    sentence = f"The {group.code} code shows {counts['shown']} of the {len(marks)} signs"
-    if counts["built in"]:
-        sentence += f", and has {counts['built in']} more built in"
-    missing = [f"“{name.lower()}”" for name, mark in marks.items() if mark.result == "not shown"]
-    if 0 < len(missing) <= 3:  # more would crowd out the card, which names them all
-        sentence += f". It fails on {report.listing(missing)}"
-    return f"{sentence}."
-
-
 EXPERIMENT = Experiment(
     name="signatures",
-    order=5,
+    order=40,
     title="How human is it?",
     question="Which signs of human arithmetic does the network show?",
     method="People are slower and less accurate on large sums, miss by little, and are quick on "
     "ties such as 7 + 7. Networks of one code are trained, and then asked each fact many times "
     "with noise on their input. Eight such signs are measured in both, and judged by fixed rules.",
     options=(
-        replace(CODE_OPTION, choices=(*CODE_OPTION.choices, DUAL.name)),
+        CODE.adding({DUAL.name: f"{DUAL.title} (fitted to people)"}),
         Setting(
             "noise",
             NOISE,
             GROUP,
             "Noise",
-            "The input noise on each trial. It starts from the setting input_noise, if that is on.",
+            "On each trial's input. It starts from your own setting, if that is on.",
             limits=(0, 1),
         ),
         Setting("trials", 100, GROUP, "Trials", "Of each network and fact.", (10, MAX_TRIALS)),
-        networks_option(5),
+        NETWORKS,
     ),
     work=_work,
     prepare=_prepare,

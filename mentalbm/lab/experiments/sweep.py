@@ -1,31 +1,25 @@
 """Train networks at several values of any one setting."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 
+from mentalbm.analysis.statistics import Cell, Estimate, Quantity
+from mentalbm.charts import Axis, Plot, Rule
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Axis, Chart, Kind, Panel, Series
-from mentalbm.lab.conditions import (
-    COLUMN_NOTES,
-    COLUMNS,
-    TUTOR_COLUMNS,
-    Condition,
-    ranked_by_r,
-    size_r_series,
-)
+from mentalbm.lab import conditions, plots, training
+from mentalbm.lab.conditions import Condition, listing, percent_text
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import (
     GROUP,
+    NETWORKS,
+    ChoiceOption,
     ListOption,
     codes_option,
-    networks_option,
     split_items,
-    under_connected,
 )
-from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.training import plan, try_training
-from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, get_setting, show
+from mentalbm.lab.result import Chart, Findings, Setup
+from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, get_setting
 
 _LOG_FROM = 20  # values that span this ratio get a log axis
 # For the settings where halving and doubling the present value would miss what matters.
@@ -58,11 +52,13 @@ def values_to_try(settings: Settings, options: Mapping[str, Value]) -> list[Valu
     """The values given, or else a spread that includes the present one. Numbers are in order."""
     setting = get_setting(str(options["setting"]))
     given = split_items(str(options["values"])) or _spread(setting, settings)
-    values = list(dict.fromkeys(map(setting.check, given)))
+    try:
+        values = list(dict.fromkeys(map(setting.check, given)))
+    except InputError as error:
+        allowed = f"one of: {', '.join(setting.titles)}" if setting.titles else setting.allowed
+        raise InputError(f"Each value of “{setting.label}” must be {allowed}.") from error
     if len(values) < 2:
-        raise InputError(
-            f"Give at least two different values of {setting.name}, with commas between."
-        )
+        raise InputError(f"Give two or more values of “{setting.label}”, with commas between.")
     return sorted(values, key=float) if _is_numeric(setting) else values
 
 
@@ -80,98 +76,81 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
     return settings
 
 
+def _after_reading(row: Condition) -> Cell:
+    return plots.cell(100 * row.group.right_after_reading.mean() if row.networks else math.nan)
+
+
 def _work(setup: Setup) -> Steps[Findings]:
-    setting, codes = get_setting(setup["setting"]), setup.listed("codes")
-    values = values_to_try(setup.settings, setup.options)
-    studies = yield from try_training([plan(setup, codes, **{setting.name: v}) for v in values])
-    tried = list(zip(map(show, values), studies, strict=True))
-    found = {
-        code: [Condition.of(label, study.groups[code] if study else None) for label, study in tried]
-        for code in codes
-    }
-    tutored = [
-        label for label, study in tried if study and report.tutoring_caveat(study.groups.values())
-    ]
-    header = ["code", setting.name, *(TUTOR_COLUMNS if tutored else ()), *COLUMNS, "note"]
-    rows = (
-        [code, each.label, *(each.tutor_cells() if tutored else ()), *each.cells(), each.warning]
-        for code in codes
-        for each in found[code]
-    )
-    sentences = [_sentence(setting, code, found[code]) for code in codes]
-    if diverged := [label for label, study in tried if study is None]:
-        sentences.append(f"Training diverged at {report.listing(diverged)}.")
-    caveat = (
-        f"Networks were also tutored at {setting.name}={report.listing(tutored)}."
-        if tutored
-        else ""
+    setting, values = get_setting(setup["setting"]), values_to_try(setup.settings, setup.options)
+    plans = [training.plan(setup, {setting.name: value}) for value in values]
+    studies = yield from training.try_training(plans)
+    names = [setting.say(value) for value in values]
+    numeric = _is_numeric(setting)
+    places = [float(value) for value in values] if numeric else None
+    variants: Sequence[Cell] = [*map(Quantity, names, places)] if places else names
+    codes = list(zip(*map(training.conditions, studies, variants), strict=True))
+    rows = [row for code in codes for row in code]
+
+    def plot(title: str, axis: Axis, measure: Callable[[Condition], Estimate]) -> Plot:
+        lines = []
+        for code in codes:
+            found, partial = [*map(measure, code)], [row.partial for row in code]
+            lines.append(plots.series(code[0].label, found, code[0].colour, places, partial))
+        if not places:
+            return plots.row_plot(title, plots.categories(setting.label, names), axis, lines)
+        present, (low, *_, high) = float(getattr(setup.settings, setting.name)), places
+        rules = [Rule("x", present, "as set")] if low <= present <= high else []
+        x = Axis(setting.label, log=low > 0 and high / low >= _LOG_FROM)
+        return plots.line_plot(title, x, axis, lines, rules)
+
+    columns: dict[str, Callable[[Condition], Cell]] = {setting.label.lower(): lambda r: r.variant}
+    caveat = ""
+    if tutored := dict.fromkeys(str(row.variant) for row in rows if row.group.tutored_epochs.any()):
+        caveat = f"After reading the table, a tutor had to help at {listing(tutored)}."
+        columns["right after reading"] = _after_reading
+        columns["rounds of tutoring"] = lambda row: conditions.median_cell(row.group.tutored_epochs)
+    first, *others = (_summary(setting, code) for code in codes)
+    if diverged := dict.fromkeys(str(row.variant) for row in rows if not row.networks):
+        others.append(f"Training diverged at {listing(diverged)}.")
+    rights = sorted((row.right for row in rows if row.networks), key=lambda right: right.value)
+    if rights:
+        ends = dict.fromkeys(map(percent_text, (rights[0], rights[-1])))
+        others.append(f"{' to '.join(ends)} of the facts are right.")
+    panels = (
+        plot("The size effect", plots.SIZE_R, lambda row: row.size_r),
+        plot("Accuracy", plots.RIGHT, lambda row: row.right),
     )
     return Findings(
-        " ".join(sentences),
-        table(header, rows),
-        (_chart(setting, values, getattr(setup.settings, setting.name), found),),
-        (COLUMN_NOTES, report.PARTIAL_NOTE),
-        warning_column=True,
-        caveat=caveat,
+        first,
+        " ".join(others),
+        conditions.table("code", rows, {**columns, **conditions.COLUMNS}),
+        [Chart(f"{setting.label}: what depends on it?", panels)],
+        (conditions.GRADES, conditions.PARTIAL_NOTE),
+        caveat,
     )
 
 
-def _sentence(setting: Setting, code: str, conditions: list[Condition]) -> str:
-    ranked = ranked_by_r(conditions)
-    if len(ranked) < 2:
-        return f"The {code} code has a size r at {len(ranked)} of the {len(conditions)} values."
-    lowest, highest = ranked[0], ranked[-1]
-    rights = sorted(
-        (each.right for each in conditions if each.summary.networks), key=lambda e: e.value
-    )
-    right = " to ".join(dict.fromkeys(map(report.percent_text, (rights[0], rights[-1]))))
+def _summary(setting: Setting, code: Sequence[Condition]) -> str:
+    known = [row for row in code if not math.isnan(row.size_r.value)]
+    if len(known) < 2:
+        return f"{code[0].label} gets too few facts right to show what “{setting.label}” does."
+    lowest, *_, highest = sorted(known, key=lambda row: row.size_r.value)
     return (
-        f"The {code} code's size r runs from {report.size_r_text(lowest.summary)} at "
-        f"{setting.name}={lowest.label} to {report.size_r_text(highest.summary)} at "
-        f"{setting.name}={highest.label}, with {right} of the facts right."
-    )
-
-
-def _chart(
-    setting: Setting, values: list[Value], present: Value, found: dict[str, list[Condition]]
-) -> Chart:
-    label = setting.label + ("" if setting.unit in setting.label else f" ({setting.unit})")
-    kind: Kind = "dots"
-    x, places = Axis(label, categories=tuple(map(show, values))), None
-    if _is_numeric(setting):
-        kind, places = "lines", [float(value) for value in values]
-        log = places[0] > 0 and places[-1] / places[0] >= _LOG_FROM
-        mark = float(present) if places[0] <= float(present) <= places[-1] else None
-        x = Axis(label, log=log, reference=mark, reference_label="as set")
-    effects, rights = [], []
-    for code, conditions in found.items():
-        title = report.title_of(code)
-        effects.append(size_r_series(title, conditions, places, code))
-        rights.append(Series.of(title, [each.right for each in conditions], places, code))
-    return Chart(
-        f"{setting.label}: what depends on it?",
-        (
-            Panel(kind, "The size effect", x, report.SIZE_R_AXIS, tuple(effects)),
-            Panel(kind, "Accuracy", x, report.RIGHT_AXIS, tuple(rights)),
-        ),
+        f"{lowest.label} slows down most with “{setting.label}” at {highest.variant}, where r is "
+        f"{highest.r_text}, and least at {lowest.variant}, where it is {lowest.r_text}."
     )
 
 
 EXPERIMENT = Experiment(
     name="sweep",
-    order=20,
-    title="Sweep one setting",
+    order=60,
+    title="Vary one setting",
     question="How do the size effect and accuracy depend on one setting?",
-    method="New networks are trained at each value of the setting, from the same seeds and with "
+    method="New networks are trained at each value of the setting, from the same start and with "
     "all else unchanged.",
     options=(
-        Setting(
-            "setting",
-            "hidden_units",
-            GROUP,
-            "Setting",
-            "The setting to vary.",
-            choices=tuple(SETTINGS),
+        ChoiceOption("setting", "hidden_units", GROUP, "Setting", "The setting to vary.").adding(
+            {name: setting.label for name, setting in SETTINGS.items()}
         ),
         ListOption(
             "values",
@@ -182,9 +161,8 @@ EXPERIMENT = Experiment(
             belongs_to="setting",
         ),
         codes_option("numerosity"),
-        networks_option(8),
+        NETWORKS,
     ),
     work=_work,
     prepare=_prepare,
-    usual=under_connected(),
 )

@@ -1,55 +1,43 @@
 """Leave facts out of training, then ask for them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from mentalbm.analysis.statistics import Estimate, percent
-from mentalbm.analysis.study import Group
-from mentalbm.analysis.summary import PARTIAL
+from mentalbm.analysis.statistics import Cell, Estimate
+from mentalbm.analysis.verdicts import FEWEST_NETWORKS
+from mentalbm.arrays import Array
+from mentalbm.charts import Axis, Rule
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import reporting as report
-from mentalbm.lab.charts import Chart, percent_axis
+from mentalbm.lab import conditions, plots
+from mentalbm.lab.conditions import Condition, compare, listing, percent_text
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import GROUP, codes_option, networks_option, under_connected
-from mentalbm.lab.result import Findings, Setup, table
-from mentalbm.lab.training import plan, train
+from mentalbm.lab.intervals import percent_of
+from mentalbm.lab.options import GROUP, NETWORKS, codes_option
+from mentalbm.lab.result import Chart, Findings, Setup
+from mentalbm.lab.training import train
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.settings import Setting, Settings, Value
 from mentalbm.model.task import RESULT
 
-MISSES = ("right", "off by 1", "off by 2", "further", "no answer")
+MISSES = {1: "Off by 1", 2: "Off by 2", 3: "Further", 4: "No answer"}
 
 
-@dataclass(frozen=True)
-class Transfer:
-    """How well one code's networks answer trained and unseen facts, in percent."""
-
-    code: str
-    trained: Estimate
-    misses: list[Estimate]  # of the unseen facts, by `MISSES`
-    guess: float  # of the unseen facts, by always giving the table's commonest result
-
-    @property
-    def unseen(self) -> Estimate:
-        return self.misses[0]
-
-    @property
-    def partial(self) -> bool:
-        return report.is_partial(self.trained)
+def _taught(row: Condition) -> Array:
+    """A mask (networks, facts)."""
+    return np.array([outcome.network.task.trained for outcome in row.group.outcomes])
 
 
-def transfer(group: Group) -> Transfer:
-    trained = np.array([each.network.task.trained for each in group.outcomes])
-    answers, results = group.answers, group.task.facts[:, RESULT]
-    miss = np.where(answers == NO_ANSWER, 4, np.minimum(np.abs(answers - results), 3))
-    return Transfer(
-        group.code,
-        report.percent_of(group.correct, trained),
-        [report.percent_of(miss == kind, ~trained) for kind in range(len(MISSES))],
-        report.percent_of(results == np.bincount(results).argmax(), ~trained).value,
-    )
+def _unseen(row: Condition, miss: int = 0) -> Estimate:
+    """The percentage of the unseen facts that are right, or else one of the `MISSES`."""
+    distances = np.abs(row.group.answers - row.group.task.facts[:, RESULT]).clip(max=3)
+    return percent_of(np.where(row.group.answers == NO_ANSWER, 4, distances) == miss, ~_taught(row))
+
+
+def _miss_cell(miss: int, row: Condition) -> Cell:
+    return plots.cell(_unseen(row, miss).value)
 
 
 def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
@@ -57,73 +45,44 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    (study,) = yield from train([plan(setup, setup.listed("codes"))])
-    codes = [transfer(group) for group in study.groups.values()]
-    rows = [
-        [
-            each.code,
-            report.percent_text(each.trained),
-            report.percent_text(each.unseen, interval=True),
-            *map(report.percent_text, each.misses[1:]),
-            report.warning(each.partial),
-        ]
-        for each in codes
-    ]
+    trained = yield from train(setup)
+    rows = [replace(row, right=percent_of(row.group.correct, _taught(row))) for row in trained]
+    results = rows[0].group.task.facts[:, RESULT]
+    guess = percent_of(results == np.bincount(results).argmax(), ~_taught(rows[0]))
+    columns: conditions.Columns = {
+        "taught facts right": lambda row: plots.cell(row.right.value),
+        "unseen right": lambda row: plots.cell(_unseen(row)),
+        **{name.lower(): partial(_miss_cell, miss) for miss, name in MISSES.items()},
+    }
+    guessing = [Rule("x", guess.value, "guessing")]
+    rights = (
+        compare("Taught", rows, plots.RIGHT, lambda row: row.right),
+        compare("Never seen", rows, plots.RIGHT, _unseen, rules=guessing),
+    )
+    axis = Axis("Unseen facts (%)", plots.PERCENT)
+    misses = [compare(name, rows, axis, partial(_unseen, miss=m)) for m, name in MISSES.items()]
+    better = listing([row.label for row in rows if _unseen(row).low > guess.value] or ["No code"])
+    best = max(rows, key=lambda row: _unseen(row).value)
     return Findings(
-        _sentence(codes, setup.networks),
-        table(["code", "trained right", "unseen right", *MISSES[1:], "note"], rows),
-        (_accuracy_chart(codes), _miss_chart(codes)),
+        f"{better} can clearly beat guessing on facts that were never taught."
+        if setup.networks >= FEWEST_NETWORKS
+        else conditions.TOO_FEW,
+        f"{best.label} gets {percent_text(_unseen(best))} of the facts it never saw, against "
+        f"{percent_text(best.right)} of those it was taught. Guessing gets {percent_text(guess)}.",
+        conditions.table("code", rows, columns),
+        (Chart("Taught and unseen facts", rights), Chart("How far off are the others?", misses)),
         (
-            f"{report.INTERVALS} Each seed leaves out other facts, the same for every code. "
+            f"{conditions.INTERVALS} Each network leaves out other facts, the same for every code. "
             "Guessing is always giving the table's commonest result, scored on the unseen facts.",
-            report.PARTIAL_NOTE,
+            conditions.PARTIAL_NOTE,
         ),
-        warning_column=True,
-        caveat=report.tutoring_caveat(study.groups.values()),
+        conditions.tutoring_caveat(rows),
     )
-
-
-def _sentence(codes: list[Transfer], networks: int) -> str:
-    best = max(codes, key=lambda each: each.unseen.value)
-    lead = "does best, with" if len(codes) > 1 and best.unseen.value else "gets"
-    sentence = (
-        f"The {best.code} code {lead} {report.percent_text(best.unseen)} of the facts it never "
-        f"saw, against {report.percent_text(best.trained)} of those it was trained on"
-        f"{f' (a {PARTIAL})' if best.partial else ''}. Guessing gets {percent(best.guess / 100)}"
-    )
-    if networks < report.FEWEST_NETWORKS:
-        return f"{sentence}; there are too few networks to say which codes beat that."
-    better = [each.code for each in codes if each.unseen.low > each.guess]
-    return f"{sentence}, which is clearly beaten by {report.listing(better or ['no code'])}."
-
-
-def _accuracy_chart(codes: list[Transfer]) -> Chart:
-    partial = [each.code for each in codes if each.partial]
-    guessing = percent_axis("Facts right", codes[0].guess, "guessing")
-    return Chart(
-        "Trained and unseen facts",
-        (
-            report.code_bars(
-                "Trained", {c.code: c.trained for c in codes}, report.RIGHT_AXIS, partial
-            ),
-            report.code_bars("Never seen", {c.code: c.unseen for c in codes}, guessing, partial),
-        ),
-    )
-
-
-def _miss_chart(codes: list[Transfer]) -> Chart:
-    partial, y = [c.code for c in codes if c.partial], percent_axis("Unseen facts")
-    panels = (
-        report.code_bars(name.capitalize(), {c.code: c.misses[kind] for c in codes}, y, partial)
-        for kind, name in enumerate(MISSES)
-        if kind
-    )
-    return Chart("How far off are the others?", tuple(panels))
 
 
 EXPERIMENT = Experiment(
     name="unseen",
-    order=40,
+    order=65,
     title="Unseen facts",
     question="Can a network answer facts that it was never taught?",
     method="Some facts are left out of training, both orders together, so that 3 + 5 cannot give "
@@ -139,9 +98,8 @@ EXPERIMENT = Experiment(
             limits=(0.05, 0.9),
         ),
         codes_option(),
-        networks_option(20),
+        NETWORKS,
     ),
     work=_work,
     prepare=_prepare,
-    usual=under_connected(),
 )

@@ -93,10 +93,7 @@ def trials(w):
 
 
 def marks(w):
-    findings = w.lab.current().findings
-    return {
-        row[0]: mark.result for row, mark in zip(findings.table[1:], findings.marks, strict=True)
-    }
+    return {mark.title: mark.judgement[2:] for mark in w.lab.current().findings.marks}
 
 
 def tie_saving(w, tie_weight):
@@ -131,11 +128,10 @@ def errors(w):
 
 
 def lab_cell(w, row, column):
-    """The first number in a cell of the result's table; `row` is any other cell of its row."""
+    """The number in a cell of the result's table; `row` is any other cell of its row."""
     header, *rows = w.lab.current().findings.table
-    return float(
-        str(next(r for r in rows if row in r)[header.index(column)]).split()[0].rstrip("%")
-    )
+    cell = next(cells for cells in rows if row in cells)[header.index(column)]
+    return 100 * cell.value if "%" in cell.text else cell.value
 
 
 # By the title of a step: words of its text, and what must be so once it has been tried.
@@ -260,9 +256,10 @@ CLAIMS = {
         ),
     },
     "Eight signs": {
-        "most of the signs": lambda w: list(marks(w).values()).count("shown") > len(marks(w)) / 2,
+        "half of the signs": lambda w: list(marks(w).values()).count("shown") == 4,
+        "no faster": lambda w: marks(w)[signs.TIES] == "not shown",
         "eight signs": lambda w: len(marks(w)) == 8,
-        "its ties slow down": lambda w: marks(w)[signs.FLAT_TIES] == "not shown",
+        "they slow down": lambda w: marks(w)[signs.FLAT_TIES] == "not shown",
     },
     "Building it in": {
         "Ties get faster": lambda w: tie_saving(w, 2) > tie_saving(w, 1) + 5,
@@ -330,7 +327,8 @@ CLAIMS = {
     },
     "Other kinds of practice": {
         "speeds them up": lambda w: (
-            lab_cell(w, TIES, "tie effect") < lab_cell(w, EVEN, "tie effect") - 1
+            lab_cell(w, TIES, "ties minus rest (steps)")
+            < lab_cell(w, EVEN, "ties minus rest (steps)") - 1
         ),
     },
 }

@@ -1,7 +1,5 @@
 """The Lab page and its part of the workspace."""
 
-import csv
-import io
 import json
 from dataclasses import replace
 from functools import cache
@@ -11,48 +9,34 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from mentalbm.charts import panels_of
+from mentalbm.charts import code_colour, panels_of
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, finish
 from mentalbm.lab.registry import experiments, get_experiment
-from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.storage.lab_results import result_to_json
-from ui.export import formats
-from ui.figures.lab import result_figures
 from ui.workspace import lab as lab_module
 
-BRIEF = {"max_epochs": 20}
+BRIEF = {"max_epochs": 10, "tutor_epochs": 0, "hidden_units": 8}
 SMALL = {"networks": 2, "codes": "numerosity,symbolic"}
 
 
 @cache
-def unseen():
-    experiment = get_experiment("unseen")
-    return finish(experiment.reports(experiment.setup(resolve(changes=BRIEF), 0, SMALL)))
+def saved_result(name="unseen", **options):
+    experiment = get_experiment(name)
+    setup = experiment.setup(resolve(changes=BRIEF), 0, options or SMALL)
+    return result_to_json(finish(experiment.reports(setup)))
 
 
 @pytest.fixture
 def lab(driver):
     """The page with a current result of `unseen`."""
     lab = driver.workspace.lab
+    driver.workspace.state.choose_preset(resolve().preset)
     driver.workspace.state.change_settings(BRIEF)
-    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": result_to_json(unseen())}})
+    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": saved_result()}})
     driver.open_page("lab")
     return lab
-
-
-@pytest.fixture
-def scripted(monkeypatch):
-    """Gives every experiment other work to do."""
-
-    def script(work):
-        def get(name):
-            return replace(get_experiment(name), work=work)
-
-        monkeypatch.setattr(lab_module, "get_experiment", get)
-
-    return script
 
 
 def endless(setup):
@@ -60,54 +44,75 @@ def endless(setup):
         yield Progress(0.5)
 
 
-def test_a_run_by_keys_gives_the_commands_own_result(driver, window):
-    lab, edits = driver.workspace.lab, []
-    driver.workspace.state.change_settings(BRIEF)
-    driver.open_page("lab")
-    while lab.selected != "unseen":
-        driver.press(Qt.Key.Key_Down)
+def choose(button, place):
+    button.menu().aboutToShow.emit()
+    button.menu().actions()[place].trigger()
+
+
+def test_five_questions_are_in_front_and_the_rest_under_more(driver, window, lab):
+    for button in window.page.list.buttons():
+        button.click()
+    assert list(experiments())[:5] == [
+        "fragility",
+        "damage",
+        "practice",
+        "signatures",
+        lab.selected,
+    ]
+    for place, name in enumerate(list(experiments())[5:]):
+        choose(window.page.more, place)
+        assert lab.selected == name
+    driver.wait_until_idle()
+    assert window.page.more.isChecked()
+    assert not any(button.isChecked() for button in window.page.list.buttons())
+
+
+def test_a_run_by_keys_gives_the_commands_own_result(driver, window, lab):
+    edits = []
+    lab.restore({"options": {"unseen": SMALL}})
+    driver.press(Qt.Key.Key_Up)
+    driver.press(Qt.Key.Key_Down)
+    driver.wait_until_idle()
     assert not window.page.figures()
-    lab.set_options(SMALL)
     driver.workspace.state.edited.connect(lambda: edits.append(True))
     driver.press(Qt.Key.Key_Space)
-    assert driver.button("Cancel")
     driver.wait_until_idle()
-    assert lab.current() == unseen()
-    assert edits
-    assert window.page.result.sentence.text() == unseen().findings.sentence
+    assert result_to_json(lab.current()) == saved_result() and edits
     titles = []
-    for _ in range(4):
+    for _ in range(3):
         titles += [figure.title for figure in window.page.figures()]
         driver.press(Qt.Key.Key_Right)
         driver.wait_until_idle()
     assert titles == [figure.title for figure in lab.figures()]
+    assert titles[0] == lab.current().findings.headline
+    lab.show("method")
+    driver.wait_until_idle()
+    assert lab.experiment.method in window.page.result.chart.details.toPlainText()
     lab.ensure()
     assert not lab.running
 
 
-@pytest.mark.parametrize(
-    ("change", "said"),
-    [
-        (
-            lambda w: w.state.change_settings({"threshold": 0.1}),
-            f"{SETTINGS['threshold'].label} was 0.03 and is now 0.1",
-        ),
-        (lambda w: w.lab.set_options({"networks": 3}), "Networks was 2 and is now 3"),
-        (lambda w: w.lab.new_seeds(), "the seed was 0 and is now 2"),
-        (
-            lambda w: w.state.choose_preset("noisy"),
-            f"the model was “{PRESETS['standard'].title}” and is now “{PRESETS['noisy'].title}”",
-        ),
-    ],
-)
-def test_an_old_result_never_passes_as_current(driver, window, lab, change, said):
+def test_an_old_result_never_passes_as_current(driver, window, lab):
+    def said():
+        driver.wait_until_idle()
+        assert lab.current() is None and all("earlier" in f.caveat for f in lab.figures())
+        return window.page.banner.message.text()
+
     assert lab.current()
-    change(driver.workspace)
-    driver.wait_until_idle()
-    assert lab.current() is None
-    assert window.page.banner.message.text() == f"Outdated: {said}."
-    assert window.page.result.sentence.text().startswith("Outdated")
-    assert all("earlier settings" in figure.caveat for figure in lab.figures())
+    lab.new_seeds()
+    assert "the seed was 0 and is now 2" in said()
+    lab.set_options({"seed": 0, "networks": 3})
+    assert "Networks was 2 and is now 3" in said() and "seed" not in said()
+    driver.workspace.state.change_settings({"threshold": 0.1})
+    assert f"{SETTINGS['threshold'].label} was 0.03 and is now 0.1" in said()
+    driver.workspace.state.choose_preset("noisy")
+    assert resolve("noisy").origin.title in said()
+
+
+def test_an_earlier_versions_result_is_outdated_and_offers_no_command(lab):
+    older = saved_result() | {"repeatable": False}
+    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": older}})
+    assert lab.outdated() and not any(figure.repeat for figure in lab.figures())
 
 
 def test_changes_that_do_not_touch_an_experiment_leave_it_current(driver, lab):
@@ -117,8 +122,11 @@ def test_changes_that_do_not_touch_an_experiment_leave_it_current(driver, lab):
     assert lab.current()
 
 
-def test_runs_take_turns_and_cancelling_keeps_the_old_result(driver, window, lab, scripted):
-    scripted(endless)
+def test_runs_take_turns_and_cancelling_keeps_the_old_result(driver, window, lab, monkeypatch):
+    before = dict(lab.results)
+    monkeypatch.setattr(
+        lab_module, "get_experiment", lambda name: replace(get_experiment(name), work=endless)
+    )
     lab.run()
     driver.wait_until(lambda: window.page.progress.value() == 500, "progress")
     lab.select("damage")
@@ -130,11 +138,13 @@ def test_runs_take_turns_and_cancelling_keeps_the_old_result(driver, window, lab
     driver.press(Qt.Key.Key_X)
     driver.wait_until_idle()
     assert not lab.queue
-    assert lab.results == {"unseen": unseen()}
+    assert lab.results == before
 
 
 def test_a_failed_run_says_why_and_keeps_the_old_result(driver, window, lab):
-    driver.workspace.state.change_settings({"learning_rate": 100, "weight_decay": 1})
+    driver.workspace.state.change_settings(
+        {"learning_rate": 100, "weight_decay": 1, "max_epochs": 50}
+    )
     lab.run()
     driver.wait_until_idle()
     assert "The run failed. Training diverged" in window.page.banner.message.text()
@@ -147,21 +157,23 @@ def test_a_failed_run_says_why_and_keeps_the_old_result(driver, window, lab):
 def test_options_are_checked_where_they_are_typed(driver, window, lab):
     driver.press(Qt.Key.Key_O)
     card = window.page.options
-    driver.enter(card.controls["share"], "2")
+    driver.enter(card.controls["share"].lineEdit(), "2")
     assert "Facts left out must be a number from 0.05 to 0.9" in card.problem.text()
     assert lab.current()
-    driver.enter(card.controls["share"], "0,3")
+    driver.enter(card.controls["share"].lineEdit(), "0,3")
     assert lab.options()["share"] == 0.3
     with pytest.raises(InputError, match="colour"):
         lab.set_options({"share": 0.4, "colour": 1})
     assert lab.options()["share"] == 0.3
+    driver.enter(card.controls["seed"].lineEdit(), "1,000")
+    assert lab.options()["seed"] == 1000
 
 
 def test_options_that_do_not_go_together_are_explained(driver, window, lab):
     lab.select("sweep")
     lab.set_options({"values": "8"})
     driver.wait_until_idle()
-    assert "at least two different values" in window.page.banner.message.text()
+    assert "two or more values" in window.page.banner.message.text()
     with pytest.raises(InputError):
         lab.run()
     lab.set_options({"setting": "threshold"})
@@ -169,59 +181,28 @@ def test_options_that_do_not_go_together_are_explained(driver, window, lab):
     assert not lab.obstacle()
 
 
-def test_saved_state_comes_back_with_what_a_later_version_added(lab, open_window):
+def test_saved_state_comes_back_with_what_a_later_version_added(lab):
     saved = json.loads(json.dumps(lab.saved(), allow_nan=False))
     saved["results"]["telepathy"] = {"anything": 1}
-    other = open_window().workspace
-    assert other.lab.saved() == {}
-    other.state.choose_preset("standard")
-    other.state.change_settings(BRIEF)
-    other.lab.restore(saved)
-    assert other.lab.current("unseen") == unseen()
-    assert other.lab.saved() == saved
+    lab.restore({})
+    assert lab.saved() == {}
+    lab.restore(saved)
+    assert lab.current("unseen") and lab.saved() == saved
 
 
-@pytest.mark.parametrize(
-    "bad",
-    [
+def test_unreadable_saved_state_changes_nothing(lab):
+    before = lab.saved()
+    for bad in (
         [],
         {"results": 3},
         {"results": {"unseen": {"experiment": "unseen"}}},
+        {"results": {"damage": saved_result()}},
         {"options": {"unseen": {"networks": 0}}},
         {"options": {"unseen": "many"}},
-        "misfiled",
-    ],
-)
-def test_unreadable_saved_state_changes_nothing(lab, bad):
-    before = lab.saved()
-    with pytest.raises(InputError, match="Cannot read"):
-        lab.restore({"results": {"damage": result_to_json(unseen())}} if bad == "misfiled" else bad)
-    assert lab.saved() == before
-
-
-def test_figures_mark_partial_tables_and_export_the_results_numbers(qapp):
-    figure = result_figures(unseen())[0]
-    symbolic = next(panels_of(figure.content)).series[1]
-    assert list(symbolic.hollow) == [True]
-    assert b"partial table" in formats.svg(figure, formats.Sheet())
-    text = formats.csv(figure, formats.Sheet()).decode("utf-8-sig")
-    rows = list(csv.DictReader(io.StringIO(text)))
-    plotted = [s.y[0] for panel in unseen().findings.charts[0].panels for s in panel.series]
-    assert [float(row["x"]) for row in rows] == pytest.approx(plotted)
-    assert rows[1]["name"] == "Symbolic (partial table)"
-
-
-@pytest.mark.parametrize("name", ["damage", "sweep", "recognition", "practice", "learnability"])
-def test_each_kind_of_chart_is_drawn_in_little_room_and_in_much(qapp, name):
-    small = {"networks": 1, "lesions": 1, "codes": "bar", "values": "4,8"}
-    experiment = get_experiment(name)
-    options = {each.name: small[each.name] for each in experiment.options if each.name in small}
-    setup = experiment.setup(resolve(changes={"max_epochs": 3, "max_steps": 5}), 0, options)
-    result = finish(experiment.reports(setup))
-    for figure in [*result_figures(result, 20)[:-1], *result_figures(result)]:
-        assert figure.description
-        picture = formats.image(figure, formats.Sheet(320, 200))
-        assert len({picture.pixel(x, y) for x in range(0, 320, 4) for y in range(200)}) > 5
+    ):
+        with pytest.raises(InputError, match="Cannot read"):
+            lab.restore(bad)
+        assert lab.saved() == before
 
 
 def test_every_control_has_a_name_and_stays_inside_a_small_window(driver, window, lab):
@@ -232,10 +213,10 @@ def test_every_control_has_a_name_and_stays_inside_a_small_window(driver, window
         lab.select(name)
         driver.wait_until_idle()
         page = window.page
-        for each in page.findChildren(QWidget):
-            if each.isVisible() and each.focusPolicy() & Qt.FocusPolicy.TabFocus:
-                assert each.accessibleName() or each.focusProxy()
-                assert page.rect().contains(each.mapTo(page, each.rect().bottomRight()))
+        for widget in page.findChildren(QWidget):
+            if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                assert widget.accessibleName() or widget.focusProxy()
+                assert page.rect().contains(widget.mapTo(page, widget.rect().bottomRight()))
 
 
 def test_tab_goes_into_the_options_and_the_focus_comes_back_when_they_close(driver, window, lab):
@@ -260,4 +241,75 @@ def test_a_model_can_be_watched_without_a_run_and_the_wait_can_be_stopped(driver
     driver.wait_until_idle()
     assert driver.workspace.state.page == "settle"
     assert driver.workspace.settling.settled[0].network.seed == 4
-    assert not lab.watching
+    assert not lab.watched.busy
+
+
+def test_a_drawn_code_is_chosen_run_edited_renamed_and_removed(driver, window, lab):
+    codes = driver.workspace.codes
+    lab.set_options({"networks": 1, "codes": "bar"})
+    driver.click("Options")
+    codes.add("numerosity", "Ann, B")
+    choose(window.page.options.controls["codes"], -1)
+    lab.run()
+    driver.wait_until_idle()
+    mine = code_colour(codes.own[0])
+
+    def drawn():
+        return [(s.label, s.colour) for s in next(panels_of(lab.figures()[0].content)).series]
+
+    assert lab.current() and drawn() == [("Bar", "bar"), ("Ann, B", mine)]
+    codes.mirror()
+    driver.wait_until_idle()
+    assert window.page.banner.message.text() == "Outdated: the code “Ann, B” was edited."
+    codes.mirror()
+    assert lab.current()
+    codes.rename("Cleo")
+    assert lab.options()["codes"] == "bar,Cleo"
+    codes.remove()
+    driver.wait_until_idle()
+    assert lab.outdated() and lab.options()["codes"] == "bar"
+    lab.restore(lab.saved())
+    assert drawn() == [("Bar", "bar"), ("Ann, B", mine)]
+
+
+def test_a_single_drawn_code_falls_back_when_it_is_removed(driver, window, lab):
+    lab.select("damage")
+    driver.click("Options")
+    driver.workspace.codes.add("numerosity", "Mine")
+    driver.wait_until_idle()
+    choice = window.page.options.controls["code"]
+    choice.activated.emit(choice.findText("Mine"))
+    assert choice.currentText() == lab.setup().drawn[0].name == "Mine"
+    driver.workspace.codes.remove()
+    choice.activated.emit(choice.findText("Mine"))  # before the redraw
+    driver.wait_until_idle()
+    assert choice.currentText() == "Numerosity" and not lab.obstacle()
+
+
+def test_controls_of_the_last_experiment_act_on_that_one_until_they_are_hidden(driver, window, lab):
+    lab.select("earlier-models")
+    lab.set_options({"networks": 2})
+    driver.click("Options")
+    card = window.page.options
+    lab.select("damage")
+    lab.set_options({"lesions": 1})
+    choose(card.controls["models"], 0)
+    assert "boltzmann" not in lab.options("earlier-models")["models"]
+    for button in card.stops[-2:]:  # Other networks, Reset
+        button.click()
+    assert lab.saved()["options"] == {"unseen": SMALL, "damage": {"lesions": 1}}
+
+
+def test_the_scorecard_is_whole_in_a_small_window_and_a_sign_opens(driver, window, lab):
+    window.resize(1024, 768)
+    lab.restore({"results": {"signatures": saved_result("signatures", networks=1, trials=10)}})
+    driver.wait_until_idle()
+    view, marks = window.page.result.chart, lab.results["signatures"].findings.marks
+    assert view.visibleRegion().boundingRect().size() == view.size()
+    tile = view.drawing.panel_areas[3].center().toPoint()
+    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=tile)
+    driver.wait_until_idle()
+    assert view.figure.title.startswith(marks[3].title)
+    driver.press(Qt.Key.Key_Period)
+    driver.wait_until_idle()
+    assert view.figure.title.startswith(marks[4].title)

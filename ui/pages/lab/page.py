@@ -4,16 +4,13 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.lab.registry import experiments
 
-from ...figures.lab_words import plain_differences, plain_plan
 from ...style.appearance import Appearance
 from ...widgets.controls import (
     Button,
-    Choice,
     Tabs,
     frame,
     label,
@@ -22,20 +19,14 @@ from ...widgets.controls import (
     named,
     progress_bar,
 )
-from ...widgets.layouts import flowing, hbox, holding, vbox
+from ...widgets.layouts import flowing, hbox, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ..base import Page, neighbour
 from .options import OptionsCard
 from .result import ResultView
 
-_LIST_FROM = 76  # ems of width; in less, a drop-down list stands in for the list of experiments
-# These share the list's entry for the first of them, and have a button each beside Run.
-_EARLIER = {"earlier-models": "All models", "mathnet": "MATHNET's practice"}
-
-
-def _entry(name: str) -> str:
-    return next(iter(_EARLIER)) if name in _EARLIER else name
+IN_FRONT = 5  # experiments; the rest are under More
 
 
 class LabPage(Page):
@@ -43,7 +34,7 @@ class LabPage(Page):
         ("↑ ↓", "Another experiment"),
         ("Space", "Run it"),
         ("X", "Cancel the run"),
-        ("← →", "Another figure, the table or the method"),
+        ("← →", "Another figure, or the table"),
         (".", "The next sign of “How human is it?”, in full"),
         ("O", "Show or hide its options"),
         ("W", "Watch one of its models settle"),
@@ -51,17 +42,15 @@ class LabPage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
-        self.follow(workspace.lab.changed, self.state.settings_changed, self.state.codes_changed)
         lab = workspace.lab
-        listed = {name: each for name, each in experiments().items() if _entry(name) == name}
-        titles = {name: each.title for name, each in listed.items()}
-        self.list = Tabs(self, titles, lab.select, "nav")
-        for button, each in zip(self.list.buttons(), listed.values(), strict=True):
-            named(button, each.title, each.question)
-        self._list_card = frame("card")
-        self._list_card.setLayout(vbox(*self.list.buttons(), None, margin=6, gap=1))
-        self.choice = Choice("Experiment", lab.select, titles)
-        self.earlier = Tabs(self, _EARLIER, lab.select)
+        self.follow(lab.changed, self.state.settings_changed, self.state.codes_changed)
+        front = list(experiments().values())[:IN_FRONT]
+        titles = {experiment.name: experiment.title for experiment in front}
+        self.list = self.bind(Tabs(self, titles, lab.select), lambda: lab.selected)
+        for button, experiment in zip(self.list.buttons(), front, strict=True):
+            named(button, experiment.title, experiment.question)
+        self.more = menu_button("More", self._fill_more, "tab", "The other experiments")
+        self.more.setCheckable(True)
         self.question = label(role="heading", wrap=True)
         self.run_button = Button("Run", self._run_or_cancel, "primary", "play")
         self.options_button = Button("Options", self.refresh, "quiet", "down")
@@ -75,45 +64,37 @@ class LabPage(Page):
         self._options = vbox()
         self.banner = Banner()
 
-        self.heading, self.method = label(role="heading", wrap=True), label(wrap=True)
-        self.plan = label(role="muted", wrap=True)
+        self.method, self.plan = label(wrap=True), label(role="muted", wrap=True)
         self.method.setProperty("large", True)
-        for line in (self.heading, self.method, self.plan):
+        for line in (self.method, self.plan):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._intro = frame("card")
-        words = vbox(None, self.heading, self.method, self.plan, None, None, gap=14)
+        words = vbox(None, self.method, self.plan, None, None, gap=14)
         self._intro.setLayout(hbox(None, (words, 8), None, margin=12))
-        chart = self.view("The experiment's figure", lab.show_sign)
-        table = self.view("The experiment's table")
-        self.result = ResultView(workspace, appearance, chart, table)
+        chart = self.view("The experiment's result", lab.show_sign)
+        self.result = ResultView(workspace, appearance, chart)
         self._states = QStackedWidget()
         self._states.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._states.addWidget(self._intro)
         self._states.addWidget(self.result)
 
-        controls = (
-            self.choice,
-            *self.earlier.buttons(),
-            self.run_button,
-            self.options_button,
-            self.watch,
-        )
-        bar = flowing(*controls, self.progress, self._done)
-        main = vbox(self.question, bar, self._options, self.banner, (self._states, 1), gap=6)
-        self.setLayout(hbox(self._list_card, (holding(main), 1), gap=10))
+        choices = flowing(*self.list.buttons(), self.more, gap=2)
+        running = self.run_button, self.options_button, self.watch, self.progress, self._done
+        bar = flowing(*running, *self.result.tabs.buttons())
+        below = self._options, self.banner, (self._states, 1)
+        self.setLayout(vbox(choices, self.question, bar, *below, gap=6))
         self.keys = {
             Qt.Key.Key_Space: self._run_or_cancel,
             Qt.Key.Key_X: self._cancel,
-            Qt.Key.Key_Up: lambda: self._step_experiment(-1),
-            Qt.Key.Key_Down: lambda: self._step_experiment(1),
+            Qt.Key.Key_Up: lambda: lab.select(neighbour(experiments(), lab.selected, -1)),
+            Qt.Key.Key_Down: lambda: lab.select(neighbour(experiments(), lab.selected, 1)),
             Qt.Key.Key_Left: lambda: self._step_view(-1),
             Qt.Key.Key_Right: lambda: self._step_view(1),
             Qt.Key.Key_Period: self.result.next_sign,
             Qt.Key.Key_O: self.options_button.click,
             Qt.Key.Key_W: lambda: self.watch.showMenu() if self.watch.isVisible() else None,
         }
-        lab.progressed.connect(self._follow_progress)
-        appearance.changed.connect(self._fit_list)
+        lab.computation.progressed.connect(self._show_progress)
 
     def first_control(self) -> QWidget:
         return self.run_button
@@ -139,15 +120,16 @@ class LabPage(Page):
 
     def _cancel(self) -> None:
         self.workspace.lab.cancel(self.workspace.lab.selected)
-        self.workspace.lab.stop_watching()
-
-    def _step_experiment(self, by: int) -> None:
-        self.workspace.lab.select(neighbour(experiments(), self.workspace.lab.selected, by))
-        self.run_button.setFocus()
+        self.workspace.lab.watched.cancel()
 
     def _step_view(self, by: int) -> None:
         if self.result.isVisible():
-            self.workspace.lab.show(neighbour(self.result.views(), self.result.view, by))
+            self.workspace.lab.show(neighbour(self.result.figures, self.result.view, by))
+
+    def _fill_more(self, menu: QMenu) -> None:
+        lab = self.workspace.lab
+        for name, experiment in list(experiments().items())[IN_FRONT:]:
+            menu_item(menu, experiment.title, partial(lab.select, name), name == lab.selected)
 
     def _fill_watch(self, menu: QMenu) -> None:
         lab = self.workspace.lab
@@ -156,18 +138,15 @@ class LabPage(Page):
 
     def refresh(self) -> None:
         lab = self.workspace.lab
-        self._fit_list()
-        self.list.display(_entry(lab.selected))
-        self.choice.display(_entry(lab.selected))
-        self.earlier.display(lab.selected)
-        for button in self.earlier.buttons():
-            button.setVisible(lab.selected in _EARLIER)
+        under_more = list(experiments()).index(lab.selected) >= IN_FRONT
+        self.more.present(f"More: {lab.experiment.title}" if under_more else "More", "down")
+        self.more.setChecked(under_more)
         self.question.setText(lab.experiment.question)
         busy, done = lab.selected in lab.queue, lab.selected in lab.results
         self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
         self.progress.setVisible(busy)
         self._done.setVisible(busy)
-        self._follow_progress()
+        self._show_progress()
         self.watch.setVisible(bool(lab.models()))
         shown = self.options if self.options_button.isChecked() else None
         for card in self._cards.values():
@@ -176,55 +155,42 @@ class LabPage(Page):
             shown.refresh()
         self._refresh_banner()
         self._states.setCurrentWidget(self.result if done else self._intro)
-        if done:
-            self.result.refresh()
-            return
-        self.heading.setText("Running…" if busy else "How it finds out")
+        for button in self.result.tabs.buttons():
+            button.setVisible(done)
+        self.result.refresh()
         self.method.setText(lab.experiment.method)
-        if busy:
-            self.plan.setText("You can use the other pages meanwhile.")
-        elif lab.obstacle():
-            self.plan.setText("")
+        if busy or lab.obstacle():
+            self.plan.setText("Running. You can use the other pages meanwhile." if busy else "")
         else:
-            plan = plain_plan(lab.selected, lab.setup())
+            plan = lab.experiment.in_words(lab.setup())
             self.plan.setText(f"Make a prediction, then press Run.\n{plan}")
 
     def _refresh_banner(self) -> None:
         lab = self.workspace.lab
         name, again = lab.selected, partial(self.state.attempt, lab.run)
-        if lab.watching:
-            text = f"Training one network for the Settle page: {lab.watching}…"
-            self.banner.say(text, "info", "Stop", lab.stop_watching)
+        if lab.watched.busy:
+            text = "Training one network for the Settle page…"
+            self.banner.say(text, "info", "Stop", lab.watched.cancel)
         elif name in lab.queue:
-            self.banner.say("The last result stays until this run ends." * (name in lab.results))
+            self.banner.say("")
         elif obstacle := lab.obstacle():
             self.banner.say(f"It cannot run like this. {obstacle}", "problem")
         elif name in lab.failures:
             self.banner.say(f"The run failed. {lab.failures[name]}", "problem", "Try again", again)
         elif lab.outdated():
-            changes = plain_differences(name, lab.results[name].setup, lab.setup())
+            changes = lab.experiment.why_outdated(lab.results[name], lab.setup())
             self.banner.say(f"Outdated: {changes}.", "warning", "Run again", again)
         else:
             self.banner.say("")
 
-    def _follow_progress(self) -> None:
+    def _show_progress(self) -> None:
         lab = self.workspace.lab
-        if lab.running:
-            own = lab.running == lab.selected
-            self.progress.setValue(round(1000 * lab.fraction * own))
-            waiting = f"waiting for “{experiments()[lab.running].title}”"
-            done = f"{lab.fraction:.0%}" if lab.fraction < 0.995 else "summing up"
-            self._done.setText(done if own else waiting)
-
-    def _fit_list(self) -> None:
-        listed = (
-            self.width() >= self.appearance.theme.px(_LIST_FROM) and not self.appearance.projector
-        )
-        self._list_card.setVisible(listed)
-        self.choice.setVisible(not listed)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_list()
+        fraction = lab.computation.fraction if lab.running == lab.selected else 0
+        self.progress.setValue(round(1000 * fraction))
+        if lab.running in ("", lab.selected):
+            self._done.setText(f"{fraction:.0%}" if fraction < 0.995 else "summing up")
+        else:
+            self._done.setText(f"waiting for “{experiments()[lab.running].title}”")
 
 
 PAGE = LabPage

@@ -1,0 +1,75 @@
+"""A Lab result as figures, and what is exported from them."""
+
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mentalbm.charts import panels_of
+from mentalbm.code_files import write_code
+from mentalbm.files import csv_text
+from mentalbm.jobs.steps import finish
+from mentalbm.lab.registry import get_experiment
+from mentalbm.model.drawn import drawn_code
+from mentalbm.model.settings import resolve
+from mentalbm.storage.lab_migration import upgrade_result
+from mentalbm.storage.lab_results import result_from_json
+from ui.export import formats
+from ui.export.numbers import figure_rows
+from ui.figures.lab import result_figures
+from ui.figures.repeat import sheet_name
+
+OLD = json.loads((Path(__file__).parents[2] / "lab" / "results-0.3.0.json").read_bytes())
+
+
+def run(name, drawn=(), **options):
+    experiment = get_experiment(name)
+    setup = experiment.setup(resolve("standard", {"max_epochs": 20}), 3, options, drawn)
+    return finish(experiment.reports(setup))
+
+
+def records(figure):
+    header, *rows = figure_rows(figure)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def test_figures_mark_partial_tables_and_export_the_results_numbers():
+    result = run("unseen", networks=2, codes="numerosity,symbolic")
+    first, _, table = result_figures(result)
+    assert next(panels_of(first.content)).series[1].hollow == (True,)
+    assert [entry.marker for entry in first.key] == ["hollow"]
+    _, *plotted = result.rows()
+    assert [row["x"] for row in records(first)] == [row[6] for row in plotted[:4]]
+    exported = [100 * records(table)[0][f"unseen right{end}"] for end in ("", ", low", ", high")]
+    assert exported == pytest.approx(plotted[2][6:9])
+
+
+@pytest.mark.parametrize("name", OLD)
+def test_each_kind_of_plot_is_drawn_in_little_room_and_in_much(qapp, name):
+    result = result_from_json(upgrade_result(OLD[name]))
+    for figure in [*result_figures(result, 20, sign=2)[:-1], *result_figures(result, sign=4)]:
+        assert figure.description and figure.repeat is None
+        assert figure.title.split()[0].encode() in formats.svg(
+            figure, formats.ExportOptions(640, 400)
+        )
+
+
+def test_a_saved_result_may_have_an_option_that_this_version_lacks():
+    result = run("unseen", networks=1, codes="bar")
+    setup = replace(result.setup, options={**result.setup.options, "newer": 2})
+    assert "newer: 2" in result_figures(replace(result, setup=setup))[0].caption
+
+
+def test_the_copied_command_repeats_the_result(command, tmp_path):
+    code = drawn_code("A/B, c", np.tri(18)[::-1])
+    options = {"setting": "hidden_bias", "values": "-2,0", "codes": (code.name, "bar")}
+    result = run("sweep", [code], networks=1, **options)
+    repeat = result_figures(result)[0].repeat()
+    write_code(tmp_path / sheet_name(code), *repeat.sheets)
+    done = command(*shlex.split(repeat.command)[1:], "--csv", "out.csv")
+    assert done.returncode == 0, done.stderr
+    expected = csv_text(result.rows()).replace(code.name, sheet_name(code).removesuffix(".csv"))
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == expected.splitlines()

@@ -12,14 +12,15 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, 
 from mentalbm.arrays import Array
 from mentalbm.charts import Series
 
-from ..style.theme import Theme, marker
+from ..style.theme import BASE_EM, Theme, marker
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 LINE = 1.3  # from one line of text to the next, in sizes of that text
 SMALL = 0.9  # the size of ticks, notes and legends, in ems
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # an SVG cannot hold these
 _LEAST_CONTRAST = 3.05  # 3:1, and a little for rounding
-_LINE_STYLES = {"dashed": Qt.PenStyle.DashLine}
+_SOLID = (Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+_DASHED = (Qt.PenStyle.DashLine, Qt.PenCapStyle.FlatCap)  # round dashes are slow to paint
 
 
 @lru_cache(maxsize=256)
@@ -69,17 +70,16 @@ def _named_colour(name: str) -> QColor:
 
 
 def colour(theme: Theme, role: str, opacity: float = 1) -> QColor:
-    result = QColor(theme[role])
+    result = QColor(_named_colour(theme[role]))
     result.setAlphaF(opacity)
     return result
 
 
 def pen(theme: Theme, role: str, width: float = 1, line: str = "solid", opacity: float = 1) -> QPen:
     """`width` is in pixels at the usual text size, and grows with the text."""
-    style = _LINE_STYLES.get(line, Qt.PenStyle.SolidLine)
-    pixels = width * theme.weight * max(theme.em / 14, 1)
-    cap, join = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
-    return QPen(colour(theme, role, opacity), pixels, style, cap, join)
+    pixels = width * theme.weight * max(theme.em / BASE_EM, 1)
+    style, cap = _DASHED if line == "dashed" else _SOLID
+    return QPen(colour(theme, role, opacity), pixels, style, cap, Qt.PenJoinStyle.RoundJoin)
 
 
 def _luminance(rgb: Array) -> Array:

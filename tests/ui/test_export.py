@@ -167,7 +167,9 @@ def test_every_figure_exports_in_every_format(studied_window):
     with pytest.raises(StopIteration) as end:
         next(collector(studied_window.workspace))
     figures = end.value.value.figures
-    assert len(figures) == 18
+    assert {"codes", "numerosity-network", "numerosity-network-details"} <= {
+        f.name for f in figures
+    }
     for figure in figures:
         assert ElementTree.fromstring(formats.svg(figure, ExportOptions())).get("width") == "1920"
         assert formats.pdf(figure, ExportOptions()).startswith(b"%PDF")

@@ -63,11 +63,13 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         return width, height + _EQUATION_HEIGHT * bool(spec.equation)
 
     def layers(self) -> list[Layer]:
-        d = self.spec
+        d, t = self.spec, self.spec.trajectory
+        fields = [(field.name, field.part, field.slot) for field in d.layout.fields]
+        places = (self._fields, self._hidden[:1], self._stage)
         return [
-            Layer(self.draw, (d.trajectory, d.captions, self._stage)),
-            Layer(self._draw_links, (d.links, math.ceil(d.position))),
-            Layer(self._draw_activity, (d.position, d.colour, d.silenced, d.selected)),
+            Layer(self.draw, (fields, places, t.problem, t.clamped_visible, d.captions)),
+            Layer(self._draw_links, (t, d.links, math.ceil(d.position))),
+            Layer(self._draw_activity, (t, d.position, d.colour, d.silenced, d.selected)),
             Layer(self._draw_words, (d.title, d.tone, d.note, d.equation, self.reserved)),
         ]
 

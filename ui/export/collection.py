@@ -1,11 +1,11 @@
 """Every figure that the work has so far, whichever pages have been opened."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from mentalbm.charts import Figure, with_detail_panels
+from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps, part
 from mentalbm.model.task import Problem
@@ -52,9 +52,18 @@ def collector(workspace: Workspace) -> Steps[Collection]:
         if study and study.groups:
             comparison = (yield from part(compare, 0, 1)).comparison
             figures += [view.build(comparison, options) for view in VIEWS.values()]
-        return Collection(figures + own_people() + lab, sketches)
+        return Collection(list(_with_details(figures + own_people() + lab)), sketches)
 
     return collect()
+
+
+def _with_details(figures: list[Figure]) -> Iterator[Figure]:
+    """The panels behind a figure's Details follow it, as a figure of their own."""
+    for figure in figures:
+        yield figure
+        if panels := figure.detail_panels:
+            name, title = f"{figure.name}-details", f"Details: {figure.title}"
+            yield replace(figure, name=name, title=title, content=panels, detail_panels=None)
 
 
 def _training(training: Training) -> Callable[[], list[Figure]]:
@@ -64,8 +73,8 @@ def _training(training: Training) -> Callable[[], list[Figure]]:
     def figures() -> list[Figure]:
         return [
             table_figure(network, network.recall()),
-            with_detail_panels(curves_figure(history, others, network.epoch, ghost)),
-            with_detail_panels(learner_figure(network, network.recall(), fact)),
+            curves_figure(history, others, network.epoch, ghost),
+            learner_figure(network, network.recall(), fact),
             epoch_figure(network, fact, len(PHASES) - 1, tutoring),
         ]
 
@@ -84,7 +93,7 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
         end = one.last_frame
         found = [
             diagram_figure(one, end),
-            with_detail_panels(course_figure(one, end)),
+            course_figure(one, end),
             times_figure(one),
         ]
         racing = rival and len(shown) > 1

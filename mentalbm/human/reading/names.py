@@ -49,7 +49,7 @@ _PATTERNS = {
     r"|verif|small|large|easy|hard|simple|complex|tie|non|no ?carry|carry|true|false|digit|word)",
     "only answers": r"(result|answer|response|given|typed|solution|antwort|ergebnis)$",
     "split": r"\b(split|distance|deviation|offset)\b",
-    "clock": r"date|time|\b(datum|fecha|day|dob|birth\w*|born|start\w*|end)\b",
+    "clock": r"date|time|stamp|\b(stopped|onset|datum|fecha|day|dob|birth\w*|born|start\w*|end)\b",
     "counter": r"^(block|session|sess|ses|run|day|part|round|rep|repetition|cycle|phase"
     r"|time|wave|visit|occasion)( (nr|no|num|number|index|id|n))?$",
     # What experiment programs log for their own purposes, and the timing of their screens.

@@ -65,7 +65,7 @@ def _find_source(search: ColumnSearch) -> _Source:
         return _pair(search, chosen["a"], chosen["b"])
     if "a" in chosen or "b" in chosen:
         raise which_column("b" if "a" in chosen else "a", _operand_columns(search) or search.free())
-    texts = (_text(search, name) for name in search.free() if _mentions_problems(search[name]))
+    texts = (_text(search, name) for name in search.free() if _mentions_problems(search, name))
     ranked = [(_doubt(search, source), source) for source in texts]
     ranked += [(vague, _pair(search, a, b)) for a, b, vague in operand_pairs(search.sheet.header)]
     ranked = [(doubt, source) for doubt, source in ranked if doubt < 3 and source.present.any()]
@@ -92,8 +92,10 @@ def _find_source(search: ColumnSearch) -> _Source:
     )
 
 
-def _mentions_problems(column: Column) -> bool:
-    return any(map(equations.equation, column.texts))
+def _mentions_problems(search: ColumnSearch, name: str) -> bool:
+    if search[name].distinct > 1000 and suggests(name, "clock"):  # most of a large file
+        return False
+    return any(map(equations.equation, search[name].texts))
 
 
 def _text(search: ColumnSearch, name: str) -> _Source:

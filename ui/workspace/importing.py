@@ -18,9 +18,10 @@ from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Progress, Steps, part
 
 from ..figures.people import preview_figure
+from .computation import Computation
 from .state import Part, State, known
 from .tables import Tables
-from .worker import Job, Worker
+from .worker import Worker
 
 _READING = 0.6  # its share of the time that a new file takes
 
@@ -86,7 +87,10 @@ class Importing(Part):
         super().__init__(state)
         self._worker, self._tables = worker, tables
         tables.renamed.connect(self._follow_table)
-        self._job: Job | None = None
+        self._computation = Computation[_Read](worker)
+        self._computation.arrived.connect(self._received)
+        self._computation.ended.connect(self._ended)
+        self._computation.progressed.connect(self.changed)
         self._forget()
 
     def _forget(self) -> None:
@@ -99,7 +103,6 @@ class Importing(Part):
         self._figure_of: tuple[HumanTable, ...] = ()
         self._ticks: dict[_Who, bool] = {}
         self._pastes = 0
-        self.fraction = 0.0
         self.shown = 0  # which of the preview's readings
         self.one_file = False  # a change is for the file on show, not all with its columns
         self._per_file: dict[DataFile | Layout, Choices] = {}
@@ -111,7 +114,11 @@ class Importing(Part):
 
     @property
     def busy(self) -> bool:
-        return self._job is not None
+        return self._computation.busy
+
+    @property
+    def fraction(self) -> float:
+        return self._computation.fraction
 
     @property
     def ready(self) -> bool:
@@ -233,9 +240,7 @@ class Importing(Part):
                 self._tables.add(replace(table, title=table.name) if len(tables) > 1 else table)
 
     def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
+        self._computation.clear()
         self._forget()
         self.changed.emit()
 
@@ -262,25 +267,20 @@ class Importing(Part):
         if not self.open:  # the last file has gone, or a control outlived its import
             self.cancel()
             return
-        if self._job:
-            self._job.cancel()
         pool = self.pools.get(self.into or "")
         steps = _work(self.files, tuple(self._unread), self.choices, dict(self._per_file), pool)
-        self.fraction = 0
-        self._job = self._worker.start(steps, self._received, self._ended)
+        self._computation.start(steps)
         self.changed.emit()
 
-    def _received(self, progress: Progress[_Read]) -> None:
-        self.fraction = progress.fraction
-        if read := progress.partial:
-            self.files, self._unread = read.files, []
-            if read.preview:
-                self.shown = self._next_shown(read.preview)
-                self.preview = read.preview
-                try:
-                    self._apply(self._ticks)
-                except InputError:  # in this reading, none of those who were ticked has a time
-                    self._apply({})
+    def _received(self, read: _Read) -> None:
+        self.files, self._unread = read.files, []
+        if read.preview:
+            self.shown = self._next_shown(read.preview)
+            self.preview = read.preview
+            try:
+                self._apply(self._ticks)
+            except InputError:  # in this reading, none of those who were ticked has a time
+                self._apply({})
         self.changed.emit()
 
     def _next_shown(self, preview: Preview) -> int:
@@ -294,11 +294,10 @@ class Importing(Part):
 
         return max(range(len(preview.readings)), key=rank)
 
-    def _ended(self, error: Exception | None) -> None:
-        self._job = None
-        if error and self._unread and self.files:
+    def _ended(self) -> None:
+        if self._computation.failure and self._unread and self.files:
             self._unread = []  # the newcomers were refused, and the rest stay
             self._start()
-        elif error:
+        elif self._computation.failure:
             self.cancel()
         self.changed.emit()

@@ -206,7 +206,8 @@ def workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
 
 def _not_strict(file: BinaryIO) -> BinaryIO:
     with zipfile.ZipFile(file) as archive:
-        if not _STRICT.search(unpack(archive, archive.getinfo("_rels/.rels"))):
+        books = (member for member in archive.infolist() if "workbook.xml" in member.filename)
+        if not any(_STRICT.search(unpack(archive, member)) for member in books):
             return file
         usual = io.BytesIO()
         with zipfile.ZipFile(usual, "w") as copy:

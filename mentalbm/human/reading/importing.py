@@ -64,7 +64,7 @@ class _Import:
         self.left_out: Counter[LeftOut] = Counter()
         self.notes: list[str] = []
         self.participants = ParticipantIndex()
-        self.originals: dict[bytes, str] = {}
+        self.originals: dict[bytes, Reading] = {}
         self.seen_trials: dict[str, set[float]] = {}
 
     def run(self, files: Sequence[DataFile]) -> Steps[Preview]:
@@ -108,13 +108,10 @@ class _Import:
             self.participants.add_runs(reading, filter(self.seen_trials.__contains__, runs))
         if records.left_out[LeftOut.REPEATED] == reading.rows:
             return reading.skip("Its run is already counted.")
-        if records.people:
-            fingerprint = records.fingerprint()
-            if original := self.originals.get(fingerprint):
-                return reading.skip(f"It has the same data as {original}.")
-            self.originals[fingerprint] = reading.name
-        elif reading.file.from_folder:
+        if not records.people:
             return reading.skip(f"Every row was left out: {describe_counts(records.left_out)}.")
+        if (original := self.originals.setdefault(records.fingerprint(), reading)) is not reading:
+            return reading.skip(f"It has the same data as {original.name}.")
         self.used.append(reading)
         self.left_out += records.left_out
         numbers = self.participants.add(reading, records, trials.search.choices)

@@ -195,8 +195,9 @@ class ImportPreview(QWidget):
         preview, reading = importing.preview, importing.reading
         name = file_name(reading, importing.shown, hidden) if reading else ""
         self.question.ask(name, reading.question if reading else None, hidden)
-        if preview and reading and reading.error and not importing.tables:
-            text = _message(f"{name}: {reading.error}", preview, hidden)
+        cause = reading and (reading.error or reading.skipped)
+        if preview and cause and not (importing.tables or preview.error):
+            text = _message(f"{name}: {cause}", preview, hidden)
             self.problem.say(text, "problem", "Leave it out", importing.leave_out_file)
         else:
             error = preview and preview.error and _message(preview.error, preview, hidden)

@@ -82,9 +82,6 @@ class Canvas(QWidget):
         self._panels: list[_CachedPanel] = []
         self._ground = ""
 
-    def viewport(self) -> QWidget:
-        return self
-
     def display(self, drawings: list[PanelDrawing[Any]], ground: str) -> None:
         before, self._panels = self._panels, [_CachedPanel(drawing) for drawing in drawings]
         for old, new in zip(before, self._panels, strict=False):

@@ -72,9 +72,6 @@ class ExportOptions:
         return QRectF(0, 0, round(self.width / self.scale), round(self.height / self.scale))
 
 
-Sheet = ExportOptions
-
-
 def usual_title(figure: Figure) -> str:
     return f"{figure.study}: {figure.title}" if figure.study else figure.title
 

@@ -21,8 +21,8 @@ _SAMPLES = (
 
 def shrink_presets() -> None:
     for values in (preset.values for preset in PRESETS.values()):
-        values.update(hidden_units=6, max_epochs=20, max_steps=30)
-        values["tutor_epochs"] = min(int(values.get("tutor_epochs", 0)), 10)
+        values.update(hidden_units=6, max_epochs=12, max_steps=20)
+        values["tutor_epochs"] = min(int(values.get("tutor_epochs", 0)), 4)
 
 
 def _stock(folder: Path, random: Random) -> None:

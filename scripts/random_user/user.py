@@ -33,7 +33,7 @@ _KEYS += [Key.Key_End, Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Ke
 _KEYS += [Key.Key_F, Key.Key_J, Key.Key_1, Key.Key_5]
 _SIZES = [(800, 440), (960, 480), (1024, 768), (1280, 720)]
 _CONTROLS = QAbstractButton | QAbstractSlider | QComboBox | QLineEdit | QAbstractScrollArea
-# These restyle the whole window, which takes as long as fifty other actions.
+# These restyle the whole window, which takes as long as a hundred other actions.
 _SLOW_COMMANDS = ("projector", "dark", "larger", "smaller", "usual_size")
 
 
@@ -81,7 +81,7 @@ class RandomUser:
             self._random.choices(list(weights), list(weights.values()))[0](front)
 
     def _weight(self, name: str) -> float:
-        return 0.05 if name in self._slow else 1
+        return 0.01 if name in self._slow else 1
 
     def _seldom_used(self, names: list[str]) -> int:
         """The place of one name. Favouring the new leads into the app's far corners."""
@@ -114,7 +114,7 @@ class RandomUser:
         if not found:
             self._key(front, Key.Key_Escape)
             return
-        widget = found[self._seldom_used([_name(each) for each in found])]
+        widget = found[self._seldom_used([_name(control) for control in found])]
         if isinstance(widget, QLineEdit | QPlainTextEdit):
             self._type(widget)
         elif isinstance(widget, QAbstractButton | QComboBox):

@@ -16,19 +16,10 @@ from ui.widgets import dialogs
 
 # These modules do not yet run on the default preset.
 _ON_STANDARD = {
-    "test_challenges",
     "test_demonstration",
-    "test_extras",
-    "test_homework",
     "test_lab",
     "test_lab_results",
-    "test_numbers",
     "test_plain_words",
-    "test_prediction",
-    "test_random_user",
-    "test_saved_work",
-    "test_undo",
-    "test_worker",
 }
 
 

@@ -12,8 +12,8 @@ from ..widgets import dialogs
 from ..widgets.controls import Field, Tabs, label, menu_button, menu_item, named
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
+from .challenge_card import score
 from .guide import Guide
-from .scorecard import score
 from .script import TEMPLATE, builtin_lessons
 
 _CHALLENGES = "No steps to follow. Each try is judged by a real run."
@@ -68,7 +68,7 @@ class Chooser(QWidget):
         for lesson, place in self._listed:
             if place is None:
                 # A saved file may hold an earlier wording of a built-in lesson.
-                self.list.addItem(lesson.title[:120] + " (yours)" * (lesson not in builtin))
+                self.list.addItem(lesson.title[:120] + ("" if lesson in builtin else " (yours)"))
             else:
                 lines = [lesson.steps[place].title[:120], score(notebook.bookmark(lesson), place)]
                 self.list.addItem("\n".join(filter(None, lines)))

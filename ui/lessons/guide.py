@@ -8,14 +8,14 @@ from mentalbm.lessons.script import Call, Lesson
 
 from ..workspace import Workspace
 from .actions import ACTIONS, check_ready
-from .referee import ChallengeChecker
+from .challenge_checker import ChallengeChecker
 from .script import builtin_challenges, builtin_lessons, read_lesson
 
 
 class Guide:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._state = workspace, workspace.state
-        self.referee = ChallengeChecker(workspace)
+        self.checker = ChallengeChecker(workspace)
         self._waiting: deque[Call] = deque()
         self._acting = False
         self.explaining_soon = False  # as soon as the run has ended
@@ -52,7 +52,7 @@ class Guide:
 
     def _own(self) -> list[Lesson]:
         sources = {lesson.source for lesson in [*builtin_lessons(), builtin_challenges()]}
-        begun = (each.lesson for each in self._workspace.notebook.begun)
+        begun = (bookmark.lesson for bookmark in self._workspace.notebook.begun)
         return [lesson for lesson in begun if lesson.source not in sources]
 
     def offered(self) -> list[Lesson]:
@@ -136,8 +136,8 @@ class Guide:
         bookmark.place, bookmark.stage = place, Stage.PREDICT
         self._protect_codes()
         self._perform(bookmark.step.on_entry)
-        self.referee.begin()
-        self.referee.look()
+        self.checker.begin()
+        self.checker.look()
         self._state.lesson_changed.emit()
         self._state.edited.emit()
 
@@ -196,4 +196,4 @@ class Guide:
 
     def _judge(self) -> None:
         if not self._acting:
-            self.referee.look()
+            self.checker.look()

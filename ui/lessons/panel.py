@@ -13,10 +13,10 @@ from ..widgets.controls import Button, label
 from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..widgets.reader import Reader
 from ..workspace import Workspace
+from .challenge_card import ChallengeCard
 from .chooser import Chooser
 from .guide import Guide
 from .question import QuestionCard
-from .scorecard import Scorecard
 
 
 class LessonPanel(QWidget):
@@ -39,8 +39,8 @@ class LessonPanel(QWidget):
         )
         self.asking = QuestionCard(appearance, self._answer)
         self.answer = self.asking.box
-        self.scorecard = Scorecard(partial(workspace.state.attempt, guide.referee.try_now))
-        parts = (self.text, 1000), self.asking, self.scorecard, self.strayed
+        self.challenge = ChallengeCard(partial(workspace.state.attempt, guide.checker.try_now))
+        parts = (self.text, 1000), self.asking, self.challenge, self.strayed
         self.step = scrolling(
             vbox(self.title, *parts, (self.explanation, 1000), None, gap=6), "The step"
         )
@@ -89,7 +89,7 @@ class LessonPanel(QWidget):
 
     def _show_standing(self, now: Bookmark) -> None:
         self.strayed.setVisible(self._guide.strayed and now.step.on_try is not None)
-        self.scorecard.display(now, self._workspace.training.running)
+        self.challenge.display(now, self._workspace.training.running)
 
     def _show_step(self, now: Bookmark) -> None:
         step, count = now.step, len(now.lesson.steps)

@@ -31,7 +31,7 @@ class Codes(Part):
         self._place: int | None = None  # of the code in the editor; it outlasts a renaming
         self._protected: set[Code] = set()
         self._copy_name = ""
-        self._random = np.random.default_rng()
+        self.random = np.random.default_rng()
 
     @property
     def own(self) -> tuple[Code, ...]:
@@ -115,7 +115,7 @@ class Codes(Part):
 
     def shuffle(self, what: str) -> None:
         axis = ("numbers", "units").index(what)
-        self.set_matrix(self._random.permutation(self.matrix, axis), "shuffling")
+        self.set_matrix(self.random.permutation(self.matrix, axis), "shuffling")
 
     def rename(self, name: str) -> None:
         old, name = self._edited(), check_name(name)
@@ -142,7 +142,9 @@ class Codes(Part):
             except InputError as error:
                 refusals.append(str(error))
         if refusals:
-            raise InputError("\n".join(refusals + ["No code was imported."] * (len(paths) > 1)))
+            if len(paths) > 1:
+                refusals.append("No code was imported.")
+            raise InputError("\n".join(refusals))
         fresh = [code for code in dict.fromkeys(read) if code not in self.own]
         self._check_room(len(fresh))
         own = self.own

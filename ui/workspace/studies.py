@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -28,6 +29,12 @@ from .worker import Worker
 
 def _as_control(settings: Settings) -> Settings:
     return settings.updated({"forced_tutor_epochs": CONTROL_EPOCHS})
+
+
+@lru_cache(maxsize=1)
+def _not_begun(plan: Plan) -> Study:
+    """The same object each time, or its empty figure would be asked for again and again."""
+    return Study.collect(plan, [])
 
 
 def _chosen_in(work: OpenWork) -> object:
@@ -117,7 +124,7 @@ class Studies(Part):
 
     @property
     def outdated(self) -> bool:
-        return self.retuned or bool(self.edited_codes)
+        return self.retuned or bool(self.edited_codes or (self.study and self.study.plan.outdated))
 
     @property
     def remeasuring(self) -> bool:
@@ -150,29 +157,29 @@ class Studies(Part):
 
     def run(self, preset: str | None = None, new_seeds: bool = False) -> None:
         """Run the chosen codes under the present settings, or under a preset as it comes."""
-        settings = self._state.settings
-        if preset is not None:
-            settings = resolve(preset, {"operation": settings.operation})
-        seed = self._seeds_used if new_seeds else self._state.seed
-        codes, networks = (
-            self.entrants.codes_under(settings),
-            self.entrants.networks_under(settings),
-        )
-        self._start(make_plan(codes, settings, networks, seed))
+        self._start(self._next_plan(preset, self._seeds_used if new_seeds else None))
 
     def repeat(self) -> None:
         """Run the study on show from its start, as it was planned."""
         if self.study:
-            self._start(self.study.plan)
+            self._start(replace(self.study.plan, outdated=False))
 
     def run_control(self) -> None:
         """The study on show again, with every code tutored; or that control, if it has been run."""
         plan = self._request().study.plan
-        plan = replace(plan, settings=control_for(plan.settings) or plan.settings)
+        plan = replace(plan, settings=control_for(plan.settings) or plan.settings, outdated=False)
         if found := [name for name in self._whole() if self.kept[name].plan == plan]:
             self._reveal(found[-1])
         else:
             self._start(plan, "Control")
+
+    def _next_plan(self, preset: str | None = None, seed: int | None = None) -> Plan:
+        settings = self._state.settings
+        if preset is not None:
+            settings = resolve(preset, {"operation": settings.operation})
+        codes = self.entrants.codes_under(settings)
+        networks = self.entrants.networks_under(settings)
+        return make_plan(codes, settings, networks, self._state.seed if seed is None else seed)
 
     def _start(self, plan: Plan, kind: str = "Study") -> None:
         self.cancel()
@@ -196,15 +203,11 @@ class Studies(Part):
 
     def ensure(self, preset: str | None = None) -> None:
         """Show a study like the one that `run` would make, and run it only if there is none."""
-        settings = self._state.settings if preset is None else resolve(preset)
-        wanted, networks = (
-            set(self.entrants.codes_under(settings)),
-            self.entrants.networks_under(settings),
-        )
+        wanted = self._next_plan(preset)
 
         def fits(plan: Plan) -> bool:
-            enough = plan.networks >= networks and wanted <= set(plan.codes)
-            return enough and (plan.settings, plan.seed) == (settings, self._state.seed)
+            enough = plan.networks >= wanted.networks and set(wanted.codes) <= set(plan.codes)
+            return enough and replace(plan, codes=wanted.codes, networks=wanted.networks) == wanted
 
         if found := [name for name in self._whole() if fits(self.kept[name].plan)]:
             self._reveal(found[-1])
@@ -294,8 +297,7 @@ class Studies(Part):
         now, study, beside = self._state.settings, self.study, None
         if study is None:
             plan = Plan(tuple(self.entrants.codes_under(now)), now, self.networks, self._state.seed)
-            same = self._asked and not self._asked.name and self._asked.study.plan == plan
-            study = self._asked.study if self._asked and same else Study.collect(plan, [])
+            study = _not_begun(plan)
         if self.remeasuring:
             beside = Beside("before", study)
         elif self.beside:

@@ -25,7 +25,7 @@ _SAVED_SQUARE = 24  # pixels for each square of a saved QR code
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class FinishedRun:
     run: Run
     effects: OwnEffects
 
@@ -38,7 +38,7 @@ class TimedTest(Part):
         self._worker, self._tables = worker, tables
         self.pace = Pace()
         self.running: Run | None = None
-        self.result: Result | None = None
+        self.result: FinishedRun | None = None
         self.place = "phones" if self.address else "here"
 
     @property
@@ -95,7 +95,7 @@ class TimedTest(Part):
         run, self.running = self.running, None
         self._worker.hold_all(False)
         if run and run.trials:
-            self.result = Result(run, own_effects(run.trials))
+            self.result = FinishedRun(run, own_effects(run.trials))
             self.finished.emit()
             if table := run_table(run):
                 self._tables.add(table)

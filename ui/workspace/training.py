@@ -166,7 +166,8 @@ class Training(Part):
         """In words; empty if it is not."""
         settings = differences(self.history.network.settings, self._state.settings)
         edited = "the code was edited" if self.code_was_edited() else ""
-        return "; ".join(filter(None, [edited, settings])) if self.outdated() else ""
+        rules = "an earlier version trained it by other rules" if self.history.outdated else ""
+        return "; ".join(filter(None, [edited, settings, rules])) if self.outdated() else ""
 
     @property
     def ghost(self) -> History | None:

@@ -73,10 +73,10 @@ class OpenWork:
         return _trainable(self.drawn, self.settings.operation)
 
     def is_outdated(self, history: History) -> bool:
-        """Was it trained under other training settings, or on other patterns, than the present?"""
+        """Was it trained under other settings or rules, or on other patterns, than the present?"""
         network = history.network
         retuned = network.settings.values("training") != self.settings.values("training")
-        return retuned or network.layout.code != self.codes.get(network.code)
+        return history.outdated or retuned or network.layout.code != self.codes.get(network.code)
 
     def needs_measuring(self, history: History) -> bool:
         return history.network.settings.values("recall") != self.settings.values("recall")

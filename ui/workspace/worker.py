@@ -141,6 +141,9 @@ class Worker(QObject):
         """Rest every job, or let them go on."""
         self._held = held
 
+    def resting(self, job: Job) -> bool:
+        return (job.paused or self._held) and not job.cancelled
+
     def shut_down(self) -> None:
         """Cancel every job and wait for its thread."""
         for job in self._jobs:
@@ -162,12 +165,9 @@ class Worker(QObject):
                 job.thread = Thread(target=self._run, args=[job], name="worker", daemon=True)
                 job.thread.start()
 
-    def _resting(self, job: Job) -> bool:
-        return (job.paused or self._held) and not job.cancelled
-
     def _run(self, job: Job) -> None:
         while not job.done:
-            if self._resting(job):
+            if self.resting(job):
                 job.interrupted.wait(0.05)
             else:
                 job.advance()

@@ -48,12 +48,12 @@ def test_each_challenge_starts_unsolved_and_can_be_won(window, driver, notices):
         now, title = workspace.notebook.current, lesson.steps[place].title
         judge(driver)
         assert place in now.tries and place not in now.wins, title
-        assert "✗" in "".join(found.text() for _, found in panel.scorecard.rows)
+        assert "✗" in "".join(found.text() for _, found in panel.challenge.rows)
         assert not panel.explanation.isVisible()
         SOLUTIONS[title](workspace)
         judge(driver)
         assert place in now.wins, now.standing(place)
-        assert panel.explanation.isVisible() and panel.scorecard.heading.text() == "✓ Won"
+        assert panel.explanation.isVisible() and panel.challenge.heading.text() == "✓ Won"
     assert notices == []
 
 
@@ -121,7 +121,7 @@ def test_a_lesson_brings_its_own_code_and_spares_what_was_painted(window, driver
     lesson = parse_lesson(f"""# T
 ## S
 ```do
-set max_epochs=10
+set max_epochs=10 tutor_epochs=0
 DRAW “Two Units” {rows}
 code bar
 trained "Two Units"

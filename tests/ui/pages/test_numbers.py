@@ -45,7 +45,7 @@ def stroke(editor, driver):
 
 def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, driver, editor, stroke):
     training = window.workspace.training
-    window.workspace.state.change_settings({"max_epochs": 40})
+    window.workspace.state.change_settings({"max_epochs": 40, "tutor_epochs": 10})
     for row in range(18):
         stroke((row, 0), (row, row))
     training.set_speed(np.inf)
@@ -163,7 +163,7 @@ def test_dropped_sheets_race_in_one_study_or_none_is_taken(
     assert "c.csv. Row 18, column 2" in notices[-1] and codes.own == ()
 
     write_code(paths[2], drawn_code("c", np.ones((18, 2))))
-    window.workspace.state.change_settings({"max_epochs": 10})
+    window.workspace.state.change_settings({"max_epochs": 10, "tutor_epochs": 0})
     studies.entrants.set_networks(1)
     window.files.take(paths)
     driver.wait_until_idle()

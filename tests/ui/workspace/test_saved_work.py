@@ -45,8 +45,12 @@ def test_work_reopens_whole_in_another_window(studied_window, driver, open_windo
     assert np.array_equal(after.training.recall.steps, before.training.recall.steps)
 
 
-def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, path, trained):
+def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, path):
     workspace = window.workspace
+    workspace.state.change_settings({"max_epochs": 40, "tutor_epochs": 0})
+    workspace.training.finish_at_once()
+    driver.wait_until_idle()
+    trained = workspace.training.network
     workspace.training.start()
     driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
     workspace.document.save(path)
@@ -54,7 +58,7 @@ def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, 
     workspace.document.new()
     workspace.document.open(path)
     driver.wait_until_idle()
-    assert 0 < workspace.training.network.epoch < 190
+    assert 0 < workspace.training.network.epoch < 40
     workspace.training.finish_at_once()
     driver.wait_until_idle()
     assert np.array_equal(workspace.training.network.state()["L"], trained.state()["L"])
@@ -140,7 +144,17 @@ def test_the_choices_for_the_next_study_are_saved(window):
 
 
 def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp_path):
-    command("train", "--code", "bar", "--set", "max_epochs=20", "--out", "net.mbm")
+    command(
+        "train",
+        "--code",
+        "bar",
+        "--set",
+        "max_epochs=20",
+        "--set",
+        "tutor_epochs=0",
+        "--out",
+        "net.mbm",
+    )
     files = QMimeData()
     files.setUrls([QUrl.fromLocalFile(str(tmp_path / "net.mbm"))])
     no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier

@@ -51,7 +51,7 @@ def test_undoing_a_setting_keeps_what_was_made_since(window, driver, undo, notic
 def test_a_removed_study_comes_back_while_a_later_one_runs_on(studied_window, driver):
     workspace, studies = driver.workspace, driver.workspace.studies
     old = studies.study
-    workspace.state.change_settings({"max_epochs": 5})
+    workspace.state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
     studies.remove()
     studies.run()
     workspace.undo.undo()
@@ -79,7 +79,10 @@ def test_a_removed_table_comes_back_chosen_and_new_work_has_no_past(window, driv
 
 
 def test_undoing_a_reset_brings_back_the_chosen_people_and_keeps_the_steps_study(window, driver):
-    workspace, actions = window.workspace, "reset\nset max_epochs=5\ncodes bar\nnetworks 1\nstudy"
+    workspace, actions = (
+        window.workspace,
+        "reset\nset max_epochs=5 tutor_epochs=0\ncodes bar\nnetworks 1\nstudy",
+    )
     workspace.tables.choose("multiplication_soh")
     window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
     assert workspace.tables.chosen != "multiplication_soh"
@@ -94,7 +97,7 @@ def test_undoing_a_reset_brings_back_the_chosen_people_and_keeps_the_steps_study
 def test_the_earlier_curve_comes_back_with_its_network(trained_window, driver, undo):
     state, training = driver.workspace.state, driver.workspace.training
     first = training.history
-    state.change_settings({"max_epochs": 5})
+    state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
     training.finish_at_once()
     driver.wait_until_idle()
     second = training.history

@@ -100,7 +100,8 @@ class Editor(QWidget):
 
     def _keep_stroke(self) -> None:
         if self._codes.editing:
-            self._codes.set_matrix(self.grid.matrix)
+            self._doing(self._codes.set_matrix, self.grid.matrix)()
+            self.refresh()  # a stroke that was refused is taken off the grid
 
     def _race(self) -> None:
         race(self._workspace, [self._codes.ready().name])

@@ -16,7 +16,7 @@ from ...widgets.controls import Button, Choice, Field, label
 from ...widgets.layouts import flowing, holding, together, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
-from ...workspace.timed_test import PLACES, Result
+from ...workspace.timed_test import PLACES, FinishedRun
 from ..figure_view import FigureView
 from .timed_test_phones import PhonesView
 from .timed_test_window import TimedTestWindow
@@ -137,7 +137,7 @@ class TimedTestCard(QWidget):
             self._figure.display(self._workspace.people.shown.get("test"))
 
 
-def _counts(result: Result) -> str:
+def _counts(result: FinishedRun) -> str:
     trials = [trial for trial in result.run.trials if not trial.practice]
     total = len(result.run.items)
     left_out = {why: n for why, n in result.effects.left_out.items() if why != LeftOut.PRACTICE}

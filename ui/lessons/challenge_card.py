@@ -21,10 +21,10 @@ def score(bookmark: Bookmark | None, place: int) -> str:
     if place in bookmark.wins:
         return "✓ Won"
     goal, last = bookmark.lesson.steps[place].goal, bookmark.tries[place]
-    return f"Last try: {sum(each.met(last) for each in goal)} of {len(goal)} met"
+    return f"Last try: {sum(condition.met(last) for condition in goal)} of {len(goal)} met"
 
 
-class Scorecard(QFrame):
+class ChallengeCard(QFrame):
     def __init__(self, try_now: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", "info")
@@ -48,8 +48,8 @@ class Scorecard(QFrame):
             heading = "✓ Won earlier. Last try:"
         self.heading.setText(heading)
         for index, labels in enumerate(self.rows):
-            for each in labels:
-                each.setVisible(index < len(goal))
+            for cell in labels:
+                cell.setVisible(index < len(goal))
         for (wanted, found), condition in zip(self.rows, goal, strict=False):
             met = last is not None and condition.met(last)
             wanted.setText(f"{condition.label}: {condition.wanted}")

@@ -24,6 +24,7 @@ from mentalbm.human.timed_test.run import ENCODING, RUN_COLUMN
 HEADER_WITHIN = 100  # rows that are not empty
 _HEAD_BYTES = 500_000
 _DELIMITERS = ",\t;|"
+_PADDING = re.compile(rf'" +(?=[{_DELIMITERS}]|$)')  # after a quoted cell
 # Excel's "Strict Open XML Spreadsheet" differs only in these names, which openpyxl does not know.
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
 _USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
@@ -162,7 +163,8 @@ def _lines(text: io.TextIOWrapper) -> Iterator[str]:
         if len(line) > limits.LINE_CHARACTERS:  # saves a call for each line
             limits.check(len(line), limits.LINE_CHARACTERS, "characters on one line")
         # A power cut can leave zeros at the end, and joining files leaves their marks inside.
-        yield line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
+        line = line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
+        yield _PADDING.sub('"', line) if '" ' in line else line
 
 
 def _first_rows(head: list[str], delimiter: str) -> list[list[str]]:

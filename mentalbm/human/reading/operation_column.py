@@ -27,12 +27,12 @@ def find_operations(search: ColumnSearch, problems: Problems) -> Array:
         operations = _from_columns(search, problems)
     else:
         operations = np.nan_to_num(stated, nan=MINUS)
-    tasks = [name for name in search.named("task") if name in search.coded()]
-    for name in filter(None, [*tasks, search.roles.get("sign")]):
-        if name in tasks and "sign" not in search.decided:
-            operations[search[name].read(equations.operation) == OTHER_OPERATION] = OTHER_OPERATION
-        if (operations == OTHER_OPERATION).all():
-            raise InputError(f"{name} names another task: {', '.join(search[name].values[:10])}.")
+    tasks = [] if "sign" in search.decided else search.named("task")
+    for name in tasks:
+        operations[search[name].read(equations.operation) == OTHER_OPERATION] = OTHER_OPERATION
+    name = search.roles.get("sign") or next(iter(tasks), "")
+    if name and (operations == OTHER_OPERATION).all():
+        raise InputError(f"{name} names another task: {', '.join(search[name].values[:10])}.")
     return operations
 
 

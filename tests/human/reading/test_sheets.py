@@ -36,6 +36,7 @@ def test_names_in_other_windows_code_pages_do_not_spoil_the_times(means, save, n
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , "),
+        CLEAN.replace("Zoë", '"Zoë" '),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",,\r\n\r\n,,,\r\n"),
         CLEAN.upper(),

@@ -171,7 +171,10 @@ class ComparePage(Page):
             self.banner.say(text, "warning", "Run again", studies.repeat)
         elif studies.outdated:
             causes = [f"“{name}” was edited or removed" for name in studies.edited_codes]
-            causes += [differences(study.plan.settings, studies.settings_now)] * studies.retuned
+            if studies.retuned:
+                causes.append(differences(study.plan.settings, studies.settings_now))
+            if study.plan.outdated:
+                causes.append("an earlier version ran it by other rules")
             run = partial(self.state.attempt, studies.run)
             self.banner.say(f"Outdated: {'; '.join(causes)}.", "warning", "Run again", run)
         elif again:

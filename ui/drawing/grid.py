@@ -188,7 +188,7 @@ class GridDrawing(PanelDrawing[Grid]):
     def _draw_lettered(self, painter: Painter, rgb: Array) -> None:
         grid, one = self.spec, self._cell(0, 0)
         widest = max(text_width(self.theme, text, 1) for text in set(chain(*grid.texts)))
-        fit = 0.84 * (one.width() - 2) / max(widest, 1)
+        fit = 0.88 * (one.width() - 2) / max(widest, 1)
         size = min(1.25, 0.72 * one.height() / painter.em, fit)
         dark = rgb @ np.array([0.2126, 0.7152, 0.0722]) < 120
         black, white = QColor("black"), QColor("white")

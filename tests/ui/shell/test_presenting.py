@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QPixmapCache
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -209,7 +209,6 @@ def test_larger_text_does_not_shrink_the_digits_of_the_table(trained_window, dri
     for percent in (100, 125, 160):
         trained_window.appearance.set_text_size(percent)
         driver.wait_until_idle()
-        QPixmapCache.clear()
         trained_window.grab()
         sizes.append(drawn[-1])
     assert sizes == sorted(sizes) and sizes[0] < sizes[-1]

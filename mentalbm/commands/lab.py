@@ -79,7 +79,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _setup(experiment: Experiment, arguments: Namespace) -> Setup:
-    given = {o.name: getattr(arguments, _OPTION + o.name) for o in experiment.options}
+    given = {name: getattr(arguments, _OPTION + name) for name in experiment.declared()}
     options = {name: value for name, value in given.items() if value is not None}
     settings, drawn = settings_from(arguments), [*map(read_code, arguments.code_file or ())]
     names = [code.name for code in drawn]

@@ -23,7 +23,7 @@ from mentalbm.analysis.summary import (
     effect_word,
 )
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
-from mentalbm.charts import Axis, Plot, Rule, series_colour
+from mentalbm.charts import Axis, Plot, Rule, Series, series_colour
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.table import HumanTable
 from mentalbm.lab import plots
@@ -115,6 +115,7 @@ def _mastered(row: Condition) -> str:
     return f"{np.isfinite(row.group.mastery_epochs).sum()} of {row.networks}"
 
 
+Measure = Callable[[Condition], Estimate]
 Columns = Mapping[str, Callable[[Condition], Cell]]
 LEARNING: dict[str, Callable[[Condition], Cell]] = {
     "right": lambda row: plots.cell(row.right.value),
@@ -139,19 +140,27 @@ def table(heading: str, rows: Iterable[Condition], columns: Columns) -> list[lis
     return [[heading, *columns], *body]
 
 
+def series(
+    label: str,
+    rows: Sequence[Condition],
+    measure: Measure,
+    colour: str,
+    places: Iterable[float] | None = None,
+) -> Series:
+    """A point for each condition."""
+    return plots.series(label, [*map(measure, rows)], colour, places, [row.partial for row in rows])
+
+
 def compare(
     title: str,
     rows: Sequence[Condition],
     axis: Axis,
-    measure: Callable[[Condition], Estimate],
+    measure: Measure,
     heading: str = "Code",
     rules: Sequence[Rule] = (),
 ) -> Plot:
     """A dot or a bar for each condition."""
-    marks = [
-        plots.series(row.label, [measure(row)], row.colour, [place], row.partial)
-        for place, row in enumerate(rows)
-    ]
+    marks = [series(row.label, [row], measure, row.colour, [at]) for at, row in enumerate(rows)]
     names = plots.categories(heading, (row.label for row in rows))
     return plots.row_plot(title, names, axis, marks, rules)
 

@@ -18,7 +18,8 @@ def percent_from(shares: Array, cases: float) -> Estimate:
     """The mean of `shares` (networks,) in percent, where each is a share of so many cases.
 
     A few networks often agree by chance, above all near 0 and 100%. So the interval over networks
-    is widened to Wilson's interval for that many cases, where that reaches further.
+    is widened to Wilson's, where that reaches further. Networks' errors are not independent, so
+    for that the cases of n networks count only as those of √n.
     """
     found = over_networks(shares)
     if np.isnan(found.low):

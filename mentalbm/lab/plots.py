@@ -5,7 +5,7 @@ A percentage runs from 0 to 100, and a missing value is NaN.
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def written(value: float, axis: Axis) -> str:
 def cell(estimate: Estimate | float, axis: Axis = RIGHT) -> Quantity:
     """For a table. A spreadsheet gets a percentage as a share, as from every other table."""
     found = estimate if isinstance(estimate, Estimate) else Estimate(estimate)
-    numbers = (found.value, found.low, found.high)
+    numbers = astuple(found)
     value, low, high = (written(number, axis) for number in numbers)
     text = value if math.isnan(found.low) else f"{value} [{low}, {high}]".replace("%,", ",")
     return Quantity(text, *(number / (100 if axis.span == PERCENT else 1) for number in numbers))
@@ -53,7 +53,7 @@ def series(
 ) -> Series:
     """With no places, a value for each category. Hollow is a partial table; "muted" a baseline."""
     x = np.array([*(range(len(values)) if places is None else places)], float)
-    y, low, high = np.reshape([(v.value, v.low, v.high) for v in values], (-1, 3)).T
+    y, low, high = np.reshape([*map(astuple, values)], (-1, 3)).T
     hollow = (partial,) * len(x) if isinstance(partial, bool) else tuple(partial)
     names = tuple(f"{label} ({PARTIAL})" if is_partial else label for is_partial in hollow)
     line = Series(label, x, y, colour, marker="filled", low=low, high=high, hollow=hollow)

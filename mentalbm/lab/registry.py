@@ -17,7 +17,8 @@ def experiments() -> Mapping[str, Experiment]:
     names = [module.name for module in pkgutil.iter_modules(package.__path__)]
     modules = [import_module(f"{package.__name__}.{name}") for name in names]
     found = [module.EXPERIMENT for module in modules if hasattr(module, "EXPERIMENT")]
-    return MappingProxyType({e.name: e for e in sorted(found, key=lambda e: e.order)})
+    found.sort(key=lambda experiment: experiment.order)
+    return MappingProxyType({experiment.name: experiment for experiment in found})
 
 
 def get_experiment(name: str) -> Experiment:

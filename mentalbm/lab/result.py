@@ -39,8 +39,9 @@ class Chart:
             for series in plot.series:
                 about = [self.title, plot.title, varied.label, measured.label, series.label]
                 xs, ys = (series.y, series.x) if turned else (series.x, series.y)
+                interval = series.low, series.high
                 for i, (x, y) in enumerate(zip(xs.tolist(), ys.tolist(), strict=True)):
-                    ends = [None if e is None else float(e[i]) for e in (series.low, series.high)]
+                    ends = [None if end is None else float(end[i]) for end in interval]
                     partial = int(series.hollow[i]) if series.hollow else None
                     yield [*about, places.get(x, x), y, *ends, partial]
 

@@ -28,8 +28,9 @@ _annotations = cache(get_type_hints)
 def write(value: Any) -> Any:
     """A field that still has its default is left out."""
     if is_dataclass(value):
-        given = ((field, getattr(value, field.name)) for field in fields(value))
-        return {f.name: write(v) for f, v in given if isinstance(value, Settings) or _differs(v, f)}
+        whole = isinstance(value, Settings)  # where a gap would be filled from the preset
+        kept = (field.name for field in fields(value) if whole or _differs(value, field))
+        return {name: write(getattr(value, name)) for name in kept}
     if isinstance(value, Mapping):
         return {name: write(item) for name, item in value.items()}
     if isinstance(value, tuple | list | np.ndarray):
@@ -38,8 +39,8 @@ def write(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _differs(value: Any, field: Field[Any]) -> bool:
-    return field.default is MISSING or write(value) != write(field.default)
+def _differs(owner: Any, field: Field[Any]) -> bool:
+    return field.default is MISSING or write(getattr(owner, field.name)) != write(field.default)
 
 
 def read(kind: Any, data: Any, where: str) -> Any:

@@ -17,8 +17,6 @@ from ui.widgets import dialogs
 # These modules do not yet run on the default preset.
 _ON_STANDARD = {
     "test_demonstration",
-    "test_lab",
-    "test_lab_results",
     "test_plain_words",
 }
 

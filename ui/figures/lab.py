@@ -1,4 +1,4 @@
-"""A Lab result as figures: its plots laid out for a width, with a key, and its table."""
+"""A Lab result as figures: its plots side by side with a key, and its table."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -29,9 +29,8 @@ from mentalbm.model.settings import show
 from . import repeat
 from .naming import fitted_caveat, sentences
 
-EXPORT_WIDTH = 68.0  # ems
-_NARROWEST_ROWS, _NARROWEST_PLOT = 9.0, 19.0  # ems for one plot, beside any shared names
-_LETTER = 0.5  # the usual width of one, in ems
+_MOST_ACROSS = 3  # plots; more go in two lines
+_PLOT_WIDTH = 28  # letters, beside the names of its rows
 _HOLLOW = legend_entry(
     f"hollow: {PARTIAL} (under {PARTIAL_BELOW:.0%} right)", line="none", marker="hollow"
 )
@@ -44,28 +43,21 @@ def _naming_gaps(plot: Plot) -> Plot:
     return replace(plot, y=replace(plot.y, names=tuple(names)))
 
 
-def _arranged(plots: Sequence[Plot], width: float) -> Panel | Group:
-    """Side by side as far as the width allows. Rows that are alike are named once in a line."""
-    alike = bool(plots[0].y.names) and all(plot.y.names == plots[0].y.names for plot in plots)
+def _arranged(plots: Sequence[Plot]) -> Panel | Group:
+    """Side by side. Rows that are alike are named only by the first plot of a line."""
+    if len(plots) > _MOST_ACROSS:
+        return column(_arranged(plots[: len(plots) // 2]), _arranged(plots[len(plots) // 2 :]))
     # In all of the plots or in none, so that they stay level.
     headroom = any(rule.axis == "x" and rule.label for plot in plots for rule in plot.rules)
-
-    def placed(plot: Plot, first: bool) -> Plot:
-        y = replace(plot.y, label="", quiet=not first) if alike else plot.y
-        return replace(plot, y=y, headroom=headroom)
-
-    if len(plots) == 1:
-        return _naming_gaps(placed(plots[0], True))
-    names = _LETTER * max(len(name) for _, name in plots[0].y.names) if alike else 0
-    room = max(width - names, _NARROWEST_ROWS)
-    most = max(int(room // (_NARROWEST_ROWS if alike else _NARROWEST_PLOT)), 2 if alike else 1)
-    across = math.ceil(len(plots) / math.ceil(len(plots) / most))
-    lines = []
-    for start in range(0, len(plots), across):
-        parts = [placed(plot, not i) for i, plot in enumerate(plots[start : start + across])]
-        weights = [room / len(parts) + (0 if i else names) for i in range(len(parts))]
-        lines.append(row(*parts, weights=weights))
-    return column(*lines)
+    first, *others = (replace(plot, headroom=headroom) for plot in plots)
+    if not first.y.names or any(plot.y.names != first.y.names for plot in others):
+        return row(first, *others)
+    quiet = [replace(plot, y=replace(plot.y, label="", quiet=True)) for plot in others]
+    widths = [_PLOT_WIDTH + max(len(name) for _, name in first.y.names)]
+    first = replace(first, y=replace(first.y, label=""))
+    if not quiet:
+        return _naming_gaps(first)
+    return row(first, *quiet, weights=widths + [_PLOT_WIDTH] * len(quiet))
 
 
 def _key(chart: Chart) -> list[Series]:
@@ -79,8 +71,8 @@ def _key(chart: Chart) -> list[Series]:
 def _extremes(plot: Plot) -> str:
     """For a description: what a plot shows, with its lowest and its highest point."""
     axis, name = (plot.x, "x") if plot.y.names else (plot.y, "y")
-    points = [(at, s.label) for s in plot.series for at in getattr(s, name) if math.isfinite(at)]
-    if not points:
+    points = [(at, series.label) for series in plot.series for at in getattr(series, name)]
+    if not (points := [point for point in points if math.isfinite(point[0])]):
         return f"{plot.title}: no result."
     low, high = (f"{written(at, axis)} ({label})" for at, label in (min(points), max(points)))
     return f"{plot.title}: {axis.label} runs from {low} to {high}."
@@ -98,10 +90,8 @@ def _repeat(result: Result) -> Callable[[], Repeat]:
     return repeat.of_command(words, setup.drawn)
 
 
-def result_figures(
-    result: Result, width: float = EXPORT_WIDTH, outdated: bool = False, sign: int = 0
-) -> list[Figure]:
-    """Each chart, laid out for a width in ems, and then the table. The first has the headline.
+def result_figures(result: Result, outdated: bool = False, sign: int = 0) -> list[Figure]:
+    """Each chart, and then the table. The first and the last have the headline.
 
     Charts with marks make two figures: the scorecard, and the chart at the place `sign`.
     """
@@ -130,7 +120,7 @@ def result_figures(
             name=f"{name}-{place + 1}",
             title=title,
             description=" ".join(map(_extremes, chart.plots)),
-            content=_arranged(chart.plots, width),
+            content=_arranged(chart.plots),
             key=_key(chart),
             details=f"Our rule: {chart.rule}.\n{chart.mark.text}" if chart.mark else table.details,
         )

@@ -125,8 +125,9 @@ class Lab(Part):
     def current(self, name: str = "") -> Result | None:
         """Its result, if that was made under the present settings and options."""
         result = self.results.get(name or self.selected)
-        fits = result and result.repeatable and not self.obstacle(name)
-        return result if result and fits and result.setup == self.setup(name) else None
+        if result is None or not result.repeatable or self.obstacle(name):
+            return None
+        return result if result.setup == self.setup(name) else None
 
     def outdated(self, name: str = "") -> bool:
         return (name or self.selected) in self.results and not self.current(name)
@@ -134,8 +135,7 @@ class Lab(Part):
     def figures(self, name: str = "") -> list[Figure]:
         """Its charts, then its table; none without a result. Captions say how it was made."""
         result = self.results.get(name or self.selected)
-        outdated = self.outdated(name)
-        return result_figures(result, outdated=outdated, sign=self.sign) if result else []
+        return result_figures(result, self.outdated(name), self.sign) if result else []
 
     def select(self, name: str) -> None:
         if get_experiment(name).name != self.selected:
@@ -198,9 +198,8 @@ class Lab(Part):
 
     def models(self) -> dict[str, Model]:
         """Those of the selected experiment that can be watched on the Settle page."""
-        if self.obstacle():
-            return {}
-        return {model.name: model for model in self.experiment.watchable(self.setup())}
+        models = () if self.obstacle() else self.experiment.watchable(self.setup())
+        return {model.name: model for model in models}
 
     def watch(self, model: str) -> None:
         """Train the model's first network, and open it on the Settle page."""
@@ -244,10 +243,11 @@ class Lab(Part):
     def _follow_renaming(self) -> None:
         """A code with the place and the patterns of an earlier one is that one, renamed."""
         now = {(code.place, code.matrix): name for name, code in self.drawn.items()}
-        names = {n: now.get((c.place, c.matrix), n) for n, c in self._drawn_before.items()}
+        before = self._drawn_before.items()
+        names = {old: now.get((code.place, code.matrix), old) for old, code in before}
         self._drawn_before = self.drawn
         for name, its in self._options.items():
-            renamed = with_codes(its, [names.get(n, n) for n in named_codes(its)])
+            renamed = with_codes(its, [names.get(code, code) for code in named_codes(its)])
             self._state.put(lab_options={**self._options, name: renamed})
 
     def _follow_work(self, before: OpenWork) -> None:

@@ -102,7 +102,8 @@ def _work(setup: Setup) -> Steps[Findings]:
         rights = [level.right() for level in levels]
         by_severity.append(plots.series(label, rights, colour, percentages, partial))
         damaged[label] = answers = levels[severities.index(chosen)]
-        rights = [answers.right(task.sums == total) for total in sums]
+        # A sum has so few facts that four wide intervals would hide the curves.
+        rights = [Estimate(answers.right(task.sums == total).value) for total in sums]
         by_sum.append(plots.series(label, rights, colour, sums, partial))
         miss = answers.miss.clip(min(MISSES), max(MISSES))
         shares = [percent_of(miss == size, answers.wrong) for size in MISSES]
@@ -117,14 +118,14 @@ def _work(setup: Setup) -> Steps[Findings]:
         plots.line_plot("How far off?", misses, Axis("Wrong answers (%)", plots.PERCENT), by_miss),
     )
     warning = f" [{PARTIAL}]" if partial else ""
-    rows = {label + warning: answers.cells() for label, answers in damaged.items()}
+    rows = [{"damage": label + warning} | answers.cells() for label, answers in damaged.items()]
     ranked = sorted(damaged, key=lambda label: damaged[label].right().value)
-    worst, mildest = (f"{percent_text(damaged[ranked[i]].right())} ({ranked[i]})" for i in (0, -1))
+    left = [f"{percent_text(damaged[label].right())} ({label.lower()})" for label in ranked]
     return Findings(
-        f"{percent(chosen)} damage leaves between {worst} and {mildest} of the facts right.",
+        f"{percent(chosen)} damage leaves from {left[0]} to {left[-1]} of the facts right.",
         f"Before, {percent_text(intact.right)} were right. "
         + _errors(Answers(task, np.hstack([answers.given for answers in damaged.values()]))),
-        [["damage", *rows[ranked[0] + warning]], *([k, *row.values()] for k, row in rows.items())],
+        [[*rows[0]], *([*row.values()] for row in rows)],
         (
             Chart("How much damage can it take?", [endurance]),
             Chart(f"Errors after {percent(chosen)} damage", errors),

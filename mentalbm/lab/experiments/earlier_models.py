@@ -36,7 +36,7 @@ def cost(model: Condition) -> Estimate:
 
 def _work(setup: Setup) -> Steps[Findings]:
     groups = yield from part(run_earlier_models(setup.listed("models"), setup.seeds), 0, 1)
-    rows = [Condition.of(f"{MODELS[g.code].title} ({g.task.sign})", g) for g in groups]
+    rows = [Condition.of(f"{MODELS[its.code].title} ({its.task.sign})", its) for its in groups]
     by_operation: dict[str, list[Condition]] = {}
     for row in rows:
         by_operation.setdefault(row.group.task.operation, []).append(row)

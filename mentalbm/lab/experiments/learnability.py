@@ -10,7 +10,7 @@ from mentalbm.charts import Axis, Plot
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
 from mentalbm.lab import conditions, plots, training
-from mentalbm.lab.conditions import Condition, compare, percent_text
+from mentalbm.lab.conditions import Condition, compare, percent_text, series
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.intervals import percent_from
 from mentalbm.lab.options import NETWORKS, NO_TUTOR, codes_option, mean_field_only
@@ -51,7 +51,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     when = f"after {min(EARLY, setup.settings.max_epochs)} rounds"
 
     def against(title: str, axis: Axis, places: Mapping[Condition, float]) -> Plot:
-        points = (plots.series(r.label, [_early(r)], r.colour, [places[r]], False) for r in rows)
+        points = (series(row.label, [row], _early, row.colour, [places[row]]) for row in rows)
         early = Axis(f"Right {when} (%)", plots.PERCENT)
         return plots.line_plot(title, axis, early, map(plots.scatter, points))
 

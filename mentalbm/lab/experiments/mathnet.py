@@ -1,7 +1,7 @@
 """MATHNET with and without its schedule and its frequencies."""
 
 from mentalbm.analysis.runner import run_earlier_models
-from mentalbm.charts import series_colour
+from mentalbm.charts import NOT_CODES
 from mentalbm.jobs.steps import Steps, part
 from mentalbm.lab import conditions, plots
 from mentalbm.lab.conditions import Condition, compare
@@ -20,7 +20,7 @@ PRACTICE = {
 
 def _work(setup: Setup) -> Steps[Findings]:
     groups = yield from part(run_earlier_models([*PRACTICE], setup.seeds), 0, 1)
-    rows = [Condition.of(PRACTICE[g.code], g, series_colour(i)) for i, g in enumerate(groups)]
+    rows = [*map(Condition.of, PRACTICE.values(), groups, NOT_CODES)]
     columns: conditions.Columns = {
         **conditions.COLUMNS,
         "steps a unit of the sum": lambda row: plots.cell(row.group.times.slope(), plots.STEPS),

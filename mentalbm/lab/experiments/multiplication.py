@@ -86,7 +86,8 @@ def headline(rows: Sequence[Condition]) -> str:
     reversal = "Multiplication reverses the paper's result"
     if slowing:
         return f"{reversal}: {slowing} can slow down as numbers grow, and numerosity does not."
-    if better := [r.label for r in fair.values() if r.people_r().low > numerosity.people_r().high]:
+    at_best = numerosity.people_r().high
+    if better := [row.label for row in fair.values() if row.people_r().low > at_best]:
         return f"{reversal}: numerosity fits people worse than {listing(better)}."
     return "In multiplication, no code clearly slows down as numbers grow."
 

@@ -1,6 +1,6 @@
 """Practise some facts more, or earlier, and see whether that alone makes a size effect."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mentalbm.analysis.statistics import Estimate
@@ -15,7 +15,7 @@ from mentalbm.model.settings import MAX_EPOCHS, SETTINGS, Setting, Settings, Val
 
 EVEN, OFTEN = "Even practice", "Small facts more often"
 FIRST, TIES = "Small facts first", "Ties more often"
-_COLOURS = {EVEN: "muted", OFTEN: series_colour(0), FIRST: series_colour(1), TIES: series_colour(2)}
+_COLOURS = {EVEN: "muted", OFTEN: series_colour(0), FIRST: series_colour(3), TIES: series_colour(2)}
 _TIE_EFFECT = Axis("Ties minus rest (steps)")
 Ways = Mapping[str, Condition]  # one code, by kind of practice
 
@@ -48,11 +48,11 @@ def _work(setup: Setup) -> Steps[Findings]:
         _TIE_EFFECT.label.lower(): lambda row: plots.cell(_tie_effect(row), _TIE_EFFECT),
     }
 
-    def beside_even(way: str, axis: Axis, measure: Callable[[Condition], Estimate]) -> Plot:
+    def beside_even(way: str, axis: Axis, measure: conditions.Measure) -> Plot:
         marks = []
         for name in (EVEN, way):
-            values, partial = [measure(c[name]) for c in codes], [c[name].partial for c in codes]
-            marks.append(plots.series(name, values, _COLOURS[name], partial=partial))
+            those = [code[name] for code in codes]
+            marks.append(conditions.series(name, those, measure, _COLOURS[name]))
         names = plots.categories("Code", (code[EVEN].label for code in codes))
         return plots.row_plot(way, names, axis, marks, [Rule("x", 0.0)] if way == TIES else [])
 

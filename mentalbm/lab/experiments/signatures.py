@@ -84,7 +84,8 @@ def mark(name: str, people: Plot, network: Plot, result: str, caveat: str) -> St
 
 def _of_network(plot: Plot, code: Condition) -> Plot:
     series = (
-        replace(s, colour=code.colour, hollow=(code.partial,) * len(s.x)) for s in plot.series
+        replace(line, colour=code.colour, hollow=(code.partial,) * len(line.x))
+        for line in plot.series
     )
     return replace(plot, title=f"Network: {code.label}", series=tuple(series))
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 
-from mentalbm.analysis.statistics import Cell, Estimate, Quantity
+from mentalbm.analysis.statistics import Cell, Quantity
 from mentalbm.charts import Axis, Plot, Rule
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
 from mentalbm.lab import conditions, plots, training
-from mentalbm.lab.conditions import Condition, listing, percent_text
+from mentalbm.lab.conditions import Condition, listing, percent_text, series
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import (
     GROUP,
@@ -91,11 +91,8 @@ def _work(setup: Setup) -> Steps[Findings]:
     codes = list(zip(*map(training.conditions, studies, variants), strict=True))
     rows = [row for code in codes for row in code]
 
-    def plot(title: str, axis: Axis, measure: Callable[[Condition], Estimate]) -> Plot:
-        lines = []
-        for code in codes:
-            found, partial = [*map(measure, code)], [row.partial for row in code]
-            lines.append(plots.series(code[0].label, found, code[0].colour, places, partial))
+    def plot(title: str, axis: Axis, measure: conditions.Measure) -> Plot:
+        lines = [series(its[0].label, its, measure, its[0].colour, places) for its in codes]
         if not places:
             return plots.row_plot(title, plots.categories(setting.label, names), axis, lines)
         present, (low, *_, high) = float(getattr(setup.settings, setting.name)), places
@@ -103,7 +100,8 @@ def _work(setup: Setup) -> Steps[Findings]:
         x = Axis(setting.label, log=low > 0 and high / low >= _LOG_FROM)
         return plots.line_plot(title, x, axis, lines, rules)
 
-    columns: dict[str, Callable[[Condition], Cell]] = {setting.label.lower(): lambda r: r.variant}
+    columns: dict[str, Callable[[Condition], Cell]] = {}
+    columns[setting.label.lower()] = lambda row: row.variant
     caveat = ""
     if tutored := dict.fromkeys(str(row.variant) for row in rows if row.group.tutored_epochs.any()):
         caveat = f"After reading the table, a tutor had to help at {listing(tutored)}."

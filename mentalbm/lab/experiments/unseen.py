@@ -23,6 +23,7 @@ from mentalbm.model.settings import Setting, Settings, Value
 from mentalbm.model.task import RESULT
 
 MISSES = {1: "Off by 1", 2: "Off by 2", 3: "Further", 4: "No answer"}
+_UNSEEN = Axis("Unseen facts (%)", plots.PERCENT)
 
 
 def _taught(row: Condition) -> Array:
@@ -59,8 +60,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         compare("Taught", rows, plots.RIGHT, lambda row: row.right),
         compare("Never seen", rows, plots.RIGHT, _unseen, rules=guessing),
     )
-    axis = Axis("Unseen facts (%)", plots.PERCENT)
-    misses = [compare(name, rows, axis, partial(_unseen, miss=m)) for m, name in MISSES.items()]
+    misses = [compare(MISSES[miss], rows, _UNSEEN, partial(_unseen, miss=miss)) for miss in MISSES]
     better = listing([row.label for row in rows if _unseen(row).low > guess.value] or ["No code"])
     best = max(rows, key=lambda row: _unseen(row).value)
     return Findings(

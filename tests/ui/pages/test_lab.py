@@ -32,7 +32,6 @@ def saved_result(name="unseen", **options):
 def lab(driver):
     """The page with a current result of `unseen`."""
     lab = driver.workspace.lab
-    driver.workspace.state.choose_preset(resolve().preset)
     driver.workspace.state.change_settings(BRIEF)
     lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": saved_result()}})
     driver.open_page("lab")

@@ -59,7 +59,6 @@ class LabPage(Page):
         tip = "Train one network of a model, and open it on the Settle page"
         self.watch = menu_button("Watch it settle", self._fill_watch, "quiet", tip)
         self.progress = progress_bar("Progress of the experiment")
-        self._done = label(role="muted")
         self._cards: dict[str, OptionsCard] = {}
         self._options = vbox()
         self.banner = Banner()
@@ -79,7 +78,7 @@ class LabPage(Page):
         self._states.addWidget(self.result)
 
         choices = flowing(*self.list.buttons(), self.more, gap=2)
-        running = self.run_button, self.options_button, self.watch, self.progress, self._done
+        running = self.run_button, self.progress, self.options_button, self.watch
         bar = flowing(*running, *self.result.tabs.buttons())
         below = self._options, self.banner, (self._states, 1)
         self.setLayout(vbox(choices, self.question, bar, *below, gap=6))
@@ -145,7 +144,6 @@ class LabPage(Page):
         busy, done = lab.selected in lab.queue, lab.selected in lab.results
         self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
         self.progress.setVisible(busy)
-        self._done.setVisible(busy)
         self._show_progress()
         self.watch.setVisible(bool(lab.models()))
         shown = self.options if self.options_button.isChecked() else None
@@ -172,7 +170,8 @@ class LabPage(Page):
             text = "Training one network for the Settle page…"
             self.banner.say(text, "info", "Stop", lab.watched.cancel)
         elif name in lab.queue:
-            self.banner.say("")
+            ahead = experiments()[lab.running].title
+            self.banner.say("" if name == lab.running else f"Waiting for “{ahead}” to end.")
         elif obstacle := lab.obstacle():
             self.banner.say(f"It cannot run like this. {obstacle}", "problem")
         elif name in lab.failures:
@@ -187,10 +186,6 @@ class LabPage(Page):
         lab = self.workspace.lab
         fraction = lab.computation.fraction if lab.running == lab.selected else 0
         self.progress.setValue(round(1000 * fraction))
-        if lab.running in ("", lab.selected):
-            self._done.setText(f"{fraction:.0%}" if fraction < 0.995 else "summing up")
-        else:
-            self._done.setText(f"waiting for “{experiments()[lab.running].title}”")
 
 
 PAGE = LabPage

@@ -1,7 +1,6 @@
 """An experiment's result: a tab for each chart, and one for its table."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from mentalbm.charts import Figure, Group, Panel, Plot, Table
@@ -14,7 +13,6 @@ from ...workspace import Workspace
 from ...workspace.lab import FIRST, METHOD, SECOND, TABLE
 from ..figure_view import FigureView
 
-_WIDTH_STEP = 4  # ems; the figures are not made anew for every pixel of a resize
 _MARGINS = 7  # ems for a figure's title, key and footnote
 
 
@@ -39,7 +37,6 @@ class ResultView(QWidget):
         self.tabs = Tabs(self, {FIRST: "First", SECOND: "Second", TABLE: "Table"}, self._lab.show)
         self._area = scrolling(vbox(chart), chart.accessibleName())
         self._area.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # to scroll by the keyboard
-        chart.canvas.installEventFilter(self)
         chart.details_toggled.connect(self._leave_method)
         self.setLayout(vbox(self._area))
         appearance.changed.connect(self.refresh)
@@ -62,8 +59,7 @@ class ResultView(QWidget):
         lab, theme = self._lab, self._appearance.theme
         if (result := lab.results.get(lab.selected)) is None:
             return
-        width = self.width() / theme.em // _WIDTH_STEP * _WIDTH_STEP
-        if (wanted := (result, width, lab.outdated(), lab.sign)) != self._made_from:
+        if (wanted := (result, lab.outdated(), lab.sign)) != self._made_from:
             self._made_from = wanted
             *charts, table = result_figures(*wanted)
             self.figures = dict(zip((FIRST, SECOND), charts, strict=False)) | {TABLE: table}
@@ -81,11 +77,3 @@ class ResultView(QWidget):
             self.chart.display(figure)
         if lab.view == METHOD:
             self.chart.set_details_open(True)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A figure swallows the wheel, but a tall one has to scroll."""
-        is_wheel = event.type() == QEvent.Type.Wheel
-        return is_wheel and QCoreApplication.sendEvent(self._area.viewport(), event)

@@ -55,7 +55,7 @@ def decode(shares: Array) -> Values:
 
 
 def start() -> list[float]:
-    scaled = (np.log(each) if each[0] > 0 else each for each in RANGES.values())
+    scaled = (np.log(bounds) if bounds[0] > 0 else bounds for bounds in RANGES.values())
     return [(middle - low) / (high - low) for low, middle, high in scaled]
 
 
@@ -90,10 +90,10 @@ def fit(used: Array, generations: int, seed: int) -> Values:
     search, leaders = CMAEvolutionStrategy(start(), 0.16, options), []
     for first in range(FIRST_SEED, FIRST_SEED + generations * NETWORKS, NETWORKS):
         asked = search.ask()
-        merits = [merit(decode(each), range(first, first + NETWORKS), used) for each in asked]
-        search.tell(asked, [-each for each in merits])
+        merits = [merit(decode(point), range(first, first + NETWORKS), used) for point in asked]
+        search.tell(asked, [-value for value in merits])
         leaders.append((max(merits), decode(asked[np.argmax(merits)])))
-    leaders.sort(key=lambda each: -each[0])
+    leaders.sort(key=lambda leader: -leader[0])
     finalists = [decode(search.result.xfavorite), *(values for _, values in leaders[:6])]
     return max(finalists, key=lambda values: merit(values, JUDGING_SEEDS, used))
 

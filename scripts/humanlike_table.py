@@ -48,9 +48,9 @@ VARIANTS: list[tuple[str, type[DualNetwork], dict[str, Any]]] = [
 
 def row(label: str, networks: Sequence[Network]) -> str:
     recalls, people = [n.recall() for n in networks], builtin_table("addition_faulkenberry_digits")
-    times = Times(networks[0].task.operands, np.array([each.times for each in recalls]))
+    times = Times(networks[0].task.operands, np.array([recall.times for recall in recalls]))
     cells = [
-        percent(float(np.mean([each.accuracy for each in recalls]))),
+        percent(float(np.mean([recall.accuracy for recall in recalls]))),
         signed(times.tie_effect().value, 1),
         signed(times.without_ties().size_r().value),
         *(signed(match_people(times, people, no_ties).r().value) for no_ties in (False, True)),
@@ -62,11 +62,14 @@ def main() -> None:
     print("| model | right | tie effect | size r, no ties | r with people | the same, no ties |")
     print("| --- " * 6 + "|")
     untrained = [DualNetwork.create(resolve(HUMANLIKE), seed) for seed in SEEDS]
-    networks = [each.network for epoch in train(untrained) for each in epoch if each.final]
+    networks = [
+        snapshot.network for epoch in train(untrained) for snapshot in epoch if snapshot.final
+    ]
     for label, kind, changes in VARIANTS:
         varied = [kind(replace(n.design, **changes), n.core, n.lexicon, None) for n in networks]
         print(row(label, varied))
-    print(row("no symbols: the machine alone, amounts clamped", [each.core for each in networks]))
+    machines = [network.core for network in networks]
+    print(row("no symbols: the machine alone, amounts clamped", machines))
 
 
 if __name__ == "__main__":

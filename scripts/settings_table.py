@@ -15,7 +15,7 @@ def tables() -> str:
         values = resolve(preset).values().items()
         changes = [f"`{name}={show(v)}`" for name, v in values if v != SETTINGS[name].default]
         lines.append(f"| `{preset}` | {', '.join(changes) or 'nothing'} |")
-    for group in dict.fromkeys(each.group for each in SETTINGS.values()):
+    for group in dict.fromkeys(setting.group for setting in SETTINGS.values()):
         lines += ["", f"## {group}", "", "| name | in the window | default | allowed | meaning |"]
         lines.append("| --- | --- | --- | --- | --- |")
         lines += [

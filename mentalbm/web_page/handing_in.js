@@ -4,7 +4,8 @@
 
 // U+200C and U+200D, the joiners, are part of how Persian and Indian names are spelt.
 function tidyNickname(text) {
-  const characters = [...text.replace(/(?:(?![\u200c\u200d])[\p{C}\p{Z}])+/gu, " ").trim()];
+  const oneLine = text.replace(/(?:(?![\u200c\u200d])[\p{C}\p{Z}])+/gu, " ").trim();
+  const characters = [...oneLine.normalize("NFC")];
   return characters.slice(0, RULES.longestNickname).join("").trim() || RULES.anonymous;
 }
 
@@ -34,7 +35,7 @@ function csvText(run) {
 }
 
 function csvName(run) {
-  const stem = (run.nickname.match(/[\p{L}\p{M}\p{N}_\u200c\u200d]+/gu) || ["run"]).join("-");
+  const stem = (run.nickname.match(/[\p{L}\p{M}\p{N}\u200c\u200d]+/gu) || ["run"]).join("-");
   return `mentalbm-${stem}-${run.id}.csv`;
 }
 

@@ -2,6 +2,7 @@ import json
 import random
 import re
 import time
+import unicodedata
 
 import pytest
 from selenium.webdriver import Keys
@@ -53,7 +54,7 @@ def open_with_old_run(student, answered, form="short"):
 def test_scripted_delays_come_back_in_the_imported_table(student, tmp_path):
     student.open(as_file=True)
     assert not EFFECT_WORDS.search(student.text())
-    student.start(NICKNAME)
+    student.start(unicodedata.normalize("NFD", NICKNAME))
     trials = scripted_trials()
     for trial in trials:
         shown = student.see()
@@ -66,6 +67,7 @@ def test_scripted_delays_come_back_in_the_imported_table(student, tmp_path):
     desktop.id, desktop.trials = rows_of(student)[0]["mentalbm_run"], trials
     desktop.save_copy(desktop.path)
     file = student.download()
+    assert file.name.split("-")[:-1] == desktop.path.name.split("-")[:-1]
     assert file.read_bytes() == desktop.path.read_bytes()
     assert student.code() == result_code(desktop.id, NICKNAME, "short", trials)
 

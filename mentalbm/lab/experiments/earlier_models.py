@@ -66,8 +66,8 @@ def _work(setup: Setup) -> Steps[Findings]:
 def _headline(rows: Sequence[Condition]) -> str:
     if not (fair := [row for row in rows if row.fair]):
         return conditions.TOO_FEW
-    slowing = sum(row.slows for row in fair)
-    return f"Of the {len(fair)} models that learn their table, {slowing} slow down as numbers grow."
+    slowing = listing([row.label for row in fair if row.slows] or ["none"])
+    return f"Of the models that learn their table, time clearly rises with size in {slowing}."
 
 
 def _costs(adders: Sequence[Condition]) -> Iterator[str]:

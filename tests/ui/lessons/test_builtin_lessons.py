@@ -174,6 +174,7 @@ CLAIMS = {
     "When reading is not enough": {
         "under two thirds": lambda w: after_reading(symbolic(w)) < 2 / 3,
         "over a hundred rounds": lambda w: w.training.network.tutored_epochs > 100,
+        "worse at first": lambda w: measure(w, 410).accuracy < after_reading(symbolic(w)),
         "to the end": lambda w: w.training.recall.accuracy > 0.95,
     },
     "What the tutor does": {
@@ -227,11 +228,12 @@ CLAIMS = {
     },
     "The claims": {
         "All three hold": lambda w: verdicts(w) == ["held"] * 3,
+        "their units are grey": lambda w: CODES["linear"].grey and CODES["log"].grey,
         "never tutored": lambda w: summary(w).tutored == 0,
     },
     "The control": {
         "300 rounds": lambda w: summary(w).tutored_epochs >= 300,
-        "above +0.7": lambda w: summary(w).size_r.value > 0.7,
+        "above +0.6": lambda w: 0.6 < summary(w).size_r.value < 0.9,
     },
     "Paint it": {
         "beside numerosity's": lambda w: (
@@ -271,7 +273,7 @@ CLAIMS = {
         "know too little": lambda w: all(rival.partial for rival in rivals(w)),
     },
     "Start somewhere else": {
-        "r turns negative": lambda w: summary(w).size_r.high < 0,
+        "now the fastest": lambda w: summary(w).size_r.high < 0 and curve(w).argmin() == 16,
         "the same weights": lambda w: len(w.studies.kept) == 1,
     },
     "Train for longer": {

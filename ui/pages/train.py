@@ -16,13 +16,14 @@ from ..figures.training import learner_figure, table_figure
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Field, Tabs, label
-from ..widgets.layouts import flowing, hbox, holding, together, vbox
+from ..widgets.layouts import flowing, holding, together, vbox
 from ..widgets.messages import Banner
 from ..workspace import Workspace
 from ..workspace.sheets import race
 from ..workspace.training import SPEEDS, Training
 from .base import Page
 from .rewind import Rewind
+from .stage import Stage
 
 _TABS = {"progress": "Progress", "epoch": "Inside one round"}
 
@@ -96,9 +97,9 @@ class TrainPage(Page):
         self.table = self.view("Its answers", self._ask_fact)
         self.network.details_toggled.connect(partial(self._details_toggled, "weights"))
         self.curves.details_toggled.connect(partial(self._details_toggled, "curves"))
-        progress = hbox((vbox((self.network, 8), (self.curves, 7)), 2), (self.table, 1))
+        self._stage = Stage(self.network, self.curves, self.table)
         self.views = QStackedWidget()
-        self.views.addWidget(holding(progress))
+        self.views.addWidget(self._stage)
         self.views.addWidget(self._epoch_view())
         player = together(self.start_button, self.step_button, restart, self.speed)
         controls = flowing(player, self.rewind, together(*self.tabs.buttons()))
@@ -202,6 +203,8 @@ class TrainPage(Page):
         self.curves.set_details_open(training.view == "curves")
         self.network.setHidden(self.curves.details_open)
         self.curves.setHidden(self.network.details_open)
+        self.table.setHidden(self.narrow and training.view != "progress")
+        self._stage.arrange(self.narrow)
         self.network.display(learner_figure(network, recall, training.fact))
         self.table.display(table_figure(network, recall))
         self.curves.display(

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.charts import panels_of
@@ -219,7 +220,7 @@ def test_a_trained_drawing_leads_on_to_its_reaction_times(driver, window):
     driver.click("Race numerosity")
     driver.wait_until_idle()
     assert [plot.title for plot in panels(window.page.figure)[:2]] == ["Numerosity", "Mine"]
-    assert window.page.bar.list.currentText().startswith("Study 2: Mine; ")
+    assert workspace.studies.study.plan.names == ("numerosity", "Mine")
 
 
 def test_details_hold_the_weights_the_size_effect_the_error_and_the_energy(
@@ -245,6 +246,17 @@ def test_details_hold_the_weights_the_size_effect_the_error_and_the_energy(
         opened(window.page.curves), ["size_r", "reconstruction_error"], strict=True
     ):
         assert plot.series[0].y[-1] == numerosity().curves[measure][-1]
+
+
+@pytest.mark.parametrize("page", ["train", "settle"])
+def test_a_page_at_rest_has_few_controls_and_figures(driver, window, settling, page):
+    driver.open_page(page)
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider)
+    found = [control for kind in kinds for control in window.page.findChildren(kind)]
+    shown = [c for c in found if c.isVisible() and not c.accessibleName().startswith("Export")]
+    rows = [window.page.tabs.buttons()[0].parent(), window.page.first_control().parent()]
+    assert len({c.parent() if c.parent() in rows else c for c in shown}) <= 8
+    assert len(window.page.figures()) == 3
 
 
 @pytest.mark.parametrize("page", ["train", "settle"])

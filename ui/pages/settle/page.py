@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.model.protocol import Inspectable, Unit
 
@@ -20,12 +20,13 @@ from ...figures.unit import unit_figure
 from ...figures.why import race_figure, why_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, Field, Tabs, label
-from ...widgets.layouts import flowing, hbox, holding, together, vbox
+from ...widgets.layouts import flowing, holding, together, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ...workspace.settling import TRIALS
 from ..base import Page
 from ..rewind import Rewind
+from ..stage import Stage
 from .damage_bar import DamageBar
 from .player import Player
 from .unit_bar import UnitBar
@@ -98,11 +99,10 @@ class SettlePage(Page):
         self.unit_bar = UnitBar(workspace)
         for view in (self.diagram, self.table, self.plot):
             view.details_toggled.connect(self._arrange)
-        self._beside_table = vbox((self.diagram, 3), (self.plot, 2), gap=6)
-        stage = hbox((self._beside_table, 2), (self.table, 1), gap=6)
+        self._stage = Stage(self.diagram, self.plot, self.table)
         self.states = QStackedWidget()
         self.states.addWidget(self.placeholder)
-        self.states.addWidget(holding(vbox((stage, 1), self.unit_bar, self.player, gap=6)))
+        self.states.addWidget(holding(vbox((self._stage, 1), self.unit_bar, self.player, gap=6)))
         self._examples = label("or 15 − 7, or 3 + ? = 8", "muted")
         self._against = together(label("against"), self.race, self.rival)
         tabs = together(*self.tabs.buttons())
@@ -231,12 +231,12 @@ class SettlePage(Page):
         self.diagram.setHidden(view in ("network", "unit") and self.plot.details_open)
         # For the back row, or where large text would have to shrink, the plot replaces the table.
         low = self.height() < self.appearance.theme.px(_ROOM_FOR_TWO_ROWS)
-        one_row = has_plot and (self.appearance.projector or low)
-        ways, wide = QBoxLayout.Direction, self.width() > 1.2 * self.height()
-        self._beside_table.setDirection(ways.LeftToRight if one_row and wide else ways.TopToBottom)
+        no_table = has_plot and (self.appearance.projector or low)
         # The table of times would answer the lesson's question before the student has.
         telling = has_plot and self.workspace.notebook.predicting and not settling.damaging
-        self.table.setHidden(one_row or telling or (view == "why" and self.diagram.details_open))
+        opened = self.diagram.details_open if view == "why" else self.diagram.isHidden()
+        self.table.setHidden(no_table or telling or opened or (self.narrow and view == "trials"))
+        self._stage.arrange(self.narrow, no_table and self.width() > 1.2 * self.height())
 
     def _refresh_controls(self) -> None:
         settling = self.workspace.settling

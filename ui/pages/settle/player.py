@@ -30,7 +30,7 @@ class Timeline(Slider):
         return [mark for mark in self.marks if mark[0] <= self.value()]
 
     def sizeHint(self) -> QSize:
-        return QSize(self._appearance.theme.px(12), self._appearance.theme.px(2.7))
+        return QSize(self._appearance.theme.px(12), self._appearance.theme.px(2.9))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.sizeHint().height())

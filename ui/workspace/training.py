@@ -285,7 +285,8 @@ class Training(Part):
     def _keep(self, histories: Histories) -> None:
         trained = {code: history for code, history in histories.items() if history.network.epoch}
         self._expected = {**self.histories, **trained}
-        self._state.put(histories=self._expected)
+        work = replace(self._state.work, histories=self._expected)
+        self._state.adopt(work, edit=self._run is not None)  # measuring again makes no new work
 
     def _follow_work(self, before: OpenWork) -> None:
         work, run = self._state.work, self._run

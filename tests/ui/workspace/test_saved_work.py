@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -188,6 +189,12 @@ def test_recovery_is_offered_when_started_with_a_file(window, driver, answers, p
     assert (window.workspace.state.seed, copy.exists()) == (seed, answer is None)
 
 
+def test_opening_a_file_whose_networks_are_measured_again_is_no_edit(window, driver):
+    window.workspace.document.open(Path(__file__).parents[2] / "storage" / "version-3.mbm")
+    driver.wait_until_idle()
+    assert window.workspace.training.histories and not window.workspace.document.unsaved
+
+
 def test_two_windows_on_one_file_ask_before_overwriting(open_window, answers, path):
     storage.save(path, storage.Work())
     first, second = (Driver(open_window(), path.parent) for _ in range(2))
@@ -221,3 +228,21 @@ def test_new_work_starts_on_connected_and_an_old_file_keeps_its_settings(open_wi
     )
     workspace.document.new()
     assert workspace.training.network.settings.describe() == "connected"
+
+
+def test_what_older_rules_made_is_outdated_and_is_made_anew(studied_window, driver):
+    workspace = studied_window.workspace
+    training, studies = workspace.training, workspace.studies
+    workspace.state.change_settings(studies.study.plan.settings.changes())
+    training.restart()
+    training.step()
+    driver.wait_until_idle()
+    assert not training.outdated() and not studies.outdated
+    training.restore({"numerosity": replace(training.history, outdated=True)})
+    studies.restore(
+        {"Old": replace(studies.study, plan=replace(studies.study.plan, outdated=True))}
+    )
+    assert training.outdated() and studies.outdated
+    training.step()
+    studies.ensure()
+    assert training.network.epoch == 0 and studies.running and not studies.outdated

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 from PySide6.QtCore import Qt
@@ -152,3 +153,33 @@ def test_only_the_latest_discarded_networks_are_kept(window, driver):
         undone += 1
         assert workspace.training.network.epoch == 1
     assert undone == MOST_WITH_NETWORKS
+
+
+def test_any_edits_are_undone_and_redone_exactly_and_leave_tables_added_since(window):
+    workspace, random = window.workspace, Random(0)
+    state, codes, tables = workspace.state, workspace.codes, workspace.tables
+    edits = [
+        state.new_seed,
+        lambda: state.change_settings({"hidden_units": random.randrange(2, 9)}),
+        lambda: state.change_settings({"operation": random.choice(["addition", "multiplication"])}),
+        lambda: codes.add(random.choice(["bar", None])),
+        lambda: codes.rename(random.choice("ABC")),
+        codes.mirror,
+        codes.remove,
+    ]
+
+    def set_up():
+        return state.settings, state.seed, codes.own
+
+    seen = [set_up()]
+    for number in range(60):
+        state.attempt(random.choice(edits))
+        if set_up() != seen[-1]:
+            seen.append(set_up())
+        if number % 20 == 0:
+            tables.add(replace(tables.current, title=f"Table {number}"))
+    assert len(seen) > 30
+    for move, stages in ((workspace.undo.undo, seen[-2::-1]), (workspace.undo.redo, seen[1:])):
+        for expected in stages:
+            move()
+            assert set_up() == expected and state.code in state.codes and len(tables.own) == 3

@@ -26,7 +26,7 @@ from mentalbm.storage.work import VERSION
 
 
 def sample_work() -> Work:
-    start = create_network("numerosity", resolve(), 0)
+    start = create_network("numerosity", resolve("standard"), 0)
     small = resolve("noisy", {"hidden_units": 2, "hidden_links": True, "max_epochs": 12})
     study = finish_study(make_plan(["numerosity"], small, networks=2, seed=7))
     nan = float("nan")

@@ -20,7 +20,10 @@ def test_rows_and_summary_cover_every_trial_and_both_phases():
     assert [each or 0 for each in column["steps"][2::3]] == network.recall(trial=3).steps.tolist()
     summary = summarise(study.groups["numerosity"], None)
     assert summary.accuracy == np.mean(column["correct"])
-    assert summary_tables([summary])[0][1][1:3] == [f"{summary.right_after_reading:.0%}", "10"]
+    assert [str(cell) for cell in summary_tables([summary])[0][1][1:3]] == [
+        f"{summary.right_after_reading:.0%}",
+        "10",
+    ]
 
     quiet = finish(remeasured(study, settings.updated({"input_noise": 0})))
     first, _, last = quiet.outcomes[0].recalls

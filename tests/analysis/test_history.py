@@ -71,7 +71,9 @@ def test_stepping_and_pausing_give_the_same_history(preset):
 def test_one_more_epoch_after_the_last():
     further = train_one_epoch(to_the_end(begin(max_epochs=2)))
     assert further.finished
-    np.testing.assert_equal(further.network.state(), mentalbm.train(max_epochs=3).state())
+    np.testing.assert_equal(
+        further.network.state(), mentalbm.train(preset="standard", max_epochs=3).state()
+    )
 
 
 def test_remeasuring_changes_only_the_recall(mastered):

@@ -26,6 +26,10 @@ def test_studies_in_processes_equal_their_networks_trained_alone():
     reports = list(run_studies(plans))
     fractions = [report.fraction for report in reports]
     assert fractions == sorted(fractions) and fractions[-1] == 1
+    first = reports[-1].partial[0].outcomes
+    assert [outcome.network.seed for outcome in first] == [0, 1, 2, 3] * 2
+    assert list(first[-1].learning) == [0, 10, 20, 50, 100, 200]
+    assert first[-1].learning[200] == first[-1].recall.accuracy
     for plan, done in zip(plans, reports[-1].partial, strict=True):
         assert done.plan is plan and done.complete
         for outcome in done.outcomes:

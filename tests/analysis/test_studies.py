@@ -1,7 +1,5 @@
 import threading
-import time
 
-import numpy as np
 import pytest
 
 import mentalbm
@@ -12,39 +10,18 @@ from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.settings import MAX_SEED, resolve
 
 
-def test_the_first_two_claims_hold_on_seeds_that_played_no_part_in_choosing_the_settings():
-    study = mentalbm.study(networks=20, seed=5000)
+def test_without_a_tutor_only_numerosity_learns_and_so_times_decide_nothing():
+    study = mentalbm.study(preset="standard", networks=5, seed=5000, max_epochs=300)
     others = dict(study.summaries)
     numerosity = others.pop("numerosity")
-    assert (numerosity.mastered, numerosity.accuracy) == (20, 1)
+    assert (numerosity.mastered, numerosity.accuracy) == (5, 1)
     assert numerosity.size_r.value >= 0.85
     assert list(others) == ["symbolic", "bar", "linear", "log"]
     for other in others.values():
-        assert other.networks == 20
+        assert other.networks == 5
         assert other.accuracy < numerosity.accuracy
         assert other.size_r.value < 0.35
-    assert [each.result for each in study.verdicts] == ["held", "held", "can't tell"]
-
-
-@pytest.mark.parametrize("preset", ["standard", "noisy"])
-def test_each_network_of_a_paused_study_can_be_trained_again_alone(preset):
-    reports = run_study(make_plan(["log", "bar"], resolve(preset, {"max_epochs": 25}), 4, 30))
-    seen = [next(reports)]
-    time.sleep(0.3)
-    seen += reports
-    fractions, study = [each.fraction for each in seen], seen[-1].partial
-    assert fractions == sorted(fractions)
-    assert fractions[-1] == 1
-    assert [(each.network.code, each.network.seed) for each in study.outcomes] == [
-        (code, seed) for code in ("log", "bar") for seed in range(30, 34)
-    ]
-    for outcome in study.outcomes:
-        code, seed = outcome.network.code, outcome.network.seed
-        alone = mentalbm.train(code, preset=preset, seed=seed, max_epochs=25)
-        np.testing.assert_equal(outcome.network.links(), alone.links())
-        np.testing.assert_equal(outcome.recall.steps, alone.recall().steps)
-        assert list(outcome.learning) == [0, 10, 20, 25]
-        assert outcome.learning[25] == alone.recall().accuracy
+    assert [each.result for each in study.verdicts] == ["held", "can't tell", "can't tell"]
 
 
 def test_cancelling_leaves_an_incomplete_study_and_no_thread():

@@ -52,11 +52,9 @@ def judge(study, **columns):
 
 
 def matches(*noises):
-    """For each code, times that are people's with this much noise added."""
-    times, ripple = (
-        mentalbm.people().rt_ms,
-        np.random.default_rng(0).standard_normal((len(noises), 36)),
-    )
+    """For each code, times that are people's with this much of one noise added."""
+    times = mentalbm.people().rt_ms
+    ripple = np.random.default_rng(0).standard_normal(len(times))
     rows = times + times.std() * np.array(noises)[:, None] * ripple
     found = [Match(Times(mentalbm.people().operands, row[None]), times) for row in rows]
     return {"match": found, "people_r": [match.r() for match in found]}

@@ -10,7 +10,7 @@ from mentalbm.storage import Work, load, save
 @pytest.fixture
 def saved(tmp_path, trained):
     """Files with a trained numerosity network beside an untrained one, and with none."""
-    hurried = mentalbm.train("bar", max_epochs=1, max_steps=2)
+    hurried = mentalbm.train("bar", preset="standard", max_epochs=1, max_steps=2)
     both = {"bar": History.begin(hurried), "numerosity": History.begin(trained)}
     save(tmp_path / "both.mbm", Work(histories=both))
     save(tmp_path / "log selected.mbm", Work(code="log", histories=both))
@@ -22,9 +22,9 @@ def saved(tmp_path, trained):
 def test_train_and_then_ask(command):
     done = command("train", "--code", "numerosity", "--out", "net.mbm")
     assert done.returncode == 0
-    assert "mastered at epoch 190" in done.stdout
+    assert "(connected; seed 0): mastered at epoch" in done.stdout
     assert "81 of 81 facts right" in done.stdout
-    assert command("ask", "net.mbm", "7+8").stdout == "7 + 8: answer 15 in 19 steps (right)\n"
+    assert command("ask", "net.mbm", "7+8").stdout == "7 + 8: answer 15 in 25 steps (right)\n"
 
 
 def test_train_takes_a_seed_a_preset_and_settings(call, tmp_path):

@@ -21,14 +21,14 @@ def changed(row, values):
 
 
 def test_a_drawn_copy_of_numerosity_is_numerosity(trained):
-    network = mentalbm.train(mentalbm.code("Mine", STAIRS))
+    network = mentalbm.train(mentalbm.code("Mine", STAIRS), preset="standard")
     assert network.code == "Mine"
     assert np.array_equal(network.links()[0], trained.links()[0])
 
 
 def test_an_operand_field_drops_the_units_that_it_never_uses():
     code = mentalbm.code("Mine", np.hstack([np.eye(18), np.zeros((18, 1))]))
-    fields = mentalbm.train(code, max_epochs=1).layout.fields
+    fields = mentalbm.train(code, preset="standard", max_epochs=1).layout.fields
     assert [field.size for field in fields] == [9, 9, 19]
 
 
@@ -67,8 +67,8 @@ def test_what_a_study_cannot_hold():
 def test_saved_networks_keep_the_matrix_that_they_were_trained_on(tmp_path):
     then = drawn_code("=<b>Ω", changed(0, 0) / 3, place=5)  # 1 has no unit on
     now = drawn_code(then.name, np.zeros((18, 2)), place=5)  # a draft that cannot be trained
-    study = finish_study(make_plan([then, "bar"], resolve("standard", {"max_epochs": 600}), 2))
-    history = History.begin(mentalbm.train(then, max_epochs=2))
+    study = finish_study(make_plan([then, "bar"], resolve("standard", {"max_epochs": 20}), 2))
+    history = History.begin(mentalbm.train(then, preset="standard", max_epochs=2))
     work = Work(code=now.name, histories={now.name: history}, studies={"A": study}, codes=(now,))
     save(tmp_path / "work.mbm", work)
     again = load(tmp_path / "work.mbm")

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import mentalbm
+from mentalbm import cli
 from mentalbm.analysis.curves import match_people
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.statistics import tie_effect
@@ -52,7 +53,7 @@ def test_it_masters_the_table_and_beats_standard_on_the_table_it_was_fitted_to(s
     assert list(study.groups) == ["dual"]
     assert group.correct.all()
     standard = replace(group.times, rows=trained.recall().times[None])
-    ours, theirs = (match_people(t, mentalbm.people()).r().value for t in (group.times, standard))
+    ours, theirs = (match_people(t, fit.PEOPLE).r().value for t in (group.times, standard))
     assert ours > 0.9 > 0.6 > theirs
 
 
@@ -60,7 +61,7 @@ def test_it_keeps_its_fit_to_the_table_it_was_not_fitted_to(study, shared_data):
     text = (shared_data / "yardsticks" / "addition_aiken_williams_1973.csv").read_text()
     rows = [[row["a"], row["b"], row["rt_ms"]] for row in csv.DictReader(text.splitlines())]
     rows = np.array(rows, float)
-    people = replace(mentalbm.people(), pooled=False, operands=rows[:, :2], rt_ms=rows[:, 2])
+    people = replace(fit.PEOPLE, pooled=False, operands=rows[:, :2], rt_ms=rows[:, 2])
     assert match_people(study.groups["dual"].times, people).r().value >= 0.8
 
 
@@ -195,14 +196,15 @@ def test_divergence_stops_and_says_so():
         mentalbm.train("dual", preset="humanlike", learning_rate=100, weight_decay=1)
 
 
-def test_the_first_model_is_still_there_as_it_was_released():
+def test_a_saved_network_of_the_first_model_answers_as_it_did():
     saved = load(Path(__file__).parents[1] / "storage" / "version-1-humanlike.mbm")
-    ((outcome,),) = (study.outcomes for study in saved.studies.values())
-    assert saved.studies["Study 1"].plan.settings == resolve("humanlike-1")
-    for network in (outcome.network, mentalbm.train("dual", preset="humanlike-1")):
-        assert network.epoch == 170
-        assert network.rivalry()[7, 8] > 3 * network.rivalry()[1, 2]
-        np.testing.assert_array_equal(network.recall().times, outcome.recall.times)
+    study = saved.studies["Study 1"]
+    network, stored = study.outcomes[0].network, study.outcomes[0].recall
+    assert study.plan.outdated and study.plan.settings.preset == "humanlike"
+    np.testing.assert_array_equal(network.recall().answers, stored.answers)
+    np.testing.assert_array_equal(network.recall().steps, stored.steps)
+    asked = [mentalbm.ask(network, problem) for problem in ("7+8", "4+4", "3+?=8")]
+    assert [(run.answer, run.steps) for run in asked] == [(15, 35), (8, 20), (5, 27)]  # in 0.3.0
 
 
 def test_the_fit_scores_the_networks_that_the_preset_trains(study):
@@ -223,11 +225,10 @@ def test_the_code_and_the_preset_go_only_together():
         mentalbm.study("dual")
 
 
-def test_the_study_command_runs_it_alone(command):
-    done = command("study", "--preset", "humanlike", "--networks", 1)
-    assert done.returncode == 0
-    assert "\ndual  100%" in done.stdout
-    assert "\nnumerosity" not in done.stdout
+def test_the_study_command_runs_it_alone(capsys):
+    assert cli.run_command(cli.parse(["study", "--preset=humanlike", "--networks=1"])) == 0
+    printed = capsys.readouterr().out
+    assert "\ndual  100%" in printed and "\nnumerosity" not in printed
 
 
 def reopened(path, study, *networks):

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -15,6 +16,7 @@ from mentalbm.model.training import train
 
 FACTS = [(a, b, a + b) for a in range(1, 10) for b in range(1, 10)]
 FIELD = [0] * 9 + [1] * 9 + [2] * 18  # of each visible unit, in the numerosity code
+train_standard = partial(mentalbm.train, preset="standard")
 
 
 def sigma(x):
@@ -198,20 +200,20 @@ def test_one_epoch_of_tutoring(changes):
         for name in "WLbc":
             expected, slack = old[name].astype(float), np.empty(old[name].shape)
             for at in np.ndindex(expected.shape):
-                means[name, at] = mean = 0.9 * means[name, at] + 0.1 * g[name][at]
+                means[name, at] = mean = 0.7 * means[name, at] + 0.3 * g[name][at]
                 squares[name, at] = square = 0.99 * squares[name, at] + 0.01 * g[name][at] ** 2
-                size = math.sqrt(square / (1 - 0.99**epoch)) + 1e-4
-                expected[at] += 0.01 * mean / (1 - 0.9**epoch) / size
+                size = math.sqrt(square / (1 - 0.99**epoch)) + 1e-5
+                expected[at] += 0.08 * mean / (1 - 0.7**epoch) / size
                 # The division magnifies the rounding of g wherever g is nearly 0.
-                slack[at] = 1e-6 + 0.01 * 1e-5 / size
-            expected *= 0.997 if name in "WL" else 1
+                slack[at] = 1e-6 + 0.08 * 1e-6 / size
+            expected *= 0.985 if name in "WL" else 1
             np.testing.assert_array_less(abs(new[name] - expected), slack, err_msg=name)
         assert old["K"].any() and np.array_equal(new["K"], old["K"])
         assert (network.epoch, network.tutored_epochs) == (5 + epoch, epoch)
 
 
 def test_the_start():
-    state = create_network("numerosity", resolve(), 7).state()
+    state = create_network("numerosity", resolve("standard"), 7).state()
     drawn = 0.1 * np.random.default_rng(7).standard_normal((36, 32))
     np.testing.assert_array_equal(state.pop("W"), drawn.astype(np.float32))
     assert state.pop("c").tolist() == [-2] * 32
@@ -232,7 +234,7 @@ def test_the_start():
     ids=str,
 )
 def test_every_step_of_a_recall(changes, slot):
-    network = mentalbm.train(**{"hidden_units": 6, "max_epochs": 25, **changes})
+    network = train_standard(**{"hidden_units": 6, "max_epochs": 25, **changes})
     book, recall = Textbook(network), network.recall(slot)
     for index in (3, 61):
         states, step_changes, steps = book.recall(FACTS[index], slot)
@@ -257,7 +259,7 @@ def test_every_step_of_a_recall(changes, slot):
 
 @pytest.mark.parametrize("changes", [{}, {"hidden_links": True}, {"visible_links": "all"}], ids=str)
 def test_a_settled_state_satisfies_the_mean_field_equations(changes):
-    network = mentalbm.train(max_epochs=60, threshold=0.0001, max_steps=1000, **changes)
+    network = train_standard(max_epochs=60, threshold=0.0001, max_steps=1000, **changes)
     book = Textbook(network)
     for problem in [(1, 1, None), (7, 8, None), (3, None, 8)]:
         trajectory = network.settle(problem)
@@ -278,7 +280,7 @@ def test_free_energy_falls_at_every_half_step(trained):
 
 
 def test_links_stay_symmetric_and_no_unit_links_to_itself():
-    state = mentalbm.train(hidden_links=True, visible_links="all", max_epochs=40).state()
+    state = train_standard(hidden_links=True, visible_links="all", max_epochs=40).state()
     for links in (state["L"], state["K"]):
         assert links.any()
         assert not links.diagonal().any()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import mentalbm
+from mentalbm.model.families import create_network
 from mentalbm.model.noise import shown_facts
 
 
@@ -23,7 +24,7 @@ def test_each_clamped_unit_is_off_by_a_normal_share_of_itself(trained):
 def test_a_trial_depends_on_seed_fact_and_trial_alone(trained):
     network = noisy(trained)
     assert not np.array_equal(network.recall(trial=1).steps, network.recall(trial=2).steps)
-    younger, other = (mentalbm.train(max_epochs=1, seed=s, input_noise=0.1) for s in (0, 1))
+    younger, other = (create_network("numerosity", network.settings, seed) for seed in (0, 1))
     assert np.array_equal(shown_facts(younger, 7), shown_facts(network, 7))
     assert not np.array_equal(shown_facts(other, 7), shown_facts(network, 7))
 
@@ -40,7 +41,7 @@ def test_settling_shows_the_trial_that_recall_counted(code, preset):
 
 
 def test_noise_touches_neither_learning_nor_mastery(trained):
-    network = mentalbm.train(input_noise=1)
+    network = mentalbm.train(preset="standard", input_noise=1)
     assert network.epoch == trained.epoch and network.recall().accuracy < 0.9
     assert np.array_equal(network.links()[0], trained.links()[0])
 

@@ -91,7 +91,7 @@ def test_the_early_exit_agrees_with_testing_every_fact(changes):
 
 
 def test_training_stops_at_the_first_test_that_is_passed(trained):
-    (start,) = create(resolve(), [0])
+    (start,) = create(resolve("standard"), [0])
     shots = [s for shots in train([start], snapshot_at=range(10, 1501, 10)) for s in shots]
     perfect = [each.network.recall().accuracy == 1 for each in shots]
     assert perfect == [False] * (trained.epoch // 10 - 1) + [True]

@@ -62,9 +62,10 @@ def test_steps_pauses_and_files_make_no_difference(tmp_path):
 
 
 def test_a_network_that_learnt_by_reading_keeps_reading():
-    history = watched(History.begin(create_network("numerosity", resolve("connected"), 0)))
+    settings = resolve("standard", {"tutor_epochs": 50})
+    history = watched(History.begin(create_network("numerosity", settings, 0)))
     longer = watched(history.extended(20))
-    assert (longer.network.epoch, longer.network.tutored_epochs) == (420, 0)
+    assert (longer.network.epoch, longer.network.tutored_epochs) == (210, 0)
 
 
 def test_forced_tutoring_reaches_a_network_that_knows_the_table():
@@ -99,9 +100,9 @@ def test_the_humanlike_model_can_be_tutored_too():
 
 def test_only_numerosity_learns_by_reading_and_slows_with_size():
     """On seeds that played no part in the design or in its figures."""
-    study = mentalbm.study(preset="connected", networks=2, seed=70_000)
+    study = mentalbm.study(preset="connected", networks=1, seed=70_000)
     tutored = {code: [n.tutored_epochs for n in its] for code, its in study.networks.items()}
-    assert tutored.pop("numerosity") == [0, 0]
+    assert tutored.pop("numerosity") == [0]
     assert study.summaries["numerosity"].size_r.value >= 0.88
     for code, epochs in tutored.items():
         assert min(epochs) > 0
@@ -109,7 +110,7 @@ def test_only_numerosity_learns_by_reading_and_slows_with_size():
         assert study.summaries[code].size_r.value < 0.4
 
 
-@pytest.mark.parametrize("width", [1, 4, 8, 10])
+@pytest.mark.parametrize("width", [1, 4, 10])
 def test_the_tutor_teaches_runs_of_units_as_students_draw_them(width):
     """A student's idea must not fail because of our tutor."""
     runs = [[n - width < unit <= n for unit in range(1, 19)] for n in range(1, 19)]

@@ -113,7 +113,7 @@ def test_foreign_files(path):
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (("version",), 4, "format 4; this one reads up to 3"),
+        (("version",), 5, "format 5; this one reads up to 4"),
         ((*LIVE, "kind"), "spiking", "Unknown kind 'spiking'"),
         ((*LIVE, "code"), "roman", "Unknown code 'roman'"),
         (("settings", "preset"), "future", "Unknown preset 'future'"),

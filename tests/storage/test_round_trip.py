@@ -96,6 +96,13 @@ def test_it_answers_and_trains_on_as_if_never_saved(reopened, preset, changes):
     assert contents(list(train_watched(after))[-1]) == contents(list(train_watched(before))[-1])
 
 
+def test_a_network_of_the_earlier_tutor_keeps_its_weights():
+    history = load(SAMPLE.with_name("version-3.mbm")).histories["Größer"]
+    sizes = [np.abs(links).sum(dtype=float) for links in history.network.links()]
+    assert sizes == pytest.approx([1.4976975303143263, 8.986775321885943], rel=1e-12)  # in 0.3.0
+    assert history.outdated and history.network.tutored_epochs == 3
+
+
 def test_a_reopened_network_uses_the_stored_patterns(reopened, trained):
     fields = [dataclasses.replace(f, patterns=f.patterns[::-1]) for f in trained.layout.fields]
     other = dataclasses.replace(trained, layout=Layout(tuple(fields)))

@@ -3,6 +3,7 @@
 import math
 import shlex
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -109,7 +110,8 @@ def on_screen(app):
         return said, [f"{t.answer} {t.steps}" for t in runs]
     shown = app.studies.shown.comparison
     assert app.studies.options.predictor == "sum"
-    rows = [row for table in summary_tables(list(shown.summaries.values())) for row in table]
+    # A drawn code is named after its sheet, so the names may differ.
+    rows = [row[1:] for table in summary_tables(list(shown.summaries.values())) for row in table]
     return (
         [*(" ".join(map(str, row)) for row in rows), *(v.reason for v in shown.verdicts)],
         [f"{code} {s.accuracy} {s.size_r}" for code, s in shown.summaries.items()]
@@ -148,12 +150,13 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
     assert all(outcomes[page, "repeated"] and outcomes[page, "not offered"] for page in changes)
 
 
-def test_weights_that_training_does_not_give_again_are_refused():
-    """As when the tutor of an older version made them."""
-    network, other = (mentalbm.train("bar", seed=seed, **SHORT) for seed in (0, 1))
-    finish(repeat.of_network(network)().check())
-    with pytest.raises(mentalbm.InputError, match="other weights"):
-        finish(repeat.of_network(network.with_weights_of(other))().check())
+def test_a_network_from_an_older_file_that_had_another_tutor_is_refused():
+    work = load(Path(__file__).parents[2] / "storage" / "version-3.mbm")
+    tutored = [history.network for history in work.histories.values() if history.outdated]
+    assert tutored
+    for network in tutored:
+        with pytest.raises(mentalbm.InputError, match="other weights"):
+            finish(repeat.of_network(network)().check())
 
 
 def test_the_menu_saves_the_sheet_that_the_network_was_trained_on(

@@ -345,6 +345,12 @@ def untrue(step, workspace):
     ]
 
 
+@pytest.fixture(scope="module")
+def histories():
+    """Most lessons begin by making sure of the same trained networks, so they share them."""
+    return {}
+
+
 @pytest.fixture
 def workspace(qapp, tmp_path, monkeypatch):
     """With no window, and none of the pauses that let a class watch."""
@@ -358,14 +364,13 @@ def workspace(qapp, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
-def test_a_lesson_says_what_happens(lesson, workspace, qtbot, made):
+def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories):
     def wait():
         qtbot.waitUntil(lambda: not workspace.worker.busy, timeout=240_000)
 
     faults, guide = [], Guide(workspace)
     workspace.state.noticed.connect(lambda message, kind: faults.append(message))
-    # Most lessons begin by making sure of the same trained networks.
-    workspace.training.restore(made.setdefault("connected", {}))
+    workspace.training.restore(histories)
     guide.open(lesson)
     for step in lesson.steps:
         wait()
@@ -382,7 +387,7 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, made):
         for code, history in workspace.training.histories.items():
             usual = history.network.settings == resolve("connected") and code in CODES
             if usual and history.finished and not history.extended_to:
-                made["connected"][code] = history
+                histories[code] = history
         guide.forward()
     assert workspace.notebook.current is None
     assert workspace.state.settings == resolve("connected")

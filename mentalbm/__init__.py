@@ -1,4 +1,4 @@
-"""MentalBM's public Python API: the names in __all__, described in docs/python.md."""
+"""MentalBM's public Python API: the names in __all__, described in docs/reference.md."""
 
 from mentalbm.api import ask, code, people, study, train
 from mentalbm.errors import InputError

@@ -1,4 +1,4 @@
-"""The public Python API, and that docs/python.md tells the truth about it."""
+"""The public Python API, and that docs/reference.md tells the truth about it."""
 
 import doctest
 import re
@@ -13,7 +13,7 @@ import pytest
 import mentalbm
 
 ROOT = Path(__file__).parent.parent
-PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -31,17 +31,16 @@ def results(trained):
     }
 
 
-def documented(heading):
-    """The names in the first column of the table under this heading."""
-    section = re.search(rf"^#+ {heading}\n(.*?)(?=^#|\Z)", PAGE, re.MULTILINE | re.DOTALL)[1]
-    cells = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
-    return re.findall(r"`([\w.]+)[^`]*`", " ".join(cells))
+def documented(label):
+    """The names in the list item that starts with this label."""
+    item = re.search(rf"^- \*\*{label}:\*\*(.*?)(?=^\S|\Z)", PAGE, re.MULTILINE | re.DOTALL)[1]
+    return re.findall(r"`([\w.]+)[^`]*`", item)
 
 
 def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest(
-        PAGE.replace("```", ""), {}, "python.md", None, 0
+        PAGE.replace("```", ""), {}, "reference.md", None, 0
     )
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted > 10
@@ -49,7 +48,8 @@ def test_the_examples_run(tmp_path, monkeypatch):
 
 
 def test_exactly_the_documented_names_are_public():
-    assert sorted(documented("Names")) == sorted(mentalbm.__all__)
+    section = PAGE.split("### Names")[1].split("###")[0]
+    assert sorted(re.findall(r"^- `(\w+)", section, re.MULTILINE)) == sorted(mentalbm.__all__)
 
 
 def test_every_documented_attribute_exists_and_is_read_only(results):

@@ -1,4 +1,4 @@
-"""Reads a lesson's text. The format is described in docs/lessons.md."""
+"""Reads a lesson's text. The format is described in docs/reference.md."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Saved work: .mbm files. The format is described in docs/file-format.md."""
+"""Saved work: .mbm files. The format is described in docs/reference.md."""
 
 from mentalbm.storage.work import SUFFIX, Work, load, save
 

@@ -1,4 +1,4 @@
-"""Makes and checks what is handed out. The commands are in docs/building.md."""
+"""Makes and checks what is handed out. The commands are in docs/development.md."""
 
 from pathlib import Path
 

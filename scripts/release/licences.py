@@ -23,7 +23,7 @@ other contributors, under the GNU Lesser General Public License, version 3. That
 with the GNU General Public License that it extends.
 
 The libraries are unchanged and dynamically linked. You may replace them, in the app's folder or by
-building MentalBM from its source with the ones you want (docs/building.md there).
+building MentalBM from its source with the ones you want (docs/development.md there).
 
 The source code of these very versions:
   https://download.qt.io/archive/qt/{series}/{version}/

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-# What docs/download.md promises: versions of the C library, and of macOS.
+# What docs/getting-started.md promises: versions of the C library, and of macOS.
 PROMISED = {"linux": (2, 35), "darwin": (12, 0)}
 _NAMES = {"linux": "glibc", "darwin": "macOS"}
 

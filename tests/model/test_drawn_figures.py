@@ -1,4 +1,4 @@
-"""The part of the table in docs/own-codes.md that needs no tutor, and so repeats closely."""
+"""The codes to try in docs/teaching.md. Without a tutor, their figures repeat closely."""
 
 import numpy as np
 import pytest

@@ -174,7 +174,7 @@ def test_what_would_not_open_is_never_written(tmp_path, monkeypatch, changes, li
 
 
 def test_the_documented_way_to_read_a_file_with_numpy(tmp_path, monkeypatch):
-    page = (SAMPLE.parents[2] / "docs" / "file-format.md").read_text(encoding="utf-8")
+    page = (SAMPLE.parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
     (tmp_path / "example.py").write_text(page.split("```python")[1].split("```")[0])
     (tmp_path / "net.mbm").write_bytes(SAMPLE.read_bytes())
     monkeypatch.chdir(tmp_path)

@@ -1,7 +1,7 @@
 """A run as one long word that survives forms and chats. The web page writes the same.
 
 Between START and END lies Base32, which has neither 0 nor 1, so no mark can occur inside a code.
-docs/timed-test.md lists its bytes.
+docs/reference.md lists its bytes.
 """
 
 import base64

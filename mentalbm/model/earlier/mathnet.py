@@ -1,7 +1,7 @@
 """MATHNET (McCloskey & Lindemann), as Dallaway's 1993 thesis describes it.
 
 The fields, links, units, stopping rule and learning rule are the original's. The temperatures, the
-rates and learning in batches are ours; docs/earlier-models.md lists every difference.
+rates and learning in batches are ours; docs/lab.md lists the differences.
 """
 
 from collections.abc import Iterator, Sequence

@@ -175,8 +175,9 @@ def test_a_lesson_s_text_loads_no_file_and_no_markup(window, driver, tmp_path):
 
 
 def test_the_manual_lists_every_action():
-    manual = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
-    assert [name for name in ACTIONS if f"| `{name}" not in manual] == []
+    manual = (Path(__file__).parents[3] / "docs" / "reference.md").read_text(encoding="utf-8")
+    section = manual.split("### Actions")[1].split("##")[0]
+    assert set(ACTIONS) <= {quoted.split()[0] for quoted in section.split("`")[1::2]}
 
 
 def test_a_plain_reset_gives_the_defaults(window):
@@ -234,9 +235,7 @@ def test_a_lesson_runs_the_control(window, driver):
     assert window.workspace.studies.study.plan.settings.forced_tutor_epochs == 300
 
 
-def test_the_guide_s_change_of_a_setting_leaves_nothing_behind(open_window):
-    guide = (Path(__file__).parents[3] / "docs" / "instructor-guide.md").read_text(encoding="utf-8")
-    assert "S, Tab four times, `1` Enter, Esc twice" in guide and "| Ctrl+Z |" in guide
+def test_a_change_of_a_setting_by_keys_leaves_nothing_behind(open_window):
     window, key = open_window(), Qt.Key
     state = window.workspace.state
     state.show_page("compare")

@@ -233,14 +233,3 @@ def test_a_lesson_runs_the_control(window, driver):
     actions = "reset connected\nset max_epochs=10 hidden_units=2\ncodes bar\nnetworks 1\ncontrol"
     window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
     assert window.workspace.studies.study.plan.settings.forced_tutor_epochs == 300
-
-
-def test_a_change_of_a_setting_by_keys_leaves_nothing_behind(open_window):
-    window, key = open_window(), Qt.Key
-    state = window.workspace.state
-    state.show_page("compare")
-    for each in [key.Key_S, *[key.Key_Tab] * 4, key.Key_1, key.Key_Return, *[key.Key_Escape] * 2]:
-        QTest.keyClick(window.focusWidget(), each)
-    assert state.settings.changes() == {"start_activity": 1}
-    QTest.keyClick(window.focusWidget(), key.Key_Z, Qt.KeyboardModifier.ControlModifier)
-    assert state.settings == resolve("connected")

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,8 +96,15 @@ def _sheets(path: Path) -> dict[str | None, Rows]:
     try:
         if path.exists() and not path.is_file():
             raise InputError("It is not an ordinary file.")
-        limits.check_bytes(formats.unpacked_size(path), MAX_BYTES, "It has")
-        with path.open("rb") as file, closing(formats.read_rows(file, _numeric_rows)) as tables:
+        with path.open("rb") as file:
+            size = max(path.stat().st_size, formats.workbook_size(file))
+            limits.check_bytes(size, MAX_BYTES, "It has")
+            text = formats.read_text(file)
+            tables = (
+                formats.workbook_rows(file)
+                if text is None
+                else [formats.text_rows(text, _numeric_rows)]
+            )
             sheets = {table.sheet: _filled(table.rows) for table in tables}
     except OSError as error:
         raise InputError(f"{error.strerror or error}.") from error

@@ -9,8 +9,7 @@ import numpy as np
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.arrays import Array, frozen
-from mentalbm.human.reading.cleaning import Cleaning, clean
-from mentalbm.human.reading.left_out import LeftOut
+from mentalbm.human.reading.cleaning import Cleaning, LeftOut, clean
 from mentalbm.human.timed_test.run import Trial
 
 FEWEST_NON_TIES = 12

@@ -15,7 +15,6 @@ from mentalbm.human.reading.choices import (
     ALL_SHEETS,
     NO_COLUMN,
     NUMBERINGS,
-    ROLES,
     ROW_KINDS,
     UNITS,
     Choices,
@@ -24,6 +23,7 @@ from mentalbm.human.reading.choices import (
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.reading.formats import read_text
 from mentalbm.human.reading.importing import interpret
+from mentalbm.human.reading.roles import ROLES
 from mentalbm.human.reading.sheets import DataFile, read_files, read_pasted
 from mentalbm.human.table import table_rows
 from mentalbm.jobs.steps import finish
@@ -56,8 +56,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--numbering", choices=NUMBERINGS, help="per-file if each file numbers its people anew")
 
     columns = parser.add_argument_group(f"columns (recognised unless named; {NO_COLUMN} for none)")
-    for role, meaning in ROLES.items():
-        columns.add_argument(flag(role), metavar="COLUMN", help=meaning)
+    for role in ROLES:
+        columns.add_argument(flag(role), metavar="COLUMN", help=ROLES[role].holds)
 
     rule = Cleaning()
     add = parser.add_argument_group("cleaning of trials").add_argument

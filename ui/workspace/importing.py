@@ -11,7 +11,8 @@ from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.human.reading.choices import Candidate, Choices
 from mentalbm.human.reading.importing import OwnChoices, interpret
-from mentalbm.human.reading.preview import Preview, Reading
+from mentalbm.human.reading.preview import Preview
+from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.sheets import DataFile, Layout, read_files, read_pasted
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable

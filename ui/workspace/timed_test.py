@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
-from mentalbm.human.reading.collected import run_table
+from mentalbm.human.reading.importing import run_table
 from mentalbm.human.timed_test.forms import Pace
 from mentalbm.human.timed_test.run import Run
 from mentalbm.web_page.address import qr_png, web_address

@@ -1,4 +1,4 @@
-"""How a file is to be read: what the user chose, what was recognised, and what is still open."""
+"""How a file is to be read: what the user chose, and what is still open."""
 
 import shlex
 from collections.abc import Iterable, Mapping
@@ -8,6 +8,7 @@ from typing import Any
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.human.reading import cells, equations
 from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.human.reading.roles import ROLES
 from mentalbm.model.operations import OPERATIONS
 
 NO_COLUMN = "none"
@@ -19,26 +20,6 @@ OTHER = "other"  # any operation that tables cannot have
 # What a code in a column can stand for, as `equations.operation` and `cells.truth` would read it.
 _OPERATIONS = equations.OPERATION_NUMBER | {OTHER: equations.OTHER_OPERATION}
 _TRUTHS = {"true": 1, "false": 0}
-
-# What a column can hold.
-ROLES = {
-    "problem": "the problem as text, such as 7 + 8",
-    "a": "the first operand",
-    "b": "the second operand",
-    "sign": "the operation of each row",
-    "rt": "the reaction time",
-    "correct": "whether the response was right",
-    "response": "the answer or key that was given",
-    "expected": "the key that would have been right",
-    "shown": "the answer proposed for verification",
-    "truth": "whether the equation was true",
-    "format": "the format of the problem, such as digits or words",
-    "participant": "who responded",
-    "practice": "the mark of practice trials",
-    "discarded": "the mark of discarded trials",
-    "error_rate": "the error rate, or accuracy, of a mean",
-    "n": "the number of trials in a mean",
-}
 
 
 def flag(key: str) -> str:
@@ -129,19 +110,3 @@ class Question(Exception):
 
 def _argument(value: str) -> str:
     return ("=" if value.startswith("-") else " ") + shlex.quote(value)
-
-
-@dataclass
-class Recognised:
-    """The reading in force, chosen or recognised. Up to an open question, it is partial."""
-
-    columns: dict[str, str] = field(default_factory=dict)  # role: column, for the roles in use
-    unit: str | None = None
-    operation: str | None = None  # None where each row names its own
-    rows: str | None = None
-    typed: bool = False  # the answers were numbers, which allows for slower times
-    verified: bool = False  # true equations can be told from false ones
-    own_test: bool = False  # written by "Take the test"
-    operation_code: tuple[str, str] | None = None  # a column, and its one unknown value
-    doubtful_unit: bool = False  # the times alone leave it open
-    notes: list[str] = field(default_factory=list)  # what was assumed, as sentences

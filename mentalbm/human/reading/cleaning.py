@@ -1,16 +1,44 @@
 """The rule by which trials are kept or left out before they are averaged."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.human.reading.left_out import LeftOut
 
 SLOWEST_MS = 5_000.0
 SLOWEST_TYPED_MS = 10_000.0
+
+
+class LeftOut(StrEnum):
+    """Why a row does not count. Code tells reasons by their names; the values are only shown."""
+
+    NO_PROBLEM = "no problem"
+    SUMMARY = "total or mean of other rows"
+    REPEATED = "copy of a row already counted"
+    OTHER_OPERATION = "another operation"
+    OTHER_FORMAT = "another format"
+    PRACTICE = "practice"
+    DISCARDED = "marked as discarded"
+    FALSE_EQUATION = "false equation"
+    NO_TRUTH = "not known to be true or false"
+    NO_TIME = "no reaction time"
+    NO_CORRECTNESS = "not known to be right or wrong"
+    NO_PARTICIPANT = "no participant"
+    ALREADY_POOLED = "person already in the table"
+    TOO_FAST = "too fast"
+    TOO_SLOW = "too slow"
+    WRONG = "wrong answer"
+    OUTLIER = "outlier for that person"
+
+
+def describe_counts(counts: Mapping[Any, int]) -> str:
+    return ", ".join(f"{reason} ({count:,})" for reason, count in counts.items())
 
 
 @dataclass(frozen=True)
@@ -41,8 +69,7 @@ class Cleaning:
         return f"{rule}; false equations {fate}" if verified else rule
 
 
-@dataclass(frozen=True, eq=False)
-class Cleaned:
+class Cleaned(NamedTuple):
     timely: Array  # a mask (trials,) of those that count towards the error rate
     kept: Array  # a mask (trials,) of those whose times are averaged
     left_out: dict[LeftOut, int]

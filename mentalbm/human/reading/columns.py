@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import compress, count
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
 
-SEPARATOR = "\0"  # which no cell holds
 MOST = 0.8  # the share that counts as all, since real files have stray cells
 
 Reader = Callable[[str], float]  # the value of a cell, or NaN
@@ -20,30 +20,32 @@ Reader = Callable[[str], float]  # the value of a cell, or NaN
 class Column:
     """Each distinct text is held, and read, only once."""
 
-    def __init__(self, texts: Iterable[str], codes: Array) -> None:
-        self._packed = SEPARATOR.join(texts)  # far smaller than a string for each
-        self.codes = codes  # (rows,) each row's place in `texts`
-        self.distinct = self._packed.count(SEPARATOR) + 1
+    def __init__(self, texts: Iterable[str], codes: ArrayLike) -> None:
+        self.texts = tuple(texts)
+        self.distinct = len(self.texts)
+        self.codes = np.asarray(codes, np.int32)  # (rows,) each row's place in `texts`
         self._values: dict[Reader, Array] = {}
 
     @staticmethod
     def of(texts: Iterable[str]) -> "Column":
         places = defaultdict[str, int](count().__next__)
-        codes = np.fromiter(map(places.__getitem__, texts), np.int32)
-        return Column(places, codes.astype(np.min_scalar_type(len(places))))
+        codes = list(map(places.__getitem__, texts))
+        return Column(places, codes)
 
-    @property
-    def texts(self) -> list[str]:
-        return self._packed.split(SEPARATOR)
-
-    def at(self, rows: Array | slice) -> list[str]:
+    def at(self, rows: Array | slice = slice(None)) -> list[str]:
         return list(map(self.texts.__getitem__, self.codes[rows].tolist()))
 
     def only(self, rows: Array) -> "Column":
         """The rows where the mask (rows,) is true."""
+        if rows.all():
+            return self
         used = np.bincount(self.codes[rows], minlength=self.distinct) > 0
-        places = (np.cumsum(used) - 1).astype(self.codes.dtype)
-        return Column(compress(self.texts, used.tolist()), places[self.codes[rows]])
+        return Column(compress(self.texts, used.tolist()), (used.cumsum() - 1)[self.codes[rows]])
+
+    def rewritten(self, texts: Iterable[str]) -> "Column":
+        """With another text for each of `self.texts`. Some may be alike."""
+        new = Column.of(texts)
+        return Column(new.texts, new.codes[self.codes])
 
     def read(self, reader: Reader) -> Array:
         """(rows,): the value of each cell."""
@@ -57,9 +59,8 @@ class Column:
     def holds(self, reader: Reader) -> bool:
         """Whether most of the cells that are filled can be read so."""
         readable = ~np.isnan(self.read(reader))
-        if readable.all() or not readable.any():
-            return bool(readable.any())
-        return bool(readable.sum() >= MOST * (readable.sum() + self.only(~readable).filled.sum()))
+        unreadable = self.only(~readable).filled.sum() if readable.any() else 1
+        return bool(readable.sum() >= MOST * (readable.sum() + unreadable))
 
     @property
     def filled(self) -> Array:
@@ -68,8 +69,7 @@ class Column:
     @cached_property
     def labels(self) -> "Column":
         """With one spelling for 007, 7 and 7.0."""
-        labels = Column.of(map(cells.label, self.texts))
-        return Column(labels.texts, labels.codes[self.codes])
+        return self.rewritten(map(cells.label, self.texts))
 
     @cached_property
     def values(self) -> list[str]:
@@ -83,10 +83,6 @@ class Sheet:
     columns: dict[str, Column] = field(repr=False)  # no name is empty, and none comes twice
     lines: Array = field(repr=False)  # (rows,) where each row starts in the file
     overflowing: Array = field(repr=False)  # (rows,) true with more cells than the header
-
-    @property
-    def header(self) -> tuple[str, ...]:
-        return tuple(self.columns)
 
     @property
     def rows(self) -> int:

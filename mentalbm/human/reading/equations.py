@@ -12,7 +12,7 @@ from mentalbm.model.operations import OPERATIONS
 
 # In arrays, an operation is its place in OPERATIONS.
 OPERATION_NUMBER = {name: number for number, name in enumerate(OPERATIONS)}
-OTHER_OPERATION = len(OPERATIONS)
+MINUS, OTHER_OPERATION = OPERATION_NUMBER["subtraction"], len(OPERATIONS)
 
 _OPERATION_OF = {sign: n for n, name in enumerate(OPERATIONS) for sign in OPERATIONS[name].signs}
 _OPERATION_OF |= dict.fromkeys(("/", "÷", "divided by"), OTHER_OPERATION)
@@ -64,6 +64,11 @@ def operation(cell: str) -> float:
 def equation(cell: str) -> Equation | None:
     """The one problem in a text, in HTML, in a Python tuple, or in a sound's or picture's name."""
     return _equation(cell) if len(cell) <= _LONGEST and _COULD_HOLD_ONE.search(cell) else None
+
+
+def is_in_words(cell: str) -> bool:
+    found = equation(cell)
+    return found is not None and found.in_words
 
 
 def like_a_problem(cell: str) -> bool:

@@ -8,17 +8,16 @@ import warnings
 import zipfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
-from typing import Any, BinaryIO
+from itertools import islice
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from mentalbm.bundles import unpack
 from mentalbm.errors import InputError
 from mentalbm.files import decode
-from mentalbm.human.reading import cells, equations, limits, names
+from mentalbm.human.reading import cells, equations, limits
+from mentalbm.human.reading.roles import roles_named
 from mentalbm.human.timed_test.run import ENCODING, RUN_COLUMN
 
 HEADER_WITHIN = 100  # rows that are not empty
@@ -34,8 +33,7 @@ Row = tuple[int, list[str]]  # its line in the file, and its cells
 Score = Callable[[list[list[str]]], tuple[int, int]]
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(NamedTuple):
     """A text file, or one sheet of a workbook, about to be read."""
 
     sheet: str | None
@@ -51,9 +49,9 @@ def find_header(rows: Sequence[list[str]]) -> tuple[tuple[int, int], int | None]
         if len(filled) < 2:
             continue
         if filled[0] == RUN_COLUMN:  # ours, which spares a class's many files the search
-            return (names.roles_named(filled), len(filled)), index
+            return (roles_named(filled), len(filled)), index
         values = sum(not math.isnan(cells.number(c)) or bool(equations.equation(c)) for c in filled)
-        roles = names.roles_named(filled) if 2 * values < len(filled) else 0
+        roles = roles_named(filled) if 2 * values < len(filled) else 0
         if values and roles < 2:
             data_rows += best[0] >= 3 and len(filled) >= best[1]
             if data_rows >= 3:
@@ -62,14 +60,6 @@ def find_header(rows: Sequence[list[str]]) -> tuple[tuple[int, int], int | None]
         if (roles, len(filled)) > best:
             best, place, data_rows = (roles, len(filled)), index, 0
     return best, place
-
-
-def unpacked_size(path: Path) -> int:
-    """The size that counts against the limit. Only a workbook's list of contents is read."""
-    size = path.stat().st_size
-    limits.check_bytes(size, limits.BYTES, "The file has")
-    with path.open("rb") as file:
-        return max(size, workbook_size(file))
 
 
 def workbook_size(file: BinaryIO) -> int:
@@ -90,21 +80,9 @@ def workbook_size(file: BinaryIO) -> int:
     return size
 
 
-def header_score(rows: list[list[str]]) -> tuple[int, int]:
-    return find_header(rows)[0]
-
-
-def read_rows(file: BinaryIO, score: Score = header_score) -> Generator[Rows, None, None]:
-    """The rows of each visible sheet of a workbook, or those of a text file.
-
-    Text is split at the delimiter under which its first rows have the highest `score`.
-    """
-    text = read_text(file)
-    return workbook_rows(file) if text is None else text_rows(text, score)
-
-
 def read_text(file: BinaryIO) -> str | None:
     """None for a workbook."""
+    file.seek(0)
     start = file.read(4)
     file.seek(0)
     if start == b"\xd0\xcf\x11\xe0":
@@ -121,11 +99,17 @@ def read_text(file: BinaryIO) -> str | None:
         raise InputError(f"It is neither text nor an Excel workbook. {_SAVE_AS}") from error
 
 
-def text_rows(text: str, score: Score = header_score) -> Generator[Rows, None, None]:
-    # Held as UTF-8: one wide character would double or quadruple the size of a string.
-    utf8 = text.encode(errors="replace")
+def text_rows(text: str, score: Score = lambda rows: find_header(rows)[0]) -> Rows:
+    """Split at the delimiter under which the first rows have the highest `score`."""
+    utf8 = text.encode(errors="replace")  # a stream of characters would take four bytes for each
     _check_rows(utf8)
-    return _text_rows(utf8, score)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+    head = list(islice(_lines(io.BytesIO(utf8[:_HEAD_BYTES])), 10 * HEADER_WITHIN))
+    if "".join(head[:3]).lstrip().startswith(("[{", "[\n", '{"', "{\n")):
+        raise InputError("It is JSON. Save the data as CSV; jsPsych can write either.")
+    delimiter = max(_DELIMITERS, key=lambda mark: score(_first_rows(head, mark)))
+    file, size = io.BytesIO(utf8), max(len(utf8), 1)
+    return Rows(None, _split(_lines(file), delimiter), lambda: file.closed or file.tell() / size)
 
 
 def _check_rows(utf8: bytes) -> None:
@@ -141,30 +125,13 @@ def _check_rows(utf8: bytes) -> None:
         limits.check(rows, limits.ROWS, "rows")
 
 
-def _text_rows(utf8: bytes, score: Score) -> Generator[Rows, None, None]:
-    file, size = io.BytesIO(utf8), max(len(utf8), 1)
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
-    with io.TextIOWrapper(file, "utf-8", newline=None) as text:
-        lines = _lines(text)
-        head, length = [], 0
-        for line in lines:
-            head.append(line)
-            length += len(line)
-            if length > _HEAD_BYTES or len(head) > 10 * HEADER_WITHIN:
-                break
-        if "".join(head[:3]).lstrip().startswith(("[{", "[\n", '{"', "{\n")):
-            raise InputError("It is JSON. Save the data as CSV; jsPsych can write either.")
-        delimiter = max(_DELIMITERS, key=lambda mark: score(_first_rows(head, mark)))
-        yield Rows(None, _split(chain(head, lines), delimiter), lambda: file.tell() / size)
-
-
-def _lines(text: io.TextIOWrapper) -> Iterator[str]:
-    while line := text.readline(limits.LINE_CHARACTERS + 1):
-        if len(line) > limits.LINE_CHARACTERS:  # saves a call for each line
+def _lines(file: BinaryIO) -> Iterator[str]:
+    with io.TextIOWrapper(file, "utf-8", "replace") as text:
+        for line in text:
             limits.check(len(line), limits.LINE_CHARACTERS, "characters on one line")
-        # A power cut can leave zeros at the end, and joining files leaves their marks inside.
-        line = line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
-        yield _PADDING.sub('"', line) if '" ' in line else line
+            # A power cut can leave zeros at the end, and joining files leaves their marks inside.
+            line = line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
+            yield _PADDING.sub('"', line) if '" ' in line else line
 
 
 def _first_rows(head: list[str], delimiter: str) -> list[list[str]]:

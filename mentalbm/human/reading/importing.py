@@ -1,6 +1,7 @@
 """From files that were read to pooled tables. Nothing here touches the disk."""
 
-from collections import Counter, defaultdict
+import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,26 +10,25 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.human.reading.averaging import Averages, Person, average
+from mentalbm.human.reading import cells
+from mentalbm.human.reading.averaging import ANSWERED, PRESENT, RECORD, USABLE, average
 from mentalbm.human.reading.choices import NO_COLUMN, Choices
-from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.human.reading.cleaning import LeftOut, describe_counts
 from mentalbm.human.reading.equations import OPERATION_NUMBER
 from mentalbm.human.reading.file_readings import recognise_files
-from mentalbm.human.reading.left_out import LeftOut, describe_counts
-from mentalbm.human.reading.names import column_called
 from mentalbm.human.reading.participants import ParticipantIndex
 from mentalbm.human.reading.pooling import already_in, pooled, roster_of
-from mentalbm.human.reading.preview import Preview, Reading
-from mentalbm.human.reading.recognition import Trials
-from mentalbm.human.reading.records import USABLE, Kind, read_records
-from mentalbm.human.reading.sheets import DataFile, Layout, read_files
+from mentalbm.human.reading.preview import Preview
+from mentalbm.human.reading.reading import Reading
+from mentalbm.human.reading.roles import column_called
+from mentalbm.human.reading.sheets import DataFile, Layout, read_files, runs_sheet
+from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, means_of
+from mentalbm.human.timed_test.run import Run, trial_row
 from mentalbm.jobs.steps import Progress, Steps, finish, part
-from mentalbm.model.operations import OPERATIONS
 
-_NAMES = tuple(OPERATIONS)
-# By a file, or by the layout of several.
-OwnChoices = Mapping[DataFile | Layout, Choices]
+OwnChoices = Mapping[DataFile | Layout, Choices]  # by a file, or by the layout of several
+_Kind = tuple[str, str]  # an operation and a format, which make a table of their own
 
 
 def interpret(
@@ -42,10 +42,32 @@ def interpret(
     Those in `per_file` have choices of their own, but for the cleaning and pooling of orders.
     With a `pool`, the one table that results is that pool with the people it lacked.
     """
-    choices = choices or Choices()
+    choices, per_file = choices or Choices(), per_file or {}
     if pool:
         choices = replace(choices, pool_orders=pool.pooled)
-    return _Import(choices, per_file or {}, pool).run(files)
+    own = {file: per_file.get(file) or per_file.get(file.layout, choices) for file in files}
+    own = {file: replace(own[file], cleaning=choices.cleaning) for file in own}
+    preview = Preview(choices, (yield from part(recognise_files(own), 0, 0.7)))
+    participants, originals = ParticipantIndex(), dict[bytes, Reading]()
+    records: dict[_Kind, list[Array]] = defaultdict(list)
+    for done, reading in enumerate(preview.readings):
+        yield Progress(0.7 + 0.2 * done / len(preview.readings))
+        if reading.usable and (kinds := _records(reading, participants, originals)):
+            preview.rows += reading.whole_sheet.rows
+            preview.left_out += reading.left_out
+            for kind, rows in kinds.items():
+                records[kind].append(rows)
+    participants.ask()
+    try:
+        _check_names(preview)
+        if records and not any(reading.question for reading in preview.readings):
+            preview.tables = yield from part(
+                _tables(preview, records, participants, pool), 0.9, 0.1
+            )
+    except InputError as error:
+        preview.error = str(error)
+    preview.notes = list(dict.fromkeys(preview.notes))
+    return preview
 
 
 def import_tables(
@@ -55,163 +77,164 @@ def import_tables(
     return finish(interpret(finish(read_files(paths)), choices)).require_tables()
 
 
-class _Import:
-    def __init__(self, choices: Choices, per_file: OwnChoices, pool: HumanTable | None) -> None:
-        self.choices, self.per_file, self.pool = choices, per_file, pool
-        self.readings: list[Reading] = []
-        self.used: list[Reading] = []
-        self.blocks: dict[Kind, list[Array]] = defaultdict(list)
-        self.left_out: Counter[LeftOut] = Counter()
-        self.notes: list[str] = []
-        self.participants = ParticipantIndex()
-        self.originals: dict[bytes, Reading] = {}
-        self.seen_trials: dict[str, set[float]] = {}
+def run_table(run: Run) -> HumanTable | None:
+    """What an import of the run's file gives, but from memory: a failed disk loses nothing."""
+    numbered = enumerate(run.trials, start=1)
+    rows = [(n, list(trial_row(run.id, run.nickname, run.form, n, trial))) for n, trial in numbered]
+    for table in finish(interpret([DataFile(run.path, (finish(runs_sheet(rows)),))])).tables:
+        # Not the nickname, since a title is always shown and saved.
+        return replace(table, name="My times", title="My times", credit="Data: the timed test")
+    return None
 
-    def run(self, files: Sequence[DataFile]) -> Steps[Preview]:
-        recognised = yield from part(recognise_files(files, self._choices_for), 0, 0.7)
-        for done, (reading, trials) in enumerate(recognised.items()):
-            yield Progress(0.7 + 0.2 * done / len(recognised))
-            self.readings.append(self._add(reading, trials) if trials else reading)
-        asked = self.participants.questions()
-        self.readings = [replace(r, question=asked[r]) if r in asked else r for r in self.readings]
-        tables: tuple[HumanTable, ...] = ()
-        error = None
-        try:
-            self._check_names()
-            if self.used and not any(reading.question for reading in self.readings):
-                tables = yield from part(self._tables(), 0.9, 0.1)
-        except InputError as refusal:
-            error = str(refusal)
-        rows = sum(reading.rows for reading in self.used)
-        readings, notes = tuple(self.readings), tuple(dict.fromkeys(self.notes))
-        return Preview(self.choices, readings, tables, rows, dict(self.left_out), notes, error)
 
-    def _choices_for(self, file: DataFile) -> Choices:
-        own = self.per_file.get(file) or self.per_file.get(file.layout, self.choices)
-        return replace(own, cleaning=self.choices.cleaning)
+def _check_names(preview: Preview) -> None:
+    """A chosen column may be absent from some of the files, but not from all."""
+    known = list(dict.fromkeys(name for reading in preview.readings for name in reading.header))
+    for name in preview.choices.columns.values():
+        if known and name.casefold() != NO_COLUMN and not column_called(known, name):
+            for reading in preview.readings:
+                reading.question = None
+            raise unknown_name("column", name, known)
 
-    def _check_names(self) -> None:
-        """A chosen column may be absent from some of the files, but not from all."""
-        known = list(dict.fromkeys(name for reading in self.readings for name in reading.header))
-        for name in self.choices.columns.values():
-            if known and name.casefold() != NO_COLUMN and not column_called(known, name):
-                self.readings = [replace(reading, question=None) for reading in self.readings]
-                raise unknown_name("column", name, known)
 
-    def _add(self, reading: Reading, trials: Trials) -> Reading:
-        try:
-            records = read_records(trials, self.seen_trials)
-        except InputError as error:
-            return replace(reading, error=str(error))
-        if reading.recognised.own_test:
-            runs = trials.search[reading.header[0]].labels.texts
-            self.participants.add_runs(reading, filter(self.seen_trials.__contains__, runs))
-        if records.left_out[LeftOut.REPEATED] == reading.rows:
-            return reading.skip("Its run is already counted.")
-        if not records.people:
-            return reading.skip(f"Every row was left out: {describe_counts(records.left_out)}.")
-        if (original := self.originals.setdefault(records.fingerprint(), reading)) is not reading:
-            return reading.skip(f"It has the same data as {original.name}.")
-        self.used.append(reading)
-        self.left_out += records.left_out
-        numbers = self.participants.add(reading, records, trials.search.choices)
-        for kind, block in records.kinds.items():
-            block["person"] = numbers[block["person"]]
-            self.blocks[kind].append(block)
-        return reading
+def _uses(reading: Reading, repeats: Array) -> tuple[Array, Array]:
+    """Each row's use, or -1, and a mask of the rows that tell who took part. Both are (rows,)."""
+    choices, uses = reading.choices, np.full(reading.sheet.rows, USABLE)
 
-    def _tables(self) -> Steps[tuple[HumanTable, ...]]:
-        rows = {reading.recognised.rows: reading.name for reading in self.used}
-        if len(rows) > 1:
-            raise InputError(
-                f"{rows['trials']} holds single trials and {rows['means']} holds means, "
-                "which cannot be pooled. Import them one after the other."
-            )
-        self.notes += self.participants.notes()
-        rule = self.choices.cleaning if "trials" in rows else None
-        everyone = self.participants.people(self.seen_trials)
-        kinds = sorted(self.blocks, key=lambda k: (k.operation, k.format != "digits", k.format))
-        tables = []
-        for place, kind in enumerate(kinds):
-            start, share = place / len(kinds), 1 / len(kinds)
-            records = np.concatenate(self.blocks[kind])
-            if self.pool:
-                newcomers = self._newcomers(self.pool, kind, records, everyone, rule)
-                records = yield from part(newcomers, start, 0.8 * share)
-            steps = average(records, everyone, rule, self.choices.pool_orders, self.left_out)
-            if averages := (yield from part(steps, start + 0.8 * share, 0.2 * share)):
-                tables.append(self._table(kind, averages, trials=rule is not None))
-        if not tables:
-            raise InputError(f"Every row was left out: {describe_counts(self.left_out)}.")
-        return (pooled(self.pool, tables[0]),) if self.pool else tuple(tables)
+    def leave_out(reason: LeftOut, rows: Array, use: int = ANSWERED) -> None:
+        reading.left_out[reason] += int((rows & (uses == USABLE)).sum())
+        uses[rows & (uses > use)] = use
 
-    def _formats_of(self, operation: int) -> list[str]:
-        return [kind.format for kind in self.blocks if kind.operation == operation]
+    wanted = [n for name, n in OPERATION_NUMBER.items() if choices.operation in (name, None)]
+    leave_out(LeftOut.REPEATED, repeats, -1)
+    leave_out(LeftOut.OTHER_OPERATION, ~np.isin(reading.problems.operation, wanted), -1)
+    unanswered = PRESENT if reading.own_test else -1  # who gave up in practice is listed
+    leave_out(LeftOut.PRACTICE, reading.practice, unanswered)
+    leave_out(LeftOut.DISCARDED, reading.discarded, unanswered)
+    if not choices.cleaning.keep_false:
+        leave_out(LeftOut.FALSE_EQUATION, reading.true == 0)
+        leave_out(LeftOut.NO_TRUTH, np.isnan(reading.true))
+    leave_out(LeftOut.NO_TIME, np.isnan(reading.rt_ms))
+    if reading.columns.keys() & {"correct", "response"}:
+        leave_out(LeftOut.NO_CORRECTNESS, np.isnan(reading.wrong))
+    # Rows without a name belong to the sheet's only participant. Among several, to nobody.
+    people = reading.column("participant").labels
+    named = (uses >= 0) & people.where(bool)
+    if people.only(named).distinct > 1:
+        leave_out(LeftOut.NO_PARTICIPANT, ~named, -1)
+    return uses, named if named.any() else uses >= 0
 
-    def _newcomers(
-        self,
-        pool: HumanTable,
-        kind: Kind,
-        records: Array,
-        everyone: Sequence[Person],
-        rule: Cleaning | None,
-    ) -> Steps[Array]:
-        """The records (rows,) of the people whom the pool lacks."""
-        formats = self._formats_of(kind.operation)
-        wanted = pool.format or (formats[0] if len(formats) == 1 else "digits")
-        reason, leaving = LeftOut.ALREADY_POOLED, np.ones(len(records), bool)
-        if kind.operation != OPERATION_NUMBER[pool.operation]:
-            reason = LeftOut.OTHER_OPERATION
-        elif kind.format != wanted and formats != [""]:
-            reason = LeftOut.OTHER_FORMAT
-        else:
-            steps = average(records, everyone, rule, pool.pooled, Counter())
-            if not (averages := (yield from part(steps, 0, 0.2))):
-                return records
-            known = yield from part(already_in(roster_of(pool), averages.roster), 0.2, 0.8)
-            leaving = np.isin(records["person"], averages.people[known])
-        if count := int((leaving & (records["use"] == USABLE)).sum()):
-            self.left_out[reason] += count
-        return records[~leaving]
 
-    def _table(self, kind: Kind, averages: Averages, trials: bool) -> HumanTable:
-        found, roster = [reading.recognised for reading in self.used], averages.roster
-        a, b = roster.operands.T
-        both_orders = self.choices.pool_orders
-        if not (trials or both_orders) and (a <= b).all() and (a < b).any():
-            both_orders = True
-            self.notes.append(
-                "No first operand is the larger, so each mean stands for both orders."
-            )
-        if averages.unanswered:
-            self.notes.append(f"Problems with no trial left to average: {averages.unanswered}.")
-        if averages.repeated and not trials:
-            self.notes.append("Where a problem has several means, they are averaged.")
-        for person, count in list(averages.all_too_fast.items())[:10]:
-            self.notes.append(f"All {count} trials of {self._who(averages, person)} were too fast.")
-        done = {
-            "verified answers": any(sheet.verified for sheet in found),
-            "typed answers": any(sheet.typed for sheet in found),
-        }
-        tasks = [task for task in done if done[task]] or ["answered problems"]
-        has_people = trials or all("participant" in sheet.columns for sheet in found)
-        # Never the name of a file or a folder, which may be a student's.
-        title = "Class" if has_people and len(roster) > 1 else "Imported"
-        files = len({reading.file for reading in self.used})
-        source, operation = "1 file" if files == 1 else f"{files:,} files", _NAMES[kind.operation]
-        what = operation
-        if len(self._formats_of(kind.operation)) > 1:
-            what = f"{operation}, {kind.format}"
-            self.notes.append("Problems in different formats, such as words, are kept apart.")
-        table = HumanTable(
-            f"{title} ({what})", title, operation, " or ".join(tasks), both_orders,
-            credit=f"Data: {source}", tasks=tuple(tasks), format=kind.format, **means_of(roster),
-        )  # fmt: skip
-        if has_people:
-            return table
-        return replace(table, people=None, by_person=None, roster=None)
+def _records(
+    reading: Reading, participants: ParticipantIndex, originals: dict[bytes, Reading]
+) -> dict[_Kind, Array]:
+    """The reading's rows for each table. One that has nothing new is skipped."""
+    repeats = participants.repeats(reading)
+    uses, named = _uses(reading, repeats)
+    if not named.any():
+        why = f"Every row was left out: {describe_counts(+reading.left_out)}."
+        reading.skip("Its run is already counted." if repeats.all() else why)
+        return {}
+    problems, people = reading.problems, reading.column("participant").labels.only(named)
+    rows = np.zeros(len(uses), RECORD)
+    rows["use"], rows["a"], rows["b"] = uses, problems.a, problems.b
+    rows["rt_ms"], rows["wrong"], rows["person"][named] = reading.rt_ms, reading.wrong, people.codes
+    rows["n"] = np.nan_to_num(reading.column("n").read(cells.count))
+    rows["slowest"] = reading.choices.cleaning.slowest(reading.typed)
+    kinds = {
+        (operation, name): rows[mask]
+        for operation, number in OPERATION_NUMBER.items()
+        for name in sorted(reading.formats.texts)
+        if (
+            mask := (uses >= 0)
+            & (problems.operation == number)
+            & reading.formats.where(name.__eq__)
+        ).any()
+    }
+    # The same for a file that was only renamed, or saved in another form.
+    digest = hashlib.sha256(ascii([list(kinds), people.texts]).encode())
+    for own in kinds.values():
+        content = [own[field] for field in ("use", "a", "b", "person", "n")]
+        content += [own["rt_ms"].round(2), own["wrong"].round(4)]
+        digest.update(np.nan_to_num(content, nan=-1).tobytes())
+    if (original := originals.setdefault(digest.digest(), reading)) is not reading:
+        reading.skip(f"It has the same data as {original.name}.")
+        return {}
+    numbers = participants.add(reading, named, list(kinds))
+    for own in kinds.values():
+        own["person"] = numbers[own["person"]]
+    return kinds
 
-    def _who(self, averages: Averages, person: int) -> str:
-        name = averages.roster.name_of(person)
-        file = self.participants.file_of(averages.people[person])
-        return name if file in name else f"{name} in {file}"
+
+def _tables(
+    preview: Preview,
+    records: Mapping[_Kind, list[Array]],
+    participants: ParticipantIndex,
+    pool: HumanTable | None,
+) -> Steps[tuple[HumanTable, ...]]:
+    examples = {reading.rows: reading.name for reading in preview.used}
+    if len(examples) > 1:
+        raise InputError(
+            f"{examples['trials']} holds single trials and {examples['means']} holds means, "
+            "which cannot be pooled. Import them one after the other."
+        )
+    preview.notes += participants.notes()
+    rule = preview.choices.cleaning if "trials" in examples else None
+    everyone, pool_orders = list(participants.people.values()), preview.choices.pool_orders
+    kinds = sorted(records, key=lambda k: (OPERATION_NUMBER[k[0]], k[1] != "digits", k[1]))
+    tables = []
+    for done, (operation, form) in enumerate(kinds):
+        yield Progress(done / len(kinds))
+        rows = np.concatenate(records[operation, form])
+        formats = [other for its_operation, other in kinds if its_operation == operation]
+        if pool:
+            reason, leaving = LeftOut.ALREADY_POOLED, np.ones(len(rows), bool)
+            wanted = pool.format or ("digits" if formats[1:] else form)
+            if operation != pool.operation:
+                reason = LeftOut.OTHER_OPERATION
+            elif form != wanted and formats != [""]:
+                reason = LeftOut.OTHER_FORMAT
+            else:
+                roster, people, *_ = average(rows, everyone, rule, pool_orders)
+                leaving[:] = False
+                if roster:
+                    known = yield from part(already_in(roster_of(pool), roster), 0, 1)
+                    leaving = np.isin(rows["person"], people[known])
+            preview.left_out += {reason: int((leaving & (rows["use"] == USABLE)).sum())}
+            rows = rows[~leaving]
+        roster, _, left_out, notes = average(rows, everyone, rule, pool_orders)
+        preview.left_out += left_out
+        preview.notes += notes
+        if roster:
+            tables.append(_table(preview, roster, operation, form, len(formats) > 1))
+    if not tables:
+        raise InputError(f"Every row was left out: {describe_counts(preview.left_out)}.")
+    return (pooled(pool, tables[0]),) if pool else tuple(tables)
+
+
+def _table(
+    preview: Preview, roster: Roster, operation: str, form: str, several: bool
+) -> HumanTable:
+    used, (a, b), both_orders = preview.used, roster.operands.T, preview.choices.pool_orders
+    trials = used[0].rows == "trials"
+    if not (trials or both_orders) and (a <= b).all() and (a < b).any():
+        both_orders = True
+        preview.notes.append("No first operand is the larger, so each mean stands for both orders.")
+    if several:
+        preview.notes.append("Problems in different formats, such as words, are kept apart.")
+    done = {
+        "verified answers": any(reading.verified for reading in used),
+        "typed answers": any(reading.typed for reading in used),
+    }
+    tasks = [task for task in done if done[task]] or ["answered problems"]
+    has_people = trials or all("participant" in reading.columns for reading in used)
+    # Never the name of a file or a folder, which may be a student's.
+    title = "Class" if has_people and len(roster) > 1 else "Imported"
+    name = f"{title} ({operation}, {form})" if several else f"{title} ({operation})"
+    files = len({reading.file for reading in used})
+    credit = "Data: 1 file" if files == 1 else f"Data: {files:,} files"
+    table = HumanTable(
+        name, title, operation, " or ".join(tasks), both_orders, credit,
+        tasks=tuple(tasks), format=form, **means_of(roster),
+    )  # fmt: skip
+    return table if has_people else replace(table, people=None, by_person=None, roster=None)

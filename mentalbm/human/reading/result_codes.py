@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from mentalbm.human.reading.cells import printable
-from mentalbm.human.reading.names import suggests
+from mentalbm.human.reading.formats import Row
+from mentalbm.human.reading.roles import suggests
 from mentalbm.human.timed_test.result_code import START, FoundCode, find_codes, has_codes
 from mentalbm.human.timed_test.run import ANONYMOUS
 from mentalbm.jobs.steps import Progress, Steps, part
@@ -19,8 +20,6 @@ _NOT_THE_STUDENT = re.compile(
     r"|name of (your |the )?(tutor|teacher|instructor|lecturer|ta|course|class|section|group|team)",
     re.IGNORECASE,
 )
-
-Row = tuple[int, Sequence[str]]  # its line in the file, and its cells
 
 
 @dataclass
@@ -40,7 +39,7 @@ class Codes:
             return
         run = code.rows[0][0]
         self.whole += 1
-        self.rows += [(line, row) for row in code.rows]
+        self.rows += [(line, list(row)) for row in code.rows]
         self.about.setdefault(run, about)
         if name:
             self.names.setdefault(run, []).append(name)
@@ -117,7 +116,7 @@ def _add_form(rows: Sequence[Row], codes: Codes) -> Steps[None]:
             codes.damaged.append(f"There is no result on line {line}{_whose(name)}.")
 
 
-def _header(above: list[Sequence[str]]) -> tuple[int, list[str]]:
+def _header(above: list[list[str]]) -> tuple[int, list[str]]:
     """From the rows above the first result: where the responses start, and the columns' headings.
 
     Qualtrics writes three rows: Q1, the question's text, and {"ImportId": ...}.

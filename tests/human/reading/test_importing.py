@@ -12,9 +12,8 @@ from mentalbm.errors import InputError
 from mentalbm.files import csv_text
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.reading.choices import Choices
-from mentalbm.human.reading.cleaning import Cleaning
+from mentalbm.human.reading.cleaning import Cleaning, LeftOut
 from mentalbm.human.reading.importing import import_tables
-from mentalbm.human.reading.left_out import LeftOut
 from mentalbm.human.table import table_rows
 
 ANN = "addend1,addend2,rt,correct\n2,3,800,1\n2,3,1000,1\n7,8,1500,1\n"

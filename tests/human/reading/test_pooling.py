@@ -5,9 +5,8 @@ import pytest
 
 from mentalbm.human.builtin import builtin_table
 from mentalbm.human.reading.choices import Choices
-from mentalbm.human.reading.collected import run_table
-from mentalbm.human.reading.importing import import_tables, interpret
-from mentalbm.human.reading.left_out import LeftOut
+from mentalbm.human.reading.cleaning import LeftOut
+from mentalbm.human.reading.importing import import_tables, interpret, run_table
 from mentalbm.human.reading.sheets import read_files
 from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
 from mentalbm.jobs.steps import finish

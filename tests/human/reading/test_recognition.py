@@ -127,7 +127,7 @@ def test_a_file_is_read_once_and_interpreted_again(save):
     path.unlink()
     first = finish(interpret(files))
     assert first.readings[0].sample == (("2", "3", "800", "900"),)
-    assert first.readings[0].recognised.columns == {"a": "a", "b": "b"}
+    assert first.readings[0].columns == {"a": "a", "b": "b"}
     for name, time in (("rt1", 800), ("rt2", 900)):
         chosen = first.choices.changed(rt=name)
         assert finish(interpret(files, chosen)).tables[0].rt_ms == [time]

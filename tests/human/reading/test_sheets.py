@@ -129,7 +129,7 @@ def test_missing_file_and_empty_folder(tmp_path):
 
 
 def test_a_file_past_the_limit_is_refused_unread(save, monkeypatch):
-    monkeypatch.delattr(formats, "read_rows")
+    monkeypatch.delattr(formats, "read_text")
     path = save(CLEAN)
     with path.open("r+b") as file:
         file.truncate(limits.BYTES + 1)

@@ -13,8 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, ROLES, Choices
-from mentalbm.human.reading.preview import Preview, Reading
+from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, Choices
+from mentalbm.human.reading.preview import Preview
+from mentalbm.human.reading.reading import Reading
+from mentalbm.human.reading.roles import ROLES
 from mentalbm.model.operations import OPERATIONS
 
 from ...style.appearance import Appearance
@@ -63,7 +65,7 @@ def file_name(reading: Reading, place: int, hidden: bool) -> str:
 def _state(reading: Reading) -> str:
     if reading.question or reading.error:
         return "needs an answer" if reading.question else "cannot be read"
-    return "skipped" if reading.skipped else f"{reading.rows:,} rows"
+    return "skipped" if reading.skipped else f"{reading.whole_sheet.rows:,} rows"
 
 
 class ImportForm(QFrame):
@@ -91,7 +93,7 @@ class ImportForm(QFrame):
         order = [*_ALWAYS_SHOWN[:4], "unit", *_ALWAYS_SHOWN[4:], *_SETTINGS, *ROLE_TITLES]
         self.choices: dict[str, Choice] = {}
         for key in dict.fromkeys(order):
-            tip = f"The column that holds {ROLES[key]}" if key in ROLES else ""
+            tip = f"The column that holds {ROLES[key].holds}" if key in ROLES else ""
             self.choices[key] = Choice(titles[key], partial(self._choose, key), tip=tip)
             self.choices[key].fit_characters(9)
             self.choices[key].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -175,7 +177,7 @@ class ImportForm(QFrame):
         self.file.offer({i: f"{file_name(r, i, hidden)}: {_state(r)}" for i, r in files})
         self.file.display(importing.shown)
         self.one_file.setVisible(len(importing.files) > 1)
-        notes = " ".join([reading.skipped or "", *reading.recognised.notes, *preview.notes]).strip()
+        notes = " ".join([reading.skipped or "", *reading.notes, *preview.notes]).strip()
         if hidden:
             notes = "The files' names, rows and notes are hidden in projector mode."
         self.notes.setText(notes)
@@ -184,12 +186,12 @@ class ImportForm(QFrame):
         self._fill_choices(reading)
 
     def _fill_choices(self, reading: Reading) -> None:
-        found, chosen = reading.recognised, self._importing.choices_for(reading.file)
+        chosen = self._importing.choices_for(reading.file)
         for role in ROLES:
             self.choices[role].offer({NO_COLUMN: "—", **{name: name for name in reading.header}})
-            self.choices[role].display(found.columns.get(role, NO_COLUMN))
+            self.choices[role].display(reading.columns.get(role, NO_COLUMN))
         for key in ("unit", "operation", "rows"):
-            value = getattr(chosen, key) or getattr(found, key)
+            value = getattr(chosen, key) or getattr(reading, key)
             options = _SETTINGS[key][1].items()
             self.choices[key].offer(
                 {k: title for k, title in options if k or not value or key == "operation"}
@@ -209,14 +211,14 @@ class ImportForm(QFrame):
 
     def _show_cells(self) -> None:
         if reading := self._reading:
-            usual = {*_ALWAYS_SHOWN, *reading.recognised.columns}
+            usual = {*_ALWAYS_SHOWN, *reading.columns}
             for role in ROLES:
                 self._cells[role].setVisible(self.every.isChecked() or role in usual)
             self._cells["sheet"].setVisible(len(reading.file.sheets) > 1)
 
     def _fill_sample(self, reading: Reading) -> None:
         """The columns in use come first, under what they are taken for."""
-        columns = reading.recognised.columns
+        columns = reading.columns
         used = {columns[role]: title for role, title in ROLE_TITLES.items() if role in columns}
         names = list(dict.fromkeys([*used, *reading.header]))[:_SAMPLE_COLUMNS]
         rows, table = reading.sample[: 0 if self._hidden else _SAMPLE_ROWS], self.sample
@@ -251,11 +253,10 @@ class ImportForm(QFrame):
     def _refresh_cleaning(self, preview: Preview) -> None:
         importing = self._importing
         rule = importing.choices.cleaning
-        used = [reading.recognised for reading in preview.readings if reading.usable]
-        means = bool(used) and all(found.rows == "means" for found in used)
+        means = {reading.rows for reading in preview.used} == {"means"}
         self._rule.setText("Means are taken as they are" if means else "Cleaning, for all files")
         self._limits.setVisible(not means)
-        typed = bool(importing.reading and importing.reading.recognised.typed)
+        typed = bool(importing.reading and importing.reading.typed)
         self.shortest.display(round(rule.min_ms))
         self.longest.display(round(rule.slowest(typed)))
         self.sd.display(rule.sd)

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QWidget
 
-from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, ROLES, Candidate, Question
-from mentalbm.human.reading.left_out import describe_counts
+from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, Candidate, Question
+from mentalbm.human.reading.cleaning import describe_counts
 from mentalbm.human.reading.preview import Preview, describe_size
+from mentalbm.human.reading.roles import ROLES
 from mentalbm.human.table import HumanTable, several_formats
 
 from ...figures.naming import counted
@@ -180,7 +181,7 @@ class ImportPreview(QWidget):
             self._part, self._listed = None, 0
         listed = bool(table and table.roster)
         # In the files of our own test there is nothing to check.
-        ours = preview and all(r.recognised.own_test for r in preview.readings if r.usable)
+        ours = preview and all(reading.own_test for reading in preview.used)
         part = (self._part or ("people" if ours else "files")) if listed else "files"
         self.parts.display(part)
         self._tabs.setVisible(listed)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from mentalbm.human.reading.left_out import LeftOut, describe_counts
+from mentalbm.human.reading.cleaning import LeftOut, describe_counts
 from mentalbm.human.timed_test import forms
 from mentalbm.human.timed_test.result_code import result_code
 from mentalbm.human.timed_test.run import LONGEST_NICKNAME, score

@@ -1,46 +1,108 @@
-"""What a column's name suggests. A name only makes a candidate; the column's values must fit."""
+"""What a column can hold, and what its name suggests. A name proposes; the values must fit."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from mentalbm.human.reading.cells import printable
+from mentalbm.human.reading import cells
+from mentalbm.human.reading.columns import Reader
 from mentalbm.model.operations import OPERATIONS
+
+
+class Role(NamedTuple):
+    holds: str
+    name: str = "$^"  # a pattern for the words of the column's name
+    unless: tuple[str, ...] = ()  # other roles and hints that the name must not suggest
+    reader: Reader | None = None  # which must understand most of the column's cells
+
 
 _ANSWER = r"(answer|ans|response|resp|result|sum|product|solution|key|value)"
 _PERSON = r"(participant|subject|subj|sub|person|student|pp|ppt|vp|child|respondent|user|worker)"
-_PATTERNS = {
-    "problem": r"problem\b|\b(stimulus|stim|equation|question|item|fact|expression)\b",
-    "rt": r"\b(rts?|latency|latencies|rtms|meanrt|(reaction|response|resp|solution|answer) ?times?"
-    r"|reaktionszeit|temps de r[ée](action|ponse)|tiempo de re(acci[oó]n|spuesta))\b",
+_WRONG = r"^((is|was) )?(error|err|wrong|incorrect|fehler)$"
+_RIGHT = (
+    r"\b(correct|iscorrect|correctness|corr|acc|accuracy|accurate|korrekt|richtig)\b"
+    r"|corr$|(?<!in)correct$|^(right|ok|score|success|hit)$"
+)
+# Each is also a flag of the command.
+ROLES = {
+    "problem": Role(
+        "the problem as text, such as 7 + 8",
+        r"problem\b|\b(stimulus|stim|equation|question|item|fact|expression)\b",
+    ),
+    "a": Role("the first operand"),
+    "b": Role("the second operand"),
+    "sign": Role("the operation of each row", r"\b(operation|operator|op|sign)\b"),
+    "rt": Role(
+        "the reaction time",
+        r"\b(rts?|latency|latencies|rtms|meanrt|(reaction|response|resp|solution|answer) ?times?"
+        r"|reaktionszeit|temps de r[ée](action|ponse)|tiempo de re(acci[oó]n|spuesta))\b",
+        unless=("not a time",),
+    ),
+    "correct": Role(
+        "whether the response was right",
+        f"{_RIGHT}|{_WRONG}",
+        unless=("expected", "running"),
+        reader=cells.yes_or_no,
+    ),
+    "response": Role(
+        "the answer or key that was given",
+        r"\b(response|resp|answer|ans|typed|given|entered|input|keys?|antwort)\b"
+        r"|(answer|response|box text)$",
+        unless=("expected", "rt", "accuracy"),
+    ),
+    "expected": Role(
+        "the key that would have been right", rf"\b(correct|corr|right|expected|true) ?{_ANSWER}\b"
+    ),
+    "shown": Role(
+        "the answer proposed for verification",
+        r"\b(shown|proposed|presented|displayed|probe|target|candidate|offered)\b",
+    ),
+    "truth": Role(
+        "whether the equation was true",
+        r"\b(truth|veracity|validity|istrue)\b|^((is|equation|problem) )*true( false)?$",
+        unless=("expected",),
+    ),
+    "format": Role(
+        "the format of the problem, such as digits or words",
+        r"^(?!date|time|file)(\w+ )?(format|notation|modality)( (type|code|cond\w*))?$",
+    ),
+    "participant": Role(
+        "who responded",
+        rf"^{_PERSON} ?(id|nr|no|num|number|code|name)?$|^(prolific )?pid$|^nickname$",
+    ),
+    "practice": Role(
+        "the mark of practice trials",
+        r"^(is )?(practice|practise|training|warm ?up)( trial)?$",
+        reader=cells.yes_or_no,
+    ),
+    "discarded": Role("the mark of discarded trials", r"^(is )?(discard|exclude)(ed|d)?$"),
+    "error_rate": Role(
+        "the error rate, or accuracy, of a mean",
+        r"\b(errors?|err) (rate|percent|pct|proportion|prop)\b|^(er|pe|errorrate)$"
+        r"|\b(percent|pct|proportion|prop|mean|p) (of )?errors?\b",
+        reader=cells.share,
+    ),
+    "n": Role("the number of trials in a mean", "^(n|count|n correct|n kept)$", reader=cells.count),
+}
+# What else a name can tell.
+_HINTS = {
+    "accuracy": _RIGHT,
+    "error": _WRONG,
     "time": r"^((mean|median|average|avg) )?((time|zeit)( taken)?( in)? ?)?"
     r"(ms|msec|milliseconds|s|secs?|seconds)?$|^(mean|median|average)$",
+    "timing": r"time|\b(zeit|ms|msec|secs?|seconds|dur|duration|speed)\b",
     "not a time": r"\b(sd|se|sem|std|stdev|var|log|ln|z|ci|total|min|max|count|n|prev|previous"
     r"|limit|deadline|timeout)\b",
     "mean": r"\b(mean|meanrt|median|average|avg)\b",
     "ms": r"\b(ms|msecs?|millis|milliseconds?|rtms)\b",
     "s": r"\b(s|secs?|seconds?)\b",
-    "correct": r"\b(correct|iscorrect|correctness|corr|acc|accuracy|accurate|korrekt|richtig)\b"
-    r"|corr$|(?<!in)correct$|^(right|ok|score|success|hit)$",
-    "error": r"^((is|was) )?(error|err|wrong|incorrect|fehler)$",
-    "expected": rf"\b(correct|corr|right|expected|true) ?{_ANSWER}\b",
     "trial": r"^trial ?(nr|no|num|number|index)?$",
     "running": r"\b(total|count|prev|previous|cumulative|std|sd)\b",
-    "response": r"\b(response|resp|answer|ans|typed|given|entered|input|keys?|antwort)\b"
-    r"|(answer|response|box text)$",
-    "shown": r"\b(shown|proposed|presented|displayed|probe|target|candidate|offered)\b",
     "result": r"\b(answer|ans|result|sum|product|solution|ergebnis|r[ée]sultat|resultado)\b|^c$",
-    "truth": r"\b(truth|veracity|validity|istrue)\b|^((is|equation|problem) )*true( false)?$",
     "condition": r"\b(condition|cond|type|task|phase|block|part|stage|procedure)\b",
-    "operation": r"\b(operation|operator|op|sign)\b",
-    "participant": rf"^{_PERSON} ?(id|nr|no|num|number|code|name)?$|^(prolific )?pid$|^nickname$",
     "identifier": r"^(id|name|run id|sid|code)$",
-    "practice": r"^(is )?(practice|practise|training|warm ?up)( trial)?$",
-    "discarded": r"^(is )?(discard|exclude)(ed|d)?$",
-    "error_rate": r"\b(errors?|err) (rate|percent|pct|proportion|prop)\b|^(er|pe|errorrate)$"
-    r"|\b(percent|pct|proportion|prop|mean|p) (of )?errors?\b",
     "percent": r"\b(percent|percentage|pct)\b",
-    "n": r"^(n|count|n correct|n kept)$",
     "addition": r"\b(addend|augend|summand|add|addition(s|en)?)\b",
     "multiplication": r"\b(fa[ck]tor|mult|multipl[iy]\w*)\b",
     "subtraction": r"\b(minuend|subtra\w+|task sub)\b",
@@ -48,6 +110,8 @@ _PATTERNS = {
     "usual task": r"\b(test|trial|main|exp|resp|answer|stim|prob|prac|train|arith|math|calc|produc"
     r"|verif|small|large|easy|hard|simple|complex|tie|non|no ?carry|carry|true|false|digit|word)",
     "only answers": r"(result|answer|response|given|typed|solution|antwort|ergebnis)$",
+    "only operation": r"^(\w+ )?(op|oper|operation|operator|sign)( (type|code|id|cond\w*))?$"
+    r"|^operat",
     "split": r"\b(split|distance|deviation|offset)\b",
     "clock": r"date|time|stamp|\b(stopped|onset|datum|fecha|day|dob|birth\w*|born|start\w*|end)\b",
     "counter": r"^(block|session|sess|ses|run|day|part|round|rep|repetition|cycle|phase"
@@ -56,18 +120,14 @@ _PATTERNS = {
     "bookkeeping": r"\bthis (rep n|trial n|n|index|row)\b|^(count|total|avg|average|time|live row) "
     r"|^(acc|accuracy|live row|repeat cycle|trials?|n)$|\b(started|stopped|onset|duration)\b"
     r"|\b(trials?|node) ?(nr|no|num|number|index|id|n|count)$|\b(rt|isi|iti|soa|jitter|fixation)\b",
-    "only operation": r"^(\w+ )?(op|oper|operation|operator|sign)( (type|code|id|cond\w*))?$"
-    r"|^operat",
-    "format": r"^(?!date|time|file)(\w+ )?(format|notation|modality)( (type|code|cond\w*))?$",
     "pressed": r"\b(response|resp|keys?|pressed|button)\b",
-    "timing": r"time|\b(zeit|ms|msec|secs?|seconds|dur|duration|speed)\b",
     "sitting": r"\b(session|sess|ses|run|block|day|part|visit|wave|occasion|condition|task)\b",
     "personal": r"\b(name|surname|username|nickname|e ?mail|login)\b|\bstudent (id|n\w+)\b"
     r"|^student$|^who are you$|\b(vorname|nachname|nom|prénom|apellidos?|nome|naam|namn|navn)\b"
     r"|^(tu )?nombre( completo| y apellidos?)?$|姓名|名前|氏名|이름"
     r"|\b(имя|фамилия|фио|الاسم|نام)\b",
 }
-_COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
+_PATTERNS = {role: ROLES[role].name for role in ROLES} | _HINTS
 
 _OPERAND = r"(operand|op|addend|summand|factor|term|number|num|no|digit|n|zahl|x)"
 _PAIRS = {"a": "b", "1": "2", "first": "second", "left": "right", "x": "y"}
@@ -85,7 +145,7 @@ def words(name: str) -> str:
 @lru_cache(maxsize=8192)
 def suggests(name: str, *kinds: str) -> bool:
     text = words(name)
-    return bool(text) and any(_COMPILED[kind].search(text) for kind in kinds)
+    return bool(text) and any(re.search(_PATTERNS[kind], text) for kind in kinds)
 
 
 def operation_named(name: str) -> str | None:
@@ -96,23 +156,20 @@ def operation_named(name: str) -> str | None:
 
 def column_called(header: Sequence[str], name: str) -> str | None:
     """The header's own spelling of the name, whatever its case."""
-    wanted = printable(name).casefold()
+    wanted = cells.printable(name).casefold()
     return next((column for column in header if column.casefold() == wanted), None)
 
 
+@lru_cache(maxsize=256)
 def operand_pairs(header: tuple[str, ...]) -> list[tuple[str, str, bool]]:
     """The columns named like two operands, and whether those names are vague."""
+    joined = {name: words(name).replace(" ", "") for name in header}
     pairs = []
-    by_words: dict[str, list[str]] = {}
-    for name in header:
-        by_words.setdefault(words(name).replace(" ", ""), []).append(name)
     for first, second in _PAIRS.items():
-        pattern = re.compile(rf"({_OPERAND}?){first}({_OPERAND}?)")
-        for text, firsts in by_words.items():
-            match = pattern.fullmatch(text)
-            if match and text != "1":
-                seconds = by_words.get(match[1] + second + match[3], [])
-                pairs += [(a, b, first in _VAGUE) for a in firsts for b in seconds]
+        for a, text in joined.items():
+            if text != "1" and (match := re.fullmatch(f"({_OPERAND}?){first}({_OPERAND}?)", text)):
+                partner = match[1] + second + match[3]
+                pairs += [(a, b, first in _VAGUE) for b in header if joined[b] == partner]
     return pairs
 
 

@@ -148,7 +148,7 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers,
     driver.click("Import")
     assert [(table.name, table.people) for table in tables.own] == [("Class", 3)]
     driver.open_page("compare")
-    assert window.page.people.currentText() == "Class"
+    assert tables.for_operation(window.workspace.studies.operation).title == "Class"
 
 
 def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_path):
@@ -293,7 +293,7 @@ def test_tables_that_hardly_meet_the_networks(
     window.workspace.studies.entrants.set_networks(1)
     window.workspace.studies.run()
     driver.open_page("compare")
-    for view in ("overlay", "errors", "people", "table"):
+    for view in ("curves", "overlay", "verdict"):
         window.workspace.studies.show(view=view)
         driver.wait_until_idle()
         assert "Data: 1 file" in window.page.figure.figure.credit

@@ -7,11 +7,11 @@ from types import MappingProxyType
 
 from numpy.typing import ArrayLike
 
-from mentalbm.analysis.comparison import remeasured
+from mentalbm.analysis.comparison import Comparison, remeasured
 from mentalbm.analysis.runner import finish_study
-from mentalbm.analysis.study import Study, make_plan
-from mentalbm.analysis.summary import Summary, fact_rows, summarise
-from mentalbm.analysis.verdicts import Verdict, verdicts
+from mentalbm.analysis.study import make_plan
+from mentalbm.analysis.summary import Summary, fact_rows
+from mentalbm.analysis.verdicts import Verdict
 from mentalbm.files import write_table
 from mentalbm.human.builtin import COURSE, builtin_table, table_for
 from mentalbm.human.table import HumanTable
@@ -51,17 +51,17 @@ class StudyResult:
     summaries: Mapping[str, Summary]
     verdicts: tuple[Verdict, ...]
     networks: Mapping[str, tuple[Network, ...]] = field(repr=False)
-    _study: Study = field(repr=False)
-    _people: HumanTable = field(repr=False)
+    _comparison: Comparison = field(repr=False)
 
     def to_csv(self, path: str | Path) -> None:
         """Write a row for each network and fact, as `mentalbm study --csv` does."""
-        write_table(Path(path), fact_rows(self._study))
+        write_table(Path(path), fact_rows(self._comparison.study))
 
     def remeasured(self, **settings: object) -> "StudyResult":
         """The same weights under other recall settings, such as start_activity=1."""
-        changed = self._study.plan.settings.with_recall(settings)
-        return _result(finish(remeasured(self._study, changed)), self._people)
+        done, table = self._comparison.study, self._comparison.people
+        again = finish(remeasured(done, done.plan.settings.with_recall(settings)))
+        return _result(Comparison(again, table))
 
 
 def study(
@@ -81,14 +81,13 @@ def study(
     codes = [codes] if isinstance(codes, str | Code) else codes
     plan = make_plan(codes, resolve(preset, settings), networks, seed, trials)
     table = table_for(plan.settings.operation, people)
-    return _result(finish_study(plan), table)
+    return _result(Comparison(finish_study(plan), table))
 
 
-def _result(done: Study, table: HumanTable) -> StudyResult:
-    summaries = {code: summarise(group, table) for code, group in done.groups.items()}
-    trained = {c: tuple(each.network for each in g.outcomes) for c, g in done.groups.items()}
-    judged = tuple(verdicts(done, list(summaries.values())))
-    return StudyResult(MappingProxyType(summaries), judged, MappingProxyType(trained), done, table)
+def _result(comparison: Comparison) -> StudyResult:
+    trained = {code: group.networks for code, group in comparison.study.groups.items()}
+    summaries, judged = MappingProxyType(comparison.summaries), tuple(comparison.verdicts)
+    return StudyResult(summaries, judged, MappingProxyType(trained), comparison)
 
 
 def people(name: str = COURSE) -> HumanTable:

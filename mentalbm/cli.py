@@ -30,13 +30,6 @@ def _command_module(name: str) -> ModuleType:
     return import_module(f"{commands.__name__}.{name.replace('-', '_')}")
 
 
-def _add_command(parser: ArgumentParser, name: str) -> None:
-    module = _command_module(name)
-    parser.description = module.__doc__
-    parser.set_defaults(run=module.run)
-    module.configure(parser)
-
-
 def _window_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="mentalbm",
@@ -67,8 +60,12 @@ def parse(argv: Sequence[str]) -> Namespace:
     """The arguments. Their `run` is the command's function, or None for the window."""
     names = command_names()
     if argv and argv[0] in names:
-        parser = ArgumentParser(prog=f"mentalbm {argv[0]}", allow_abbrev=False)
-        _add_command(parser, argv[0])
+        module = _command_module(argv[0])
+        parser = ArgumentParser(
+            f"mentalbm {argv[0]}", description=module.__doc__, allow_abbrev=False
+        )
+        parser.set_defaults(run=module.run)
+        module.configure(parser)
         return parser.parse_args(argv[1:])
     parser = _window_parser()
     if argv and _LIKE_A_COMMAND.fullmatch(argv[0]) and not os.path.exists(argv[0]):

@@ -66,7 +66,7 @@ def simulate(values: Values, seeds: Iterable[int]) -> tuple[float, Array]:
     settings = resolve(HUMANLIKE, {name: values[name] for name in values.keys() - constants})
     settings = settings.updated({"max_steps": MAX_STEPS})
     networks = [DualNetwork.create(settings, seed, design) for seed in seeds]
-    stack = DualNetwork.stack(networks)
+    stack = networks[0].stack(networks)
     for _ in range(settings.max_epochs):  # the preset does not stop at mastery, so none is tested
         stack.learn()
     rows = np.array([stack.snapshot(index).recall().times for index in range(len(networks))])

@@ -10,7 +10,8 @@ from mentalbm.analysis.curves import Times, match_people
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.arrays import Array
 from mentalbm.human.builtin import builtin_table
-from mentalbm.model.dual.network import DualNetwork
+from mentalbm.model.dual.network import CORE_CODE, DualNetwork
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.presets import HUMANLIKE
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import resolve
@@ -66,9 +67,15 @@ def main() -> None:
         snapshot.network for epoch in train(untrained) for snapshot in epoch if snapshot.final
     ]
     for label, kind, changes in VARIANTS:
-        varied = [kind(replace(n.design, **changes), n.core, n.lexicon, None) for n in networks]
+        varied = [
+            kind.create(n.settings, n.seed, replace(n.design, **changes)).with_weights_of(n)
+            for n in networks
+        ]
         print(row(label, varied))
-    machines = [network.core for network in networks]
+    machines = [
+        replace(MeanFieldNetwork.create(CORE_CODE, n.settings, n.seed), parameters=n.parameters)
+        for n in networks
+    ]
     print(row("no symbols: the machine alone, amounts clamped", machines))
 
 

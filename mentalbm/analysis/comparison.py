@@ -83,7 +83,9 @@ class Comparison:
     def shares_right(self, code: str) -> Array:
         """(networks, facts): the share of its trials on which each was right."""
         outcomes = self.study.groups[code].outcomes
-        return np.array([np.mean([r.correct for r in each.recalls], axis=0) for each in outcomes])
+        return np.array(
+            [np.mean([r.correct for r in outcome.recalls], axis=0) for outcome in outcomes]
+        )
 
     def right_by_fact(self, code: str) -> Array:
         """(facts,): the share of right answers, over networks and trials."""
@@ -97,7 +99,9 @@ class Comparison:
     @property
     def learning_epochs(self) -> list[int]:
         """Those at which accuracy was measured, up to the last that any network reached."""
-        last = max((each.network.epoch for each in self.study.outcomes), default=CURVE_EPOCHS[-1])
+        last = max(
+            (outcome.network.epoch for outcome in self.study.outcomes), default=CURVE_EPOCHS[-1]
+        )
         measured = sorted({*CURVE_EPOCHS, self.study.plan.settings.max_epochs})
         return [epoch for epoch in measured if epoch < last] + [last]
 

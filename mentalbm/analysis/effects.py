@@ -17,7 +17,7 @@ from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, several_formats
-from mentalbm.model.codes import Code, get_code
+from mentalbm.model.codes import Code
 from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.settings import Settings
 
@@ -42,27 +42,25 @@ class Networks:
         """Measured again if the recall settings are not the study's."""
         group = study.groups[code]
         recalls = [
-            each.recall
+            outcome.recall
             if settings == study.plan.settings
-            else each.network.with_settings(settings).recall()
-            for each in group.outcomes
+            else outcome.network.with_settings(settings).recall()
+            for outcome in group.outcomes
         ]
-        times = Times(group.task.operands, np.array([each.times for each in recalls]))
-        accuracy = float(np.mean([each.accuracy for each in recalls]))
+        times = Times(group.task.operands, np.array([recall.times for recall in recalls]))
+        accuracy = float(np.mean([recall.accuracy for recall in recalls]))
         origin = f"{name}; {replace(study.plan, settings=settings).in_words()}"
-        (its_code,) = (each for each in study.plan.codes if each.name == code)
-        who = f"{len(recalls)} network{'s' * (len(recalls) > 1)} from {name}"
-        who += ", tutored" * bool(group.tutored_epochs.any())
-        return Networks(its_code, settings, times, accuracy, who, origin)
+        who = f"{len(recalls)} {'networks' if len(recalls) > 1 else 'network'} from {name}"
+        who += ", tutored" if group.tutored_epochs.any() else ""
+        return Networks(study.code(code), settings, times, accuracy, who, origin)
 
     @staticmethod
     def of_live(history: History) -> "Networks":
         network, recall = history.network, history.recall
         origin = f"{network.settings.in_words()}; seed {network.seed}; epoch {network.epoch}"
         times = Times(network.task.operands, recall.times[None])
-        code = network.layout.code or get_code(network.code)
-        name = "The live network" + ", tutored" * bool(network.tutored_epochs)
-        return Networks(code, network.settings, times, recall.accuracy, name, origin)
+        name = "The live network, tutored" if network.tutored_epochs else "The live network"
+        return Networks(network.number_code, network.settings, times, recall.accuracy, name, origin)
 
 
 class Effects(NamedTuple):
@@ -98,7 +96,7 @@ def roster_rows(tables: Sequence[HumanTable]) -> list[list[object]]:
     rows: list[list[object]] = [
         [
             "name", "operation", "counts", "group", "trials", "accuracy", "median_ms",
-            "slope_ms", "tie_effect_ms", "flags", *["format"] * several,
+            "slope_ms", "tie_effect_ms", "flags", *(["format"] if several else []),
         ]
     ]  # fmt: skip
     for table in tables:
@@ -111,7 +109,7 @@ def roster_rows(tables: Sequence[HumanTable]) -> list[list[object]]:
             [
                 roster.name_of(person), table.operation, "yes" if counts else "no",
                 roster.groups[person], *figures[person].tolist(),
-                "; ".join(roster.flags_of(person)), *[table.format] * several,
+                "; ".join(roster.flags_of(person)), *([table.format] if several else []),
             ]
             for person, counts in enumerate(roster.in_table)
         ]  # fmt: skip

@@ -65,20 +65,20 @@ class History:
     @cached_property
     def curves(self) -> dict[str, Array]:
         """Each field of `Measure` by its name, (measures,)."""
-        names = (each.name for each in fields(Measure))
+        names = (column.name for column in fields(Measure))
         return {name: frozen(list(map(attrgetter(name), self.measures))) for name in names}
 
     def at(self, epoch: int) -> Inspectable:
         """The checkpoint nearest to this epoch."""
-        return min(self.checkpoints, key=lambda each: abs(each.epoch - epoch))
+        return min(self.checkpoints, key=lambda checkpoint: abs(checkpoint.epoch - epoch))
 
     def extended(self, epochs: int = EXTRA_EPOCHS) -> "History":
         return replace(self, extended_to=min(self.network.epoch + epochs, LAST_EPOCH))
 
     def remeasured(self, settings: Settings) -> "History":
         """The same weights under other recall settings. Only checkpoints can be measured again."""
-        checkpoints = tuple(each.with_settings(settings) for each in self.checkpoints)
-        recalls = [each.recall() for each in checkpoints]
+        checkpoints = tuple(checkpoint.with_settings(settings) for checkpoint in self.checkpoints)
+        recalls = [checkpoint.recall() for checkpoint in checkpoints]
         return replace(
             self,
             network=checkpoints[-1],
@@ -91,9 +91,7 @@ class History:
         network, best_epoch = snapshot.network, self.best_epoch
         if snapshot.candidate and self.extended_to is None:
             best = network if best_epoch is None else best_of([self.at(best_epoch), network])
-            best_epoch = best.epoch
-            if self.tutoring and snapshot.final and not snapshot.mastered:
-                network = network.with_weights_of(best)
+            network, best_epoch = snapshot.or_best_of([best]), best.epoch
         recall = network.recall()
         mastered_at = self.mastered_at or (network.epoch if snapshot.mastered else None)
         landmarks = mastered_at, best_epoch, network.settings.max_epochs
@@ -101,9 +99,11 @@ class History:
         measures = [*self.measures, _measure(network, recall)]
         checkpoints = [*self.checkpoints, network]
         if len(measures) > MAX_MEASURES:
-            del measures[_most_crowded([each.epoch for each in measures], landmarks, start)]
+            del measures[_most_crowded([measure.epoch for measure in measures], landmarks, start)]
         if len(checkpoints) > MAX_CHECKPOINTS:
-            del checkpoints[_most_crowded([each.epoch for each in checkpoints], landmarks, start)]
+            del checkpoints[
+                _most_crowded([checkpoint.epoch for checkpoint in checkpoints], landmarks, start)
+            ]
         return replace(
             self,
             network=network,

@@ -73,15 +73,11 @@ def _most_work(plan: Plan) -> int:
 def run_earlier_models(names: Sequence[str], seeds: range) -> Steps[list[Group]]:
     """A group for each model, whose `code` is the model's name."""
     batches = [
-        Batch(owner, partial(_create_earlier, name), seeds[start : start + _EARLIER_STACK])
+        Batch(owner, get_model(name).create, seeds[start : start + _EARLIER_STACK])
         for owner, name in enumerate(names)
         for start in range(0, len(seeds), _EARLIER_STACK)
     ]
     return _run(batches, [partial(Group.collect, name) for name in names], in_processes=True)
-
-
-def _create_earlier(name: str, seed: int) -> Network:
-    return get_model(name).create(seed)
 
 
 def _batches(plans: Sequence[Plan]) -> list[Batch]:

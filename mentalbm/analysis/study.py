@@ -77,7 +77,7 @@ def make_plan(
         raise InputError(f"Seeds end at {MAX_SEED}, so {count} networks cannot start at {first}.")
     samples = [create_network(code, settings, first) for code in chosen]  # or a refusal
     weights = (
-        array for each in samples for array in each.without_training_state().state().values()
+        array for network in samples for array in network.without_training_state().state().values()
     )
     megabytes = sum(array.nbytes for array in weights) / 1e6
     if count * megabytes > MAX_MEGABYTES:
@@ -120,7 +120,11 @@ class Group:
 
     @staticmethod
     def collect(code: str, outcomes: Iterable[Outcome]) -> "Group":
-        return Group(code, tuple(sorted(outcomes, key=lambda each: each.network.seed)))
+        return Group(code, tuple(sorted(outcomes, key=lambda outcome: outcome.network.seed)))
+
+    @property
+    def networks(self) -> tuple[Network, ...]:
+        return tuple(outcome.network for outcome in self.outcomes)
 
     @property
     def task(self) -> Task:
@@ -128,22 +132,24 @@ class Group:
 
     @property
     def correct(self) -> Array:
-        return frozen([each.recall.correct for each in self.outcomes])
+        return frozen([outcome.recall.correct for outcome in self.outcomes])
 
     @property
     def answers(self) -> Array:
-        return frozen([each.recall.answers for each in self.outcomes])
+        return frozen([outcome.recall.answers for outcome in self.outcomes])
 
     @property
     def times(self) -> Times:
         """Each network's mean over its right trials."""
-        rows = [mean(np.array([r.times for r in each.recalls]), axis=0) for each in self.outcomes]
+        rows = [
+            mean(np.array([r.times for r in outcome.recalls]), axis=0) for outcome in self.outcomes
+        ]
         return Times(self.task.operands, frozen(rows))
 
     @property
     def accuracy(self) -> float:
         """The share of right answers, over all networks, facts and trials."""
-        return float(np.mean([r.correct for each in self.outcomes for r in each.recalls]))
+        return float(np.mean([r.correct for outcome in self.outcomes for r in outcome.recalls]))
 
     @property
     def right_after_reading(self) -> Array:
@@ -153,16 +159,16 @@ class Group:
     @property
     def tutored_epochs(self) -> Array:
         """(networks,)."""
-        return np.array([each.network.tutored_epochs for each in self.outcomes])
+        return np.array([network.tutored_epochs for network in self.networks])
 
     @property
     def mastery_epochs(self) -> Array:
         """(networks,), NaN for those that never mastered the table."""
-        return np.array([each.mastered_at or np.nan for each in self.outcomes], float)
+        return np.array([outcome.mastered_at or np.nan for outcome in self.outcomes], float)
 
     def accuracy_at(self, epochs: Iterable[int]) -> Array:
         """(networks, epochs). A network that has stopped keeps its last accuracy."""
-        curves = [each.learning for each in self.outcomes]
+        curves = [outcome.learning for outcome in self.outcomes]
         return np.array(
             [[c[max(e for e in c if e <= epoch)] for c in curves] for epoch in epochs]
         ).T

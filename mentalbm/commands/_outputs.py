@@ -11,8 +11,8 @@ from pathlib import Path
 
 from mentalbm.errors import InputError
 from mentalbm.files import check_table_name, check_writable, is_workbook, same_file
-from mentalbm.storage.archive import INDEX, Archive
-from mentalbm.storage.work import FORMAT, VERSION
+from mentalbm.storage.archive import Archive
+from mentalbm.storage.work import VERSION
 
 _ROWS_CHECKED = 5000
 
@@ -89,11 +89,10 @@ def _is_lone_network(path: Path) -> bool:
     """The window always saves its view, so a file that it has saved is never taken for one."""
     with path.open("rb") as file:
         archive = Archive(file)
-        index = archive.json(INDEX)
+        index = archive.index
         notes = [archive.json(f"{name}.json") for name in ("lab", "lesson", "view")]
-    ours = index["format"] == FORMAT and index["version"] <= VERSION
     more = any([*notes, index["studies"], index["tables"], index.get("codes", [])[1:]])
-    return bool(ours and len(index["histories"]) == 1 and not more)
+    return bool(index["version"] <= VERSION and len(index["histories"]) == 1 and not more)
 
 
 def _is_test_page(path: Path) -> bool:

@@ -3,18 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mentalbm.analysis.comparison import remeasured, remeasuring_note
+from mentalbm.analysis.comparison import Comparison, remeasured, remeasuring_note
 from mentalbm.analysis.runner import run_study
-from mentalbm.analysis.study import Study, make_plan
-from mentalbm.analysis.summary import (
-    STRONG,
-    WEAK,
-    fact_rows,
-    summarise,
-    summary_tables,
-    table_notes,
-)
-from mentalbm.analysis.verdicts import caveats, control_for, verdicts
+from mentalbm.analysis.study import make_plan
+from mentalbm.analysis.summary import STRONG, WEAK, fact_rows, summary_tables, table_notes
+from mentalbm.analysis.verdicts import caveats, control_for
 from mentalbm.code_files import read_code
 from mentalbm.commands._outputs import STUDY_TABLE, check_output
 from mentalbm.commands._shared import (
@@ -26,7 +19,6 @@ from mentalbm.commands._shared import (
 )
 from mentalbm.files import write_table
 from mentalbm.human.builtin import COURSE, table_for
-from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES, Code
 from mentalbm.model.drawn import likely_handicap
@@ -88,20 +80,20 @@ def run(arguments: Namespace) -> None:
         if arguments.csv:
             write_table(arguments.csv, fact_rows(study))
     finally:  # a full disk must not cost the user the table
-        _report(study, settings, people)
+        _report(Comparison(study, people), settings)
 
 
-def _report(study: Study, trained_under: Settings, people: HumanTable) -> None:
+def _report(comparison: Comparison, trained_under: Settings) -> None:
+    study, summaries = comparison.study, list(comparison.summaries.values())
     settings = study.plan.settings
-    summaries = [summarise(group, people) for group in study.groups.values()]
     print(f"Study of {settings.operation}: {study.plan.describe()}\n")
     for table in summary_tables(summaries):
         print_table([list(map(str, row)) for row in table])
         print()
-    for note in table_notes(people, summaries):
+    for note in table_notes(comparison.people, summaries):
         print_paragraph(note)
     print()
-    for number, verdict in enumerate(verdicts(study, summaries), start=1):
+    for number, verdict in enumerate(comparison.verdicts, start=1):
         why = f"{verdict.reason} {verdict.evidence}"
         print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {why}", "   ")
     for code, summary in zip(map(study.code, study.groups), summaries, strict=True):

@@ -15,15 +15,14 @@ from mentalbm.human.roster import one_line
 from mentalbm.jobs.steps import Steps, for_each, part
 from mentalbm.lessons.notebook import Bookmark, Notebook
 from mentalbm.storage import SUFFIX
-from mentalbm.storage.archive import INDEX, Archive, foreign
-from mentalbm.storage.work import FORMAT
+from mentalbm.storage.archive import Archive
 
 MAX_FILES = 2000
 MAX_UNPACKED_BYTES = 4_000_000_000  # of all the files
 MAX_CELLS = 2000  # of one student
 
 
-class Column(NamedTuple):
+class AnswerColumn(NamedTuple):
     """The first three give its place in the sheet."""
 
     is_sketch: bool
@@ -38,7 +37,7 @@ class HandIn:
 
     name: str
     student: str
-    cells: dict[Column, object]
+    cells: dict[AnswerColumn, object]
     problem: str = ""  # why it could not be read
 
 
@@ -100,12 +99,10 @@ def _notes(source: Source) -> tuple[dict[str, Any], dict[str, Any]]:
     """The networks are not read, so damage to them costs no answers."""
     with source.open() as file:
         archive = Archive(file)
-        if archive.json(INDEX).get("format") != FORMAT:
-            raise foreign()
         return archive.json("lesson.json"), archive.json("view.json")
 
 
-def _lesson_cells(bookmark: Bookmark) -> Iterator[tuple[Column, object]]:
+def _lesson_cells(bookmark: Bookmark) -> Iterator[tuple[AnswerColumn, object]]:
     title = bookmark.lesson.title
     for place, step in enumerate(bookmark.lesson.steps if bookmark.has_work else ()):
         answer, cells = bookmark.answers.get(place, "").strip(), dict[str, object]()
@@ -120,16 +117,18 @@ def _lesson_cells(bookmark: Bookmark) -> Iterator[tuple[Column, object]]:
             cells[step.title] = bookmark.standing(place)
             cells[f"{step.title} (won)"] = int(place in bookmark.wins)
         for heading, value in cells.items():
-            yield Column(False, title, place, f"{title}, {place + 1}: {heading}"), value
+            yield AnswerColumn(False, title, place, f"{title}, {place + 1}: {heading}"), value
 
 
-def _sketch_cells(view: dict[str, Any]) -> dict[Column, object]:
-    cells: dict[Column, object] = {}
+def _sketch_cells(view: dict[str, Any]) -> dict[AnswerColumn, object]:
+    cells: dict[AnswerColumn, object] = {}
     try:
         for saved in view.get("extras", {}).get("predictions", {}).get("kept", []):
             drawn, result = (np.array(saved[key], float) for key in ("sketch", "result"))
             sketch = Prediction(str(saved["title"]), saved["code"], drawn, result)
-            column = Column(True, sketch.title, 0, f"Sketch “{sketch.title}” (mean steps off)")
+            column = AnswerColumn(
+                True, sketch.title, 0, f"Sketch “{sketch.title}” (mean steps off)"
+            )
             cells[column] = round(sketch.distance, 1)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise InputError(f"Its sketches are damaged ({error}).") from error

@@ -11,7 +11,7 @@ import numpy as np
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.statistics import mean, signed
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.model.codes import CODES, Code, get_code
+from mentalbm.model.codes import CODES
 from mentalbm.model.damage import Lesion
 from mentalbm.model.presets import PRESETS
 from mentalbm.model.protocol import NO_ANSWER, Inspectable, Recall
@@ -21,7 +21,7 @@ Value = float | str | None  # None where there is nothing to measure, which meet
 
 
 @dataclass(frozen=True)
-class Measure:
+class GoalMeasure:
     label: str
     of: Callable[[Inspectable, Recall], float | str]
     written: Callable[[float], str] = "{:.4g}".format
@@ -50,31 +50,29 @@ def _tie_saving(network: Inspectable, recall: Recall) -> float:
     return 100 * float(1 - mean(times.ties().means) / mean(times.without_ties().means))
 
 
-def _code(network: Inspectable) -> Code:
-    return network.layout.code or get_code(network.code)
-
-
 def _result_units(network: Inspectable, _: Recall) -> float:
-    return _code(network).patterns(int(network.task.facts[:, 2].max())).shape[1]
+    return network.number_code.patterns(int(network.task.facts[:, 2].max())).shape[1]
 
 
 _PERCENT = "{:.3g}%".format
 MEASURES = {
-    "right": Measure("Facts right", lambda _, recall: 100 * recall.accuracy, _PERCENT),
-    "wrong": Measure("Facts wrong", lambda _, recall: (~recall.correct).sum()),
-    "worst-miss": Measure("Worst miss", _worst_miss),
-    "size-r": Measure("Slows with size (r)", lambda *run: _times(*run).size_r().value, signed),
-    "tie-saving": Measure("Ties faster by", _tie_saving, _PERCENT),
-    "steps": Measure("Mean steps", lambda _, recall: float(mean(recall.times))),
-    "epochs": Measure("Epochs in all", lambda network, _: network.epoch, "{:,.0f}".format),
-    "tutoring": Measure("Epochs of tutoring", lambda network, _: network.tutored_epochs),
-    "units": Measure("Units of the code", _result_units),
-    "hidden-units": Measure("Hidden units", lambda network, _: network.settings.hidden_units),
-    "changes": Measure("Settings changed", lambda network, _: len(network.settings.changes())),
-    "preset": Measure("Preset", lambda network, _: network.settings.preset, names=tuple(PRESETS)),
-    "code": Measure(
+    "right": GoalMeasure("Facts right", lambda _, recall: 100 * recall.accuracy, _PERCENT),
+    "wrong": GoalMeasure("Facts wrong", lambda _, recall: (~recall.correct).sum()),
+    "worst-miss": GoalMeasure("Worst miss", _worst_miss),
+    "size-r": GoalMeasure("Slows with size (r)", lambda *run: _times(*run).size_r().value, signed),
+    "tie-saving": GoalMeasure("Ties faster by", _tie_saving, _PERCENT),
+    "steps": GoalMeasure("Mean steps", lambda _, recall: float(mean(recall.times))),
+    "epochs": GoalMeasure("Epochs in all", lambda network, _: network.epoch, "{:,.0f}".format),
+    "tutoring": GoalMeasure("Epochs of tutoring", lambda network, _: network.tutored_epochs),
+    "units": GoalMeasure("Units of the code", _result_units),
+    "hidden-units": GoalMeasure("Hidden units", lambda network, _: network.settings.hidden_units),
+    "changes": GoalMeasure("Settings changed", lambda network, _: len(network.settings.changes())),
+    "preset": GoalMeasure(
+        "Preset", lambda network, _: network.settings.preset, names=tuple(PRESETS)
+    ),
+    "code": GoalMeasure(
         "Code",
-        lambda network, _: YOURS if _code(network).matrix else network.code,
+        lambda network, _: YOURS if network.number_code.matrix else network.code,
         names=(*CODES, YOURS),
     ),
 }
@@ -99,7 +97,7 @@ class Try:
 
 
 @dataclass(frozen=True)
-class Condition:
+class GoalCondition:
     measure: str
     relation: str
     target: float | str
@@ -120,7 +118,7 @@ class Condition:
         return value is not None and _RELATIONS[self.relation][0](value, self.target)
 
 
-def read_condition(line: str) -> Condition:
+def read_condition(line: str) -> GoalCondition:
     """Such as "size-r <= -0.3"."""
     if not (parts := _CONDITION.fullmatch(" ".join(line.lower().translate(_TYPESET).split()))):
         raise InputError('A condition is a measure, a sign and a value, such as "right >= 90".')
@@ -132,13 +130,13 @@ def read_condition(line: str) -> Condition:
             raise unknown_name(name, target, names)
         if relation not in ("=", "!="):
             raise InputError(f"A {name} can only be compared with = or !=.")
-        return Condition(name, relation, target)
+        return GoalCondition(name, relation, target)
     if not re.fullmatch(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)", target):
         raise InputError(f"{name} needs a number such as 12 or -0.5, not {target!r}.")
-    return Condition(name, relation, float(target))
+    return GoalCondition(name, relation, float(target))
 
 
-def judge(goal: Sequence[Condition], network: Inspectable, lesion: Lesion) -> Try:
+def judge(goal: Sequence[GoalCondition], network: Inspectable, lesion: Lesion) -> Try:
     """Ask the network, under the lesion, for its whole table."""
     damage = lesion.describe()
     recall = (network.damaged(lesion) if damage else network).recall()
@@ -149,15 +147,15 @@ def judge(goal: Sequence[Condition], network: Inspectable, lesion: Lesion) -> Tr
             values[name] = value
         else:
             values[name] = float(value) if math.isfinite(value) else None
-    parts = [_code(network).title, network.settings.in_words(), f"seed {network.seed}", damage]
+    parts = [network.number_code.title, network.settings.in_words(), f"seed {network.seed}", damage]
     return Try("; ".join(filter(None, parts)), values)
 
 
-def wins(goal: Sequence[Condition], attempt: Try) -> bool:
+def wins(goal: Sequence[GoalCondition], attempt: Try) -> bool:
     return all(condition.met(attempt) for condition in goal)
 
 
-def shortfall(goal: Sequence[Condition], attempt: Try) -> str:
+def shortfall(goal: Sequence[GoalCondition], attempt: Try) -> str:
     """The conditions that the try missed, in words."""
     missed = (term for term in goal if not term.met(attempt))
     return "; ".join(f"{term.label}: {term.found(attempt)}, needs {term.wanted}" for term in missed)

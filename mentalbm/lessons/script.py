@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mentalbm.errors import InputError
-from mentalbm.lessons.goals import Condition, read_condition
+from mentalbm.lessons.goals import GoalCondition, read_condition
 
 MAX_BYTES = 200_000
 MAX_STEPS = 100
@@ -38,7 +38,7 @@ class Step:
     explanation: str = ""  # kept back until the step has been tried, or its goal reached
     on_entry: list[Call] = field(default_factory=list)
     on_try: list[Call] | None = None
-    goal: list[Condition] = field(default_factory=list)  # makes the step a challenge
+    goal: list[GoalCondition] = field(default_factory=list)  # makes the step a challenge
 
     @property
     def has_outcome(self) -> bool:

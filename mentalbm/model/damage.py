@@ -45,7 +45,7 @@ class Lesion:
         amounts = {kind.label.lower(): getattr(self, name) for name, kind in KINDS.items()}
         parts = [f"{label} {amount:.0%}" for label, amount in amounts.items() if amount]
         if count := len(self.units):
-            parts.append(f"{count} unit{'s' * (count > 1)} silenced by hand")
+            parts.append(f"{count} {'units' if count > 1 else 'unit'} silenced by hand")
         return ", ".join(parts)
 
     def toggled(self, unit: int) -> "Lesion":

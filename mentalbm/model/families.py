@@ -1,69 +1,40 @@
 """The families of networks: the one place that knows which class a preset or a file needs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL, Code, get_code
 from mentalbm.model.drawn import check_trainable
 from mentalbm.model.dual.network import DualNetwork
+from mentalbm.model.dual_design import Design
+from mentalbm.model.layout import Layout, make_dual_layout
 from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.presets import HUMANLIKE
-from mentalbm.model.protocol import Inspectable, Network, Stored
+from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.settings import Settings
+from mentalbm.model.task import FIRST, RESULT, SECOND, full_table
+
+SAVED_KINDS = (MeanFieldNetwork.kind, DualNetwork.kind)
 
 
-@dataclass(frozen=True)
-class Family:
-    kind: str  # its name in a file
-    codes: tuple[Code, ...]  # those that a study runs when none are named
-    create: Callable[[Code, Settings, int], Network]  # an untrained network, from its seed
-    restore: Callable[[Stored], Network]  # raises InputError, naming what does not fit
+def codes_for(settings: Settings) -> tuple[str, ...]:
+    """The names of the codes that a study runs when none are named."""
+    return (DUAL.name,) if settings.origin.dual_code else tuple(CODES)
 
 
-def _create_mean_field(code: Code, settings: Settings, seed: int) -> Network:
+def create_network(code: str | Code, settings: Settings, seed: int) -> Network:
+    """An untrained network."""
+    code = get_code(code)
+    if settings.origin.dual_code:
+        if code != DUAL:
+            raise InputError(
+                f"The {settings.preset} preset has one model, "
+                f"whose code is {DUAL.name}, not {code.name!r}."
+            )
+        return DualNetwork.create(settings, seed)
     if code == DUAL:
         raise InputError(f"The {DUAL.name} code needs the {HUMANLIKE} preset.")
     if code.matrix and settings.operation != "addition":
         raise InputError(f"A drawn code such as “{code.name}” is for addition only.")
     return MeanFieldNetwork.create(check_trainable(code), settings, seed)
-
-
-def _create_dual(code: Code, settings: Settings, seed: int) -> Network:
-    if code != DUAL:
-        raise InputError(
-            f"The {settings.preset} preset has one model, "
-            f"whose code is {DUAL.name}, not {code.name!r}."
-        )
-    return DualNetwork.create(settings, seed)
-
-
-MEAN_FIELD = Family(
-    kind=MeanFieldNetwork.kind,
-    codes=tuple(CODES.values()),
-    create=_create_mean_field,
-    restore=MeanFieldNetwork.restore,
-)
-DUAL_CODE = Family(
-    kind=DualNetwork.kind,
-    codes=(DUAL,),
-    create=_create_dual,
-    restore=DualNetwork.restore,
-)
-FAMILIES = {family.kind: family for family in (MEAN_FIELD, DUAL_CODE)}
-
-
-def family_of(settings: Settings) -> Family:
-    return DUAL_CODE if settings.origin.dual_code else MEAN_FIELD
-
-
-def codes_for(settings: Settings) -> tuple[str, ...]:
-    """The names of the codes that a study runs when none are named."""
-    return tuple(code.name for code in family_of(settings).codes)
-
-
-def create_network(code: str | Code, settings: Settings, seed: int) -> Network:
-    return family_of(settings).create(get_code(code), settings, seed)
 
 
 def create_inspectable(code: str | Code, settings: Settings, seed: int) -> Inspectable:
@@ -72,3 +43,26 @@ def create_inspectable(code: str | Code, settings: Settings, seed: int) -> Inspe
     if not isinstance(network, Inspectable):
         raise InputError(f"Networks of the {settings.preset} preset are trained only in a study.")
     return network
+
+
+def blank_network(
+    kind: str, code: str, settings: Settings, layout: Layout, design: Design | None
+) -> Network:
+    """One that is built as a file says, and can take its weights. InputError names a misfit."""
+    if kind == DualNetwork.kind:
+        if design is None or not settings.origin.dual_code or code != DUAL.name:
+            raise InputError("a dual-code network has another model's code or preset")
+        found, expected = (
+            [(field.slot, field.patterns.tolist()) for field in fields]
+            for fields in (layout.fields, make_dual_layout(settings.operation).fields)
+        )
+        if found != expected:
+            raise InputError("the code patterns do not fit a dual-code network")
+        return DualNetwork.create(settings, 0, design)
+    task = full_table(settings.operation)
+    if [field.slot for field in layout.fields] != [FIRST, SECOND, RESULT] or not all(
+        len(field.patterns) == task.span(field.slot)[1] and field.patterns.min() >= 0
+        for field in layout.fields
+    ):
+        raise InputError("the code patterns do not fit a mean-field network")
+    return MeanFieldNetwork.untrained(code, 0, settings, task, layout)

@@ -1,15 +1,11 @@
 """Noise on the clamped units, which makes one trial differ from the next."""
 
-from typing import TypeVar
-
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.model.protocol import Network
+from mentalbm.model.protocol import N, Network
 
 _NOISE_STREAM = 4  # of the seed's random numbers; recall never draws from training's
-
-N = TypeVar("N", bound=Network)
 
 
 def shown_facts(network: Network, trial: int) -> Array:

@@ -36,8 +36,8 @@ class Operation:
 
 
 OPERATIONS = {
-    each.name: each
-    for each in (
+    operation.name: operation
+    for operation in (
         Operation("addition", ("+", "plus"), np.add),
         Operation("multiplication", ("×", "x", "*", "·", "⋅", "∙", "✕", "times"), np.multiply),
         Operation(

@@ -7,18 +7,16 @@ tutored, if the settings allow a tutor.
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Generic, TypeVar, cast
+from typing import Generic
 
 import numpy as np
 
 from mentalbm.errors import DivergedError
 from mentalbm.model.noise import known_facts
-from mentalbm.model.protocol import Network
+from mentalbm.model.protocol import N, Network
 
 MASTERY_INTERVAL = 10  # epochs between tests
 _KEPT_BYTES = 64e6  # of tested weights, for a whole stack
-
-N = TypeVar("N", bound=Network)
 
 
 class MeasuredEpochs:
@@ -47,6 +45,12 @@ class Snapshot(Generic[N]):
     @property
     def ends_training(self) -> bool:
         return self.final and not self.needs_tutor
+
+    def or_best_of(self, candidates: Iterable[N]) -> N:
+        """Its network; but if the tutor gives up here, with the best weights that it ever had."""
+        if self.network.tutored_epochs and self.final and not self.mastered:
+            return self.network.with_weights_of(best_of(candidates))
+        return self.network
 
 
 def train(
@@ -80,7 +84,7 @@ def train(
         if not (tested or wanted):
             yield []
             continue
-        if (diverged := stack.diverged()).any():
+        if (diverged := stack.parameters.diverged()).any():
             raise _diverged(networks[indices[diverged.argmax()]], epoch)
         mastered = stack.mastered() if tested else np.zeros(len(indices), bool)
         may_stop = stop_at_mastery and epoch >= free_from
@@ -92,7 +96,7 @@ def train(
         candidate = (mastered | measured) & may_return
         flags = np.column_stack([mastered, final, needs_tutor, candidate])
         yield [
-            Snapshot(int(indices[i]), cast(N, stack.snapshot(i)), *flags[i].tolist())
+            Snapshot(int(indices[i]), stack.snapshot(i), *flags[i].tolist())
             for i in np.flatnonzero(mastered | final | wanted).tolist()
         ]
         if final.all():
@@ -120,7 +124,7 @@ def train_fully(
 
 
 def _tutor(pupils: Sequence[Snapshot[N]], untrained: Sequence[N]) -> Iterator[list[Snapshot[N]]]:
-    """A network that never masters the table gets back the best weights that it ever had."""
+    """The second phase, which keeps the candidates that a network may go back to."""
     networks = [pupil.network for pupil in pupils]
     candidates: list[list[N]] = [[] for _ in pupils]
     # Counting facts is slow and seldom needed, so it is put off for as long as memory allows.
@@ -128,23 +132,20 @@ def _tutor(pupils: Sequence[Snapshot[N]], untrained: Sequence[N]) -> Iterator[li
     most_kept = _KEPT_BYTES / (size * len(networks))
     for snapshots in train(networks, MEASURED_EPOCHS, tutoring=True):
         for place, snapshot in enumerate(snapshots):
-            network, kept = snapshot.network, candidates[snapshot.index]
-            index = pupils[snapshot.index].index
+            index, kept = pupils[snapshot.index].index, candidates[snapshot.index]
             if snapshot.candidate:
-                kept.append(network.without_training_state())
+                kept.append(snapshot.network.without_training_state())
             if len(kept) > most_kept:
                 kept[:] = [best_of(kept)]
-            if snapshot.final and not snapshot.mastered:
-                best = best_of(chain(_reading_candidates(untrained[index]), kept))
-                network = network.with_weights_of(best)
+            network = snapshot.or_best_of(chain(_reading_candidates(untrained[index]), kept))
             snapshots[place] = replace(snapshot, index=index, network=network)
         yield snapshots
 
 
 def _reading_candidates(untrained: N) -> Iterator[N]:
     """Reading again for the few that need it costs less than keeping these for all."""
-    snapshots = chain.from_iterable(train([untrained], MEASURED_EPOCHS))
-    return (snapshot.network for snapshot in snapshots if snapshot.candidate)
+    for snapshots in train([untrained], MEASURED_EPOCHS):
+        yield from (snapshot.network for snapshot in snapshots if snapshot.candidate)
 
 
 def train_one(network: N) -> N:

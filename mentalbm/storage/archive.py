@@ -4,32 +4,26 @@ import io
 import json
 import math
 import os
-import struct
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from tokenize import TokenError
 from typing import Any, BinaryIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo, is_zipfile
 
 import numpy as np
 
 from mentalbm.arrays import Array
+from mentalbm.bundles import ZIP_ERRORS, unpack
 from mentalbm.errors import InputError
 
+FORMAT = "mentalbm"
 INDEX = "mentalbm.json"
 MAX_BYTES = 1_000_000_000  # of the file, and of its parts unpacked
 MAX_JSON_BYTES = 50_000_000  # of all its JSON parts
 MAX_PARTS = 20_000
-_ENTRY_BYTES = 200  # ample for one part in the zip's directory
-_ZIP_START, _ZIP_END = b"PK\x03\x04", b"PK\x05\x06"
-_END_RECORD = struct.Struct("<12xI6x")  # holds the size of the directory
-_LONGEST_COMMENT = 65_535
+_ZIP_START = b"PK\x03\x04"
 # What zipfile, json and NumPy raise on bytes that are not what they expect.
-_UNREADABLE = (
-    BadZipFile, zlib.error, struct.error, EOFError, OSError, OverflowError, RuntimeError,
-    SyntaxError, TokenError, TypeError, ValueError,
-)  # fmt: skip
+_UNREADABLE = (*ZIP_ERRORS, OverflowError, SyntaxError, TokenError, TypeError)
 
 
 class Refusal(InputError):
@@ -40,7 +34,7 @@ def damaged(detail: str) -> Refusal:
     return Refusal(f"it is damaged ({detail}).")
 
 
-def foreign() -> Refusal:
+def _foreign() -> Refusal:
     return Refusal("it is not a MentalBM file.")
 
 
@@ -107,49 +101,37 @@ def _finite(text: str) -> float:
     return number
 
 
-def _directory_size(file: BinaryIO) -> int:
-    """Looked up by hand, because ZipFile would read a directory of any length."""
-    size = file.seek(0, os.SEEK_END)
-    if not size:
-        raise Refusal("the file is empty.")
-    _check_size(size, MAX_BYTES, "in all")
-    file.seek(0)
-    if not _ZIP_START.startswith(file.read(len(_ZIP_START))):
-        raise foreign()
-    file.seek(max(size - _END_RECORD.size - _LONGEST_COMMENT, 0))
-    tail = file.read()
-    end = tail.rfind(_ZIP_END)
-    if not 0 <= end <= len(tail) - _END_RECORD.size:
-        raise Refusal("it is cut short. Was it copied or downloaded to the end?")
-    return int(_END_RECORD.unpack_from(tail, end)[0])
-
-
 class Archive:
     """An open file. Each part can be taken once, so that the limits bound the memory too."""
 
     def __init__(self, file: BinaryIO) -> None:
-        too_many = Refusal(f"it is too large (the limit is {MAX_PARTS:,} parts).")
-        if _directory_size(file) > MAX_PARTS * _ENTRY_BYTES:
-            raise too_many
+        if not (size := file.seek(0, os.SEEK_END)):
+            raise Refusal("the file is empty.")
+        _check_size(size, MAX_BYTES, "in all")
+        file.seek(0)
+        if not _ZIP_START.startswith(file.read(len(_ZIP_START))):
+            raise _foreign()
         with _reading("its list of parts"):
+            if not is_zipfile(file):
+                raise Refusal("it is cut short. Was it copied or downloaded to the end?")
             self._zip = ZipFile(file)
         self._parts = {part.filename: part for part in self._zip.infolist()}
         if INDEX not in self._parts:
-            raise foreign()
+            raise _foreign()
         if len(self._parts) > MAX_PARTS:
-            raise too_many
+            raise Refusal(f"it is too large (the limit is {MAX_PARTS:,} parts).")
         _check_size(sum(part.file_size for part in self._parts.values()), MAX_BYTES, "unpacked")
         texts = (part for name, part in self._parts.items() if name.endswith(".json"))
         _check_size(sum(part.file_size for part in texts), MAX_JSON_BYTES, "of JSON")
+        self.index = self.json(INDEX)
+        if self.index.get("format") != FORMAT:
+            raise _foreign()
 
     def _take(self, name: str) -> bytes:
         part = self._parts.pop(name, None)
         if part is None:
             raise damaged(f"the part {name[:40]!r} is missing")
-        if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise damaged(f"{name} is compressed in an unsupported way")
-        with self._zip.open(part) as file:
-            return file.read(part.file_size)  # never more than was declared
+        return unpack(self._zip, part)
 
     def json(self, name: str) -> dict[str, Any]:
         with _reading(name):

@@ -11,19 +11,19 @@ from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.drawn import MAX_DRAWN, NUMBERS, drawn_code
 from mentalbm.model.dual_design import Design
-from mentalbm.model.families import FAMILIES
+from mentalbm.model.families import SAVED_KINDS, blank_network
 from mentalbm.model.layout import Field, Layout
 from mentalbm.model.operations import OPERATIONS
-from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Stored
+from mentalbm.model.protocol import NO_ANSWER, Network, Recall
 from mentalbm.model.settings import LAST_EPOCH, MAX_SEED, SETTINGS, Settings, resolve
-from mentalbm.model.task import FIRST, RESULT, SECOND, Task
+from mentalbm.model.task import FIRST, RESULT, Task, full_table
+from mentalbm.storage import dataclass_json
 from mentalbm.storage.archive import damaged
 from mentalbm.storage.record import Record, known_names
 
 MAX_ROWS = 1000  # networks stored together: the checkpoints of one, or one code of a study
 MAX_VISIBLE_UNITS = 1000
 _LARGEST_VALUE = 1e12  # far past divergence, yet sums of such values cannot overflow
-_LARGEST_NUMBER = 10_000  # in a fact
 _WORD = 2**64
 
 
@@ -68,34 +68,34 @@ def read_codes(record: Record) -> list[Code]:
 
 
 def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
-    last, states = networks[-1], [each.state() for each in networks]
-    design, stored_fields = getattr(last, "design", None), []
-    for index, field in enumerate(last.layout.fields):
-        patterns = np.array([each.layout.fields[index].patterns for each in networks], np.float32)
-        shared = (patterns == patterns[0]).all()
-        rows = patterns[:1] if shared else patterns
-        stored_fields.append({"name": field.name, "slot": field.slot, "patterns": rows})
+    last, states = networks[-1], [network.state() for network in networks]
+    design = getattr(last, "design", None)
     # Only the later checkpoints of a tutored network have the tutor's averages.
     blank = {name: np.zeros_like(array) for name, array in states[-1].items()}
     return {
         "kind": last.kind,
-        "code": code_entry(last.layout.code or get_code(last.code)),
+        "code": code_entry(last.number_code),
         "settings": settings_entry(last.settings),
         "operation": last.task.operation,
         "facts": last.task.facts.astype(np.int64),
-        "frequencies": np.array([each.task.frequencies for each in networks], np.float64),
-        "fields": stored_fields,
+        "frequencies": np.array([network.task.frequencies for network in networks], np.float64),
+        "fields": [
+            {"name": field.name, "slot": field.slot, "patterns": field.patterns[None]}
+            for field in last.layout.fields
+        ],
         "design": asdict(design) if design else None,
-        "seeds": np.array([each.seed for each in networks], np.int64),
-        "epochs": np.array([each.epoch for each in networks], np.int64),
-        "tutored_epochs": np.array([each.tutored_epochs for each in networks], np.int64),
-        "generators": np.array([_words(each.generator_state) for each in networks], np.uint64),
+        "seeds": np.array([network.seed for network in networks], np.int64),
+        "epochs": np.array([network.epoch for network in networks], np.int64),
+        "tutored_epochs": np.array([network.tutored_epochs for network in networks], np.int64),
+        "generators": np.array(
+            [_words(network.generator_state) for network in networks], np.uint64
+        ),
         "state": {n: np.array([s.get(n, blank[n]) for s in states], np.float32) for n in blank},
     }
 
 
 def read_networks(record: Record) -> list[Network]:
-    restore = FAMILIES[read_name(record, "kind", FAMILIES)].restore
+    kind = read_name(record, "kind", SAVED_KINDS)
     code, settings = read_code(record, "code", record.data.get("code")), read_settings(record)
     seeds = record.array("seeds", np.int64, [None], (0, MAX_SEED)).tolist()
     count = len(seeds)
@@ -107,66 +107,59 @@ def read_networks(record: Record) -> list[Network]:
     in_step = all(t in (0, e - settings.max_epochs) for e, t in zip(epochs, tutored, strict=True))
     record.require(in_step, "tutored_epochs", "must be the epochs after reading")
     tasks = _read_tasks(record, count, settings)
-    layouts = _read_layouts(record, count, tasks[0], code)
+    layout = _read_layout(record, code)
     generators = _read_generators(record, count)
     listed = record.record("state")
     limits = (-_LARGEST_VALUE, _LARGEST_VALUE)
     state = {name: listed.array(name, np.float32, None, limits) for name in listed.data}
     complete = all(array.shape[:1] == (count,) for array in state.values())
     record.require(complete, "state", "must have a row for each network")
-    states = ({name: array[i] for name, array in state.items()} for i in range(count))
-    rows = zip(seeds, epochs, tasks, layouts, states, generators, tutored, strict=True)
-    design = _read_design(record.record("design")) if record.has("design") else None
     try:
+        design = _read_design(record.data["design"]) if record.has("design") else None
+        blank = blank_network(kind, code.name, settings, layout, design)
         return [
-            restore(replace(Stored(code.name, seed, epoch, settings, *more), design=design))
-            for seed, epoch, *more in rows
+            replace(
+                blank,
+                seed=seeds[row],
+                epoch=epochs[row],
+                task=tasks[row],
+                generator_state=generators[row],
+                tutored_epochs=tutored[row],
+            ).with_state({name: array[row] for name, array in state.items()})
+            for row in range(count)
         ]
     except InputError as misfit:
         raise damaged(str(misfit)) from misfit
 
 
-def _read_design(record: Record) -> Design:
-    def number(key: str, lowest: float = 0) -> float:
-        value = record.data.get(key)
-        within = isinstance(value, int | float) and lowest <= value <= 100
-        record.require(within, key, f"must be a number from {lowest} to 100")
-        return record.data[key]
-
-    return Design(
-        learning_boost=number("learning_boost"),
-        resting_bias=number("resting_bias", -100),
-        rivalry=number("rivalry"),
-        by_ratio=record.value("by_ratio", bool),
-        slows_retrieval=record.value("slows_retrieval", bool),
-        ten_first=number("ten_first"),
-    )
+def _read_design(data: object) -> Design:
+    design: Design = dataclass_json.read(Design, data, "design")
+    amounts = design.learning_boost, abs(design.resting_bias), design.rivalry, design.ten_first
+    if not all(0 <= amount <= 100 for amount in amounts):
+        raise InputError("a constant of the design is negative or over 100")
+    return design
 
 
 def _read_tasks(record: Record, count: int, settings: Settings) -> list[Task]:
     operation = read_name(record, "operation", OPERATIONS)
     record.require(operation == settings.operation, "operation", "must be that of the settings")
-    facts = record.array("facts", np.int64, [None, 3], (1, _LARGEST_NUMBER))
+    facts, table = record.array("facts", np.int64, None, (1, np.inf)), full_table(operation)
+    record.require(np.array_equal(facts, table.facts), "facts", f"are not those of {operation}")
     rows = record.array("frequencies", np.float64, [count, len(facts)], (0, _LARGEST_VALUE))
     record.require(rows.any(axis=1).all(), "frequencies", "must leave a fact to train")
-    return [Task(operation, facts, row) for row in rows]
+    return [replace(table, frequencies=row) for row in rows]
 
 
-def _read_layouts(record: Record, count: int, task: Task, code: Code) -> list[Layout]:
+def _read_layout(record: Record, code: Code) -> Layout:
     fields = []
-    for each in record.records("fields"):
-        name, slot = each.value("name", str), each.whole("slot", FIRST, RESULT)
-        rows = each.array("patterns", np.float32, [None, None, None], (-1, 1))
-        fits = len(rows) in (1, count) and rows.shape[1] >= task.span(slot)[1]
-        shown = code.matrix or rows.any(axis=2).all()  # a user may draw a number with no unit on
-        each.require(fits and shown, "patterns", "must show every number")
-        fields.append([Field(name, slot, patterns) for patterns in rows])
-    slots, units = {each[0].slot for each in fields}, sum(each[0].size for each in fields)
-    record.require(slots == {FIRST, SECOND, RESULT}, "fields", "must show a whole fact")
+    for entry in record.records("fields"):
+        (patterns,) = entry.array("patterns", np.float32, [1, None, None], (-1, 1))
+        shown = code.matrix or patterns.any(axis=1).all()  # a drawn number may have no unit on
+        entry.require(shown, "patterns", "must show every number")
+        fields.append(Field(entry.value("name", str), entry.whole("slot", FIRST, RESULT), patterns))
+    units = sum(field.size for field in fields)
     record.require(units <= MAX_VISIBLE_UNITS, "fields", f"exceed {MAX_VISIBLE_UNITS:,} units")
-    distinct = max(map(len, fields))
-    layouts = [Layout(tuple(each[i % len(each)] for each in fields), code) for i in range(distinct)]
-    return layouts * (count // distinct)
+    return Layout(tuple(fields), code)
 
 
 def _words(generator_state: Mapping[str, Any]) -> list[int]:
@@ -192,8 +185,8 @@ def _read_generators(record: Record, count: int) -> list[dict[str, Any]]:
 
 def recalls_entry(recalls: Sequence[Recall]) -> dict[str, Array]:
     return {
-        "answers": np.array([each.answers for each in recalls], np.int64),
-        "steps": np.array([each.steps for each in recalls], np.int64),
+        "answers": np.array([recall.answers for recall in recalls], np.int64),
+        "steps": np.array([recall.steps for recall in recalls], np.int64),
     }
 
 

@@ -41,7 +41,7 @@ def _read_epochs(record: Record, last: int) -> list[int]:
 
 def history_entry(history: History) -> dict[str, Any]:
     measures = {n: np.array([getattr(m, n) for m in history.measures], float) for n in _MEASURES}
-    epochs = np.array([each.epoch for each in history.measures], np.int64)
+    epochs = np.array([measure.epoch for measure in history.measures], np.int64)
     return {
         "networks": networks_entry(history.checkpoints),
         **recalls_entry([history.recall]),
@@ -59,7 +59,7 @@ def read_history(record: Record) -> History:
     checkpoints = cast(list[Inspectable], read_networks(record.record("networks")))
     network = checkpoints[-1]
     record.require(isinstance(network, Inspectable), "networks", "must be mean-field")
-    in_order = (np.diff([each.epoch for each in checkpoints]) > 0).all()
+    in_order = (np.diff([checkpoint.epoch for checkpoint in checkpoints]) > 0).all()
     record.require(in_order, "networks.epochs", "must rise")
     tutoring = record.value("tutoring", bool)
     has_read = network.epoch - network.tutored_epochs == network.settings.max_epochs
@@ -102,20 +102,22 @@ def read_study(record: Record) -> Study:
     with known_names():
         plan = make_plan(codes, read_settings(record), networks, seed)
     plan = replace(plan, outdated=record.value("outdated", bool))
-    outcomes = [each for group in record.records("groups") for each in _read_group(group, plan)]
-    distinct = {(each.network.code, each.network.seed) for each in outcomes}
+    outcomes = [
+        outcome for group in record.records("groups") for outcome in _read_group(group, plan)
+    ]
+    distinct = {(outcome.network.code, outcome.network.seed) for outcome in outcomes}
     record.require(len(distinct) == len(outcomes), "groups", "must hold each network once")
     return Study.collect(plan, outcomes)
 
 
 def _group_entry(group: Group) -> dict[str, Any]:
     outcomes = group.outcomes
-    epochs = sorted({epoch for each in outcomes for epoch in each.learning})
-    accuracy = [[each.learning.get(epoch, np.nan) for epoch in epochs] for each in outcomes]
+    epochs = sorted({epoch for outcome in outcomes for epoch in outcome.learning})
+    accuracy = [[outcome.learning.get(epoch, np.nan) for epoch in epochs] for outcome in outcomes]
     return {
-        "networks": networks_entry([each.network for each in outcomes]),
-        **recalls_entry([each.recall for each in outcomes]),
-        "mastered_at": np.array([each.mastered_at or 0 for each in outcomes], np.int64),
+        "networks": networks_entry(group.networks),
+        **recalls_entry([outcome.recall for outcome in outcomes]),
+        "mastered_at": np.array([outcome.mastered_at or 0 for outcome in outcomes], np.int64),
         "learning": {"epochs": np.array(epochs, np.int64), "accuracy": np.array(accuracy, float)},
     }
 
@@ -123,10 +125,10 @@ def _group_entry(group: Group) -> dict[str, Any]:
 def _read_group(record: Record, plan: Plan) -> list[Outcome]:
     networks = read_networks(record.record("networks"))
     planned = all(
-        each.layout.code in plan.codes
-        and each.seed in plan.seeds
-        and each.task.operation == plan.settings.operation
-        for each in networks
+        network.layout.code in plan.codes
+        and network.seed in plan.seeds
+        and network.task.operation == plan.settings.operation
+        for network in networks
     )
     record.require(planned, "networks", "must have the study's codes, seeds and operation")
     mastered_at = record.array("mastered_at", np.int64, [len(networks)], (0, LAST_EPOCH)).tolist()

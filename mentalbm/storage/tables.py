@@ -95,15 +95,15 @@ def _read_roster(record: Record) -> Roster:
         names=_read_texts(record, "names", count) if record.has("names") else ("",) * count,
         groups=_read_texts(record, "groups", count),
         columns={
-            each.value("name", str): _read_texts(each, "values", count)
-            for each in record.records("columns")
+            column.value("name", str): _read_texts(column, "values", count)
+            for column in record.records("columns")
         },
         save_names=record.has("names"),
         **figures,
     )
     record.require(roster.in_table.any(), "counted", "must include someone with a time")
     groups = set(roster.groups) - {""}
-    fit = len(groups) <= MOST_GROUPS and all(len(each) <= LONGEST_GROUP for each in groups)
+    fit = len(groups) <= MOST_GROUPS and all(len(group) <= LONGEST_GROUP for group in groups)
     record.require(fit, "groups", f"must be at most {MOST_GROUPS} short names")
     return roster
 

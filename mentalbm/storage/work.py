@@ -17,7 +17,7 @@ from mentalbm.model.codes import BUILT_IN_CODES, Code
 from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.settings import MAX_SEED, Settings, resolve
 from mentalbm.storage import results
-from mentalbm.storage.archive import INDEX, Archive, Refusal, damaged, foreign, pack
+from mentalbm.storage.archive import FORMAT, Archive, Refusal, damaged, pack
 from mentalbm.storage.migration import upgrade, upgrade_lab, upgrade_view
 from mentalbm.storage.networks import (
     code_entry,
@@ -31,7 +31,6 @@ from mentalbm.storage.tables import read_table, table_entry
 from mentalbm.version import __version__
 
 SUFFIX = ".mbm"
-FORMAT = "mentalbm"
 VERSION = 4
 _NOTES = ("lab", "lesson", "view")
 
@@ -61,11 +60,11 @@ def save(path: str | Path, work: Work) -> None:
         "written_by": __version__,
         "settings": settings_entry(work.settings),
         "code": work.code,
-        "codes": [code_entry(each) for each in work.codes],
+        "codes": [code_entry(code) for code in work.codes],
         "seed": int(work.seed),
-        "histories": [results.history_entry(each) for each in work.histories.values()],
-        "studies": [{"name": n, **results.study_entry(each)} for n, each in work.studies.items()],
-        "tables": [table_entry(each) for each in work.tables],
+        "histories": [results.history_entry(history) for history in work.histories.values()],
+        "studies": [{"name": n, **results.study_entry(study)} for n, study in work.studies.items()],
+        "tables": [table_entry(table) for table in work.tables],
     }
     try:
         content = pack(index, {f"{name}.json": getattr(work, name) for name in _NOTES})
@@ -91,9 +90,7 @@ def load(path: str | Path) -> Work:
 
 def _read(file: BinaryIO) -> Work:
     archive = Archive(file)
-    index = Record(archive, archive.json(INDEX))
-    if index.data.get("format") != FORMAT:
-        raise foreign()
+    index = Record(archive, archive.index)
     version = index.value("version", int)
     if version > VERSION:
         raise Refusal(
@@ -105,8 +102,8 @@ def _read(file: BinaryIO) -> Work:
     histories = map(results.read_history, index.records("histories"))
     studies = ((r.value("name", str), results.read_study(r)) for r in index.records("studies"))
     tables = map(read_table, index.records("tables"))
-    codes = _by_name("codes", ((each.name, each) for each in read_codes(index)))
-    drawn = len(codes) <= MAX_DRAWN and all(each.matrix for each in codes.values())
+    codes = _by_name("codes", ((code.name, code) for code in read_codes(index)))
+    drawn = len(codes) <= MAX_DRAWN and all(code.matrix for code in codes.values())
     index.require(drawn, "codes", f"must be at most {MAX_DRAWN} drawn codes")
     settings, notes = read_settings(index), {name: archive.json(f"{name}.json") for name in _NOTES}
     upgrade_lab(notes["lab"], version)
@@ -116,9 +113,11 @@ def _read(file: BinaryIO) -> Work:
         code=read_name(index, "code", BUILT_IN_CODES | dict(codes)),
         codes=tuple(codes.values()),
         seed=index.whole("seed", 0, MAX_SEED),
-        histories=_by_name("live networks", ((each.network.code, each) for each in histories)),
+        histories=_by_name(
+            "live networks", ((history.network.code, history) for history in histories)
+        ),
         studies=_by_name("studies", studies),
-        tables=tuple(_by_name("tables", ((each.name, each) for each in tables)).values()),
+        tables=tuple(_by_name("tables", ((table.name, table) for table in tables)).values()),
         **notes,
     )
 

@@ -8,9 +8,9 @@ from sklearn.neural_network import BernoulliRBM
 
 from mentalbm.model.families import create_network
 from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
-from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import columns
 from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import resolve
 from mentalbm.model.task import RESULT
 from mentalbm.model.training import train_one

@@ -46,7 +46,7 @@ def test_the_front_is_where_units_last_switch(activity, units, steps, at_once, t
 
 def test_a_large_sum_has_a_long_front_and_its_hidden_units_hold_it_up(network):
     large, small = network.settle(PROBLEM), network.settle((2, 3, None))
-    long, short = (front(open_units(each, network.layout)) for each in (large, small))
+    long, short = (front(open_units(trajectory, network.layout)) for trajectory in (large, small))
     assert (len(long.units), len(short.units)) == (17, 5)
     assert long.travels and long.last_step > 2 * short.last_step
     assert hidden_share_after(large, 1) > 0.7 and hidden_share_after(small, 1) < 0.3
@@ -87,7 +87,7 @@ def test_repeated_trials_are_the_table_s_own_trials(network):
     noisy = under(network, input_noise=0.2)
     trials, fact = ask_repeatedly(noisy, PROBLEM, 6, None), network.task.fact_index(PROBLEM)
     tables = [noisy.recall(trial=trial) for trial in range(1, 7)]
-    assert trials.steps.tolist() == [each.steps[fact] for each in tables]
-    assert trials.answers.tolist() == [each.answers[fact] for each in tables]
+    assert trials.steps.tolist() == [recall.steps[fact] for recall in tables]
+    assert trials.answers.tolist() == [recall.answers[fact] for recall in tables]
     times, counts = histogram(trials.steps)
     assert len(times) > 1 and counts.sum() == 6

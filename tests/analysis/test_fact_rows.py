@@ -17,7 +17,7 @@ def test_rows_and_summary_cover_every_trial_and_both_phases():
     network = study.outcomes[0].network
     assert column["trial"] == (1, 2, 3) * 81
     assert (set(column["epochs"]), set(column["tutored_epochs"])) == ({40}, {10})
-    assert [each or 0 for each in column["steps"][2::3]] == network.recall(trial=3).steps.tolist()
+    assert [steps or 0 for steps in column["steps"][2::3]] == network.recall(trial=3).steps.tolist()
     summary = summarise(study.groups["numerosity"], None)
     assert summary.accuracy == np.mean(column["correct"])
     assert [str(cell) for cell in summary_tables([summary])[0][1][1:3]] == [

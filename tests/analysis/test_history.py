@@ -30,7 +30,7 @@ def test_watching_gives_the_same_network(mastered, trained):
 
 
 def test_measures_are_those_of_the_checkpoints(mastered):
-    measures = {each.epoch: each for each in mastered.measures}
+    measures = {measure.epoch: measure for measure in mastered.measures}
     for checkpoint in mastered.checkpoints[::10]:
         assert measures[checkpoint.epoch].accuracy == checkpoint.recall().accuracy
     first, last = mastered.measures[0], mastered.measures[-1]
@@ -41,7 +41,7 @@ def test_measures_are_those_of_the_checkpoints(mastered):
 
 
 def test_checkpoints_are_bounded_and_span_the_training(mastered):
-    epochs = [each.epoch for each in mastered.checkpoints]
+    epochs = [checkpoint.epoch for checkpoint in mastered.checkpoints]
     assert len(epochs) == module.MAX_CHECKPOINTS
     assert epochs == sorted(set(epochs))
     assert (epochs[0], mastered.checkpoints[-1]) == (0, mastered.network)

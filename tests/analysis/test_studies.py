@@ -21,7 +21,7 @@ def test_without_a_tutor_only_numerosity_learns_and_so_times_decide_nothing():
         assert other.networks == 5
         assert other.accuracy < numerosity.accuracy
         assert other.size_r.value < 0.35
-    assert [each.result for each in study.verdicts] == ["held", "can't tell", "can't tell"]
+    assert [verdict.result for verdict in study.verdicts] == ["held", "can't tell", "can't tell"]
 
 
 def test_cancelling_leaves_an_incomplete_study_and_no_thread():

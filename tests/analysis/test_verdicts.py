@@ -76,8 +76,8 @@ def intervals(*lows):
 )
 def test_too_little_evidence(study, reason):
     found = judge(study())
-    assert [each.result for each in found] == [CANT_TELL] * 3
-    assert all(reason in each.reason for each in found)
+    assert [verdict.result for verdict in found] == [CANT_TELL] * 3
+    assert all(reason in verdict.reason for verdict in found)
 
 
 @pytest.mark.parametrize(
@@ -166,16 +166,20 @@ def test_one_word_grades_an_effect_and_the_api_keeps_its_three():
     summary = summarise(made_up().groups["log"], None)
     graded = [replace(summary, size_r=r) for r in intervals(0.6, 0.3, -0.25, -0.6)]
     words = ["strong", "weak", "absent", "reversed"]
-    assert [each.size_word for each in graded] == [effect_word(s.size_r) for s in graded] == words
-    assert [each.size_effect for each in graded] == [*words[:3], "absent"]
+    assert (
+        [summary.size_word for summary in graded]
+        == [effect_word(s.size_r) for s in graded]
+        == words
+    )
+    assert [summary.size_effect for summary in graded] == [*words[:3], "absent"]
 
 
 def test_learning_by_reading_beats_being_tutored_even_if_the_tutor_never_fails():
     study = made_up(epochs=(100, 1600, 1600), networks=12)
     assert study.plan.settings.max_epochs < 1600  # where reading ends
     unlucky = [
-        replace(each, mastered_at=None) if each.mastered_at in range(170, 220) else each
-        for each in study.outcomes
+        replace(outcome, mastered_at=None) if outcome.mastered_at in range(170, 220) else outcome
+        for outcome in study.outcomes
     ]
     assert judge(Study.collect(study.plan, unlucky))[0].result == HELD
 
@@ -184,7 +188,7 @@ def test_a_drawn_code_takes_no_part():
     mine = drawn_code("Mine", get_code("numerosity").patterns(18))
     study = made_up((*THREE, mine), epochs=(100, 300, 300, 10))
     lows = intervals(0.6, 0, 0, 0.85)
-    assert [each.result for each in judge(study, size_r=lows, **matches(0.2, 9, 9, 0))] == [
+    assert [verdict.result for verdict in judge(study, size_r=lows, **matches(0.2, 9, 9, 0))] == [
         HELD
     ] * 3
     unfinished = made_up((*THREE, mine), epochs=(100, 300, 300))

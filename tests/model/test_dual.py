@@ -41,7 +41,7 @@ def network(study):
 
 def after(epochs, *networks):
     *_, snapshots = train(networks, until=networks[0].epoch + epochs, stop_at_mastery=False)
-    return [each.network for each in snapshots]
+    return [snapshot.network for snapshot in snapshots]
 
 
 def sigmoid(x):
@@ -99,12 +99,8 @@ def test_it_is_asked_with_symbols_only(network):
 
 def test_the_tie_effect_comes_from_rivalry_and_rivalry_from_learning(network):
     def effect(kind, **changes):
-        times = (
-            kind(replace(network.design, **changes), network.core, network.lexicon, None)
-            .recall()
-            .times
-        )
-        return tie_effect(network.task.operands, times)
+        varied = kind.create(HUMANLIKE, network.seed, replace(network.design, **changes))
+        return tie_effect(network.task.operands, varied.with_weights_of(network).recall().times)
 
     assert effect(DualNetwork) < -5
     assert min(effect(DualNetwork, rivalry=0), effect(OwnRival)) > -2
@@ -232,7 +228,7 @@ def test_the_study_command_runs_it_alone(capsys):
 
 
 def reopened(path, study, *networks):
-    outcomes = [replace(study.outcomes[0], network=each) for each in networks]
+    outcomes = [replace(study.outcomes[0], network=network) for network in networks]
     kept = Study.collect(study.plan, outcomes or study.outcomes)
     save(path / "dual.mbm", Work(studies={"it": kept}))
     return load(path / "dual.mbm").studies["it"]
@@ -248,5 +244,5 @@ def test_a_study_reopens_and_recalls_as_before(study, tmp_path):
 
 
 def test_a_file_with_the_wrong_lexicon_is_refused(study, network, tmp_path):
-    with pytest.raises(InputError, match="the lexicon does not fit"):
+    with pytest.raises(InputError, match="the weights do not fit"):
         reopened(tmp_path, study, replace(network, lexicon=Lexicon.blank(9)))

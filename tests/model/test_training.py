@@ -46,7 +46,7 @@ def test_neighbours_in_a_stack_make_no_difference(preset, changes):
 def test_neighbours_that_finish_early_make_no_difference(preset):
     networks = create(resolve(preset), range(4))
     together = finals(networks)
-    assert len({each.epoch for each in together}) > 1
+    assert len({network.epoch for network in together}) > 1
     for one, network in zip(together, networks, strict=True):
         assert_identical(one, train_one(network))
 
@@ -83,17 +83,17 @@ def test_the_early_exit_agrees_with_testing_every_fact(changes):
     settings = resolve("standard", {"max_epochs": 300, "stop_at_mastery": False, **changes})
     seen = set()
     for snapshots in train(create(settings, range(3)), snapshot_at=range(10, 301, 10)):
-        for each in snapshots:
-            plain = each.network.recall().correct[each.network.task.trained].all()
-            assert each.mastered == plain
-            seen.add(each.mastered)
+        for snapshot in snapshots:
+            plain = snapshot.network.recall().correct[snapshot.network.task.trained].all()
+            assert snapshot.mastered == plain
+            seen.add(snapshot.mastered)
     assert seen == {False, True}
 
 
 def test_training_stops_at_the_first_test_that_is_passed(trained):
     (start,) = create(resolve("standard"), [0])
     shots = [s for shots in train([start], snapshot_at=range(10, 1501, 10)) for s in shots]
-    perfect = [each.network.recall().accuracy == 1 for each in shots]
+    perfect = [snapshot.network.recall().accuracy == 1 for snapshot in shots]
     assert perfect == [False] * (trained.epoch // 10 - 1) + [True]
 
 

@@ -79,7 +79,7 @@ def test_forced_tutoring_reaches_a_network_that_knows_the_table():
 def test_a_study_finishes_one_of_every_code_first_and_gives_the_networks_that_train_alone():
     plan = make_plan(["log", "bar"], resolve("connected", SHORT), 3)
     reports = list(run_study(plan))
-    fractions, study = [each.fraction for each in reports], reports[-1].partial
+    fractions, study = [report.fraction for report in reports], reports[-1].partial
     assert fractions == sorted(fractions) and fractions[-1] == 1
     assert study.complete
     first = next(r.partial for r in reports if r.partial and len(r.partial.outcomes) >= 2)
@@ -89,7 +89,9 @@ def test_a_study_finishes_one_of_every_code_first_and_gives_the_networks_that_tr
         assert same_weights(network, training.train_one(start(network.code, network.seed)))
     untutored = [training.train_one(start("log", seed, tutor_epochs=0)) for seed in range(3)]
     group = study.groups["log"]
-    assert group.right_after_reading.tolist() == [each.recall().accuracy for each in untutored]
+    assert group.right_after_reading.tolist() == [
+        network.recall().accuracy for network in untutored
+    ]
     assert group.tutored_epochs.tolist() == [45] * 3
 
 

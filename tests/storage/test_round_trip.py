@@ -132,7 +132,7 @@ def test_a_file_of_every_version_still_opens_and_saves_again(version, reopened):
     history, study = work.histories["numerosity"], work.studies["Cancelled"]
     trajectory = mentalbm.ask(history.network, "7+8")
     assert (history.mastered_at, trajectory.answer, trajectory.steps) == (190, 15, 19)
-    assert [each.network.seed for each in study.outcomes] == [7, 8]
+    assert [outcome.network.seed for outcome in study.outcomes] == [7, 8]
     assert (study.complete, study.plan.settings.rule) == (False, "sampled-cd")
     if version > 1:
         (outcome,) = work.studies["Humanlike"].outcomes

@@ -37,8 +37,12 @@ def test_names_are_saved_only_on_request(table, tmp_path, asked):
     assert back.roster.name_of(0) == ("Annabel" if asked else "Person 1")
     assert (back.tasks, back.added_later, back.format) == (table.tasks, True, "digits")
     assert (back.roster.groups, back.roster.can_group_by()) == (("east", "west", "west"), ["room"])
-    everyone = [each.with_roster(each.roster.counting([1], True)) for each in (table, back)]
-    assert [(each.people, each.n[0], each.error_rate[0]) for each in everyone] == [(3, 24, 0.2)] * 2
+    everyone = [
+        version.with_roster(version.roster.counting([1], True)) for version in (table, back)
+    ]
+    assert [(version.people, version.n[0], version.error_rate[0]) for version in everyone] == [
+        (3, 24, 0.2)
+    ] * 2
 
 
 def test_people_of_an_older_file_can_be_unticked():

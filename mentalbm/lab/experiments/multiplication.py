@@ -28,7 +28,7 @@ def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
 def _watchable(setup: Setup) -> Iterator[Model]:
     for code in map(setup.code, setup.listed("codes")):
         create = partial(create_network, code, setup.settings)
-        yield Model(code.name, code.title, code.theory, create)
+        yield Model(code.name, code.title, create)
 
 
 def _fit_cell(people: HumanTable, row: Condition) -> Cell:

@@ -3,71 +3,44 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any, ClassVar, Self
+from typing import Self, TypeVar
 
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
-from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL
 from mentalbm.model.dual.lexicon import Lexicon, learn
 from mentalbm.model.dual.settling import DualSettling, places
 from mentalbm.model.dual_design import FITTED, Design
 from mentalbm.model.equations import free_energy
-from mentalbm.model.layout import Layout, make_dual_layout, make_layout
-from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.layout import make_dual_layout, make_layout
+from mentalbm.model.meanfield.network import MeanFieldStack
 from mentalbm.model.noise import known_facts, shown_facts
-from mentalbm.model.protocol import NO_ANSWER, Paths, Pins, Recall, Stored, Traits, Trajectory
-from mentalbm.model.settings import Settings
-from mentalbm.model.task import RESULT, Problem, Task, full_table
+from mentalbm.model.protocol import NO_ANSWER, Network, Paths, Pins, Recall, Traits, Trajectory
+from mentalbm.model.settings import Settings, check_seed
+from mentalbm.model.task import RESULT, Problem, make_task
 
 CORE_CODE = CODES["numerosity"]
 
 
 @dataclass(frozen=True, eq=False)
-class DualNetwork:
-    """See `protocol.Network` for what the methods mean."""
+class DualNetwork(Network):
+    """Its `parameters` are those of the machine, whose visible units are the amounts alone."""
 
-    kind: ClassVar[str] = "dual-code"
-    code: ClassVar[str] = DUAL.name
+    kind = "dual-code"
 
     design: Design
-    core: MeanFieldNetwork
     lexicon: Lexicon = field(repr=False)
-    velocity: Lexicon | None = field(repr=False)
+    lexicon_velocity: Lexicon = field(repr=False)
 
     @classmethod
     def create(cls, settings: Settings, seed: int, design: Design = FITTED) -> Self:
-        core = MeanFieldNetwork.create(CORE_CODE, settings, seed)
-        blank = Lexicon.blank(core.task.span(RESULT)[1], design.resting_bias)
-        return cls(design, core, blank, blank)
-
-    @classmethod
-    def restore(cls, stored: Stored) -> Self:
-        settings, state = stored.settings, dict(stored.state)
-        design = stored.design
-        if design is None or not settings.origin.dual_code or stored.code != cls.code:
-            raise InputError("a dual-code network has another model's code or preset")
-        found, expected = (
-            [(field.slot, field.patterns.tolist()) for field in layout.fields]
-            for layout in (stored.layout, make_dual_layout(settings.operation))
-        )
-        if found != expected:
-            raise InputError("the code patterns do not fit a dual-code network")
-
-        blank = Lexicon.blank(full_table(settings.operation).span(RESULT)[1])
-        lexicons = []
-        for prefix in ["", "velocity_"] if "velocity_W" in state else [""]:
-            names = blank.named(prefix)
-            if any(name not in state or state[name].shape != names[name].shape for name in names):
-                raise InputError("the lexicon does not fit the code patterns")
-            meaning, naming = map(state.pop, names)
-            lexicons.append(Lexicon(meaning, naming, design.resting_bias))
-        layout = make_layout(CORE_CODE, settings.operation)
-        core = MeanFieldNetwork.restore(
-            replace(stored, code=CORE_CODE.name, layout=layout, state=state)
-        )
-        return cls(design, core, lexicons[0], lexicons[1] if core.velocity else None)
+        task = make_task(settings, check_seed(seed))
+        blank = Lexicon.blank(task.span(RESULT)[1], design.resting_bias)
+        own = {"design": design, "lexicon": blank, "lexicon_velocity": blank}
+        amounts = make_layout(CORE_CODE, task.operation)
+        network = cls.untrained(DUAL.name, seed, settings, task, amounts, **own)
+        return replace(network, layout=make_dual_layout(task.operation))
 
     @property
     def traits(self) -> Traits:
@@ -78,34 +51,6 @@ class DualNetwork:
             stopping_explanation="Readable: the answer no longer changes. Settled: at rest (the "
             f"reaction time). Different symbols slow each other{ten}.",
         )
-
-    @property
-    def seed(self) -> int:
-        return self.core.seed
-
-    @property
-    def epoch(self) -> int:
-        return self.core.epoch
-
-    @property
-    def tutored_epochs(self) -> int:
-        return self.core.tutored_epochs
-
-    @property
-    def settings(self) -> Settings:
-        return self.core.settings
-
-    @property
-    def task(self) -> Task:
-        return self.core.task
-
-    @property
-    def generator_state(self) -> Mapping[str, Any]:
-        return self.core.generator_state
-
-    @property
-    def layout(self) -> Layout:
-        return make_dual_layout(self.task.operation)
 
     def competition(self) -> Array:
         """(names, names): two names compete as far as their learnt amounts are alike."""
@@ -119,13 +64,12 @@ class DualNetwork:
         """Both places share one detector for each name, and no detector competes with itself."""
         return self.competition() * ~np.eye(self.lexicon.top, dtype=bool)
 
-    def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
+    def _recall(self, open_slot: int, trial: int) -> Recall:
         facts = self.task.facts
         answers, steps = np.full((2, len(facts)), NO_ANSWER)
         done = 0
-        for _, visible, _, settled in self._settling(
-            shown_facts(self, trial), open_slot, {}
-        ).rounds():
+        settling = self._settling(shown_facts(self, trial), open_slot, {})
+        for _, visible, _, settled in settling.rounds():
             new = np.flatnonzero(settled.any(axis=0) & (steps == NO_ANSWER))
             step = settled[:, new].argmax(axis=0) + 1
             answers[new], steps[new] = self._read(visible[step, :, new], open_slot), done + step
@@ -154,7 +98,7 @@ class DualNetwork:
         opened, amounts = self.layout.units(slot), self._amount_units()
         visible[1::2, opened] = visible[:-1:2, opened]
         free = np.flatnonzero(np.isin(amounts, opened) & ~settling.clamped[amounts])
-        energy = free_energy(visible[:, amounts], hidden, free, **self.core.parameters.named())
+        energy = free_energy(visible[:, amounts], hidden, free, **self.parameters.named())
         paths = self._paths(slot)
         # Rivalry slows a rise, so it does nothing to a name that is not being read.
         moving = ~settling.clamped | (visible[-1] != visible[0])
@@ -174,7 +118,7 @@ class DualNetwork:
         )
 
     def _settling(self, shown: Array, slot: int, pins: Pins) -> DualSettling:
-        weights = (self.design, self.core.parameters, self.lexicon, self.rivalry())
+        weights = (self.design, self.parameters, self.lexicon, self.rivalry())
         return DualSettling(*weights, self.layout, shown, slot, self.settings, pins)
 
     def _read(self, visible: Array, slot: int) -> Array:
@@ -197,11 +141,11 @@ class DualNetwork:
         def join(source: Array, to: Array, weights: Array) -> None:
             sideways[np.ix_(source, to)] = weights[: len(source), : len(to)]
 
-        W, L = self.core.links()
+        W, L = super().links()
         for own, other in (given, reversed(given)):
             join(other.names, own.names, -self.rivalry())
             join(own.names, own.amounts, self.lexicon.meaning.T)
-        join(amounts, opened.amounts, L[:, self.core.layout.units(open_slot)])
+        join(amounts, opened.amounts, L[:, np.isin(amounts, opened.amounts)])
         join(opened.amounts, opened.names, self.lexicon.naming.T)
         upward = np.zeros((size, W.shape[1]), np.float32)
         upward[amounts] = W
@@ -209,52 +153,50 @@ class DualNetwork:
         return Paths(frozen(upward), frozen(downward), frozen(sideways))
 
     def state(self) -> dict[str, Array]:
-        velocities = self.velocity.named("velocity_") if self.velocity else {}
-        return self.core.state() | self.lexicon.named() | velocities
+        velocities = self.lexicon_velocity.named("velocity_") if self.velocity else {}
+        return super().state() | self.lexicon.named() | velocities
 
-    def with_settings(self, settings: Settings) -> Self:
-        return replace(self, core=self.core.with_settings(settings))
+    def with_state(self, state: Mapping[str, Array]) -> Self:
+        network, bias = super().with_state(state), self.design.resting_bias
+        if network.velocity:
+            velocity = Lexicon(state["velocity_meaning"], state["velocity_naming"], bias)
+            network = replace(network, lexicon_velocity=velocity)
+        return replace(network, lexicon=Lexicon(state["meaning"], state["naming"], bias))
 
     def with_weights_of(self, other: Self) -> Self:
-        return replace(self, core=self.core.with_weights_of(other.core), lexicon=other.lexicon)
+        return replace(super().with_weights_of(other), lexicon=other.lexicon)
 
     def without_training_state(self) -> Self:
-        return replace(self, core=self.core.without_training_state(), velocity=None)
+        blank = Lexicon.blank(self.lexicon.top)
+        return replace(super().without_training_state(), lexicon_velocity=blank)
 
-    @classmethod
-    def stack(cls, networks: Sequence["DualNetwork"]) -> "DualStack":
+    def stack(self, networks: Sequence[Self]) -> "DualStack[Self]":
         return DualStack(networks)
 
 
-class DualStack:
-    """See `protocol.Stack` for what the methods mean. Facts and names are learnt side by side."""
+D = TypeVar("D", bound=DualNetwork)
 
-    def __init__(self, networks: Sequence[DualNetwork]) -> None:
-        self._origins, settings = list(networks), networks[0].settings
-        self._rate = networks[0].design.learning_boost * settings.learning_rate
-        self._momentum = settings.momentum
-        self._cores = MeanFieldStack([each.core for each in networks])
-        self._lexicons = [(n.lexicon, n.velocity or Lexicon.blank(n.lexicon.top)) for n in networks]
+
+class DualStack(MeanFieldStack[D]):
+    """Facts and names are read side by side. The tutor teaches the facts alone."""
+
+    def __init__(self, networks: Sequence[D]) -> None:
+        super().__init__(networks, make_layout(CORE_CODE, networks[0].task.operation))
+        self._rate = networks[0].design.learning_boost * self._settings.learning_rate
+        self._lexicons = [(network.lexicon, network.lexicon_velocity) for network in networks]
 
     def learn(self) -> None:
-        self._cores.learn()
-        self._lexicons = [learn(*each, self._rate, self._momentum) for each in self._lexicons]
-
-    def tutor(self) -> None:
-        self._cores.tutor()  # the facts alone; the names stay as reading left them
+        super().learn()
+        momentum = self._settings.momentum
+        self._lexicons = [learn(*pair, self._rate, momentum) for pair in self._lexicons]
 
     def mastered(self) -> Array:
-        networks = map(self.snapshot, range(len(self._origins)))
-        return np.array([known_facts(each).all() for each in networks])
+        return np.array([known_facts(self.snapshot(i)).all() for i in range(len(self.origins))])
 
-    def diverged(self) -> Array:
-        return self._cores.diverged()  # a lexicon's steps are bounded, so it cannot run away
-
-    def snapshot(self, index: int) -> DualNetwork:
-        core, (lexicon, velocity) = self._cores.snapshot(index), self._lexicons[index]
-        return replace(self._origins[index], core=core, lexicon=lexicon, velocity=velocity)
+    def snapshot(self, index: int) -> D:
+        lexicon, velocity = self._lexicons[index]
+        return replace(super().snapshot(index), lexicon=lexicon, lexicon_velocity=velocity)
 
     def keep(self, which: Array) -> None:
-        self._cores.keep(which)
-        self._origins = list(compress(self._origins, which))
+        super().keep(which)
         self._lexicons = list(compress(self._lexicons, which))

@@ -13,8 +13,8 @@ from mentalbm.arrays import Array, with_ones
 from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.dual_design import Design
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.meanfield.settling import ROUND, Settling, StoppingRule
+from mentalbm.model.meanfield.settling import ROUND, StackSettling, StoppingRule
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Pins
 from mentalbm.model.settings import Settings
 
@@ -80,7 +80,9 @@ class DualSettling:
         # To the machine every amount unit is free; each step overrules it on the given ones.
         amounts = with_ones(self.visible[self._amounts])
         everything = np.arange(len(self._amounts))
-        self._core = Settling(core, amounts, everything, settings.settle_rate, 0, self.held_hidden)
+        self._core = StackSettling(
+            core, amounts, everything, settings.settle_rate, 0, self.held_hidden
+        )
         self._open_in_core = np.isin(self._amounts, self._open.amounts)
 
     def rounds(self) -> Iterator[tuple[Array, Array, Array, Array]]:

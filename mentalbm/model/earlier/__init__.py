@@ -1,1 +1,1 @@
-"""The models that came before the paper's, each a class behind `protocol.Network`."""
+"""The models that came before the paper's, each a kind of `protocol.Network`."""

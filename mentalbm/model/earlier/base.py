@@ -1,33 +1,30 @@
 """What the earlier models share: a network that never changes, and a stack of them in training."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.base import BaseNetwork, BaseStack
-from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.protocol import Traits
+from mentalbm.model.meanfield.settling import SettlingNetwork
+from mentalbm.model.parameters import Parameters
+from mentalbm.model.protocol import Stack
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import Task
 
 
 @dataclass(frozen=True, eq=False)
-class EarlierNetwork(BaseNetwork, ABC):
-    """See `protocol.Network`. The settings hold the model's own constants; users cannot set them.
+class EarlierNetwork(SettlingNetwork):
+    """The settings hold the model's own constants; users cannot set them.
 
     `work` is the cost of learning so far, in crossings: a unit that updates its activity for one
     pattern costs one crossing for each link into it. Tests of mastery are not counted.
     """
 
-    kind: ClassVar[str]
-    traits: ClassVar[Traits]
-    tutored_epochs: ClassVar[int] = 0
     # The learning rate falls as 1 / (1 + epoch / this), where a noisy sleep phase needs it to.
     rate_halves_at: ClassVar[float] = math.inf
 
@@ -62,29 +59,25 @@ class EarlierNetwork(BaseNetwork, ABC):
     def with_settings(self, settings: Settings) -> Self:
         return self
 
-    @classmethod
-    def stack(cls, networks: Sequence["EarlierNetwork"]) -> "EarlierStack":
+    def stack(self, networks: Sequence["EarlierNetwork"]) -> Stack[Any]:
         return EarlierStack(networks)
 
 
-class EarlierStack(BaseStack[EarlierNetwork]):
-    """See `protocol.Stack`. The networks' class supplies the learning rule."""
+class EarlierStack(Stack[EarlierNetwork]):
+    """The networks' class supplies the learning rule."""
 
     def __init__(self, networks: Sequence[EarlierNetwork]) -> None:
         super().__init__(networks)
         self._model = networks[0]
-        self._work = np.array([each.work for each in networks], np.int64)
+        self._work = np.array([network.work for network in networks], np.int64)
 
     def learn(self) -> None:
         self._work += self._model.learn(self)
         self.epoch += 1
 
-    def tutor(self) -> None:
-        raise TypeError("An earlier model's constants allow no tutor.")
-
     def shuffled_facts(self) -> Array:
         """(facts, networks, visible): each network's own patterns, in a new random order."""
-        shown = (each.layout.encode(each.task.facts) for each in self.origins)
+        shown = (network.layout.encode(network.task.facts) for network in self.origins)
         return np.stack([g.permutation(v) for g, v in zip(self.generators, shown, strict=True)], 1)
 
     def climb(self, gradient: Array) -> None:

@@ -11,7 +11,7 @@ from mentalbm.model.earlier.base import EarlierStack
 from mentalbm.model.earlier.contrastive import SumsNetwork
 from mentalbm.model.earlier.states import couplings, groups, products
 from mentalbm.model.earlier.stepping import SteppingNetwork
-from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Traits
 from mentalbm.model.settings import Settings
 

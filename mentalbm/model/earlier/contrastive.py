@@ -14,8 +14,8 @@ from mentalbm.model.earlier.base import EarlierNetwork, EarlierStack
 from mentalbm.model.earlier.states import couplings, groups, products, showing
 from mentalbm.model.layout import make_layout
 from mentalbm.model.meanfield.learning import Learner, visible_link_mask
-from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import columns
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Traits
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import full_table

@@ -8,8 +8,8 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import columns
+from mentalbm.model.parameters import Parameters
 
 
 def showing(p: Parameters, layout: Layout, facts: Array) -> Array:

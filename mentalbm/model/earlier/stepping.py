@@ -11,7 +11,7 @@ from mentalbm.arrays import Array, frozen
 from mentalbm.model.earlier.base import EarlierNetwork
 from mentalbm.model.earlier.states import energy, showing
 from mentalbm.model.protocol import NO_ANSWER, Pins, Recall, Traits, Trajectory
-from mentalbm.model.task import RESULT, Problem
+from mentalbm.model.task import Problem
 
 _RECALL_STREAM = 2  # of the seed's random numbers; recall never draws from training's
 STOPS_AT_LIMITS = Traits(
@@ -34,7 +34,7 @@ class SteppingNetwork(EarlierNetwork):
         `free` has a truth value for each unit. After each step, yields each pattern's unrest.
         """
 
-    def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
+    def _recall(self, open_slot: int, trial: int) -> Recall:
         state, free = self._start(open_slot, {})
         answers, steps = np.full((2, len(self.task.facts)), NO_ANSWER)
         for step, unrest in enumerate(self._run(state, free), start=1):

@@ -11,8 +11,8 @@ import numpy as np
 from mentalbm.arrays import Array, quiet_overflow
 from mentalbm.model.equations import hidden_response, sleep_phase, wake_phase, weight_change
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.parameters import Parameters
-from mentalbm.model.meanfield.settling import Settling
+from mentalbm.model.meanfield.settling import StackSettling
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT
 
@@ -48,7 +48,7 @@ def reading_phases(
 def answering_phases(p: Parameters, v0: Array, layout: Layout, steps: int) -> Phases:
     """The sleep phase is the network's own answer, after this many steps of recall."""
     result = layout.units(RESULT)
-    settling = Settling(p, v0, result, OWN_ANSWER_RATE)
+    settling = StackSettling(p, v0, result, OWN_ANSWER_RATE)
     settling.advance(steps)
     v1 = v0[None].repeat(len(p.packed), axis=0)
     v1[:, result] = settling.r

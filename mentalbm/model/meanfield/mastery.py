@@ -4,8 +4,8 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.meanfield.settling import answers_so_far, columns, recall_facts
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import RESULT

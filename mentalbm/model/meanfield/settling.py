@@ -7,8 +7,8 @@ import numpy as np
 from mentalbm.arrays import Array, frozen, quiet_overflow, with_ones
 from mentalbm.model.equations import free_energy, recall_step
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.parameters import Parameters
 from mentalbm.model.noise import shown_facts
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import NO_ANSWER, Network, Pins, Recall, Trajectory
 from mentalbm.model.settings import Settings
 from mentalbm.model.task import Problem
@@ -17,7 +17,7 @@ from mentalbm.model.task import Problem
 ROUND = 8
 
 
-class Settling:
+class StackSettling:
     """A stack of networks on their way to rest, from h = 0 and r = `start`."""
 
     def __init__(
@@ -70,7 +70,7 @@ class Settling:
     def keep(self, facts: Array) -> None:
         """Go on with these columns only."""
         self.h, self.r, self._to_h, self._to_r = (
-            each.take(facts, axis=2) for each in (self.h, self.r, self._to_h, self._to_r)
+            array.take(facts, axis=2) for array in (self.h, self.r, self._to_h, self._to_r)
         )
 
 
@@ -122,7 +122,7 @@ def answers_so_far(
     network may affect another.
     """
     free = layout.units(slot)
-    settling = Settling(p, visible, free, settings.settle_rate, settings.start_activity)
+    settling = StackSettling(p, visible, free, settings.settle_rate, settings.start_activity)
     rule = StoppingRule(settings)
     answers = np.full((len(p.packed), visible.shape[-1]), NO_ANSWER)
     steps = answers.copy()
@@ -157,44 +157,50 @@ def recall_facts(
     return Recall.of(answers[0], steps[0], right_answers)
 
 
-def trajectory(
-    network: Network, p: Parameters, problem: Problem, pins: Pins | None, trial: int
-) -> Trajectory:
-    """One network with the weights p settling on one problem, half-step by half-step."""
-    layout, settings, fact = network.layout, network.settings, network.task.fact_index(problem)
-    slot, n_hidden = problem.index(None), p.hidden_units
-    start = with_ones(shown_facts(network, trial)[fact, :, None])
-    clamped = np.ones(layout.size, bool)
-    clamped[layout.units(slot)] = False
-    held_hidden = {}
-    for (layer, index), value in (pins or {}).items():
-        if layer == "visible":
-            clamped[index] = value is not None
-            start[index] = value or 0
-        elif value is not None:
-            held_hidden[index] = value
-    free = np.flatnonzero(~clamped)
+class SettlingNetwork(Network):
+    """A network that recalls as the paper's does, however it learns."""
 
-    settling = Settling(p, start, free, settings.settle_rate, settings.start_activity, held_hidden)
-    h, r = settling.record(settings.max_steps)
-    changes, settled = (each.ravel() for each in StoppingRule(settings).judge(h, r))
-    steps = int(settled.argmax()) + 1 if settled.any() else None
-    last = steps or settings.max_steps
+    def _recall(self, open_slot: int, trial: int) -> Recall:
+        shown, right = shown_facts(self, trial), self.task.facts[:, open_slot]
+        return recall_facts(self.parameters, self.layout, shown, right, open_slot, self.settings)
 
-    # Each step is two frames: the hidden layer moves in the first, the free units in the second.
-    hidden = np.repeat(h[: last + 1, 0, :, 0], 2, axis=0)[1:]
-    visible = np.tile(start[:-1, 0], (len(hidden), 1))
-    visible[:, free] = np.repeat(r[: last + 1, 0, :, 0], 2, axis=0)[:-1]
-    return Trajectory(
-        problem=problem,
-        right_answer=int(network.task.facts[fact, slot]),
-        visible=frozen(visible),
-        hidden=frozen(hidden),
-        clamped_visible=frozen(clamped),
-        clamped_hidden=frozen(np.isin(np.arange(n_hidden), list(held_hidden))),
-        readings=frozen(layout.read(slot, visible[:, layout.units(slot)])),
-        energy=frozen(free_energy(visible, hidden, free, **p.named())),
-        change=frozen(changes[:last], float),
-        threshold=settings.threshold,
-        steps=steps,
-    )
+    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
+        layout, settings, fact = self.layout, self.settings, self.task.fact_index(problem)
+        slot, p = problem.index(None), self.parameters
+        start = with_ones(shown_facts(self, trial)[fact, :, None])
+        clamped = np.ones(layout.size, bool)
+        clamped[layout.units(slot)] = False
+        held_hidden = {}
+        for (layer, index), value in (pins or {}).items():
+            if layer == "visible":
+                clamped[index] = value is not None
+                start[index] = value or 0
+            elif value is not None:
+                held_hidden[index] = value
+        free = np.flatnonzero(~clamped)
+
+        settling = StackSettling(
+            p, start, free, settings.settle_rate, settings.start_activity, held_hidden
+        )
+        h, r = settling.record(settings.max_steps)
+        changes, settled = (array.ravel() for array in StoppingRule(settings).judge(h, r))
+        steps = int(settled.argmax()) + 1 if settled.any() else None
+        last = steps or settings.max_steps
+
+        # Each step is two frames: first the hidden layer moves, then the free units.
+        hidden = np.repeat(h[: last + 1, 0, :, 0], 2, axis=0)[1:]
+        visible = np.tile(start[:-1, 0], (len(hidden), 1))
+        visible[:, free] = np.repeat(r[: last + 1, 0, :, 0], 2, axis=0)[:-1]
+        return Trajectory(
+            problem=problem,
+            right_answer=int(self.task.facts[fact, slot]),
+            visible=frozen(visible),
+            hidden=frozen(hidden),
+            clamped_visible=frozen(clamped),
+            clamped_hidden=frozen(np.isin(np.arange(p.hidden_units), list(held_hidden))),
+            readings=frozen(layout.read(slot, visible[:, layout.units(slot)])),
+            energy=frozen(free_energy(visible, hidden, free, **p.named())),
+            change=frozen(changes[:last], float),
+            threshold=settings.threshold,
+            steps=steps,
+        )

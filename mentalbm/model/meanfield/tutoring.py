@@ -9,7 +9,7 @@ from mentalbm.arrays import Array
 from mentalbm.model.equations import tutored_change
 from mentalbm.model.layout import Layout
 from mentalbm.model.meanfield.learning import MeanProducts, Phases, answering_phases
-from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import Settings
 
 TUTOR_STEPS = 15  # of recall, in which the network makes its own answer

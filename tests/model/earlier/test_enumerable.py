@@ -11,7 +11,7 @@ from mentalbm.model.earlier.boltzmann import BoltzmannNetwork, sweep
 from mentalbm.model.earlier.states import couplings, energy, groups
 from mentalbm.model.layout import Field, Layout
 from mentalbm.model.meanfield.learning import visible_link_mask
-from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.task import full_table
 from mentalbm.model.training import train
 
@@ -88,11 +88,11 @@ def test_the_annealed_sleep_phase_samples_the_exact_distribution():
 
 def test_learning_lowers_the_exact_divergence_from_the_facts():
     networks = [tiny(seed) for seed in range(3)]
-    curves = [[divergence(each)] for each in networks]
+    curves = [[divergence(network)] for network in networks]
     for snapshots in train(networks, (2, 20), until=300, stop_at_mastery=False):
-        for each in snapshots:
-            if each.network.epoch in (2, 20, 300):
-                curves[each.index].append(divergence(each.network))
+        for snapshot in snapshots:
+            if snapshot.network.epoch in (2, 20, 300):
+                curves[snapshot.index].append(divergence(snapshot.network))
     for curve in curves:
         assert len(curve) == 4 and curve == sorted(curve, reverse=True)
         assert curve[-1] < curve[0] / 10

@@ -18,14 +18,14 @@ PART_WAY = {"boltzmann": 400, "mean-field": 60, "mathnet": 120, "cd-online": 10,
 
 
 def until(epoch, *networks):
-    return [each.network for each in deque(train(networks, until=epoch), maxlen=1).pop()]
+    return [snapshot.network for snapshot in deque(train(networks, until=epoch), maxlen=1).pop()]
 
 
 @cache
 def three_part_trained(name):
     create = MODELS[name].create
     *_, last = train([*map(create, range(3))], until=PART_WAY.get(name, 50), stop_at_mastery=False)
-    return [each.network for each in last]
+    return [snapshot.network for snapshot in last]
 
 
 def part_trained(name):
@@ -41,7 +41,7 @@ def test_training_teaches_facts_and_leaves_the_first_network_alone(name):
     assert fresh.work == 0 and part_trained(name).work > 0
     assert fresh.recall().accuracy < 0.12
     # A mean, since rounding alone moves one Boltzmann machine's accuracy by a tenth or more.
-    assert np.mean([each.recall().accuracy for each in three_part_trained(name)]) > 0.25
+    assert np.mean([network.recall().accuracy for network in three_part_trained(name)]) > 0.25
 
 
 @every_model

@@ -9,7 +9,7 @@ from scipy.special import expit
 from mentalbm.model.earlier import contrastive, mathnet
 from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.earlier.states import couplings, groups, showing
-from mentalbm.model.meanfield.parameters import Parameters
+from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import resumed
 from mentalbm.model.task import RESULT
 from mentalbm.model.training import train, train_one

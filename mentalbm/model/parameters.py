@@ -89,6 +89,6 @@ class Parameters:
 
     @staticmethod
     def join(stacks: Sequence["Parameters"]) -> "Parameters":
-        linked = [each.K for each in stacks if each.K is not None]
-        packed = np.concatenate([each.packed for each in stacks])
+        linked = [stack.K for stack in stacks if stack.K is not None]
+        packed = np.concatenate([stack.packed for stack in stacks])
         return Parameters(packed, np.concatenate(linked) if linked else None)

@@ -11,12 +11,13 @@ from mentalbm.model.settings import MAX_SEED, resolve
 
 
 def test_without_a_tutor_only_numerosity_learns_and_so_times_decide_nothing():
-    study = mentalbm.study(preset="standard", networks=5, seed=5000, max_epochs=300)
+    codes = ["numerosity", "symbolic", "bar"]
+    study = mentalbm.study(codes, preset="standard", networks=5, seed=5000, max_epochs=300)
     others = dict(study.summaries)
     numerosity = others.pop("numerosity")
     assert (numerosity.mastered, numerosity.accuracy) == (5, 1)
     assert numerosity.size_r.value >= 0.85
-    assert list(others) == ["symbolic", "bar", "linear", "log"]
+    assert list(others) == codes[1:]
     for other in others.values():
         assert other.networks == 5
         assert other.accuracy < numerosity.accuracy

@@ -10,13 +10,13 @@ SMALL = ("study", "--codes", "numerosity, log", "--networks", 2, "--set", "max_e
 SMALL += ("--preset", "standard")
 
 
-def test_the_table_and_the_csv(command, tmp_path):
-    done = command(
+def test_the_table_and_the_csv(call, tmp_path):
+    status, output, errors = call(
         *SMALL, "--seed", 7, "--set=held_out=0.2", "--set=max_steps=18", "--csv", "a.csv"
     )
-    assert done.returncode == 0
-    assert "Training: 100%" in done.stderr
-    assert "seeds 7-8" in done.stdout
+    assert status == 0
+    assert "Training: 100%" in errors
+    assert "seeds 7-8" in output
 
     lines = (tmp_path / "a.csv").read_text().splitlines()
     assert (
@@ -33,7 +33,7 @@ def test_the_table_and_the_csv(command, tmp_path):
 
     alone = mentalbm.train(preset="standard", seed=8, max_epochs=30, held_out=0.2, max_steps=18)
     assert [int(row["steps"] or 0) for row in rows[81:162]] == alone.recall().steps.tolist()
-    printed = next(line for line in done.stdout.splitlines() if line.startswith("numerosity "))
+    printed = next(line for line in output.splitlines() if line.startswith("numerosity "))
     assert printed.split()[1] == f"{sum(int(row['correct']) for row in rows[:162]) / 162:.0%}"
 
 
@@ -53,10 +53,10 @@ def test_a_connected_study_tells_of_the_tutor_and_takes_a_code_from_a_file(call,
 
 @pytest.mark.parametrize(("name", "count"), [(None, 301), ("addition_children", 65)])
 def test_the_command_and_python_have_one_default_model_and_table(call, name, count):
-    output = call(
-        "study", "--codes=numerosity", "--networks=1", *([f"--people={name}"] if name else [])
-    )[1]
-    summary = mentalbm.study("numerosity", networks=1, people=name).summaries["numerosity"]
+    short = "--codes=numerosity --networks=1 --set=max_epochs=100 --set=tutor_epochs=0"
+    output = call("study", *short.split(), *([f"--people={name}"] if name else []))[1]
+    study = mentalbm.study("numerosity", networks=1, people=name, max_epochs=100, tutor_epochs=0)
+    summary = study.summaries["numerosity"]
     assert "connected" in output and f"{count} people" in output
     assert summary.people_r.text() in output and summary.size_r.text() in output
 
@@ -111,9 +111,16 @@ def test_a_full_disk_does_not_cost_the_table(call, monkeypatch):
     assert "0 of 2" in output
 
 
-def test_version_help_and_a_mistyped_command(command):
-    assert command("--version").stdout == f"mentalbm {mentalbm.__version__}\n"
-    assert "train many networks" in command("--help").stdout
-    mistyped = command("stduy")
-    assert mistyped.returncode == 2
-    assert "Did you mean study" in mistyped.stderr
+@pytest.mark.parametrize(
+    ("argument", "status", "printed"),
+    [
+        ("--version", 0, f"mentalbm {mentalbm.__version__}\n"),
+        ("--help", 0, "train many networks"),
+        ("stduy", 2, "Did you mean study"),
+    ],
+)
+def test_version_help_and_a_mistyped_command(call, capsys, argument, status, printed):
+    with pytest.raises(SystemExit) as ended:
+        call(argument)
+    assert ended.value.code == status
+    assert printed in "".join(capsys.readouterr())

@@ -85,7 +85,7 @@ def test_bad_input_names_its_cause_and_loses_nothing(call, saved, tmp_path, argu
 
 def test_a_code_from_a_sheet_is_trained_and_asked_a_subtraction(call, tmp_path):
     np.savetxt(tmp_path / "Stairs.csv", np.tri(18), delimiter=",", fmt="%g")
-    assert call("train", "--code-file", "Stairs.csv", "--out", "mine.mbm")[0] == 0
+    assert call("train", "--code-file", "Stairs.csv", "--preset=standard", "--out=mine.mbm")[0] == 0
     assert [code.name for code in load(tmp_path / "mine.mbm").codes] == ["Stairs"]
     status, output, _ = call("ask", "mine.mbm", "15-7")
     assert status == 0 and output.startswith("15 − 7: answer 8 in")

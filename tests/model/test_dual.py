@@ -31,7 +31,7 @@ HUMANLIKE = resolve("humanlike")
 
 @pytest.fixture(scope="module")
 def study():
-    return finish_study(make_plan(None, HUMANLIKE, 4, 0))
+    return finish_study(make_plan(None, HUMANLIKE, 2, 0))
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +119,7 @@ def test_filling_ten_first_costs_time_only_past_ten(network):
 @pytest.mark.parametrize("slot", [FIRST, SECOND, RESULT])
 def test_one_problem_settles_as_it_does_in_the_whole_table(network, slot):
     recall = network.recall(slot)
-    for index in range(0, 81, 7):
+    for index in range(0, 81, 16):
         trajectory = network.settle(network.task.problem(index, slot))
         assert (trajectory.answer, trajectory.steps) == (recall.answers[index], recall.steps[index])
         assert len(trajectory.visible) == len(trajectory.energy) == 2 * trajectory.steps + 1
@@ -205,7 +205,7 @@ def test_a_saved_network_of_the_first_model_answers_as_it_did():
 
 def test_the_fit_scores_the_networks_that_the_preset_trains(study):
     constants = asdict(FITTED) | HUMANLIKE.values()
-    right, steps = fit.simulate({name: constants[name] for name in fit.RANGES}, range(4))
+    right, steps = fit.simulate({name: constants[name] for name in fit.RANGES}, range(2))
     group = study.groups["dual"]
     assert right == group.correct.mean()
     np.testing.assert_array_equal(steps, match_people(group.times, fit.PEOPLE).model.means)

@@ -31,7 +31,7 @@ def test_a_trial_depends_on_seed_fact_and_trial_alone(trained):
 
 @pytest.mark.parametrize(("code", "preset"), [("numerosity", "standard"), ("dual", "humanlike")])
 def test_settling_shows_the_trial_that_recall_counted(code, preset):
-    network = mentalbm.train(code, preset=preset, input_noise=0.2)
+    network = mentalbm.train(code, preset=preset, max_epochs=60, input_noise=0.2)
     recall = network.recall(trial=3)
     assert not np.array_equal(recall.steps, noisy(network, 0).recall(trial=3).steps)
     for fact in range(0, 81, 16):

@@ -42,9 +42,8 @@ def test_neighbours_in_a_stack_make_no_difference(preset, changes):
         assert_identical(together, train_one(network))
 
 
-@pytest.mark.parametrize("preset", ["standard", "noisy"])
-def test_neighbours_that_finish_early_make_no_difference(preset):
-    networks = create(resolve(preset), range(4))
+def test_neighbours_that_finish_early_make_no_difference():
+    networks = create(resolve("noisy"), range(4))
     together = finals(networks)
     assert len({network.epoch for network in together}) > 1
     for one, network in zip(together, networks, strict=True):

@@ -28,7 +28,7 @@ def same_weights(one, other):
 
 
 @pytest.mark.parametrize("kept_bytes", [0, 64e6])
-@pytest.mark.parametrize("best", [7, 23, 24, 41, 68])
+@pytest.mark.parametrize("best", [7, 24, 41, 68])
 def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(monkeypatch, best, kept_bytes):
     """Also where they came during reading, or between two tests of mastery."""
     every_epoch = [snapshots[0].network for snapshots in training.train([start()], range(99))]

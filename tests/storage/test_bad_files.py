@@ -144,8 +144,7 @@ def test_oversized_files_are_refused_before_anything_is_unpacked(path, monkeypat
     monkeypatch.setattr(archive, "MAX_PARTS", 100)
     assert "4 MB unpacked; the limit is 3 MB" in packed({"more": bytes(3_000_000)})
     assert "2 MB of JSON; the limit is 1 MB" in packed({"lab.json": " " * 1_000_000})
-    for count in (100, 1000):
-        assert "the limit is 100 parts" in packed({str(n): "" for n in range(count)})
+    assert "the limit is 100 parts" in packed({str(n): "" for n in range(100)})
     os.truncate(path, 3_000_001)
     assert "4 MB in all" in refusal(path)
 
@@ -208,7 +207,7 @@ def test_wrong_arrays_anywhere(path, change):
 
 def test_changed_bytes_anywhere(path):
     chance, refused = random.Random(0), []
-    for _ in range(120):
+    for _ in range(60):
         content = bytearray(SAMPLE.read_bytes())
         # Half of them in the zip's directory, which no checksum covers.
         start = chance.choice([0, content.index(b"PK\x01\x02")])

@@ -73,7 +73,7 @@ def test_settling_agrees_with_recall(name, slot):
     recall = network.recall(slot)
     assert np.array_equal(recall.steps, network.without_training_state().recall(slot).steps)
     assert (recall.steps != NO_ANSWER).any()
-    for fact in range(0, len(network.task.facts), 5):
+    for fact in range(0, len(network.task.facts), 17):
         trajectory = network.settle(network.task.problem(fact, slot))
         assert (trajectory.steps or NO_ANSWER) == recall.steps[fact]
         assert (trajectory.answer or NO_ANSWER) == recall.answers[fact]

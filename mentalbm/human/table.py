@@ -76,11 +76,9 @@ def several_formats(tables: Sequence[HumanTable]) -> bool:
 
 def table_rows(tables: Sequence[HumanTable]) -> Iterator[tuple[object, ...]]:
     """For a CSV that imports again as means. What is unknown is empty."""
-    several = several_formats(tables)
-    yield "operation", "a", "b", "rt_ms", "error_rate", "n", *["format"] * several
+    width = 7 if several_formats(tables) else 6
+    yield ("operation", "a", "b", "rt_ms", "error_rate", "n", "format")[:width]
     for table in tables:
         columns = (table.operands, table.rt_ms, table.error_rate, table.n)
-        for (a, b), rt_ms, error_rate, n in zip(
-            *(column.tolist() for column in columns), strict=True
-        ):
-            yield table.operation, a, b, rt_ms, error_rate, n or None, *[table.format] * several
+        for (a, b), rt_ms, errors, n in zip(*(column.tolist() for column in columns), strict=True):
+            yield (table.operation, a, b, rt_ms, errors, n or None, table.format)[:width]

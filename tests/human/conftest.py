@@ -23,8 +23,8 @@ def preview(save):
 
     def make(*sources, **changes):
         paths = [
-            save(each, f"data{place}.csv") if isinstance(each, str) else each
-            for place, each in enumerate(sources)
+            save(source, f"data{place}.csv") if isinstance(source, str) else source
+            for place, source in enumerate(sources)
         ]
         return finish(interpret(finish(read_files(paths)), Choices().changed(**changes)))
 

@@ -110,7 +110,7 @@ def format_of(stated: str, in_words: bool) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return tidy(cell) in _MISSING and cell not in ("Na", "Nan")
+    return not cell[-1:].isdigit() and tidy(cell) in _MISSING and cell not in ("Na", "Nan")
 
 
 def is_discarded(cell: str) -> bool:

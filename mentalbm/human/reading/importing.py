@@ -141,29 +141,31 @@ def _records(
     rows["rt_ms"], rows["wrong"], rows["person"][named] = reading.rt_ms, reading.wrong, people.codes
     rows["n"] = np.nan_to_num(reading.column("n").read(cells.count))
     rows["slowest"] = reading.choices.cleaning.slowest(reading.typed)
-    kinds = {
-        (operation, name): rows[mask]
-        for operation, number in OPERATION_NUMBER.items()
-        for name in sorted(reading.formats.texts)
-        if (
-            mask := (uses >= 0)
-            & (problems.operation == number)
-            & reading.formats.where(name.__eq__)
-        ).any()
-    }
-    # The same for a file that was only renamed, or saved in another form.
-    digest = hashlib.sha256(ascii([list(kinds), people.texts]).encode())
-    for own in kinds.values():
-        content = [own[field] for field in ("use", "a", "b", "person", "n")]
-        content += [own["rt_ms"].round(2), own["wrong"].round(4)]
-        digest.update(np.nan_to_num(content, nan=-1).tobytes())
-    if (original := originals.setdefault(digest.digest(), reading)) is not reading:
+    kinds = {}
+    for operation, number in OPERATION_NUMBER.items():
+        for code, form in enumerate(reading.formats.texts):
+            its = (uses >= 0) & (problems.operation == number) & (reading.formats.codes == code)
+            if its.any():
+                kinds[operation, form] = rows[its]
+    if (
+        original := originals.setdefault(_fingerprint(kinds, people.texts), reading)
+    ) is not reading:
         reading.skip(f"It has the same data as {original.name}.")
         return {}
-    numbers = participants.add(reading, named, list(kinds))
+    numbers = participants.add(reading, named, sorted(kinds))
     for own in kinds.values():
         own["person"] = numbers[own["person"]]
     return kinds
+
+
+def _fingerprint(kinds: Mapping[_Kind, Array], people: Sequence[str]) -> bytes:
+    """The same for a file that was only renamed, or saved in another form."""
+    digest = hashlib.sha256(ascii([sorted(kinds), people]).encode())
+    for _, rows in sorted(kinds.items()):
+        content = [rows[field] for field in ("use", "a", "b", "person", "n")]
+        content += [rows["rt_ms"].round(2), rows["wrong"].round(4)]
+        digest.update(np.nan_to_num(content, nan=-1).tobytes())
+    return digest.digest()
 
 
 def _tables(

@@ -11,7 +11,7 @@ import numpy as np
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.choices import NO_COLUMN, Candidate, Question
-from mentalbm.human.reading.columns import Column, varies_within
+from mentalbm.human.reading.columns import varies_within
 from mentalbm.human.reading.preview import some
 from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.roles import column_called, suggests
@@ -66,7 +66,7 @@ class ParticipantIndex:
 
     def add(self, reading: Reading, rows: Array, kinds: Sequence[object]) -> Array:
         """(people,): the numbers in the whole import of those who are in these rows (a mask)."""
-        people: Column = reading.column("participant").labels.only(rows)
+        people = reading.column("participant").labels.only(rows)
         if people.distinct > 1:
             self._crowded.add(reading)
         first_rows = np.flatnonzero(rows)[np.unique(people.codes, return_index=True)[1]]
@@ -130,7 +130,9 @@ class ParticipantIndex:
         even = len({len(person.readings) for person in labelled}) == 1
         for person in labelled:
             count, alone = len(person.readings), self._crowded.isdisjoint(person.readings)
-            if count == len(person.sittings) or all(_names(r, person) for r in person.readings):
+            if count == len(person.sittings) or all(
+                _is_named_after(r, person) for r in person.readings
+            ):
                 continue
             if even and alone and (labelled[1:] or (count == 2 and person.label not in _DEFAULTS)):
                 continue
@@ -161,7 +163,7 @@ def _person_in_path(path: Path) -> str:
     return match[1] if match else ""
 
 
-def _names(reading: Reading, person: Person) -> bool:
+def _is_named_after(reading: Reading, person: Person) -> bool:
     """Whether the file's name gives this participant."""
     path = reading.file.path
     # PsychoPy puts the participant into the name, also one that was left as it came.

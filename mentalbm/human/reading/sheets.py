@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, islice
+from itertools import chain, count, islice, starmap
 from pathlib import Path
 
 import numpy as np
@@ -168,15 +168,19 @@ def _sheet(table: Rows, header: list[str]) -> Steps[Sheet]:
     limits.check(width, limits.COLUMNS, "columns")
     texts = [defaultdict[str, int](count().__next__) for _ in header]
     codes = [array("i") for _ in header]
-    while batch := list(islice(table.rows, _CELLS_AT_ONCE // width + 1)):
-        for line, row in batch:
-            lines.append(line)
-            if len(row) != width:
-                if table.sheet is None and "".join(row[width:]).strip():
-                    overflowing.append(line)
-                row[:] = row[:width] + [""] * (width - len(row))
+
+    def as_wide_as_the_header(line: int, row: list[str]) -> list[str]:
+        lines.append(line)
+        if len(row) == width:
+            return row
+        if table.sheet is None and "".join(row[width:]).strip():
+            overflowing.append(line)
+        return row[:width] + [""] * (width - len(row))
+
+    rows = starmap(as_wide_as_the_header, table.rows)
+    while batch := list(islice(rows, _CELLS_AT_ONCE // width + 1)):
         _check_size(len(lines) + 1, len(lines) * width)
-        for place, cells in enumerate(zip(*(row for _, row in batch), strict=True)):
+        for place, cells in enumerate(zip(*batch, strict=True)):
             codes[place].extend(map(texts[place].__getitem__, cells))
         yield Progress(table.done())
     columns = dict(zip(_unique_names(header), map(Column, texts, codes), strict=True))

@@ -21,10 +21,10 @@ def find_times(reading: Reading) -> None:
     named = [unit for unit in UNITS if suggests(name, unit)]
     stated = reading.choices.unit or (named[0] if len(named) == 1 else None)
     thousands = "" if stated == "s" else cells.thousands_marks(reading[name].texts, stated == "ms")
-    as_ms, as_s = (
-        reading[name].read(partial(cells.milliseconds, unit=unit, thousands=thousands))
-        for unit in ("ms", "s")
+    as_ms = reading[name].read(
+        partial(cells.milliseconds, thousands=thousands) if thousands else cells.milliseconds
     )
+    as_s = reading[name].read(partial(cells.milliseconds, unit="s", thousands=thousands))
     if not (as_ms > 0).any():
         raise InputError(f"The column {name} holds no times beside the problems.")
     bare = as_ms[(as_ms > 0) & (as_ms != as_s)]  # those that do not name their own unit

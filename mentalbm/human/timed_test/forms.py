@@ -91,7 +91,7 @@ def rest_after(form: str) -> int | None:
 def _false(a: int, b: int, turn: int) -> Item:
     """Never the product, which misleads, nor too small to be a sum, which is seen at a glance."""
     answers = (a + b + _MISSES[(turn + skip) % len(_MISSES)] for skip in range(len(_MISSES)))
-    return Item(a, b, next(each for each in answers if each > max(a, b) and each != a * b))
+    return Item(a, b, next(shown for shown in answers if max(a, b) < shown != a * b))
 
 
 def _shuffled(items: list[Item]) -> tuple[Item, ...]:
@@ -99,7 +99,7 @@ def _shuffled(items: list[Item]) -> tuple[Item, ...]:
     while True:
         waiting = sorted(items, key=lambda _: generator.random())
         order: list[Item] = []
-        while item := next((each for each in waiting if _may_follow(order, each)), None):
+        while item := next((other for other in waiting if _may_follow(order, other)), None):
             waiting.remove(item)
             order.append(item)
         if not waiting:
@@ -108,8 +108,8 @@ def _shuffled(items: list[Item]) -> tuple[Item, ...]:
 
 def _may_follow(order: Sequence[Item], item: Item) -> bool:
     """A problem, or a sum, that was just seen is answered faster."""
-    if any({item.a, item.b} == {each.a, each.b} for each in order[-3:]):
+    if any({item.a, item.b} == {past.a, past.b} for past in order[-3:]):
         return False
     if order and order[-1].a + order[-1].b == item.a + item.b:
         return False
-    return sum(each.true == item.true for each in order[-_LONGEST_STREAK:]) < _LONGEST_STREAK
+    return sum(past.true == item.true for past in order[-_LONGEST_STREAK:]) < _LONGEST_STREAK

@@ -63,11 +63,11 @@ def table():
 def test_the_roster_lists_everyone_with_figures_and_flags(table):
     header, *rows = roster_rows([table])
     people = [dict(zip(header, row, strict=True)) for row in rows]
-    assert [each["flags"] for each in people] == [flags for *_, flags in CLASS]
-    assert [each["trials"] for each in people] == [32, 72, 72, 72, 72, 0, 72, 72]
-    assert [each["accuracy"] for each in people[2:5]] == [1, 0.5, 0.5]
-    assert [each["counts"] for each in people].count("no") == 2 == 8 - table.people
-    assert people[2]["median_ms"] == np.median([each.rt_ms for each in CLASS[2][1][8:]])
+    assert [person["flags"] for person in people] == [flags for *_, flags in CLASS]
+    assert [person["trials"] for person in people] == [32, 72, 72, 72, 72, 0, 72, 72]
+    assert [person["accuracy"] for person in people[2:5]] == [1, 0.5, 0.5]
+    assert [person["counts"] for person in people].count("no") == 2 == 8 - table.people
+    assert people[2]["median_ms"] == np.median([trial.rt_ms for trial in CLASS[2][1][8:]])
     own = own_effects(CLASS[2][1])
     assert (people[2]["slope_ms"], people[2]["tie_effect_ms"]) == (30, -200)
     assert (own.slope.value, own.tie_effect.value) == pytest.approx((30, -200))
@@ -123,7 +123,7 @@ def test_a_workbook_of_nothing_but_codes(preview, tmp_path):
 def test_a_course_sites_zip_and_the_roster_file(command, tmp_path):
     with zipfile.ZipFile(tmp_path / "week 3.zip", "w") as archive:
         for n, (name, its, _) in enumerate(CLASS[:5]):
-            rows = [trial_row(f"r{n:012x}", name, "short", *each) for each in enumerate(its, 1)]
+            rows = [trial_row(f"r{n:012x}", name, "short", *pair) for pair in enumerate(its, 1)]
             archive.writestr(f"student {n}/run.csv", csv_text([HEADER, *rows]))
         archive.writestr("student 5/onlinetext.html", f"<p>{CODES[5]}</p>")
         archive.writestr("student 6/run.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")

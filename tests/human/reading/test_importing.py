@@ -61,20 +61,28 @@ def test_many_blocks_of_trials_follow_the_rule(preview):
     assert result.tables[0].people == 29
 
 
-def test_the_rule_can_be_changed(preview, means):
-    text = "problem,rt,correct\n2+3=5,150,1\n2+3=5,800,1\n2+3=5,7000,1\n2+3=6,1000,1\n+,,\n"
+SPREAD = "problem,rt,correct\n2+3=5,150,1\n2+3=5,800,1\n2+3=5,7000,1\n2+3=6,1000,1\n+,,\n"
+OUTLIER = "addend1,addend2,rt\n" + "2,3,800\n" * 19 + "2,3,4000\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "time"),
+    [
+        (SPREAD, {"min_ms": 100}, 475),
+        (SPREAD, {"max_ms": 7000}, 3900),
+        (SPREAD, {"keep_false": True}, 900),
+        (OUTLIER, {}, 800),
+        (OUTLIER, {"sd": 0}, 960),
+        ("addend1,addend2,response,rt\n2,3,5,7000\n2,3,5,11000", {}, 7000),  # typed: slower
+    ],
+)
+def test_the_rule_can_be_changed(means, text, rule, time):
+    assert means(text, cleaning=Cleaning(**rule)) == {(2, 3): time}
+
+
+def test_each_row_left_out_is_counted(preview):
     counts = {"no problem": 1, "false equation": 1, "too fast": 1, "too slow": 1}
-    assert preview(text).left_out == counts
-    assert means(text, cleaning=Cleaning(min_ms=100)) == {(2, 3): 475}
-    assert means(text, cleaning=Cleaning(max_ms=7000)) == {(2, 3): 3900}
-    assert means(text, cleaning=Cleaning(keep_false=True)) == {(2, 3): 900}
-    outlier = "addend1,addend2,rt\n" + "2,3,800\n" * 19 + "2,3,4000\n"
-    assert means(outlier) == {(2, 3): 800}
-    assert means(outlier, cleaning=Cleaning(sd=0)) == {(2, 3): 960}
-
-
-def test_typed_answers_may_take_longer(means):
-    assert means("addend1,addend2,response,rt\n2,3,5,7000\n2,3,5,11000") == {(2, 3): 7000}
+    assert preview(SPREAD).left_out == counts
 
 
 @pytest.mark.parametrize("rule", [{"min_ms": -1}, {"max_ms": 100}, {"sd": math.nan}])
@@ -114,14 +122,14 @@ def test_a_folder_pools_people_and_counts_copies_once(preview, save, tmp_path):
     assert table.rt_ms.tolist() == [1050, 1500]
     assert table.error_rate.tolist() == [0, 0.5]
     assert (table.title, table.credit) == ("Class", "Data: 2 files")
-    assert sum(bool(each.skipped) for each in result.readings) == 2
+    assert sum(bool(reading.skipped) for reading in result.readings) == 2
 
 
 def test_one_bad_file_is_named_and_stops_nobody_else(preview):
     result = preview(ANN, "addend1,addend2,rt\n2,3,1,200\n")
     assert result.require_tables()[0].people == 1
     assert "data1.csv: skipped. Line 2 has more cells" in "\n".join(result.report())
-    assert [bool(each.error) for each in result.readings] == [False, True]
+    assert [bool(reading.error) for reading in result.readings] == [False, True]
     assert "cannot be pooled" in preview(ANN, "addend1,addend2,mean_rt\n2,3,900\n").error
 
 
@@ -156,17 +164,10 @@ def test_real_opensesame(shared_data):
 
 def test_real_psychopy(shared_data):
     path = shared_data / "exports" / "psychopy_multiplication_653.csv"
-    trials = [
-        (
-            0,
-            int(r["factor1"]),
-            int(r["factor2"]),
-            1000 * float(r["multi_RT"]),
-            r["multiplyCorr"] == "1",
-        )
-        for r in rows_of(path)
-        if r["factor1"]
-    ]
+    trials = []
+    for row in filter(lambda row: row["factor1"], rows_of(path)):
+        a, b, ms = int(row["factor1"]), int(row["factor2"]), 1000 * float(row["multi_RT"])
+        trials.append((0, a, b, ms, row["multiplyCorr"] == "1"))
     (table,) = import_tables([path])
     assert (len(trials), table.operation, table.task) == (216, "multiplication", "typed answers")
     assert_table(table, by_the_rule(trials, slowest=10_000))
@@ -174,16 +175,11 @@ def test_real_psychopy(shared_data):
 
 def test_real_bids(shared_data):
     path = shared_data / "exports" / "bids_children_mult_events.tsv"
-    trials = [
-        (
-            0,
-            *map(int, r["prime_stim"][:5:4]),
-            1000 * float(r["response_time"]),
-            r["accuracy"] == "1.0",
-        )
-        for r in rows_of(path, "\t")
-        if r["trial_type"].endswith("true") and r["accuracy"] != "err"
-    ]
+    trials = []
+    for row in rows_of(path, "\t"):
+        if row["trial_type"].endswith("true") and row["accuracy"] != "err":
+            (a, b), ms = map(int, row["prime_stim"][:5:4]), 1000 * float(row["response_time"])
+            trials.append((0, a, b, ms, row["accuracy"] == "1.0"))
     assert_table(import_tables([path])[0], by_the_rule(trials))
 
 

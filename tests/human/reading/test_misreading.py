@@ -77,18 +77,17 @@ def test_asked_about(preview, name, given, asked, answer, expected):
     ("name", "cause"),
     [
         ("11_number_comparison.csv", "shows arithmetic.*response holds left or right"),
+        ("12_single_trials.csv", "(?s)looks like a single trial.*--rows"),
         ("14_other_operation.csv", "answers under result"),
         ("15_comparison_ratio.csv", "--operation"),
     ],
 )
-def test_other_tasks_make_no_table(preview, name, cause):
+def test_no_table_without_the_users_word(preview, name, cause):
     with pytest.raises(InputError, match=cause):
         preview(FILES / name).require_tables()
 
 
 def test_single_trials_do_not_pass_for_means(preview):
-    with pytest.raises(InputError, match=r"(?s)looks like a single trial.*--rows"):
-        preview(FILES / "12_single_trials.csv").require_tables()
     (table,) = preview(FILES / "12_single_trials.csv", rows="trials").tables
     assert figures(table, (7, 8)) == (1, 19, 1240)
 
@@ -162,16 +161,17 @@ def test_the_likely_answer_on_the_truth_is_ready(preview, header, true, false, d
 
 
 @pytest.mark.parametrize(
-    ("true", "false"),
+    ("usual", "other", "time"),
     [
-        ("\"('{a}+{b}=', {sum})\"", "\"('{a}+{b}=', {miss})\""),
-        ("img/{a}+{b}_{sum}.png", "img/{a}+{b}_{miss}.png"),
-        ("<p>Is {a} + {b} = {sum}?</p>", "<p>Is {a} + {b} = {miss}?</p>"),
-        ("{a} + {b}", "Well done: {a} + {b}"),
+        ("\"('{a}+{b}=', {sum})\"", "\"('{a}+{b}=', {miss})\"", 800),
+        ("img/{a}+{b}_{sum}.png", "img/{a}+{b}_{miss}.png", 800),
+        ("<p>Is {a} + {b} = {sum}?</p>", "<p>Is {a} + {b} = {miss}?</p>", 800),
+        ("{a} + {b}", "Well done: {a} + {b}", 800),
+        ("EN_F_{a}+{b}.mp3", "EN_M_{a}+{b}.mp3", 1400),  # only the voice differs
     ],
 )
-def test_what_surrounds_a_problem_can_set_it_aside(preview, true, false):
-    assert set(preview(mixed("stimulus", true, false, problem="")).tables[0].rt_ms) == {800}
+def test_what_surrounds_a_problem_can_set_it_aside(preview, usual, other, time):
+    assert set(preview(mixed("stimulus", usual, other, problem="")).tables[0].rt_ms) == {time}
 
 
 @pytest.mark.parametrize(
@@ -260,14 +260,9 @@ def test_a_code_that_varies_only_between_files_is_asked_about(preview, means):
 def test_digits_and_words_stay_apart_without_a_column_and_when_read_again(preview, means):
     text = "problem,rt,correct\n2 + 3,800,1\ntwo + three,1200,1"
     tables = preview(text).tables
-    for each in (tables, preview(csv_text(table_rows(tables))).tables):
-        assert {table.format: table.rt_ms[0] for table in each} == {"digits": 800, "words": 1200}
+    for read in (tables, preview(csv_text(table_rows(tables))).tables):
+        assert {table.format: table.rt_ms[0] for table in read} == {"digits": 800, "words": 1200}
     assert means(text, format="none") == {(2, 3): 1000}
-
-
-def test_a_voice_in_a_sounds_name_raises_no_question(preview):
-    text = mixed("stimulus", "EN_F_{a}+{b}.mp3", "EN_M_{a}+{b}.mp3", problem="")
-    assert set(preview(text).tables[0].rt_ms) == {1400}
 
 
 def test_pairs_of_numbers_need_evidence_too(preview):
@@ -307,7 +302,7 @@ def test_people_in_the_names_of_files(preview, save, names, people):
 def test_numbers_that_start_again_in_each_class(preview):
     files = [f"subject,item,rt,correct\n1,2+3,80{n},1\n2,2+3,90{n},1" for n in range(2)]
     question = preview(*files).readings[0].question
-    counts = [preview(*files, **each.changes).tables[0].people for each in question.candidates]
+    counts = [preview(*files, **answer.changes).tables[0].people for answer in question.candidates]
     assert counts == [4, 2]
     sessions = [f"session,subject,item,rt,correct\n{n},1,2+3,80{n},1" for n in range(3)]
     assert preview(*sessions).tables[0].people == 1
@@ -347,13 +342,6 @@ def test_a_files_name_can_tell_the_operation(preview, save):
 
 def test_equations_that_are_all_false_do_not_pass_for_true(preview):
     assert "false equation (2)" in preview("item,shown,rt\n2+3,7,800\n7+8,13,900").error
-
-
-def test_ranges_are_no_subtractions(means):
-    assert means("age,addend1,addend2,rt,acc\n18-25,2,3,800,1\n26-35,2,4,800,1") == {
-        (2, 3): 800,
-        (2, 4): 800,
-    }
 
 
 @pytest.mark.parametrize("cell", ["2 ¤ 3", "two & three"])

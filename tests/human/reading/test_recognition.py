@@ -22,6 +22,8 @@ LAYOUTS = {
     "all true": "problem,response,rt\n2+3=5,true,800\n7+8=15,true,1500\n7+8=15,false,900",
     "capitals": "A,B,ADD_RT,ADDCORR\n2,3,800,1\n7,8,1500,1\n7,8,900,0",
     "two units": "trial,item,rt,rt_ms\n1,2+3,0.8,800\n2,7+8,1.5,1500\n3,4+4,0.1,100",
+    "ranges": "age,addend1,addend2,rt,acc\n18-25,2,3,800,1\n26-35,7,8,1500,1",
+    "vague time": "item,age,time,correct\n2+3,20,800,1\n7+8,20,1500,1\n7+8,20,900,0",
     "means": "Problem,Mean RT,% errors\n2+3,800,1\n7+8,1500,12",
     "PsychoPy": (
         "intro.rt,addend1,addend2,corrAns,key.keys,key.corr,key.rt,key.started,participant,\n"
@@ -59,6 +61,7 @@ def test_layouts(means, layout):
     [
         ("item,rt1,rt2\n2+3,800,900", "--rt", ["rt1", "rt2"], 800),
         ("item,speed\n2+3,800", "--rt", ["speed"], 800),
+        ("item,time,latenz\n2+3,1,800\n2+3,1,900", "--rt", ["latenz", "time"], 850),
         ("a,b,operation,rt\n2,3,M,800", "--operation", list(OPERATIONS), 800),
         (
             "item,result,rt\n2+3,5,800\n2+3,6,900",
@@ -82,7 +85,7 @@ def test_layouts(means, layout):
 def test_ambiguity_is_a_question(preview, means, text, flag, labels, first_gives):
     unsettled = preview(text)
     question = unsettled.readings[0].question
-    assert [each.label for each in question.candidates] == labels
+    assert [answer.label for answer in question.candidates] == labels
     assert not unsettled.tables
     with pytest.raises(InputError, match=flag):
         unsettled.require_tables()

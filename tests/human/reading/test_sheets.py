@@ -92,7 +92,7 @@ def test_a_strict_open_xml_workbook(means, tmp_path):
 def test_two_sheets_with_data_are_a_question(preview, means, tmp_path):
     path = workbook(tmp_path / "class.xlsx", Ann=ROWS, Ben=[ROWS[2], [2, 3, 1000, 1]])
     question = preview(path).readings[0].question
-    assert [each.label for each in question.candidates] == ["Ann", "Ben", "all"]
+    assert [answer.label for answer in question.candidates] == ["Ann", "Ben", "all"]
     assert means(path, sheet="ben") == {(2, 3): 1000}
     assert means(path, sheet="all") == {(2, 3): 900, (7, 8): 1234}
     assert "Unknown sheet" in preview(path, sheet="Cy").readings[0].error

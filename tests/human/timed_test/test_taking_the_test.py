@@ -41,7 +41,7 @@ def test_each_problem_comes_once_true_and_once_plausibly_false(form):
     items = form_items(form)
     true, false = (sorted((i.a, i.b) for i in items if i.true == truth) for truth in (True, False))
     assert true == false == sorted(set(true))
-    for item in (each for each in items if not each.true):
+    for item in (item for item in items if not item.true):
         assert abs(item.shown - item.a - item.b) <= 2
         assert item.shown > max(item.a, item.b)
         assert item.shown != item.a * item.b

@@ -40,9 +40,9 @@ def test_near_misses_are_accepted_most():
     assert rows["error_rate"][[1, 4]].tolist() == [0.0825, 0.0352]
 
 
-def test_the_defaults_are_those_of_earlier_releases():
+def test_the_first_table_of_an_operation_is_its_default():
     assert mentalbm.people() is builtin_tables("addition")[0]
-    assert mentalbm.people().name == "addition_faulkenberry_digits"
+    assert mentalbm.people().name == "addition_course_digits"
     products = [table.name for table in builtin_tables("multiplication")]
     assert products == ["multiplication_soh", "multiplication_children"]
 

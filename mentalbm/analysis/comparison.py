@@ -8,7 +8,7 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Match, Times, match_people
-from mentalbm.analysis.study import CURVE_EPOCHS, Group, Study
+from mentalbm.analysis.study import CURVE_EPOCHS, CodeGroup, Study
 from mentalbm.analysis.summary import Summary, summarise
 from mentalbm.analysis.verdicts import Verdict, verdicts
 from mentalbm.arrays import Array
@@ -59,7 +59,7 @@ class Comparison:
     def times(self, code: str) -> Times:
         return self.study.groups[code].times.without_ties(self.leave_out_ties)
 
-    def group_beside(self, code: str) -> Group | None:
+    def group_beside(self, code: str) -> CodeGroup | None:
         return self.beside.study.groups.get(code) if self.beside else None
 
     def match(self, code: str) -> Match:

@@ -9,7 +9,7 @@ from math import ceil
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
-from mentalbm.analysis.study import CURVE_EPOCHS, Group, Outcome, Plan, Study
+from mentalbm.analysis.study import CURVE_EPOCHS, CodeGroup, Outcome, Plan, Study
 from mentalbm.jobs.pool import cores, run_here, run_in_processes
 from mentalbm.jobs.steps import Progress, Steps, finish, relay
 from mentalbm.model.earlier.registry import get_model
@@ -70,14 +70,14 @@ def _most_work(plan: Plan) -> int:
     return plan.settings.max_epochs + 4 * plan.settings.longest_tutoring + 10 * (plan.trials - 1)
 
 
-def run_earlier_models(names: Sequence[str], seeds: range) -> Steps[list[Group]]:
+def run_earlier_models(names: Sequence[str], seeds: range) -> Steps[list[CodeGroup]]:
     """A group for each model, whose `code` is the model's name."""
     batches = [
         Batch(owner, get_model(name).create, seeds[start : start + _EARLIER_STACK])
         for owner, name in enumerate(names)
         for start in range(0, len(seeds), _EARLIER_STACK)
     ]
-    return _run(batches, [partial(Group.collect, name) for name in names], in_processes=True)
+    return _run(batches, [partial(CodeGroup.collect, name) for name in names], in_processes=True)
 
 
 def _batches(plans: Sequence[Plan]) -> list[Batch]:

@@ -112,15 +112,15 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class CodeGroup:
     """The finished networks of one code, in order of seed. Arrays are (networks, facts)."""
 
     code: str
     outcomes: tuple[Outcome, ...] = field(repr=False)
 
     @staticmethod
-    def collect(code: str, outcomes: Iterable[Outcome]) -> "Group":
-        return Group(code, tuple(sorted(outcomes, key=lambda outcome: outcome.network.seed)))
+    def collect(code: str, outcomes: Iterable[Outcome]) -> "CodeGroup":
+        return CodeGroup(code, tuple(sorted(outcomes, key=lambda outcome: outcome.network.seed)))
 
     @property
     def networks(self) -> tuple[Network, ...]:
@@ -179,14 +179,14 @@ class Study:
     """A plan, and those of its networks that have finished."""
 
     plan: Plan
-    groups: Mapping[str, Group]  # in the plan's order; only codes with a finished network
+    groups: Mapping[str, CodeGroup]  # in the plan's order; only codes with a finished network
 
     @staticmethod
     def collect(plan: Plan, outcomes: Iterable[Outcome]) -> "Study":
         by_code: dict[str, list[Outcome]] = {code: [] for code in plan.names}
         for outcome in outcomes:
             by_code[outcome.network.code].append(outcome)
-        groups = {code: Group.collect(code, found) for code, found in by_code.items() if found}
+        groups = {code: CodeGroup.collect(code, found) for code, found in by_code.items() if found}
         return Study(plan, MappingProxyType(groups))
 
     def code(self, name: str) -> Code:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mentalbm.analysis.curves import Match, match_people
 from mentalbm.analysis.statistics import Cell, Estimate, Quantity, percent, signed
-from mentalbm.analysis.study import Group, Study
+from mentalbm.analysis.study import CodeGroup, Study
 from mentalbm.human.table import HumanTable
 from mentalbm.model.protocol import NO_ANSWER
 
@@ -67,7 +67,7 @@ class Summary:
         return effect_word(self.size_r)
 
 
-def summarise(group: Group, people: HumanTable | None, leave_out_ties: bool = False) -> Summary:
+def summarise(group: CodeGroup, people: HumanTable | None, leave_out_ties: bool = False) -> Summary:
     """A table of another operation than the group's is not compared with it."""
     times = group.times
     sized = times.without_ties(leave_out_ties)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.study import Group, Plan, Study
+from mentalbm.analysis.study import CodeGroup, Plan, Study
 from mentalbm.analysis.summary import ABSENT, REVERSED, STRONG, WEAK, Summary
 from mentalbm.model.codes import CODES
 from mentalbm.model.settings import Settings, resolve
@@ -124,7 +124,7 @@ def _tell_standings(others: Sequence[Summary], standings: Sequence[int]) -> str:
     return "; ".join(parts)
 
 
-def _ease(group: Group, reading: int) -> list[tuple[float, float]]:
+def _ease(group: CodeGroup, reading: int) -> list[tuple[float, float]]:
     """Intervals of three measures, where higher is easier.
 
     They are the share that mastered within the epochs of `reading`, the share that mastered at

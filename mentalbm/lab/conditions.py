@@ -11,7 +11,7 @@ import numpy as np
 
 from mentalbm.analysis.curves import Times, match_people
 from mentalbm.analysis.statistics import Cell, Estimate, Quantity, percent, signed
-from mentalbm.analysis.study import Group
+from mentalbm.analysis.study import CodeGroup
 from mentalbm.analysis.summary import (
     PARTIAL,
     PARTIAL_BELOW,
@@ -28,7 +28,7 @@ from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.table import HumanTable
 from mentalbm.lab import plots
 from mentalbm.lab.intervals import percent_of
-from mentalbm.lab.result import Source
+from mentalbm.lab.result import Citation
 
 CANNOT_TELL = "can't tell"
 TOO_FEW = f"Can't tell: that needs {FEWEST_NETWORKS} networks or more that learn the table."
@@ -50,14 +50,14 @@ OWN_CONSTANTS = "These are our rebuilds, with constants that your settings do no
 @dataclass(frozen=True, eq=False)
 class Condition:
     label: str
-    group: Group  # with no networks if training diverged
+    group: CodeGroup  # with no networks if training diverged
     right: Estimate  # percent
     size_r: Estimate
     colour: str
     variant: Cell = ""  # what sets it apart from others of the same label
 
     @staticmethod
-    def of(label: str, group: Group, colour: str = "", variant: Cell = "") -> "Condition":
+    def of(label: str, group: CodeGroup, colour: str = "", variant: Cell = "") -> "Condition":
         right = size_r = Estimate(math.nan)
         if group.outcomes:
             right, size_r = percent_of(group.correct), group.times.size_r()
@@ -175,10 +175,10 @@ def default_people(row: Condition) -> HumanTable:
     return builtin_tables(row.group.task.operation)[0]
 
 
-def source(people: HumanTable) -> Source:
+def source(people: HumanTable) -> Citation:
     """Who they are, and how well the plain sum fits them: the figure for a model to beat."""
     size_r = Times.of_people(people).size_r().value
-    return Source(
+    return Citation(
         people.credit,
         f"{people.title}, {people.operation}: {describe_people(people)} The sum of the operands "
         f"alone fits them at r = {signed(size_r)}. {people.credit}.",

@@ -47,7 +47,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Source:
+class Citation:
     """People whose reaction times an experiment used."""
 
     credit: str
@@ -64,7 +64,7 @@ class Findings:
     charts: Sequence[Chart]  # one or two, unless they have marks
     notes: Sequence[str] = ()  # how to read the table and the charts
     caveat: str = ""  # one sentence, which goes with the headline and with every figure
-    sources: Sequence[Source] = ()
+    sources: Sequence[Citation] = ()
 
     @property
     def marks(self) -> list[Statement]:

@@ -13,13 +13,13 @@ import numpy as np
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.statistics import percent, signed
-from mentalbm.analysis.study import Group
+from mentalbm.analysis.study import CodeGroup
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Plot, Series
 from mentalbm.human.builtin import COURSE, builtin_table, course_by_split
 from mentalbm.lab.plots import MILLISECONDS, PERCENT, STEPS, SUM, categories
-from mentalbm.lab.trials import Trials
+from mentalbm.lab.trials import NoisyTrials
 from mentalbm.model.task import FIRST
 
 SUBTRACTERS = "subtraction_children"
@@ -62,11 +62,11 @@ def _as_adults_saw(times: Times) -> Times:
     return times.shared_with(np.vstack([_adults().operands, _adults().operands[:, ::-1]]))
 
 
-def _few_errors(trials: Trials) -> str:
+def _few_errors(trials: NoisyTrials) -> str:
     return "it makes too few errors" if len(trials.misses) < FEWEST_ERRORS else ""
 
 
-def slower_with_size(group: Group, trials: Trials) -> Sign:
+def slower_with_size(group: CodeGroup, trials: NoisyTrials) -> Sign:
     def trend(times: Times, up: Axis) -> tuple[Plot, float]:
         without = f"{signed(times.without_ties().size_r().value)} without ties"
         return _trend(times.sizes(), times.means, SUM, up, without)
@@ -75,7 +75,7 @@ def slower_with_size(group: Group, trials: Trials) -> Sign:
     return Sign(trend(_adults(), MILLISECONDS)[0], network, r >= LEAST_R, _RULE_R)
 
 
-def more_errors_with_size(group: Group, trials: Trials) -> Sign:
+def more_errors_with_size(group: CodeGroup, trials: NoisyTrials) -> Sign:
     def trend(sums: Array, wrong: Array) -> tuple[Plot, float]:
         return _trend(sums, 100 * wrong, SUM, Axis("Wrong (%)"), f"{wrong.mean():.1%} wrong")
 
@@ -84,7 +84,7 @@ def more_errors_with_size(group: Group, trials: Trials) -> Sign:
     return Sign(people, network, r >= LEAST_R, _RULE_R, _few_errors(trials))
 
 
-def near_misses(group: Group, trials: Trials) -> Sign:
+def near_misses(group: CodeGroup, trials: NoisyTrials) -> Sign:
     accepted = {str(row["split"]): 100 * row["error_rate"] for row in course_by_split()[1:]}
     nearest, *_, furthest = accepted.values()
     note = f"{nearest:.0f}% accept a miss of 1\n{furthest:.1f}% accept one of {FURTHEST}"
@@ -100,7 +100,7 @@ def near_misses(group: Group, trials: Trials) -> Sign:
     return Sign(people, network, shares[0] > 0.5, rule, _few_errors(trials))
 
 
-def long_slow_tail(group: Group, trials: Trials) -> Sign:
+def long_slow_tail(group: CodeGroup, trials: NoisyTrials) -> Sign:
     """People's figures pool the trials of all facts, so the network's do too."""
 
     def tails(quantiles: Array, unit: str, more: str) -> tuple[Plot, float]:
@@ -122,7 +122,7 @@ def long_slow_tail(group: Group, trials: Trials) -> Sign:
     return Sign(people, network, ratio >= LEAST_TAIL, rule)
 
 
-def slower_facts_vary_more(group: Group, trials: Trials) -> Sign:
+def slower_facts_vary_more(group: CodeGroup, trials: NoisyTrials) -> Sign:
     means, spreads = trials.times.means, stats.mean(trials.spread(), axis=0)
     r = round(float(stats.pearson(means, spreads)), 2)
     points = Series("Facts", means, spreads, line="none", marker="filled", in_legend=False)
@@ -133,7 +133,7 @@ def slower_facts_vary_more(group: Group, trials: Trials) -> Sign:
     return Sign(people, network, r >= LEAST_R, _RULE_R, doubt)
 
 
-def faster_ties(group: Group, trials: Trials) -> Sign:
+def faster_ties(group: CodeGroup, trials: NoisyTrials) -> Sign:
     """Each tie is set against problems of its own sum, or mere size could pass for the sign."""
 
     def compared(times: Times, up: Axis) -> tuple[Plot, float]:
@@ -150,7 +150,7 @@ def faster_ties(group: Group, trials: Trials) -> Sign:
     return Sign(compared(_adults(), MILLISECONDS)[0], network, gain >= LEAST_TIE_GAIN, rule)
 
 
-def flat_ties(group: Group, trials: Trials) -> Sign:
+def flat_ties(group: CodeGroup, trials: NoisyTrials) -> Sign:
     def compared(times: Times, up: Axis, digits: int) -> tuple[Plot, float, float]:
         ties, rest = times.ties(), times.without_ties()
         slopes = ties.slope().value, rest.slope().value
@@ -168,7 +168,7 @@ def flat_ties(group: Group, trials: Trials) -> Sign:
     return Sign(compared(_adults(), MILLISECONDS, 0)[0], network, present, rule)
 
 
-def slower_with_difference(group: Group, trials: Trials) -> Sign:
+def slower_with_difference(group: CodeGroup, trials: NoisyTrials) -> Sign:
     children, across = builtin_table(SUBTRACTERS), replace(SUM, label="Difference")
     differences = np.subtract(*children.operands.T)
     people, _ = _trend(differences, children.rt_ms, across, MILLISECONDS, "children")
@@ -184,7 +184,7 @@ def slower_with_difference(group: Group, trials: Trials) -> Sign:
 SIZE, ERRORS = "Time rises with the sum", "Errors rise with the sum"
 TIES, FLAT_TIES = "Ties are faster", "Ties hardly slow with size"
 # Each takes the networks without noise, and their trials with it.
-SIGNS: dict[str, Callable[[Group, Trials], Sign]] = {
+SIGNS: dict[str, Callable[[CodeGroup, NoisyTrials], Sign]] = {
     SIZE: slower_with_size,
     ERRORS: more_errors_with_size,
     "Errors are near misses": near_misses,

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from mentalbm.analysis.runner import run_studies
 from mentalbm.analysis.statistics import Cell
-from mentalbm.analysis.study import Group, Plan, Study, make_plan
+from mentalbm.analysis.study import CodeGroup, Plan, Study, make_plan
 from mentalbm.charts import code_colour
 from mentalbm.errors import DivergedError
 from mentalbm.jobs.steps import Progress, part
@@ -27,7 +27,7 @@ def plan(setup: Setup, changes: Mapping[str, object] = {}, codes: Iterable[Code]
 def conditions(study: Study, variant: Cell = "") -> list[Condition]:
     """One for each code."""
     groups = (
-        (code, study.groups.get(code.name, Group(code.name, ()))) for code in study.plan.codes
+        (code, study.groups.get(code.name, CodeGroup(code.name, ()))) for code in study.plan.codes
     )
     return [Condition.of(code.title, group, code_colour(code), variant) for code, group in groups]
 

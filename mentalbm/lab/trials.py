@@ -7,7 +7,7 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Times
-from mentalbm.analysis.study import Group
+from mentalbm.analysis.study import CodeGroup
 from mentalbm.arrays import Array
 from mentalbm.jobs.steps import Steps, for_each, part
 from mentalbm.model.protocol import NO_ANSWER, Network, Recall
@@ -15,7 +15,7 @@ from mentalbm.model.task import RESULT, Task
 
 
 @dataclass(frozen=True, eq=False)
-class Trials:
+class NoisyTrials:
     task: Task
     answers: Array  # (networks, trials, facts)
     steps: Array  # the same; NaN where the answer was wrong or missing
@@ -49,7 +49,7 @@ class Trials:
         return stats.mean((self.steps - self.times.rows[:, None]) ** power, axis=1)
 
 
-def ask_often(group: Group, count: int, noise: float) -> Steps[Trials]:
+def ask_often(group: CodeGroup, count: int, noise: float) -> Steps[NoisyTrials]:
     def ask(case: tuple[Network, int]) -> Recall:
         network, trial = case
         return network.recall(RESULT, trial)
@@ -60,4 +60,4 @@ def ask_often(group: Group, count: int, noise: float) -> Steps[Trials]:
     recalls = yield from part(for_each(ask, cases), 0, 1)
     shape = (len(group.outcomes), count, -1)
     answers = np.reshape([recall.answers for recall in recalls], shape)
-    return Trials(group.task, answers, np.reshape([recall.times for recall in recalls], shape))
+    return NoisyTrials(group.task, answers, np.reshape([recall.times for recall in recalls], shape))

@@ -4,7 +4,6 @@ Each function maps a column of numbers n (1..top) to one row of activities per n
 names the three kinds of code; the formulas are ours.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -51,8 +50,8 @@ def _bell(z: Array) -> Array:
     return np.exp(-(z**2) / 2)
 
 
-Formula = Callable[[Array, int], Array]
-_FORMULAS: dict[str, Formula] = {}  # kept apart, so that a Code is plain data
+# By the name of their code. They are kept apart, so that a Code is plain data.
+_FORMULAS = {f.__name__: f for f in (numerosity, mirrored, symbolic, dual, bar, linear, log)}
 
 
 @dataclass(frozen=True)
@@ -81,39 +80,36 @@ class Code:
         return frozen(np.where(activity <= SILENT, 0, activity), np.float32)
 
 
-def _code(formula: Formula, title: str, kind: str, theory: str) -> Code:
-    """The code that is named after this function."""
-    _FORMULAS[formula.__name__] = formula
-    return Code(formula.__name__, title, kind, theory)
-
-
 def _by_name(*codes: Code) -> dict[str, Code]:
     return {code.name: code for code in codes}
 
 
 CODES = _by_name(
-    _code(numerosity, "Numerosity", "cardinal", "A number is an amount: seven contains six."),
-    _code(
-        symbolic,
+    Code("numerosity", "Numerosity", "cardinal", "A number is an amount: seven contains six."),
+    Code(
+        "symbolic",
         "Symbolic",
         "symbolic",
         "A number is a name: seven is no more like six than like two.",
     ),
-    _code(bar, "Bar", "ordinal", "A number is a place on a line, marked by three units."),
-    _code(
-        linear, "Linear line", "ordinal", "Places are evenly spaced, and blurrier as numbers grow."
+    Code("bar", "Bar", "ordinal", "A number is a place on a line, marked by three units."),
+    Code(
+        "linear",
+        "Linear line",
+        "ordinal",
+        "Places are evenly spaced, and blurrier as numbers grow.",
     ),
-    _code(log, "Log line", "ordinal", "Places crowd together as numbers grow."),
+    Code("log", "Log line", "ordinal", "Places crowd together as numbers grow."),
 )
 # Not theories of number, so they are not offered beside the five; experiments use them.
 CONTROL_CODES = _by_name(
-    _code(
-        mirrored, "Mirrored", "cardinal", "Numerosity backwards: smaller numbers have more units."
+    Code(
+        "mirrored", "Mirrored", "cardinal", "Numerosity backwards: smaller numbers have more units."
     ),
 )
 # It has a model of its own, which only the humanlike preset runs.
-DUAL = _code(
-    dual,
+DUAL = Code(
+    "dual",
     "Dual code",
     "dual",
     "A number is both a name and an amount, and the name calls up the amount.",

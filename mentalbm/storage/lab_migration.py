@@ -13,7 +13,7 @@ from mentalbm.analysis.statistics import Cell, Estimate, Quantity
 from mentalbm.charts import Axis, Plot, Rule, Series, code_colour, series_colour
 from mentalbm.lab import plots
 from mentalbm.lab.experiments.signatures import mark
-from mentalbm.lab.result import Chart, Findings, Result, Setup, Source
+from mentalbm.lab.result import Chart, Citation, Findings, Result, Setup
 from mentalbm.storage import dataclass_json
 from mentalbm.storage.lab_results import result_to_json
 
@@ -30,8 +30,8 @@ def upgrade_result(old: Saved) -> Saved:
     setup, found = dataclass_json.read(Setup, old["setup"], "result.setup"), old["findings"]
     marks = found.get("marks") or [None] * len(found["charts"])
     charts = [_chart(*pair, setup) for pair in zip(found["charts"], marks, strict=True)]
-    sources = [Source(**source) for source in found.get("sources", ())] or [
-        Source(credit[1], note) for note in found["notes"] if (credit := _CREDIT.search(note))
+    sources = [Citation(**source) for source in found.get("sources", ())] or [
+        Citation(credit[1], note) for note in found["notes"] if (credit := _CREDIT.search(note))
     ]
     notes = [note for note in found["notes"] if note not in (source.note for source in sources)]
     header, *body = found["table"]

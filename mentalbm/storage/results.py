@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from mentalbm.analysis.history import History, Measure
-from mentalbm.analysis.study import MAX_NETWORKS, Group, Outcome, Plan, Study, make_plan
+from mentalbm.analysis.study import MAX_NETWORKS, CodeGroup, Outcome, Plan, Study, make_plan
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.settings import LAST_EPOCH, MAX_SEED
 from mentalbm.storage.networks import (
@@ -110,7 +110,7 @@ def read_study(record: Record) -> Study:
     return Study.collect(plan, outcomes)
 
 
-def _group_entry(group: Group) -> dict[str, Any]:
+def _group_entry(group: CodeGroup) -> dict[str, Any]:
     outcomes = group.outcomes
     epochs = sorted({epoch for outcome in outcomes for epoch in outcome.learning})
     accuracy = [[outcome.learning.get(epoch, np.nan) for epoch in epochs] for outcome in outcomes]

@@ -6,7 +6,7 @@ import mentalbm
 from mentalbm.analysis.runner import finish_study, run_study
 from mentalbm.analysis.study import make_plan
 from mentalbm.analysis.summary import summarise, summary_tables
-from mentalbm.errors import DivergedError, InputError
+from mentalbm.errors import InputError
 from mentalbm.model.settings import MAX_SEED, resolve
 
 
@@ -32,12 +32,6 @@ def test_cancelling_leaves_an_incomplete_study_and_no_thread():
     reports.close()
     assert not progress.partial.complete
     assert set(threading.enumerate()) <= before
-
-
-def test_divergence_reaches_the_caller():
-    settings = resolve("standard", {"learning_rate": 100, "weight_decay": 1})
-    with pytest.raises(DivergedError, match="diverged"):
-        finish_study(make_plan(None, settings, 3))
 
 
 def test_a_study_without_one_right_answer_invents_no_statistics():

@@ -8,7 +8,7 @@ import pytest
 
 from mentalbm.analysis.runner import run_earlier_models
 from mentalbm.analysis.statistics import Estimate
-from mentalbm.analysis.study import Group
+from mentalbm.analysis.study import CodeGroup
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import builtin_table
 from mentalbm.jobs.steps import finish
@@ -64,7 +64,7 @@ def people_r(network, name="multiplication_soh"):
 
 
 def condition(r, right=100, networks=8, code="bar"):
-    group = Group(code, (SimpleNamespace(),) * networks)
+    group = CodeGroup(code, (SimpleNamespace(),) * networks)
     return Condition(code, group, Estimate(right), Estimate(r, r - 0.05, r + 0.05), code)
 
 
@@ -262,7 +262,7 @@ def test_mathnet_labels_each_kind_of_practice_rightly(monkeypatch):
 
     def stand_in(names, seeds):
         yield from ()
-        return [Group(name, (outcome,)) for name, outcome in zip(names, quick, strict=True)]
+        return [CodeGroup(name, (outcome,)) for name, outcome in zip(names, quick, strict=True)]
 
     monkeypatch.setattr(mathnet, "run_earlier_models", stand_in)
     result = run("mathnet")

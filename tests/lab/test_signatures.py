@@ -13,7 +13,7 @@ from mentalbm.errors import InputError
 from mentalbm.jobs.steps import finish
 from mentalbm.lab import signs
 from mentalbm.lab.experiments.signatures import EXPERIMENT, built_in
-from mentalbm.lab.trials import Trials
+from mentalbm.lab.trials import NoisyTrials
 from mentalbm.model.settings import resolve
 from mentalbm.model.task import full_table
 
@@ -76,7 +76,7 @@ def made_up(steps, miss=0):
     """Ten trials of one network."""
     shape = (1, 10, 81)
     answers = np.broadcast_to(TASK.facts[:, 2] + miss, shape)
-    return Trials(TASK, answers, np.broadcast_to(steps, shape).astype(float))
+    return NoisyTrials(TASK, answers, np.broadcast_to(steps, shape).astype(float))
 
 
 SPREAD = np.arange(1, 11)[:, None]

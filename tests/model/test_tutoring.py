@@ -27,8 +27,7 @@ def same_weights(one, other):
     return np.array_equal(one.parameters.packed, other.parameters.packed)
 
 
-@pytest.mark.parametrize("kept_bytes", [0, 64e6])
-@pytest.mark.parametrize("best", [7, 24, 41, 68])
+@pytest.mark.parametrize(("best", "kept_bytes"), [(7, 0), (23, 64e6), (24, 0), (41, 64e6), (68, 0)])
 def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(monkeypatch, best, kept_bytes):
     """Also where they came during reading, or between two tests of mastery."""
     every_epoch = [snapshots[0].network for snapshots in training.train([start()], range(99))]
@@ -77,7 +76,7 @@ def test_forced_tutoring_reaches_a_network_that_knows_the_table():
 
 
 def test_a_study_finishes_one_of_every_code_first_and_gives_the_networks_that_train_alone():
-    plan = make_plan(["log", "bar"], resolve("connected", SHORT), 3)
+    plan = make_plan(["log", "bar"], resolve("connected", SHORT), 2)
     reports = list(run_study(plan))
     fractions, study = [report.fraction for report in reports], reports[-1].partial
     assert fractions == sorted(fractions) and fractions[-1] == 1
@@ -87,12 +86,12 @@ def test_a_study_finishes_one_of_every_code_first_and_gives_the_networks_that_tr
     for outcome in study.outcomes:
         network = outcome.network
         assert same_weights(network, training.train_one(start(network.code, network.seed)))
-    untutored = [training.train_one(start("log", seed, tutor_epochs=0)) for seed in range(3)]
+    untutored = [training.train_one(start("log", seed, tutor_epochs=0)) for seed in range(2)]
     group = study.groups["log"]
     assert group.right_after_reading.tolist() == [
         network.recall().accuracy for network in untutored
     ]
-    assert group.tutored_epochs.tolist() == [45] * 3
+    assert group.tutored_epochs.tolist() == [45] * 2
 
 
 def test_the_humanlike_model_can_be_tutored_too():

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mentalbm.analysis import statistics
 from mentalbm.analysis.curves import Times, size_curve
 from mentalbm.analysis.history import train_one_epoch
 from mentalbm.analysis.summary import fact_rows, summarise
@@ -29,7 +30,8 @@ GONE = object()
 
 
 @pytest.fixture
-def path(tmp_path):
+def path(tmp_path, monkeypatch):
+    monkeypatch.setattr(statistics, "RESAMPLES", 10)  # only whether intervals fail matters here
     return tmp_path / "work.mbm"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mentalbm.analysis.statistics import Estimate
-from mentalbm.analysis.study import Group
+from mentalbm.analysis.study import CodeGroup
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Rule
@@ -45,7 +45,7 @@ def energies(network: Network) -> Array:
 class Landscapes:
     """One code's networks, with their energies. Measures are percentages."""
 
-    group: Group
+    group: CodeGroup
     energy: Array  # (networks, facts, candidates)
 
     @property

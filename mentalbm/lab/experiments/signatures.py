@@ -12,7 +12,7 @@ from mentalbm.jobs.steps import Steps, part
 from mentalbm.lab.conditions import CANNOT_TELL, Condition, listing, percent_text, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import CODE, GROUP, NETWORKS
-from mentalbm.lab.result import Chart, Findings, Setup, Source
+from mentalbm.lab.result import Chart, Citation, Findings, Setup
 from mentalbm.lab.signs import ERRORS, FLAT_TIES, SIGNS, SIZE, SUBTRACTERS, TIES, Sign
 from mentalbm.lab.training import train
 from mentalbm.lab.trials import ask_often
@@ -126,9 +126,9 @@ def _work(setup: Setup) -> Steps[Findings]:
     )
 
 
-def _source(name: str, operation: str) -> Source:
+def _source(name: str, operation: str) -> Citation:
     people = builtin_table(name)
-    return Source(people.credit, f"{operation}: {people_and_task(people)}. {people.credit}.")
+    return Citation(people.credit, f"{operation}: {people_and_task(people)}. {people.credit}.")
 
 
 EXPERIMENT = Experiment(

@@ -24,7 +24,7 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     workspace = window.workspace
     driver.wait_until_idle()
     click_on(window.page.cards, "bar")
-    assert window.toolbar.code.currentText() == "Bar"
+    assert window.workspace.state.code == "bar"
     click_on(window.page.cards, "numerosity")
 
     click(driver.button("Train a numerosity network"))

@@ -1,16 +1,18 @@
 """What every page has in common: it observes the workspace, and redraws only while it shows."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar, Protocol, TypeVar, cast
 
 from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mentalbm.charts import Figure
 
 from ..style.appearance import Appearance
+from ..widgets.controls import Choice
 from ..widgets.messages import Banner
 from ..workspace import Workspace
 from .enlarged import Enlarged
@@ -83,6 +85,20 @@ class Page(QWidget):
         view.zoomed.connect(lambda index: self.enlarged.open_panel(view, index))
         self._views.append(view)
         return view
+
+    def code_choice(self) -> Choice:
+        """For a page that shows the network of one code."""
+        choose = partial(self.state.attempt, self.state.choose_code)
+        choice = Choice("Code", choose, tip="How the network holds a number (C)")
+        choice.fit_characters(9)  # a drawn code's long name must not push the rest away
+        choice.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+        def offer_codes() -> str:
+            choice.offer({name: code.title for name, code in self.state.codes.items()})
+            return self.state.code
+
+        self.follow(self.state.code_changed, self.state.codes_changed)
+        return self.bind(choice, offer_codes)
 
     def shown_views(self) -> list[FigureView]:
         return [view for view in self._views if view.isVisibleTo(self) and view.figure]

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from mentalbm.model.presets import DEFAULT_PRESET, PRESETS
 from mentalbm.model.settings import SETTINGS
 
 from ..widgets.controls import Button, named
+from ..widgets.layouts import flowing, vbox
 from ..workspace.state import State
 
 _MOST = 4  # beyond that, the last chip counts the rest
@@ -27,19 +29,19 @@ class Chip(Button):
         named(self, text, tip)
 
 
-class Chips:
-    """The caller puts `buttons` in a layout."""
+class Chips(QWidget):
+    """It takes no room while there are none."""
 
     def __init__(self, state: State, open_settings: Callable[[], object]) -> None:
+        super().__init__()
         self._state, self._open_settings = state, open_settings
         self.buttons = [Chip(state) for _ in range(_MOST)]
-        self._shown: object = None
+        self.setLayout(vbox(flowing(*self.buttons)))
+        state.settings_changed.connect(self._refresh)
+        self._refresh()
 
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
         state, settings = self._state, self._state.settings
-        if settings == self._shown:
-            return
-        self._shown = settings
         marks: list[tuple[str, str, str, Callable[[], object]]] = []
         if settings.preset != DEFAULT_PRESET:
             tip = f"The preset {settings.preset}. Click for “{PRESETS[DEFAULT_PRESET].title}”."
@@ -57,3 +59,4 @@ class Chips:
             chip.stand_for(*mark)
         for place, chip in enumerate(self.buttons):
             chip.setVisible(place < len(marks))
+        self.setHidden(not marks)

@@ -58,8 +58,6 @@ class FileMenu:
         menu.addSeparator()
         for path in self.recent:
             menu_item(menu, f"{path.name}  ({path.parent.name})", partial(self.open, path))
-        menu.addSeparator()
-        menu.addAction(commands["quit"])
 
     def _pool_answers(self) -> None:
         from ..lessons.pooling import pool_answers  # the lessons load late

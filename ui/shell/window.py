@@ -1,4 +1,4 @@
-"""The main window: a rail of pages, the toolbar, the page on show and a side panel."""
+"""The main window: the rail, the page on show and a side panel."""
 
 import gc
 from pathlib import Path
@@ -30,16 +30,15 @@ from ..export.commands import Exports
 from ..pages.base import Page, page_class
 from ..style.appearance import Appearance
 from ..style.stylesheet import palette, stylesheet
-from ..widgets.controls import Tabs, frame
 from ..widgets.focus import can_spare_space, enter_typed_value
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
-from ..workspace.state import PAGES
 from .actions import make_actions
 from .file_menu import FileMenu
 from .notice import Notice
 from .side_panel import SidePanel
-from .toolbar import Toolbar
+from .rail import Rail
+from .chips import Chips
 
 _SIDE_EMS = 22
 _INPUT = (
@@ -78,7 +77,7 @@ class Window(QWidget):
         self.exports = Exports(self, self.workspace)
         parts = (self.workspace, self.appearance, lambda: self.page, self.side)
         self.commands = make_actions(self, *parts, self.files, self.exports)
-        self.toolbar = Toolbar(
+        self.rail = Rail(
             self.workspace, self.appearance, self.side, self.files, self.exports, self.commands
         )
         self._build()
@@ -89,19 +88,10 @@ class Window(QWidget):
         self._show_page()
 
     def _build(self) -> None:
-        titles = {
-            name: title if name == "help" else f"{number}  {title}"
-            for number, (name, title) in enumerate(PAGES.items(), start=1)
-        }
-        self.navigation = Tabs(self, titles, self.workspace.state.show_page, "nav")
-        *steps, last = self.navigation.buttons()
-        self._rail = frame("rail")
-        self._rail.setLayout(vbox(*steps, None, last, margin=8, gap=3))
-
-        work = hbox((self._stack, 1), self.side)
+        self.chips = Chips(self.workspace.state, lambda: self.side.display("settings"))
         self.notice = Notice(self.workspace.state)
-        main = vbox(self.toolbar, (work, 1), self.notice, margin=10)
-        layout = hbox(self._rail, (main, 1), gap=0)
+        work = hbox((self._stack, 1), self.side, gap=14)
+        layout = hbox(self.rail, (vbox(self.chips, (work, 1), self.notice, margin=14), 1), gap=0)
         # Large text must never push the window off a small screen.
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
@@ -117,7 +107,6 @@ class Window(QWidget):
 
     def _show_page(self) -> None:
         self._stack.setCurrentWidget(self.page)
-        self.navigation.display(self.workspace.state.page)
         self._focus_page()
 
     def _focus_page(self) -> None:
@@ -141,8 +130,7 @@ class Window(QWidget):
 
     def _restyle(self) -> None:
         presenting = self.appearance.projector
-        self._rail.setVisible(not presenting)
-        self.toolbar.refresh()
+        self.rail.refresh()
         self._fit()
         if presenting != self._presenting:
             self._presenting = presenting

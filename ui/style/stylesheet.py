@@ -44,6 +44,9 @@ def stylesheet(t: Theme) -> str:
     QToolTip {{ color: {t["text"]}; background: {t["surface"]}; border: 1px solid {t["outline"]};
         padding: {px(0.3)}px; }}
     QLabel[role=heading] {{ font-size: {px(1.25)}px; font-weight: bold; }}
+    QLabel[role=question] {{ font-size: {px(2)}px; font-weight: bold; }}
+    QLabel[role=lead] {{ color: {t["muted"]}; font-size: {px(1.15)}px; }}
+    QLabel[role=title] {{ font-size: {px(1.15)}px; font-weight: 600; }}
     QLabel[role=strong] {{ font-weight: bold; }}
     QLabel[role=section] {{ color: {t["accent"]}; font-weight: bold; margin-top: {px(0.5)}px;
         qproperty-indent: 0; }}
@@ -56,9 +59,9 @@ def stylesheet(t: Theme) -> str:
     QLabel[role=readout] {{ color: {t["surface"]}; background: {t["text"]};
         border-radius: {px(0.3)}px; padding: {px(0.25)}px {px(0.45)}px; }}
 
-    QFrame[role=card] {{ background: {t["surface"]}; border: 1px solid {t["border"]};
-        border-radius: {px(0.55)}px; }}
-    QFrame[role=rail] {{ background: {t["surface"]}; border-right: 1px solid {t["border"]}; }}
+    QFrame[role=card] {{ background: {t["surface"]}; border: 1px solid {t["edge"]};
+        border-radius: {px(0.8)}px; }}
+    QFrame[role=rail] {{ background: {t["surface"]}; border-right: 1px solid {t["edge"]}; }}
     QFrame[role=warning] {{ background: {t["warning_fill"]}; border-radius: {px(0.4)}px; }}
     QFrame[role=problem] {{ background: {t["bad_fill"]}; border-radius: {px(0.4)}px; }}
     QFrame[role=info] {{ background: {t["tint"]}; border-radius: {px(0.4)}px; }}
@@ -77,18 +80,25 @@ def stylesheet(t: Theme) -> str:
         border-color: {t["text"]}; }}
     QPushButton:disabled {{ background: {t["sunken"]}; color: {t["outline"]};
         border-color: {t["border"]}; }}
-    QPushButton[role=quiet], QPushButton[role=nav], QPushButton[role=tab] {{
+    QPushButton[role=quiet], QPushButton[role=nav], QPushButton[role=aside], QPushButton[role=tab],
+    QPushButton[role=link] {{
         background: transparent; border: 2px solid transparent;
         padding: {px(0.3) - 1}px {px(0.45)}px; }}
     QPushButton[role=corner] {{ background: transparent; border: 2px solid transparent;
         padding: 1px; min-height: 0; }}
-    QPushButton[role=nav] {{ text-align: left; padding: {px(0.45)}px {px(0.5)}px; }}
-    QPushButton[role=tab] {{ color: {t["muted"]}; border-radius: 0; }}
+    QPushButton[role=nav], QPushButton[role=aside] {{ text-align: left;
+        padding: {px(0.5)}px {px(0.7)}px; border-radius: {px(0.55)}px; }}
+    QPushButton[role=nav] {{ font-size: {px(1.1)}px; }}
+    QPushButton[role=aside] {{ color: {t["muted"]}; padding: {px(0.35)}px {px(0.7)}px; }}
+    QPushButton[role=link] {{ color: {t["accent"]}; font-weight: 600; }}
+    QPushButton[role=tab] {{ color: {t["muted"]}; font-size: {px(1.1)}px; border-radius: 0; }}
     QPushButton[role=quiet]:hover, QPushButton[role=quiet]:checked, QPushButton[role=nav]:hover,
+    QPushButton[role=aside]:hover, QPushButton[role=aside]:checked, QPushButton[role=link]:hover,
     QPushButton[role=corner]:hover, QPushButton[role=tab]:hover {{ background: {t["tint"]}; }}
     QPushButton[role=nav]:checked {{ background: {t["accent"]}; color: {t["on_accent"]}; }}
     QPushButton[role=tab]:checked {{ color: {t["text"]}; border-bottom-color: {t["accent"]}; }}
     QPushButton[role=quiet]:focus, QPushButton[role=nav]:focus, QPushButton[role=tab]:focus,
+    QPushButton[role=aside]:focus, QPushButton[role=link]:focus,
     QPushButton[role=corner]:focus {{ border-color: {t["text"]}; }}
     QPushButton[role=chip] {{ background: {t["warning_fill"]}; font-size: {px(0.9)}px;
         border: 1px solid {t["warning"]}; border-radius: {px(0.7)}px;
@@ -102,7 +112,17 @@ def stylesheet(t: Theme) -> str:
     QLineEdit[role=problem] {{ font-size: {px(1.25)}px; font-weight: bold; padding: {px(0.1)}px; }}
     QLineEdit[role=field]:focus, QLineEdit[role=problem]:focus, QPlainTextEdit:focus {{
         border: 2px solid {t["accent"]}; }}
-    QComboBox, QDoubleSpinBox {{ min-height: {px(1.9)}px; }}
+    QComboBox, QDoubleSpinBox {{ background: {t["surface"]}; color: {t["text"]};
+        border: 1px solid {t["outline"]}; border-radius: {px(0.4)}px;
+        padding: {px(0.3)}px {px(0.6)}px; min-height: {px(1.3)}px; combobox-popup: 0; }}
+    QComboBox:focus, QDoubleSpinBox:focus {{ border: 2px solid {t["accent"]};
+        padding: {px(0.3) - 1}px {px(0.6) - 1}px; }}
+    QComboBox:disabled, QDoubleSpinBox:disabled {{ background: {t["sunken"]}; color: {t["outline"]};
+        border-color: {t["border"]}; }}
+    QComboBox::drop-down {{ border: none; width: {px(1.6)}px; }}
+    QComboBox::down-arrow {{ image: url("{(RESOURCES / "arrow.svg").as_posix()}");
+        width: {px(0.9)}px; height: {px(0.9)}px; }}
+    QDoubleSpinBox::up-button, QDoubleSpinBox::down-button {{ width: 0; border: none; }}
     QCheckBox::indicator, QListWidget::indicator, QRadioButton::indicator {{
         width: {px(1)}px; height: {px(1)}px; background: {t["surface"]};
         border: 2px solid {t["outline"]}; border-radius: {px(0.2)}px; }}
@@ -113,11 +133,12 @@ def stylesheet(t: Theme) -> str:
     QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {t["text"]}; }}
 
     QSlider {{ min-height: {px(1.5)}px; }}
-    QSlider::groove:horizontal {{ height: {px(0.3)}px; background: {t["outline"]};
+    QSlider::groove:horizontal {{ height: {px(0.3)}px; background: {t["border"]};
         border-radius: {px(0.12)}px; }}
     QSlider::sub-page:horizontal {{ background: {t["accent"]}; border-radius: {px(0.12)}px; }}
-    QSlider::handle:horizontal {{ width: {2 * px(0.4) + px(0.3) - 4}px; margin: -{px(0.4)}px 0;
-        background: {t["surface"]}; border: 2px solid {t["accent"]}; border-radius: {px(0.5)}px; }}
+    QSlider::handle:horizontal {{ width: {2 * px(0.5) + px(0.3) - 6}px; margin: -{px(0.5)}px 0;
+        background: {t["surface"]}; border: 3px solid {t["accent"]};
+        border-radius: {(2 * px(0.5) + px(0.3)) // 2}px; }}
     QSlider::handle:horizontal:focus {{ background: {t["accent"]}; border-color: {t["text"]}; }}
     QSlider::sub-page:horizontal:disabled, QSlider::groove:horizontal:disabled {{
         background: {t["border"]}; }}

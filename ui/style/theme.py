@@ -80,15 +80,17 @@ class Theme:
 
 # fmt: off
 LIGHT = Theme("light", {
-    "window": "#eef1f5", "surface": "#ffffff", "sunken": "#f3f5f8", "border": "#d3d9e1",
+    "window": "#f0f3f7", "surface": "#ffffff", "sunken": "#f3f5f8", "border": "#d3d9e1",
+    "edge": "#ffffff",  # of a card; space sets it apart, and no line
     "grid": "#e6eaef", "outline": "#7b8694", "text": "#18212c", "muted": "#525d6b",
-    "accent": "#1f5fc4", "on_accent": "#ffffff", "tint": "#e1ebfb",
+    "accent": "#0b63b0", "on_accent": "#ffffff", "tint": "#e1ebfb",
     "good": "#12703f", "good_fill": "#cdeed9", "bad": "#b3261e", "bad_fill": "#fbdcd7",
     "warning": "#7a4f00", "warning_fill": "#fff1cc", "positive": "#c2410c", "negative": "#1d5fb8",
 }, _ON_LIGHT, ("#f3f5f8", "#a9cde6", "#4b8fc7", "#1f4f96", "#141f4d"))
 
 DARK = Theme("dark", {
     "window": "#12161c", "surface": "#1c222b", "sunken": "#252c37", "border": "#38414f",
+    "edge": "#1c222b",
     "grid": "#2b333f", "outline": "#8591a1", "text": "#e9edf2", "muted": "#a9b3c1",
     "accent": "#7fb2ff", "on_accent": "#0c1a30", "tint": "#243754",
     "good": "#74dba0", "good_fill": "#1b4631", "bad": "#ffa198", "bad_fill": "#582723",
@@ -99,6 +101,7 @@ DARK = Theme("dark", {
 PROJECTOR = Theme("projector", {
     **LIGHT.roles,
     "window": "#ffffff", "sunken": "#eceff3", "border": "#7b8694", "grid": "#d0d6de",
+    "edge": "#7b8694",
     "outline": "#39424e", "text": "#000000", "muted": "#272e38", "accent": "#083a8c",
     "tint": "#d3e2fb", "good": "#07512a", "good_fill": "#aee5c2", "bad": "#8c130d",
     "bad_fill": "#fbc6be", "warning": "#573800",

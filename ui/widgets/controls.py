@@ -117,10 +117,11 @@ class Button(QPushButton):
             event.ignore()  # arrows belong to the page, not to moving the focus
 
 
-def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "") -> Button:
+def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "", arrow: bool = True) -> Button:
     """A button whose menu is filled afresh each time that it opens."""
-    button = Button(text, None, role, "down", tip)
-    button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
+    button = Button(text, None, role, "down" if arrow else "", tip)
+    if arrow:
+        button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so a click leaves no focus ring
     menu = QMenu(button)
     menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)

@@ -25,7 +25,7 @@ from .work import OpenWork
 from .worker import Worker
 
 FIRST, SECOND, TABLE, METHOD = VIEWS = ("first", "second", "table", "method")
-# Not the toolbar's seed: that one belongs to the live network, and moves with the code.
+# Not the window's seed: that one belongs to the live network, and moves with the code.
 SEED = Setting(
     "seed", 0, GROUP, "First seed", "The networks have this seed and the next ones.", (0, MAX_SEED)
 )

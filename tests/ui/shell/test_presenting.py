@@ -135,7 +135,7 @@ def test_one_key_enters_projector_mode_and_escape_leaves_it(window, driver):
 def test_text_size_and_theme_are_remembered(window, open_window):
     for name in ("larger", "larger", "dark"):
         window.commands[name].trigger()
-    assert window.toolbar.code.fontInfo().pixelSize() == 18
+    assert window.rail.menu.fontInfo().pixelSize() == 18
     assert open_window().appearance.theme == window.appearance.theme
 
 
@@ -153,7 +153,7 @@ def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(open_window, tmp
     driver, state = Driver(window, tmp_path), window.workspace.state
 
     def chips():
-        return [chip.accessibleName() for chip in window.toolbar.chips.buttons if chip.isVisible()]
+        return [chip.accessibleName() for chip in window.chips.buttons if chip.isVisible()]
 
     assert chips() == []
     window.side.guide.open(window.side.guide.offered()[0])

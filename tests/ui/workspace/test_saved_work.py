@@ -161,7 +161,7 @@ def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp
     no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, no_button, no_key))
     driver.wait_until(lambda: window.workspace.document.path, "the file to open")
-    assert (window.toolbar.code.currentText(), window.workspace.state.page) == ("Bar", "train")
+    assert (window.workspace.state.code, window.workspace.state.page) == ("bar", "train")
     assert window.workspace.training.network.epoch == 20
 
 

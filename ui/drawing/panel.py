@@ -20,6 +20,9 @@ class Hit:
 
     readout: str
     pick: object = None
+    slide: Callable[[QPointF], object] | None = (
+        None  # for a handle: the pick, wherever it is dragged
+    )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A figure on the screen: a card with a readout under the pointer and its own export menu."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,13 +23,14 @@ from ..widgets.layouts import vbox
 from ..workspace.state import State
 
 _MARGIN = 0.7  # ems
-_VEIL = "dd"  # its opacity, of ff
+_VEIL = "a0"  # its opacity, of ff
 _NOTHING = Figure("", "", "", column())
 
 
 class FigureView(QFrame):
     zoomed = Signal(int)  # the user wants the panel of this index enlarged
     updated = Signal()  # it has another figure, or has become busy or hidden
+    hovered = Signal(object)  # the pointer has come to a mark with this pick
     details_toggled = Signal(bool)  # whether Details are now open
 
     def __init__(
@@ -49,6 +51,9 @@ class FigureView(QFrame):
         self._state, self._appearance = state, appearance
         self._clicked: int | None = None  # the panel whose menu is about to open
         self._pointer: QPoint | None = None
+        self._slide: Callable[[QPointF], object] | None = None  # of the handle being dragged
+        self._last_pick: object = None
+        self.shows_caveat = True  # false where the page says it once for all its figures
         self._ground, self._zoom_corner = "", QRect()
         self.canvas = named(Canvas(), name)
         self.canvas.installEventFilter(self)
@@ -78,7 +83,7 @@ class FigureView(QFrame):
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
         self.busy = False
-        self._veil = label("Working…", "heading")
+        self._veil = label(role="heading")
         self._veil.setParent(self)
         self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._veil.hide()
@@ -131,10 +136,10 @@ class FigureView(QFrame):
     def _place_buttons(self, theme: Theme) -> int:
         """In a row at the top right. Returns its width, with room for the zoom button."""
         side, margin = min(theme.px(1.6), 26), theme.px(_MARGIN)
-        self.export_button.setVisible(self.figure is not None and not self._appearance.projector)
+        self.export_button.setVisible(self._can_export() and self.pointed is not None)
         right = left = self.width() - margin - 3
-        for button in (self.export_button, self.details_button):
-            if not button.isHidden():
+        for button in (self.details_button, self.export_button):
+            if not button.isHidden() or (button is self.export_button and self._can_export()):
                 size = button.sizeHint() if button.text() else QSize(side, side)
                 left -= size.width() + 2
                 button.setGeometry(
@@ -142,6 +147,10 @@ class FigureView(QFrame):
                 )
         self._zoom_corner = QRect(left - side - 2, margin + 2, side, side)
         return right - self._zoom_corner.left() + 4
+
+    def _can_export(self) -> bool:
+        """Its button shows only under the pointer, but always has its room."""
+        return self.figure is not None and not self._appearance.projector
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 60)
@@ -159,8 +168,10 @@ class FigureView(QFrame):
         self._show_details(theme)
         buttons, margin = self._place_buttons(theme), theme.px(_MARGIN)
         if self.figure is None or (self.isVisible() and not self.covered):
+            figure = self.figure or _NOTHING
+            figure = figure if self.shows_caveat else replace(figure, caveat="")
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
-            self.drawing = FigureDrawing(self.figure or _NOTHING, area, theme, buttons=buttons)
+            self.drawing = FigureDrawing(figure, area, theme, buttons=buttons)
             if self._zoom_area() and len(self.drawing.panels) > 1 and self.pointed is not None:
                 panel = self.drawing.panels[self.pointed]
                 panel.reserved = max(panel.reserved, self._zoom_corner.width() + 4)
@@ -196,7 +207,8 @@ class FigureView(QFrame):
         self.zoom_button.setVisible(bool(area))
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+        if not self._menu.isVisible():
+            self._point_at(None)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.pointed = None
@@ -234,15 +246,30 @@ class FigureView(QFrame):
             self._show_readout()
         if not isinstance(event, QMouseEvent):
             return False
+        if not event.buttons() & Qt.MouseButton.LeftButton:
+            self._slide = None
+        if self._slide:
+            self._pick(self._slide(event.position()), again=False)
+            return True
         self._pointer = event.position().toPoint()
         if (panel := self.drawing.panel_at(event.position())) is not None:
             self._point_at(panel)
-        hit = self._show_readout()
+        hit = self._show_readout() or Hit("")
         pressed = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
-        clicked = pressed and event.button() == Qt.MouseButton.LeftButton
-        if clicked and self.on_pick and hit and hit.pick is not None:
-            self._state.attempt(self.on_pick, hit.pick)
+        if pressed and event.button() == Qt.MouseButton.LeftButton:
+            self._slide = hit.slide
+            if hit.slide:
+                self._pointer = None  # a readout would cover what the drag changes
+            self._pick(hit.pick)
+        elif hit.pick != self._last_pick:
+            self._last_pick = hit.pick
+            self.hovered.emit(hit.pick)
         return True
+
+    def _pick(self, pick: object, again: bool = True) -> None:
+        if self.on_pick and pick is not None and (again or pick != self._last_pick):
+            self._last_pick = pick
+            self._state.attempt(self.on_pick, pick)
 
     def _show_readout(self) -> Hit | None:
         self._place_zoom_button()
@@ -251,6 +278,8 @@ class FigureView(QFrame):
         shapes = Qt.CursorShape
         pickable = self.on_pick and hit and hit.pick is not None
         shape = shapes.PointingHandCursor if pickable else shapes.ArrowCursor
+        if self._slide or (pickable and hit and hit.slide):
+            shape = shapes.SizeHorCursor
         if shape != self.canvas.cursor().shape():
             self.canvas.setCursor(shape)
         if pointer is not None and hit and hit.readout:

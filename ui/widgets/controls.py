@@ -117,7 +117,9 @@ class Button(QPushButton):
             event.ignore()  # arrows belong to the page, not to moving the focus
 
 
-def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "", arrow: bool = True) -> Button:
+def menu_button(
+    text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "", arrow: bool = True
+) -> Button:
     """A button whose menu is filled afresh each time that it opens."""
     button = Button(text, None, role, "down" if arrow else "", tip)
     if arrow:

@@ -38,6 +38,7 @@ def code_colour(code: str | Code) -> str:
 class Axis:
     label: str
     span: tuple[float, float] | None = None  # None fits the data
+    name: str = field(default="", kw_only=True)  # for readouts and tables, if it has no label
     log: bool = False
     whole: bool = False  # ticks only at whole numbers
     percent: bool = False  # the data are shares from 0 to 1
@@ -60,6 +61,7 @@ class Series:
     interval: Literal["band", "whiskers", "across"] = "band"  # "across" is an interval of x
     in_legend: bool = True
     derived: bool = False  # only repeats points of another series, so a CSV leaves it out
+    silent: bool = field(default=False, kw_only=True)  # the pointer passes it by
     names: Sequence[str] = ()  # of the points, for the readout and the CSV
     show_names: bool = False
     picks: Sequence[object] = ()
@@ -152,7 +154,6 @@ class Pattern:
     selected: bool = False
     pick: object = None
     labels: Sequence[str] = ()  # written on the units
-    hint: str = ""  # what a click does; in place of the note, but never in an export
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +172,24 @@ class Diagram:
     captions: Mapping[int, str] = field(default_factory=dict)  # by field, instead of the usual
     silenced: Sequence[int] = ()  # hidden units that damage has switched off
     equation: Sequence[tuple[str, str]] = ()  # the selected unit's: each term, and what it is
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """One problem of a race, at one moment. A drag picks (index, slot, number)."""
+
+    title: str
+    reading: str  # the answer so far, which follows the title
+    settled: bool
+    status: str
+    tone: str  # the colour of the status and of the clock
+    time: float  # how far the clock has run, from 0 to 1
+    operands: Sequence[tuple[int, Array]]  # each number, with the activity of its units
+    hidden: Array
+    result: Array
+    colour: str
+    index: int  # among the lanes
+    active: int | None = None  # the slot of the operand that the keys would move
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,7 +221,7 @@ class Statement:
     pick: object = None
 
 
-Panel = Plot | Grid | Pattern | Diagram | Table | Statement
+Panel = Plot | Grid | Pattern | Diagram | Lane | Table | Statement
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,7 @@ def photograph(driver: Driver) -> None:
     driver.open_page("compare")
     driver.screenshot("compare")
 
-    driver.open_page("numbers")
+    driver.open_page("explore")
     workspace.codes.add("numerosity", "Countdown")
     workspace.codes.mirror()
     driver.screenshot("own-code")

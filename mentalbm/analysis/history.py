@@ -9,11 +9,23 @@ from mentalbm.analysis.statistics import pearson
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.protocol import Inspectable, Recall
 from mentalbm.model.settings import LAST_EPOCH, Settings
-from mentalbm.model.training import MEASURED_EPOCHS, Snapshot, best_of, train
+from mentalbm.model.training import MEASURED_EPOCHS, Snapshot, best_of, train, train_fully
 
 EXTRA_EPOCHS = 500  # added by "keep training"
 MAX_CHECKPOINTS = 60
 MAX_MEASURES = 500  # more points than this make a curve slow to draw, and no clearer
+_FEW_EPOCHS = {
+    1,
+    5,
+    10,
+    20,
+    50,
+    100,
+    150,
+    200,
+    *range(300, 3000, 50),
+    *range(3000, LAST_EPOCH, 500),
+}
 
 
 @dataclass(frozen=True)
@@ -141,6 +153,20 @@ def train_watched(history: History) -> Iterator[History | None]:
             if snapshots:
                 history = history.advanced(snapshots[0])
             yield history if snapshots else None
+
+
+def train_quickly(history: History) -> Iterator[History | None]:
+    """As `train_watched` from the very start, and to the same weights, with few measures."""
+    for snapshots in train_fully([history.network], _FEW_EPOCHS):
+        shown = False
+        for snapshot in snapshots:
+            epoch, first_mastery = (
+                snapshot.network.epoch,
+                snapshot.mastered and not history.mastered_at,
+            )
+            if shown := snapshot.final or first_mastery or epoch in _FEW_EPOCHS:
+                history = history.advanced(snapshot)
+        yield history if shown else None
 
 
 def train_one_epoch(history: History) -> History:

@@ -6,6 +6,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.model.codes import BUILT_IN_CODES, Code, similarity
 
@@ -57,6 +58,11 @@ def _checked_matrix(matrix: ArrayLike) -> np.ndarray:
             "but a unit's activity runs from 0 to 1."
         )
     return values.astype(np.float32)  # as networks and files hold it
+
+
+def run_of_units(width: int) -> Array:
+    """Unit j is on for n if n − width < j ≤ n. Width 1 marks a place, and 18 is numerosity."""
+    return np.tri(NUMBERS) - np.tri(NUMBERS, k=-width)
 
 
 def obstacle(code: Code) -> str:

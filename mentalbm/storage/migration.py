@@ -38,6 +38,8 @@ def upgrade_view(view: dict[str, Any], settings: Settings, version: int) -> None
     """In place. Before format 3, a window with no table of people chosen showed this one."""
     if version < 3 and not view.get("people") and settings.operation == "addition":
         view["people"] = "addition_faulkenberry_digits"
+    if version < 4 and view.get("page") == "numbers":
+        view["page"] = "explore"
 
 
 def upgrade_lab(lab: dict[str, Any], version: int) -> None:

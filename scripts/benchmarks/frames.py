@@ -52,7 +52,7 @@ def settling(driver: Driver) -> Watch:
 
 def painting(driver: Driver) -> Watch:
     """Short strokes on the largest grid, each of which changes it, with a move every 4 ms."""
-    driver.open_page("numbers")
+    driver.open_page("explore")
     driver.workspace.codes.add(drawn_code("Largest", np.eye(NUMBERS, MAX_UNITS)))
     driver.wait_until_idle()
     grid, moves, left = driver.window.page.editor.grid, count(), Qt.MouseButton.LeftButton

@@ -75,7 +75,7 @@ def test_keys_reach_every_panel_and_a_warning_stays_in_sight(trained_window, dri
     trained_window.workspace.state.change_settings({"hidden_units": 8})
     driver.wait_until_idle()
     assert page.enlarged.isVisible() and page.enlarged.y() > page.banner.geometry().bottom()
-    driver.open_page("numbers")
+    driver.open_page("explore")
     assert page.enlarged.source is None
 
 

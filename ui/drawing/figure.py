@@ -14,6 +14,7 @@ from mentalbm.charts import (
     Figure,
     Grid,
     Group,
+    Lane,
     Panel,
     Pattern,
     Plot,
@@ -25,6 +26,7 @@ from mentalbm.charts import (
 from ..style.theme import Theme
 from .diagram import DiagramDrawing
 from .grid import GridDrawing
+from .lane import LaneDrawing
 from .margins import FooterDrawing, HeaderDrawing
 from .painter import Painter
 from .panel import Hit, PanelDrawing
@@ -38,6 +40,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Grid: GridDrawing,
     Pattern: PatternDrawing,
     Diagram: DiagramDrawing,
+    Lane: LaneDrawing,
     Table: TableDrawing,
     Statement: StatementDrawing,
 }

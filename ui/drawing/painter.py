@@ -107,7 +107,7 @@ def series_pen(theme: Theme, series: Series) -> QPen:
         stroke = pen(theme, series.colour)
         stroke.setColor(_faintest(theme[series.colour], theme["surface"]))
         return stroke
-    return pen(theme, series.colour, 1.4 if series.line == "dashed" else 2.2, series.line)
+    return pen(theme, series.colour, 1.4 if series.line == "dashed" else 2.6, series.line)
 
 
 @lru_cache(maxsize=16)

@@ -244,9 +244,14 @@ class PlotDrawing(PanelDrawing[Plot]):
         named = [series for series in plot.series if series.show_names]
         points = (point for series in named for point in zip(*self._places(series), strict=True))
         taken = [QRectF(x - em / 3, y - em / 3, em / 1.5, em / 1.5) for x, y in points]
+        for series in plot.series if named else ():  # a name must not cover a line either
+            if series.line == "solid":
+                places = np.column_stack(self._places(series))
+                along = np.concatenate(np.linspace(places[:-1], places[1:], 4))
+                taken += [QRectF(x, y, 1, 1) for x, y in along[np.isfinite(along).all(1)].tolist()]
         for series in named:
-            places = zip(self._across(series.x), self._up(series.y), series.names, strict=True)
-            for x, y, name in places:
+            xs, ys = self._across(series.x), self._up(series.y)
+            for x, y, name in zip(xs, ys, series.names, strict=True):
                 if np.isfinite(x + y):
                     self._name_point(painter, x, y, name, taken)
         margin = QRectF(inner.right(), inner.top(), self._end_room, inner.height())
@@ -287,7 +292,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         em, width = painter.em, text_width(self.theme, name, bold=True)
         places = [
             QRectF(x + dx, y + dy * em - em / 2, width, em)
-            for dy in (-0.9, 0.9, -1.9, 1.9)
+            for dy in (-1, 1, -1.9, 1.9)
             for dx in (0.5 * em, -0.5 * em - width)
         ]
         inside = [place for place in places if self._inner.contains(place)] or places
@@ -305,7 +310,7 @@ class PlotDrawing(PanelDrawing[Plot]):
             where = f"{plot.x.label}: {self._x.label(plot.strip.x[i])}"
             return Hit(f"{where}\n{plot.strip.label}: {plot.strip.y[i]:.0%}")
         nearest, hit = 3 * self.theme.em, None
-        for series in plot.series:
+        for series in (series for series in plot.series if not series.silent):
             xs, ys = self._places(series)
             away = np.hypot(xs - point.x(), ys - point.y())
             away = np.nan_to_num(away, nan=np.inf)
@@ -316,7 +321,11 @@ class PlotDrawing(PanelDrawing[Plot]):
     def _describe(self, series: Series, i: int) -> Hit:
         lines = [series.names[i] if series.names else series.label]
         for scale, values in ((self._x, series.x), (self._y, series.y)):
-            lines.append(f"{scale.axis.label}: {scale.label(values[i])}".removeprefix(": "))
+            lines.append(
+                f"{scale.axis.label or scale.axis.name}: {scale.label(values[i])}".removeprefix(
+                    ": "
+                )
+            )
         if series.low is not None and series.high is not None and np.isfinite(series.low[i]):
             scale = self._x if series.interval == "across" else self._y
             lines.append(f"95%: {scale.label(series.low[i])} to {scale.label(series.high[i])}")

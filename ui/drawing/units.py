@@ -43,10 +43,9 @@ class PatternDrawing(PanelDrawing[Pattern]):
 
     def _note_lines(self) -> list[str]:
         em, card = self.theme.em, self.spec
-        note = card.note if self.exporting else card.hint or card.note
         if self.area.height() < 6.2 * em:  # no room for a second line, so it shrinks to fit
-            return [note]
-        return wrap(self.theme, note, self.area.width() - 1.4 * em)
+            return [card.note]
+        return wrap(self.theme, card.note, self.area.width() - 1.4 * em)
 
     def _gauges(self) -> list[QRectF]:
         em, count = self.theme.em, len(self.spec.activity)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from mentalbm import __version__
-from mentalbm.charts import Figure, Group, Panel, Pattern, with_panels
+from mentalbm.charts import Figure, Panel, with_panels
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
@@ -76,14 +76,6 @@ def usual_title(figure: Figure) -> str:
     return f"{figure.study}: {figure.title}" if figure.study else figure.title
 
 
-def _without_invitations(part: Panel | Group) -> Panel | Group:
-    """A card that has nothing but a hint is a control."""
-    if not isinstance(part, Group) or part.weights:
-        return part
-    kept = (p for p in part.parts if not (isinstance(p, Pattern) and p.hint and not p.note))
-    return replace(part, parts=[_without_invitations(inner) for inner in kept])
-
-
 def _titled(figure: Figure, options: ExportOptions) -> Figure:
     """Under the export's own title, which a panel does not repeat."""
     title = usual_title(figure) if options.title is None else options.title
@@ -98,7 +90,7 @@ def laid_out(figure: Figure, options: ExportOptions) -> FigureDrawing:
     """In the coordinates of `options.area`."""
     inside = options.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     caption = figure.caption if options.caption else ""
-    figure = replace(figure, content=_without_invitations(figure.content), caption=caption)
+    figure = replace(figure, caption=caption)
     return FigureDrawing(_titled(figure, options), inside, options.inks, exporting=True)
 
 

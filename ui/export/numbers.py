@@ -10,6 +10,7 @@ from mentalbm.charts import (
     Diagram,
     Figure,
     Grid,
+    Lane,
     Panel,
     Pattern,
     Plot,
@@ -50,6 +51,17 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
         case Pattern():
             for unit, activity in enumerate(panel.activity.tolist(), start=1):
                 yield [None, None, "unit", unit, "activity", activity]
+        case Lane():
+            (_, first), (_, second) = panel.operands
+            layers = {
+                "first": first,
+                "second": second,
+                "hidden": panel.hidden,
+                "answer": panel.result,
+            }
+            for layer, activities in layers.items():
+                for unit, activity in enumerate(activities.tolist(), start=1):
+                    yield [layer, panel.status, "unit", unit, "activity", activity]
         case Statement():
             yield [panel.judgement, panel.text]
         case Diagram():
@@ -70,11 +82,12 @@ def _plot_rows(plot: Plot) -> Iterator[Row]:
     for series in [*plot.series, *filter(None, [plot.strip])]:
         if series.derived:
             continue
-        y_label = f"share {series.label}" if series is plot.strip else plot.y.label
+        y_label = f"share {series.label}" if series is plot.strip else plot.y.label or plot.y.name
         for i, (x, y) in enumerate(zip(series.x.tolist(), series.y.tolist(), strict=True)):
             name = series.names[i] if series.names else None
             ends = [None if end is None else float(end[i]) for end in (series.low, series.high)]
-            yield [series.label, name, plot.x.label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
+            x_label = plot.x.label or plot.x.name
+            yield [series.label, name, x_label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
 
 
 def _grid_rows(grid: Grid) -> Iterator[Row]:

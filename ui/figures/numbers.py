@@ -1,4 +1,4 @@
-"""The figures of the Numbers page."""
+"""The codes themselves: one number in each of them, and all the patterns of one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from mentalbm.analysis.inspection import unit_labels
-from mentalbm.charts import DRAWN, Edge, Figure, Grid, Pattern, Scale, code_colour, column, tiles
-from mentalbm.model.codes import CODES, Code, neighbour_similarity, similarity
+from mentalbm.charts import Edge, Figure, Grid, Pattern, Scale, code_colour, column, tiles
+from mentalbm.model.codes import CODES, Code, similarity
 from mentalbm.model.task import RESULT, full_table
 
 from .naming import code_word, counting_edge
@@ -15,7 +15,6 @@ from .naming import code_word, counting_edge
 LARGEST_NUMBER = full_table("addition").span(RESULT)[1]  # the patterns are those of the result
 _KINDS = ("cardinal", "ordinal", "symbolic")
 CARD_ORDER = sorted(CODES, key=lambda name: _KINDS.index(CODES[name].kind))
-YOUR_OWN = ""  # what the last card picks; no code has this name
 _COSINE = "Similarity is the cosine between two patterns."
 
 
@@ -33,18 +32,7 @@ def _card(code: Code, number: int, chosen: Code) -> Pattern:
     )
 
 
-def _invitation(card: Pattern | None) -> Pattern:
-    if card is None:
-        hint = "Click to draw a code, and race it against these five."
-        card = Pattern("Your own", "", "", np.zeros(LARGEST_NUMBER), DRAWN[0], hint=hint)
-    else:
-        card = replace(card, title=f"Your own: {card.title}", hint="Click to edit it, or add one.")
-    return replace(card, pick=YOUR_OWN)
-
-
-def cards_figure(
-    number: int, chosen: Code, own: Sequence[Code] = (), invite: bool = False
-) -> Figure:
+def cards_figure(number: int, chosen: Code, own: Sequence[Code] = ()) -> Figure:
     """The built-in codes, and one of the user's: the chosen one, or else the latest."""
     cards = [_card(CODES[name], number, chosen) for name in CARD_ORDER]
     drawn = _card(chosen if chosen in own else own[-1], number, chosen) if own else None
@@ -55,7 +43,7 @@ def cards_figure(
         "codes",
         title,
         f"{title}; units at least half on: {active}.",
-        column(*cards[: len(CARD_ORDER)], _invitation(drawn)) if invite else column(*cards),
+        column(*cards),
         caption="The kinds of code are the paper's; the built-in formulas are ours.",
     )
 
@@ -72,13 +60,6 @@ def _overlap(code: Code) -> Grid:
         readout=lambda i, j: f"{i + 1} and {j + 1}: cosine similarity {alike[i, j]:.2f}",
         pick=lambda row, _: row + 1,
     )
-
-
-def similarity_figure(code: Code) -> Figure:
-    grid = replace(_overlap(code), note=code.title, swatch=code_colour(code), square=True)
-    neighbours = neighbour_similarity(code.patterns(LARGEST_NUMBER))
-    description = f"In {code_word(code)}, neighbours have a mean similarity of {neighbours:.2f}."
-    return Figure(f"{code.name}-similarity", grid.title, description, grid, _COSINE)
 
 
 def code_figure(code: Code, number: int) -> Figure:

@@ -23,6 +23,7 @@ from ..figures.numbers import LARGEST_NUMBER
 from ..figures.people import NETWORKS
 from ..figures.people import Options as PeopleOptions
 from ..workspace import Workspace
+from ..workspace.exploring import VIEWS as EXPLORE_VIEWS
 from ..workspace.lab import VIEWS as LAB_VIEWS
 from ..workspace.state import LIVE_PRESETS, PAGES, known
 from ..workspace.training import VIEWS as TRAIN_VIEWS
@@ -43,7 +44,7 @@ def _named(app: Workspace, code: str) -> str:
         return code.strip('"')
     chosen = [own for own in app.codes.own if own.name == app.state.code]
     if not app.codes.own:
-        raise InputError("This step needs a code of your own. Draw one on the Numbers page.")
+        raise InputError("This step needs a code of your own. Draw one on the Explore page.")
     yours = app.codes.editing or (chosen or app.codes.own)[-1]
     if cause := app.codes.why_untrainable(yours):
         raise InputError(f"“{yours.name}” cannot be trained yet. {cause}")
@@ -72,16 +73,18 @@ def _draw(app: Workspace, code: Code | None) -> None:
 
 
 def _page_and_view(text: str) -> tuple[str, str]:
-    """Train may be followed by one of its views."""
-    page, _, view = text.partition(" ")
-    if page == "train" and view:
-        return page, known("view of Train", view, TRAIN_VIEWS)
+    """Explore and Train may be followed by one of their views. `numbers` is Explore's Details."""
+    page, _, view = ("explore details" if text == "numbers" else text).partition(" ")
+    if view and page in _PAGE_VIEWS:
+        return page, known(f"view of {PAGES[page]}", view, _PAGE_VIEWS[page])
     return known("page", text, PAGES), ""
 
 
 def _show_page(app: Workspace, page_and_view: tuple[str, str]) -> None:
     page, view = page_and_view
-    if view:
+    if page == "explore":
+        app.exploring.show_view(view or EXPLORE_VIEWS[0])
+    elif view:
         app.training.show_view(view)
     app.state.show_page(page)
 
@@ -115,6 +118,7 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.training.set_speed(1)
     app.training.show_view("progress")
     app.settling.start_over()
+    app.exploring.start_over()
     app.studies.entrants.choose_codes(CODES)
     app.studies.entrants.set_networks(None)
     app.studies.show(**vars(Options()))
@@ -150,6 +154,7 @@ def _show_only(app: Workspace, shown: list[str]) -> None:
 
 
 _IN_DETAILS = {"errors": "maps", "table": "verdict"}  # and of which view
+_PAGE_VIEWS = {"explore": EXPLORE_VIEWS, "train": TRAIN_VIEWS}
 _CODES = several(arguments.code)
 _TABLES = [table.name for table in builtin_tables()]
 _PHASES = ["wake", "reconstruct", "sleep", "difference"]  # in the order of the epoch
@@ -168,6 +173,10 @@ ACTIONS = {
     "preset": Action(_PRESET, lambda app, name: app.state.choose_preset(name)),
     "set": Action(arguments.settings, lambda app, changes: app.state.change_settings(changes)),
     "draw": Action(optional(arguments.drawing), _draw),
+    "width": Action(whole("The width", 1, LARGEST_NUMBER), lambda app, n: app.codes.set_width(n)),
+    "brightness": Action(
+        whole("The percentage", 1, 100), lambda app, n: app.codes.set_brightness(n / 100)
+    ),
     # Train
     "speed": Action(
         one_of("speed", _SPEEDS), lambda app, name: app.training.set_speed(_SPEEDS[name])

@@ -45,8 +45,7 @@ class ChallengeChecker:
             workspace.worker.compute(self, partial(judge, now.step.goal, *entrant), record)
 
     def _lesion(self) -> Lesion:
-        settling = self._workspace.settling
-        return Lesion() if settling.external_network else settling.lesion
+        return self._workspace.settling.live_lesion
 
     def _set_up(self) -> object:
         state = self._workspace.state

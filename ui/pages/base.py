@@ -27,6 +27,7 @@ class Control(Protocol):
 
 
 C = TypeVar("C", bound=Control)
+V = TypeVar("V", bound=FigureView)
 
 
 def page_class(name: str) -> type["Page"]:
@@ -81,7 +82,9 @@ class Page(QWidget):
         return False
 
     def view(self, name: str, on_pick: Callable[[Any], object] | None = None) -> FigureView:
-        view = FigureView(name, self.state, self.appearance, on_pick)
+        return self.add_view(FigureView(name, self.state, self.appearance, on_pick))
+
+    def add_view(self, view: V) -> V:
         view.zoomed.connect(lambda index: self.enlarged.open_panel(view, index))
         self._views.append(view)
         return view

@@ -22,7 +22,7 @@ from ..widgets.controls import Button, label, menu_item, named
 from ..widgets.layouts import vbox
 from ..workspace.state import State
 
-_MARGIN = 0.7  # ems
+_MARGIN = 0.85  # ems
 _VEIL = "a0"  # its opacity, of ff
 _NOTHING = Figure("", "", "", column())
 
@@ -53,6 +53,7 @@ class FigureView(QFrame):
         self._pointer: QPoint | None = None
         self._slide: Callable[[QPointF], object] | None = None  # of the handle being dragged
         self._last_pick: object = None
+        self._own_buttons: list[Button] = []
         self.shows_caveat = True  # false where the page says it once for all its figures
         self._ground, self._zoom_corner = "", QRect()
         self.canvas = named(Canvas(), name)
@@ -88,6 +89,11 @@ class FigureView(QFrame):
         self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._veil.hide()
         appearance.changed.connect(self._redraw)
+
+    def add_button(self, button: Button) -> None:
+        """Beside the title."""
+        button.setParent(self)
+        self._own_buttons.append(button)
 
     def set_busy(self, busy: bool) -> None:
         """While its successor is being computed, the figure is veiled and cannot be used."""
@@ -138,9 +144,13 @@ class FigureView(QFrame):
         side, margin = min(theme.px(1.6), 26), theme.px(_MARGIN)
         self.export_button.setVisible(self._can_export() and self.pointed is not None)
         right = left = self.width() - margin - 3
-        for button in (self.details_button, self.export_button):
+        for button in (*self._own_buttons, self.details_button, self.export_button):
             if not button.isHidden() or (button is self.export_button and self._can_export()):
-                size = button.sizeHint() if button.text() else QSize(side, side)
+                size = (
+                    button.sizeHint()
+                    if button.text() or button in self._own_buttons
+                    else QSize(side, side)
+                )
                 left -= size.width() + 2
                 button.setGeometry(
                     QRect(QPoint(left, margin + 2 + (side - size.height()) // 2), size)

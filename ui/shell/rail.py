@@ -42,9 +42,8 @@ class Rail(QFrame):
         }
         for button in self.side_buttons.values():
             button.setCheckable(True)
-        self.menu = menu_button("Menu", self._fill_menu, "aside", arrow=False)
-        for button in self.side_buttons.values():
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.menu = menu_button("Menu", self._fill_menu, "aside", icon="menu")
         others = (*self.side_buttons.values(), self.menu)
         self.setLayout(vbox(*self.pages.buttons(), None, *others, margin=10, gap=4))
         for signal in (side.changed, workspace.state.page_changed, appearance.changed):

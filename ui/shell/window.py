@@ -34,11 +34,11 @@ from ..widgets.focus import can_spare_space, enter_typed_value
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from .actions import make_actions
+from .chips import Chips
 from .file_menu import FileMenu
 from .notice import Notice
-from .side_panel import SidePanel
 from .rail import Rail
-from .chips import Chips
+from .side_panel import SidePanel
 
 _SIDE_EMS = 22
 _INPUT = (
@@ -91,7 +91,7 @@ class Window(QWidget):
         self.chips = Chips(self.workspace.state, lambda: self.side.display("settings"))
         self.notice = Notice(self.workspace.state)
         work = hbox((self._stack, 1), self.side, gap=14)
-        layout = hbox(self.rail, (vbox(self.chips, (work, 1), self.notice, margin=14), 1), gap=0)
+        layout = hbox(self.rail, (vbox((work, 1), self.chips, self.notice, margin=14), 1), gap=0)
         # Large text must never push the window off a small screen.
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
@@ -152,6 +152,7 @@ class Window(QWidget):
         if event.type() not in _INPUT:
             return False
         self.page.catch_up()
+        self.workspace.undo.set_dragging(event.type() == QEvent.Type.MouseButtonPress)
         if event.type() == QEvent.Type.MouseButtonPress:
             self._tabbing = False
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:

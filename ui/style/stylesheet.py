@@ -52,6 +52,7 @@ def stylesheet(t: Theme) -> str:
         qproperty-indent: 0; }}
     QLabel[role=muted] {{ color: {t["muted"]}; }}
     QLabel[role=small] {{ color: {t["muted"]}; font-size: {px(0.87)}px; }}
+    QLabel[role=small_error] {{ color: {t["bad"]}; font-size: {px(0.87)}px; }}
     QLabel[role=good] {{ color: {t["good"]}; font-weight: bold; }}
     QLabel[role=bad] {{ color: {t["bad"]}; font-weight: bold; }}
     QLabel[large=true] {{ font-size: {px(1.2)}px; }}
@@ -140,7 +141,9 @@ def stylesheet(t: Theme) -> str:
         background: {t["surface"]}; border: 3px solid {t["accent"]};
         border-radius: {(2 * px(0.5) + px(0.3)) // 2}px; }}
     QSlider::handle:horizontal:focus {{ background: {t["accent"]}; border-color: {t["text"]}; }}
-    QSlider::sub-page:horizontal:disabled, QSlider::groove:horizontal:disabled {{
+    QSlider[role=idle]::handle:horizontal {{ border-color: {t["outline"]}; }}
+    QSlider[role=idle]::sub-page:horizontal, QSlider::sub-page:horizontal:disabled,
+    QSlider::groove:horizontal:disabled {{
         background: {t["border"]}; }}
     QSlider::handle:horizontal:disabled {{ border-color: {t["border"]}; }}
     QProgressBar {{ border: 1px solid {t["outline"]}; border-radius: {px(0.3)}px;

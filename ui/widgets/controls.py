@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPalette, QValidator, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyle,
     QWidget,
 )
 
@@ -118,11 +119,11 @@ class Button(QPushButton):
 
 
 def menu_button(
-    text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "", arrow: bool = True
+    text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "", icon: str = "down"
 ) -> Button:
     """A button whose menu is filled afresh each time that it opens."""
-    button = Button(text, None, role, "down" if arrow else "", tip)
-    if arrow:
+    button = Button(text, None, role, icon, tip)
+    if icon == "down":
         button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so a click leaves no focus ring
     menu = QMenu(button)
@@ -316,6 +317,13 @@ class Slider(_NoWheel, QSlider):
         with QSignalBlocker(self):
             self.setMaximum(self.maximum() if highest is None else highest)
             self.setValue(value)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle comes to the click, and the drag goes on from there."""
+        half = self.height() // 2  # about half the handle
+        along, length = round(event.position().x()) - half, self.width() - 2 * half
+        self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, length))
+        super().mousePressEvent(event)
 
 
 def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> Slider:

@@ -1,6 +1,7 @@
-"""The codes that the user has drawn or imported, and the one that is open in the editor."""
+"""The codes that the user has drawn, slid or imported, and the one that is on show."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
@@ -17,12 +18,23 @@ from mentalbm.model.drawn import (
     NUMBERS,
     check_name,
     drawn_code,
+    run_of_units,
 )
 
 from .state import Part, State, known
 from .work import OpenWork, why_untrainable
 
 _BLANK = np.zeros((NUMBERS, NUMBERS))
+_SLIDERS_NAME = "Slider code"
+
+
+def _width_of(code: Code) -> int | None:
+    """If its units that are on make a `run_of_units`, and are equally bright."""
+    patterns = code.patterns(NUMBERS)
+    width = int(np.count_nonzero(patterns[-1]))
+    return (
+        width if width and np.array_equal(patterns, patterns.max() * run_of_units(width)) else None
+    )
 
 
 class Codes(Part):
@@ -31,6 +43,7 @@ class Codes(Part):
         self._place: int | None = None  # of the code in the editor; it outlasts a renaming
         self._protected: set[Code] = set()
         self._copy_name = ""
+        self._slid: Code | None = None  # what a slider last made
         self.random = np.random.default_rng()
 
     @property
@@ -42,9 +55,65 @@ class Codes(Part):
         return next((code for code in self.own if code.place == self._place), None)
 
     @property
+    def shown(self) -> Code:
+        """The chosen code, or an unfinished one that is being painted."""
+        return self.editing or self._state.codes[self._state.code]
+
+    @property
     def matrix(self) -> Array:
-        """(18, units): a copy of what is in the editor."""
-        return np.array(self._edited().matrix)
+        """(18, units): a copy of its patterns."""
+        return np.array(self.shown.patterns(NUMBERS))
+
+    @property
+    def width(self) -> int | None:
+        """Its stop on the slider from a place to an amount, if it has one."""
+        return _width_of(self.shown)
+
+    @property
+    def brightness(self) -> float:
+        return round(float(self.matrix.max()), 2)
+
+    def is_sliders(self, code: Code) -> bool:
+        """Only such a code is changed by a slider. Once painted on or renamed, it is the user's."""
+        return code.name.startswith(_SLIDERS_NAME) and (code == self._slid or bool(_width_of(code)))
+
+    def of_width(self, width: int) -> Code:
+        """The code that `set_width` would give."""
+        return self._as_sliders(run_of_units(width))
+
+    def set_width(self, width: int) -> None:
+        self._slide_to(self.of_width(width))
+
+    def set_brightness(self, level: float) -> None:
+        if self.matrix.any():
+            self._slide_to(self._as_sliders(level * (self.matrix / self.matrix.max())))
+
+    def _as_sliders(self, matrix: Array) -> Code:
+        if np.array_equal(matrix, run_of_units(NUMBERS)):
+            return CODES["numerosity"]
+        if old := next(filter(self.is_sliders, self.own), None):
+            return drawn_code(old.name, matrix, old.place)
+        return self._new(_SLIDERS_NAME, matrix, self.own)
+
+    def _slide_to(self, code: Code) -> None:
+        if not code.matrix:
+            self.choose(code.name)
+            return
+        if cause := self.why_untrainable(code):
+            raise InputError(cause)
+        self._slid = code
+        others = (own for own in self.own if own.name != code.name)
+        self._keep((*others, code), "sliding", code)
+        self._choose_edited()
+
+    def choose(self, name: str) -> None:
+        """A built-in code, or a drawn one, be it unfinished."""
+        if name in self._state.drawn_names:
+            self.edit(name)
+        else:
+            self._place = None
+            self._state.choose_code(name)
+            self.changed.emit()
 
     def why_untrainable(self, code: Code) -> str:
         """Why a drawn code cannot be trained now; empty if it can."""
@@ -86,17 +155,16 @@ class Codes(Part):
         self._keep((*self.own, code), "new code", code)
 
     def set_matrix(self, matrix: ArrayLike, action: str = "painting") -> None:
-        old = self._edited()
-        if (new := drawn_code(old.name, matrix, old.place)) == old:
+        """A built-in code, the slider's or a protected one stays, and a copy is painted."""
+        old = self.shown
+        if np.array_equal(np.asarray(matrix, np.float32), self.matrix):
             return
-        if old in self._protected:
-            self.add(new, self._copy_name)
-            self._state.tell(f"“{old.name}” stays as it was. This is “{self._edited().name}”.")
+        if old in self._protected or not old.matrix or self.is_sliders(old):
+            self.add(drawn_code("Copy", matrix), self._copy_name)
+            if old in self._protected:
+                self._state.tell(f"“{old.name}” stays as it was. This is “{self.shown.name}”.")
         else:
-            self._put(new, action)
-
-    def start_from(self, source: str | Code | None) -> None:
-        self.set_matrix(self._matrix_of(source), "copying" if source else "clearing")
+            self._put(drawn_code(old.name, matrix, old.place), action)
 
     def add_unit(self, at: int | None = None) -> None:
         matrix = self.matrix
@@ -164,9 +232,9 @@ class Codes(Part):
         return next((code for code in self.own if code.name.casefold() == name.casefold()), None)
 
     def _edited(self) -> Code:
-        if self.editing is None:
-            raise InputError("No code is open. Choose “Your own” on the Numbers page.")
-        return self.editing
+        if not self.shown.matrix:
+            raise InputError("Choose a code of your own first, on the Explore page.")
+        return self.shown
 
     def _matrix_of(self, source: str | Code | None) -> Array:
         if isinstance(source, str):
@@ -178,7 +246,7 @@ class Codes(Part):
         if len(self.own) + more > MAX_DRAWN:
             raise InputError(
                 f"There is room for {MAX_DRAWN} codes of your own, and you have {len(self.own)}. "
-                f"Remove {len(self.own) + more - MAX_DRAWN} on the Numbers page first."
+                f"Remove {len(self.own) + more - MAX_DRAWN} on the Explore page first."
             )
 
     def _new(self, wanted: str, matrix: ArrayLike, others: Sequence[Code]) -> Code:
@@ -191,12 +259,15 @@ class Codes(Part):
         return drawn_code(name, matrix, place)
 
     def _put(self, new: Code, action: str) -> None:
-        self._keep(tuple(new if code is self.editing else code for code in self.own), action, new)
+        self._keep(
+            tuple(new if code.place == new.place else code for code in self.own), action, new
+        )
 
     def _keep(self, own: tuple[Code, ...], action: str, edited: Code | None) -> None:
         self._place = edited.place if edited else None
+        work = replace(self._state.work, drawn=own)
         with self._state.undoable(action):
-            self._state.put(drawn=own)
+            self._state.adopt(replace(work, code=edited.name) if edited else work)
 
     def _choose_edited(self) -> None:
         """The editor's code is the chosen one whenever it can be trained."""
@@ -208,6 +279,6 @@ class Codes(Part):
         work = self._state.work
         if (work.drawn, work.settings) != (before.drawn, before.settings):
             self._choose_edited()
-        elif work.code != before.code and self.editing:  # chosen elsewhere
+        elif work.code != before.code:  # chosen elsewhere
             self._place = next((code.place for code in self.own if code.name == work.code), None)
             self.changed.emit()

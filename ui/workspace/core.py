@@ -10,18 +10,21 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 
 from mentalbm.errors import InputError
-from mentalbm.lessons.notebook import Notebook
+from mentalbm.lessons.notebook import Notebook, Stage
 from mentalbm.lessons.script import Lesson
 from mentalbm.storage import Work
 
 from .codes import Codes
 from .document import Document
+from .exploring import Exploring
+from .ready_network import ReadyNetwork
 from .saving import from_file, sketch_on_show, to_file
 from .settling import Settling
 from .state import State
 from .studies import Studies
 from .tables import Tables
 from .training import Training
+from .work import FIRST_CODE
 from .worker import Worker
 
 if TYPE_CHECKING:
@@ -43,6 +46,10 @@ class Workspace:
         self.tables = Tables(state)
         self.studies = Studies(state, worker, self.tables, self.settling)
         self.notebook = Notebook()
+        self.ready = ReadyNetwork(state, worker, self.training, self._wants_a_network)
+        self.exploring = Exploring(
+            state, worker, self.codes, self.training, self.ready, self.settling
+        )
         self.undo = state.undo
         self.document = Document(state, worker, home / "recovery", self.gather, self.restore)
 
@@ -59,6 +66,32 @@ class Workspace:
         from .lab import Lab
 
         return Lab(self.state, self.worker, self.settling)
+
+    @property
+    def predicting(self) -> bool:
+        """Does the lesson's step ask for a prediction that has not been tried yet?"""
+        now = self.notebook.current
+        return bool(now and now.step.on_try is not None and now.stage == Stage.PREDICT)
+
+    @property
+    def hides_the_curve(self) -> bool:
+        """Would the chosen code's curve give a prediction away, be it one of a later step?"""
+        now, code = self.notebook.current, self.state.code
+        sketches = [
+            sketch.code
+            for sketch in self.state.work.predictions.values()
+            if sketch.drawn and not sketch.locked
+        ]
+        for place, step in enumerate(now.lesson.steps) if now else ():
+            if now and place >= now.place and place not in now.tried:
+                sketches += [
+                    call.argument or FIRST_CODE for call in step.on_entry if call.action == "sketch"
+                ]
+        return self.predicting or code in sketches
+
+    def _wants_a_network(self) -> bool:
+        page = self.state.page
+        return page == "explore" or (page in ("settle", "people") and not self.predicting)
 
     def gather(self) -> Work:
         state = self.state
@@ -90,7 +123,7 @@ class Workspace:
         self.settling.start_over()
         self.studies.predictions.title = sketch_on_show(saved)
         trained = saved.code in work.histories
-        self._restore_view({"page": "train" if trained else "numbers", **saved.view})
+        self._restore_view({"page": "explore", **saved.view})
         if trained and saved.code not in state.codes:  # made by a command, in a code with no card
             self.settling.visit(saved.histories[saved.code].network, f"{saved.code}, from the file")
         self.undo.forget()

@@ -158,6 +158,11 @@ class Settling(Part):
         return self.can_pin and not self.untrained
 
     @property
+    def live_lesion(self) -> Lesion:
+        """The damage to the live network, which has none while another is being visited."""
+        return Lesion() if self.external_network else self.lesion
+
+    @property
     def is_damaged(self) -> bool:
         return _does_damage(self.lesion)
 
@@ -278,6 +283,11 @@ class Settling(Part):
         for kind in amounts:
             known("kind of damage", kind, KINDS)
         self._strike(replace(self.lesion, **amounts), show=True)
+
+    def cut_live_links(self, share: float) -> None:
+        if self.external_network:
+            self._leave_network()
+        self._strike(replace(self.lesion, cut=share))
 
     def toggle_silence(self, hidden_unit: int) -> None:
         """Silence one hidden unit by hand, or undo that."""

@@ -27,7 +27,7 @@ def take_codes(workspace: Workspace, paths: Sequence[Path]) -> None:
         race(workspace, ready)
     else:
         codes.edit(imported[0].name)
-        state.show_page("numbers")
+        state.show_page("explore")
     if square := [f"“{code.name}”" for code in imported if len(code.matrix[0]) == NUMBERS]:
         state.tell(f"{', '.join(square)}: 18 by 18, so it was read with a row for each number.")
     if len(imported) > 1 and len(ready) < len(imported):

@@ -17,7 +17,7 @@ from .undo import Undo
 from .work import OpenWork
 
 PAGES = {
-    "numbers": "Numbers",
+    "explore": "Explore",
     "train": "Train",
     "settle": "Settle",
     "compare": "Compare",
@@ -55,7 +55,7 @@ class State(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.page = "numbers"
+        self.page = "explore"
         self.number = 7
         self.work = OpenWork(resolve())
         self.undo = Undo(self, self)

@@ -257,7 +257,7 @@ class Studies(Part):
         if self.shown and (group := self.shown.comparison.study.groups.get(code)):
             network = group.outcomes[0].network
             name = f"{self.selected}, {code}, seed {network.seed}"
-            if code not in self._state.codes:  # it has no card on the Numbers page to explain it
+            if code not in self._state.codes:  # it has no card on the Explore page to explain it
                 name += f". {self.shown.comparison.code(code).theory.rstrip('.')}"
             self._settling.visit(network, name, (a, b, None))
 

@@ -87,6 +87,8 @@ class Undo(QObject):
         self._holder = holder
         self._stack = QUndoStack(self, undoLimit=MOST_STEPS)
         self._actions: list[str] | None = None  # those of the step that is being taken
+        self._dragging = False
+        self._of_this_drag: _Step | None = None
 
     @property
     def can_undo(self) -> str:
@@ -111,7 +113,12 @@ class Undo(QObject):
             self._stack.redo()
         self.changed.emit()
 
+    def set_dragging(self, dragging: bool) -> None:
+        """All the steps of one drag are undone together."""
+        self._dragging, self._of_this_drag = dragging, None
+
     def forget(self) -> None:
+        self._of_this_drag = None
         self._stack.clear()
         self.changed.emit()
 
@@ -144,7 +151,11 @@ class Undo(QObject):
             self._actions = None
 
     def _push(self, action: str, changes: Changes) -> None:
+        if (step := self._of_this_drag) and self.can_undo == action and not self.can_redo:
+            step.changes = changes | step.changes
+            return
         step = _Step(action, self._holder)
+        self._of_this_drag = step if self._dragging else None
         self._stack.push(step)
         step.changes, heavy = changes, 0
         for index in reversed(range(self._stack.count())):

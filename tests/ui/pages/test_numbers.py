@@ -57,7 +57,7 @@ def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, driver, e
     mine, built_in = (training.histories[name].recall for name in ("My code", "numerosity"))
     assert mine.steps.any() and np.array_equal(mine.steps, built_in.steps)
 
-    driver.open_page("numbers")
+    driver.open_page("explore")
     stroke((0, 5), (0, 5))
     assert training.outdated("My code") and not training.outdated("numerosity")
     driver.click("Undo")

@@ -216,7 +216,7 @@ def test_larger_text_does_not_shrink_the_digits_of_the_table(trained_window, dri
 
 def test_larger_text_does_not_shrink_the_units_of_the_codes(window, driver):
     window.resize(1366, 768)
-    driver.open_page("numbers")
+    driver.open_page("explore")
     cards, heights = window.page.cards, []
     for percent in (100, 125, 160):
         window.appearance.set_text_size(percent)

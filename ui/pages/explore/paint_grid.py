@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mentalbm.arrays import Array
-from mentalbm.model.drawn import LARGEST_OPERAND, NUMBERS
+from mentalbm.model.drawn import NUMBERS
 
-from ...drawing.painter import CENTRE, RIGHT, Painter, pen, ramp
+from ...drawing.painter import RIGHT, Painter, pen, ramp
 from ...style.appearance import Appearance
 from ...widgets.controls import named
 
@@ -28,23 +28,23 @@ def twins(matrix: Array) -> Array:
     return (matrix[:, None] == matrix[None]).all(axis=2).sum(axis=1) > 1
 
 
-class PaintGrid(QFrame):
+class PaintGrid(QWidget):
     """It holds a stroke until the button is let go, so that one Undo takes the whole of it back."""
 
-    touched = Signal()  # `matrix` has changed in mid-stroke
     painted = Signal()  # a stroke has ended
     unit_wanted = Signal(int)  # at this column
     unit_unwanted = Signal(int)
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        named(self, "Grid to paint the code on", role="card")
+        named(self, "Grid to paint the code on")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self._appearance = appearance
         self.matrix: Array = np.zeros((NUMBERS, 1))
-        self.brush = 1.0
+        self.brush, self.colour = 1.0, "text"
+        self._by_keys = False  # the cursor shows only once the keys have been used
         self.cell: Cell = (0, 0)  # where the keyboard paints
         self._ink: float | None = None  # of the stroke under way
         appearance.changed.connect(self.update)
@@ -55,7 +55,7 @@ class PaintGrid(QFrame):
             self._move_to(*self.cell)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(120, 120)
+        return QSize(90, 72)
 
     def place_of(self, row: int, column: int) -> QRectF:
         cells = self._cells()
@@ -64,7 +64,7 @@ class PaintGrid(QFrame):
 
     def _cells(self) -> QRectF:
         em = self._appearance.theme.em
-        return QRectF(self.rect()).adjusted(4.2 * em, 0.8 * em, -0.8 * em, -2.9 * em)
+        return QRectF(self.rect()).adjusted(1.7 * em, 2, -2, -2)
 
     def _cell_at(self, point: QPointF) -> Cell:
         """It may lie outside the grid."""
@@ -92,7 +92,6 @@ class PaintGrid(QFrame):
             self.matrix[cell] = ink
         if fresh:
             self._move_to(*fresh[-1])
-            self.touched.emit()
 
     def _end_stroke(self) -> None:
         if self._ink is not None:
@@ -100,6 +99,7 @@ class PaintGrid(QFrame):
             self.painted.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._by_keys = False
         self._last = cell = self._cell_at(event.position())
         self._ink = self._toggled(cell) if event.button() == Qt.MouseButton.LeftButton else 0
         self._fill([cell], self._ink)
@@ -119,7 +119,12 @@ class PaintGrid(QFrame):
         self._end_stroke()
         self.update()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._by_keys = event.reason() != Qt.FocusReason.MouseFocusReason
+        self.update()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._by_keys = True
         key, start, digit = Qt.Key(event.key()), self.cell, event.text()
         if key in _MOVES:
             self._move_to(start[0] + _MOVES[key][0], start[1] + _MOVES[key][1])
@@ -141,42 +146,30 @@ class PaintGrid(QFrame):
         self.painted.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
         with QPainter(self) as qt:
             painter = Painter(qt, self._appearance.theme)
             self._draw_labels(painter)
             self._draw_cells(painter)
 
     def _draw_labels(self, painter: Painter) -> None:
-        cells, one, em = self._cells(), self.place_of(0, 0), painter.em
-        size = min(0.9, one.height() / em)
-        shared = twins(self.matrix) & self.matrix.any()
+        x, height = self._cells().left() - 0.4 * painter.em, self.place_of(0, 0).height()
+        stride = math.ceil(0.95 * painter.em / height)
+        shared = twins(self.matrix) & self.matrix.any(axis=1)
         for row, twin in enumerate(shared.tolist()):
-            x, y = cells.left() - 0.4 * em, self.place_of(row, 0).center().y()
-            number = f"! {row + 1}" if twin else str(row + 1)
-            painter.text(x, y, number, RIGHT, "bad" if twin else "muted", size)
-        stride = next((step for step in (1, 2, 5) if step * one.width() > 1.4 * em), 10)
-        for unit in range(stride, self.matrix.shape[1] + 1, stride):
-            x = self.place_of(0, unit - 1).center().x()
-            painter.text(x, cells.bottom() + 0.8 * em, str(unit), CENTRE, "muted")
-        painter.text(cells.center().x(), cells.bottom() + 2 * em, "unit", CENTRE, "muted")
-        for name, share in (("operands and sums", 0.25), ("sums only", 0.75)):
-            y = cells.top() + share * cells.height()
-            painter.upright_text(1.1 * em, y, name, cells.height() / 2 - em / 2)
+            if twin or (row + 1) % stride == 0:
+                y, ink = self.place_of(row, 0).center().y(), "bad" if twin else "muted"
+                painter.text(x, y, str(row + 1), RIGHT, ink, 0.82, bold=twin)
 
     def _draw_cells(self, painter: Painter) -> None:
-        cells, theme, units = self._cells(), painter.theme, self.matrix.shape[1]
-        shades = ramp(theme.sequential)
-        pixels = shades[np.rint(self.matrix * (len(shades) - 1)).astype(int)].tobytes()
-        painter.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        picture = QImage(pixels, units, NUMBERS, 3 * units, QImage.Format.Format_RGB888)
-        painter.qt.drawImage(cells, picture)
-        faint, strong = pen(theme, "border"), pen(theme, "outline", 1.5)
-        for x in np.linspace(cells.left(), cells.right(), units + 1).tolist():
-            painter.line(x, cells.top(), x, cells.bottom(), faint)
-        for row, y in enumerate(np.linspace(cells.top(), cells.bottom(), NUMBERS + 1).tolist()):
-            stroke = strong if row == LARGEST_OPERAND else faint
-            painter.line(cells.left(), y, cells.right(), y, stroke)
-        if self.hasFocus():
+        theme, one = painter.theme, self.place_of(0, 0)
+        shades = ramp((theme["grid"], theme[self.colour]))
+        gap = min(1.1, min(one.width(), one.height()) / 12)
+        cell, radius = one.adjusted(gap, gap, -gap, -gap), 2 * gap
+        for (row, unit), activity in np.ndenumerate(self.matrix):
+            shade = QColor(*shades[round(activity * (len(shades) - 1))].tolist())
+            painter.box(
+                cell.translated(unit * one.width(), row * one.height()), shade, None, radius
+            )
+        if self.hasFocus() and self._by_keys:
             painter.box(self.place_of(*self.cell), None, pen(theme, "surface", 4))
-            painter.box(self.place_of(*self.cell), None, pen(theme, "positive", 2))
+            painter.box(self.place_of(*self.cell), None, pen(theme, "text", 2))

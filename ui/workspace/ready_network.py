@@ -1,0 +1,147 @@
+"""Sees to it that the pages that ask the live network never find it untrained or outdated.
+
+What is trained here follows from the code, the settings and the seed, so it is no work to save.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import QTimer
+
+from mentalbm.analysis.history import History, train_quickly
+from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.model.codes import Code
+from mentalbm.model.families import create_inspectable
+from mentalbm.model.settings import Settings
+
+from .computation import Computation
+from .state import Part, State
+from .training import Training
+from .work import OpenWork
+from .worker import Worker
+
+_MOST_REMEMBERED = 24  # networks: the slider's stops and the built-in codes
+_BREATHER_MS = 150  # between two networks that are trained ahead
+
+
+class _Recipe(NamedTuple):
+    code: Code
+    place: int  # which gives a drawn code its colour
+    settings: Settings
+    seed: int
+
+
+# Training is repeatable, so a network that was made once need not be made again.
+_remembered: dict[_Recipe, History] = {}
+
+
+def _train(recipe: _Recipe) -> Steps[History]:
+    """Its partial results are those of tutoring, or of a reading that is unusually long."""
+    history = History.begin(create_inspectable(recipe.code, recipe.settings, recipe.seed))
+    for shown in train_quickly(history):
+        history = shown or history
+        worth_showing = shown and (history.tutoring or history.network.epoch > 400)
+        yield Progress(0, history if worth_showing else None)
+    return history
+
+
+def _remember(recipe: _Recipe, history: History) -> None:
+    _remembered[recipe] = history
+    if len(_remembered) > _MOST_REMEMBERED:
+        del _remembered[next(iter(_remembered))]
+
+
+class ReadyNetwork(Part):
+    def __init__(
+        self, state: State, worker: Worker, training: Training, is_wanted: Callable[[], bool]
+    ) -> None:
+        """`is_wanted` says whether the page on show needs a trained network."""
+        super().__init__(state)
+        self._worker, self._training, self._is_wanted = worker, training, is_wanted
+        self._replaced: dict[str, History] = {}  # by code, in case the change is taken back
+        self._now, self._ahead = Computation[History](worker), Computation[History](worker)
+        self._now.arrived.connect(self._received)
+        self._now.changed.connect(self.changed)
+        self._ahead.arrived.connect(self._received_ahead)
+        self._likely_next: Callable[[], Iterable[Code]] = list
+        self._breather = QTimer(self, singleShot=True, interval=_BREATHER_MS)
+        self._breather.timeout.connect(self._train_ahead)
+        for signal in (state.page_changed, state.lesson_changed, training.changed):
+            signal.connect(self.catch_up)
+        state.opening.connect(self._replaced.clear)
+
+    @property
+    def busy(self) -> bool:
+        return self._now.busy
+
+    @property
+    def failure(self) -> str:
+        return self._now.failure
+
+    @property
+    def so_far(self) -> History | None:
+        """The network in the making, once it has something to show."""
+        return self._now.value if self.busy and not self._now.stale else None
+
+    def train_ahead(self, codes: Callable[[], Iterable[Code]]) -> None:
+        """In spare moments, train these codes, which the user is likely to choose."""
+        self._likely_next = codes
+        self._breather.start()
+
+    def catch_up(self) -> None:
+        work = self._state.work
+        if (
+            self._training.running
+            or not self._is_wanted()
+            or self._fits(work.histories.get(work.code))
+        ):
+            self._now.clear()
+            return
+        recipe = self._recipe(work.codes[work.code])
+        earlier = self._replaced.get(work.code)
+        if earlier and earlier.network.seed == work.seed and self._fits(earlier):
+            self._keep(earlier)
+        elif recipe in _remembered:
+            self._keep(_remembered[recipe])
+        elif recipe != self._now.asked:
+            self._ahead.clear()
+            self._now.cancel()
+            self._now.ask(recipe, _train(recipe))
+
+    def _fits(self, history: History | None) -> bool:
+        """A network from an older file keeps its weights until something else changes."""
+        return bool(history and not self._state.work.is_outdated(replace(history, outdated=False)))
+
+    def _recipe(self, code: Code) -> _Recipe:
+        return _Recipe(code, code.place, self._state.settings, self._state.seed)
+
+    def _received(self, history: History) -> None:
+        if history.finished and isinstance(recipe := self._now.answered, _Recipe):
+            _remember(recipe, history)
+            self.catch_up()
+
+    def _keep(self, history: History) -> None:
+        work = self._state.work
+        if old := work.histories.get(work.code):
+            self._replaced[work.code] = old
+        work = work.without_network(work.code)
+        self._state.adopt(
+            replace(work, histories={**work.histories, work.code: history}), edit=False
+        )
+        self._breather.start()
+
+    def _train_ahead(self) -> None:
+        missing = (r for r in map(self._recipe, self._likely_next()) if r not in _remembered)
+        if self._worker.busy:
+            self._breather.start()
+        elif (recipe := next(missing, None)) and not self._ahead.failure:
+            self._ahead.ask(recipe, _train(recipe))
+
+    def _received_ahead(self, history: History) -> None:
+        if history.finished and isinstance(recipe := self._ahead.answered, _Recipe):
+            _remember(recipe, history)
+            self._breather.start()
+
+    def _follow_work(self, before: OpenWork) -> None:
+        self.catch_up()

@@ -102,7 +102,7 @@ class TrainPage(Page):
         self.views.addWidget(self._stage)
         self.views.addWidget(self._epoch_view())
         player = together(self.start_button, self.step_button, restart, self.speed)
-        controls = flowing(player, self.rewind, together(*self.tabs.buttons()))
+        controls = flowing(self.code_choice(), player, self.rewind, together(*self.tabs.buttons()))
         ending = flowing(self.status, self.race_button, self.ask_button, self.more_button, None)
         self.setLayout(vbox(controls, self.banner, ending, (self.views, 1)))
         # The row keeps the height of its buttons while they are away, so the figures stay put.

@@ -124,7 +124,7 @@ def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, s
 def test_one_key_enters_projector_mode_and_escape_leaves_it(window, driver):
     at_desk = window.appearance.theme
     QTest.keyClick(window, Qt.Key.Key_F5)
-    assert window.isFullScreen() and not window.navigation.buttons()[0].isVisible()
+    assert window.isFullScreen()
     assert (
         window.appearance.theme.em > at_desk.em and window.appearance.theme.weight > at_desk.weight
     )

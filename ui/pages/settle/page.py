@@ -107,7 +107,14 @@ class SettlePage(Page):
         self._against = together(label("against"), self.race, self.rival)
         tabs = together(*self.tabs.buttons())
         asking = flowing(
-            self.problem, self._examples, self._against, self.damage_button, self.rewind, None, tabs
+            self.code_choice(),
+            self.problem,
+            self._examples,
+            self._against,
+            self.damage_button,
+            self.rewind,
+            None,
+            tabs,
         )
         appearance.changed.connect(self._arrange)
         self.setLayout(vbox(asking, self.banner, self.damage_bar, (self.states, 1), gap=6))

@@ -1,24 +1,15 @@
 """A real window for each test. A Qt warning, an exception in a slot or a leaked thread fails it."""
 
 import threading
-from collections import defaultdict
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtTest import QTest
 
-from mentalbm.model.settings import resolve
-from mentalbm.storage import Work
 from tests.ui.driver import Driver
 from ui.shell.toolkit import prepare
 from ui.shell.window import Window
 from ui.widgets import dialogs
-
-# These modules do not yet run on the default preset.
-_ON_STANDARD = {
-    "test_demonstration",
-    "test_plain_words",
-}
 
 
 @pytest.fixture(scope="session")
@@ -37,12 +28,17 @@ def answers(monkeypatch):
 
 
 @pytest.fixture
-def open_window(qapp, qtbot, tmp_path, answers):
+def open_window(qapp, qtbot, tmp_path, answers, monkeypatch):
     """Opens a window; those of one test share a home folder."""
     threads = set(threading.enumerate())
     windows = []
 
-    def make():
+    monkeypatch.setattr(
+        "ui.workspace.ready_network._BREATHER_MS", 10**6
+    )  # nothing is trained ahead
+
+    def make(page="explore"):
+        monkeypatch.setattr("ui.workspace.state.FIRST_PAGE", page)
         window = Window(tmp_path / "home")
         windows.append(window)
         window.resize(1280, 720)
@@ -60,11 +56,9 @@ def open_window(qapp, qtbot, tmp_path, answers):
 
 
 @pytest.fixture
-def window(open_window, request):
-    window = open_window()
-    if request.path.stem in _ON_STANDARD:
-        window.workspace.restore(Work(resolve("standard")))
-    return window
+def window(open_window):
+    """On the Train page, where nothing is trained unasked."""
+    return open_window("train")
 
 
 @pytest.fixture
@@ -81,14 +75,9 @@ def notices(window):
 
 
 @pytest.fixture(scope="session")
-def made_under():
+def made():
     """What the first window to need it has trained. It never changes, so later windows share it."""
-    return defaultdict(dict)
-
-
-@pytest.fixture
-def made(made_under, window):
-    return made_under[window.workspace.state.settings.preset]
+    return {}
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from .exploring import Exploring
 from .ready_network import ReadyNetwork
 from .saving import from_file, sketch_on_show, to_file
 from .settling import Settling
-from .state import State
+from .state import FIRST_PAGE, State
 from .studies import Studies
 from .tables import Tables
 from .training import Training
@@ -123,7 +123,7 @@ class Workspace:
         self.settling.start_over()
         self.studies.predictions.title = sketch_on_show(saved)
         trained = saved.code in work.histories
-        self._restore_view({"page": "explore", **saved.view})
+        self._restore_view({"page": FIRST_PAGE, **saved.view})
         if trained and saved.code not in state.codes:  # made by a command, in a code with no card
             self.settling.visit(saved.histories[saved.code].network, f"{saved.code}, from the file")
         self.undo.forget()

@@ -25,6 +25,7 @@ PAGES = {
     "lab": "Lab",
     "help": "Help",
 }
+FIRST_PAGE = "explore"
 # Presets of other model families run only as studies.
 LIVE_PRESETS = tuple(name for name, preset in PRESETS.items() if not preset.dual_code)
 # These fields of the work say where the user is looking. Changing them makes no unsaved work.
@@ -55,7 +56,7 @@ class State(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.page = "explore"
+        self.page = FIRST_PAGE
         self.number = 7
         self.work = OpenWork(resolve())
         self.undo = Undo(self, self)

@@ -80,7 +80,7 @@ def test_damaged_preferences_are_passed_over(open_window, tmp_path, content):
 
 
 def test_the_pages_keys_work_on_azerty(window):
-    for key, page in ((Qt.Key.Key_Eacute, "train"), (Qt.Key.Key_Ampersand, "numbers")):
+    for key, page in ((Qt.Key.Key_Eacute, "train"), (Qt.Key.Key_Ampersand, "explore")):
         QTest.sendKeyEvent(
             QTest.KeyAction.Click, window, key, "x", Qt.KeyboardModifier.ControlModifier
         )

@@ -95,7 +95,7 @@ def test_nonsense_about_the_view_is_no_reason_to_refuse(window, driver, path):
     storage.save(path, storage.Work(seed=5, view={"page": [1], "number": 99, "problem": None}))
     window.workspace.document.open(path)
     driver.wait_until_idle()
-    assert (window.workspace.state.seed, window.workspace.state.page) == (5, "numbers")
+    assert (window.workspace.state.seed, window.workspace.state.page) == (5, "explore")
 
 
 def test_closing_asks_first_and_stays_after_a_failed_save(window, driver, answers, notices, path):

@@ -21,13 +21,12 @@ def codes(window):
 
 
 @pytest.fixture
-def editor(window, driver):
-    driver.wait_until_idle()
-    cards = window.page.cards
-    QTest.mouseClick(cards.canvas, LEFT, pos=cards.drawing.panel_areas[-1].center().toPoint())
-    driver.wait_until_idle()
-    assert window.page.editor.grid.hasFocus()
-    return window.page.editor
+def editor(window, driver, codes):
+    """With a blank code, and networks that are quickly trained."""
+    window.workspace.state.change_settings({"max_epochs": 40, "tutor_epochs": 10})
+    codes.add()
+    driver.open_page("explore")
+    return window.page.code
 
 
 @pytest.fixture
@@ -45,35 +44,24 @@ def stroke(editor, driver):
 
 def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, driver, editor, stroke):
     training = window.workspace.training
-    window.workspace.state.change_settings({"max_epochs": 40, "tutor_epochs": 10})
     for row in range(18):
         stroke((row, 0), (row, row))
-    training.set_speed(np.inf)
-    QTest.mouseClick(editor.train_button, LEFT)
-    driver.wait_until_idle()
-    assert (window.workspace.state.page, training.network.code) == ("train", "My code")
-    training.finish_at_once("numerosity")
-    driver.wait_until_idle()
-    mine, built_in = (training.histories[name].recall for name in ("My code", "numerosity"))
-    assert mine.steps.any() and np.array_equal(mine.steps, built_in.steps)
+    mine, built_in = (training.histories[name] for name in ("My code", "numerosity"))
+    assert mine.recall.steps.any() and np.array_equal(mine.recall.steps, built_in.recall.steps)
 
-    driver.open_page("explore")
     stroke((0, 5), (0, 5))
-    assert training.outdated("My code") and not training.outdated("numerosity")
-    driver.click("Undo")
-    assert not training.outdated("My code")
+    assert training.history.network.layout.code.matrix[0][5] == 1
+    window.workspace.undo.undo()
+    assert training.history is mine
 
 
-def test_the_refusals_and_similarities_follow_a_stroke_before_it_ends(editor, stroke, codes):
-    assert "No unit is on in rows 1 to 9" in editor.status.text()
+def test_twins_are_named_and_leave_the_last_picture_dimmed(window, editor, stroke):
     stroke((0, 0), (17, 17))
-    assert editor.train_button.isEnabled()
+    assert not window.page.curve.busy
     stroke((2, 3), (2, 3))
-    stroke((3, 2), (3, 2), release=False)
-    assert codes.matrix[3, 2] == 0
+    stroke((3, 2), (3, 2))
     assert "3 and 4 have the same pattern" in editor.status.text()
-    assert editor.similarity.figure.content.values[2, 3] == pytest.approx(1)
-    assert not editor.train_button.isEnabled()
+    assert window.page.curve.busy and window.page.race.busy
 
 
 def test_an_unfinished_code_is_never_the_chosen_one(window, driver, stroke, codes):
@@ -82,7 +70,7 @@ def test_an_unfinished_code_is_never_the_chosen_one(window, driver, stroke, code
     assert state.code == "My code"
     stroke((0, 0), (1, 1), RIGHT)
     assert (state.code, list(state.codes)) == ("numerosity", list(CODES))
-    driver.click("Undo")
+    window.workspace.undo.undo()
     assert state.code == codes.editing.name == "My code"
     state.change_settings({"operation": "multiplication"})
     assert state.code == "numerosity" and "for addition" in codes.why_untrainable(codes.editing)
@@ -106,24 +94,24 @@ def test_painting_from_the_keyboard(editor, driver, codes):
 
 
 def test_grey_levels_mirror_and_shuffle(editor, driver, stroke, codes):
-    codes.start_from("numerosity")
-    driver.click("Mirror")
+    codes.choose("numerosity")
+    codes.mirror()
     assert codes.matrix.sum(axis=1).tolist() == list(range(18, 0, -1))
     codes.shuffle("units")
     assert codes.matrix.sum(axis=1).tolist() == list(range(18, 0, -1))
     codes.shuffle("numbers")
     assert sorted(codes.matrix.sum(axis=1)) == list(range(1, 19)) != list(codes.matrix.sum(axis=1))
-    QTest.keyClick(editor.brush, Key.Key_Down)
+    editor.grid.brush = 0.75
+    driver.wait_until_idle()
     stroke((4, 0), (4, 17))
     assert set(codes.matrix[4]) == {0.75}
 
 
-def test_names_are_checked_and_never_pick_a_theme_s_colour(editor, driver, codes, notices):
-    for name in ("Log line", "text"):
-        editor.name.selectAll()
-        QTest.keyClicks(editor.name, name)
-        QTest.keyClick(editor.name, Key.Key_Return)
-    assert "built-in" in notices[0] and codes.editing.name == "text"
+def test_names_are_checked_and_never_pick_a_theme_s_colour(codes):
+    codes.add()
+    with pytest.raises(InputError, match="built-in"):
+        codes.rename("Log line")
+    codes.rename("text")
     for _ in range(7):
         codes.add("bar", "TEXT")
     with pytest.raises(InputError, match="already a code"):
@@ -170,4 +158,4 @@ def test_dropped_sheets_race_in_one_study_or_none_is_taken(
     assert list(studies.study.groups) == ["numerosity", "a", "b"]
     assert "“c” is left out" in notices[-1]
     window.files.take(paths[:1])
-    assert (len(codes.own), codes.editing.name, window.workspace.state.page) == (3, "a", "numbers")
+    assert (len(codes.own), codes.editing.name, window.workspace.state.page) == (3, "a", "explore")

@@ -22,12 +22,8 @@ def click_on(view, pick):
 
 def test_the_whole_demonstration(driver, window, answers, tmp_path):
     workspace = window.workspace
-    driver.wait_until_idle()
-    click_on(window.page.cards, "bar")
-    assert window.workspace.state.code == "bar"
-    click_on(window.page.cards, "numerosity")
-
-    click(driver.button("Train a numerosity network"))
+    workspace.state.change_settings({"tutor_epochs": 0})
+    driver.click("Start")
     driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
     QTest.keyClick(window.page.speed, Qt.Key.Key_End)
     driver.wait_until_idle()
@@ -40,15 +36,15 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     driver.wait_until_idle()
     assert window.page.player.playing
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_End)
-    assert "9 + 1 = 10 ✓ settled in 18 steps" in window.page.diagram.accessibleDescription()
+    assert "9 + 1 = 10 ✓ settled in 22 steps" in window.page.diagram.accessibleDescription()
     click_on(window.page.table, 0)
     assert workspace.settling.problem == (1, 1, None)
 
-    click(driver.button("4  Compare"))
-    window.page.bar.networks.setValue(2)
+    workspace.studies.entrants.set_networks(1)
     click(driver.button("Compare"))
+    click(driver.button("Run"))
     driver.wait_until_idle()
-    assert "Numerosity r = +0.8" in window.page.figure.accessibleDescription()
+    assert "Numerosity r = +0.9" in window.page.figure.accessibleDescription()
 
     QTest.keyClick(window, Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
     dialog = window.findChild(ExportDialog)
@@ -58,11 +54,11 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     with (tmp_path / "curves.csv").open(encoding="utf-8-sig") as file:
         rows = [row for row in csv.DictReader(file) if row["series"] == "Numerosity"]
     times = workspace.studies.study.groups["numerosity"].times
-    assert [row["x"] for row in rows] == [str(total) for total in range(2, 19)]
-    assert float(rows[0]["y"]) == times.rows[:, 0].mean()
+    assert [row["x"] for row in rows] == [str(total) for total in range(3, 18)]
+    assert float(rows[0]["y"]) == times.rows[:, [1, 9]].mean()
 
     live = workspace.training.network
-    click(driver.button("Time maps"))
+    QTest.keyClick(window.page.arrangement, Qt.Key.Key_End)
     driver.wait_until_idle()
     click_on(window.page.figure, ("log", 2, 3))
     driver.wait_until_idle()

@@ -91,9 +91,9 @@ def test_the_caption_gives_way_but_the_caveat_and_the_credit_do_not(qapp):
 
 
 def test_an_export_has_no_tick_and_no_invitation(qapp):
-    card = Pattern("Bar", "tag", "note", np.ones(3), "bar", selected=True, hint="Click")
+    card = Pattern("Bar", "tag", "note", np.ones(3), "bar", selected=True)
     plot = Plot("Sketch", Axis(""), Axis(""), hint="Drag")
-    content = column(card, replace(card, title="Your own", note=""), plot)
+    content = column(card, plot)
     texts = svg_texts(Figure("name", "Finding", "", content))
     assert texts == ["Finding", "Bar", "tag", "note", "Sketch"]
 

@@ -13,12 +13,14 @@ from PySide6.QtTest import QTest
 
 from mentalbm.charts import Axis, Figure, Plot, Series, alone, panels_of, row
 from mentalbm.errors import InputError
+from mentalbm.model.codes import CODES
 from ui.drawing.figure import FigureDrawing
 from ui.export import animation, formats
 from ui.export.animation_dialog import AnimationDialog
 from ui.export.choices import READY, SavedChoices
 from ui.export.dialog import ExportDialog, open_export
 from ui.export.ranges import with_range
+from ui.figures.numbers import cards_figure
 from ui.figures.size_effect import BAND_KEY, FIT_KEY, TIES_KEY
 from ui.style.theme import LIGHT
 
@@ -48,8 +50,9 @@ def dialog_for(window, figure=FIGURE):
 
 
 def test_one_click_enlarges_a_panel_which_follows_its_figure_and_exports_alone(window, driver):
+    window.workspace.exploring.show_view("details")
+    driver.open_page("explore")
     page, view = window.page, window.page.patterns
-    driver.wait_until_idle()
     QTest.mouseMove(view.canvas, view.drawing.panel_areas[1].center().toPoint())
     QTest.mouseClick(driver.button("Enlarge (Z)"), Qt.MouseButton.LeftButton)
     assert page.enlarged.geometry() == page.rect()
@@ -108,7 +111,7 @@ def test_choices_outlast_the_window_but_a_title_stays_with_its_figure(
     later = open_window()
     again = dialog_for(later)
     assert (again.options, again.ends["y"][0].text()) == (options, "0")
-    other = dialog_for(later, later.page.figures()[0])
+    other = dialog_for(later, cards_figure(7, CODES["bar"]))
     assert again.ends["y"][0].isVisible() and not other.ends["y"][0].isVisible()
     assert other.options.grey and other.options.title == "The number 7 in five codes"
 

@@ -266,8 +266,9 @@ class Codes(Part):
     def _keep(self, own: tuple[Code, ...], action: str, edited: Code | None) -> None:
         self._place = edited.place if edited else None
         work = replace(self._state.work, drawn=own)
+        name = edited.name if edited else ""
         with self._state.undoable(action):
-            self._state.adopt(replace(work, code=edited.name) if edited else work)
+            self._state.adopt(replace(work, code=name) if name in work.codes else work)
 
     def _choose_edited(self) -> None:
         """The editor's code is the chosen one whenever it can be trained."""

@@ -77,6 +77,7 @@ def random_changes(app, random):
         "train": [
             lambda: retrain(random.randint(1, 40)),
             training.finish_at_once,
+            training.restart,
             lambda: training.keep_training(3),
             lambda: training.rewind(random.randint(0, 30)),
             remeasure,
@@ -147,7 +148,9 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
                 printed[source] = " ".join(capsys.readouterr().out.split())
             assert [t for t in expected if " ".join(t.split()) not in printed[source]] == [], source
         outcomes[page, "repeated"] += 1
-    assert all(outcomes[page, "repeated"] and outcomes[page, "not offered"] for page in changes)
+    assert all(outcomes[page, "repeated"] and outcomes[page, "not offered"] for page in changes), (
+        outcomes
+    )
 
 
 def test_a_network_from_an_older_file_that_had_another_tutor_is_refused():

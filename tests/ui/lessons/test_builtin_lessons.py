@@ -375,7 +375,7 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories):
     for step in lesson.steps:
         wait()
         if step.title == "Paint it":
-            workspace.codes.start_from("numerosity")
+            workspace.codes.set_matrix(CODES["numerosity"].patterns(18))
             workspace.codes.mirror()
         assert step.question and not guide.strayed
         assert workspace.notebook.current.step is step

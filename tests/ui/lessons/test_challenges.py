@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from mentalbm.model.codes import CODES
 from ui.lessons.script import TEMPLATE, builtin_challenges, parse_lesson, read_lesson
 
 
@@ -65,7 +66,7 @@ def test_a_challenge_paints_on_a_copy_of_a_code_drawn_for_another_task(window):
         guide.open(builtin_challenges(), place)
         workspace.restore(workspace.gather())  # as on another day
         codes.open_editor()
-        codes.start_from("numerosity")
+        codes.set_matrix(CODES["numerosity"].patterns(18))
         codes.mirror()
         assert codes.own == (*kept, codes.editing)
         assert workspace.state.code == f"Challenge {place + 1}"

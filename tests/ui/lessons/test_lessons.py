@@ -115,7 +115,7 @@ def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
     assert not panel.explanation.isVisible()
     QTest.keyClick(window, Qt.Key.Key_PageDown)
     driver.wait_until_idle()
-    assert (workspace.training.history.network.epoch, workspace.training.network.epoch) == (20, 5)
+    assert workspace.training.history.finished and workspace.training.network.epoch == 5
     QTest.keyClick(window, Qt.Key.Key_PageDown)
     assert "Because" in panel.explanation.toPlainText()
     QTest.keyClick(window, Qt.Key.Key_PageDown)

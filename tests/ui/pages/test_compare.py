@@ -21,7 +21,7 @@ BRIEF = {"max_epochs": 30, "tutor_epochs": 0}  # as the studied window's study
 def test_cancelling_keeps_what_has_finished_and_gives_no_verdict(window, driver):
     studies = window.workspace.studies
     driver.open_page("compare")
-    driver.click("Compare")
+    driver.click("Run")
     driver.wait_until(lambda: studies.study.groups, "a first curve")
     driver.click("Pause")
     assert studies.paused

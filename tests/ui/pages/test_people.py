@@ -84,7 +84,6 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     assert numbers["subtraction_children"][0] == 0.56
     assert "adds 62 ms" in page.figure.figure.title
     w.state.change_settings(BRIEF)
-    driver.click("Train one")
     driver.wait_until_idle()
     assert "seed 0; epoch 20" in page.figure.figure.caption
     w.studies.entrants.choose_codes(["numerosity"])
@@ -136,7 +135,7 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers,
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     driver.wait_until_idle()
     assert (tables.current.people, tables.current.rt_ms[0], len(edits)) == (2, 720, 1)
-    curve = window.page.figure.figure.content.series[0]
+    curve = window.page.figure.figure.content.parts[0].series[0]
     reach = 100 * 12.706  # Student's t for two people who are 100 ms off their mean
     band = curve.low[0], curve.y[0], curve.high[0]
     assert band == pytest.approx((750 - reach, 750, 750 + reach))

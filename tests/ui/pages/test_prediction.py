@@ -37,7 +37,7 @@ def test_a_sketch_is_locked_judged_and_saved(window, driver, predictions, open_w
     drag(window, (0.05, 0.7), (0.98, 0.3))
     sketch = predictions.current.sketch
     assert (np.diff(sketch) > 0).all()
-    driver.click("Compare")
+    driver.click("Run")
     drag(window, (0.2, 0.2), (0.8, 0.2))
     with pytest.raises(InputError, match="locked"):
         predictions.clear()
@@ -67,7 +67,7 @@ def test_the_arrow_keys_draw_too(driver, predictions):
 
 
 def test_with_nothing_drawn_the_study_shows_as_usual(window, driver, predictions):
-    driver.click("Compare")
+    driver.click("Run")
     driver.wait_until_idle()
     assert (window.page.figure.figure.name, predictions.figures()) == ("rt-curves", [])
 
@@ -100,7 +100,7 @@ def test_undo_brings_back_a_cleared_sketch_but_unlocks_none(window, driver, pred
     driver.click("Clear the sketch")
     driver.wait_until_idle()
     predictions.draw((2, 20), (18, 20))
-    driver.click("Compare")
+    driver.click("Run")
     driver.wait_until_idle()
     window.commands["undo"].trigger()
     assert (predictions.current.locked, predictions.current.sketch[0]) == (True, 20)

@@ -161,7 +161,6 @@ def test_a_drawn_code_beside_people(driver):
     w.state.change_settings({"max_epochs": 5})
     w.codes.add("numerosity", "text")
     driver.open_page("people")
-    driver.click("Train one")
     driver.wait_until_idle()
     networks = driver.window.page.figure.figure.content.parts[1]
     assert (networks.title.split()[0], networks.swatch) == ("text", "drawn0")

@@ -46,11 +46,10 @@ def finished(driver):
     return driver.window.page.diagram.accessibleDescription()
 
 
-def test_an_untrained_network_is_offered_training_and_no_damage(driver, window):
+def test_it_never_opens_on_an_untrained_network(driver, window):
     driver.open_page("settle")
-    driver.press(Key.Key_D)
-    assert driver.button("Train it now")
-    assert not window.page.damage_bar.isVisible()
+    assert window.workspace.settling.settled[0].trajectory.answer == 15
+    assert not window.workspace.document.unsaved
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,6 @@ def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path
     student.start("=Zoë <b>")
     student.answer(len(PRACTICE) + 72)
     driver.wait_until(lambda: student.people.test.result, "the result", 10)
-    driver.click("Train one")
     driver.wait_until_idle()
     said = driver.window.page.shown_views()[0].accessibleDescription()
     assert "+30 ms [+30, +30], ties -200 ms [-200, -200]. Numerosity: r" in said

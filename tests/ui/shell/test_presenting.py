@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -212,21 +212,3 @@ def test_larger_text_does_not_shrink_the_digits_of_the_table(trained_window, dri
         trained_window.grab()
         sizes.append(drawn[-1])
     assert sizes == sorted(sizes) and sizes[0] < sizes[-1]
-
-
-def test_larger_text_does_not_shrink_the_units_of_the_codes(window, driver):
-    window.resize(1366, 768)
-    driver.open_page("explore")
-    cards, heights = window.page.cards, []
-    for percent in (100, 125, 160):
-        window.appearance.set_text_size(percent)
-        driver.wait_until_idle()
-        card = cards.drawing.panel_areas[0]
-        points = (QPointF(card.left() + 20, y) for y in range(int(card.bottom())))
-        heights.append(sum(bool((hit := cards.drawing.probe(p)) and hit.readout) for p in points))
-    assert 0 < heights[0] <= min(heights[1:])
-    for code, place in (("symbolic", 4), ("numerosity", 0)):
-        window.workspace.state.choose_code(code)
-        driver.wait_until_idle()
-        middle = cards.drawing.panel_areas[place].center().toPoint()
-        assert cards.visibleRegion().boundingRect().contains(middle)

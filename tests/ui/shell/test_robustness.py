@@ -56,7 +56,7 @@ def test_a_due_redraw_comes_before_the_next_input(window, driver, monkeypatch):
     driver.wait_until_idle()
     redrawn = []
     monkeypatch.setattr(window.page, "refresh", lambda: redrawn.append(True))
-    window.workspace.state.show_number(3)
+    window.workspace.state.choose_code("bar")
     assert not redrawn
     key = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_F9, Qt.KeyboardModifier.NoModifier)
     QCoreApplication.sendEvent(window.windowHandle(), key)

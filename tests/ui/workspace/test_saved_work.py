@@ -95,7 +95,7 @@ def test_nonsense_about_the_view_is_no_reason_to_refuse(window, driver, path):
     storage.save(path, storage.Work(seed=5, view={"page": [1], "number": 99, "problem": None}))
     window.workspace.document.open(path)
     driver.wait_until_idle()
-    assert (window.workspace.state.seed, window.workspace.state.page) == (5, "explore")
+    assert (window.workspace.state.seed, window.workspace.state.page) == (5, "train")
 
 
 def test_closing_asks_first_and_stays_after_a_failed_save(window, driver, answers, notices, path):
@@ -161,7 +161,7 @@ def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp
     no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, no_button, no_key))
     driver.wait_until(lambda: window.workspace.document.path, "the file to open")
-    assert (window.workspace.state.code, window.workspace.state.page) == ("bar", "train")
+    assert (window.workspace.state.code, window.workspace.state.page) == ("bar", "explore")
     assert window.workspace.training.network.epoch == 20
 
 

@@ -26,7 +26,7 @@ def test_n_does_nothing_and_a_new_seed_can_be_undone_and_redone(trained_window, 
     trained = training.history
     QTest.keyClick(trained_window, Qt.Key.Key_N)
     assert training.history is trained
-    driver.click("Another network")
+    driver.window.commands["new_seed"].trigger()
     training.step()
     driver.wait_until_idle()
     state.choose_code("log")

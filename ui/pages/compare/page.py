@@ -154,12 +154,10 @@ class ComparePage(Page):
             changes = studies.settings_now.changes_in_words(study.plan.settings)
             again = f"The same weights, measured again with {changes}."
         if studies.predictions.on_show:
-            text = "Draw the curve that you expect, then press Compare. That locks your sketch."
+            text = "Draw the curve that you expect, then press Run. That locks your sketch."
             self.banner.say(text if studies.predictions.sketching and not in_lesson else "")
         elif study is None:
-            text = (
-                "" if in_lesson else "Press Compare to train networks of each code and time them."
-            )
+            text = "" if in_lesson else "Press Run to train networks of each code and time them."
             self.banner.say(text, "info", "Draw your prediction first", studies.predictions.begin)
         elif studies.running == studies.selected:
             then, now = study.plan.settings, studies.settings_now

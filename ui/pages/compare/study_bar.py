@@ -29,7 +29,7 @@ class StudyBar(QWidget):
         self._done = label(role="muted")
         self.menu = menu_button("Study", self._fill_menu, tip="What to run, and earlier studies")
         self.cancel_button = Button("Cancel", self._studies.cancel, tip="Keeps what has finished")
-        self.run_button = Button("Compare", self.run_or_pause, "primary", "play")
+        self.run_button = Button("Run", self.run_or_pause, "primary", "play")
         self.setLayout(hbox(self._done, self.menu, self.cancel_button, self.run_button))
 
     def run_or_pause(self) -> None:
@@ -90,4 +90,4 @@ class StudyBar(QWidget):
             total = len(running.plan.codes) * running.plan.networks
             self._done.setText(f"{len(running.outcomes)} of {total} networks")
         else:
-            self.run_button.present("Compare", "play")
+            self.run_button.present("Run", "play")

@@ -42,7 +42,7 @@ def train(
 
 
 def ask(network: Network, problem: str) -> Trajectory:
-    """Let a network settle on a problem such as "7+8", "15-7" or "3+?=8"."""
+    """Let a network settle on a problem such as "7+8", "15-7" or "3+?=8", or judge "7+8=16"."""
     return network.settle(network.task.parse(problem))
 
 

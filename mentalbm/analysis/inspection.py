@@ -64,7 +64,13 @@ def unit_weights(network: Inspectable, unit: Unit) -> tuple[Array, Array, float]
 def summed_input(network: Inspectable, unit: Unit, trajectory: Trajectory) -> Array:
     """(frames,): the unit's input, bias included. σ of it is where the unit is heading."""
     from_visible, from_hidden, bias = unit_weights(network, unit)
-    return trajectory.visible @ from_visible + trajectory.hidden @ from_hidden + bias
+    from_units = trajectory.visible @ from_visible + trajectory.hidden @ from_hidden
+    return from_units + bias + _pull_on(unit, trajectory)
+
+
+def _pull_on(unit: Unit, trajectory: Trajectory) -> float:
+    layer, index = unit
+    return 0.0 if trajectory.pull is None or layer == "hidden" else float(trajectory.pull[index])
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,10 +84,11 @@ class Update:
     before: float  # its activity
     after: float  # a free visible unit goes only part of the way to `target`
     clamped: bool
+    pull: float = 0.0  # of a proposed answer
 
     @property
     def total(self) -> float:
-        return float(self.from_fields.sum()) + self.from_hidden + self.bias
+        return float(self.from_fields.sum()) + self.from_hidden + self.bias + self.pull
 
     @property
     def target(self) -> float:
@@ -106,6 +113,7 @@ def latest_update(network: Inspectable, unit: Unit, trajectory: Trajectory, fram
         float(own[frame - 1, index]),
         float(own[frame, index]),
         bool(held[index]),
+        _pull_on(unit, t),
     )
 
 

@@ -7,9 +7,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.codes import DUAL, Code
-from mentalbm.model.task import full_table
-
-FIELD_NAMES = ("first operand", "second operand", "result")
+from mentalbm.model.task import FIELD_NAMES, full_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +48,10 @@ class Layout:
         """Facts (..., 3) as visible patterns (..., units)."""
         return np.concatenate([f.patterns[facts[..., f.slot] - 1] for f in self.fields], axis=-1)
 
+    def patterns(self, slot: int) -> Array:
+        """(top, units of the slot): row n - 1 stands for the number n."""
+        return np.hstack([field.patterns for field in self.fields if field.slot == slot])
+
     def read(self, slot: int, activity: Array) -> Array:
         """The number whose pattern is nearest to the activity (..., units of the slot)."""
         known, squared_lengths = self._patterns_by_slot[slot]
@@ -61,7 +63,7 @@ class Layout:
         """Each slot's whole patterns (numbers, units), and their squared lengths."""
         found = {}
         for slot in {field.slot for field in self.fields}:
-            known = np.hstack([f.patterns for f in self.fields if f.slot == slot]).astype(float)
+            known = self.patterns(slot).astype(float)
             found[slot] = known, (known**2).sum(axis=1)
         return found
 

@@ -17,6 +17,7 @@ from mentalbm.model.layout import Layout
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import RESULT, Problem, Task
+from mentalbm.model.verification import CANNOT_JUDGE, Equation, Judgements
 
 NO_ANSWER = 0  # in arrays of answers and of steps: the network never settled
 
@@ -59,7 +60,7 @@ class Paths:
 class Trajectory:
     """One whole recall. Frame 0 is the start; each step adds `frames_per_step` frames."""
 
-    problem: Problem
+    problem: Problem  # with a slot open: 7 + 8, also for the equation 7 + 8 = 16
     right_answer: int
     visible: Array  # (frames, visible units)
     hidden: Array  # (frames, hidden units)
@@ -73,14 +74,32 @@ class Trajectory:
     frames_per_step: int = 2  # up to the hidden layer, then down
     activity_range: tuple[float, float] = (0, 1)
     paths: Paths | None = None  # None: every link of the network, into every free unit
+    proposed: int | None = None  # the answer that an equation shows
+    pull: Array | None = None  # (visible units,) what that adds to each unit's input
+
+    @property
+    def question(self) -> Problem:
+        """The problem or the equation, as it was asked."""
+        first, second, _ = self.problem
+        if self.proposed is None or first is None or second is None:
+            return self.problem
+        return Equation(first, second, self.proposed)
 
     @property
     def answer(self) -> int | None:
         return None if self.steps is None else int(self.readings[-1])
 
     @property
+    def says(self) -> bool | None:
+        """Whether it calls the equation true. None if it never settled, or was shown none."""
+        return None if None in (self.proposed, self.answer) else self.answer == self.proposed
+
+    @property
     def correct(self) -> bool:
-        return self.answer == self.right_answer
+        """Its answer is right or, for an equation, what it says."""
+        if self.proposed is None:
+            return self.answer == self.right_answer
+        return self.says == (self.proposed == self.right_answer)
 
     @property
     def readable_at(self) -> int | None:
@@ -118,6 +137,7 @@ class Network(ABC):
     """One network at one moment of its training. It never changes; training makes new ones."""
 
     kind: ClassVar[str]  # its family's name in a file
+    can_judge: ClassVar[bool] = False  # whether an equation is true or false
 
     code: str
     seed: int
@@ -172,9 +192,18 @@ class Network(ABC):
     @abstractmethod
     def _recall(self, open_slot: int, trial: int) -> Recall: ...
 
-    @abstractmethod
     def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
-        """One problem, half-step by half-step."""
+        """One problem or equation, half-step by half-step."""
+        if isinstance(problem, Equation) and not self.can_judge:
+            raise InputError(CANNOT_JUDGE)
+        return self._settle(problem, pins, trial)
+
+    @abstractmethod
+    def _settle(self, problem: Problem, pins: Pins | None, trial: int) -> Trajectory: ...
+
+    def judge(self, equations: Array, trials: int = 1) -> Judgements:
+        """Say true or false to each row (a, b, proposed), on trials 1 to `trials`."""
+        raise InputError(CANNOT_JUDGE)
 
     @abstractmethod
     def stack(self, networks: Sequence[Self]) -> "Stack[Self]":

@@ -158,6 +158,10 @@ class Settings:
         0.0, "Recall", "Input noise",
         "On each trial, every clamped unit's activity is off by a random share of itself, with "
         "this standard deviation. Times and errors then vary from trial to trial.", limits=(0, 1))
+    suggestion: float = _setting(
+        0.1, "Recall", "Pull of a proposed answer",
+        "How strongly the 16 of 7 + 8 = 16 pulls on the result. The rule and its strength are "
+        "ours, not the paper's. With 0, judging equals recalling.", limits=(0, 5))
 
     operation: str = _setting(
         "addition", "Facts", "Operation",

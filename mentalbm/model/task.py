@@ -1,4 +1,4 @@
-"""What is to be learnt (a table of facts) and what can be asked about it (a problem)."""
+"""The task: a table of facts, the fields that show one, and what can be asked about it."""
 
 import re
 from dataclasses import dataclass, replace
@@ -10,10 +10,12 @@ import numpy as np
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
 from mentalbm.model.operations import OPERATIONS
-from mentalbm.model.settings import Settings
+from mentalbm.model.settings import Settings, whole_number
+from mentalbm.model.verification import Equation
 
-# A fact has three slots. A problem leaves one of them open.
+# A fact has three slots. A problem leaves one of them open, or is an Equation to be judged.
 FIRST, SECOND, RESULT = range(3)
+FIELD_NAMES = ("first operand", "second operand", "result")
 Problem = tuple[int | None, int | None, int | None]
 
 
@@ -28,6 +30,12 @@ class Subtraction(NamedTuple):
 _SUBTRACTION = re.compile(r"\s*([0-9]{1,9})\s*[-−–]\s*([0-9]{1,9})\s*(?:=\s*\??\s*)?")
 _SLOT = r"\s*(-?[0-9]{1,9}|\?)\s*"
 _PROBLEM = re.compile(rf"{_SLOT}([+x×*]){_SLOT}(?:=(?:{_SLOT}|\s*))?", re.IGNORECASE)
+_EQUATION = re.compile(r"([^=?]*)=\s*([^\s?].*?)[\s?]*")
+
+
+def to_recall(problem: Problem) -> Problem:
+    """What the network settles on: 7 + 8 for the equation 7 + 8 = 16, else the problem itself."""
+    return (problem.first, problem.second, None) if isinstance(problem, Equation) else problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +65,19 @@ class Task:
     def span(self, slot: int) -> tuple[int, int]:
         return int(self.facts[:, slot].min()), int(self.facts[:, slot].max())
 
+    def can_judge(self, equations: Array) -> Array:
+        """A mask (equations,): true where each number of (equations, 3) has a pattern."""
+        return ((equations >= 1) & (equations <= self.facts.max(axis=0))).all(axis=1)
+
+    def check_proposed(self, given: object) -> int:
+        """A proposed answer, or the text for one."""
+        return whole_number("The proposed answer", given, 1, self.span(RESULT)[1])
+
     def fact_index(self, problem: Problem) -> int:
         """The fact that the problem asks for. Refuses a problem that is not in the table."""
+        if isinstance(problem, Equation):
+            self.check_proposed(problem.proposed)
+            problem = to_recall(problem)
         if sum(number is None for number in problem) != 1:
             raise InputError(f"Leave exactly one number open, as in 7 {self.sign} 8 = ?")
         matches = np.ones(len(self.facts), bool)
@@ -85,14 +104,17 @@ class Task:
         return a, b, c
 
     def describe(self, problem: Problem) -> str:
-        """ "7 + 8", "3 + ? = 8" or "15 − 7"."""
+        """ "7 + 8", "3 + ? = 8", "7 + 8 = 16" or "15 − 7"."""
         if isinstance(problem, Subtraction):
             return f"{problem.whole} − {problem.taken}"
         a, b, c = ("?" if number is None else number for number in problem)
         return f"{a} {self.sign} {b}" + ("" if problem[RESULT] is None else f" = {c}")
 
     def parse(self, text: str) -> Problem:
-        """Read "7+8", "7 + 8 = ?", "3+?=8" or, in addition, "15-7"."""
+        """Read "7+8", "7 + 8 = ?", "3+?=8", "7+8=16" or, in addition, "15-7"."""
+        if (match := _EQUATION.fullmatch(text)) and _PROBLEM.fullmatch(match[1]):
+            first, second = self.operands[self.fact_index(self.parse(match[1]))].tolist()
+            return Equation(first, second, self.check_proposed(match[2]))
         if self.operation == "addition" and (match := _SUBTRACTION.fullmatch(text)):
             subtraction = Subtraction(int(match[2]), None, int(match[1]))
             self.fact_index(subtraction)
@@ -101,7 +123,8 @@ class Task:
         if match is None:
             raise InputError(
                 f"Cannot read the problem {text!r}. "
-                f"Write it like 7{self.sign}8, or 3{self.sign}?=9 for a missing operand."
+                f"Write it like 7{self.sign}8, 3{self.sign}?=9 for a missing operand, "
+                f"or 7{self.sign}8=16 for true or false."
             )
         if match[2].lower() not in OPERATIONS[self.operation].signs:
             raise InputError(f"This network learnt {self.operation}, so ask with {self.sign}.")

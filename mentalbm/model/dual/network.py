@@ -78,7 +78,7 @@ class DualNetwork(Network):
                 break
         return Recall.of(answers, steps, facts[:, open_slot])
 
-    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
+    def _settle(self, problem: Problem, pins: Pins | None, trial: int) -> Trajectory:
         fact, slot = self.task.fact_index(problem), problem.index(None)
         settling = self._settling(shown_facts(self, trial)[fact, None], slot, pins or {})
         h: list[Array] = []

@@ -12,9 +12,9 @@ import numpy as np
 from mentalbm.arrays import Array, frozen
 from mentalbm.model.earlier.base import EarlierStack
 from mentalbm.model.earlier.stepping import STOPS_AT_LIMITS, SteppingNetwork, distance_from_limits
-from mentalbm.model.layout import FIELD_NAMES, Field, Layout
+from mentalbm.model.layout import Field, Layout
 from mentalbm.model.settings import Settings, check_seed
-from mentalbm.model.task import full_table
+from mentalbm.model.task import FIELD_NAMES, full_table
 
 LINE_UNITS = (16, 16, 32)  # for each slot
 SYMBOL_UNITS = (16, 16, 96)

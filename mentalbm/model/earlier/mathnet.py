@@ -16,9 +16,9 @@ from mentalbm.arrays import Array, frozen
 from mentalbm.model.earlier.base import EarlierStack
 from mentalbm.model.earlier.states import couplings, products, showing
 from mentalbm.model.earlier.stepping import STOPS_AT_LIMITS, SteppingNetwork, distance_from_limits
-from mentalbm.model.layout import FIELD_NAMES, Field, Layout
+from mentalbm.model.layout import Field, Layout
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import FIRST, RESULT, SECOND, full_table
+from mentalbm.model.task import FIELD_NAMES, FIRST, RESULT, SECOND, full_table
 
 ANNEALING = np.geomspace(16, 1, 16).tolist()  # one step at each temperature
 STAGE_EPOCHS = 10  # of each times table, under the schedule

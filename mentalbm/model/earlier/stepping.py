@@ -46,7 +46,7 @@ class SteppingNetwork(EarlierNetwork):
                     break
         return Recall.of(answers, steps, self.task.facts[:, open_slot])
 
-    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
+    def _settle(self, problem: Problem, pins: Pins | None, trial: int) -> Trajectory:
         # The whole table settles and one column is kept, so the problem meets the same random
         # numbers and the same rounding as in `recall`.
         fact, slot = self.task.fact_index(problem), problem.index(None)

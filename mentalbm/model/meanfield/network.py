@@ -12,21 +12,26 @@ from mentalbm.model.equations import free_energy, wake_phase
 from mentalbm.model.layout import Layout, make_layout
 from mentalbm.model.meanfield.learning import Learner, reading_phases
 from mentalbm.model.meanfield.mastery import MasteryTest
-from mentalbm.model.meanfield.settling import SettlingNetwork, columns
+from mentalbm.model.meanfield.settling import SettlingNetwork, columns, judge_equations
 from mentalbm.model.meanfield.tutoring import Tutor, tutoring_phases
 from mentalbm.model.protocol import Inspectable, N, Stack, resumed
 from mentalbm.model.settings import Settings, check_seed
 from mentalbm.model.task import make_task, practice
+from mentalbm.model.verification import Judgements
 
 
 @dataclass(frozen=True, eq=False)
 class MeanFieldNetwork(SettlingNetwork, Inspectable):
     kind = "mean-field"
+    can_judge = True
 
     @classmethod
     def create(cls, code: Code, settings: Settings, seed: int) -> Self:
         task, layout = make_task(settings, check_seed(seed)), make_layout(code, settings.operation)
         return cls.untrained(code.name, seed, settings, task, layout)
+
+    def judge(self, equations: Array, trials: int = 1) -> Judgements:
+        return judge_equations(self, equations, trials)
 
     def next_phases(self, tutoring: bool = False) -> tuple[Array, Array, Array, Array]:
         p, shown = self.parameters, columns(self.layout, self.task.facts)

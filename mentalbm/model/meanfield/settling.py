@@ -11,10 +11,13 @@ from mentalbm.model.noise import shown_facts
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import NO_ANSWER, Network, Pins, Recall, Trajectory
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import Problem
+from mentalbm.model.task import RESULT, Problem, to_recall
+from mentalbm.model.verification import Equation, Judgements, pull
 
 # Steps between looks at the stopping rule. One look at many steps costs little more than at one.
 ROUND = 8
+# Equations that settle side by side. Many more would outgrow the processor's cache.
+_AT_ONCE = 600
 
 
 class StackSettling:
@@ -28,13 +31,19 @@ class StackSettling:
         rate: float,
         start: float = 0,
         held_hidden: Mapping[int, float] | None = None,
+        pulls: Array | None = None,
     ) -> None:
-        """`visible` includes its row of ones, and `free` indexes its free units r."""
+        """`visible` includes its row of ones, and `free` indexes its free units r.
+
+        `pulls` (free units, facts) is added to their input at every step.
+        """
         clamped = visible.copy()
         clamped[..., free, :] = 0
         from_clamped = p.packed @ clamped
         self._to_h = from_clamped[:, : p.hidden_units].copy()
         self._to_r = from_clamped.take(p.hidden_units + free, axis=1)
+        if pulls is not None:
+            self._to_r += pulls
         L = p.L.take(free, axis=1).take(free, axis=2)
         self._weights = p.Wc.take(free, axis=2).mT, L if L.any() else None, p.K
         self._rate, self._held = np.array(rate, np.float32), None
@@ -114,6 +123,7 @@ def answers_so_far(
     slot: int,
     settings: Settings,
     drop_settled: bool = False,
+    pulls: Array | None = None,
 ) -> Iterator[tuple[Array, Array]]:
     """The answers and steps so far, (networks, facts), each time that more facts have settled.
 
@@ -122,7 +132,8 @@ def answers_so_far(
     network may affect another.
     """
     free = layout.units(slot)
-    settling = StackSettling(p, visible, free, settings.settle_rate, settings.start_activity)
+    rate, start = settings.settle_rate, settings.start_activity
+    settling = StackSettling(p, visible, free, rate, start, pulls=pulls)
     rule = StoppingRule(settings)
     answers = np.full((len(p.packed), visible.shape[-1]), NO_ANSWER)
     steps = answers.copy()
@@ -157,6 +168,31 @@ def recall_facts(
     return Recall.of(answers[0], steps[0], right_answers)
 
 
+def judge_equations(network: Network, equations: Array, trials: int) -> Judgements:
+    """A trial's noise is that of recalling the same fact on that trial."""
+    task, layout, settings = network.task, network.layout, network.settings
+    for row in equations[~task.can_judge(equations)]:
+        task.fact_index(Equation(*row.tolist()))  # refuses it, and says why
+    facts = (equations[:, None, :RESULT] == task.operands).all(axis=2).argmax(axis=1)
+    proposed = equations[:, RESULT]
+    pulls = pull(layout.patterns(RESULT)[proposed - 1], settings.suggestion)
+    differing = trials if settings.input_noise else 1
+    shown = np.array([shown_facts(network, trial + 1) for trial in range(differing)])
+    answers, steps = np.full((2, differing, len(equations)), NO_ANSWER)
+    for first in range(0, answers.size, _AT_ONCE):
+        trial, item = divmod(np.arange(first, min(first + _AT_ONCE, answers.size)), len(equations))
+        visible = with_ones(shown[trial, facts[item]].T)
+        *_, (answers[trial, item], steps[trial, item]) = answers_so_far(
+            network.parameters, layout, visible, RESULT, settings, True, pulls[item].T
+        )
+    shape = trials, len(equations)
+    return Judgements(
+        np.broadcast_to(answers == proposed, shape),
+        np.broadcast_to(np.where(steps == NO_ANSWER, np.nan, steps), shape),
+        frozen(proposed == task.facts[facts, RESULT]),
+    )
+
+
 class SettlingNetwork(Network):
     """A network that recalls as the paper's does, however it learns."""
 
@@ -164,9 +200,14 @@ class SettlingNetwork(Network):
         shown, right = shown_facts(self, trial), self.task.facts[:, open_slot]
         return recall_facts(self.parameters, self.layout, shown, right, open_slot, self.settings)
 
-    def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
+    def _settle(self, problem: Problem, pins: Pins | None, trial: int) -> Trajectory:
         layout, settings, fact = self.layout, self.settings, self.task.fact_index(problem)
-        slot, p = problem.index(None), self.parameters
+        slot, p = to_recall(problem).index(None), self.parameters
+        proposed = problem.proposed if isinstance(problem, Equation) else None
+        pulls = np.zeros(layout.size, np.float32)
+        if proposed:
+            pattern = layout.patterns(RESULT)[proposed - 1]
+            pulls[layout.units(RESULT)] = pull(pattern, settings.suggestion)
         start = with_ones(shown_facts(self, trial)[fact, :, None])
         clamped = np.ones(layout.size, bool)
         clamped[layout.units(slot)] = False
@@ -179,9 +220,8 @@ class SettlingNetwork(Network):
                 held_hidden[index] = value
         free = np.flatnonzero(~clamped)
 
-        settling = StackSettling(
-            p, start, free, settings.settle_rate, settings.start_activity, held_hidden
-        )
+        rate, activity = settings.settle_rate, settings.start_activity
+        settling = StackSettling(p, start, free, rate, activity, held_hidden, pulls[free, None])
         h, r = settling.record(settings.max_steps)
         changes, settled = (array.ravel() for array in StoppingRule(settings).judge(h, r))
         steps = int(settled.argmax()) + 1 if settled.any() else None
@@ -192,15 +232,17 @@ class SettlingNetwork(Network):
         visible = np.tile(start[:-1, 0], (len(hidden), 1))
         visible[:, free] = np.repeat(r[: last + 1, 0, :, 0], 2, axis=0)[:-1]
         return Trajectory(
-            problem=problem,
+            problem=to_recall(problem),
             right_answer=int(self.task.facts[fact, slot]),
             visible=frozen(visible),
             hidden=frozen(hidden),
             clamped_visible=frozen(clamped),
             clamped_hidden=frozen(np.isin(np.arange(p.hidden_units), list(held_hidden))),
             readings=frozen(layout.read(slot, visible[:, layout.units(slot)])),
-            energy=frozen(free_energy(visible, hidden, free, **p.named())),
+            energy=frozen(free_energy(visible, hidden, free, **p.named()) - visible @ pulls),
             change=frozen(changes[:last], float),
             threshold=settings.threshold,
             steps=steps,
+            proposed=proposed,
+            pull=frozen(pulls) if proposed else None,
         )

@@ -13,6 +13,7 @@ from mentalbm.analysis.history import History, train_watched
 from mentalbm.analysis.runner import finish_study
 from mentalbm.analysis.study import make_plan
 from mentalbm.arrays import frozen
+from mentalbm.human.false_trials import FalseTrials
 from mentalbm.human.table import HumanTable, estimated_roster
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.registry import get_experiment
@@ -38,7 +39,10 @@ def sample_work() -> Work:
         n=frozen([4, 2, 3]),
         by_person=frozen([[650, 850, 1200], [750, nan, 1400]]),
     )  # fmt: skip
-    table = replace(table, roster=estimated_roster(table, table.by_person))
+    equations = frozen([[3, 2, 6], [7, 8, 13]])
+    false = FalseTrials(frozen([0, 1]), equations, frozen([900.0, nan]), frozen([0.0, 1.0]))
+    roster = replace(estimated_roster(table, table.by_person), false_trials=false)
+    table = replace(table, roster=roster, false_trials=false)
     drawn = drawn_code("Größer", np.eye(18) / 2)
     brief = resolve("connected", {"hidden_units": 2, "max_epochs": 1, "tutor_epochs": 3})
     *_, tutored = train_watched(History.begin(create_network(drawn, brief, 0)))

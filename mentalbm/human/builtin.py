@@ -8,6 +8,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import unknown_name
+from mentalbm.human.false_trials import NO_FALSE_TRIALS, FalseTrials
 from mentalbm.human.table import HumanTable
 
 COURSE = "addition_course_digits"  # the largest sample
@@ -78,6 +79,15 @@ def _rows(name: str) -> Array:
     return np.genfromtxt(text.splitlines(), dtype=None, delimiter=",", names=True)
 
 
+def _false_means(name: str) -> FalseTrials:
+    if (file := name.replace("course_", "course_false_")) not in _FALSE_EQUATIONS:
+        return NO_FALSE_TRIALS
+    rows = _rows(file)
+    equations = frozen(np.column_stack([rows["a"], rows["b"], rows["shown"]]), np.int64)
+    everyone = frozen(np.zeros(len(rows)), np.int64)
+    return FalseTrials(everyone, equations, frozen(rows["rt_ms"]), frozen(rows["error_rate"]))
+
+
 @cache
 def builtin_table(name: str) -> HumanTable:
     known = _TABLES | _FALSE_EQUATIONS
@@ -92,6 +102,7 @@ def builtin_table(name: str) -> HumanTable:
         error_rate=frozen(rows["error_rate"]),
         n=frozen(rows["n"], np.int64),
         tasks=(about.task,),
+        false_trials=_false_means(name),
         **about._asdict(),
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError, unknown_name
+from mentalbm.human.false_trials import NO_FALSE_TRIALS, FalseTrials
 
 GUESSING_BELOW = 0.75  # as for the built-in table of the course; chance is 0.5
 FEWEST_JUDGED = 8
@@ -47,6 +48,7 @@ class Roster:
     groups: tuple[str, ...]
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # that could group them
     save_names: bool = False
+    false_trials: FalseTrials = NO_FALSE_TRIALS
 
     def __len__(self) -> int:
         return len(self.times)
@@ -79,6 +81,9 @@ class Roster:
 
     def only_group(self, group: str) -> "Roster":
         return self.counting(np.array(self.groups) != group, False)
+
+    def only_person(self, person: int) -> "Roster":
+        return replace(self, counted=frozen(np.arange(len(self)) == person))
 
     def grouped_by(self, column: str) -> "Roster":
         if column not in self.can_group_by():

@@ -8,6 +8,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
+from mentalbm.human.false_trials import NO_FALSE_TRIALS, FalseTrials
 from mentalbm.human.roster import Roster, from_times
 from mentalbm.model.operations import OPERATIONS
 
@@ -31,6 +32,7 @@ class HumanTable:
     added_later: bool = field(default=False, repr=False)  # `credit` says that files were added
     format: str = field(default="", repr=False)  # of imported problems: "digits", "words", ...
     roster: Roster | None = field(default=None, repr=False)  # also those who do not count
+    false_trials: FalseTrials = field(default=NO_FALSE_TRIALS, repr=False)  # of those who count
 
     @property
     def terms(self) -> Array:
@@ -57,6 +59,7 @@ def means_of(roster: Roster) -> dict[str, Any]:
         "rt_ms": frozen(np.nanmean(times[:, timed], axis=0)),
         "error_rate": frozen(errors / np.where(judged, judged, np.nan)),
         "n": frozen(kept.round(), np.int64),
+        "false_trials": roster.false_trials.of(roster.counted),
     }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mentalbm.arrays import frozen
+from mentalbm.human.false_trials import NO_FALSE_TRIALS, FalseTrials
 from mentalbm.human.roster import FLAGS, LONGEST_GROUP, MOST_GROUPS, Roster
 from mentalbm.human.table import HumanTable, estimated_roster
 from mentalbm.model.operations import OPERATIONS
@@ -30,7 +31,12 @@ def table_entry(table: HumanTable) -> dict[str, Any]:
         "error_rate": table.error_rate.astype(float),
         "n": table.n.astype(np.int64),
         "by_person": None if table.by_person is None else table.by_person.astype(float),
+        "false_trials": _false_entry((table.roster or table).false_trials),
     }
+
+
+def _false_entry(trials: FalseTrials) -> dict[str, Any] | None:
+    return dict(vars(trials)) if trials else None
 
 
 def _roster_entry(roster: Roster) -> dict[str, Any]:
@@ -56,9 +62,11 @@ def read_table(record: Record) -> HumanTable:
         **_read_means(record),
     )
     if record.has("roster"):
-        return replace(table, roster=_read_roster(record.record("roster")))
+        roster = _read_roster(record.record("roster"))
+        roster = replace(roster, false_trials=_read_false(record, len(roster)))
+        return replace(table, roster=roster, false_trials=roster.false_trials.of(roster.counted))
     if table.by_person is None:
-        return table
+        return replace(table, false_trials=_read_false(record, _LARGEST))
     return replace(table, roster=estimated_roster(table, table.by_person))
 
 
@@ -76,6 +84,20 @@ def _read_means(record: Record) -> dict[str, Any]:
         "n": record.array("n", np.int64, [count], (0, _LARGEST)),
         "by_person": by_person,
     }
+
+
+def _read_false(table: Record, people: int) -> FalseTrials:
+    """No table before format 4 has any."""
+    if not table.has("false_trials"):
+        return NO_FALSE_TRIALS
+    record = table.record("false_trials")
+    person = record.array("person", np.int64, [None], (0, people - 1))
+    return FalseTrials(
+        person,
+        record.array("equations", np.int64, [len(person), 3], (-_LARGEST, _LARGEST)),
+        record.array("rt_ms", np.float64, [len(person)], (0, _LARGEST), gaps=True),
+        record.array("accepted", np.float64, [len(person)], (0, 1), gaps=True),
+    )
 
 
 def _read_roster(record: Record) -> Roster:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from mentalbm.arrays import Array, frozen
 from mentalbm.human import roster as rules
+from mentalbm.human.false_trials import FalseTrials
 from mentalbm.human.reading import cells, limits
 from mentalbm.human.reading.cleaning import Cleaning, LeftOut, clean
 from mentalbm.human.reading.participants import Person
@@ -16,10 +17,11 @@ from mentalbm.human.reading.roles import suggests
 from mentalbm.human.roster import FLAGS, Roster, from_times, with_retakes
 
 # A trial or a mean. `wrong` is 1 or 0 for a trial, a rate for a mean, and NaN where unknown.
+# `proposed` is NaN but for a false equation that is kept beside the table.
 RECORD = np.dtype(
     [
         ("use", "i1"), ("a", "i4"), ("b", "i4"), ("person", "i4"),
-        ("rt_ms", "f8"), ("wrong", "f8"), ("n", "i4"), ("slowest", "f8"),
+        ("rt_ms", "f8"), ("wrong", "f8"), ("n", "i4"), ("slowest", "f8"), ("proposed", "f8"),
     ]
 )  # fmt: skip
 # A record's use: it shows that the person took part; also how well they did; also their times.
@@ -65,6 +67,7 @@ def average(
     tallies = np.stack([n, total(judged), total(judged, wrong)], axis=1, dtype=float)
     roster = from_times(np.column_stack(np.divmod(problems, _BASE)), times, tallies)
     roster = replace(roster, names=tuple(p.name for p in people), columns=_columns(people))
+    roster = replace(roster, false_trials=_false_trials(records, places, rule))
     notes = []
     if unanswered := len(np.unique(keys)) - len(problems):
         notes.append(f"Problems with no trial left to average: {unanswered}.")
@@ -79,6 +82,18 @@ def average(
     elif counts.max() > 1:
         notes.append("Where a problem has several means, they are averaged.")
     return Averages(roster, numbers, left_out, notes)
+
+
+def _false_trials(records: Array, places: Array, rule: Cleaning | None) -> FalseTrials:
+    """Cleaned apart from the true equations, since they take longer."""
+    false = ~np.isnan(records["proposed"])
+    rows, person = records[false], places[false]
+    timely = kept = np.ones(len(rows), bool)
+    if rule:
+        timely, kept, _ = clean(rule, person, rows["rt_ms"], rows["wrong"] == 1, rows["slowest"])
+    equations = np.column_stack([rows["a"], rows["b"], rows["proposed"]]).astype(np.int64)
+    parts = person, equations, np.where(kept, rows["rt_ms"], np.nan), rows["wrong"]
+    return FalseTrials(*(frozen(part[timely]) for part in parts))
 
 
 def _columns(people: Sequence[Person]) -> dict[str, tuple[str, ...]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.human.reading import cells
+from mentalbm.human.reading import cells, limits
 from mentalbm.human.reading.averaging import ANSWERED, PRESENT, RECORD, USABLE, average
 from mentalbm.human.reading.choices import NO_COLUMN, Choices
 from mentalbm.human.reading.cleaning import LeftOut, describe_counts
@@ -125,6 +125,15 @@ def _uses(reading: Reading, repeats: Array) -> tuple[Array, Array]:
     return uses, named if named.any() else uses >= 0
 
 
+def _false_answers(reading: Reading) -> Array:
+    """(rows,): the answer proposed, for each false equation with a time and a mark; else NaN."""
+    shown = reading.problems.shown
+    false = (reading.true == 0) & (shown != reading.problems.results) & ~np.isnan(reading.rt_ms)
+    if reading.columns.keys() & {"correct", "response"}:
+        false &= ~np.isnan(reading.wrong)
+    return np.where(false & (abs(shown) <= limits.LARGEST_OPERAND**2), shown, np.nan)
+
+
 def _records(
     reading: Reading, participants: ParticipantIndex, originals: dict[bytes, Reading]
 ) -> dict[_Kind, Array]:
@@ -141,6 +150,7 @@ def _records(
     rows["rt_ms"], rows["wrong"], rows["person"][named] = reading.rt_ms, reading.wrong, people.codes
     rows["n"] = np.nan_to_num(reading.column("n").read(cells.count))
     rows["slowest"] = reading.choices.cleaning.slowest(reading.typed)
+    rows["proposed"] = np.where(uses == ANSWERED, _false_answers(reading), np.nan)
     kinds = {}
     for operation, number in OPERATION_NUMBER.items():
         for code, form in enumerate(reading.formats.texts):

@@ -75,6 +75,7 @@ def _joined(first: Roster, second: Roster) -> Roster:
     if len(set(groups) - {""}) > MOST_GROUPS:
         groups = first.groups + second.groups
     names = first.names + second.names
+    arrays["false_trials"] = first.false_trials.joined(second.false_trials, len(first))
     return with_retakes(replace(first, names=names, groups=groups, columns=columns, **arrays))
 
 

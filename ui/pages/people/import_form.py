@@ -135,7 +135,9 @@ class ImportForm(QFrame):
         for box in (self.shortest, self.longest, self.sd):
             box.refused.connect(self._state.show_error)
         self.keep_false = check_box(
-            "Keep false equations", partial(clean, "keep_false"), "Such as 7 + 8 = 13"
+            "Mix in false equations",
+            partial(clean, "keep_false"),
+            "Otherwise they are kept apart, for Same test",
         )
         self.pool_orders = check_box("Count 8 + 7 as 7 + 8", self._importing.set_pool_orders)
         self._limits = flowing(

@@ -14,6 +14,7 @@ from .panel import Hit, Layer, PanelDrawing
 from .units import draw_gauges, gauge_row
 
 _TITLE = 1.7  # its size, in ems
+_SHADES = 12  # of a hidden unit
 _ROWS = ("asked", "hidden", "answer")
 _SHARES = (0.36, 0.22, 0.42)  # of the height under the title
 
@@ -26,7 +27,7 @@ class LaneDrawing(PanelDrawing[Lane]):
         self._clock = QRectF(area.left(), area.top() + 2.65 * em, area.width(), 0.3 * em)
         left, top = area.left() + 3.7 * em, self._clock.bottom() + 0.9 * em
         gap = min(0.8 * em, area.height() / 20)
-        room = min(area.bottom() - top - 2 * gap - 1.4 * em, 14 * em)
+        room = min(area.bottom() - top - 2 * gap - 1.4 * em, 19 * em)
         self._rows = []
         for share in _SHARES:
             self._rows.append(QRectF(left, top, area.right() - left, share * room))
@@ -96,12 +97,15 @@ class LaneDrawing(PanelDrawing[Lane]):
         across = math.ceil(count / lines)
         pitch = row.width() / across
         step = min(pitch, row.height() / lines)
-        top = row.center().y() - step * (lines - 1) / 2
-        for unit, activity in enumerate(np.clip(self.spec.hidden, 0, 1).tolist()):
-            line, place = divmod(unit, across)
-            painter.set_style(colour(self.theme, "muted", 0.12 + 0.88 * activity))
-            centre = QPointF(row.left() + (place + 0.5) * pitch, top + line * step)
-            painter.qt.drawEllipse(centre, 0.42 * step, 0.42 * step)
+        size = 0.84 * step
+        first = QRectF(
+            row.left() + (pitch - size) / 2, row.center().y() - step * lines / 2, size, size
+        )
+        shifts = np.column_stack(np.divmod(np.arange(count), across)[::-1]) * (pitch, step)
+        shades = np.rint(np.clip(self.spec.hidden, 0, 1) * _SHADES) / _SHADES
+        for shade in np.unique(shades).tolist():
+            fill = colour(self.theme, "muted", 0.12 + 0.88 * shade)
+            painter.boxes(first, shifts[shades == shade], fill, size / 2)
 
     def _pick(self, slot: int, point: QPointF) -> tuple[int, int, int]:
         field = self._fields[slot]

@@ -6,8 +6,17 @@ from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QTransform,
+)
 
 from mentalbm.arrays import Array
 from mentalbm.charts import Series
@@ -123,6 +132,20 @@ def _symbol(role: str, size: float) -> QPainterPath:
     return QTransform.fromScale(size, size).map(Symbols[marker(role)])
 
 
+@lru_cache(maxsize=128)
+def _rounded_box(width: float, height: float, radius: float, rgba: int, scale: float) -> QImage:
+    size = (max(round(side * scale), 1) for side in (width, height))
+    picture = QImage(QSize(*size), QImage.Format.Format_ARGB32_Premultiplied)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor.fromRgba(rgba))
+        painter.drawRoundedRect(picture.rect(), radius * scale, radius * scale)
+    picture.setDevicePixelRatio(scale)
+    return picture
+
+
 def legend_layout(
     theme: Theme, entries: Sequence[Series], width: float
 ) -> list[tuple[Series, float, int]]:
@@ -211,6 +234,20 @@ class Painter:
             self.qt.drawRoundedRect(area, radius, radius)
         else:
             self.qt.drawRect(area)
+
+    def boxes(self, first: QRectF, shifts: Array, fill: QColor, radius: float) -> None:
+        """Equal rounded boxes, at `shifts` (boxes, 2) from the first's place.
+
+        The screen gets copies of one picture, which is far quicker than rounding each.
+        """
+        if self.exporting:
+            for shift in shifts.tolist():
+                self.box(first.translated(*shift), fill, None, radius)
+            return
+        scale = self.qt.deviceTransform().m11()
+        picture = _rounded_box(first.width(), first.height(), radius, fill.rgba(), scale)
+        for x, y in (shifts + first.topLeft().toTuple()).tolist():
+            self.qt.drawImage(QPointF(x, y), picture)
 
     def marker(self, x: float, y: float, role: str, hollow: bool = False) -> None:
         self.set_style("surface" if hollow else role, pen(self.theme, role, 1.3))

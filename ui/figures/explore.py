@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from mentalbm.analysis.curves import Times, size_curve
+from mentalbm.analysis.curves import Times
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.summary import ABSENT, PARTIAL_BELOW, REVERSED, STRONG, WEAK, effect_word
@@ -47,7 +47,7 @@ class Answers:
 
     @property
     def slows_down(self) -> bool:
-        return self.recall.accuracy >= PARTIAL_BELOW and effect_word(self.size_r) in (STRONG, WEAK)
+        return effect_word(self.size_r) in (STRONG, WEAK)
 
     @property
     def lengths(self) -> list[int]:
@@ -65,6 +65,8 @@ def _measured(
     if lesion.describe():
         network = network.damaged(lesion)
     recall = network.recall()
+    if recall.accuracy < PARTIAL_BELOW:  # times from a part of the table are not graded
+        return network, recall, Estimate(math.nan)
     return network, recall, Times(network.task.operands, recall.times[None]).size_r()
 
 
@@ -159,13 +161,10 @@ def race_figure(
 
 def _network_plot(answers: Answers, x: Axis) -> Plot:
     task, times = answers.network.task, answers.recall.times
-    others = Times(task.operands, times[None]).without_ties()
-    curve = size_curve(others)
+    sums, (means,) = Times(task.operands, times[None]).without_ties().rows_by_size()
     # Pointing at a sum asks its most even problem that is no tie.
-    picks = [
-        (math.floor((size - 1) / 2), math.ceil((size + 1) / 2)) for size in curve.sizes.tolist()
-    ]
-    series = [Series("mean", curve.sizes, curve.means, answers.colour, picks=picks)]
+    picks = [(math.floor((size - 1) / 2), math.ceil((size + 1) / 2)) for size in sums.tolist()]
+    series = [Series("mean", sums, means, answers.colour, picks=picks)]
     for trajectory, tone in zip(answers.trajectories, _LANE_COLOURS, strict=True):
         fact, name = task.fact_index(trajectory.problem), task.describe(trajectory.problem)
         dot = Series(name, task.sums[[fact]], times[[fact]], tone, "none", "large")
@@ -177,9 +176,10 @@ def _network_plot(answers: Answers, x: Axis) -> Plot:
     )
 
 
+@lru_cache(maxsize=2)
 def _people_plot(people: HumanTable, x: Axis) -> Plot:
-    curve = size_curve(Times.of_people(people).without_ties())
-    line = Series(people.title, curve.sizes, curve.means / 1000)
+    sums, (means,) = Times(people.terms, people.rt_ms[None]).without_ties().rows_by_size()
+    line = Series(people.title, sums, means / 1000)
     y = Axis("", name="seconds")
     return Plot(f"{people.people} adults, in seconds", x, y, [line], swatch="text")
 
@@ -194,7 +194,8 @@ def curve_figure(answers: Answers, hidden: bool = False) -> Figure:
     if hidden:
         title = "Will it slow down, as people do?"
         ours = replace(ours, series=[], empty="Make your prediction first")
-    description = title if hidden else f"{title}: r = {answers.size_r.text()} with the sum."
+    graded = not hidden and right >= PARTIAL_BELOW
+    description = f"{title}: r = {answers.size_r.text()} with the sum." if graded else title
     content = column(ours, _people_plot(answers.people, x), weights=(1, 1.05))
     figure = _figure(answers, "curve", title, description, content)
     return replace(figure, credit=f"Both leave out ties such as 7 + 7. {answers.people.credit}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
 
@@ -28,6 +29,7 @@ _BLANK = np.zeros((NUMBERS, NUMBERS))
 _SLIDERS_NAME = "Slider code"
 
 
+@lru_cache(maxsize=32)
 def _width_of(code: Code) -> int | None:
     """If its units that are on make a `run_of_units`, and are equally bright."""
     patterns = code.patterns(NUMBERS)

@@ -68,7 +68,7 @@ class CodeCard(QFrame):
 
     def _keep_stroke(self) -> None:
         if not self._workspace.state.attempt(self._codes.set_matrix, self.grid.matrix):
-            self.grid.display(self._codes.matrix)  # a stroke that was refused is taken off
+            self.refresh()  # a stroke that was refused is taken off
 
     def _fill_menu(self, menu: QMenu) -> None:
         codes, doing = self._codes, self._doing
@@ -111,7 +111,7 @@ class CodeCard(QFrame):
         if path := dialogs.ask_where_to_save(self, name, _SHEETS[ending]):
             self._codes.export_sheet(path)
 
-    def refresh(self, handicap: str) -> None:
+    def refresh(self, handicap: str = "") -> None:
         """`handicap` is the likely reason why the code's network has failed, if it has."""
         codes, code = self._codes, self._codes.shown
         titles = {
@@ -120,14 +120,13 @@ class CodeCard(QFrame):
         }
         self.choice.offer(titles | {own.name: own.title for own in codes.own})
         self.choice.display(code.name)
-        self.grid.colour = code_colour(code)
-        self.grid.display(codes.matrix)
+        self.grid.display(codes.matrix, code_colour(code))
         self.slider.display(codes.width or self.slider.value())
         set_role(self.slider, "" if codes.width else "idle")
         cause = codes.why_untrainable(code) if code.matrix else ""
         blank = not codes.matrix.any()
         self.status.setText(_BLANK if blank else cause or handicap or _INVITATION)
-        self.status.setToolTip(f"<p>{self.status.text()}</p>" if cause else "")
+        self.status.setToolTip(cause)
         set_role(self.status, "small_error" if cause and not blank else "small")
         # Two lines, whatever it says: the grid must not move under the brush.
         self.status.setFixedHeight(2 * self.status.fontMetrics().lineSpacing() + 2)

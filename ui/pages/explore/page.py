@@ -52,6 +52,7 @@ class ExplorePage(Page):
         self.breaking = BreakCard(workspace)
         self.curve = self.view("The network's curve and people's", self._run_problem)
         self.curve.shows_caveat = False
+        self._curve_of: object = None
         self.curve.hovered.connect(self._run_problem)
         self.cards = self.view("The codes", workspace.codes.choose)
         self.patterns = self.view("Patterns and similarity", state.show_number)
@@ -133,11 +134,12 @@ class ExplorePage(Page):
             answers and not (waiting or hidden or answers.slows_down) and answers.history.finished
         )
         self.code.refresh(likely_handicap(self.workspace.codes.shown) if failed else "")
-        self.breaking.refresh()
-        self.race.follow(answers, held=self.workspace.predicting)
-        self._refresh_figures(hidden)
+        if view == "break":
+            self.breaking.refresh()
         for figure in (self.race, self.curve):
             figure.set_busy(waiting and answers is not None)
+        self.race.follow(answers, held=self.workspace.predicting)
+        self._refresh_figures(hidden)
         if answers and not waiting:
             exploring.train_ahead()
 
@@ -170,14 +172,15 @@ class ExplorePage(Page):
 
     def _refresh_figures(self, hidden: bool) -> None:
         answers, codes, number = self._exploring.answers, self.workspace.codes, self.state.number
-        curve = curve_figure(answers, hidden) if answers else None
+        if (answers, hidden) != self._curve_of:
+            self._curve_of = answers, hidden
+            self.curve.display(curve_figure(answers, hidden) if answers else None)
+        curve = self.curve.figure
         self.caveat.setText(curve.caveat if curve else "")
         if self._exploring.view == "details":
             self.cards.display(cards_figure(number, codes.shown, codes.own))
             self.patterns.display(code_figure(codes.shown, number))
             self.caveat.setText(curve.description if curve else "")
-        else:
-            self.curve.display(curve)
 
 
 PAGE = ExplorePage

@@ -15,6 +15,7 @@ from ...style.appearance import Appearance
 from ...widgets.controls import named
 
 Cell = tuple[int, int]  # row and column, from 0
+_BY_MOUSE = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 _MOVES = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -43,15 +44,16 @@ class PaintGrid(QWidget):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self._appearance = appearance
         self.matrix: Array = np.zeros((NUMBERS, 1))
-        self.brush, self.colour = 1.0, "text"
+        self.brush, self._colour = 1.0, "text"
         self._by_keys = False  # the cursor shows only once the keys have been used
         self.cell: Cell = (0, 0)  # where the keyboard paints
         self._ink: float | None = None  # of the stroke under way
         appearance.changed.connect(self.update)
 
-    def display(self, matrix: Array) -> None:
-        if self._ink is None or matrix.shape != self.matrix.shape:
-            self.matrix = matrix
+    def display(self, matrix: Array, colour: str) -> None:
+        same = colour == self._colour and np.array_equal(matrix, self.matrix)
+        if not same and (self._ink is None or matrix.shape != self.matrix.shape):
+            self.matrix, self._colour = matrix, colour
             self._move_to(*self.cell)
 
     def minimumSizeHint(self) -> QSize:
@@ -59,7 +61,8 @@ class PaintGrid(QWidget):
 
     def place_of(self, row: int, column: int) -> QRectF:
         cells = self._cells()
-        width, height = cells.width() / self.matrix.shape[1], cells.height() / NUMBERS
+        # In whole pixels, so that the gaps between cells are all alike.
+        width, height = max(cells.width() // self.matrix.shape[1], 1), cells.height() // NUMBERS
         return QRectF(cells.left() + column * width, cells.top() + row * height, width, height)
 
     def _cells(self) -> QRectF:
@@ -120,7 +123,7 @@ class PaintGrid(QWidget):
         self.update()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._by_keys = event.reason() != Qt.FocusReason.MouseFocusReason
+        self._by_keys = event.reason() not in _BY_MOUSE
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -162,14 +165,13 @@ class PaintGrid(QWidget):
 
     def _draw_cells(self, painter: Painter) -> None:
         theme, one = painter.theme, self.place_of(0, 0)
-        shades = ramp((theme["grid"], theme[self.colour]))
+        shades = ramp((theme["grid"], theme[self._colour]))
         gap = min(1.1, min(one.width(), one.height()) / 12)
         cell, radius = one.adjusted(gap, gap, -gap, -gap), 2 * gap
-        for (row, unit), activity in np.ndenumerate(self.matrix):
+        for activity in np.unique(self.matrix).tolist():
             shade = QColor(*shades[round(activity * (len(shades) - 1))].tolist())
-            painter.box(
-                cell.translated(unit * one.width(), row * one.height()), shade, None, radius
-            )
+            places = np.argwhere(self.matrix == activity)[:, ::-1]
+            painter.boxes(cell, places * one.size().toTuple(), shade, radius)
         if self.hasFocus() and self._by_keys:
             painter.box(self.place_of(*self.cell), None, pen(theme, "surface", 4))
             painter.box(self.place_of(*self.cell), None, pen(theme, "text", 2))

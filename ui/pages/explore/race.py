@@ -39,6 +39,8 @@ class RaceCard(FigureView):
 
     def follow(self, answers: Answers | None, held: bool) -> None:
         """A new network races by itself once it has learnt. A new problem runs alone."""
+        if (answers, held) == (self._answers, self._held):
+            return
         before, self._answers, self._held = self._answers, answers, held
         self.button.setEnabled(answers is not None and not held)
         if answers is None:
@@ -84,7 +86,7 @@ class RaceCard(FigureView):
             for start, speed, last in zip(self._starts, self._speeds, answers.lengths, strict=True)
         ]
         self.display(race_figure(answers, steps, self._handle))
-        if self._held or steps == answers.lengths or not self.isVisible():
+        if self._held or self.busy or steps == answers.lengths or not self.isVisible():
             self._clock.stop()
             self._starts = self._starts if self._held else [-math.inf, -math.inf]
         elif not self.playing:

@@ -193,6 +193,21 @@ class Lane:
 
 
 @dataclass(frozen=True, eq=False)
+class Wiring:
+    """A network with its layers named, and its links drawn by their weights."""
+
+    title: str
+    layout: Layout
+    links: tuple[Array, Array]  # (visible, hidden) and (visible, visible)
+    visible: Array  # activities, from 0 to 1
+    hidden: Array
+    colour: str
+    numbers: Sequence[str] = ()  # by slot: what its units show
+    fact: Array | None = None  # visible activities that are drawn as outlines, to compare with
+    changes: bool = False  # `links` are what one fact adds to the weights
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     title: str
     rows: Sequence[Sequence[Cell]]  # the first is the header
@@ -221,7 +236,7 @@ class Statement:
     pick: object = None
 
 
-Panel = Plot | Grid | Pattern | Diagram | Lane | Table | Statement
+Panel = Plot | Grid | Pattern | Diagram | Lane | Table | Statement | Wiring
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ from mentalbm.charts import (
     Plot,
     Statement,
     Table,
+    Wiring,
     panels_of,
 )
 
@@ -28,6 +29,7 @@ from .diagram import DiagramDrawing
 from .grid import GridDrawing
 from .lane import LaneDrawing
 from .margins import FooterDrawing, HeaderDrawing
+from .network import WiringDrawing
 from .painter import Painter
 from .panel import Hit, PanelDrawing
 from .plot import PlotDrawing
@@ -43,6 +45,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Lane: LaneDrawing,
     Table: TableDrawing,
     Statement: StatementDrawing,
+    Wiring: WiringDrawing,
 }
 _GAP = 0.9  # ems between panels
 _MARGIN_GAP = 0.6  # ems between them and the header or the footer

@@ -17,6 +17,7 @@ from mentalbm.charts import (
     Scale,
     Statement,
     Table,
+    Wiring,
     panels_of,
 )
 
@@ -62,6 +63,12 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
             for layer, activities in layers.items():
                 for unit, activity in enumerate(activities.tolist(), start=1):
                     yield [layer, panel.status, "unit", unit, "activity", activity]
+        case Wiring():
+            measure = "change" if panel.changes else "weight"
+            for layer, weights in zip(("hidden", "visible"), panel.links, strict=True):
+                for (unit, other), weight in np.ndenumerate(weights):
+                    name = unit_name(panel.layout, ("visible", unit))
+                    yield [layer, name, f"{layer} unit", other + 1, measure, float(weight)]
         case Statement():
             yield [panel.judgement, panel.text]
         case Diagram():

@@ -44,11 +44,11 @@ def own_answer(network: Inspectable, epoch: OneEpoch) -> int:
 def unit_labels(code: Code | None, top: int) -> tuple[str, ...]:
     """The digit that each unit of a symbolic field for 1 to `top` stands for; () in other codes.
 
-    A unit for the tens is labelled as in "10".
+    A unit for the tens is labelled as in "10s".
     """
     if code is None or code.name != "symbolic":
         return ()
-    tens = [f"{digit}0" for digit in range(top // 10 + 1)] if top > 9 else []
+    tens = [f"{10 * digit}s" for digit in range(top // 10 + 1)] if top > 9 else []
     return (*tens, *"0123456789")
 
 

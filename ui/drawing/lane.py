@@ -27,7 +27,7 @@ class LaneDrawing(PanelDrawing[Lane]):
         self._clock = QRectF(area.left(), area.top() + 2.65 * em, area.width(), 0.3 * em)
         left, top = area.left() + 3.7 * em, self._clock.bottom() + 0.9 * em
         gap = min(0.8 * em, area.height() / 20)
-        room = min(area.bottom() - top - 2 * gap - 1.4 * em, 19 * em)
+        room = min(area.bottom() - top - 2 * gap - 1.4 * em, 24 * em)
         self._rows = []
         for share in _SHARES:
             self._rows.append(QRectF(left, top, area.right() - left, share * room))

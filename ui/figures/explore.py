@@ -11,7 +11,7 @@ from mentalbm.analysis.curves import Times
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.summary import ABSENT, PARTIAL_BELOW, REVERSED, STRONG, WEAK, effect_word
-from mentalbm.charts import Axis, Figure, Group, Lane, Plot, Series, code_colour, column
+from mentalbm.charts import Axis, Figure, Group, Lane, Plot, Series, code_colour
 from mentalbm.human.table import HumanTable
 from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import Inspectable, Recall, Trajectory
@@ -169,7 +169,8 @@ def _network_plot(answers: Answers, x: Axis) -> Plot:
         fact, name = task.fact_index(trajectory.problem), task.describe(trajectory.problem)
         dot = Series(name, task.sums[[fact]], times[[fact]], tone, "none", "large")
         series.append(replace(dot, names=[name], show_names=True, derived=True, silent=True))
-    steps = np.concatenate([_USUAL_STEPS, *(line.y for line in series)])
+    reached = [line.y for line in series if answers.history.finished]  # or the axis would jump
+    steps = np.concatenate([_USUAL_STEPS, *reached])
     span = 5 * math.floor(np.nanmin(steps) / 5), 5 * math.ceil(np.nanmax(steps) / 5)
     return Plot(
         "The network, in steps", x, Axis("", span, name="steps"), series, swatch=answers.colour
@@ -190,12 +191,12 @@ def curve_figure(answers: Answers, hidden: bool = False) -> Figure:
     title = _FINDINGS[effect_word(answers.size_r)]
     if right < PARTIAL_BELOW:
         title = f"It gets only {percent(right)} right"
-    ours = _network_plot(answers, replace(x, label="", name="sum"))
+    ours = _network_plot(answers, x)
     if hidden:
         title = "Will it slow down, as people do?"
         ours = replace(ours, series=[], empty="Make your prediction first")
     graded = not hidden and right >= PARTIAL_BELOW
     description = f"{title}: r = {answers.size_r.text()} with the sum." if graded else title
-    content = column(ours, _people_plot(answers.people, x), weights=(1, 1.05))
+    content = Group("row", [ours, _people_plot(answers.people, x)], row_from=1.3)
     figure = _figure(answers, "curve", title, description, content)
     return replace(figure, credit=f"Both leave out ties such as 7 + 7. {answers.people.credit}.")

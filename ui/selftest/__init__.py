@@ -1,1 +1,1 @@
-"""`mentalbm --self-test`: the CHECKS of each module here, as `runner.py` lists them."""
+"""`mentalbm --self-test`: shows that a build works."""

@@ -91,7 +91,7 @@ def exports(window: Window, folder: Path) -> None:
         _expect(_MARKS[ending] in path.read_bytes(), f"a real {ending} file")
     animation, gif = training_animation(workspace.training.history), folder / "export.gif"
     gif.unlink(missing_ok=True)
-    short = replace(animation, pictures=animation.pictures[::20])
+    short = replace(animation, pictures=animation.pictures[::10])
     finish(save_animation(short, gif, workspace, SIZES["small"]))
     _wait_until_idle(window)
     _expect(gif.read_bytes().startswith(b"GIF89a"), "a GIF")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from mentalbm.charts import code_colour
@@ -27,6 +28,7 @@ _IN_A_WORD = {
     "linear": "a blurry place",
     "log": "crowding places",
 }
+_ROOMY, _TWO_LINES = 21, 18  # ems of width, from which long titles and the status fit
 _BRUSHES = {1: "On or off", 0.75: "Grey: ¾ on", 0.5: "Grey: ½ on", 0.25: "Grey: ¼ on"}
 _SHEETS = {"csv": "CSV", "xlsx": "Excel"}
 _INVITATION = "A row for each number. Paint its units, or slide:"
@@ -38,6 +40,8 @@ class CodeCard(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._workspace, self._codes = workspace, workspace.codes
+        self._appearance = appearance
+        self.handicap = ""  # the likely reason why the code's network has failed, if it has
         codes, attempt = workspace.codes, workspace.state.attempt
         self.choice = Choice("Code", partial(attempt, codes.choose), tip="The number code (C)")
         self.choice.fit_characters(6)
@@ -55,7 +59,7 @@ class CodeCard(QFrame):
         menu = menu_button("Edit", self._fill_menu, "quiet", "Brushes, tools and files")
         ends = hbox(label("a place", "small"), None, label("an amount", "small"))
         layout = vbox(
-            label("How it holds a number", "title"),
+            label("How it holds a number", "title", wrap=True),
             hbox((self.choice, 1), menu, gap=2),
             (grid, 1),
             vbox(self.status, self.slider, ends, gap=0),
@@ -111,22 +115,24 @@ class CodeCard(QFrame):
         if path := dialogs.ask_where_to_save(self, name, _SHEETS[ending]):
             self._codes.export_sheet(path)
 
-    def refresh(self, handicap: str = "") -> None:
-        """`handicap` is the likely reason why the code's network has failed, if it has."""
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
         codes, code = self._codes, self._codes.shown
-        titles = {
-            name: f"{known.title}: {_IN_A_WORD.get(name, known.kind)}"
-            for name, known in CODES.items()
-        }
-        self.choice.offer(titles | {own.name: own.title for own in codes.own})
+        titles = {known.name: known.title for known in (*CODES.values(), *codes.own)}
+        if (ems := self.width() / self._appearance.theme.em) > _ROOMY:
+            titles |= {name: f"{titles[name]}: {word}" for name, word in _IN_A_WORD.items()}
+        self.choice.offer(titles)
         self.choice.display(code.name)
         self.grid.display(codes.matrix, code_colour(code))
         self.slider.display(codes.width or self.slider.value())
         set_role(self.slider, "" if codes.width else "idle")
         cause = codes.why_untrainable(code) if code.matrix else ""
         blank = not codes.matrix.any()
-        self.status.setText(_BLANK if blank else cause or handicap or _INVITATION)
+        self.status.setText(_BLANK if blank else cause or self.handicap or _INVITATION)
         self.status.setToolTip(cause)
         set_role(self.status, "small_error" if cause and not blank else "small")
-        # Two lines, whatever it says: the grid must not move under the brush.
-        self.status.setFixedHeight(2 * self.status.fontMetrics().lineSpacing() + 2)
+        # As many lines whatever it says: the grid must not move under the brush.
+        lines = 2 if ems > _TWO_LINES else 3
+        self.status.setFixedHeight(lines * self.status.fontMetrics().lineSpacing() + 2)

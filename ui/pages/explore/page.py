@@ -133,7 +133,8 @@ class ExplorePage(Page):
         failed = (
             answers and not (waiting or hidden or answers.slows_down) and answers.history.finished
         )
-        self.code.refresh(likely_handicap(self.workspace.codes.shown) if failed else "")
+        self.code.handicap = likely_handicap(self.workspace.codes.shown) if failed else ""
+        self.code.refresh()
         if view == "break":
             self.breaking.refresh()
         for figure in (self.race, self.curve):
@@ -145,14 +146,19 @@ class ExplorePage(Page):
 
     def _fit(self) -> None:
         ems = self.width() / self.appearance.theme.em
-        if (abreast := ems >= _THREE_ABREAST) != self._abreast:
+        roomy, view = ems >= _THREE_ABREAST, self._exploring.view
+        # Only the race can lie under the other cards. Else, with room for two, one gives way.
+        paints = view == "details" and bool(self.workspace.codes.shown.matrix)
+        self.code.setVisible(roomy or view == "race" or paints)
+        self._middle.setVisible(roomy or not paints)
+        if (abreast := roomy or view != "race") != self._abreast:
             self._abreast = abreast
             (self._cards if abreast else self._row).removeWidget(self._middle)
             (self._row if abreast else self._cards).insertWidget(
                 1, self._middle, 38 if abreast else 10
             )
         set_role(self.question, "question" if ems >= 1.1 * _THREE_ABREAST else "heading")
-        set_role(self.story, "lead" if abreast else "muted")
+        set_role(self.story, "lead" if ems >= 1.1 * _THREE_ABREAST else "muted")
         # As many lines whatever it says, so that the cards stay where they are.
         lines = 1 if ems >= _ONE_LINE else 2
         self.story.setFixedHeight(lines * self.story.fontMetrics().lineSpacing() + 4)

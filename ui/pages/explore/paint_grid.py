@@ -171,7 +171,7 @@ class PaintGrid(QWidget):
         for activity in np.unique(self.matrix).tolist():
             shade = QColor(*shades[round(activity * (len(shades) - 1))].tolist())
             places = np.argwhere(self.matrix == activity)[:, ::-1]
-            painter.boxes(cell, places * one.size().toTuple(), shade, radius)
+            painter.boxes(cell, places * (one.width(), one.height()), shade, radius)
         if self.hasFocus() and self._by_keys:
             painter.box(self.place_of(*self.cell), None, pen(theme, "surface", 4))
             painter.box(self.place_of(*self.cell), None, pen(theme, "text", 2))

@@ -172,6 +172,24 @@ class Diagram:
     captions: Mapping[int, str] = field(default_factory=dict)  # by field, instead of the usual
     silenced: Sequence[int] = ()  # hidden units that damage has switched off
     equation: Sequence[tuple[str, str]] = ()  # the selected unit's: each term, and what it is
+    # The numbers that can be dragged, by slot; 0 is an answer that has not been proposed yet.
+    # A drag picks ("number", slot, number), and a click on a unit picks the unit.
+    handles: Mapping[int, int] = field(default_factory=dict)
+    active: int | None = None  # the slot of the handle that the keys would move
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """Each hidden unit's response to the table, as a small picture. A click picks the unit."""
+
+    title: str
+    note: str
+    pictures: Array  # (units, first operands, second operands)
+    order: Sequence[int]  # of the units, as they are shown
+    habits: Sequence[str]  # by unit: what it does, for the readout
+    colour: str
+    marked: tuple[int, int]  # the cell that has a dot in every picture
+    selected: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,7 +254,7 @@ class Statement:
     pick: object = None
 
 
-Panel = Plot | Grid | Pattern | Diagram | Lane | Table | Statement | Wiring
+Panel = Plot | Grid | Pattern | Diagram | Gallery | Lane | Table | Statement | Wiring
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """One problem asked again and again, under noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,13 +16,16 @@ class Trials:
     answers: Array
     steps: Array
     right_answer: int
+    proposed: int | None = None  # by an equation, which is called true if the answer is this
 
     def first(self, count: int) -> "Trials":
-        return Trials(self.answers[:count], self.steps[:count], self.right_answer)
+        return replace(self, answers=self.answers[:count], steps=self.steps[:count])
 
     @property
     def correct(self) -> Array:
-        return self.answers == self.right_answer
+        if self.proposed is None or self.proposed == self.right_answer:
+            return self.answers == self.right_answer
+        return ~np.isin(self.answers, (self.proposed, NO_ANSWER))
 
     @property
     def unanswered(self) -> int:
@@ -38,7 +41,7 @@ def ask_repeatedly(network: Network, problem: Problem, count: int, pins: Pins | 
     """Trials 1 to `count`, which are those of `study --trials`."""
     runs = [network.settle(problem, pins, trial) for trial in range(1, count + 1)]
     answers, steps = np.array([(t.answer or NO_ANSWER, t.steps or NO_ANSWER) for t in runs]).T
-    return Trials(answers, steps, runs[0].right_answer)
+    return Trials(answers, steps, runs[0].right_answer, runs[0].proposed)
 
 
 def histogram(values: Array) -> tuple[Array, Array]:

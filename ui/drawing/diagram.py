@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, pairwise
+from functools import cached_property, partial
+from itertools import chain, compress, pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -16,13 +16,14 @@ from mentalbm.arrays import Array
 from mentalbm.charts import Diagram, legend_entry
 from mentalbm.model.layout import Field
 from mentalbm.model.protocol import Paths, Unit
+from mentalbm.model.task import RESULT
 
 from ..figures.naming import unit_name
-from .painter import CENTRE, RIGHT, Painter, pen, ramp, text_width
+from .painter import CENTRE, RIGHT, Painter, colour, pen, ramp, text_width
 from .panel import Hit, Layer, PanelDrawing
-from .units import draw_gauges, draw_labels, gauge_row
+from .units import draw_gauges, draw_handle, draw_labels, gauge_row
 
-_LINKS_SHOWN = 16  # of each kind: up, down and sideways
+_LINKS_SHOWN = 12  # of each sign and each kind: up, down and sideways
 _FAINTEST = 0.02  # a link that carries less is not drawn
 _FIELD_GAP = 1.6  # in units
 _NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of one number
@@ -37,11 +38,17 @@ class _Link:
     strength: float  # from -1 to 1, against the strongest shown
 
 
-def _strongest(flow: Array, count: int, floor: float) -> list[tuple[int, int, float]]:
-    order = np.argsort(-np.abs(flow), axis=None)[:count]
-    senders, receivers = np.unravel_index(order, flow.shape)
-    found = zip(senders.tolist(), receivers.tolist(), flow.ravel()[order].tolist(), strict=True)
-    return [link for link in found if abs(link[2]) > floor]
+def _strongest(flow: Array, floor: float) -> list[tuple[int, int, float]]:
+    """What excites each unit most, and what inhibits it most, for the units that get most.
+
+    The two are ranked apart, since the weaker kind would otherwise never show.
+    """
+    found = []
+    for signed in (flow, -flow):
+        senders, sizes = signed.argmax(axis=0), signed.max(axis=0)
+        receivers = [j for j in np.argsort(-sizes)[:_LINKS_SHOWN].tolist() if sizes[j] > floor]
+        found += [(int(senders[j]), j, float(flow[senders[j], j])) for j in receivers]
+    return found
 
 
 def _shares(fields: Sequence[Field]) -> Array:
@@ -55,7 +62,7 @@ def _shares(fields: Sequence[Field]) -> Array:
 
 
 class DiagramDrawing(PanelDrawing[Diagram]):
-    smallest = (28.0, 13.0)
+    smallest = (28.0, 14.0)
 
     @classmethod
     def least_room(cls, spec: Diagram) -> tuple[float, float]:
@@ -67,7 +74,10 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         fields = [(field.name, field.part, field.slot) for field in d.layout.fields]
         places = (self._fields, self._hidden[:1], self._stage)
         return [
-            Layer(self.draw, (fields, places, t.problem, t.clamped_visible, d.captions)),
+            Layer(
+                self.draw, (fields, places, t.problem, t.proposed, t.clamped_visible, d.captions)
+            ),
+            Layer(self._draw_handles, (t.problem, t.proposed, t.pull, d.handles, d.active)),
             Layer(self._draw_links, (t, d.links, math.ceil(d.position))),
             Layer(self._draw_activity, (t, d.position, d.colour, d.silenced, d.selected)),
             Layer(self._draw_words, (d.title, d.tone, d.note, d.equation, self.reserved)),
@@ -76,9 +86,10 @@ class DiagramDrawing(PanelDrawing[Diagram]):
     def arrange(self) -> None:
         area, em, fields = self.area, self.theme.em, self.spec.layout.fields
         tall = min(max(0.13 * area.height(), 1.4 * em), 4 * em)
-        self._title_height = 1.7 if self.spec.title else 0  # ems
-        top = self._title_height + 2.5 + (_EQUATION_HEIGHT if self.spec.equation else 0)
-        self._stage = area.adjusted(0.3 * em, top * em, -0.3 * em, -2.7 * em)
+        self._title_height = 2.0 if self.spec.title else 0  # ems
+        self._track = 1.9 if self.spec.handles and not self.exporting else 0.5  # ems under a field
+        top = self._title_height + 3.3 + (_EQUATION_HEIGHT if self.spec.equation else 0)
+        self._stage = area.adjusted(0.3 * em, top * em, -0.3 * em, -(2.7 + self._track) * em)
         stage = self._stage
         pitch = stage.width() / (self.spec.layout.size + _FIELD_GAP * (len(fields) - 1))
         gap = max(_FIELD_GAP * pitch, 0.6 * em)
@@ -129,13 +140,12 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                     flows.append((tops, tops, sideways))
             if (rivalry := visible * paths.sideways * ~free).any():  # few, and easily crowded out
                 flows.append((tops, tops, rivalry))
-        count = _LINKS_SHOWN * (2 if len(flows) == 1 else 1)
         # A linear network spreads its knowledge over links that are all faint.
         floor = _FAINTEST * min(max(np.abs(weights).max(initial=0) for weights in (W, L)), 1)
         found = [
             (senders[i], receivers[j], flow, senders is receivers)
             for senders, receivers, matrix in flows
-            for i, j, flow in _strongest(matrix, count, floor)
+            for i, j, flow in _strongest(matrix, floor)
         ]
         found.sort(key=lambda link: abs(link[2]))
         links = []
@@ -152,8 +162,8 @@ class DiagramDrawing(PanelDrawing[Diagram]):
     def _draw_words(self, painter: Painter) -> None:
         d, area, em = self.spec, self.area, painter.em
         room = area.width() - self.reserved
-        painter.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.45, True, room)
-        y = area.top() + (self._title_height + 0.55) * em
+        painter.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.7, True, room)
+        y = area.top() + (self._title_height + 0.7) * em
         painter.text(area.left(), y, d.note, role="muted", room=area.width())
         self._draw_equation(painter)
 
@@ -161,7 +171,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         area, em = self.area, painter.em
         y = self._stage.top() - 0.65 * em
         if self._hidden:
-            painter.text(self._hidden[0].left(), y, "hidden layer", role="muted")
+            painter.text(self._hidden[0].left(), y, "hidden units", role="muted")
         else:
             painter.text(area.left(), y, "no hidden layer", role="muted")
         key = sum(text_width(self.theme, entry.label) + 2.8 * em for entry in _KEY)
@@ -175,7 +185,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         for link in self._links:
             role, line = ("positive", "solid") if link.strength > 0 else ("negative", "dashed")
             size = abs(link.strength)
-            stroke = pen(self.theme, role, 0.6 + 1.4 * size, line, 0.25 + 0.5 * size)
+            stroke = pen(self.theme, role, 0.9 + 1.3 * size, line, 0.55 + 0.4 * size)
             stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
             painter.set_style(None, stroke)
             if painter.exporting:
@@ -215,10 +225,13 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         frame = place.adjusted(-2, -3, 2, 3)
         if clamped.all():
             painter.box(frame, None, pen(self.theme, "text", 1.8), 0.25 * em)
-            state = "held" if given is None else f"held at {given}"
+            state = "held fixed" + ("" if given is None or self._track > 1 else f" at {given}")
         else:
             painter.box(frame, None, pen(self.theme, "outline", 1, "dashed"), 0.25 * em)
             state = "partly held" if clamped.any() else "free"
+            if t.proposed and field.slot == RESULT:
+                state += f", but pulled faintly toward {t.proposed}"
+        under = place.bottom() + self._track * em
         # Neighbours that show one number in several ways share a caption.
         same_number = [i for i, other in enumerate(d.layout.fields) if other.slot == field.slot]
         shared = bool(d.captions.keys().isdisjoint(same_number)) and self._alike(same_number)
@@ -226,12 +239,52 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             span = place.united(self._fields[same_number[-1]]) if shared else place
             x, room = span.center().x(), span.width() + 0.6 * self._gap
             state = d.captions.get(index, state)
-            painter.text(x, place.bottom() + 1.05 * em, state, CENTRE, bold=True, room=room)
+            painter.text(x, under + 0.95 * em, state, CENTRE, bold=True, room=room)
         name, room = field.name, place.width() + 0.6 * self._gap
         if len(same_number) > 1 and not self._names_fit(painter):
             name = field.part
-        x, y = place.center().x(), place.bottom() + 2.15 * em
+        x, y = place.center().x(), under + 2.15 * em
         painter.text(x, y, name, CENTRE, "muted", room=room)
+
+    def _span(self, slot: int) -> tuple[QRectF, int]:
+        """The place of all the fields of one number, and the largest that it can be."""
+        fields = zip(self.spec.layout.fields, self._fields, strict=True)
+        own = [(field, place) for field, place in fields if field.slot == slot]
+        return own[0][1] | own[-1][1], len(own[0][0].patterns)
+
+    def _draw_handles(self, painter: Painter) -> None:
+        d, em, pull = self.spec, painter.em, self.spec.trajectory.pull
+        # An arrowhead under each unit shows which way the proposed answer pulls it.
+        ways = [] if pull is None else np.sign(pull).tolist()
+        for place, way in compress(zip(self._visible, ways, strict=False), ways):
+            middle, half = (
+                QPointF(place.center().x(), place.bottom() + 0.6 * em),
+                min(0.3 * em, place.width() / 2),
+            )
+            corners = (
+                QPointF(-half, 0.7 * way * half),
+                QPointF(half, 0.7 * way * half),
+                QPointF(0, -0.7 * way * half),
+            )
+            painter.set_style(colour(self.theme, "positive" if way > 0 else "negative", 0.7))
+            painter.qt.drawPolygon(QPolygonF([middle + corner for corner in corners]))
+        for slot, number in () if self.exporting else d.handles.items():
+            span, top = self._span(slot)
+            at = QPointF(
+                span.left() + (number - 0.5 if number else 0) / top * span.width(),
+                span.bottom() + 1.35 * em,
+            )
+            painter.line(span.left(), at.y(), span.right(), at.y(), pen(self.theme, "border", 3))
+            draw_handle(painter, at, str(number or "?"), slot == d.active)
+            if not number:
+                hint, room = "drag to propose an answer", span.width() - 1.2 * em
+                width = min(text_width(self.theme, hint) + 0.6 * em, room)
+                painter.box(QRectF(at.x() + 0.85 * em, at.y() - em / 2, width, em), "surface")
+                painter.text(at.x() + 1.1 * em, at.y(), hint, role="muted", room=room)
+
+    def _dragged(self, slot: int, point: QPointF) -> tuple[str, int, int]:
+        span, top = self._span(slot)
+        return "number", slot, math.ceil((point.x() - span.left()) / span.width() * top - 0.05)
 
     def _names_fit(self, painter: Painter) -> bool:
         named = zip(self.spec.layout.fields, self._fields, strict=True)
@@ -291,7 +344,13 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         return (self._visible if unit[0] == "visible" else self._hidden)[unit[1]]
 
     def probe(self, point: QPointF) -> Hit | None:
-        d = self.spec
+        d, em = self.spec, self.theme.em
+        for slot in d.handles:
+            span, _ = self._span(slot)
+            if QRectF(
+                span.left() - 0.7 * em, span.bottom() + 2, span.width() + 0.9 * em, 2.1 * em
+            ).contains(point):
+                return Hit("", self._dragged(slot, point), partial(self._dragged, slot))
         layers = (
             ("visible", self._visible, d.trajectory.visible),
             ("hidden", self._hidden, d.trajectory.hidden),

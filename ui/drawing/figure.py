@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter
 from mentalbm.charts import (
     Diagram,
     Figure,
+    Gallery,
     Grid,
     Group,
     Lane,
@@ -26,6 +27,7 @@ from mentalbm.charts import (
 
 from ..style.theme import Theme
 from .diagram import DiagramDrawing
+from .gallery import GalleryDrawing
 from .grid import GridDrawing
 from .lane import LaneDrawing
 from .margins import FooterDrawing, HeaderDrawing
@@ -42,6 +44,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Grid: GridDrawing,
     Pattern: PatternDrawing,
     Diagram: DiagramDrawing,
+    Gallery: GalleryDrawing,
     Lane: LaneDrawing,
     Table: TableDrawing,
     Statement: StatementDrawing,

@@ -26,10 +26,10 @@ def edge_name(edge: Edge, index: int) -> str:
     return edge.names[index] if edge.names else str(index + 1)
 
 
-def _draw_image(painter: Painter, area: QRectF, rgb: Array) -> None:
+def draw_image(painter: Painter, area: QRectF, rgb: Array, exported: int = _EXPORT_PIXELS) -> None:
     if painter.exporting:
         for axis in (0, 1):
-            rgb = rgb.repeat(max(_EXPORT_PIXELS // rgb.shape[axis], 1), axis=axis)
+            rgb = rgb.repeat(max(exported // rgb.shape[axis], 1), axis=axis)
     height, width, _ = rgb.shape
     pixels = rgb.tobytes()
     image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
@@ -139,7 +139,7 @@ class GridDrawing(PanelDrawing[Grid]):
         if isinstance(scale, Scale):
             bar = QRectF(cells.right() + 0.5 * em, cells.top(), 0.6 * em, cells.height())
             shades = self._colours(np.linspace(scale.high, scale.low, 60)[:, None])
-            _draw_image(painter, bar, shades)
+            draw_image(painter, bar, shades)
             painter.box(bar, None, pen(self.theme, "border"))
             x = bar.right() + 0.25 * em
             painter.text(x, bar.top() + 0.4 * em, number(scale.high), LEFT, "muted")
@@ -173,7 +173,7 @@ class GridDrawing(PanelDrawing[Grid]):
         if grid.texts:
             self._draw_lettered(painter, rgb)
         else:
-            _draw_image(painter, self._cells, rgb[::-1] if grid.rows_rise else rgb)
+            draw_image(painter, self._cells, rgb[::-1] if grid.rows_rise else rgb)
             blocks = self._blocks(grid.rows, True) + self._blocks(grid.columns, False)
             for block in [block for _, block in blocks] or [self._cells]:
                 painter.box(block, None, pen(self.theme, "outline" if blocks else "border", 0.7))

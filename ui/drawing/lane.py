@@ -9,9 +9,9 @@ from PySide6.QtCore import QPointF, QRectF
 from mentalbm.charts import Lane
 from mentalbm.model.drawn import LARGEST_OPERAND
 
-from .painter import CENTRE, LEFT, RIGHT, Painter, colour, pen, text_width
+from .painter import LEFT, RIGHT, Painter, colour, text_width
 from .panel import Hit, Layer, PanelDrawing
-from .units import draw_gauges, gauge_row
+from .units import draw_gauges, draw_handle, gauge_row
 
 _TITLE = 1.7  # its size, in ems
 _SHADES = 12  # of a hidden unit
@@ -68,11 +68,7 @@ class LaneDrawing(PanelDrawing[Lane]):
                     field.left() + number / LARGEST_OPERAND * field.width(),
                     field.bottom() - 0.1 * em,
                 )
-                active, radius = slot == lane.active, 0.72 * em
-                painter.set_style("text" if active else "surface", pen(self.theme, "text", 1.6))
-                painter.qt.drawEllipse(at, radius, radius)
-                ink = "surface" if active else "text"
-                painter.text(at.x(), at.y(), str(number), CENTRE, ink, bold=True)
+                draw_handle(painter, at, str(number), slot == lane.active)
 
     def draw(self, painter: Painter) -> None:
         lane, area, em = self.spec, self.area, painter.em

@@ -38,6 +38,13 @@ def draw_labels(
         painter.text(middle.x(), middle.y(), label, CENTRE, role, 1, True, place.width() + 1)
 
 
+def draw_handle(painter: Painter, at: QPointF, text: str, active: bool) -> None:
+    """A number that can be dragged. It is filled while the keys would move it."""
+    painter.set_style("text" if active else "surface", pen(painter.theme, "text", 1.6))
+    painter.qt.drawEllipse(at, 0.72 * painter.em, 0.72 * painter.em)
+    painter.text(at.x(), at.y(), text, CENTRE, "surface" if active else "text", bold=True)
+
+
 class PatternDrawing(PanelDrawing[Pattern]):
     smallest = (18.0, 5.0)
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps, part
-from mentalbm.model.task import Problem
+from mentalbm.model.task import Problem, to_recall
 
 from ..figures.compare import VIEWS
 from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
 from ..figures.epoch import PHASES, epoch_figure
+from ..figures.hidden import has_hidden_units, hidden_figure
 from ..figures.learning import curves_figure
 from ..figures.numbers import cards_figure, code_figure
 from ..figures.recall import answers_figure, times_figure
@@ -86,7 +87,8 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
     shown, trials = settling.settled, settling.trials if settling.view == "trials" else None
 
     def settle(asked: Problem) -> SettledProblem:
-        return SettledProblem(network, network.settle(asked), network.recall(asked.index(None)))
+        slot = to_recall(asked).index(None)
+        return SettledProblem(network, network.settle(asked), network.recall(slot))
 
     def figures() -> list[Figure]:
         one = settle(problem)
@@ -96,6 +98,7 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
             course_figure(one, end),
             times_figure(one),
         ]
+        found += [hidden_figure(one)] if has_hidden_units(one) else []
         racing = rival and len(shown) > 1
         pair = shown if racing else [one, settle(_SMALL_PROBLEM)]
         end = max(settled.last_frame for settled in pair)

@@ -9,6 +9,7 @@ from mentalbm.charts import (
     Axis,
     Diagram,
     Figure,
+    Gallery,
     Grid,
     Lane,
     Panel,
@@ -69,6 +70,10 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
                 for (unit, other), weight in np.ndenumerate(weights):
                     name = unit_name(panel.layout, ("visible", unit))
                     yield [layer, name, f"{layer} unit", other + 1, measure, float(weight)]
+        case Gallery():
+            for (unit, a, b), activity in np.ndenumerate(panel.pictures):
+                names = f"Hidden unit {unit + 1}", f"first operand {a + 1}"
+                yield [*names, "second operand", b + 1, "activity", float(activity)]
         case Statement():
             yield [panel.judgement, panel.text]
         case Diagram():

@@ -1,10 +1,11 @@
 """The network itself as it settles, under a headline that says what is happening."""
 
 import math
+from dataclasses import replace
 
 from mentalbm.charts import Diagram, Figure
 from mentalbm.model.protocol import Unit
-from mentalbm.model.task import Subtraction
+from mentalbm.model.task import RESULT, Subtraction
 
 from .settled import SettledProblem, settle_figure
 from .unit import equation
@@ -20,11 +21,16 @@ def _headline(settled: SettledProblem, position: float) -> tuple[str, str, str]:
     fact = f"{a} {settled.network.task.sign} {b} = {c}"
     if isinstance(t.problem, Subtraction):
         fact = f"{settled.problem_name} = {reading}"
+    elif t.proposed:
+        fact = f"{settled.problem_name}?"
     if done and t.steps is None:
         return f"{fact}   no answer", f"It had not settled after {len(t.change)} steps.", "bad"
     if done:
         mark, tone = ("✓", "good") if t.correct else ("✗", "bad")
         note = f"The answer was readable from step {t.readable_at}."
+        if t.proposed:
+            note = f"It came to rest on {t.answer}" + ("." if t.correct else ", and so is wrong.")
+            return f"{fact}   It {settled.outcome} {mark}   in {t.steps} steps", note, tone
         note = note if t.correct else f"Wrong: the answer is {t.right_answer}."
         return f"{fact} {mark}   settled in {t.steps} steps", note, tone
     frame = math.ceil(position)
@@ -34,7 +40,8 @@ def _headline(settled: SettledProblem, position: float) -> tuple[str, str, str]:
     step, half = divmod(frame - 1, t.frames_per_step)
     flow = ("up to the hidden layer", "down to the free units")[min(half, 1)]
     flow = flow if t.frames_per_step > 1 else "among the units"
-    so_far = "   so far" if settled.step_at(position) else ""
+    so_far = f"   It reads {reading} so far" if t.proposed else "   so far"
+    so_far = so_far if settled.step_at(position) else ""
     return fact + so_far, f"Step {step + 1}: activity flows {flow}.", "text"
 
 
@@ -46,6 +53,13 @@ def _reading_captions(settled: SettledProblem) -> dict[int, str]:
         for index, field in enumerate(layout.fields)
         if t.clamped_visible[layout.field_of_unit == index].all()
     }
+
+
+def handles(settled: SettledProblem) -> dict[int, int]:
+    """The given numbers by slot, and the proposed answer wherever there could be one."""
+    t = settled.trajectory
+    given = {slot: number for slot, number in enumerate(t.problem) if number is not None}
+    return {RESULT: t.proposed or 0, **given} if settled.network.can_judge else given
 
 
 def diagram(settled: SettledProblem, position: float, selected: Unit | None = None) -> Diagram:
@@ -64,8 +78,11 @@ def diagram(settled: SettledProblem, position: float, selected: Unit | None = No
 
 
 def diagram_figure(
-    settled: SettledProblem, position: float, selected: Unit | None = None
+    settled: SettledProblem,
+    position: float,
+    selected: Unit | None = None,
+    active: int | None = None,
 ) -> Figure:
-    picture = diagram(settled, position, selected)
+    picture = replace(diagram(settled, position, selected), handles=handles(settled), active=active)
     description = f"{' '.join(picture.title.split())} ({picture.note})"
     return settle_figure([settled], "settling", picture.title, description, picture)

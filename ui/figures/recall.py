@@ -17,8 +17,7 @@ _FINDING = (
 
 def _table_figure(settled: SettledProblem, name: str, description: str, grid: Grid) -> Figure:
     grid = replace(grid, selected=[divmod(settled.fact, grid.values.shape[1])])
-    unpinned = replace(settled, pinned=False)  # pins hold for the one problem, not for the table
-    figure = settle_figure([unpinned], name, grid.title, description, grid)
+    figure = settle_figure([settled.without_question], name, grid.title, description, grid)
     # Commands count the right answers only with the result left open.
     return figure if settled.slot == RESULT else replace(figure, repeat=None)
 
@@ -28,6 +27,7 @@ def times_figure(settled: SettledProblem) -> Figure:
     scale, right = times_scale(recall.times), recall.correct.sum()
     notes = [_FINDING[settled.slot]]
     notes += [f"trial {settled.trial}"] if settled.network.settings.input_noise else []
+    notes += ["with no answer proposed"] if settled.trajectory.proposed else []
     notes += ["no unit set by hand"] if settled.pinned else []
     notes += [] if recall.correct.all() else ["× is an error"]
     grid = fact_grid(

@@ -16,6 +16,8 @@ from mentalbm.model.task import RESULT
 from .naming import code_title, network_figure, sentences
 from .repeat import of_networks
 
+_OUR_RULE = "How it judges true or false is our rule, not the paper's."
+
 
 def code_of(network: Network) -> Code | str:
     """As it was trained on it. An earlier model may have only a code's name."""
@@ -59,7 +61,13 @@ class SettledProblem:
             self.network.traits.caveat,
             f"Damaged: {self.damage.lesion.describe()}." if self.damage else "",
             "Some units were set by hand." if self.pinned else "",
+            _OUR_RULE if self.trajectory.proposed else "",
         )
+
+    @property
+    def without_question(self) -> "SettledProblem":
+        """For a figure of the whole table, for which neither pins nor a proposed answer hold."""
+        return replace(self, pinned=False, trajectory=replace(self.trajectory, proposed=None))
 
     @property
     def last_frame(self) -> int:
@@ -67,7 +75,13 @@ class SettledProblem:
 
     @property
     def problem_name(self) -> str:
-        return self.network.task.describe(self.trajectory.problem)
+        return self.network.task.describe(self.trajectory.question)
+
+    @property
+    def outcome(self) -> str:
+        """Such as "says false" or "answers 15", once it has settled."""
+        t = self.trajectory
+        return f"says {str(t.says).lower()}" if t.proposed else f"answers {t.answer}"
 
     @property
     def slot(self) -> int:

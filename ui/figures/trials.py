@@ -8,9 +8,19 @@ import numpy as np
 from mentalbm.analysis.trials import Trials, histogram
 from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Figure, Group, Plot, Series
+from mentalbm.model.protocol import NO_ANSWER
 
 from .naming import counted
 from .settled import SettledProblem, settle_figure
+
+_TRUE, _FALSE = 1, 2  # their places on the axis
+
+
+def _said(trials: Trials) -> Array:
+    if trials.proposed is None:
+        return trials.answers
+    silent, true = trials.answers == NO_ANSWER, trials.answers == trials.proposed
+    return np.select([silent, true], [NO_ANSWER, _TRUE], _FALSE)
 
 
 def _axes(label: str, values: Array, around: int) -> tuple[Axis, Axis]:
@@ -38,12 +48,16 @@ def trials_figure(settled: SettledProblem, trials: Trials, count: int) -> Figure
         empty="" if right.any() else "No right answer",
     )
     silent = f", {so_far.unanswered} never settled" if so_far.unanswered else ""
+    across, upright = _axes("answer", _said(trials), trials.right_answer)
+    if trials.proposed is not None:
+        across = Axis("it says", (0.2, 2.8), names=((_TRUE, "true"), (_FALSE, "false")))
     answers = Plot(
         f"Answers: {right.sum()} of {count} right{silent}",
-        *_axes("answer", trials.answers, trials.right_answer),
+        across,
+        upright,
         [
-            _bars("right", so_far.answers[right], settled.colour),
-            _bars("wrong", so_far.answers[~right], "bad", hollow=True),
+            _bars("right", _said(so_far)[right], settled.colour),
+            _bars("wrong", _said(so_far)[~right], "bad", hollow=True),
         ],
     )
     title = f"{name}, asked {counted(count, 'time')} with noise"

@@ -32,6 +32,7 @@ def equation(settled: SettledProblem, unit: Unit, position: float) -> list[tuple
     update = latest_update(network, unit, settled.trajectory, math.floor(position))
     terms = [*zip(update.from_fields.tolist(), _SENDERS, strict=True)]
     terms += [(update.from_hidden, "hidden"), (update.bias, "θ (bias)")]
+    terms += [(update.pull, "proposed")] if update.pull else []
     outcome = f"was {update.before:.2f}"
     if update.clamped:
         outcome = f"but held at {update.after:.2f}"

@@ -39,7 +39,8 @@ def _racer_grid(shown: Sequence[SettledProblem], index: int, position: float) ->
     t, note = settled.trajectory, f"Its {settled.open_name} units"
     if position >= settled.last_frame:
         name += f": {t.steps} steps" if t.steps else ": never settled"
-        name += f", but answers {t.answer}" if t.steps and not t.correct else ""
+        if t.steps and (t.proposed or not t.correct):
+            name += f", {'and' if t.correct else 'but'} {settled.outcome}"
         note = _switching(_front(settled))
     grid = units_grid(settled, position, shown)
     return replace(grid, title=name, note=note, swatch=colours(shown)[index])

@@ -84,7 +84,7 @@ class FigureView(QFrame):
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
         self.busy = False
-        self._veil = label(role="heading")
+        self._veil = label(role="heading", wrap=True)
         self._veil.setParent(self)
         self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._veil.hide()
@@ -95,8 +95,9 @@ class FigureView(QFrame):
         button.setParent(self)
         self._own_buttons.append(button)
 
-    def set_busy(self, busy: bool) -> None:
+    def set_busy(self, busy: bool, why: str = "") -> None:
         """While its successor is being computed, the figure is veiled and cannot be used."""
+        self._veil.setText(why)
         if busy != self.busy:
             self.busy, self._pointer = busy, None
             self._redraw()

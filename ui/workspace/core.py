@@ -46,7 +46,8 @@ class Workspace:
         self.tables = Tables(state)
         self.studies = Studies(state, worker, self.tables, self.settling)
         self.notebook = Notebook()
-        self.ready = ReadyNetwork(state, worker, self.training, self._wants_a_network)
+        self.ready = ReadyNetwork(state, worker, self.training, self._codes_wanted)
+        self.settling.changed.connect(self.ready.catch_up)
         self.exploring = Exploring(
             state, worker, self.codes, self.training, self.ready, self.settling
         )
@@ -89,9 +90,12 @@ class Workspace:
                 ]
         return self.predicting or code in sketches
 
-    def _wants_a_network(self) -> bool:
-        page = self.state.page
-        return page == "explore" or (page in ("settle", "people") and not self.predicting)
+    def _codes_wanted(self) -> list[str]:
+        page, rival = self.state.page, self.settling.rival
+        if page == "settle" and rival in self.state.codes and not self.predicting:
+            return [self.state.code, str(rival)]
+        wanted = page == "explore" or (page in ("settle", "people") and not self.predicting)
+        return [self.state.code] if wanted else []
 
     def gather(self) -> Work:
         state = self.state

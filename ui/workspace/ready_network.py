@@ -54,11 +54,11 @@ def _remember(recipe: _Recipe, history: History) -> None:
 
 class ReadyNetwork(Part):
     def __init__(
-        self, state: State, worker: Worker, training: Training, is_wanted: Callable[[], bool]
+        self, state: State, worker: Worker, training: Training, wanted: Callable[[], list[str]]
     ) -> None:
-        """`is_wanted` says whether the page on show needs a trained network."""
+        """`wanted` gives the codes whose trained networks the page on show needs."""
         super().__init__(state)
-        self._worker, self._training, self._is_wanted = worker, training, is_wanted
+        self._worker, self._training, self._wanted = worker, training, wanted
         self._replaced: dict[str, History] = {}  # by code, in case the change is taken back
         self._now, self._ahead = Computation[History](worker), Computation[History](worker)
         self._now.arrived.connect(self._received)
@@ -91,19 +91,16 @@ class ReadyNetwork(Part):
 
     def catch_up(self) -> None:
         work = self._state.work
-        if (
-            self._training.running
-            or not self._is_wanted()
-            or self._fits(work.histories.get(work.code))
-        ):
+        missing = [code for code in self._wanted() if not self._fits(work.histories.get(code))]
+        if self._training.running or not missing:
             self._now.clear()
             return
-        recipe = self._recipe(work.codes[work.code])
-        earlier = self._replaced.get(work.code)
+        code = missing[0]
+        recipe, earlier = self._recipe(work.codes[code]), self._replaced.get(code)
         if earlier and earlier.network.seed == work.seed and self._fits(earlier):
-            self._keep(earlier)
+            self._keep(code, earlier)
         elif recipe in _remembered:
-            self._keep(_remembered[recipe])
+            self._keep(code, _remembered[recipe])
         elif recipe != self._now.asked:
             self._ahead.clear()
             self._now.cancel()
@@ -121,14 +118,12 @@ class ReadyNetwork(Part):
             _remember(recipe, history)
             self.catch_up()
 
-    def _keep(self, history: History) -> None:
+    def _keep(self, code: str, history: History) -> None:
         work = self._state.work
-        if old := work.histories.get(work.code):
-            self._replaced[work.code] = old
-        work = work.without_network(work.code)
-        self._state.adopt(
-            replace(work, histories={**work.histories, work.code: history}), edit=False
-        )
+        if old := work.histories.get(code):
+            self._replaced[code] = old
+        work = work.without_network(code)
+        self._state.adopt(replace(work, histories={**work.histories, code: history}), edit=False)
         self._breather.start()
 
     def _train_ahead(self) -> None:

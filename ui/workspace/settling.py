@@ -13,7 +13,8 @@ from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.damage import KINDS, Lesion
 from mentalbm.model.protocol import Inspectable, Network, Pins, Unit
-from mentalbm.model.task import Problem, Subtraction, Task
+from mentalbm.model.task import FIRST, RESULT, Problem, Subtraction, to_recall
+from mentalbm.model.verification import CANNOT_JUDGE, Equation
 
 from ..figures.settled import Damage, SettledProblem
 from .computation import Computation
@@ -21,7 +22,7 @@ from .state import Part, State, known
 from .training import Training, recall_of
 from .worker import Worker, in_one_step
 
-VIEWS = ("network", "trials", "why")  # the last is of a race
+VIEWS = ("network", "hidden", "trials", "why")  # the last is of a race
 TRIALS = 50
 _SECONDS_A_TRIAL = 0.06  # slow enough to watch the histogram grow
 _FIRST_PROBLEM: Problem = (7, 8, None)
@@ -54,7 +55,7 @@ def _damaged(network: Network, lesion: Lesion) -> Network:
 
 def _settle(question: _Question) -> SettledProblem:
     intact, lesion, trial = question.network, question.lesion, question.trial
-    network, slot = _damaged(intact, lesion), question.problem.index(None)
+    network, slot = _damaged(intact, lesion), to_recall(question.problem).index(None)
     trajectory = network.settle(question.problem, question.pins, trial)
     damage = None
     if network is not intact:
@@ -79,14 +80,16 @@ def _ghost(
 ) -> SettledProblem | None:
     """The same question as it went before the settings last changed."""
     before, now = ((e.network.layout.code, e.network.seed, e.problem_name) for e in (old, new))
-    if before != now or old.caveat or new.caveat:
+    if before != now or any(one.damage or one.pinned or one.model for one in (old, new)):
         return None
     return ghost if old.network.settings.values() == new.network.settings.values() else old
 
 
-def _within(task: Task, problem: Problem, otherwise: Problem) -> Problem:
+def _within(network: Network, problem: Problem, otherwise: Problem) -> Problem:
+    """As much of the problem as this network can be asked."""
+    task = network.task
     try:
-        return task.parse(task.describe(problem))
+        return task.parse(task.describe(problem if network.can_judge else to_recall(problem)))
     except InputError:
         return otherwise
 
@@ -108,7 +111,9 @@ class Settling(Part):
         self.settled: list[SettledProblem] = []  # one, or two in a race
         self.before: SettledProblem | None = None  # a ghost, from before a setting changed
         self.trial = 1  # under noise, asking the same problem again is another trial
-        self._many = False
+        self._alone = VIEWS[0]  # the view while there is no race
+        self.handle: int | None = None  # the slot of the number that the keys move, once used
+        self.follows_hand = False  # the problem was dragged, so its answer must come quickly
         self.plays = 0  # goes up whenever the page should play from the start
         self._play_next = True
         self._answers = Computation[list[SettledProblem]](worker)
@@ -143,7 +148,12 @@ class Settling(Part):
     def view(self) -> str:
         if self.rival:
             return "why"
-        return "trials" if self._many and self.is_noisy else "network"
+        offered = {"trials": self.is_noisy, "hidden": self.has_hidden_units}
+        return self._alone if offered.get(self._alone, True) else "network"
+
+    @property
+    def has_hidden_units(self) -> bool:
+        return self.can_pin and self.intact.settings.hidden_units > 0
 
     @property
     def is_noisy(self) -> bool:
@@ -182,22 +192,57 @@ class Settling(Part):
                 return self.rival
         return None
 
-    def train_untrained(self) -> None:
-        """Train, at full speed, whatever the page is waiting for."""
-        rivals = [self.rival] if isinstance(self.rival, str) else []
-        self._training.finish_at_once(*rivals)
-
-    def ask(self, problem: Problem | str) -> None:
+    def ask(self, problem: Problem | str, dragged: bool = False) -> None:
         problem, last = self._checked(problem), self.problem
         self.trial = self.trial + 1 if self.is_noisy and problem == last else 1
         self.problem = problem
-        self._update(play=True)
+        self._update(play=True, dragged=dragged)
+
+    def drag(self, slot: int, number: int) -> None:
+        """Move one given number, as far as the table goes. A proposed answer of 0 is none."""
+        task, problem = self.intact.task, to_recall(self.problem)
+        facts, proposed = task.facts, None
+        if isinstance(self.problem, Equation):
+            proposed = self.problem.proposed
+        if slot == problem.index(None) == RESULT:
+            proposed = min(max(number, 0), task.span(RESULT)[1])
+        else:
+            (other,) = {0, 1, 2} - {slot, problem.index(None)}
+            fitting = np.flatnonzero(facts[:, other] == problem[other])
+            problem = self._of_fact(fitting[np.abs(facts[fitting, slot] - number).argmin()])
+        if proposed:
+            first, second = task.operands[task.fact_index(problem)].tolist()
+            problem = Equation(first, second, proposed)
+        if problem != self.problem:
+            self.ask(problem, dragged=True)
+
+    def _movable(self) -> list[int]:
+        given = [slot for slot, number in enumerate(self.problem) if number is not None]
+        return sorted({*given, RESULT}) if self.intact.can_judge else given
+
+    def choose_handle(self) -> None:
+        """The next one."""
+        slots, last = self._movable(), FIRST if self.handle is None else self.handle
+        self.handle = next((slot for slot in slots if slot > last), slots[0])
+        self.changed.emit()
+
+    def move_handle(self, by: int) -> None:
+        slots, task = self._movable(), self.intact.task
+        slot = self.handle = self.handle if self.handle in slots else slots[0]
+        facts, now = task.facts, self.problem[slot]
+        if slot == RESULT and not isinstance(self.problem, Equation) and now:
+            # Products lie far apart, so go to the next that the given operand has.
+            (other,) = set(slots) - {RESULT}
+            results = facts[facts[:, other] == self.problem[other], RESULT]
+            by *= int(np.diff(np.sort(results)).min())
+        # A first proposal starts from the right answer.
+        self.drag(slot, now + by if now else int(facts[task.fact_index(self.problem), RESULT]))
 
     def ask_many(self) -> None:
         """Ask the present problem `TRIALS` times, and every later one too while this view shows."""
         if not self.is_noisy:
             raise InputError("Without noise every trial is the same. Turn noise on in Settings.")
-        self._many, self.rival, self.selected = True, None, None
+        self._alone, self.rival, self.selected = "trials", None, None
         self._trials.clear()
         self._update()
 
@@ -205,11 +250,11 @@ class Settling(Part):
         known("view of settling", view, VIEWS)
         if view == "trials":
             self.ask_many()
-        elif view == "network":
-            racing, self._many, self.rival = bool(self.rival), False, None
-            self._update(play=racing)
-        else:
+        elif view == "why":
             self.race(self.rival or self._contrast())
+        else:
+            racing, self._alone, self.rival = bool(self.rival), view, None
+            self._update(play=racing)
 
     def _contrast(self) -> Problem:
         """A small problem to race a large one, or a large one to race a small one."""
@@ -244,7 +289,8 @@ class Settling(Part):
 
     def select(self, unit: Unit | None) -> None:
         self.selected = unit if self.can_pin and not self.rival else None
-        self._many = self._many and not self.selected  # the two share a place
+        if self.selected and self._alone == "trials":  # the two share a place
+            self._alone = "network"
         self._update()
 
     def touch(self, unit: Unit) -> None:
@@ -311,31 +357,27 @@ class Settling(Part):
         """Back to the live network, alone and untouched."""
         self.external_network = self.rival = self.selected = None
         self.pins, self.damaging, self.settled, self.before = {}, False, [], None
-        self._many, self.trial = False, 1
+        self._alone, self.trial, self.handle = VIEWS[0], 1, None
         self._answers.clear()
         self.heal()
 
-    def ask_neighbour(self, down: int, across: int) -> None:
-        task = self.intact.task
-        a, b = task.operands[task.fact_index(self.problem)] + (down, across)
-        for index, operands in enumerate(task.operands.tolist()):
-            if operands == [a, b]:
-                return self.ask_fact(index)
-        return None
-
     def ask_fact(self, index: int) -> None:
+        self.ask(self._of_fact(index))
+
+    def _of_fact(self, index: int) -> Problem:
+        """With the same number open as now."""
         task = self.intact.task
         if isinstance(self.problem, Subtraction):
             taken, _, whole = task.facts[index].tolist()
-            self.ask(Subtraction(taken, None, whole))
-        else:
-            self.ask(task.problem(index, self.problem.index(None)))
+            return Subtraction(taken, None, whole)
+        return task.problem(index, to_recall(self.problem).index(None))
 
     def _checked(self, problem: Problem | str) -> Problem:
         task = self.intact.task
-        if isinstance(problem, str):
-            return task.parse(problem)
+        problem = task.parse(problem) if isinstance(problem, str) else problem
         task.fact_index(problem)
+        if isinstance(problem, Equation) and not self.intact.can_judge:
+            raise InputError(CANNOT_JUDGE)
         return problem
 
     def _leave_network(self) -> None:
@@ -344,12 +386,13 @@ class Settling(Part):
             self.rival = None
         self._update(play=True)
 
-    def _update(self, play: bool = False) -> None:
+    def _update(self, play: bool = False, dragged: bool = False) -> None:
         network = self.intact
-        self._play_next |= play
-        self.problem = _within(network.task, self.problem, _FIRST_PROBLEM)
+        if play:
+            self._play_next, self.follows_hand = True, dragged
+        self.problem = _within(network, self.problem, _FIRST_PROBLEM)
         if isinstance(self.rival, tuple):
-            self.rival = _within(network.task, self.rival, _FIRST_RIVAL)
+            self.rival = _within(network, self.rival, _FIRST_RIVAL)
         elif self.rival not in self._state.codes:
             self.rival = None
         self.trial = self.trial if self.is_noisy else 1

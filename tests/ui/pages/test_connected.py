@@ -196,8 +196,8 @@ def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, w
     workspace.codes.edit(name)
     workspace.codes.mirror()
     workspace.state.choose_code("numerosity")
-    settling.race(name)
-    assert training.outdated(name) and settling.untrained == name and not training.others()
+    settling.race(None)
+    assert training.outdated(name) and not training.others()
     workspace.state.choose_code(name)
     assert training.why_outdated() == "the code was edited"
     training.finish_at_once()

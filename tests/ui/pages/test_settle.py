@@ -74,8 +74,89 @@ def test_problems_and_codes_race(driver, window, settling):
     finished(driver)
     *_, rival = panels_of(window.page.diagram.figure.content)
     assert rival.trajectory.steps == history("bar").network.settle((7, 8, None)).steps
+
+
+def test_a_rival_code_trains_by_itself_under_a_veil(driver, window, settling):
+    driver.workspace.state.change_settings({"max_epochs": 7, "tutor_epochs": 0})
+    driver.wait_until_idle()
     settling.race("log")
-    assert driver.button("Train it now")
+    window.page.catch_up()
+    assert window.page.diagram.busy and window.page.diagram.figure
+    driver.wait_until_idle()
+    rival = settling.settled[1].network
+    assert (rival.code, rival.epoch, window.page.diagram.busy) == ("log", 7, False)
+
+
+def place_of(view, pick):
+    points = (QPointF(x, y) for y in range(0, view.height(), 6) for x in range(0, view.width(), 5))
+    return next(p for p in points if (hit := view.drawing.probe(p)) and hit.pick == pick).toPoint()
+
+
+def test_numbers_and_a_proposed_answer_are_dragged(driver, window, settling):
+    view, left = window.page.diagram, Qt.MouseButton.LeftButton
+    for slot, start, end, asked, said in (
+        (0, 7, 2, (2, 8, None), "2 + 8 = 10 ✓"),
+        (2, 1, 11, (2, 8, 11), "says false ✓"),
+        (1, 8, 9, (2, 9, 11), "says true ✓"),
+        (2, 11, 0, (2, 9, None), "2 + 9 = 11 ✓"),
+    ):
+        here, there = (place_of(view, ("number", slot, number)) for number in (start, end))
+        QTest.mousePress(view.canvas, left, pos=here)
+        QTest.mouseMove(view.canvas, there)
+        assert settling.problem == asked and said in finished(driver)  # before it is let go
+        QTest.mouseRelease(view.canvas, left, pos=there)
+
+
+@pytest.mark.parametrize(
+    ("problem", "keys", "reached"),
+    [
+        ("8+8", "↑↑n↓", "9 + 7"),
+        ("7+8", "nn↑↑", "7 + 8 = 16"),
+        ("15-7", "↑n↑↑↑", "17 − 8"),
+        ("3+?=5", "↑↑", "4 + ? = 5"),
+    ],
+)
+def test_keys_move_each_number_as_far_as_the_table_goes(driver, settling, problem, keys, reached):
+    settling.ask(problem)
+    for key in keys:
+        driver.press({"↑": Key.Key_Up, "↓": Key.Key_Down, "n": Key.Key_N}[key])
+    assert settling.intact.task.describe(settling.problem) == reached
+
+
+def test_an_equation_is_judged_in_a_race_with_damage_and_with_noise(
+    driver, window, settling, monkeypatch
+):
+    monkeypatch.setattr("ui.workspace.settling._SECONDS_A_TRIAL", 0)
+    page, network = window.page, settling.network
+    driver.enter(page.problem, "7+8=16")
+    assert f"says false ✓ in {mentalbm.ask(network, '7+8=16').steps} steps" in finished(driver)
+    assert page.diagram.figure.caveat and not page.table.figure.caveat
+    assert "7+8=16" in page.diagram.figure.repeat().command
+    settling.race("2+3=5")
+    settling.damage(cut=0.05)
+    finished(driver)
+    expected = mentalbm.ask(network.damaged(Lesion(cut=0.05)), "2+3=5")
+    assert np.array_equal(settling.settled[1].trajectory.visible, expected.visible)
+
+    settling.heal()
+    driver.workspace.state.change_settings({"input_noise": 0.3})
+    driver.wait_until_idle()
+    settling.ask_many()
+    driver.wait_until_idle()
+    fooled = settling.network.judge(np.array([[7, 8, 16]]), 50).said_true.sum()
+    right, wrong = list(panels_of(page.plot.figure.content))[1].series
+    assert (right.y.tolist(), wrong.y.tolist()) == ([50 - fooled], [fooled])
+
+
+def test_a_hidden_unit_is_picked_by_its_picture(driver, window, settling):
+    driver.press(Key.Key_I)
+    driver.wait_until_idle()
+    view = window.page.table
+    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=place_of(view, ("hidden", 5)))
+    driver.wait_until_idle()
+    gallery = view.figure.content
+    assert settling.selected == ("hidden", gallery.selected) == ("hidden", 5)
+    assert gallery.pictures[5][gallery.marked] == settling.network.next_phases()[1][6 * 9 + 7, 5]
 
 
 def test_a_pin_holds_a_unit_until_it_is_released(driver, window, settling):
@@ -126,9 +207,7 @@ def test_a_hidden_unit_is_silenced_by_a_click_or_by_keys(driver, window, settlin
     driver.click("Damage")
     driver.wait_until_idle()
     view = window.page.diagram
-    points = (QPointF(x, y) for y in range(0, 200, 5) for x in range(0, view.width(), 5))
-    point = next(p for p in points if (hit := view.drawing.probe(p)) and hit.pick == ("hidden", 3))
-    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=point.toPoint())
+    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=place_of(view, ("hidden", 3)))
     for key in (Key.Key_U, Key.Key_X):
         driver.press(key)
     finished(driver)
@@ -166,7 +245,7 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     model = MODELS[name]
     *_, (last,) = train([model.create(0)], until=2)
     settling.select(("hidden", 1))
-    settling.ask("1+1")
+    settling.ask("1+1=3")
     settling.visit(last.network, model.title)
     assert f"{model.title}, round 2" in finished(driver)
     assert last.network.task.fact_index(settling.problem) >= 0
@@ -176,6 +255,8 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.ExportOptions())
     with pytest.raises(InputError, match="can be damaged"):
         settling.damage(cut=0.1)
+    with pytest.raises(InputError, match="judge"):
+        settling.ask(f"2{last.network.task.sign}2=4")
     driver.press(Key.Key_R)
     finished(driver)
     driver.screenshot(name)

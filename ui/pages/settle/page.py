@@ -3,15 +3,17 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from mentalbm.model.protocol import Inspectable, Unit
 
 from ...figures.course import course_figure
 from ...figures.diagram import diagram_figure
+from ...figures.hidden import has_hidden_units, hidden_figure
 from ...figures.naming import code_title, code_word
 from ...figures.recall import answers_figure, times_figure
 from ...figures.settled import SettledProblem, labels
@@ -19,21 +21,26 @@ from ...figures.trials import trials_figure
 from ...figures.unit import unit_figure
 from ...figures.why import race_figure, why_figure
 from ...style.appearance import Appearance
+from ...style.stylesheet import set_role
 from ...widgets.controls import Button, Choice, Field, Tabs, label
-from ...widgets.layouts import flowing, holding, together, vbox
-from ...widgets.messages import Banner, Placeholder
+from ...widgets.layouts import flowing, hbox, holding, together, vbox
+from ...widgets.messages import Banner
 from ...workspace import Workspace
 from ...workspace.settling import TRIALS
 from ..base import Page
 from ..rewind import Rewind
-from ..stage import Stage
 from .damage_bar import DamageBar
 from .player import Player
 from .unit_bar import UnitBar
 
-_TABS = {"network": "Network", "why": "Why slower?", "trials": f"Ask {TRIALS} times"}
+_TABS = {
+    "network": "Network",
+    "hidden": "Hidden units",
+    "why": "Why slower?",
+    "trials": f"Ask {TRIALS} times",
+}
 _A_PROBLEM = ""  # as a rival; no code has this name
-_ROOM_FOR_TWO_ROWS = 36  # ems of height
+_ROOM_FOR_TWO_ROWS = 45  # ems of height
 
 
 def _marks(shown: list[SettledProblem]) -> list[tuple[int, str]]:
@@ -53,11 +60,13 @@ def _marks(shown: list[SettledProblem]) -> list[tuple[int, str]]:
 
 class SettlePage(Page):
     key_help = (
-        ("7+8 Enter", "Ask a problem (or 15-7, or 3+?=8)"),
+        ("7+8 Enter", "Ask a problem (or 15-7, 3+?=8, or 7+8=16 for true or false)"),
         ("Space", "Play or pause"),
         ("← →", "Half a step back or on"),
         ("Home End", "To the start or the end"),
-        ("↑ ↓", "A larger or smaller first operand"),
+        ("↑ ↓", "Make a number larger or smaller"),
+        ("N", "Choose the next number, or the proposed answer"),
+        ("I", "Inside: what the hidden units have learnt, and back"),
         ("W or R", "Race two problems to see why one is slower, and back"),
         ("A", f"With noise on, ask {TRIALS} times"),
         ("U", "Look at a unit, or stop"),
@@ -69,14 +78,14 @@ class SettlePage(Page):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
-        self.follow(workspace.settling.changed, self.state.lesson_changed)
+        self.follow(workspace.settling.changed, workspace.ready.changed, self.state.lesson_changed)
         settling = workspace.settling
         self._settled: list[SettledProblem] = []
         self._plays, self._frame = 0, -1
         # An answer mostly comes within a few frames, and a veil for so short a time would flicker.
         self._patience = QTimer(self, singleShot=True, interval=200)
         self._patience.timeout.connect(partial(self._veil, True))
-        tip = "Type a problem such as 7 + 8, 15 - 7 or 3 + ? = 8, and press Enter"
+        tip = "Type a problem such as 7 + 8, 15 - 7, 3 + ? = 8 or 7 + 8 = 16, and press Enter"
         self.problem = Field("Problem", 9, tip, "problem")
         self.rival = Field("Rival problem", 9, tip, "problem")
         self.problem.returnPressed.connect(partial(self._enter, self.problem, settling.ask))
@@ -91,33 +100,33 @@ class SettlePage(Page):
         self.banner = Banner()
         self.player = Player(appearance)
         self.player.moved.connect(self._draw)
-        self.placeholder = Placeholder("Train it now", settling.train_untrained)
 
-        self.diagram = self.view("The network settling", settling.touch)
-        self.table = self.view("The whole table", settling.ask_fact)
+        self.diagram = self.view("The network settling. Drag a number, or use ↑ and ↓", self._pick)
+        self.table = self.view("The whole table", self._pick)
         self.plot = self.view("The course of settling")
         self.unit_bar = UnitBar(workspace)
         for view in (self.diagram, self.table, self.plot):
             view.details_toggled.connect(self._arrange)
-        self._stage = Stage(self.diagram, self.plot, self.table)
-        self.states = QStackedWidget()
-        self.states.addWidget(self.placeholder)
-        self.states.addWidget(holding(vbox((self._stage, 1), self.unit_bar, self.player, gap=6)))
-        self._examples = label("or 15 − 7, or 3 + ? = 8", "muted")
+        self._small_cards = vbox((self.plot, 6), (self.table, 7), gap=12)
+        self._beside = holding(self._small_cards)
+        self._stage = hbox(self.diagram, self._beside, gap=12)
+        self._question = label("How does it know?", "question")
+        self._examples = label("or 15 − 7, or 7 + 8 = 16", "muted")
         self._against = together(label("against"), self.race, self.rival)
-        tabs = together(*self.tabs.buttons())
+        heading = flowing(self._question, None, together(*self.tabs.buttons()))
+        heading.setContentsMargins(4, 4, 0, 0)
         asking = flowing(
             self.code_choice(),
             self.problem,
             self._examples,
             self._against,
-            self.damage_button,
-            self.rewind,
             None,
-            tabs,
+            self.rewind,
+            self.damage_button,
         )
         appearance.changed.connect(self._arrange)
-        self.setLayout(vbox(asking, self.banner, self.damage_bar, (self.states, 1), gap=6))
+        above = (heading, asking, self.banner, self.damage_bar)
+        self.setLayout(vbox(*above, (self._stage, 1), self.unit_bar, self.player, gap=8))
 
         self.keys = {
             Qt.Key.Key_Space: self.player.toggle,
@@ -125,8 +134,10 @@ class SettlePage(Page):
             Qt.Key.Key_Right: lambda: self.player.step(1),
             Qt.Key.Key_Home: lambda: self.player.seek(0),
             Qt.Key.Key_End: lambda: self.player.seek(self.player.last_frame),
-            Qt.Key.Key_Up: lambda: settling.ask_neighbour(1, 0),
-            Qt.Key.Key_Down: lambda: settling.ask_neighbour(-1, 0),
+            Qt.Key.Key_Up: lambda: settling.move_handle(1),
+            Qt.Key.Key_Down: lambda: settling.move_handle(-1),
+            Qt.Key.Key_N: settling.choose_handle,
+            Qt.Key.Key_I: partial(self._toggle, "hidden"),
             Qt.Key.Key_W: partial(self._toggle, "why"),
             Qt.Key.Key_R: partial(self._toggle, "why"),
             Qt.Key.Key_A: partial(self._toggle, "trials"),
@@ -139,10 +150,21 @@ class SettlePage(Page):
             Qt.Key.Key_X: self.unit_bar.toggle_silence,
             Qt.Key.Key_H: settling.heal,
         }
+        workspace.ready.catch_up()
 
     def first_control(self) -> QWidget:
-        untrained = self.workspace.settling.untrained
-        return self.placeholder.button if untrained else self.player.play_button
+        return self.player.play_button
+
+    def _pick(self, pick: Any) -> None:
+        settling = self.workspace.settling
+        match pick:
+            case ("number", slot, number):
+                settling.handle = None
+                settling.drag(slot, number)
+            case int():
+                settling.ask_fact(pick)
+            case _:
+                settling.touch(pick)
 
     def typed(self, text: str) -> bool:
         if text.isdigit():
@@ -186,16 +208,17 @@ class SettlePage(Page):
         if settling.external_network:
             text = f"This is a visiting network: {settling.external_name}."
             self.banner.say(text, "info", "Back to the live network", lambda: settling.visit(None))
+        elif self.workspace.ready.busy:
+            self.banner.say("")
         else:
-            self.warn_if_outdated(self.banner, settling.train_untrained)
-        if code := settling.untrained:
-            self._offer_training(code)
-            return
-        self.states.setCurrentIndex(1)
-        if settling.settled is not self._settled:
-            self._settled = settled = settling.settled
+            self.warn_if_outdated(self.banner, self.workspace.training.finish_at_once)
+        # Until there is a network to ask, the last picture stays under a veil that says why.
+        if settling.settled is not self._settled and not settling.untrained:
+            self._settled = settled = settling.settled or self._settled
             self.player.load(max((one.last_frame for one in settled), default=0), _marks(settled))
-        if not (settling.busy or self.workspace.training.measuring):
+        if why := self._awaited():
+            self._veil(True, why)
+        elif not (settling.busy or self.workspace.training.measuring):
             self._veil(False)
         elif not (self._patience.isActive() or self.workspace.training.running):
             self._patience.start()
@@ -204,13 +227,28 @@ class SettlePage(Page):
         self._frame = -1
         if settling.plays != self._plays:
             self._plays = settling.plays
-            self.player.play_from_start()
+            self.player.play_from_start(settling.follows_hand)
         self._draw()
 
-    def _veil(self, busy: bool) -> None:
+    def _awaited(self) -> str:
+        """What the page is waiting for, if that is a trained network."""
+        workspace, settling = self.workspace, self.workspace.settling
+        ready, code = workspace.ready, settling.untrained
+        if not (code or (ready.busy and not settling.external_network)):
+            return ""
+        if ready.failure or not (ready.busy or workspace.training.running):
+            return ready.failure or "Make your prediction, then try it."
+        name = f"A new {code_word(self.state.codes[code or self.state.code])} network"
+        if (history := ready.so_far) and history.tutoring:
+            right = history.recall.correct
+            return f"{name} is being tutored: {right.sum()} of {len(right)} right…"
+        return f"{name} is reading the table…"
+
+    def _veil(self, busy: bool, why: str = "") -> None:
         self._patience.stop()
-        for view in (self.diagram, self.table, self.plot):
-            view.set_busy(busy)
+        self.diagram.set_busy(busy, why)
+        self.table.set_busy(busy)
+        self.plot.set_busy(busy)
 
     def _view(self) -> str:
         """Of what has been settled, which may be a moment behind what has been asked."""
@@ -219,6 +257,8 @@ class SettlePage(Page):
             return "why"
         if settling.view == "trials":
             return "trials"
+        if settling.view == "hidden" and all(map(has_hidden_units, self._settled)):
+            return "hidden"
         if self._selected():
             return "unit"
         return "damage" if settling.damaging and settling.can_damage else "network"
@@ -233,23 +273,34 @@ class SettlePage(Page):
     def _arrange(self) -> None:
         view, settling = self._view(), self.workspace.settling
         # The sliders for damage take the room of the plot, and open Details that of a neighbour.
-        has_plot = view not in ("why", "damage")
+        has_plot = view not in ("why", "damage", "hidden")
         self.plot.setVisible(has_plot)
         self.diagram.setHidden(view in ("network", "unit") and self.plot.details_open)
+        self.plot.shows_caveat = self.diagram.isHidden()
         # For the back row, or where large text would have to shrink, the plot replaces the table.
         low = self.height() < self.appearance.theme.px(_ROOM_FOR_TWO_ROWS)
-        no_table = has_plot and (self.appearance.projector or low)
+        no_table = has_plot and (self.appearance.projector or low or view == "trials")
         # The table of times would answer the lesson's question before the student has.
         telling = has_plot and self.workspace.notebook.predicting and not settling.damaging
         opened = self.diagram.details_open if view == "why" else self.diagram.isHidden()
-        self.table.setHidden(no_table or telling or opened or (self.narrow and view == "trials"))
-        self._stage.arrange(self.narrow, no_table and self.width() > 1.2 * self.height())
+        self.table.setHidden(no_table or telling or opened)
+        self._beside.setHidden(self.table.isHidden() and not has_plot)
+
+        ways = (QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom)
+        upright = self.narrow and self.width() < 1.2 * self.height()
+        self._stage.setDirection(ways[upright])
+        self._small_cards.setDirection(ways[not upright])
+        self._stage.setStretch(0, 10)
+        self._stage.setStretch(1, 10 if view == "hidden" else 8 if upright else 6)
+        set_role(self._question, "heading" if self.narrow or low else "question")
 
     def _refresh_controls(self) -> None:
         settling = self.workspace.settling
         task, rival = settling.network.task, settling.rival
         self.tabs.display(settling.view)
-        self.tabs.buttons()[-1].setVisible(settling.is_noisy)
+        _, hidden, _, trials = self.tabs.buttons()
+        hidden.setVisible(settling.has_hidden_units)
+        trials.setVisible(settling.is_noisy)
         self.problem.display(task.describe(settling.problem))
         codes = {} if settling.external_network else self.state.codes
         others = {name: code_title(code) for name, code in codes.items() if name != self.state.code}
@@ -266,16 +317,6 @@ class SettlePage(Page):
         self.damage_button.setChecked(settling.damaging)
         self.damage_bar.refresh()
 
-    def _offer_training(self, code: str) -> None:
-        busy, name = self.workspace.training.running, code_word(self.state.codes[code])
-        self.placeholder.say(
-            f"Training the {name} network…" if busy else f"The {name} network is not trained yet",
-            "It has to learn the table under the present settings before it can be asked. "
-            "That takes a few seconds here, or you can watch it on the Train page.",
-        )
-        self.states.setCurrentIndex(0)
-        self._settled = []
-
     def _draw(self) -> None:
         settling, shown, position = self.workspace.settling, self._settled, self.player.position
         if not shown:
@@ -284,13 +325,15 @@ class SettlePage(Page):
             return
         first, view, unit = shown[0], self._view(), self._selected()
         if view != "why":
-            self.diagram.display(diagram_figure(first, position, unit))
+            self.diagram.display(diagram_figure(first, position, unit, settling.handle))
         if math.floor(position) == self._frame:  # all the rest moves only with each frame
             return
         fresh, self._frame = self._frame < 0, math.floor(position)
         if view == "why":
             self.diagram.display(why_figure(shown, self._frame))
             self.table.display(race_figure(shown, position))
+        elif fresh and view == "hidden":
+            self.table.display(hidden_figure(first, unit))
         elif fresh:  # the table stands still during the animation
             by_answer = first.damage or (settling.damaging and settling.can_damage)
             self.table.display(answers_figure(first) if by_answer else times_figure(first))
@@ -299,7 +342,7 @@ class SettlePage(Page):
             self.plot.display(trials and trials_figure(first, *trials))
         elif view == "network":
             self.plot.display(course_figure(first, position, settling.before))
-        elif unit:
+        elif unit and view == "unit":
             self.plot.display(unit_figure(first, unit, position))
 
 

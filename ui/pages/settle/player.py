@@ -14,6 +14,7 @@ from ...widgets.controls import Button, Choice, Slider, named
 from ...widgets.layouts import hbox
 
 _SPEEDS = {1: "slow motion", 2: "½×", 4: "1×", 8: "2×", 16: "4×"}  # by half-steps a second
+_FOLLOWING = 90  # half-steps a second: the answer to a dragged problem must keep up with the hand
 FRAME_MS = 15  # a little over 60 a second, since the start of each half-step takes longer
 
 
@@ -75,6 +76,7 @@ class Player(QWidget):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self.position = self._last_tick = 0.0
+        self._hurried = False
         self.speed = Choice("Playing speed", lambda _: None, _SPEEDS, "Playing speed")
         self.speed.display(4)
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -93,6 +95,10 @@ class Player(QWidget):
         self.setLayout(hbox(*buttons, (self.timeline, 1), self.speed, gap=5))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
+    def sizeHint(self) -> QSize:
+        """The style sheet would give the timeline a slider's height, and cut off its words."""
+        return super().sizeHint().expandedTo(self.timeline.sizeHint())
+
     @property
     def playing(self) -> bool:
         return self._timer.isActive()
@@ -108,9 +114,10 @@ class Player(QWidget):
         self.timeline.display(math.floor(self.position), last_frame)
         self.timeline.update()
 
-    def play_from_start(self) -> None:
+    def play_from_start(self, hurried: bool = False) -> None:
         self.seek(0)
         self.toggle()
+        self._hurried = hurried
 
     def toggle(self) -> None:
         if self.playing:
@@ -127,12 +134,14 @@ class Player(QWidget):
 
     def seek(self, frame: int) -> None:
         self._timer.stop()
+        self._hurried = False
         self.play_button.present("Play", "play")
         self._move_to(min(max(frame, 0), self.last_frame))
 
     def _tick(self) -> None:
         now = monotonic()
-        position = self.position + min(now - self._last_tick, 0.2) * self.speed.value
+        speed = _FOLLOWING if self._hurried else self.speed.value
+        position = self.position + min(now - self._last_tick, 0.2) * speed
         self._last_tick = now
         if position >= self.last_frame:
             self.seek(self.last_frame)

@@ -16,7 +16,9 @@ class UnitBar(QWidget):
         super().__init__()
         self._settling = settling = workspace.settling
         self.title = label(role="strong")
-        self.pins = Choice("Hold this unit", self._pin, _PINS, "Hold (clamp) this unit, or free it")
+        self.pins = Choice(
+            "Hold this unit", self._pin, _PINS, "Hold this unit fixed (clamp it), or free it"
+        )
         self.release = Button("Release", settling.unpin, tip="Undo all that was set by hand")
         tip = "Damage: cut this unit out of the network (X)"
         self.silence = Button("Silence", self.toggle_silence, tip=tip)

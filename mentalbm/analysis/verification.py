@@ -76,23 +76,21 @@ def every_equation(task: Task, splits: Array = SPLITS) -> Array:
 
 
 def take_test(
-    networks: Sequence[Network], equations: Array, trials: int = 1, both_orders: bool = False
+    network: Network, equations: Array, trials: int = 1, both_orders: bool = False
 ) -> Performance:
-    """The networks' mean performance on `equations` (equations, 3), row for row.
+    """Its performance on `equations` (equations, 3), row for row.
 
-    One that they cannot be asked (see `Task.can_judge`) is left out: it has NaN for both measures.
+    One that it cannot be asked (see `Task.can_judge`) is left out: it has NaN for both measures.
     `both_orders` is for people's tables that pool 7 + 8 with 8 + 7.
     """
-    task = networks[0].task
-    asked = task.can_judge(equations)
-    orders = [equations[asked], equations[asked][:, [1, 0, 2]]][: 1 + both_orders]
-    times, errors = np.full((2, len(networks), len(equations)), np.nan)
-    for row, network in enumerate(networks):
-        judged = [network.judge(order, trials) for order in orders]
-        times[row, asked] = stats.mean(np.vstack([said.times for said in judged]), axis=0)
-        wrong = [np.where(said.answered, ~said.correct, np.nan) for said in judged]
-        errors[row, asked] = stats.mean(np.vstack(wrong), axis=0)
-    return Performance(task.operation, equations, stats.mean(times, 0), stats.mean(errors, 0))
+    asked = network.task.can_judge(equations)
+    orders = ([0, 1, 2], [1, 0, 2]) if both_orders else ([0, 1, 2],)
+    judged = [network.judge(equations[asked][:, order], trials) for order in orders]
+    wrong = [np.where(said.answered, ~said.correct, np.nan) for said in judged]
+    times, errors = np.full((2, len(equations)), np.nan)
+    times[asked] = stats.mean(np.vstack([said.times for said in judged]), axis=0)
+    errors[asked] = stats.mean(np.vstack(wrong), axis=0)
+    return Performance(network.task.operation, equations, times, errors)
 
 
 def averaged(performances: Sequence[Performance]) -> Performance:
@@ -121,5 +119,6 @@ def same_test(
 ) -> SameTest:
     """Let networks that learnt the same operation take the equations that these people took."""
     asked = networks[0].task.can_judge(people.equations)
-    ours = take_test(networks, people.equations[asked], trials, both_orders)
-    return SameTest(people.only(asked), ours, int((~asked).sum()))
+    theirs = people.only(asked)
+    ours = [take_test(network, theirs.equations, trials, both_orders) for network in networks]
+    return SameTest(theirs, averaged(ours), int((~asked).sum()))

@@ -101,4 +101,4 @@ def _report(experiment: Experiment, result: Result) -> None:
     for note in findings.all_notes:
         print_paragraph(note)
     print()
-    print_paragraph(f"{findings.headline} {findings.detail} {findings.caveat}")
+    print_paragraph(" ".join(filter(None, [findings.headline, findings.detail, findings.caveat])))

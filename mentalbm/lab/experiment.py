@@ -31,6 +31,7 @@ class Experiment:
     usual: Callable[[Settings], Mapping[str, Value]] = lambda _: {}
     # The models that Settle can show. `create(setup.seed)` starts the first network of each.
     watchable: Callable[[Setup], Iterable[Model]] = lambda _: ()
+    offered: bool = True  # by the window; if not, it is listed there only once it has a result
 
     def declared(self, drawn: Iterable[str] = ()) -> dict[str, Setting]:
         """Its options by name, with these drawn codes on offer."""

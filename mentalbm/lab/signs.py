@@ -15,10 +15,12 @@ from mentalbm.analysis.curves import Times
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.study import CodeGroup
 from mentalbm.analysis.summary import PARTIAL_BELOW
+from mentalbm.analysis.verification import SPLITS, Performance
 from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Plot, Series
 from mentalbm.human.builtin import COURSE, builtin_table, course_by_split
-from mentalbm.lab.plots import MILLISECONDS, PERCENT, STEPS, SUM, categories
+from mentalbm.lab import judging
+from mentalbm.lab.plots import MILLISECONDS, STEPS, SUM, categories
 from mentalbm.lab.trials import NoisyTrials
 from mentalbm.model.task import FIRST
 
@@ -27,7 +29,6 @@ LEAST_R = 0.3
 LEAST_TAIL = 1.5  # the slow tail's length, over the fast one's
 LEAST_TIE_GAIN = 0.05
 FEWEST_ERRORS = 10  # to say anything about errors
-FURTHEST = 4  # people saw misses up to this size
 _RULE_R = f"r is at least {LEAST_R}"
 
 
@@ -62,10 +63,6 @@ def _as_adults_saw(times: Times) -> Times:
     return times.shared_with(np.vstack([_adults().operands, _adults().operands[:, ::-1]]))
 
 
-def _few_errors(trials: NoisyTrials) -> str:
-    return "it makes too few errors" if len(trials.misses) < FEWEST_ERRORS else ""
-
-
 def slower_with_size(group: CodeGroup, trials: NoisyTrials) -> Sign:
     def trend(times: Times, up: Axis) -> tuple[Plot, float]:
         without = f"{signed(times.without_ties().size_r().value)} without ties"
@@ -81,23 +78,49 @@ def more_errors_with_size(group: CodeGroup, trials: NoisyTrials) -> Sign:
 
     people, _ = trend(_adults().sizes(), builtin_table(COURSE).error_rate)
     network, r = trend(trials.task.sums, trials.wrong.mean(axis=(0, 1)))
-    return Sign(people, network, r >= LEAST_R, _RULE_R, _few_errors(trials))
+    doubt = "it makes too few errors" if trials.wrong.sum() < FEWEST_ERRORS else ""
+    return Sign(people, network, r >= LEAST_R, _RULE_R, doubt)
+
+
+def _of_judging(
+    trials: NoisyTrials,
+    draw: Callable[[Performance, str], Plot],
+    has: Callable[[Performance], bool],
+    rule: str,
+) -> Sign:
+    people = draw(judging.adults_judging(), "ms")
+    if trials.judged is None:
+        doubt = "this model cannot judge equations"
+        network = Plot("", people.x, Axis("No data"), note="no data", empty=doubt.capitalize())
+        return Sign(people, network, False, rule, doubt)
+    return Sign(people, draw(trials.judged, "steps"), has(trials.judged), rule)
+
+
+def _by_split(heights: list[float], up: Axis, note: str) -> Plot:
+    return _columns("Off by", dict(zip(map(str, SPLITS), heights, strict=True)), up, note)
 
 
 def near_misses(group: CodeGroup, trials: NoisyTrials) -> Sign:
-    accepted = {str(row["split"]): 100 * row["error_rate"] for row in course_by_split()[1:]}
-    nearest, *_, furthest = accepted.values()
-    note = f"{nearest:.0f}% accept a miss of 1\n{furthest:.1f}% accept one of {FURTHEST}"
-    people = _columns("Off by", accepted, Axis("Accepted (%)"), note)
+    def accepted(judged: Performance, unit: str) -> Plot:
+        shares = judging.percent_accepted(judged)
+        near, far = ("n/a" if math.isnan(shares[end]) else f"{shares[end]}%" for end in (0, -1))
+        note = f"{near} accept a miss of 1\n{far} accept one of {SPLITS[-1]}"
+        return _by_split(shares, Axis("Accepted (%)"), note)
 
-    misses = trials.misses.clip(max=FURTHEST)
-    shares = [float(stats.mean(misses == size)) for size in range(1, FURTHEST + 1)]
-    names = [*map(str, range(1, FURTHEST)), f"{FURTHEST}+"]
-    heights = {name: 100 * share for name, share in zip(names, shares, strict=True)}
-    note = f"{percent(shares[0])} miss by 1\nof {len(misses):,} wrong answers"
-    network = _columns("Off by", heights, Axis("Errors (%)", PERCENT), note)
-    rule = "most wrong answers are off by 1"
-    return Sign(people, network, shares[0] > 0.5, rule, _few_errors(trials))
+    sign = _of_judging(trials, accepted, judging.fooled_by_near_misses, judging.NEAR_RULE)
+    if trials.judged and not any(judging.percent_accepted(trials.judged)):
+        return replace(sign, doubt="it is never fooled")
+    return sign
+
+
+def faster_on_far_misses(group: CodeGroup, trials: NoisyTrials) -> Sign:
+    def costs(judged: Performance, unit: str) -> Plot:
+        heights = judged.cost().tolist()
+        near, far = (signed(heights[end], 0 if unit == "ms" else 1) for end in (0, -1))
+        note = f"{near} {unit} near, {far} far\nover the same problem shown true"
+        return _by_split(heights, Axis(f"Extra time ({unit})"), note)
+
+    return _of_judging(trials, costs, judging.rejects_far_misses_faster, judging.COST_RULE)
 
 
 def long_slow_tail(group: CodeGroup, trials: NoisyTrials) -> Sign:
@@ -182,12 +205,14 @@ def slower_with_difference(group: CodeGroup, trials: NoisyTrials) -> Sign:
 
 
 SIZE, ERRORS = "Time rises with the sum", "Errors rise with the sum"
+NEAR, FAR = "Errors are near misses", "Far misses are rejected faster"
 TIES, FLAT_TIES = "Ties are faster", "Ties hardly slow with size"
 # Each takes the networks without noise, and their trials with it.
 SIGNS: dict[str, Callable[[CodeGroup, NoisyTrials], Sign]] = {
     SIZE: slower_with_size,
     ERRORS: more_errors_with_size,
-    "Errors are near misses": near_misses,
+    NEAR: near_misses,
+    FAR: faster_on_far_misses,
     "Times have a long slow tail": long_slow_tail,
     "Slower facts vary more": slower_facts_vary_more,
     TIES: faster_ties,

@@ -25,6 +25,8 @@ def test_train_and_then_ask(command):
     assert "(connected; seed 0): mastered at epoch" in done.stdout
     assert "81 of 81 facts right" in done.stdout
     assert command("ask", "net.mbm", "7+8").stdout == "7 + 8: answer 15 in 25 steps (right)\n"
+    judged = command("ask", "net.mbm", "7+8=16").stdout
+    assert judged == "7 + 8 = 16: says false in 25 steps (right)\n"
 
 
 def test_train_takes_a_seed_a_preset_and_settings(call, tmp_path):
@@ -51,6 +53,7 @@ def test_train_takes_a_seed_a_preset_and_settings(call, tmp_path):
     [
         (["both.mbm", "3+?=8"], "3 + ? = 8: answer 5 in "),
         (["both.mbm", "7", "+", "8"], "7 + 8: answer 15 in 19 steps"),
+        (["one.mbm", "7+8=15"], "7 + 8 = 15: says true in "),
         (["one.mbm", "7+8"], "7 + 8: answer 15 in 19 steps"),
         (["both.mbm", "7+8", "--code", "bar"], "7 + 8: no answer (not settled after 2 steps)"),
     ],
@@ -64,6 +67,7 @@ def test_ask(call, saved, arguments, printed):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        (["ask", "both.mbm", "9+9=19"], "from 1 to 18"),
         (["ask", "both.mbm", "12+1"], "operands run from 1 to 9"),
         (["ask", "both.mbm", "7+8", "--code", "log"], "--code from: bar, numerosity"),
         (["ask", "log selected.mbm", "7+8"], "no network for the code 'log'"),

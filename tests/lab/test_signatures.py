@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from mentalbm.analysis.curves import Times
+from mentalbm.analysis.verification import Performance
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import finish
 from mentalbm.lab import signs
@@ -34,14 +35,15 @@ def main(cell):
 def test_peoples_figures_are_those_of_their_tables_and_none_is_invented():
     figures = [main(row.people) for row in card("connected").values()]
     assert [re.findall(r"[\d.]+", text) for text in figures] == [
-        ["0.53"], ["0.54"], ["8", "1"], ["2.7"], [], ["28"], ["7", "62"], ["0.62"],
+        ["0.53"], ["0.54"], ["8.3", "1"], ["175", "52"], ["2.7"], [], ["28"], ["7", "62"], ["0.62"],
     ]  # fmt: skip
 
 
 def test_a_sign_is_shown_only_where_data_show_it():
     rows = card("connected")
     assert [main(row.mark) for row in rows.values()] == [
-        "shown", "shown", "shown", "not shown", "can't tell", "not shown", "not shown", "shown",
+        "shown", "shown", "shown", "not shown", "not shown",
+        "can't tell", "not shown", "not shown", "shown",
     ]  # fmt: skip
     assert "searched" in rows[signs.SIZE].mark and "chose" in rows[signs.ERRORS].mark
 
@@ -49,6 +51,9 @@ def test_a_sign_is_shown_only_where_data_show_it():
 def test_what_humanlike_was_designed_for_is_marked_as_built_in():
     marked = [name for name, row in card("humanlike").items() if main(row.mark) == "built in"]
     assert marked == [signs.SIZE, signs.TIES, signs.FLAT_TIES]
+    assert {main(card("humanlike")[name].mark) for name in (signs.NEAR, signs.FAR)} == {
+        "can't tell"
+    }
 
 
 def test_uneven_practice_builds_signs_in():
@@ -79,6 +84,12 @@ def made_up(steps, miss=0):
     return NoisyTrials(TASK, answers, np.broadcast_to(steps, shape).astype(float))
 
 
+def judged(accepted=(0, 0, 0, 0), costs=(0, 0, 0, 0)):
+    equations = np.array([(2, 3, 5 + miss) for miss in range(5)])
+    said = Performance("addition", equations, 9.0 + np.array([0, *costs]), np.array([0, *accepted]))
+    return replace(made_up(9), judged=said)
+
+
 SPREAD = np.arange(1, 11)[:, None]
 ONE_TRIAL = (np.arange(10) == 0)[:, None]
 
@@ -88,7 +99,9 @@ ONE_TRIAL = (np.arange(10) == 0)[:, None]
     [
         (signs.slower_with_size, made_up(TASK.sums), made_up(30 - TASK.sums)),
         (signs.more_errors_with_size, made_up(9, TASK.sums > 12), made_up(9, TASK.sums < 8)),
-        (signs.near_misses, made_up(9, ONE_TRIAL), made_up(9, 2 * ONE_TRIAL)),
+        (signs.near_misses, judged([0.1, 0, 0, 0]), judged([0.1] * 4)),
+        (signs.faster_on_far_misses, judged(costs=[2, 2, 1, 1]), judged(costs=[2] * 4)),
+        (signs.faster_on_far_misses, judged(costs=[2, 1, 0, 0]), judged(costs=[0, 0, -1, -2])),
         (signs.long_slow_tail, made_up(SPREAD**2), made_up(SPREAD)),
         (
             signs.slower_facts_vary_more,
@@ -104,8 +117,8 @@ def test_each_rule_on_trials_can_go_either_way(measure, having, lacking):
 
 def test_a_few_errors_decide_nothing():
     few = made_up(9, ONE_TRIAL * (TASK.sums > 16))
-    assert signs.near_misses(None, few).doubt and signs.more_errors_with_size(None, few).doubt
-    assert not signs.near_misses(None, made_up(9, ONE_TRIAL)).doubt
+    assert signs.more_errors_with_size(None, few).doubt and signs.near_misses(None, judged()).doubt
+    assert not signs.near_misses(None, judged([0.1] * 4)).doubt
 
 
 def test_ties_are_judged_beside_the_rest_and_not_by_their_size():
@@ -126,4 +139,4 @@ def test_skew_and_spread_by_hand():
     assert trials.spread() == pytest.approx(np.full((1, 81), 3))
     assert trials.skew() == pytest.approx(np.full((1, 81), 8 / 3))
     silent = replace(trials, answers=np.zeros_like(trials.answers))
-    assert silent.wrong.all() and not len(silent.misses)
+    assert silent.wrong.all()

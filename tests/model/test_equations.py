@@ -41,6 +41,7 @@ class Textbook:
         self.W, self.L, self.b, self.c = (state[name].tolist() for name in "WLbc")
         self.W_by_hidden = state["W"].T.tolist()
         self.K = state["K"].tolist() if "K" in state else None
+        self.pull = [0.0] * len(self.b)
 
     def hidden(self, v, h=None):
         sideways = [dot(h, row) for row in self.K] if self.K and h else [0] * len(self.c)
@@ -48,7 +49,7 @@ class Textbook:
         return [sigma(dot(v, weights) + bias + more) for weights, bias, more in units]
 
     def visible(self, i, v, h):
-        return sigma(dot(h, self.W[i]) + dot(v, self.L[i]) + self.b[i])
+        return sigma(dot(h, self.W[i]) + dot(v, self.L[i]) + self.b[i] + self.pull[i])
 
     def step(self, v, h, free, rate):
         h = self.hidden(v, h)
@@ -255,6 +256,24 @@ def test_every_step_of_a_recall(changes, slot):
         )
         assert trajectory.answer == (nearest if steps else None)
         assert recall.answers[index] == (nearest if steps else 0)
+
+
+@pytest.mark.parametrize("equation", [(7, 8, 15), (7, 8, 16), (2, 3, 12)])
+def test_every_step_of_judging_an_equation(equation):
+    network = train_standard(hidden_units=6, max_epochs=25, hidden_links=True, suggestion=0.4)
+    book = Textbook(network)
+    book.pull[18:] = [0.4 * (2 * p - 1) for p in pattern(equation)[18:]]
+    states, _, steps = book.recall(equation, 2)
+    trajectory = mentalbm.ask(network, "{}+{}={}".format(*equation))
+    judged = network.judge(np.array([equation]))
+    assert trajectory.steps == judged.steps[0, 0] == steps
+    np.testing.assert_allclose(trajectory.pull, book.pull, atol=1e-6)
+    np.testing.assert_allclose(trajectory.visible[::2], [v for v, _ in states], atol=1e-5)
+    energies = [book.free_energy(v, h, range(18, 36)) - dot(v, book.pull) for v, h in states]
+    np.testing.assert_allclose(trajectory.energy[::2], energies, atol=1e-3)
+    result = states[-1][0][18:]
+    nearest = min(range(1, 19), key=lambda n: math.dist(result, pattern((1, 1, n))[18:]))
+    assert trajectory.says == judged.said_true[0, 0] == (nearest == equation[2])
 
 
 @pytest.mark.parametrize("changes", [{}, {"hidden_links": True}, {"visible_links": "all"}], ids=str)

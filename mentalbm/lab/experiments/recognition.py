@@ -148,7 +148,7 @@ def _one_equation(
 
 EXPERIMENT = Experiment(
     name="recognition",
-    order=68,
+    order=110,
     title="Recall or recognise?",
     question="Is it easier to recognise the right answer than to recall it?",
     method="To recall, a network is given the operands and settles on a result. To recognise, it "
@@ -170,4 +170,5 @@ EXPERIMENT = Experiment(
     ),
     work=_work,
     prepare=_prepare,
+    offered=False,  # `verification` gives the timed yes or no that people give
 )

@@ -13,7 +13,7 @@ from mentalbm.lab.conditions import CANNOT_TELL, Condition, listing, percent_tex
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import CODE, GROUP, NETWORKS
 from mentalbm.lab.result import Chart, Citation, Findings, Setup
-from mentalbm.lab.signs import ERRORS, FLAT_TIES, SIGNS, SIZE, SUBTRACTERS, TIES, Sign
+from mentalbm.lab.signs import ERRORS, FLAT_TIES, NEAR, SIGNS, SIZE, SUBTRACTERS, TIES, Sign
 from mentalbm.lab.training import train
 from mentalbm.lab.trials import ask_often
 from mentalbm.model.codes import DUAL
@@ -71,6 +71,8 @@ def _judged(name: str, sign: Sign, setup: Setup, partial: bool) -> tuple[str, st
         caveat = "we searched for settings that give numerosity this"
     if name == ERRORS and setup["noise"] == NOISE:
         caveat = "we chose the noise for numerosity's error rate"
+    if name == NEAR:
+        caveat = "the rule for judging is ours"
     return SHOWN if sign.present else NOT_SHOWN, caveat
 
 
@@ -119,7 +121,8 @@ def _work(setup: Setup) -> Steps[Findings]:
             f"A sign is shown if people have it and the network meets our rule for it. {rules} It "
             "is built in if we arranged the model or its practice to give it.",
             "Ties and subtraction are measured without noise. Subtraction was never taught: the "
-            "sum and one operand are given. People judged answers, whereas networks produce them.",
+            "sum and one operand are given. The two signs on misses come from judging "
+            "equations true or false, as people did. For the rest, networks produce the answer.",
         ),
         tutoring_caveat([code]) or "The rules are ours, and test a sign's direction, not its size.",
         (_source(COURSE, "Addition"), _source(SUBTRACTERS, "Subtraction")),
@@ -138,7 +141,7 @@ EXPERIMENT = Experiment(
     question="Which signs of human arithmetic does the network show?",
     method="People are slower and less accurate on large sums, miss by little, and are quick on "
     "ties such as 7 + 7. Networks of one code are trained, and then asked each fact many times "
-    "with noise on their input. Eight such signs are measured in both, and judged by fixed rules.",
+    "with noise on their input. Nine such signs are measured in both, and judged by fixed rules.",
     options=(
         CODE.adding({DUAL.name: f"{DUAL.title} (fitted to people)"}),
         Setting(

@@ -257,10 +257,11 @@ CLAIMS = {
             np.corrcoef(w.tables.current.operands.sum(1), w.tables.current.error_rate)[0, 1] > 0.4
         ),
     },
-    "Eight signs": {
-        "half of the signs": lambda w: list(marks(w).values()).count("shown") == 4,
+    "Nine signs": {
+        "four of the signs": lambda w: list(marks(w).values()).count("shown") == 4,
         "no faster": lambda w: marks(w)[signs.TIES] == "not shown",
-        "eight signs": lambda w: len(marks(w)) == 8,
+        "nine signs": lambda w: len(marks(w)) == 9,
+        "a far miss": lambda w: marks(w)[signs.FAR] == "not shown",
         "they slow down": lambda w: marks(w)[signs.FLAT_TIES] == "not shown",
     },
     "Building it in": {

@@ -88,8 +88,8 @@ def finding(judge: Judge, code: Condition) -> str:
         ),
         (
             judging.fooled_by_near_misses(judged),
-            "is fooled most by near misses",
-            "is not fooled most by near misses",
+            "is fooled more by near misses",
+            "is not fooled more by near misses",
         ),
         (
             judging.rejects_far_misses_faster(judged),
@@ -169,7 +169,7 @@ def _work(setup: Setup) -> Steps[Findings]:
             "pattern, and are left out. The cost is the time of a false equation, less that of "
             "the same problem shown true. Figures are means over equations; r is of the true ones.",
             f"Our rules, at noise {show(levels[-1])}. Slows down: r is at least {LEAST_R}. Fooled "
-            f"most by near misses: {judging.NEAR_RULE}. Rejects far misses faster: "
+            f"more by near misses: {judging.NEAR_RULE}. Rejects far misses faster: "
             f"{judging.COST_RULE}. {tutoring_caveat(codes)}".strip(),
         ),
         "The rule for judging is ours, and errors depend much on its pull and on the tutor, so "

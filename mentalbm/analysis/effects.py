@@ -57,7 +57,7 @@ class Networks:
     @staticmethod
     def of_live(history: History) -> "Networks":
         network, recall = history.network, history.recall
-        origin = f"{network.settings.in_words()}; seed {network.seed}; epoch {network.epoch}"
+        origin = f"{network.settings.in_words()}; network {network.seed}; round {network.epoch}"
         times = Times(network.task.operands, recall.times[None])
         name = "The live network, tutored" if network.tutored_epochs else "The live network"
         return Networks(network.number_code, network.settings, times, recall.accuracy, name, origin)

@@ -47,11 +47,12 @@ class Plan:
         return f"{self.settings.describe()}; {describe_seeds(self.seeds)}"
 
     def in_words(self) -> str:
-        return f"{self.settings.in_words()}; {describe_seeds(self.seeds)}"
+        return f"{self.settings.in_words()}; {describe_seeds(self.seeds, 'network')}"
 
 
-def describe_seeds(seeds: range) -> str:
-    return f"seed {seeds[0]}" if seeds[0] == seeds[-1] else f"seeds {seeds[0]}-{seeds[-1]}"
+def describe_seeds(seeds: range, word: str = "seed") -> str:
+    """The window numbers its networks by their seeds, so its word is "network"."""
+    return f"{word} {seeds[0]}" if seeds[0] == seeds[-1] else f"{word}s {seeds[0]}-{seeds[-1]}"
 
 
 def make_plan(

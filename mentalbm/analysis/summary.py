@@ -14,7 +14,7 @@ from mentalbm.model.protocol import NO_ANSWER
 
 PARTIAL_BELOW = 0.9  # accuracy; under it, RT statistics rest on a biased part of the table
 PARTIAL = "partial table"
-STRONG, WEAK, ABSENT, REVERSED = "strong", "weak", "absent", "reversed"
+STRONG, WEAK, ABSENT, REVERSED = "strong", "weak", "not clear", "reversed"
 STRONG_ABOVE, WEAK_ABOVE = 0.5, 0.2
 _UNKNOWN = Estimate(math.nan)
 
@@ -58,8 +58,8 @@ class Summary:
 
     @property
     def size_effect(self) -> str:
-        """As the API grades it, where a reversed effect is absent."""
-        return self.size_word.replace(REVERSED, ABSENT)
+        """As the API grades it, where an effect that is neither strong nor weak is absent."""
+        return self.size_word if self.size_word in (STRONG, WEAK) else "absent"
 
     @property
     def size_word(self) -> str:

@@ -35,7 +35,7 @@ TOO_FEW = f"Can't tell: that needs {FEWEST_NETWORKS} networks or more that learn
 INTERVALS = "Brackets, bands and whiskers are 95% intervals."
 GRADES = (
     f"Slowing with size, the size effect, is strong if the interval of r lies above {STRONG_ABOVE}"
-    f", weak if above {WEAK_ABOVE}, reversed if below -{WEAK_ABOVE}, and else absent. Fewer than "
+    f", weak if above {WEAK_ABOVE}, reversed if below -{WEAK_ABOVE}, and else not clear. Fewer than "
     f"{FEWEST_NETWORKS} networks get no grade. Rounds of practice (epochs) are the median of the "
     f"networks that learnt it all. {INTERVALS}"
 )

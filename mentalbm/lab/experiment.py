@@ -90,7 +90,7 @@ class Experiment:
             for name, value in setup.options.items()
             if name != "networks" and value != ""
         )
-        return "; ".join(filter(None, [model, *options, describe_seeds(setup.seeds)]))
+        return "; ".join(filter(None, [model, *options, describe_seeds(setup.seeds, "network")]))
 
     def why_outdated(self, result: Result, now: Setup) -> str:
         """What has changed since its run, in the window's words."""
@@ -103,7 +103,7 @@ class Experiment:
             settings = (
                 setup.settings.values() if then.settings.preset == now.settings.preset else {}
             )
-            values = {**settings, **setup.options, "the seed": setup.seed}
+            values = {**settings, **setup.options, "the first network": setup.seed}
             model = {"the model": f"“{setup.settings.origin.title}”"}
             return model | dict(map(self._say, values, values.values()))
 

@@ -59,11 +59,11 @@ MEASURES = {
     "right": GoalMeasure("Facts right", lambda _, recall: 100 * recall.accuracy, _PERCENT),
     "wrong": GoalMeasure("Facts wrong", lambda _, recall: (~recall.correct).sum()),
     "worst-miss": GoalMeasure("Worst miss", _worst_miss),
-    "size-r": GoalMeasure("Slows with size (r)", lambda *run: _times(*run).size_r().value, signed),
+    "size-r": GoalMeasure("Slows with size", lambda *run: _times(*run).size_r().value, signed),
     "tie-saving": GoalMeasure("Ties faster by", _tie_saving, _PERCENT),
     "steps": GoalMeasure("Mean steps", lambda _, recall: float(mean(recall.times))),
-    "epochs": GoalMeasure("Epochs in all", lambda network, _: network.epoch, "{:,.0f}".format),
-    "tutoring": GoalMeasure("Epochs of tutoring", lambda network, _: network.tutored_epochs),
+    "epochs": GoalMeasure("Rounds in all", lambda network, _: network.epoch, "{:,.0f}".format),
+    "tutoring": GoalMeasure("Rounds of tutoring", lambda network, _: network.tutored_epochs),
     "units": GoalMeasure("Units of the code", _result_units),
     "hidden-units": GoalMeasure("Hidden units", lambda network, _: network.settings.hidden_units),
     "changes": GoalMeasure("Settings changed", lambda network, _: len(network.settings.changes())),
@@ -147,7 +147,12 @@ def judge(goal: Sequence[GoalCondition], network: Inspectable, lesion: Lesion) -
             values[name] = value
         else:
             values[name] = float(value) if math.isfinite(value) else None
-    parts = [network.number_code.title, network.settings.in_words(), f"seed {network.seed}", damage]
+    parts = [
+        network.number_code.title,
+        network.settings.in_words(),
+        f"network {network.seed}",
+        damage,
+    ]
     return Try("; ".join(filter(None, parts)), values)
 
 

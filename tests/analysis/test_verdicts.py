@@ -165,13 +165,13 @@ def test_a_whole_rival_that_is_closer_to_people_decides_despite_a_partial_one():
 def test_one_word_grades_an_effect_and_the_api_keeps_its_three():
     summary = summarise(made_up().groups["log"], None)
     graded = [replace(summary, size_r=r) for r in intervals(0.6, 0.3, -0.25, -0.6)]
-    words = ["strong", "weak", "absent", "reversed"]
+    words = ["strong", "weak", "not clear", "reversed"]
     assert (
         [summary.size_word for summary in graded]
         == [effect_word(s.size_r) for s in graded]
         == words
     )
-    assert [summary.size_effect for summary in graded] == [*words[:3], "absent"]
+    assert [summary.size_effect for summary in graded] == [*words[:2], "absent", "absent"]
 
 
 def test_learning_by_reading_beats_being_tutored_even_if_the_tutor_never_fails():

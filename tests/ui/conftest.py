@@ -28,7 +28,12 @@ def answers(monkeypatch):
 
 
 @pytest.fixture
-def open_window(qapp, qtbot, tmp_path, answers, monkeypatch):
+def fills_pages():
+    """Ask for this, and Compare and the Lab run by themselves, as they do for users."""
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, tmp_path, answers, monkeypatch, request):
     """Opens a window; those of one test share a home folder."""
     threads = set(threading.enumerate())
     windows = []
@@ -36,6 +41,10 @@ def open_window(qapp, qtbot, tmp_path, answers, monkeypatch):
     monkeypatch.setattr(
         "ui.workspace.ready_network._BREATHER_MS", 10**6
     )  # nothing is trained ahead
+
+    if "fills_pages" not in request.fixturenames:  # a whole study would run for every look
+        for part in ("studies.Studies", "lab.Lab"):
+            monkeypatch.setattr(f"ui.workspace.{part}._fill_page", lambda self: None)
 
     def make(page="explore"):
         monkeypatch.setattr("ui.workspace.state.FIRST_PAGE", page)

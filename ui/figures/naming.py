@@ -101,7 +101,7 @@ def network_figure(
     """A figure about one network, which its caption and metadata identify."""
     settings, code = network.settings, network.layout.code
     model = f"{code.title if code else network.code}; {settings.in_words()}"
-    caption = f"{model}; seed {network.seed}; epoch {network.epoch}."
+    caption = f"{model}; network {network.seed}; round {network.epoch}."
     return Figure(
         f"{network.code}-{name}", title, description, content, caption,
         key=key, settings=settings.record(), caveat=network.traits.caveat,

@@ -13,6 +13,8 @@ from ..style.stylesheet import set_role
 from ..widgets.controls import Button, label
 from ..widgets.layouts import vbox
 
+_INVITATION = "Change something. Every change is judged."
+
 
 def score(bookmark: Bookmark | None, place: int) -> str:
     """In a few words; empty if the challenge was never tried."""
@@ -40,7 +42,8 @@ class ChallengeCard(QFrame):
         self.button = Button("Train and judge", try_now, "primary")
         self.setLayout(vbox(self.heading, grid, self.set_up, self.button, margin=8, gap=6))
 
-    def display(self, now: Bookmark, training: bool) -> None:
+    def display(self, now: Bookmark, training: bool, trains_itself: bool) -> None:
+        """`trains_itself` is whether the page trains after every change, and so needs no button."""
         goal, last = now.step.goal, now.tries.get(now.place)
         self.setVisible(bool(goal))
         heading = score(now, now.place) or "To win"
@@ -57,6 +60,10 @@ class ChallengeCard(QFrame):
             value = condition.found(last) if last and not isinstance(condition.target, str) else ""
             found.setText(f"{value} {'✓' if met else '✗'}" if last else "")
             set_role(found, "good" if met else "bad")
-        self.set_up.setText(f"Tried: {last.set_up[:200]}" if last else "")
-        self.set_up.setVisible(last is not None)
+        if training and trains_itself:
+            self.set_up.setText("A new network is learning…")
+        else:
+            self.set_up.setText(f"Tried: {last.set_up[:200]}" if last else _INVITATION)
+        self.set_up.setVisible(trains_itself or last is not None)
+        self.button.setVisible(not trains_itself)
         self.button.present("Training…" if training else "Train and judge")

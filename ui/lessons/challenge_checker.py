@@ -16,10 +16,8 @@ class ChallengeChecker:
         self._passed_over: object = None
 
     def begin(self) -> None:
-        """A challenge has been set up. Merely coming back to it must not replace the last try."""
-        now = self._workspace.notebook.current
-        self._judged = None
-        self._passed_over = self._set_up() if now and now.place in now.tries else None
+        """A challenge has been set up. That is no try, and must not replace the last one."""
+        self._judged, self._passed_over = None, self._set_up()
 
     def try_now(self) -> None:
         if self._workspace.codes.editing:
@@ -49,7 +47,7 @@ class ChallengeChecker:
 
     def _set_up(self) -> object:
         state = self._workspace.state
-        return state.settings, state.seed, state.code, self._lesion()
+        return state.settings, state.seed, state.codes[state.code], self._lesion()
 
     def _record(self, bookmark: Bookmark, place: int, attempt: Try) -> None:
         bookmark.record(place, attempt)

@@ -45,8 +45,8 @@ class Guide:
         app = self._workspace
         kinds = {
             "training": app.training.running,
-            "study": app.studies.running,
-            "lab": app.lab.running,
+            "study": app.studies.running_on_request,
+            "lab": app.lab.running_on_request,
         }
         return {kind for kind, running in kinds.items() if running}
 
@@ -137,7 +137,6 @@ class Guide:
         self._protect_codes()
         self._perform(bookmark.step.on_entry)
         self.checker.begin()
-        self.checker.look()
         self._state.lesson_changed.emit()
         self._state.edited.emit()
 

@@ -55,7 +55,12 @@ class LessonPanel(QWidget):
         self.setLayout(vbox(hbox((self.place, 1), closer), (self._states, 1), margin=10, gap=2))
         workspace.state.lesson_changed.connect(self._refresh)
         workspace.state.notebook_changed.connect(self._refresh)
-        workspace.training.changed.connect(self._follow_training)
+        for signal in (
+            workspace.training.changed,
+            workspace.ready.changed,
+            workspace.state.page_changed,
+        ):
+            signal.connect(self._follow_training)
         appearance.changed.connect(self._refresh)
         self._refresh()
 
@@ -89,7 +94,9 @@ class LessonPanel(QWidget):
 
     def _show_standing(self, now: Bookmark) -> None:
         self.strayed.setVisible(self._guide.strayed and now.step.on_try is not None)
-        self.challenge.display(now, self._workspace.training.running)
+        workspace = self._workspace
+        training = workspace.training.running or workspace.ready.busy
+        self.challenge.display(now, training, bool(workspace.codes_wanted()))
 
     def _show_step(self, now: Bookmark) -> None:
         step, count = now.step, len(now.lesson.steps)

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHideEvent, QMouseEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy, QWidget
 
 from mentalbm.charts import Figure, alone, column, with_detail_panels
 
@@ -17,9 +17,10 @@ from ..drawing.panel import Hit
 from ..export.dialog import open_export
 from ..export.menu import fill_export_menu
 from ..style.appearance import Appearance
+from ..style.stylesheet import set_role
 from ..style.theme import Theme
 from ..widgets.controls import Button, label, menu_item, named
-from ..widgets.layouts import vbox
+from ..widgets.layouts import together, vbox
 from ..workspace.state import State
 
 _MARGIN = 0.85  # ems
@@ -55,6 +56,7 @@ class FigureView(QFrame):
         self._last_pick: object = None
         self._own_buttons: list[Button] = []
         self.shows_caveat = True  # false where the page says it once for all its figures
+        self._shows_title = True
         self._ground, self._zoom_corner = "", QRect()
         self.canvas = named(Canvas(), name)
         self.canvas.installEventFilter(self)
@@ -94,6 +96,12 @@ class FigureView(QFrame):
         """Beside the title."""
         button.setParent(self)
         self._own_buttons.append(button)
+
+    def give_heading_to_page(self) -> QWidget:
+        """The page writes the title as its headline, and places the Details button, given here."""
+        self._shows_title = False
+        set_role(self.details_button, "link")
+        return together(self.details_button)
 
     def set_busy(self, busy: bool, why: str = "") -> None:
         """While its successor is being computed, the figure is veiled and cannot be used."""
@@ -146,6 +154,8 @@ class FigureView(QFrame):
         self.export_button.setVisible(self._can_export() and self.pointed is not None)
         right = left = self.width() - margin - 3
         for button in (*self._own_buttons, self.details_button, self.export_button):
+            if button.parent() is not self:
+                continue
             if not button.isHidden() or (button is self.export_button and self._can_export()):
                 size = (
                     button.sizeHint()
@@ -181,6 +191,7 @@ class FigureView(QFrame):
         if self.figure is None or (self.isVisible() and not self.covered):
             figure = self.figure or _NOTHING
             figure = figure if self.shows_caveat else replace(figure, caveat="")
+            figure = figure if self._shows_title else replace(figure, title="")
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
             self.drawing = FigureDrawing(figure, area, theme, buttons=buttons)
             if self._zoom_area() and len(self.drawing.panels) > 1 and self.pointed is not None:

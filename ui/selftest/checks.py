@@ -69,6 +69,8 @@ def study(window: Window, folder: Path) -> None:
 
 def pages(window: Window, folder: Path) -> None:
     """Every page opens and draws its figures"""
+    window.workspace.lab.select("earlier-models")  # it runs when it is seen, so a brief one
+    window.workspace.lab.set_options({"networks": 1, "models": "bsb"})
     for name in PAGES:
         window.workspace.state.show_page(name)
         _wait_until_idle(window)

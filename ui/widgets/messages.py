@@ -1,13 +1,41 @@
-"""A strip that says something, and a card that stands in for figures that are not there yet."""
+"""A page's headline, a strip that says something, and a card that stands in for figures."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from ..style.stylesheet import set_role
 from .controls import Button, label
 from .layouts import hbox, vbox
+
+
+class Headline(QWidget):
+    """The finding in large type, and a line under it. Both shrink where they would be long."""
+
+    _LARGE = 1.95  # times the usual text
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finding, self.lead = label(wrap=True), label(wrap=True)
+        layout = vbox(self.finding, self.lead, gap=4)
+        layout.setContentsMargins(4, 4, 0, 2)
+        self.setLayout(layout)
+
+    def say(self, finding: str, lead: str) -> None:
+        self.finding.setText(finding)
+        self.lead.setText(lead)
+        self._fit()
+
+    def _fit(self) -> None:
+        width, advance = self.width() - 8, self.fontMetrics().horizontalAdvance
+        fits = 1.1 * self._LARGE * advance(self.finding.text()) < width  # bold is a tenth wider
+        set_role(self.finding, "question" if fits else "heading")
+        set_role(self.lead, "lead" if 1.15 * advance(self.lead.text()) < width else "muted")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
 
 class Banner(QFrame):

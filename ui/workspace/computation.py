@@ -1,15 +1,25 @@
 """A result that is being computed. The last one stays, marked stale, until the next is there."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
 from mentalbm.jobs.steps import Progress, Steps
 
 from .worker import Job, Worker
 
 T = TypeVar("T")
+
+
+def after_changes(parent: QObject, command: Callable[[], None], *signals: SignalInstance) -> None:
+    """Do it soon, and after each signal: once all that a click or a lesson's step does is done."""
+    timer = QTimer(parent, singleShot=True, interval=0)
+    timer.timeout.connect(command)
+    for signal in signals:
+        signal.connect(timer.start)
+    timer.start()
 
 
 class Computation(QObject, Generic[T]):

@@ -44,9 +44,9 @@ class Workspace:
         self.training = Training(state, worker)
         self.settling = Settling(state, worker, self.training)
         self.tables = Tables(state)
-        self.studies = Studies(state, worker, self.tables, self.settling)
+        self.studies = Studies(state, worker, self.tables, self.settling, self._awaits_a_curve)
         self.notebook = Notebook()
-        self.ready = ReadyNetwork(state, worker, self.training, self._codes_wanted)
+        self.ready = ReadyNetwork(state, worker, self.training, self.codes_wanted)
         self.settling.changed.connect(self.ready.catch_up)
         self.exploring = Exploring(
             state, worker, self.codes, self.training, self.ready, self.settling
@@ -66,7 +66,7 @@ class Workspace:
     def lab(self) -> "Lab":
         from .lab import Lab
 
-        return Lab(self.state, self.worker, self.settling)
+        return Lab(self.state, self.worker, self.settling, lambda: self.predicting)
 
     @property
     def predicting(self) -> bool:
@@ -77,7 +77,13 @@ class Workspace:
     @property
     def hides_the_curve(self) -> bool:
         """Would the chosen code's curve give a prediction away, be it one of a later step?"""
-        now, code = self.notebook.current, self.state.code
+        return self.predicting or self.state.code in self._codes_to_sketch()
+
+    def _awaits_a_curve(self) -> bool:
+        return self.predicting or bool(self._codes_to_sketch())
+
+    def _codes_to_sketch(self) -> list[str]:
+        now = self.notebook.current
         sketches = [
             sketch.code
             for sketch in self.state.work.predictions.values()
@@ -88,9 +94,9 @@ class Workspace:
                 sketches += [
                     call.argument or FIRST_CODE for call in step.on_entry if call.action == "sketch"
                 ]
-        return self.predicting or code in sketches
+        return sketches
 
-    def _codes_wanted(self) -> list[str]:
+    def codes_wanted(self) -> list[str]:
         page, rival = self.state.page, self.settling.rival
         if page == "settle" and rival in self.state.codes and not self.predicting:
             return [self.state.code, str(rival)]

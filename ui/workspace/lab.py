@@ -1,6 +1,6 @@
 """The Lab: the experiment on show, each one's options, its run and its result."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from mentalbm.charts import Figure
@@ -18,7 +18,7 @@ from mentalbm.model.training import train
 from mentalbm.storage.lab_results import result_from_json, result_to_json
 
 from ..figures.lab import result_figures
-from .computation import Computation
+from .computation import Computation, after_changes
 from .settling import Settling
 from .state import Part, State, known
 from .work import OpenWork
@@ -27,7 +27,7 @@ from .worker import Worker
 FIRST, SECOND, TABLE, METHOD = VIEWS = ("first", "second", "table", "method")
 # Not the window's seed: that one belongs to the live network, and moves with the code.
 SEED = Setting(
-    "seed", 0, GROUP, "First seed", "The networks have this seed and the next ones.", (0, MAX_SEED)
+    "seed", 0, GROUP, "First network", "Its seed. The others have the next ones.", (0, MAX_SEED)
 )
 
 
@@ -55,10 +55,19 @@ def _train(model: Model, seed: int) -> Steps[tuple[Network, str]]:
 
 
 class Lab(Part):
-    """Where a method takes an experiment's name, it defaults to the selected one."""
+    """Where a method takes an experiment's name, it defaults to the selected one.
 
-    def __init__(self, state: State, worker: Worker, settling: Settling) -> None:
+    An experiment with no result runs while it is looked at. That is no work to save, and it gives
+    way to a prediction.
+    """
+
+    def __init__(
+        self, state: State, worker: Worker, settling: Settling, predicting: Callable[[], bool]
+    ) -> None:
         super().__init__(state)
+        self._predicting = predicting
+        self._unasked: set[str] = set()  # experiments that ran, or are running, only for that
+        self._started_for = ""  # once a visit, or Cancel would only start it again
         self.selected = next(iter(experiments()))
         self.view = FIRST
         self.sign = 0  # the row of a card that its second view shows in full
@@ -75,6 +84,7 @@ class Lab(Part):
         self.watched.changed.connect(self.changed)
         state.settings_changed.connect(lambda: self.failures.clear())
         state.codes_changed.connect(self._follow_renaming)
+        after_changes(self, self._fill_page, self.changed, state.page_changed, state.lesson_changed)
 
     @property
     def experiment(self) -> Experiment:
@@ -88,6 +98,10 @@ class Lab(Part):
     @property
     def running(self) -> str:
         return next(iter(self.queue), "")
+
+    @property
+    def running_on_request(self) -> bool:
+        return bool(self.queue.keys() - self._unasked)
 
     @property
     def drawn(self) -> dict[str, Code]:
@@ -172,6 +186,27 @@ class Lab(Part):
 
     def run(self) -> None:
         """Run the selected experiment, as soon as any that were started before it have ended."""
+        self._unasked.discard(self.selected)
+        self._start()
+
+    def _fill_page(self) -> None:
+        name = self.selected if self._state.page == "lab" else ""
+        wanted = "" if self._predicting() else name
+        for other in self._unasked & self.queue.keys():
+            if other != wanted or self.obstacle() or self.queue[other] != self.setup():
+                self.cancel(other)
+                self._started_for = ""
+        if not wanted:
+            self._started_for = ""
+            if name in self._unasked and self.results.pop(name, None):
+                self.changed.emit()
+        elif name != self._started_for and not self.obstacle():
+            self._started_for = name
+            if name not in {*self.results, *self.queue, *self.failures}:
+                self._unasked.add(name)
+                self._start()
+
+    def _start(self) -> None:
         name, setup = self.selected, self.setup()
         self.cancel(name)
         self.failures.pop(name, None)
@@ -181,6 +216,7 @@ class Lab(Part):
     def ensure(self) -> None:
         """Run it only if it has no current result, and none is on the way."""
         setup = self.setup()
+        self._unasked.discard(self.selected)
         if self.queue.get(self.selected, setup) != setup:
             self.cancel(self.selected)  # it would replace the result with an outdated one
         if not self.current() and self.selected not in self.queue:
@@ -233,7 +269,7 @@ class Lab(Part):
             except InputError as error:
                 raise InputError(f"Cannot read the saved Lab: {error}") from error
         self.cancel()
-        self.results, self.failures = results, {}
+        self.results, self.failures, self._unasked = results, {}, set()
         self._state.put(lab_options=options)
         self._unknown = {name: data for name, data in stored.items() if name not in results}
         if results and self.selected not in results:
@@ -268,7 +304,8 @@ class Lab(Part):
 
     def _received(self, result: Result) -> None:
         self.results[result.experiment] = result
-        self._state.edited.emit()
+        if result.experiment not in self._unasked:
+            self._state.edited.emit()
 
     def _ended(self) -> None:
         if self.computation.failure:

@@ -1,6 +1,7 @@
 """The named list of studies, the one that is running, and how the Compare page shows them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -17,7 +18,7 @@ from mentalbm.model.settings import Settings, resolve
 
 from ..figures.compare import VIEWS, Options
 from .comparing import Request, Shown, prepare
-from .computation import Computation
+from .computation import Computation, after_changes
 from .entrants import StudySelection
 from .predictions import Predictions
 from .settling import Settling
@@ -44,8 +45,21 @@ def _chosen_in(work: OpenWork) -> object:
 
 
 class Studies(Part):
-    def __init__(self, state: State, worker: Worker, tables: Tables, settling: Settling) -> None:
+    """A study that nobody asked for fills the empty page. It is no work to save, locks no
+    prediction, and gives way to one."""
+
+    def __init__(
+        self,
+        state: State,
+        worker: Worker,
+        tables: Tables,
+        settling: Settling,
+        awaits_prediction: Callable[[], bool],
+    ) -> None:
         super().__init__(state)
+        self._awaits_prediction = awaits_prediction
+        self._unasked_id = 0
+        self._may_start = True  # once a visit, or Cancel and Remove would only start another
         self._tables, self._settling = tables, settling
         self.options = Options()
         self.predictions = Predictions(state)
@@ -62,6 +76,8 @@ class Studies(Part):
         self._run.progressed.connect(self.changed)
         state.page_changed.connect(self._redraw)
         self.changed.connect(self._redraw)
+        state.page_changed.connect(self._allow_start)
+        after_changes(self, self._fill_page, self.changed, state.page_changed, state.lesson_changed)
 
     @property
     def kept(self) -> dict[str, Study]:
@@ -76,6 +92,10 @@ class Studies(Part):
     def running(self) -> str:
         """The name of the study that is running, if any."""
         return self._name_of(self._running_id)
+
+    @property
+    def running_on_request(self) -> bool:
+        return self._running_id not in (0, self._unasked_id)
 
     @property
     def fraction(self) -> float:
@@ -181,7 +201,30 @@ class Studies(Part):
         networks = self.entrants.networks_under(settings)
         return make_plan(codes, settings, networks, self._state.seed if seed is None else seed)
 
-    def _start(self, plan: Plan, kind: str = "Study") -> None:
+    def _allow_start(self) -> None:
+        self._may_start = True
+
+    def _fill_page(self) -> None:
+        if self._state.page != "compare":
+            return
+        if self._awaits_prediction() or self.predictions.sketching:
+            self._may_start = True
+            self._drop_unasked()
+        elif self._may_start and not self.kept:
+            with suppress(InputError):  # Run gives the reason
+                self._start(self._next_plan(), asked=False)
+        else:
+            self._may_start = False
+
+    def _drop_unasked(self) -> None:
+        if self._running_id == self._unasked_id:
+            self.cancel()
+        if self._unasked_id in self._by_id:
+            self._drop(self._unasked_id)
+
+    def _start(self, plan: Plan, kind: str = "Study", asked: bool = True) -> None:
+        if self.running and not self.running_on_request:
+            self._drop_unasked()
         self.cancel()
         name = next(name for n in count(1) if (name := f"{kind} {n}") not in self.kept)
         before = self.study.plan.settings if self.study else plan.settings
@@ -189,8 +232,12 @@ class Studies(Part):
         work, study = self._state.work, Study.collect(plan, [])
         named = NamedStudy(name, study, work.study if changed else 0)  # the old curves as ghosts
         self._running_id = new_id()
-        self._state.put(studies={**work.studies, self._running_id: named}, study=self._running_id)
-        self.predictions.lock(study)
+        studies = {**work.studies, self._running_id: named}
+        self._state.adopt(replace(work, studies=studies, study=self._running_id), edit=asked)
+        if asked:
+            self.predictions.lock(study)
+        else:
+            self._unasked_id = self._running_id
         self._run.start(run_study(plan))
 
     def _whole(self) -> list[str]:
@@ -198,6 +245,8 @@ class Studies(Part):
         return [name for name, study in self.kept.items() if study.complete or name == self.running]
 
     def _reveal(self, name: str) -> None:
+        if self._id_of(name) == self._unasked_id:
+            self._unasked_id = 0
         self.predictions.lock(self.kept[name])
         self._state.put(study=self._id_of(name))
 
@@ -233,6 +282,8 @@ class Studies(Part):
             raise InputError(f"A study's name needs 1 to {MAX_NAME} characters.")
         if name != old and name in self.kept:
             raise InputError(f"There is already a study called {name!r}.")
+        if self._state.work.study == self._unasked_id:
+            self._unasked_id = 0
         self._change(self._state.work.study, name=name)
 
     def remove(self) -> None:
@@ -256,7 +307,7 @@ class Studies(Part):
         """Settle this fact on the study's first network of the code."""
         if self.shown and (group := self.shown.comparison.study.groups.get(code)):
             network = group.outcomes[0].network
-            name = f"{self.selected}, {code}, seed {network.seed}"
+            name = f"{self.selected}, {code}, network {network.seed}"
             if code not in self._state.codes:  # it has no card on the Explore page to explain it
                 name += f". {self.shown.comparison.code(code).theory.rstrip('.')}"
             self._settling.visit(network, name, (a, b, None))
@@ -322,10 +373,14 @@ class Studies(Part):
 
     def _change(self, study_id: int, **fields: Any) -> None:
         if named := self._by_id.get(study_id):
-            self._state.put(studies={**self._by_id, study_id: replace(named, **fields)})
+            self._keep({**self._by_id, study_id: replace(named, **fields)}, study_id)
 
     def _drop(self, study_id: int) -> None:
-        self._state.put(studies={i: named for i, named in self._by_id.items() if i != study_id})
+        self._keep({i: named for i, named in self._by_id.items() if i != study_id}, study_id)
+
+    def _keep(self, studies: Mapping[int, NamedStudy], changed_id: int) -> None:
+        work = replace(self._state.work, studies=studies)
+        self._state.adopt(work, edit=changed_id != self._unasked_id)
 
     def _received(self, study: Study) -> None:
         if study.groups:

@@ -155,3 +155,14 @@ def test_a_step_waits_for_the_student_s_code_and_locks_nothing(opening, cause, w
     guide.forward()
     assert cause in notices[0] and window.workspace.notebook.predicting
     assert not window.workspace.notebook.current.locked
+
+
+def test_on_explore_each_change_is_a_try_but_the_starting_set_up_is_none(window, driver):
+    workspace, card = window.workspace, window.side.lesson_panel.challenge
+    window.side.guide.open(builtin_challenges(), 0)
+    driver.wait_until_idle()
+    now = workspace.notebook.current
+    assert workspace.training.history.finished and not now.tries and not card.button.isVisible()
+    mirror(workspace)
+    driver.wait_until_idle()
+    assert 0 in now.wins

@@ -67,7 +67,7 @@ def test_every_view_credits_the_people_that_it_shows(studied_window, driver):
         driver.wait_until_idle()
         figure = studies.shown.figure
         assert ("Faulkenberry" in figure.credit) == (view not in ("learning", "maps"))
-        assert "seeds 0-1" in figure.caption
+        assert "networks 0-1" in figure.caption
         assert "knows only part" in figure.description or view in ("learning", "verdict")
 
 

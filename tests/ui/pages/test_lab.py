@@ -99,9 +99,9 @@ def test_an_old_result_never_passes_as_current(driver, window, lab):
 
     assert lab.current()
     lab.new_seeds()
-    assert "the seed was 0 and is now 2" in said()
+    assert "the first network was 0 and is now 2" in said()
     lab.set_options({"seed": 0, "networks": 3})
-    assert "Networks was 2 and is now 3" in said() and "seed" not in said()
+    assert "Networks was 2 and is now 3" in said() and "first" not in said()
     driver.workspace.state.change_settings({"threshold": 0.1})
     assert f"{SETTINGS['threshold'].label} was 0.03 and is now 0.1" in said()
     driver.workspace.state.choose_preset("noisy")
@@ -224,7 +224,7 @@ def test_tab_goes_into_the_options_and_the_focus_comes_back_when_they_close(driv
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
     assert window.focusWidget() is window.page.options.controls["share"]
     driver.click("Options")
-    assert window.focusWidget() is window.page.run_button
+    assert window.focusWidget() is window.page
 
 
 def test_a_model_can_be_watched_without_a_run_and_the_wait_can_be_stopped(driver, window, lab):

@@ -85,7 +85,7 @@ def study_figure(
         title,
         f"{title}: {'; '.join(findings) or 'no networks yet'}.",
         content,
-        f"{plan.in_words()}; {networks} networks a code{unfinished}{ties}." if counts else "",
+        f"{plan.in_words()}; {networks} of each code{unfinished}{ties}." if counts else "",
         f"{describe_people(c.people)} {c.people.credit}." if shows_people else "",
         key,
         plan.settings.record(),

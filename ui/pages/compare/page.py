@@ -9,12 +9,12 @@ from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.verdicts import control_for
 
 from ...figures.compare import PEOPLE, TABS, VIEWS
-from ...figures.naming import differences
+from ...figures.naming import counted, differences
 from ...figures.prediction import prediction_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Choice, Tabs, menu_button, menu_item
 from ...widgets.layouts import flowing, together, vbox
-from ...widgets.messages import Banner
+from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
 from ...workspace.sheets import race
 from ..base import Page, neighbour
@@ -49,17 +49,18 @@ class ComparePage(Page):
         self.arrangement = Choice("Arrangement", self._open, _ARRANGEMENTS)
         self.bind(self.tabs, self._tab_on_show)
         self.bind(self.arrangement, lambda: studies.options.view)
-        self._show_menu = menu_button("Show", self._fill_shown, tip="What is drawn, and how")
+        self._show_menu = menu_button("Show", self._fill_shown, "quiet", "What is drawn, and how")
         self._clear_button = Button("Clear the sketch", self._clear)
-        self.banner = Banner()
+        self.headline, self.banner = Headline(), Banner()
         self.figure = self.view("Comparison", lambda fact: studies.open_fact(*fact))
         self.pad = SketchPad(self.figure, studies.predictions)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.figure.set_busy(True))
         self.figure.details_toggled.connect(lambda is_open: studies.show(details=is_open))
         controls = self.arrangement, self._show_menu, self._clear_button
-        top = flowing(together(*self.tabs.buttons()), *controls, None, self.bar)
-        self.setLayout(vbox(top, self.banner, (self.figure, 1), gap=8))
+        details = self.figure.give_heading_to_page()
+        top = flowing(together(*self.tabs.buttons()), *controls, None, details, self.bar)
+        self.setLayout(vbox(self.headline, top, self.banner, (self.figure, 1), gap=8))
         self.keys = {
             Qt.Key.Key_Space: self.bar.run_or_pause,
             Qt.Key.Key_X: studies.cancel,
@@ -71,7 +72,7 @@ class ComparePage(Page):
         }
 
     def first_control(self) -> QWidget:
-        return self.bar.run_button
+        return self
 
     def _tabs_offered(self) -> list[str]:
         return [*TABS, _PREDICTION] if self.workspace.studies.predictions.current else [*TABS]
@@ -132,6 +133,22 @@ class ComparePage(Page):
         self.figure.set_details_open(studies.options.details)
         self._refresh_banner()
         self._refresh_figure()
+        self.headline.say(self.figure.figure.title if self.figure.figure else " ", self._story())
+
+    def _story(self) -> str:
+        studies, study = self.workspace.studies, self.workspace.studies.study
+        if studies.predictions.sketching:
+            return "Draw the curve that you expect. Running the study locks your sketch."
+        if study is None:
+            if self.workspace.predicting:
+                return "Make your prediction, then try it."
+            return "Run trains networks of each code, and times them on every fact."
+        plan = study.plan
+        if studies.running == studies.selected:
+            done, total = len(study.outcomes), len(plan.codes) * plan.networks
+            return f"Networks are learning the table: {done} of {total} have finished."
+        networks = counted(plan.networks, "network")
+        return f"We taught the table to {networks} of each code, and timed every answer."
 
     def _refresh_figure(self) -> None:
         studies = self.workspace.studies
@@ -153,12 +170,8 @@ class ComparePage(Page):
         if study and studies.remeasuring:
             changes = studies.settings_now.changes_in_words(study.plan.settings)
             again = f"The same weights, measured again with {changes}."
-        if studies.predictions.on_show:
-            text = "Draw the curve that you expect, then press Run. That locks your sketch."
-            self.banner.say(text if studies.predictions.sketching and not in_lesson else "")
-        elif study is None:
-            text = "" if in_lesson else "Press Run to train networks of each code and time them."
-            self.banner.say(text, "info", "Draw your prediction first", studies.predictions.begin)
+        if studies.predictions.on_show or study is None:
+            self.banner.say("")
         elif studies.running == studies.selected:
             then, now = study.plan.settings, studies.settings_now
             changed = studies.edited_codes or (then.preset == now.preset and then != now)

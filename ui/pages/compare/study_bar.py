@@ -8,8 +8,9 @@ from mentalbm.analysis.study import Plan
 from mentalbm.model.presets import HUMANLIKE
 
 from ...figures.naming import counted
+from ...style.stylesheet import set_role
 from ...widgets import dialogs
-from ...widgets.controls import Button, label, menu_button, menu_item
+from ...widgets.controls import Button, menu_button, menu_item, progress_bar
 from ...widgets.layouts import hbox
 from ...workspace import Workspace
 
@@ -26,11 +27,16 @@ class StudyBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._state, self._studies = workspace.state, workspace.studies
-        self._done = label(role="muted")
-        self.menu = menu_button("Study", self._fill_menu, tip="What to run, and earlier studies")
-        self.cancel_button = Button("Cancel", self._studies.cancel, tip="Keeps what has finished")
+        self._progress = progress_bar("Progress of the study")
+        self._progress.setMaximumWidth(120)
+        self.menu = menu_button(
+            "Study", self._fill_menu, "quiet", "What to run, and earlier studies"
+        )
+        self.cancel_button = Button(
+            "Cancel", self._studies.cancel, "quiet", tip="Keeps what has finished"
+        )
         self.run_button = Button("Run", self.run_or_pause, "primary", "play")
-        self.setLayout(hbox(self._done, self.menu, self.cancel_button, self.run_button))
+        self.setLayout(hbox(self._progress, self.cancel_button, self.menu, self.run_button))
 
     def run_or_pause(self) -> None:
         if self._studies.running:
@@ -51,7 +57,9 @@ class StudyBar(QWidget):
         menu_item(menu, "Run the model fitted to people", lambda: attempt(studies.run, HUMANLIKE))
         menu.addSeparator()
         predictions = studies.predictions
-        menu_item(menu, "Draw your prediction", predictions.begin, enabled=not studies.running)
+        menu_item(
+            menu, "Draw your prediction", predictions.begin, enabled=not studies.running_on_request
+        )
         for prediction in predictions.kept.values():
             if prediction.locked:
                 menu_item(menu, prediction.title, partial(predictions.begin, prediction.title))
@@ -80,14 +88,15 @@ class StudyBar(QWidget):
 
     def refresh(self) -> None:
         studies = self._studies
-        running = studies.kept.get(studies.running)
-        self._done.setVisible(bool(running))
-        self.cancel_button.setVisible(bool(running))
-        self.menu.setVisible(not running)
+        running = studies.running
+        self._progress.setVisible(bool(running))
+        self.cancel_button.setVisible(studies.running_on_request)
+        self.menu.setVisible(not studies.running_on_request)
         self.menu.present(studies.selected[:20] or "Study", "down")
         if running:
             self.run_button.present(*(("Go on", "play") if studies.paused else ("Pause", "pause")))
-            total = len(running.plan.codes) * running.plan.networks
-            self._done.setText(f"{len(running.outcomes)} of {total} networks")
+            self._progress.setValue(round(1000 * studies.fraction))
         else:
             self.run_button.present("Run", "play")
+        has_result = studies.study and not studies.predictions.sketching
+        set_role(self.run_button, "" if has_result else "primary")

@@ -1,4 +1,4 @@
-"""The Lab page: experiments on the model itself, each a question and one button."""
+"""The Lab page: experiments on the model itself, each a question and what was found."""
 
 from functools import partial
 from itertools import pairwise
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 from mentalbm.lab.registry import experiments
 
 from ...style.appearance import Appearance
+from ...style.stylesheet import set_role
 from ...widgets.controls import (
     Button,
     Tabs,
@@ -19,8 +20,8 @@ from ...widgets.controls import (
     named,
     progress_bar,
 )
-from ...widgets.layouts import flowing, hbox, vbox
-from ...widgets.messages import Banner
+from ...widgets.layouts import flowing, hbox, together, vbox
+from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
 from ..base import Page, neighbour
 from .options import OptionsCard
@@ -51,7 +52,7 @@ class LabPage(Page):
             named(button, experiment.title, experiment.question)
         self.more = menu_button("More", self._fill_more, "tab", "The other experiments")
         self.more.setCheckable(True)
-        self.question = label(role="heading", wrap=True)
+        self.headline = Headline()
         self.run_button = Button("Run", self._run_or_cancel, "primary", "play")
         self.options_button = Button("Options", self.refresh, "quiet", "down")
         self.options_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
@@ -68,9 +69,11 @@ class LabPage(Page):
         for line in (self.method, self.plan):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._intro = frame("card")
-        words = vbox(None, self.method, self.plan, None, None, gap=14)
-        self._intro.setLayout(hbox(None, (words, 8), None, margin=12))
+        waiting = hbox(None, (self.progress, 2), None)
+        words = vbox(None, self.method, waiting, self.plan, None, gap=20)
+        self._intro.setLayout(hbox(None, (words, 4), None, margin=12))
         chart = self.view("The experiment's result", lab.show_sign)
+        self._details = chart.give_heading_to_page()
         self.result = ResultView(workspace, appearance, chart)
         self._states = QStackedWidget()
         self._states.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -78,10 +81,10 @@ class LabPage(Page):
         self._states.addWidget(self.result)
 
         choices = flowing(*self.list.buttons(), self.more, gap=2)
-        running = self.run_button, self.progress, self.options_button, self.watch
-        bar = flowing(*running, *self.result.tabs.buttons())
-        below = self._options, self.banner, (self._states, 1)
-        self.setLayout(vbox(choices, self.question, bar, *below, gap=6))
+        running = together(self._details, self.watch, self.options_button, self.run_button)
+        bar = flowing(*self.result.tabs.buttons(), None, running, gap=2)
+        parts = choices, self.headline, self.banner, (self._states, 1), bar, self._options
+        self.setLayout(vbox(*parts, gap=8))
         self.keys = {
             Qt.Key.Key_Space: self._run_or_cancel,
             Qt.Key.Key_X: self._cancel,
@@ -96,7 +99,7 @@ class LabPage(Page):
         lab.computation.progressed.connect(self._show_progress)
 
     def first_control(self) -> QWidget:
-        return self.run_button
+        return self
 
     @property
     def options(self) -> OptionsCard:
@@ -106,7 +109,7 @@ class LabPage(Page):
             self._cards[name] = OptionsCard(self.workspace, name)
             self._options.addWidget(self._cards[name])
             # Made late, so its controls would otherwise come last for the Tab key.
-            for before, after in pairwise([self.watch, *self._cards[name].stops]):
+            for before, after in pairwise([self.options_button, *self._cards[name].stops]):
                 QWidget.setTabOrder(before, after)
         return self._cards[name]
 
@@ -140,9 +143,10 @@ class LabPage(Page):
         under_more = list(experiments()).index(lab.selected) >= IN_FRONT
         self.more.present(f"More: {lab.experiment.title}" if under_more else "More", "down")
         self.more.setChecked(under_more)
-        self.question.setText(lab.experiment.question)
-        busy, done = lab.selected in lab.queue, lab.selected in lab.results
+        busy = lab.selected in lab.queue
+        done = lab.selected in lab.results and not busy
         self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
+        set_role(self.run_button, "" if busy or done else "primary")
         self.progress.setVisible(busy)
         self._show_progress()
         self.watch.setVisible(bool(lab.models()))
@@ -153,15 +157,18 @@ class LabPage(Page):
             shown.refresh()
         self._refresh_banner()
         self._states.setCurrentWidget(self.result if done else self._intro)
-        for button in self.result.tabs.buttons():
-            button.setVisible(done)
+        for control in (*self.result.tabs.buttons(), self._details):
+            control.setVisible(done)
         self.result.refresh()
         self.method.setText(lab.experiment.method)
-        if busy or lab.obstacle():
-            self.plan.setText("Running. You can use the other pages meanwhile." if busy else "")
+        self.plan.setText("" if lab.obstacle() else lab.experiment.in_words(lab.setup()))
+        question, figure = lab.experiment.question, self.result.chart.figure
+        if done and figure:
+            self.headline.say(figure.title.removesuffix("."), question)
+        elif busy:
+            self.headline.say(question, "Networks are learning, to find out. What do you expect?")
         else:
-            plan = lab.experiment.in_words(lab.setup())
-            self.plan.setText(f"Make a prediction, then press Run.\n{plan}")
+            self.headline.say(question, "Make your prediction, then run it.")
 
     def _refresh_banner(self) -> None:
         lab = self.workspace.lab

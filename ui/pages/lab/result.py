@@ -72,7 +72,6 @@ class ResultView(QWidget):
         figure = self.figures[self.view]
         # A figure that would have to shrink until it could not be read scrolls instead.
         self.chart.setMinimumHeight(theme.px(_least_height(figure.content) + _MARGINS))
-        self.chart.set_busy(lab.selected in lab.queue)
         if self.chart.figure is not figure:
             self.chart.display(figure)
         if lab.view == METHOD:

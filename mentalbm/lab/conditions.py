@@ -35,9 +35,9 @@ TOO_FEW = f"Can't tell: that needs {FEWEST_NETWORKS} networks or more that learn
 INTERVALS = "Brackets, bands and whiskers are 95% intervals."
 GRADES = (
     f"Slowing with size, the size effect, is strong if the interval of r lies above {STRONG_ABOVE}"
-    f", weak if above {WEAK_ABOVE}, reversed if below -{WEAK_ABOVE}, and else not clear. Fewer than "
-    f"{FEWEST_NETWORKS} networks get no grade. Rounds of practice (epochs) are the median of the "
-    f"networks that learnt it all. {INTERVALS}"
+    f", weak if above {WEAK_ABOVE}, reversed if below -{WEAK_ABOVE}, and else not clear. Fewer "
+    f"than {FEWEST_NETWORKS} networks get no grade. Rounds of practice (epochs) are the median of "
+    f"the networks that learnt it all. {INTERVALS}"
 )
 PARTIAL_NOTE = (
     f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right; hollow marks) was never fully learnt, so its "

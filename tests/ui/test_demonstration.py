@@ -63,5 +63,5 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     click_on(window.page.figure, ("log", 2, 3))
     driver.wait_until_idle()
     assert workspace.settling.settled[0].network.code == "log"
-    assert "Study 1, log, seed 0" in window.page.banner.message.text()
+    assert "Study 1, log, network 0" in window.page.banner.message.text()
     assert workspace.training.network is live

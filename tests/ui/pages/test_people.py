@@ -85,13 +85,13 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     assert "adds 62 ms" in page.figure.figure.title
     w.state.change_settings(BRIEF)
     driver.wait_until_idle()
-    assert "seed 0; epoch 20" in page.figure.figure.caption
+    assert "network 0; round 20" in page.figure.figure.caption
     w.studies.entrants.choose_codes(["numerosity"])
     w.studies.entrants.set_networks(2)
     w.studies.run()
     driver.wait_until_idle()
     assert page.figure.figure.caption.startswith("Networks: Study 1;")
-    assert "seeds 0-1" in page.figure.figure.caption
+    assert "networks 0-1" in page.figure.figure.caption
     before = page.figure.accessibleDescription()
     w.state.change_settings({"settle_rate": 0.25})
     driver.wait_until_idle()

@@ -28,7 +28,7 @@ def predictions(window, driver):
     studies.entrants.choose_codes(["numerosity"])
     studies.entrants.set_networks(1)
     driver.open_page("compare")
-    driver.click("Draw your prediction first")
+    studies.predictions.begin()
     driver.wait_until_idle()
     return studies.predictions
 

@@ -223,6 +223,7 @@ class Wiring:
     numbers: Sequence[str] = ()  # by slot: what its units show
     fact: Array | None = None  # visible activities that are drawn as outlines, to compare with
     changes: bool = False  # `links` are what one fact adds to the weights
+    travelled: float = 0  # by activity on its way: up the links from 0 to 1, down from 0 to -1
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ def click_on(view, pick):
 def test_the_whole_demonstration(driver, window, answers, tmp_path):
     workspace = window.workspace
     workspace.state.change_settings({"tutor_epochs": 0})
-    driver.click("Start")
+    driver.click("Watch it learn")
     driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
     QTest.keyClick(window.page.speed, Qt.Key.Key_End)
     driver.wait_until_idle()

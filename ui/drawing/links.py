@@ -7,15 +7,16 @@ and a frame only looks up their colours. An export gets the same curves as vecto
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
 from mentalbm.arrays import Array
 
-from ..style.theme import BASE_EM
-from .painter import Painter, pen
+from ..style.theme import BASE_EM, Theme
+from .painter import Painter, colour
 
 Curve = tuple[complex, complex, complex, complex]  # a cubic Bézier's points, each as x + yj
 _LEVELS = 32  # of strength
@@ -24,18 +25,26 @@ _FINE = 8  # distances from a curve are kept in these parts of a pixel
 _FAR = 127  # the largest of them; a pixel between two dashes has _FAR + 1 added
 
 
-def _width(strength: Array | float) -> Array | float:
+def along(curve: Curve, share: Any) -> Any:
+    """The point this far along it, from 0 to 1; for an array of shares, an array of points."""
+    (a, b, c, d), rest = curve, 1 - share
+    return rest * rest * (rest * a + 3 * share * b) + share * share * (3 * rest * c + share * d)
+
+
+def _width(strength: Any) -> Any:
     return 0.6 + 2.8 * strength**1.5
 
 
-def _opacity(strength: Array | float) -> Array | float:
-    return 0.1 + 0.8 * strength
+def _opacity(strength: Any) -> Any:
+    return 0.06 + 0.89 * strength**0.75
 
 
 def stroke_link(painter: Painter, curve: Curve, strength: float) -> None:
     """One link, as a vector. `strength` runs from -1 to 1."""
-    role, width = "positive" if strength >= 0 else "negative", float(_width(abs(strength)))
-    stroke = pen(painter.theme, role, width, opacity=float(_opacity(abs(strength))))
+    role, width = "positive" if strength >= 0 else "negative", _width(abs(strength))
+    stroke = QPen(
+        colour(painter.theme, role, _opacity(abs(strength))), width * _zoom(painter.theme)
+    )
     stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
     if strength < 0:
         stroke.setDashPattern([_DASH / width, (_PERIOD - _DASH) / width])
@@ -47,47 +56,59 @@ def stroke_link(painter: Painter, curve: Curve, strength: float) -> None:
     painter.qt.drawPath(path)
 
 
-@lru_cache(maxsize=700)
+@lru_cache(maxsize=400)
 def _pixels_near(
     curve: Curve, corner: complex, ratio: float, image_width: int, zoom: float
-) -> tuple[Array, Array]:
-    """Indices into the image, and distances: (strands, length), from the middle strand outwards."""
+) -> tuple[Array, Array, list[int]]:
+    """Indices into the image and distances, nearest first; and how many each level touches."""
     a, b, c, d = ((point - corner) * ratio for point in curve)
     t = np.linspace(0, 1, 2 + int(3 * max(abs(b - a), abs(c - b), abs(d - c))))
-    s = 1 - t
-    points = s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d)
+    points = along((a, b, c, d), t)
     points, steps = points[1:], np.diff(points) + 1e-9
     lengths, flat = np.abs(steps), np.abs(steps.real) > np.abs(steps.imag)
     in_gap = lengths.cumsum() % (_PERIOD * zoom) > _DASH * zoom
     # One point for each column that a flat stretch crosses, and for each row of a steep one.
     kept = np.diff(np.floor(np.where(flat, points.real, points.imag)), prepend=-1) != 0
     points, flat, heading = points[kept], flat[kept], (steps / lengths)[kept]
-    strand = np.arange(_strands(_width(1) * zoom))[:, None]
-    aside = (strand + 1) // 2 * (-1) ** strand
+    aside = np.arange(-_margin(zoom), _margin(zoom) + 1)[:, None]
     x, y = points.real.astype(int) + aside * ~flat, points.imag.astype(int) + aside * flat
-    distance = np.abs(
-        (x + 0.5 - points.real) * heading.imag - (y + 0.5 - points.imag) * heading.real
-    )
-    distance = np.minimum(distance * _FINE, _FAR) + (_FAR + 1) * in_gap[kept]
-    return (y * image_width + x).astype(np.int32), distance.astype(np.uint8)
+    across = (x + 0.5 - points.real) * heading.imag - (y + 0.5 - points.imag) * heading.real
+    distances = np.minimum(np.abs(across) * _FINE, _FAR).astype(np.uint8)
+    order = distances.argsort(axis=None, kind="stable")
+    reach = _FINE * (_width(np.linspace(0, 1, _LEVELS)) * zoom + 1) / 2
+    counts = np.searchsorted(distances.take(order), reach).tolist()
+    distances[:, in_gap[kept]] += _FAR + 1
+    touched = order[: counts[-1]]
+    return (y * image_width + x).take(touched), distances.take(touched), counts
 
 
-def _strands(width: Array | float) -> int:
-    """Pixels side by side that a slanting line of this width touches."""
-    return 1 + 2 * math.ceil(0.65 * width)
+def _margin(zoom: float) -> int:
+    """Pixels to either side that the boldest link may touch, where it slants."""
+    return math.ceil(0.71 * (_width(1) * zoom + 1))
+
+
+def _zoom(theme: Theme) -> float:
+    """Links grow less than the text does, or they would fill the picture."""
+    return math.sqrt(theme.weight * max(theme.em / BASE_EM, 1))
 
 
 @lru_cache(maxsize=8)
-def _shades(colour: str, dashed: bool, zoom: float) -> Array:
+def _shades(name: str, dashed: bool, zoom: float) -> Array:
     """(levels, distances): premultiplied ARGB."""
     strength = np.linspace(0, 1, _LEVELS)[:, None]
     distance = (np.arange(_FAR + 1) + 0.5) / _FINE
     width = _width(strength) * zoom
     alpha = (width / 2 + 0.5 - distance).clip(0, np.minimum(width, 1)) * _opacity(strength)
     alpha = np.hstack([alpha, np.zeros_like(alpha) if dashed else alpha])
-    ink = QColor(colour)
+    ink = QColor(name)
     channels = alpha[..., None] * [ink.blue(), ink.green(), ink.red(), 255]
     return np.asarray(channels.astype(np.uint8).view("<u4")[..., 0])
+
+
+@lru_cache(maxsize=1)
+def _scratch(size: int) -> Array:
+    """Used again, since fresh memory for every frame would cost more than the links do."""
+    return np.empty(size, np.uint32)
 
 
 def draw_links(painter: Painter, area: QRectF, curves: Sequence[Curve], strengths: Array) -> None:
@@ -96,28 +117,22 @@ def draw_links(painter: Painter, area: QRectF, curves: Sequence[Curve], strength
         for index in np.argsort(np.abs(strengths)):
             stroke_link(painter, curves[index], float(strengths[index]))
         return
-    theme, ratio = painter.theme, painter.qt.deviceTransform().m11()
-    zoom = theme.weight * max(theme.em / BASE_EM, 1) * ratio
-    margin = _strands(_width(1) * zoom)
-    box = area.toAlignedRect().adjusted(-margin, -margin, margin, margin)
-    width, height, corner = (
-        int(box.width() * ratio),
-        int(box.height() * ratio),
-        complex(box.x(), box.y()),
-    )
-    if min(area.width(), area.height()) <= 0:
+    if area.isEmpty():
         return
-    pixels = np.zeros(width * height, np.uint32)
-    exciting, inhibiting = (
-        _shades(theme["positive"], False, zoom),
-        _shades(theme["negative"], True, zoom),
-    )
-    for curve, strength in zip(curves, strengths.tolist(), strict=True):
-        places, distances = _pixels_near(curve, corner, ratio, width, zoom)
-        shades = (exciting if strength >= 0 else inhibiting)[round(abs(strength) * (_LEVELS - 1))]
-        strands = _strands(_width(abs(strength)) * zoom)
+    theme, ratio = painter.theme, painter.qt.deviceTransform().m11()
+    zoom = _zoom(theme) * ratio
+    margin = math.ceil(_margin(zoom) / ratio) + 2
+    box = area.toAlignedRect().adjusted(-margin, -margin, margin, margin)
+    width, height = int(box.width() * ratio), int(box.height() * ratio)
+    pixels, corner = _scratch(width * height), complex(box.x(), box.y())
+    pixels.fill(0)
+    shades = _shades(theme["positive"], False, zoom), _shades(theme["negative"], True, zoom)
+    levels = np.rint(np.abs(strengths) * (_LEVELS - 1)).astype(int).tolist()
+    for curve, inhibits, level in zip(curves, (strengths < 0).tolist(), levels, strict=True):
+        places, distances, counts = _pixels_near(curve, corner, ratio, width, zoom)
+        colours = shades[inhibits][level].take(distances[: counts[level]])
         # Alpha is the highest byte, so where links cross, the stronger one shows.
-        np.maximum.at(pixels, places[:strands].ravel(), shades.take(distances[:strands].ravel()))
+        np.maximum.at(pixels, places[: counts[level]], colours)
     image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     painter.qt.drawImage(box.topLeft(), image)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -14,7 +15,7 @@ from mentalbm.model.layout import Field, Layout
 from mentalbm.model.protocol import Unit
 
 from ..figures.naming import unit_name
-from .links import Curve, draw_links, stroke_link
+from .links import Curve, along, draw_links, stroke_link
 from .painter import CENTRE, RIGHT, Painter, pen, ramp, text_width
 from .panel import Hit, Layer, PanelDrawing
 from .units import draw_gauges, draw_labels, gauge_row
@@ -24,8 +25,8 @@ _NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of
 _TITLES = ("first number", "second number", "answer")  # by slot
 _STRONGEST_WEIGHT = 5.0  # the end of the fixed scale
 _STRONGEST_CHANGE = 2.0  # the same, for a difference of two products of activities
-_TO_HIDDEN = 160  # links drawn, about
-_EXCITING, _INHIBITING = 44, 22  # links drawn among the visible units
+_TO_HIDDEN = 112  # links drawn, about
+_EXCITING, _INHIBITING = 38, 14  # links drawn among the visible units
 
 
 def field_title(field: Field) -> str:
@@ -70,6 +71,22 @@ class NetworkPlaces:
             QRectF(left + unit % across * pitch, top + unit // across * pitch, side, side)
             for unit in range(hidden_units)
         ]
+        self.middles = [unit.center().x() for unit in self.visible]
+        self.top = self.fields[0].top() - 3  # where links leave the visible units
+
+    @cached_property
+    def sample(self) -> dict[tuple[int, int], Curve]:
+        """By visible and hidden unit. It ignores the weights, so each link can be seen to grow."""
+        count, curves = min(_TO_HIDDEN, len(self.visible) * len(self.hidden)), {}
+        for link in range(count):
+            # Steps of the golden ratio spread a hidden unit's links evenly over the visible units.
+            visible = int(link * 0.618034 % 1 * len(self.visible))
+            hidden = link * len(self.hidden) // count
+            unit = self.hidden[hidden].center()
+            start, end = complex(self.middles[visible], self.top), complex(unit.x(), unit.y())
+            bend = 0.45j * (end - start).imag
+            curves[visible, hidden] = start, start + bend, end - bend, end
+        return curves
 
     def unit_at(self, point: QPointF) -> Unit | None:
         for layer, places in (("visible", self.visible), ("hidden", self.hidden)):
@@ -77,6 +94,14 @@ class NetworkPlaces:
                 if place.adjusted(-1, -1, 1, 1).contains(point):
                     return layer, index
         return None
+
+
+@lru_cache(maxsize=4)
+def _places(
+    layout: Layout, hidden_units: int, stage: tuple[float, ...], em: float
+) -> NetworkPlaces:
+    """Remembered, since they are the same in every frame."""
+    return NetworkPlaces(layout, hidden_units, QRectF(*stage), em)
 
 
 def draw_units(
@@ -94,6 +119,24 @@ def draw_units(
         painter.qt.drawEllipse(place)
 
 
+def _links(
+    places: NetworkPlaces, W: Array, L: Array, arcs: QRectF | None
+) -> tuple[list[Curve], Array]:
+    """Curves and weights: the sample of W, then the strongest of L of either sign."""
+    stage, middles, top = places.stage, places.middles, places.top
+    curves, weights = list(places.sample.values()), [W[link] for link in places.sample]
+    among = np.triu(L, 1).ravel()
+    order = among.argsort()
+    level, depth = (arcs.top(), arcs.height()) if arcs else (top, 0.6 * (stage.top() - top))
+    for link in {*order[:_INHIBITING].tolist(), *order[-_EXCITING:].tolist()}:
+        if among[link]:
+            start, end = (complex(middles[unit], level) for unit in divmod(link, len(L)))
+            bend = 1.33j * depth * min(1.25 * abs(end - start) / stage.width(), 1) ** 0.5
+            curves.append((start, start + bend, end + bend, end))
+            weights.append(among[link])
+    return curves, np.array(weights)
+
+
 def draw_weights(
     painter: Painter,
     places: NetworkPlaces,
@@ -102,31 +145,8 @@ def draw_weights(
     arcs: QRectF | None = None,
     strongest: float = _STRONGEST_WEIGHT,
 ) -> None:
-    """On a fixed scale: an even sample of W, and the strongest of L of either sign.
-
-    The sample is always the same, so each link can be watched as it grows. L's links hang in
-    `arcs`, or else rise over the visible units.
-    """
-    stage, middles = places.stage, [unit.center().x() for unit in places.visible]
-    top, curves, weights = places.visible[0].top() - 3, list[Curve](), []
-    count = min(_TO_HIDDEN, W.size)
-    for link in range(count):
-        # Steps of the golden ratio spread a hidden unit's links evenly over the visible units.
-        visible, hidden = int(link * 0.618034 % 1 * len(W)), link * W.shape[1] // count
-        unit = places.hidden[hidden].center()
-        start, end = complex(middles[visible], top), complex(unit.x(), unit.y())
-        bend = 0.45j * (end - start).imag
-        curves.append((start, start + bend, end - bend, end))
-        weights.append(W[visible, hidden])
-    among = np.triu(L, 1).ravel()
-    order = among.argsort()
-    level, depth = (arcs.top(), arcs.height()) if arcs else (top, 0.6 * (stage.top() - top))
-    for link in {*order[:_INHIBITING].tolist(), *order[-_EXCITING:].tolist()}:
-        if among[link]:
-            start, end = (complex(middles[unit], level) for unit in divmod(link, len(L)))
-            bend = 1.33j * depth * (abs(end - start) / stage.width()) ** 0.5
-            curves.append((start, start + bend, end + bend, end))
-            weights.append(among[link])
+    """On a fixed scale. L's links hang in `arcs`, or else rise over the visible units."""
+    stage, (curves, weights) = places.stage, _links(places, W, L, arcs)
     # A root, since the links to the hidden units stay far weaker than the others.
     strengths = np.sign(weights) * (np.abs(weights) / strongest).clip(0, 1) ** 0.4
     draw_links(painter, stage.united(arcs or stage), curves, strengths)
@@ -154,10 +174,15 @@ class WiringDrawing(PanelDrawing[Wiring]):
         wiring, area, em = self.spec, self.area, self.theme.em
         top = self.heading_height(wiring.title, "") + 1.6 * em
         inner = area.adjusted(0.4 * em, top, -0.4 * em, -0.2 * em)
-        depth = 0.27 * (inner.height() - 2 * em)
+        depth = 0.3 * (inner.height() - 2 * em)
         self._arcs = QRectF(inner.left(), inner.bottom() - depth, inner.width(), depth)
         stage = inner.adjusted(0, 0, 0, -depth - 2.2 * em)
-        self._places = NetworkPlaces(wiring.layout, len(wiring.hidden), stage, em)
+        self._places = _places(
+            wiring.layout,
+            len(wiring.hidden),
+            (stage.x(), stage.y(), stage.width(), stage.height()),
+            em,
+        )
 
     def layers(self) -> list[Layer]:
         wiring = self.spec
@@ -188,6 +213,8 @@ class WiringDrawing(PanelDrawing[Wiring]):
 
     def _draw_activity(self, painter: Painter) -> None:
         wiring, places, em = self.spec, self._places, painter.em
+        if wiring.travelled % 1:
+            self._draw_pulses(painter)
         draw_units(
             painter, places, wiring.visible.clip(0, 1), wiring.hidden.clip(0, 1), wiring.colour
         )
@@ -204,6 +231,15 @@ class WiringDrawing(PanelDrawing[Wiring]):
             x = place.center().x() - (room + wide) / 2
             painter.text(x + room / 2, y, name, CENTRE, "muted", 1, room=room)
             painter.text(x + room + wide, y, number, RIGHT, "text", 1.4, True)
+
+    def _draw_pulses(self, painter: Painter) -> None:
+        """One on each link to or from the hidden units, as large as its sender is active."""
+        wiring, upwards = self.spec, self.spec.travelled > 0
+        painter.set_style(wiring.colour if upwards else "muted")
+        for (visible, hidden), curve in self._places.sample.items():
+            activity = float(wiring.visible[visible] if upwards else wiring.hidden[hidden])
+            point, radius = along(curve, wiring.travelled % 1), 0.17 * painter.em * activity
+            painter.qt.drawEllipse(QPointF(point.real, point.imag), radius, radius)
 
     def probe(self, point: QPointF) -> Hit | None:
         if (unit := self._places.unit_at(point)) is None:

@@ -20,7 +20,7 @@ from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
 from ..figures.learning import curves_figure
 from ..figures.settled import SettledProblem
-from ..figures.training import learner_figure, table_figure
+from ..figures.training import finding, learner_figure, table_figure
 from ..figures.why import why_figure
 from ..workspace import Workspace
 from .formats import ExportOptions, image, record
@@ -87,8 +87,9 @@ def training_animation(history: History) -> Animation:
         then = replace(history, network=network, measures=so_far or history.measures[:1])
         recall, fact = network.recall(), network.task.fact_index((7, 8, None))
         table, curve = table_figure(network, recall), curves_figure(then, [], network.epoch)
-        left = column(learner_figure(network, recall, fact).content, curve.content, weights=(3, 2))
-        return replace(table, content=row(left, table.content, weights=(2, 1)), title=curve.title)
+        side = column(table.content, curve.content, weights=(3, 2))
+        content = row(learner_figure(network, fact).content, side, weights=(5, 3))
+        return replace(table, content=content, title=finding(history, network, recall)[0])
 
     pictures = [partial(picture, index) for index in range(len(history.checkpoints))]
     return Animation(pictures, 200)

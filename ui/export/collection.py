@@ -13,7 +13,7 @@ from mentalbm.model.task import Problem, to_recall
 from ..figures.compare import VIEWS
 from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
-from ..figures.epoch import PHASES, epoch_figure
+from ..figures.epoch import ADJUST, epoch_figure
 from ..figures.hidden import has_hidden_units, hidden_figure
 from ..figures.learning import curves_figure
 from ..figures.numbers import cards_figure, code_figure
@@ -75,8 +75,8 @@ def _training(training: Training) -> Callable[[], list[Figure]]:
         return [
             table_figure(network, network.recall()),
             curves_figure(history, others, network.epoch, ghost),
-            learner_figure(network, network.recall(), fact),
-            epoch_figure(network, fact, len(PHASES) - 1, tutoring),
+            learner_figure(network, fact),
+            epoch_figure(network, fact, ADJUST, tutoring),
         ]
 
     return figures if history.network.epoch else list

@@ -1,106 +1,97 @@
-"""One epoch of learning for one fact, uncovered phase by phase."""
+"""One round of practice for one fact, played on the picture of the network."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.analysis.inspection import one_epoch, own_answer
-from mentalbm.arrays import Array
-from mentalbm.charts import Edge, Figure, Grid, Scale, column, row
+from mentalbm.analysis.inspection import one_epoch
+from mentalbm.charts import Figure, Wiring, code_colour
+from mentalbm.model.meanfield.learning import visible_link_mask
+from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.task import RESULT
 
-from .naming import counting_edge, fact_name, fields_edge, network_figure
+from .naming import fact_name, network_figure
+from .settled import code_of
+from .training import SAMPLE
 
-PHASES = ("Wake", "Reconstruct", "Sleep", "Difference")
-TUTORED_PHASES = ("Right answer", "Own answer", "Respond", "Difference")
-
-
-def _top(*arrays: Array) -> float:
-    """A round end for a scale. Early hidden activities are too faint to see on one up to 1."""
-    largest = max(np.abs(array).max(initial=0) for array in arrays)
-    return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if top >= largest), 1)
+SEE, REDRAW, RESPOND, ADJUST = range(4)  # the phases: wake, reconstruct, sleep and difference
+# The page shows redrawing and the hidden units' response to it as one.
+STEPS = {SEE: "See the fact", RESPOND: "Imagine it back", ADJUST: "Adjust"}
+TUTORED_STEPS = STEPS | {RESPOND: "Answer alone"}
 
 
-def _tutored_text(phase: int) -> tuple[str, str]:
-    return [
-        ("h0 = σ(v0 W + c)", "The tutor (our addition, not the paper's) shows the right fact, and "
-         "the hidden units respond, just as in reading."),
-        ("v1 = its answer after 15 steps", "Here tutoring differs: only the operands "
-         "are shown, and the network must find the result itself, starting from nothing."),
-        ("h1 = σ(v1 W + c)", "The hidden units respond to the network's own answer. "
-         "A second table records the pairs that are active together now."),
-        ("ΔW follows ⟨v0 h0⟩ − ⟨v1 h1⟩", "Weights move towards the right answer and away from its "
-         "own, each by a step of its own size (Adam). A round averages this over all facts."),
-    ][phase]  # fmt: skip
+def _whole_fact(network: Inspectable, fact: int) -> str:
+    return f"{fact_name(network.task, fact)} = {network.task.facts[fact, RESULT]}"
 
 
-def phase_text(network: Inspectable, phase: int, tutoring: bool = False) -> tuple[str, str]:
-    """The phase's equation, and what it means."""
-    if tutoring:
-        return _tutored_text(phase)
-    if phase == 1 and network.settings.rule == "supervised":
-        return "v1 = the result recalled from the operands", (
-            "The operands are held fixed, and the network fills in the result for 25 steps."
+def phase_words(network: Inspectable, fact: int, phase: int, tutoring: bool) -> tuple[str, str]:
+    """What happens in this phase: a heading, and a sentence."""
+    if phase == SEE:
+        who = "The tutor (our addition) shows" if tutoring else "It sees"
+        return f"{who} {_whole_fact(network, fact)}", (
+            "All three numbers are shown at once, and the hidden units respond."
         )
-    sampled = "a binary sample of " if network.settings.rule == "sampled-cd" else ""
-    return [
-        ("h0 = σ(v0 W + c)", "The whole fact is shown and the hidden units respond. "
-         "The table records which pairs of units are active together."),
-        ("v1 = σ(h0 Wᵀ + v0 L + b)", f"From {sampled}the hidden units and the visible links, the "
-         "network redraws the fact. Where v1 differs from v0, it has more to learn."),
-        ("h1 = σ(v1 W + c)", "The hidden units respond to the network's own version. "
-         "A second table records the pairs that are active together now."),
-        ("ΔW ∝ ⟨v0 h0⟩ − ⟨v1 h1⟩", "A weight grows where the fact joins two units more than the "
-         "network's version does, and shrinks where less. A round averages this over all facts."),
-    ][phase]  # fmt: skip
-
-
-def epoch_figure(network: Inspectable, fact: int, phase: int, tutoring: bool = False) -> Figure:
-    seen, task = one_epoch(network, fact, tutoring), network.task
-    name = f"{fact_name(task, fact)} = {task.facts[fact, RESULT]}"
-    visible = fields_edge(network.layout)
-    hidden = counting_edge("hidden unit", len(seen.h0))
-
-    first, second = ("Right", "Own") if tutoring else ("Wake", "Sleep")
-    shown = f"Visible: {name}"
-    if tutoring and phase:
-        shown += f"; its own answer reads {own_answer(network, seen)}"
-
-    top, most = _top(seen.h0, seen.h1), _top(seen.difference)
-    product = Scale("product", 0, top)
-
-    def covered(values: Array, until: int) -> Array:
-        return values if phase >= until else np.full(values.shape, np.nan)
-
-    def layer(
-        title: str, names: tuple[str, str], both: list[Array], edge: Edge, end: float
-    ) -> Grid:
-        title += f" (faint: the scale ends at {end:g})" if end < 1 else ""
-        return Grid(title, np.array(both), Edge("", names), edge, Scale("activity", 0, end))
-
-    def table(title: str, values: Array, until: int, scale: Scale) -> Grid:
-        return Grid(title, covered(values, until), visible, hidden, scale)
-
-    content = column(
-        row(
-            layer(shown, ("v0", "v1"), [seen.v0, covered(seen.v1, 1)], visible, 1),
-            layer(
-                "Hidden", ("h0", "h1"), [seen.h0, covered(seen.h1, 2)], Edge("", hidden.names), top
-            ),
-        ),
-        row(
-            table(f"{first}: v0 × h0", seen.wake, 0, product),
-            table(f"{second}: v1 × h1", seen.sleep, 2, product),
-            table(
-                f"{first} − {second.lower()}", seen.difference, 3, Scale("difference", -most, most)
-            ),
-        ),
-        weights=(1, 1.8),
+    if phase == ADJUST:
+        return "It adjusts its links by the difference", (
+            "A link grows if the fact joins its two units more than the network's version did."
+        )
+    if tutoring or network.settings.rule == "supervised":
+        return f"It must answer {fact_name(network.task, fact)} alone", (
+            "It is given only the two numbers. The outlines show the right answer."
+        )
+    return "It imagines the fact back", (
+        "Its links redraw all three numbers. The outlines show the real fact."
     )
-    description = (
-        f"The {(TUTORED_PHASES if tutoring else PHASES)[phase].lower()} phase for {name} after "
-        f"round {network.epoch}; the largest difference between the two tables of products is "
-        f"{np.abs(seen.difference).max(initial=0):.2f}."
+
+
+def _method(network: Inspectable, tutoring: bool) -> str:
+    if tutoring:
+        copy = f"its own answer after {TUTOR_STEPS} steps"
+    elif network.settings.rule == "supervised":
+        copy = "the result recalled from the operands"
+    else:
+        sampled = network.settings.rule == "sampled-cd"
+        copy = "σ(h0 Wᵀ + v0 L + b)" + (", from a binary sample of h0" if sampled else "")
+    size = " The tutor gives each weight a step of its own size (Adam)." if tutoring else ""
+    return (
+        f"Wake: v0 is the fact, and h0 = σ(v0 W + c). Reconstruct: v1 = {copy}. "
+        "Sleep: h1 = σ(v1 W + c). Difference: ΔW follows v0 h0 − v1 h1, and ΔL follows "
+        f"v0 v0 − v1 v1. A round averages this over all facts.{size}"
     )
+
+
+def epoch_figure(
+    network: Inspectable, fact: int, phase: int, tutoring: bool, done: float = 1
+) -> Figure:
+    """`done` is how far the phase has come, from 0 to 1."""
+    layout, name = network.layout, _whole_fact(network, fact)
+    seen = one_epoch(network, fact, tutoring)
+    # Activity travels during the first half of a phase, and the units follow in the second.
+    travelled, risen = min(2 * done, 1), max(2 * done - 1, 0)
+    shown = seen.v0 if phase == SEE else seen.v1
+    numbers = [str(layout.read(slot, shown[layout.units(slot)])) for slot in range(3)]
+    colour = code_colour(code_of(network))
+    picture = Wiring("", layout, network.links(), shown, seen.h0, colour, numbers, fact=seen.v0)
+    if phase == SEE:
+        picture = replace(picture, hidden=risen * seen.h0, travelled=travelled, fact=None)
+    if phase in (REDRAW, RESPOND):
+        asked = tutoring or network.settings.rule == "supervised"
+        held = asked & ~np.isin(np.arange(layout.size), layout.units(RESULT))
+        picture = replace(
+            picture,
+            visible=np.where(held, seen.v0, risen * seen.v1),
+            hidden=seen.h1 if phase == RESPOND and done == 1 else seen.h0,
+            travelled=-travelled,
+            numbers=numbers if done == 1 else [*(numbers[:2] if asked else "??"), "?"],
+        )
+    if phase == ADJUST:
+        linked = visible_link_mask(layout, network.settings.visible_links)
+        among_visible = linked * (np.outer(seen.v0, seen.v0) - np.outer(seen.v1, seen.v1))
+        changes = done * seen.difference, done * among_visible
+        picture = replace(picture, links=changes, hidden=seen.h1, changes=True)
     kind = "tutoring" if tutoring else "reading"
-    title = f"One round of {kind} for {name}, after round {network.epoch}"
-    return network_figure(network, "one-epoch", title, description, content)
+    title = f"Round {network.epoch + 1}: {kind} {name}"
+    description = ". ".join(phase_words(network, fact, phase, tutoring))
+    figure = network_figure(network, "one-epoch", title, description, picture)
+    return replace(figure, details=_method(network, tutoring), caveat=SAMPLE)

@@ -4,37 +4,85 @@ from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.charts import Figure, Grid, Group, Scale, row
-from mentalbm.model.protocol import Inspectable, Recall
+from mentalbm.analysis.history import History
+from mentalbm.analysis.inspection import final_activity
+from mentalbm.charts import Figure, Grid, Group, Scale, Wiring, code_colour, row
+from mentalbm.model.protocol import NO_ANSWER, Inspectable, Recall
 
-from .diagram import diagram_figure
 from .facts import answers_grid
-from .naming import counting_edge, fields_edge, network_figure, unit_name
-from .settled import SettledProblem
+from .naming import counted, counting_edge, fact_name, fields_edge, network_figure, unit_name
+from .settled import code_of
 
 # Fixed, so that colours mean the same at every epoch; larger weights take the end colours.
 W_SCALE = Scale("weight", -2, 2)
 L_SCALE = Scale("weight", -3, 3)
+SAMPLE = "Only a sample of the links is drawn."
+_TUTOR = "The tutor is our addition, not the paper's: it asks each problem and corrects the answer."
 
 
-def table_figure(network: Inspectable, recall: Recall) -> Figure:
+def finding(history: History, network: Inspectable, recall: Recall) -> tuple[str, str]:
+    """How far this checkpoint of the history has come: a heading, and a sentence on how."""
+    right, facts = int(recall.correct.sum()), len(recall.correct)
+    known = f"all {facts} facts" if right == facts else f"{right} of {facts} facts"
+    ended = history.finished and network is history.network
+    if not network.epoch:
+        return f"Before any practice, it gets {known} right", (
+            "Its links are weak and random. In each round it will read the whole table once."
+        )
+    if history.tutoring and network.epoch >= network.settings.max_epochs:
+        if not network.tutored_epochs:
+            return f"Reading taught it {known}, so a tutor takes over", _TUTOR
+        if ended and not (history.tutor_succeeded or history.extended_to):
+            return f"The tutor gave up: it knows {known}", (
+                f"It keeps its best links, of round {history.best_epoch}. The tutor is ours."
+            )
+        return (
+            f"After {counted(network.tutored_epochs, 'round')} with a tutor, it knows {known}",
+            _TUTOR,
+        )
+    story = "Each round, it reads the whole table and adjusts its links. Nobody asks it a question."
+    if network.settings.rule == "supervised":
+        story = "Each round, it is asked every problem and corrected. That rule is not the paper's."
+    if ended and history.mastered_at and right == facts:
+        return f"It learnt {known} in {counted(history.mastered_at, 'round')}, with no tutor", story
+    return f"After {counted(network.epoch, 'round')} of practice, it knows {known}", story
+
+
+def table_figure(network: Inspectable, recall: Recall, fact: int | None = None) -> Figure:
+    """`fact` is the one that the picture of the network follows."""
     task = network.task
-    title = f"{recall.correct.sum()} of {len(task.facts)} right"
+    title = f"Its answers: {recall.correct.sum()} of {len(task.facts)} right"
     note = "" if task.trained.all() else "(Facts) were never practised"
     description = f"The network's answer to each fact after round {network.epoch}. {title}."
     grid = answers_grid(task, recall, title, note)
+    grid = replace(
+        grid,
+        rows=replace(grid.rows, label="first number"),
+        columns=replace(grid.columns, label="second number"),
+        selected=() if fact is None else [divmod(fact, grid.values.shape[1])],
+    )
     return network_figure(network, "answers", title, description, grid)
 
 
-def learner_figure(network: Inspectable, recall: Recall, fact: int) -> Figure:
+def learner_figure(network: Inspectable, fact: int) -> Figure:
     """The network as it answers one fact, with all its weights behind Details."""
-    settled = SettledProblem(network, network.settle(network.task.problem(fact)), recall)
+    problem = network.task.problem(fact)
+    recall, colour = network.recall(), code_colour(code_of(network))
+    mark = "✓" if recall.correct[fact] else "✗"
+    answer = "none" if recall.answers[fact] == NO_ANSWER else f"{recall.answers[fact]} {mark}"
+    numbers = str(problem[0]), str(problem[1]), answer
+    visible, hidden = final_activity(network, fact)
+    picture = Wiring("", network.layout, network.links(), visible, hidden, colour, numbers)
+    title = f"The network, asked {fact_name(network.task, fact)}"
+    description = f"{title} after round {network.epoch}. Its answer: {answer}."
     return replace(
-        diagram_figure(settled, settled.last_frame),
-        name=f"{network.code}-network",
-        details="Learning changes only the strengths of the links, their weights. The largest is "
+        network_figure(network, "network", title, description, picture),
+        details="Learning changes only the strengths of the links, their weights. The picture has "
+        "an even sample of those to the hidden units, and the strongest of those among the "
+        "numbers. These tables have all. The largest is "
         f"{max(np.abs(weights).max(initial=0) for weights in network.links()):.1f} in size.",
         detail_panels=_weights(network),
+        caveat=SAMPLE,
     )
 
 

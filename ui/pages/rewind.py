@@ -27,5 +27,6 @@ class Rewind(QWidget):
         epochs = [checkpoint.epoch for checkpoint in history.checkpoints]
         self.slider.display(epochs.index(network.epoch), len(epochs) - 1)
         self.slider.setEnabled(len(epochs) > 1)
-        self._epoch.setMinimumWidth(self._epoch.fontMetrics().horizontalAdvance("round 0000"))
+        metrics = self._epoch.fontMetrics()  # at a fixed size, new text needs no new layout
+        self._epoch.setFixedSize(metrics.horizontalAdvance("round 00000"), metrics.height())
         self._epoch.setText(f"round {network.epoch}")

@@ -1,230 +1,266 @@
 """The Train page: watch one network learn, rewind it, or go through one round slowly."""
 
 from functools import partial
+from time import monotonic
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from mentalbm.analysis.history import EXTRA_EPOCHS, History
+from mentalbm.analysis.history import EXTRA_EPOCHS
 from mentalbm.model.drawn import likely_handicap
-from mentalbm.model.task import RESULT
 
-from ..figures.epoch import PHASES, TUTORED_PHASES, epoch_figure, phase_text
+from ..figures.epoch import ADJUST, REDRAW, RESPOND, STEPS, TUTORED_STEPS, epoch_figure, phase_words
 from ..figures.learning import curves_figure
-from ..figures.naming import counted
-from ..figures.training import learner_figure, table_figure
+from ..figures.training import SAMPLE, finding, learner_figure, table_figure
 from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
-from ..widgets.controls import Button, Choice, Field, Tabs, label
-from ..widgets.layouts import flowing, holding, together, vbox
+from ..widgets.controls import Button, Choice, Tabs, label
+from ..widgets.layouts import flowing, hbox, holding, together, vbox
 from ..widgets.messages import Banner
 from ..workspace import Workspace
 from ..workspace.sheets import race
-from ..workspace.training import SPEEDS, Training
+from ..workspace.training import SPEEDS
 from .base import Page
 from .rewind import Rewind
-from .stage import Stage
 
-_TABS = {"progress": "Progress", "epoch": "Inside one round"}
-
-
-def _ending(history: History) -> str:
-    """How a training that has finished came to its end."""
-    network = history.network
-    tutoring = f"{counted(network.tutored_epochs, 'round')} of tutoring"
-    if history.extended_to is None and history.tutor_succeeded:
-        return f"Mastered after {tutoring}."
-    if history.extended_to is None and history.tutoring:
-        return f"The tutor gave up. It keeps its best weights, of round {history.best_epoch}."
-    if history.mastered_at is None:
-        return f"Stopped at round {network.epoch}."
-    alone = network.settings.longest_tutoring and not history.tutoring
-    return f"Mastered at round {history.mastered_at}" + (", with no tutor." if alone else ".")
-
-
-def status(training: Training) -> tuple[str, str]:
-    """How the training stands, in a sentence, and the role for its colour."""
-    history = training.history
-    network = history.network
-    if training.failure:
-        return f"Training failed after round {network.epoch}.", "bad"
-    if training.measuring:
-        return "Measuring again under the new settings…", "strong"
-    if training.rewound_to is not None:
-        return f"Rewound to round {training.rewound_to} of {network.epoch}.", "strong"
-    if history.finished:
-        return _ending(history), "good" if history.recall.correct.all() else "strong"
-    if history.tutoring and not network.tutored_epochs:
-        return "Reading is over. The tutor takes over.", "strong"
-    if training.running:
-        return "The tutor asks and corrects…" if history.tutoring else "Practising…", "strong"
-    return "Paused." if network.epoch else "Untrained: its links are random. Press Start.", "strong"
+_MOVING, _PHASE = 2.0, 5.0  # seconds: in which a phase's picture forms, and until the next phase
+_READING_MS = 70
+_ONE_LINE = 62  # ems of width, from which the story fits on one line
 
 
 class TrainPage(Page):
     key_help = (
-        ("Space", "Start or pause"),
+        ("Space", "Watch it learn, or pause"),
         ("E", "One round"),
         ("R", "Restart"),
         ("F", "Finish at full speed"),
         ("K", "Keep training"),
-        ("I", "Inside one round, and back"),
-        ("← →", "Rewind, or change the phase"),
+        ("I", "Play one round slowly, and back"),
+        ("← →", "Rewind, or go through that round"),
+        ("↑ ↓", "Follow another fact"),
     )
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
-        self.follow(workspace.training.changed)
-        training = workspace.training
-        self.start_button = Button("Start", training.toggle, "primary", "play")
+        self._training = training = workspace.training
+        self.follow(training.changed, workspace.ready.changed, appearance.changed)
+        self.finding, self.story = label(), label(wrap=True)
+        self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.start_button = Button("Watch it learn", training.toggle, "primary", "play")
         tip = "One round of practice, an epoch (E)"
         self.step_button = Button("One round", training.step, "", "end", tip, True)
-        tip = "Start the same network again (R)"
+        tip = "Back to the untrained network (R)"
         restart = Button("Restart", training.restart, "", "restart", tip, True)
         self.speed = Choice("Training speed", training.set_speed, SPEEDS, "Training speed")
-        self.tabs = Tabs(self, _TABS, training.show_view)
-        self.banner = Banner()
-        self.status = label(role="strong")
+        self._player = together(self.start_button, self.step_button, restart, self.speed)
+        self.tabs = Tabs(self, STEPS, self._show_phase)
+        self._steps = together(*self.tabs.buttons())
         self.rewind = Rewind(workspace)
+        self.banner = Banner()
+        tip = "See a fact, imagine it back, adjust by the difference (I)"
+        self.round_button = Button("Play one round", self._toggle_round, "", "play", tip)
         tip = f"{EXTRA_EPOCHS} more rounds of the phase that it ended in. Rewind still goes back."
-        self.more_button = Button("Keep training", training.keep_training, tip=tip)
-        self.ask_button = Button("Ask it", lambda: workspace.state.show_page("settle"), "primary")
+        self.more_button = Button("Keep training", training.keep_training, "link", tip=tip)
+        self.ask_button = Button("Ask it", partial(self.state.show_page, "settle"), "link")
         tip = "Train networks of both codes, and put their reaction times side by side"
-        self.race_button = Button("Race numerosity", self._race, "primary", tip=tip)
+        self.race_button = Button("Race numerosity", self._race, "link", tip=tip)
 
         self.network = self.view("The network")
+        self.network.add_button(self.round_button)
+        self.network.shows_caveat = False
         self.curves = self.view("Learning curve")
-        self.table = self.view("Its answers", self._ask_fact)
+        self.table = self.view("Its answers", self._pick_fact)
         self.network.details_toggled.connect(partial(self._details_toggled, "weights"))
         self.curves.details_toggled.connect(partial(self._details_toggled, "curves"))
-        self._stage = Stage(self.network, self.curves, self.table)
-        self.views = QStackedWidget()
-        self.views.addWidget(self._stage)
-        self.views.addWidget(self._epoch_view())
-        player = together(self.start_button, self.step_button, restart, self.speed)
-        controls = flowing(self.code_choice(), player, self.rewind, together(*self.tabs.buttons()))
-        ending = flowing(self.status, self.race_button, self.ask_button, self.more_button, None)
-        self.setLayout(vbox(controls, self.banner, ending, (self.views, 1)))
+        self._side = vbox(self.table, self.curves, gap=14)
+        self._cards = hbox((self.network, 8), (self._side, 5), gap=14)
+        heading = holding(vbox(self.finding, self.story, gap=4))
+        heading.setContentsMargins(4, 4, 0, 0)
+        heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        controls = flowing(self.code_choice(), self._player, self._steps, self.rewind, gap=14)
+        links = (self.more_button, self.race_button, self.ask_button)
+        footer = hbox((label(SAMPLE, "small", wrap=True), 1), *links)
         # The row keeps the height of its buttons while they are away, so the figures stay put.
         policy = self.more_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.more_button.setSizePolicy(policy)
+        self.setLayout(vbox(heading, controls, self.banner, (self._cards, 1), footer, gap=10))
 
+        self._phase: tuple[int, int] | None = None  # on show, with its fact
+        self._phase_began, self._playing = 0.0, False
+        self._clock = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._draw_round)
+        # While it trains, the network follows every frame, and the words and numbers fewer.
+        self._reading_time = QTimer(self, singleShot=True, interval=_READING_MS)
+        self._reading_time.timeout.connect(lambda: self._words_are_late and self.redraw_soon())
+        self._words_are_late = False
         self.keys = {
             Qt.Key.Key_Space: training.toggle,
             Qt.Key.Key_E: training.step,
             Qt.Key.Key_R: training.restart,
             Qt.Key.Key_F: training.finish_at_once,
             Qt.Key.Key_K: training.keep_training,
-            Qt.Key.Key_I: lambda: training.show_view(
-                "progress" if training.view == "epoch" else "epoch"
-            ),
+            Qt.Key.Key_I: self._toggle_round,
             Qt.Key.Key_Left: lambda: self._arrow(-1),
             Qt.Key.Key_Right: lambda: self._arrow(1),
+            Qt.Key.Key_Up: lambda: training.follow_fact(training.fact - 1),
+            Qt.Key.Key_Down: lambda: training.follow_fact(training.fact + 1),
         }
-
-    def _epoch_view(self) -> QWidget:
-        training = self.workspace.training
-        self.epoch = self.view("One round for one fact")
-        self.fact = Field("Fact to follow", 7, "Type a fact, such as 7 + 8, and press Enter")
-        self.fact.returnPressed.connect(self._follow_fact)
-        titles = {index: f"{index + 1} {title}" for index, title in enumerate(PHASES)}
-        self.phases = Tabs(self, titles, lambda phase: training.show_view("epoch", phase))
-        self.equation, self.meaning = label(role="heading"), label(wrap=True)
-        steps = flowing(
-            together(label("Fact"), self.fact), *self.phases.buttons(), None, self.equation
-        )
-        return holding(vbox(steps, self.meaning, (self.epoch, 1), gap=5))
-
-    def _details_toggled(self, view: str, is_open: bool) -> None:
-        training = self.workspace.training
-        if is_open != (training.view == view):
-            training.show_view(view if is_open else "progress")
 
     def first_control(self) -> QWidget:
         return self.start_button
 
+    @property
+    def _in_round(self) -> bool:
+        return self._training.view == "epoch"
+
+    def _details_toggled(self, view: str, is_open: bool) -> None:
+        own_details = self._in_round and view == "weights"  # a round's are its equations
+        if is_open != (self._training.view == view) and not own_details:
+            self._training.show_view(view if is_open else "progress")
+
+    def _toggle_round(self) -> None:
+        self._playing = not self._in_round
+        self._training.toggle_round()
+
+    def _show_phase(self, phase: int) -> None:
+        self._playing = False
+        self._training.show_view("epoch", phase)
+
+    def _neighbouring_phase(self, by: int) -> int:
+        phase = self._training.phase
+        return next((step for step in list(STEPS)[::by] if (step - phase) * by > 0), phase)
+
     def _arrow(self, by: int) -> None:
-        training = self.workspace.training
-        if training.view == "epoch":
-            training.show_view("epoch", min(max(training.phase + by, 0), len(PHASES) - 1))
+        if self._in_round:
+            self._show_phase(self._neighbouring_phase(by))
         else:
             self.rewind.slider.setValue(self.rewind.slider.value() + by)
 
-    def _ask_fact(self, index: int) -> None:
-        task = self.workspace.training.network.task
-        self.workspace.settling.visit(None, problem=task.problem(index))
+    def _pick_fact(self, index: int) -> None:
+        if self._in_round:
+            self._training.follow_fact(index)
+        else:
+            self.workspace.settling.visit(None, problem=self._training.network.task.problem(index))
 
     def _race(self) -> None:
         self.state.attempt(race, self.workspace, [self.state.code])
 
-    def _follow_fact(self) -> None:
-        if self.state.attempt(self.workspace.training.follow_fact, self.fact.text()):
-            self.fact.setModified(False)
-            self.start_button.setFocus()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.redraw_soon()
 
     def refresh(self) -> None:
-        training = self.workspace.training
-        done = training.history.finished and not training.outdated()
-        if training.running:
-            self.start_button.present("Pause", "pause")
-        else:
-            self.start_button.present("Train again" if done else "Start", "play")
-        set_role(self.start_button, "" if done else "primary")
-        self.step_button.setEnabled(not done)
-        self.more_button.setVisible(done)
-        drawn = self.state.code in self.state.drawn_names
-        self.ask_button.setVisible(done and not (drawn and self.narrow))
-        self.race_button.present("Race" if self.narrow else "Race numerosity")
-        self.race_button.setVisible(done and drawn)
-        set_role(self.ask_button, "" if drawn else "primary")
-        self.speed.display(training.speed)
-        self.tabs.display("epoch" if training.view == "epoch" else "progress")
-        sentence, role = status(training)
-        self.status.setText(sentence)
-        set_role(self.status, role)
-        self.warn_if_outdated(self.banner, training.start)
-        failed = done and drawn and not training.history.mastered_at
-        if failed and (cause := likely_handicap(self.state.codes[self.state.code])):
-            self.banner.say(f"It did not learn the table, and this is the likely reason. {cause}")
-        self.rewind.refresh()
-
-        self.views.setCurrentIndex(training.view == "epoch")
-        if training.view == "epoch":
-            self._refresh_epoch()
-        else:
-            self._refresh_progress()
-
-    def _refresh_progress(self) -> None:
-        training = self.workspace.training
+        training = self._training
         network, recall = training.network, training.recall
-        # Either figure's Details take the room of the other.
-        self.network.set_details_open(training.view == "weights")
-        self.curves.set_details_open(training.view == "curves")
-        self.network.setHidden(self.curves.details_open)
-        self.curves.setHidden(self.network.details_open)
-        self.table.setHidden(self.narrow and training.view != "progress")
-        self._stage.arrange(self.narrow)
-        self.network.display(learner_figure(network, recall, training.fact))
-        self.table.display(table_figure(network, recall))
+        if training.running and self._reading_time.isActive() and not self._in_round:
+            self._words_are_late = True
+            self.network.display(learner_figure(network, training.fact))
+            return
+        self._words_are_late = False
+        if training.running:
+            self._reading_time.start()
+        self._refresh_controls()
+        self._fit()
+        for text, words in zip((self.finding, self.story), self._words(), strict=True):
+            text.setText(words)
+        if self._in_round:
+            self._draw_round()
+        else:
+            self._phase, self._playing = None, False
+            self.network.display(learner_figure(network, training.fact))
+        self.table.display(table_figure(network, recall, training.fact))
         self.curves.display(
             curves_figure(training.history, training.others(), network.epoch, training.ghost)
         )
         for view in (self.network, self.table, self.curves):
-            view.set_busy(training.measuring)
+            view.set_busy(training.measuring or self.workspace.ready.busy)
 
-    def _refresh_epoch(self) -> None:
-        training = self.workspace.training
-        network = training.network
-        self.fact.display(network.task.describe(network.task.problem(training.fact, RESULT)))
-        self.phases.display(training.phase)
-        titles = TUTORED_PHASES if training.tutoring else PHASES
-        for index, (button, title) in enumerate(zip(self.phases.buttons(), titles, strict=True)):
-            button.present(f"{index + 1} {title}")
-        equation, meaning = phase_text(network, training.phase, training.tutoring)
-        self.equation.setText(equation)
-        self.meaning.setText(meaning)
-        self.epoch.display(epoch_figure(network, training.fact, training.phase, training.tutoring))
+    def _words(self) -> tuple[str, str]:
+        training, ready = self._training, self.workspace.ready
+        if failure := training.failure or ready.failure:
+            return "Training failed", failure
+        if ready.busy:
+            return "A new network is practising…", ""
+        if training.measuring:
+            return "Measuring again under the new settings…", ""
+        if self._in_round:
+            return phase_words(training.network, training.fact, training.phase, training.tutoring)
+        return finding(training.history, training.network, training.recall)
+
+    def _refresh_controls(self) -> None:
+        training, history = self._training, self._training.history
+        outdated = training.outdated()
+        done, drawn = history.finished and not outdated, self.state.code in self.state.drawn_names
+        if training.running:
+            self.start_button.present("Pause", "pause")
+        else:
+            paused = history.network.epoch and not (history.finished or outdated)
+            self.start_button.present("Go on" if paused else "Watch it learn", "play")
+        self.step_button.setEnabled(not done)
+        self.speed.display(training.speed)
+        self.rewind.refresh()
+        self._player.setHidden(self._in_round)
+        self._steps.setHidden(not self._in_round)
+        self.round_button.present(
+            *(("Back", "back") if self._in_round else ("Play one round", "play"))
+        )
+        self.more_button.setVisible(done and not self._in_round)
+        self.ask_button.setVisible(done and not (drawn or self._in_round))
+        self.race_button.setVisible(done and drawn and not self._in_round)
+        if self._in_round:
+            titles = (TUTORED_STEPS if training.tutoring else STEPS).values()
+            for number, (tab, title) in enumerate(zip(self.tabs.buttons(), titles, strict=True), 1):
+                tab.present(f"{number}  {title}")
+            self.tabs.display(RESPOND if training.phase == REDRAW else training.phase)
+        failed = done and drawn and not history.mastered_at
+        if failed and (cause := likely_handicap(self.state.codes[self.state.code])):
+            self.banner.say(f"It did not learn the table, and this is the likely reason. {cause}")
+        elif self.workspace.ready.busy:
+            self.banner.say("")
+        else:
+            self.warn_if_outdated(self.banner, training.start)
+
+    def _fit(self) -> None:
+        view, ways = self._training.view, QBoxLayout.Direction
+        if not (self._in_round and self._phase):
+            self.network.set_details_open(view == "weights")
+        self.curves.set_details_open(view == "curves")
+        # Details take the room of the other figures.
+        self.network.setHidden(view == "curves")
+        self.table.setHidden(self.narrow and view in ("weights", "curves"))
+        self.curves.setHidden(self.narrow and view == "weights")
+        self._cards.setDirection(ways.TopToBottom if self.narrow else ways.LeftToRight)
+        abreast = self.narrow or view == "curves"
+        self._side.setDirection(ways.LeftToRight if abreast else ways.TopToBottom)
+        self._side.setStretch(0, 5 if abreast else 7)
+        self._side.setStretch(1, 9 if view == "curves" else 5)
+        self._cards.setStretch(0, 6 if self.narrow else 9)
+
+        ems = self.width() / self.appearance.theme.em
+        set_role(self.finding, "heading" if self.narrow else "question")
+        set_role(self.story, "muted" if self.narrow else "lead")
+        # A size that ignores the words keeps the cards in place, and spares each frame a layout.
+        for text, lines in ((self.finding, 1), (self.story, 1 if ems >= _ONE_LINE else 2)):
+            text.setFixedSize(self.width() - 4, lines * text.fontMetrics().lineSpacing() + 4)
+
+    def _draw_round(self) -> None:
+        training = self._training
+        if not (self._in_round and self.isVisible()):
+            self._clock.stop()
+            return
+        network, fact, phase = training.network, training.fact, training.phase
+        if self._phase != (phase, fact):
+            self._phase, self._phase_began = (phase, fact), monotonic()
+            self._clock.start()
+        seconds = monotonic() - self._phase_began
+        done = min(seconds / _MOVING, 1) if self._clock.isActive() else 1
+        self.network.display(epoch_figure(network, fact, phase, training.tutoring, done))
+        if done == 1 and not (self._playing and phase != ADJUST):
+            self._clock.stop()
+        elif seconds > _PHASE:
+            training.show_view("epoch", self._neighbouring_phase(1))
 
 
 PAGE = TrainPage

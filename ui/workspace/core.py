@@ -100,7 +100,8 @@ class Workspace:
         page, rival = self.state.page, self.settling.rival
         if page == "settle" and rival in self.state.codes and not self.predicting:
             return [self.state.code, str(rival)]
-        wanted = page == "explore" or (page in ("settle", "people") and not self.predicting)
+        asks = page in ("settle", "people") or (page == "train" and self.training.expects_a_result)
+        wanted = page == "explore" or (asks and not self.predicting)
         return [self.state.code] if wanted else []
 
     def gather(self) -> Work:

@@ -23,6 +23,7 @@ from .worker import Worker
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
 _LONGEST_REST = 0.05  # seconds between two chances to cancel
 _YARDSTICK = "numerosity"
+_EARLY_EPOCH = 5  # when a network still has much to learn from one round
 VIEWS = ("progress", "weights", "curves", "epoch")  # the middle two have Details open
 
 Histories = dict[str, History]
@@ -118,6 +119,8 @@ class Training(Part):
         self.phase = 0  # how much of the one epoch is uncovered
         self.rewound_to: int | None = None
         self._run: _Run | None = None
+        self._replaying = False  # it is making again a network that it had, which is no new work
+        self._had_finished = False  # the network whose place the present one took
         self._computing = Computation[Histories | None](worker)
         self._computing.arrived.connect(self._received)
         self._computing.ended.connect(self._ended)
@@ -140,6 +143,11 @@ class Training(Part):
     @property
     def running(self) -> bool:
         return self._run is not None and self._run.stop_at is None
+
+    @property
+    def expects_a_result(self) -> bool:
+        """Has a change taken a finished network away, so that its successor is wanted at once?"""
+        return self._had_finished or (self.history.finished and self.outdated())
 
     @property
     def measuring(self) -> bool:
@@ -183,20 +191,22 @@ class Training(Part):
         return self.history.tutoring and self.network.epoch >= self.network.settings.max_epochs
 
     def others(self) -> list[History]:
-        """The other codes' networks that were trained and measured just like the present one."""
-        alike = self.history.network.settings.values()
-        return [
-            history
-            for name, history in self.histories.items()
-            if history is not self.history
-            and history.network.settings.values() == alike
-            and not self.code_was_edited(name)
-        ]
+        """Numerosity's network, beside another code's that was trained and measured just alike."""
+        other, settings = self.histories.get(_YARDSTICK), self.history.network.settings
+        if other is None or other is self.history:
+            return []
+        return [other] if other.network.settings.values() == settings.values() else []
 
     def start(self) -> None:
         """Train on, or from the beginning if the network is outdated or has finished."""
-        if self.outdated() or self.history.finished or self.failure:
+        if self.view == "epoch":
+            self.view = VIEWS[0]
+        if self.outdated() or (self.history.extended_to and self.history.finished) or self.failure:
             self._discard(self._state.code)
+        elif self.history.finished:
+            self._had_finished = False
+            self._state.adopt(self._state.work.without_network(self._state.code), edit=False)
+            self._replaying = True
         # A drawn code's curve means little alone.
         drawn = self._state.code in self._state.drawn_names
         if drawn and self.outdated(_YARDSTICK):
@@ -243,6 +253,7 @@ class Training(Part):
     def keep_training(self, epochs: int = EXTRA_EPOCHS) -> None:
         """Add epochs to a finished network. The network at mastery stays among the checkpoints."""
         if self.history.finished and not self.outdated():
+            self._replaying = False
             self._keep({self._state.code: self.history.extended(epochs)})
             self._launch(_Run(self.speed))
 
@@ -264,9 +275,19 @@ class Training(Part):
         self.view, self.phase = view, phase
         self.changed.emit()
 
-    def follow_fact(self, problem: str) -> None:
-        task = self.network.task
-        self.fact = task.fact_index(task.parse(problem))
+    def toggle_round(self) -> None:
+        """A finished network has nothing left to learn from a round, so an early one is shown."""
+        if self.view == "epoch":
+            self.rewound_to = None
+            self.show_view("progress")
+            return
+        self.pause()
+        if self.history.finished and self.rewound_to is None:
+            self.rewind(_EARLY_EPOCH)
+        self.show_view("epoch")
+
+    def follow_fact(self, index: int) -> None:
+        self.fact = index % len(self.network.task.facts)
         self.changed.emit()
 
     def restore(self, histories: Mapping[str, History]) -> None:
@@ -279,6 +300,7 @@ class Training(Part):
         return work.histories.get(code) or _untrained(work.codes[code], work.settings, work.seed)
 
     def _discard(self, code: str) -> None:
+        self._had_finished = False
         with self._state.undoable("restart of training"):
             self._state.adopt(self._state.work.without_network(code))
 
@@ -286,12 +308,16 @@ class Training(Part):
         trained = {code: history for code, history in histories.items() if history.network.epoch}
         self._expected = {**self.histories, **trained}
         work = replace(self._state.work, histories=self._expected)
-        self._state.adopt(work, edit=self._run is not None)  # measuring again makes no new work
+        # Nor does measuring again make new work.
+        self._state.adopt(work, edit=self._run is not None and not self._replaying)
 
     def _follow_work(self, before: OpenWork) -> None:
         work, run = self._state.work, self._run
+        if (work.code, work.seed) != (before.code, before.seed):
+            last = before.histories.get(before.code)
+            self._had_finished = last.finished if last else self._had_finished
         if (work.code, work.seed, work.histories) != (before.code, before.seed, self._expected):
-            self._expected, self.rewound_to = work.histories, None
+            self._expected, self.rewound_to, self._replaying = work.histories, None, False
             self._launch(None)
         elif (work.settings, work.drawn) != (before.settings, before.drawn):
             codes = (work.code, *run.also, *run.first) if run else ()
@@ -302,7 +328,7 @@ class Training(Part):
         work, histories, self._run = self._state.work, dict(self.histories), run
         self._computing.cancel()
         if run:
-            self.rewound_to = None
+            self.rewound_to, self._had_finished = None, False
             histories |= {c: self._history_of(c) for c in (work.code, *run.first, *run.also)}
         if run or any(map(work.needs_measuring, histories.values())):
             self._computing.start(_work(work, histories, run))

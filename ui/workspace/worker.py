@@ -18,7 +18,7 @@ from mentalbm.jobs.steps import Progress, Steps, part
 from .memory import return_free_pages
 
 T = TypeVar("T")
-POLL_MS = 30
+POLL_MS = 16  # a frame
 _PAUSED_POLL_MS = 1000
 _NOT_BEGUN = Progress[Any](0)
 

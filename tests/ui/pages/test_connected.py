@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.charts import panels_of
 from mentalbm.model.families import create_network
-from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
 from mentalbm.model.settings import resolve
 from ui.drawing import painter
 from ui.workspace import settling as settling_module
@@ -52,11 +51,11 @@ def test_reading_and_tutoring_are_two_phases_to_watch_rewind_and_extend(driver, 
     for _ in range(3):
         driver.click("One round")
     driver.wait_until_idle()
-    assert page.status.text().endswith("The tutor takes over.")
+    assert page.finding.text().endswith("a tutor takes over")
     training.set_speed(math.inf)
-    driver.click("Start")
+    driver.click("Go on")
     driver.wait_until_idle()
-    assert page.status.text().startswith("The tutor gave up")
+    assert page.finding.text().startswith("The tutor gave up")
     (curve,) = panels(page.curves)
     assert (curve.series[0].x.tolist(), curve.rules[0].value) == (list(range(8)), 3)
 
@@ -64,13 +63,11 @@ def test_reading_and_tutoring_are_two_phases_to_watch_rewind_and_extend(driver, 
     training.show_view("epoch", 1)
     driver.wait_until_idle()
     assert training.network.tutored_epochs == 6
-    assert (
-        f"{TUTOR_STEPS} steps" in page.equation.text() and "of tutoring" in page.epoch.figure.title
-    )
-    own_answer = panels(page.epoch)[0].values[1]
-    assert own_answer.tolist() == training.network.next_phases(True)[2][training.fact].tolist()
+    own_answer = training.network.next_phases(True)[2][training.fact]
+    driver.wait_until(lambda: np.array_equal(panels(page.network)[0].visible, own_answer), "v1")
+    assert "tutoring" in page.network.figure.title
     training.rewind(2)
-    assert driver.button("2 Reconstruct") and "of reading" in page.epoch.figure.title
+    assert driver.button("2  Imagine it back") and "reading" in page.network.figure.title
 
 
 def test_why_slower_is_answered_from_the_run_and_only_at_its_end(driver, window, settling):

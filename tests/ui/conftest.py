@@ -106,6 +106,7 @@ def trained_window(window, driver, made):
 def studied_window(trained_window, driver, made):
     """That, and a tiny study of two codes on the Compare page."""
     state, studies = trained_window.workspace.state, trained_window.workspace.studies
+    state.show_page("help")  # where nothing trains by itself
     state.change_settings({"max_epochs": 30, "tutor_epochs": 0})
     studies.entrants.choose_codes(["numerosity", "log"])
     studies.entrants.set_networks(2)

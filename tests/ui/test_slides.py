@@ -75,6 +75,9 @@ def test_keys_reach_every_panel_and_a_warning_stays_in_sight(trained_window, dri
         commands["enlarge_next"].trigger()
         titles.append(page.figures()[0].content.title)
     assert titles == every
+    trained_window.workspace.training.restart()
+    trained_window.workspace.training.step()
+    driver.wait_until_idle()
     trained_window.workspace.state.change_settings({"hidden_units": 8})
     driver.wait_until_idle()
     assert page.enlarged.isVisible() and page.enlarged.y() > page.banner.geometry().bottom()

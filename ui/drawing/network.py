@@ -26,7 +26,7 @@ _TITLES = ("first number", "second number", "answer")  # by slot
 _STRONGEST_WEIGHT = 5.0  # the end of the fixed scale
 _STRONGEST_CHANGE = 2.0  # the same, for a difference of two products of activities
 _TO_HIDDEN = 112  # links drawn, about
-_EXCITING, _INHIBITING = 38, 14  # links drawn among the visible units
+_MOST_SENDERS = 48  # visible units whose links to other visible units are drawn
 
 
 def field_title(field: Field) -> str:
@@ -122,18 +122,22 @@ def draw_units(
 def _links(
     places: NetworkPlaces, W: Array, L: Array, arcs: QRectF | None
 ) -> tuple[list[Curve], Array]:
-    """Curves and weights: the sample of W, then the strongest of L of either sign."""
+    """Curves and weights: the sample of W, then each unit's strongest link to each field."""
     stage, middles, top = places.stage, places.middles, places.top
     curves, weights = list(places.sample.values()), [W[link] for link in places.sample]
-    among = np.triu(L, 1).ravel()
-    order = among.argsort()
     level, depth = (arcs.top(), arcs.height()) if arcs else (top, 0.6 * (stage.top() - top))
-    for link in {*order[:_INHIBITING].tolist(), *order[-_EXCITING:].tolist()}:
-        if among[link]:
-            start, end = (complex(middles[unit], level) for unit in divmod(link, len(L)))
+    senders = np.arange(0, len(L), math.ceil(len(L) / _MOST_SENDERS))
+    sizes = np.abs(np.triu(L, 1))[senders]
+    for field in range(len(places.fields)):
+        into_field = sizes * (places.layout.field_of_unit == field)
+        linked = into_field.any(axis=1)
+        for link in zip(
+            senders[linked].tolist(), into_field[linked].argmax(axis=1).tolist(), strict=True
+        ):
+            start, end = (complex(middles[unit], level) for unit in link)
             bend = 1.33j * depth * min(1.25 * abs(end - start) / stage.width(), 1) ** 0.5
             curves.append((start, start + bend, end + bend, end))
-            weights.append(among[link])
+            weights.append(L[link])
     return curves, np.array(weights)
 
 

@@ -20,7 +20,7 @@ from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
 from ..figures.learning import curves_figure
 from ..figures.settled import SettledProblem
-from ..figures.training import finding, learner_figure, table_figure
+from ..figures.training import SAMPLE, TUTOR, finding, learner_figure, table_figure
 from ..figures.why import why_figure
 from ..workspace import Workspace
 from .formats import ExportOptions, image, record
@@ -89,7 +89,9 @@ def training_animation(history: History) -> Animation:
         table, curve = table_figure(network, recall), curves_figure(then, [], network.epoch)
         side = column(table.content, curve.content, weights=(3, 2))
         content = row(learner_figure(network, fact).content, side, weights=(5, 3))
-        return replace(table, content=content, title=finding(history, network, recall)[0])
+        title, _ = finding(history, network, recall)
+        caveat = f"{SAMPLE} {TUTOR}" if history.tutoring else SAMPLE
+        return replace(table, content=content, title=title, caveat=caveat)
 
     pictures = [partial(picture, index) for index in range(len(history.checkpoints))]
     return Animation(pictures, 200)

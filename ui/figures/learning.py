@@ -64,9 +64,8 @@ def curves_figure(
     tutor_from = {drawn.network.settings.max_epochs for drawn in styles if drawn.tutoring}
     rules += [Rule("x", epoch, "tutor starts") for epoch in sorted(tutor_from)]
 
-    title = f"{percent(now.accuracy)} right after {counted(now.epoch, 'round')}"
-    if network.tutored_epochs:
-        title += f", {network.tutored_epochs} of them with a tutor"
+    title = f"{percent(now.accuracy)} at round {now.epoch}"
+    tutored = f", {network.tutored_epochs} of them with a tutor" if network.tutored_epochs else ""
     curve = Plot("", rounds, Axis("facts right", (0, 1), percent=True), _with_ends(right), rules)
     rules = [replace(rule, label="") for rule in rules]  # the smaller plots have no room for it
     # On a partial table, r rests on the few facts that are right, so only a faint line shows it.
@@ -84,7 +83,10 @@ def curves_figure(
     )
     error_axis = Axis("squared error", (0, 0.2))
     error_plot = Plot(f"Redrawing error: {error}", rounds, error_axis, _with_ends(errors), rules)
-    description = f"{title}; the redrawing error is {error}, and the r of time with sum is {r}."
+    description = (
+        f"{percent(now.accuracy)} right after {counted(now.epoch, 'round')}{tutored}; "
+        f"the redrawing error is {error}, and the r of time with sum is {r}."
+    )
     key = list(reversed(styles.values())) if len(styles) > 1 else []
     return replace(
         network_figure(network, "learning", title, description, curve, key),

@@ -17,7 +17,7 @@ from .settled import code_of
 W_SCALE = Scale("weight", -2, 2)
 L_SCALE = Scale("weight", -3, 3)
 SAMPLE = "Only a sample of the links is drawn."
-_TUTOR = "The tutor is our addition, not the paper's: it asks each problem and corrects the answer."
+TUTOR = "The tutor is our addition, not the paper's: it asks each problem and corrects the answer."
 
 
 def finding(history: History, network: Inspectable, recall: Recall) -> tuple[str, str]:
@@ -31,14 +31,14 @@ def finding(history: History, network: Inspectable, recall: Recall) -> tuple[str
         )
     if history.tutoring and network.epoch >= network.settings.max_epochs:
         if not network.tutored_epochs:
-            return f"Reading taught it {known}, so a tutor takes over", _TUTOR
+            return f"Reading taught it {known}, so a tutor takes over", TUTOR
         if ended and not (history.tutor_succeeded or history.extended_to):
             return f"The tutor gave up: it knows {known}", (
                 f"It keeps its best links, of round {history.best_epoch}. The tutor is ours."
             )
         return (
             f"After {counted(network.tutored_epochs, 'round')} with a tutor, it knows {known}",
-            _TUTOR,
+            TUTOR,
         )
     story = "Each round, it reads the whole table and adjusts its links. Nobody asks it a question."
     if network.settings.rule == "supervised":
@@ -51,7 +51,7 @@ def finding(history: History, network: Inspectable, recall: Recall) -> tuple[str
 def table_figure(network: Inspectable, recall: Recall, fact: int | None = None) -> Figure:
     """`fact` is the one that the picture of the network follows."""
     task = network.task
-    title = f"Its answers: {recall.correct.sum()} of {len(task.facts)} right"
+    title = f"{recall.correct.sum()} of {len(task.facts)} right"
     note = "" if task.trained.all() else "(Facts) were never practised"
     description = f"The network's answer to each fact after round {network.epoch}. {title}."
     grid = answers_grid(task, recall, title, note)
@@ -78,8 +78,8 @@ def learner_figure(network: Inspectable, fact: int) -> Figure:
     return replace(
         network_figure(network, "network", title, description, picture),
         details="Learning changes only the strengths of the links, their weights. The picture has "
-        "an even sample of those to the hidden units, and the strongest of those among the "
-        "numbers. These tables have all. The largest is "
+        "an even sample of those to the hidden units, and each unit's strongest to each "
+        "number. These tables have all. The largest is "
         f"{max(np.abs(weights).max(initial=0) for weights in network.links()):.1f} in size.",
         detail_panels=_weights(network),
         caveat=SAMPLE,

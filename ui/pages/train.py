@@ -227,14 +227,14 @@ class TrainPage(Page):
         if not (self._in_round and self._phase):
             self.network.set_details_open(view == "weights")
         self.curves.set_details_open(view == "curves")
-        # Details take the room of the other figures.
+        # Details, and a round on a narrow page, take the room of the other figures.
         self.network.setHidden(view == "curves")
-        self.table.setHidden(self.narrow and view in ("weights", "curves"))
-        self.curves.setHidden(self.narrow and view == "weights")
+        self.table.setHidden(self.narrow and view != "progress")
+        self.curves.setHidden(self.narrow and view in ("weights", "epoch"))
         self._cards.setDirection(ways.TopToBottom if self.narrow else ways.LeftToRight)
         abreast = self.narrow or view == "curves"
         self._side.setDirection(ways.LeftToRight if abreast else ways.TopToBottom)
-        self._side.setStretch(0, 5 if abreast else 7)
+        self._side.setStretch(0, 5 if abreast else 6)
         self._side.setStretch(1, 9 if view == "curves" else 5)
         self._cards.setStretch(0, 6 if self.narrow else 9)
 

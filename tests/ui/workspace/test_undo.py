@@ -24,6 +24,7 @@ def undo(window, driver):
 def test_n_does_nothing_and_a_new_seed_can_be_undone_and_redone(trained_window, driver, undo):
     state, training = driver.workspace.state, driver.workspace.training
     trained = training.history
+    driver.open_page("help")  # where nothing trains by itself
     QTest.keyClick(trained_window, Qt.Key.Key_N)
     assert training.history is trained
     driver.window.commands["new_seed"].trigger()
@@ -98,6 +99,7 @@ def test_undoing_a_reset_brings_back_the_chosen_people_and_keeps_the_steps_study
 def test_the_earlier_curve_comes_back_with_its_network(trained_window, driver, undo):
     state, training = driver.workspace.state, driver.workspace.training
     first = training.history
+    driver.open_page("help")  # where nothing trains by itself
     state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
     training.finish_at_once()
     driver.wait_until_idle()

@@ -26,6 +26,7 @@ from .rewind import Rewind
 
 _MOVING, _PHASE = 2.0, 5.0  # seconds: in which a phase's picture forms, and until the next phase
 _READING_MS = 70
+_STACKED = 39  # ems of height, under which the table cannot stand over the curve
 _ONE_LINE = 62  # ems of width, from which the story fits on one line
 
 
@@ -232,11 +233,12 @@ class TrainPage(Page):
         self.table.setHidden(self.narrow and view != "progress")
         self.curves.setHidden(self.narrow and view in ("weights", "epoch"))
         self._cards.setDirection(ways.TopToBottom if self.narrow else ways.LeftToRight)
-        abreast = self.narrow or view == "curves"
+        low = self.height() < self.appearance.theme.px(_STACKED)
+        abreast = self.narrow or low or view == "curves"
         self._side.setDirection(ways.LeftToRight if abreast else ways.TopToBottom)
         self._side.setStretch(0, 5 if abreast else 6)
         self._side.setStretch(1, 9 if view == "curves" else 5)
-        self._cards.setStretch(0, 6 if self.narrow else 9)
+        self._cards.setStretch(0, 6 if self.narrow else 4 if low else 9)
 
         ems = self.width() / self.appearance.theme.em
         set_role(self.finding, "heading" if self.narrow else "question")

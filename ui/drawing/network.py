@@ -231,6 +231,8 @@ class WiringDrawing(PanelDrawing[Wiring]):
             name, y = field_title(field), place.bottom() + 1.15 * em
             number = wiring.numbers[field.slot] if wiring.numbers else ""
             wide = text_width(self.theme, f" {number}", 1.4, True) if number else 0
+            if 0.9 * text_width(self.theme, name, 1) > place.width() - wide:
+                name = name.removesuffix(" number")
             room = min(text_width(self.theme, name, 1), place.width() - wide)
             x = place.center().x() - (room + wide) / 2
             painter.text(x + room / 2, y, name, CENTRE, "muted", 1, room=room)

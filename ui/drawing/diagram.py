@@ -2,40 +2,30 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain, compress, pairwise
+from itertools import compress
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPolygonF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPolygonF
 
-from mentalbm.analysis.inspection import unit_labels
 from mentalbm.arrays import Array
-from mentalbm.charts import Diagram, legend_entry
-from mentalbm.model.layout import Field
-from mentalbm.model.protocol import Paths, Unit
+from mentalbm.charts import Diagram
+from mentalbm.model.protocol import Paths
 from mentalbm.model.task import RESULT
 
 from ..figures.naming import unit_name
-from .painter import CENTRE, RIGHT, Painter, colour, pen, ramp, text_width
+from .links import Curve, along, draw_links
+from .network import NetworkPlaces, draw_link_key, draw_units, field_title
+from .painter import CENTRE, RIGHT, Painter, colour, pen, text_width
 from .panel import Hit, Layer, PanelDrawing
-from .units import draw_gauges, draw_handle, draw_labels, gauge_row
+from .units import draw_handle
 
 _LINKS_SHOWN = 12  # of each sign and each kind: up, down and sideways
 _FAINTEST = 0.02  # a link that carries less is not drawn
-_FIELD_GAP = 1.6  # in units
-_NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of one number
 _SHRUNK = 0.85  # a name may shrink this far to fit its field
 _EQUATION_HEIGHT = 2.9  # ems
-_KEY = [legend_entry("excites", "positive"), legend_entry("inhibits", "negative", line="dashed")]
-
-
-@dataclass(frozen=True)
-class _Link:
-    path: QPainterPath  # from the sender to the receiver
-    strength: float  # from -1 to 1, against the strongest shown
+_ARROWHEAD = (QPointF(-1, 0.7), QPointF(1, 0.7), QPointF(0, -0.7))
 
 
 def _strongest(flow: Array, floor: float) -> list[tuple[int, int, float]]:
@@ -51,16 +41,6 @@ def _strongest(flow: Array, floor: float) -> list[tuple[int, int, float]]:
     return found
 
 
-def _shares(fields: Sequence[Field]) -> Array:
-    """Each field's share of the width: by its units, unless a long result would crush the rest."""
-    sizes, slots = np.array([(field.size, field.slot) for field in fields]).T
-    of_number = np.bincount(slots, sizes)[slots] / sizes.sum()
-    shares = sizes / sizes.sum() * np.maximum(_NARROWEST_NUMBER / of_number, 1)
-    widened = of_number < _NARROWEST_NUMBER
-    shares[~widened] *= (1 - shares[widened].sum()) / shares[~widened].sum()
-    return shares
-
-
 class DiagramDrawing(PanelDrawing[Diagram]):
     smallest = (28.0, 14.0)
 
@@ -72,11 +52,9 @@ class DiagramDrawing(PanelDrawing[Diagram]):
     def layers(self) -> list[Layer]:
         d, t = self.spec, self.spec.trajectory
         fields = [(field.name, field.part, field.slot) for field in d.layout.fields]
-        places = (self._fields, self._hidden[:1], self._stage)
+        asked = (t.problem, t.proposed, t.clamped_visible, d.captions)
         return [
-            Layer(
-                self.draw, (fields, places, t.problem, t.proposed, t.clamped_visible, d.captions)
-            ),
+            Layer(self.draw, (fields, self._fields, self._hidden[:1], self._stage, asked)),
             Layer(self._draw_handles, (t.problem, t.proposed, t.pull, d.handles, d.active)),
             Layer(self._draw_links, (t, d.links, math.ceil(d.position))),
             Layer(self._draw_activity, (t, d.position, d.colour, d.silenced, d.selected)),
@@ -84,40 +62,18 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         ]
 
     def arrange(self) -> None:
-        area, em, fields = self.area, self.theme.em, self.spec.layout.fields
-        tall = min(max(0.13 * area.height(), 1.4 * em), 4 * em)
+        d, area, em = self.spec, self.area, self.theme.em
         self._title_height = 2.0 if self.spec.title else 0  # ems
         self._track = 1.9 if self.spec.handles and not self.exporting else 0.5  # ems under a field
         top = self._title_height + 3.3 + (_EQUATION_HEIGHT if self.spec.equation else 0)
         self._stage = area.adjusted(0.3 * em, top * em, -0.3 * em, -(2.7 + self._track) * em)
-        stage = self._stage
-        pitch = stage.width() / (self.spec.layout.size + _FIELD_GAP * (len(fields) - 1))
-        gap = max(_FIELD_GAP * pitch, 0.6 * em)
-        widths = _shares(fields) * (stage.width() - gap * (len(fields) - 1))
-        self._visible: list[QRectF] = []
-        self._fields: list[QRectF] = []
-        x = stage.left()
-        for field, width in zip(fields, widths.tolist(), strict=True):
-            self._fields.append(QRectF(x, stage.bottom() - tall, width, tall))
-            self._visible += gauge_row(self._fields[-1], field.size, width / field.size)
-            x += width + gap
-        self._gap = gap
-
-        count = self.spec.trajectory.hidden.shape[1]
-        # As few rows as leave each unit large enough to see and to click.
-        rows = max(math.ceil(math.sqrt(count / 64)), 1 + (count * 0.9 * em > stage.width()))
-        across = math.ceil(count / rows) or 1
-        pitch = min(stage.width() / across, 2.2 * em, max(stage.height(), 1) * 0.3 / rows)
-        left = stage.center().x() - across * pitch / 2
-        self._hidden = [
-            QRectF(left + i % across * pitch, stage.top() + i // across * pitch, pitch, pitch)
-            .adjusted(*(pitch * 0.08 * side for side in (1, 1, -1, -1)))
-            for i in range(count)
-        ]  # fmt: skip
+        self._places = NetworkPlaces(d.layout, d.trajectory.hidden.shape[1], self._stage, em)
+        self._fields, self._gap = self._places.fields, self._places.gap
+        self._visible, self._hidden = self._places.visible, self._places.hidden
 
     @cached_property
-    def _links(self) -> list[_Link]:
-        """Those that carry the most activity into the coming frame."""
+    def _links(self) -> list[tuple[Curve, float]]:
+        """Those that carry the most activity into the coming frame, with strengths from -1 to 1."""
         frame = math.ceil(self.spec.position)
         if frame == 0:
             return []
@@ -125,8 +81,8 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         L = L - np.diag(np.diag(L))  # a loop has no length
         free = ~t.clamped_visible
         paths = t.paths or Paths(W * ~t.clamped_hidden, W.T * free, L * free)
-        tops = [QPointF(unit.center().x(), unit.top() - 3) for unit in self._visible]
-        feet = [QPointF(unit.center().x(), unit.bottom()) for unit in self._hidden]
+        tops = [complex(unit.center().x(), unit.top() - 3) for unit in self._visible]
+        feet = [complex(unit.center().x(), unit.center().y()) for unit in self._hidden]
         visible, hidden = t.visible[frame - 1][:, None], t.hidden[frame - 1][:, None]
         flows = []
         if feet and (t.frames_per_step == 1 or frame % 2):
@@ -147,16 +103,15 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             for senders, receivers, matrix in flows
             for i, j, flow in _strongest(matrix, floor)
         ]
-        found.sort(key=lambda link: abs(link[2]))
-        links = []
+        most, links = max((abs(flow) for _, _, flow, _ in found), default=1), []
         for start, end, flow, sideways in found:
-            path = QPainterPath(start)
+            bend = 0.45j * (end - start).imag
+            curve = (start, start + bend, end - bend, end)
             if sideways:
-                rise = min(abs(end.x() - start.x()) * 0.5, start.y() - self._stage.top())
-                path.quadTo(QPointF((start.x() + end.x()) / 2, start.y() - rise), end)
-            else:
-                path.lineTo(end)
-            links.append(_Link(path, flow / abs(found[-1][2])))
+                rise = 1j * min(0.35 * abs(end - start), 0.7 * (start.imag - self._stage.top()))
+                curve = (start, start - rise, end - rise, end)
+            # Even the weakest that was picked must be seen from the back row.
+            links.append((curve, math.copysign(0.35 + 0.4 * abs(flow) / most, flow)))
         return links
 
     def _draw_words(self, painter: Painter) -> None:
@@ -169,30 +124,18 @@ class DiagramDrawing(PanelDrawing[Diagram]):
 
     def draw(self, painter: Painter) -> None:
         area, em = self.area, painter.em
-        y = self._stage.top() - 0.65 * em
-        if self._hidden:
-            painter.text(self._hidden[0].left(), y, "hidden units", role="muted")
-        else:
-            painter.text(area.left(), y, "no hidden layer", role="muted")
-        key = sum(text_width(self.theme, entry.label) + 2.8 * em for entry in _KEY)
-        if area.width() > key + 17 * em:
-            painter.text(area.right() - key - 0.6 * em, y, "strongest links:", RIGHT, "muted")
-        painter.legend(QRectF(area.right() - key, y - 0.65 * em, key + em, 0), _KEY)
+        y, name = self._stage.top() - 0.75 * em, f"{len(self._hidden) or 'no'} hidden units"
+        painter.text(self._stage.left(), y, name, role="muted")
+        draw_link_key(painter, self._stage.right(), y)
+        if area.width() > 30 * em:
+            painter.text(area.right() - 13.5 * em, y, "strongest links:", RIGHT, "muted")
         for index, place in enumerate(self._fields):
             self._draw_field(painter, index, place)
 
     def _draw_links(self, painter: Painter) -> None:
-        for link in self._links:
-            role, line = ("positive", "solid") if link.strength > 0 else ("negative", "dashed")
-            size = abs(link.strength)
-            stroke = pen(self.theme, role, 0.9 + 1.3 * size, line, 0.55 + 0.4 * size)
-            stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
-            painter.set_style(None, stroke)
-            if painter.exporting:
-                painter.qt.drawPath(link.path)
-            else:  # separate segments with flat ends are far faster to paint
-                (points,) = link.path.toSubpathPolygons() or [QPolygonF()]
-                painter.qt.drawLines([QLineF(*ends) for ends in pairwise(points.toList())])
+        if self._links:
+            curves, strengths = zip(*self._links, strict=True)
+            draw_links(painter, self._stage, curves, np.array(strengths))
 
     def _draw_equation(self, painter: Painter) -> None:
         """Each term over its meaning. Any digit gets the room of a 0, so they stay in place."""
@@ -240,7 +183,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             x, room = span.center().x(), span.width() + 0.6 * self._gap
             state = d.captions.get(index, state)
             painter.text(x, under + 0.95 * em, state, CENTRE, bold=True, room=room)
-        name, room = field.name, place.width() + 0.6 * self._gap
+        name, room = field_title(field), place.width() + 0.6 * self._gap
         if len(same_number) > 1 and not self._names_fit(painter):
             name = field.part
         x, y = place.center().x(), under + 2.15 * em
@@ -257,23 +200,14 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         # An arrowhead under each unit shows which way the proposed answer pulls it.
         ways = [] if pull is None else np.sign(pull).tolist()
         for place, way in compress(zip(self._visible, ways, strict=False), ways):
-            middle, half = (
-                QPointF(place.center().x(), place.bottom() + 0.6 * em),
-                min(0.3 * em, place.width() / 2),
-            )
-            corners = (
-                QPointF(-half, 0.7 * way * half),
-                QPointF(half, 0.7 * way * half),
-                QPointF(0, -0.7 * way * half),
-            )
+            middle = QPointF(place.center().x(), place.bottom() + 0.6 * em)
+            size = way * min(0.3 * em, place.width() / 2)
             painter.set_style(colour(self.theme, "positive" if way > 0 else "negative", 0.7))
-            painter.qt.drawPolygon(QPolygonF([middle + corner for corner in corners]))
+            painter.qt.drawPolygon(QPolygonF([middle + corner * size for corner in _ARROWHEAD]))
         for slot, number in () if self.exporting else d.handles.items():
             span, top = self._span(slot)
-            at = QPointF(
-                span.left() + (number - 0.5 if number else 0) / top * span.width(),
-                span.bottom() + 1.35 * em,
-            )
+            share = max(number - 0.5, 0) / top
+            at = QPointF(span.left() + share * span.width(), span.bottom() + 1.4 * em)
             painter.line(span.left(), at.y(), span.right(), at.y(), pen(self.theme, "border", 3))
             draw_handle(painter, at, str(number or "?"), slot == d.active)
             if not number:
@@ -310,19 +244,11 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         d, em = self.spec, painter.em
         t = d.trajectory
         if travelled := d.position % 1:
-            for link in self._links:
-                radius = em * (0.1 + 0.16 * abs(link.strength))
-                painter.set_style("positive" if link.strength > 0 else "negative")
-                painter.qt.drawEllipse(link.path.pointAtPercent(travelled), radius, radius)
-        levels = self._levels(t.visible)
-        draw_gauges(painter, self._visible, levels, d.colour)
-        digits = [unit_labels(d.layout.code, len(field.patterns)) for field in d.layout.fields]
-        draw_labels(painter, self._visible, levels, list(chain(*digits)))
-        shades = ramp((self.theme["grid"], self.theme[d.colour]))
-        painter.set_style(None)
-        for place, level in zip(self._hidden, self._levels(t.hidden), strict=True):
-            painter.qt.setBrush(QColor(*shades[int(level * 254)].tolist()))
-            painter.qt.drawEllipse(place)
+            for curve, strength in self._links:
+                at, radius = along(curve, travelled), 0.3 * em * abs(strength)
+                painter.set_style("positive" if strength > 0 else "negative")
+                painter.qt.drawEllipse(QPointF(at.real, at.imag), radius, radius)
+        draw_units(painter, self._places, self._levels(t.visible), self._levels(t.hidden), d.colour)
 
         cross = pen(self.theme, "bad", 2)
         for place in (self._hidden[index] for index in d.silenced):
@@ -336,31 +262,22 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             if not t.clamped_visible[units].all():
                 for index in units[t.clamped_visible[units]]:
                     painter.box(self._visible[index], None, held)
-        if d.selected and (place := self._place_of(d.selected)):
+        if d.selected:
+            place = (self._visible if d.selected[0] == "visible" else self._hidden)[d.selected[1]]
             ring = pen(self.theme, "positive", 2.5)
             painter.box(place.adjusted(-2, -2, 2, 2), None, ring, 0.2 * em)
-
-    def _place_of(self, unit: Unit) -> QRectF:
-        return (self._visible if unit[0] == "visible" else self._hidden)[unit[1]]
 
     def probe(self, point: QPointF) -> Hit | None:
         d, em = self.spec, self.theme.em
         for slot in d.handles:
             span, _ = self._span(slot)
-            if QRectF(
-                span.left() - 0.7 * em, span.bottom() + 2, span.width() + 0.9 * em, 2.1 * em
-            ).contains(point):
+            track = span.adjusted(-0.7 * em, span.height() + 2, 0.3 * em, 2.3 * em)
+            if track.contains(point):
                 return Hit("", self._dragged(slot, point), partial(self._dragged, slot))
-        layers = (
-            ("visible", self._visible, d.trajectory.visible),
-            ("hidden", self._hidden, d.trajectory.hidden),
-        )
-        for layer, places, frames in layers:
-            for index, place in enumerate(places):
-                if place.adjusted(-1, -1, 1, 1).contains(point):
-                    activity = frames[math.floor(d.position), index]
-                    name = unit_name(d.layout, (layer, index))
-                    off = layer == "hidden" and index in d.silenced
-                    state = "silenced" if off else f"activity {activity:.2f}"
-                    return Hit(f"{name}: {state}", (layer, index))
-        return None
+        if (unit := self._places.unit_at(point)) is None:
+            return None
+        layer, index = unit
+        frames = d.trajectory.visible if layer == "visible" else d.trajectory.hidden
+        off = layer == "hidden" and index in d.silenced
+        state = "silenced" if off else f"activity {frames[math.floor(d.position), index]:.2f}"
+        return Hit(f"{unit_name(d.layout, unit)}: {state}", unit)

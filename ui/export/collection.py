@@ -12,7 +12,7 @@ from mentalbm.model.task import Problem, to_recall
 
 from ..figures.compare import VIEWS
 from ..figures.course import course_figure
-from ..figures.diagram import diagram_figure
+from ..figures.diagram import architecture_figure, diagram_figure
 from ..figures.epoch import ADJUST, epoch_figure
 from ..figures.hidden import has_hidden_units, hidden_figure
 from ..figures.learning import curves_figure
@@ -94,6 +94,7 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
         one = settle(problem)
         end = one.last_frame
         found = [
+            architecture_figure(network),
             diagram_figure(one, end),
             course_figure(one, end),
             times_figure(one),

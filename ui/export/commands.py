@@ -9,12 +9,14 @@ from mentalbm.charts import Figure
 from mentalbm.files import check_writable
 from mentalbm.jobs.steps import Steps
 
+from ..figures.diagram import architecture_figure
 from ..widgets import dialogs
 from ..workspace import Workspace
 from .animation import Animation, GifSize, save_animation, settling_animation, training_animation
 from .animation_dialog import AnimationDialog
 from .choices import SavedChoices
 from .collection import Collection, collector, save_all
+from .dialog import open_export
 from .handout_dialog import HandoutDialog, write_handout
 from .progress_dialog import run_with_progress
 
@@ -22,6 +24,10 @@ from .progress_dialog import run_with_progress
 class Exports:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace
+
+    def architecture(self) -> None:
+        figure = architecture_figure(self._workspace.settling.intact)
+        open_export(figure, self._window, self._workspace.state)
 
     def settling(self) -> None:
         settling = self._workspace.settling

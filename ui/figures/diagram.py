@@ -3,10 +3,11 @@
 import math
 from dataclasses import replace
 
-from mentalbm.charts import Diagram, Figure
-from mentalbm.model.protocol import Unit
+from mentalbm.charts import Diagram, Figure, Wiring
+from mentalbm.model.protocol import Network, Unit
 from mentalbm.model.task import RESULT, Subtraction
 
+from .naming import counted, sentences
 from .settled import SettledProblem, settle_figure
 from .unit import equation
 
@@ -86,3 +87,19 @@ def diagram_figure(
     picture = replace(diagram(settled, position, selected), handles=handles(settled), active=active)
     description = f"{' '.join(picture.title.split())} ({picture.note})"
     return settle_figure([settled], "settling", picture.title, description, picture)
+
+
+def architecture_figure(network: Network) -> Figure:
+    """For a slide: the labelled layers and their links, as the network answers one fact."""
+    t = network.settle((7, 8, None))
+    settled, hidden = SettledProblem(network, t, network.recall()), t.hidden.shape[1]
+    title = "Two numbers and their answer are held in rows of units"
+    title += f", linked to {counted(hidden, 'hidden unit')}" if hidden else ""
+    rest, full = t.activity_range
+    levels = ((frames[-1] - rest) / (full - rest) for frames in (t.visible, t.hidden))
+    numbers = ["7", "8", str(t.answer or "none")]
+    wiring = Wiring(
+        "", network.layout, network.links(), next(levels), next(levels), settled.colour, numbers
+    )
+    figure = settle_figure([settled], "architecture", title, f"{title}.", wiring)
+    return replace(figure, caveat=sentences(figure.caveat, "Only a sample of the links is drawn."))

@@ -32,8 +32,8 @@ def fact_grid(
     return Grid(
         title,
         values.reshape(-1, width),
-        counting_edge("first operand", bottom, top),
-        counting_edge("second operand", right, left),
+        counting_edge("first number", bottom, top),
+        counting_edge("second number", right, left),
         scale,
         texts=[texts[start : start + width] for start in range(0, len(texts), width)],
         struck=None if struck is None else struck.reshape(-1, width),

@@ -9,9 +9,9 @@ from .facts import answers_grid, fact_grid, recall_readout, times_scale, times_t
 from .settled import SettledProblem, settle_figure
 
 _FINDING = (
-    "Finding the first operand",
-    "Finding the second operand",
-    "Finding the result",
+    "Finding the first number",
+    "Finding the second number",
+    "Finding the answer",
 )  # by slot
 
 
@@ -27,7 +27,7 @@ def times_figure(settled: SettledProblem) -> Figure:
     scale, right = times_scale(recall.times), recall.correct.sum()
     notes = [_FINDING[settled.slot]]
     notes += [f"trial {settled.trial}"] if settled.network.settings.input_noise else []
-    notes += ["with no answer proposed"] if settled.trajectory.proposed else []
+    notes += ["with none proposed"] if settled.trajectory.proposed else []
     notes += ["no unit set by hand"] if settled.pinned else []
     notes += [] if recall.correct.all() else ["× is an error"]
     grid = fact_grid(

@@ -90,7 +90,7 @@ class SettledProblem:
 
     @property
     def open_name(self) -> str:
-        return "result" if self.slot == RESULT else "operand"
+        return "answer" if self.slot == RESULT else "missing number"
 
     @property
     def fact(self) -> int:

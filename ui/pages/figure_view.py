@@ -55,6 +55,7 @@ class FigureView(QFrame):
         self._slide: Callable[[QPointF], object] | None = None  # of the handle being dragged
         self._last_pick: object = None
         self._own_buttons: list[Button] = []
+        self.other_exports: dict[str, Callable[[], Figure]] = {}  # by their titles in the menu
         self.shows_caveat = True  # false where the page says it once for all its figures
         self._shows_title = True
         self._ground, self._zoom_corner = "", QRect()
@@ -247,6 +248,8 @@ class FigureView(QFrame):
         if self.figure is None:
             return
         fill_export_menu(self._menu, self.figure, self, self._state)
+        for title, make in self.other_exports.items():
+            menu_item(self._menu, title, partial(self._export, make))
         if self._clicked is not None and self._clicked < len(self.drawing.panel_areas) > 1:
             panel = alone(self.figure, self._clicked)
             self._menu.addSeparator()
@@ -255,6 +258,9 @@ class FigureView(QFrame):
                 self._menu, "Save this panel…", partial(open_export, panel, self, self._state)
             )
         self._clicked = None
+
+    def _export(self, make: Callable[[], Figure]) -> None:
+        open_export(make(), self, self._state)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.figure and not self.busy:

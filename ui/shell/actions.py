@@ -126,6 +126,7 @@ def make_actions(
             lambda: appearance.set_text_size(100),
         ),
         "keys": ("List of keys", ["?"], lambda: KeysDialog(window, state.page, appearance).open()),
+        "architecture": ("The labelled network, for a slide…", [], exports.architecture),
         "animate_settling": ("Settling as an animated GIF…", [], exports.settling),
         "animate_training": ("Training as an animated GIF…", [], exports.training),
         "handout": ("Handout as a PDF…", [], exports.handout),

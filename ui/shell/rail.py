@@ -63,7 +63,7 @@ class Rail(QFrame):
         menu.addActions([commands[name] for name in ("page_help", "keys", "quit")])
 
     def _fill_export(self, menu: QMenu) -> None:
-        menu.addActions([self._commands[name] for name in ("copy", "export")])
+        menu.addActions([self._commands[name] for name in ("copy", "export", "architecture")])
         menu.addSeparator()
         everything = menu.addMenu("All figures")
         for ending in FORMATS:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from mentalbm.model.protocol import Inspectable, Unit
 
 from ...figures.course import course_figure
-from ...figures.diagram import diagram_figure
+from ...figures.diagram import architecture_figure, diagram_figure
 from ...figures.hidden import has_hidden_units, hidden_figure
 from ...figures.naming import code_title, code_word
 from ...figures.recall import answers_figure, times_figure
@@ -102,6 +102,9 @@ class SettlePage(Page):
         self.player.moved.connect(self._draw)
 
         self.diagram = self.view("The network settling. Drag a number, or use ↑ and ↓", self._pick)
+        self.diagram.other_exports = {
+            "The labelled network, for a slide…": lambda: architecture_figure(settling.intact)
+        }
         self.table = self.view("The whole table", self._pick)
         self.plot = self.view("The course of settling")
         self.unit_bar = UnitBar(workspace)

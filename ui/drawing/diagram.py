@@ -64,7 +64,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
     def arrange(self) -> None:
         d, area, em = self.spec, self.area, self.theme.em
         self._title_height = 2.0 if self.spec.title else 0  # ems
-        self._track = 1.9 if self.spec.handles and not self.exporting else 0.5  # ems under a field
+        self._track = 1.9 if self.spec.handles and not self.exporting else 0.8  # ems under a field
         top = self._title_height + 3.3 + (_EQUATION_HEIGHT if self.spec.equation else 0)
         self._stage = area.adjusted(0.3 * em, top * em, -0.3 * em, -(2.7 + self._track) * em)
         self._places = NetworkPlaces(d.layout, d.trajectory.hidden.shape[1], self._stage, em)
@@ -111,7 +111,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
                 rise = 1j * min(0.35 * abs(end - start), 0.7 * (start.imag - self._stage.top()))
                 curve = (start, start - rise, end - rise, end)
             # Even the weakest that was picked must be seen from the back row.
-            links.append((curve, math.copysign(0.35 + 0.4 * abs(flow) / most, flow)))
+            links.append((curve, math.copysign(0.5 + 0.3 * abs(flow) / most, flow)))
         return links
 
     def _draw_words(self, painter: Painter) -> None:
@@ -245,7 +245,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         t = d.trajectory
         if travelled := d.position % 1:
             for curve, strength in self._links:
-                at, radius = along(curve, travelled), 0.3 * em * abs(strength)
+                at, radius = along(curve, travelled), 0.26 * em * abs(strength)
                 painter.set_style("positive" if strength > 0 else "negative")
                 painter.qt.drawEllipse(QPointF(at.real, at.imag), radius, radius)
         draw_units(painter, self._places, self._levels(t.visible), self._levels(t.hidden), d.colour)

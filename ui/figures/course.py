@@ -73,7 +73,7 @@ def course_figure(
     """Drawn as far as the animation has come. `before` stays as a ghost."""
     t, traits = settled.trajectory, settled.network.traits
     frame, step = min(math.floor(position), settled.last_frame), settled.step_at(position)
-    title = "Its time is how long it takes to come to rest"
+    title = "Coming to rest…"
     if frame == settled.last_frame:
         title = f"At rest after {t.steps} steps" if t.steps else "It never came to rest"
     now = by_step(settled.problem_name, t.change[:step], settled.colour)

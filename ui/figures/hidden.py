@@ -50,7 +50,7 @@ def hidden_figure(settled: SettledProblem, selected: Unit | None = None) -> Figu
     fact = fact_name(network.task, settled.fact)
     gallery = Gallery(
         "",
-        f"Each picture is one unit's activity across the table. The dot is {fact}.",
+        f"Each unit's activity across the table. The dot is {fact}.",
         units.responses.reshape(len(units.kinds), -1, side),
         units.order,
         [_DOING[kind][1] for kind in units.kinds],

@@ -24,7 +24,7 @@ from ..widgets.layouts import together, vbox
 from ..workspace.state import State
 
 _MARGIN = 0.85  # ems
-_VEIL = "a0"  # its opacity, of ff
+_VEIL, _LETTERED_VEIL = "a0", "dc"  # opacities, of ff
 _NOTHING = Figure("", "", "", column())
 
 
@@ -106,8 +106,8 @@ class FigureView(QFrame):
 
     def set_busy(self, busy: bool, why: str = "") -> None:
         """While its successor is being computed, the figure is veiled and cannot be used."""
-        self._veil.setText(why)
-        if busy != self.busy:
+        if (busy, why) != (self.busy, self._veil.text()):
+            self._veil.setText(why)
             self.busy, self._pointer = busy, None
             self._redraw()
             self.updated.emit()
@@ -182,9 +182,9 @@ class FigureView(QFrame):
 
     def _redraw(self) -> None:
         theme = self._theme()
-        if theme["surface"] != self._ground:
-            self._ground = theme["surface"]
-            self._veil.setStyleSheet(f"background: #{_VEIL}{self._ground[1:]}")
+        self._ground, opacity = theme["surface"], _LETTERED_VEIL if self._veil.text() else _VEIL
+        if (style := f"background: #{opacity}{self._ground[1:]}") != self._veil.styleSheet():
+            self._veil.setStyleSheet(style)
         self._veil.setGeometry(self.rect().adjusted(3, 3, -3, -3))
         self._veil.setVisible(self.busy)
         self._show_details(theme)

@@ -282,7 +282,8 @@ class SettlePage(Page):
         self.plot.shows_caveat = self.diagram.isHidden()
         # For the back row, or where large text would have to shrink, the plot replaces the table.
         low = self.height() < self.appearance.theme.px(_ROOM_FOR_TWO_ROWS)
-        no_table = has_plot and (self.appearance.projector or low or view == "trials")
+        crowded = view == "trials" or (view == "unit" and self.narrow)
+        no_table = has_plot and (self.appearance.projector or low or crowded)
         # The table of times would answer the lesson's question before the student has.
         telling = has_plot and self.workspace.notebook.predicting and not settling.damaging
         opened = self.diagram.details_open if view == "why" else self.diagram.isHidden()
@@ -294,7 +295,8 @@ class SettlePage(Page):
         self._stage.setDirection(ways[upright])
         self._small_cards.setDirection(ways[not upright])
         self._stage.setStretch(0, 10)
-        self._stage.setStretch(1, 10 if view == "hidden" else 8 if upright else 6)
+        shares = {"hidden": 10, "damage": 11 if upright else 7, "network": 8 if upright else 6}
+        self._stage.setStretch(1, 6 if self.table.isHidden() else shares.get(view, 6))
         set_role(self._question, "heading" if self.narrow or low else "question")
 
     def _refresh_controls(self) -> None:
@@ -314,7 +316,8 @@ class SettlePage(Page):
             self.rival.display(task.describe(rival))
         self._against.setVisible(bool(rival))
         self._examples.setVisible(task.sign == "+" and not (rival or self.narrow))
-        self.rewind.setVisible(settling.external_network is None and not rival)
+        has_room = not self.narrow or self.workspace.training.rewound_to is not None
+        self.rewind.setVisible(settling.external_network is None and not rival and has_room)
         self.rewind.refresh()
         self.damage_button.setVisible(settling.can_damage and (settling.damaging or not rival))
         self.damage_button.setChecked(settling.damaging)

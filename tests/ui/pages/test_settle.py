@@ -17,6 +17,7 @@ from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 from ui.export import formats
+from ui.figures.diagram import architecture_figure
 
 Key = Qt.Key
 
@@ -148,6 +149,12 @@ def test_an_equation_is_judged_in_a_race_with_damage_and_with_noise(
     assert (right.y.tolist(), wrong.y.tolist()) == ([50 - fooled], [fooled])
 
 
+def test_the_resting_diagram_draws_what_inhibits_as_well(driver, window, settling):
+    finished(driver)
+    (drawing,) = window.page.diagram.drawing.panels
+    assert {np.sign(strength) for _, strength in drawing._links} == {-1, 1}
+
+
 def test_a_hidden_unit_is_picked_by_its_picture(driver, window, settling):
     driver.press(Key.Key_I)
     driver.wait_until_idle()
@@ -255,6 +262,7 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settli
     assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.ExportOptions())
     with pytest.raises(InputError, match="can be damaged"):
         settling.damage(cut=0.1)
+    assert b"second" in formats.svg(architecture_figure(last.network), formats.ExportOptions())
     with pytest.raises(InputError, match="judge"):
         settling.ask(f"2{last.network.task.sign}2=4")
     driver.press(Key.Key_R)

@@ -295,7 +295,7 @@ class SettlePage(Page):
         self._stage.setDirection(ways[upright])
         self._small_cards.setDirection(ways[not upright])
         self._stage.setStretch(0, 10)
-        shares = {"hidden": 10, "damage": 11 if upright else 7, "network": 8 if upright else 6}
+        shares = {"hidden": 9, "damage": 11 if upright else 7, "network": 8 if upright else 6}
         self._stage.setStretch(1, 6 if self.table.isHidden() else shares.get(view, 6))
         set_role(self._question, "heading" if self.narrow or low else "question")
 
@@ -315,7 +315,8 @@ class SettlePage(Page):
         if isinstance(rival, tuple):
             self.rival.display(task.describe(rival))
         self._against.setVisible(bool(rival))
-        self._examples.setVisible(task.sign == "+" and not (rival or self.narrow))
+        can_try = task.sign == "+" and settling.intact.can_judge
+        self._examples.setVisible(can_try and not (rival or self.narrow))
         has_room = not self.narrow or self.workspace.training.rewound_to is not None
         self.rewind.setVisible(settling.external_network is None and not rival and has_room)
         self.rewind.refresh()

@@ -19,6 +19,7 @@ from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, several_formats
 from mentalbm.model.codes import Code
 from mentalbm.model.operations import OPERATIONS
+from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Settings
 
 
@@ -32,6 +33,7 @@ class Networks:
     accuracy: float
     name: str  # in a few words
     origin: str  # with their settings and seeds
+    members: tuple[Network, ...]
 
     @property
     def partial(self) -> bool:
@@ -52,15 +54,17 @@ class Networks:
         origin = f"{name}; {replace(study.plan, settings=settings).in_words()}"
         who = f"{len(recalls)} {'networks' if len(recalls) > 1 else 'network'} from {name}"
         who += ", tutored" if group.tutored_epochs.any() else ""
-        return Networks(study.code(code), settings, times, accuracy, who, origin)
+        members = tuple(outcome.network for outcome in group.outcomes)
+        return Networks(study.code(code), settings, times, accuracy, who, origin, members)
 
     @staticmethod
     def of_live(history: History) -> "Networks":
         network, recall = history.network, history.recall
         origin = f"{network.settings.in_words()}; network {network.seed}; round {network.epoch}"
         times = Times(network.task.operands, recall.times[None])
-        name = "The live network, tutored" if network.tutored_epochs else "The live network"
-        return Networks(network.number_code, network.settings, times, recall.accuracy, name, origin)
+        name = "1 network, tutored" if network.tutored_epochs else "1 network"
+        code, settings = network.number_code, network.settings
+        return Networks(code, settings, times, recall.accuracy, name, origin, (network,))
 
 
 class Effects(NamedTuple):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mentalbm.analysis.likeness import performance_of
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.sheets import read_files
@@ -37,6 +38,14 @@ def test_they_are_cleaned_apart_and_follow_the_roster(preview, save):
     assert rows(ben) == [[1, 2, 3, 6, 3100, 0], [1, 8, 7, 13, 0, 1]]
     assert rows(both) == rows(ann) + rows(ben)
     assert not preview(trials_of("ann"), cleaning=Cleaning(keep_false=True)).tables[0].false_trials
+
+
+def test_an_equation_that_all_got_wrong_is_still_part_of_the_test(preview):
+    (table,) = preview(trials_of("ann") + "\nann,9 + 8 = 17,800,0").tables
+    assert table.operands.tolist() == [[2, 3]]
+    taken = performance_of(table)
+    assert taken.equations.tolist() == [[2, 3, 5], [9, 8, 17], [2, 3, 6], [8, 7, 13]]
+    assert taken.error_rate.tolist() == [0, 1, 0, 1]
 
 
 def test_they_are_saved_also_for_those_who_do_not_count(preview, tmp_path):

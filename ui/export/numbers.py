@@ -98,7 +98,8 @@ def _plot_rows(plot: Plot) -> Iterator[Row]:
         for i, (x, y) in enumerate(zip(series.x.tolist(), series.y.tolist(), strict=True)):
             name = series.names[i] if series.names else None
             ends = [None if end is None else float(end[i]) for end in (series.low, series.high)]
-            yield [series.label, name, plot.x.label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
+            x_label = plot.x.label or plot.x.name
+            yield [series.label, name, x_label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
 
 
 def _grid_rows(grid: Grid) -> Iterator[Row]:

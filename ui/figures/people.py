@@ -8,6 +8,7 @@ import numpy as np
 
 from mentalbm.analysis.curves import MOST_PROBLEMS, MOST_RESAMPLED, Match, Times, match_people
 from mentalbm.analysis.effects import Networks, agreement, effects, narrowed
+from mentalbm.analysis.likeness import SIZE, TIES, Traits, answering_traits
 from mentalbm.analysis.own_effects import OwnEffects
 from mentalbm.analysis.statistics import Cell, Estimate, Quantity, is_tie, percent
 from mentalbm.analysis.summary import (
@@ -38,7 +39,9 @@ from mentalbm.human.timed_test.run import Run
 from mentalbm.model.operations import OPERATIONS
 
 from . import size_effect
+from .likeness import headline, the_networks, the_people
 from .naming import code_title, counted, fitted_caveat, sentences
+from .same_test import hard_table, sit_together
 from .size_effect import TITLE, LabelledTimes, code_label, size_axis, size_series
 
 ARRANGEMENTS = {
@@ -56,8 +59,13 @@ _LIKENESS = {
     ABSENT: "The networks are not clearly slow on the same facts as people",
     REVERSED: "The networks are quick where people are slow",
 }
+_METHOD = (
+    "The r and the slope leave out ties. The table sets ties against the fitted line, and the "
+    "headline against the curve. It names what has its whole interval on one side of 0."
+)
+_UNKNOWN = Estimate(np.nan)
 _MOST_PREVIEWED = 3
-_LONGEST_NAME = 28  # characters
+_LONGEST_NAME = 36  # characters
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,9 @@ class _Measured(NamedTuple):
     """The _MEASURES of people or of networks."""
 
     name: str
+    subject: str  # of a sentence
     effects: Sequence[Estimate | None]  # None where there are too few trials
+    traits: Traits
     over: str = "people"  # what the intervals of the slope and the ties are over
 
     def cells(self) -> list[Cell]:
@@ -81,13 +91,6 @@ class _Measured(NamedTuple):
             replace(Quantity.of(effect), text=effect.text(*form)) if effect else "too few trials"
             for effect, form in zip(self.effects, [(2, ""), time, time], strict=True)
         ]
-
-    def slope_in_words(self) -> str:
-        if (slope := self.effects[1]) is None or np.isnan(slope.value):
-            return ""
-        size = abs(slope.value)
-        amount = f"{size:.2f} steps" if self.over == "networks" else f"{size:.0f} ms"
-        return f"{'saves' if slope.value < 0 else 'adds'} {amount} for {short_name(self.name)}"
 
 
 def short_name(name: str) -> str:
@@ -102,11 +105,9 @@ def _figure(
     details: str = "",
     networks: Networks | None = None,
 ) -> Figure:
-    """Headed by the slopes, with all the measures behind Details."""
+    """Headed by what they have in common, with all the measures behind Details."""
     plots = [panel for panel in panels_of(content) if isinstance(panel, Plot)]
-    slopes = ", and ".join(filter(None, (who.slope_in_words() for who in measured)))
-    size = plots[0].x.label.partition(" (")[0]
-    title = f"Ties aside, raising the {size} by 1 {slopes}" if slopes else TITLE
+    title = headline([(who.subject, who.traits) for who in measured], networks)
     over = {who.over for who in measured if (slope := who.effects[1]) and np.isfinite(slope.low)}
     others = f", and for the rest over {' or '.join(sorted(over))}" if over else ""
     brackets = f"Brackets are 95% intervals: for r over the problems{others}."
@@ -115,7 +116,7 @@ def _figure(
     spoken = (f"{who}: r {r}, slope {slope}, ties {ties}." for who, r, slope, ties in rows)
     figure = Figure(
         name, title, sentences(f"{TITLE}.", *spoken), content, credit=credit, key=_key(plots),
-        details=sentences("The r and the slope leave out ties.", brackets, details),
+        details=sentences(_METHOD, brackets, details),
         detail_panels=numbers,
     )  # fmt: skip
     if networks is None:
@@ -153,7 +154,7 @@ def _size_axis(tables: Sequence[HumanTable], predictor: str) -> Axis:
 
 def _networks_plot(networks: Networks, times: Times, options: Options) -> Plot:
     source = _labelled(networks, times, options)
-    note = f"{percent(networks.accuracy)} right; {_named(networks)}"
+    note = f"{_named(networks)}, {percent(networks.accuracy)} right"
     x, y = size_axis(options.predictor), size_effect.STEPS
     plot = Plot(source.label, x, y, note=note, swatch=source.colour)
     if np.isnan(times.rows).all():
@@ -198,7 +199,7 @@ def _span(arrays: Sequence[Array | None]) -> tuple[float, float] | None:
 
 def _how_many(table: HumanTable) -> str:
     people = {None: "Means", 1: "1 person"}.get(table.people, f"{table.people} people")
-    return f"{people}, {counted(len(table.operands), 'problem')}"
+    return f"{people}, {counted(len(table.operands), f'{table.operation} problem')}"
 
 
 def _band_note(table: HumanTable) -> str:
@@ -210,7 +211,19 @@ def _band_note(table: HumanTable) -> str:
 
 
 def _measure(table: HumanTable, options: Options) -> _Measured:
-    return _Measured(table.title, effects(Times.of_people(table), options.predictor))
+    times, size = Times.of_people(table), options.predictor
+    return _Measured(
+        table.title, the_people(table), effects(times, size), answering_traits(times, size)
+    )
+
+
+def _measure_networks(networks: Networks, times: Times, size: str = "sum") -> _Measured:
+    measures = effects(times, size), answering_traits(times, size)
+    return _Measured(code_title(networks.code), the_networks(networks), *measures, "networks")
+
+
+def _awaited(why: str) -> Plot:
+    return Plot("The network", Axis(""), Axis(""), empty=why)
 
 
 def _people_alone(table: HumanTable, options: Options, remark: str = "") -> Figure:
@@ -221,12 +234,15 @@ def _people_alone(table: HumanTable, options: Options, remark: str = "") -> Figu
     return _figure("people", plot, [_measure(table, options)], credit, _band_note(table))
 
 
-def show_table(table: HumanTable, networks: Networks | None, options: Options) -> Figure:
-    """A table of people, with the networks on the problems that both have."""
+def show_table(table: HumanTable, networks: Networks | str, options: Options) -> Figure:
+    """With the networks on the problems that both have, or with a text on why they are to come."""
     if not OPERATIONS[table.operation].learnable:
         return _people_alone(table, options, f"No network learns {table.operation}.")
-    if networks is None or options.arrangement == "alone":
+    if not networks or options.arrangement == "alone":
         return _people_alone(table, options)
+    if isinstance(networks, str):
+        alone = _people_alone(table, options)
+        return replace(alone, content=row(alone.content, _awaited(networks)))
     model, predictor = match_people(networks.times, table).model, options.predictor
     if not len(model.operands):
         return _people_alone(table, options, "The networks know none of these problems.")
@@ -244,13 +260,12 @@ def show_table(table: HumanTable, networks: Networks | None, options: Options) -
     else:
         plots = _people_plot(table, options), _networks_plot(networks, model, options)
         content = _side_by_side(*plots)
-    of_networks = _Measured(code_title(networks.code), effects(model, predictor), "networks")
     credit = f"{describe_people(table)} {table.credit}."
     if dropped := len(whole.operands) - len(table.operands):
         credit += f" Left out, as the networks never learn them: {counted(dropped, 'problem')}."
     match = match_people(networks.times, table, options.leave_out_ties)
     details = sentences(_agreement(match), _band_note(table))
-    measured = [_measure(table, options), of_networks]
+    measured = [_measure(table, options), _measure_networks(networks, model, predictor)]
     figure = _figure("people-and-networks", content, measured, credit, details, networks)
     if options.arrangement == "fit":
         return replace(figure, name="against-people", title=_LIKENESS[effect_word(match.r())])
@@ -262,6 +277,8 @@ def show_tables(tables: Sequence[HumanTable], options: Options, name: str = "peo
     large = [table for table in tables if len(table.operands) > MOST_PROBLEMS]
     if large or options.arrangement == "alone":
         return _people_alone((large or tables)[0], options)
+    if len({table.operation for table in tables}) > 1:
+        tables = [replace(t, title=f"{short_name(t.title)} ({t.operation})") for t in tables]
     sources = [
         replace(LabelledTimes.of_people(table, options.leave_out_ties), colour=series_colour(place))
         for place, table in enumerate(tables)
@@ -287,7 +304,8 @@ def show_tables(tables: Sequence[HumanTable], options: Options, name: str = "peo
     credit = sentences(*tasks, *dict.fromkeys(f"{table.credit}." for table in tables))
     is_pair = len(tables) == 2 and tables[0].operation == tables[1].operation
     details = _agreement(agreement(*tables)) if is_pair else ""
-    return _figure(name, content, [_measure(table, options) for table in tables], credit, details)
+    measured = [_measure(t, options)._replace(subject=f"“{short_name(t.title)}”") for t in tables]
+    return _figure(name, content, measured, credit, details)
 
 
 def show_groups(table: HumanTable, options: Options) -> Figure:
@@ -327,17 +345,26 @@ def _trials_plot(own: OwnEffects) -> Plot:
     )  # fmt: skip
 
 
-def show_run(run: Run, own: OwnEffects, networks: Networks | None) -> Figure:
-    """One student's trials, and the networks on the problems of the same form."""
-    measured = [_Measured(_YOU, (own.size_r, own.slope, own.tie_effect), "trials")]
-    plots, credit = [_trials_plot(own)], "Only right answers to true equations count."
-    if networks:
+def show_run(
+    run: Run, own: OwnEffects, table: HumanTable | None, networks: Networks | str
+) -> Figure:
+    """One student's trials, the networks on the same problems, and what was hard for both."""
+    tie, size = own.tie_effect or _UNKNOWN, own.size_r or _UNKNOWN
+    traits = {SIZE: size, TIES: Estimate(-tie.value, -tie.high, -tie.low)}
+    measured = [_Measured(_YOU, "you", (own.size_r, own.slope, own.tie_effect), traits, "trials")]
+    mine, details = _trials_plot(own), sentences(own.size_sentence, own.tie_sentence)
+    credit = "Only right answers to true equations are plotted."
+    if isinstance(networks, str):
+        figure = _figure("my-times", row(mine, _awaited(networks)), measured, credit, details)
+    else:
         model = networks.times.shared_with(np.array([(item.a, item.b) for item in run.items]))
-        plots.append(_networks_plot(networks, model, Options()))
-        measured.append(_Measured(code_title(networks.code), effects(model), "networks"))
-        credit += " You verified answers; the networks produce them."
-    figure = _figure("my-times", _side_by_side(*plots), measured, credit, networks=networks)
-    return replace(figure, title=own.size_sentence.removesuffix("."))  # it allows for chance
+        measured.append(_measure_networks(networks, model))
+        content = _side_by_side(mine, _networks_plot(networks, model, Options()))
+        credit += " The network's curve is that of producing the answers."
+        if table and (test := sit_together(table, networks)):
+            content = row(*content.parts, hard_table(test), weights=(4, 4, 3))
+        figure = _figure("my-times", content, measured, credit, details, networks)
+    return figure if own.slope else replace(figure, title="Too few trials to say how you did.")
 
 
 def preview_figure(tables: Sequence[HumanTable]) -> Figure:

@@ -203,7 +203,7 @@ ACTIONS = {
     "heal": Action(nothing, lambda app, _: app.settling.heal()),
     # People
     "people": Action(
-        one_of("view", ("data", "test")), lambda app, view: app.people.show_view(view)
+        one_of("view", ("data", "same", "test")), lambda app, view: app.people.show_view(view)
     ),
     "table": Action(one_of("table", _TABLES), lambda app, name: app.tables.choose(name)),
     # Lab

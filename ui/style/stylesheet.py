@@ -45,6 +45,7 @@ def stylesheet(t: Theme) -> str:
         padding: {px(0.3)}px; }}
     QLabel[role=heading] {{ font-size: {px(1.25)}px; font-weight: bold; }}
     QLabel[role=question] {{ font-size: {px(2)}px; font-weight: bold; }}
+    QLabel[role=finding] {{ font-size: {px(1.65)}px; font-weight: bold; }}
     QLabel[role=lead] {{ color: {t["muted"]}; font-size: {px(1.15)}px; }}
     QLabel[role=title] {{ font-size: {px(1.15)}px; font-weight: 600; }}
     QLabel[role=strong] {{ font-weight: bold; }}

@@ -14,7 +14,8 @@ from .layouts import hbox, vbox
 class Headline(QWidget):
     """The finding in large type, and a line under it. Both shrink where they would be long."""
 
-    _LARGE = 1.95  # times the usual text
+    # In times the usual text. A finding of several lines never has the first.
+    _SIZES = (("question", 1.95), ("finding", 1.6))
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,12 +27,15 @@ class Headline(QWidget):
     def say(self, finding: str, lead: str) -> None:
         self.finding.setText(finding)
         self.lead.setText(lead)
+        self.lead.setVisible(bool(lead))
         self._fit()
 
     def _fit(self) -> None:
         width, advance = self.width() - 8, self.fontMetrics().horizontalAdvance
-        fits = 1.1 * self._LARGE * advance(self.finding.text()) < width  # bold is a tenth wider
-        set_role(self.finding, "question" if fits else "heading")
+        lines = self.finding.text().split("\n")
+        longest = 1.1 * max(map(advance, lines))  # bold is a tenth wider
+        roles = (role for role, size in self._SIZES[len(lines) > 1 :] if size * longest < width)
+        set_role(self.finding, next(roles, "heading"))
         set_role(self.lead, "lead" if 1.15 * advance(self.lead.text()) < width else "muted")
 
     def resizeEvent(self, event: QResizeEvent) -> None:

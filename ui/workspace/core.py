@@ -59,8 +59,10 @@ class Workspace:
     @cached_property
     def people(self) -> "People":
         from .people import People
+        from .rivals import Rivals
 
-        return People(self.state, self.worker, self.tables, self.training, self.studies)
+        parts = self.state, self.worker, self.training, self.ready, self.studies
+        return People(self.state, self.worker, self.tables, Rivals(*parts, lambda: self.predicting))
 
     @cached_property
     def lab(self) -> "Lab":

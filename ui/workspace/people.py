@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mentalbm.analysis.effects import Networks
 from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.charts import Figure
@@ -23,22 +25,44 @@ from ..figures.people import (
     show_table,
     show_tables,
 )
+from ..figures.same_test import show_same_test
 from .computation import Computation
 from .importing import Importing
+from .rivals import Rivals, no_networks
 from .state import Part, State, known
-from .studies import Studies
 from .tables import Tables
 from .timed_test import TimedTest
-from .training import Training
 from .worker import Worker, in_one_step
 
-VIEWS = {"data": "Data", "roster": "Roster", "test": "Take the test", "import": "Preview"}
+VIEWS = {
+    "data": "Times",
+    "same": "Same test",
+    "roster": "Roster",
+    "test": "Take the test",
+    "import": "Preview",
+}
+EVERYONE = ""  # who took the same test: also a group's name, or a person's place in the roster
 
 
-def _beside_networks(
-    table: HumanTable, find: Callable[[], Networks | None], options: Options
+def _times(
+    table: HumanTable,
+    against: str,
+    other: HumanTable | None,
+    options: Options,
+    networks: Networks | str,
 ) -> Figure:
-    return show_table(table, find(), options)
+    if against == GROUPS:
+        return show_groups(table, options)
+    return show_tables([table, other], options) if other else show_table(table, networks, options)
+
+
+def _same_test(table: HumanTable, who: str | int, noisy: bool, networks: Networks | str) -> Figure:
+    """A person goes by their number, since a figure reaches projectors and exported files."""
+    if (roster := table.roster) and isinstance(who, int):
+        table = replace(table.with_roster(roster.only_person(who)), title=roster.name_of(who, True))
+    elif roster and isinstance(who, str) and who != EVERYONE:
+        table = replace(table.with_roster(roster.only_group(who)), title=who)
+    return show_same_test(table, networks, noisy)
 
 
 @dataclass(frozen=True)
@@ -52,19 +76,18 @@ def _labels(request: object) -> object:
 
 
 class People(Part):
-    def __init__(
-        self, state: State, worker: Worker, tables: Tables, training: Training, studies: Studies
-    ) -> None:
+    def __init__(self, state: State, worker: Worker, tables: Tables, rivals: Rivals) -> None:
         super().__init__(state)
-        self._tables = tables
-        self._training, self._studies = training, studies
+        self._tables, self.rivals = tables, rivals
         self.view = "data"
         self.options = Options()
+        self.noisy = False  # the user has asked for noise in the same test
+        self._who: tuple[str, str | int] = "", EVERYONE  # of the table with this name
         self.importing = Importing(state, worker, tables)
         self.test = TimedTest(state, worker, tables)
-        self._figures = {view: Computation[Figure](worker) for view in ("data", "test")}
+        self._figures = {view: Computation[Figure](worker) for view in ("data", "same", "test")}
         tables.renamed.connect(self._follow_table)
-        for part in (self.importing, self.test, tables, training, studies):
+        for part in (self.importing, self.test, tables, rivals):
             part.changed.connect(self.changed)
         for figure in self._figures.values():
             figure.changed.connect(self.changed)
@@ -108,8 +131,12 @@ class People(Part):
     def wants_networks(self) -> bool:
         if self.view == "test":
             return self.test.result is not None
+        if not OPERATIONS[self.operation].learnable:
+            return False
+        if self.view == "same":
+            return bool(self._tables.current.false_trials)
         beside = self.options.arrangement != "alone" and self.against == NETWORKS
-        return self.view == "data" and beside and OPERATIONS[self.operation].learnable
+        return self.view == "data" and beside
 
     def lagging(self, view: str) -> bool:
         """Whether the view's figure is still that of another table, option or network."""
@@ -122,15 +149,25 @@ class People(Part):
         return "addition" if self.view == "test" else self._tables.current.operation
 
     @property
-    def networks_from(self) -> str | None:
-        """Where the networks beside them come from: "study", "live", or nowhere yet."""
-        return self._source(self.operation)
+    def takers(self) -> list[str | int]:
+        """Those whose test the networks can take: all together, a group, or one who counts."""
+        roster = self._tables.current.roster
+        if not roster or len(roster) < 2:
+            return [EVERYONE]
+        return [EVERYONE, *roster.group_names, *np.flatnonzero(roster.in_table).tolist()]
 
-    def _source(self, operation: str) -> str | None:
-        study, network = self._studies.study, self._training.history.network
-        if study and study.groups and study.plan.settings.operation == operation:
-            return "study"
-        return "live" if network.epoch and network.settings.operation == operation else None
+    @property
+    def who(self) -> str | int:
+        name, who = self._who
+        return who if name == self._tables.current.name and who in self.takers else EVERYONE
+
+    def choose_taker(self, who: str | int) -> None:
+        self._who = self._tables.current.name, who
+        self.changed.emit()
+
+    def set_noisy(self, noisy: bool) -> None:
+        self.noisy = noisy
+        self.changed.emit()
 
     def show_view(self, view: str) -> None:
         self.view = known("view of people", view, self.views)
@@ -155,11 +192,6 @@ class People(Part):
         self.compare_with(GROUPS)
         self.show_view("data")
 
-    def train_network(self) -> None:
-        """Have a live network that knows the operation on show."""
-        self._state.change_settings({"operation": self.operation})
-        self._training.finish_at_once()
-
     def import_files(self, paths: Sequence[str | Path], into: str | None = None) -> None:
         """Read files and folders, and show the preview. They join any that wait there."""
         if paths:
@@ -183,27 +215,14 @@ class People(Part):
     def figure_maker(self) -> Callable[[], list[Figure]]:
         """Notes the state now. The function, safe on a worker, draws the user's own tables."""
         options = self.options
-        sources = [(table, *self._networks(table.operation)) for table in self._tables.own]
+        sources = [(table, self.rivals.source(table.operation)) for table in self._tables.own]
 
-        def titled(table: HumanTable, networks: Networks | None) -> Figure:
+        def titled(table: HumanTable, networks: Networks | str) -> Figure:
             """A handout knows its figures by their titles, so each names its table."""
-            figure = show_table(table, networks, options)
+            figure = show_table(table, "" if isinstance(networks, str) else networks, options)
             return replace(figure, title=f"{table.title}: {figure.title}")
 
-        return lambda: [titled(table, find(*its)) for table, find, its in sources]
-
-    def _networks(
-        self, operation: str
-    ) -> tuple[Callable[..., Networks | None], tuple[object, ...]]:
-        """A function and its arguments: measuring a study again is work for the worker."""
-        source = self._source(operation)
-        if source == "study" and (study := self._studies.study):
-            code = (
-                self._state.code if self._state.code in study.groups else next(iter(study.groups))
-            )
-            settings = self._state.settings if self._studies.remeasuring else study.plan.settings
-            return Networks.of_study, (study, self._studies.selected, code, settings)
-        return (Networks.of_live, (self._training.history,)) if source else (lambda: None, ())
+        return lambda: [titled(table, source.networks()) for table, source in sources]
 
     def _follow_table(self, old: str, new: str | None) -> None:
         if new and old == self.options.against:
@@ -215,18 +234,21 @@ class People(Part):
         view, table, options = self.view, self._tables.current, self.options
         if self._state.page != "people" or self.test.running:
             return
-        find, arguments = self._networks(self.operation if self.wants_networks else "")
-        build: Callable[[], Figure]
+        source = no_networks(f"No network learns {self.operation}." if view == "same" else "")
+        if self.wants_networks:
+            self.rivals.train_for(self.operation)
+            source = self.rivals.source(self.operation)
+        draw: Callable[..., Figure]  # given the networks
         subject: object = (table, options, self.others.get(self.against))
         if view == "test" and (result := self.test.result):
-            subject, build = result, lambda: show_run(result.run, result.effects, find(*arguments))
-        elif view != "data":
-            return
-        elif self.against == GROUPS:
-            build = partial(show_groups, table, options)
-        elif self.against != NETWORKS:
-            build = partial(show_tables, [table, self.others[self.against]], options)
+            subject, draw = result, partial(show_run, result.run, result.effects, result.table)
+        elif view == "same":
+            subject = table, self.who, self.noisy
+            draw = partial(_same_test, *subject)
+        elif view == "data":
+            draw = partial(_times, table, self.against, self.others.get(self.against), options)
         else:
-            build = partial(_beside_networks, table, partial(find, *arguments), options)
-        labels = subject, arguments[1:], arguments and self._state.code
-        self._figures[view].ask(_Request(labels, arguments), in_one_step(build))
+            return
+        labels = subject, source.arguments[1:], self.rivals.code(self.operation)
+        steps = in_one_step(lambda: draw(source.networks()))
+        self._figures[view].ask(_Request(labels, source.arguments), steps)

@@ -25,7 +25,7 @@ _MOST_REMEMBERED = 24  # networks: the slider's stops and the built-in codes
 _BREATHER_MS = 150  # between two networks that are trained ahead
 
 
-class _Recipe(NamedTuple):
+class Recipe(NamedTuple):
     code: Code
     place: int  # which gives a drawn code its colour
     settings: Settings
@@ -33,10 +33,10 @@ class _Recipe(NamedTuple):
 
 
 # Training is repeatable, so a network that was made once need not be made again.
-_remembered: dict[_Recipe, History] = {}
+_remembered: dict[Recipe, History] = {}
 
 
-def _train(recipe: _Recipe) -> Steps[History]:
+def train_recipe(recipe: Recipe) -> Steps[History]:
     """Its partial results are those of tutoring, or of a reading that is unusually long."""
     history = History.begin(create_inspectable(recipe.code, recipe.settings, recipe.seed))
     for shown in train_quickly(history):
@@ -46,7 +46,7 @@ def _train(recipe: _Recipe) -> Steps[History]:
     return history
 
 
-def _remember(recipe: _Recipe, history: History) -> None:
+def _remember(recipe: Recipe, history: History) -> None:
     _remembered[recipe] = history
     if len(_remembered) > _MOST_REMEMBERED:
         del _remembered[next(iter(_remembered))]
@@ -104,17 +104,17 @@ class ReadyNetwork(Part):
         elif recipe != self._now.asked:
             self._ahead.clear()
             self._now.cancel()
-            self._now.ask(recipe, _train(recipe))
+            self._now.ask(recipe, train_recipe(recipe))
 
     def _fits(self, history: History | None) -> bool:
         """A network from an older file keeps its weights until something else changes."""
         return bool(history and not self._state.work.is_outdated(replace(history, outdated=False)))
 
-    def _recipe(self, code: Code) -> _Recipe:
-        return _Recipe(code, code.place, self._state.settings, self._state.seed)
+    def _recipe(self, code: Code) -> Recipe:
+        return Recipe(code, code.place, self._state.settings, self._state.seed)
 
     def _received(self, history: History) -> None:
-        if history.finished and isinstance(recipe := self._now.answered, _Recipe):
+        if history.finished and isinstance(recipe := self._now.answered, Recipe):
             _remember(recipe, history)
             self.catch_up()
 
@@ -131,10 +131,10 @@ class ReadyNetwork(Part):
         if self._worker.busy:
             self._breather.start()
         elif (recipe := next(missing, None)) and not self._ahead.failure:
-            self._ahead.ask(recipe, _train(recipe))
+            self._ahead.ask(recipe, train_recipe(recipe))
 
     def _received_ahead(self, history: History) -> None:
-        if history.finished and isinstance(recipe := self._ahead.answered, _Recipe):
+        if history.finished and isinstance(recipe := self._ahead.answered, Recipe):
             _remember(recipe, history)
             self._breather.start()
 

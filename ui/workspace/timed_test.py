@@ -10,6 +10,7 @@ from mentalbm.analysis.own_effects import OwnEffects, own_effects
 from mentalbm.errors import InputError
 from mentalbm.files import write_atomically
 from mentalbm.human.reading.importing import run_table
+from mentalbm.human.table import HumanTable
 from mentalbm.human.timed_test.forms import Pace
 from mentalbm.human.timed_test.run import Run
 from mentalbm.web_page.address import qr_png, web_address
@@ -28,6 +29,7 @@ _SAVED_SQUARE = 24  # pixels for each square of a saved QR code
 class FinishedRun:
     run: Run
     effects: OwnEffects
+    table: HumanTable | None  # None if no trial counts
 
 
 class TimedTest(Part):
@@ -95,9 +97,9 @@ class TimedTest(Part):
         run, self.running = self.running, None
         self._worker.hold_all(False)
         if run and run.trials:
-            self.result = FinishedRun(run, own_effects(run.trials))
+            self.result = FinishedRun(run, own_effects(run.trials), run_table(run))
             self.finished.emit()
-            if table := run_table(run):
+            if table := self.result.table:
                 self._tables.add(table)
         elif run:
             with suppress(OSError):

@@ -51,7 +51,7 @@ def average(
     if not kept.any():
         return Averages(None, numbers, left_out, [])
     keys = np.minimum(a, b) * _BASE + np.maximum(a, b) if pool_orders else a * _BASE + b
-    problems = np.unique(keys[kept])
+    problems = np.unique(keys[timely])  # also those that all got wrong, which have no mean
     shape = len(people), len(problems)
     limits.check(shape[0] * shape[1], limits.PEOPLE_TIMES_PROBLEMS, "people × problems")
     cell = row * shape[1] + problems.searchsorted(keys)
@@ -61,7 +61,7 @@ def average(
         weights = None if values is None else values[mask]
         return np.bincount(cell[mask], weights, shape[0] * shape[1]).reshape(shape)
 
-    counts, judged = total(kept), timely & np.isin(keys, problems) & ~np.isnan(wrong)
+    counts, judged = total(kept), timely & ~np.isnan(wrong)
     times = total(kept, rt_ms) / np.where(counts, counts, np.nan)
     n = counts if rule else total(kept, rows["n"])
     tallies = np.stack([n, total(judged), total(judged, wrong)], axis=1, dtype=float)
@@ -69,7 +69,7 @@ def average(
     roster = replace(roster, names=tuple(p.name for p in people), columns=_columns(people))
     roster = replace(roster, false_trials=_false_trials(records, places, rule))
     notes = []
-    if unanswered := len(np.unique(keys)) - len(problems):
+    if unanswered := len(np.unique(keys)) - len(np.unique(keys[kept])):
         notes.append(f"Problems with no trial left to average: {unanswered}.")
     if rule:
         answered = records["use"] >= ANSWERED

@@ -69,10 +69,13 @@ def from_menu(driver, title):
 def test_built_in_tables_alone_and_beside_networks(driver, window, people, tables):
     driver.open_page("people")
     page, w = window.page, window.workspace
+    finding = page.figure.figure.title
+    w.state.change_settings(BRIEF)
     assert (tables.current.name, tables.current.people) == ("addition_course_digits", 301)
     assert set(tables.offered()) == set(builtin_tables())
     numbers = {}
     for table in tables.offered():
+        driver.wait_until_idle()
         assert table.credit in page.figure.figure.credit
         numbers[table.name] = [
             round(cell.value, 2) for cell in people.shown["data"].detail_panels.rows[1][1:]
@@ -82,9 +85,10 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
     assert numbers["addition_faulkenberry_digits"] == pytest.approx([0.76, 90, -587], rel=0.006)
     assert numbers["addition_course_digits"][::2] == pytest.approx([0.84, -402], rel=0.002)
     assert numbers["subtraction_children"][0] == 0.56
-    assert "adds 62 ms" in page.figure.figure.title
-    w.state.change_settings(BRIEF)
-    driver.wait_until_idle()
+    assert finding.splitlines() == [
+        "Both slowed down on larger problems.",
+        "Only people answered ties like 7 + 7 faster.",
+    ]
     assert "network 0; round 20" in page.figure.figure.caption
     w.studies.entrants.choose_codes(["numerosity"])
     w.studies.entrants.set_networks(2)
@@ -99,11 +103,54 @@ def test_built_in_tables_alone_and_beside_networks(driver, window, people, table
 
     tables.choose("multiplication_soh")
     driver.wait_until_idle()
-    assert "Numerosity" not in page.figure.accessibleDescription()
-    driver.click("Train one")
-    driver.wait_until_idle()
-    assert w.training.network.settings.operation == "multiplication"
+    assert page.figure.figure.settings["operation"] == "multiplication"
+    assert w.state.settings.operation == "addition"
     assert "knows only part" in page.figure.figure.content.parts[1].title
+
+
+def test_the_network_of_any_code_can_be_chosen(driver, window, people):
+    w = window.workspace
+    w.state.change_settings(BRIEF)
+    w.studies.entrants.choose_codes(["numerosity"])
+    w.studies.entrants.set_networks(2)
+    w.studies.run()
+    driver.open_page("people")
+    page, shown = window.page, []
+    for title in ("Symbolic network", "Numerosity network"):
+        choose(driver, page.against, title)
+        shown.append((w.state.code, page.figure.figure.content.parts[1].note.split()[0]))
+    assert shown == [("symbolic", "1"), ("numerosity", "2")]
+    w.state.change_settings({"max_epochs": 10})  # the live network is now the more up to date
+    driver.wait_until_idle()
+    assert page.figure.figure.settings["max_epochs"] == 10 and not page.banner.isVisible()
+
+
+def test_the_same_test_of_a_class_and_of_one_student(driver, window, people, tmp_path):
+    rows = [
+        f"{who},{a} + 9 = {a + 9 + miss},{base + 30 * a + 100 * miss},1"
+        for who, base in (("ann", 500), ("ben", 900))
+        for a, miss in product(range(2, 10), (0, 1, 2))
+    ]
+    (tmp_path / "class.csv").write_text("\n".join(["subject,problem,rt,correct", *rows]))
+    keep(driver, tmp_path / "class.csv")
+    driver.click("Same test")
+    driver.wait_until_idle()
+    page = window.page
+
+    def plot(side, measure):
+        return page.figure.figure.content.parts[side].parts[measure].series[0].y
+
+    assert "3 equations proposing 19 or 20" in page.figure.figure.credit
+    assert plot(0, 0)[0] == pytest.approx(0.76) and plot(0, 2)[:2].tolist() == [100, 200]
+    assert plot(1, 1)[0] == 0
+    driver.click("Add noise")
+    choose(driver, page.who, "ben")
+    assert plot(0, 0)[0] == pytest.approx(0.96) and plot(1, 1)[0] > 0
+    assert "Hard for both" in page.figure.figure.credit
+    assert window.workspace.state.settings.input_noise == 0
+    window.workspace.tables.choose("addition_children")
+    driver.wait_until_idle()
+    assert "no false equations" in page.figure.figure.title
 
 
 def test_intervals_say_what_they_are_over(driver, window, people, tmp_path):
@@ -282,7 +329,6 @@ def test_tables_that_hardly_meet_the_networks(
     driver, window, people, tables, tmp_path, operands, said
 ):
     window.workspace.state.change_settings(BRIEF)
-    people.train_network()
     keep(driver, write(tmp_path / "odd.csv", 300, operands=operands))
     for _ in range(2):
         assert said in window.page.figure.figure.credit
@@ -309,7 +355,7 @@ def test_controls_are_named_and_fit_a_small_window(
     window.resize(1024, 768)
     window.side.display("settings")
     page, kinds = window.page, (QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit)
-    for view in ("data", "test", "import"):
+    for view in ("data", "same", "test", "import"):
         people.show_view(view)
         driver.wait_until_idle()
         for control in page.findChildren(QWidget):

@@ -41,7 +41,7 @@ def from_menu(driver, button, title):
 def page(driver):
     driver.open_page("people")
     QGuiApplication.clipboard().setText(form())
-    driver.click("Paste results")
+    from_menu(driver, driver.window.page.import_button, "Paste results")
     driver.wait_until_idle()
     return driver.window.page
 
@@ -101,8 +101,7 @@ def test_ticking_later_undoing_and_reopening(driver, kept, answers, tmp_path):
 
 def test_groups_by_a_column_and_by_hand(driver, page, kept, answers):
     def curves():
-        driver.click("Compare the groups")
-        driver.wait_until_idle()
+        from_menu(driver, kept.groups, "Compare the groups")
         found = {s.label: s.y[0] for s in page.figure.figure.content.series if s.in_legend}
         driver.click("Roster")
         driver.wait_until_idle()
@@ -129,7 +128,7 @@ def test_two_built_in_tables_on_one_plot(driver):
     people.compare_with("subtraction_children")
     driver.wait_until_idle()
     labels = [each.label for each in view.figure.content.series if each.in_legend]
-    assert labels == ["Adults", "Children subtracting"]
+    assert labels == ["Adults (addition)", "Children subtracting (subtraction)"]
     assert "Faulkenberry" in view.figure.credit and "ds001486" in view.figure.credit
 
 

@@ -51,6 +51,11 @@ class Student:
             self.now += 0.8 + 0.03 * (item.a + item.b) - 0.2 * (item.a == item.b)
             self.press(Qt.Key.Key_J if item.true == right else Qt.Key.Key_F)
 
+    def hand_in(self, how):
+        menu = self.card.hand_in.menu()
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text().startswith(how)).trigger()
+
     def rows(self, path=None):
         with (path or self.run.path).open(encoding="utf-8-sig") as file:
             return list(csv.DictReader(file))
@@ -70,9 +75,13 @@ def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path
     driver.wait_until_idle()
     said = driver.window.page.shown_views()[0].accessibleDescription()
     assert "+30 ms [+30, +30], ties -200 ms [-200, -200]. Numerosity: r" in said
-    assert "you were faster on ties" in student.card.findings.text()
+    figure = student.people.shown["test"]
+    assert figure.title.splitlines()[1].startswith("Only you answered ties")
+    _, *hard = figure.content.parts[2].rows
+    sums = [sum(map(int, equation.split()[:3:2])) for equation, *_ in hard]
+    assert len(sums) == 5 and min(sums) >= 14
     assert student.run.path.is_relative_to(tmp_path)
-    assert student.card.place.text() == str(student.run.path)
+    assert student.card.place.text().endswith(str(student.run.path))
     table = driver.workspace.tables.for_operation("addition")
     assert (table.title, table.roster.names) == ("My times", ("=Zoë <b>",))
     driver.window.appearance.set_projector(True)
@@ -80,7 +89,7 @@ def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path
     assert "Zoë" not in f"{said} {table.name} {table.credit} {fields}"
     driver.window.appearance.set_projector(False)
     answers.append(tmp_path / "hand-in.csv")
-    driver.click("Save a copy to hand in…")
+    student.hand_in("Save")
     assert student.rows(tmp_path / "hand-in.csv") == student.rows()
     assert student.rows()[0]["nickname"] == "'=Zoë <b>"
 
@@ -92,7 +101,7 @@ def test_escape_loses_nothing_and_says_too_few(student, driver):
     student.press(Qt.Key.Key_Escape)
     driver.wait_until_idle()
     assert [row["correct"] for row in student.rows()] == ["1"] * (len(PRACTICE) + 4)
-    assert "Too few trials" in student.card.findings.text()
+    assert "Too few trials" in student.people.shown["test"].title
     assert "Stopped after 4 of 72" in student.card.counts.text()
 
 
@@ -172,7 +181,7 @@ def test_the_code_to_hand_in_holds_the_run(student, driver):
     student.answer(len(PRACTICE) + 1)
     student.press(Qt.Key.Key_Escape)
     driver.wait_until_idle()
-    driver.click("Copy the result code")
+    student.hand_in("Copy")
     (found,) = find_codes(QGuiApplication.clipboard().text())
     assert list(found.rows) == [tuple(row.values()) for row in student.rows()]
 

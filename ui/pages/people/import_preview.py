@@ -249,6 +249,8 @@ def _summary(preview: Preview, tables: Sequence[HumanTable]) -> str:
     words = [f"Kept {preview.kept:,} of {preview.rows:,} rows."]
     if preview.left_out:
         words.append(f"Left out: {describe_counts(preview.left_out)}.")
+    if any(table.false_trials for table in tables):
+        words.append("The false equations are kept apart, for Same test.")
     for table in tables:
         flagged = (table.roster.flagged & table.roster.in_table).sum() if table.roster else 0
         size = f"{describe_size(table)} ({flagged} flagged)" if flagged else describe_size(table)

@@ -20,21 +20,21 @@ class RosterCard(QWidget):
         self.groups = menu_button("Groups", self._fill_groups)
         count = partial(self._attempt, self._tables.count)
         self.list = RosterList(appearance, lambda: self._tables.current, count)
-        self._compare = Button(
-            "Compare the groups", partial(self._attempt, self._people.show_groups)
-        )
         self.save_names = check_box(
             "Save names with the work",
             partial(self._attempt, self._tables.set_save_names),
             "Otherwise the .mbm file holds no names, and people come back as Person 1, Person 2…",
         )
         self.save = Button("Save the roster…", self._save, icon="export")
-        bottom = flowing(self.groups, self._compare, None, self.save_names, self.save)
+        bottom = flowing(self.groups, None, self.save_names, self.save)
         self.setLayout(vbox((self.list, 1), bottom, gap=5))
 
     def _fill_groups(self, menu: QMenu) -> None:
         if not (roster := self._tables.current.roster):
             return
+        compare = partial(self._attempt, self._people.show_groups)
+        menu_item(menu, "Compare the groups", compare, enabled=self._people.has_groups)
+        menu.addSeparator()
         for column in roster.can_group_by():
             is_used = roster.groups == roster.columns[column]
             group = partial(self._attempt, self._tables.group_by, column)
@@ -65,6 +65,5 @@ class RosterCard(QWidget):
     def refresh(self) -> None:
         self.list.refresh()
         if roster := self._tables.current.roster:
-            self._compare.setEnabled(self._people.has_groups)
             self.save_names.display(roster.save_names)
             self.save_names.setEnabled(any(roster.names))

@@ -14,7 +14,7 @@ from ...widgets.controls import Choice
 class TableChoice(Choice):
     def __init__(self, name: str, command: Callable[[str], object]) -> None:
         super().__init__(name, command)
-        self.fit_characters(10)
+        self.fit_characters(12)
         self.setMaxVisibleItems(24)
 
     def offer_tables(
@@ -25,7 +25,9 @@ class TableChoice(Choice):
         for table in tables:
             heading = f"Your own {table.operation}" if table in own else HEADINGS[table.name]
             people = f" · {table.people:,} people" if (table.people or 0) > 1 else ""
-            groups.setdefault(heading, {})[table.name] = table.title + people
+            differs = table in own and any(other.operation != table.operation for other in own)
+            title = f"{table.title} ({table.operation})" if differs else table.title
+            groups.setdefault(heading, {})[table.name] = title + people
         options: dict[object, str] = dict(first.items())
         for heading, titles in groups.items():
             options[heading,] = heading  # a tuple is no table's name

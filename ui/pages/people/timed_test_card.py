@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.human.reading.cleaning import LeftOut, describe_counts
 from mentalbm.human.timed_test import forms
@@ -12,8 +12,8 @@ from mentalbm.human.timed_test.run import LONGEST_NICKNAME, score
 from ...figures.naming import sentences
 from ...style.appearance import Appearance
 from ...widgets import dialogs
-from ...widgets.controls import Button, Choice, Field, label
-from ...widgets.layouts import flowing, holding, together, vbox
+from ...widgets.controls import Button, Choice, Field, label, menu_button, menu_item
+from ...widgets.layouts import flowing, hbox, holding, together, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ...workspace.timed_test import PLACES, FinishedRun
@@ -48,30 +48,21 @@ class TimedTestCard(QWidget):
         self.start_button = Button("Start", self.start, "primary", "play")
         self._starting = together(label("Nickname"), self.nickname, self.start_button)
 
-        self.findings = label(wrap=True)
         self.counts = label(role="small", wrap=True)
         self.trouble = Banner()
-        # A field, since a long path cannot wrap, and so that it can be copied.
-        self.place = Field("Where your results are saved", 22)
-        self.place.setReadOnly(True)
-        self._saved_in = label()
-        self.copy_button = Button("Save a copy to hand in…", self._save_copy, icon="export")
-        tip = "Your results as text, to paste into a form or chat"
-        self.code_button = Button("Copy the result code", self._copy_code, tip=tip)
-        self._show = Button("Open the folder", self._open_folder)
+        self.place = label(role="small", wrap=True)
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.hand_in = menu_button("Hand in", self._fill_hand_in)
+        self._details = figure.give_heading_to_page()
         self.states = QStackedWidget()
         introduction = Placeholder("Start", self.start)
         introduction.button.hide()
         introduction.message.setProperty("large", True)
         introduction.say("How long do your own sums take?", _ABOUT)
         self.states.addWidget(introduction)
-        result = vbox((figure, 1), self.findings, self.counts, gap=5)
-        self.states.addWidget(holding(result))
-        self.place.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        footer = flowing(
-            together(self._saved_in, self.place), self._show, self.code_button, self.copy_button
-        )
-        self._here = holding(vbox(self.trouble, (self.states, 1), footer, gap=5))
+        self.states.addWidget(figure)
+        footer = hbox((vbox(self.counts, self.place, gap=0), 1), self.hand_in, self._details)
+        self._here = holding(vbox(self.trouble, (self.states, 1), footer, gap=8))
         self.phones = PhonesView(workspace, appearance)
         top = flowing(self.where, self.form, self._starting, None)
         self.setLayout(vbox(top, (self._here, 1), (self.phones, 1), gap=5))
@@ -91,7 +82,13 @@ class TimedTestCard(QWidget):
         self._test.end()
         self.refresh()
         self.window().activateWindow()
-        (self.copy_button if self._test.result else self.start_button).setFocus()
+        (self.hand_in if self._test.result else self.start_button).setFocus()
+
+    def _fill_hand_in(self, menu: QMenu) -> None:
+        taken = self._test.result is not None
+        menu_item(menu, "Copy your result, to paste it", self._copy_code, enabled=taken)
+        menu_item(menu, "Save a copy to hand in…", self._save_copy, enabled=taken)
+        menu_item(menu, "Open the folder", self._open_folder)
 
     def _save_copy(self) -> None:
         result = self._test.result
@@ -120,19 +117,17 @@ class TimedTestCard(QWidget):
         self.phones.setVisible(not here)
         self.phones.refresh()
         self.states.setCurrentIndex(int(result is not None))
-        self.copy_button.setVisible(result is not None)
-        self.code_button.setVisible(result is not None)
-        self._show.setVisible(self._folder.is_dir())
-        self._saved_in.setText("Saved to" if result else "Saves in")
+        self._details.setVisible(result is not None)
+        self.hand_in.setVisible(result is not None or self._folder.is_dir())
         hidden = self._appearance.projector  # the file is named after the nickname
-        self.place.display(str(result.run.path if result and not hidden else self._folder))
+        saved = result and not hidden and f"Saved to {result.run.path}"
+        self.place.setText(saved or f"Saves in {self._folder}")
         self.nickname.setEchoMode(Field.EchoMode.Password if hidden else Field.EchoMode.Normal)
         self.start_button.present("Start again" if result else "Start", "play")
         failure = result and result.run.save_error
         cause = "The run's file cannot be written." if hidden else failure
         self.trouble.say(f"{cause} Save a copy, or it is lost." if failure else "", "problem")
         if result:
-            self.findings.setText(result.effects.tie_sentence)
             self.counts.setText(_counts(result))
             self._figure.display(self._workspace.people.shown.get("test"))
 
@@ -140,9 +135,10 @@ class TimedTestCard(QWidget):
 def _counts(result: FinishedRun) -> str:
     trials = [trial for trial in result.run.trials if not trial.practice]
     total = len(result.run.items)
-    left_out = {why: n for why, n in result.effects.left_out.items() if why != LeftOut.PRACTICE}
+    expected = LeftOut.PRACTICE, LeftOut.FALSE_EQUATION
+    left_out = {why: n for why, n in result.effects.left_out.items() if why not in expected}
     return sentences(
         f"Stopped after {len(trials)} of {total}." if len(trials) < total else "",
         f"{score(trials)}." if trials else "",
-        f"Left out: {describe_counts(left_out)}." if left_out else "",
+        f"Not plotted: {describe_counts(left_out)}." if left_out else "",
     )

@@ -157,6 +157,23 @@ class Pattern:
 
 
 @dataclass(frozen=True, eq=False)
+class CodeTile:
+    """A code's patterns as a small picture, beside a few words on what its networks did."""
+
+    title: str
+    patterns: Array  # (numbers, units)
+    colour: str
+    result: str
+    tone: str  # the colour of the result
+    learning: str = ""
+    reason: str = ""  # for a failure
+    readout: str = ""
+    progress: float = 0  # the share of its networks that have finished
+    selected: bool = False
+    pick: object = None
+
+
+@dataclass(frozen=True, eq=False)
 class Diagram:
     """A network at one moment of its settling."""
 
@@ -255,7 +272,7 @@ class Statement:
     pick: object = None
 
 
-Panel = Plot | Grid | Pattern | Diagram | Gallery | Lane | Table | Statement | Wiring
+Panel = Plot | Grid | Pattern | CodeTile | Diagram | Gallery | Lane | Table | Statement | Wiring
 
 
 @dataclass(frozen=True, eq=False)
@@ -295,7 +312,7 @@ def alike(a: object, b: object) -> bool:
         return a is b
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return (a.dtype, a.shape) == (b.dtype, b.shape) and a.tobytes() == b.tobytes()
-    if isinstance(a, Plot | Series | Pattern):
+    if isinstance(a, Plot | Series | Pattern | CodeTile):
         return all(map(alike, vars(a).values(), vars(b).values()))
     if isinstance(a, list | tuple) and isinstance(b, list | tuple):
         return len(a) == len(b) and all(map(alike, a, b))

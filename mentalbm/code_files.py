@@ -2,21 +2,29 @@
 
 import math
 import re
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from mentalbm.bundles import Source, gather
 from mentalbm.errors import InputError
 from mentalbm.files import write_table
 from mentalbm.human.reading import cells, formats, limits
 from mentalbm.human.reading.equations import equation
+from mentalbm.human.reading.sheets import SUFFIXES
+from mentalbm.jobs.steps import Progress, Steps, part
 from mentalbm.model.codes import Code
 from mentalbm.model.drawn import LONGEST_NAME, MAX_UNITS, NUMBERS, drawn_code
 
 MAX_BYTES = 2_000_000  # unpacked; the largest code takes about 70,000
 MAX_ROWS = 2000  # empty ones too, since spreadsheets save those that were ever formatted
+MOST_IN_A_CLASS = 200  # sheets
+_MOST_SAMPLED = 8  # files, to tell what a class has handed in
 _MOSTLY = 0.8
 # As spreadsheets in several languages write a formula's result or a tick box.
 _TRUTHS = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), 1.0)
@@ -47,13 +55,49 @@ def read_code(path: str | Path) -> Code:
     """The code in this file, named after it. It may still have an `obstacle` to training."""
     path = Path(path)
     try:
-        matrix = _matrix(_only_sheet(_sheets(path)))
+        matrix = _matrix(_only_sheet(_sheets(Source(path))))
         try:
             return drawn_code(_short(cells.printable(path.stem)), matrix)
         except InputError as error:
             raise InputError(f"A code is named after its file. {error}") from error
     except InputError as error:
         raise InputError(f"Cannot read a code from {cells.printable(path.name)}. {error}") from None
+
+
+@dataclass(frozen=True, eq=False)
+class HandedIn:
+    """A class's files. The codes have numbers for names, since files are named after students."""
+
+    codes: dict[Code, str]  # each with the name of its file
+    unread: list[tuple[str, str]]  # each file's name, and the cause
+
+
+def read_class(paths: Sequence[Path]) -> Steps[HandedIn]:
+    """From files, folders and zip files."""
+    sources = yield from part(gather(paths, SUFFIXES, MOST_IN_A_CLASS, limits.BYTES), 0, 0)
+    read, unread = [], []
+    for done, source in enumerate(sources):
+        yield Progress(done / len(sources))
+        name = cells.printable(source.name)
+        try:
+            read.append((_matrix(_only_sheet(_sheets(source))), name))
+        except InputError as error:
+            unread.append((name, str(error)))
+    # In the order of the files, a code's number would give away its author's place in the alphabet.
+    read.sort(key=lambda pair: zlib.crc32(repr(pair[0]).encode()))
+    numbered = enumerate(read, start=1)
+    return HandedIn(
+        {drawn_code(f"Code {n}", matrix): name for n, (matrix, name) in numbered}, unread
+    )
+
+
+def hold_codes(paths: Sequence[Path]) -> Steps[bool]:
+    """Judged by the first few files, since a class's reaction times come in hundreds."""
+    with suppress(InputError):  # whoever reads them next names the limit
+        sources = yield from part(gather(paths, SUFFIXES, limits.FILES, limits.BYTES), 0, 0)
+        readable = [source for source in sources if not source.error]
+        return any(map(looks_like_code, readable[:_MOST_SAMPLED]))
+    return False
 
 
 def _short(name: str) -> str:
@@ -71,10 +115,11 @@ def write_code(path: Path, code: Code) -> None:
     write_table(path, [header, *([n, *map(kind, row)] for n, row in enumerate(digits, start=1))])
 
 
-def looks_like_code(path: Path) -> bool:
+def looks_like_code(file: Path | Source) -> bool:
     """Is it meant as a code, though perhaps a faulty one, rather than as reaction times?"""
     try:
-        return any(map(_holds_activities, _sheets(path).values()))
+        sheets = _sheets(file if isinstance(file, Source) else Source(file))
+        return any(map(_holds_activities, sheets.values()))
     except InputError:
         return False
 
@@ -92,12 +137,15 @@ def _holds_activities(rows: Rows) -> bool:
     return len(values) >= NUMBERS and sum(map(_is_activity, values)) > _MOSTLY * len(values)
 
 
-def _sheets(path: Path) -> dict[str | None, Rows]:
+def _sheets(source: Source) -> dict[str | None, Rows]:
     try:
-        if path.exists() and not path.is_file():
+        if not source.error and source.path.exists() and not source.path.is_file():
             raise InputError("It is not an ordinary file.")
-        with path.open("rb") as file:
-            size = max(path.stat().st_size, formats.workbook_size(file))
+        with source.open() as file:
+            size = max(
+                source.size if source.packed else source.path.stat().st_size,
+                formats.workbook_size(file),
+            )
             limits.check_bytes(size, MAX_BYTES, "It has")
             text = formats.read_text(file)
             tables = (

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from mentalbm.charts import (
+    CodeTile,
     Diagram,
     Figure,
     Gallery,
@@ -26,6 +27,7 @@ from mentalbm.charts import (
 )
 
 from ..style.theme import Theme
+from .code_tile import CodeTileDrawing
 from .diagram import DiagramDrawing
 from .gallery import GalleryDrawing
 from .grid import GridDrawing
@@ -43,6 +45,7 @@ _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Plot: PlotDrawing,
     Grid: GridDrawing,
     Pattern: PatternDrawing,
+    CodeTile: CodeTileDrawing,
     Diagram: DiagramDrawing,
     Gallery: GalleryDrawing,
     Lane: LaneDrawing,

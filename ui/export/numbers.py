@@ -7,6 +7,7 @@ import numpy as np
 
 from mentalbm.charts import (
     Axis,
+    CodeTile,
     Diagram,
     Figure,
     Gallery,
@@ -74,6 +75,8 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
             for (unit, a, b), activity in np.ndenumerate(panel.pictures):
                 names = f"Hidden unit {unit + 1}", f"first operand {a + 1}"
                 yield [*names, "second operand", b + 1, "activity", float(activity)]
+        case CodeTile():
+            yield [panel.result, "; ".join(filter(None, [panel.learning, panel.reason]))]
         case Statement():
             yield [panel.judgement, panel.text]
         case Diagram():

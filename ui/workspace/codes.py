@@ -46,6 +46,7 @@ class Codes(Part):
         self._protected: set[Code] = set()
         self._copy_name = ""
         self._slid: Code | None = None  # what a slider last made
+        self._tried_out: Code | None = None
         self.random = np.random.default_rng()
 
     @property
@@ -156,6 +157,16 @@ class Codes(Part):
         code = self._new(name or "My code", self._matrix_of(source), self.own)
         self._keep((*self.own, code), "new code", code)
 
+    def try_out(self, code: Code) -> None:
+        """Choose somebody else's code. It replaces the last such one, unless that was changed."""
+        if not code.matrix:
+            self.choose(code.name)
+            return
+        others = tuple(own for own in self.own if own != self._tried_out)
+        self._tried_out = self._new(code.name, code.matrix, others)
+        self._keep((*others, self._tried_out), "opening of a code", self._tried_out)
+        self._choose_edited()
+
     def set_matrix(self, matrix: ArrayLike, action: str = "painting") -> None:
         """A built-in code, the slider's or a protected one stays, and a copy is painted."""
         old = self.shown
@@ -203,8 +214,6 @@ class Codes(Part):
         """Keep the files' codes: all of them, or none if one is refused."""
         from mentalbm.code_files import read_code  # the readers load late
 
-        if len(paths) > MAX_DRAWN:
-            raise InputError(f"These are {len(paths)} codes, and {MAX_DRAWN} can race at once.")
         read, refusals = [], []
         for path in paths:
             try:
@@ -253,7 +262,7 @@ class Codes(Part):
 
     def _new(self, wanted: str, matrix: ArrayLike, others: Sequence[Code]) -> Code:
         """With the first name, colour and marker that the others leave free."""
-        self._check_room(1)
+        self._check_room(len(others) + 1 - len(self.own))
         taken = {code.name.casefold() for code in others}
         numbered = (f"{wanted[: LONGEST_NAME - 2].strip()} {n}" for n in count(2))
         name = next(n for n in chain([check_name(wanted)], numbered) if n.casefold() not in taken)

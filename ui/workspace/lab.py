@@ -198,7 +198,8 @@ class Lab(Part):
                 self._started_for = ""
         if not wanted:
             self._started_for = ""
-            if name in self._unasked and self.results.pop(name, None):
+            if name in self._unasked & self.results.keys():
+                del self.results[name]
                 self.changed.emit()
         elif name != self._started_for and not self.obstacle():
             self._started_for = name

@@ -1,4 +1,4 @@
-"""What becomes of sheets that are dropped on the window: codes to race, or reaction times."""
+"""What becomes of sheets that are dropped on the window: drawn codes, or reaction times."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,17 +9,26 @@ from .core import Workspace
 
 
 def take_sheets(workspace: Workspace, paths: Sequence[Path]) -> None:
-    from mentalbm.code_files import looks_like_code  # the readers load late
+    """One sheet with a code opens in the editor. More are a class's, and make a gallery."""
+    from mentalbm.code_files import hold_codes, looks_like_code  # the readers load late
 
-    # A class's reaction times come in hundreds of files, and are not read twice.
-    if any(map(looks_like_code, paths[:MAX_DRAWN])):
+    def take(are_codes: bool) -> None:
+        read = workspace.studies.class_codes.read if are_codes else workspace.people.import_files
+        workspace.state.attempt(read, paths)
+
+    if len(paths) > 1 or paths[0].is_dir() or paths[0].suffix.lower() == ".zip":
+        workspace.worker.compute_in_steps(object(), hold_codes(paths), take)
+    elif looks_like_code(paths[0]):
         take_codes(workspace, paths)
     else:
-        workspace.people.import_files(paths)
+        take(False)
 
 
 def take_codes(workspace: Workspace, paths: Sequence[Path]) -> None:
-    """One code opens in the editor. Several race at once."""
+    """Keep them as the user's own. One opens in the editor, and several race at once."""
+    if len(paths) > MAX_DRAWN:
+        workspace.studies.class_codes.read(paths)
+        return
     state, codes = workspace.state, workspace.codes
     imported = codes.import_sheets(paths)
     ready = [code.name for code in imported if code.name in state.codes]

@@ -17,6 +17,7 @@ from mentalbm.jobs.steps import Steps
 from mentalbm.model.settings import Settings, resolve
 
 from ..figures.compare import VIEWS, Options
+from .class_codes import ClassCodes
 from .comparing import Request, Shown, prepare
 from .computation import Computation, after_changes
 from .entrants import StudySelection
@@ -63,6 +64,7 @@ class Studies(Part):
         self._tables, self._settling = tables, settling
         self.options = Options()
         self.predictions = Predictions(state)
+        self.class_codes = ClassCodes(state, worker)
         self.entrants = StudySelection(state)
         self._seeds_used = 0  # also by studies since removed
         self._running_id = 0
@@ -71,12 +73,13 @@ class Studies(Part):
         self._run.ended.connect(self._ended)
         self._figure = Computation[Shown](worker)
         self._asked: Request | None = None
-        for source in (self.predictions, tables, self._run, self._figure):
+        for source in (self.predictions, self.class_codes, tables, self._run, self._figure):
             source.changed.connect(self.changed)
         self._run.progressed.connect(self.changed)
         state.page_changed.connect(self._redraw)
         self.changed.connect(self._redraw)
         state.page_changed.connect(self._allow_start)
+        self.class_codes.opened.connect(self.predictions.close)
         after_changes(self, self._fill_page, self.changed, state.page_changed, state.lesson_changed)
 
     @property
@@ -210,6 +213,8 @@ class Studies(Part):
         if self._awaits_prediction() or self.predictions.sketching:
             self._may_start = True
             self._drop_unasked()
+        elif self.class_codes.on_show:
+            self._may_start = True
         elif self._may_start and not self.kept:
             with suppress(InputError):  # Run gives the reason
                 self._start(self._next_plan(), asked=False)
@@ -235,6 +240,7 @@ class Studies(Part):
         studies = {**work.studies, self._running_id: named}
         self._state.adopt(replace(work, studies=studies, study=self._running_id), edit=asked)
         if asked:
+            self.class_codes.show(False)
             self.predictions.lock(study)
         else:
             self._unasked_id = self._running_id
@@ -247,6 +253,7 @@ class Studies(Part):
     def _reveal(self, name: str) -> None:
         if self._id_of(name) == self._unasked_id:
             self._unasked_id = 0
+        self.class_codes.show(False)
         self.predictions.lock(self.kept[name])
         self._state.put(study=self._id_of(name))
 
@@ -300,6 +307,7 @@ class Studies(Part):
         known("measure of size", options.predictor, PREDICTORS)
         self.options = options
         if "view" in changes:
+            self.class_codes.show(False)
             self.predictions.show(False)
         self.changed.emit()
 

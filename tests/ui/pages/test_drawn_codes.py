@@ -11,6 +11,7 @@ from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import drawn_code
 from ui.style.theme import LIGHT, marker
+from ui.workspace.sheets import take_codes
 
 LEFT, RIGHT, Key = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.Key
 
@@ -140,20 +141,21 @@ def test_codes_are_saved_though_unfinished_and_a_removal_is_undone(window, drive
     assert codes.own == drawn and window.workspace.state.code == "Blurry"
 
 
-def test_dropped_sheets_race_in_one_study_or_none_is_taken(
+def test_imported_sheets_race_in_one_study_or_none_is_taken(
     window, driver, codes, notices, tmp_path
 ):
     studies, paths = window.workspace.studies, [tmp_path / n for n in ("a.csv", "b.xlsx", "c.csv")]
     write_code(paths[0], CODES["bar"])
     write_code(paths[1], CODES["symbolic"])
     paths[2].write_text("0,1\n" * 17 + "0,2\n")
-    window.files.take(paths)
-    assert "c.csv. Row 18, column 2" in notices[-1] and codes.own == ()
+    with pytest.raises(InputError, match=r"c\.csv\. Row 18, column 2"):
+        take_codes(window.workspace, paths)
+    assert codes.own == ()
 
     write_code(paths[2], drawn_code("c", np.ones((18, 2))))
     window.workspace.state.change_settings({"max_epochs": 10, "tutor_epochs": 0})
     studies.entrants.set_networks(1)
-    window.files.take(paths)
+    take_codes(window.workspace, paths)
     driver.wait_until_idle()
     assert list(studies.study.groups) == ["numerosity", "a", "b"]
     assert "“c” is left out" in notices[-1]

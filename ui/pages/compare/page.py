@@ -18,6 +18,7 @@ from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
 from ...workspace.sheets import race
 from ..base import Page, neighbour
+from .class_gallery import ClassGallery
 from .sketch_pad import SketchPad
 from .study_bar import StudyBar
 
@@ -25,7 +26,8 @@ _SWITCHES = {
     "leave_out_ties": "Leave out ties, such as 7 + 7",
     "single_networks": "Single networks",
 }
-_PREDICTION = "prediction"  # a tab beside the TABS, while there is one
+_PREDICTION, _CLASS = "prediction", "class"  # tabs beside the TABS, while there is such a thing
+_ALL_TABS = TABS | {_PREDICTION: "Your prediction", _CLASS: "The class's codes"}
 _ARRANGEMENTS = {name: view.title for name, view in VIEWS.items() if view.tab == "curves"}
 _PATIENCE_MS = 300  # a figure that follows a slider this closely is not veiled
 
@@ -37,15 +39,16 @@ class ComparePage(Page):
         ("← →", "Another view"),
         ("↑ ↓", "Another study"),
         ("T", "Leave out ties, or not"),
-        ("← → ↑ ↓", "Draw, while a prediction is open"),
+        ("← → ↑ ↓", "Draw a prediction, or choose one of the class's codes"),
+        ("Enter", "Open that code in Explore"),
     )
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
-        self.follow(workspace.studies.changed, self.state.lesson_changed)
+        self.follow(workspace.studies.changed, self.state.lesson_changed, appearance.changed)
         studies = workspace.studies
         self.bar = StudyBar(workspace)
-        self.tabs = Tabs(self, TABS | {_PREDICTION: "Your prediction"}, self._open)
+        self.tabs = Tabs(self, _ALL_TABS, self._open)
         self.arrangement = Choice("Arrangement", self._open, _ARRANGEMENTS)
         self.bind(self.tabs, self._tab_on_show)
         self.bind(self.arrangement, lambda: studies.options.view)
@@ -58,11 +61,18 @@ class ComparePage(Page):
         self._patience.timeout.connect(lambda: self.figure.set_busy(True))
         self.figure.details_toggled.connect(lambda is_open: studies.show(details=is_open))
         controls = self.arrangement, self._show_menu, self._clear_button
+        self.gallery = ClassGallery(workspace, appearance)
+        self.add_view(self.gallery.view)
         details = self.figure.give_heading_to_page()
-        top = flowing(together(*self.tabs.buttons()), *controls, None, details, self.bar)
-        self.setLayout(vbox(self.headline, top, self.banner, (self.figure, 1), gap=8))
+        self._of_study = together(details, self.bar)
+        ends = self._of_study, self.gallery.controls
+        top = flowing(together(*self.tabs.buttons()), *controls, None, *ends)
+        cards = (self.figure, 1), (self.gallery, 1)
+        self.setLayout(vbox(self.headline, top, self.banner, *cards, gap=8))
         self.keys = {
-            Qt.Key.Key_Space: self.bar.run_or_pause,
+            Qt.Key.Key_Space: self._space,
+            Qt.Key.Key_Return: self._open_code,
+            Qt.Key.Key_Enter: self._open_code,
             Qt.Key.Key_X: studies.cancel,
             Qt.Key.Key_Left: partial(self._arrow, -1, 0),
             Qt.Key.Key_Right: partial(self._arrow, 1, 0),
@@ -75,15 +85,29 @@ class ComparePage(Page):
         return self
 
     def _tabs_offered(self) -> list[str]:
-        return [*TABS, _PREDICTION] if self.workspace.studies.predictions.current else [*TABS]
+        studies = self.workspace.studies
+        extra = {_PREDICTION: studies.predictions.current, _CLASS: studies.class_codes.files}
+        return [tab for tab in _ALL_TABS if extra.get(tab, True)]
 
     def _tab_on_show(self) -> str:
         studies = self.workspace.studies
-        return _PREDICTION if studies.predictions.on_show else VIEWS[studies.options.view].tab
+        if studies.predictions.on_show:
+            return _PREDICTION
+        return _CLASS if studies.class_codes.on_show else VIEWS[studies.options.view].tab
+
+    def _open_code(self) -> None:
+        if self._tab_on_show() == _CLASS:
+            self.gallery.open()
+
+    def _space(self) -> None:
+        (self.gallery.open if self._tab_on_show() == _CLASS else self.bar.run_or_pause)()
 
     def _open(self, view: str) -> None:
         if view == _PREDICTION:
             self.workspace.studies.predictions.show()
+        elif view == _CLASS:
+            self.workspace.studies.class_codes.show()
+            self.workspace.studies.predictions.show(False)
         else:
             self.workspace.studies.show(view=view, details=False)
 
@@ -94,6 +118,8 @@ class ComparePage(Page):
         studies = self.workspace.studies
         if studies.predictions.sketching:
             self.pad.nudge(across, up)
+        elif self._tab_on_show() == _CLASS:
+            self.gallery.move_choice(across, up)
         elif across:
             self._open(neighbour(self._tabs_offered(), self._tab_on_show(), across))
         elif studies.kept:
@@ -126,14 +152,24 @@ class ComparePage(Page):
     def refresh(self) -> None:
         studies, tab = self.workspace.studies, self._tab_on_show()
         self.bar.refresh()
-        self.tabs.buttons()[-1].setVisible(_PREDICTION in self._tabs_offered())
+        for name, button in zip(_ALL_TABS, self.tabs.buttons(), strict=True):
+            button.setVisible(name in self._tabs_offered())
+        for part in (self.gallery, self.gallery.controls):
+            part.setVisible(tab == _CLASS)
+        for part in (self.figure, self._of_study):
+            part.setVisible(tab != _CLASS)
         self.arrangement.setVisible(tab == "curves")
-        self._show_menu.setVisible(tab != _PREDICTION)
+        self._show_menu.setVisible(tab in TABS)
         self._clear_button.setVisible(studies.predictions.sketching)
         self.figure.set_details_open(studies.options.details)
         self._refresh_banner()
         self._refresh_figure()
-        self.headline.say(self.figure.figure.title if self.figure.figure else " ", self._story())
+        if tab == _CLASS:
+            self.gallery.refresh()
+            figure, story = self.gallery.view.figure, self.gallery.story()
+        else:
+            figure, story = self.figure.figure, self._story()
+        self.headline.say(figure.title if figure else " ", story)
 
     def _story(self) -> str:
         studies, study = self.workspace.studies, self.workspace.studies.study
@@ -170,7 +206,7 @@ class ComparePage(Page):
         if study and studies.remeasuring:
             changes = studies.settings_now.changes_in_words(study.plan.settings)
             again = f"The same weights, measured again with {changes}."
-        if studies.predictions.on_show or study is None:
+        if self._tab_on_show() not in TABS or study is None:
             self.banner.say("")
         elif studies.running == studies.selected:
             then, now = study.plan.settings, studies.settings_now

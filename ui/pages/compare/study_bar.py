@@ -56,6 +56,7 @@ class StudyBar(QWidget):
         menu_item(menu, "Run with other networks", lambda: attempt(studies.run, None, True))
         menu_item(menu, "Run the model fitted to people", lambda: attempt(studies.run, HUMANLIKE))
         menu.addSeparator()
+        menu_item(menu, "Open a folder of the class's codes…", self._open_class)
         predictions = studies.predictions
         menu_item(
             menu, "Draw your prediction", predictions.begin, enabled=not studies.running_on_request
@@ -80,6 +81,10 @@ class StudyBar(QWidget):
         count = dialogs.ask_for_text(self, "Networks of each code", str(self._studies.networks))
         if count is not None:
             self._state.attempt(self._studies.entrants.set_networks, count)
+
+    def _open_class(self) -> None:
+        if folder := dialogs.ask_for_folder(self, "The class's codes"):
+            self._studies.class_codes.read([folder])
 
     def _rename(self) -> None:
         name = dialogs.ask_for_text(self, "Name of this study", self._studies.selected)

@@ -44,6 +44,7 @@ def collector(workspace: Workspace) -> Steps[Collection]:
     of_training, of_settling = _training(workspace.training), _settling(workspace.settling)
     study, options, sketches = studies.study, studies.options, studies.predictions.figures()
     lab = [figure for name in workspace.lab.results for figure in workspace.lab.figures(name)]
+    gallery = [studies.class_codes.figure()] if studies.class_codes.files else []
     compare, own_people = studies.comparing(), workspace.people.figure_maker()
 
     def collect() -> Steps[Collection]:
@@ -53,7 +54,7 @@ def collector(workspace: Workspace) -> Steps[Collection]:
         if study and study.groups:
             comparison = (yield from part(compare, 0, 1)).comparison
             figures += [view.build(comparison, options) for view in VIEWS.values()]
-        return Collection(list(_with_details(figures + own_people() + lab)), sketches)
+        return Collection(list(_with_details(figures + gallery + own_people() + lab)), sketches)
 
     return collect()
 

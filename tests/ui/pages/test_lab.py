@@ -58,7 +58,7 @@ def test_five_questions_are_in_front_and_the_rest_under_more(driver, window, lab
         "signatures",
         lab.selected,
     ]
-    for place, name in enumerate(list(experiments())[5:]):
+    for place, name in enumerate([name for name, its in experiments().items() if its.offered][5:]):
         choose(window.page.more, place)
         assert lab.selected == name
     driver.wait_until_idle()

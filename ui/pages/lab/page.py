@@ -88,8 +88,8 @@ class LabPage(Page):
         self.keys = {
             Qt.Key.Key_Space: self._run_or_cancel,
             Qt.Key.Key_X: self._cancel,
-            Qt.Key.Key_Up: lambda: lab.select(neighbour(experiments(), lab.selected, -1)),
-            Qt.Key.Key_Down: lambda: lab.select(neighbour(experiments(), lab.selected, 1)),
+            Qt.Key.Key_Up: lambda: lab.select(neighbour(self._listed(), lab.selected, -1)),
+            Qt.Key.Key_Down: lambda: lab.select(neighbour(self._listed(), lab.selected, 1)),
             Qt.Key.Key_Left: lambda: self._step_view(-1),
             Qt.Key.Key_Right: lambda: self._step_view(1),
             Qt.Key.Key_Period: self.result.next_sign,
@@ -128,10 +128,17 @@ class LabPage(Page):
         if self.result.isVisible():
             self.workspace.lab.show(neighbour(self.result.figures, self.result.view, by))
 
+    def _listed(self) -> list[str]:
+        lab = self.workspace.lab
+        in_use = {*lab.results, lab.selected}
+        return [name for name, its in experiments().items() if its.offered or name in in_use]
+
     def _fill_more(self, menu: QMenu) -> None:
         lab = self.workspace.lab
-        for name, experiment in list(experiments().items())[IN_FRONT:]:
-            menu_item(menu, experiment.title, partial(lab.select, name), name == lab.selected)
+        for name in self._listed()[IN_FRONT:]:
+            menu_item(
+                menu, experiments()[name].title, partial(lab.select, name), name == lab.selected
+            )
 
     def _fill_watch(self, menu: QMenu) -> None:
         lab = self.workspace.lab

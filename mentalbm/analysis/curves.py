@@ -8,6 +8,7 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.arrays import Array
 from mentalbm.human.table import HumanTable
+from mentalbm.model.task import PREDICTORS
 
 # Past these, a curve or its band would need gigabytes.
 MOST_PROBLEMS = 10_000
@@ -40,7 +41,7 @@ class Times:
 
     def sizes(self, predictor: str = "sum") -> Array:
         """(problems,), by one of the PREDICTORS."""
-        return stats.PREDICTORS[predictor](*self.operands.T)
+        return PREDICTORS[predictor](*self.operands.T)
 
     def rows_by_size(self, predictor: str = "sum") -> tuple[Array, Array]:
         """The distinct sizes, and each row's mean time at each: (networks or people, sizes)."""

@@ -17,14 +17,6 @@ _BOOTSTRAP_SEED = 0
 _T_95 = {math.inf: 1.960, 20: 2.086, 10: 2.228, 7: 2.365, 5: 2.571, 4: 2.776, 3: 3.182}
 _T_95 |= {2: 4.303, 1: 12.706}
 
-# Ways to measure the size of a problem, from its operands.
-PREDICTORS: dict[str, Callable[[Array, Array], Array]] = {
-    "sum": lambda a, b: a + b,
-    "sum²": lambda a, b: (a + b) ** 2,
-    "min": np.minimum,
-    "product": lambda a, b: a * b,
-}
-
 
 @dataclass(frozen=True)
 class Estimate:

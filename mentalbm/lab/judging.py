@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-import numpy as np
-
+from mentalbm.analysis.likeness import performance_of
 from mentalbm.analysis.verification import SPLITS, Performance, averaged, every_equation, take_test
 from mentalbm.charts import Axis
 from mentalbm.human.builtin import COURSE, builtin_table
@@ -18,14 +17,7 @@ COST_RULE = f"a miss of 1 costs time, and one of {SPLITS[-1]} costs under three 
 
 @cache
 def adults_judging() -> Performance:
-    table = builtin_table(COURSE)
-    true, false = np.column_stack([table.operands, table.operands.sum(axis=1)]), table.false_trials
-    return Performance(
-        table.operation,
-        np.vstack([true, false.equations]),
-        np.concatenate([table.rt_ms, false.rt_ms]),
-        np.concatenate([table.error_rate, false.accepted]),
-    )
+    return performance_of(builtin_table(COURSE))
 
 
 def judge_every_fact(networks: Iterable[Network], trials: int, noise: float) -> Steps[Performance]:

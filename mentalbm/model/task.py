@@ -1,6 +1,7 @@
 """The task: a table of facts, the fields that show one, and what can be asked about it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -17,6 +18,14 @@ from mentalbm.model.verification import Equation
 FIRST, SECOND, RESULT = range(3)
 FIELD_NAMES = ("first operand", "second operand", "result")
 Problem = tuple[int | None, int | None, int | None]
+
+# Ways to measure the size of a problem, from its operands.
+PREDICTORS: dict[str, Callable[[Array, Array], Array]] = {
+    "sum": lambda a, b: a + b,
+    "sum²": lambda a, b: (a + b) ** 2,
+    "min": np.minimum,
+    "product": lambda a, b: a * b,
+}
 
 
 class Subtraction(NamedTuple):

@@ -8,7 +8,6 @@ from itertools import takewhile
 from typing import Any
 
 from mentalbm.analysis.history import EXTRA_EPOCHS
-from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import COURSE, builtin_tables
@@ -17,6 +16,7 @@ from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, Code
 from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import MAX_EPOCHS, check_seed, resolve
+from mentalbm.model.task import PREDICTORS
 
 from ..figures.compare import PEOPLE, VIEWS, Options
 from ..figures.numbers import LARGEST_NUMBER

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from mentalbm.analysis.effects import Networks
-from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.human.table import HumanTable
 from mentalbm.model.operations import OPERATIONS
+from mentalbm.model.task import PREDICTORS
 
 from ..figures.people import (
     ARRANGEMENTS,

@@ -9,12 +9,12 @@ from typing import Any
 
 from mentalbm.analysis.comparison import Beside
 from mentalbm.analysis.runner import run_study
-from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.study import Plan, Study, make_plan
 from mentalbm.analysis.verdicts import CONTROL_EPOCHS, control_for
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
 from mentalbm.model.settings import Settings, resolve
+from mentalbm.model.task import PREDICTORS
 
 from ..figures.compare import VIEWS, Options
 from .class_codes import ClassCodes

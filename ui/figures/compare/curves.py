@@ -10,11 +10,12 @@ import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.curves import match_people
-from mentalbm.analysis.statistics import PREDICTORS, percent
+from mentalbm.analysis.statistics import percent
 from mentalbm.analysis.summary import INTERVALS, PARTIAL_BELOW, STRONG, WEAK, effect_word
 from mentalbm.analysis.verdicts import FAVOURITE
 from mentalbm.charts import Figure, Plot, Series, legend_entry, tiles
 from mentalbm.model.drawn import likely_handicap
+from mentalbm.model.task import PREDICTORS
 
 from .. import size_effect
 from ..naming import code_word, listed, sentences

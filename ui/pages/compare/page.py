@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
-from mentalbm.analysis.statistics import PREDICTORS
 from mentalbm.analysis.verdicts import control_for
+from mentalbm.model.task import PREDICTORS
 
 from ...figures.compare import PEOPLE, TABS, VIEWS
 from ...figures.naming import counted, differences

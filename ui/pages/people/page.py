@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from mentalbm.analysis.statistics import PREDICTORS
+from mentalbm.model.task import PREDICTORS
 
 from ...figures.people import ARRANGEMENTS, GROUPS, NETWORKS
 from ...style.appearance import Appearance

@@ -249,6 +249,7 @@ class Table:
     rows: Sequence[Sequence[Cell]]  # the first is the header
     swatches: Sequence[str] = ()  # a colour for each row under the header
     note: str = ""  # a paragraph under the table
+    height: float = 0  # in ems; at the foot of a column, it takes no more than this
 
     def records(self) -> list[list[object]]:
         """For a spreadsheet: numbers as numbers, and an interval's ends in columns of their own."""

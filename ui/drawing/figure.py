@@ -83,6 +83,9 @@ def _areas(part: Panel | Group, area: QRectF, gap: float) -> Iterator[QRectF]:
     weights = part.weights or [1] * count
     across = part.direction == "row" and area.width() >= part.row_from * area.height()
     room = (area.width() if across else area.height()) - gap * (count - 1)
+    if not across and count > 1 and isinstance(last := part.parts[-1], Table) and last.height:
+        share = min(last.height * gap / _GAP / max(room, 1), 1 / count)
+        weights = [*weights[:-1], sum(weights[:-1]) * share / (1 - share)]
     start = area.left() if across else area.top()
     for inner, weight in zip(part.parts, weights, strict=True):
         size = room * weight / sum(weights)
@@ -153,7 +156,8 @@ class FigureDrawing:
         footer = FooterDrawing(figure, area, theme, self._exporting)
         above, below = header.fit(buttons), footer.fit()
         # With no title, the buttons stand beside a panel's own, if it has one.
-        if not (figure.title or (buttons and not all(spec.title for spec in self._specs))):
+        upper = (spec for spec in self._specs if not (isinstance(spec, Table) and spec.height))
+        if not (figure.title or (buttons and not all(spec.title for spec in upper))):
             above = 0
         self._margins = [margin for margin, height in ((header, above), (footer, below)) if height]
         top, bottom = (

@@ -25,6 +25,10 @@ def _in_two_lines(text: str) -> list[str]:
 
 
 class TableDrawing(PanelDrawing[Table]):
+    @classmethod
+    def least_room(cls, spec: Table) -> tuple[float, float]:
+        return cls.smallest[0], spec.height / 2 or cls.smallest[1]
+
     def _lines(self, stacked: bool) -> Block:
         """Stacked, an interval or half of a header gets a second line."""
         header, *body = ([str(cell) for cell in row] for row in self.spec.rows)

@@ -29,7 +29,7 @@ def the_networks(networks: Networks) -> str:
 def headline(takers: Sequence[tuple[str, Traits]], networks: Networks | None = None) -> str:
     """A sentence a line. Someone did a thing if its whole interval is above 0.
 
-    Where another leans that way too, only the first is said to have done it "clearly".
+    They did it "clearly" if another leans that way too, or if people's noisy times leave it open.
     """
     doings: dict[tuple[int, ...], list[str]] = {}
     close = set()
@@ -38,7 +38,9 @@ def headline(takers: Sequence[tuple[str, Traits]], networks: Networks | None = N
         did = tuple(place for place, effect in enumerate(found) if effect.low > 0)
         if did:
             doings.setdefault(did, []).append(DOINGS[trait])
-        if any(-effect.value < effect.low <= 0 for effect in found):
+        people = found[:-1] if networks else found
+        leaning = any(-effect.value < effect.low <= 0 for effect in found)
+        if leaning or any(effect.low <= 0 < effect.high for effect in people):
             close.add(did)
     alone, pair = len(takers) == 1, len(takers) == 2
     lines = []

@@ -112,7 +112,7 @@ def _figure(
     others = f", and for the rest over {' or '.join(sorted(over))}" if over else ""
     brackets = f"Brackets are 95% intervals: for r over the problems{others}."
     rows: list[list[Cell]] = [[short_name(who.name), *who.cells()] for who in measured]
-    numbers = Table("", [["Who", *_MEASURES], *rows])
+    numbers = Table("", [["Who", *_MEASURES], *rows], height=1.8 * (len(rows) + 1) + 0.6)
     spoken = (f"{who}: r {r}, slope {slope}, ties {ties}." for who, r, slope, ties in rows)
     figure = Figure(
         name, title, sentences(f"{TITLE}.", *spoken), content, credit=credit, key=_key(plots),

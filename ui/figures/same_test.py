@@ -98,7 +98,9 @@ def _plots(performance: Performance, who: str, colour: str, unit: str) -> list[P
 
     def bars(title: str, y: Axis, values: Array) -> Plot:
         series = Series(who, SPLITS, _by_distance(performance, values), colour, "none", bars="up")
-        return Plot(title, distance, y, [series])
+        nothing = "Not known" if np.isnan(series.y).all() else "None at all"
+        empty = "" if np.nan_to_num(series.y).any() else nothing
+        return Plot(title, distance, y, [series], empty=empty)
 
     extra = "ms" if unit == "seconds" else unit
     return [
@@ -118,8 +120,6 @@ def _aligned(rows: list[list[Plot]]) -> list[list[Plot]]:
     for plots in rows:
         plots[0] = replace(plots[0], x=replace(plots[0].x, span=span))
         plots[1] = replace(plots[1], y=replace(plots[1].y, span=(0, 1.1 * float(most))))
-        if not np.nan_to_num(shares := plots[1].series[0].y).any():
-            plots[1] = replace(plots[1], empty="Not known" if np.isnan(shares).all() else "Not one")
     *upper, lowest = rows
     quiet = [[replace(p, x=replace(p.x, label="", name=p.x.label)) for p in ps] for ps in upper]
     return [*quiet, lowest]

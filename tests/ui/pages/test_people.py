@@ -211,6 +211,7 @@ def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_pa
     driver.wait_until_idle()
     assert window.focusWidget() is shown.accept_button
     assert people.importing.preview.tables[0].rt_ms[0] == 720
+    driver.click("Change how it is read")
     driver.click("Change this file only")
     choose(driver, shown.form.choices["rt"], "late_rt")
     assert people.importing.preview.tables[0].rt_ms[0] == (2002 + 820) / 2
@@ -223,6 +224,7 @@ def test_unit_operation_and_cleaning_can_be_changed(driver, people, tables, noti
     path.write_text("addend1,addend2,rt,correct\n2,3,900,1\n2,4,150,1\n2,5,950,0\n2,6,990,1\n")
     shown = preview(driver, path)
     form = shown.form
+    driver.click("Change how it is read")
     assert "Kept 2 of 4 rows. Left out: too fast (1), wrong answer (1)." in shown.summary.text()
     form.shortest.setValue(100)
     choose(driver, form.choices["operation"], "multiplication")
@@ -350,6 +352,7 @@ def test_controls_are_named_and_fit_a_small_window(
 ):
     keep(driver, write(tmp_path / f"{'long name ' * 7}.csv"))
     preview(driver, write(tmp_path / "b.csv", header="problem,first_rt,correct,late_rt"))
+    driver.click("Change how it is read")
     window.appearance.set_projector(projector)
     window.showNormal()
     window.resize(1024, 768)

@@ -78,7 +78,8 @@ class ImportForm(QFrame):
         self._reading: Reading | None = None
         self.file = Choice("File on show", importing.show_reading)
         self.file.fit_characters(10)
-        leave_out = Button("Leave out", importing.leave_out_file, tip="Import without this file")
+        tip = "Import without this file"
+        self._leave_out = Button("Leave out", importing.leave_out_file, tip=tip)
         self.notes = label(role="muted", wrap=True)
         self.sample = named(QTableWidget(), "The first rows of the file")
         self.sample.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -112,9 +113,12 @@ class ImportForm(QFrame):
                 gap=4,
             )
         )
+        self._opened = False
+        self._opener = Button("Change how it is read", self._toggle, "link", "forward")
+        self._changes = holding(vbox(self._columns, *self._build_cleaning(), gap=6))
         content = vbox(
-            hbox((self.file, 1), leave_out),
-            self.notes, self.sample, self._columns, *self._build_cleaning(), None,
+            hbox((self.file, 1), self._leave_out),
+            self.notes, self.sample, hbox(self._opener, None), self._changes, None,
             margin=10, gap=6,
         )  # fmt: skip
         self.setLayout(vbox(scrolling(content, "How the files are read"), margin=2))
@@ -156,6 +160,10 @@ class ImportForm(QFrame):
             return True
         return False
 
+    def _toggle(self) -> None:
+        self._opened = not self._opened
+        self.refresh()
+
     def _choose(self, key: str, value: str | None) -> None:
         self._importing.change(**{key: None if key in _NEEDED and value == NO_COLUMN else value})
 
@@ -168,7 +176,12 @@ class ImportForm(QFrame):
         preview, reading = importing.preview, importing.reading
         if not (preview and reading):
             self._reading = None  # which would keep a large file in memory
+            self._opened &= importing.open
             return
+        self._opened |= bool(preview.error or reading.error)
+        self._opener.present("Change how it is read", "down" if self._opened else "forward")
+        self._changes.setVisible(self._opened)
+        self._leave_out.setVisible(self._opened)
         self._refresh_cleaning(preview)
         self.one_file.display(importing.one_file)
         hidden = self._appearance.projector

@@ -27,7 +27,7 @@ _KINDS = (
 )
 _DROP = "You can also drop files or a folder on the window"
 _CODE = "\0code "  # before a code's name, in the list that also holds tables' names
-_JUDGED = "True or false, 7 + 8 = 16? Both judge the same equations."
+_JUDGED = "True or false? The network takes the very test that people took."
 _NOISE = "The network sees the two numbers a little differently on each try, so it can slip"
 
 
@@ -187,7 +187,8 @@ class PeoplePage(Page):
         self.preview.refresh()
         figure = people.shown.get(view) if view != "test" or people.test.place == "here" else None
         self.headline.setVisible(view in ("data", "same") or figure is not None)
-        self.headline.say(figure.title if figure else " ", _JUDGED if view == "same" else "")
+        judging = view == "same" and people.wants_networks
+        self.headline.say(figure.title if figure else " ", _JUDGED if judging else "")
         if view == "test":
             self.test.refresh()
         elif view == "roster":
@@ -214,7 +215,7 @@ class PeoplePage(Page):
             }
         )
         self.who.setVisible(same and len(people.takers) > 1)
-        self.noise.setVisible(same)
+        self.noise.setVisible(same and people.wants_networks)
         self.arrangement.setVisible(not same)
         self.more.setVisible(not same)
         self._method.setVisible(self.figure.details_open and not same)

@@ -45,7 +45,7 @@ def _trend(x: Array, y: Array, across: Axis, up: Axis, more: str) -> tuple[Plot,
     """The mean of y (problems,) at each x, and their r over the problems."""
     r = round(float(stats.pearson(x, y)), 2)
     line = Series("Mean", *stats.by_level(x, y), marker="filled", in_legend=False)
-    return Plot("", across, up, [line], note=f"r = {signed(r)}\n{more}"), r
+    return Plot("", across, up, [line], note=f"correlation {signed(r)}\n{more}"), r
 
 
 def _columns(label: str, heights: dict[str, float], up: Axis, note: str) -> Plot:
@@ -150,7 +150,7 @@ def slower_facts_vary_more(group: CodeGroup, trials: NoisyTrials) -> Sign:
     r = round(float(stats.pearson(means, spreads)), 2)
     points = Series("Facts", means, spreads, line="none", marker="filled", in_legend=False)
     axes = Axis("Mean time (steps)"), Axis("Spread (SD, steps)")
-    network = Plot("", *axes, [points], note=f"r = {signed(r)}")
+    network = Plot("", *axes, [points], note=f"correlation {signed(r)}")
     doubt = "our tables of people hold only means"
     people = Plot("", Axis("Mean time"), Axis("Spread"), note="no data", empty=doubt.capitalize())
     return Sign(people, network, r >= LEAST_R, _RULE_R, doubt)

@@ -10,7 +10,7 @@ from ..widgets.controls import Button, Choice, label
 from ..widgets.layouts import hbox, vbox
 from .animation import SIZES, Animation, GifSize
 from .choices import SavedChoices
-from .preview import Preview
+from .preview import ExportPreview
 
 _PACES = {"Slow": 2.0, "Usual": 1.0, "Fast": 0.5}  # times as long
 
@@ -29,7 +29,7 @@ class AnimationDialog(QDialog):
         kept = {key: str(value) for key, value in self._choices.read("film").items()}
         self.sizes.display(kept["size"] if kept.get("size") in SIZES else "usual")
         self.pace.display(kept["pace"] if kept.get("pace") in _PACES else "Usual")
-        self._length, preview = label(role="muted"), Preview()
+        self._length, preview = label(role="muted"), ExportPreview()
         preview.display(animation.pictures[-1](), SIZES["usual"].options)
         save_button = Button("Save…", self._go, "primary")
         save_button.setDefault(True)

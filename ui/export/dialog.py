@@ -13,7 +13,7 @@ from mentalbm.errors import InputError
 from ..figures.repeat import file_name
 from ..style.theme import THEMES
 from ..widgets import dialogs
-from ..widgets.controls import Button, Choice, Field, NumberBox, Tabs, check_box, label
+from ..widgets.controls import Button, Choice, NumberBox, Tabs, TextField, check_box, label
 from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import State
 from .choices import READY, SavedChoices
@@ -27,7 +27,7 @@ from .formats import (
     save_figure,
     usual_title,
 )
-from .preview import Preview
+from .preview import ExportPreview
 from .ranges import main_axis, with_range
 
 FORMAT_TITLES = {
@@ -69,7 +69,7 @@ class ExportDialog(QDialog):
         self.panel = Choice("Panel", self._choose_panel, {_WHOLE: "All panels", **panels})
         self.panel.fit_characters(10)
         self._make_controls()
-        self.preview = Preview()
+        self.preview = ExportPreview()
         self.problem = label(role="error", wrap=True)
         for box in (self.wide, self.high, self.text):
             box.refused.connect(self.problem.setText)
@@ -97,14 +97,14 @@ class ExportDialog(QDialog):
     def _make_controls(self) -> None:
         update = self._update
         self.ready = Tabs(self, {name: name for name in READY}, self._choose_ready, role="")
-        self.title = Field("Title", 28, "Leave it empty for no title")
+        self.title = TextField("Title", 28, "Leave it empty for no title")
         self.wide = NumberBox("Width in pixels", SMALLEST, LARGEST, update)
         self.high = NumberBox("Height in pixels", SMALLEST, LARGEST, update)
         self.text = NumberBox("Text size", *TEXT_SIZES, update, "Crowded panels keep smaller text")
         self.text.setSuffix("%")
         self.text.setSingleStep(10)
         self.ends = {
-            side: (Field(f"{name}, from", 5), Field(f"{name}, to", 5))
+            side: (TextField(f"{name}, from", 5), TextField(f"{name}, to", 5))
             for side, name in _SIDES.items()
         }
         self._fields = [self.title, *self.ends["x"], *self.ends["y"]]

@@ -10,12 +10,12 @@ from mentalbm.charts import Figure
 from mentalbm.lessons.notebook import MAX_NAME
 
 from ..widgets import dialogs
-from ..widgets.controls import Button, Field, label, named
+from ..widgets.controls import Button, TextField, label, named
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from .formats import ExportOptions
 from .handout import save_handout
-from .preview import Preview
+from .preview import ExportPreview
 from .progress_dialog import run_with_progress
 
 
@@ -52,7 +52,7 @@ class HandoutDialog(QDialog):
         self.setWindowTitle("Handout")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._figures, self._window, self._workspace = figures, window, workspace
-        self.student = Field("Name on the handout", 24)
+        self.student = TextField("Name on the handout", 24)
         self.student.setMaxLength(MAX_NAME)
         self.student.setText(workspace.notebook.student)
         self.list = named(QListWidget(), "Figures for the handout")
@@ -64,7 +64,7 @@ class HandoutDialog(QDialog):
             item.setCheckState(
                 Qt.CheckState.Checked if figure in picked else Qt.CheckState.Unchecked
             )
-        preview = Preview()
+        preview = ExportPreview()
         self.list.currentRowChanged.connect(
             lambda row: preview.display(figures[row], ExportOptions())
         )

@@ -12,7 +12,7 @@ from .formats import ExportOptions, paint
 _SQUARE = 16  # of the chequered ground that shows through a transparent picture
 
 
-class Preview(QWidget):
+class ExportPreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         named(self, "Preview")

@@ -15,6 +15,7 @@ from mentalbm.charts import (
     Plot,
     Repeat,
     Series,
+    Statement,
     Table,
     column,
     legend_entry,
@@ -90,6 +91,11 @@ def _repeat(result: Result) -> Callable[[], Repeat]:
     return repeat.of_command(words, setup.drawn)
 
 
+def _tile(mark: Statement, place: int) -> Statement:
+    """Only its remark. The first two lines, people's figure and the network's, are a click away."""
+    return replace(mark, text="\n".join(mark.text.splitlines()[2:]), pick=place)
+
+
 def result_figures(result: Result, outdated: bool = False, sign: int = 0) -> list[Figure]:
     """Each chart, and then the table. The first and the last have the headline.
 
@@ -126,7 +132,7 @@ def result_figures(result: Result, outdated: bool = False, sign: int = 0) -> lis
         )
 
     if marks := findings.marks:
-        tiles = [replace(mark, pick=place) for place, mark in enumerate(marks)]
+        tiles = [_tile(mark, place) for place, mark in enumerate(marks)]
         said = " ".join(f"{mark.title}: {mark.judgement}." for mark in marks)
         content = Group("tiles", tiles, tile_shape=1.4)
         card = replace(table, name=f"{name}-card", description=said, content=content)

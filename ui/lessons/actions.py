@@ -18,7 +18,7 @@ from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import MAX_EPOCHS, check_seed, resolve
 from mentalbm.model.task import PREDICTORS
 
-from ..figures.compare import PEOPLE, VIEWS, Options
+from ..figures.compare import PEOPLE, VIEWS, CompareOptions
 from ..figures.numbers import LARGEST_NUMBER
 from ..figures.people import NETWORKS
 from ..figures.people import Options as PeopleOptions
@@ -121,7 +121,7 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.exploring.start_over()
     app.studies.entrants.choose_codes(CODES)
     app.studies.entrants.set_networks(None)
-    app.studies.show(**vars(Options()))
+    app.studies.show(**vars(CompareOptions()))
     app.tables.choose(COURSE)
     app.people.show(**vars(PeopleOptions()))
 

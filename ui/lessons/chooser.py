@@ -9,7 +9,7 @@ from mentalbm.lessons.notebook import MAX_NAME
 from mentalbm.lessons.script import Lesson
 
 from ..widgets import dialogs
-from ..widgets.controls import Field, Tabs, label, menu_button, menu_item, named
+from ..widgets.controls import Tabs, TextField, label, menu_button, menu_item, named
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from .challenge_card import score
@@ -41,7 +41,7 @@ class Chooser(QWidget):
         self.list.itemClicked.connect(lambda _: self.start())
         self.list.currentRowChanged.connect(self._summarise)
         self._summary = label(role="muted", wrap=True)
-        self.student = Field("Your name", 6, "For the handout and for work that you hand in")
+        self.student = TextField("Your name", 6, "For the handout and for work that you hand in")
         self.student.setPlaceholderText("Your name")
         self.student.setMaxLength(MAX_NAME)
         self.student.textEdited.connect(guide.sign)

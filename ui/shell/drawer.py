@@ -14,7 +14,7 @@ from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import LIVE_PRESETS, State
 
 
-class Scale(NamedTuple):
+class SliderRange(NamedTuple):
     title: str
     meaning: str  # with the field's term, which the chips and figures use
     stops: tuple[float, ...]  # other values can be typed
@@ -22,22 +22,22 @@ class Scale(NamedTuple):
 
 # fmt: off
 SCALES = {
-    "threshold": Scale(
+    "threshold": SliderRange(
         "How soon it answers", "A higher threshold answers sooner.",
         (0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)),
-    "start_activity": Scale(
+    "start_activity": SliderRange(
         "Where the answer starts", "Starting activity: 0 is all off, 1 all on.",
         tuple(tenths / 10 for tenths in range(11))),
-    "input_noise": Scale(
+    "input_noise": SliderRange(
         "Blur in the question", "With input noise, every try differs.",
         (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)),
-    "max_epochs": Scale(
+    "max_epochs": SliderRange(
         "Rounds of practice", "The longest reading of the table (epochs).",
         (10, 20, 50, 100, 200, 300, 400, 600, 1000, 1500, 3000)),
-    "hidden_units": Scale(
+    "hidden_units": SliderRange(
         "Hidden units", "They link the question to the answer.",
         (0, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128)),
-    "tie_weight": Scale(
+    "tie_weight": SliderRange(
         "Practice of ties", "How many times as often it meets 7 + 7.",
         (0.25, 0.5, 1, 1.5, 2, 3, 5, 10)),
 }

@@ -341,7 +341,7 @@ def progress_bar(name: str) -> QProgressBar:
     return bar
 
 
-class Field(QLineEdit):
+class TextField(QLineEdit):
     """One line of text, about so many characters wide."""
 
     def __init__(self, name: str, characters: int, tip: str = "", role: str = "field") -> None:

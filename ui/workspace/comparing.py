@@ -10,7 +10,7 @@ from mentalbm.human.table import HumanTable
 from mentalbm.jobs.steps import Steps, part
 from mentalbm.model.settings import Settings
 
-from ..figures.compare import VIEWS, Options
+from ..figures.compare import VIEWS, CompareOptions
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Request:
     study: Study
     settings: Settings  # the study's own, or those to measure its networks again with
     people: HumanTable
-    options: Options
+    options: CompareOptions
     beside: Beside | None
 
     @property

@@ -16,7 +16,7 @@ from mentalbm.jobs.steps import Steps
 from mentalbm.model.settings import Settings, resolve
 from mentalbm.model.task import PREDICTORS
 
-from ..figures.compare import VIEWS, Options
+from ..figures.compare import VIEWS, CompareOptions
 from .class_codes import ClassCodes
 from .comparing import Request, Shown, prepare
 from .computation import Computation, after_changes
@@ -62,7 +62,7 @@ class Studies(Part):
         self._unasked_id = 0
         self._may_start = True  # once a visit, or Cancel and Remove would only start another
         self._tables, self._settling = tables, settling
-        self.options = Options()
+        self.options = CompareOptions()
         self.predictions = Predictions(state)
         self.class_codes = ClassCodes(state, worker)
         self.entrants = StudySelection(state)
@@ -301,7 +301,7 @@ class Studies(Part):
             self._drop(study_id)
 
     def show(self, **changes: Any) -> None:
-        """Change how studies are shown; the keywords are the fields of Options."""
+        """Change how studies are shown; the keywords are fields of CompareOptions."""
         options = replace(self.options, **changes)
         known("view", options.view, VIEWS)
         known("measure of size", options.predictor, PREDICTORS)

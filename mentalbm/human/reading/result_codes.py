@@ -23,7 +23,7 @@ _NOT_THE_STUDENT = re.compile(
 
 
 @dataclass
-class Codes:
+class PastedResults:
     rows: list[Row] = field(default_factory=list)  # trials, as in the timed test's own file
     whole: int = 0
     damaged: list[str] = field(default_factory=list)  # a sentence or two on each missing result
@@ -56,9 +56,9 @@ def holds_codes(text: str) -> bool:
     return len(text) >= len(START) and has_codes(text)
 
 
-def in_file(text: str | None, sheets: Iterable[Sequence[Row]]) -> Steps[Codes]:
+def in_file(text: str | None, sheets: Iterable[Sequence[Row]]) -> Steps[PastedResults]:
     """From all rows of each sheet, headers too, and from the text if the file is text."""
-    codes = Codes()
+    codes = PastedResults()
     for rows in sheets:
         yield from part(_add_form(rows, codes), 0, 0.7)
     is_form = any(codes.about.values())
@@ -71,8 +71,8 @@ def in_file(text: str | None, sheets: Iterable[Sequence[Row]]) -> Steps[Codes]:
     return codes
 
 
-def _in_text(text: str) -> Steps[Codes]:
-    codes, start, line = Codes(), 0, 1
+def _in_text(text: str) -> Steps[PastedResults]:
+    codes, start, line = PastedResults(), 0, 1
     while start < len(text):
         yield Progress(start / len(text))
         end = text.find(START, start + _AT_ONCE)  # no code is cut in two
@@ -83,7 +83,7 @@ def _in_text(text: str) -> Steps[Codes]:
     return codes
 
 
-def _add_form(rows: Sequence[Row], codes: Codes) -> Steps[None]:
+def _add_form(rows: Sequence[Row], codes: PastedResults) -> Steps[None]:
     """Each row's results, with its name and other cells. A response without one is reported."""
     found: dict[int, list[FoundCode]] = {}
     for index, (_, row) in enumerate(rows):

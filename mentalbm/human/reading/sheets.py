@@ -15,7 +15,7 @@ from mentalbm.human.reading import documents, formats, limits, result_codes
 from mentalbm.human.reading.cells import printable
 from mentalbm.human.reading.columns import Column, Sheet
 from mentalbm.human.reading.formats import Row, Rows
-from mentalbm.human.reading.result_codes import Codes, holds_codes
+from mentalbm.human.reading.result_codes import PastedResults, holds_codes
 from mentalbm.human.reading.roles import operation_named
 from mentalbm.human.timed_test.run import HEADER, RUN_COLUMN
 from mentalbm.jobs.steps import Progress, Steps, part
@@ -33,7 +33,7 @@ class DataFile:
     sheets: tuple[Sheet, ...] = ()  # those that have a header
     error: str | None = None  # why it could not be read
     from_folder: bool = False  # or from a zip
-    codes: Codes = field(default_factory=Codes)  # what is known of the result codes in it
+    codes: PastedResults = field(default_factory=PastedResults)  # the result codes in it
 
     @property
     def name(self) -> str:
@@ -79,12 +79,12 @@ def runs_sheet(rows: list[Row]) -> Steps[Sheet]:
     return _sheet(Rows(None, iter(rows), lambda: 0), list(HEADER))
 
 
-def _or_cause(steps: Steps[Codes | list[Sheet]], source: Source) -> Steps[DataFile]:
+def _or_cause(steps: Steps[PastedResults | list[Sheet]], source: Source) -> Steps[DataFile]:
     """The file with what the steps find in it, or with the cause of their failure."""
     file = DataFile(source.path, from_folder=source.found)
     try:
         found = yield from part(steps, 0, 1)
-        if not isinstance(found, Codes):
+        if not isinstance(found, PastedResults):
             return replace(file, sheets=tuple(found))
         file = replace(file, codes=replace(found, rows=[]))
         if not found.whole:
@@ -94,7 +94,7 @@ def _or_cause(steps: Steps[Codes | list[Sheet]], source: Source) -> Steps[DataFi
         return replace(file, error=cause(error))
 
 
-def _read_file(source: Source) -> Steps[Codes | list[Sheet]]:
+def _read_file(source: Source) -> Steps[PastedResults | list[Sheet]]:
     with source.open() as file:
         document = documents.document_text(file)
         text = formats.read_text(file) if document is None else document
@@ -109,7 +109,7 @@ def _read_file(source: Source) -> Steps[Codes | list[Sheet]]:
     return (yield from part(_with_headers(tables), 0, 1))
 
 
-def _read_text(text: str, only_codes: bool = False) -> Steps[Codes | list[Sheet]]:
+def _read_text(text: str, only_codes: bool = False) -> Steps[PastedResults | list[Sheet]]:
     limits.check_bytes(len(text), limits.BYTES, "It has")
     if not text.lstrip("\ufeff").startswith(RUN_COLUMN) and holds_codes(text):
         # If it is a form's export, with each code in a cell, the other cells tell whose it is.

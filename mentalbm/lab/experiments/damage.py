@@ -29,7 +29,7 @@ MISSES = {-3: "≤ −3", -2: "−2", -1: "−1", 1: "+1", 2: "+2", 3: "≥ +3"}
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class DamagedAnswers:
     """What damaged networks answered. Every measure is a percentage."""
 
     task: Task
@@ -98,7 +98,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     percentages, sums = 100 * np.array(severities), np.unique(task.sums)
     for index, kind in enumerate(KINDS.values()):
         label, colour = kind.label, series_colour(index)
-        levels = [Answers(task, given[:, index, level]) for level in range(len(severities))]
+        levels = [DamagedAnswers(task, given[:, index, level]) for level in range(len(severities))]
         rights = [level.right() for level in levels]
         by_severity.append(plots.series(label, rights, colour, percentages, partial))
         damaged[label] = answers = levels[severities.index(chosen)]
@@ -124,7 +124,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     return Findings(
         f"{percent(chosen)} damage leaves from {left[0]} to {left[-1]} of the facts right.",
         f"Before, {percent_text(intact.right)} were right. "
-        + _errors(Answers(task, np.hstack([answers.given for answers in damaged.values()]))),
+        + _errors(DamagedAnswers(task, np.hstack([answers.given for answers in damaged.values()]))),
         [[*rows[0]], *([*row.values()] for row in rows)],
         (
             Chart("How much damage can it take?", [endurance]),
@@ -140,7 +140,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     )
 
 
-def _errors(answers: Answers) -> str:
+def _errors(answers: DamagedAnswers) -> str:
     small, large = map(percent_text, answers.small_and_large())
     sizes = f"Over the four kinds, {small} of small sums stay right and {large} of large ones"
     if math.isnan(answers.off_by_one().value):

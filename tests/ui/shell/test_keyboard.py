@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget
 from mentalbm.storage import Work, load, save
 from ui.shell.actions import tab_keys
 from ui.widgets import dialogs
-from ui.widgets.controls import Button, Choice, Field, NumberBox, check_box
+from ui.widgets.controls import Button, Choice, NumberBox, TextField, check_box
 
 
 def click(window, control):
@@ -71,13 +71,15 @@ def test_the_focus_of_a_vanished_control_goes_to_the_pages_first(window, driver,
 
 
 @pytest.mark.parametrize("command", ["save", "quit"])
-@pytest.mark.parametrize("kind", [NumberBox, Field])
+@pytest.mark.parametrize("kind", [NumberBox, TextField])
 def test_a_value_that_was_typed_is_saved(window, driver, add, answers, tmp_path, command, kind):
     def change(value):
         window.workspace.state.change_settings({"max_epochs": value})
 
-    field = add(NumberBox("Rounds", 1, 5000, change) if kind is NumberBox else Field("Rounds", 5))
-    if kind is Field:
+    field = add(
+        NumberBox("Rounds", 1, 5000, change) if kind is NumberBox else TextField("Rounds", 5)
+    )
+    if kind is TextField:
         field.editingFinished.connect(lambda: change(field.text()))
     click(window, field)
     field.selectAll()

@@ -14,7 +14,7 @@ from shiboken6 import Shiboken
 import ui
 from ui.app import is_the_program
 from ui.pages.base import page_class
-from ui.widgets.controls import Field
+from ui.widgets.controls import TextField
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_a_page_that_fails_while_it_is_being_shown_is_survived(window, raised, m
 
 
 def test_qt_gets_an_answer_of_the_right_type_from_a_failed_override(qapp, raised):
-    field = Field("Broken", None)
+    field = TextField("Broken", None)
     field.adjustSize()
     assert not field.sizeHint().isValid() and set(raised) == {TypeError}
 

@@ -7,19 +7,19 @@ from mentalbm.analysis.comparison import Comparison
 from mentalbm.charts import Figure
 
 from .curves import curves_figure, overlay_figure
-from .frame import PEOPLE, Options
+from .frame import PEOPLE, CompareOptions
 from .learning import learning_figure
 from .maps import maps_figure
 from .verdict import verdict_figure
 
-__all__ = ["PEOPLE", "TABS", "VIEWS", "Options"]
+__all__ = ["PEOPLE", "TABS", "VIEWS", "CompareOptions"]
 
 
 @dataclass(frozen=True)
 class View:
     tab: str
     title: str
-    build: Callable[[Comparison, Options], Figure]
+    build: Callable[[Comparison, CompareOptions], Figure]
 
 
 TABS = {"curves": "Curves", "learning": "Learning", "verdict": "Verdict"}

@@ -23,7 +23,7 @@ from ..size_effect import ONLY_PART, STEPS, TRENDS, LabelledTimes, size_axis
 from .frame import (
     NOT_YET,
     PEOPLE,
-    Options,
+    CompareOptions,
     colour_of,
     has_tutor,
     label_of,
@@ -69,7 +69,7 @@ def _finding(c: Comparison, codes: list[str], predictor: str) -> str:
 
 
 def _figure(
-    c: Comparison, options: Options, name: str, plots: list[Plot], shows_people: bool
+    c: Comparison, options: CompareOptions, name: str, plots: list[Plot], shows_people: bool
 ) -> Figure:
     codes, predictor = trained_codes(c, options), options.predictor
     found = [f"{label_of(c, code)} r = {c.times(code).size_r(predictor).text()}" for code in codes]
@@ -109,13 +109,13 @@ def _source(c: Comparison, code: str, matched: bool = False) -> LabelledTimes:
     return LabelledTimes(label_of(c, code), colour_of(c, code), times, c.people.operation)
 
 
-def _lines(source: LabelledTimes, options: Options, z_scores: bool = False) -> list[Series]:
+def _lines(source: LabelledTimes, options: CompareOptions, z_scores: bool = False) -> list[Series]:
     """Its mean, and then its ties."""
     return size_effect.overlay_series([source], options.predictor, z_scores)
 
 
 def _ghost(
-    c: Comparison, code: str, options: Options, matched: bool = False, z_scores: bool = False
+    c: Comparison, code: str, options: CompareOptions, matched: bool = False, z_scores: bool = False
 ) -> list[Series]:
     """The same code in the other study, if there is one."""
     if not (c.beside and (group := c.group_beside(code))):
@@ -138,7 +138,7 @@ def _single_networks(c: Comparison, code: str, predictor: str) -> list[Series]:
     ]
 
 
-def _code_plot(c: Comparison, code: str, options: Options) -> Plot:
+def _code_plot(c: Comparison, code: str, options: CompareOptions) -> Plot:
     x, series = size_axis(options.predictor), _ghost(c, code, options)
     if code not in c.study.groups:
         waiting = replace(waiting_plot(c, code, x, STEPS), note=" \n ")
@@ -168,13 +168,13 @@ def _on_one_scale(plots: list[Plot], predictor: str) -> list[Plot]:
     return [replace(plot, y=y, series=plot.series or blank) for plot in plots]
 
 
-def _people_plot(c: Comparison, options: Options) -> Plot:
+def _people_plot(c: Comparison, options: CompareOptions) -> Plot:
     plot = size_effect.people_plot(c.people, options.predictor, c.leave_out_ties)
     series = [series for series in plot.series if series.line != "dashed"]
     return replace(plot, title="People", series=series, note=f"{c.people.title}\nin ms, not steps")
 
 
-def curves_figure(c: Comparison, options: Options) -> Figure:
+def curves_figure(c: Comparison, options: CompareOptions) -> Figure:
     plots = [_code_plot(c, code, options) for code in shown_codes(c, options)]
     plots, people = _on_one_scale(plots, options.predictor), PEOPLE not in options.hidden
     if people:
@@ -182,7 +182,7 @@ def curves_figure(c: Comparison, options: Options) -> Figure:
     return _figure(c, options, "rt-curves", plots, people)
 
 
-def overlay_figure(c: Comparison, options: Options) -> Figure:
+def overlay_figure(c: Comparison, options: CompareOptions) -> Figure:
     """Steps and milliseconds share no axis, so with people each line is on a scale of its own."""
     codes, people = trained_codes(c, options), PEOPLE not in options.hidden
     strong = [FAVOURITE] if FAVOURITE in codes and len(codes) > 2 else codes[:2]

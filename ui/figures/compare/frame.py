@@ -11,12 +11,12 @@ from .. import repeat
 from ..naming import code_title, sentences
 from ..size_effect import code_label
 
-PEOPLE = "people"  # in `Options.hidden`, beside the codes
+PEOPLE = "people"  # in `CompareOptions.hidden`, beside the codes
 NOT_YET = "Not trained yet"
 
 
 @dataclass(frozen=True)
-class Options:
+class CompareOptions:
     view: str = "curves"
     predictor: str = "sum"
     leave_out_ties: bool = False
@@ -25,11 +25,11 @@ class Options:
     hidden: frozenset[str] = frozenset()
 
 
-def shown_codes(c: Comparison, options: Options) -> list[str]:
+def shown_codes(c: Comparison, options: CompareOptions) -> list[str]:
     return [code for code in c.study.plan.names if code not in options.hidden]
 
 
-def trained_codes(c: Comparison, options: Options) -> list[str]:
+def trained_codes(c: Comparison, options: CompareOptions) -> list[str]:
     return [code for code in shown_codes(c, options) if code in c.study.groups]
 
 

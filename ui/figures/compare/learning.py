@@ -14,7 +14,7 @@ from mentalbm.charts import Axis, Figure, Plot, Rule, Series, row
 from ..naming import code_word, listed
 from .frame import (
     NOT_YET,
-    Options,
+    CompareOptions,
     code_axis,
     colour_of,
     has_tutor,
@@ -101,7 +101,7 @@ def _finding(c: Comparison, codes: Sequence[str]) -> str:
     )
 
 
-def learning_figure(c: Comparison, options: Options) -> Figure:
+def learning_figure(c: Comparison, options: CompareOptions) -> Figure:
     codes, shown = trained_codes(c, options), shown_codes(c, options)
     found = [
         f"{title_of(c, summary.code)} {percent(summary.right_after_reading)} right after reading, "

@@ -13,7 +13,7 @@ from ..naming import code_word, fact_name
 from ..size_effect import size_axis
 from .frame import (
     PEOPLE,
-    Options,
+    CompareOptions,
     colour_of,
     label_of,
     shown_codes,
@@ -41,7 +41,7 @@ def _map(c: Comparison, code: str, scale: Scale) -> Panel:
     )  # fmt: skip
 
 
-def _errors(c: Comparison, codes: list[str], options: Options) -> Plot:
+def _errors(c: Comparison, codes: list[str], options: CompareOptions) -> Plot:
     """Of the networks and of people, by the size of the problem."""
     found = [
         (title_of(c, code), colour_of(c, code), c.errors(code, options.predictor)) for code in codes
@@ -72,7 +72,7 @@ def _finding(c: Comparison, code: str) -> str:
     return f"With {code_word(c.code(code))}, {fastest} is quickest and {slowest} slowest"
 
 
-def maps_figure(c: Comparison, options: Options) -> Figure:
+def maps_figure(c: Comparison, options: CompareOptions) -> Figure:
     codes = trained_codes(c, options)
     scale = times_scale(np.array([c.study.groups[code].times.means for code in codes]))
     panels = [

@@ -34,7 +34,7 @@ from mentalbm.model.codes import BUILT_IN_CODES
 
 from ..naming import listed, sentences
 from ..size_effect import ONLY_PART
-from .frame import Options, code_axis, colour_of, label_of, study_figure, title_of
+from .frame import CompareOptions, code_axis, colour_of, label_of, study_figure, title_of
 from .learning import reading_plot
 
 _TONES = {HELD: "good", PARTLY: "warning", NOT_HELD: "bad"}
@@ -106,7 +106,7 @@ def _finding(verdicts: Sequence[Verdict]) -> str:
     return f"Of the paper's three claims, {listed(tallies)}"
 
 
-def verdict_figure(c: Comparison, options: Options) -> Figure:
+def verdict_figure(c: Comparison, options: CompareOptions) -> Figure:
     """With Details open, the table of numbers takes the place of the pictures."""
     codes = [code for code in c.study.plan.names if code in BUILT_IN_CODES]
     size = _correlations(c, codes, "Slows with size", lambda summary: summary.size_r)

@@ -12,8 +12,8 @@ from mentalbm.model.settings import Setting
 from ...widgets.controls import (
     Button,
     Choice,
-    Field,
     NumberBox,
+    TextField,
     check_box,
     label,
     menu_button,
@@ -56,7 +56,7 @@ class OptionsCard(QFrame):
         if option.choices:
             control = Choice(option.label, change, tip=tip)
         elif isinstance(option, ListOption):
-            control = field = Field(option.label, 14, f"Give {option.allowed}. {tip}")
+            control = field = TextField(option.label, 14, f"Give {option.allowed}. {tip}")
             field.setPlaceholderText("a usual spread")
             field.editingFinished.connect(lambda: change(field.text()))
         else:
@@ -75,7 +75,7 @@ class OptionsCard(QFrame):
             menu_item(menu, title, change, choice in chosen, enabled=bool(toggled))
 
     def _change(self, name: str, value: object) -> None:
-        if isinstance(control := self.controls[name], Field):
+        if isinstance(control := self.controls[name], TextField):
             control.setModified(False)
         try:
             self._lab.set_options({name: value}, self._experiment)

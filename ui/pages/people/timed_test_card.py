@@ -12,7 +12,7 @@ from mentalbm.human.timed_test.run import LONGEST_NICKNAME, score
 from ...figures.naming import sentences
 from ...style.appearance import Appearance
 from ...widgets import dialogs
-from ...widgets.controls import Button, Choice, Field, label, menu_button, menu_item
+from ...widgets.controls import Button, Choice, TextField, label, menu_button, menu_item
 from ...widgets.layouts import flowing, hbox, holding, together, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
@@ -35,7 +35,7 @@ class TimedTestCard(QWidget):
         self._workspace, self._appearance = workspace, appearance
         self._folder = workspace.home / "runs"
         self._test, self._figure = workspace.people.test, figure
-        self.nickname = Field("Nickname", 11, "Goes into your file. It need not be your name.")
+        self.nickname = TextField("Nickname", 11, "Goes into your file. It need not be your name.")
         self.nickname.setMaxLength(LONGEST_NICKNAME)
         self.nickname.setPlaceholderText("anonymous")
         self.nickname.setAcceptDrops(False)
@@ -122,7 +122,9 @@ class TimedTestCard(QWidget):
         hidden = self._appearance.projector  # the file is named after the nickname
         saved = result and not hidden and f"Saved to {result.run.path}"
         self.place.setText(saved or f"Saves in {self._folder}")
-        self.nickname.setEchoMode(Field.EchoMode.Password if hidden else Field.EchoMode.Normal)
+        self.nickname.setEchoMode(
+            TextField.EchoMode.Password if hidden else TextField.EchoMode.Normal
+        )
         self.start_button.present("Start again" if result else "Start", "play")
         failure = result and result.run.save_error
         cause = "The run's file cannot be written." if hidden else failure

@@ -8,7 +8,7 @@ from mentalbm.web_page.address import qr_png
 
 from ...style.appearance import Appearance
 from ...widgets import dialogs
-from ...widgets.controls import Button, Field, label, named
+from ...widgets.controls import Button, TextField, label, named
 from ...widgets.layouts import hbox, scrolling, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
@@ -56,7 +56,9 @@ class PhonesView(QWidget):
         self._state, self._appearance = workspace.state, appearance
         self._test = workspace.people.test
         self.page_button = Button("Save the web page…", self._save_page, "primary", "export")
-        self.address = Field("Address of the page", 10, "It is not checked: the app stays offline.")
+        self.address = TextField(
+            "Address of the page", 10, "It is not checked: the app stays offline."
+        )
         self.address.setPlaceholderText("https://…")
         self.address.setAcceptDrops(False)
         self.address.textEdited.connect(self._test.set_address)

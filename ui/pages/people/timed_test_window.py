@@ -29,7 +29,7 @@ _INSTRUCTIONS = (
 )
 
 
-class Stage(QWidget):
+class Stimulus(QWidget):
     """Shows one line in the middle, and notes when it was first painted."""
 
     def __init__(self, theme: Theme) -> None:
@@ -87,13 +87,13 @@ class TimedTestWindow(QDialog):
         self._then: Callable[[], None] = self._fixate
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(lambda: self._then())
-        self.stage = Stage(theme)
+        self.stimulus = Stimulus(theme)
         self.card = Placeholder("Go on (Space)", self._fixate)
         self.card.message.setProperty("role", "")
         self.card.message.setProperty("large", True)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.card)
-        self._screens.addWidget(self.stage)
+        self._screens.addWidget(self.stimulus)
         self.setLayout(vbox(self._screens))
         self.resize(parent.size())
         self._wait("True or false?", _INSTRUCTIONS, "Start the practice (Space)")
@@ -124,31 +124,31 @@ class TimedTestWindow(QDialog):
             self._pause()
             return
         number = len(self._run.trials) + 1
-        self.stage.count = (
+        self.stimulus.count = (
             f"Practice {number} of {len(PRACTICE)}"
             if self._practising
             else f"{number - len(PRACTICE)} of {len(self._run.items)}"
         ) + "  ·  Esc stops"
         self.phase = "fixation"
-        self._screens.setCurrentWidget(self.stage)
-        self.stage.setFocus()
-        self.stage.present("•")  # a cross would be taken for the plus sign
+        self._screens.setCurrentWidget(self.stimulus)
+        self.stimulus.setFocus()
+        self.stimulus.present("•")  # a cross would be taken for the plus sign
         self._after(self._pace.fixation, self._ask)
 
     def _ask(self) -> None:
         self.phase = "problem"
-        self.stage.present(self.item.text)
+        self.stimulus.present(self.item.text)
 
     def _answer(self, said_true: bool, seconds: float) -> None:
         trial = Trial(self.item, said_true, round(1000 * seconds, 1), self._practising)
         self.phase = "between"
         if not trial.practice:
-            self.stage.present("")
+            self.stimulus.present("")
         elif trial.correct:
-            self.stage.present(trial.item.text, "✓ Right", "good")
+            self.stimulus.present(trial.item.text, "✓ Right", "good")
         else:
             truth = "true, so press J" if trial.item.true else "false, so press F"
-            self.stage.present(trial.item.text, f"✗ This one is {truth}", "bad")
+            self.stimulus.present(trial.item.text, f"✗ This one is {truth}", "bad")
         self._run.record(trial)
         feedback = self._pace.feedback if trial.correct else self._pace.correction
         self._after(feedback if trial.practice else self._pace.blank, self._go_on)
@@ -190,7 +190,7 @@ class TimedTestWindow(QDialog):
                 self._pause(discarded=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        now, shown_at = perf_counter(), self.stage.painted_at
+        now, shown_at = perf_counter(), self.stimulus.painted_at
         said_true = _SAYS_TRUE.get(Qt.Key(event.key()))
         let_go = self._released_at.get(event.key(), -inf)
         if event.key() == Qt.Key.Key_Escape:

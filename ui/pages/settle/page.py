@@ -22,7 +22,7 @@ from ...figures.unit import unit_figure
 from ...figures.why import race_figure, why_figure
 from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
-from ...widgets.controls import Button, Choice, Field, Tabs, label
+from ...widgets.controls import Button, Choice, Tabs, TextField, label
 from ...widgets.layouts import flowing, hbox, holding, together, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
@@ -86,8 +86,8 @@ class SettlePage(Page):
         self._patience = QTimer(self, singleShot=True, interval=200)
         self._patience.timeout.connect(partial(self._veil, True))
         tip = "Type a problem such as 7 + 8, 15 - 7, 3 + ? = 8 or 7 + 8 = 16, and press Enter"
-        self.problem = Field("Problem", 9, tip, "problem")
-        self.rival = Field("Rival problem", 9, tip, "problem")
+        self.problem = TextField("Problem", 9, tip, "problem")
+        self.rival = TextField("Rival problem", 9, tip, "problem")
         self.problem.returnPressed.connect(partial(self._enter, self.problem, settling.ask))
         self.rival.returnPressed.connect(partial(self._enter, self.rival, settling.race))
         self.race = Choice("Rival", self._choose_rival, tip="Another problem, or another code")
@@ -176,7 +176,7 @@ class SettlePage(Page):
             self.problem.setModified(True)
         return text.isdigit()
 
-    def _enter(self, field: Field, ask: Callable[[str], None]) -> None:
+    def _enter(self, field: TextField, ask: Callable[[str], None]) -> None:
         if self.state.attempt(ask, field.text()):
             field.setModified(False)
             self.first_control().setFocus()

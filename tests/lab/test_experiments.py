@@ -14,7 +14,7 @@ from mentalbm.human.builtin import builtin_table
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.conditions import Condition
 from mentalbm.lab.experiments import fragility, mathnet, multiplication, practice
-from mentalbm.lab.experiments.damage import Answers
+from mentalbm.lab.experiments.damage import DamagedAnswers
 from mentalbm.lab.experiments.learnability import overlap
 from mentalbm.lab.experiments.recognition import energies
 from mentalbm.lab.experiments.sweep import values_to_try
@@ -155,7 +155,7 @@ def test_no_answer_is_an_error_but_has_no_distance():
     task = full_table("addition")
     given = task.facts[:, 2].copy()
     given[:4] = [0, 4, 5, 9]  # for 2, 3, 4 and 5
-    answers = Answers(task, given[None, None])
+    answers = DamagedAnswers(task, given[None, None])
     assert [part.value for part in answers.small_and_large()] == pytest.approx([3200 / 36, 100])
     assert answers.off_by_one().value == pytest.approx(200 / 3)
     assert answers.off_by_one_by_chance() == pytest.approx(100 * (2 * 79 + 2) / (81 * 16))

@@ -42,7 +42,7 @@ class Student:
         if self.window.phase == "waiting":
             self.press(Qt.Key.Key_Space)
         self.driver.wait_until(lambda: self.window.phase == "problem", "an equation", 10)
-        self.driver.wait_until(lambda: self.window.stage.painted_at is not None, "its paint", 10)
+        self.driver.wait_until(lambda: self.window.stimulus.painted_at is not None, "its paint", 10)
         return self.window.item
 
     def answer(self, count, right=True):
@@ -120,7 +120,7 @@ def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
     student.now += 5  # the fixation's time is not the student's
     student.see()
     held = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_J, Qt.KeyboardModifier.NoModifier, "j", True)
-    QCoreApplication.sendEvent(student.window.stage, held)
+    QCoreApplication.sendEvent(student.window.stimulus, held)
     QTest.keyRelease(student.window.windowHandle(), Qt.Key.Key_J)
     student.press(Qt.Key.Key_J)  # a repeat that came unmarked
     for key in (Qt.Key.Key_C, Qt.Key.Key_P, Qt.Key.Key_Return, Qt.Key.Key_Space):
@@ -131,7 +131,7 @@ def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
     student.press(Qt.Key.Key_F)
     student.press(Qt.Key.Key_J)
     assert [(row["response"], row["rt_ms"]) for row in student.rows()] == [("false", "750")]
-    assert "true, so press J" in student.window.stage.remark
+    assert "true, so press J" in student.window.stimulus.remark
     student.press(Qt.Key.Key_Escape)
 
 

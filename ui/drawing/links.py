@@ -22,7 +22,7 @@ Curve = tuple[complex, complex, complex, complex]  # a cubic Bézier's points, e
 _LEVELS = 32  # of strength
 _DASH, _PERIOD = 6, 10  # pixels at the usual text size
 _FINE = 8  # distances from a curve are kept in these parts of a pixel
-_FAR = 127  # the largest of them; a pixel between two dashes has _FAR + 1 added
+_FAR = 255  # the largest of them
 
 
 def along(curve: Curve, share: Any) -> Any:
@@ -56,9 +56,9 @@ def stroke_link(painter: Painter, curve: Curve, strength: float) -> None:
     painter.qt.drawPath(path)
 
 
-@lru_cache(maxsize=400)
+@lru_cache(maxsize=512)
 def _pixels_near(
-    curve: Curve, corner: complex, ratio: float, image_width: int, zoom: float
+    curve: Curve, dashed: bool, corner: complex, ratio: float, image_width: int, zoom: float
 ) -> tuple[Array, Array, list[int]]:
     """Indices into the image and distances, nearest first; and how many each level touches."""
     a, b, c, d = ((point - corner) * ratio for point in curve)
@@ -66,18 +66,18 @@ def _pixels_near(
     points = along((a, b, c, d), t)
     points, steps = points[1:], np.diff(points) + 1e-9
     lengths, flat = np.abs(steps), np.abs(steps.real) > np.abs(steps.imag)
-    in_gap = lengths.cumsum() % (_PERIOD * zoom) > _DASH * zoom
     # One point for each column that a flat stretch crosses, and for each row of a steep one.
     kept = np.diff(np.floor(np.where(flat, points.real, points.imag)), prepend=-1) != 0
+    if dashed:
+        kept &= lengths.cumsum() % (_PERIOD * zoom) <= _DASH * zoom
     points, flat, heading = points[kept], flat[kept], (steps / lengths)[kept]
     aside = np.arange(-_margin(zoom), _margin(zoom) + 1)[:, None]
     x, y = points.real.astype(int) + aside * ~flat, points.imag.astype(int) + aside * flat
     across = (x + 0.5 - points.real) * heading.imag - (y + 0.5 - points.imag) * heading.real
     distances = np.minimum(np.abs(across) * _FINE, _FAR).astype(np.uint8)
     order = distances.argsort(axis=None, kind="stable")
-    reach = _FINE * (_width(np.linspace(0, 1, _LEVELS)) * zoom + 1) / 2
+    reach = _FINE * (_width(np.linspace(0, 1, _LEVELS)) * zoom + 0.8) / 2
     counts = np.searchsorted(distances.take(order), reach).tolist()
-    distances[:, in_gap[kept]] += _FAR + 1
     touched = order[: counts[-1]]
     return (y * image_width + x).take(touched), distances.take(touched), counts
 
@@ -93,13 +93,12 @@ def _zoom(theme: Theme) -> float:
 
 
 @lru_cache(maxsize=8)
-def _shades(name: str, dashed: bool, zoom: float) -> Array:
+def _shades(name: str, zoom: float) -> Array:
     """(levels, distances): premultiplied ARGB."""
     strength = np.linspace(0, 1, _LEVELS)[:, None]
     distance = (np.arange(_FAR + 1) + 0.5) / _FINE
     width = _width(strength) * zoom
     alpha = (width / 2 + 0.5 - distance).clip(0, np.minimum(width, 1)) * _opacity(strength)
-    alpha = np.hstack([alpha, np.zeros_like(alpha) if dashed else alpha])
     ink = QColor(name)
     channels = alpha[..., None] * [ink.blue(), ink.green(), ink.red(), 255]
     return np.asarray(channels.astype(np.uint8).view("<u4")[..., 0])
@@ -126,10 +125,10 @@ def draw_links(painter: Painter, area: QRectF, curves: Sequence[Curve], strength
     width, height = int(box.width() * ratio), int(box.height() * ratio)
     pixels, corner = _scratch(width * height), complex(box.x(), box.y())
     pixels.fill(0)
-    shades = _shades(theme["positive"], False, zoom), _shades(theme["negative"], True, zoom)
+    shades = _shades(theme["positive"], zoom), _shades(theme["negative"], zoom)
     levels = np.rint(np.abs(strengths) * (_LEVELS - 1)).astype(int).tolist()
     for curve, inhibits, level in zip(curves, (strengths < 0).tolist(), levels, strict=True):
-        places, distances, counts = _pixels_near(curve, corner, ratio, width, zoom)
+        places, distances, counts = _pixels_near(curve, inhibits, corner, ratio, width, zoom)
         colours = shades[inhibits][level].take(distances[: counts[level]])
         # Alpha is the highest byte, so where links cross, the stronger one shows.
         np.maximum.at(pixels, places[: counts[level]], colours)

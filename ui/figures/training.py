@@ -57,8 +57,6 @@ def table_figure(network: Inspectable, recall: Recall, fact: int | None = None) 
     grid = answers_grid(task, recall, title, note)
     grid = replace(
         grid,
-        rows=replace(grid.rows, label="first number"),
-        columns=replace(grid.columns, label="second number"),
         selected=() if fact is None else [divmod(fact, grid.values.shape[1])],
     )
     return network_figure(network, "answers", title, description, grid)

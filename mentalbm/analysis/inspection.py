@@ -4,12 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mentalbm.arrays import Array, logistic, with_ones
+from mentalbm.arrays import Array, logistic
 from mentalbm.model.codes import Code
-from mentalbm.model.meanfield.settling import StackSettling
-from mentalbm.model.noise import shown_facts
 from mentalbm.model.protocol import Inspectable, Trajectory, Unit
-from mentalbm.model.task import RESULT
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,17 +33,6 @@ class OneEpoch:
 
 def one_epoch(network: Inspectable, fact: int, tutoring: bool = False) -> OneEpoch:
     return OneEpoch(*(phase[fact] for phase in network.next_phases(tutoring)))
-
-
-def final_activity(network: Inspectable, fact: int) -> tuple[Array, Array]:
-    """Visible and hidden, as `settle` would end, without the cost of a whole trajectory."""
-    settings, free = network.settings, network.layout.units(RESULT)
-    visible = shown_facts(network, 1)[fact].copy()
-    rate, start = settings.settle_rate, settings.start_activity
-    settling = StackSettling(network.parameters, with_ones(visible[:, None]), free, rate, start)
-    settling.advance(network.recall().steps[fact] or settings.max_steps)
-    visible[free] = settling.r[0, :, 0]
-    return visible, settling.h[0, :, 0]
 
 
 def unit_labels(code: Code | None, top: int) -> tuple[str, ...]:

@@ -68,6 +68,13 @@ class Layout:
         return found
 
 
+def visible_link_mask(layout: Layout, visible_links: str) -> Array:
+    """(visible, visible): which pairs of visible units are linked."""
+    if visible_links == "between-fields":
+        return layout.field_of_unit[:, None] != layout.field_of_unit
+    return ~np.eye(layout.size, dtype=bool) & (visible_links == "all")
+
+
 @lru_cache
 def make_layout(code: Code, operation: str) -> Layout:
     """Three fields in one code, each wide enough for its largest number."""

@@ -262,6 +262,10 @@ class Inspectable(Network):
         """v0, h0, v1 and h1 of the next epoch of reading or of tutoring, each (facts, units)."""
 
     @abstractmethod
+    def final_activity(self, fact: int) -> tuple[Array, Array]:
+        """Visible and hidden, as `settle` would end, without the cost of a whole trajectory."""
+
+    @abstractmethod
     def free_energy(self, visible: Array) -> Array:
         """(patterns,): F with each row of `visible` clamped, and the hidden layer settled on it."""
 

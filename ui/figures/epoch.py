@@ -6,8 +6,7 @@ import numpy as np
 
 from mentalbm.analysis.inspection import one_epoch
 from mentalbm.charts import Figure, Wiring, code_colour
-from mentalbm.model.meanfield.learning import visible_link_mask
-from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
+from mentalbm.model.layout import visible_link_mask
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.task import RESULT
 
@@ -46,9 +45,7 @@ def phase_words(network: Inspectable, fact: int, phase: int, tutoring: bool) -> 
 
 
 def _method(network: Inspectable, tutoring: bool) -> str:
-    if tutoring:
-        copy = f"its own answer after {TUTOR_STEPS} steps"
-    elif network.settings.rule == "supervised":
+    if tutoring or network.settings.rule == "supervised":
         copy = "the result recalled from the operands"
     else:
         sampled = network.settings.rule == "sampled-cd"

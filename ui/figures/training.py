@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from mentalbm.analysis.history import History
-from mentalbm.analysis.inspection import final_activity
 from mentalbm.charts import Figure, Grid, Group, Scale, Wiring, code_colour, row
 from mentalbm.model.protocol import NO_ANSWER, Inspectable, Recall
 
@@ -55,10 +54,8 @@ def table_figure(network: Inspectable, recall: Recall, fact: int | None = None) 
     note = "" if task.trained.all() else "(Facts) were never practised"
     description = f"The network's answer to each fact after round {network.epoch}. {title}."
     grid = answers_grid(task, recall, title, note)
-    grid = replace(
-        grid,
-        selected=() if fact is None else [divmod(fact, grid.values.shape[1])],
-    )
+    if fact is not None:
+        grid = replace(grid, selected=[divmod(fact, grid.values.shape[1])])
     return network_figure(network, "answers", title, description, grid)
 
 
@@ -69,7 +66,7 @@ def learner_figure(network: Inspectable, fact: int) -> Figure:
     mark = "✓" if recall.correct[fact] else "✗"
     answer = "none" if recall.answers[fact] == NO_ANSWER else f"{recall.answers[fact]} {mark}"
     numbers = str(problem[0]), str(problem[1]), answer
-    visible, hidden = final_activity(network, fact)
+    visible, hidden = network.final_activity(fact)
     picture = Wiring("", network.layout, network.links(), visible, hidden, colour, numbers)
     title = f"The network, asked {fact_name(network.task, fact)}"
     description = f"{title} after round {network.epoch}. Its answer: {answer}."

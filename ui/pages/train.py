@@ -26,7 +26,7 @@ from .rewind import Rewind
 
 _MOVING, _PHASE = 2.0, 5.0  # seconds: in which a phase's picture forms, and until the next phase
 _READING_MS = 70
-_STACKED = 39  # ems of height, under which the table cannot stand over the curve
+_STACKED = 39  # ems of height for the table to stand over the curve; more if text is enlarged
 _ONE_LINE = 62  # ems of width, from which the story fits on one line
 
 
@@ -94,7 +94,7 @@ class TrainPage(Page):
         self._clock.timeout.connect(self._draw_round)
         # While it trains, the network follows every frame, and the words and numbers fewer.
         self._reading_time = QTimer(self, singleShot=True, interval=_READING_MS)
-        self._reading_time.timeout.connect(lambda: self._words_are_late and self.redraw_soon())
+        self._reading_time.timeout.connect(self._show_late_words)
         self._words_are_late = False
         self.keys = {
             Qt.Key.Key_Space: training.toggle,
@@ -178,6 +178,10 @@ class TrainPage(Page):
         for view in (self.network, self.table, self.curves):
             view.set_busy(training.measuring or self.workspace.ready.busy)
 
+    def _show_late_words(self) -> None:
+        if self._words_are_late:
+            self.redraw_soon()
+
     def _words(self) -> tuple[str, str]:
         training, ready = self._training, self.workspace.ready
         if failure := training.failure or ready.failure:
@@ -233,7 +237,7 @@ class TrainPage(Page):
         self.table.setHidden(self.narrow and view != "progress")
         self.curves.setHidden(self.narrow and view in ("weights", "epoch"))
         self._cards.setDirection(ways.TopToBottom if self.narrow else ways.LeftToRight)
-        low = self.height() < self.appearance.theme.px(_STACKED)
+        low = self.height() < self.appearance.theme.px(_STACKED * self.appearance.text_size / 100)
         abreast = self.narrow or low or view == "curves"
         self._side.setDirection(ways.LeftToRight if abreast else ways.TopToBottom)
         self._side.setStretch(0, 5 if abreast else 6)

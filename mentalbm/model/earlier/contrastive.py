@@ -12,8 +12,8 @@ from mentalbm.arrays import Array, logistic, quiet_overflow
 from mentalbm.model.codes import CODES
 from mentalbm.model.earlier.base import EarlierNetwork, EarlierStack
 from mentalbm.model.earlier.states import couplings, groups, products, showing
-from mentalbm.model.layout import make_layout
-from mentalbm.model.meanfield.learning import Learner, visible_link_mask
+from mentalbm.model.layout import make_layout, visible_link_mask
+from mentalbm.model.meanfield.learning import Learner
 from mentalbm.model.meanfield.settling import columns
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Traits

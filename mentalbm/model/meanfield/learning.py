@@ -10,7 +10,7 @@ import numpy as np
 
 from mentalbm.arrays import Array, quiet_overflow
 from mentalbm.model.equations import hidden_response, sleep_phase, wake_phase, weight_change
-from mentalbm.model.layout import Layout
+from mentalbm.model.layout import Layout, visible_link_mask
 from mentalbm.model.meanfield.settling import StackSettling
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import Settings
@@ -54,13 +54,6 @@ def answering_phases(p: Parameters, v0: Array, layout: Layout, steps: int) -> Ph
     v1[:, result] = settling.r
     h0 = wake_phase(v0, p.Wc, p.K)
     return Phases(v0, h0, v1, hidden_response(p.Wc @ v1, p.K, start=h0))
-
-
-def visible_link_mask(layout: Layout, visible_links: str) -> Array:
-    """(visible, visible): which pairs of visible units are linked."""
-    if visible_links == "between-fields":
-        return layout.field_of_unit[:, None] != layout.field_of_unit
-    return ~np.eye(layout.size, dtype=bool) & (visible_links == "all")
 
 
 class MeanProducts:

@@ -12,11 +12,17 @@ from mentalbm.model.equations import free_energy, wake_phase
 from mentalbm.model.layout import Layout, make_layout
 from mentalbm.model.meanfield.learning import Learner, reading_phases
 from mentalbm.model.meanfield.mastery import MasteryTest
-from mentalbm.model.meanfield.settling import SettlingNetwork, columns, judge_equations
+from mentalbm.model.meanfield.settling import (
+    SettlingNetwork,
+    StackSettling,
+    columns,
+    judge_equations,
+)
 from mentalbm.model.meanfield.tutoring import Tutor, tutoring_phases
+from mentalbm.model.noise import shown_facts
 from mentalbm.model.protocol import Inspectable, N, Stack, resumed
 from mentalbm.model.settings import Settings, check_seed
-from mentalbm.model.task import make_task, practice
+from mentalbm.model.task import RESULT, make_task, practice
 from mentalbm.model.verification import Judgements
 
 
@@ -41,6 +47,15 @@ class MeanFieldNetwork(SettlingNetwork, Inspectable):
             generators = [resumed(self.generator_state)]
             v0, h0, v1, h1 = reading_phases(p, shown, self.layout, self.settings.rule, generators)
         return v0[:-1].T, h0[0].T, v1[0, :-1].T, h1[0].T
+
+    def final_activity(self, fact: int) -> tuple[Array, Array]:
+        settings, free = self.settings, self.layout.units(RESULT)
+        visible = shown_facts(self, 1)[fact].copy()
+        rate, start = settings.settle_rate, settings.start_activity
+        settling = StackSettling(self.parameters, with_ones(visible[:, None]), free, rate, start)
+        settling.advance(self.recall().steps[fact] or settings.max_steps)
+        visible[free] = settling.r[0, :, 0]
+        return visible, settling.h[0, :, 0]
 
     @quiet_overflow
     def free_energy(self, visible: Array) -> Array:

@@ -9,8 +9,7 @@ import pytest
 from mentalbm.model.codes import get_code
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork, sweep
 from mentalbm.model.earlier.states import couplings, energy, groups
-from mentalbm.model.layout import Field, Layout
-from mentalbm.model.meanfield.learning import visible_link_mask
+from mentalbm.model.layout import Field, Layout, visible_link_mask
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.task import full_table
 from mentalbm.model.training import train

@@ -108,6 +108,7 @@ def test_nothing_is_judged_in_place_of_an_outdated_network_or_unfinished_code(
     window.side.guide.open(builtin_challenges(), 2)
     window.workspace.state.show_page("help")  # which trains nothing by itself
     judge(driver)
+    driver.open_page("help")  # where nothing trains by itself
     window.workspace.state.change_settings({"hidden_bias": 0})
     driver.wait_until_idle()
     assert window.workspace.notebook.current.tries[2].values["changes"] == 0

@@ -72,13 +72,19 @@ class Experiment:
         return Setup(used, MappingProxyType(values), check_seed(seed), networks, chosen)
 
     def reports(self, setup: Setup) -> Steps[Result]:
-        """Run it. The fraction done never falls, even if the work has to start again."""
+        """Run it. The fraction done never falls, even if the work has to start again.
+
+        A partial result has only charts.
+        """
         furthest = 0.0
+        so_far: Result | None = None
 
         def onward(progress: Progress[Findings]) -> Progress[Result]:
-            nonlocal furthest
+            nonlocal furthest, so_far
             furthest = max(furthest, progress.fraction)
-            return Progress(furthest)
+            if progress.partial and not (so_far and so_far.findings is progress.partial):
+                so_far = Result(self.name, setup, progress.partial)
+            return Progress(furthest, so_far)
 
         return Result(self.name, setup, (yield from relay(self.work(setup), onward)))
 

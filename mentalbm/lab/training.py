@@ -1,6 +1,7 @@
 """Training the networks of an experiment."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from mentalbm.analysis.runner import run_studies
@@ -8,7 +9,7 @@ from mentalbm.analysis.statistics import Cell
 from mentalbm.analysis.study import CodeGroup, Plan, Study, make_plan
 from mentalbm.charts import code_colour
 from mentalbm.errors import DivergedError
-from mentalbm.jobs.steps import Progress, part
+from mentalbm.jobs.steps import Progress, part, relay
 from mentalbm.lab.conditions import Condition
 from mentalbm.lab.options import named_codes
 from mentalbm.lab.result import Setup
@@ -42,10 +43,20 @@ def train_plans(plans: Sequence[Plan]) -> Working[list[Study]]:
     return part(run_studies(plans), 0, 1)
 
 
-def try_training(plans: Sequence[Plan]) -> Working[list[Study]]:
-    """A plan whose weights blew up gives a study with no networks: that too is a finding."""
+def try_training(
+    plans: Sequence[Plan], so_far: Callable[..., object] = lambda *studies: None
+) -> Working[list[Study]]:
+    """A plan whose weights blew up gives a study with no networks: that too is a finding.
+
+    `so_far` makes a partial result of the unfinished studies, whenever a network has ended.
+    """
+    partial_result = lru_cache(maxsize=1)(so_far)
+
+    def retold(progress: Progress[list[Study]]) -> Progress[object]:
+        return Progress(progress.fraction, partial_result(*(progress.partial or ())))
+
     try:
-        return (yield from train_plans(plans))
+        return (yield from relay(run_studies(plans), retold))
     except DivergedError:
         pass  # it does not say which plan, so take them one at a time
     studies = []

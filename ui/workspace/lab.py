@@ -77,7 +77,7 @@ class Lab(Part):
         self._unknown: dict[str, Any] = {}  # results of a later version's experiments
         self._drawn_before = self.drawn
         self.computation: Computation[Result] = Computation(worker)  # of the one that is running
-        self.computation.arrived.connect(self._received)
+        self.computation.arrived.connect(self.changed)
         self.computation.ended.connect(self._ended)
         self.watched: Computation[tuple[Network, str]] = Computation(worker)
         self.watched.arrived.connect(lambda pair: settling.visit(pair[0], pair[1], (7, 8, None)))
@@ -102,6 +102,12 @@ class Lab(Part):
     @property
     def running_on_request(self) -> bool:
         return bool(self.queue.keys() - self._unasked)
+
+    @property
+    def so_far(self) -> Result | None:
+        """The selected experiment's unfinished result, if it is running and gives one."""
+        shown = self.running == self.selected and not self.computation.stale
+        return self.computation.value if shown else None
 
     @property
     def drawn(self) -> dict[str, Code]:
@@ -303,13 +309,12 @@ class Lab(Part):
             self.computation.start(get_experiment(self.running).reports(self.queue[self.running]))
         self.changed.emit()
 
-    def _received(self, result: Result) -> None:
-        self.results[result.experiment] = result
-        if result.experiment not in self._unasked:
-            self._state.edited.emit()
-
     def _ended(self) -> None:
         if self.computation.failure:
             self.failures[self.running] = self.computation.failure
+        elif result := self.computation.value:
+            self.results[self.running] = result
+            if self.running not in self._unasked:
+                self._state.edited.emit()
         del self.queue[self.running]
         self._advance()

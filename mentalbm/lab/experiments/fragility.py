@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
+from mentalbm.analysis.study import Study
 from mentalbm.analysis.summary import PARTIAL, STRONG_ABOVE
 from mentalbm.charts import Rule
 from mentalbm.jobs.steps import Steps
@@ -18,6 +20,7 @@ from mentalbm.model.settings import SETTINGS, Settings, Value
 
 NUMEROSITY = get_code("numerosity")
 UNCHANGED, MIRRORED, DIMMED = "No change", "Mirrored code", "Units at 0.95, not 1"
+_FIRST_CHART = "Changing the code or recall"
 Changes = Mapping[str, Value]
 RECALL: tuple[Changes, ...] = (
     *({"settle_rate": rate} for rate in (0.25, 0.5, 1)),
@@ -67,17 +70,26 @@ def _work(setup: Setup) -> Steps[Findings]:
             if words := [f"{SETTINGS[name].label}: {SETTINGS[name].say(v)}" for name, v in made]:
                 plans["; ".join(words)] = training.plan(setup, changes, [NUMEROSITY])
         ends.append(len(plans))
-    studies = yield from training.try_training(list(plans.values()))
-    rows = [
-        replace(training.conditions(study)[0], label=label, colour=NUMEROSITY.name)
-        for label, study in zip(plans, studies, strict=True)
-    ]
+
+    @cache
+    def row(label: str, study: Study) -> Condition:
+        return replace(training.conditions(study)[0], label=label, colour=NUMEROSITY.name)
+
+    def so_far(*studies: Study) -> Findings | None:
+        """The first chart, with the rows that have a network."""
+        begun = [
+            row(*pair) for pair in zip(plans, studies[: ends[0]], strict=False) if pair[1].groups
+        ]
+        return Findings("", "", [[]], [_chart(_FIRST_CHART, begun)]) if begun else None
+
+    studies = yield from training.try_training(list(plans.values()), so_far)
+    rows = [row(label, study) for label, study in zip(plans, studies, strict=True)]
     return Findings(
         headline(rows[1:]),
         _detail({row.label: row for row in rows}),
         conditions.table("change", rows, conditions.COLUMNS),
         (
-            _chart("Changing the code or recall", rows[: ends[0]]),
+            _chart(_FIRST_CHART, rows[: ends[0]]),
             _chart("Changing the network or learning", [rows[0], *rows[ends[0] :]]),
         ),
         (conditions.GRADES, conditions.PARTIAL_NOTE),

@@ -59,6 +59,18 @@ def test_a_lesson_s_question_holds_the_result_back(window, driver, workspace, pa
     assert results() == 1
 
 
+def test_the_first_question_fills_in_but_only_its_whole_result_is_kept(driver, workspace):
+    lab, partial = workspace.lab, []
+    lab.select("fragility")
+    lab.set_options({"networks": 1})
+    lab.changed.connect(lambda: partial.append((lab.so_far, dict(lab.results))))
+    driver.open_page("lab")
+    (first, kept), *_ = (pair for pair in partial if pair[0])
+    assert not kept and not first.findings.headline and lab.current().findings.headline
+    early, final = (r.findings.charts[0].plots[0].series[0] for r in (first, lab.current()))
+    assert early.x[0] == final.x[0]
+
+
 def test_only_the_question_that_is_looked_at_runs_and_cancel_ends_it(driver, workspace):
     lab = workspace.lab
     workspace.worker.hold_all(True)

@@ -69,8 +69,7 @@ class LabPage(Page):
         for line in (self.method, self.plan):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._intro = frame("card")
-        waiting = hbox(None, (self.progress, 2), None)
-        words = vbox(None, self.method, waiting, self.plan, None, gap=20)
+        words = vbox(None, self.method, self.plan, None, gap=20)
         self._intro.setLayout(hbox(None, (words, 4), None, margin=12))
         chart = self.view("The experiment's result", lab.show_sign)
         self._details = chart.give_heading_to_page()
@@ -82,7 +81,7 @@ class LabPage(Page):
 
         choices = flowing(*self.list.buttons(), self.more, gap=2)
         running = together(self._details, self.watch, self.options_button, self.run_button)
-        bar = flowing(*self.result.tabs.buttons(), None, running, gap=2)
+        bar = flowing(*self.result.tabs.buttons(), self.progress, None, running, gap=2)
         parts = choices, self.headline, self.banner, (self._states, 1), bar, self._options
         self.setLayout(vbox(*parts, gap=8))
         self.keys = {
@@ -163,7 +162,7 @@ class LabPage(Page):
         if shown:
             shown.refresh()
         self._refresh_banner()
-        self._states.setCurrentWidget(self.result if done else self._intro)
+        self._states.setCurrentWidget(self.result if done or lab.so_far else self._intro)
         for control in (*self.result.tabs.buttons(), self._details):
             control.setVisible(done)
         self.result.refresh()

@@ -1,5 +1,7 @@
 """An experiment's result: a tab for each chart, and one for its table."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +15,7 @@ from ...workspace import Workspace
 from ...workspace.lab import FIRST, METHOD, SECOND, TABLE
 from ..figure_view import FigureView
 
+_UNFINISHED = "Unfinished: more networks are learning."
 _MARGINS = 7  # ems for a figure's title, key and footnote
 
 
@@ -57,7 +60,11 @@ class ResultView(QWidget):
 
     def refresh(self) -> None:
         lab, theme = self._lab, self._appearance.theme
-        if (result := lab.results.get(lab.selected)) is None:
+        if lab.so_far and lab.so_far is not self._made_from:
+            self._made_from = lab.so_far
+            figure = result_figures(lab.so_far)[0]
+            self.chart.display(replace(figure, caveat=_UNFINISHED, repeat=None))
+        if lab.so_far or (result := lab.results.get(lab.selected)) is None:
             return
         if (wanted := (result, lab.outdated(), lab.sign)) != self._made_from:
             self._made_from = wanted

@@ -59,7 +59,7 @@ class TrainPage(Page):
         self._steps = together(*self.tabs.buttons())
         self.rewind = Rewind(workspace)
         self.banner = Banner()
-        tip = "See a fact, imagine it back, adjust by the difference (I)"
+        tip = "One round, slowly: see a fact, imagine it back, adjust by the difference (I)"
         self.round_button = Button("Play one round", self._toggle_round, "", "play", tip)
         tip = f"{EXTRA_EPOCHS} more rounds of the phase that it ended in. Rewind still goes back."
         self.more_button = Button("Keep training", training.keep_training, "link", tip=tip)
@@ -243,6 +243,8 @@ class TrainPage(Page):
         self._side.setStretch(0, 5 if abreast else 6)
         self._side.setStretch(1, 9 if view == "curves" else 5)
         self._cards.setStretch(0, 6 if self.narrow else 4 if low else 9)
+        self._cards.setStretch(1, 0 if self.curves.isHidden() else 5)
+        self.round_button.set_icon_only(low and not (self.narrow or self._in_round))
 
         ems = self.width() / self.appearance.theme.em
         set_role(self.finding, "heading" if self.narrow else "question")

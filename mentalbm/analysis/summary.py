@@ -14,7 +14,7 @@ from mentalbm.model.protocol import NO_ANSWER
 
 PARTIAL_BELOW = 0.9  # accuracy; under it, RT statistics rest on a biased part of the table
 PARTIAL = "partial table"
-STRONG, WEAK, ABSENT, REVERSED = "strong", "weak", "not clear", "reversed"
+STRONG, WEAK, UNCLEAR, REVERSED = "strong", "weak", "not clear", "reversed"
 STRONG_ABOVE, WEAK_ABOVE = 0.5, 0.2
 _UNKNOWN = Estimate(math.nan)
 
@@ -23,7 +23,7 @@ def effect_word(r: Estimate) -> str:
     """The grade that the whole interval of a correlation earns."""
     if r.low > WEAK_ABOVE:
         return STRONG if r.low > STRONG_ABOVE else WEAK
-    return REVERSED if r.high < -WEAK_ABOVE else ABSENT
+    return REVERSED if r.high < -WEAK_ABOVE else UNCLEAR
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.study import CodeGroup, Plan, Study
-from mentalbm.analysis.summary import ABSENT, REVERSED, STRONG, WEAK, Summary
+from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK, Summary
 from mentalbm.model.codes import CODES
 from mentalbm.model.settings import Settings, resolve
 
@@ -160,7 +160,7 @@ def _size(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
     whole = [summary for summary in others if not summary.partial]
     partial = [summary for summary in others if summary.partial]
     reason = f"The effect is {ours.size_word} for numerosity"
-    for word in (STRONG, WEAK, ABSENT, REVERSED):
+    for word in (STRONG, WEAK, UNCLEAR, REVERSED):
         if those := [summary for summary in whole if summary.size_word == word]:
             reason += f"; {word} for {_names(those)}"
     as_large = (STRONG,) if ours.size_word == STRONG else (STRONG, WEAK)

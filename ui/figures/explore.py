@@ -10,7 +10,7 @@ import numpy as np
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import Estimate, percent
-from mentalbm.analysis.summary import ABSENT, PARTIAL_BELOW, REVERSED, STRONG, WEAK, effect_word
+from mentalbm.analysis.summary import PARTIAL_BELOW, REVERSED, STRONG, UNCLEAR, WEAK, effect_word
 from mentalbm.charts import Axis, Figure, Group, Lane, Plot, Series, code_colour
 from mentalbm.human.table import HumanTable
 from mentalbm.model.damage import Lesion
@@ -25,7 +25,7 @@ _LANE_COLOURS = ("good", "positive")
 _FINDINGS = {
     STRONG: "It slows down, as people do",
     WEAK: "It slows down a little",
-    ABSENT: "It does not clearly slow down",
+    UNCLEAR: "It does not clearly slow down",
     REVERSED: "It speeds up, unlike people",
 }
 _USUAL_STEPS = (5, 30)  # the least range of the curve, which grows in fives

@@ -12,9 +12,9 @@ from mentalbm.analysis.likeness import SIZE, TIES, Traits, answering_traits
 from mentalbm.analysis.own_effects import OwnEffects
 from mentalbm.analysis.statistics import Cell, Estimate, Quantity, is_tie, percent
 from mentalbm.analysis.summary import (
-    ABSENT,
     REVERSED,
     STRONG,
+    UNCLEAR,
     WEAK,
     describe_people,
     effect_word,
@@ -56,7 +56,7 @@ _MEASURES = ("Slows with size (r)", "Slope", "Ties against the rest")
 _LIKENESS = {
     STRONG: "The networks are slow on the same facts as people",
     WEAK: "The networks are slow on some of the same facts as people",
-    ABSENT: "The networks are not clearly slow on the same facts as people",
+    UNCLEAR: "The networks are not clearly slow on the same facts as people",
     REVERSED: "The networks are quick where people are slow",
 }
 _METHOD = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from mentalbm.analysis.curves import MOST_PROBLEMS, Times, size_curve
 from mentalbm.analysis.statistics import signed
-from mentalbm.analysis.summary import ABSENT, REVERSED, STRONG, WEAK
+from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK
 from mentalbm.charts import Axis, Plot, Series, legend_entry
 from mentalbm.human.table import HumanTable
 from mentalbm.model.codes import Code
@@ -24,7 +24,7 @@ TIES_KEY = legend_entry("ties, such as 7 + 7", line="none", marker="hollow")
 TRENDS = {
     STRONG: "slows with size",
     WEAK: "slows a little",
-    ABSENT: "no clear slowing",
+    UNCLEAR: "no clear slowing",
     REVERSED: "speeds up",
 }
 MOST_BANDS = 3  # on one plot; more of them hide each other and the lines

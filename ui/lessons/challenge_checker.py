@@ -17,6 +17,7 @@ class ChallengeChecker:
 
     def begin(self) -> None:
         """A challenge has been set up. That is no try, and must not replace the last one."""
+        self._workspace.worker.cancel(self)
         self._judged, self._passed_over = None, self._set_up()
 
     def try_now(self) -> None:

@@ -146,6 +146,7 @@ class Guide:
         challenge = (now.lesson.source, now.place) if now and now.step.goal else None
         if challenge != self._challenge:
             self._challenge = challenge
+            self.checker.begin()  # as when a file opens on it
             self._workspace.codes.protect(f"Challenge {challenge[1] + 1}" if challenge else "")
 
     def _perform(self, calls: list[Call]) -> None:

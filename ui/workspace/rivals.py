@@ -16,7 +16,7 @@ from .training import Training
 from .worker import Worker
 
 
-class Source(NamedTuple):
+class NetworkSource(NamedTuple):
     """Measuring a study again is work for the worker, so this only says how to get them."""
 
     kind: str  # "study", "live", "own" or "none"
@@ -27,8 +27,8 @@ class Source(NamedTuple):
         return self.find(*self.arguments)
 
 
-def no_networks(why: str = "") -> Source:
-    return Source("none", str, (why,))
+def no_networks(why: str = "") -> NetworkSource:
+    return NetworkSource("none", str, (why,))
 
 
 class Rivals(Part):
@@ -81,21 +81,23 @@ class Rivals(Part):
         stale = self._state.codes if studies.retuned else studies.edited_codes
         return [code for code in study.groups if not (code in stale and code in self._state.codes)]
 
-    def source(self, operation: str) -> Source:
+    def source(self, operation: str) -> NetworkSource:
         state, studies, code = self._state, self._studies, self.code(operation)
         if code in self._studied(operation) and (study := studies.study):
             settings = state.settings if studies.remeasuring else study.plan.settings
-            return Source("study", Networks.of_study, (study, studies.selected, code, settings))
+            return NetworkSource(
+                "study", Networks.of_study, (study, studies.selected, code, settings)
+            )
         network = f"{code_word(state.codes[code])} network"
         if operation != state.settings.operation:
             own, failure = self._own, self._own.failure
             if own.value and own.value.finished and own.answered == self._recipe(operation):
-                return Source("own", Networks.of_live, (own.value,))
+                return NetworkSource("own", Networks.of_live, (own.value,))
         else:
             history, failure = self._training.history, self._ready.failure
             fits = not state.work.is_outdated(replace(history, outdated=False))
             if history.network.epoch and fits:
-                return Source("live", Networks.of_live, (history,))
+                return NetworkSource("live", Networks.of_live, (history,))
         if self._is_predicting():
             return no_networks("Make your prediction first.")
         return no_networks(failure or f"A {network} is learning {operation}…")

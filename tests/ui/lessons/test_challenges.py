@@ -163,6 +163,8 @@ def test_on_explore_each_change_is_a_try_but_the_starting_set_up_is_none(window,
     workspace, card = window.workspace, window.side.lesson_panel.challenge
     window.side.guide.open(builtin_challenges(), 0)
     driver.wait_until_idle()
+    workspace.restore(workspace.gather())  # as on another day
+    driver.wait_until_idle()
     now = workspace.notebook.current
     assert workspace.training.history.finished and not now.tries and not card.button.isVisible()
     mirror(workspace)

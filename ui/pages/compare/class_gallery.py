@@ -14,7 +14,8 @@ from ...widgets.layouts import hbox, scrolling, together, vbox
 from ...workspace import Workspace
 from ..figure_view import FigureView
 
-_LEAST_TILE = 11.5  # ems of width, with its gap; the gallery scrolls rather than go below it
+# The least width of a tile with its gap. The gallery scrolls rather than go below either.
+_LEAST_EMS, _LEAST_PIXELS = 8.5, 165
 _MARGINS = 4  # ems
 
 
@@ -77,8 +78,9 @@ class ClassGallery(QWidget):
             self.names.setPlainText("\n".join(lines))
         self.names_button.setVisible(not self._appearance.projector)
         self.names.setVisible(naming := self.names_button.isChecked())
-        em = self._appearance.theme.em
-        width = self.width() * (2 / 3 if naming else 1) / em - _MARGINS
-        rows = math.ceil((len(files.codes) + 1) / max(width // _LEAST_TILE, 1))
-        self.view.setMinimumHeight(round((rows * 1.1 * _LEAST_TILE / TILE_SHAPE + _MARGINS) * em))
+        px = self._appearance.theme.px
+        tile = max(px(_LEAST_EMS), _LEAST_PIXELS)
+        width = self.width() * (2 / 3 if naming else 1) - px(_MARGINS)
+        rows = math.ceil((len(files.codes) + 1) / max(width // tile, 1))
+        self.view.setMinimumHeight(round(rows * 1.1 * tile / TILE_SHAPE) + px(_MARGINS))
         self.view.display(self._class.figure(self._chosen))

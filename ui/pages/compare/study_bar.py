@@ -28,7 +28,7 @@ class StudyBar(QWidget):
         super().__init__()
         self._state, self._studies = workspace.state, workspace.studies
         self._progress = progress_bar("Progress of the study")
-        self._progress.setMaximumWidth(120)
+        self._progress.setFixedWidth(100)
         self.menu = menu_button(
             "Study", self._fill_menu, "quiet", "What to run, and earlier studies"
         )

@@ -171,6 +171,8 @@ class LabPage(Page):
         question, figure = lab.experiment.question, self.result.chart.figure
         if done and figure:
             self.headline.say(figure.title.removesuffix("."), question)
+        elif lab.so_far:
+            self.headline.say(question, "Networks are learning, and their results are coming in.")
         elif busy:
             self.headline.say(question, "Networks are learning, to find out. What do you expect?")
         else:

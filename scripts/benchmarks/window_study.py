@@ -29,6 +29,8 @@ def _study(driver: Driver) -> tuple[Watch, float, float]:
 def measure() -> Iterator[Row]:
     with open_window() as driver:
         driver.open_page("compare")
+        driver.workspace.studies.remove()  # the one that ran by itself
+        driver.wait_until_idle()
         _, before = standard_study()
         few, first_curves, few_peak = _study(driver)
         standard = (before + standard_study()[1]) / 2

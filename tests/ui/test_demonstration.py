@@ -58,7 +58,9 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     assert float(rows[0]["y"]) == times.rows[:, [1, 9]].mean()
 
     live = workspace.training.network
-    QTest.keyClick(window.page.arrangement, Qt.Key.Key_End)
+    menu = driver.button("Show").menu()
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == "Fact by fact").trigger()
     driver.wait_until_idle()
     click_on(window.page.figure, ("log", 2, 3))
     driver.wait_until_idle()

@@ -12,7 +12,7 @@ from ...figures.compare import PEOPLE, TABS, VIEWS
 from ...figures.naming import counted, differences
 from ...figures.prediction import prediction_figure
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Choice, Tabs, menu_button, menu_item
+from ...widgets.controls import Button, Tabs, menu_button, menu_item
 from ...widgets.layouts import flowing, together, vbox
 from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
@@ -49,9 +49,7 @@ class ComparePage(Page):
         studies = workspace.studies
         self.bar = StudyBar(workspace)
         self.tabs = Tabs(self, _ALL_TABS, self._open)
-        self.arrangement = Choice("Arrangement", self._open, _ARRANGEMENTS)
         self.bind(self.tabs, self._tab_on_show)
-        self.bind(self.arrangement, lambda: studies.options.view)
         self._show_menu = menu_button("Show", self._fill_shown, "quiet", "What is drawn, and how")
         self._clear_button = Button("Clear the sketch", self._clear)
         self.headline, self.banner = Headline(), Banner()
@@ -60,13 +58,13 @@ class ComparePage(Page):
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.figure.set_busy(True))
         self.figure.details_toggled.connect(lambda is_open: studies.show(details=is_open))
-        controls = self.arrangement, self._show_menu, self._clear_button
+        controls = self._show_menu, self._clear_button
         self.gallery = ClassGallery(workspace, appearance)
         self.add_view(self.gallery.view)
         details = self.figure.give_heading_to_page()
         self._of_study = together(details, self.bar)
         ends = self._of_study, self.gallery.controls
-        top = flowing(together(*self.tabs.buttons()), *controls, None, *ends)
+        top = flowing(together(*self.tabs.buttons()), *controls, None, *ends, gap=2)
         cards = (self.figure, 1), (self.gallery, 1)
         self.setLayout(vbox(self.headline, top, self.banner, *cards, gap=8))
         self.keys = {
@@ -128,6 +126,9 @@ class ComparePage(Page):
     def _fill_shown(self, menu: QMenu) -> None:
         studies, tables = self.workspace.studies, self.workspace.tables
         options = studies.options
+        for name, title in _ARRANGEMENTS.items():
+            menu_item(menu, title, partial(self._open, name), name == options.view)
+        menu.addSeparator()
         chosen = (self.state.codes[name] for name in studies.entrants.names)
         codes = studies.study.plan.codes if studies.study else chosen
         for name, title in ({code.name: code.title for code in codes} | {PEOPLE: "People"}).items():
@@ -151,14 +152,13 @@ class ComparePage(Page):
 
     def refresh(self) -> None:
         studies, tab = self.workspace.studies, self._tab_on_show()
-        self.bar.refresh()
+        self.bar.refresh(self.narrow)
         for name, button in zip(_ALL_TABS, self.tabs.buttons(), strict=True):
             button.setVisible(name in self._tabs_offered())
         for part in (self.gallery, self.gallery.controls):
             part.setVisible(tab == _CLASS)
         for part in (self.figure, self._of_study):
             part.setVisible(tab != _CLASS)
-        self.arrangement.setVisible(tab == "curves")
         self._show_menu.setVisible(tab in TABS)
         self._clear_button.setVisible(studies.predictions.sketching)
         self.figure.set_details_open(studies.options.details)
@@ -169,6 +169,8 @@ class ComparePage(Page):
             figure, story = self.gallery.view.figure, self.gallery.story()
         else:
             figure, story = self.figure.figure, self._story()
+        if self.narrow and tab in TABS and studies.study and not studies.running:
+            story = ""  # the curves need its room
         self.headline.say(figure.title if figure else " ", story)
 
     def _story(self) -> str:

@@ -35,7 +35,9 @@ class StudyBar(QWidget):
         self.cancel_button = Button(
             "Cancel", self._studies.cancel, "quiet", tip="Keeps what has finished"
         )
-        self.run_button = Button("Run", self.run_or_pause, "primary", "play")
+        self.run_button = Button(
+            "Run", self.run_or_pause, "primary", "play", "Run or pause (Space)"
+        )
         self.setLayout(hbox(self._progress, self.cancel_button, self.menu, self.run_button))
 
     def run_or_pause(self) -> None:
@@ -91,10 +93,11 @@ class StudyBar(QWidget):
         if name is not None:
             self._state.attempt(self._studies.rename, name)
 
-    def refresh(self) -> None:
+    def refresh(self, narrow: bool) -> None:
         studies = self._studies
         running = studies.running
-        self._progress.setVisible(bool(running))
+        self._progress.setVisible(bool(running) and not narrow)
+        self.run_button.set_icon_only(narrow and not studies.predictions.sketching)
         self.cancel_button.setVisible(studies.running_on_request)
         self.menu.setVisible(not studies.running_on_request)
         self.menu.present(studies.selected[:20] or "Study", "down")

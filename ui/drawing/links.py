@@ -19,6 +19,7 @@ from ..style.theme import BASE_EM, Theme
 from .painter import Painter, colour
 
 Curve = tuple[complex, complex, complex, complex]  # a cubic Bézier's points, each as x + yj
+_BATCH = 16  # links
 _LEVELS = 32  # of strength
 _DASH, _PERIOD = 6, 10  # pixels at the usual text size
 _FINE = 8  # distances from a curve are kept in these parts of a pixel
@@ -104,6 +105,16 @@ def _shades(name: str, zoom: float) -> Array:
     return np.asarray(channels.astype(np.uint8).view("<u4")[..., 0])
 
 
+@lru_cache(maxsize=512)
+def _stamp(
+    curve: Curve, dashed: bool, level: int, ink: str, corner: complex, ratio: float,
+    image_width: int, zoom: float,
+) -> tuple[Array, Array]:  # fmt: skip
+    """A link's pixels and their colours. Most links keep their level from one frame to the next."""
+    places, distances, counts = _pixels_near(curve, dashed, corner, ratio, image_width, zoom)
+    return places[: counts[level]], _shades(ink, zoom)[level].take(distances[: counts[level]])
+
+
 @lru_cache(maxsize=1)
 def _scratch(size: int) -> Array:
     """Used again, since fresh memory for every frame would cost more than the links do."""
@@ -125,13 +136,17 @@ def draw_links(painter: Painter, area: QRectF, curves: Sequence[Curve], strength
     width, height = int(box.width() * ratio), int(box.height() * ratio)
     pixels, corner = _scratch(width * height), complex(box.x(), box.y())
     pixels.fill(0)
-    shades = _shades(theme["positive"], zoom), _shades(theme["negative"], zoom)
+    inks = theme["positive"], theme["negative"]
     levels = np.rint(np.abs(strengths) * (_LEVELS - 1)).astype(int).tolist()
-    for curve, inhibits, level in zip(curves, (strengths < 0).tolist(), levels, strict=True):
-        places, distances, counts = _pixels_near(curve, inhibits, corner, ratio, width, zoom)
-        colours = shades[inhibits][level].take(distances[: counts[level]])
+    stamps = [
+        _stamp(curve, inhibits, level, inks[inhibits], corner, ratio, width, zoom)
+        for curve, inhibits, level in zip(curves, (strengths < 0).tolist(), levels, strict=True)
+    ]
+    # In batches, joined as bytes: each call of NumPy would let a training thread cut in.
+    for first in range(0, len(stamps), _BATCH):
+        places, colours = map(b"".join, zip(*stamps[first : first + _BATCH], strict=True))
         # Alpha is the highest byte, so where links cross, the stronger one shows.
-        np.maximum.at(pixels, places[: counts[level]], colours)
+        np.maximum.at(pixels, np.frombuffer(places, int), np.frombuffer(colours, np.uint32))
     image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     painter.qt.drawImage(box.topLeft(), image)

@@ -25,7 +25,7 @@ from .base import Page
 from .rewind import Rewind
 
 _MOVING, _PHASE = 2.0, 5.0  # seconds: in which a phase's picture forms, and until the next phase
-_READING_MS = 70
+_READING_MS = 100
 _STACKED = 39  # ems of height for the table to stand over the curve; more if text is enlarged
 _ONE_LINE = 62  # ems of width, from which the story fits on one line
 

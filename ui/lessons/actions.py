@@ -142,6 +142,12 @@ def _show_view(app: Workspace, view: str) -> None:
             app.state.show_page("compare")
 
 
+def _choose_table(app: Workspace, name: str) -> None:
+    """`yours` is the user's last table of addition. A class that has none sees the adults'."""
+    own = [table.name for table in app.tables.own if table.operation == "addition"]
+    app.tables.choose([COURSE, *own][-1] if name == YOURS else name)
+
+
 def _ties(app: Workspace, how: str) -> None:
     """Also on the People page, which has the fit to people."""
     app.studies.show(leave_out_ties=how == "out")
@@ -205,7 +211,7 @@ ACTIONS = {
     "people": Action(
         one_of("view", ("data", "same", "test")), lambda app, view: app.people.show_view(view)
     ),
-    "table": Action(one_of("table", _TABLES), lambda app, name: app.tables.choose(name)),
+    "table": Action(one_of("table", [*_TABLES, YOURS]), _choose_table),
     # Lab
     "lab": Action(arguments.experiment, _choose_experiment),
     "run": Action(nothing, lambda app, _: app.lab.ensure()),

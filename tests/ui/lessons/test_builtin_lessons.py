@@ -12,6 +12,7 @@ from pytest import approx
 import mentalbm
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.inspection import one_epoch
+from mentalbm.analysis.likeness import COST, FAR, SIZE
 from mentalbm.lab import signs
 from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.lessons.goals import MEASURES
@@ -19,6 +20,9 @@ from mentalbm.lessons.notebook import Bookmark, Stage
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, get_code, similarity
 from mentalbm.model.settings import resolve
+from ui.figures.explore import curve_figure
+from ui.figures.likeness import DOINGS
+from ui.figures.same_test import sit_together
 from ui.lessons.guide import Guide
 from ui.lessons.script import builtin_lessons, parse_lesson
 from ui.workspace import Workspace, settling, training
@@ -134,8 +138,87 @@ def lab_cell(w, row, column):
     return 100 * cell.value if "%" in cell.text else cell.value
 
 
+def explored(w):
+    return w.exploring.answers
+
+
+def heading(w):
+    return curve_figure(explored(w)).title
+
+
+def same_test(w):
+    return w.people.shown["same"].title.split("\n")
+
+
+def true_one_s_steps(w):
+    return mentalbm.ask(w.training.network, "7+8=15").steps
+
+
 # By the title of a step: words of its text, and what must be so once it has been tried.
 CLAIMS = {
+    "The puzzle": {
+        "301 adults": lambda w: explored(w).people.people == 301,
+        "They slow down": lambda w: Times.of_people(explored(w).people).size_r().low > 0,
+        "equally often": lambda w: np.ptp(explored(w).network.frequencies) == 0,
+        "It does": lambda w: heading(w) == "It slows down, as people do",
+        "11 steps for 2 + 3, and 23": lambda w: explored(w).lengths == [11, 23],
+    },
+    "See it learn": {
+        "over half by round 30": lambda w: measure(w, 30).accuracy > 0.5,
+        "about round 270": lambda w: w.training.history.mastered_at == approx(270, abs=20),
+        "Nobody asked": lambda w: w.training.network.tutored_epochs == 0,
+    },
+    "One round": {
+        "round 5": lambda w: (w.training.network.epoch, w.training.phase) == (5, 1),
+        "only partly on": copy_is_blurred,
+    },
+    "Why is it slow?": {
+        "almost at once": lambda w: travel(w, 1) <= 1,
+        "unit by unit": lambda w: travel(w, 0) >= 4 and run(w).steps > run(w, 1).steps,
+    },
+    "Race the codes": {
+        "Only the amount": lambda w: w.studies.shown.figure.title.startswith("Only numerosity"),
+        "over 95% right": lambda w: all(code.accuracy > 0.95 for code in [summary(w), *rivals(w)]),
+        "the other four": lambda w: [rival.tutored for rival in rivals(w)] == [5] * 4,
+    },
+    "Invent a code": {
+        "at most 14": lambda w: w.codes.matrix.sum(axis=1).max() == 14,
+        "It does": lambda w: heading(w) == "It slows down, as people do",
+        "no tutor": lambda w: explored(w).network.tutored_epochs == 0,
+    },
+    "Shorter still": {
+        "at most 3": lambda w: w.codes.matrix.sum(axis=1).max() == 3,
+        "rise is gone": lambda w: explored(w).size_r.value < 0.2 and not explored(w).slows_down,
+        "needed the tutor": lambda w: explored(w).network.tutored_epochs > 0,
+    },
+    "Break it": {
+        "the same table": lambda w: explored(w).recall.accuracy == 1,
+        "no longer slows down": lambda w: not explored(w).slows_down,
+    },
+    "Break it again": {
+        "95%": lambda w: w.codes.brightness == approx(0.95),
+        "no longer teaches": lambda w: explored(w).history.at(400).recall().accuracy < 0.8,
+        "rise is gone": lambda w: not explored(w).slows_down,
+        "two rivals": lambda w: sum(bool(code.grey) for code in CODES.values()) == 2,
+    },
+    "True or false?": {
+        "false, in 25 steps": lambda w: (run(w).answer, run(w).steps) == (15, 25),
+        "took 24": lambda w: true_one_s_steps(w) == 24,
+    },
+    "The same test": {
+        "301 adults": lambda w: w.tables.current.people == 301,
+        "slower on large sums": lambda w: same_test(w)[0].startswith(f"Both {DOINGS[SIZE]}"),
+        "on false equations": lambda w: DOINGS[COST] in same_test(w)[0],
+        "no faster on far misses": lambda w: (
+            same_test(w)[1].startswith("Only people") and DOINGS[FAR] in same_test(w)[1]
+        ),
+        "never fooled": lambda w: (
+            not sit_together(w.tables.current, w.people.rivals.source("addition").networks())
+            .networks.error_rate.any()
+        ),
+    },
+    "Your own test": {"the adults stay": lambda w: w.tables.current.people == 301},
+    "Judge the paper": {"All three hold": lambda w: verdicts(w) == ["held"] * 3},
     "A number as an amount": {
         "Just one": lambda w: (
             np.abs(np.diff(get_code(w.state.code).patterns(18)[6:8], axis=0)).sum() == 1
@@ -352,6 +435,12 @@ def histories():
     return {}
 
 
+@pytest.fixture(scope="module")
+def studies():
+    """And two of them need the same study of all five codes."""
+    return {}
+
+
 @pytest.fixture
 def workspace(qapp, tmp_path, monkeypatch):
     """With no window, and none of the pauses that let a class watch."""
@@ -365,13 +454,15 @@ def workspace(qapp, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
-def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories):
+def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories, studies):
     def wait():
         qtbot.waitUntil(lambda: not workspace.worker.busy, timeout=240_000)
 
     faults, guide = [], Guide(workspace)
     workspace.state.noticed.connect(lambda message, kind: faults.append(message))
     workspace.training.restore(histories)
+    if racing := any(step.title in ("Race the codes", "Five curves") for step in lesson.steps):
+        workspace.state.put(studies=dict(studies))
     guide.open(lesson)
     for step in lesson.steps:
         wait()
@@ -392,10 +483,35 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories):
         guide.forward()
     assert workspace.notebook.current is None
     assert workspace.state.settings == resolve("connected")
+    if racing:
+        studies.update(workspace.state.work.studies)
+    if lesson is builtin_lessons()[0]:  # the class, in which a clicker may also go back
+        guide.open(lesson, len(lesson.steps) - 1)
+        for step in lesson.steps[-2:0:-1]:
+            guide.back()
+            wait()
+            assert workspace.notebook.current.step is step and not guide.strayed
+            guide.forward()
+            wait()
+            faults += untrue(step, workspace)
+            guide.back()
     assert faults == []
 
 
-def test_every_step_fits_its_panel_without_scrolling(window):
+def test_a_lesson_finds_the_class_s_own_table(workspace):
+    adults = workspace.tables.current
+    for title, operation in (("Earlier", "addition"), ("Ours", "addition"), ("X", "subtraction")):
+        workspace.tables.add(replace(adults, title=title, operation=operation))
+    Guide(workspace).open(parse_lesson("# T\n## S\n```do\nreset\ntable yours\n```"))
+    assert workspace.tables.current.title == "Ours"
+
+
+@pytest.mark.parametrize("projector", [False, True])
+def test_every_step_fits_its_panel_without_scrolling(projector, window):
+    window.appearance.set_projector(projector)
+    if projector:
+        window.showNormal()
+        window.resize(1024, 768)
     workspace, panel, cut_off = window.workspace, window.side.lesson_panel, []
     window.side.guide.open(parse_lesson("# T\n## S"))
     for lesson in builtin_lessons():
@@ -414,8 +530,8 @@ def test_every_step_fits_its_panel_without_scrolling(window):
 
 
 def test_nothing_names_an_effect_before_the_student_s_own_test():
-    lesson = next(lesson for lesson in builtin_lessons() if "Your own" in lesson.title)
-    first = lesson.steps[0]
-    assert Call("people", "test") in first.on_try
-    words = " ".join([lesson.summary, first.title, first.text, first.question, first.explanation])
-    assert not re.search(r"\b(size|ties?|effects?|larger?|slower)\b", words.lower())
+    for lesson in (builtin_lessons()[0], builtin_lessons()[3]):
+        first = lesson.steps[0]
+        assert first.on_entry[-2:] == [Call("page", ("people", "")), Call("people", "test")]
+        words = " ".join([lesson.title, lesson.summary, first.title, first.text, first.question])
+        assert not re.search(r"\b(size|ties?|effects?|larger?|big|slow(er)?)\b", words.lower())

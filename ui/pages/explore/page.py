@@ -182,7 +182,7 @@ class ExplorePage(Page):
             self._curve_of = answers, hidden
             self.curve.display(curve_figure(answers, hidden) if answers else None)
         curve = self.curve.figure
-        self.caveat.setText(curve.caveat if curve else "")
+        self.caveat.setText(curve.caveat if curve and not hidden else "")  # it names the result
         if self._exploring.view == "details":
             self.cards.display(cards_figure(number, codes.shown, codes.own))
             self.patterns.display(code_figure(codes.shown, number))

@@ -86,12 +86,6 @@ def after_reading(history):
     return next(taken for taken in history.measures if taken.epoch == 400).accuracy
 
 
-def tutor_shows_only_the_operands(w):
-    network = w.training.network
-    seen = one_epoch(network, w.training.fact, tutoring=True)
-    return (seen.v1[:20] == seen.v0[:20]).all() and (seen.v1[20:] != seen.v0[20:]).any()
-
-
 def trials(w):
     return w.settling.trials[0]
 
@@ -213,30 +207,21 @@ CLAIMS = {
             same_test(w)[1].startswith("Only people") and DOINGS[FAR] in same_test(w)[1]
         ),
         "never fooled": lambda w: (
-            not sit_together(w.tables.current, w.people.rivals.source("addition").networks())
-            .networks.error_rate.any()
+            not sit_together(
+                w.tables.current, w.people.rivals.source("addition").networks()
+            ).networks.error_rate.any()
         ),
     },
     "Your own test": {"the adults stay": lambda w: w.tables.current.people == 301},
     "Judge the paper": {"All three hold": lambda w: verdicts(w) == ["held"] * 3},
-    "A number as an amount": {
-        "Just one": lambda w: (
-            np.abs(np.diff(get_code(w.state.code).patterns(18)[6:8], axis=0)).sum() == 1
-        ),
-    },
-    "A number as a name": {
-        "exactly as like": lambda w: alike(w, 8, 7) == alike(w, 8, 2) == approx(0.5),
-    },
     "A number as a place": {
         "over 0.9": lambda w: alike(w, 16, 17) > 0.9,
         "under 0.2": lambda w: alike(w, 2, 3) < 0.2,
     },
-    "Does it matter?": {
-        "by reading alone": lambda w: (
-            (w.training.recall.accuracy, w.training.network.tutored_epochs) == (1, 0)
-        ),
-        "under two thirds": lambda w: after_reading(symbolic(w)) < 2 / 3,
-        "needs a tutor": lambda w: symbolic(w).network.tutored_epochs > 0,
+    "A number as a name": {
+        "exactly as like": lambda w: alike(w, 8, 7) == alike(w, 8, 2) == approx(0.5),
+        "Under two thirds": lambda w: 0.1 < symbolic(w).at(400).recall().accuracy < 2 / 3,
+        "needs a tutor": lambda w: explored(w).network.tutored_epochs > 0,
     },
     "Before learning": {
         "nearly always wrong": lambda w: measure(w, 0).accuracy < 0.15,
@@ -244,11 +229,11 @@ CLAIMS = {
         "about round 270": lambda w: w.training.history.mastered_at == approx(270, abs=20),
         "by reading alone": lambda w: w.training.network.tutored_epochs == 0,
     },
-    "Wake": {
+    "See it, and imagine it": {
         "rewound to round 5": lambda w: w.training.network.epoch == 5,
         "only partly on": copy_is_blurred,
     },
-    "Sleep": {"It grows": lambda w: (w.training.view, w.training.phase) == ("epoch", 3)},
+    "Adjust the links": {"It grows": lambda w: (w.training.view, w.training.phase) == ("epoch", 3)},
     "What the weights become": {
         "It starts empty": lambda w: not w.training.history.at(0).links()[1].any(),
         "Details": lambda w: w.training.view == "weights",
@@ -259,10 +244,6 @@ CLAIMS = {
         "over a hundred rounds": lambda w: w.training.network.tutored_epochs > 100,
         "worse at first": lambda w: measure(w, 410).accuracy < after_reading(symbolic(w)),
         "to the end": lambda w: w.training.recall.accuracy > 0.95,
-    },
-    "What the tutor does": {
-        "into the tutoring": lambda w: 400 < w.training.network.epoch < symbolic(w).network.epoch,
-        "only the operands": tutor_shows_only_the_operands,
     },
     "Ask a question": {
         "About ten units": lambda w: results_over_time(w)[4].sum() == approx(10, abs=1),
@@ -284,6 +265,7 @@ CLAIMS = {
     "When is it done?": {
         "more than a quarter": lambda w: run(w).steps < 0.75 * 25,
         "still 15": lambda w: run(w).answer == 15,
+        "a few other facts": lambda w: 0 < len(errors(w)) < 10,
     },
     "Draw your prediction": {
         "five networks": lambda w: summary(w).networks == 5,
@@ -295,7 +277,7 @@ CLAIMS = {
     },
     "Five curves": {
         "were tutored": lambda w: [rival.tutored for rival in rivals(w)] == [5] * 4,
-        "r near +0.9": lambda w: summary(w).size_r.value == approx(0.9, abs=0.05),
+        "near +0.9": lambda w: summary(w).size_r.value == approx(0.9, abs=0.05),
         "reaches +0.2": lambda w: all(rival.size_r.value < 0.2 for rival in rivals(w)),
         "over 95% right": lambda w: all(rival.accuracy > 0.95 for rival in rivals(w)),
     },
@@ -319,14 +301,11 @@ CLAIMS = {
         "above +0.6": lambda w: 0.6 < summary(w).size_r.value < 0.9,
     },
     "Paint it": {
-        "beside numerosity's": lambda w: (
-            w.state.code == "My code" and w.training.histories["numerosity"] in w.training.others()
-        ),
-        "the whole table": lambda w: after_reading(w.training.histories["numerosity"]) == 1,
+        "trained on your code": lambda w: explored(w).network.code == "My code",
     },
     "Time it": {
-        "three networks of each": lambda w: summary(w, "My code").networks == 3,
-        "r near +0.9": lambda w: summary(w).size_r.value == approx(0.9, abs=0.05),
+        "three networks of your": lambda w: summary(w, "My code").networks == 3,
+        "Numerosity slows down": lambda w: summary(w).size_effect == "strong",
     },
     "The same question twice": {
         "Most answers": lambda w: 25 < (trials(w).answers == 15).sum() < 50,
@@ -358,7 +337,7 @@ CLAIMS = {
     },
     "Start somewhere else": {
         "now the fastest": lambda w: summary(w).size_r.high < 0 and curve(w).argmin() == 16,
-        "the same weights": lambda w: len(w.studies.kept) == 1,
+        "the same links": lambda w: len(w.studies.kept) == 1,
     },
     "Train for longer": {
         "about +0.8": lambda w: measure(w, 190).size_r == approx(0.8, abs=0.06),
@@ -380,8 +359,7 @@ CLAIMS = {
             Times.of_people(w.tables.current).tie_effect().value == approx(-400, abs=30)
         ),
     },
-    "Your own effects": {"your effects": lambda w: w.people.view == "test"},
-    "The whole class": {"the class's table": lambda w: w.people.view == "data"},
+    "The whole class": {"adults stand in": lambda w: w.tables.current.people == 301},
     "Cut some links": {
         "Many answers": lambda w: 0.2 < w.settling.settled[0].recall.accuracy < 0.7,
         "off by just one": lambda w: (np.abs(errors(w)) == 1).mean() > 0.6,
@@ -392,7 +370,7 @@ CLAIMS = {
         ),
         "too low": lambda w: len(errors(w)) > 15 and (errors(w) < 0).all(),
     },
-    "Many networks, many lesions": {
+    "Many networks, many injuries": {
         "under a tenth": lambda w: lab_cell(w, "Silence units", "right") < 10,
         "Silencing hidden units": lambda w: (
             min(lab_cell(w, kind, "right") for kind in ("Cut links", "Add noise")) > 10
@@ -403,7 +381,7 @@ CLAIMS = {
         "were too low": lambda w: lab_cell(w, "Shrink weights", "too low") > 90,
         "are too high": lambda w: lab_cell(w, "Silence units", "too low") < 10,
     },
-    "A code with no size effect": {
+    "Equal practice": {
         "learns the whole table": lambda w: summary(w, "bar").accuracy > 0.98,
         "no rise": lambda w: summary(w, "bar").size_effect == "absent",
     },
@@ -475,6 +453,7 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories, studies
             for _ in ("try it", "explain"):
                 guide.forward()
                 wait()
+        if step.on_try is not None or step.title in CLAIMS:
             faults += untrue(step, workspace)
         for code, history in workspace.training.histories.items():
             usual = history.network.settings == resolve("connected") and code in CODES

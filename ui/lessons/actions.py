@@ -54,7 +54,8 @@ def _named(app: Workspace, code: str) -> str:
 def check_ready(app: Workspace, calls: list[Call]) -> None:
     """Refuses a run that would fail for want of the student's code, before anything is locked."""
     for call in takewhile(lambda call: call.action != "draw", calls):
-        if YOURS in (call.argument if isinstance(call.argument, list) else [call.argument]):
+        named = call.argument if isinstance(call.argument, list) else [call.argument]
+        if YOURS in named and call.action != "table":
             _named(app, YOURS)
 
 

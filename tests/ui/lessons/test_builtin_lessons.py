@@ -153,7 +153,9 @@ CLAIMS = {
     "The puzzle": {
         "301 adults": lambda w: explored(w).people.people == 301,
         "They slow down": lambda w: Times.of_people(explored(w).people).size_r().low > 0,
-        "equally often": lambda w: np.ptp(explored(w).network.frequencies) == 0,
+        "equally often": lambda w: (
+            (w.state.settings.frequency, w.state.settings.tie_weight) == ("uniform", 1)
+        ),
         "It does": lambda w: heading(w) == "It slows down, as people do",
         "11 steps for 2 + 3, and 23": lambda w: explored(w).lengths == [11, 23],
     },
@@ -359,7 +361,7 @@ CLAIMS = {
             Times.of_people(w.tables.current).tie_effect().value == approx(-400, abs=30)
         ),
     },
-    "The whole class": {"adults stand in": lambda w: w.tables.current.people == 301},
+    "The whole class": {"the class's curve": lambda w: w.people.view == "data"},
     "Cut some links": {
         "Many answers": lambda w: 0.2 < w.settling.settled[0].recall.accuracy < 0.7,
         "off by just one": lambda w: (np.abs(errors(w)) == 1).mean() > 0.6,

@@ -144,7 +144,7 @@ def test_the_explanation_waits_for_the_run_unless_asked_twice(window, driver):
 
 def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
     workspace, warning = window.workspace, window.side.lesson_panel.strayed
-    window.side.guide.open(window.side.guide.offered()[0])
+    window.side.guide.open(window.side.guide.offered()[0], 1)
     assert not warning.isVisible()
     workspace.state.change_settings({"start_activity": 1})
     assert warning.isVisible() and driver.button("Starting activity: 1")

@@ -118,7 +118,7 @@ def test_the_earlier_curve_comes_back_with_its_network(trained_window, driver, u
 
 def test_undoing_a_lessons_step_keeps_the_answers(trained_window, driver, undo):
     state, guide = driver.workspace.state, trained_window.side.guide
-    guide.open(guide.offered()[0])
+    guide.open(guide.offered()[0], 1)
     driver.wait_until_idle()
     before = state.settings
     state.change_settings({"threshold": 0.5})

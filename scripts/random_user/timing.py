@@ -63,9 +63,9 @@ class SeededTiming(RealTiming):
         vars(secrets).update(token_hex=lambda count: self._random.randbytes(count).hex())
         vars(QtCore).update(QTimer=self._timer_class())
 
-        from mentalbm.jobs import pool
+        from mentalbm.analysis import runner
 
-        vars(pool).update(run_in_processes=pool.run_here, cores=lambda: 2)
+        vars(runner).update(run_in_processes=runner.run_here, cores=lambda: 2)
 
         from ui.workspace import worker
 

@@ -27,10 +27,10 @@ class LaneDrawing(PanelDrawing[Lane]):
         self._clock = QRectF(area.left(), area.top() + 2.65 * em, area.width(), 0.3 * em)
         left, top = area.left() + 3.7 * em, self._clock.bottom() + 0.9 * em
         gap = min(0.8 * em, area.height() / 20)
-        room = min(area.bottom() - top - 2 * gap - 1.4 * em, 24 * em)
+        room = min(max(area.bottom() - top - 2 * gap - 1.4 * em, 2 * em), 24 * em)
         self._rows = []
         for share in _SHARES:
-            self._rows.append(QRectF(left, top, area.right() - left, share * room))
+            self._rows.append(QRectF(left, top, max(area.right() - left, 3 * em), share * room))
             top += share * room + gap
         self._rows[0].adjust(0, 0, 0, -0.3 * em)  # for the handles, which hang below it
         asked, half = self._rows[0], (self._rows[0].width() - 1.4 * em) / 2

@@ -366,3 +366,10 @@ def test_controls_are_named_and_fit_a_small_window(
             if isinstance(control, kinds) and control.isVisible() and not inner:
                 assert control.accessibleName()
                 assert control.mapTo(page, control.rect().topRight()).x() <= page.width()
+
+
+def test_a_heading_among_the_tables_cannot_be_chosen(driver, window):
+    driver.open_page("people")
+    model = window.page.table.model()
+    enabled = [bool(model.flags(model.index(row, 0)) & Qt.ItemFlag.ItemIsEnabled) for row in (0, 1)]
+    assert enabled == [False, True]

@@ -62,7 +62,8 @@ class PaintGrid(QWidget):
     def place_of(self, row: int, column: int) -> QRectF:
         cells = self._cells()
         # In whole pixels, so that the gaps between cells are all alike.
-        width, height = max(cells.width() // self.matrix.shape[1], 1), cells.height() // NUMBERS
+        width, height = cells.width() // self.matrix.shape[1], cells.height() // NUMBERS
+        width, height = max(width, 1), max(height, 1)
         return QRectF(cells.left() + column * width, cells.top() + row * height, width, height)
 
     def _cells(self) -> QRectF:

@@ -1,14 +1,16 @@
 """A list of tables of people, under headings that say who did what."""
 
 from collections.abc import Callable, Collection, Iterable
-from typing import cast
 
-from PySide6.QtGui import QFont, QStandardItemModel
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
 
 from mentalbm.human.builtin import HEADINGS
 from mentalbm.human.table import HumanTable
 
 from ...widgets.controls import Choice
+
+_FLAGS_ROLE = Qt.ItemDataRole.UserRole - 1  # where a combo box's model keeps an item's flags
 
 
 class TableChoice(Choice):
@@ -37,6 +39,6 @@ class TableChoice(Choice):
         bold.setBold(True)
         for index, value in enumerate(options):
             if isinstance(value, tuple):
-                item = cast(QStandardItemModel, self.model()).item(index)
-                item.setEnabled(False)
-                item.setFont(bold)
+                # Not through model().item(): PySide's wrapper would outlive the item, and crash.
+                self.setItemData(index, 0, _FLAGS_ROLE)
+                self.setItemData(index, bold, Qt.ItemDataRole.FontRole)

@@ -3,7 +3,7 @@
 import math
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,12 +30,15 @@ _MOSTLY = 0.8
 _TRUTHS = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), 1.0)
 _TRUTHS |= dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), 0.0)
 _NUMBER_LABEL = re.compile(r"(?:number|num|zahl|nombre|n[uú]mero|n ?=)[ _:=]*(\d+)")
-_UNIT_LABEL = re.compile(r"(?:unit|neuron|u)[ _]*\d+")
+_UNIT_LABEL = re.compile(r"(?:(?:uni[td]|neuron|einheit)\D*|u[ _]*)\d+")
+# Counted, but not in a word of ours, nor as spreadsheets and R head a column that has no name.
+_UNKNOWN_LABEL = re.compile(r"(?!(col\w*|[vx]) ?\d)[^\W\d]\D*\d+")
 _SAYS_ACROSS = re.compile(
     r"numbers? (\w+ )?(across|in (the )?columns|→)|columns?( are| is|:| =) ?(the |a )?number"
     r"|column (for each|per) number|^\|+numbers?$"  # or that one word, above the values
 )
 _NOTES = re.compile(r"note|comment|remark|total|sum")
+_PLACES = {"number": -1, "note": 1, "comment": 1, "remark": 1}  # before or after the values
 
 Rows = list[formats.Row]  # those that are not empty, each with its row number in the file
 
@@ -233,7 +236,7 @@ def _matrix(sheet: Rows) -> list[list[float]]:
         [_Cell(line, column, row[column] if column < len(row) else "") for line, row in rows]
         for column in range(first, max(len(row) for _, row in rows))
     ]  # each with its heading first
-    columns.sort(key=lambda column: cells.tidy(column[0].text) != "number")
+    columns.sort(key=lambda column: _PLACES.get(cells.tidy(column[0].text).rstrip("s"), 0))
     while len(columns) > 1 and _holds_notes(columns[-1]):
         columns.pop()
     labels: list[list[_Cell]] = []
@@ -243,10 +246,10 @@ def _matrix(sheet: Rows) -> list[list[float]]:
     top, values = [column[0] for column in columns], [column[1:] for column in columns]
     if _numbers_run_across(above, top, side):
         return _activities(values, top, "columns")
-    if cells.tidy(corner.text).startswith("unit") and len(body) == NUMBERS:
+    if len(body) == NUMBERS and (unclear := _unclear_label(corner, top, side)):
         raise InputError(
-            f"{corner.describe()}, so the rows below could be numbers or units. Write “number” "
-            "there if they are numbers; if not, head the columns “number 1” and so on."
+            f"{unclear.describe()}, so the rows below could be numbers or units. Head the "
+            "columns “unit 1” and so on, or else “number 1” and so on."
         )
     return _activities([list(row) for row in zip(*values, strict=True)], side, "rows")
 
@@ -274,10 +277,27 @@ def _number_named(label: str) -> float:
 
 def _numbers_run_across(above: Rows, top: list[_Cell], side: list[_Cell]) -> bool:
     """Only if the sheet says so: bare 1, 2, 3 could count units as well."""
-    numbers = [not _is_number(cell.text) and _number_named(cell.text) > 0 for cell in top]
-    units = [bool(_UNIT_LABEL.fullmatch(cells.tidy(cell.text))) for cell in side]
     said = any(_SAYS_ACROSS.search("|".join(map(cells.tidy, row))) for _, row in above)
-    return said or any(2 * sum(labelled) > len(labelled) for labelled in (numbers, units))
+    return said or _mostly(top, _spells_a_number) or _mostly(side, _UNIT_LABEL.fullmatch)
+
+
+def _unclear_label(corner: _Cell, top: list[_Cell], side: list[_Cell]) -> _Cell | None:
+    """One that may say that the numbers run across, where nothing says that they run down."""
+    name = cells.tidy(corner.text)
+    if _mostly(top, _UNIT_LABEL.fullmatch) or _mostly(side, _spells_a_number):
+        return None
+    if _UNIT_LABEL.fullmatch(f"{name} 1"):
+        return corner
+    square, down = len(top) == NUMBERS, _spells_a_number(f"{name.rstrip('s')} 1")
+    return top[0] if square and not down and _mostly(top, _UNKNOWN_LABEL.fullmatch) else None
+
+
+def _spells_a_number(label: str) -> bool:
+    return not _is_number(label) and _number_named(label) > 0
+
+
+def _mostly(labels: list[_Cell], fits: Callable[[str], object]) -> bool:
+    return 2 * sum(bool(fits(cells.tidy(label.text))) for label in labels) > len(labels)
 
 
 def _activities(patterns: list[list[_Cell]], labels: list[_Cell], way: str) -> list[list[float]]:

@@ -88,6 +88,10 @@ def test_an_exported_code_comes_back_exactly(tmp_path, name, ending):
         (MATRIX.T.tolist(), "has 20.*row 1,.*row 20,.*run across"),
         (np.eye(18, 65).tolist(), "has 65.*column 65"),
         ([["unit", *range(1, 21)], *rows(True)], "could be numbers or units"),
+        *(
+            ([[f"{word}{n}" for n in range(1, 19)], *np.eye(18).tolist()], "numbers or units")
+            for word in ("n", "liczba ", "数")
+        ),
     ],
 )
 def test_a_faulty_code_is_refused_with_the_place(tmp_path, table, cause):

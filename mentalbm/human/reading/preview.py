@@ -51,7 +51,7 @@ class Preview:
         """A hand-in is a file, or one of the results that were pasted or sent through a form."""
         results = {r.file: len(r.file.codes.about) for r in self.readings}
         read = {r.file for r in self.readings} - {r.file for r in self.readings if not r.usable}
-        handed_in = sum(max(n + len(file.codes.damaged), 1) for file, n in results.items())
+        handed_in = sum(max(n + file.codes.unread, 1) for file, n in results.items())
         return hand_in_count(handed_in, sum(max(results[file], 1) for file in read))
 
     def require_tables(self) -> tuple[HumanTable, ...]:

@@ -30,6 +30,12 @@ class PastedResults:
     about: dict[str, dict[str, str]] = field(default_factory=dict)  # a form's other cells, by run
     names: dict[str, list[str]] = field(default_factory=dict)  # who handed each run in on a form
 
+    @property
+    def unread(self) -> int:
+        """Those without a result of their own: it is damaged, missing or somebody else's."""
+        others = (len(set(map(str.casefold, names))) - 1 for names in self.names.values())
+        return len(self.damaged) + sum(others)
+
     def add(self, code: FoundCode, line: int, name: str, about: dict[str, str]) -> None:
         """`line` is where the code's text starts in the file."""
         line += code.line - 1

@@ -109,7 +109,7 @@ def ask_about_unused(reading: Reading, counting: Array) -> None:
     """
     person = reading.column("participant").labels.codes[counting]
     marks = np.nan_to_num(reading.wrong[counting], nan=2).astype(int)
-    others = ["bookkeeping", "rt", "participant", *reading.decided & {"correct"}]
+    others = ["rt", "participant", *reading.decided & {"correct"}]
 
     def could_tell(name: str) -> bool:
         column = reading[name].only(counting).labels
@@ -123,7 +123,11 @@ def ask_about_unused(reading: Reading, counting: Array) -> None:
             return False
         changes = ((codes[1:] != codes[:-1]) & (person[1:] == person[:-1])).sum()
         numbered = suggests(name, "counter") and column.holds(cells.whole)
-        if numbered and changes < column.distinct * len(np.unique(person)):
+        if numbered and count > 2 and changes < column.distinct * len(np.unique(person)):
+            return False  # sittings 1, 2, 3, one after another
+        # Two words are no timing, and two values do not count trials.
+        is_kind = count == 2 and (suggests(name, "trial") or not column.holds(cells.number))
+        if suggests(name, "bookkeeping") and not is_kind:
             return False
         if varies_within(reading.problems.numbers[counting], codes):
             return True
@@ -137,7 +141,8 @@ def ask_about_unused(reading: Reading, counting: Array) -> None:
         held = "; ".join(f"{n} holds {', '.join(reading[n].values[:6])}" for n in names[:3])
         text = f"If people judged equations, which were true? False ones are set aside. {held}."
         answers = [answer for name in names for answer in _answers(reading, name)]
-        raise Question("truth", text, (*answers, _NONE))
+        counters = all(suggests(n, "counter") and reading[n].holds(cells.whole) for n in names)
+        raise Question("truth", text, (_NONE, *answers) if counters else (*answers, _NONE))
 
 
 def _describes(problems: Problems, column: Column) -> bool:

@@ -87,6 +87,7 @@ def test_the_same_result_under_two_names_is_reported_with_both(preview, save, tm
     assert result.tables[0].roster.names == ("lynx", "Ann / Bo", "Cy")
     files, people = result.notes
     assert "di.txt" in files and "ed.txt" in files and "Ann" in people and "Bo" in people
+    assert result.count() == "5 handed in, 3 read, 2 need a look."
 
 
 def test_na_and_nan_are_participants(preview):

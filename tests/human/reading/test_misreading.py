@@ -145,7 +145,7 @@ def test_evidence_of_the_operation(preview, header, cells, operation):
         ("v", "1", "0"), ("v", "0", "1"), ("Bedingung", "w", "f"), ("正誤", "正", "誤"),
         ("cond", "match", "mismatch"), ("truth", "2", "1"), ("kod", "1", "-1"), ("lure", "", "x"),
         ("valid_trial", "+", "-"), ("écart", "0", "-{odd}"), ("corrAns", "f", "j"),
-        ("keys", "left", "right"),
+        ("keys", "left", "right"), ("trial", "1", "2"), ("trial_id", "t", "lure"),
         ("block", "vrai", "faux"), ("answer,block_type", "{sum},A", "{sum},B"),
     ],
 )  # fmt: skip
@@ -158,6 +158,14 @@ def test_the_likely_answer_on_the_truth_is_ready(preview, header, true, false, d
     unsorted = preview(text, **none.changes)
     assert set(unsorted.tables[0].rt_ms) == {1400}
     assert "false equations" not in "".join(unsorted.report())
+
+
+@pytest.mark.parametrize("header", ["block", "session"])
+def test_numbered_runs_are_asked_about_though_they_seldom_tell_the_truth(preview, header):
+    text = mixed(header, "1", "2", drawn=False)
+    answers = preview(text).readings[0].question.candidates
+    times = [set(preview(text, **answer.changes).tables[0].rt_ms) for answer in answers]
+    assert times == [{1400}, {800}, {2000}]
 
 
 @pytest.mark.parametrize(
@@ -237,7 +245,7 @@ def test_a_column_that_could_change_it_is_asked_about(preview, header, usual, ot
         ("trials.thisRepN,ISI", "0,500", "1,750"),
         ("count_trial,time_probe", "{place},1", "{place},2"),
         ("response,load", "{sum},0", "{sum},1"),
-        ("date_format,block", "iso,1", "iso,2"),
+        ("date_format", "iso", "iso"),
         ("total", "{sum}", "{sum}"),
     ],
 )

@@ -113,11 +113,11 @@ def test_no_name_is_projected_saved_or_exported(driver, window, notices, tmp_pat
     driver.wait_until_idle()
     with zipfile.ZipFile(tmp_path / "work.mbm") as archive:
         written = [archive.read(name) for name in archive.namelist()]
-    (figure,) = people.figure_maker()()
-    written += [
-        write(figure, formats.ExportOptions()) for write in (formats.svg, formats.csv, formats.png)
-    ]
-    written += [(tmp_path / "means.csv").read_bytes(), formats.record(figure).encode()]
+    written.append((tmp_path / "means.csv").read_bytes())
+    for figure in people.figure_maker()():
+        writers = formats.svg, formats.csv, formats.png
+        written += [write(figure, formats.ExportOptions()) for write in writers]
+        written.append(formats.record(figure).encode())
     assert not any(MARK.lower().encode() in content.lower() for content in written)
 
     window.appearance.set_projector(False)

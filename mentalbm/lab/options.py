@@ -15,7 +15,8 @@ MAX_NETWORKS = 100  # of each condition; all of them are kept until the experime
 MAX_ITEMS = 12  # in a list; more would not fit on an axis
 CODE_OPTIONS = ("code", "codes")  # the options that can name a drawn code
 NO_TUTOR = {"tutor_epochs": 0, "forced_tutor_epochs": 0}
-_THOUSANDS = re.compile(r"\d,0\d")  # as in 1,000: no value starts like that
+_THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d?),(\d{3})(?=, |$)")  # as in "500, 1,500"
+_SPLIT_NUMBER = re.compile(r"\d,0\d|\d\d,\d,\d{3}")  # as in "1,000" and "500,1,500"
 _CODE_TITLES = {name: code.title for name, code in (CODES | CONTROL_CODES).items()}
 
 
@@ -69,12 +70,14 @@ class ListOption(ChoiceOption):
         return f"up to {MAX_ITEMS} values, with commas between"
 
     def check(self, given: object) -> str:
+        if not self.choices and isinstance(given, str):
+            given = _THOUSANDS.sub(r"\1\2", given.strip()) if ", " in given else given
+            if _SPLIT_NUMBER.search(given):
+                raise InputError(
+                    f"Commas stand between the values of {given!r}, so a value can have none: "
+                    "write 1000 or 0.05."
+                )
         parts = given if isinstance(given, list | tuple) else split_items(str(given))
-        if not self.choices and isinstance(given, str) and _THOUSANDS.search(given):
-            raise InputError(
-                f"Commas stand between the values of {given!r}, so a value can have none: write "
-                "1000 or 0.05."
-            )
         items = list(dict.fromkeys(map(self.spelt_as_offered, parts)))
         known = items and set(items) <= set(self.choices)
         if not (known if self.choices else len(items) <= MAX_ITEMS):

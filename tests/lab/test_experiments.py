@@ -102,6 +102,7 @@ def test_every_setting_has_a_spread_around_its_present_value():
         ("sweep", {}, {"values": "8,many"}, "Hidden units” must be a whole number"),
         ("sweep", {}, {"setting": "rule", "values": "a,b"}, "one of: the paper's rule"),
         ("sweep", {}, {"setting": "max_epochs", "values": "500,1,000"}, "write 1000"),
+        ("sweep", {}, {"setting": "max_epochs", "values": "500,1,500"}, "write 1000"),
         ("sweep", {}, {"values": list(range(13))}, "up to 12 values"),
         ("recognition", {}, {"proposed": 19}, "proposed answer must be .* 1 to 18"),
         ("learnability", {"hidden_units": 0}, {}, "needs some"),
@@ -310,3 +311,12 @@ def test_a_reversal_needs_a_rival_that_does_better(ours, rivals, right, reverses
     monkeypatch.setattr(Condition, "people_r", lambda row: row.size_r)
     rows = [condition(ours, code="numerosity"), condition(rivals, right)]
     assert ("reverses" in multiplication.headline(rows)) == reverses
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("1,000, 500, 1,500", "1000,500,1500"), ("1,50,100", "1,50,100"), ("1, 500", "1,500")],
+)
+def test_commas_in_a_list_of_values(typed, read):
+    options = {"setting": "max_epochs", "values": typed}
+    assert get_experiment("sweep").setup(resolve(), 0, options).options["values"] == read

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from mentalbm.analysis.likeness import performance_of
+from mentalbm.analysis.likeness import FAR, judging_traits, performance_of
 from mentalbm.analysis.verification import SPLITS, Performance, averaged, every_equation, take_test
 from mentalbm.charts import Axis
 from mentalbm.human.builtin import COURSE, builtin_table
@@ -12,7 +12,7 @@ from mentalbm.model.protocol import Network
 
 OFF_BY = Axis("Off by", whole=True)
 NEAR_RULE = f"a miss of 1 is accepted at least 1.5 times as often as one of {SPLITS[-1]}"
-COST_RULE = f"a miss of 1 costs time, and one of {SPLITS[-1]} costs under three quarters as much"
+COST_RULE = "the cost falls with the distance, in the whole 95% interval over equations"
 
 
 @cache
@@ -41,5 +41,4 @@ def fooled_by_near_misses(judged: Performance) -> bool:
 
 
 def rejects_far_misses_faster(judged: Performance) -> bool:
-    nearest, *_, furthest = judged.cost().round(1).tolist()
-    return bool(nearest > 0 and furthest < 0.75 * nearest)
+    return judging_traits(judged)[FAR].low > 0

@@ -101,7 +101,7 @@ ONE_TRIAL = (np.arange(10) == 0)[:, None]
         (signs.more_errors_with_size, made_up(9, TASK.sums > 12), made_up(9, TASK.sums < 8)),
         (signs.near_misses, judged([0.1, 0, 0, 0]), judged([0.1] * 4)),
         (signs.faster_on_far_misses, judged(costs=[2, 2, 1, 1]), judged(costs=[2] * 4)),
-        (signs.faster_on_far_misses, judged(costs=[2, 1, 0, 0]), judged(costs=[0, 0, -1, -2])),
+        (signs.faster_on_far_misses, judged(costs=[2, 1, 0, 0]), judged(costs=[0, 0, 1, 2])),
         (signs.long_slow_tail, made_up(SPREAD**2), made_up(SPREAD)),
         (
             signs.slower_facts_vary_more,

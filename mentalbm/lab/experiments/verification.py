@@ -7,6 +7,7 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import match_people
+from mentalbm.analysis.likeness import COST, FAR, SIZE, judging_traits
 from mentalbm.analysis.statistics import Cell, Estimate
 from mentalbm.analysis.summary import people_and_task
 from mentalbm.analysis.verification import SPLITS, Performance, every_equation
@@ -20,7 +21,6 @@ from mentalbm.lab.conditions import Condition, listing, percent_text, tutoring_c
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import GROUP, NETWORKS, codes_option, mean_field_only
 from mentalbm.lab.result import Chart, Citation, Findings, Setup
-from mentalbm.lab.signs import LEAST_R
 from mentalbm.lab.training import train
 from mentalbm.model.settings import Setting, Settings, Value, show
 
@@ -78,11 +78,11 @@ def finding(judge: Judge, code: Condition) -> str:
     """What matches people and what does not, in one sentence."""
     if code.partial:
         return f"{code.label} gets only {percent_text(code.right)} right: too little to judge by."
-    judged = judge.judged
+    judged, effects = judge.judged, judging_traits(judge.judged)
     traits = (
-        (judge.size_r >= LEAST_R, "slows down on large sums", "does not slow down on large sums"),
+        (effects[SIZE].low > 0, "slows down on large sums", "does not slow down on large sums"),
         (
-            stats.mean(judged.cost()).round(1) > 0,
+            effects[COST].low > 0,
             "takes longer on false equations",
             "takes no longer on false equations",
         ),
@@ -92,7 +92,7 @@ def finding(judge: Judge, code: Condition) -> str:
             "is not fooled more by near misses",
         ),
         (
-            judging.rejects_far_misses_faster(judged),
+            effects[FAR].low > 0,
             "rejects far misses faster",
             "does not reject far misses faster",
         ),
@@ -168,9 +168,9 @@ def _work(setup: Setup) -> Steps[Findings]:
             f"{asked.sum()} equations. Another {(~asked).sum()} propose an answer that has no "
             "pattern, and are left out. The cost is the time of a false equation, less that of "
             "the same problem shown true. Figures are means over equations; r is of the true ones.",
-            f"Our rules, at noise {show(levels[-1])}. Slows down: r is at least {LEAST_R}. Fooled "
-            f"more by near misses: {judging.NEAR_RULE}. Rejects far misses faster: "
-            f"{judging.COST_RULE}. {tutoring_caveat(codes)}".strip(),
+            f"Our rules, at noise {show(levels[-1])}. An effect on time counts if its whole 95% "
+            "interval over equations is above 0, as on the People page. Fooled more by near "
+            f"misses: {judging.NEAR_RULE}. {tutoring_caveat(codes)}".strip(),
         ),
         "The rule for judging is ours, and errors depend much on its pull and on the tutor, so "
         "this supports no verdict on the paper.",

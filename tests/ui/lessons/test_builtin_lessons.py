@@ -13,6 +13,7 @@ import mentalbm
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.inspection import one_epoch
 from mentalbm.analysis.likeness import COST, FAR, SIZE
+from mentalbm.human.timed_test.forms import form_items
 from mentalbm.lab import signs
 from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.lessons.goals import MEASURES
@@ -214,7 +215,12 @@ CLAIMS = {
             ).networks.error_rate.any()
         ),
     },
-    "Your own test": {"the adults stay": lambda w: w.tables.current.people == 301},
+    "Your own test": {
+        "the adults stay": lambda w: w.tables.current.people == 301,
+        "no far misses": lambda w: all(
+            abs(item.shown - item.a - item.b) <= 2 for item in form_items("short")
+        ),
+    },
     "Judge the paper": {"All three hold": lambda w: verdicts(w) == ["held"] * 3},
     "A number as a place": {
         "over 0.9": lambda w: alike(w, 16, 17) > 0.9,

@@ -156,7 +156,7 @@ def test_a_prediction_hides_the_curve(window, driver, page, steps):
     driver.wait_until_idle()
     network, people = panels_of(page.curve.figure.content)
     assert not network.series and people.series
-    assert "r =" not in page.curve.figure.description
+    assert "r =" not in page.curve.figure.description and not page.caveat.text()
 
 
 def test_an_export_has_the_caveat_and_the_credit_and_no_invitation(page):

@@ -38,7 +38,7 @@ def code_colour(code: str | Code) -> str:
 class Axis:
     label: str
     span: tuple[float, float] | None = None  # None fits the data
-    name: str = field(default="", kw_only=True)  # for readouts and tables, if it has no label
+    name: str = field(default="", kw_only=True)  # for readouts and tables, in place of the label
     log: bool = False
     whole: bool = False  # ticks only at whole numbers
     percent: bool = False  # the data are shares from 0 to 1

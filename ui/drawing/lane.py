@@ -56,9 +56,7 @@ class LaneDrawing(PanelDrawing[Lane]):
             and self._rows[2].bottom() + em < self.area.bottom()
         ):
             y = self._rows[2].bottom() + 0.9 * em
-            painter.text(
-                self._rows[2].left(), y, "Drag any of the four numbers.", role="muted", size=0.87
-            )
+            painter.text(self._rows[2].left(), y, "Drag any number.", role="muted", size=0.87)
         for slot, (number, activity) in enumerate(lane.operands):
             field = self._fields[slot]
             places = gauge_row(field, len(activity), field.width() / len(activity))

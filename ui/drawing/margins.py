@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 
 from mentalbm.charts import Figure
 
-from .painter import LINE, Painter, legend_height, wrap
+from .painter import LINE, Painter, legend_height, text_width, wrap
 from .panel import Layer, PanelDrawing
 
 _TITLE, _SMALL_PRINT = 1.15, 0.8  # sizes of text, in ems
@@ -16,9 +16,16 @@ class HeaderDrawing(PanelDrawing[Figure]):
         """Shrink to the top of the figure's area, beside its buttons. Returns the height."""
         width = self.area.width() - buttons
         self._lines = wrap(self.theme, self.spec.title, width, _TITLE, bold=True)
+        if len(self._lines) == 2:  # of about one length, so that no word is left by itself
+            words = self.spec.title.split()
+            cuts = ([" ".join(words[:cut]), " ".join(words[cut:])] for cut in range(1, len(words)))
+            self._lines = min(cuts, key=lambda lines: max(map(self._width, lines)))
         height = LINE * _TITLE * self.theme.em * max(len(self._lines), 1)
         self.area = QRectF(self.area.left(), self.area.top(), width, height)
         return height
+
+    def _width(self, line: str) -> float:
+        return text_width(self.theme, line, _TITLE, True)
 
     def layers(self) -> list[Layer]:
         return [Layer(self.draw, self._lines)]

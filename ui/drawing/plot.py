@@ -322,7 +322,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         lines = [series.names[i] if series.names else series.label]
         for scale, values in ((self._x, series.x), (self._y, series.y)):
             lines.append(
-                f"{scale.axis.label or scale.axis.name}: {scale.label(values[i])}".removeprefix(
+                f"{scale.axis.name or scale.axis.label}: {scale.label(values[i])}".removeprefix(
                     ": "
                 )
             )

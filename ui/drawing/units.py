@@ -35,7 +35,10 @@ def draw_labels(
     """On gauges that have been drawn, in whichever colour stands out from each."""
     for place, level, label in zip(places, levels.tolist(), labels, strict=False):
         middle, role = place.center(), "surface" if level > 0.6 else "text"
-        painter.text(middle.x(), middle.y(), label, CENTRE, role, 1, True, place.width() + 1)
+        if len(label) > 1 and text_width(painter.theme, label, 1, True) > place.width():
+            painter.upright_text(middle.x(), middle.y(), label, place.height(), role)
+        else:
+            painter.text(middle.x(), middle.y(), label, CENTRE, role, 1, True, place.width() + 1)
 
 
 def draw_handle(painter: Painter, at: QPointF, text: str, active: bool) -> None:

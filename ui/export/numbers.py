@@ -97,11 +97,11 @@ def _plot_rows(plot: Plot) -> Iterator[Row]:
     for series in [*plot.series, *filter(None, [plot.strip])]:
         if series.derived:
             continue
-        y_label = f"share {series.label}" if series is plot.strip else plot.y.label or plot.y.name
+        y_label = f"share {series.label}" if series is plot.strip else plot.y.name or plot.y.label
         for i, (x, y) in enumerate(zip(series.x.tolist(), series.y.tolist(), strict=True)):
             name = series.names[i] if series.names else None
             ends = [None if end is None else float(end[i]) for end in (series.low, series.high)]
-            x_label = plot.x.label or plot.x.name
+            x_label = plot.x.name or plot.x.label
             yield [series.label, name, x_label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
 
 

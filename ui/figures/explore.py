@@ -127,7 +127,7 @@ def _lane(answers: Answers, index: int, step: float, active: int | None) -> Lane
     elif trajectory.steps is None:
         reading, status = "?", "never settles"
     else:
-        status = f"{'done' if trajectory.correct else 'wrong,'} in {trajectory.steps} steps"
+        status = f"{'in' if trajectory.correct else 'wrong,'} {trajectory.steps} steps"
     return Lane(
         title=f"{network.task.describe(trajectory.problem)} = ",
         reading=reading,
@@ -164,7 +164,7 @@ def _network_plot(answers: Answers, x: Axis) -> Plot:
     sums, (means,) = Times(task.operands, times[None]).without_ties().rows_by_size()
     # Pointing at a sum asks its most even problem that is no tie.
     picks = [(math.floor((size - 1) / 2), math.ceil((size + 1) / 2)) for size in sums.tolist()]
-    series = [Series("mean", sums, means, answers.colour, picks=picks)]
+    series = [Series("average", sums, means, answers.colour, picks=picks)]
     for trajectory, tone in zip(answers.trajectories, _LANE_COLOURS, strict=True):
         fact, name = task.fact_index(trajectory.problem), task.describe(trajectory.problem)
         dot = Series(name, task.sums[[fact]], times[[fact]], tone, "none", "large")
@@ -199,4 +199,4 @@ def curve_figure(answers: Answers, hidden: bool = False) -> Figure:
     description = f"{title}: r = {answers.size_r.text()} with the sum." if graded else title
     content = Group("row", [ours, _people_plot(answers.people, x)], row_from=1.3)
     figure = _figure(answers, "curve", title, description, content)
-    return replace(figure, credit=f"Both leave out ties such as 7 + 7. {answers.people.credit}.")
+    return replace(figure, credit=f"Ties (7 + 7) are left out. {answers.people.credit}.")

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW
+from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.charts import (
     Figure,
     Group,
@@ -22,18 +22,19 @@ from mentalbm.charts import (
     row,
 )
 from mentalbm.lab.options import named_codes, with_codes
-from mentalbm.lab.plots import written
+from mentalbm.lab.plots import SIZE_R, written
 from mentalbm.lab.registry import get_experiment
 from mentalbm.lab.result import Chart, Result
 from mentalbm.model.settings import show
 
 from . import repeat
 from .naming import fitted_caveat, sentences
+from .size_effect import ONLY_PART
 
 _MOST_ACROSS = 3  # plots; more go in two lines
 _PLOT_WIDTH = 28  # letters, beside the names of its rows
 _HOLLOW = legend_entry(
-    f"hollow: {PARTIAL} (under {PARTIAL_BELOW:.0%} right)", line="none", marker="hollow"
+    f"{ONLY_PART} of the table (under {PARTIAL_BELOW:.0%} right)", line="none", marker="hollow"
 )
 
 
@@ -42,6 +43,13 @@ def _naming_gaps(plot: Plot) -> Plot:
     filled = {y for series in plot.series for y in series.y[np.isfinite(series.x)]}
     names = ((y, name if y in filled else f"{name} (no result)") for y, name in plot.y.names)
     return replace(plot, y=replace(plot.y, names=tuple(names)))
+
+
+def _in_plain_words(plot: Plot) -> Plot:
+    """The axis says what its two sides mean. Readouts and saved numbers keep the field's term."""
+    if plot.x.label != SIZE_R.label:
+        return plot
+    return replace(plot, x=replace(plot.x, label="faster ← large sums → slower", name=SIZE_R.label))
 
 
 def _arranged(plots: Sequence[Plot]) -> Panel | Group:
@@ -126,7 +134,7 @@ def result_figures(result: Result, outdated: bool = False, sign: int = 0) -> lis
             name=f"{name}-{place + 1}",
             title=title,
             description=" ".join(map(_extremes, chart.plots)),
-            content=_arranged(chart.plots),
+            content=_arranged([_in_plain_words(plot) for plot in chart.plots]),
             key=_key(chart),
             details=f"Our rule: {chart.rule}.\n{chart.mark.text}" if chart.mark else table.details,
         )

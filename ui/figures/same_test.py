@@ -129,8 +129,8 @@ def _why_none(table: HumanTable) -> str:
     if table.name in HEADINGS:
         return "Of the built-in tables, only the two of 301 adults have them."
     return (
-        "Its files proposed no false answers, or those were mixed into its means, or it was saved "
-        "before MentalBM kept them. In that case, import its files again."
+        "Its files did not say which false answer was shown, or mixed those trials into their "
+        "means. If it was saved by an earlier MentalBM, import its files again."
     )
 
 
@@ -150,7 +150,7 @@ def show_same_test(table: HumanTable, networks: Networks | str, noisy: bool = Fa
     """A text in the place of the networks says why there are none."""
     credit = f"{table.credit}."
     if not table.false_trials:
-        title = "This table has no false equations."
+        title = "This table has no false equations for the network to judge."
         plot = Plot("", Axis(""), Axis(""), empty=_why_none(table))
         return Figure("same-test", title, f"{title} {plot.empty}", plot, credit=credit)
     if noisy and not isinstance(networks, str):

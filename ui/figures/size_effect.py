@@ -8,6 +8,7 @@ import numpy as np
 from mentalbm.analysis.curves import MOST_PROBLEMS, Times, size_curve
 from mentalbm.analysis.statistics import signed
 from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK
+from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.charts import Axis, Plot, Series, legend_entry
 from mentalbm.human.table import HumanTable
 from mentalbm.model.codes import Code
@@ -18,7 +19,7 @@ from .naming import code_title
 ONLY_PART = "knows only part"  # of the table
 TITLE = "Reaction time by problem size"
 STEPS, MILLISECONDS, Z_SCORES = Axis("time (steps)"), Axis("time (ms)"), Axis("time (rescaled)")
-BAND_KEY = legend_entry("mean, 95% band", "muted", low=np.empty(0))
+BAND_KEY = legend_entry("average (95% band)", "muted", low=np.empty(0))
 FIT_KEY = legend_entry("fitted line", "muted", line="dashed")
 TIES_KEY = legend_entry("ties, such as 7 + 7", line="none", marker="hollow")
 TRENDS = {
@@ -39,11 +40,12 @@ class LabelledTimes:
     colour: str
     times: Times
     operation: str
+    fewest_for_band: int = FEWEST_NETWORKS  # with fewer, it fills the plot while a study arrives
 
     @staticmethod
     def of_people(table: HumanTable, leave_out_ties: bool = False) -> "LabelledTimes":
         times = Times.of_people(table).without_ties(leave_out_ties)
-        return LabelledTimes(table.title, "text", times, table.operation)
+        return LabelledTimes(table.title, "text", times, table.operation, fewest_for_band=2)
 
 
 def code_label(code: str | Code, partial: bool) -> str:
@@ -67,7 +69,9 @@ def size_series(source: LabelledTimes, predictor: str) -> list[Series]:
     curve = size_curve(source.times.without_ties(), predictor)
     mean = Series(label, curve.sizes, curve.means, colour, marker="filled")
     fit = Series(f"{label}, fitted line", curve.sizes, curve.fit, "muted", "dashed")
-    series = [replace(mean, low=curve.low, high=curve.high), replace(fit, in_legend=False)]
+    if len(source.times.rows) >= source.fewest_for_band:
+        mean = replace(mean, low=curve.low, high=curve.high)
+    series = [mean, replace(fit, in_legend=False)]
     if len(ties.operands):
         names = [f"{label}: {name}" for name in problem_names(ties, source.operation)]
         dots = Series(f"{label}, ties", ties.sizes(predictor), ties.means, colour, "none", "hollow")

@@ -320,8 +320,9 @@ class FigureView(QFrame):
             self.readout.setText(hit.readout)
             self.readout.adjustSize()
             size = self.readout.size()
-            above = pointer.y() - size.height() - 6
+            # Below and to the right, where it leaves a rising curve in sight.
+            below, above = pointer.y() + 26, pointer.y() - size.height() - 6
             x = max(min(pointer.x() + 16, self.width() - size.width() - 4), 0)
-            self.readout.move(x, above if above > 0 else pointer.y() + 26)
+            self.readout.move(x, below if below + size.height() < self.height() else max(above, 0))
         self.readout.setVisible(bool(hit and hit.readout))
         return hit

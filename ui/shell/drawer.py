@@ -26,10 +26,10 @@ SCALES = {
         "How soon it answers", "A higher threshold answers sooner.",
         (0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1)),
     "start_activity": SliderRange(
-        "Where the answer starts", "Starting activity: 0 is all off, 1 all on.",
+        "Starting activity", "Where the answer's units start: 0 is off, 1 on.",
         tuple(tenths / 10 for tenths in range(11))),
     "input_noise": SliderRange(
-        "Blur in the question", "With input noise, every try differs.",
+        "Noise", "Blur in the numbers asked, so every try differs.",
         (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)),
     "max_epochs": SliderRange(
         "Rounds of practice", "The longest reading of the table (epochs).",

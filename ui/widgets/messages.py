@@ -35,8 +35,9 @@ class Headline(QWidget):
         lines = self.finding.text().split("\n")
         longest = 1.1 * max(map(advance, lines))  # bold is a tenth wider
         roles = (role for role, size in self._SIZES[len(lines) > 1 :] if size * longest < width)
-        set_role(self.finding, next(roles, "heading"))
-        set_role(self.lead, "lead" if 1.15 * advance(self.lead.text()) < width else "muted")
+        set_role(self.finding, role := next(roles, "heading"))
+        large = role != "heading" and 1.15 * advance(self.lead.text()) < width
+        set_role(self.lead, "lead" if large else "muted")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -39,7 +39,7 @@ _TOKEN = re.compile(r"[^\W_]+")
 _COULD_HOLD_ONE = re.compile(r"[^0-9.,]")
 
 
-class Equation(NamedTuple):
+class WrittenProblem(NamedTuple):
     a: float
     b: float
     operation: float  # NaN for (8, 2), and for a hyphen in a file's name, which may only separate
@@ -61,7 +61,7 @@ def operation(cell: str) -> float:
     return _OPERATION_OF.get(text, named[0] if len(named) == 1 else math.nan)
 
 
-def equation(cell: str) -> Equation | None:
+def equation(cell: str) -> WrittenProblem | None:
     """The one problem in a text, in HTML, in a Python tuple, or in a sound's or picture's name."""
     return _equation(cell) if len(cell) <= _LONGEST and _COULD_HOLD_ONE.search(cell) else None
 
@@ -77,7 +77,7 @@ def like_a_problem(cell: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _equation(cell: str) -> Equation | None:
+def _equation(cell: str) -> WrittenProblem | None:
     visible = cells.plain(html.unescape(_MARKUP.sub(" ", cell)))
     if pair := _PAIR.fullmatch(re.sub("['\"]", "", visible)):
         sign = pair[1] or pair[4]
@@ -98,11 +98,11 @@ def _equation(cell: str) -> Equation | None:
     return found and found._replace(wording="", rest=(*folders, *found.rest))
 
 
-def _unsigned(found: Equation | None) -> Equation | None:
+def _unsigned(found: WrittenProblem | None) -> WrittenProblem | None:
     return found and found._replace(operation=math.nan)
 
 
-def _find(text: str) -> Equation | None:
+def _find(text: str) -> WrittenProblem | None:
     matches = list(_EQUATION.finditer(text))
     if len(matches) != 1:
         return None
@@ -115,4 +115,4 @@ def _find(text: str) -> Equation | None:
     if not re.search(r"\w \w|[.:!?]", rest):  # a label such as large_8+9 is no sentence
         wording = ""
     in_words, tokens = not (first + second).isdigit(), tuple(_TOKEN.findall(rest))
-    return Equation(a, b, _OPERATION_OF[sign], cells.whole(shown), in_words, wording, tokens)
+    return WrittenProblem(a, b, _OPERATION_OF[sign], cells.whole(shown), in_words, wording, tokens)

@@ -66,9 +66,11 @@ def _work(setup: Setup) -> Steps[Findings]:
     ends = []  # of each chart's rows
     for family in (RECALL, _learning(settings)):
         for changes in family:
-            made = settings.updated(changes).changes(since=settings).items()
-            if words := [f"{SETTINGS[name].label}: {SETTINGS[name].say(v)}" for name, v in made]:
-                plans["; ".join(words)] = training.plan(setup, changes, [NUMEROSITY])
+            made = settings.updated(changes).changes(since=settings)
+            if made:  # named after the first setting; a second one only qualifies it
+                values = ", ".join(SETTINGS[name].say(value) for name, value in made.items())
+                label = f"{SETTINGS[next(iter(made))].label}: {values}"
+                plans[label] = training.plan(setup, changes, [NUMEROSITY])
         ends.append(len(plans))
 
     @cache

@@ -312,3 +312,14 @@ def test_the_scorecard_is_whole_in_a_small_window_and_a_sign_opens(driver, windo
     driver.press(Qt.Key.Key_Period)
     driver.wait_until_idle()
     assert view.figure.title.startswith(marks[4].title)
+
+
+def test_the_questions_keep_to_one_row_and_all_stay_within_reach(driver, window, lab):
+    page, offered = window.page, sum(its.offered for its in experiments().values())
+    for width in (900, 500, 380):
+        page.setFixedWidth(width)
+        driver.wait_until_idle()
+        in_front = [button for button in page.list.buttons() if button.isVisible()]
+        page.more.menu().aboutToShow.emit()
+        assert len(in_front) + len(page.more.menu().actions()) == offered
+        assert page.more.y() < in_front[0].geometry().bottom()

@@ -80,13 +80,14 @@ def study_figure(
     networks = " to ".join(map(str, counts[:1] + counts[1:][-1:]))
     unfinished = "" if c.study.complete else ", unfinished"
     ties = "; ties left out" if c.leave_out_ties else ""
+    method = f"{plan.in_words()}; {networks} of each code{unfinished}{ties}." if counts else ""
     return Figure(
         name,
         title,
         f"{title}: {'; '.join(findings) or 'no networks yet'}.",
         content,
-        f"{plan.in_words()}; {networks} of each code{unfinished}{ties}." if counts else "",
-        f"{describe_people(c.people)} {c.people.credit}." if shows_people else "",
+        sentences(method, describe_people(c.people) if shows_people else ""),
+        f"{c.people.credit}." if shows_people else "",
         key,
         plan.settings.record(),
         sentences(remeasuring_note(trained.settings, plan.settings), warning) if counts else "",

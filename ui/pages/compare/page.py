@@ -13,7 +13,7 @@ from ...figures.naming import counted, differences
 from ...figures.prediction import prediction_figure
 from ...style.appearance import Appearance
 from ...widgets.controls import Button, Tabs, menu_button, menu_item
-from ...widgets.layouts import flowing, together, vbox
+from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
 from ...workspace.sheets import race
@@ -62,11 +62,11 @@ class ComparePage(Page):
         self.gallery = ClassGallery(workspace, appearance)
         self.add_view(self.gallery.view)
         details = self.figure.give_heading_to_page()
-        self._of_study = together(details, self.bar)
-        ends = self._of_study, self.gallery.controls
-        top = flowing(together(*self.tabs.buttons()), *controls, None, *ends, gap=2)
+        self._of_study = holding(hbox((self.bar, 1), details))
+        top = flowing(*self.tabs.buttons(), None, *controls, gap=2)
         cards = (self.figure, 1), (self.gallery, 1)
-        self.setLayout(vbox(self.headline, top, self.banner, *cards, gap=8))
+        footers = self._of_study, hbox(None, self.gallery.controls)
+        self.setLayout(vbox(top, self.headline, self.banner, *cards, *footers, gap=8))
         self.keys = {
             Qt.Key.Key_Space: self._space,
             Qt.Key.Key_Return: self._open_code,
@@ -152,7 +152,7 @@ class ComparePage(Page):
 
     def refresh(self) -> None:
         studies, tab = self.workspace.studies, self._tab_on_show()
-        self.bar.refresh(self.narrow)
+        self.bar.refresh()
         for name, button in zip(_ALL_TABS, self.tabs.buttons(), strict=True):
             button.setVisible(name in self._tabs_offered())
         for part in (self.gallery, self.gallery.controls):

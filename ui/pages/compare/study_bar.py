@@ -28,7 +28,6 @@ class StudyBar(QWidget):
         super().__init__()
         self._state, self._studies = workspace.state, workspace.studies
         self._progress = progress_bar("Progress of the study")
-        self._progress.setFixedWidth(100)
         self.menu = menu_button(
             "Study", self._fill_menu, "quiet", "What to run, and earlier studies"
         )
@@ -38,7 +37,9 @@ class StudyBar(QWidget):
         self.run_button = Button(
             "Run", self.run_or_pause, "primary", "play", "Run or pause (Space)"
         )
-        self.setLayout(hbox(self._progress, self.cancel_button, self.menu, self.run_button))
+        self.setLayout(
+            hbox((self._progress, 1), None, self.cancel_button, self.menu, self.run_button)
+        )
 
     def run_or_pause(self) -> None:
         if self._studies.running:
@@ -93,11 +94,10 @@ class StudyBar(QWidget):
         if name is not None:
             self._state.attempt(self._studies.rename, name)
 
-    def refresh(self, narrow: bool) -> None:
+    def refresh(self) -> None:
         studies = self._studies
         running = studies.running
-        self._progress.setVisible(bool(running) and not narrow)
-        self.run_button.set_icon_only(narrow and not studies.predictions.sketching)
+        self._progress.setVisible(bool(running))
         self.cancel_button.setVisible(studies.running_on_request)
         self.menu.setVisible(not studies.running_on_request)
         self.menu.present(studies.selected[:20] or "Study", "down")

@@ -36,7 +36,7 @@ def _knobs(workspace: Workspace) -> list[_Knob]:
 
     return [
         setting(
-            "input_noise", "Noise", "The numbers asked are seen imperfectly",
+            "input_noise", "Noise", "Blur in the numbers asked",
             shares(0, 40), "{:.0%}",
         ),
         _Knob(
@@ -44,16 +44,16 @@ def _knobs(workspace: Workspace) -> list[_Knob]:
             shares(0, 40), "{:.0%} cut", lambda: settling.live_lesion.cut, settling.cut_live_links,
         ),
         setting(
-            "start_activity", "Starting activity", "How far the answer's units are on at the start",
+            "start_activity", "Starting activity", "Where the answer's units start",
             shares(0, 100, 5), "{:.0%}",
         ),
         _Knob(
-            "How bright the units are", "How far a unit is on, when it is on",
+            "How bright the units are", "The activity of a unit that is on",
             shares(85, 100), "{:.0%}", lambda: codes.brightness, codes.set_brightness,
         ),
         setting(
-            "max_epochs", "Amount of practice", "How often it reads the table",
-            [10, 20, 30, 50, 70, 100, 150, 200, 300, 400, 600, 1000, 2000], "{} rounds",
+            "max_epochs", "Rounds of practice", "How often it reads the table",
+            [10, 20, 30, 50, 70, 100, 150, 200, 300, 400, 600, 1000, 2000], "{}",
         ),
     ]  # fmt: skip
 

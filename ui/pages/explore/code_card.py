@@ -28,8 +28,8 @@ _IN_A_WORD = {
     "linear": "a blurry place",
     "log": "crowding places",
 }
-_ROOMY, _TWO_LINES = 21, 18  # ems of width, from which long titles and the status fit
-_BRUSHES = {1: "On or off", 0.75: "Grey: ¾ on", 0.5: "Grey: ½ on", 0.25: "Grey: ¼ on"}
+_ROOMY = 18  # ems of width, from which long titles and the status fit
+_BRUSHES = {1: "on or off", 0.75: "grey, ¾ on", 0.5: "grey, ½ on", 0.25: "grey, ¼ on"}
 _SHEETS = {"csv": "CSV", "xlsx": "Excel"}
 _INVITATION = "A row for each number. Paint its units, or slide:"
 _BLANK = "Paint until each number has a pattern of its own."
@@ -58,14 +58,13 @@ class CodeCard(QFrame):
         self.status.setAlignment(Qt.AlignmentFlag.AlignBottom)
         menu = menu_button("Edit", self._fill_menu, "quiet", "Brushes, tools and files")
         ends = hbox(label("a place", "small"), None, label("an amount", "small"))
-        layout = vbox(
-            label("How it holds a number", "title", wrap=True),
-            hbox((self.choice, 1), menu, gap=2),
+        self._layout = vbox(
+            hbox((label("How it holds a number", "title", wrap=True), 1), menu, gap=0),
+            self.choice,
             (grid, 1),
             vbox(self.status, self.slider, ends, gap=0),
-            margin=14,
         )
-        self.setLayout(layout)
+        self.setLayout(self._layout)
 
     def _doing(self, command: Callable[..., object], *arguments: object) -> Callable[[], object]:
         return lambda: self._workspace.state.attempt(command, *arguments)
@@ -78,7 +77,7 @@ class CodeCard(QFrame):
         codes, doing = self._codes, self._doing
         for level, title in _BRUSHES.items():
             choose = partial(setattr, self.grid, "brush", level)
-            menu_item(menu, title, choose, level == self.grid.brush)
+            menu_item(menu, f"Brush: {title}", choose, level == self.grid.brush)
         menu.addSeparator()
         units = codes.matrix.shape[1]
         menu_item(menu, "Add a unit", doing(codes.add_unit), enabled=units < MAX_UNITS)
@@ -123,6 +122,8 @@ class CodeCard(QFrame):
         titles = {known.name: known.title for known in (*CODES.values(), *codes.own)}
         if (ems := self.width() / self._appearance.theme.em) > _ROOMY:
             titles |= {name: f"{titles[name]}: {word}" for name, word in _IN_A_WORD.items()}
+        side, top = self._appearance.theme.px(0.95), self._appearance.theme.px(0.7)
+        self._layout.setContentsMargins(side, top, side, side)  # level with the figures' titles
         self.choice.offer(titles)
         self.choice.display(code.name)
         self.grid.display(codes.matrix, code_colour(code))
@@ -134,5 +135,5 @@ class CodeCard(QFrame):
         self.status.setToolTip(cause)
         set_role(self.status, "small_error" if cause and not blank else "small")
         # As many lines whatever it says: the grid must not move under the brush.
-        lines = 2 if ems > _TWO_LINES else 3
+        lines = 2 if ems > _ROOMY else 3
         self.status.setFixedHeight(lines * self.status.fontMetrics().lineSpacing() + 2)

@@ -14,6 +14,7 @@ from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets.controls import Button, label
 from ...widgets.layouts import hbox, holding, vbox
+from ...widgets.messages import Headline
 from ...workspace import Workspace
 from ...workspace.exploring import LARGE, SMALL
 from ..base import Page
@@ -45,7 +46,7 @@ class ExplorePage(Page):
         state, self._exploring = workspace.state, workspace.exploring
         self.follow(self._exploring.changed, state.number_changed, state.lesson_changed)
         self.follow(appearance.changed, workspace.studies.predictions.changed)
-        self.question, self.story = label(wrap=True), label(wrap=True)
+        self.headline, self.story = Headline(), label(wrap=True)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.code = CodeCard(workspace, appearance)
         self.race = self.add_view(RaceCard(workspace, appearance))
@@ -63,11 +64,11 @@ class ExplorePage(Page):
         right = holding(vbox(self.curve, self.patterns))
         for part in (self.code, self._middle, right):  # their shares decide, and not their words
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._row = hbox((self.code, 30), (self._middle, 38), (right, 32), gap=14)
+        self._row = hbox((self.code, 32), (self._middle, 38), (right, 32), gap=14)
         self._cards, self._abreast = vbox((self._row, 17), gap=14), True
         footer = hbox((self.caveat, 1), self.break_button, self.details_button)
-        heading = vbox(self.question, self.story, gap=4)
-        heading.setContentsMargins(4, 4, 0, 2)
+        self.story.setContentsMargins(4, 0, 0, 0)
+        heading = vbox(self.headline, self.story, gap=2)
         self.setLayout(vbox(heading, (self._cards, 1), footer, gap=10))
         self.keys = {
             Qt.Key.Key_Space: self.race.race,
@@ -127,7 +128,7 @@ class ExplorePage(Page):
 
         operation = OPERATIONS[self.state.settings.operation]
         slower, quicker = operation.written(*LARGE), operation.written(*SMALL)
-        self.question.setText(f"People take longer on {slower} than on {quicker}. Why?")
+        self.headline.say(f"People take longer on {slower} than on {quicker}. Why?", "")
         waiting, hidden = exploring.waiting, self.workspace.hides_the_curve
         self.story.setText(self._story())
         failed = (
@@ -157,7 +158,6 @@ class ExplorePage(Page):
             (self._row if abreast else self._cards).insertWidget(
                 1, self._middle, 38 if abreast else 10
             )
-        set_role(self.question, "question" if ems >= 1.1 * _THREE_ABREAST else "heading")
         set_role(self.story, "lead" if ems >= 1.1 * _THREE_ABREAST else "muted")
         # As many lines whatever it says, so that the cards stay where they are.
         lines = 1 if ems >= _ONE_LINE else 2

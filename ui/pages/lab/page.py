@@ -1,9 +1,10 @@
 """The Lab page: experiments on the model itself, each a question and what was found."""
 
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.lab.registry import experiments
@@ -45,6 +46,7 @@ class LabPage(Page):
         super().__init__(workspace, appearance)
         lab = workspace.lab
         self.follow(lab.changed, self.state.settings_changed, self.state.codes_changed)
+        self.follow(appearance.changed)
         front = list(experiments().values())[:IN_FRONT]
         titles = {experiment.name: experiment.title for experiment in front}
         self.list = self.bind(Tabs(self, titles, lab.select), lambda: lab.selected)
@@ -52,6 +54,7 @@ class LabPage(Page):
             named(button, experiment.title, experiment.question)
         self.more = menu_button("More", self._fill_more, "tab", "The other experiments")
         self.more.setCheckable(True)
+        self._in_front = IN_FRONT  # fewer where their row is short
         self.headline = Headline()
         self.run_button = Button("Run", self._run_or_cancel, "primary", "play")
         self.options_button = Button("Options", self.refresh, "quiet", "down")
@@ -80,7 +83,7 @@ class LabPage(Page):
         self._states.addWidget(self.result)
 
         choices = flowing(*self.list.buttons(), self.more, gap=2)
-        running = together(self._details, self.watch, self.options_button, self.run_button)
+        running = together(self.watch, self.options_button, self.run_button, self._details)
         bar = flowing(*self.result.tabs.buttons(), self.progress, None, running, gap=2)
         parts = choices, self.headline, self.banner, (self._states, 1), bar, self._options
         self.setLayout(vbox(*parts, gap=8))
@@ -134,7 +137,7 @@ class LabPage(Page):
 
     def _fill_more(self, menu: QMenu) -> None:
         lab = self.workspace.lab
-        for name in self._listed()[IN_FRONT:]:
+        for name in self._listed()[self._in_front :]:
             menu_item(
                 menu, experiments()[name].title, partial(lab.select, name), name == lab.selected
             )
@@ -144,11 +147,27 @@ class LabPage(Page):
         for name, model in lab.models().items():
             menu_item(menu, model.title, partial(self.state.attempt, lab.watch, name))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_choices()
+
+    def _fit_choices(self) -> None:
+        """Those that would make a second row go under More."""
+        lab, tabs = self.workspace.lab, self.list.buttons()
+        ends = [0, *accumulate(tab.sizeHint().width() + 2 for tab in tabs)]
+        for count in range(IN_FRONT, -1, -1):
+            under_more = list(experiments()).index(lab.selected) >= count
+            self.more.present(f"More: {lab.experiment.title}" if under_more else "More", "down")
+            self.more.setChecked(under_more)
+            if ends[count] + self.more.sizeHint().width() <= self.width():
+                break
+        self._in_front = count
+        for place, tab in enumerate(tabs):
+            tab.setVisible(place < count)
+
     def refresh(self) -> None:
         lab = self.workspace.lab
-        under_more = list(experiments()).index(lab.selected) >= IN_FRONT
-        self.more.present(f"More: {lab.experiment.title}" if under_more else "More", "down")
-        self.more.setChecked(under_more)
+        self._fit_choices()
         busy = lab.selected in lab.queue
         done = lab.selected in lab.results and not busy
         self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
@@ -167,7 +186,8 @@ class LabPage(Page):
             control.setVisible(done)
         self.result.refresh()
         self.method.setText(lab.experiment.method)
-        self.plan.setText("" if lab.obstacle() else lab.experiment.in_words(lab.setup()))
+        planned = shown and not lab.obstacle()
+        self.plan.setText(lab.experiment.in_words(lab.setup()) if planned else "")
         question, figure = lab.experiment.question, self.result.chart.figure
         if done and figure:
             self.headline.say(figure.title.removesuffix("."), question)

@@ -49,6 +49,7 @@ class PeoplePage(Page):
         self._tables = workspace.tables
         self.tabs = Tabs(self, VIEWS, partial(self.state.attempt, people.show_view))
         self.bind(self.tabs, lambda: people.view)
+        self.more = menu_button("This table", self._fill_more, "quiet")
         self.import_button = menu_button("Import", self._fill_import, tip=_DROP)
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
         self.banner, self.headline = Banner(), Headline()
@@ -67,7 +68,7 @@ class PeoplePage(Page):
         self.views = QStackedWidget()
         for widget in (data, self.roster, self.test, self.preview):
             self.views.addWidget(widget)
-        top = flowing(*self.tabs.buttons(), None, self.import_button, gap=2)
+        top = flowing(*self.tabs.buttons(), None, self.more, self.import_button, gap=2)
         self.setLayout(vbox(top, self.headline, self.banner, (self.views, 1), gap=8))
         self.keys = {
             Qt.Key.Key_Left: lambda: self._step_view(-1),
@@ -86,7 +87,6 @@ class PeoplePage(Page):
         self.against = TableChoice("Compare it with", partial(attempt, self._compare_with))
         self.who = Choice("Whose test", people.choose_taker)
         self.who.fit_characters(6)
-        self.more = menu_button("This table", self._fill_more, "link")
         self.noise = check_box("Add noise", people.set_noisy, _NOISE)
         self.arrangement = Choice(
             "Arrangement", lambda way: people.show(arrangement=way), ARRANGEMENTS
@@ -104,7 +104,7 @@ class PeoplePage(Page):
         self.figure.details_toggled.connect(self.redraw_soon)
         rival = together(label("beside"), self.against)
         choices = self.table, self.who, rival, self.noise, self.arrangement, self._method
-        footer = flowing(*choices, None, self.more, self.figure.give_heading_to_page())
+        footer = flowing(*choices, None, self.figure.give_heading_to_page())
         return holding(vbox((self.figure, 1), footer, gap=10))
 
     def _compared_with(self) -> str:
@@ -182,13 +182,16 @@ class PeoplePage(Page):
         for name, button in zip(VIEWS, self.tabs.buttons(), strict=True):
             button.setVisible(name in people.views)
         self.views.setCurrentWidget(self._views_by_name[view])
+        self.more.setVisible(view == "data")
         self.import_button.present("Add more" if view == "import" else "Import", "down")
         self._refresh_banner()
         self.preview.refresh()
-        figure = people.shown.get(view) if view != "test" or people.test.place == "here" else None
-        self.headline.setVisible(view in ("data", "same") or figure is not None)
+        testing = view == "test" and people.test.place == "here"
+        figure = people.shown.get(view) if view != "test" or testing else None
+        self.headline.setVisible(view in ("data", "same") or testing or figure is not None)
         judging = view == "same" and people.wants_networks
-        self.headline.say(figure.title if figure else " ", _JUDGED if judging else "")
+        question = "How long do your own sums take?" if testing else " "
+        self.headline.say(figure.title if figure else question, _JUDGED if judging else "")
         if view == "test":
             self.test.refresh()
         elif view == "roster":
@@ -217,7 +220,6 @@ class PeoplePage(Page):
         self.who.setVisible(same and len(people.takers) > 1)
         self.noise.setVisible(same and people.wants_networks)
         self.arrangement.setVisible(not same)
-        self.more.setVisible(not same)
         self._method.setVisible(self.figure.details_open and not same)
 
     def _refresh_banner(self) -> None:

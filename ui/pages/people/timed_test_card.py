@@ -58,7 +58,7 @@ class TimedTestCard(QWidget):
         introduction = Placeholder("Start", self.start)
         introduction.button.hide()
         introduction.message.setProperty("large", True)
-        introduction.say("How long do your own sums take?", _ABOUT)
+        introduction.say("True or false?", _ABOUT)
         self.states.addWidget(introduction)
         self.states.addWidget(figure)
         footer = hbox((vbox(self.counts, self.place, gap=0), 1), self.hand_in, self._details)

@@ -295,7 +295,7 @@ class SettlePage(Page):
         self._stage.setDirection(ways[upright])
         self._small_cards.setDirection(ways[not upright])
         self._stage.setStretch(0, 10)
-        shares = {"hidden": 9, "damage": 11 if upright else 7, "network": 8 if upright else 6}
+        shares = {"hidden": 9, "damage": 9 if upright else 7, "network": 8 if upright else 6}
         self._stage.setStretch(1, 6 if self.table.isHidden() else shares.get(view, 6))
         set_role(self._question, "heading" if self.narrow or low else "question")
 

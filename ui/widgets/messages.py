@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from ..style.stylesheet import set_role
@@ -33,7 +33,9 @@ class Headline(QWidget):
     def _fit(self) -> None:
         width, advance = self.width() - 8, self.fontMetrics().horizontalAdvance
         lines = self.finding.text().split("\n")
-        longest = 1.1 * max(map(advance, lines))  # bold is a tenth wider
+        bold = self.font()
+        bold.setBold(True)
+        longest = 1.03 * max(map(QFontMetrics(bold).horizontalAdvance, lines))  # sizes are rounded
         roles = (role for role, size in self._SIZES[len(lines) > 1 :] if size * longest < width)
         set_role(self.finding, role := next(roles, "heading"))
         large = role != "heading" and 1.15 * advance(self.lead.text()) < width

@@ -122,7 +122,8 @@ class CodeCard(QFrame):
         titles = {known.name: known.title for known in (*CODES.values(), *codes.own)}
         if (ems := self.width() / self._appearance.theme.em) > _ROOMY:
             titles |= {name: f"{titles[name]}: {word}" for name, word in _IN_A_WORD.items()}
-        side, top = self._appearance.theme.px(0.95), self._appearance.theme.px(0.7)
+        top = self._appearance.theme.px(0.7)
+        side = self._appearance.theme.px(0.95) if ems > _ROOMY else top
         self._layout.setContentsMargins(side, top, side, side)  # level with the figures' titles
         self.choice.offer(titles)
         self.choice.display(code.name)

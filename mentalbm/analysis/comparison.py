@@ -1,6 +1,7 @@
 """A study set beside a table of people: everything that the Compare page draws from."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,14 +44,28 @@ class Comparison:
     name: str = ""
     beside: Beside | None = None
     trained_under: Settings | None = None  # they differ from its plan's if it was measured again
+    known: Mapping[str, Summary] = field(default_factory=dict, compare=False)  # see `following`
 
     def code(self, name: str) -> Code:
         return self.study.code(name)
 
+    def following(self, earlier: "Comparison") -> "Comparison":
+        """With the summaries that still hold, since a running study changes one code at a time."""
+        if (earlier.people, earlier.leave_out_ties) != (self.people, self.leave_out_ties):
+            return self
+        known = {
+            code: earlier.summaries[code]
+            for code, group in earlier.study.groups.items()
+            if code in self.study.groups and self.study.groups[code].outcomes == group.outcomes
+        }
+        return replace(self, known=known)
+
     @cached_property
     def summaries(self) -> dict[str, Summary]:
-        groups = self.study.groups.items()
-        return {code: summarise(group, self.people, self.leave_out_ties) for code, group in groups}
+        return {
+            code: self.known.get(code) or summarise(group, self.people, self.leave_out_ties)
+            for code, group in self.study.groups.items()
+        }
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
@@ -58,6 +73,10 @@ class Comparison:
 
     def times(self, code: str) -> Times:
         return self.study.groups[code].times.without_ties(self.leave_out_ties)
+
+    def size_r(self, code: str, predictor: str) -> stats.Estimate:
+        usual = predictor == "sum"  # which the summary has worked out already
+        return self.summaries[code].size_r if usual else self.times(code).size_r(predictor)
 
     def group_beside(self, code: str) -> CodeGroup | None:
         return self.beside.study.groups.get(code) if self.beside else None

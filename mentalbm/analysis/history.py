@@ -14,18 +14,7 @@ from mentalbm.model.training import MEASURED_EPOCHS, Snapshot, best_of, train, t
 EXTRA_EPOCHS = 500  # added by "keep training"
 MAX_CHECKPOINTS = 60
 MAX_MEASURES = 500  # more points than this make a curve slow to draw, and no clearer
-_FEW_EPOCHS = {
-    1,
-    5,
-    10,
-    20,
-    50,
-    100,
-    150,
-    200,
-    *range(300, 3000, 50),
-    *range(3000, LAST_EPOCH, 500),
-}
+_FEW_EPOCHS = {5, 20, 50, *range(100, 3000, 100), *range(3000, LAST_EPOCH, 500)}
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ from mentalbm.model.training import train_fully
 T = TypeVar("T")
 
 _LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
-_TUTORED_STACK = 5  # tutoring takes long, so its stacks are small enough to share out evenly
 _EARLIER_STACK = 5  # for earlier models; an epoch of more would hold up a pause
 _STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
 _FEW_EPOCHS = 2000  # over all networks; so few are done before a process has started
@@ -86,13 +85,13 @@ def _batches(plans: Sequence[Plan]) -> list[Batch]:
     size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
     batches = []
     for owner, plan in enumerate(plans):
-        later = min(size, _TUTORED_STACK) if plan.settings.longest_tutoring else size
         # The first stack is one network, so that every code has a curve early.
-        starts = [0, *range(1, plan.networks, later), plan.networks]
+        starts = [0, *range(1, plan.networks, size), plan.networks]
         batches += [
             Batch(owner, partial(create_network, code, plan.settings), plan.seeds[a:b], plan.trials)
             for a, b in pairwise(starts)
-            for code in plan.codes
+            # Then backwards: the codes listed last are tutored longest, and would finish alone.
+            for code in (reversed(plan.codes) if a else plan.codes)
         ]
     return sorted(batches, key=lambda batch: batch.seeds[0] - plans[batch.owner].seed)
 

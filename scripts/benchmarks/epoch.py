@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.neural_network import BernoulliRBM
 
 from mentalbm.model.families import create_network
-from mentalbm.model.meanfield.network import MeanFieldNetwork, MeanFieldStack
+from mentalbm.model.meanfield.network import MeanFieldNetwork
 from mentalbm.model.meanfield.settling import columns
 from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
 from mentalbm.model.parameters import Parameters
@@ -37,7 +37,7 @@ def _reading_seconds(code: str) -> np.ndarray:
     """The engine, its products, and scikit-learn."""
     networks = [create_network(code, STANDARD.settings, seed) for seed in STANDARD.seeds]
     patterns = networks[0].layout.encode(networks[0].task.facts)
-    own_calls = [MeanFieldStack(networks).learn, _reading_products(networks)]
+    own_calls = [networks[0].stack(networks).learn, _reading_products(networks)]
     calls = [lambda call=call: [call() for _ in range(EPOCHS)] for call in own_calls]
     epochs = EPOCHS * len(networks)  # in one long fit, so that its checks of the input hardly count
     machine = BernoulliRBM(
@@ -78,7 +78,7 @@ def _tutoring_arithmetic(network: MeanFieldNetwork) -> Callable[[], None]:
 def _tutoring_seconds(code: str) -> np.ndarray:
     """The engine, and its arithmetic alone."""
     network = train_one(create_network(code, resolve("connected", {"tutor_epochs": 0}), SEED))
-    calls = MeanFieldStack([network] * TUTORED_STACK).tutor, _tutoring_arithmetic(network)
+    calls = network.stack([network] * TUTORED_STACK).tutor, _tutoring_arithmetic(network)
     return side_by_side(calls, ROUNDS, repeats=5) / TUTORED_STACK
 
 

@@ -6,9 +6,11 @@ from time import perf_counter
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop
 
+from mentalbm.analysis.curves import Times
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.drawn import drawn_code, run_of_units
 from mentalbm.model.families import create_network
+from mentalbm.model.protocol import Network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train_one
 from scripts.benchmarks import Row
@@ -25,9 +27,14 @@ def _seconds(call: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
+def _measure(network: Network) -> object:
+    """What the curve and its heading need."""
+    return Times(network.task.operands, network.recall().times[None]).size_r()
+
+
 def _bare_training(code: Code, **changes: object) -> float:
     network = create_network(code, resolve(changes=changes), 0)
-    return _seconds(lambda: train_one(network).recall())
+    return _seconds(lambda: _measure(train_one(network)))
 
 
 def _wait(driver: Driver, act: Callable[[], object], done: Callable[[], object]) -> float:
@@ -47,12 +54,13 @@ def _wait(driver: Driver, act: Callable[[], object], done: Callable[[], object])
 
 
 def _row(what: str, waits: list[float], bare: list[float], aim: float) -> Row:
+    """The target is 1.5 times the bare computation, plus one frame."""
     wait, least = np.median(waits), np.median(bare)
     measured, beside = (
         f"{1000 * wait:.0f} ms (aim {1000 * aim:.0f})",
         f"bare, {1000 * least:.0f} ms",
     )
-    return Row(what, measured, beside, (wait - FRAME) / least, at_most=1.5)
+    return Row(what, measured, beside, wait / (least + FRAME / 1.5), at_most=1.5)
 
 
 def _recalling(driver: Driver) -> Iterator[Row]:
@@ -66,7 +74,7 @@ def _recalling(driver: Driver) -> Iterator[Row]:
     def bare(table: bool) -> float:
         network = exploring.answers.network.with_settings(state.settings)  # nothing remembered
         problems = [(*operands, None) for operands in exploring.problems]
-        return _seconds(lambda: (table and network.recall(), [*map(network.settle, problems)]))
+        return _seconds(lambda: (table and _measure(network), [*map(network.settle, problems)]))
 
     drags = [wait(lambda n=n: exploring.set_operand(0, 0, 3 + n)) for n in range(REPEATS)]
     yield _row("from a drag to its picture", drags, [bare(False) for _ in drags], 0.05)

@@ -20,7 +20,7 @@ def _study(driver: Driver) -> tuple[Watch, float, float]:
 
     start = perf_counter()
     studies.run()
-    with every(200, lambda: sizes.append(megabytes())):
+    with every(1000, lambda: sizes.append(megabytes())):
         watch = Watch(driver, lambda: painted and not driver.workspace.worker.busy, note_frame)
     expect(studies.study.complete, "a complete study")
     return watch, painted[0], max(sizes)

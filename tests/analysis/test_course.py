@@ -79,7 +79,7 @@ def test_equation_2_gives_the_activities_that_the_network_had(network, noise):
 def test_the_labels_of_a_symbol_s_units_spell_its_number(top):
     labels = np.array(unit_labels(CODES["symbolic"], top))
     for number, pattern in enumerate(CODES["symbolic"].patterns(top), start=1):
-        assert int("".join(labels[pattern > 0]).replace("_", "")) == number
+        assert sum(int(label.rstrip("s")) for label in labels[pattern > 0]) == number
     assert unit_labels(CODES["bar"], top) == ()
 
 

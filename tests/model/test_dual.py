@@ -184,7 +184,7 @@ def test_every_setting_works_at_its_limits_and_matters(setting):
         seen.add(trajectory.hidden.tobytes() + trajectory.change.tobytes())
     # These say when a phase of training stops, and `after` overrides them.
     stopping = ("max_epochs", "stop_at_mastery", "tutor_epochs", "forced_tutor_epochs")
-    assert len(seen) > 1 or setting.name in stopping
+    assert len(seen) > 1 or setting.name in (*stopping, "suggestion")  # it judges no equations
 
 
 def test_divergence_stops_and_says_so():

@@ -93,7 +93,8 @@ def story(answers: Answers) -> str:
             f"Reading {table} was not enough, so a tutor is correcting it. It knows {knows} so far."
         )
     if network.epoch < history.network.epoch or not history.finished:
-        return f"This network has had {counted(network.epoch, 'round')} of practice so far."
+        rounds = counted(network.epoch, "round")
+        return f"This network has had only {rounds} of practice so far. It goes on under Train."
     if not network.tutored_epochs:
         invitation = "Change how it holds a number, and see if it still slows down."
         return f"This network has just read {table}. {invitation}"
@@ -189,6 +190,8 @@ def curve_figure(answers: Answers, hidden: bool = False) -> Figure:
     """If `hidden`, people's curve stands alone, as the user is to predict the network's."""
     right, x = answers.recall.accuracy, Axis("sum", (2, 18), whole=True)
     title = _FINDINGS[effect_word(answers.size_r)]
+    if title == _FINDINGS[UNCLEAR] and answers.size_r.high < 0:
+        title = "It tends to speed up, unlike people"
     if right < PARTIAL_BELOW:
         title = f"It gets only {percent(right)} right"
     ours = _network_plot(answers, x)

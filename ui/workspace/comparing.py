@@ -60,6 +60,8 @@ def prepare(request: Request, last: Shown | None) -> Steps[Shown]:
     )
     if last and last.comparison == comparison:
         comparison = last.comparison  # it has its statistics already
+    elif last:
+        comparison = comparison.following(last.comparison)
     figure = VIEWS[options.view].build(comparison, options)
     if options.predictor != "sum":  # the only measure of size that the command knows
         figure = replace(figure, repeat=None)

@@ -86,7 +86,8 @@ class Computation(QObject, Generic[T]):
         self.cancel()
 
     def _receive(self, request: object, progress: Progress[T]) -> None:
-        if request is self.asked:
+        # A page redraws for each of these, so it is told only of whole percents.
+        if request is self.asked and round(progress.fraction, 2) != round(self.fraction, 2):
             self.fraction = progress.fraction
             self.progressed.emit()
         if progress.partial is not None:

@@ -58,12 +58,17 @@ def _made_alike(one: Network, other: Network) -> bool:
     return (one.layout.code, one.settings.values()) == (other.layout.code, other.settings.values())
 
 
-def _work(work: OpenWork, histories: Histories, run: _Run | None) -> Steps[Histories | None]:
+def _work(
+    work: OpenWork, histories: Histories, run: _Run | None, hurry: bool
+) -> Steps[Histories | None]:
     """Bring every network's measures up to date, the present code's first; then train that one.
 
     Nobody knows how many epochs are to come, so the fraction done stays 0.
     """
     code = work.code
+    if not (hurry or run):
+        sleep(_LONGEST_REST)
+        yield Progress(0)
     for name in sorted(histories, key=lambda name: name != code):
         if work.needs_measuring(histories[name]):
             histories[name] = histories[name].remeasured(work.settings)
@@ -331,7 +336,8 @@ class Training(Part):
             self.rewound_to, self._had_finished = None, False
             histories |= {c: self._history_of(c) for c in (work.code, *run.first, *run.also)}
         if run or any(map(work.needs_measuring, histories.values())):
-            self._computing.start(_work(work, histories, run))
+            # Explore measures the last weights itself, and must not wait for the checkpoints.
+            self._computing.start(_work(work, histories, run, hurry=self._state.page != "explore"))
         self.changed.emit()
 
     def _received(self, histories: Histories) -> None:

@@ -43,7 +43,7 @@ _METHOD = "The lines leave out ties such as 7 + 7; r counts them unless they are
 
 def _trend(c: Comparison, code: str, predictor: str) -> str:
     """As `effect_word` grades it; empty where the code's times cannot be graded."""
-    r = c.times(code).size_r(predictor)
+    r = c.size_r(code, predictor)
     return "" if c.summaries[code].partial or math.isnan(r.low) else effect_word(r)
 
 
@@ -72,7 +72,7 @@ def _figure(
     c: Comparison, options: CompareOptions, name: str, plots: list[Plot], shows_people: bool
 ) -> Figure:
     codes, predictor = trained_codes(c, options), options.predictor
-    found = [f"{label_of(c, code)} r = {c.times(code).size_r(predictor).text()}" for code in codes]
+    found = [f"{label_of(c, code)} r = {c.size_r(code, predictor).text()}" for code in codes]
     if shows_people:
         people = LabelledTimes.of_people(c.people, c.leave_out_ties).times
         found.append(f"{c.people.title} {size_effect.r_with_and_without_ties(people, predictor)}")

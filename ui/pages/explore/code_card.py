@@ -128,7 +128,7 @@ class CodeCard(QFrame):
         self.choice.offer(titles)
         self.choice.display(code.name)
         self.grid.display(codes.matrix, code_colour(code))
-        self.slider.display(codes.width or self.slider.value())
+        self.slider.display(codes.width or int((codes.matrix[-1] > 0.5).sum()))
         set_role(self.slider, "" if codes.width else "idle")
         cause = codes.why_untrainable(code) if code.matrix else ""
         blank = not codes.matrix.any()

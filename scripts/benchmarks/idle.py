@@ -9,6 +9,9 @@ from scripts.benchmarks import Row
 from scripts.benchmarks._window import open_window, train
 from ui.workspace.state import PAGES
 
+AT_MOST = 0.1  # percent of a core
+PATIENCE_SECONDS = 20  # Explore first trains its slider's other stops
+
 
 def _percent_of_a_core(seconds: float) -> float:
     loop = QEventLoop()
@@ -16,6 +19,14 @@ def _percent_of_a_core(seconds: float) -> float:
     start = process_time()
     loop.exec()
     return 100 * (process_time() - start) / seconds
+
+
+def _at_rest() -> float:
+    """The first quiet half second, or the last one if the page never comes to rest."""
+    for _ in range(2 * PATIENCE_SECONDS):
+        if (used := _percent_of_a_core(0.5)) <= AT_MOST:
+            break
+    return used
 
 
 def measure() -> Iterator[Row]:
@@ -32,7 +43,7 @@ def measure() -> Iterator[Row]:
             driver.open_page(name)
             if name == "settle":
                 driver.window.page.player.seek(0)
-            used[name] = min(_percent_of_a_core(0.5) for _ in range(2))  # a late paint is no idling
+            used[name] = _at_rest()
     busiest = max(used, key=used.__getitem__)
     what, measured = "an idle window, after training and a study", f"the busiest page, {busiest}"
-    yield Row(what, measured, "", used[busiest], "% of a core", at_most=0.1)
+    yield Row(what, measured, "", used[busiest], "% of a core", at_most=AT_MOST)

@@ -133,6 +133,6 @@ def similarity(rows: Array) -> Array:
     return unit_length @ unit_length.T
 
 
-def neighbour_similarity(rows: Array) -> float:
-    """The mean similarity of each pattern to the next."""
-    return float(np.diagonal(similarity(rows), 1).mean())
+def mean_similarity(rows: Array) -> float:
+    """Over every pair of different patterns."""
+    return float(similarity(rows)[np.triu_indices(len(rows), 1)].mean())

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.model.codes import BUILT_IN_CODES, Code, similarity
+from mentalbm.model.codes import BUILT_IN_CODES, Code, mean_similarity
 
 NUMBERS = 18  # the largest sum
 LARGEST_OPERAND = 9
@@ -89,7 +89,7 @@ def likely_handicap(code: Code) -> str:
         return "Its units are grey, and this network needs them fully on or off."
     if (units := len(np.unique(patterns[:, patterns.any(axis=0)], axis=1).T)) < LARGEST_OPERAND:
         return f"It has too few units: {units} must tell {NUMBERS} numbers apart."
-    if similarity(patterns)[~np.eye(NUMBERS, dtype=bool)].mean() < _ENOUGH_SHARED:
+    if mean_similarity(patterns) < _ENOUGH_SHARED:
         return "Its numbers share too few units, so one fact teaches little about the next."
     return ""
 

@@ -15,7 +15,7 @@ from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.intervals import percent_from
 from mentalbm.lab.options import NETWORKS, NO_TUTOR, codes_option, mean_field_only
 from mentalbm.lab.result import Chart, Findings, Setup
-from mentalbm.model.codes import Code, get_code, similarity
+from mentalbm.model.codes import Code, get_code, mean_similarity
 from mentalbm.model.settings import Settings, Value
 from mentalbm.model.task import RESULT
 
@@ -27,7 +27,7 @@ _DIRECT = Axis("Right with no hidden units (%)", plots.PERCENT)
 
 def overlap(code: str | Code, top: int) -> float:
     """The mean cosine between the patterns of two different numbers up to `top`."""
-    return float(similarity(get_code(code).patterns(top))[np.triu_indices(top, 1)].mean())
+    return mean_similarity(get_code(code).patterns(top))
 
 
 def _early(row: Condition) -> Estimate:

@@ -1,11 +1,7 @@
 """The exports that are about more than one figure, with the questions that they ask."""
 
-from collections.abc import Callable
-from pathlib import Path
-
 from PySide6.QtWidgets import QWidget
 
-from mentalbm.charts import Figure
 from mentalbm.files import check_writable
 from mentalbm.jobs.steps import Steps
 
@@ -17,7 +13,7 @@ from .animation_dialog import AnimationDialog
 from .choices import SavedChoices
 from .collection import Collection, collector, save_all
 from .dialog import open_export
-from .handout_dialog import HandoutDialog, write_handout
+from .handout_dialog import HandoutDialog
 from .progress_dialog import run_with_progress
 
 
@@ -49,15 +45,8 @@ class Exports:
             self._workspace.worker.compute_in_steps(object(), collector(self._workspace), save)
 
     def handout(self) -> None:
-        self._with_figures(lambda found: HandoutDialog(found, self._window, self._workspace))
-
-    def handout_to(self, path: Path) -> None:
-        check_writable(path)
-        self._with_figures(lambda found: write_handout(found, path, self._window, self._workspace))
-
-    def _with_figures(self, then: Callable[[list[Figure]], object]) -> None:
         def collected(found: Collection) -> None:
-            then(found.figures)
+            HandoutDialog(found.figures, self._window, self._workspace)
 
         self._workspace.worker.compute_in_steps(self, collector(self._workspace), collected)
 

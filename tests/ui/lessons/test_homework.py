@@ -127,11 +127,13 @@ def test_the_handout_of_a_lesson_has_two_pages(trained_window, driver, answers, 
 
 
 @pytest.mark.parametrize("answer", ["W" * 5000, "line\n" * 100], ids=["one word", "lines"])
-def test_a_long_answer_wraps_and_turns_the_page(answer, window, driver, tmp_path):
+def test_a_long_answer_wraps_and_turns_the_page(answer, window, driver, answers, tmp_path):
     window.side.guide.open(builtin_lessons()[0])
     window.side.guide.answer(answer)
-    window.exports.handout_to(tmp_path / "handout.pdf")
+    window.commands["handout"].trigger()
     driver.wait_until_idle()
+    answers.append(tmp_path / "handout.pdf")
+    driver.click("Save as PDF…", window.findChild(HandoutDialog))
     finish_dialogs(driver)
     assert pages_of(tmp_path / "handout.pdf") >= 2
 

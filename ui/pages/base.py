@@ -1,17 +1,16 @@
 """What every page has in common: it observes the workspace, and redraws only while it shows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
-from typing import Any, ClassVar, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from PySide6.QtCore import Qt, QTimer, SignalInstance
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mentalbm.charts import Figure
 
-from ..style.appearance import Appearance
 from ..widgets.controls import Choice
 from ..widgets.messages import Banner
 from ..workspace import Workspace
@@ -19,6 +18,7 @@ from .enlarged import Enlarged
 from .figure_view import FigureView
 
 _NARROW = 54  # ems
+_ARROWS = {"←": "Left", "→": "Right", "↑": "Up", "↓": "Down"}
 T = TypeVar("T")
 
 
@@ -44,11 +44,16 @@ def neighbour(choices: Iterable[T], present: T, by: int) -> T:
     return listed[(listed.index(present) + by) % len(listed)]
 
 
-class Page(QWidget):
-    key_help: ClassVar[tuple[tuple[str, str], ...]] = ()  # keys and what they do
+def _key(name: str) -> Qt.Key:
+    return Qt.Key(QKeySequence(_ARROWS.get(name, name))[0].key())  # type: ignore[index]
 
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+
+class Page(QWidget):
+    key_help: Sequence[tuple[str, str]] = ()  # keys and what they do
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        appearance = workspace.appearance
         self.workspace, self.state, self.appearance = workspace, workspace.state, appearance
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
         self._views: list[FigureView] = []
@@ -59,6 +64,24 @@ class Page(QWidget):
         # Many changes in one turn of the event loop make one redraw.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.catch_up)
+        self.follow(appearance.changed, self.state.lesson_changed)
+
+    def key(self, name: str, meaning: str, command: Callable[[], object] | None = None) -> None:
+        """Without a command it is only listed among the keys, since some control takes it."""
+        self.key_help = [*self.key_help, (name, meaning)]
+        if command:
+            self.keys[_key(name)] = command
+
+    def key_pair(self, names: str, meaning: str, step: Callable[[int], object]) -> None:
+        """Such as "← →". The first key steps by -1, and the second by 1."""
+        self.key(names, meaning)
+        for name, by in zip(names.split(), (-1, 1), strict=True):
+            self.keys[_key(name)] = partial(step, by)
+
+    @property
+    def ems(self) -> float:
+        """Its width, in the size of the text."""
+        return self.width() / self.appearance.theme.em
 
     def follow(self, *signals: SignalInstance) -> None:
         """Redraw after each of these."""
@@ -91,8 +114,7 @@ class Page(QWidget):
 
     def code_choice(self) -> Choice:
         """For a page that shows the network of one code."""
-        choose = partial(self.state.attempt, self.state.choose_code)
-        choice = Choice("Code", choose, tip="How the network holds a number (C)")
+        choice = Choice("Code", self.state.choose_code, tip="How the network holds a number (C)")
         choice.fit_characters(9)  # a drawn code's long name must not push the rest away
         choice.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
@@ -131,9 +153,8 @@ class Page(QWidget):
             self._soon.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (narrow := self.width() < self.appearance.theme.px(_NARROW)) != self.narrow:
-            self.narrow, self._stale = narrow, True
-            self._soon.start()
+        self.narrow = self.ems < _NARROW
+        self.redraw_soon()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.catch_up()

@@ -4,7 +4,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from ..resources import RESOURCES
-from ..style.appearance import Appearance
 from ..widgets.controls import Button, frame, named
 from ..widgets.layouts import hbox, vbox
 from ..widgets.reader import Reader
@@ -16,8 +15,8 @@ _LICENCES = RESOURCES.parent / "LICENCES.txt"  # only a standalone app has one
 
 
 class HelpPage(Page):
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
-        super().__init__(workspace, appearance)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.reader = Reader("Help")
         self.reader.read((RESOURCES / "help.md").read_text(encoding="utf-8"))
         card = frame("card")

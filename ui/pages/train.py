@@ -13,7 +13,6 @@ from mentalbm.model.drawn import likely_handicap
 from ..figures.epoch import ADJUST, REDRAW, RESPOND, STEPS, TUTORED_STEPS, epoch_figure, phase_words
 from ..figures.learning import curves_figure
 from ..figures.training import SAMPLE, finding, learner_figure, table_figure
-from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, Choice, Tabs, label
 from ..widgets.layouts import flowing, hbox, holding, together, vbox
@@ -42,8 +41,9 @@ class TrainPage(Page):
         ("↑ ↓", "Follow another fact"),
     )
 
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
-        super().__init__(workspace, appearance)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        appearance = self.appearance
         self._training = training = workspace.training
         self.follow(training.changed, workspace.ready.changed, appearance.changed)
         self.finding, self.story = label(), label(wrap=True)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,7 +14,7 @@ from mentalbm.charts import Figure
 from ..export.commands import Exports
 from ..export.dialog import open_export
 from ..export.menu import copy_as_picture
-from ..pages.base import Page, page_class
+from ..pages.base import Page
 from ..style.appearance import Appearance
 from ..widgets.controls import Button
 from ..widgets.focus import enter_typed_value
@@ -152,7 +153,7 @@ def make_actions(
 
 
 class KeysDialog(QDialog):
-    def __init__(self, window: QWidget, page: str, appearance: Appearance) -> None:
+    def __init__(self, window: Any, page: str, appearance: Appearance) -> None:
         super().__init__(window)
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -165,8 +166,8 @@ class KeysDialog(QDialog):
             ("Tab", "The next control"),
             ("Esc", "Leave a field, a panel or projector mode"),
         ]
-        sections = {PAGES[page]: page_class(page).key_help, "Everywhere": everywhere}
-        sections |= {title: page_class(name).key_help for name, title in PAGES.items()}
+        sections = {PAGES[page]: window.page.key_help, "Everywhere": everywhere}
+        sections |= {title: window.page_named(name).key_help for name, title in PAGES.items()}
         lines = []
         for title, rows in sections.items():
             lines += [f"\n## {title}\n\n| Key | What it does |\n|---|---|"] if rows else []

@@ -64,8 +64,8 @@ class Window(QWidget):
         super().__init__()
         preferences = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat, self)
         self.setAcceptDrops(True)
-        self.workspace = Workspace(home, _parse_lesson, self)
         self.appearance = Appearance(preferences, self)
+        self.workspace = Workspace(home, self.appearance, _parse_lesson, self)
         self._apply_theme()
         self._state_at_desk = Qt.WindowState.WindowNoState
         self._presenting = self._leaving = False
@@ -99,9 +99,11 @@ class Window(QWidget):
 
     @property
     def page(self) -> Page:
-        name = self.workspace.state.page
+        return self.page_named(self.workspace.state.page)
+
+    def page_named(self, name: str) -> Page:
         if name not in self._pages:
-            self._pages[name] = page_class(name)(self.workspace, self.appearance)
+            self._pages[name] = page_class(name)(self.workspace)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
@@ -174,7 +176,7 @@ class Window(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that the focused control had no use for go to the page."""
-        key = Qt.Key(event.key())
+        key = Qt.Key.Key_Enter if event.key() == Qt.Key.Key_Return else Qt.Key(event.key())
         plain = not event.modifiers() & (
             Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
         )

@@ -5,7 +5,7 @@ One that holds a value takes a command, which only the user's changes call, and 
 
 import html
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 from mentalbm.model.numerals import read_number
 from mentalbm.model.settings import show
 
+from .commands import attempt
 from .icons import icon
 
 W = TypeVar("W", bound=QWidget)
@@ -50,11 +51,21 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+def label(text: str = "", role: str = "", wrap: bool = False, centred: bool = False) -> QLabel:
     widget = QLabel(text)
+    if centred:
+        widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setWordWrap(wrap)
     widget.setProperty("role", role)
+    return widget
+
+
+def keeping_room(widget: W) -> W:
+    """Its neighbours stay where they are while it is hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
     return widget
 
 
@@ -82,7 +93,7 @@ class Button(QPushButton):
         self.setAutoDefault(False)
         self.present(text, icon)
         if command:
-            self.clicked.connect(lambda: command())
+            self.clicked.connect(lambda: attempt(command))
 
     def present(self, text: str, icon: str = "") -> None:
         self._text, self._icon = text, icon
@@ -153,7 +164,7 @@ def menu_item(
     action.setCheckable(checked is not None)
     action.setChecked(bool(checked))
     action.setEnabled(enabled)
-    action.triggered.connect(lambda: command())
+    action.triggered.connect(lambda: attempt(command))
 
 
 class _NoWheel:
@@ -176,7 +187,7 @@ class Choice(_NoWheel, QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._options: dict[Any, str] = {}
         self.offer(options)
-        self.activated.connect(lambda index: command(list(self._options)[index]))
+        self.activated.connect(lambda index: attempt(command, list(self._options)[index]))
 
     def offer(self, options: Mapping[Any, str] | Iterable[str]) -> None:
         titles = dict(options) if isinstance(options, Mapping) else {o: o for o in options}
@@ -246,7 +257,7 @@ class CheckBox(QCheckBox):
 
 def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> CheckBox:
     box = named(CheckBox(literal(text)), text, tip)
-    box.clicked.connect(lambda: command(box.isChecked()))
+    box.clicked.connect(lambda: attempt(command, box.isChecked()))
     return box
 
 
@@ -276,7 +287,9 @@ class NumberBox(_NoWheel, QDoubleSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # not by the wheel
         if not self._whole:
             self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
-        self.valueChanged.connect(lambda value: command(int(value) if self._whole else value))
+        self.valueChanged.connect(
+            lambda value: attempt(command, int(value) if self._whole else value)
+        )
 
     def display(self, value: float) -> None:
         if value != self.value():  # else a number being typed would be wiped
@@ -329,8 +342,26 @@ class Slider(_NoWheel, QSlider):
 def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> Slider:
     widget = named(Slider(Qt.Orientation.Horizontal), name, tip)
     widget.setMinimum(lowest)
-    widget.valueChanged.connect(command)
+    widget.valueChanged.connect(lambda value: attempt(command, value))
     return widget
+
+
+class StopSlider(Slider):
+    """It stops only at the given values, and shows any other value at the nearest stop."""
+
+    def __init__(
+        self, name: str, stops: Sequence[float], command: Callable[[Any], object], tip: str = ""
+    ) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(len(stops) - 1)
+        self.setPageStep(1)
+        named(self, name, tip)
+        self._stops = stops
+        self.valueChanged.connect(lambda place: attempt(command, stops[place]))
+
+    def display_nearest(self, value: float) -> None:
+        distances = [abs(stop - value) for stop in self._stops]
+        self.display(distances.index(min(distances)))
 
 
 def progress_bar(name: str) -> QProgressBar:

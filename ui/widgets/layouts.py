@@ -15,13 +15,14 @@ GAP = 8
 
 # A widget or layout, optionally with its stretch; None is empty space that stretches.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Margin = int | tuple[int, int, int, int]  # all round, or left, top, right and bottom
 
 
 def _box(
-    direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int, gap: int
+    direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: Margin, gap: int
 ) -> QBoxLayout:
     box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
+    box.setContentsMargins(*(margin if isinstance(margin, tuple) else (margin,) * 4))
     box.setSpacing(gap)
     for part in parts:
         item, stretch = part if isinstance(part, tuple) else (part, 0)
@@ -34,11 +35,11 @@ def _box(
     return box
 
 
-def hbox(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+def hbox(*parts: Part, margin: Margin = 0, gap: int = GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
 
 
-def vbox(*parts: Part, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+def vbox(*parts: Part, margin: Margin = 0, gap: int = GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
 
 

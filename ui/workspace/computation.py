@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
 from mentalbm.jobs.steps import Progress, Steps
 
-from .worker import Job, Worker
+from .worker import Job, Worker, in_one_step
 
 T = TypeVar("T")
 
@@ -61,6 +61,10 @@ class Computation(QObject, Generic[T]):
             callbacks = partial(self._receive, request), partial(self._end, request)
             self._job = self._worker.start(steps, *callbacks, key=self)
             self.changed.emit()
+
+    def derive(self, function: Callable[..., T], *inputs: object) -> None:
+        """Make the value `function(*inputs)`. It is computed again only when one changes."""
+        self.ask((function, inputs), in_one_step(partial(function, *inputs)))
 
     def start(self, steps: Steps[T]) -> None:
         """Do the steps now. Nothing more is heard of older work."""

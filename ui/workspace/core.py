@@ -14,6 +14,7 @@ from mentalbm.lessons.notebook import Notebook, Stage
 from mentalbm.lessons.script import Lesson
 from mentalbm.storage import Work
 
+from ..style.appearance import Appearance
 from .codes import Codes
 from .document import Document
 from .exploring import Exploring
@@ -25,7 +26,6 @@ from .studies import Studies
 from .tables import Tables
 from .training import Training
 from .work import FIRST_CODE
-from .worker import Worker
 
 if TYPE_CHECKING:
     from .lab import Lab
@@ -33,12 +33,18 @@ if TYPE_CHECKING:
 
 
 class Workspace:
-    def __init__(self, home: Path, parse_lesson: Callable[[str], Lesson], parent: QObject) -> None:
+    def __init__(
+        self,
+        home: Path,
+        appearance: Appearance,
+        parse_lesson: Callable[[str], Lesson],
+        parent: QObject,
+    ) -> None:
         """`home` is the user's own folder. `parse_lesson` reads the lessons in a saved file."""
         self.home, self._parse_lesson = home, parse_lesson
-        self.state = state = State(parent)
-        self.worker = worker = Worker(parent)
-        worker.refused.connect(state.show_error)
+        self.state = state = State(appearance, parent)
+        self.appearance = appearance
+        self.worker = worker = state.worker
         # Each hears of a change in this order, so a part comes after those that it uses.
         self.codes = Codes(state)
         self.training = Training(state, worker)

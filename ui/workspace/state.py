@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,8 +13,12 @@ from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
 
 from ..figures.numbers import LARGEST_NUMBER
+from ..style.appearance import Appearance
+from ..widgets.commands import COMMANDS
+from .computation import Computation
 from .undo import Undo
 from .work import OpenWork
+from .worker import Worker
 
 PAGES = {
     "explore": "Explore",
@@ -54,8 +58,13 @@ class State(QObject):
     noticed = Signal(str, str)  # a message for the user, and its kind: "info" or "problem"
     acting = Signal()  # the user has given a new command, so a message about the last one can go
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, appearance: Appearance, parent: QObject) -> None:
         super().__init__(parent)
+        self.appearance = appearance
+        self.worker = Worker(parent)
+        self.worker.refused.connect(self.show_error)
+        COMMANDS.refused.connect(self.show_error)
+        COMMANDS.given.connect(self.acting)
         self.page = FIRST_PAGE
         self.number = 7
         self.work = OpenWork(resolve())
@@ -177,11 +186,20 @@ class Part(QObject):
     """One part of the workspace, such as training. Whoever shows it follows `changed`."""
 
     changed = Signal()
+    shows: ClassVar[tuple[str, ...]] = ()  # fields of the work; a change of one is its change too
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._state = state
+        self._state, self._worker = state, state.worker
         state.work_changed.connect(self._follow_work)
+
+    def _new_result(self) -> Computation[Any]:
+        """A result of this part's, whose changes are the part's too."""
+        computation = Computation[Any](self._worker)
+        computation.changed.connect(self.changed)
+        return computation
 
     def _follow_work(self, before: OpenWork) -> None:
         """Catch up with the work, whether this part, another, Undo or a file has changed it."""
+        if any(getattr(before, name) != getattr(self._state.work, name) for name in self.shows):
+            self.changed.emit()

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QCoreApplication, QObject
+from PySide6.QtCore import QCoreApplication, QObject, QSettings
 from pytest import approx
 
 import mentalbm
@@ -26,6 +26,7 @@ from ui.figures.likeness import DOINGS
 from ui.figures.same_test import sit_together
 from ui.lessons.guide import Guide
 from ui.lessons.script import builtin_lessons, parse_lesson
+from ui.style.appearance import Appearance
 from ui.workspace import Workspace, settling, training
 
 
@@ -433,7 +434,12 @@ def workspace(qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
     monkeypatch.setattr(settling, "_SECONDS_A_TRIAL", 0)
     owner = QObject()
-    workspace = Workspace(tmp_path, parse_lesson, owner)
+    workspace = Workspace(
+        tmp_path,
+        Appearance(QSettings(str(tmp_path / "ini"), QSettings.Format.IniFormat)),
+        parse_lesson,
+        owner,
+    )
     yield workspace
     workspace.worker.shut_down()
     owner.deleteLater()

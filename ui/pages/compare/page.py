@@ -11,7 +11,6 @@ from mentalbm.model.task import PREDICTORS
 from ...figures.compare import PEOPLE, TABS, VIEWS
 from ...figures.naming import counted, differences
 from ...figures.prediction import prediction_figure
-from ...style.appearance import Appearance
 from ...widgets.controls import Button, Tabs, menu_button, menu_item
 from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner, Headline
@@ -43,8 +42,9 @@ class ComparePage(Page):
         ("Enter", "Open that code in Explore"),
     )
 
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
-        super().__init__(workspace, appearance)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        appearance = self.appearance
         self.follow(workspace.studies.changed, self.state.lesson_changed, appearance.changed)
         studies = workspace.studies
         self.bar = StudyBar(workspace)

@@ -10,7 +10,6 @@ from mentalbm.model.operations import OPERATIONS
 
 from ...figures.explore import curve_figure, story
 from ...figures.numbers import LARGEST_NUMBER, cards_figure, code_figure
-from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets.controls import Button, label
 from ...widgets.layouts import hbox, holding, vbox
@@ -41,8 +40,9 @@ class ExplorePage(Page):
         ("+ −", "In the grid: add or remove a unit"),
     )
 
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
-        super().__init__(workspace, appearance)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        appearance = self.appearance
         state, self._exploring = workspace.state, workspace.exploring
         self.follow(self._exploring.changed, state.number_changed, state.lesson_changed)
         self.follow(appearance.changed, workspace.studies.predictions.changed)

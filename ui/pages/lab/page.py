@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from mentalbm.lab.registry import experiments
 
-from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets.controls import (
     Button,
@@ -42,8 +41,9 @@ class LabPage(Page):
         ("W", "Watch one of its models settle"),
     )
 
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
-        super().__init__(workspace, appearance)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        appearance = self.appearance
         lab = workspace.lab
         self.follow(lab.changed, self.state.settings_changed, self.state.codes_changed)
         self.follow(appearance.changed)

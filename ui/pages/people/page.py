@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 from mentalbm.model.task import PREDICTORS
 
 from ...figures.people import ARRANGEMENTS, GROUPS, NETWORKS
-from ...style.appearance import Appearance
 from ...widgets import dialogs
 from ...widgets.controls import Choice, Tabs, check_box, label, menu_button, menu_item
 from ...widgets.layouts import flowing, holding, together, vbox
@@ -42,8 +41,9 @@ class PeoplePage(Page):
         ("N", "In the same test: add noise, or not"),
     )
 
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
-        super().__init__(workspace, appearance)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        appearance = self.appearance
         self.follow(workspace.people.changed, appearance.changed)
         self._people = people = workspace.people
         self._tables = workspace.tables

@@ -20,7 +20,6 @@ from ...figures.settled import SettledProblem, labels
 from ...figures.trials import trials_figure
 from ...figures.unit import unit_figure
 from ...figures.why import race_figure, why_figure
-from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets.controls import Button, Choice, Tabs, TextField, label
 from ...widgets.layouts import flowing, hbox, holding, together, vbox
@@ -76,8 +75,9 @@ class SettlePage(Page):
         ("H", "Heal"),
     )
 
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
-        super().__init__(workspace, appearance)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        appearance = self.appearance
         self.follow(workspace.settling.changed, workspace.ready.changed, self.state.lesson_changed)
         settling = workspace.settling
         self._settled: list[SettledProblem] = []

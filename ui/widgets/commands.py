@@ -1,0 +1,23 @@
+"""Every control runs its command through `attempt`, so a command may simply refuse."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from mentalbm.errors import InputError
+
+
+class _Commands(QObject):
+    given = Signal()
+    refused = Signal(str)  # with the reason, which the window shows
+
+
+COMMANDS = _Commands()
+
+
+def attempt(command: Callable[..., object], *arguments: object) -> None:
+    COMMANDS.given.emit()
+    try:
+        command(*arguments)
+    except InputError as error:
+        COMMANDS.refused.emit(str(error))

@@ -15,7 +15,7 @@ class Progress(Generic[T]):
     partial: T | None = None  # the result so far, from work that has one
 
 
-Steps = Generator[Progress[T], None, T]
+Steps = Generator[Progress[Any], None, T]
 
 
 def relay(
@@ -31,9 +31,17 @@ def relay(
             yield retell(progress)
 
 
-def part(steps: Steps[T], start: float, share: float) -> Generator[Progress[Any], None, T]:
+def part(steps: Steps[T], start: float, share: float) -> Steps[T]:
     """The steps as one stretch of a longer job, which begins at the fraction `start` of it."""
     return relay(steps, lambda progress: Progress(start + share * progress.fraction))
+
+
+def in_turn(jobs: Sequence[Steps[T]]) -> Steps[list[T]]:
+    """One job after the other, each with an equal share of the progress."""
+    results = []
+    for done, job in enumerate(jobs):
+        results.append((yield from part(job, done / len(jobs), 1 / len(jobs))))
+    return results
 
 
 def for_each(function: Callable[[T], U], items: Sequence[T]) -> Steps[list[U]]:

@@ -30,6 +30,7 @@ from ..export.commands import Exports
 from ..pages.base import Page, page_class
 from ..style.appearance import Appearance
 from ..style.stylesheet import palette, stylesheet
+from ..widgets.commands import COMMANDS
 from ..widgets.focus import can_spare_space, enter_typed_value
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
@@ -66,6 +67,8 @@ class Window(QWidget):
         self.setAcceptDrops(True)
         self.appearance = Appearance(preferences, self)
         self.workspace = Workspace(home, self.appearance, _parse_lesson, self)
+        COMMANDS.refused.connect(self.workspace.state.show_error)
+        COMMANDS.given.connect(self.workspace.state.acting)
         self._apply_theme()
         self._state_at_desk = Qt.WindowState.WindowNoState
         self._presenting = self._leaving = False

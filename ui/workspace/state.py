@@ -14,7 +14,6 @@ from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
 
 from ..figures.numbers import LARGEST_NUMBER
 from ..style.appearance import Appearance
-from ..widgets.commands import COMMANDS
 from .computation import Computation
 from .undo import Undo
 from .work import OpenWork
@@ -63,8 +62,6 @@ class State(QObject):
         self.appearance = appearance
         self.worker = Worker(parent)
         self.worker.refused.connect(self.show_error)
-        COMMANDS.refused.connect(self.show_error)
-        COMMANDS.given.connect(self.acting)
         self.page = FIRST_PAGE
         self.number = 7
         self.work = OpenWork(resolve())

@@ -83,7 +83,6 @@ class Rule:
     value: float
     label: str = ""
     colour: str = "muted"
-    label_under: bool = False  # a level line's, where the curve comes down to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +95,6 @@ class Plot:
     note: str = ""  # under the title; in a wide panel, its lines are joined in pairs
     swatch: str = ""  # a colour, whose marker goes before the title
     legend: bool = False
-    strip: Series | None = None  # shares from 0 to 1, as small bars under the plot
     empty: str = ""  # said in the middle of a plot with nothing to show
     hint: str = ""  # what the pointer can do here; said in the middle, but never in an export
     headroom: bool = False  # upright rules are labelled above the plot, clear of its marks
@@ -385,5 +383,5 @@ def _explains(entry: Series, panel: Panel) -> bool:
     if entry.line in ("dashed", "faint"):
         return any(series.line == entry.line for series in drawn)
     if entry.bars != "none" and isinstance(panel, Plot):
-        return bool(panel.strip) or any(series.bars != "none" for series in drawn)
+        return any(series.bars != "none" for series in drawn)
     return True

@@ -47,7 +47,6 @@ def _check(result: Result) -> None:
 
 
 def _check_plot(plot: Plot) -> None:
-    _require(plot.strip is None, f"the plot {plot.title!r} is not one of the Lab's")
     for series in plot.series:
         lists = (series.y, series.low, series.high)
         lengths = {len(values) for values in lists if values is not None}

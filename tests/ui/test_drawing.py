@@ -62,7 +62,7 @@ CHANGES = {
 @pytest.fixture
 def new_view(window):
     def make():
-        view = FigureView("Test", window.workspace.state, window.appearance)
+        view = FigureView("Test", window.workspace.state)
         view.setParent(window)
         view.resize(900, 400)
         view.show()

@@ -30,7 +30,7 @@ from .scales import AxisScale
 
 _MANY_POINTS = 60
 _FAR = 1e6  # pixels; Qt cannot draw to a point much further outside a narrowed range
-_STRIP, _HEADROOM = 1.7, 0.9  # ems
+_HEADROOM = 0.9  # ems
 
 
 def _extent(plot: Plot, axis: str) -> Iterator[Array]:
@@ -50,7 +50,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         width, height = cls.smallest
         if spec.y.shared or "\n" in spec.note:  # made to be narrow
             width, height = 9.5, height + 0.8 * spec.note.count("\n")
-        return width, height + 2 * _STRIP * bool(spec.strip) + _HEADROOM * spec.headroom
+        return width, height + _HEADROOM * spec.headroom
 
     def arrange(self) -> None:
         plot, area, theme, em = self.spec, self.area, self.theme, self.theme.em
@@ -61,7 +61,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         named = [series for series in plot.series if series.in_legend and series.label]
         self._entries = named if plot.legend else []
         self._ends = [line for line in named if plot.end_labels and np.isfinite(line.y).any()]
-        self._strip_height = _STRIP * em if plot.strip else 0
+        self._strip_height = 0
         self._legend_top = area.top() + self.heading_height(plot.title, plot.note)
         top = self._legend_top + legend_height(theme, self._entries, area.width()) + 0.4 * em
         top += _HEADROOM * em * plot.headroom
@@ -72,7 +72,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         if plot.y.quiet:
             self._y_ticks = [(share, "") for share, _ in self._y_ticks]
         widths = [text_width(theme, label) for _, label in self._y_ticks]
-        least = 0 if plot.y.quiet else 1.4 * em if plot.strip else em
+        least = 0 if plot.y.quiet else em
         self._tick_room = min(max([*widths, least]), area.width() * 0.62)
         left = area.left() + (1.4 * em if plot.y.label else 0) + self._tick_room + 0.4 * em
         self._end_room = min(end_labels.width(theme, self._ends), 0.35 * area.width())
@@ -82,7 +82,7 @@ class PlotDrawing(PanelDrawing[Plot]):
     def layers(self) -> list[Layer]:
         plot = self.spec
         legend = [(s.label, s.colour, s.line, s.marker, s.bars) for s in self._entries]
-        frame = (self._x, self._y, self._inner, legend, plot.strip, not plot.series)
+        frame = (self._x, self._y, self._inner, legend, not plot.series)
         layers = [Layer(self.draw, (frame, plot.rules if plot.headroom else ()))]
         for draw, drawn in (
             (self._draw_bars, [series for series in plot.series if series.bars != "none"]),
@@ -131,29 +131,15 @@ class PlotDrawing(PanelDrawing[Plot]):
             half = text_width(self.theme, rule.label) / 2
             x = min(self._across(rule.value), area.right() - half)
             painter.text(x, inner.top() - 0.65 * em, rule.label, CENTRE, rule.colour)
-        if plot.strip:
-            self._draw_strip(painter, plot.strip)
         room = 2 * (area.right() - inner.center().x())
         painter.text(
             inner.center().x(), floor + 2.05 * em, plot.x.label, CENTRE, "muted", room=room
         )
         # A long label may run on past the foot of a short axis.
-        room = (inner if plot.strip else area).bottom() - inner.top()
+        room = area.bottom() - inner.top()
         length = min(text_width(self.theme, plot.y.label), room)
         middle = max(inner.center().y(), inner.top() + length / 2)
         painter.upright_text(area.left() + 0.55 * em, middle, plot.y.label, room)
-
-    def _draw_strip(self, painter: Painter, strip: Series) -> None:
-        em, floor = painter.em, self._inner.bottom() + self._strip_height
-        if not self.spec.y.quiet:
-            painter.text(
-                self._inner.left() - 0.4 * em, floor - 0.6 * em, strip.label, RIGHT, "muted"
-            )
-        places, tall = self._across(strip.x), self._strip_height - em / 2
-        wide = self._bar_width(places)
-        for role, shares in (("grid", np.ones(len(places))), ("outline", strip.y)):
-            for x, up in zip(places, tall * np.nan_to_num(shares), strict=True):
-                painter.box(QRectF(x - wide / 2, floor - up, wide, up), role)
 
     def _draw_line(self, series: Series, painter: Painter) -> None:
         xs, ys = (places.clip(-_FAR, _FAR) for places in self._places(series))
@@ -229,7 +215,7 @@ class PlotDrawing(PanelDrawing[Plot]):
             stroke = pen(self.theme, rule.colour, 1, "dashed")
             if rule.axis == "y" and inner.top() <= (y := self._up(rule.value)) <= inner.bottom():
                 painter.line(inner.left(), y, inner.right(), y, stroke)
-                under = rule.label_under and y + 1.1 * em < inner.bottom()
+                under = y + 1.1 * em < inner.bottom()
                 offset = 0.65 * em if under or y - 1.2 * em <= inner.top() else -0.65 * em
                 painter.text(inner.left() + 0.3 * em, y + offset, rule.label, LEFT, rule.colour)
             if (
@@ -305,10 +291,6 @@ class PlotDrawing(PanelDrawing[Plot]):
         plot, inner = self.spec, self._inner
         if not inner.adjusted(0, 0, 0, self._strip_height).contains(point):
             return None
-        if plot.strip and point.y() > inner.bottom():
-            i = np.abs(self._across(plot.strip.x) - point.x()).argmin()
-            where = f"{plot.x.label}: {self._x.label(plot.strip.x[i])}"
-            return Hit(f"{where}\n{plot.strip.label}: {plot.strip.y[i]:.0%}")
         nearest, hit = 3 * self.theme.em, None
         for series in (series for series in plot.series if not series.silent):
             xs, ys = self._places(series)

@@ -94,10 +94,10 @@ def _on(axis: Axis, value: float) -> object:
 
 
 def _plot_rows(plot: Plot) -> Iterator[Row]:
-    for series in [*plot.series, *filter(None, [plot.strip])]:
+    for series in plot.series:
         if series.derived:
             continue
-        y_label = f"share {series.label}" if series is plot.strip else plot.y.name or plot.y.label
+        y_label = plot.y.name or plot.y.label
         for i, (x, y) in enumerate(zip(series.x.tolist(), series.y.tolist(), strict=True)):
             name = series.names[i] if series.names else None
             ends = [None if end is None else float(end[i]) for end in (series.low, series.high)]

@@ -63,7 +63,7 @@ def change_plot(title: str, shown: Sequence[SettledProblem], series: Sequence[Se
     high = float(changes.max(initial=max(4 * threshold, 4 * low)))
     # The earlier models' measures reach 0, which a log axis cannot show.
     upright = Axis(measure, (0, high)) if measure else Axis("change", (low, high), log=True)
-    rule = Rule("y", threshold, "at rest", label_under=True)
+    rule = Rule("y", threshold, "at rest")
     return Plot(title, steps_axis(shown), upright, series, [rule])
 
 

@@ -58,7 +58,7 @@ class Page(QWidget):
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
         self._views: list[FigureView] = []
         self._bound: list[tuple[Control, Callable[[], object]]] = []
-        self.enlarged = Enlarged(self, self.state, appearance)
+        self.enlarged = Enlarged(self, self.state)
         self.narrow = False  # as beside a side panel on a small screen
         self._stale = True
         # Many changes in one turn of the event loop make one redraw.
@@ -105,7 +105,7 @@ class Page(QWidget):
         return False
 
     def view(self, name: str, on_pick: Callable[[Any], object] | None = None) -> FigureView:
-        return self.add_view(FigureView(name, self.state, self.appearance, on_pick))
+        return self.add_view(FigureView(name, self.state, on_pick))
 
     def add_view(self, view: V) -> V:
         view.zoomed.connect(lambda index: self.enlarged.open_panel(view, index))

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 from mentalbm.charts import alone, panels_of
 from mentalbm.errors import InputError
 
-from ..style.appearance import Appearance
 from ..style.theme import Theme
 from ..widgets.layouts import GAP
 from ..widgets.messages import Banner
@@ -17,8 +16,8 @@ _LARGER = 1.25  # its text
 
 
 class Enlarged(FigureView):
-    def __init__(self, page: QWidget, state: State, appearance: Appearance) -> None:
-        super().__init__("Enlarged panel", state, appearance)
+    def __init__(self, page: QWidget, state: State) -> None:
+        super().__init__("Enlarged panel", state)
         self.setParent(page)
         self.hide()
         self._page, self._index = page, 0

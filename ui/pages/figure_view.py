@@ -16,7 +16,6 @@ from ..drawing.figure import FigureDrawing
 from ..drawing.panel import Hit
 from ..export.dialog import open_export
 from ..export.menu import fill_export_menu
-from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..style.theme import Theme
 from ..widgets.controls import Button, label, menu_item, named
@@ -44,7 +43,6 @@ class FigureView(QFrame):
         self,
         name: str,
         state: State,
-        appearance: Appearance,
         on_pick: Callable[[Any], object] | None = None,
     ) -> None:
         super().__init__()
@@ -55,7 +53,7 @@ class FigureView(QFrame):
         self.figure: Figure | None = None  # as it is drawn: with any open detail panels
         self._given: Figure | None = None
         self.details_open = False
-        self._state, self._appearance = state, appearance
+        self._state, self._appearance = state, state.appearance
         self._clicked: int | None = None  # the panel whose menu is about to open
         self._pointer: QPoint | None = None
         self._slide: Callable[[QPointF], object] | None = None  # of the handle being dragged
@@ -67,7 +65,7 @@ class FigureView(QFrame):
         self._ground, self._zoom_corner = "", QRect()
         self.canvas = named(Canvas(), name)
         self.canvas.installEventFilter(self)
-        self.drawing = FigureDrawing(_NOTHING, QRectF(), appearance.theme)
+        self.drawing = FigureDrawing(_NOTHING, QRectF(), state.appearance.theme)
         self.details = named(QPlainTextEdit(readOnly=True), f"Details: {name}")
         self.details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.details.setStyleSheet("QPlainTextEdit { border: none }")
@@ -97,7 +95,7 @@ class FigureView(QFrame):
         self._veil.setParent(self)
         self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._veil.hide()
-        appearance.changed.connect(self._redraw)
+        state.appearance.changed.connect(self._redraw)
 
     def add_button(self, button: Button) -> None:
         """Beside the title."""

@@ -28,7 +28,7 @@ class ClassGallery(QWidget):
         self._class = workspace.studies.class_codes
         self._chosen: int | None = None  # a place, once a key has been used
         self._shown_files: object = None
-        self.view = FigureView("The class's codes", workspace.state, appearance, self.open)
+        self.view = FigureView("The class's codes", workspace.state, self.open)
         self._area = scrolling(vbox(self.view), "Gallery")
         self.names = named(QPlainTextEdit(readOnly=True), "The files' names")
         tip = "Which file each code came from, and why any was not read"

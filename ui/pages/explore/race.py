@@ -20,7 +20,7 @@ _HANDLES = [(lane, slot) for lane in (0, 1) for slot in (0, 1)]
 class RaceCard(FigureView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         name = "Two problems racing. Drag a number, or use the arrow keys"
-        super().__init__(name, workspace.state, appearance, self._drag)
+        super().__init__(name, workspace.state, self._drag)
         self._exploring = workspace.exploring
         self.shows_caveat = False
         self.button = Button("Race", self.race, "primary", "play", "Ask both at once (Space)")

@@ -1,20 +1,30 @@
 """A real window for each test. A Qt warning, an exception in a slot or a leaked thread fails it."""
 
+import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSettings
 from PySide6.QtTest import QTest
 
-from tests.ui.driver import Driver
+from tests.ui.driver import Driver, Repaint
+from ui.lessons.script import parse_lesson
 from ui.shell.toolkit import prepare
 from ui.shell.window import Window
+from ui.style.appearance import Appearance
 from ui.widgets import dialogs
+from ui.workspace import Workspace
+
+
+class SkipFrames(QObject):
+    def eventFilter(self, _, event):
+        return event.type() == QEvent.Type.UpdateRequest and not isinstance(event, Repaint)
 
 
 @pytest.fixture(scope="session")
 def qapp(qapp):
     prepare(qapp)
+    gc.freeze()  # as the app does, so that collections pass over all that has been loaded
     return qapp
 
 
@@ -33,35 +43,53 @@ def fills_pages():
 
 
 @pytest.fixture
-def open_window(qapp, qtbot, tmp_path, answers, monkeypatch, request):
-    """Opens a window; those of one test share a home folder."""
+def quiet(qapp, qtbot, monkeypatch, request):
+    """Nothing runs in spare moments, and no thread outlives the test."""
     threads = set(threading.enumerate())
-    windows = []
-
-    monkeypatch.setattr(
-        "ui.workspace.ready_network._BREATHER_MS", 10**6
-    )  # nothing is trained ahead
-
+    monkeypatch.setattr("ui.workspace.ready_network._BREATHER_MS", 10**6)
     if "fills_pages" not in request.fixturenames:  # a whole study would run for every look
         for part in ("studies.Studies", "lab.Lab"):
             monkeypatch.setattr(f"ui.workspace.{part}._fill_page", lambda self: None)
+    yield
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not {t for t in set(threading.enumerate()) - threads if "timeout" not in t.name}
+
+
+@pytest.fixture
+def bare_workspace(quiet, tmp_path):
+    """With no window, which makes it far quicker. Wait for its jobs with `finish`."""
+    owner = QObject()
+    appearance = Appearance(QSettings(str(tmp_path / "ini"), QSettings.Format.IniFormat))
+    workspace = Workspace(tmp_path / "home", appearance, parse_lesson, owner)
+    workspace.state.show_page("help")  # where nothing trains by itself
+    yield workspace
+    workspace.worker.shut_down()
+    workspace.document.close()
+    owner.deleteLater()
+
+
+@pytest.fixture
+def open_window(quiet, tmp_path, answers, monkeypatch):
+    """Opens a window; those of one test share a home folder."""
+    windows = []
 
     def make(page="explore"):
         monkeypatch.setattr("ui.workspace.state.FIRST_PAGE", page)
         window = Window(tmp_path / "home")
         windows.append(window)
         window.resize(1280, 720)
+        window.installEventFilter(SkipFrames(window))
+        window.setUpdatesEnabled(False)
         window.show()
         assert QTest.qWaitForWindowActive(window)
+        window.setUpdatesEnabled(True)
         return window
 
     yield make
     for window in windows:
+        QCoreApplication.sendEvent(window, Repaint())
         window.shut_down()
         window.deleteLater()
-    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    leaked = {t for t in set(threading.enumerate()) - threads if "timeout" not in t.name}
-    assert not leaked
 
 
 @pytest.fixture
@@ -97,7 +125,7 @@ def trained_window(window, driver, made):
         training.restore(made["histories"])
     else:
         training.finish_at_once()
-    driver.wait_until_idle()
+    driver.wait_until_idle(paint=False)
     made["histories"] = dict(training.histories)
     return window
 
@@ -114,8 +142,9 @@ def studied_window(trained_window, driver, made):
         studies.restore(made["studies"])
     else:
         studies.run()
-    driver.open_page("compare")
+    state.show_page("compare")
+    driver.wait_until_idle(paint=False)
     state.reset_settings()
-    driver.wait_until_idle()
+    driver.wait_until_idle(paint=False)
     made["studies"] = dict(studies.kept)
     return trained_window

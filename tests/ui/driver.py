@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QWidget
 
 from ui.shell.window import Window
+from ui.workspace import Workspace
 
 
 class Failure(AssertionError):
@@ -21,23 +22,39 @@ def expect(condition: object, what: str) -> None:
         raise Failure(f"expected {what}")
 
 
+def wait_until(condition: Callable[[], object], what: str, seconds: float = 240) -> None:
+    deadline = monotonic() + seconds
+    while True:
+        QCoreApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if condition():
+            return
+        expect(monotonic() < deadline, f"{what} within {seconds:.0f} s")
+        sleep(0.002)
+
+
+def finish(workspace: Workspace) -> None:
+    for _ in range(3):  # a finished job can bring a redraw, and that a layout
+        wait_until(lambda: not workspace.worker.busy, "the work to end")
+
+
+class Repaint(QEvent):
+    """The tests' windows paint only for this, and so skip the frames on the way to a result."""
+
+    def __init__(self) -> None:
+        super().__init__(QEvent.Type.UpdateRequest)
+
+
 class Driver:
     def __init__(self, window: Window, folder: Path) -> None:
         self.window, self.workspace, self.folder = window, window.workspace, folder
 
-    def wait_until(self, condition: Callable[[], object], what: str, seconds: float = 240) -> None:
-        deadline = monotonic() + seconds
-        while True:
-            QCoreApplication.processEvents()
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            if condition():
-                return
-            expect(monotonic() < deadline, f"{what} within {seconds:.0f} s")
-            sleep(0.004)
+    wait_until = staticmethod(wait_until)
 
-    def wait_until_idle(self) -> None:
-        for _ in range(3):  # a finished job can bring a redraw, and that a layout
-            self.wait_until(lambda: not self.workspace.worker.busy, "the work to end")
+    def wait_until_idle(self, paint: bool = True) -> None:
+        finish(self.workspace)
+        if paint:
+            QCoreApplication.sendEvent(self.window, Repaint())
 
     def button(self, name: str, within: QWidget | None = None) -> QAbstractButton:
         QCoreApplication.processEvents()

@@ -1,5 +1,7 @@
 """Our own small icons, drawn in any colour, since fonts differ in which symbols they have."""
 
+from functools import cache
+
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -24,6 +26,7 @@ _SHAPES = {
 }
 
 
+@cache
 def icon(name: str, colour: str) -> QIcon:
     filled, stroked = _SHAPES[name]
     paths = f'<path d="{filled}" fill="{colour}"/>' if filled else ""

@@ -1,10 +1,11 @@
 """What the window hears of steps that run faster than it looks."""
 
 from mentalbm.jobs.steps import Progress
+from tests.ui.driver import finish, wait_until
 from ui.workspace.computation import Computation
 
 
-def test_a_partial_result_outlasts_the_steps_after_it_and_is_told_once(driver):
+def test_a_partial_result_outlasts_the_steps_after_it_and_is_told_once(bare_workspace):
     heard, go_on = [], [True]
 
     def steps():
@@ -13,15 +14,15 @@ def test_a_partial_result_outlasts_the_steps_after_it_and_is_told_once(driver):
             yield Progress(0.2 + 0.1 * min(len(heard), 2))
         return "whole"
 
-    driver.workspace.worker.start(steps(), heard.append)
-    driver.wait_until(lambda: heard and heard[-1].fraction > 0.35, "later steps")
+    bare_workspace.worker.start(steps(), heard.append)
+    wait_until(lambda: heard and heard[-1].fraction > 0.35, "later steps")
     go_on.clear()
-    driver.wait_until_idle()
-    assert [each.partial for each in heard if each.partial] == ["half", "whole"]
+    finish(bare_workspace)
+    assert [progress.partial for progress in heard if progress.partial] == ["half", "whole"]
 
 
-def test_the_old_result_stays_stale_until_the_newest_request_is_answered(driver):
-    figure, begun = Computation(driver.workspace.worker), []
+def test_the_old_result_stays_stale_until_the_newest_request_is_answered(bare_workspace):
+    figure, begun = Computation(bare_workspace.worker), []
 
     def steps(name):
         begun.append(name)
@@ -30,10 +31,10 @@ def test_the_old_result_stays_stale_until_the_newest_request_is_answered(driver)
         return name
 
     figure.ask("first", steps("first"))
-    driver.wait_until_idle()
+    finish(bare_workspace)
     for name in ("endless", "skipped", "newest", "newest"):
         figure.ask(name, steps(name))
     assert (figure.value, figure.stale, figure.busy) == ("first", True, True)
-    driver.wait_until_idle()
+    finish(bare_workspace)
     assert (figure.value, figure.stale, figure.busy) == ("newest", False, False)
     assert begun == ["first", "endless", "newest"]

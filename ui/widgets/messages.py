@@ -17,12 +17,14 @@ class Headline(QWidget):
     # In times the usual text. A finding of several lines never has the first.
     _SIZES = (("question", 1.95), ("finding", 1.6))
 
-    def __init__(self) -> None:
+    def __init__(self, steady: bool = False) -> None:
+        """A steady one takes the same room whatever it says, so the figures stay in place."""
         super().__init__()
+        self._steady = steady
+        if steady:
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.finding, self.lead = label(wrap=True), label(wrap=True)
-        layout = vbox(self.finding, self.lead, gap=4)
-        layout.setContentsMargins(4, 4, 0, 2)
-        self.setLayout(layout)
+        self.setLayout(vbox(self.finding, self.lead, margin=(4, 4, 0, 2), gap=4))
 
     def say(self, finding: str, lead: str) -> None:
         self.finding.setText(finding)
@@ -40,6 +42,8 @@ class Headline(QWidget):
         set_role(self.finding, role := next(roles, "heading"))
         large = role != "heading" and 1.15 * advance(self.lead.text()) < width
         set_role(self.lead, "lead" if large else "muted")
+        if self._steady:  # a large finding and one line, or a small one and two
+            self.setFixedHeight(round(3.3 * self.fontMetrics().lineSpacing()) + 10)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

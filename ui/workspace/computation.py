@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
-from mentalbm.jobs.steps import Progress, Steps
+from mentalbm.jobs.steps import Steps
 
 from .worker import Job, Worker, in_one_step
 
@@ -58,8 +58,7 @@ class Computation(QObject, Generic[T]):
         """
         if request != self.asked:
             self.asked, self.fraction, self.failure = request, 0, ""
-            callbacks = partial(self._receive, request), partial(self._end, request)
-            self._job = self._worker.start(steps, *callbacks, key=self)
+            self._job = self._worker.start(self, steps, partial(self._hear, request))
             self.changed.emit()
 
     def derive(self, function: Callable[..., T], *inputs: object) -> None:
@@ -89,19 +88,20 @@ class Computation(QObject, Generic[T]):
         self.value = self.answered = None
         self.cancel()
 
-    def _receive(self, request: object, progress: Progress[T]) -> None:
+    def _hear(self, request: object, job: Job) -> None:
         # A page redraws for each of these, so it is told only of whole percents.
-        if request is self.asked and round(progress.fraction, 2) != round(self.fraction, 2):
-            self.fraction = progress.fraction
+        if job is self._job and round(job.fraction, 2) != round(self.fraction, 2):
+            self.fraction = job.fraction
             self.progressed.emit()
-        if progress.partial is not None:
-            self.value, self.answered = progress.partial, request
-            self.arrived.emit(progress.partial)
+        value = job.value
+        is_new = value is not self.value or request is not self.answered
+        if is_new and value is not None and not job.cancelled:
+            self.value, self.answered = value, request
+            self.arrived.emit(value)
             self.changed.emit()
-
-    def _end(self, request: object, error: Exception | None) -> None:
-        if self._job and self._job.done and request is self.asked:
+        if job is self._job and job.ended:
             self._job = None
-            self.failure = "" if error is None else str(error) or "It stopped for no known reason."
+            if job.error:
+                self.failure = str(job.error) or "It stopped for no known reason."
             self.ended.emit()
             self.changed.emit()

@@ -1,10 +1,11 @@
-"""Makes Linux's allocator hand freed memory back, so that the window stays small all day.
+"""Hands freed memory back, so that the window stays small all day.
 
-Left to itself, it raises its limits after the first large picture, and from then on keeps what
-each export has freed. On other systems these do nothing.
+Left to itself, Linux's allocator raises its limits after the first large picture, and from then
+on keeps what each export has freed.
 """
 
 import ctypes
+import gc
 import sys
 
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
@@ -19,7 +20,12 @@ def return_large_blocks_at_once() -> None:
         _LIBC.mallopt(_M_TRIM_THRESHOLD, _MOST_SPARE)
 
 
-def return_free_pages() -> None:
-    """The gaps between small blocks. It takes about 10 ms."""
-    if _LIBC:
-        _LIBC.malloc_trim(0)
+def collect_garbage(at_rest: bool) -> None:
+    """In place of Python's own collections, which must not run while a worker thread does."""
+    (young, middle, old), (most_young, most_middle, _) = gc.get_count(), gc.get_threshold()
+    if at_rest and old > 1:  # Python would wait longer, and by then closed figures have piled up
+        gc.collect()
+        if _LIBC:
+            _LIBC.malloc_trim(0)  # the gaps between small blocks; it takes about 10 ms
+    elif young > most_young:
+        gc.collect(1 if middle > most_middle else 0)

@@ -65,7 +65,7 @@ class State(QObject):
         self.page = FIRST_PAGE
         self.number = 7
         self.work = OpenWork(resolve())
-        self.undo = Undo(self, self)
+        self.undo = Undo(lambda: self.work, self.adopt)
 
     @property
     def settings(self) -> Settings:

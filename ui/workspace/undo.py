@@ -3,13 +3,10 @@
 So undoing a change of settings keeps a study that was run since.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Protocol, cast
-
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from typing import Any, NamedTuple
 
 from mentalbm.errors import InputError
 
@@ -22,10 +19,13 @@ MOST_WITH_NETWORKS = 10  # of those steps; a trained network with its checkpoint
 Changes = dict[str, Any]
 
 
-class Holder(Protocol):
-    work: OpenWork
+class _Step(NamedTuple):
+    action: str
+    changes: Changes  # which lead to the other side of the action
 
-    def adopt(self, work: OpenWork) -> None: ...
+    @property
+    def holds_networks(self) -> bool:
+        return any(any(self.changes.get(name, {}).values()) for name in ("histories", "studies"))
 
 
 def _way_back(before: OpenWork, after: OpenWork) -> Changes:
@@ -55,72 +55,37 @@ def _applied(work: OpenWork, changes: Changes) -> OpenWork:
     return replace(work, **values)
 
 
-class _Step(QUndoCommand):
-    """Holds the changes that lead to the other side of its action."""
+class Undo:
+    """Two lists, since Qt's undo stack cannot drop its oldest steps to save memory."""
 
-    def __init__(self, action: str, holder: Holder) -> None:
-        super().__init__(action)
-        self._holder = holder
-        self.changes: Changes = {}
-
-    @property
-    def holds_networks(self) -> bool:
-        return any(any(self.changes.get(name, {}).values()) for name in ("histories", "studies"))
-
-    def undo(self) -> None:
-        if self.changes:  # there are none yet when the stack first calls `redo`
-            before = self._holder.work
-            self._holder.adopt(_applied(before, self.changes))
-            fields = {*self.changes, "histories", "seed", "code"}  # not what a lesson did meanwhile
-            back = _way_back(before, self._holder.work)
-            self.changes = {name: old for name, old in back.items() if name in fields}
-
-    def redo(self) -> None:
-        self.undo()
-
-
-class Undo(QObject):
-    changed = Signal()
-
-    def __init__(self, holder: Holder, parent: QObject) -> None:
-        super().__init__(parent)
-        self._holder = holder
-        self._stack = QUndoStack(self, undoLimit=MOST_STEPS)
-        self._actions: list[str] | None = None  # those of the step that is being taken
-        self._dragging = False
-        self._of_this_drag: _Step | None = None
+    def __init__(self, work: Callable[[], OpenWork], adopt: Callable[[OpenWork], None]) -> None:
+        self._work, self._adopt = work, adopt
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+        self._actions: list[str] = []  # those of the step that is being taken, if one is
+        self._dragging = self._drag_has_a_step = False
 
     @property
     def can_undo(self) -> str:
         """The name of the action that would be undone, if any."""
-        return self._stack.undoText()
+        return self._done[-1].action if self._done else ""
 
     @property
     def can_redo(self) -> str:
-        return self._stack.redoText()
+        return self._undone[-1].action if self._undone else ""
 
     def undo(self) -> None:
-        if not self.can_undo:
-            raise InputError("There is nothing to undo.")
-        with self._one_step():  # what follows from it, such as a lesson going on, is no new step
-            self._stack.undo()
-        self.changed.emit()
+        self._move(self._done, self._undone, "undo")
 
     def redo(self) -> None:
-        if not self.can_redo:
-            raise InputError("There is nothing to redo.")
-        with self._one_step():
-            self._stack.redo()
-        self.changed.emit()
+        self._move(self._undone, self._done, "redo")
 
     def set_dragging(self, dragging: bool) -> None:
         """All the steps of one drag are undone together."""
-        self._dragging, self._of_this_drag = dragging, None
+        self._dragging, self._drag_has_a_step = dragging, False
 
     def forget(self) -> None:
-        self._of_this_drag = None
-        self._stack.clear()
-        self.changed.emit()
+        self._done, self._undone = [], []
 
     @contextmanager
     def step(self, action: str = "", sparing: Collection[str] = ()) -> Iterator[None]:
@@ -128,40 +93,32 @@ class Undo(QObject):
 
         It is called after the first named action in it. With none, there is nothing to undo.
         """
-        if self._actions is not None:
-            self._actions.append(action)
-            yield
-            return
-        before, actions = self._holder.work, [action]
-        try:
-            with self._one_step(actions):
-                yield
-        finally:
-            changes = _way_back(before, self._holder.work)
-            changes = {name: old for name, old in changes.items() if name not in sparing}
-            if changes and any(actions):
-                self._push(next(filter(None, actions)), changes)
-
-    @contextmanager
-    def _one_step(self, actions: list[str] | None = None) -> Iterator[None]:
-        self._actions = actions or []
+        before, outermost = self._work(), not self._actions
+        self._actions.append(action)
         try:
             yield
         finally:
-            self._actions = None
+            if outermost:
+                action, self._actions = next(filter(None, self._actions), ""), []
+                back = _way_back(before, self._work())
+                self._push(action, {name: old for name, old in back.items() if name not in sparing})
 
     def _push(self, action: str, changes: Changes) -> None:
-        if (step := self._of_this_drag) and self.can_undo == action and not self.can_redo:
-            step.changes = changes | step.changes
+        if not (action and changes):
             return
-        step = _Step(action, self._holder)
-        self._of_this_drag = step if self._dragging else None
-        self._stack.push(step)
-        step.changes, heavy = changes, 0
-        for index in reversed(range(self._stack.count())):
-            step = cast(_Step, self._stack.command(index))
-            heavy += step.holds_networks
-            if heavy > MOST_WITH_NETWORKS:  # the stack cannot drop a step, so it is emptied
-                step.setText("")
-                step.changes = {}
-        self.changed.emit()
+        if self._drag_has_a_step and self.can_undo == action:
+            changes |= self._done.pop().changes
+        self._done = [*self._done, _Step(action, changes)][-MOST_STEPS:]
+        self._undone, self._drag_has_a_step = [], self._dragging
+        while sum(step.holds_networks for step in self._done) > MOST_WITH_NETWORKS:
+            del self._done[0]
+
+    def _move(self, source: list[_Step], target: list[_Step], verb: str) -> None:
+        if not source:
+            raise InputError(f"There is nothing to {verb}.")
+        (action, changes), before = source.pop(), self._work()
+        with self.step(sparing=vars(before)):  # what follows from it is no new step
+            self._adopt(_applied(before, changes))
+        fields = {*changes, "histories", "seed", "code"}  # not what a lesson did meanwhile
+        back = _way_back(before, self._work())
+        target.append(_Step(action, {name: old for name, old in back.items() if name in fields}))

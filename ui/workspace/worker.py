@@ -6,21 +6,20 @@ because a signal for every epoch would flood the event loop.
 
 import gc
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from threading import Event, Thread
+from dataclasses import dataclass
+from threading import Thread
+from time import sleep
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress, Steps, part
+from mentalbm.jobs.steps import Progress, Steps
 
-from .memory import return_free_pages
+from .memory import collect_garbage
 
 T = TypeVar("T")
-POLL_MS = 16  # a frame
-_PAUSED_POLL_MS = 1000
-_NOT_BEGUN = Progress[Any](0)
+_POLL_MS, _PAUSED_POLL_MS = 16, 1000
 
 
 def in_one_step(work: Callable[[], T]) -> Steps[T]:
@@ -32,21 +31,17 @@ def in_one_step(work: Callable[[], T]) -> Steps[T]:
 class Job:
     key: object
     steps: Steps[Any]
-    on_progress: Callable[[Progress[Any]], None]
-    on_end: Callable[[Exception | None], None]
+    report: Callable[["Job"], None]  # called at each poll, and for the last time once it has ended
     thread: Thread | None = None  # none while it waits for its turn
     paused: bool = False
     superseded: bool = False  # it stops where it next yields
-    cancelled: bool = False  # the same, and it delivers nothing more, not even its end
-    done: bool = False
+    cancelled: bool = False  # the same, and it reports nothing more
+    fraction: float = 0
+    value: Any = None  # its result, or the latest partial one
     error: Exception | None = None
-    interrupted: Event = field(default_factory=Event)  # ends a rest at once
-    _latest: Progress[Any] = _NOT_BEGUN  # with the latest partial result so far
-    _delivered: Progress[Any] = _NOT_BEGUN
-
-    def cancel(self) -> None:
-        self.cancelled = True
-        self.interrupted.set()
+    returned: bool = False
+    done: bool = False  # its thread has nothing more to do
+    ended: bool = False  # and the window's thread has seen that
 
     def advance(self) -> None:
         """Do one step."""
@@ -58,20 +53,14 @@ class Job:
                 self.done = True
         except StopIteration as end:
             self._note(Progress(1.0, end.value))
-            self.done = True
+            self.returned = self.done = True
         except Exception as error:
             self.error, self.done = error, True
 
     def _note(self, progress: Progress[Any]) -> None:
-        so_far = self._latest.partial if progress.partial is None else progress.partial
-        self._latest = Progress(progress.fraction, so_far)
-
-    def deliver(self) -> None:
-        """Tell what is new, on the window's thread. A partial result is told only once."""
-        latest, before = self._latest, self._delivered
-        self._delivered, is_new = latest, latest.partial is not before.partial
-        if not self.cancelled and (is_new or latest.fraction != before.fraction):
-            self.on_progress(latest if is_new else Progress(latest.fraction))
+        self.fraction = progress.fraction
+        if progress.partial is not None:
+            self.value = progress.partial
 
 
 class Worker(QObject):
@@ -84,7 +73,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._jobs: list[Job] = []
         self._held = False
-        self._timer = QTimer(self, interval=POLL_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
         self._job_done.connect(self._poll, Qt.ConnectionType.QueuedConnection)
 
@@ -92,26 +81,14 @@ class Worker(QObject):
     def busy(self) -> bool:
         return bool(self._jobs)
 
-    def start(
-        self,
-        steps: Steps[T],
-        on_progress: Callable[[Progress[T]], None],
-        on_end: Callable[[Exception | None], None] = lambda error: None,
-        key: object = None,
-    ) -> Job:
-        """`on_progress` may miss steps, but never the result. `on_end` gets the error, if any.
-
-        Jobs with the same key take turns: the older stops where it next yields, and only the
-        newest waits for that.
-        """
-        job = Job(object() if key is None else key, steps, on_progress, on_end)
-        for older in self._with_key(job.key):
+    def start(self, key: object, steps: Steps[Any], report: Callable[[Job], None]) -> Job:
+        """Jobs with one key take turns: the older stops where it next yields, for the newest."""
+        for older in self._with_key(key):
             older.superseded = True
-            if older.thread is None:
-                self._jobs.remove(older)
-        self._jobs.append(job)
+            older.cancelled = older.thread is None
+        self._jobs.append(job := Job(key, steps, report))
         self._start_waiting()
-        self._wake()
+        self._timer.start(_POLL_MS)
         return job
 
     def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], None]) -> None:
@@ -119,23 +96,19 @@ class Worker(QObject):
         self.compute_in_steps(key, in_one_step(work), on_result)
 
     def compute_in_steps(self, key: object, work: Steps[T], on_result: Callable[[T], None]) -> None:
-        def boxed() -> Steps[tuple[T]]:
-            return ((yield from part(work, 0, 1)),)  # since None is a result too
+        def report(job: Job) -> None:
+            if job.ended and job.returned:
+                on_result(job.value)
 
-        def arrived(progress: Progress[tuple[T]]) -> None:
-            if progress.partial:
-                on_result(*progress.partial)
-
-        self.start(boxed(), arrived, key=key)
+        self.start(key, work, report)
 
     def cancel(self, key: object) -> None:
         for job in self._with_key(key):
-            job.cancel()
-        self._wake()
+            job.cancelled = True
 
     def set_paused(self, job: Job, paused: bool) -> None:
         job.paused = paused
-        self._wake()
+        self._timer.start(_POLL_MS)
 
     def hold_all(self, held: bool) -> None:
         """Rest every job, or let them go on."""
@@ -147,66 +120,53 @@ class Worker(QObject):
     def shut_down(self) -> None:
         """Cancel every job and wait for its thread."""
         for job in self._jobs:
-            job.cancel()
-        for job in self._jobs:
-            if job.thread:
-                job.thread.join()
-        self._jobs.clear()
+            job.cancelled = True
+        while self._jobs:
+            if thread := self._jobs.pop().thread:
+                thread.join()
         self._poll()
 
     def _with_key(self, key: object) -> list[Job]:
         return [job for job in self._jobs if job.key == key and not job.cancelled]
 
     def _start_waiting(self) -> None:
+        self._jobs = [job for job in self._jobs if job.thread or not job.cancelled]
         for job in self._jobs:
-            if job.thread is None and (job.cancelled or self._with_key(job.key)[0] is job):
-                # A collection on a worker thread could destroy Qt objects, so `_poll` collects.
-                gc.disable()
+            if job.thread is None and self._with_key(job.key)[0] is job:
+                gc.disable()  # a collection on that thread could destroy Qt objects
                 job.thread = Thread(target=self._run, args=[job], name="worker", daemon=True)
                 job.thread.start()
 
     def _run(self, job: Job) -> None:
         while not job.done:
             if self.resting(job):
-                job.interrupted.wait(0.05)
+                sleep(0.05)
             else:
                 job.advance()
         self._job_done.emit()
 
-    def _wake(self) -> None:
-        if self._jobs and not (self._timer.isActive() and self._timer.interval() == POLL_MS):
-            self._timer.start(POLL_MS)
-
     def _poll(self) -> None:
         for job in list(self._jobs):
             if job in self._jobs:  # a callback may have run a dialog, and so this method
-                self._deliver(job)
+                self._hear(job)
         if not self._jobs:
             self._timer.stop()
             gc.enable()
-            # Python is slow to look at old objects, and by then closed figures have piled up.
-            if gc.get_count()[2] > 1:
-                gc.collect()
-                return_free_pages()
-            return
-        if all(job.paused for job in self._jobs):
+        elif all(job.paused for job in self._jobs):
             self._timer.start(_PAUSED_POLL_MS)
-        if gc.get_count()[0] > gc.get_threshold()[0]:
-            gc.collect(1 if gc.get_count()[1] > gc.get_threshold()[1] else 0)
+        collect_garbage(at_rest=not self._jobs)
 
-    def _deliver(self, job: Job) -> None:
-        ended = job.done  # read first, so that the last report is not missed
-        if ended and job.thread:
+    def _hear(self, job: Job) -> None:
+        if job.done and job.thread:
             job.thread.join()
+            job.ended = True
             self._jobs.remove(job)
             self._start_waiting()
-        try:
-            job.deliver()
-        finally:
-            if ended and not job.cancelled:
-                job.on_end(job.error)
-        if not ended or job.cancelled or job.error is None:
+        if job.cancelled:
             return
-        if not isinstance(job.error, InputError | ChildProcessError):
-            raise job.error  # to the application's handler of unexpected errors
-        self.refused.emit(str(job.error))
+        error = job.error if job.ended else None
+        job.report(job)
+        if isinstance(error, InputError | ChildProcessError):
+            self.refused.emit(str(error))
+        elif error:
+            raise error  # to the application's handler of unexpected errors

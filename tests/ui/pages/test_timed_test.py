@@ -160,7 +160,7 @@ def test_other_work_rests_meanwhile(student, driver):
             yield Progress(0)
 
     student.start()
-    driver.workspace.worker.start(work(), print)
+    driver.workspace.worker.compute_in_steps("work", work(), print)
     student.answer(3)
     assert len(steps) <= 1
     student.window.close()

@@ -6,19 +6,20 @@ from ui.workspace.computation import Computation
 
 
 def test_a_partial_result_outlasts_the_steps_after_it_and_is_told_once(bare_workspace):
-    heard, go_on = [], [True]
+    result, heard, go_on = Computation(bare_workspace.worker), [], [True]
+    result.arrived.connect(heard.append)
 
     def steps():
         yield Progress(0.1, "half")
         while go_on:
-            yield Progress(0.2 + 0.1 * min(len(heard), 2))
+            yield Progress(0.4 if heard else 0.2)
         return "whole"
 
-    bare_workspace.worker.start(steps(), heard.append)
-    wait_until(lambda: heard and heard[-1].fraction > 0.35, "later steps")
+    result.start(steps())
+    wait_until(lambda: result.fraction == 0.4, "later steps")
     go_on.clear()
     finish(bare_workspace)
-    assert [progress.partial for progress in heard if progress.partial] == ["half", "whole"]
+    assert heard == ["half", "whole"]
 
 
 def test_the_old_result_stays_stale_until_the_newest_request_is_answered(bare_workspace):

@@ -4,9 +4,10 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -33,7 +34,7 @@ class Source:
     found: bool = False  # in a folder or a zip file, and not named by the user
     size: int = 0  # unpacked
     error: str = ""  # why it cannot be opened
-    packed: tuple[ZipFile, ZipInfo] | None = field(default=None, repr=False)
+    packed: Callable[[], bytes] | None = field(default=None, repr=False)  # if not on the disk
 
     @property
     def name(self) -> str:
@@ -57,7 +58,12 @@ class Source:
                 return self.path.open("rb")
             except OSError as error:
                 raise InputError(cause(error)) from error
-        return io.BytesIO(unpack(*self.packed))
+        return io.BytesIO(self.packed())
+
+
+def pasted(name: str, content: bytes) -> Source:
+    """What never was a file, such as the clipboard's text."""
+    return Source(Path(name), size=len(content), packed=lambda: content)
 
 
 def unpack(archive: ZipFile, member: ZipInfo) -> bytes:
@@ -85,7 +91,10 @@ def hand_in_count(handed_in: int, read: int) -> str:
 
 
 def gather(
-    paths: Iterable[str | Path], suffixes: tuple[str, ...], most_files: int, most_bytes: int
+    paths: Iterable[str | Path | Source],
+    suffixes: tuple[str, ...],
+    most_files: int,
+    most_bytes: int,
 ) -> Steps[list[Source]]:
     """Every file once, from subfolders too. Too many readable files or bytes raise InputError.
 
@@ -93,8 +102,9 @@ def gather(
     """
     sources: dict[str, Source] = {}
     files = size = 0
-    for path in map(Path, paths):
-        waiting = [(Source(path), 0)]  # each with the number of zips around it
+    for path in paths:
+        given = path if isinstance(path, Source) else Source(Path(path))
+        waiting = [(given, 0)]  # each with the number of zips around it
         entries = 0
         while waiting:
             yield Progress(0.0)
@@ -166,7 +176,7 @@ def _members(source: Source) -> Iterator[Source]:
             while path in taken:  # two students' files may be packed under one name
                 path = path.parent / str(len(taken)) / path.name
             taken.add(path)
-            yield Source(path, True, member.file_size, packed=(archive, member))
+            yield Source(path, True, member.file_size, packed=partial(unpack, archive, member))
 
 
 def _check_size(subject: str, size: int, limit: int) -> None:

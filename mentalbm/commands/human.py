@@ -1,12 +1,12 @@
 """read people's reaction times from files and print the mean of each problem as CSV"""
 
-import io
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from mentalbm.analysis.effects import roster_rows
+from mentalbm.bundles import pasted
 from mentalbm.commands._outputs import ROSTER, check_output
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, same_file, write_table
@@ -21,10 +21,9 @@ from mentalbm.human.reading.choices import (
     flag,
 )
 from mentalbm.human.reading.cleaning import Cleaning
-from mentalbm.human.reading.formats import read_text
 from mentalbm.human.reading.importing import interpret
 from mentalbm.human.reading.roles import ROLES
-from mentalbm.human.reading.sheets import DataFile, read_files, read_pasted
+from mentalbm.human.reading.sheets import DataFile, read_files
 from mentalbm.human.table import table_rows
 from mentalbm.jobs.steps import finish
 from mentalbm.model.operations import OPERATIONS
@@ -106,14 +105,11 @@ def run(arguments: Namespace) -> None:
 
 
 def _read(paths: list[Path], roster: Path | None) -> list[DataFile]:
-    files = list(finish(read_files(path for path in paths if str(path) != "-")))
-    # The last run's roster may lie in a folder that is read.
-    files = [file for file in files if not same_file(file.path, roster)]
     # A bad file stops nobody else, but a name that is no file is a slip in the command.
-    for file in files:
-        if not (file.from_folder or file.path.exists()):
-            raise InputError(f"{file.name}: {file.error}")
-    if Path("-") in paths:
-        text = read_text(io.BytesIO(sys.stdin.buffer.read(limits.BYTES + 1)))
-        files.append(finish(read_pasted(text or "", "standard input")))
-    return files
+    for path in paths:
+        if str(path) != "-" and not path.exists():
+            raise InputError(f"{path}: It cannot be read, as there is no such file or folder.")
+    piped = sys.stdin.buffer.read(limits.BYTES + 1) if Path("-") in paths else b""
+    sources = (pasted("standard input", piped) if str(path) == "-" else path for path in paths)
+    # The last run's roster may lie in a folder that is read.
+    return [file for file in finish(read_files(sources)) if not same_file(file.path, roster)]

@@ -83,7 +83,7 @@ class People(Part):
         self.options = Options()
         self.noisy = False  # the user has asked for noise in the same test
         self._who: tuple[str, str | int] = "", EVERYONE  # of the table with this name
-        self.importing = Importing(state, worker, tables)
+        self.importing = Importing(state, tables)
         self.test = TimedTest(state, worker, tables)
         self._figures = {view: Computation[Figure](worker) for view in ("data", "same", "test")}
         tables.renamed.connect(self._follow_table)

@@ -1,19 +1,15 @@
 """Finding what tells right from wrong: marks, answers shown for verification, and responses."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
-from mentalbm.human.reading.choices import Candidate, Question
+from mentalbm.human.reading.choices import NO_COLUMN, Candidate, Question
 from mentalbm.human.reading.columns import varies_within
 from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.roles import suggests
-from mentalbm.model.operations import OPERATIONS
 
-_NEAR = 5  # a false answer is off by a little, or it would be seen at a glance
-_FEWEST_TRUE = 0.2  # the share of the equations, in any verification task
+_OFTEN = 0.2  # any verification task has a larger share of true equations, and of false ones
 
 
 def find_marks(reading: Reading) -> None:
@@ -21,8 +17,8 @@ def find_marks(reading: Reading) -> None:
         marks = reading[name].read(cells.yes_or_no)
         return marks if suggests(name, "error") else 1 - marks
 
-    shares = {name: reading[name].read(cells.share) for name in reading.candidates("correct")}
-    marks = [name for name, share in shares.items() if not ((share > 0) & (share != 1)).any()]
+    named = reading.named("correct", reader=cells.yes_or_no)
+    marks = [name for name in named if not (reading[name].read(cells.share) % 1 > 0).any()]
     # PsychoPy names a component's columns alike: key_resp.rt, key_resp.corr.
     component = reading.columns["rt"].rpartition(".")[0]
     alike = [name for name in marks if name.startswith(component + ".")]
@@ -39,67 +35,56 @@ def _spelt_out(reading: Reading) -> list[str]:
 
 def find_shown(reading: Reading, counting: Array) -> None:
     """Feedback may give the answer too, so only the trials that count (a mask) are asked."""
-    stated = not np.isnan(reading.problems.shown[counting]).all()
+    stated = not np.isnan(reading.shown[counting]).all()
     if not (stated or "shown" in reading.decided):
-        others = ("expected", "rt", "timing", "bookkeeping")
         names = [n for n in reading.free() if reading[n].distinct <= 1000]
-        names = [n for n in names if not suggests(n, *others) and reading[n].holds(cells.whole)]
+        names = [n for n in names if not suggests(n, "expected", "rt", "timing", "bookkeeping")]
         proposed = [name for name in names if _was_proposed(reading, name)]
         reading.resolve("shown", proposed, lambda name: reading[name].read(cells.whole))
     if "shown" in reading.columns or not stated:
-        shown = reading.column("shown").read(cells.whole)
-        reading.problems = replace(reading.problems, shown=shown)
+        reading.shown = reading.column("shown").read(cells.whole)
 
 
 def _was_proposed(reading: Reading, name: str) -> bool:
     """Whether the column holds answers that are often false, and not through people's errors."""
-    problems, right, answers = reading.problems, reading.wrong == 0, reading[name].read(cells.whole)
-    misses = answers - problems.results
-    true, false = misses == 0, np.nan_to_num(misses) != 0
-    near = (abs(misses[false]) <= _NEAR).all()
-    often_true = true.sum() >= _FEWEST_TRUE * np.isfinite(misses).sum()
-    if suggests(name, "shown") and false.any():
-        return bool(often_true or (near and misses[false].min() < 0 < misses[false].max()))
-    # A table of products may list the sums too, and an operand is the product beside a 1.
-    a, b = problems.a, problems.b
-    derived = [operation.result(a, b) for operation in OPERATIONS.values()]
-    derived += [np.maximum(a, b), np.minimum(a, b), abs(a - b)]
-    by_chance = not suggests(name, "result") and len(np.unique(answers[true])) < 3
-    if not (often_true and false.any()) or by_chance or any((answers == d).all() for d in derived):
+    answers, named = reading[name].read(cells.whole), suggests(name, "shown")
+    true, false = answers == reading.results, abs(answers - reading.results) > 0
+    # A few hits are chance, as when a key's code of 1 or 2 is also the difference.
+    hits = len(np.unique(answers[true])) >= (1 if named or suggests(name, "result") else 3)
+    fits = hits and true.sum() >= _OFTEN * (true | false).sum()
+    if not (false.any() and (fits or named) and reading[name].holds(cells.whole)):
         return False
-    if np.isnan(reading.wrong).all():
-        if any(
-            n != name and not _gives_results(reading, n) for n in reading.candidates("response")
-        ):
-            return True
-        if suggests(name, "response") and (len(false) < 20 or false.mean() <= 0.35):
-            return False
-    elif (false & right).sum() <= right.sum() / 10:
+    right = reading.wrong == 0
+    if "correct" in reading.columns and not named and (false & right).sum() <= right.sum() / 10:
+        return False  # the false answers are marked as errors
+    keys = [n for n in reading.named("response") if n != name and not _gives_results(reading, n)]
+    judged = "correct" in reading.columns or keys
+    if not (judged or named) and suggests(name, "response") and false.mean() <= 2 * _OFTEN:
         return False
-    elif near or varies_within(problems.numbers, false) or problems.numbers.max() + 1 == len(false):
+    # What follows from the operands alone, such as the larger one, may only happen to fit.
+    certain = suggests(name, "result") or varies_within(reading.problem, answers == reading.results)
+    if fits and (named or (judged and certain)):
         return True
+    text = f"{false.mean():.0%} of the numbers under {name} are not the result. What are they?"
     proposed = Candidate(f"{name} was proposed for verification", {"shown": name})
     given = Candidate(f"{name} was given by the person", {"response": name})
-    text = f"{false.mean():.0%} of the answers under {name} are false. Whose are they?"
-    raise Question("shown", text, (proposed, given))
+    raise Question("shown", text, (proposed, given, Candidate("neither", {"shown": NO_COLUMN})))
 
 
 def _gives_results(reading: Reading, name: str) -> bool:
     """Whether the column holds numbers that answer the problems, unlike the codes of keys."""
-    answers, results = reading[name].read(cells.whole), reading.problems.results
-    hits, keys = (
-        (answers == results).sum(),
-        len(reading[name].values) <= 2 < len(np.unique(results)),
+    answers = reading[name].read(cells.whole)
+    keys = len(reading[name].values) <= 2 < len(np.unique(reading.results))
+    return bool(
+        (answers == reading.results).sum() > _OFTEN * np.isfinite(answers).sum() and not keys
     )
-    return bool(hits and hits >= 0.3 * np.isfinite(answers).sum() and not keys)
 
 
 def were_typed(reading: Reading) -> bool:
     """Whether people gave the answers themselves, as numbers."""
-    typed = [name for name in reading.candidates("response") if _gives_results(reading, name)]
+    typed = [name for name in reading.named("response") if _gives_results(reading, name)]
     # A column that is never wrong is the answer sheet, if anything shows an error.
-    results = reading.problems.results
-    fallible = [name for name in typed if (reading[name].read(cells.whole) != results).any()]
+    fallible = [n for n in typed if (reading[n].read(cells.whole) != reading.results).any()]
     if fallible or (reading.wrong == 1).any():
         typed = fallible
     if "correct" in reading.columns:
@@ -110,9 +95,9 @@ def were_typed(reading: Reading) -> bool:
 
 def scored_responses(reading: Reading) -> Array:
     """(rows,), where no column marks the trials: 1 for a wrong response, 0, or NaN."""
-    named = reading.candidates("response")
+    named = reading.named("response")
     if reading.typed:
-        wrong = reading.column("response").read(cells.whole) != reading.problems.results
+        wrong = reading.column("response").read(cells.whole) != reading.results
     elif (named or "response" in reading.columns) and reading.resolve("expected"):
         reading.resolve("response", named)
         given, wanted = reading.column("response").labels, reading.column("expected").labels

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from statistics import median
 
 from mentalbm.human.reading.limits import LARGEST_OPERAND
 from mentalbm.human.roster import one_line
@@ -59,9 +58,11 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asi
 _WRAPPED = re.compile(r"""\[['"]?([^,'"]*)['"]?\]|\{"[^"]*": ?"?([^"]*)"?\}""")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"([-+]?[1-9][0-9]{0,2}(?:([., '’])[0-9]{3})(?:\2[0-9]{3})*)([.,][0-9]*)?")
-_AMBIGUOUS = re.compile(r"([1-9][0-9]{0,2})([.,])[0-9]{3}")  # 1,234 and 1.234
-_THREE_DIGITS = re.compile(r"[.,][0-9]{3}(?![0-9])")
-_WITH_UNIT = re.compile(r"(.*[0-9]) ?(?:(ms|msec)|s|sec)")
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234 and 1.234
+_THOUSANDS = re.compile(r"(?<![0-9])[1-9][0-9]?([.,])[0-9]{3}")
+_DECIMAL = r"(\b0|\d{{4}})[{0}]|[{0}](?!\d{{3}}(?!\d))"  # where the mark can be nothing else
+_MILLISECONDS = re.compile(r"(?<![0-9.,])[0-9]{3}|ms")
+_UNIT = re.compile(r"(?<=[0-9]) ?(ms|s)(ec)?$")
 
 
 def plain(cell: str) -> str:
@@ -146,43 +147,25 @@ def thousands_marks(column: Sequence[str], in_milliseconds: bool) -> str:
 
     Where nothing tells, the reading does not matter: 1.234 s and 1,234 ms are the same time.
     """
-    if not any(map(_THREE_DIGITS.search, column)):
+    text = "|".join(column)
+    if not (in_milliseconds or _MILLISECONDS.search(text)):
         return ""
-    leads: dict[str, list[int]] = {",": [], ".": []}
-    decimal_marks = set()
-    hundreds = False
-    for cell in column:
-        text, unit = _split_unit(cell)
-        if match := _AMBIGUOUS.fullmatch(text):
-            leads[match[2]].append(int(match[1]))
-            in_milliseconds |= unit == "ms"
-        elif not math.isnan(value := number(text)):
-            hundreds |= value >= 100
-            marks = re.findall("[.,]", text)
-            if marks and marks.count(marks[-1]) == 1:
-                decimal_marks.add(marks[-1])
-    if not (hundreds or in_milliseconds):
-        return ""
-    return "".join(
-        mark
-        for mark, seen in leads.items()
-        if seen and mark not in decimal_marks and median(seen) < 100
-    )
+    # In 850.125 the mark is decimal, unless it is one long pause among many such as 1.234.
+    marks = (mark for mark in ",." if mark in text and not re.search(_DECIMAL.format(mark), text))
+    return "".join(m for m in marks if 2 * _THOUSANDS.findall(text).count(m) > text.count(m))
 
 
-def _split_unit(cell: str) -> tuple[str, str | None]:
-    text = tidy(cell)
-    match = _WITH_UNIT.fullmatch(text) if text.endswith(("s", "c")) else None
-    return (match[1], "ms" if match[2] else "s") if match else (text, None)
-
-
-def milliseconds(cell: str, unit: str = "ms", thousands: str = "") -> float:
-    """A time in the column's unit, or in the one that the cell itself names."""
+def time(cell: str, thousands: str = "") -> float:
+    """Without its unit."""
     if not thousands and len(cell) < 20 and cell.isascii() and cell.replace(".", "", 1).isdigit():
-        return float(cell) * MILLISECONDS_IN[unit]  # nearly every cell of a large file
-    text, own_unit = _split_unit(cell)
-    unit = own_unit or unit
-    return number(text, thousands if unit == "ms" else "") * MILLISECONDS_IN[unit]
+        return float(cell)  # nearly every cell of a large file
+    return number(_UNIT.sub("", tidy(cell)), "" if own_unit(cell) > 1 else thousands)
+
+
+def own_unit(cell: str) -> float:
+    """The milliseconds in the unit that a cell names, such as "1.2 s"."""
+    match = not cell[-1:].isdigit() and _UNIT.search(tidy(cell))
+    return MILLISECONDS_IN[match[1]] if match else math.nan
 
 
 def share(cell: str, percent: bool = False) -> float:

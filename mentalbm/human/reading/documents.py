@@ -11,7 +11,6 @@ from mentalbm.bundles import ZIP_ERRORS, unpack
 from mentalbm.errors import InputError
 from mentalbm.human.reading import limits
 
-SUFFIXES = (".rtf", ".docx")
 _MOST_BYTES = 5 * limits.MEGABYTE  # of the text with its markup
 _WORD_BODY = "word/document.xml"
 

@@ -1,7 +1,7 @@
 """How each file of an import is to be read: first on its own, then in the light of the others."""
 
-from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 
 from mentalbm.errors import unknown_name
 from mentalbm.human.reading.choices import ALL_SHEETS, Choices, Question
@@ -9,31 +9,23 @@ from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.recognition import recognise
 from mentalbm.human.reading.roles import column_called, suggests
 from mentalbm.human.reading.sheets import DataFile
-from mentalbm.jobs.steps import Steps, part
-
-_NO_HEADER = "No row names its columns. Put a row such as a, b, rt above the data."
+from mentalbm.jobs.steps import Steps, in_turn, part
 
 
 def recognise_files(files: Mapping[DataFile, Choices]) -> Steps[list[Reading]]:
-    readings: list[Reading] = []
-    for done, (file, choices) in enumerate(files.items()):
-        readings += yield from part(_sheets_of(file, choices), done / len(files), 1 / len(files))
-    units, codes = defaultdict(set), defaultdict(set)  # by the column's name
-    for reading in readings:
-        if reading.unit and not reading.doubtful_unit:
-            units[reading.columns["rt"]].add(reading.unit)
-        for name in _operation_codes(reading):
-            codes[name].update(reading[name].values)
+    @cache
+    def values(name: str) -> set[str]:
+        sheets = (sheet for file in files for sheet in file.sheets if name in sheet.columns)
+        return {value for sheet in sheets for value in sheet.columns[name].values}
+
+    by_file = yield from in_turn([_sheets_of(Reading(*pair, values)) for pair in files.items()])
+    readings = [reading for of_file in by_file for reading in of_file]
+    # One program writes one unit, however fast somebody hammered the keys.
+    units = {(reading.columns["rt"], reading.unit) for reading in readings if reading.unit}
     for place, reading in enumerate(readings):
-        # An operation's code that is constant in each file may still vary between them.
-        varying = [name for name in _operation_codes(reading) if len(codes[name]) > 1]
-        changes = {"sign": varying[0]} if varying else {}
-        # One program writes one unit, however fast somebody hammered the keys.
-        if reading.doubtful_unit and len(usual := units[reading.columns["rt"]]) == 1:
-            changes["unit"] = min(usual)
-        if changes:
-            again = recognise(reading.file, reading.choices.changed(**changes), reading.whole_sheet)
-            readings[place] = yield from part(again, 1, 0)
+        usual = [unit for name, unit in units if name == reading.columns.get("rt")]
+        if reading.question and reading.question.key == "unit" and len(usual) == 1:
+            readings[place] = yield from part(recognise(reading.anew(unit=usual[0])), 1, 0)
     # Beside files of trials, a folder often holds other tasks and summaries.
     if any(reading.usable and reading.rows == "trials" for reading in readings):
         for reading in (reading for reading in readings if reading.file.from_folder):
@@ -44,37 +36,23 @@ def recognise_files(files: Mapping[DataFile, Choices]) -> Steps[list[Reading]]:
     return readings
 
 
-def _operation_codes(reading: Reading) -> list[str]:
-    unsigned = reading.operation or (reading.question and reading.question.key == "operation")
-    return reading.named("only operation") if unsigned and "sign" not in reading.decided else []
-
-
-def _sheets_of(file: DataFile, choices: Choices) -> Steps[list[Reading]]:
-    sheets, error = list(file.sheets), file.error or _NO_HEADER
+def _sheets_of(whole: Reading) -> Steps[list[Reading]]:
+    """Those that are to be read. Where there is none, the reading of the whole file says why."""
+    sheets, chosen = whole.file.sheets, whole.choices.sheet
     titles = [sheet.name for sheet in sheets if sheet.name]
-    if titles and choices.sheet:
-        title = column_called(titles, choices.sheet)
-        if title or choices.sheet != ALL_SHEETS:
-            sheets = [sheet for sheet in sheets if sheet.name == title]
-            error = str(unknown_name("sheet", choices.sheet, titles))
-    if not sheets:
-        unread = Reading(file, choices)
-        unread.error = error
-        return [unread]
-    every = []
-    for done, sheet in enumerate(sheets):
-        steps = recognise(file, choices, sheet)
-        every.append((yield from part(steps, done / len(sheets), 1 / len(sheets))))
+    if titles and chosen and ((title := column_called(titles, chosen)) or chosen != ALL_SHEETS):
+        sheets = [sheet for sheet in sheets if sheet.name == title]
+        whole.error = None if sheets else str(unknown_name("sheet", chosen, titles))
+    every = yield from in_turn([recognise(whole.anew(sheet)) for sheet in sheets])
     # Among several sheets, one with neither problems nor a question on them holds notes.
     timed = [r for r in every if _has_times(r) and (len(every) == 1 or r.question or r.columns)]
-    if not timed and file.from_folder:
+    if every and not timed and whole.file.from_folder:
         every[0].skip("It has no column of reaction times.")
-    if len(timed) > 1 and choices.sheet != ALL_SHEETS:
-        first, titles = timed[0], [*(reading.sheet.name or "" for reading in timed), ALL_SHEETS]
-        first.question = Question.about("sheet", "Which sheet holds the data?", titles)
-        first.name, first.error, first.doubtful_unit, first.operation = file.name, None, False, None
-        return [first]
-    return timed or every[:1]
+    if len(timed) > 1 and chosen != ALL_SHEETS:
+        titles = [*(reading.sheet.name or "" for reading in timed), ALL_SHEETS]
+        whole.question = Question.about("sheet", "Which sheet holds the data?", titles)
+        return [whole]
+    return timed or every[:1] or [whole]
 
 
 def _has_times(reading: Reading) -> bool:

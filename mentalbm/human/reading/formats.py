@@ -6,12 +6,10 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
-
-import numpy as np
 
 from mentalbm.bundles import unpack
 from mentalbm.errors import InputError
@@ -115,14 +113,22 @@ def text_rows(text: str, score: Score = lambda rows: find_header(rows)[0]) -> Ro
 def _check_rows(utf8: bytes) -> None:
     """Counting line ends takes a hundredth of the time of splitting the rows into cells."""
     end = max(b"\n\r", key=utf8.count)
-    if utf8.count(end) <= limits.ROWS:
-        return
-    rows, quoted = 0, False
-    for start in range(0, len(utf8), limits.MEGABYTE):
-        piece = np.frombuffer(utf8[start : start + limits.MEGABYTE], np.uint8)
-        inside = np.logical_xor.accumulate(piece == ord('"')) ^ quoted
-        rows, quoted = rows + int(((piece == end) & ~inside).sum()), inside[-1]
-        limits.check(rows, limits.ROWS, "rows")
+    if utf8.count(end) > limits.ROWS:
+        limits.check(re.sub(rb'"[^"]*"', b"", utf8).count(end), limits.ROWS, "rows")
+
+
+def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return ((line, row) for line, row in rows if "".join(row).strip())
+
+
+def unique_names(header: Sequence[str]) -> list[str]:
+    names: dict[str, str] = {}
+    for place, given in enumerate(header, start=1):
+        name = cells.printable(given) or f"column {place}"
+        while name.casefold() in names:
+            name += f" (column {place})"
+        names[name.casefold()] = name
+    return list(names.values())
 
 
 def _lines(file: BinaryIO) -> Iterator[str]:
@@ -189,7 +195,10 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state them wrongly
     try:
         for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+            limits.check(line, limits.ROWS, "rows")
             yield line, ["" if value is None else _as_text(value) for value in values]
+    except InputError:
+        raise
     except Exception as error:
         raise InputError(f"The sheet {cells.printable(sheet.title)} is damaged.") from error
 

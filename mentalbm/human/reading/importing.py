@@ -21,20 +21,19 @@ from mentalbm.human.reading.pooling import already_in, pooled, roster_of
 from mentalbm.human.reading.preview import Preview
 from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.roles import column_called
-from mentalbm.human.reading.sheets import DataFile, Layout, read_files, runs_sheet
+from mentalbm.human.reading.sheets import DataFile, read_files, runs_sheet
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, means_of
 from mentalbm.human.timed_test.run import Run, trial_row
 from mentalbm.jobs.steps import Progress, Steps, finish, part
 
-OwnChoices = Mapping[DataFile | Layout, Choices]  # by a file, or by the layout of several
 _Kind = tuple[str, str]  # an operation and a format, which make a table of their own
 
 
 def interpret(
     files: Sequence[DataFile],
     choices: Choices | None = None,
-    per_file: OwnChoices | None = None,
+    per_file: Mapping[DataFile, Choices] | None = None,
     pool: HumanTable | None = None,
 ) -> Steps[Preview]:
     """Recognise, clean and pool. Whatever stands in the way is in the preview, never raised.
@@ -45,8 +44,7 @@ def interpret(
     choices, per_file = choices or Choices(), per_file or {}
     if pool:
         choices = replace(choices, pool_orders=pool.pooled)
-    own = {file: per_file.get(file) or per_file.get(file.layout, choices) for file in files}
-    own = {file: replace(own[file], cleaning=choices.cleaning) for file in own}
+    own = {file: replace(per_file.get(file, choices), cleaning=choices.cleaning) for file in files}
     preview = Preview(choices, (yield from part(recognise_files(own), 0, 0.7)))
     participants, originals = ParticipantIndex(), dict[bytes, Reading]()
     records: dict[_Kind, list[Array]] = defaultdict(list)
@@ -61,9 +59,8 @@ def interpret(
     try:
         _check_names(preview)
         if records and not any(reading.question for reading in preview.readings):
-            preview.tables = yield from part(
-                _tables(preview, records, participants, pool), 0.9, 0.1
-            )
+            steps = _tables(preview, records, participants, pool)
+            preview.tables = yield from part(steps, 0.9, 0.1)
     except InputError as error:
         preview.error = str(error)
     preview.notes = list(dict.fromkeys(preview.notes))
@@ -81,7 +78,7 @@ def run_table(run: Run) -> HumanTable | None:
     """What an import of the run's file gives, but from memory: a failed disk loses nothing."""
     numbered = enumerate(run.trials, start=1)
     rows = [(n, list(trial_row(run.id, run.nickname, run.form, n, trial))) for n, trial in numbered]
-    for table in finish(interpret([DataFile(run.path, (finish(runs_sheet(rows)),))])).tables:
+    for table in finish(interpret([DataFile(run.path, [finish(runs_sheet(rows))])])).tables:
         # Not the nickname, since a title is always shown and saved.
         return replace(table, name="My times", title="My times", credit="Data: the timed test")
     return None
@@ -107,7 +104,7 @@ def _uses(reading: Reading, repeats: Array) -> tuple[Array, Array]:
 
     wanted = [n for name, n in OPERATION_NUMBER.items() if choices.operation in (name, None)]
     leave_out(LeftOut.REPEATED, repeats, -1)
-    leave_out(LeftOut.OTHER_OPERATION, ~np.isin(reading.problems.operation, wanted), -1)
+    leave_out(LeftOut.OTHER_OPERATION, ~np.isin(reading.operations, wanted), -1)
     unanswered = PRESENT if reading.own_test else -1  # who gave up in practice is listed
     leave_out(LeftOut.PRACTICE, reading.practice, unanswered)
     leave_out(LeftOut.DISCARDED, reading.discarded, unanswered)
@@ -115,7 +112,7 @@ def _uses(reading: Reading, repeats: Array) -> tuple[Array, Array]:
         leave_out(LeftOut.FALSE_EQUATION, reading.true == 0)
         leave_out(LeftOut.NO_TRUTH, np.isnan(reading.true))
     leave_out(LeftOut.NO_TIME, np.isnan(reading.rt_ms))
-    if reading.columns.keys() & {"correct", "response"}:
+    if reading.judged:
         leave_out(LeftOut.NO_CORRECTNESS, np.isnan(reading.wrong))
     # Rows without a name belong to the sheet's only participant. Among several, to nobody.
     people = reading.column("participant").labels
@@ -127,11 +124,9 @@ def _uses(reading: Reading, repeats: Array) -> tuple[Array, Array]:
 
 def _false_answers(reading: Reading) -> Array:
     """(rows,): the answer proposed, for each false equation with a time and a mark; else NaN."""
-    shown = reading.problems.shown
-    false = (reading.true == 0) & (shown != reading.problems.results) & ~np.isnan(reading.rt_ms)
-    if reading.columns.keys() & {"correct", "response"}:
-        false &= ~np.isnan(reading.wrong)
-    return np.where(false & (abs(shown) <= limits.LARGEST_OPERAND**2), shown, np.nan)
+    false = (reading.true == 0) & (reading.shown != reading.results) & ~np.isnan(reading.rt_ms)
+    false &= ~np.isnan(reading.wrong) | (not reading.judged)
+    return np.where(false & (reading.shown <= limits.LARGEST_OPERAND**2), reading.shown, np.nan)
 
 
 def _records(
@@ -144,9 +139,9 @@ def _records(
         why = f"Every row was left out: {describe_counts(+reading.left_out)}."
         reading.skip("Its run is already counted." if repeats.all() else why)
         return {}
-    problems, people = reading.problems, reading.column("participant").labels.only(named)
+    people = reading.column("participant").labels.only(named)
     rows = np.zeros(len(uses), RECORD)
-    rows["use"], rows["a"], rows["b"] = uses, problems.a, problems.b
+    rows["use"], rows["a"], rows["b"] = uses, reading.a, reading.b
     rows["rt_ms"], rows["wrong"], rows["person"][named] = reading.rt_ms, reading.wrong, people.codes
     rows["n"] = np.nan_to_num(reading.column("n").read(cells.count))
     rows["slowest"] = reading.choices.cleaning.slowest(reading.typed)
@@ -154,12 +149,11 @@ def _records(
     kinds = {}
     for operation, number in OPERATION_NUMBER.items():
         for code, form in enumerate(reading.formats.texts):
-            its = (uses >= 0) & (problems.operation == number) & (reading.formats.codes == code)
+            its = (uses >= 0) & (reading.operations == number) & (reading.formats.codes == code)
             if its.any():
                 kinds[operation, form] = rows[its]
-    if (
-        original := originals.setdefault(_fingerprint(kinds, people.texts), reading)
-    ) is not reading:
+    original = originals.setdefault(_fingerprint(kinds, people.texts), reading)
+    if original is not reading:
         reading.skip(f"It has the same data as {original.name}.")
         return {}
     numbers = participants.add(reading, named, sorted(kinds))

@@ -61,7 +61,7 @@ class Preview:
         alike: dict[str, list[str]] = {}
         for reading in sorted(self.readings, key=lambda reading: not reading.question):
             asked = reading.question and reading.question.for_commands()
-            if cause := asked or reading.error or reading.skipped:
+            if cause := asked or reading.error:
                 alike.setdefault(cause, []).append(reading.name)
         causes = [f"{', '.join(names)}: {cause}" for cause, names in alike.items()]
         count = self.count() if len(self.readings) > 1 else ""
@@ -91,8 +91,8 @@ class Preview:
 
 
 def _describe(reading: Reading) -> str:
-    if why := reading.skipped or reading.error:
-        return f"skipped. {why}"
+    if reading.error:
+        return f"skipped. {reading.error}"
     columns = [f"{role} = {reading.columns[role]}" for role in ROLES if role in reading.columns]
     facts = [reading.rows, reading.operation, _UNIT_NAMES.get(reading.unit or "")]
     facts.append("typed answers" if reading.typed else None)

@@ -8,14 +8,12 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.human.reading import cells, equations
+from mentalbm.human.reading import cells, equations, limits
 from mentalbm.human.reading.choices import Candidate, Question
 from mentalbm.human.reading.cleaning import LeftOut
-from mentalbm.human.reading.columns import MOST, Column, Sheet
-from mentalbm.human.reading.reading import Problems, Reading, which_column
+from mentalbm.human.reading.columns import Column, Sheet
+from mentalbm.human.reading.reading import Reading, which_column
 from mentalbm.human.reading.roles import operand_pairs, suggests
-
-_SURE, _VAGUE, _UNLIKELY, _NONE = range(4)
 
 
 class _Source(NamedTuple):
@@ -28,6 +26,12 @@ class _Source(NamedTuple):
     def present(self) -> Array:
         return ~np.isnan(self.numbers[:, 0] + self.numbers[:, 1])
 
+    @property
+    def well_named(self) -> bool:
+        return suggests(self.columns.get("problem", "problem"), "problem") and not any(
+            suggests(name, "position") for name in self.columns.values()
+        )
+
     def covers(self, other: "_Source") -> bool:
         """Whether it says the same as the other, wherever that one says anything."""
         differs = abs(self.numbers - other.numbers)[other.present] > 0
@@ -36,11 +40,13 @@ class _Source(NamedTuple):
 
 def find_problems(reading: Reading) -> None:
     """Also narrows the sheet to the rows that have a problem."""
-    _refuse_spilt(reading.sheet)
+    if not reading.sheet.rows:
+        ours = "The run ended before its first trial."
+        raise InputError(ours if reading.own_test else "It has a header, but no rows below it.")
     source = _find_source(reading)
     reading.columns.update(source.columns)
-    rows = source.present
-    if name := source.columns.get("problem"):
+    rows, name = source.present, source.columns.get("problem")
+    if name:
         unread = reading[name].only(~rows)
         if reading.choices.operation in (None, "subtraction"):
             _refuse_dates(name, unread)
@@ -54,45 +60,54 @@ def find_problems(reading: Reading) -> None:
     reading.left_out[LeftOut.NO_PROBLEM] = int((~rows).sum())
     reading.left_out[LeftOut.SUMMARY] = int(summaries.sum())
     reading.sheet = reading.sheet.only(rows & ~summaries)
-    reading.problems = Problems(*source.numbers[rows & ~summaries].T)
+    reading.a, reading.b, reading.operations, reading.shown = source.numbers[rows & ~summaries].T
+    pairs = reading.a * (limits.LARGEST_OPERAND + 1) + reading.b
+    reading.problem = np.unique(pairs, return_inverse=True)[1]
     if name:
         _add_rest(reading, name)
 
 
 def _find_source(reading: Reading) -> _Source:
-    chosen, free = reading.columns, reading.free()
-    if "problem" in chosen:
-        return _text(reading, chosen["problem"])
+    chosen = reading.columns
     if "a" in chosen and "b" in chosen:
         return _pair(reading, chosen["a"], chosen["b"])
     if "a" in chosen or "b" in chosen:
-        raise which_column("b" if "a" in chosen else "a", _operand_columns(reading) or free)
-    # Time stamps are most of a large file's text.
-    names = (n for n in free if reading[n].distinct <= 1000 or not suggests(n, "clock"))
-    texts = (_text(reading, n) for n in names if any(map(equations.equation, reading[n].texts)))
-    ranked = [(_doubt(reading, source), source) for source in texts]
-    ranked += [(vague, _pair(reading, a, b)) for a, b, vague in operand_pairs(reading.header)]
-    ranked = [(doubt, source) for doubt, source in ranked if doubt < _NONE and source.present.any()]
-    ranked.sort(key=lambda r: (r[0], -r[1].present.sum(), np.isnan(r[1].numbers).sum()))
+        raise which_column("b" if "a" in chosen else "a", _operands(reading) or reading.free())
+    if "problem" in chosen:
+        return _text(reading, chosen["problem"])
+    sources = _sources(reading)
+    # The one that says most stands for those that agree with it.
+    sources.sort(key=lambda source: (-source.present.sum(), np.isnan(source.numbers).sum()))
     distinct: list[_Source] = []
-    for doubt, source in ranked:
-        if doubt == ranked[0][0] and not any(kept.covers(source) for kept in distinct):
+    for source in sources:
+        if not any(kept.covers(source) for kept in distinct):
             distinct.append(source)
-    if len(distinct) == 1:
-        return distinct[0]
-    if distinct:
-        answers = (Candidate(" and ".join(s.columns.values()), s.columns) for s in distinct)
+    named = [source for source in sources if source.well_named]
+    likely = [source for source in distinct if any(map(source.covers, named))] or distinct
+    if len(likely) == 1:
+        return likely[0]
+    if likely:
+        answers = (Candidate(" and ".join(s.columns.values()), s.columns) for s in likely)
         raise Question("problem", "Which columns hold the problems?", tuple(answers))
-    for name in free:
-        varied = reading[name].distinct > 2 and not reading[name].holds(cells.number)
-        if suggests(name, "problem") or (varied and not suggests(name, "clock")):
-            _refuse_dates(name, reading[name])
-    if len(operands := _operand_columns(reading)) >= 2:
+    _refuse_spoilt(reading)
+    if len(operands := _operands(reading)) >= 2:
         raise which_column("a", operands, "No column is named like a problem. ")
     raise InputError(
         "No column holds problems such as 7 + 8, and no two hold their operands. "
         f"The columns are: {', '.join(reading.header[:30])}."
     )
+
+
+def _sources(reading: Reading) -> list[_Source]:
+    sources = [_pair(reading, a, b) for a, b in operand_pairs(reading.header)]
+    for name in reading.free():
+        if not suggests(name, "about") and any(map(equations.equation, reading[name].texts)):
+            source = _text(reading, name)
+            operands = source.numbers[source.present, :2]
+            # Under another name, a single "problem" is more likely a screen of 800x600.
+            if source.well_named or reading.sheet.rows == 1 or (operands != operands[:1]).any():
+                sources.append(source)
+    return [source for source in sources if source.present.any()]
 
 
 def _text(reading: Reading, name: str) -> _Source:
@@ -115,21 +130,7 @@ def _pair(reading: Reading, a: str, b: str) -> _Source:
     return _Source({"a": a, "b": b}, numbers)
 
 
-def _doubt(reading: Reading, source: _Source) -> int:
-    name, (a, b, operation, _) = source.columns["problem"], source.numbers[source.present].T
-    unsigned = np.isnan(operation).all()
-    if suggests(name, "problem"):
-        return _UNLIKELY if unsigned else _SURE
-    # A screen of 800x600, or an age of 18-25, is no problem.
-    real = unsigned | (operation < equations.OTHER_OPERATION) & (np.minimum(a, b) < 100)
-    if ((operation == equations.MINUS) & (a < b)).any():
-        real &= operation != equations.MINUS
-    if len(set(zip(a[real], b[real], strict=True))) < min(2, reading.sheet.rows):
-        return _NONE
-    return _UNLIKELY if unsigned or len(a) < MOST * reading[name].filled.sum() else _SURE
-
-
-def _operand_columns(reading: Reading) -> list[str]:
+def _operands(reading: Reading) -> list[str]:
     names = (n for n in reading.free() if not suggests(n, "rt", "accuracy", "participant"))
     return [name for name in names if reading[name].holds(cells.operand)]
 
@@ -159,19 +160,17 @@ def _refuse_dates(name: str, column: Column) -> None:
         )
 
 
-def _refuse_spilt(sheet: Sheet) -> None:
-    """A file that was split at spaces too has 8, +, 8 where its header expects one problem."""
-    names, columns = list(sheet.columns), list(sheet.columns.values())
-    if not (sheet.overflowing.any() or names[-1] == f"column {len(names)}"):
-        return
-    for place, name in enumerate(names[:-1]):
-        first, sign, *rest = columns[place : place + 5]
-        if (
-            suggests(name, "problem")
-            and first.holds(cells.operand)
-            and sign.holds(equations.operation)
-        ):
-            count = 5 if any("=" in piece.texts for piece in rest) else 3
+def _refuse_spoilt(reading: Reading) -> None:
+    """Problems that a spreadsheet has turned into dates, or has split at their spaces."""
+    columns = list(reading.sheet.columns.values())
+    for place, (name, column) in enumerate(reading.sheet.columns.items()):
+        varied = column.distinct > 2 and not column.holds(cells.number)
+        if suggests(name, "problem") or (varied and not suggests(name, "about")):
+            _refuse_dates(name, column)
+        following = columns[place + 1 : place + 4] if suggests(name, "problem") else []
+        shifted = following and not suggests(reading.header[place + 1], "sign")
+        if shifted and following[0].holds(equations.operation):
+            count = 5 if "=" in following[-1].texts else 3
             raise InputError(
                 f"Its columns are misaligned: each problem spills over {count} cells, so the rows "
                 "have more cells than the header has names. Save it with each problem in one cell."
@@ -185,12 +184,10 @@ def _refuse_misaligned(sheet: Sheet, with_problem: Array) -> None:
             "A decimal comma or a name with a comma may lack its quotation marks."
         )
     # Files that were joined end to end repeat their header, and may not agree on its order.
-    others = sheet.only(~with_problem)
-    places = {name.casefold(): place for place, name in enumerate(sheet.columns)}
-    moved = np.zeros(others.rows, int)
-    for place, column in enumerate(others.columns.values()):
-        named = column.read(lambda cell: places.get(cell.strip().casefold(), -1))
-        moved += (named >= 0) & (named != place)
+    others, names = sheet.only(~with_problem), set(map(str.lower, sheet.columns))
+    moved = np.zeros(others.rows)
+    for name, column in others.columns.items():
+        moved += np.isin(column.labels.at(), list(names - {name.lower()}))
     if len(lines := others.lines[moved >= 2]):
         raise InputError(
             f"Line {lines[0]} repeats the header with its columns in another order. "

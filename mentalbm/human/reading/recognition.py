@@ -5,51 +5,41 @@ import numpy as np
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.human.reading import answers, cells, equations, limits, truth
-from mentalbm.human.reading.choices import ROW_KINDS, Choices, Question
+from mentalbm.human.reading.choices import ROW_KINDS, Question
 from mentalbm.human.reading.cleaning import SLOWEST_MS
-from mentalbm.human.reading.columns import Column, Sheet, varies_within
+from mentalbm.human.reading.columns import Column, varies_within
 from mentalbm.human.reading.operations import find_operations
 from mentalbm.human.reading.problems import find_problems
 from mentalbm.human.reading.reading import Reading, which_column
-from mentalbm.human.reading.roles import ROLES, suggests
-from mentalbm.human.reading.sheets import DataFile
+from mentalbm.human.reading.roles import suggests
 from mentalbm.human.reading.times import find_times
-from mentalbm.jobs.steps import Progress, Steps, part
+from mentalbm.jobs.steps import Steps, for_each, part
 
 
-def recognise(file: DataFile, choices: Choices, sheet: Sheet) -> Steps[Reading]:
+def recognise(reading: Reading) -> Steps[Reading]:
     """The first step that has a question, or fails, ends the reading."""
-    reading = Reading(file, choices, sheet)
     steps = (
-        _check_rows, find_problems, find_operations, find_times, answers.find_marks,
+        find_problems, find_operations, find_times, answers.find_marks,
         _find_participant, _find_trials_to_leave_out, _find_formats, _find_answers,
     )  # fmt: skip
     try:
-        for done, step in enumerate(steps, start=1):
-            step(reading)
-            yield Progress(done / len(steps))
+        yield from for_each(lambda step: step(reading), steps)
     except InputError as error:
         reading.error = str(error)
     except Question as question:
         reading.question = question.with_traceback(None)
         if question.key == "operation":  # which spares the command line a round
-            answered = choices.changed(**question.candidates[0].changes)
-            question.then = (yield from part(recognise(file, answered, sheet), 1, 0)).question
+            answered = reading.anew(None, **question.candidates[0].changes)
+            question.then = (yield from part(recognise(answered), 1, 0)).question
     return reading
 
 
-def _check_rows(reading: Reading) -> None:
-    if not reading.sheet.rows:
-        ours = "The run ended before its first trial."
-        raise InputError(ours if reading.own_test else "It has a header, but no rows below it.")
-
-
 def _find_participant(reading: Reading) -> None:
-    named = reading.candidates("participant")
+    named = reading.named("participant")
     if not named and "participant" not in reading.decided:
         # An "id" that is new on every row, or that follows the problem, numbers no people.
-        problem = reading.problems.numbers
-        named = [n for n in reading.named("identifier") if varies_within(reading[n].codes, problem)]
+        identifiers = reading.named("identifier")
+        named = [n for n in identifiers if varies_within(reading[n].codes, reading.problem)]
         for name in named[:1]:
             if reading[name].distinct == 2 and np.count_nonzero(np.diff(reading[name].codes)) > 1:
                 raise which_column("participant", named, f"{name} goes to and fro. ")
@@ -62,7 +52,8 @@ def _find_trials_to_leave_out(reading: Reading) -> None:
         return yes | reading[name].where(cells.is_practice)  # but block 1 is not "yes"
 
     labels = [name for name in reading.named("condition") if marked(name).any()]
-    name = reading.resolve("practice", reading.candidates("practice") or labels, marked)
+    named = reading.named("practice", reader=cells.yes_or_no)
+    name = reading.resolve("practice", named or labels, marked)
     reading.practice = marked(name) if name else np.zeros(reading.sheet.rows, bool)
     reading.resolve("discarded")
     reading.discarded = reading.column("discarded").where(cells.is_discarded)
@@ -82,26 +73,22 @@ def _find_formats(reading: Reading) -> None:
     reading.formats = stated = reading.column("format")
     if "format" in reading.decided and "format" not in reading.columns:
         return
-    if "problem" in reading.columns:
-        in_words = reading.column("problem").where(equations.is_in_words)
-    else:
-        in_words = np.isnan(reading.column("a").read(cells.number))
+    in_words = reading.column("problem").where(equations.is_in_words)
+    in_words |= reading.column("a").filled & np.isnan(reading.column("a").read(cells.number))
     names = Column.of(cells.format_of(text, w) for text in stated.texts for w in (False, True))
     reading.formats = Column(names.texts, names.codes[2 * stated.codes + in_words])
-    limits.check(
-        len(np.unique(reading.formats.codes[~reading.practice])), limits.FORMATS, "formats"
-    )
+    limits.check(reading.formats.only(~reading.practice).distinct, limits.FORMATS, "formats")
 
 
 def _find_answers(reading: Reading) -> None:
     """Which equations were true, and which trials were wrong."""
-    columns, counting = reading.columns, ~(reading.practice | reading.discarded)
-    counting &= ~np.isnan(reading.rt_ms)
+    columns = reading.columns
+    counting = ~(reading.practice | reading.discarded | np.isnan(reading.rt_ms))
     answers.find_shown(reading, counting)
-    problems, shown = reading.problems, ~np.isnan(reading.problems.shown)
+    shown = ~np.isnan(reading.shown)
     true = truth.stated_truth(reading) if "truth" in columns or not shown.any() else None
     told = true is not None or bool(shown.any())
-    reading.true = 1.0 * (~shown | (problems.shown == problems.results)) if true is None else true
+    reading.true = 1.0 * (~shown | (reading.shown == reading.results)) if true is None else true
     reading.typed = bool((reading.true == 1).all()) and answers.were_typed(reading)
     reading.verified = told and not reading.typed
     if "correct" not in columns:
@@ -109,40 +96,40 @@ def _find_answers(reading: Reading) -> None:
     reading.rows = reading.choices.rows or _kind_of_rows(reading)
     if reading.rows == "means":
         _find_error_rates(reading)
-    elif not columns.keys() & {"correct", "response"}:
-        unclear = reading.named("correct", unless=ROLES["correct"].unless)
-        if unclear and "correct" not in reading.decided:
+    elif not reading.judged:
+        if "correct" not in reading.decided and (unclear := reading.named("correct")):
             why = f"{unclear[0]} is not 1/0, true/false or yes/no. "
             raise which_column("correct", unclear, why)
         reading.notes.append("Nothing tells right from wrong, so all trials count as right.")
     # A column called "answer" may be the answer sheet, and not what people typed.
     produced = reading.typed and not (
         suggests(columns["response"], "result")
-        and (reading.column("response").read(cells.whole) == problems.results).all()
+        and (reading.column("response").read(cells.whole) == reading.results).all()
     )
     if not (told or produced or "truth" in reading.decided or reading.choices.cleaning.keep_false):
         truth.ask_about_unused(reading, counting)
 
 
 def _rates(reading: Reading) -> list[str]:
-    marks = reading.named("correct", unless=ROLES["correct"].unless, reader=cells.share)
-    return reading.candidates("error_rate") or marks
+    errors = reading.named("error_rate", reader=cells.share)
+    return errors or reading.named("correct", reader=cells.share)
 
 
 def _kind_of_rows(reading: Reading) -> str:
-    columns, problems, rt_ms = reading.columns, reading.problems, reading.rt_ms
+    columns, rt_ms = reading.columns, reading.rt_ms
     if suggests(columns["rt"], "mean") or columns.keys() & {"error_rate", "n"}:
         return "means"
     people = reading.column("participant").labels
-    asked = problems.numbers * people.distinct + people.codes
-    once = len(np.unique(asked + 1j * np.nan_to_num(problems.shown))) == len(asked)
+    asked = (reading.problem * people.distinct + people.codes) + 1j * np.nan_to_num(reading.shown)
+    once = len(np.unique(asked + np.nan_to_num(reading.operations) / 10)) == len(asked)
     fractions = any((reading[name].read(cells.share) % 1 > 0).any() for name in _rates(reading))
     # Under "n", trials are numbered from 0 or 1, whereas means have many trials each.
     counted = any((reading[name].read(cells.count) > 1).all() for name in reading.named("n"))
-    judged = columns.keys() & {"correct", "response"}
-    if (once and counted) or (not judged and (reading.named("error_rate") or (once and fractions))):
+    rates = not reading.judged and (reading.named("error_rate") or (once and fractions))
+    if rates or (once and counted):
         return "means"
-    if judged or "participant" in columns or reading.verified or reading.named("trial") or not once:
+    of_trials = reading.judged or reading.verified or reading.named("trial")
+    if of_trials or "participant" in columns or not once:
         return "trials"
     # A slip of the finger or of attention shows in a single trial, but in no mean.
     typical, shortest = np.median(np.nan_to_num(rt_ms)), reading.choices.cleaning.min_ms

@@ -13,12 +13,12 @@ from mentalbm.model.operations import OPERATIONS
 class Role(NamedTuple):
     holds: str
     name: str = "$^"  # a pattern for the words of the column's name
-    unless: tuple[str, ...] = ()  # other roles and hints that the name must not suggest
     reader: Reader | None = None  # which must understand most of the column's cells
 
 
 _ANSWER = r"(answer|ans|response|resp|result|sum|product|solution|key|value)"
 _PERSON = r"(participant|subject|subj|sub|person|student|pp|ppt|vp|child|respondent|user|worker)"
+_STAFF = r"(tutor|teacher|instructor|lecturer|ta|course|class|section|group|team|file)"
 _WRONG = r"^((is|was) )?(error|err|wrong|incorrect|fehler)$"
 _RIGHT = (
     r"\b(correct|iscorrect|correctness|corr|acc|accuracy|accurate|korrekt|richtig)\b"
@@ -37,19 +37,12 @@ ROLES = {
         "the reaction time",
         r"\b(rts?|latency|latencies|rtms|meanrt|(reaction|response|resp|solution|answer) ?times?"
         r"|reaktionszeit|temps de r[ée](action|ponse)|tiempo de re(acci[oó]n|spuesta))\b",
-        unless=("not a time",),
     ),
-    "correct": Role(
-        "whether the response was right",
-        f"{_RIGHT}|{_WRONG}",
-        unless=("expected", "running"),
-        reader=cells.yes_or_no,
-    ),
+    "correct": Role("whether the response was right", f"{_RIGHT}|{_WRONG}", cells.yes_or_no),
     "response": Role(
         "the answer or key that was given",
         r"\b(response|resp|answer|ans|typed|given|entered|input|keys?|antwort)\b"
         r"|(answer|response|box text)$",
-        unless=("expected", "rt", "accuracy"),
     ),
     "expected": Role(
         "the key that would have been right", rf"\b(correct|corr|right|expected|true) ?{_ANSWER}\b"
@@ -61,7 +54,6 @@ ROLES = {
     "truth": Role(
         "whether the equation was true",
         r"\b(truth|veracity|validity|istrue)\b|^((is|equation|problem) )*true( false)?$",
-        unless=("expected",),
     ),
     "format": Role(
         "the format of the problem, such as digits or words",
@@ -113,7 +105,9 @@ _HINTS = {
     "only operation": r"^(\w+ )?(op|oper|operation|operator|sign)( (type|code|id|cond\w*))?$"
     r"|^operat",
     "split": r"\b(split|distance|deviation|offset)\b",
-    "clock": r"date|time|stamp|\b(stopped|onset|datum|fecha|day|dob|birth\w*|born|start\w*|end)\b",
+    "about": r"date|time|stamp|\b(stopped|onset|datum|fecha|day|dob|birth\w*|born|start\w*|end"
+    r"|age|grade)\b",
+    "position": r"^[xy]$|left|right",  # as well as operands, these name other tasks' numbers
     "counter": r"^(block|session|sess|ses|run|day|part|round|rep|repetition|cycle|phase"
     r"|time|wave|visit|occasion)( (nr|no|num|number|index|id|n))?$",
     # What experiment programs log for their own purposes, and the timing of their screens.
@@ -126,17 +120,26 @@ _HINTS = {
     r"|^student$|^who are you$|\b(vorname|nachname|nom|prénom|apellidos?|nome|naam|namn|navn)\b"
     r"|^(tu )?nombre( completo| y apellidos?)?$|姓名|名前|氏名|이름"
     r"|\b(имя|фамилия|фио|الاسم|نام)\b",
+    "staff": rf"\b{_STAFF}( ?s)? name|name of (your |the )?{_STAFF}",
+}
+# A name that suggests one of these does not suggest the kind.
+_UNLESS = {
+    "rt": ("not a time",),
+    "correct": ("expected", "running"),
+    "response": ("expected", "rt", "accuracy"),
+    "pressed": ("expected", "rt", "accuracy"),
+    "result": ("rt",),
+    "truth": ("expected",),
 }
 _PATTERNS = {role: ROLES[role].name for role in ROLES} | _HINTS
 
 _OPERAND = r"(operand|op|addend|summand|factor|term|number|num|no|digit|n|zahl|x)"
 _PAIRS = {"a": "b", "1": "2", "first": "second", "left": "right", "x": "y"}
 _PAIRS |= {"augend": "addend", "multiplicand": "multiplier", "minuend": "subtrahend"}
-_VAGUE = {"left", "x"}  # also the names of positions, and of other tasks' numbers
 
 
 @lru_cache(maxsize=8192)
-def words(name: str) -> str:
+def _words(name: str) -> str:
     """ "key_resp.RT" as "key resp rt", and "leftNo2" as "left no 2"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]).replace("%", " percent ")
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.lower()))
@@ -144,8 +147,9 @@ def words(name: str) -> str:
 
 @lru_cache(maxsize=8192)
 def suggests(name: str, *kinds: str) -> bool:
-    text = words(name)
-    return bool(text) and any(re.search(_PATTERNS[kind], text) for kind in kinds)
+    text = _words(name)
+    found = (kind for kind in kinds if text and re.search(_PATTERNS[kind], text))
+    return any(not suggests(name, *_UNLESS.get(kind, ())) for kind in found)
 
 
 def operation_named(name: str) -> str | None:
@@ -161,15 +165,15 @@ def column_called(header: Sequence[str], name: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def operand_pairs(header: tuple[str, ...]) -> list[tuple[str, str, bool]]:
-    """The columns named like two operands, and whether those names are vague."""
-    joined = {name: words(name).replace(" ", "") for name in header}
+def operand_pairs(header: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The columns named like two operands."""
+    joined = {name: _words(name).replace(" ", "") for name in header}
     pairs = []
     for first, second in _PAIRS.items():
         for a, text in joined.items():
             if text != "1" and (match := re.fullmatch(f"({_OPERAND}?){first}({_OPERAND}?)", text)):
                 partner = match[1] + second + match[3]
-                pairs += [(a, b, first in _VAGUE) for b in header if joined[b] == partner]
+                pairs += [(a, b) for b in header if joined[b] == partner]
     return pairs
 
 

@@ -1,15 +1,16 @@
 """Finding what tells true equations from false ones, where no column has the answer shown."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.choices import NO_COLUMN, Candidate, Question
 from mentalbm.human.reading.columns import Column, varies_within
-from mentalbm.human.reading.reading import Problems, Reading
+from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.roles import suggests
 
-_LOPSIDED = 0.9  # no task has a larger share of true equations, or of false ones
 _NONE = Candidate("it is none of these", {"truth": NO_COLUMN})
 
 
@@ -29,31 +30,29 @@ def stated_truth(reading: Reading) -> Array | None:
         raise Question("meaning", text, (*answers, _NONE))
     true = column.read(lambda cell: meant.get(cells.label(cell), cells.truth(cell)))
     # What a person pressed tells the truth only together with whether it was right.
-    return abs(true - reading.wrong) if _is_pressed(name) and "correct" in reading.columns else true
+    pressed = suggests(name, "pressed") and "correct" in reading.columns
+    return abs(true - reading.wrong) if pressed else true
 
 
 def _stating(reading: Reading) -> list[str]:
-    named = reading.candidates("truth")
+    named = reading.named("truth")
     if named := [n for n in named if reading[n].holds(cells.truth) or len(reading[n].values) == 2]:
         return named
     names, meant = reading.named("expected", "condition"), reading.choices.meant("truth").keys()
     if "correct" in reading.columns:
-        names += reading.named("pressed", unless=("expected", "rt", "accuracy"))
+        names += reading.named("pressed")
     for name in filter(reading.coded().__contains__, names):
-        values, keys = reading[name].values, suggests(name, "expected", "pressed")
+        # A sitting's true equations may be in one file, and its false ones in another.
+        values, keys = reading.values_in_all_files(name), suggests(name, "expected", "pressed")
         spelt = all(any(word in value for value in values) for word in ("true", "false"))
-        worded = spelt or values == ["no", "yes"] or (keys and not reading[name].holds(cells.whole))
-        if (keys and meant and meant <= set(values)) or (worded and _says_both(reading[name])):
+        worded = spelt or values == {"no", "yes"} or (keys and not reading[name].holds(cells.whole))
+        if (keys and meant and meant <= values) or (worded and _says_both(reading[name], values)):
             return [name]
     return []
 
 
-def _says_both(column: Column) -> bool:
-    return column.holds(cells.truth) and {0, 1} <= set(np.unique(column.read(cells.truth)))
-
-
-def _is_pressed(name: str) -> bool:
-    return suggests(name, "pressed") and not suggests(name, "expected")
+def _says_both(column: Column, values: Iterable[str]) -> bool:
+    return column.holds(cells.truth) and {0, 1} <= set(map(cells.truth, values))
 
 
 def _is_distance(column: Column) -> bool:
@@ -67,9 +66,7 @@ def _meanings(reading: Reading, name: str) -> dict[str, int]:
     if not meant and suggests(name, "split") and _is_distance(column):
         meant = {"0": 1}
     given = [value for value in column.values if value in meant]
-    if len(given) == 1 and (
-        len(column.values) <= 2 or (meant == {"0": 1} and _is_distance(column))
-    ):
+    if len(given) == 1 and (not column.values[2:] or (meant == {"0": 1} and _is_distance(column))):
         # Beside a single mark, an empty cell means the opposite.
         others = column.values if column.values[1:] else column.labels.texts
         return dict.fromkeys(others, 1 - meant[given[0]]) | meant
@@ -89,7 +86,7 @@ def _answers(reading: Reading, name: str) -> list[Candidate]:
         """Above 0 for a value that seems to mean false: people are slower to reject."""
         if suggests(name, "split"):
             return value != "0"
-        if _says_both(column):
+        if _says_both(column, column.values):
             return 1 - cells.truth(value)
         return float(np.nansum((rt_ms - np.nanmean(rt_ms))[column.where(value.__eq__)]))
 
@@ -109,35 +106,37 @@ def ask_about_unused(reading: Reading, counting: Array) -> None:
     """
     person = reading.column("participant").labels.codes[counting]
     marks = np.nan_to_num(reading.wrong[counting], nan=2).astype(int)
-    others = ["rt", "participant", *reading.decided & {"correct"}]
 
     def could_tell(name: str) -> bool:
         column = reading[name].only(counting).labels
         codes, count = column.codes, len(column.values)
-        if count > max(2, len(codes) / 2) or (_is_pressed(name) and count < 2):
+        if count > max(2, len(codes) / 2) or (suggests(name, "pressed") and count < 2):
             return False
         # It may describe the person, or be feedback or a copy of the marks.
         if not (varies_within(person, codes) and varies_within(marks, codes)):
             return False
-        if np.bincount(codes).max() > _LOPSIDED * len(codes):
-            return False
         changes = ((codes[1:] != codes[:-1]) & (person[1:] == person[:-1])).sum()
-        numbered = suggests(name, "counter") and column.holds(cells.whole)
-        if numbered and count > 2 and changes < column.distinct * len(np.unique(person)):
+        numbered = count > 2 and suggests(name, "counter") and column.holds(cells.whole)
+        if numbered and changes < count * len(np.unique(person)):
             return False  # sittings 1, 2, 3, one after another
-        # Two words are no timing, and two values do not count trials.
+        # Programs log counters and timings. But two words are no timing, nor two values a count.
         is_kind = count == 2 and (suggests(name, "trial") or not column.holds(cells.number))
         if suggests(name, "bookkeeping") and not is_kind:
             return False
-        if varies_within(reading.problems.numbers[counting], codes):
+        if varies_within(reading.problem[counting], codes):
             return True
         # Each problem may have been shown only as true or only as false.
         keys = count == 2 and suggests(name, "expected", "pressed")
-        return keys or (_says_both(column) and not _describes(reading.problems, reading[name]))
+        return keys or (
+            _says_both(column, column.values) and not _describes(reading, reading[name])
+        )
 
+    others = ["rt", "participant", *reading.decided & {"correct"}]
     unused = [*reading.coded(), *filter(None, [reading.columns.get("practice")])]
     if names := [name for name in unused if not suggests(name, *others) and could_tell(name)]:
-        names.sort(key=lambda n: (not suggests(n, "split"), _is_pressed(n), reading[n].distinct))
+        names.sort(
+            key=lambda n: (not suggests(n, "split"), suggests(n, "pressed"), reading[n].distinct)
+        )
         held = "; ".join(f"{n} holds {', '.join(reading[n].values[:6])}" for n in names[:3])
         text = f"If people judged equations, which were true? False ones are set aside. {held}."
         answers = [answer for name in names for answer in _answers(reading, name)]
@@ -145,8 +144,8 @@ def ask_about_unused(reading: Reading, counting: Array) -> None:
         raise Question("truth", text, (_NONE, *answers) if counters else (*answers, _NONE))
 
 
-def _describes(problems: Problems, column: Column) -> bool:
+def _describes(reading: Reading, column: Column) -> bool:
     """Whether a yes or no only marks ties, large problems, carries and the like."""
-    a, b, yes = problems.a, problems.b, column.where(cells.truth)
+    a, b, yes = reading.a, reading.b, column.where(cells.truth)
     traits = (a == b, a > b, a < b, (a + b) % 2, a + b, a * b, a % 10 + b % 10, np.minimum(a, b))
     return any(t[yes].min() > t[~yes].max() or t[yes].max() < t[~yes].min() for t in traits)

@@ -59,22 +59,22 @@ def test_no_problem(text):
         (["1.2", "1.234", "999"], [1.2, 1.234, 999]),
         (["850.125", "900"], [850.125, 900]),
         (["1.234,5", "1,234.5", "1 234", "1'234"], [1234.5, 1234.5, 1234, 1234]),
-        (["1.2E+03", "[850]", "850 ms", "1,5 s"], [1200, 850, 850, 1500]),
+        (["1.2E+03", "[850]", "850 ms", "1,5 s"], [1200, 850, 850, 1.5]),
     ],
 )
 def test_a_column_tells_thousands_from_decimals(column, expected):
     marks = cells.thousands_marks(column, in_milliseconds=False)
-    assert [cells.milliseconds(cell, "ms", marks) for cell in column] == expected
+    assert [cells.time(cell, marks) for cell in column] == expected
 
 
 @pytest.mark.parametrize("text", ["", "inf", "nan", "1_000", "[1, 2]", "1.2.3", "²", "9" * 500])
 def test_not_numbers(text):
-    assert math.isnan(cells.milliseconds(text))
+    assert math.isnan(cells.time(text))
 
 
 @given(st.text("0123456789+-x=.,e []'\"{}<>%smsix", max_size=12) | st.text())
 def test_no_text_makes_a_reader_fail(text):
     assert cells.yes_or_no(text) in (0, 1) or math.isnan(cells.yes_or_no(text))
-    for read in (cells.milliseconds, cells.share, cells.operand, equations.operation):
+    for read in (cells.time, cells.share, cells.operand, equations.operation):
         assert not math.isinf(read(text))
     assert equations.equation(text) is None or equations.equation(text).a >= 0

@@ -10,6 +10,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+from mentalbm import bundles
 from mentalbm.analysis.effects import roster_rows
 from mentalbm.analysis.own_effects import own_effects
 from mentalbm.cli import parse, run_command
@@ -17,7 +18,7 @@ from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_table
 from mentalbm.human.reading import formats, limits
 from mentalbm.human.reading.importing import import_tables, interpret
-from mentalbm.human.reading.sheets import read_pasted
+from mentalbm.human.reading.sheets import read_files
 from mentalbm.human.timed_test.forms import PRACTICE, form_items
 from mentalbm.human.timed_test.result_code import result_code
 from mentalbm.human.timed_test.run import HEADER, Trial, trial_row
@@ -52,7 +53,9 @@ DAMAGED = CODES[1][:40] + CODES[1][41:]
 
 
 def pasted(text, pool=None):
-    return finish(interpret([finish(read_pasted(text))], pool=pool))
+    return finish(
+        interpret(finish(read_files([bundles.pasted("pasted text", text.encode())])), pool=pool)
+    )
 
 
 @pytest.fixture(scope="module")

@@ -122,7 +122,7 @@ def test_a_folder_pools_people_and_counts_copies_once(preview, save, tmp_path):
     assert table.rt_ms.tolist() == [1050, 1500]
     assert table.error_rate.tolist() == [0, 0.5]
     assert (table.title, table.credit) == ("Class", "Data: 2 files")
-    assert sum(bool(reading.skipped) for reading in result.readings) == 2
+    assert sum(bool(reading.error) for reading in result.readings) == 2
 
 
 def test_one_bad_file_is_named_and_stops_nobody_else(preview):

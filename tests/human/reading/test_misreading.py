@@ -349,7 +349,9 @@ def test_a_files_name_can_tell_the_operation(preview, save):
 
 
 def test_equations_that_are_all_false_do_not_pass_for_true(preview):
-    assert "false equation (2)" in preview("item,shown,rt\n2+3,7,800\n7+8,13,900").error
+    text = "item,shown,rt\n2+3,7,800\n7+8,13,900"
+    likely = preview(text).readings[0].question.candidates[0]
+    assert "false equation (2)" in preview(text, **likely.changes).error
 
 
 @pytest.mark.parametrize("cell", ["2 ¤ 3", "two & three"])
@@ -362,3 +364,15 @@ def test_a_stray_mark_makes_no_new_person_or_format(preview):
     rows = ["1,digit,2+3,800,1", "#VALUE!,digit.,2+3,900,1"]
     (table,) = preview("\n".join(["subject,format,problem,rt,correct", *rows])).tables
     assert (table.people, table.rt_ms[0]) == (1, 850)
+
+
+def test_a_rare_value_may_mark_the_false_equations(preview):
+    text = "item,rt,correct,kind\n" + "2+3,800,1,a\n" * 30 + "2+3,900,1,b"
+    likely = preview(text).readings[0].question.candidates[0]
+    assert set(preview(text, **likely.changes).tables[0].rt_ms) == {800}
+
+
+def test_true_and_false_equations_may_be_in_files_of_their_own(means):
+    kinds = (("true", 800), ("false", 2000))
+    files = [f"subject,condition,item,rt,correct\nann,{kind},2+3,{rt},1" for kind, rt in kinds]
+    assert means(*files) == {(2, 3): 800}

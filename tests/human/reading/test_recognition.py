@@ -66,11 +66,12 @@ def test_layouts(means, layout):
         (
             "item,result,rt\n2+3,5,800\n2+3,6,900",
             "--response result",
-            ["result was proposed for verification", "result was given by the person"],
+            ["result was proposed for verification", "result was given by the person", "neither"],
             800,
         ),
         ("item,rt\n2+3,80", "--unit", ["ms", "s"], 80),
         ("item,rt_ms\n2+3,0.8", "--unit", ["s", "ms"], 800),
+        ("item,rt\n2+3,2", "--unit", ["s", "ms"], 2000),
         ("prime,probe,rt\n2+3,4+5,800", "--problem", ["prime", "probe"], 800),
         ("item,a,b,rt\n2+3,4,5,800", "--a a --b b", ["item", "a and b"], 800),
         ("item,rt,corr,acc\n2+3,800,1,0", "--correct", ["corr", "acc", "none"], 800),
@@ -129,7 +130,6 @@ def test_a_file_is_read_once_and_interpreted_again(save):
     files = finish(read_files([path]))
     path.unlink()
     first = finish(interpret(files))
-    assert first.readings[0].sample == (("2", "3", "800", "900"),)
     assert first.readings[0].columns == {"a": "a", "b": "b"}
     for name, time in (("rt1", 800), ("rt2", 900)):
         chosen = first.choices.changed(rt=name)

@@ -213,7 +213,7 @@ def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_pa
     assert people.importing.preview.tables[0].rt_ms[0] == 720
     driver.click("Change how it is read")
     driver.click("Change this file only")
-    choose(driver, shown.form.choices["rt"], "late_rt")
+    choose(driver, shown.form.choices["rt"], "late_rt   (2002;  2003;  2004;  2005)")
     assert people.importing.preview.tables[0].rt_ms[0] == (2002 + 820) / 2
     preview(driver, write(tmp_path / "later.csv", 900, header))
     assert people.importing.preview.tables[0].people == 4  # the answer holds for it too
@@ -226,11 +226,11 @@ def test_unit_operation_and_cleaning_can_be_changed(driver, people, tables, noti
     form = shown.form
     driver.click("Change how it is read")
     assert "Kept 2 of 4 rows. Left out: too fast (1), wrong answer (1)." in shown.summary.text()
-    form.shortest.setValue(100)
+    form.limits["min_ms"].setValue(100)
     choose(driver, form.choices["operation"], "multiplication")
     assert "Multiplication: 3 problems" in shown.summary.text()
-    form.longest.setValue(50)
-    assert "must be above" in notices[-1] and form.longest.value() == 5000
+    form.limits["max_ms"].setValue(50)
+    assert "must be above" in notices[-1] and form.limits["max_ms"].value() == 5000
     choose(driver, form.choices["unit"], "seconds")
     assert "too slow (4)" in shown.problem.message.text()
     driver.click("Undo my changes")
@@ -243,6 +243,7 @@ def test_bad_files_say_why_and_lose_nothing(driver, people, tables, notices, tmp
     shown = preview(driver, write(tmp_path / "good.csv"), tmp_path / "empty.csv")
     assert shown.unread.toPlainText() == "empty.csv: It is empty."
     assert shown.accept_button.isEnabled()
+    driver.click("Change how it is read")
     driver.click("Leave out")
     driver.wait_until_idle()
     monkeypatch.setattr(limits, "FILES", 1)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QWidget
 from mentalbm.human.reading.choices import ALL_SHEETS, NO_COLUMN, Candidate, Question
 from mentalbm.human.reading.cleaning import describe_counts
 from mentalbm.human.reading.preview import Preview, describe_size
-from mentalbm.human.reading.roles import ROLES
+from mentalbm.human.reading.reading import Reading
 from mentalbm.human.table import HumanTable, several_formats
 
 from ...figures.naming import counted
@@ -19,24 +19,23 @@ from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
 from ..figure_view import FigureView
-from .import_form import ImportForm, file_name
+from .import_form import SETTINGS, ImportForm, column_title, file_name
 from .roster_list import RosterList
 
 _WIDE_EMS = 56  # from here on there is room for a plot beside the form
 _ROSTER_EMS = 30  # and so many more beside the roster
-# By the question's key and the value that an answer would give it.
-_ANSWER_TITLES = {("unit", "ms"): "milliseconds", ("unit", "s"): "seconds"} | {
-    (role, NO_COLUMN): "it is none of these" for role in ROLES
-}
-_ANSWER_TITLES |= {("rows", "trials"): "one trial", ("rows", "means"): "a mean"}
 _PARTS = {"people": "The people", "files": "How the files are read"}
 _LONGEST_MESSAGE = 400
 
 
-def _title(question: Question, candidate: Candidate, hidden: bool) -> str:
-    if hidden and question.key == "sheet" and candidate.label != ALL_SHEETS:
-        return f"Sheet {question.candidates.index(candidate) + 1} of those with times"
-    return _ANSWER_TITLES.get((question.key, candidate.label), candidate.label)
+def _title(reading: Reading, question: Question, candidate: Candidate, hidden: bool) -> str:
+    answer = candidate.label
+    if question.key == "sheet":
+        place = question.candidates.index(candidate) + 1
+        return f"Sheet {place} of those with times" if hidden and answer != ALL_SHEETS else answer
+    if answer in reading.header and question.key not in SETTINGS:
+        return column_title(reading, answer, hidden)
+    return SETTINGS.get(question.key, {NO_COLUMN: "it is none of these"}).get(answer, answer)
 
 
 class QuestionBar(QFrame):
@@ -51,21 +50,22 @@ class QuestionBar(QFrame):
         self.answers = Choice("Answer", lambda _: None)
         self.answers.fit_characters(12)
         self.confirm = Button("Use this", self._answer, "primary")
-        self.setLayout(
-            vbox(self.text, hbox((self.answers, 2), self.confirm, None), margin=8, gap=4)
-        )
-        self.hide()
+        self.setLayout(vbox(self.text, hbox((self.answers, 2), self.confirm, None), margin=8))
 
-    def ask(self, name: str, question: Question | None, hidden: bool) -> None:
+    def refresh(self, hidden: bool) -> None:
+        reading = self._importing.reading
+        question = reading.question if reading else None
         self.setVisible(question is not None)
-        text = question and ((hidden and question.nameless) or question.text)
-        self.text.setText(f"{name}: {text}" if text else "")
-        if question:
+        if reading and question:
+            name = file_name(reading, self._importing.shown, hidden)
+            self.text.setText(f"{name}: {(hidden and question.nameless) or question.text}")
             chosen = self.answers.currentIndex() if question is self._question else 0
-            titles = (_title(question, candidate, hidden) for candidate in question.candidates)
-            self.answers.setAccessibleDescription(text or "")
+            titles = (_title(reading, question, answer, hidden) for answer in question.candidates)
+            self.answers.setAccessibleDescription(self.text.text())
             self.answers.offer(dict(enumerate(titles)))
             self.answers.display(chosen)
+        else:
+            self.text.clear()
         self._question = question
 
     def _answer(self) -> None:
@@ -86,7 +86,7 @@ class ImportPreview(QWidget):
         self._listed = 0  # which table's people
         self.unread = named(QPlainTextEdit(readOnly=True), "The hand-ins that need a look")
         self.unread.setTabChangesFocus(True)
-        self.form = ImportForm(workspace, appearance)
+        self.form = ImportForm(workspace)
         self.parts = Tabs(self, _PARTS, self._show_part)
         self.which = Choice("Table whose people are listed", self._list)
         self.roster = RosterList(appearance, self._listed_table, self._count)
@@ -103,26 +103,14 @@ class ImportPreview(QWidget):
             holding(hbox((vbox(self._tabs, (self._pages, 1), gap=4), 3), (figure, 2)))
         )
         self.summary = label(wrap=True)
-        self.accept_button = Button(
-            "Import", lambda: workspace.state.attempt(importing.accept), "primary"
-        )
+        self.accept_button = Button("Import", importing.accept, "primary")
         self.into = Choice("Where the people go", importing.set_into)
         self.into.fit_characters(13)
         self.cancel_button = Button("Cancel", importing.cancel)
         self.progress = progress_bar("Progress of the import")
         buttons = flowing(self.accept_button, self.into, self.cancel_button, self.progress, None)
-        self.setLayout(
-            vbox(
-                self.question,
-                self.problem,
-                (self.states, 1),
-                self.summary,
-                self.unread,
-                buttons,
-                gap=5,
-            )
-        )
-        appearance.changed.connect(self.refresh)
+        above, below = (self.question, self.problem), (self.summary, self.unread, buttons)
+        self.setLayout(vbox(*above, (self.states, 1), *below, gap=5))
 
     def _show_part(self, part: str) -> None:
         self._part = part
@@ -163,20 +151,19 @@ class ImportPreview(QWidget):
         self._refresh_parts()
         self._refresh_messages()
         self.summary.setText(_summary(preview, importing.tables) if preview else "")
-        if importing.figure is not self._figure.figure:
-            self._figure.display(importing.figure)
-        self._figure.set_busy(importing.lagging)
-        self._fit()
+        figure = importing.figure.value if importing.tables else None
+        if figure is not self._figure.figure:
+            self._figure.display(figure)
+        self._figure.set_busy(importing.busy or importing.figure.stale)
+        ems = _WIDE_EMS + _ROSTER_EMS * (self._pages.currentWidget() is self.roster)
+        self._figure.setVisible(bool(figure) and self.width() >= self._appearance.theme.px(ems))
         if self._awaited and preview and not importing.busy and self.isVisible():
             self._awaited = False
             self.first_control().setFocus()
 
     def _refresh_parts(self) -> None:
-        preview, tables, table = (
-            self._importing.preview,
-            self._importing.tables,
-            self._listed_table(),
-        )
+        preview, tables = self._importing.preview, self._importing.tables
+        table = self._listed_table()
         if preview is None:
             self._part, self._listed = None, 0
         listed = bool(table and table.roster)
@@ -195,8 +182,8 @@ class ImportPreview(QWidget):
         importing, hidden = self._importing, self._appearance.projector
         preview, reading = importing.preview, importing.reading
         name = file_name(reading, importing.shown, hidden) if reading else ""
-        self.question.ask(name, reading.question if reading else None, hidden)
-        cause = reading and (reading.error or reading.skipped)
+        self.question.refresh(hidden)
+        cause = reading and reading.error
         if preview and cause and not (importing.tables or preview.error):
             text = _message(f"{name}: {cause}", preview, hidden)
             self.problem.say(text, "problem", "Leave it out", importing.leave_out_file)
@@ -210,13 +197,8 @@ class ImportPreview(QWidget):
         self.unread.setVisible(bool(lines))
         self.unread.setFixedHeight((min(len(lines), 4) + 1) * self.fontMetrics().lineSpacing() + 8)
 
-    def _fit(self) -> None:
-        ems = _WIDE_EMS + _ROSTER_EMS * (self._pages.currentWidget() is self.roster)
-        wide = self.width() >= self._appearance.theme.px(ems)
-        self._figure.setVisible(wide and self._figure.figure is not None)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        self.refresh()
 
 
 def _message(text: str, preview: Preview, hidden: bool) -> str:
@@ -230,7 +212,7 @@ def _message(text: str, preview: Preview, hidden: bool) -> str:
 
 def _unread(preview: Preview, hidden: bool) -> list[str]:
     """A line for each file or result that was not read, with its cause."""
-    causes = {place: r.error or r.skipped for place, r in enumerate(preview.readings)}
+    causes = {place: r.error for place, r in enumerate(preview.readings)}
     if hidden:  # a cause may quote a name
         lines = [f"File {place + 1} was not read." for place, cause in causes.items() if cause]
         damaged = f"{counted(len(preview.damaged), 'result')} cannot be read."

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import MAX_SEED, SETTINGS, Setting
 
-from ..widgets.controls import Button, CheckBox, Choice, NumberBox, check_box, label, named, slider
+from ..widgets.controls import Button, Choice, NumberBox, label, named, setting_control, slider
 from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import LIVE_PRESETS, State
 
@@ -57,7 +57,7 @@ class SettingRow(QWidget):
             self._scale.title if self._scale else setting.label + unit.replace("epochs", "rounds")
         )
         caption = named(label(title, wrap=True), title, tip)
-        self.control = self._control(title, tip)
+        self.control = setting_control(setting, title, self._change, tip)
         self.reset = Button(
             f"Reset {setting.label}", self._reset, "corner", "restart", icon_only=True
         )
@@ -72,20 +72,6 @@ class SettingRow(QWidget):
             layout.addWidget(self.slider)
             layout.addWidget(label(scale.meaning, "small", wrap=True))
         self.setLayout(layout)
-
-    def _control(self, title: str, tip: str) -> CheckBox | Choice | NumberBox:
-        setting = self._setting
-        if isinstance(setting.default, bool):
-            return named(check_box("", self._change), title, tip)
-        if setting.choices:
-            titles = {choice: setting.say(choice) for choice in setting.choices}
-            choices = Choice(title, self._change, titles, tip)
-            choices.setMinimumWidth(1)  # on a small projector it gives way to its caption
-            return choices
-        lowest, highest = map(int if isinstance(setting.default, int) else float, setting.limits)
-        box = NumberBox(title, lowest, highest, self._change, tip)
-        box.refused.connect(self._state.show_error)
-        return box
 
     def _change(self, value: object) -> None:
         self._state.change_settings({self._setting.name: value})

@@ -28,9 +28,9 @@ from PySide6.QtWidgets import (
 )
 
 from mentalbm.model.numerals import read_number
-from mentalbm.model.settings import show
+from mentalbm.model.settings import Setting, show
 
-from .commands import attempt
+from .commands import COMMANDS, attempt
 from .icons import icon
 
 W = TypeVar("W", bound=QWidget)
@@ -323,6 +323,22 @@ class NumberBox(_NoWheel, QDoubleSpinBox):
         limits = f"from {show(self.minimum())} to {show(self.maximum())}"
         self.refused.emit(f"{self.accessibleName()} must be {kind} {limits}, not “{text}”.")
         return text
+
+
+def setting_control(
+    setting: Setting, name: str, command: Callable[[Any], object], tip: str
+) -> CheckBox | Choice | NumberBox:
+    """The control for its kind of value. The caller gives it a caption."""
+    if isinstance(setting.default, bool):
+        return named(check_box("", command), name, tip)
+    if setting.choices:
+        choices = Choice(name, command, {one: setting.say(one) for one in setting.choices}, tip)
+        choices.setMinimumWidth(1)  # on a small projector it gives way to its caption
+        return choices
+    lowest, highest = map(int if isinstance(setting.default, int) else float, setting.limits)
+    box = NumberBox(name, lowest, highest, command, tip)
+    box.refused.connect(COMMANDS.refused)
+    return box
 
 
 class Slider(_NoWheel, QSlider):

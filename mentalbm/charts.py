@@ -92,12 +92,12 @@ class Plot:
     y: Axis
     series: Sequence[Series] = ()
     rules: Sequence[Rule] = ()
-    note: str = ""  # under the title; in a wide panel, its lines are joined in pairs
+    note: str = ""  # under the title
     swatch: str = ""  # a colour, whose marker goes before the title
-    legend: bool = False
+    legend: bool = False  # the same as end_labels
     empty: str = ""  # said in the middle of a plot with nothing to show
     hint: str = ""  # what the pointer can do here; said in the middle, but never in an export
-    headroom: bool = False  # upright rules are labelled above the plot, clear of its marks
+    headroom: bool = False  # leaves room for an upright rule's label, to stay level with others
     end_labels: bool = False  # instead of a legend, each line is named where it ends
     headline: bool = False  # the note's first line is the finding, and is written to be seen
 
@@ -118,6 +118,20 @@ class Edge:
     label: str
     names: Sequence[str] = ()  # one for each; thinned out to fit
     groups: Sequence[tuple[str, int]] = ()  # instead of names: a name and a size for each block
+
+    def spans(self) -> Iterator[tuple[str, range]]:
+        """Each group's name and indices."""
+        start = 0
+        for name, size in self.groups:
+            yield name, range(start, start + size)
+            start += size
+
+    def name(self, index: int) -> str:
+        """For the readout and the CSV."""
+        for name, span in self.spans():
+            if index in span:
+                return f"{name} {index - span.start + 1}"
+        return self.names[index] if self.names else str(index + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -303,19 +317,6 @@ def panels_of(part: Panel | Group) -> Iterator[Panel]:
             yield from panels_of(inner)
     else:
         yield part
-
-
-def alike(a: object, b: object) -> bool:
-    """Whether two panels, or parts of them, hold the same values."""
-    if a is b or type(a) is not type(b):
-        return a is b
-    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        return (a.dtype, a.shape) == (b.dtype, b.shape) and a.tobytes() == b.tobytes()
-    if isinstance(a, Plot | Series | Pattern | CodeTile):
-        return all(map(alike, vars(a).values(), vars(b).values()))
-    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
-        return len(a) == len(b) and all(map(alike, a, b))
-    return bool(a == b)
 
 
 @dataclass(frozen=True)

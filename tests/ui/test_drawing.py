@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 from mentalbm.charts import DRAWN, Axis, Edge, Figure, Grid, Pattern, Plot, Rule, Scale, Series, row
-from ui.drawing.end_labels import spread
-from ui.drawing.painter import series_pen, text_on
-from ui.drawing.plot import PlotDrawing
+from ui.drawing.labels import spread
+from ui.drawing.painter import inks_on
+from ui.drawing.plot import PlotDrawing, series_pen
 from ui.pages.figure_view import FigureView
 from ui.style.theme import THEMES
 
@@ -104,7 +104,7 @@ def test_a_faint_line_has_a_contrast_of_three_to_one(qapp, theme):
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
 def test_a_number_on_a_bar_has_the_contrast_of_text(qapp, theme):
     for role in ("numerosity", "symbolic", "bar", "linear", "log", "text", "muted", *DRAWN):
-        colours = QColor(theme[role]), text_on(theme, role)
+        colours = QColor(theme[role]), *inks_on(np.array(QColor(theme[role]).getRgb()[:3]))
         dark, light = sorted(luminance(shade.getRgbF()[:3]) for shade in colours)
         assert (light + 0.05) / (dark + 0.05) >= 4.5
 
@@ -139,13 +139,12 @@ def test_details_open_under_the_figure_with_their_panels(new_view):
     assert view.drawing.panel_areas[1].bottom() < view.details.y()
 
 
-def test_a_curve_that_stands_still_is_not_painted_again(new_view, monkeypatch):
+def test_a_panel_that_stands_still_is_not_painted_again(new_view, monkeypatch):
     view, painted = new_view(), []
-    monkeypatch.setattr(PlotDrawing, "_draw_line", lambda _, line, __: painted.append(line.label))
-    for share in range(1, 7):
-        painted.clear()
-        picture(view, moved(y=MOVING.y / share))
-    assert painted == ["moving"]
+    monkeypatch.setattr(PlotDrawing, "draw", lambda drawing, _: painted.append(drawing.spec.title))
+    for title in "ab":
+        picture(view, row(moved(y=MOVING.y / 2), replace(PLOT, title=title)))
+    assert painted == ["Title", "a", "b"]
 
 
 @pytest.mark.parametrize("title", ["", "A long finding " * 9])

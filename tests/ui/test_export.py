@@ -31,7 +31,7 @@ HOSTILE = '=SUM(A1) <b>&amp;</b> "größer" </text>'
 
 def line_figure(label="a line"):
     series = Series(label, np.arange(3), np.array([1, np.nan, 4.0]), "bar", marker="filled")
-    plot = Plot(label, Axis("x"), Axis("y"), [series], legend=True)
+    plot = Plot(label, Axis("x"), Axis("y"), [series], end_labels=True)
     return Figure("line", label, label, plot, "the caption", label, settings={"threshold": 0.03})
 
 

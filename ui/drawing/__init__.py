@@ -1,1 +1,1 @@
-"""Draws the plain data of `figures.spec` on a pyqtgraph scene."""
+"""Paints the plain data of `mentalbm.charts`, alike on the screen and in every export."""

@@ -9,103 +9,70 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from mentalbm.charts import (
-    CodeTile,
-    Diagram,
-    Figure,
-    Gallery,
-    Grid,
-    Group,
-    Lane,
-    Panel,
-    Pattern,
-    Plot,
-    Statement,
-    Table,
-    Wiring,
-    panels_of,
-)
+from mentalbm import charts
+from mentalbm.charts import Figure, Group, Panel, Plot, Table, panels_of
 
 from ..style.theme import Theme
-from .code_tile import CodeTileDrawing
+from .cards import CodeTileDrawing, PatternDrawing, StatementDrawing, size_alike
 from .diagram import DiagramDrawing
 from .gallery import GalleryDrawing
 from .grid import GridDrawing
 from .lane import LaneDrawing
-from .margins import FooterDrawing, HeaderDrawing
-from .network import WiringDrawing
+from .margins import Margin, footer, header
 from .painter import Painter
-from .panel import Hit, PanelDrawing
+from .panel import Hit, PanelDrawing, tiled
 from .plot import PlotDrawing
-from .statement import StatementDrawing
 from .table import TableDrawing
-from .units import PatternDrawing
+from .wiring import WiringDrawing
 
 _DRAWINGS: dict[type, type[PanelDrawing[Any]]] = {
     Plot: PlotDrawing,
-    Grid: GridDrawing,
-    Pattern: PatternDrawing,
-    CodeTile: CodeTileDrawing,
-    Diagram: DiagramDrawing,
-    Gallery: GalleryDrawing,
-    Lane: LaneDrawing,
     Table: TableDrawing,
-    Statement: StatementDrawing,
-    Wiring: WiringDrawing,
+    charts.Grid: GridDrawing,
+    charts.Pattern: PatternDrawing,
+    charts.CodeTile: CodeTileDrawing,
+    charts.Diagram: DiagramDrawing,
+    charts.Gallery: GalleryDrawing,
+    charts.Lane: LaneDrawing,
+    charts.Statement: StatementDrawing,
+    charts.Wiring: WiringDrawing,
 }
-_GAP = 0.9  # ems between panels
-_MARGIN_GAP = 0.6  # ems between them and the header or the footer
 _AXIS_ROOM = 2.6  # ems that a label and ticks of two digits take
 _SMALLEST_EM = 10.5
 
 
-def _tile_columns(count: int, area: QRectF, shape: float) -> int:
-    def size(columns: int) -> float:
-        return min(area.width() / columns / shape, area.height() / math.ceil(count / columns))
-
-    return max(range(1, count + 1), key=size)
-
-
-def _areas(part: Panel | Group, area: QRectF, gap: float) -> Iterator[QRectF]:
+def _areas(part: Panel | Group, area: QRectF, em: float) -> Iterator[QRectF]:
     """The place of each panel, in the order of `panels_of`."""
     if not isinstance(part, Group):
         yield area
         return
-    count = len(part.parts)
-    if part.direction == "tiles" and count:
-        columns = _tile_columns(count, area, part.tile_shape)
-        rows = math.ceil(count / columns)
-        width, height = (area.width() + gap) / columns, (area.height() + gap) / rows
-        for index, inner in enumerate(part.parts):
-            x, y = area.left() + index % columns * width, area.top() + index // columns * height
-            yield from _areas(inner, QRectF(x, y, width - gap, height - gap), gap)
-        return
-    weights = part.weights or [1] * count
+    # Each part's cell includes the gap to its right and the gap under it.
+    count, gap = len(part.parts), 0.9 * em
+    x, y, width, height = area.x(), area.y(), area.width() + gap, area.height() + gap
+    weights = list(part.weights or [1] * count)
     across = part.direction == "row" and area.width() >= part.row_from * area.height()
-    room = (area.width() if across else area.height()) - gap * (count - 1)
     if not across and count > 1 and isinstance(last := part.parts[-1], Table) and last.height:
-        share = min(last.height * gap / _GAP / max(room, 1), 1 / count)
-        weights = [*weights[:-1], sum(weights[:-1]) * share / (1 - share)]
-    start = area.left() if across else area.top()
-    for inner, weight in zip(part.parts, weights, strict=True):
-        size = room * weight / sum(weights)
-        if across:
-            yield from _areas(inner, QRectF(start, area.top(), size, area.height()), gap)
-        else:
-            yield from _areas(inner, QRectF(area.left(), start, area.width(), size), gap)
-        start += size + gap
+        share = min((last.height * em + gap) / max(height, 1), 1 / count)
+        weights[-1] = sum(weights[:-1]) * share / (1 - share)
+    shares = [(sum(weights[:i]) / sum(weights), weights[i] / sum(weights)) for i in range(count)]
+    if part.direction == "tiles":
+        cells = tiled(QRectF(x, y, width, height), count, part.tile_shape)
+    elif across:
+        cells = [QRectF(x + start * width, y, share * width, height) for start, share in shares]
+    else:
+        cells = [QRectF(x, y + start * height, width, share * height) for start, share in shares]
+    for inner, cell in zip(part.parts, cells, strict=True):
+        yield from _areas(inner, cell.adjusted(0, 0, -gap, -gap), em)
 
 
-def _sharing_axes(
-    specs: list[Panel], areas: list[QRectF], em: float
-) -> Iterator[tuple[Panel, QRectF]]:
+def _sharing_axes(placed: list[tuple[Panel, QRectF]], em: float) -> Iterator[tuple[Panel, QRectF]]:
     """A shared axis is written once for each row of plots, and their curves get equal widths."""
 
     def row_and_axis(pair: tuple[Panel, QRectF]) -> object:
         spec, place = pair
         return (place.top(), spec.y) if isinstance(spec, Plot) and spec.y.shared else object()
 
-    for _, sharing in groupby(zip(specs, areas, strict=True), row_and_axis):
+    for _, sharing in groupby(placed, row_and_axis):
         (first, place), *others = sharing
         given = _AXIS_ROOM * em / (len(others) + 1)  # by each of the others to the first
         yield first, place.adjusted(0, 0, given * len(others), 0)
@@ -124,69 +91,52 @@ class FigureDrawing:
         theme: Theme,
         exporting: bool = False,
         buttons: float = 0,
+        title: str | None = None,
     ) -> None:
-        """`buttons` is the width to keep clear at the top right."""
-        self._figure, self._area, self._exporting, self._buttons = figure, area, exporting, buttons
-        self._specs = list(panels_of(figure.content))
-        if self._specs and self._specs[0].title == figure.title:
-            # Said once: by a diagram, which writes it in its own tone, or else by the header.
-            if isinstance(self._specs[0], Diagram):
-                self._figure = replace(figure, title="")
-            else:
-                self._specs[0] = replace(self._specs[0], title="")
-        places = self._lay_out(theme, theme)
-        self.theme = self._fitted(theme, places)
-        if self.theme.em != theme.em:
-            # Titles side by side look alike, so a title shrinks later than its panels do.
-            places = self._lay_out(self.theme, theme.sized(min(theme.em, 1.25 * self.theme.em)))
-        shared = _sharing_axes(self._specs, places, self.theme.em)
-        self.panels = [
-            _DRAWINGS[type(spec)](spec, place, self.theme, exporting, tile.width())
-            for (spec, place), tile in zip(shared, places, strict=True)
-        ]
-        for panel in self.panels:
-            if panel.area.contains(area.topRight() + QPointF(-1, 1)):
-                panel.reserved = buttons
-        StatementDrawing.size_alike([p for p in self.panels if isinstance(p, StatementDrawing)])
-
-    def _lay_out(self, theme: Theme, title_theme: Theme) -> list[QRectF]:
-        """Make the header and the footer. Returns the places of the panels between them."""
-        figure, area, buttons = self._figure, self._area, self._buttons
-        header = HeaderDrawing(figure, area, title_theme, self._exporting)
-        footer = FooterDrawing(figure, area, theme, self._exporting)
-        above, below = header.fit(buttons), footer.fit()
+        """`buttons` is the width to keep clear at the top right. `title` replaces the figure's."""
+        specs, title = list(panels_of(figure.content)), figure.title if title is None else title
+        # A title is said once: by a diagram, which writes it in its own tone, or by the header.
+        if isinstance(figure.content, charts.Diagram) and title == figure.content.title:
+            title = ""
+        else:
+            specs = [replace(p, title="") if p.title == figure.title else p for p in specs]
         # With no title, the buttons stand beside a panel's own, if it has one.
-        upper = (spec for spec in self._specs if not (isinstance(spec, Table) and spec.height))
-        if not (figure.title or (buttons and not all(spec.title for spec in upper))):
-            above = 0
-        self._margins = [margin for margin, height in ((header, above), (footer, below)) if height]
-        top, bottom = (
-            height + _MARGIN_GAP * theme.em if height else 0 for height in (above, below)
-        )
-        return list(_areas(figure.content, area.adjusted(0, top, 0, -bottom), _GAP * theme.em))
+        titled = all(p.title for p in specs if not (isinstance(p, Table) and p.height))
 
-    def _fitted(self, theme: Theme, places: list[QRectF]) -> Theme:
-        """The theme, with smaller text if a panel would be too cramped for it."""
+        self._margins: list[Margin] = []
+
+        def lay_out(em: float) -> list[tuple[Panel, QRectF]]:
+            # Titles side by side look alike, so a title shrinks later than its panels do.
+            larger = theme.sized(min(theme.em, 1.25 * em))
+            above = header(title, area.adjusted(0, 0, -buttons, 0), larger)
+            below = footer(figure, area, theme.sized(em), exporting)
+            self._margins, inside = [], QRectF(area)
+            if title or (buttons and not titled):
+                self._margins.append(above)
+                inside.setTop(above.area.bottom() + 0.6 * em)
+            if any(below.spec):
+                self._margins.append(below)
+                inside.setBottom(below.area.top() - 0.6 * em)
+            return list(zip(specs, _areas(figure.content, inside, em), strict=True))
+
         em = theme.em
-        for spec, place in zip(self._specs, places, strict=True):
+        for spec, place in lay_out(em):  # text shrinks if a panel would be too cramped for it
             width, height = _DRAWINGS[type(spec)].least_room(spec)
             em = min(em, place.width() / width, place.height() / height)
-        return theme.sized(min(theme.em, max(math.floor(em * 2) / 2, _SMALLEST_EM)))
-
-    @property
-    def parts(self) -> list[PanelDrawing[Any]]:
-        return [*self._margins, *self.panels]
+        self.theme = theme.sized(min(theme.em, max(math.floor(em * 2) / 2, _SMALLEST_EM)))
+        self.panels = [
+            _DRAWINGS[type(spec)](spec, place, self.theme, exporting)
+            for spec, place in _sharing_axes(lay_out(self.theme.em), self.theme.em)
+        ]
+        self.panel_areas = [panel.area for panel in self.panels]  # in the order of `panels_of`
+        self.parts: list[PanelDrawing[Any]] = [*self._margins, *self.panels]
+        if (corner := self.panel_at(area.topRight() + QPointF(-1, 1))) is not None:
+            self.panels[corner].reserved = buttons
+        size_alike([panel for panel in self.panels if isinstance(panel, StatementDrawing)])
 
     def paint(self, painter: QPainter) -> None:
-        """All of it at once, as an export needs."""
         for part in self.parts:
-            for layer in part.layers():
-                layer.draw(Painter(painter, self.theme, self._exporting))
-
-    @property
-    def panel_areas(self) -> list[QRectF]:
-        """In the order of `panels_of`."""
-        return [panel.area for panel in self.panels]
+            part.draw(Painter(painter, part.theme, part.exporting))
 
     def panel_at(self, point: QPointF) -> int | None:
         return next((i for i, area in enumerate(self.panel_areas) if area.contains(point)), None)
@@ -197,6 +147,7 @@ class FigureDrawing:
 
     def values_at(self, point: QPointF) -> tuple[float, float] | None:
         """The point in the units of the plot that it lies on, if it does."""
-        index = self.panel_at(point)
-        panel = None if index is None else self.panels[index]
-        return panel.values_at(point) if isinstance(panel, PlotDrawing) else None
+        for panel in self.panels:
+            if isinstance(panel, PlotDrawing) and panel.area.contains(point):
+                return panel.x.value(point.x()), panel.y.value(point.y())
+        return None

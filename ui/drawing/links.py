@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen
 
 from mentalbm.arrays import Array
@@ -26,10 +26,16 @@ _FINE = 8  # distances from a curve are kept in these parts of a pixel
 _FAR = 255  # the largest of them
 
 
-def along(curve: Curve, share: Any) -> Any:
+def _along(curve: Curve, share: Any) -> Any:
     """The point this far along it, from 0 to 1; for an array of shares, an array of points."""
     (a, b, c, d), rest = curve, 1 - share
     return rest * rest * (rest * a + 3 * share * b) + share * share * (3 * rest * c + share * d)
+
+
+def draw_pulse(painter: Painter, curve: Curve, share: float, radius: float) -> None:
+    """A dot this far along a link, in the present style. Its radius is in ems."""
+    point, radius = _along(curve, share), radius * painter.em
+    painter.qt.drawEllipse(QPointF(point.real, point.imag), radius, radius)
 
 
 def _width(strength: Any) -> Any:
@@ -64,7 +70,7 @@ def _pixels_near(
     """Indices into the image and distances, nearest first; and how many each level touches."""
     a, b, c, d = ((point - corner) * ratio for point in curve)
     t = np.linspace(0, 1, 2 + int(3 * max(abs(b - a), abs(c - b), abs(d - c))))
-    points = along((a, b, c, d), t)
+    points = _along((a, b, c, d), t)
     points, steps = points[1:], np.diff(points) + 1e-9
     lengths, flat = np.abs(steps), np.abs(steps.real) > np.abs(steps.imag)
     # One point for each column that a flat stretch crosses, and for each row of a steep one.

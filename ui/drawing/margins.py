@@ -1,58 +1,71 @@
 """Draws what stands around a figure's panels: its title above, its key and small print below."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF
 
-from mentalbm.charts import Figure
+from mentalbm.charts import Figure, Series
 
-from .painter import LINE, Painter, legend_height, text_width, wrap
-from .panel import Layer, PanelDrawing
+from ..style.theme import Theme
+from .painter import LINE, Line, Painter, colour, text_height, text_width, wrap
+from .panel import PanelDrawing
+from .plot import series_pen
 
-_TITLE, _SMALL_PRINT = 1.15, 0.8  # sizes of text, in ems
 _MOST_LINES = 4  # of small print; only the caveat and the credit may need more
 
 
-class HeaderDrawing(PanelDrawing[Figure]):
-    def fit(self, buttons: float) -> float:
-        """Shrink to the top of the figure's area, beside its buttons. Returns the height."""
-        width = self.area.width() - buttons
-        self._lines = wrap(self.theme, self.spec.title, width, _TITLE, bold=True)
-        if len(self._lines) == 2:  # of about one length, so that no word is left by itself
-            words = self.spec.title.split()
-            cuts = ([" ".join(words[:cut]), " ".join(words[cut:])] for cut in range(1, len(words)))
-            self._lines = min(cuts, key=lambda lines: max(map(self._width, lines)))
-        height = LINE * _TITLE * self.theme.em * max(len(self._lines), 1)
-        self.area = QRectF(self.area.left(), self.area.top(), width, height)
-        return height
+def _key_places(theme: Theme, key: Sequence[Series], width: float) -> list[QRectF]:
+    """From the top left corner, wrapped to the width."""
+    places, x, y, height = [], 0.0, 0.0, LINE * theme.em
+    for entry in key:
+        needed = 2 * theme.em + text_width(theme, entry.label)
+        if x and x + needed > width:
+            x, y = 0, y + height
+        places.append(QRectF(x, y, width - x, height))
+        x += needed + 0.8 * theme.em
+    return places
 
-    def _width(self, line: str) -> float:
-        return text_width(self.theme, line, _TITLE, True)
 
-    def layers(self) -> list[Layer]:
-        return [Layer(self.draw, self._lines)]
+class Margin(PanelDrawing[tuple[list[Line], Sequence[Series]]]):
+    """Lines of text under a key, either of which may be empty."""
 
     def draw(self, painter: Painter) -> None:
-        painter.lines(self.area, self._lines, size=_TITLE, role="text", bold=True)
+        (lines, key), area, em = self.spec, self.area, painter.em
+        for entry, place in zip(key, _key_places(self.theme, key, area.width()), strict=True):
+            x, y = area.left() + place.left(), area.top() + place.center().y()
+            if entry.low is not None and entry.interval == "band":
+                band = QRectF(x, y - 0.4 * em, 1.6 * em, 0.8 * em)
+                painter.box(band, colour(self.theme, entry.colour, 0.2))
+            if entry.bars != "none":
+                painter.box(QRectF(x + 0.4 * em, y - 0.4 * em, 0.8 * em, 0.8 * em), entry.colour)
+            elif entry.line != "none":
+                painter.line(x, y, x + 1.6 * em, y, series_pen(self.theme, entry))
+            if entry.marker != "none":
+                painter.marker(x + 0.8 * em, y, entry.colour, entry.marker == "hollow")
+            painter.text(x + 2 * em, y, entry.label, room=place.width() - 2 * em)
+        painter.lines(area.adjusted(0, area.height() - text_height(self.theme, lines), 0, 0), lines)
 
 
-class FooterDrawing(PanelDrawing[Figure]):
-    def fit(self) -> float:
-        """Shrink to the foot of the figure's area. Returns the height."""
-        figure, theme, width = self.spec, self.theme, self.area.width()
-        self._lines = wrap(theme, f"{figure.caveat} {figure.credit}", width, _SMALL_PRINT)
-        if self.exporting:  # the whole caption is in the file's metadata
-            caption = wrap(theme, figure.caption, width, _SMALL_PRINT)
-            spare = min(max(_MOST_LINES - len(self._lines), 0), 2)
-            if 0 < spare < len(caption):
-                caption[spare - 1] += " …"
-            self._lines = caption[:spare] + self._lines
-        self._key_height = legend_height(theme, figure.key, width)
-        height = self._key_height + len(self._lines) * LINE * _SMALL_PRINT * theme.em
-        self.area = QRectF(self.area.left(), self.area.bottom() - height, width, height)
-        return height
+def header(title: str, area: QRectF, theme: Theme) -> Margin:
+    """At the top of the area. With no title it still takes a line."""
+    line, width = Line(title, "text", 1.15, True), area.width()
+    lines = wrap(theme, line, width) or [line]
+    # Two lines are made about equally long, so that no word is left by itself.
+    while len(lines) == 2 == len(narrower := wrap(theme, line, width)) and width > 0:
+        lines, width = narrower, width - 2 * theme.em
+    place = QRectF(area.left(), area.top(), area.width(), text_height(theme, lines))
+    return Margin((lines, ()), place, theme, False)
 
-    def layers(self) -> list[Layer]:
-        return [Layer(self.draw, (self.spec.key, self._lines))]
 
-    def draw(self, painter: Painter) -> None:
-        painter.legend(self.area, self.spec.key)
-        painter.lines(self.area.adjusted(0, self._key_height, 0, 0), self._lines, size=_SMALL_PRINT)
+def footer(figure: Figure, area: QRectF, theme: Theme, exporting: bool) -> Margin:
+    """At the foot of the area."""
+    width = area.width()
+    lines = wrap(theme, Line(f"{figure.caveat} {figure.credit}", size=0.8), width)
+    if exporting and (spare := min(_MOST_LINES - len(lines), 2)) > 0:
+        caption = wrap(theme, Line(figure.caption, size=0.8), width)
+        if len(caption) > spare:  # the whole of it is in the file's metadata
+            caption[spare - 1] = Line(f"{caption[spare - 1].text} …", size=0.8)
+        lines = caption[:spare] + lines
+    key_height = _key_places(theme, figure.key, width)[-1].bottom() if figure.key else 0
+    place = area.adjusted(0, area.height() - key_height - text_height(theme, lines), 0, 0)
+    return Margin((lines, figure.key), place, theme, exporting)

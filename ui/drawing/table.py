@@ -4,24 +4,24 @@ from PySide6.QtCore import QRectF
 
 from mentalbm.charts import Table
 
-from .painter import SMALL, Painter, pen, text_width, wrap
+from .painter import SMALL, Line, Painter, pen, text_height, text_width, wrap
 from .panel import PanelDrawing
 
 _LEGIBLE = 0.85  # ems; rather than write smaller, a wide table goes on below itself
-Block = list[list[list[str]]]  # rows of cells, each as its lines
+Block = list[list[list[Line]]]  # rows of cells, each as its lines
 
 
-def _in_two_blocks(rows: Block) -> list[Block]:
-    """The left half of the columns and the right, each after the column of names."""
-    half = max(len(rows[0]) // 2, 1)
-    return [[row[:half] for row in rows], [row[:1] + row[half:] for row in rows]]
+def _heading(text: str, stacked: bool) -> list[Line]:
+    """Stacked, it is broken at the space nearest to its middle."""
+    spaces = [at for at, character in enumerate(text) if character == " " and stacked]
+    at = min(spaces, key=lambda space: abs(2 * space + 1 - len(text)), default=len(text))
+    return [Line(half, "text", 1, True) for half in (text[:at], text[at + 1 :]) if half]
 
 
-def _in_two_lines(text: str) -> list[str]:
-    """Broken at the space nearest to its middle."""
-    spaces = [at for at, character in enumerate(text) if character == " "]
-    at = min(spaces, key=lambda space: abs(2 * space + 1 - len(text)), default=None)
-    return [text] if at is None else [text[:at], text[at + 1 :]]
+def _cell(text: str, stacked: bool) -> list[Line]:
+    """Stacked, an interval gets a second line."""
+    value, *intervals = (text.replace(" [", "\n[") if stacked else text).split("\n")
+    return [Line(value, "text", 1), *(Line(interval, size=SMALL) for interval in intervals)]
 
 
 class TableDrawing(PanelDrawing[Table]):
@@ -29,67 +29,49 @@ class TableDrawing(PanelDrawing[Table]):
     def least_room(cls, spec: Table) -> tuple[float, float]:
         return cls.smallest[0], spec.height / 2 or cls.smallest[1]
 
-    def _lines(self, stacked: bool) -> Block:
-        """Stacked, an interval or half of a header gets a second line."""
-        header, *body = ([str(cell) for cell in row] for row in self.spec.rows)
-        if not stacked:
-            return [[[cell] for cell in row] for row in (header, *body)]
-        return [
-            [_in_two_lines(cell) for cell in header],
-            *([cell.replace(" [", "\n[").split("\n") for cell in row] for row in body),
-        ]
+    def _rows(self, stacked: bool) -> Block:
+        header, *body = self.spec.rows
+        headings = [_heading(str(cell), stacked) for cell in header]
+        return [headings, *([_cell(str(cell), stacked) for cell in row] for row in body)]
 
     def _widths(self, rows: Block) -> list[float]:
-        theme = self.theme
-        return [
-            theme.em * 0.9
-            + max(
-                text_width(theme, line, 1, bold=index == 0)
-                for index, cell in enumerate(column)
-                for line in cell
+        def width(cell: list[Line]) -> float:
+            return max(
+                (text_width(self.theme, text, 1, bold) for text, *_, bold in cell), default=0
             )
-            for column in zip(*rows, strict=True)
-        ]
 
-    def _text_size(self, blocks: list[Block], width: float, row_height: float) -> float:
-        lines = max(len(cell) for block in blocks for row in block for cell in row)
+        return [0.9 * self.theme.em + max(map(width, column)) for column in zip(*rows, strict=True)]
+
+    def _scale(self, blocks: list[Block], room: QRectF) -> float:
+        """Of the text, for the blocks to fit one under the other."""
+        rows = [row for block in blocks for row in block]
+        tallest = max(text_height(self.theme, cell) for row in rows for cell in row)
         widest = max(sum(self._widths(block)) for block in blocks)
-        return min(1, width / widest, row_height / self.theme.em / (1.15 * lines + 0.15))
+        return min(1, room.width() / widest, room.height() / len(rows) / tallest)
 
     def draw(self, painter: Painter) -> None:
-        table, area, em = self.spec, self.area, painter.em
-        self.draw_heading(painter, table.title, "")
-        indent = 1.3 * em if table.swatches else 0.3 * em
-        room = area.width() - indent
-        rows = self._lines(stacked=sum(self._widths(self._lines(False))) > room)
-        top = area.top() + self.heading_height(table.title, "") + 0.2 * em
-        note = len(wrap(self.theme, table.note, area.width(), 0.8)) * 1.3 * 0.8 * em
-        tall = (area.bottom() - top - note - 0.4 * em) / len(rows)
-        blocks, halves = [rows], _in_two_blocks(rows)
-        size = self._text_size(blocks, room, tall)
-        if size < _LEGIBLE and (larger := self._text_size(halves, room, tall / 2)) > size:
-            blocks, size = halves, larger
-        height = min(tall / len(blocks), 2.8 * em)
+        table, theme, em = self.spec, self.theme, painter.em
+        self.draw_heading(painter, table.title)
+        note = wrap(theme, Line(table.note, size=0.8), self.area.width())
+        indent, below = (1.3 if table.swatches else 0.3) * em, text_height(theme, note) + 0.4 * em
+        room = self.under_heading(table.title).adjusted(indent, 0.2 * em, 0, -below)
+        rows = self._rows(stacked=sum(self._widths(self._rows(False))) > room.width())
+        half, blocks = max(len(rows[0]) // 2, 1), [rows]
+        if self._scale(blocks, room) < _LEGIBLE:  # each half follows the column of names
+            halves = [[row[:half] for row in rows], [row[:1] + row[half:] for row in rows]]
+            blocks = max(blocks, halves, key=lambda blocks: self._scale(blocks, room))
+        smaller = Painter(painter.qt, theme.sized(em * self._scale(blocks, room)))
+        height, top = min(room.height() / len(rows) / len(blocks), 2.8 * em), room.top()
         for block in blocks:
-            self._draw_block(painter, block, QRectF(area.left() + indent, top, room, height), size)
-            top += len(block) * height
-        below = QRectF(area.left(), top + 0.4 * em, area.width(), note)
-        painter.paragraph(below, table.note, size=0.8)
-
-    def _draw_block(self, painter: Painter, rows: Block, first_row: QRectF, size: float) -> None:
-        area, em, widths, height = self.area, painter.em, self._widths(rows), first_row.height()
-        for index, row in enumerate(rows):
-            middle, x = first_row.center().y() + index * height, first_row.left()
-            if index and self.spec.swatches:
-                painter.marker(area.left() + 0.5 * em, middle, self.spec.swatches[index - 1])
-            for cell, width in zip(row, widths, strict=True):
-                for number, line in enumerate(cell):
-                    y = middle + (number - (len(cell) - 1) / 2) * 1.15 * size * em
-                    minor = index > 0 and number > 0
-                    role, scale = ("muted", SMALL) if minor else ("text", 1)
-                    painter.text(x, y, line, role=role, size=size * scale, bold=index == 0)
-                x += width * first_row.width() / sum(widths)
-            y = middle + height / 2
-            painter.line(
-                area.left(), y, area.right(), y, pen(self.theme, "grid" if index else "outline")
-            )
+            widths = self._widths(block)
+            for index, row in enumerate(block):
+                x, middle, top = room.left(), top + height / 2, top + height
+                if index and table.swatches:
+                    painter.marker(x - 0.8 * em, middle, table.swatches[index - 1])
+                for cell, width in zip(row, widths, strict=True):
+                    y = middle - text_height(smaller.theme, cell) / 2
+                    smaller.lines(QRectF(x, y, room.width(), height), cell)
+                    x += width * room.width() / sum(widths)
+                rule = pen(theme, "grid" if index else "outline")
+                painter.line(self.area.left(), top, room.right(), top, rule)
+        painter.lines(QRectF(self.area.left(), top + 0.4 * em, self.area.width(), below), note)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from mentalbm import __version__
-from mentalbm.charts import Figure, Panel, with_panels
+from mentalbm.charts import Figure
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_bytes
 
@@ -76,22 +76,13 @@ def usual_title(figure: Figure) -> str:
     return f"{figure.study}: {figure.title}" if figure.study else figure.title
 
 
-def _titled(figure: Figure, options: ExportOptions) -> Figure:
-    """Under the export's own title, which a panel does not repeat."""
-    title = usual_title(figure) if options.title is None else options.title
-
-    def untitled(panel: Panel) -> Panel:
-        return replace(panel, title="") if panel.title == figure.title != title else panel
-
-    return replace(with_panels(figure, untitled), title=title)
-
-
 def laid_out(figure: Figure, options: ExportOptions) -> FigureDrawing:
     """In the coordinates of `options.area`."""
     inside = options.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     caption = figure.caption if options.caption else ""
     figure = replace(figure, caption=caption)
-    return FigureDrawing(_titled(figure, options), inside, options.inks, exporting=True)
+    title = usual_title(figure) if options.title is None else options.title
+    return FigureDrawing(figure, inside, options.inks, exporting=True, title=title)
 
 
 def label_points(figure: Figure, options: ExportOptions) -> float:

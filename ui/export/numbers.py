@@ -23,7 +23,6 @@ from mentalbm.charts import (
     panels_of,
 )
 
-from ..drawing.grid import edge_name
 from ..figures.naming import unit_name
 
 HEADER = ["panel", "series", "name", "x_axis", "x", "y_axis", "y", "low", "high"]
@@ -107,8 +106,8 @@ def _plot_rows(plot: Plot) -> Iterator[Row]:
 
 def _grid_rows(grid: Grid) -> Iterator[Row]:
     for (row, column), value in np.ndenumerate(grid.values):
-        down = f"{grid.rows.label} {edge_name(grid.rows, row)}".strip()
-        across = [grid.columns.label, _number_or_text(edge_name(grid.columns, column))]
+        down = f"{grid.rows.label} {grid.rows.name(row)}".strip()
+        across = [grid.columns.label, _number_or_text(grid.columns.name(column))]
         if isinstance(grid.scale, Scale):
             yield [down, None, *across, grid.scale.label, float(value)]
         else:

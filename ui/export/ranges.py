@@ -41,8 +41,6 @@ def with_range(figure: Figure, side: str, low: str, high: str) -> Figure:
         if not (isinstance(panel, Plot) and shares(panel)):
             return panel
         axis = replace(getattr(panel, side), span=span)
-        if panel.end_labels:  # the lines' ends may now be out of sight
-            panel = replace(panel, end_labels=False, legend=True)
         return replace(panel, x=axis) if side == "x" else replace(panel, y=axis)
 
     return with_panels(figure, change)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, QSiz
 from PySide6.QtGui import QContextMenuEvent, QHideEvent, QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy, QWidget
 
-from mentalbm.charts import Figure, alone, column, with_detail_panels, with_panels
+from mentalbm.charts import Figure, alone, column, with_detail_panels
 
 from ..drawing.canvas import Canvas
 from ..drawing.figure import FigureDrawing
@@ -25,12 +25,6 @@ from ..workspace.state import State
 _MARGIN = 0.85  # ems
 _VEIL, _LETTERED_VEIL = "a0", "dc"  # opacities, of ff
 _NOTHING = Figure("", "", "", column())
-
-
-def _untitled(figure: Figure) -> Figure:
-    """A panel that only repeats the title loses it too."""
-    bare = with_panels(figure, lambda p: replace(p, title="") if p.title == figure.title else p)
-    return replace(bare, title="")
 
 
 class FigureView(QFrame):
@@ -196,9 +190,9 @@ class FigureView(QFrame):
         if self.figure is None or (self.isVisible() and not self.covered):
             figure = self.figure or _NOTHING
             figure = figure if self.shows_caveat else replace(figure, caveat="")
-            figure = figure if self._shows_title else _untitled(figure)
+            title = None if self._shows_title else ""
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
-            self.drawing = FigureDrawing(figure, area, theme, buttons=buttons)
+            self.drawing = FigureDrawing(figure, area, theme, buttons=buttons, title=title)
             if self._zoom_area() and len(self.drawing.panels) > 1 and self.pointed is not None:
                 panel = self.drawing.panels[self.pointed]
                 panel.reserved = max(panel.reserved, self._zoom_corner.width() + 4)

@@ -15,11 +15,6 @@ MOST_PROBLEMS = 10_000
 MOST_RESAMPLED = 5_000  # people
 
 
-def shared_problems(operands: Array, others: Array) -> Array:
-    """A mask (problems,): true where a row of `operands` (problems, 2) is also in `others`."""
-    return (operands[:, None] == others).all(axis=2).any(axis=1)
-
-
 @dataclass(frozen=True, eq=False)
 class Times:
     """Reaction times of several networks or people; NaN where one has none."""
@@ -52,7 +47,7 @@ class Times:
 
     def shared_with(self, operands: Array) -> "Times":
         """Only the problems that are also among these (problems, 2)."""
-        return self.only(shared_problems(self.operands, operands))
+        return self.only((self.operands[:, None] == operands).all(axis=2).any(axis=1))
 
     def without_ties(self, leave_out: bool = True) -> "Times":
         return self.only(~stats.is_tie(self.operands)) if leave_out else self

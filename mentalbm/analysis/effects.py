@@ -8,19 +8,24 @@ from typing import NamedTuple
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.curves import Match, Times, match_people, shared_problems
+from mentalbm.analysis.curves import Times
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import Study
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.arrays import Array
-from mentalbm.errors import InputError
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, several_formats
 from mentalbm.model.codes import Code
 from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Settings
+
+# What an interval over one person's trials needs.
+FEWEST_NON_TIES, FEWEST_SUMS, FEWEST_TIES = 12, 5, 4
+_ROSTER_HEADER = (
+    "name operation counts group trials accuracy median_ms slope_ms tie_effect_ms flags format"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +43,11 @@ class Networks:
     @property
     def partial(self) -> bool:
         return self.accuracy < PARTIAL_BELOW
+
+    @property
+    def subject(self) -> str:
+        """Of a sentence about them."""
+        return "the networks" if len(self.members) > 1 else "the network"
 
     @staticmethod
     def of_study(study: Study, name: str, code: str, settings: Settings) -> "Networks":
@@ -70,10 +80,10 @@ class Networks:
 class Effects(NamedTuple):
     size_r: Estimate  # like the slope, without the ties
     slope: Estimate
-    tie_effect: Estimate  # ties minus other problems of the same sum
+    tie_effect: Estimate  # how far the ties lie from the line through the rest
 
 
-def _ties_against_line(times: Times, y: Array) -> Array:
+def _tie_gap(times: Times, y: Array) -> Array:
     """The ties' mean in y (..., problems), less the line through the rest at their size."""
     ties, sums = stats.is_tie(times.operands), times.sizes()
     at = stats.mean(np.where(np.isnan(y[..., ties]), np.nan, sums[ties]))
@@ -81,54 +91,45 @@ def _ties_against_line(times: Times, y: Array) -> Array:
 
 
 def effects(times: Times, predictor: str = "sum") -> Effects:
-    rest, tie_effect = times.without_ties(), partial(_ties_against_line, times)
-    return Effects(
-        rest.size_r(predictor), rest.slope(predictor), stats.estimate(tie_effect, times.rows)
-    )
+    """The intervals of the slope and the ties are over the rows; for one row, over its problems."""
+    rest = times.without_ties()
+    slope, tie = rest.slope(predictor), stats.estimate(partial(_tie_gap, times), times.rows)
+    timed = times.only(~np.isnan(times.means))
+    others, ties = timed.without_ties(), timed.ties()
+    count, sums = len(others.operands), len(set(others.sizes()))
+    if len(times.rows) == 1 and count >= FEWEST_NON_TIES and sums >= FEWEST_SUMS:
+        slope = stats.estimate_over_facts(stats.slope, others.sizes(predictor), others.means)
+        if len(ties.operands) >= FEWEST_TIES:
+            tie = _tie_gap_over_problems(others, ties)
+    return Effects(rest.size_r(predictor), slope, tie)
 
 
-def each_persons_effects(roster: Roster, operation: str) -> tuple[Array, Array]:
-    """(people,) twice, in ms: the slope over the sum without ties, and the ties against it."""
+def _tie_gap_over_problems(others: Times, ties: Times) -> Estimate:
+    """Both the ties and the line that they are set against could have come out otherwise."""
+    x, y, middle = others.sizes(), others.means, ties.sizes().mean()
+    gaps = ties.means - stats.fitted(x, y, ties.sizes())
+    picks = stats.resampled_rows(len(x))[::-1]  # reversed, since both draw from the same seed
+    line_errors = stats.fitted(x[picks], y[picks], middle) - stats.fitted(x, y, middle)
+    samples = stats.mean(gaps[stats.resampled_rows(len(gaps))]) - line_errors
+    return stats.widened(stats.mean(gaps), samples, len(gaps))
+
+
+def personal_figures(roster: Roster, operation: str) -> Array:
+    """(people, 5): trials, accuracy, and in ms the median, the slope and the tie effect."""
     times = Times(OPERATIONS[operation].terms(roster.operands), roster.times)
     rest = times.without_ties()
-    return stats.slope(rest.sizes(), rest.rows), _ties_against_line(times, times.rows)
+    slopes, ties = stats.slope(rest.sizes(), rest.rows), _tie_gap(times, times.rows)
+    answers = roster.trials, roster.accuracy.round(4), roster.median_ms
+    return np.column_stack([*answers, slopes.round(2), ties.round(1)])
 
 
-def roster_rows(tables: Sequence[HumanTable]) -> list[list[object]]:
+def roster_rows(tables: Sequence[HumanTable]) -> list[Sequence[object]]:
     """The header, then a row for each person of each table. What is unknown is NaN or empty."""
-    several = several_formats(tables)
-    rows: list[list[object]] = [
-        [
-            "name", "operation", "counts", "group", "trials", "accuracy", "median_ms",
-            "slope_ms", "tie_effect_ms", "flags", *(["format"] if several else []),
-        ]
-    ]  # fmt: skip
+    rows: list[Sequence[object]] = [_ROSTER_HEADER.split()]
     for table in tables:
-        if not (roster := table.roster):
-            raise InputError("There is no roster, as the files hold means and name no people.")
-        slopes, ties = each_persons_effects(roster, table.operation)
-        answers = roster.trials, roster.accuracy.round(4), roster.median_ms
-        figures = np.column_stack([*answers, slopes.round(2), ties.round(1)])
-        rows += [
-            [
-                roster.name_of(person), table.operation, "yes" if counts else "no",
-                roster.groups[person], *figures[person].tolist(),
-                "; ".join(roster.flags_of(person)), *([table.format] if several else []),
-            ]
-            for person, counts in enumerate(roster.in_table)
-        ]  # fmt: skip
-    return rows
-
-
-def agreement(first: HumanTable, second: HumanTable) -> Match:
-    """Two tables on the problems that both have, with 8 + 7 as 7 + 8 if either pools them."""
-    first, second = sorted((first, second), key=lambda table: table.pooled)
-    return match_people(Times(first.operands, first.rt_ms[None]), second)
-
-
-def narrowed(table: HumanTable, operands: Array) -> HumanTable:
-    """The table with only those of its problems that are among `operands` (problems, 2)."""
-    which = shared_problems(table.operands, operands)
-    columns = {n: getattr(table, n)[which] for n in ("operands", "rt_ms", "error_rate", "n")}
-    by_person = None if table.by_person is None else table.by_person[:, which]
-    return replace(table, by_person=by_person, **columns)
+        roster = table.require_roster()
+        counts = np.where(roster.in_table, "yes", "no").tolist()
+        for person, figures in enumerate(personal_figures(roster, table.operation).tolist()):
+            who = roster.name_of(person), table.operation, counts[person], roster.groups[person]
+            rows.append([*who, *figures, "; ".join(roster.flags_of(person)), table.format])
+    return rows if several_formats(tables) else [row[:-1] for row in rows]

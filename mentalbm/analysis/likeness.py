@@ -7,6 +7,7 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Times, size_curve
+from mentalbm.analysis.effects import FEWEST_TIES
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.verification import Performance, SameTest
 from mentalbm.arrays import Array
@@ -78,7 +79,7 @@ def judging_traits(performance: Performance) -> Traits:
 
 
 def _mean(values: Array) -> Estimate:
-    enough = np.isfinite(values).sum() > 2
+    enough = np.isfinite(values).sum() >= FEWEST_TIES
     return stats.estimate_over_facts(stats.mean, values) if enough else Estimate(np.nan)
 
 

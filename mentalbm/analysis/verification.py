@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,9 +45,9 @@ class Performance:
         """The share of the true equations that was called false."""
         return float(stats.mean(self.error_rate[self.splits == 0]))
 
-    def accepted(self, splits: Array = SPLITS) -> Array:
-        """(splits,): the share of the false equations that was called true."""
-        return self._by_split(self.error_rate, splits)
+    def accepted(self) -> Array:
+        """(SPLITS,): the share of the false equations that was called true."""
+        return self._by_split(self.error_rate)
 
     @property
     def costs(self) -> Array:
@@ -58,12 +59,14 @@ class Performance:
         total, count = (np.bincount(problem, x) for x in (np.where(timed, self.times, 0), timed))
         return np.where(true, np.nan, self.times - stats.ratio(total, count)[problem])
 
-    def cost(self, splits: Array = SPLITS) -> Array:
-        """(splits,): the mean cost. Raw times would mislead, as the splits differ in problems."""
-        return self._by_split(self.costs, splits)
+    def cost(self) -> Array:
+        """(SPLITS,): the mean cost. Raw times would mislead, as the splits differ in problems."""
+        return self._by_split(self.costs)
 
-    def _by_split(self, values: Array, splits: Array) -> Array:
-        return stats.mean(np.where(self.splits == splits[:, None], values, np.nan))
+    def _by_split(self, values: Array) -> Array:
+        """The last split takes in all that are farther off."""
+        splits = np.minimum(self.splits, SPLITS[-1])
+        return stats.mean(np.where(splits == SPLITS[:, None], values, np.nan))
 
 
 def every_equation(task: Task, splits: Array = SPLITS) -> Array:
@@ -100,25 +103,17 @@ def averaged(performances: Sequence[Performance]) -> Performance:
     return replace(performances[0], times=times, error_rate=errors)
 
 
-@dataclass(frozen=True, eq=False)
-class SameTest:
+class SameTest(NamedTuple):
     """People and networks on just the equations that both could be asked, row for row."""
 
     people: Performance
     networks: Performance
-    left_out: int  # equations with a number for which the networks have no pattern
-
-    def r(self, true: bool) -> float:
-        """The correlation of their times, over the true or the false equations."""
-        theirs, ours = (side.problem_times(true).means for side in (self.people, self.networks))
-        return float(stats.pearson(theirs, ours))
 
 
 def same_test(
     people: Performance, networks: Sequence[Network], trials: int = 1, both_orders: bool = False
 ) -> SameTest:
     """Let networks that learnt the same operation take the equations that these people took."""
-    asked = networks[0].task.can_judge(people.equations)
-    theirs = people.only(asked)
+    theirs = people.only(networks[0].task.can_judge(people.equations))
     ours = [take_test(network, theirs.equations, trials, both_orders) for network in networks]
-    return SameTest(theirs, averaged(ours), int((~asked).sum()))
+    return SameTest(theirs, averaged(ours))

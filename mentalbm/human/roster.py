@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mentalbm.arrays import Array, frozen
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.human.false_trials import NO_FALSE_TRIALS, FalseTrials
 
 GUESSING_BELOW = 0.75  # as for the built-in table of the course; chance is 0.5
@@ -62,11 +62,6 @@ class Roster:
         """(people,): true for those who count and have a time."""
         return self.counted & ~np.isnan(self.times).all(axis=1)
 
-    @property
-    def group_names(self) -> list[str]:
-        """Of the groups that have someone in the table."""
-        return sorted({self.groups[person] for person in np.flatnonzero(self.in_table)} - {""})
-
     def name_of(self, person: int, hidden: bool = False) -> str:
         return ("" if hidden else self.names[person]) or f"Person {person + 1}"
 
@@ -79,15 +74,7 @@ class Roster:
         counted[people] = counts
         return replace(self, counted=frozen(counted))
 
-    def only_group(self, group: str) -> "Roster":
-        return self.counting(np.array(self.groups) != group, False)
-
-    def only_person(self, person: int) -> "Roster":
-        return replace(self, counted=frozen(np.arange(len(self)) == person))
-
     def grouped_by(self, column: str) -> "Roster":
-        if column not in self.can_group_by():
-            raise unknown_name("column", column, self.can_group_by())
         return replace(self, groups=self.columns[column])
 
     def with_group(self, people: Iterable[int], group: str) -> "Roster":

@@ -39,9 +39,30 @@ class HumanTable:
         """(problems, 2): what size and ties are measured on. For 15 − 8 that is 7 and 8."""
         return OPERATIONS[self.operation].terms(self.operands)
 
+    @property
+    def groups(self) -> list[str]:
+        """The names of those that have someone in the table."""
+        if not (roster := self.roster):
+            return []
+        return sorted({roster.groups[person] for person in np.flatnonzero(roster.in_table)} - {""})
+
     def with_roster(self, roster: Roster) -> "HumanTable":
         """With the means of those who count in it."""
         return replace(self, **means_of(roster))
+
+    def part(self, who: str | int) -> "HumanTable":
+        """Of a group or of one person, who goes by their number: a title reaches projectors."""
+        roster = self.require_roster()
+        if isinstance(who, int):
+            among, title = np.arange(len(roster)) == who, roster.name_of(who, hidden=True)
+        else:
+            among, title = np.array(roster.groups) == who, who
+        return replace(self.with_roster(roster.counting(~among, False)), title=title)
+
+    def require_roster(self) -> Roster:
+        if self.roster is None:
+            raise InputError(f"{self.title} holds only means, so it lists no people.")
+        return self.roster
 
 
 def means_of(roster: Roster) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from importlib import resources
 from string import Template
 
-from mentalbm.analysis import own_effects, statistics
+from mentalbm.analysis import effects, statistics
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.timed_test import forms, result_code, run
 from mentalbm.version import __version__
@@ -58,9 +58,9 @@ def _rules(form: str, pace: forms.Pace) -> dict[str, object]:
         },
         "cleaning": {"minMs": cleaning.min_ms, "maxMs": cleaning.slowest(False), "sd": cleaning.sd},
         "fewest": {
-            "nonTies": own_effects.FEWEST_NON_TIES,
-            "sums": own_effects.FEWEST_SUMS,
-            "ties": own_effects.FEWEST_TIES,
+            "nonTies": effects.FEWEST_NON_TIES,
+            "sums": effects.FEWEST_SUMS,
+            "ties": effects.FEWEST_TIES,
         },
         "resamples": statistics.RESAMPLES,
     }

@@ -1,4 +1,4 @@
-// One student's size and tie effects, by the method of analysis/own_effects.py.
+// One student's size and tie effects, by the method of analysis/effects.py.
 // A point is {sum, ms, tie}, and an estimate is {value, low, high}.
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);

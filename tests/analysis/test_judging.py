@@ -23,7 +23,7 @@ def test_the_measures_by_hand():
 
 def test_both_sides_lose_the_equations_that_a_network_cannot_be_asked(trained):
     test = same_test(PEOPLE, [trained], both_orders=True)
-    assert test.left_out == 1 and test.people.cost()[1] == 100
+    assert len(test.people.equations) == len(ROWS) - 1 and test.people.cost()[1] == 100
     np.testing.assert_array_equal(test.people.equations, test.networks.equations)
     orders = [trained.settle(Equation(a, b, 12)).steps for a, b in ((4, 7), (7, 4))]
     assert test.networks.times[-1] == np.mean(orders)

@@ -33,4 +33,4 @@ def test_an_equation_is_hard_for_both_if_slow_or_wrong_for_each():
     slip = np.arange(9) == 6
     student = Performance("addition", equations, np.where(slip, np.nan, -np.arange(9.0) + 9), slip)
     network = Performance("addition", equations, np.array([8.0, 1, 1, 1, 1, 1, 9, 1, 7]), right)
-    assert likeness.hard_for_both(SameTest(student, network, 0)).tolist() == [6, 0]
+    assert likeness.hard_for_both(SameTest(student, network)).tolist() == [6, 0]

@@ -34,7 +34,7 @@ def test_they_are_cleaned_apart_and_follow_the_roster(preview, save):
     assert rows(ann) == [[0, 2, 3, 6, 3000, 0], [0, 8, 7, 13, 0, 1]]
     later = finish(read_files([save(trials_of("ben", 100))]))
     (both,) = finish(interpret(later, pool=ann)).tables
-    ben = both.with_roster(both.roster.only_person(1))
+    ben = both.part(1)
     assert rows(ben) == [[1, 2, 3, 6, 3100, 0], [1, 8, 7, 13, 0, 1]]
     assert rows(both) == rows(ann) + rows(ben)
     assert not preview(trials_of("ann"), cleaning=Cleaning(keep_false=True)).tables[0].false_trials
@@ -50,7 +50,7 @@ def test_an_equation_that_all_got_wrong_is_still_part_of_the_test(preview):
 
 def test_they_are_saved_also_for_those_who_do_not_count(preview, tmp_path):
     (both,) = preview(trials_of("ann"), trials_of("ben", 100)).tables
-    save(tmp_path / "work.mbm", Work(tables=(both.with_roster(both.roster.only_person(1)),)))
+    save(tmp_path / "work.mbm", Work(tables=(both.part(1),)))
     (back,) = load(tmp_path / "work.mbm").tables
     assert rows(back) == rows(both)[2:]
     assert rows(back.with_roster(back.roster.counting([0], True))) == rows(both)

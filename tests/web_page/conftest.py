@@ -24,6 +24,7 @@ addEventListener("securitypolicyviolation", (event) => refused.push(event.blocke
 addEventListener("error", (event) => errors.push(event.message));
 window.clock = performance.now.bind(performance);
 window.currentRun = () => run; // Firefox's driver cannot see the page's variables
+window.keptTimes = () => keptPoints(run.trials).map((point) => point.ms);
 for (const type of ["keydown", "pointerdown"]) {
   addEventListener(type, (event) => {
     window.pressed = {stamp: event.timeStamp, now: clock()};
@@ -50,6 +51,21 @@ const done = arguments[0];
   if (screen !== "stage") done({screen});
   else if (before?.text === "•" && last.text.includes("=")) done({screen, ...last, before});
   else setTimeout(look, 2);
+})();
+"""
+# Answers the coming equations within the page, which is far quicker than through the driver.
+PLAY = """
+const [presses, done] = arguments;
+(function look() {
+  const [before, last] = [seen.at(-2), seen.at(-1)];
+  if (!presses.length) return done();
+  if (!document.getElementById("waiting").hidden) document.getElementById("go-on").click();
+  else if (before?.text === "•" && last.text.includes("=")) {
+    const [code, ms] = presses.shift();
+    window.scripted = {stamp: last.frame + ms, now: last.frame + ms + 30};
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {code, bubbles: true}));
+  }
+  setTimeout(look, 2);
 })();
 """
 
@@ -126,6 +142,10 @@ class Student:
         else:
             self.press("j" if said else "f")
         self.wait_for(f"seen.at(-1).now > {shown['now']} || seen.at(-1).text === ''")
+
+    def play(self, trials):
+        presses = [("KeyJ" if trial.said_true else "KeyF", trial.rt_ms) for trial in trials]
+        self.browser.execute_async_script(PLAY, presses)
 
     def skim(self, count):
         for _ in range(count):

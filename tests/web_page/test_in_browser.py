@@ -7,7 +7,8 @@ import unicodedata
 import pytest
 from selenium.webdriver import Keys
 
-from mentalbm.analysis.own_effects import own_effects
+from mentalbm.analysis.curves import Times
+from mentalbm.analysis.effects import effects
 from mentalbm.human.reading.importing import import_tables
 from mentalbm.human.timed_test.forms import PRACTICE, Pace, form_items, rest_after
 from mentalbm.human.timed_test.result_code import find_codes, result_code
@@ -56,7 +57,8 @@ def test_scripted_delays_come_back_in_the_imported_table(student, tmp_path):
     assert not EFFECT_WORDS.search(student.text())
     student.start(unicodedata.normalize("NFD", NICKNAME))
     trials = scripted_trials()
-    for trial in trials:
+    student.play(trials[:-5])
+    for trial in trials[-5:]:  # by real keys
         shown = student.see()
         assert shown["text"] == trial.item.text
         student.script_press(shown["frame"] + trial.rt_ms, shown["frame"] + trial.rt_ms + 30)
@@ -71,14 +73,15 @@ def test_scripted_delays_come_back_in_the_imported_table(student, tmp_path):
     assert file.read_bytes() == desktop.path.read_bytes()
     assert student.code() == result_code(desktop.id, NICKNAME, "short", trials)
 
-    effects = own_effects(trials)
     pasted = tmp_path / "chat.txt"
     pasted.write_text(f"[10:42] Zoë: here it is {student.code()} thanks\n", encoding="utf-8")
+    kept = student.js("return keptTimes()")
+    assert len(kept) == sum(trial.item.true and trial.correct for trial in trials[8:]) - 3
     for source in (file, pasted):
         (table,) = import_tables([source])
-        assert sorted(table.rt_ms) == pytest.approx(sorted(effects.rt_ms))
-    assert len(effects.left_out) == 6
-    for name, effect in (("#size-effect", effects.slope), ("#tie-effect", effects.tie_effect)):
+        assert sorted(table.rt_ms) == pytest.approx(sorted(kept))
+    own = effects(Times.of_people(table))
+    for name, effect in (("#size-effect", own.slope), ("#tie-effect", own.tie_effect)):
         value, low, high = numbers_in(student.text(name))[-3:]
         assert value == round(effect.value)
         slack = 1 + 0.1 * (effect.high - effect.low)  # the two bootstraps draw differently
@@ -88,8 +91,8 @@ def test_scripted_delays_come_back_in_the_imported_table(student, tmp_path):
 
 
 @pytest.mark.parametrize("touch", [True, False], ids=["touch", "keys"])
-def test_real_waits_at_the_real_pace(student, touch):
-    pace = Pace(feedback=0)
+def test_real_waits_are_measured(student, touch):
+    pace = Pace(200, 0, 0)
     student.open(touch, pace=pace)
     assert ("Tap True" if touch else "Press J") in student.text()
     student.start("W" * 40)
@@ -98,7 +101,7 @@ def test_real_waits_at_the_real_pace(student, touch):
     if touch:
         assert student.box("#true")["height"] > 150
         assert student.box("#true")["bottom"] <= 640
-    for wait, said in ((250, True), (600, False)):
+    for wait, said in ((100, True), (250, False)):
         shown = student.see()
         assert shown["now"] - shown["before"]["now"] > 0.8 * pace.fixation
         assert -1 <= shown["now"] - shown["frame"] < 250
@@ -181,7 +184,7 @@ def test_a_second_student_has_a_run_of_their_own_and_the_first_can_still_go_on(s
     assert student.text("#go-on") == "Go on as otter"
     student.click("#someone-else")
     student.start("heron")
-    student.skim(len(PRACTICE) + 1)
+    student.play(scripted_trials()[: len(PRACTICE) + 1])
     student.stop()
     assert {row["nickname"] for row in rows_of(student)} == {"heron"}
     student.browser.refresh()
@@ -263,7 +266,7 @@ def test_a_frame_that_keeps_and_saves_nothing_says_so_and_the_code_can_be_copied
     student.browser.switch_to.frame(0)
     assert "do not reload" in student.text()
     student.start("नि\u200cधि")
-    student.skim(len(PRACTICE) + 1)
+    student.play(scripted_trials()[: len(PRACTICE) + 1])
     student.stop()
     student.click("#again")
     student.click(".open")

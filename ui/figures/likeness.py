@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from mentalbm.analysis.effects import Networks
 from mentalbm.analysis.likeness import COST, FAR, FOOLED, SIZE, TIES, Traits
 from mentalbm.analysis.statistics import percent
+from mentalbm.charts import Axis, Plot
 from mentalbm.human.table import HumanTable
 
 from .naming import listed
 
+YOU = "You"  # not the nickname, which would reach projectors and exported files
 DOINGS = {
     SIZE: "slowed down on larger problems",
     TIES: "answered ties like 7 + 7 faster",
@@ -19,11 +21,13 @@ DOINGS = {
 
 
 def the_people(table: HumanTable) -> str:
-    return "this person" if table.people == 1 else "people"
+    if table.people != 1:
+        return "people"
+    return "you" if table.title == YOU else "this person"
 
 
-def the_networks(networks: Networks) -> str:
-    return "the networks" if networks.members[1:] else "the network"
+def awaited(why: str, who: str = "The network") -> Plot:
+    return Plot(who, Axis(""), Axis(""), empty=why)
 
 
 def headline(takers: Sequence[tuple[str, Traits]], networks: Networks | None = None) -> str:
@@ -54,5 +58,5 @@ def headline(takers: Sequence[tuple[str, Traits]], networks: Networks | None = N
             who = f"Only {who}" if len(did) < len(takers) else "Both" if pair else "All"
         lines.append(f"{who} {'clearly ' if did in close else ''}{listed(doings[did])}.")
     if networks and networks.partial:
-        lines.insert(0, f"{the_networks(networks)} got only {percent(networks.accuracy)} right.")
+        lines.insert(0, f"{networks.subject} got only {percent(networks.accuracy)} right.")
     return "\n".join(line[0].upper() + line[1:] for line in lines)

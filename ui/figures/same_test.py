@@ -4,41 +4,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.analysis import statistics as stats
+from mentalbm.analysis import likeness
 from mentalbm.analysis.curves import size_curve
 from mentalbm.analysis.effects import Networks
-from mentalbm.analysis.likeness import (
-    COST,
-    FAR,
-    FOOLED,
-    SIZE,
-    Traits,
-    hard_for_both,
-    judging_traits,
-    performance_of,
-)
+from mentalbm.analysis.likeness import COST, FAR, FOOLED, SIZE, Traits, judging_traits
 from mentalbm.analysis.statistics import percent
 from mentalbm.analysis.verification import SPLITS, Performance, SameTest, same_test
 from mentalbm.arrays import Array
-from mentalbm.charts import Axis, Figure, Plot, Series, Table, code_colour, column, row
+from mentalbm.charts import Axis, Figure, Group, Plot, Series, Table, code_colour, column, row
 from mentalbm.human.builtin import HEADINGS
 from mentalbm.human.table import HumanTable
 from mentalbm.model.operations import OPERATIONS
+from mentalbm.model.task import Task
 
-from .likeness import DOINGS, headline, the_networks, the_people
+from .likeness import DOINGS, awaited, headline, the_people
 from .naming import counted, listed, sentences
 from .size_effect import code_label
 
 NOISE = 0.1  # of the input, when the user asks for some
 _NOISY_TRIALS, _FEWEST_TRIALS = 50, 5  # of all networks together, and of each
 _MOST_HARD = 5
+_NO_TIES = "The curves leave out ties such as 7 + 7."
 _OURS = "How the network judges is our rule, not the paper's"
 _TUNED = ", and we chose its strength so that with noise it errs about as often as people"
 
 
 def sit_together(table: HumanTable, networks: Networks) -> SameTest | None:
     """None if these networks cannot judge, or know none of the equations."""
-    members, people = networks.members, performance_of(table)
+    members, people = networks.members, likeness.performance_of(table)
     if not (members[0].can_judge and members[0].task.can_judge(people.equations).any()):
         return None
     settings = networks.settings
@@ -63,66 +56,44 @@ def hard_table(test: SameTest) -> Table:
             effort(test.people, place, 1000, "{:.1f} s"),
             effort(test.networks, place, 1, "{:.0f} steps"),
         ]
-        for place in hard_for_both(test)[:_MOST_HARD]
+        for place in likeness.hard_for_both(test)[:_MOST_HARD]
     ]
     note = "" if rows else "No equation was among the slowest third for both."
     return Table("Hard for both of you", [["Equation", "You", "Network"], *rows], note=note)
 
 
-def _by_distance(performance: Performance, values: Array) -> Array:
-    """(SPLITS,): the mean of values (equations,). The last takes in all that are farther off."""
-    splits = np.minimum(performance.splits, SPLITS[-1])
-    return stats.mean(np.where(splits == SPLITS[:, None], values, np.nan))
+def _plots(performance: Performance, who: str, colour: str, in_ms: bool, most: float) -> Group:
+    """Time is never plotted against the distance, since the distances hold different problems.
 
-
-def _distance_axis(performance: Performance) -> Axis:
-    """Only the distances that were asked, so that a missing bar always means none."""
-    asked = np.unique(performance.splits[performance.splits > 0]).tolist()
-    names = {min(split, SPLITS[-1]): str(split) for split in asked}
-    if max(asked, default=0) > SPLITS[-1]:
-        names[SPLITS[-1]] = f"{SPLITS[-1]}+"
-    span = min(names, default=1) - 0.6, max(names, default=1) + 0.6
-    return Axis("how far off it is", span, names=tuple(names.items()))
-
-
-def _plots(performance: Performance, who: str, colour: str, unit: str) -> list[Plot]:
-    """Time is never plotted against the distance, since the distances hold different problems."""
-    lines = []
-    for true in (True, False):
-        curve = size_curve(performance.problem_times(true).without_ties())
-        means = curve.means / 1000 if unit == "seconds" else curve.means
-        line = Series("true", curve.sizes, means, colour)
-        lines.append(line if true else replace(line, label="false", line="dashed"))
-    size, time = Axis("sum", whole=True), Axis("", name=unit)
-    distance = _distance_axis(performance)
-
-    def bars(title: str, y: Axis, values: Array) -> Plot:
-        series = Series(who, SPLITS, _by_distance(performance, values), colour, "none", bars="up")
-        nothing = "Not known" if np.isnan(series.y).all() else "None at all"
-        empty = "" if np.nan_to_num(series.y).any() else nothing
-        return Plot(title, distance, y, [series], empty=empty)
-
-    extra = "ms" if unit == "seconds" else unit
-    return [
-        Plot(f"{who}, in {unit}", size, time, lines, swatch=colour, end_labels=True),
-        bars(
-            "False ones called true", Axis("", name="share", percent=True), performance.error_rate
-        ),
-        bars(f"Extra {extra} if false", Axis("", name=extra), performance.costs),
+    `most` is the top of the scale of errors.
+    """
+    unit, scale, extra = ("seconds", 1000, "ms") if in_ms else ("steps", 1, "steps")
+    true, false = (size_curve(performance.problem_times(t).without_ties()) for t in (True, False))
+    lines = [
+        Series("true", true.sizes, true.means / scale, colour),
+        Series("false", false.sizes, false.means / scale, colour, "dashed"),
     ]
+    size, time = Axis("sum", whole=True), Axis("", name=unit)
+    times = Plot(f"{who}, in {unit}", size, time, lines, swatch=colour, end_labels=True)
+    # Only the distances that were asked, so that a missing bar always means none.
+    asked = np.intersect1d(np.minimum(performance.splits, SPLITS[-1]), SPLITS).tolist()
+    names = tuple((split, f"{split}+" if split == SPLITS[-1] else str(split)) for split in asked)
+    span = min(asked, default=1) - 0.6, max(asked, default=1) + 0.6
+    distance = Axis("how far off it is", span, names=names)
+
+    def bars(title: str, y: Axis, heights: Array) -> Plot:
+        nothing = "Not known" if np.isnan(heights).all() else "None at all"
+        series = Series(who, SPLITS, heights, colour, "none", bars="up")
+        return Plot(title, distance, y, [series], empty="" if np.nansum(abs(heights)) else nothing)
+
+    share = Axis("", (0, most), name="share", percent=True)
+    fooled = bars("False ones called true", share, performance.accepted())
+    cost = bars(f"Extra {extra} if false", Axis("", name=extra), performance.cost())
+    return row(times, fooled, cost, weights=(4, 3, 3))
 
 
-def _aligned(rows: list[list[Plot]]) -> list[list[Plot]]:
-    """On the same sums and the same scale of errors, with the lowest row naming the axes."""
-    sums = np.concatenate([line.x for plots in rows for line in plots[0].series])
-    span = (float(sums.min()), float(sums.max())) if len(sums) else None
-    most = np.nanmax([0.05, *(share for plots in rows for share in plots[1].series[0].y)])
-    for plots in rows:
-        plots[0] = replace(plots[0], x=replace(plots[0].x, span=span))
-        plots[1] = replace(plots[1], y=replace(plots[1].y, span=(0, 1.1 * float(most))))
-    *upper, lowest = rows
-    quiet = [[replace(p, x=replace(p.x, label="", name=p.x.label)) for p in ps] for ps in upper]
-    return [*quiet, lowest]
+def _most_fooled(*sides: Performance) -> float:
+    return 1.1 * float(np.nanmax([0.05, *(share for side in sides for share in side.accepted())]))
 
 
 def _why_none(table: HumanTable) -> str:
@@ -134,70 +105,65 @@ def _why_none(table: HumanTable) -> str:
     )
 
 
-def _left_out(table: HumanTable, networks: Networks) -> str:
-    equations, task = performance_of(table).equations, networks.members[0].task
+def _left_out(equations: Array, task: Task) -> str:
     others = equations[~task.can_judge(equations)]
-    if not len(others):
-        return ""
-    why = "with numbers that the network never learnt"
-    answers = np.unique(others[:, 2])
+    answers, why = np.unique(others[:, 2]), "with numbers that the network never learnt"
     if len(answers) <= 3 and (answers > task.facts[:, 2].max()).all():
         why = f"proposing {' or '.join(map(str, answers))}, which the network cannot hold"
-    return f"Left out: {counted(len(others), 'equation')} {why}."
+    return f"Left out: {counted(len(others), 'equation')} {why}." if len(others) else ""
 
 
 def show_same_test(table: HumanTable, networks: Networks | str, noisy: bool = False) -> Figure:
     """A text in the place of the networks says why there are none."""
-    credit = f"{table.credit}."
     if not table.false_trials:
-        title = "This table has no false equations for the network to judge."
-        plot = Plot("", Axis(""), Axis(""), empty=_why_none(table))
-        return Figure("same-test", title, f"{title} {plot.empty}", plot, credit=credit)
-    if noisy and not isinstance(networks, str):
+        title, why = "This table has no false equations for the network to judge.", _why_none(table)
+        plot, credit = awaited(why, ""), f"{table.credit}."
+        return Figure("same-test", title, f"{title} {why}", plot, credit=credit)
+    if isinstance(networks, str):
+        return _people_alone(table, networks)
+    if noisy:
         noise = min(networks.settings.input_noise + NOISE, 1)
         networks = replace(networks, settings=networks.settings.updated({"input_noise": noise}))
-    test = None if isinstance(networks, str) else sit_together(table, networks)
-    people = test.people if test else performance_of(table)
-    takers = [(the_people(table), judging_traits(people))]
-    rows = [_plots(people, table.title, "text", "seconds")]
-    credit = f"The curves leave out ties such as 7 + 7. {credit}"
-    if isinstance(networks, str) or test is None:
-        why = networks if isinstance(networks, str) else "This model cannot judge these equations."
-        waiting = Plot("The network", Axis(""), Axis(""), empty=why)
-        title, content = headline(takers), column(row(*_aligned(rows)[0]), waiting)
-        return Figure("same-test", title, sentences(title, why), content, credit=credit)
+    if not (test := sit_together(table, networks)):
+        return _people_alone(table, "This model cannot judge these equations.")
 
-    settings = networks.settings
-    takers.append((the_networks(networks), judging_traits(test.networks)))
-    who = code_label(networks.code, networks.partial) + (
-        " with noise" if settings.input_noise else ""
-    )
-    rows.append(_plots(test.networks, who, code_colour(networks.code), "steps"))
+    settings, most = networks.settings, _most_fooled(*test)
+    who = code_label(networks.code, networks.partial)
+    who += " with noise" if settings.input_noise else ""
     content = column(
-        *(row(*plots, weights=(4, 3, 3)) for plots in _aligned(rows)), weights=(1, 1.1)
+        _plots(test.people, table.title, "text", True, most),
+        _plots(test.networks, who, code_colour(networks.code), False, most),
     )
-    hard = [_written(people, place) for place in hard_for_both(test)[:_MOST_HARD]]
+    theirs, ours = map(judging_traits, test)
+    title = headline([(the_people(table), theirs), (networks.subject, ours)], networks)
+    judged = f"Both judged the same {counted(len(test.people.equations), 'equation')}."
+    hard = [_written(test.people, place) for place in likeness.hard_for_both(test)[:_MOST_HARD]]
     hardest = f"Hard for both: {listed(hard)}." if hard and table.people == 1 else ""
+    left_out = _left_out(likeness.performance_of(table).equations, networks.members[0].task)
     raised = f"; input noise raised by {NOISE}" if noisy else ""
-    title, count = headline(takers, networks), counted(len(people.equations), "equation")
+    orders = "These people's orders are pooled, so the networks took both." if table.pooled else ""
     return Figure(
-        "same-test", title, f"{title} Both judged the same {count}.", content,
+        "same-test", title, f"{title} {judged}", content,
         caption=f"Networks: {networks.origin}{raised}.",
-        credit=sentences(hardest, _left_out(table, networks), credit),
+        credit=sentences(hardest, left_out, _NO_TIES, f"{table.credit}."),
         settings=settings.record(), caveat=f"{_OURS}{_TUNED if settings.input_noise else ''}.",
-        details=_details(test, takers, table.pooled),
+        details=sentences(judged, orders, _details(test, theirs, ours)),
     )  # fmt: skip
 
 
-def _details(test: SameTest, takers: list[tuple[str, Traits]], pooled: bool) -> str:
-    (_, theirs), (_, ours) = takers
+def _people_alone(table: HumanTable, why: str) -> Figure:
+    people, credit = likeness.performance_of(table), f"{_NO_TIES} {table.credit}."
+    title = headline([(the_people(table), judging_traits(people))])
+    content = column(_plots(people, table.title, "text", True, _most_fooled(people)), awaited(why))
+    return Figure("same-test", title, sentences(title, why), content, credit=credit)
+
+
+def _details(test: SameTest, theirs: Traits, ours: Traits) -> str:
     measures = (
         f"{DOINGS[trait].capitalize()}: {theirs[trait].text()} and {ours[trait].text()}."
         for trait in (SIZE, COST, FAR)
     )
     return sentences(
-        f"Both judged {counted(len(test.people.equations), 'equation')}.",
-        "These people's orders are pooled, so the networks took both." if pooled else "",
         "Each pair gives people, then networks. True equations rejected:",
         f"{percent(test.people.rejected)} and {percent(test.networks.rejected)}.",
         "Near misses, off by 1 or 2, accepted:",

@@ -40,12 +40,15 @@ class LabelledTimes:
     colour: str
     times: Times
     operation: str
-    fewest_for_band: int = FEWEST_NETWORKS  # with fewer, it fills the plot while a study arrives
+    are_people: bool = False  # so the times are ms, not steps
+    note: str = ""  # how many were timed
+    subject: str = ""  # of a sentence about them
+    singly: bool = False  # on a plot of its own, each problem gets a dot: one person's are trials
 
     @staticmethod
     def of_people(table: HumanTable, leave_out_ties: bool = False) -> "LabelledTimes":
         times = Times.of_people(table).without_ties(leave_out_ties)
-        return LabelledTimes(table.title, "text", times, table.operation, fewest_for_band=2)
+        return LabelledTimes(table.title, "text", times, table.operation, are_people=True)
 
 
 def code_label(code: str | Code, partial: bool) -> str:
@@ -69,7 +72,8 @@ def size_series(source: LabelledTimes, predictor: str) -> list[Series]:
     curve = size_curve(source.times.without_ties(), predictor)
     mean = Series(label, curve.sizes, curve.means, colour, marker="filled")
     fit = Series(f"{label}, fitted line", curve.sizes, curve.fit, "muted", "dashed")
-    if len(source.times.rows) >= source.fewest_for_band:
+    # The band of a few networks would fill the plot while a study arrives.
+    if len(source.times.rows) >= (2 if source.are_people else FEWEST_NETWORKS):
         mean = replace(mean, low=curve.low, high=curve.high)
     series = [mean, replace(fit, in_legend=False)]
     if len(ties.operands):
@@ -99,7 +103,7 @@ def key_to(series: Sequence[Series]) -> list[Series]:
     kinds = {
         BAND_KEY: any(line.low is not None and np.isfinite(line.low).any() for line in drawn),
         FIT_KEY: any((line.line, line.colour) == (FIT_KEY.line, FIT_KEY.colour) for line in drawn),
-        TIES_KEY: any(line.marker == TIES_KEY.marker for line in drawn),
+        TIES_KEY: any(line.marker == TIES_KEY.marker or any(line.hollow) for line in drawn),
     }
     return [entry for entry, is_drawn in kinds.items() if is_drawn]
 
@@ -111,10 +115,20 @@ def r_with_and_without_ties(times: Times, predictor: str) -> str:
     return f"r = {signed(times.size_r(predictor).value)}, and {without}"
 
 
+def size_plot(source: LabelledTimes, predictor: str) -> Plot:
+    x, y = size_axis(predictor), MILLISECONDS if source.are_people else STEPS
+    plot = Plot(source.label, x, y, note=source.note, swatch=source.colour)
+    if len(source.times.operands) > MOST_PROBLEMS:
+        return replace(plot, empty=f"Over {MOST_PROBLEMS:,} problems are too many to plot")
+    if np.isnan(source.times.rows).all():
+        return replace(plot, empty="No right answer to these problems")
+    curve, *others = size_series(source, predictor)
+    if source.singly:
+        rest = source.times.without_ties()
+        dots = Series(source.label, rest.sizes(predictor), rest.means, source.colour, "none")
+        curve = replace(dots, marker="filled", names=problem_names(rest, source.operation))
+    return replace(plot, series=[curve, *others])
+
+
 def people_plot(table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False) -> Plot:
-    plot = Plot(table.title, size_axis(predictor), MILLISECONDS, swatch="text")
-    if len(table.operands) > MOST_PROBLEMS:
-        why = f"Its {len(table.operands):,} problems are too many to plot (over {MOST_PROBLEMS:,})"
-        return replace(plot, empty=why)
-    people = LabelledTimes.of_people(table, leave_out_ties)
-    return replace(plot, series=size_series(people, predictor))
+    return size_plot(LabelledTimes.of_people(table, leave_out_ties), predictor)

@@ -1,12 +1,9 @@
 """The People page: which view it has, and the figures of people beside networks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from mentalbm.analysis.effects import Networks
 from mentalbm.charts import Figure
@@ -15,16 +12,8 @@ from mentalbm.human.table import HumanTable
 from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.task import PREDICTORS
 
-from ..figures.people import (
-    ARRANGEMENTS,
-    GROUPS,
-    NETWORKS,
-    Options,
-    show_groups,
-    show_run,
-    show_table,
-    show_tables,
-)
+from ..figures import people as figures
+from ..figures.people import ARRANGEMENTS, EVERYONE, GROUPS, NETWORKS, Options
 from ..figures.same_test import show_same_test
 from .computation import Computation
 from .importing import Importing
@@ -41,79 +30,50 @@ VIEWS = {
     "test": "Take the test",
     "import": "Preview",
 }
-EVERYONE = ""  # who took the same test: also a group's name, or a person's place in the roster
 
 
-def _times(
-    table: HumanTable,
-    against: str,
-    other: HumanTable | None,
-    options: Options,
-    networks: Networks | str,
-) -> Figure:
-    if against == GROUPS:
-        return show_groups(table, options)
-    return show_tables([table, other], options) if other else show_table(table, networks, options)
+class _Wanted(NamedTuple):
+    """All that a figure depends on but the networks, which change while they are trained."""
 
+    view: str
+    table: HumanTable | None
+    other: HumanTable | None
+    options: Options
+    code: str
 
-def _same_test(table: HumanTable, who: str | int, noisy: bool, networks: Networks | str) -> Figure:
-    """A person goes by their number, since a figure reaches projectors and exported files."""
-    if (roster := table.roster) and isinstance(who, int):
-        table = replace(table.with_roster(roster.only_person(who)), title=roster.name_of(who, True))
-    elif roster and isinstance(who, str) and who != EVERYONE:
-        table = replace(table.with_roster(roster.only_group(who)), title=who)
-    return show_same_test(table, networks, noisy)
-
-
-@dataclass(frozen=True)
-class _Request:
-    labels: object  # what the page's controls say of the figure
-    networks: object  # these change as they are trained, while the controls say the same
-
-
-def _labels(request: object) -> object:
-    return request.labels if isinstance(request, _Request) else None
+    def draw(self, networks: Networks | str) -> tuple["_Wanted", Figure]:
+        view, table, other, options, _ = self
+        if view == "test" or table is None:
+            return self, figures.show_run(table, networks)
+        if view == "same":
+            table = table if options.who == EVERYONE else table.part(options.who)
+            return self, show_same_test(table, networks, options.noisy)
+        if options.against == NETWORKS or options.arrangement == "alone":
+            return self, figures.show_table(table, networks, options)
+        tables = [table, other] if other else [table.part(group) for group in table.groups]
+        return self, figures.show_tables(tables, options)
 
 
 class People(Part):
     def __init__(self, state: State, worker: Worker, tables: Tables, rivals: Rivals) -> None:
         super().__init__(state)
         self._tables, self.rivals = tables, rivals
-        self.view = "data"
-        self.options = Options()
-        self.noisy = False  # the user has asked for noise in the same test
-        self._who: tuple[str, str | int] = "", EVERYONE  # of the table with this name
+        self.view, self._options = "data", Options()
         self.importing = Importing(state, tables)
-        self.test = TimedTest(state, worker, tables)
-        self._figures = {view: Computation[Figure](worker) for view in ("data", "same", "test")}
-        tables.renamed.connect(self._follow_table)
+        self.test = TimedTest(state, tables)
+        self._drawn: Computation[tuple[_Wanted, Figure]] = self._new_result()
         for part in (self.importing, self.test, tables, rivals):
             part.changed.connect(self.changed)
-        for figure in self._figures.values():
-            figure.changed.connect(self.changed)
-        self.test.finished.connect(self._figures["test"].clear)
         state.page_changed.connect(self._redraw)
         self.changed.connect(self._redraw)
         self._redraw()  # it may be the opening of its own page that brought it in
 
     @property
-    def shown(self) -> dict[str, Figure]:
-        """By view, as the worker last made them."""
-        return {view: made.value for view, made in self._figures.items() if made.value}
-
-    @property
     def views(self) -> list[str]:
         """A roster needs a table that lists people, and a preview needs files that wait."""
-        exists = {
-            "roster": len(self._tables.current.roster or ()) > 1,
-            "import": self.importing.open,
-        }
+        listed = len(self._tables.current.roster or ())
+        exists = {"roster": listed > 1, "import": self.importing.open}
         return [view for view in VIEWS if exists.get(view, True)]
-
-    @property
-    def has_groups(self) -> bool:
-        roster = self._tables.current.roster
-        return roster is not None and len(roster.group_names) > 1
 
     @property
     def others(self) -> dict[str, HumanTable]:
@@ -121,27 +81,27 @@ class People(Part):
         return {t.name: t for t in self._tables.offered() if t is not self._tables.current}
 
     @property
-    def against(self) -> str:
-        """The option of that name, or NETWORKS while what it names is not there."""
-        against = self.options.against
-        there = self.has_groups if against == GROUPS else against in self.others
-        return against if there else NETWORKS
+    def comparisons(self) -> list[str]:
+        """All that it can be compared with."""
+        return [NETWORKS, *([GROUPS] if self._tables.current.groups[1:] else []), *self.others]
 
     @property
-    def wants_networks(self) -> bool:
-        if self.view == "test":
-            return self.test.result is not None
-        if not OPERATIONS[self.operation].learnable:
-            return False
-        if self.view == "same":
-            return bool(self._tables.current.false_trials)
-        beside = self.options.arrangement != "alone" and self.against == NETWORKS
-        return self.view == "data" and beside
+    def takers(self) -> list[str | int]:
+        """Those whose test the networks can take: all together, a group, or one who counts."""
+        table = self._tables.current
+        if not table.roster or len(table.roster) < 2:
+            return [EVERYONE]
+        return [EVERYONE, *table.groups, *table.roster.in_table.nonzero()[0].tolist()]
 
-    def lagging(self, view: str) -> bool:
-        """Whether the view's figure is still that of another table, option or network."""
-        made = self._figures.get(view)
-        return made is not None and _labels(made.asked) != _labels(made.answered)
+    @property
+    def options(self) -> Options:
+        """As they were chosen, but with the default while a chosen table or person is not there."""
+        against, who = self._options.against, self._options.who
+        return replace(
+            self._options,
+            against=against if against in self.comparisons else NETWORKS,
+            who=who if who in self.takers else EVERYONE,
+        )
 
     @property
     def operation(self) -> str:
@@ -149,25 +109,29 @@ class People(Part):
         return "addition" if self.view == "test" else self._tables.current.operation
 
     @property
-    def takers(self) -> list[str | int]:
-        """Those whose test the networks can take: all together, a group, or one who counts."""
-        roster = self._tables.current.roster
-        if not roster or len(roster) < 2:
-            return [EVERYONE]
-        return [EVERYONE, *roster.group_names, *np.flatnonzero(roster.in_table).tolist()]
+    def wants_networks(self) -> bool:
+        options = self.options
+        by_view = {
+            "data": options.arrangement != "alone" and options.against == NETWORKS,
+            "same": self._tables.current.false_trials,
+            "test": self.test.result and self.test.place == "here",
+        }
+        return bool(by_view.get(self.view)) and OPERATIONS[self.operation].learnable
 
     @property
-    def who(self) -> str | int:
-        name, who = self._who
-        return who if name == self._tables.current.name and who in self.takers else EVERYONE
+    def figure(self) -> Figure | None:
+        """The view's own, as the worker last made it."""
+        drawn = self._drawn.value
+        return drawn[1] if drawn and drawn[0].view == self.view else None
 
-    def choose_taker(self, who: str | int) -> None:
-        self._who = self._tables.current.name, who
-        self.changed.emit()
+    @property
+    def shown(self) -> dict[str, Figure | None]:
+        return {self.view: self.figure}
 
-    def set_noisy(self, noisy: bool) -> None:
-        self.noisy = noisy
-        self.changed.emit()
+    @property
+    def lagging(self) -> bool:
+        """Whether the figure is still that of another table, option or code."""
+        return not self._drawn.value or self._drawn.value[0] != self._wanted()
 
     def show_view(self, view: str) -> None:
         self.view = known("view of people", view, self.views)
@@ -175,28 +139,21 @@ class People(Part):
 
     def show(self, **changes: Any) -> None:
         """Change how a table is shown; the keywords are the fields of Options."""
-        options = replace(self.options, **changes)
+        options = replace(self._options, **changes)
         known("arrangement", options.arrangement, ARRANGEMENTS)
         known("measure of size", options.predictor, PREDICTORS)
-        self.options = options
+        self._options = options
         self.changed.emit()
 
     def compare_with(self, name: str) -> None:
-        """NETWORKS, GROUPS or another table's name. People share an axis, so they share a plot."""
-        known("thing to compare with", name, [NETWORKS, GROUPS, *self.others])
-        if name == GROUPS and not self.has_groups:
-            raise InputError("Put the people into two groups or more first, under Roster.")
+        """People share an axis, so they share a plot."""
+        known("thing to compare with", name, self.comparisons)
         self.show(against=name, arrangement="beside" if name == NETWORKS else "overlay")
-
-    def show_groups(self) -> None:
-        self.compare_with(GROUPS)
-        self.show_view("data")
 
     def import_files(self, paths: Sequence[str | Path], into: str | None = None) -> None:
         """Read files and folders, and show the preview. They join any that wait there."""
-        if paths:
-            self.importing.add(paths, into)
-            self._show_import()
+        self.importing.add(paths, into)
+        self._show_import()
 
     def paste(self, text: str, into: str | None = None) -> None:
         """The same for text with result codes, or cells copied from a spreadsheet."""
@@ -209,8 +166,7 @@ class People(Part):
         if self.options.against not in (NETWORKS, GROUPS):  # newcomers go beside the networks
             self.compare_with(NETWORKS)
         self.show_view("import")
-        if self._state.page != "people":
-            self._state.show_page("people")
+        self._state.show_page("people")
 
     def figure_maker(self) -> Callable[[], list[Figure]]:
         """Notes the state now. The function, safe on a worker, draws the user's own tables."""
@@ -219,36 +175,30 @@ class People(Part):
 
         def titled(table: HumanTable, networks: Networks | str) -> Figure:
             """A handout knows its figures by their titles, so each names its table."""
-            figure = show_table(table, "" if isinstance(networks, str) else networks, options)
+            figure = figures.show_table(
+                table, "" if isinstance(networks, str) else networks, options
+            )
             return replace(figure, title=f"{table.title}: {figure.title}")
 
         return lambda: [titled(table, source.networks()) for table, source in sources]
 
-    def _follow_table(self, old: str, new: str | None) -> None:
-        if new and old == self.options.against:
-            self.show(against=new)
+    def _wanted(self) -> _Wanted:
+        table, options = (
+            self.test.table if self.view == "test" else self._tables.current,
+            self.options,
+        )
+        other, code = self.others.get(options.against), self.rivals.code(self.operation)
+        return _Wanted(self.view, table, other, options, code)
 
     def _redraw(self) -> None:
         if self.view not in self.views:
             self.show_view("data")
-        view, table, options = self.view, self._tables.current, self.options
-        if self._state.page != "people" or self.test.running:
+        has_figure = self.view in ("data", "same") or self.wants_networks
+        if self._state.page != "people" or self.test.running or not has_figure:
             return
-        source = no_networks(f"No network learns {self.operation}." if view == "same" else "")
+        source = no_networks(f"No network learns {self.operation}." if self.view == "same" else "")
         if self.wants_networks:
             self.rivals.train_for(self.operation)
             source = self.rivals.source(self.operation)
-        draw: Callable[..., Figure]  # given the networks
-        subject: object = (table, options, self.others.get(self.against))
-        if view == "test" and (result := self.test.result):
-            subject, draw = result, partial(show_run, result.run, result.effects, result.table)
-        elif view == "same":
-            subject = table, self.who, self.noisy
-            draw = partial(_same_test, *subject)
-        elif view == "data":
-            draw = partial(_times, table, self.against, self.others.get(self.against), options)
-        else:
-            return
-        labels = subject, source.arguments[1:], self.rivals.code(self.operation)
-        steps = in_one_step(lambda: draw(source.networks()))
-        self._figures[view].ask(_Request(labels, source.arguments), steps)
+        wanted = self._wanted()
+        self._drawn.ask((wanted, source), in_one_step(lambda: wanted.draw(source.networks())))

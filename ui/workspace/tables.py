@@ -1,16 +1,13 @@
 """The tables of people's reaction times, built in and the user's own, and which is chosen."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import Signal
 
 from mentalbm.errors import InputError
-from mentalbm.files import write_table
 from mentalbm.human.builtin import COURSE, builtin_table, builtin_tables
-from mentalbm.human.roster import Roster
-from mentalbm.human.table import HumanTable, table_rows
+from mentalbm.human.roster import Roster, one_line
+from mentalbm.human.table import HumanTable
 
 from .state import Part, known
 from .work import MAX_NAME, OpenWork, new_id
@@ -63,9 +60,7 @@ class Tables(Part):
             self._keep(self._id_of(name), table)
 
     def rename(self, title: str) -> None:
-        from mentalbm.human.reading.cells import printable  # the importer loads late
-
-        table, title = self.current, printable(title)
+        table, title = self.current, one_line(title)
         if not 0 < len(title) <= MAX_NAME:
             raise InputError(f"A table's name needs 1 to {MAX_NAME} characters.")
         if any(title in (t.name, t.title) for t in self.offered() if t is not table):
@@ -80,39 +75,9 @@ class Tables(Part):
         with self._state.undoable("removal of the table"):
             self._state.put(tables=tables, people=max(tables, default=""))
 
-    def count(self, people: Sequence[int], counts: bool) -> None:
-        """Tick or untick people of the present table, by their numbers in its roster."""
-        self._put_roster(self._roster().counting(people, counts), "change of who counts")
-
-    def group_by(self, column: str | None) -> None:
-        """None dissolves the groups."""
-        roster = self._roster()
-        grouped = roster.grouped_by(column) if column else roster.with_group(range(len(roster)), "")
-        self._put_roster(grouped, "change of groups")
-
-    def put_in_group(self, people: Sequence[int], group: str) -> None:
-        self._put_roster(self._roster().with_group(people, group), "change of groups")
-
-    def set_save_names(self, on: bool) -> None:
-        self._put_roster(replace(self._roster(), save_names=on), "choice about names")
-
-    def save_roster(self, path: Path) -> None:
-        from mentalbm.analysis.effects import roster_rows  # loads late, like the importer
-
-        write_table(path, roster_rows([self.current]))
-        self._state.tell(f"Saved {path}")
-
-    def _roster(self) -> Roster:
-        if not self.current.roster:
-            raise InputError(f"{self.current.title} holds only means, so it lists no people.")
-        return self.current.roster
-
-    def _put_roster(self, roster: Roster, action: str) -> None:
+    def put_roster(self, roster: Roster, action: str) -> None:
+        """Give the present table another roster, and so other means."""
         self.put(self.current.name, self.current.with_roster(roster), action)
-
-    def save_means(self, path: Path) -> None:
-        write_table(path, table_rows([self.current]))
-        self._state.tell(f"Saved {path}")
 
     def _keep(self, table_id: int, table: HumanTable) -> None:
         self._state.put(tables={**self._state.work.tables, table_id: table}, people=table_id)

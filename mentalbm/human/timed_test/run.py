@@ -1,7 +1,6 @@
-"""One student's run of "Take the test", and its file, which grows by a line with each trial."""
+"""One student's run of "Take the test", and its file, which is saved after each trial."""
 
 import math
-import os
 import secrets
 import unicodedata
 from collections.abc import Iterable
@@ -9,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mentalbm.errors import InputError
-from mentalbm.files import csv_text, write_atomically, write_table
+from mentalbm.files import write_table
 from mentalbm.human.roster import one_line
-from mentalbm.human.timed_test.forms import Item, form_items
+from mentalbm.human.timed_test.forms import PRACTICE, Item, form_items
 
 LOST_FOCUS = "window lost focus"
 LONGEST_NICKNAME = 40
@@ -65,7 +64,7 @@ class Run:
     """Creating it writes the file's header, so a folder that won't do shows before the test."""
 
     def __init__(self, folder: Path, nickname: str, form: str) -> None:
-        self.items = form_items(form)
+        self.items = form_items(form)  # those that count
         self.form = form
         self.nickname = tidy_nickname(nickname)
         self.id = "r" + secrets.token_hex(6)  # the letter keeps spreadsheets from seeing a number
@@ -75,38 +74,29 @@ class Run:
         self.path = folder / f"mentalbm-{stem}-{self.id}.csv"
         self.trials: list[Trial] = []
         self.save_error: str | None = None  # set while the file lacks some trials
-        self._rewrite()
+        self.save_copy(self.path)
+
+    @property
+    def done(self) -> int:
+        """How many of the trials that count are over; below 0 in the practice."""
+        return len(self.trials) - len(PRACTICE)
+
+    @property
+    def next_item(self) -> Item:
+        return (*PRACTICE, *self.items)[len(self.trials)]
 
     def record(self, trial: Trial) -> None:
         """Keep the trial and put it on the disk. A failing disk does not stop the test."""
         self.trials.append(trial)
         try:
-            if self.save_error or not self._append():
-                self._rewrite()
+            self.save_copy(self.path)
             self.save_error = None
         except InputError as error:
             self.save_error = str(error)
 
+    def rows(self) -> list[tuple[str, ...]]:
+        numbered = enumerate(self.trials, start=1)
+        return [trial_row(self.id, self.nickname, self.form, *trial) for trial in numbered]
+
     def save_copy(self, path: Path) -> None:
-        write_table(path, self._rows())
-
-    def _rewrite(self) -> None:
-        """Always with the byte-order mark, for the rows that are still to be appended."""
-        write_atomically(self.path, csv_text(self._rows()).encode(ENCODING))
-
-    def _rows(self) -> list[tuple[str, ...]]:
-        return [HEADER, *map(self._row, range(len(self.trials)))]
-
-    def _append(self) -> bool:
-        try:
-            with self.path.open("r+b") as file:
-                file.seek(0, os.SEEK_END)
-                file.write(csv_text([self._row(len(self.trials) - 1)]).encode())
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError:
-            return False
-        return True
-
-    def _row(self, index: int) -> tuple[str, ...]:
-        return trial_row(self.id, self.nickname, self.form, index + 1, self.trials[index])
+        write_table(path, [HEADER, *self.rows()])

@@ -12,7 +12,6 @@ import pytest
 
 from mentalbm import bundles
 from mentalbm.analysis.effects import roster_rows
-from mentalbm.analysis.own_effects import own_effects
 from mentalbm.cli import parse, run_command
 from mentalbm.errors import InputError
 from mentalbm.files import csv_text, write_table
@@ -71,9 +70,7 @@ def test_the_roster_lists_everyone_with_figures_and_flags(table):
     assert [person["accuracy"] for person in people[2:5]] == [1, 0.5, 0.5]
     assert [person["counts"] for person in people].count("no") == 2 == 8 - table.people
     assert people[2]["median_ms"] == np.median([trial.rt_ms for trial in CLASS[2][1][8:]])
-    own = own_effects(CLASS[2][1])
     assert (people[2]["slope_ms"], people[2]["tie_effect_ms"]) == (30, -200)
-    assert (own.slope.value, own.tie_effect.value) == pytest.approx((30, -200))
 
 
 def test_unticking_gives_what_importing_the_others_gives(table):
@@ -162,7 +159,7 @@ def test_people_of_other_programs_are_flagged_and_grouped(preview):
     (table,) = preview(csv_text(rows)).tables
     assert [table.roster.flags_of(n) for n in range(4)] == [[], [], [], ["unfinished"]]
     assert list(table.roster.columns) == ["age group"]
-    young = table.with_roster(table.roster.grouped_by("age group").only_group("young"))
+    young = table.with_roster(table.roster.grouped_by("age group")).part("young")
     assert (young.people, young.rt_ms[0]) == (2, 802)
 
 

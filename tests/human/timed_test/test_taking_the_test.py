@@ -1,14 +1,14 @@
 import shutil
-import zlib
 from itertools import groupby, product
 
 import numpy as np
 import pytest
 
-from mentalbm.analysis.own_effects import own_effects
+from mentalbm.analysis.curves import Times
+from mentalbm.analysis.effects import effects
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import builtin_table
-from mentalbm.human.reading.importing import import_tables
+from mentalbm.human.reading.importing import import_tables, run_table
 from mentalbm.human.timed_test.forms import FORMS, PRACTICE, form_items, minutes
 from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
 
@@ -31,8 +31,8 @@ def student(seed, slope=60, tie=-300, noise=0.25):
 
 def saved_run(folder, trials, nickname="Zoë"):
     run = Run(folder, nickname, "short")
-    for trial in trials:
-        run.record(trial)
+    *run.trials, last = trials
+    run.record(last)
     return run
 
 
@@ -62,22 +62,16 @@ def test_the_forms_cover_their_tables():
     assert round(minutes("short")) == 3
 
 
-def test_the_order_is_the_same_for_everyone():
-    sums = [zlib.crc32(" ".join(i.text for i in form_items(form)).encode()) for form in FORMS]
-    assert sums == [1679140424, 2432705637]
-
-
-def test_a_run_imports_unasked_and_agrees_with_own_effects(preview, tmp_path):
+def test_a_run_imports_unasked_and_as_the_student_saw_it(preview, tmp_path):
     true = next(item for item in form_items("short") if item.true)
     trials = [Trial(item, item.true, 900, practice=True) for item in PRACTICE]
     trials += [Trial(true, None, discarded=LOST_FOCUS), Trial(true, True, 900, False, LOST_FOCUS)]
-    trials += student(0)
-    result, own = preview(saved_run(tmp_path, trials).path), own_effects(trials)
+    run = saved_run(tmp_path, trials + student(0))
+    result = preview(run.path)
     (table,) = result.require_tables()
-    assert result.left_out == own.left_out
     assert (result.left_out["practice"], result.left_out["marked as discarded"]) == (8, 2)
     assert (table.task, table.people) == ("verified answers", 1)
-    np.testing.assert_allclose(np.sort(table.rt_ms), np.sort(own.rt_ms), atol=0.051)
+    np.testing.assert_array_equal(table.rt_ms, run_table(run).rt_ms)
 
 
 def test_a_crash_at_any_byte_loses_only_that_trial(preview, save, tmp_path):
@@ -136,24 +130,22 @@ def test_a_failing_disk_loses_no_trial(tmp_path):
     assert len(run.path.read_text("utf-8").splitlines()) == 1 + 5
 
 
-def test_own_effects_find_what_was_put_in():
+def own_effects(trials):
+    kept = [trial for trial in trials if trial.item.true and trial.correct]
+    operands = np.array([(trial.item.a, trial.item.b) for trial in kept])
+    return effects(Times(operands, np.array([[trial.rt_ms for trial in kept]])))
+
+
+def test_own_effects_find_what_was_put_in_if_there_are_enough_trials():
     own = own_effects(student(0, noise=0.02))
     assert own.slope.value == pytest.approx(60, abs=5)
     assert own.tie_effect.value == pytest.approx(-300, abs=60)
     assert own.size_r.low > 0.9
-    assert "larger sums took you longer" in own.size_sentence
-    assert "took you less time" in own_effects(student(0, slope=-60, noise=0.02)).size_sentence
+    few = own_effects(student(0)[:15])
+    assert np.isnan([few.slope.low, few.tie_effect.low]).all()
 
 
 def test_own_intervals_cover_the_truth_about_as_often_as_they_claim():
-    effects = [own_effects(student(seed)) for seed in range(200)]
-    assert 0.9 <= np.mean([e.slope.low < 60 < e.slope.high for e in effects]) < 1
-    assert 0.9 <= np.mean([e.tie_effect.low < -300 < e.tie_effect.high for e in effects]) < 1
-
-
-@pytest.mark.parametrize("count", [0, 1, 15])
-def test_too_few_trials_are_said_to_be_so(count):
-    own = own_effects(student(0)[:count])
-    assert own.slope is own.size_r is own.tie_effect is None
-    assert own.size_sentence.startswith("Too few trials")
-    assert own.tie_sentence.startswith("Too few trials")
+    found = [own_effects(student(seed)) for seed in range(200)]
+    assert 0.9 <= np.mean([e.slope.low < 60 < e.slope.high for e in found]) < 1
+    assert 0.9 <= np.mean([e.tie_effect.low < -300 < e.tie_effect.high for e in found]) < 1

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QWidget
 
 from mentalbm.files import csv_text
+from mentalbm.human.table import table_rows
 from mentalbm.human.timed_test.forms import PRACTICE, form_items
 from mentalbm.human.timed_test.result_code import result_code
 from mentalbm.human.timed_test.run import Trial
@@ -85,11 +86,12 @@ def on_screen(window):
 @pytest.mark.parametrize("hand_in", [one_student, means, workbook, course_site, open_questions])
 def test_no_name_is_projected_saved_or_exported(driver, window, notices, tmp_path, hand_in):
     def check_screen():
-        driver.wait_until_idle()
+        driver.wait_until_idle(paint=False)
         texts = [*on_screen(window), *notices]
         assert not [text[:300] for text in texts if MARK.lower() in text.lower()]
 
     (tmp_path / MARK).mkdir()
+    window.workspace.state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
     people = window.workspace.people
     importing = people.importing
     window.appearance.set_projector(True)
@@ -109,11 +111,10 @@ def test_no_name_is_projected_saved_or_exported(driver, window, notices, tmp_pat
         check_screen()
 
     window.workspace.document.save(tmp_path / "work.mbm")
-    window.workspace.tables.save_means(tmp_path / "means.csv")
-    driver.wait_until_idle()
+    driver.wait_until_idle(paint=False)
     with zipfile.ZipFile(tmp_path / "work.mbm") as archive:
         written = [archive.read(name) for name in archive.namelist()]
-    written.append((tmp_path / "means.csv").read_bytes())
+    written.append(csv_text(table_rows(window.workspace.tables.own)).encode())
     for figure in people.figure_maker()():
         writers = formats.svg, formats.csv, formats.png
         written += [write(figure, formats.ExportOptions()) for write in writers]
@@ -123,5 +124,5 @@ def test_no_name_is_projected_saved_or_exported(driver, window, notices, tmp_pat
     window.appearance.set_projector(False)
     if "roster" in people.views:  # the search does find names where they belong
         people.show_view("roster")
-        driver.wait_until_idle()
+        driver.wait_until_idle(paint=False)
         assert MARK in " ".join(on_screen(window))

@@ -16,6 +16,7 @@ from mentalbm.human.timed_test.result_code import find_codes
 from mentalbm.human.timed_test.run import LOST_FOCUS
 from mentalbm.jobs.steps import Progress
 from mentalbm.web_page.build import web_page
+from tests.ui.pages.people_steps import from_menu
 from ui.pages.people import timed_test_window
 
 
@@ -23,6 +24,7 @@ class Student:
     def __init__(self, driver):
         self.driver, self.people, self.now = driver, driver.workspace.people, 0.0
         self.people.test.pace = Pace(0, 0, 0)
+        driver.workspace.state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
         driver.open_page("people")
         driver.click("Take the test")
         self.card = driver.window.page.test
@@ -38,23 +40,19 @@ class Student:
         QTest.keyClick(self.window.windowHandle(), key)
 
     def see(self):
-        self.driver.wait_until(lambda: self.window.phase in ("problem", "waiting"), "a screen", 10)
-        if self.window.phase == "waiting":
+        window = self.window
+        self.driver.wait_until(lambda: window.asking or window.card.isVisible(), "a screen", 10)
+        if not window.asking:
             self.press(Qt.Key.Key_Space)
-        self.driver.wait_until(lambda: self.window.phase == "problem", "an equation", 10)
-        self.driver.wait_until(lambda: self.window.stimulus.painted_at is not None, "its paint", 10)
-        return self.window.item
+        self.driver.wait_until(lambda: window.asking, "an equation", 10)
+        assert window.stimulus.text() == self.run.next_item.text
+        return self.run.next_item
 
-    def answer(self, count, right=True):
+    def answer(self, count):
         for _ in range(count):
             item = self.see()
             self.now += 0.8 + 0.03 * (item.a + item.b) - 0.2 * (item.a == item.b)
-            self.press(Qt.Key.Key_J if item.true == right else Qt.Key.Key_F)
-
-    def hand_in(self, how):
-        menu = self.card.hand_in.menu()
-        menu.aboutToShow.emit()
-        next(action for action in menu.actions() if action.text().startswith(how)).trigger()
+            self.press(Qt.Key.Key_J if item.true else Qt.Key.Key_F)
 
     def rows(self, path=None):
         with (path or self.run.path).open(encoding="utf-8-sig") as file:
@@ -69,27 +67,29 @@ def student(driver, monkeypatch):
 
 
 def test_a_whole_run_finds_the_effects_put_in(student, driver, answers, tmp_path):
+    driver.workspace.state.reset_settings()
     student.start("=Zoë <b>")
     student.answer(len(PRACTICE) + 72)
     driver.wait_until(lambda: student.people.test.result, "the result", 10)
     driver.wait_until_idle()
     said = driver.window.page.shown_views()[0].accessibleDescription()
     assert "+30 ms [+30, +30], ties -200 ms [-200, -200]. Numerosity: r" in said
-    figure = student.people.shown["test"]
+    figure = student.people.figure
     assert figure.title.splitlines()[1].startswith("Only you answered ties")
-    _, *hard = figure.content.parts[2].rows
+    _, *hard = figure.content.parts[1].rows
     sums = [sum(map(int, equation.split()[:3:2])) for equation, *_ in hard]
     assert len(sums) == 5 and min(sums) >= 14
     assert student.run.path.is_relative_to(tmp_path)
-    assert student.card.place.text().endswith(str(student.run.path))
+    assert student.card.status.text().endswith(str(student.run.path))
     table = driver.workspace.tables.for_operation("addition")
     assert (table.title, table.roster.names) == ("My times", ("=Zoë <b>",))
     driver.window.appearance.set_projector(True)
-    fields = student.card.place.text() + student.card.nickname.displayText()
+    driver.window.page.catch_up()
+    fields = student.card.status.text() + student.card.nickname.displayText()
     assert "Zoë" not in f"{said} {table.name} {table.credit} {fields}"
     driver.window.appearance.set_projector(False)
     answers.append(tmp_path / "hand-in.csv")
-    student.hand_in("Save")
+    from_menu(driver, student.card.hand_in, "Save")
     assert student.rows(tmp_path / "hand-in.csv") == student.rows()
     assert student.rows()[0]["nickname"] == "'=Zoë <b>"
 
@@ -101,8 +101,11 @@ def test_escape_loses_nothing_and_says_too_few(student, driver):
     student.press(Qt.Key.Key_Escape)
     driver.wait_until_idle()
     assert [row["correct"] for row in student.rows()] == ["1"] * (len(PRACTICE) + 4)
-    assert "Too few trials" in student.people.shown["test"].title
-    assert "Stopped after 4 of 72" in student.card.counts.text()
+    assert "Too few trials" in student.people.figure.title
+    assert "Stopped after 4 of 72" in student.card.status.text()
+    from_menu(driver, student.card.hand_in, "Copy")
+    (found,) = find_codes(QGuiApplication.clipboard().text())
+    assert list(found.rows) == [tuple(row.values()) for row in student.rows()]
 
 
 def test_leaving_the_instructions_leaves_no_file(student):
@@ -131,7 +134,7 @@ def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
     student.press(Qt.Key.Key_F)
     student.press(Qt.Key.Key_J)
     assert [(row["response"], row["rt_ms"]) for row in student.rows()] == [("false", "750")]
-    assert "true, so press J" in student.window.stimulus.remark
+    assert "true, so press J" in student.window.remark.text()
     student.press(Qt.Key.Key_Escape)
 
 
@@ -141,7 +144,7 @@ def test_losing_the_focus_discards_the_trial(student, driver):
     lost = student.see()
     other = QDialog(student.window)
     other.show()
-    driver.wait_until(lambda: student.window.phase == "waiting", "a pause", 10)
+    driver.wait_until(student.window.card.isVisible, "a pause", 10)
     other.close()
     student.window.activateWindow()
     assert QTest.qWaitForWindowActive(student.window)
@@ -176,20 +179,11 @@ def test_a_folder_that_will_not_do_shows_before_the_test(student, driver, notice
     assert student.people.test.running is None
 
 
-def test_the_code_to_hand_in_holds_the_run(student, driver):
-    student.start()
-    student.answer(len(PRACTICE) + 1)
-    student.press(Qt.Key.Key_Escape)
-    driver.wait_until_idle()
-    student.hand_in("Copy")
-    (found,) = find_codes(QGuiApplication.clipboard().text())
-    assert list(found.rows) == [tuple(row.values()) for row in student.rows()]
-
-
 def test_the_page_for_phones_and_its_qr_code(student, driver, answers, tmp_path):
     test, phones, address = student.people.test, student.card.phones, "example.edu/test.html"
     test.choose_place("phones")
-    test.choose_form("full")
+    state = driver.workspace.state
+    state.put(test_form="full")
     driver.wait_until(phones.isVisible, "the view for phones")
     answers.append(tmp_path / "test.html")
     driver.click("Save the web page…")
@@ -214,6 +208,10 @@ def test_the_page_for_phones_and_its_qr_code(student, driver, answers, tmp_path)
 
     saved = driver.workspace.gather()
     driver.workspace.document.new()
-    assert test.address == ""
+    assert state.work.test_address == ""
     driver.workspace.restore(saved)
-    assert (test.place, test.address, test.form) == ("phones", address, "full")
+    assert (test.place, state.work.test_address, state.work.test_form) == (
+        "phones",
+        address,
+        "full",
+    )

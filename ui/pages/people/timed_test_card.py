@@ -1,23 +1,22 @@
 """Around the timed test: how to start it, and what came of it."""
 
+from functools import partial
+
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
-from mentalbm.human.reading.cleaning import LeftOut, describe_counts
-from mentalbm.human.timed_test import forms
+from mentalbm.errors import InputError
+from mentalbm.human.timed_test.forms import FORMS, PRACTICE, minutes
 from mentalbm.human.timed_test.result_code import result_code
-from mentalbm.human.timed_test.run import LONGEST_NICKNAME, score
+from mentalbm.human.timed_test.run import ANONYMOUS, LONGEST_NICKNAME, Run, score
 
-from ...figures.naming import sentences
-from ...style.appearance import Appearance
-from ...widgets import dialogs
-from ...widgets.controls import Button, Choice, TextField, label, menu_button, menu_item
+from ...widgets.controls import Button, Choice, TextField, frame, label, menu_button, menu_item
 from ...widgets.layouts import flowing, hbox, holding, together, vbox
-from ...widgets.messages import Banner, Placeholder
-from ...workspace import Workspace
-from ...workspace.timed_test import PLACES, FinishedRun
-from ..figure_view import FigureView
+from ...widgets.messages import Banner
+from ...workspace.timed_test import PLACES
+from ..base import Page
+from .saving import save_as
 from .timed_test_phones import PhonesView
 from .timed_test_window import TimedTestWindow
 
@@ -30,117 +29,86 @@ _ABOUT = (
 
 
 class TimedTestCard(QWidget):
-    def __init__(self, workspace: Workspace, appearance: Appearance, figure: FigureView) -> None:
+    def __init__(self, page: Page) -> None:
         super().__init__()
-        self._workspace, self._appearance = workspace, appearance
-        self._folder = workspace.home / "runs"
-        self._test, self._figure = workspace.people.test, figure
+        self._page, self._test = page, page.workspace.people.test
+        self._folder = page.workspace.home / "runs"
+        where = Choice("Where the test is taken", self._test.choose_place, PLACES)
+        titles = {form: f"{title}, {minutes(form):.0f} min" for form, title in FORMS.items()}
+        form = Choice("Form of the test", lambda form: page.state.put(test_form=form), titles)
+        page.bind(where, lambda: self._test.place)
+        page.bind(form, lambda: page.state.work.test_form)
+        self.start_button = Button("Start", self._start, "primary", "play")
         self.nickname = TextField("Nickname", 11, "Goes into your file. It need not be your name.")
         self.nickname.setMaxLength(LONGEST_NICKNAME)
-        self.nickname.setPlaceholderText("anonymous")
+        self.nickname.setPlaceholderText(ANONYMOUS)
         self.nickname.setAcceptDrops(False)
-        self.nickname.returnPressed.connect(self.start)
-        titles = {
-            form: f"{title}, {forms.minutes(form):.0f} min" for form, title in forms.FORMS.items()
-        }
-        self.form = Choice("Form of the test", self._test.choose_form, titles)
-        self.where = Choice("Where the test is taken", self._test.choose_place, PLACES)
-        self.start_button = Button("Start", self.start, "primary", "play")
+        self.nickname.returnPressed.connect(self.start_button.click)
         self._starting = together(label("Nickname"), self.nickname, self.start_button)
 
-        self.counts = label(role="small", wrap=True)
-        self.trouble = Banner()
-        self.place = label(role="small", wrap=True)
-        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._about = frame("card")
+        self._about.setLayout(vbox(label(_ABOUT, "lead", wrap=True, centred=True), margin=60))
+        self.figure, self.phones = page.view("Your own times"), PhonesView(page)
+        self._screens = QStackedWidget()
+        for screen in (self._about, self.figure, self.phones):
+            self._screens.addWidget(screen)
+        self.trouble, self.status = Banner(), label(role="small", wrap=True)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.hand_in = menu_button("Hand in", self._fill_hand_in)
-        self._details = figure.give_heading_to_page()
-        self.states = QStackedWidget()
-        introduction = Placeholder("Start", self.start)
-        introduction.button.hide()
-        introduction.message.setProperty("large", True)
-        introduction.say("True or false?", _ABOUT)
-        self.states.addWidget(introduction)
-        self.states.addWidget(figure)
-        footer = hbox((vbox(self.counts, self.place, gap=0), 1), self.hand_in, self._details)
-        self._here = holding(vbox(self.trouble, (self.states, 1), footer, gap=8))
-        self.phones = PhonesView(workspace, appearance)
-        top = flowing(self.where, self.form, self._starting, None)
-        self.setLayout(vbox(top, (self._here, 1), (self.phones, 1), gap=5))
-        appearance.changed.connect(self.refresh)
-
-    def start(self) -> None:
-        self._workspace.state.attempt(self._start)
+        self._details = self.figure.give_heading_to_page()
+        self._footer = holding(hbox((self.status, 1), self.hand_in, self._details))
+        top = flowing(where, form, self._starting, None)
+        self.setLayout(vbox(top, self.trouble, (self._screens, 1), self._footer))
 
     def _start(self) -> None:
         run = self._test.begin(self._folder, self.nickname.text())
-        window = TimedTestWindow(self.window(), run, self._test.pace, self._appearance.theme)
+        window = TimedTestWindow(self.window(), run, self._test.pace, self._page.appearance.theme)
         window.finished.connect(self._finish)
         window.show()
         window.activateWindow()
 
     def _finish(self) -> None:
         self._test.end()
-        self.refresh()
+        self._page.catch_up()
         self.window().activateWindow()
         (self.hand_in if self._test.result else self.start_button).setFocus()
 
     def _fill_hand_in(self, menu: QMenu) -> None:
-        taken = self._test.result is not None
-        menu_item(menu, "Copy your result, to paste it", self._copy_code, enabled=taken)
-        menu_item(menu, "Save a copy to hand in…", self._save_copy, enabled=taken)
+        if run := self._test.result:
+            save = partial(save_as, self._page, run.path.name, "CSV", run.save_copy)
+            menu_item(menu, "Copy your result, to paste it", partial(self._copy_code, run))
+            menu_item(menu, "Save a copy to hand in…", save)
         menu_item(menu, "Open the folder", self._open_folder)
 
-    def _save_copy(self) -> None:
-        result = self._test.result
-        if result and (path := dialogs.ask_where_to_save(self, result.run.path.name, "CSV")):
-            self._workspace.state.attempt(self._test.save_copy, path)
-
-    def _copy_code(self) -> None:
-        if result := self._test.result:
-            run = result.run
-            code = result_code(run.id, run.nickname, run.form, run.trials)
-            QGuiApplication.clipboard().setText(code)
-            self._workspace.state.tell("Copied. Paste all of it where your instructor says.")
+    def _copy_code(self, run: Run) -> None:
+        QGuiApplication.clipboard().setText(result_code(run.id, run.nickname, run.form, run.trials))
+        self._page.state.tell("Copied. Paste all of it where your instructor says.")
 
     def _open_folder(self) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder)):
-            self._workspace.state.show_error(
-                f"The folder could not be opened. It is {self._folder}"
-            )
+            raise InputError(f"The folder could not be opened. It is {self._folder}")
 
     def refresh(self) -> None:
-        result, here = self._test.result, self._test.place == "here"
-        self.where.display(self._test.place)
-        self.form.display(self._test.form)
-        self._starting.setVisible(here)
-        self._here.setVisible(here)
-        self.phones.setVisible(not here)
+        run, here = self._test.result, self._test.place == "here"
+        own_screen = self.figure if run else self._about
+        self._screens.setCurrentWidget(own_screen if here else self.phones)
         self.phones.refresh()
-        self.states.setCurrentIndex(int(result is not None))
-        self._details.setVisible(result is not None)
-        self.hand_in.setVisible(result is not None or self._folder.is_dir())
-        hidden = self._appearance.projector  # the file is named after the nickname
-        saved = result and not hidden and f"Saved to {result.run.path}"
-        self.place.setText(saved or f"Saves in {self._folder}")
-        self.nickname.setEchoMode(
-            TextField.EchoMode.Password if hidden else TextField.EchoMode.Normal
-        )
-        self.start_button.present("Start again" if result else "Start", "play")
-        failure = result and result.run.save_error
+        self._starting.setVisible(here)
+        self._footer.setVisible(here)
+        self._details.setVisible(run is not None)
+        self.hand_in.setVisible(run is not None or self._folder.is_dir())
+        self.start_button.present("Start again" if run else "Start", "play")
+        hidden = self._page.appearance.projector  # the file is named after the nickname too
+        modes = TextField.EchoMode
+        self.nickname.setEchoMode(modes.Password if hidden else modes.Normal)
+        saved = f"Saved to {run.path}" if run and not hidden else f"Saves in {self._folder}"
+        self.status.setText(f"{_progress(run)}\n{saved}" if run else saved)
+        failure = run and run.save_error
         cause = "The run's file cannot be written." if hidden else failure
         self.trouble.say(f"{cause} Save a copy, or it is lost." if failure else "", "problem")
-        if result:
-            self.counts.setText(_counts(result))
-            self._figure.display(self._workspace.people.shown.get("test"))
 
 
-def _counts(result: FinishedRun) -> str:
-    trials = [trial for trial in result.run.trials if not trial.practice]
-    total = len(result.run.items)
-    expected = LeftOut.PRACTICE, LeftOut.FALSE_EQUATION
-    left_out = {why: n for why, n in result.effects.left_out.items() if why not in expected}
-    return sentences(
-        f"Stopped after {len(trials)} of {total}." if len(trials) < total else "",
-        f"{score(trials)}." if trials else "",
-        f"Not plotted: {describe_counts(left_out)}." if left_out else "",
-    )
+def _progress(run: Run) -> str:
+    done, total = max(run.done, 0), len(run.items)
+    stage = f"Stopped after {done} of {total}" if done < total else "Done"
+    return f"{stage}: {score(run.trials[len(PRACTICE) :])}."

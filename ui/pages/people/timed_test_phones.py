@@ -1,107 +1,92 @@
 """The timed test for a whole class: save it as a web page, and show its address as a QR code."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mentalbm.web_page.address import qr_png
+from mentalbm.errors import InputError
+from mentalbm.files import write_atomically
+from mentalbm.web_page.address import qr_png, web_address
+from mentalbm.web_page.build import web_page
 
-from ...style.appearance import Appearance
-from ...widgets import dialogs
 from ...widgets.controls import Button, TextField, label, named
 from ...widgets.layouts import hbox, scrolling, vbox
 from ...widgets.messages import Banner
-from ...workspace import Workspace
+from ..base import Page
+from .saving import save_as
 
 _TYPABLE = 90  # characters; nobody would copy a longer address from the screen
+_SAVED_SQUARE = 24  # pixels for each square of a saved QR code
+_COLLECT = (
+    "Students paste their result codes into any form or chat. "
+    "Import the form's export, or paste the chat."
+)
 
 
 class QrCode(QWidget):
     """As large as fits. Black on white in every theme, since some cameras read nothing else."""
 
-    def __init__(self, appearance: Appearance) -> None:
-        super().__init__()
-        named(self, "QR code of the test's address")
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._appearance = appearance
-        self.address = ""
-        self._squares = QImage()
-
-    def display(self, address: str) -> None:
-        if address != self.address:
-            self.address = address
-            self._squares = QImage.fromData(qr_png(address)) if address else QImage()
-            self.setAccessibleDescription(address)
-            self.update()
+    address = ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        side, count = min(self.width(), self.height()) - 1, self._squares.width()
-        if 0 < count <= side:
-            side -= side % count  # so that all squares are equally large
-        area = QRect((self.width() - side) // 2, (self.height() - side) // 2, side, side)
         with QPainter(self) as painter:
-            if self.address:
-                painter.drawImage(area, self._squares)
+            if not self.address:
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter, "The QR code goes here."
+                )
                 return
-            painter.setPen(QColor(self._appearance.theme["border"]))
-            painter.drawRect(area)
-            painter.setPen(QColor(self._appearance.theme["muted"]))
-            centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(area, centred, "The QR code will show here.")
+            squares, side = QImage.fromData(qr_png(self.address)), min(self.width(), self.height())
+            side = side - side % squares.width() or side  # so that all squares are equally large
+            area = QRect((self.width() - side) // 2, (self.height() - side) // 2, side, side)
+            painter.drawImage(area, squares)
 
 
 class PhonesView(QWidget):
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+    def __init__(self, page: Page) -> None:
         super().__init__()
-        self._state, self._appearance = workspace.state, appearance
-        self._test = workspace.people.test
-        self.page_button = Button("Save the web page…", self._save_page, "primary", "export")
-        self.address = TextField(
-            "Address of the page", 10, "It is not checked: the app stays offline."
-        )
+        self._state = page.state
+        self.address = TextField("Address of the page", 10, "Not checked: the app stays offline.")
         self.address.setPlaceholderText("https://…")
         self.address.setAcceptDrops(False)
-        self.address.textEdited.connect(self._test.set_address)
-        self.trouble = Banner()
-        self.qr_button = Button("Save the QR code…", self._save_qr, tip="As a PNG, for a slide")
-        self.qr = QrCode(appearance)
-        self.spelt = label(role="heading", wrap=True)  # for laptops, which scan nothing
-        self.spelt.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.address.textEdited.connect(lambda text: page.state.put(test_address=text))
+        save_page = partial(save_as, page, "test.html", "Web page", self._write_page)
+        save_qr = partial(save_as, page, "qr-code.png", "PNG", self._write_qr)
+        self.qr_button = Button("Save the QR code…", save_qr, tip="As a PNG, for a slide")
+        self.trouble, self.qr = Banner(), named(QrCode(), "QR code of the test's address")
+        self.spelt = label(role="heading", wrap=True, centred=True)  # laptops scan nothing
         self.spelt.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        steps = vbox(
+        steps = (
             label("1. Put the page on a web site.", "strong", wrap=True),
-            self.page_button,
+            Button("Save the web page…", save_page, "primary", "export"),
             label("2. Give its address.", "strong", wrap=True),
             self.address,
             self.qr_button,
             self.trouble,
             label("3. Collect the results.", "strong", wrap=True),
-            label(
-                "Students paste their result codes into any form or chat. "
-                "Import the form's export, or paste the chat.",
-                "muted",
-                wrap=True,
-            ),
-            None,
-            margin=4,
-            gap=10,
+            label(_COLLECT, "muted", wrap=True),
         )
-        self._steps = scrolling(steps, "Steps")
+        self._steps = scrolling(vbox(*steps, None, margin=4, gap=10), "Steps")
         self.setLayout(hbox(self._steps, (vbox((self.qr, 1), self.spelt, gap=2), 1), gap=12))
 
-    def _save_page(self) -> None:
-        if path := dialogs.ask_where_to_save(self, "test.html", "Web page"):
-            self._state.attempt(self._test.save_page, path)
+    def _write_page(self, path: Path) -> None:
+        write_atomically(path, web_page(self._state.work.test_form).encode())
 
-    def _save_qr(self) -> None:
-        if path := dialogs.ask_where_to_save(self, "qr-code.png", "PNG"):
-            self._state.attempt(self._test.save_qr, path)
+    def _write_qr(self, path: Path) -> None:
+        write_atomically(path, qr_png(web_address(self._state.work.test_address), _SAVED_SQUARE))
 
     def refresh(self) -> None:
-        address, objection = self._test.checked_address()
-        self._steps.setFixedWidth(self._appearance.theme.px(17))
-        self.address.display(self._test.address)
-        self.qr.display(address)
+        typed = self._state.work.test_address
+        try:
+            address, objection = web_address(typed) if typed.strip() else "", ""
+        except InputError as error:
+            address, objection = "", str(error)
+        self._steps.setFixedWidth(self._state.appearance.theme.px(17))
+        self.address.display(typed)
+        self.qr.address = address
+        self.qr.update()
         self.spelt.setText(address.removeprefix("https://"))
         self.spelt.setVisible(0 < len(address) <= _TYPABLE)
         self.qr_button.setEnabled(bool(address))

@@ -1,26 +1,27 @@
 """The timed test, in a modal window of its own, where the main window's keys do not reach."""
 
 from collections.abc import Callable
-from math import inf
+from math import inf, nan
 from time import perf_counter
 
-from PySide6.QtCore import QEvent, QRect, Qt, QTimer
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtWidgets import QDialog, QLabel, QStackedWidget, QWidget
 
-from mentalbm.human.timed_test.forms import PRACTICE, Item, Pace, rest_after
+from mentalbm.human.timed_test.forms import PRACTICE, Pace, rest_after
 from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial, score
 
 from ...style.theme import Theme
-from ...widgets.controls import named
-from ...widgets.layouts import vbox
+from ...widgets.controls import frame, label, named
+from ...widgets.layouts import hbox, vbox
 from ...widgets.messages import Placeholder
 
+Key = Qt.Key
 # The arrows are for keyboards that have no Latin letters.
-_SAYS_TRUE = {Qt.Key.Key_F: False, Qt.Key.Key_Left: False, Qt.Key.Key_J: True}
-_SAYS_TRUE[Qt.Key.Key_Right] = True
+_SAYS_TRUE = {Key.Key_F: False, Key.Key_Left: False, Key.Key_J: True, Key.Key_Right: True}
 # X11 repeats a held key as a release and a press, which Qt does not always mark as repeats.
 _FASTEST_FINGER = 0.05  # seconds from letting a key go to pressing it again
+_KEYS = "J is true and F is false."
 _INSTRUCTIONS = (
     "Look at the dot. An equation such as 1 + 2 = 3 will take its place.\n\n"
     "Press J if it is true, and F if it is false (or → and ←).\n"
@@ -29,88 +30,58 @@ _INSTRUCTIONS = (
 )
 
 
-class Stimulus(QWidget):
-    """Shows one line in the middle, and notes when it was first painted."""
+class Stimulus(QLabel):
+    """A line that notes when it was first painted."""
 
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        named(self, "Equation")
-        self.setAccessibleDescription("Press J if it is true, and F if it is false.")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._theme = theme
-        self.text = self.remark = self.count = ""
-        self._tone = "text"
-        self.painted_at: float | None = None
+    painted_at: float | None = None
 
-    def present(self, text: str, remark: str = "", tone: str = "text") -> None:
-        self.text, self.remark, self._tone, self.painted_at = text, remark, tone, None
+    def present(self, text: str) -> None:
+        self.painted_at = None
+        self.setText(text)
         self.repaint()
-        self.setAccessibleName(remark or text or "Equation")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, area, align = self._theme, self.rect(), Qt.AlignmentFlag
-        large = min(theme.px(5), area.width() // 10)
-        margin = theme.px(1.5)
-        edges = area.adjusted(margin, margin, -margin, -margin)
-        below = QRect(0, area.center().y() + large, area.width(), large)
-        with QPainter(self) as painter:
-            painter.fillRect(area, QColor(theme["surface"]))
-            for text, place, where, size, role in (
-                (self.text, area, align.AlignCenter, large, "text"),
-                (self.remark, below, align.AlignCenter, theme.px(1.7), self._tone),
-                ("F: false", edges, align.AlignBottom | align.AlignLeft, theme.px(1.5), "muted"),
-                ("J: true", edges, align.AlignBottom | align.AlignRight, theme.px(1.5), "muted"),
-                (self.count, edges, align.AlignBottom | align.AlignHCenter, theme.px(1), "muted"),
-            ):
-                font = self.font()
-                font.setPixelSize(size)
-                painter.setFont(font)
-                painter.setPen(QColor(theme[role]))
-                painter.drawText(place, where, text)
+        super().paintEvent(event)
         if self.painted_at is None:
             self.painted_at = perf_counter()
 
 
 class TimedTestWindow(QDialog):
-    """Its `phase` is "waiting", "fixation", "problem", "between" or "over"."""
+    """It shows either a card, which waits for the student, or the stage with the equations."""
 
     def __init__(self, parent: QWidget, run: Run, pace: Pace, theme: Theme) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Take the test")
-        self.setAccessibleName("Take the test")
-        self.setWindowModality(Qt.WindowModality.ApplicationModal)
+        super().__init__(parent, modal=True)
+        named(self, "Take the test").setWindowTitle("Take the test")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._run, self._pace = run, pace
-        self._items = (*PRACTICE, *run.items)
-        self.phase = "waiting"
+        self._run, self._pace, self._theme = run, pace, theme
         self._released_at: dict[int, float] = {}
         self._then: Callable[[], None] = self._fixate
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(lambda: self._then())
-        self.stimulus = Stimulus(theme)
         self.card = Placeholder("Go on (Space)", self._fixate)
-        self.card.message.setProperty("role", "")
-        self.card.message.setProperty("large", True)
+        self.card.message.setProperty("role", "lead")
+        self.stimulus = Stimulus(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.stimulus.setStyleSheet(f"font-size: {min(theme.px(5), parent.width() // 10)}px")
+        self.remark, self._count = label(role="heading", centred=True), label(role="muted")
+        keys = hbox(label("F: false", "lead"), None, self._count, None, label("J: true", "lead"))
+        self.stage = frame("card")
+        self.stage.setLayout(vbox(None, self.stimulus, self.remark, None, keys, margin=24))
         self._screens = QStackedWidget()
         self._screens.addWidget(self.card)
-        self._screens.addWidget(self.stimulus)
+        self._screens.addWidget(self.stage)
         self.setLayout(vbox(self._screens))
         self.resize(parent.size())
-        self._wait("True or false?", _INSTRUCTIONS, "Start the practice (Space)")
+        self._wait("True or false?", _INSTRUCTIONS, "Start the practice")
 
     @property
-    def item(self) -> Item:
-        return self._items[len(self._run.trials)]
+    def asking(self) -> bool:
+        """Whether an equation awaits its answer. All else on the stage ends with the timer."""
+        return self.stage.isVisible() and not self._timer.isActive()
 
-    @property
-    def _practising(self) -> bool:
-        return len(self._run.trials) < len(PRACTICE)
-
-    def _wait(self, heading: str, message: str, action: str = "Go on (Space)") -> None:
+    def _wait(self, heading: str, message: str, action: str = "Go on") -> None:
         self._timer.stop()
-        self.phase = "waiting"
         self.card.say(heading, message)
-        self.card.button.present(action, "play")
+        self.card.button.present(f"{action} (Space)", "play")
         self.card.button.setAccessibleDescription(f"{heading} {message}")
         self._screens.setCurrentWidget(self.card)
         self.card.button.setFocus()
@@ -120,90 +91,65 @@ class TimedTestWindow(QDialog):
         self._timer.start(milliseconds)
 
     def _fixate(self) -> None:
-        if not self.isActiveWindow():
-            self._pause()
-            return
-        number = len(self._run.trials) + 1
-        self.stimulus.count = (
-            f"Practice {number} of {len(PRACTICE)}"
-            if self._practising
-            else f"{number - len(PRACTICE)} of {len(self._run.items)}"
-        ) + "  ·  Esc stops"
-        self.phase = "fixation"
-        self._screens.setCurrentWidget(self.stimulus)
+        run = self._run
+        count = f"{run.done + 1} of {len(run.items)}"
+        if run.done < 0:
+            count = f"Practice {len(run.trials) + 1} of {len(PRACTICE)}"
+        self._count.setText(f"{count}  ·  Esc stops")
+        self._screens.setCurrentWidget(self.stage)
         self.stimulus.setFocus()
+        self.remark.clear()
         self.stimulus.present("•")  # a cross would be taken for the plus sign
-        self._after(self._pace.fixation, self._ask)
-
-    def _ask(self) -> None:
-        self.phase = "problem"
-        self.stimulus.present(self.item.text)
+        self._after(self._pace.fixation, lambda: self.stimulus.present(run.next_item.text))
 
     def _answer(self, said_true: bool, seconds: float) -> None:
-        trial = Trial(self.item, said_true, round(1000 * seconds, 1), self._practising)
-        self.phase = "between"
-        if not trial.practice:
-            self.stimulus.present("")
-        elif trial.correct:
-            self.stimulus.present(trial.item.text, "✓ Right", "good")
-        else:
+        trial = Trial(self._run.next_item, said_true, round(1000 * seconds, 1), self._run.done < 0)
+        if trial.practice:
             truth = "true, so press J" if trial.item.true else "false, so press F"
-            self.stimulus.present(trial.item.text, f"✗ This one is {truth}", "bad")
+            self.remark.setText("✓ Right" if trial.correct else f"✗ This one is {truth}")
+            self.remark.setStyleSheet(f"color: {self._theme['good' if trial.correct else 'bad']}")
+        else:
+            self.stimulus.present("")
         self._run.record(trial)
         feedback = self._pace.feedback if trial.correct else self._pace.correction
         self._after(feedback if trial.practice else self._pace.blank, self._go_on)
 
-    def _go_on(self) -> None:
-        done, total = len(self._run.trials) - len(PRACTICE), len(self._run.items)
-        if done == total:
+    def _go_on(self, interruption: str = "") -> None:
+        """After a trial: the end, a break that is due, a pause, or the next trial."""
+        run = self._run
+        if run.done == len(run.items):
             self.accept()
-        elif done == 0:
-            self._wait(
-                f"Practice is over: {score(self._run.trials)}",
-                f"Now come {total} equations that count, with no feedback.\n"
-                "J is true and F is false.",
-                "Start the test (Space)",
-            )
-        elif done == rest_after(self._run.form):
+        elif run.done == 0:
+            coming = f"Now come {len(run.items)} equations that count, with no feedback.\n{_KEYS}"
+            self._wait(f"Practice is over: {score(run.trials)}", coming, "Start the test")
+        elif run.done == rest_after(run.form):
             self._wait("Half way", "Rest for as long as you like.")
+        elif interruption:
+            self._wait("Paused", f"{interruption}.\n{_KEYS}")
         else:
             self._fixate()
 
-    def _pause(self, discarded: bool = False) -> None:
-        lost = ", so the equation that was showing does not count" if discarded else ""
-        self._wait("Paused", f"This window lost the focus{lost}.\nJ is true and F is false.")
-
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() != QEvent.Type.ActivationChange or self.isActiveWindow():
-            return
-        if self.phase == "fixation":
-            self._pause()
-        elif self.phase == "problem":
-            self._run.record(
-                Trial(self.item, None, practice=self._practising, discarded=LOST_FOCUS)
-            )
-            self.phase = "between"
-            if len(self._run.trials) in (len(PRACTICE), len(self._items)):
-                self._go_on()
-            else:
-                self._pause(discarded=True)
+        left = event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow()
+        if left and self.asking:
+            run = self._run
+            run.record(Trial(run.next_item, None, nan, run.done < 0, LOST_FOCUS))
+            self._go_on("This window lost the focus, so the equation on show does not count")
+        elif left and self.stage.isVisible():
+            self._go_on("This window lost the focus")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        now, shown_at = perf_counter(), self.stimulus.painted_at
-        said_true = _SAYS_TRUE.get(Qt.Key(event.key()))
-        let_go = self._released_at.get(event.key(), -inf)
-        if event.key() == Qt.Key.Key_Escape:
+        now, shown_at, key = perf_counter(), self.stimulus.painted_at, Key(event.key())
+        held = event.isAutoRepeat() or now - self._released_at.get(key, -inf) < _FASTEST_FINGER
+        if key == Key.Key_Escape:
             self.reject()
-        elif event.isAutoRepeat() or now - let_go < _FASTEST_FINGER or self.phase != "problem":
-            return
-        elif said_true is not None and shown_at is not None:
-            self._answer(said_true, now - shown_at)
+        elif key in _SAYS_TRUE and self.asking and shown_at is not None and not held:
+            self._answer(_SAYS_TRUE[key], now - shown_at)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         self._released_at[event.key()] = perf_counter()
 
     def done(self, result: int) -> None:
-        self._timer.stop()
-        self.phase = "over"  # closing loses the focus too, which must not count as a trial
+        self._wait("", "")  # closing loses the focus too, which must not count as a trial
         super().done(result)

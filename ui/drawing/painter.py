@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QTransform
 
 from mentalbm.arrays import Array
 
@@ -113,21 +114,6 @@ def inks_on(rgb: Array) -> list[QColor]:
     return [_parsed("white" if dark else "black") for dark in (luminance(rgb) < 0.179).flat]
 
 
-@lru_cache(maxsize=64)
-def _symbol(role: str, size: float) -> QPainterPath:
-    corners, turn, waist = marker(role)
-    path = QPainterPath()
-    if not corners:
-        path.addEllipse(QPointF(), size / 2, size / 2)
-        return path
-    # Between each two corners lies a point on their edge, or further in for a star.
-    radii = np.tile([1, waist * np.cos(np.pi / corners)], corners) * 0.6 * size
-    angles = np.radians(turn + np.arange(2 * corners) * 180 / corners)
-    path.addPolygon(list(map(QPointF, radii * np.sin(angles), -radii * np.cos(angles))))
-    path.closeSubpath()
-    return path
-
-
 @lru_cache(maxsize=128)
 def _rounded_box(width: float, height: float, radius: float, rgba: int, scale: float) -> QImage:
     across, down = (max(round(side * scale), 1) for side in (width, height))
@@ -220,6 +206,6 @@ class Painter:
 
     def symbols(self, places: Iterable[Sequence[float]], role: str, size: float) -> None:
         """The role's marker at each x and y, in the present style."""
-        path = _symbol(role, size * self.em)
+        path = QTransform.fromScale(size * self.em, size * self.em).map(Symbols[marker(role)])
         for x, y in places:
             self.qt.drawPath(path.translated(x, y))

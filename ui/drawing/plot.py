@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
+from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 
@@ -45,13 +46,6 @@ def _extent(plot: Plot, axis: str) -> Iterator[Array]:
         if series.bars == ("across" if axis == "x" else "up"):
             yield np.zeros(1)
     yield np.array([rule.value for rule in plot.rules if rule.axis == axis])
-
-
-def _runs(xs: Array, ys: Array) -> Iterator[list[QPointF]]:
-    """The stretches of points between the gaps."""
-    known = np.flatnonzero(np.isfinite(xs + ys))
-    for run in filter(len, np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)):
-        yield list(map(QPointF, xs[run].tolist(), ys[run].tolist()))
 
 
 class PlotDrawing(PanelDrawing[Plot]):
@@ -146,13 +140,15 @@ class PlotDrawing(PanelDrawing[Plot]):
             self._write_centred(painter, x, inner.top() - 0.65 * em, rule.label, rule.colour)
 
     def _draw_line(self, painter: Painter, series: Series, xs: Array, ys: Array) -> None:
+        if series.line == "none":
+            return
         painter.set_style(None, series_pen(self.theme, series))
-        for points in _runs(xs, ys) if series.line != "none" else []:
-            # Separate segments are far faster to paint, but break dashes and bloat a vector file.
-            if series.line == "dashed" or self.exporting:
-                painter.qt.drawPolyline(points)
-            elif len(points) > 1:
-                painter.qt.drawLines(list(map(QLineF, points, points[1:])))
+        # Separate segments are far faster to paint, but break dashes and bloat a vector file.
+        ends = np.column_stack([xs[:-1], ys[:-1], xs[1:], ys[1:]])
+        if series.line == "dashed" or self.exporting:
+            painter.qt.drawPath(arrayToQPath(xs, ys, connect="finite"))
+        elif segments := [QLineF(*row) for row in ends[np.isfinite(ends).all(1)].tolist()]:
+            painter.qt.drawLines(segments)
 
     def _draw_markers(self, painter: Painter, series: Series, xs: Array, ys: Array) -> None:
         if series.marker == "none":
@@ -189,9 +185,10 @@ class PlotDrawing(PanelDrawing[Plot]):
         lows, highs = scale.place(series.low), scale.place(series.high)
         if series.interval == "band":
             painter.set_style(colour(self.theme, series.colour, 0.18))
-            xs = np.where(np.isfinite(lows + highs), xs, np.nan)
-            for lower, upper in zip(_runs(xs, lows), _runs(xs, highs), strict=True):
-                painter.qt.drawPolygon(lower + upper[::-1])
+            known = np.flatnonzero(np.isfinite(lows + highs + xs))
+            for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
+                outline = np.r_[xs[run], xs[run[::-1]]], np.r_[lows[run], highs[run[::-1]]]
+                painter.qt.drawPath(arrayToQPath(*outline))
             return
         stroke = pen(self.theme, series.colour if series.bars == "none" else "text", 1.6)
         ends = np.column_stack([lows, ys, highs, ys] if scale is self.x else [xs, lows, xs, highs])

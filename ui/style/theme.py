@@ -22,12 +22,8 @@ _ON_DARK += ("#00f5a3", "#cb7676", "#5299e0", "#acff05")
 # Numerosity's is far from the text's, which people have: they share a marker.
 _GREYS_ON_LIGHT = ("#8a8a8a", "#333333", "#666666", "#919191", "#4d4d4d", "#777777")
 _GREYS_ON_DARK = ("#808080", "#dddddd", "#a5a5a5", "#777777", "#c0c0c0", "#929292")
-# A marker has so many corners, is turned by so many degrees, and is a star if its waist is under 1.
-_CIRCLE, _PENTAGON, _HEXAGON, _STAR = (0, 0, 1), (5, 0, 1), (6, 0, 1), (5, 0, 0.5)
-_DIAMOND, _SQUARE, _PLUS, _CROSS = (4, 0, 1), (4, 45, 1), (4, 0, 0.45), (4, 45, 0.45)
-_UP, _RIGHT, _DOWN, _LEFT = ((3, turn, 1) for turn in (0, 90, 180, 270))
-_MARKERS = [_CIRCLE, _SQUARE, _UP, _DIAMOND, _DOWN, _PENTAGON, _STAR, _RIGHT, _HEXAGON, _LEFT]
-_MARKERS += [_STAR, _PLUS, _CROSS, _RIGHT, (6, 0, 0.5), _HEXAGON, _LEFT, _PENTAGON]
+_MARKERS: tuple[str, ...] = ("o", "s", "t1", "d", "t", "p", "star", "t2", "h", "t3")
+_MARKERS += ("star", "+", "x", "t2", "crosshair", "h", "t3", "p")  # pyqtgraph's names
 _CODES = ("numerosity", "symbolic", "bar", "linear", "log")
 _SERIES = _CODES + NOT_CODES + DRAWN  # the roles of those hues and markers, in their order
 
@@ -37,8 +33,8 @@ def _series_index(role: str) -> int:
     return _SERIES.index(role) if role in _SERIES else len(_CODES)
 
 
-def marker(role: str) -> tuple[int, int, float]:
-    return _CIRCLE if role in LIGHT.roles else _MARKERS[_series_index(role)]
+def marker(role: str) -> str:
+    return "o" if role in LIGHT.roles else _MARKERS[_series_index(role)]
 
 
 def _grey(colour: str) -> str:

@@ -25,8 +25,9 @@ from mentalbm import __version__, cli
 
 from .resources import RESOURCES
 from .shell.failures import FailureReporter
-from .shell.toolkit import prepare
+from .shell.overrides import guard_overrides
 from .shell.window import Window
+from .workspace.memory import return_large_blocks_at_once
 
 _OPENING_SIZE = QSize(1280, 800)
 _TITLE_BAR = 60
@@ -67,9 +68,17 @@ def _explain_failed_start(kind: QtMsgType, _: object, message: str) -> None:
     os._exit(cli.BAD_INPUT)
 
 
-def make_application() -> Application:
+def prepare(application: QApplication) -> None:
+    """What must be set for all of Qt before the first window is made."""
     gc.freeze()  # what has been loaded stays, so later collections need not go through it
     gc.enable()
+    guard_overrides()
+    return_large_blocks_at_once()
+    sys.setswitchinterval(0.0005)  # a busy worker must hand the interpreter over quickly
+    application.setStyle("Fusion")
+
+
+def make_application() -> Application:
     qInstallMessageHandler(_explain_failed_start if sys.platform == "linux" else None)
     # macOS also reports each argument as a file to open, and Qt drops those that it is told of.
     application = Application(["MentalBM", *sys.argv])
@@ -100,7 +109,7 @@ def run(arguments: Namespace) -> int:
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     )
     window = Window(home)
-    sys.excepthook = FailureReporter(window, window.workspace.state, home / "errors.log")
+    sys.excepthook = FailureReporter(window, home / "errors.log")
     room = window.screen().availableSize()
     window.resize(_OPENING_SIZE.boundedTo(room))
     if room.width() > _OPENING_SIZE.width() and room.height() > _OPENING_SIZE.height() + _TITLE_BAR:

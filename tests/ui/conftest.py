@@ -1,6 +1,5 @@
 """A real window for each test. A Qt warning, an exception in a slot or a leaked thread fails it."""
 
-import gc
 import threading
 
 import pytest
@@ -8,8 +7,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSettings
 from PySide6.QtTest import QTest
 
 from tests.ui.driver import Driver, Repaint
+from ui.app import prepare
 from ui.lessons.script import parse_lesson
-from ui.shell.toolkit import prepare
 from ui.shell.window import Window
 from ui.style.appearance import Appearance
 from ui.widgets import dialogs
@@ -24,7 +23,6 @@ class SkipFrames(QObject):
 @pytest.fixture(scope="session")
 def qapp(qapp):
     prepare(qapp)
-    gc.freeze()  # as the app does, so that collections pass over all that has been loaded
     return qapp
 
 

@@ -179,7 +179,7 @@ def test_every_figure_exports_in_every_format(studied_window):
 def test_all_figures_go_into_a_new_folder(window, driver, answers, tmp_path):
     for _ in range(2):
         answers.append(tmp_path)
-        window.exports.everything("png")
+        window.commands["all_png"].trigger()
         finish_exports(driver)
     names = sorted(path.name for path in (tmp_path / "MentalBM figures 2").iterdir())
     assert names == ["01-codes.png", "02-numerosity-patterns.png"]

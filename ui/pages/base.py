@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from importlib import import_module
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShowEvent
@@ -28,14 +27,6 @@ class Control(Protocol):
 
 C = TypeVar("C", bound=Control)
 V = TypeVar("V", bound=FigureView)
-
-
-def page_class(name: str) -> type["Page"]:
-    """Each is loaded when first wanted, so that the window opens sooner."""
-    module = import_module(f".{name}", __package__)
-    if hasattr(module, "__path__"):  # a page with widgets of its own is a folder
-        module = import_module(".page", module.__name__)
-    return cast(type[Page], module.PAGE)
 
 
 def neighbour(choices: Iterable[T], present: T, by: int) -> T:
@@ -131,6 +122,12 @@ class Page(QWidget):
     def figures(self) -> list[Figure]:
         views = [self.enlarged] if self.enlarged.source else self.shown_views()
         return [view.figure for view in views if view.figure]
+
+    def enlarge(self) -> None:
+        self.enlarged.toggle(self.shown_views())
+
+    def enlarge_next(self) -> None:
+        self.enlarged.step(self.shown_views())
 
     def warn_if_outdated(self, banner: Banner, retrain: Callable[[], object]) -> None:
         training = self.workspace.training

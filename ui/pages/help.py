@@ -1,12 +1,11 @@
 """The Help page: what the model is, and whose choices are whose."""
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from ..resources import RESOURCES
 from ..widgets.controls import Button, frame, named
 from ..widgets.layouts import hbox, vbox
-from ..widgets.reader import Reader
+from ..widgets.reader import Reader, show_text
 from ..workspace import Workspace
 from .base import Page
 
@@ -20,26 +19,21 @@ class HelpPage(Page):
         self.reader = Reader("Help")
         self.reader.read((RESOURCES / "help.md").read_text(encoding="utf-8"))
         card = frame("card")
-        self.licences = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Licence texts")
-        self.licences.hide()
-        card.setLayout(hbox(None, (self.reader, 1000), (self.licences, 1000), None, margin=14))
-        self._switch = Button("Licences", self._switch_text, "quiet")
-        self.setLayout(vbox((card, 1), hbox(None, self._switch), gap=2))
-        self._switch.setVisible(_LICENCES.is_file())
+        card.setLayout(hbox(None, (self.reader, 1000), None, margin=14))
+        licences = Button("Licences", self._show_licences, "quiet")
+        self.setLayout(vbox((card, 1), hbox(None, licences), gap=2))
+        licences.setVisible(_LICENCES.is_file())
 
-    def _switch_text(self) -> None:
+    def _show_licences(self) -> None:
         """Qt's licence must reach every user, and nobody can look inside the Windows app."""
-        wanted = self.licences.isHidden()
-        if self.licences.document().isEmpty():
-            self.licences.setPlainText(_LICENCES.read_text(encoding="utf-8"))
-        self.licences.setVisible(wanted)
-        self.reader.setVisible(not wanted)
-        self._switch.present("Back to the help" if wanted else "Licences")
+        text = _LICENCES.read_text(encoding="utf-8")
+        box = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+        show_text(self.window(), named(box, "Licences"))
 
     def first_control(self) -> QWidget:
         return self.reader
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def refresh(self) -> None:
         self.reader.setMaximumWidth(self.appearance.theme.px(_LINE))
 
 

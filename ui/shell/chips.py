@@ -16,29 +16,19 @@ from ..workspace.state import State
 _MOST = 4  # beyond that, the last chip counts the rest
 
 
-class Chip(Button):
-    def __init__(self, state: State) -> None:
-        super().__init__("Changed setting", lambda: state.attempt(self._command), "chip")
-        self._command: Callable[[], object] = lambda: None
-        self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the cross after the text
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
-    def stand_for(self, text: str, tip: str, icon: str, command: Callable[[], object]) -> None:
-        self._command = command
-        self.present(f"\u202a{text}\u202c", icon)  # the text itself still runs left to right
-        named(self, text, tip)
-
-
 class Chips(QWidget):
     """It takes no room while there are none."""
 
     def __init__(self, state: State, open_settings: Callable[[], object]) -> None:
         super().__init__()
         self._state, self._open_settings = state, open_settings
-        self.buttons = [Chip(state) for _ in range(_MOST)]
+        self.buttons = [Button("Changed setting", None, "chip") for _ in range(_MOST)]
+        for chip in self.buttons:
+            chip.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the cross follows the text
+            chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(vbox(flowing(*self.buttons)))
+        self.hide()
         state.settings_changed.connect(self._refresh)
-        self._refresh()
 
     def _refresh(self) -> None:
         state, settings = self._state, self._state.settings
@@ -55,8 +45,9 @@ class Chips(QWidget):
             rest = [text for text, *_ in marks[_MOST - 1 :]]
             more = (f"{len(rest)} more", "; ".join(rest), "forward", self._open_settings)
             marks[_MOST - 1 :] = [more]
-        for chip, mark in zip(self.buttons, marks, strict=False):
-            chip.stand_for(*mark)
+        for chip, (text, tip, icon, command) in zip(self.buttons, marks, strict=False):
+            chip.present(f"\u202a{text}\u202c", icon)  # the text itself still runs left to right
+            named(chip, text, tip).command = command
         for place, chip in enumerate(self.buttons):
             chip.setVisible(place < len(marks))
         self.setHidden(not marks)

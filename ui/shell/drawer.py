@@ -1,7 +1,7 @@
 """The settings: six sliders for a lecture, and the rest from the settings' own declarations."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -9,7 +9,16 @@ from PySide6.QtWidgets import QWidget
 from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import MAX_SEED, SETTINGS, Setting
 
-from ..widgets.controls import Button, Choice, NumberBox, label, named, setting_control, slider
+from ..widgets.controls import (
+    Button,
+    Choice,
+    NumberBox,
+    StopSlider,
+    keeping_room,
+    label,
+    named,
+    setting_control,
+)
 from ..widgets.layouts import hbox, holding, scrolling, vbox
 from ..workspace.state import LIVE_PRESETS, State
 
@@ -50,42 +59,31 @@ _GROUPS |= {"Network": "How it is built"}
 class SettingRow(QWidget):
     def __init__(self, setting: Setting, state: State) -> None:
         super().__init__()
-        self._setting, self._state, self._scale = setting, state, SCALES.get(setting.name)
+        self._name, self._state, scale = setting.name, state, SCALES.get(setting.name)
         tip = f"{setting.help} ({setting.name}: {setting.allowed})"
         unit = "" if setting.unit in setting.label else f" ({setting.unit})"
-        title = (
-            self._scale.title if self._scale else setting.label + unit.replace("epochs", "rounds")
-        )
+        title = scale.title if scale else setting.label + unit.replace("epochs", "rounds")
         caption = named(label(title, wrap=True), title, tip)
         self.control = setting_control(setting, title, self._change, tip)
-        self.reset = Button(
-            f"Reset {setting.label}", self._reset, "corner", "restart", icon_only=True
-        )
-        policy = self.reset.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.reset.setSizePolicy(policy)
-        layout = vbox(hbox((caption, 1), self.reset, self.control, gap=3), gap=0)
-        if scale := self._scale:
-            self.slider = slider(title, lambda stop: self._change(scale.stops[stop]), tip)
-            self.slider.setMaximum(len(scale.stops) - 1)
-            self.slider.setPageStep(1)
+        self.reset = Button(f"Reset {setting.label}", self._reset, "corner", "restart", "", True)
+        layout = vbox(hbox((caption, 1), keeping_room(self.reset), self.control, gap=3), gap=0)
+        if scale:
+            self.slider = StopSlider(title, scale.stops, self._change, tip)
             layout.addWidget(self.slider)
             layout.addWidget(label(scale.meaning, "small", wrap=True))
         self.setLayout(layout)
 
     def _change(self, value: object) -> None:
-        self._state.change_settings({self._setting.name: value})
+        self._state.change_settings({self._name: value})
 
     def _reset(self) -> None:
         self.setFocus()  # the button goes, and Tab should lead on from here
-        self._state.reset_setting(self._setting.name)
+        self._state.reset_setting(self._name)
 
-    def refresh(self, changed: bool) -> None:
-        value = getattr(self._state.settings, self._setting.name)
+    def display(self, value: Any, changed: bool) -> None:
         self.control.display(value)
-        if self._scale:
-            distances = [abs(stop - value) for stop in self._scale.stops]
-            self.slider.display(distances.index(min(distances)))
+        if self._name in SCALES:
+            self.slider.display_nearest(value)
         self.reset.setVisible(changed)
 
 
@@ -97,9 +95,8 @@ class Drawer(QWidget):
         self.preset = Choice("Preset", state.choose_preset, titles)
         self.preset.fit_characters(12)
         self._about = label(role="small", wrap=True)
-        self._hint = label(
-            f"Multiplication needs a tutor, or “{titles['supervised']}”.", "error", True
-        )
+        hint = f"Multiplication needs a tutor, or “{titles['supervised']}”."
+        self._hint = label(hint, "error", wrap=True)
         self.reset = Button("Reset all", self._reset_all, "quiet")
         self.rows = {name: SettingRow(setting, state) for name, setting in SETTINGS.items()}
         sliders: list[QWidget] = []
@@ -156,4 +153,4 @@ class Drawer(QWidget):
         self._hint.setVisible(settings.operation != "addition" and not taught)
         self.seed.display(self._state.seed)
         for name, row in self.rows.items():
-            row.refresh(name in changes)
+            row.display(getattr(settings, name), name in changes)

@@ -1,14 +1,13 @@
 """Open, save, recent files and recovery: the questions around `workspace.document`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mentalbm.errors import InputError
 from mentalbm.storage import SUFFIX
@@ -16,7 +15,6 @@ from mentalbm.storage.archive import Archive
 
 from ..style.preferences import remembered
 from ..widgets import dialogs
-from ..widgets.controls import menu_item
 from ..workspace import Workspace
 from ..workspace.sheets import take_sheets
 from .side_panel import SidePanel
@@ -38,28 +36,14 @@ class FileMenu:
     ) -> None:
         self._window, self._side, self._preferences = window, side, preferences
         self._workspace, self._document = workspace, workspace.document
-        self._document.changed.connect(self._show_title)
-        self._document.file_changed.connect(self._remember_file)
-        self._show_title()
+        self._document.changed.connect(self._follow_document)
+        self._follow_document()
 
     @property
     def recent(self) -> list[Path]:
         return [Path(text) for text in remembered(self._preferences, "recent") if text]
 
-    def fill(self, commands: Mapping[str, QAction], menu: QMenu) -> None:
-        undo = self._workspace.undo
-        for name, action in (("undo", undo.can_undo), ("redo", undo.can_redo)):
-            keys = commands[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            title = f"{commands[name].text()} {action}\t{keys}"
-            menu_item(menu, title, commands[name].trigger, enabled=bool(action))
-        menu.addSeparator()
-        menu.addActions([commands[name] for name in ("new", "open", "save", "save_as")])
-        menu_item(menu, "Pool students' answers…", self._pool_answers)
-        menu.addSeparator()
-        for path in self.recent:
-            menu_item(menu, f"{path.name}  ({path.parent.name})", partial(self.open, path))
-
-    def _pool_answers(self) -> None:
+    def pool_answers(self) -> None:
         from ..lessons.pooling import pool_answers  # the lessons load late
 
         pool_answers(self._window, self._workspace)
@@ -143,15 +127,12 @@ class FileMenu:
                 copy.unlink()
         return None
 
-    def _show_title(self) -> None:
-        path = self._document.path
+    def _follow_document(self) -> None:
         name = self._document.name.replace("[*]", "[*][*]")  # Qt's own mark
-        if not path:
-            name = f"{name} (recovered)" if name else "Untitled"
-        self._window.setWindowTitle(f"{name}[*] – MentalBM")
-        self._window.setWindowModified(self._document.unsaved)
-
-    def _remember_file(self) -> None:
         if path := self._document.path:
             recent = dict.fromkeys(map(str, [path, *self.recent]))
             self._preferences.setValue("recent", list(recent)[:_RECENT])
+        else:
+            name = f"{name} (recovered)" if name else "Untitled"
+        self._window.setWindowTitle(f"{name}[*] – MentalBM")
+        self._window.setWindowModified(self._document.unsaved)

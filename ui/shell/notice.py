@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QTimer
 
+from ..widgets.commands import COMMANDS
 from ..widgets.controls import named
 from ..widgets.messages import Banner
 from ..workspace.state import State
@@ -15,35 +16,23 @@ class Notice(Banner):
 
     def __init__(self, state: State) -> None:
         super().__init__(closable=True)
-        self._kind = "info"
-        # The action that brought the message may still be announcing its changes.
+        # The action that brought a complaint may still be announcing its changes.
         self._arriving = QTimer(self, singleShot=True, interval=0)
         self._reading = QTimer(self, singleShot=True, interval=_READING_MS)
-        self._reading.timeout.connect(self._read)
+        self._reading.timeout.connect(self.hide)
         state.noticed.connect(self._show)
-        state.acting.connect(self._outdate)
-        for choice in (state.page_changed, state.code_changed, state.seed_changed):
-            choice.connect(self._outdate)
-        state.settings_changed.connect(self._outdate)
-        state.opening.connect(self._outdate)
-        state.edited.connect(self._edited)
+        COMMANDS.refused.connect(state.show_error)
+        for signal in (COMMANDS.given, state.acting, state.page_changed, state.opening):
+            signal.connect(self._outdate)
 
     def _show(self, message: str, kind: str) -> None:
-        self._kind, lines = kind, message.splitlines()
+        lines = message.splitlines()
         short = "\n".join(lines[:4])[:_LONGEST]
         self.say(message if short == "\n".join(lines) else f"{short}…", kind)
         named(self, "Message", message)
         self._arriving.start()
-        self._reading.start()
-
-    def _read(self) -> None:
-        if self._kind == "info":
-            self.hide()
+        (self._reading.start if kind == "info" else self._reading.stop)()
 
     def _outdate(self) -> None:
-        if self._kind != "info" and not self._arriving.isActive():
+        if not (self._reading.isActive() or self._arriving.isActive()):
             self.hide()
-
-    def _edited(self) -> None:
-        if not self._reading.isActive():  # a job edits all the time, and must not cut it short
-            self._outdate()

@@ -5,10 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
-from ..style.appearance import Appearance
-from ..widgets.layouts import vbox
 from ..workspace import Workspace
 from .drawer import Drawer
 
@@ -19,21 +17,16 @@ if TYPE_CHECKING:
 PANELS = {"lessons": "Lessons", "settings": "Settings"}
 
 
-class SidePanel(QFrame):
+class SidePanel(QStackedWidget):
     """What it holds is loaded when first wanted, so that the window opens sooner."""
 
     changed = Signal()
 
-    def __init__(
-        self, workspace: Workspace, appearance: Appearance, focus_page: Callable[[], None]
-    ) -> None:
+    def __init__(self, workspace: Workspace, focus_page: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._workspace, self._appearance, self._focus_page = workspace, appearance, focus_page
+        self._workspace, self._focus_page = workspace, focus_page
         self.shown: str | None = None
-        self._lesson_covered = False
-        self._stack = QStackedWidget()
-        self.setLayout(vbox(self._stack, margin=1))
         self.hide()
         workspace.state.lesson_changed.connect(self._follow_lesson)
 
@@ -52,29 +45,41 @@ class SidePanel(QFrame):
         from ..lessons.panel import LessonPanel
 
         return LessonPanel(
-            self._workspace, self.guide, self._appearance, lambda: self.display(None)
+            self._workspace, self.guide, self._workspace.appearance, lambda: self.display(None)
         )
 
     def toggle(self, name: str) -> None:
+        notebook = self._workspace.notebook
         if self.shown != name:
             self.display(name)
-        else:  # the settings close onto the lesson that they covered
-            self.display("lessons" if name == "settings" and self._lesson_covered else None)
+        elif name == "settings" and notebook.current and not notebook.put_away:
+            self.display("lessons")  # which the settings covered
+        else:
+            self.display(None)
 
     def display(self, name: str | None) -> None:
-        if name != self.shown:
-            self._lesson_covered = self.shown == "lessons"
         self.shown, focus = name, None
-        self._workspace.notebook.put_away = name is None
-        if name is not None:
+        if name != "settings":
+            self._workspace.notebook.put_away = name is None
+        if name:
             panel = self.drawer if name == "settings" else self.lesson_panel
-            if self._stack.indexOf(panel) < 0:
-                self._stack.addWidget(panel)
-            self._stack.setCurrentWidget(panel)
+            if self.indexOf(panel) < 0:
+                self.addWidget(panel)
+            self.setCurrentWidget(panel)
             focus = panel.first_control()
         self.setVisible(name is not None)
         self.changed.emit()
         (focus.setFocus if focus else self._focus_page)()
+
+    def click_on(self, by: int) -> None:
+        """What a slide clicker does: it steps the lesson if there is one, and else the pages."""
+        if self._workspace.notebook.current:
+            self.display("lessons")
+            (self.guide.forward if by > 0 else self.guide.back)()
+        elif self.shown == "lessons" and by > 0:
+            self.lesson_panel.start()
+        else:
+            self._workspace.state.step_page(by)
 
     def _follow_lesson(self) -> None:
         if self._workspace.notebook.current or self.shown == "lessons":

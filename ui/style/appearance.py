@@ -38,6 +38,9 @@ class Appearance(QObject):
         self.projector = on
         self._update()
 
+    def toggle_projector(self) -> None:
+        self.set_projector(not self.projector)
+
     def set_text_size(self, percent: int) -> None:
         self.text_size = percent
         self._preferences.setValue("text_size", percent)

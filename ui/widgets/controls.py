@@ -7,10 +7,10 @@ import html
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette, QValidator, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette, QValidator
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -92,8 +92,15 @@ class Button(QPushButton):
         named(self, text, tip or (text if icon_only else ""), role)
         self.setAutoDefault(False)
         self.present(text, icon)
-        if command:
-            self.clicked.connect(lambda: attempt(command))
+        self.command = command
+        self.clicked.connect(lambda: attempt(self.command) if self.command else None)
+
+    def opening(self, menu: QMenu) -> Self:
+        self.setMenu(menu)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so a click leaves no focus ring
+        # A dialog that the menu opens would swallow the event that says the pointer has left.
+        menu.aboutToHide.connect(lambda: self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+        return self
 
     def present(self, text: str, icon: str = "") -> None:
         self._text, self._icon = text, icon
@@ -129,14 +136,10 @@ class Button(QPushButton):
             event.ignore()  # arrows belong to the page, not to moving the focus
 
 
-def menu_button(
-    text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "", icon: str = "down"
-) -> Button:
+def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: str = "") -> Button:
     """A button whose menu is filled afresh each time that it opens."""
-    button = Button(text, None, role, icon, tip)
-    if icon == "down":
-        button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so a click leaves no focus ring
+    button = Button(text, None, role, "down", tip)
+    button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
     menu = QMenu(button)
     menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
 
@@ -147,10 +150,7 @@ def menu_button(
         fill(menu)
 
     menu.aboutToShow.connect(refill)
-    # A dialog that the menu opens would swallow the event that says the pointer has left.
-    menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
-    button.setMenu(menu)
-    return button
+    return button.opening(menu)
 
 
 def menu_item(
@@ -167,13 +167,14 @@ def menu_item(
     action.triggered.connect(lambda: attempt(command))
 
 
-class _NoWheel:
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past a control must not change it
+def _ignore_wheel(control: QWidget, event: QEvent, /) -> None:
+    event.ignore()  # scrolling past a control must not change it
 
 
-class Choice(_NoWheel, QComboBox):
+class Choice(QComboBox):
     """A list of values with their titles. Only the user's own choices call the command."""
+
+    wheelEvent = _ignore_wheel
 
     def __init__(
         self,
@@ -261,7 +262,7 @@ def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> Ch
     return box
 
 
-class NumberBox(_NoWheel, QDoubleSpinBox):
+class NumberBox(QDoubleSpinBox):
     """A number to type or step. Between whole limits it is whole, and the command gets an int.
 
     Every key is let in and the entry is judged whole. Qt's own box drops the keys that it has no
@@ -269,6 +270,7 @@ class NumberBox(_NoWheel, QDoubleSpinBox):
     """
 
     refused = Signal(str)  # why an entry was put back
+    wheelEvent = _ignore_wheel
 
     def __init__(
         self,
@@ -341,7 +343,9 @@ def setting_control(
     return box
 
 
-class Slider(_NoWheel, QSlider):
+class Slider(QSlider):
+    wheelEvent = _ignore_wheel
+
     def display(self, value: int, highest: int | None = None) -> None:
         with QSignalBlocker(self):
             self.setMaximum(self.maximum() if highest is None else highest)

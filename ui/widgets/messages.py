@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
@@ -54,13 +53,10 @@ class Banner(QFrame):
 
     def __init__(self, closable: bool = False) -> None:
         super().__init__()
-        self._command: Callable[[], object] | None = None
         self.message = label(wrap=True)
-        self.button = Button("Act", lambda: self._command and self._command())
+        self.button = Button("Act")
         close = Button("Dismiss", self.hide, "quiet", "close", icon_only=True)
-        layout = hbox((self.message, 1), self.button, close)
-        layout.setContentsMargins(10, 4, 4, 4)
-        self.setLayout(layout)
+        self.setLayout(hbox((self.message, 1), self.button, close, margin=(10, 4, 4, 4)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         close.setVisible(closable)
         self.hide()
@@ -72,7 +68,7 @@ class Banner(QFrame):
         action: str = "",
         command: Callable[[], object] | None = None,
     ) -> None:
-        self._command = command
+        self.button.command = command
         self.message.setText(text)
         self.button.present(action or "Act")
         self.button.setVisible(command is not None)
@@ -84,12 +80,8 @@ class Placeholder(QFrame):
     def __init__(self, action: str, command: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.heading, self.message = (
-            label(role="heading", wrap=True),
-            label(role="muted", wrap=True),
-        )
-        for text in (self.heading, self.message):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.heading = label(role="heading", wrap=True, centred=True)
+        self.message = label(role="muted", wrap=True, centred=True)
         self.button = Button(action, command, "primary", "play")
         buttons = hbox(None, self.button, None)
         self.setLayout(vbox(None, self.heading, self.message, buttons, None, margin=24, gap=14))

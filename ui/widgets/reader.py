@@ -2,13 +2,14 @@
 
 import re
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from .controls import named
+from .controls import Button, named
+from .layouts import hbox, vbox
 
-MARKDOWN = QTextDocument.MarkdownFeature(
+_MARKDOWN = QTextDocument.MarkdownFeature(
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub.value
     | QTextDocument.MarkdownFeature.MarkdownNoHTML.value
 )
@@ -47,7 +48,7 @@ class Reader(QTextBrowser):
 
     def _typeset(self) -> None:
         document, em = self.document(), self.fontInfo().pixelSize()
-        document.setMarkdown(_prepared(self._markdown), MARKDOWN)
+        document.setMarkdown(_prepared(self._markdown), _MARKDOWN)
         block = document.begin()
         while block.isValid():
             cursor, shape = QTextCursor(block), block.blockFormat()
@@ -70,3 +71,13 @@ class Reader(QTextBrowser):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self._typeset()
+
+
+def show_text(window: QWidget, text: QWidget) -> None:
+    """In a dialog that has the text's name for its title."""
+    dialog, em = QDialog(window), window.fontInfo().pixelSize()
+    dialog.setWindowTitle(text.accessibleName())
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(vbox(text, hbox(None, Button("Close", dialog.accept, "primary")), margin=14))
+    dialog.resize(min(46 * em, window.width() - 40), window.height() - 60)
+    dialog.open()

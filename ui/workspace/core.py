@@ -58,7 +58,7 @@ class Workspace:
             state, worker, self.codes, self.training, self.ready, self.settling
         )
         self.undo = state.undo
-        self.document = Document(state, worker, home / "recovery", self.gather, self.restore)
+        self.document = Document(state, home, self.gather, self.restore)
 
     # These two are loaded when first wanted: their imports would slow the start.
 

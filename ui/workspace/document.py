@@ -7,16 +7,16 @@ from hashlib import file_digest
 from pathlib import Path
 from secrets import token_hex
 
-from PySide6.QtCore import QLockFile, QTimer, Signal
+from PySide6.QtCore import QLockFile, QTimer
 
 from mentalbm.errors import InputError
 from mentalbm.files import remove_abandoned_drafts
 from mentalbm.storage import SUFFIX, Work, load, save
 
 from .state import Part, State
-from .worker import Worker
 
 AUTOSAVE_MS = 10_000
+Then = Callable[[], object]
 
 
 def _lock_of(copy: Path) -> QLockFile:
@@ -35,73 +35,51 @@ def _fingerprint(path: Path) -> bytes | None:
 
 
 class Document(Part):
-    file_changed = Signal()  # it was saved, or another was opened
-
     def __init__(
-        self,
-        state: State,
-        worker: Worker,
-        recovery_folder: Path,
-        gather: Callable[[], Work],
-        restore: Callable[[Work], None],
+        self, state: State, home: Path, gather: Callable[[], Work], restore: Callable[[Work], None]
     ) -> None:
         super().__init__(state)
-        self._worker, self._gather, self._restore = worker, gather, restore
+        self._gather, self._restore = gather, restore
         self.path: Path | None = None
         self.name = ""  # of its file. Recovered work has that, but no path until it is saved.
         self._edits = self._edits_saved = 0
         self._seen: dict[Path, bytes | None] = {}  # files as this window last read or wrote them
-        self._copy = recovery_folder / f"{token_hex(6)}{SUFFIX}"
+        self._copy = home / "recovery" / f"{token_hex(6)}{SUFFIX}"
         self._lock = _lock_of(self._copy)
         self._warned = False
-        self._autosave = QTimer(state, singleShot=True, interval=AUTOSAVE_MS)
+        self._autosave = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
         self._autosave.timeout.connect(self.keep_copy)
         state.edited.connect(self._note_edit)
-        self.file_changed.connect(self.changed)
 
     @property
     def unsaved(self) -> bool:
         return self._edits != self._edits_saved
 
-    def save(
-        self,
-        path: Path,
-        then: Callable[[], object] = lambda: None,
-        if_changed: Callable[[], object] | None = None,
-    ) -> None:
-        """`then` runs only if the file was written.
-
-        Given `if_changed`, that runs instead when someone else has written the file meanwhile.
-        """
+    def save(self, path: Path, then: Then = lambda: None, if_changed: Then | None = None) -> None:
+        """Given `if_changed`, that runs instead if someone else has written the file since."""
         work, edits = self._gather(), self._edits
 
-        def write() -> bool:
-            if if_changed and _fingerprint(path) not in (None, self._seen.get(path)):
-                return False
-            save(path, work)
-            self._seen[path] = _fingerprint(path)
-            return True
-
-        def saved(written: bool) -> None:
-            if if_changed and not written:
-                if_changed()
-                return
-            self.path, self.name, self._edits_saved = path, path.name, edits
-            if not self.unsaved:
-                self._drop_copy()
-            self.file_changed.emit()
+        def saved() -> None:
+            self._become(path, path.name, edits)
             self._state.tell(f"Saved {path}")
             then()
 
+        def write() -> Then:
+            if if_changed and _fingerprint(path) not in (None, self._seen.get(path)):
+                return if_changed
+            save(path, work)
+            self._seen[path] = _fingerprint(path)
+            return saved
+
         # A key for each path: a later save may overtake an earlier one only for the same file.
-        self._worker.compute(path, write, saved)
+        self._worker.compute(path, write, lambda next_step: next_step())
 
     def open(self, path: Path) -> None:
-        self._read(path, lambda _: self._become(path, path.name))
+        self._read(path, lambda _: self._become(path, path.name, self._edits))
 
     def new(self) -> None:
         self._restore(Work())
-        self._become(None)
+        self._become(None, "", self._edits)
 
     def abandoned(self) -> list[Path]:
         """Copies left by windows that never closed, the newest first."""
@@ -114,9 +92,9 @@ class Document(Part):
                     copies.append((copy.stat().st_mtime, copy))
         return [copy for _, copy in sorted(copies, reverse=True)]
 
-    def recover(self, copy: Path, then: Callable[[], object] = lambda: None) -> None:
+    def recover(self, copy: Path, then: Then) -> None:
         def recovered(work: Work) -> None:
-            self._become(None, str(work.view.get("copy_of", "")))
+            self._become(None, str(work.view.get("copy_of", "")), self._edits)
             self._lock.tryLock(0)
             with suppress(OSError):
                 copy.replace(self._copy)  # it stays until the work has been saved
@@ -127,30 +105,21 @@ class Document(Part):
         self._read(copy, recovered)
 
     def keep_copy(self) -> None:
-        if not self.unsaved:
-            return
         work = self._gather()
         work = replace(work, view={**work.view, "copy_of": self.name})
 
-        def write() -> str:
+        def write() -> None:
             try:
                 self._copy.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.isLocked() or self._lock.tryLock(0)
                 save(self._copy, work)
             except (OSError, InputError) as error:
-                return str(error)
-            return ""
+                if not self._warned:
+                    self._warned = True
+                    warning = f"Unsaved work could not be recovered after a crash. {error}"
+                    raise InputError(warning) from error
 
-        def written(problem: str) -> None:
-            if not self.unsaved:
-                self._drop_copy()
-            elif problem and not self._warned:
-                self._warned = True
-                self._state.show_error(
-                    f"Unsaved work could not be recovered after a crash. {problem}"
-                )
-
-        self._worker.compute(self, write, written)
+        self._worker.compute(self, write, lambda _: None if self.unsaved else self._drop_copy())
 
     def close(self) -> None:
         """Call it once the worker has stopped."""
@@ -174,16 +143,16 @@ class Document(Part):
 
         self._worker.compute("open", read, arrived)
 
-    def _become(self, path: Path | None, name: str = "") -> None:
-        self.path, self.name, self._edits_saved = path, name, self._edits
-        self._drop_copy()
-        self.file_changed.emit()
+    def _become(self, path: Path | None, name: str, edits_saved: int) -> None:
+        self.path, self.name, self._edits_saved = path, name, edits_saved
+        if not self.unsaved:
+            self._drop_copy()
+        self.changed.emit()
 
     def _note_edit(self) -> None:
-        was_saved, self._edits = not self.unsaved, self._edits + 1
+        self._edits += 1
         if not self._autosave.isActive():
             self._autosave.start()
-        if was_saved:
             self.changed.emit()
 
     def _drop_copy(self) -> None:

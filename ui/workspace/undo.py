@@ -74,11 +74,12 @@ class Undo:
     def can_redo(self) -> str:
         return self._undone[-1].action if self._undone else ""
 
-    def undo(self) -> None:
-        self._move(self._done, self._undone, "undo")
+    def undo(self) -> str:
+        """Returns the name of the action."""
+        return self._move(self._done, self._undone, "undo")
 
-    def redo(self) -> None:
-        self._move(self._undone, self._done, "redo")
+    def redo(self) -> str:
+        return self._move(self._undone, self._done, "redo")
 
     def set_dragging(self, dragging: bool) -> None:
         """All the steps of one drag are undone together."""
@@ -113,7 +114,7 @@ class Undo:
         while sum(step.holds_networks for step in self._done) > MOST_WITH_NETWORKS:
             del self._done[0]
 
-    def _move(self, source: list[_Step], target: list[_Step], verb: str) -> None:
+    def _move(self, source: list[_Step], target: list[_Step], verb: str) -> str:
         if not source:
             raise InputError(f"There is nothing to {verb}.")
         (action, changes), before = source.pop(), self._work()
@@ -122,3 +123,4 @@ class Undo:
         fields = {*changes, "histories", "seed", "code"}  # not what a lesson did meanwhile
         back = _way_back(before, self._work())
         target.append(_Step(action, {name: old for name, old in back.items() if name in fields}))
+        return action

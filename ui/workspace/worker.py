@@ -91,11 +91,13 @@ class Worker(QObject):
         self._timer.start(_POLL_MS)
         return job
 
-    def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], None]) -> None:
+    def compute(self, key: object, work: Callable[[], T], on_result: Callable[[T], object]) -> None:
         """Run one function, for work whose result nobody keeps, such as writing a file."""
         self.compute_in_steps(key, in_one_step(work), on_result)
 
-    def compute_in_steps(self, key: object, work: Steps[T], on_result: Callable[[T], None]) -> None:
+    def compute_in_steps(
+        self, key: object, work: Steps[T], on_result: Callable[[T], object]
+    ) -> None:
         def report(job: Job) -> None:
             if job.ended and job.returned:
                 on_result(job.value)

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QListWidget
 
 from mentalbm.storage import Work, load, save
-from ui.shell.actions import tab_keys
+from ui.shell.menu import tab_keys
 from ui.widgets import dialogs
 from ui.widgets.controls import Button, Choice, NumberBox, TextField, check_box
 
@@ -92,7 +92,7 @@ def test_a_value_that_was_typed_is_saved(window, driver, add, answers, tmp_path,
 
 def test_macos_keeps_command_tab(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
-    assert tab_keys("Tab", "PgDown") == ["Meta+Tab", "Ctrl+PgDown"]
+    assert tab_keys("Tab", "PgDown") == "Meta+Tab Ctrl+PgDown"
 
 
 def test_the_recovery_question_names_the_file(window, tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QLineEdit,
     QScrollArea,
@@ -20,10 +21,10 @@ from PySide6.QtWidgets import (
 
 from tests.ui.driver import Driver
 from ui.drawing.painter import Painter
-from ui.shell.actions import KeysDialog
 from ui.shell.failures import FailureReporter
 from ui.shell.side_panel import PANELS
 from ui.style.theme import THEMES
+from ui.widgets.reader import Reader
 from ui.workspace.state import PAGES
 
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
@@ -141,9 +142,7 @@ def test_text_size_and_theme_are_remembered(window, open_window):
 
 def test_a_question_mark_lists_the_keys(window):
     QTest.keyClick(window, Qt.Key.Key_Question)
-    dialog = window.findChild(KeysDialog)
-    assert dialog.isVisible()
-    text = dialog.reader.toPlainText()
+    text = QApplication.activeModalWidget().findChild(Reader).toPlainText()
     assert all(meaning in text for _, meaning in window.page.key_help)
     assert all(action.shortcut().toString() in text for action in window.actions())
 
@@ -170,19 +169,19 @@ def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(open_window, tmp
     assert (state.settings.describe(), chips()) == ("connected", [])
 
 
-def test_a_complaint_goes_with_its_cause(window, driver):
+def test_a_complaint_stays_until_the_next_command(window, driver):
     window.workspace.state.attempt(window.workspace.state.set_seed, "seven")
     window.workspace.training.step()  # work in the background does not take it away
     driver.wait_until_idle()
     assert window.notice.isVisible()
-    window.workspace.state.set_seed(7)
+    driver.click("One round")
     assert not window.notice.isVisible()
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_app_goes_on(
     window, driver, tmp_path, monkeypatch
 ):
-    reporter = FailureReporter(window, window.workspace.state, tmp_path / "logs" / "errors.log")
+    reporter = FailureReporter(window, tmp_path / "logs" / "errors.log")
     monkeypatch.setattr(sys, "excepthook", reporter)
     window.workspace.worker.compute("doomed", lambda: 1 / 0, print)
     driver.wait_until_idle()

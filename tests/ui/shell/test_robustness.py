@@ -13,7 +13,7 @@ from shiboken6 import Shiboken
 
 import ui
 from ui.app import is_the_program
-from ui.pages.base import page_class
+from ui.pages.help import HelpPage
 from ui.widgets.controls import TextField
 
 
@@ -35,13 +35,13 @@ def test_every_override_of_a_qt_method_is_guarded(qapp):
             method = inspect.getattr_static(kind, name, None)
             ours = inspect.isfunction(method) and method.__module__.startswith("ui.")
             if ours and any(hasattr(base, name) for base in qts):
-                guarded[f"{kind.__name__}.{name}"] = hasattr(method, "is_guard")
+                guarded[f"{kind.__name__}.{name}"] = hasattr(method, "__wrapped__")
     assert {"Page.showEvent", "Canvas.paintEvent"} <= guarded.keys()
     assert [name for name, is_guarded in guarded.items() if not is_guarded] == []
 
 
 def test_a_page_that_fails_while_it_is_being_shown_is_survived(window, raised, monkeypatch):
-    monkeypatch.setattr(page_class("help"), "refresh", lambda self: 1 / 0)
+    monkeypatch.setattr(HelpPage, "refresh", lambda self: 1 / 0)
     window.workspace.state.show_page("help")
     assert raised == [ZeroDivisionError] and window.page.isVisible()
 

@@ -1,8 +1,7 @@
 """Trains many networks at once: in stacks that share each matrix product, on every core."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from math import ceil
@@ -44,11 +43,8 @@ class Report(NamedTuple):
 
 def run_study(plan: Plan) -> Steps[Study]:
     """Train the plan. Each report holds the study so far."""
-
-    def only_study(progress: Progress[list[Study]]) -> Progress[Study]:
-        return Progress(progress.fraction, progress.partial[0] if progress.partial else None)
-
-    (study,) = yield from relay(run_studies([plan]), only_study)
+    steps = run_studies([plan])
+    (study,) = yield from relay(steps, lambda now: Progress(now.fraction, *(now.partial or ())))
     return study
 
 
@@ -59,7 +55,7 @@ def finish_study(plan: Plan) -> Study:
 
 def run_studies(plans: Sequence[Plan]) -> Steps[list[Study]]:
     """A study for each plan. They share the cores, and each gets a first result early."""
-    epochs = sum(len(plan.codes) * plan.networks * _most_work(plan) for plan in plans)
+    epochs = sum(plan.size * _most_work(plan) for plan in plans)
     collectors = [partial(Study.collect, plan) for plan in plans]
     return (yield from _run(_batches(plans), collectors, in_processes=epochs > _FEW_EPOCHS))
 
@@ -81,7 +77,7 @@ def run_earlier_models(names: Sequence[str], seeds: range) -> Steps[list[CodeGro
 
 def _batches(plans: Sequence[Plan]) -> list[Batch]:
     """The stacks to train, in order: every code of every plan has a turn before any has another."""
-    total = sum(len(plan.codes) * plan.networks for plan in plans)
+    total = sum(plan.size for plan in plans)
     size = min(ceil(total / (_STACKS_PER_CORE * cores())), _LARGEST_STACK)
     batches = []
     for owner, plan in enumerate(plans):
@@ -120,23 +116,13 @@ def _train_batch(place: int, batch: Batch) -> Iterator[Report | None]:
     settings, unfinished = networks[0].settings, len(networks)
     longest = settings.max_epochs + settings.longest_tutoring
     for epoch, ended in enumerate(train_outcomes(networks)):
-        for index, outcome in enumerate(ended):
-            ended[index] = yield from _asked_again(outcome, batch.trials)
+        if batch.trials > 1:
+            ended = [outcome.measured(settings, batch.trials) for outcome in ended]
         unfinished -= len(ended)
         if ended or epoch % _REPORT_INTERVAL == 0:
             yield Report(place, len(networks) - unfinished * (1 - epoch / longest), ended)
         else:
             yield None
-
-
-def _asked_again(outcome: Outcome, trials: int) -> Generator[None, None, Outcome]:
-    network, later = outcome.network, []
-    for trial in range(2, trials + 1):
-        later.append(
-            network.recall(trial=trial) if network.settings.input_noise else outcome.recall
-        )
-        yield None
-    return replace(outcome, later_trials=tuple(later))
 
 
 def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:

@@ -31,10 +31,8 @@ class Estimate:
         value = signed(self.value, digits)
         if unit and not math.isnan(self.value):
             value = f"{value} {unit}"
-        return value if math.isnan(self.low) else f"{value} {self.interval_text(digits)}"
-
-    def interval_text(self, digits: int = 2) -> str:
-        return f"[{signed(self.low, digits)}, {signed(self.high, digits)}]"
+        ends = f"[{signed(self.low, digits)}, {signed(self.high, digits)}]"
+        return value if math.isnan(self.low) else f"{value} {ends}"
 
 
 @dataclass(frozen=True)
@@ -78,11 +76,16 @@ def mean(values: Array, axis: int = -1) -> Array:
 
 def _moments(x: Array, y: Array) -> tuple[Array, Array, Array]:
     """Sums of squares and products about the means, over at least three complete pairs."""
-    missing = np.isnan(x + y)
-    missing |= (~missing).sum(axis=-1, keepdims=True) < 3
-    dx, dy = (np.where(missing, np.nan, values) for values in (x, y))
-    dx, dy = (np.round(values - mean(values)[..., None], 12) for values in (dx, dy))
-    return np.nansum(dx * dx, axis=-1), np.nansum(dy * dy, axis=-1), np.nansum(dx * dy, axis=-1)
+    known = ~np.isnan(x + y)
+    count = known.sum(axis=-1, keepdims=True)
+
+    def deviations(values: Array) -> Array:
+        """Rounded, so that values that do not vary give exactly 0."""
+        centre = np.where(known, values, 0).sum(axis=-1, keepdims=True) / np.maximum(count, 1)
+        return np.where(known & (count >= 3), values - centre, 0).round(12)
+
+    dx, dy = deviations(x), deviations(y)
+    return (dx * dx).sum(axis=-1), (dy * dy).sum(axis=-1), (dx * dy).sum(axis=-1)
 
 
 def pearson(x: Array, y: Array) -> Array:
@@ -126,13 +129,10 @@ def resampled_rows(count: int) -> Array:
     return np.random.default_rng(_BOOTSTRAP_SEED).integers(count, size=(resamples, count))
 
 
-def interval(samples: Array) -> tuple[Array, Array]:
-    """The low and high ends (...) of the middle 95% of `samples` (resamples, ...)."""
-    empty = np.isnan(samples).all(axis=0)
-    if not samples.size:
-        return np.full(empty.shape, np.nan), np.full(empty.shape, np.nan)
-    low, high = np.nanpercentile(np.where(empty, 0, samples), [2.5, 97.5], axis=0)
-    return np.where(empty, np.nan, low), np.where(empty, np.nan, high)
+def interval(samples: Array) -> Array:
+    """The low and high ends of the middle 95% of the samples."""
+    known = samples[~np.isnan(samples)]
+    return np.percentile(known, [2.5, 97.5]) if known.size else np.full(2, np.nan)
 
 
 def student_t(freedom: Array | int) -> Array:

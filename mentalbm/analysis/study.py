@@ -1,8 +1,9 @@
 """A study: many networks of each code, trained under the same settings and the same seeds."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from types import MappingProxyType
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -10,10 +11,11 @@ from mentalbm.analysis.curves import Times
 from mentalbm.analysis.statistics import mean
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.families import codes_for, create_network
-from mentalbm.model.protocol import Network, Recall
+from mentalbm.model.protocol import NO_ANSWER, Network, Recall
 from mentalbm.model.settings import MAX_SEED, MAX_TRIALS, Settings, check_seed, whole_number
 from mentalbm.model.task import Task
 
@@ -21,6 +23,7 @@ MAX_ANSWERS = 10_000_000  # over all networks, facts and trials: about 500 MB as
 MAX_NETWORKS = 1000  # of each code
 MAX_MEGABYTES = 900  # of one study's weights, so that it fits in a saved file
 CURVE_EPOCHS = (0, 10, 20, 50, 100, 200, 500, 1000)
+_UNBROKEN = 100  # networks measured at a stretch; so a study of the usual size follows a slider
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,14 @@ class Plan:
     def seeds(self) -> range:
         return range(self.seed, self.seed + self.networks)
 
-    def describe(self) -> str:
-        return f"{self.settings.describe()}; {describe_seeds(self.seeds)}"
+    @property
+    def size(self) -> int:
+        return len(self.codes) * self.networks
+
+    def covers(self, other: "Plan") -> bool:
+        """Does it hold every network of the other, trained by the present rules?"""
+        same = (self.settings, self.seed) == (other.settings, other.seed) and not self.outdated
+        return same and self.networks >= other.networks and {*other.codes} <= {*self.codes}
 
     def in_words(self) -> str:
         return f"{self.settings.in_words()}; {describe_seeds(self.seeds, 'network')}"
@@ -77,10 +86,8 @@ def make_plan(
     if first + count - 1 > MAX_SEED:
         raise InputError(f"Seeds end at {MAX_SEED}, so {count} networks cannot start at {first}.")
     samples = [create_network(code, settings, first) for code in chosen]  # or a refusal
-    weights = (
-        array for network in samples for array in network.without_training_state().state().values()
-    )
-    megabytes = sum(array.nbytes for array in weights) / 1e6
+    states = (network.without_training_state().state() for network in samples)
+    megabytes = sum(array.nbytes for state in states for array in state.values()) / 1e6
     if count * megabytes > MAX_MEGABYTES:
         raise InputError(
             f"The weights of this study would take {count * megabytes:,.0f} MB, and the limit is "
@@ -111,8 +118,20 @@ class Outcome:
         """One for each trial. `recall` is the first."""
         return self.recall, *self.later_trials
 
+    def accuracy_at(self, epoch: int) -> float:
+        """Once it has stopped, it keeps its last."""
+        return self.learning[max(measured for measured in self.learning if measured <= epoch)]
 
-@dataclass(frozen=True, eq=False)
+    def measured(self, settings: Settings, trials: int) -> "Outcome":
+        """Its weights asked so many times under these recall settings."""
+        network = self.network.with_settings(settings)
+        first = network.recall()
+        noisy = settings.input_noise > 0
+        later = tuple(network.recall(trial=n) if noisy else first for n in range(2, trials + 1))
+        return replace(self, network=network, recall=first, later_trials=later)
+
+
+@dataclass(frozen=True)
 class CodeGroup:
     """The finished networks of one code, in order of seed. Arrays are (networks, facts)."""
 
@@ -139,13 +158,11 @@ class CodeGroup:
     def answers(self) -> Array:
         return frozen([outcome.recall.answers for outcome in self.outcomes])
 
-    @property
+    @cached_property
     def times(self) -> Times:
         """Each network's mean over its right trials."""
-        rows = [
-            mean(np.array([r.times for r in outcome.recalls]), axis=0) for outcome in self.outcomes
-        ]
-        return Times(self.task.operands, frozen(rows))
+        trials = [[recall.times for recall in outcome.recalls] for outcome in self.outcomes]
+        return Times(self.task.operands, frozen(mean(np.array(trials), axis=1)))
 
     @property
     def accuracy(self) -> float:
@@ -168,36 +185,72 @@ class CodeGroup:
         return np.array([outcome.mastered_at or np.nan for outcome in self.outcomes], float)
 
     def accuracy_at(self, epochs: Iterable[int]) -> Array:
-        """(networks, epochs). A network that has stopped keeps its last accuracy."""
-        curves = [outcome.learning for outcome in self.outcomes]
-        return np.array(
-            [[c[max(e for e in c if e <= epoch)] for c in curves] for epoch in epochs]
-        ).T
+        """(networks, epochs)."""
+        return np.array([[outcome.accuracy_at(n) for outcome in self.outcomes] for n in epochs]).T
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Study:
     """A plan, and those of its networks that have finished."""
 
     plan: Plan
-    groups: Mapping[str, CodeGroup]  # in the plan's order; only codes with a finished network
+    outcomes: tuple[Outcome, ...] = ()  # by code in the plan's order, and then by seed
+    original: "Study | None" = None  # as it was trained, if this is its weights measured again
 
     @staticmethod
     def collect(plan: Plan, outcomes: Iterable[Outcome]) -> "Study":
-        by_code: dict[str, list[Outcome]] = {code: [] for code in plan.names}
-        for outcome in outcomes:
-            by_code[outcome.network.code].append(outcome)
-        groups = {code: CodeGroup.collect(code, found) for code, found in by_code.items() if found}
-        return Study(plan, MappingProxyType(groups))
+        names = plan.names
+
+        def place(outcome: Outcome) -> tuple[int, int]:
+            return names.index(outcome.network.code), outcome.network.seed
+
+        return Study(plan, tuple(sorted(outcomes, key=place)))
+
+    @cached_property
+    def groups(self) -> Mapping[str, CodeGroup]:
+        """Only for the codes that have a finished network."""
+        by_code = groupby(self.outcomes, lambda outcome: outcome.network.code)
+        return {code: CodeGroup(code, tuple(outcomes)) for code, outcomes in by_code}
 
     def code(self, name: str) -> Code:
         """As it was when the study ran."""
         return self.plan.codes[self.plan.names.index(name)]
 
     @property
-    def outcomes(self) -> list[Outcome]:
-        return [outcome for group in self.groups.values() for outcome in group.outcomes]
+    def complete(self) -> bool:
+        return len(self.outcomes) == self.plan.size
 
     @property
-    def complete(self) -> bool:
-        return len(self.outcomes) == len(self.plan.codes) * self.plan.networks
+    def remeasuring_note(self) -> str:
+        """Empty if it was not. Training under the new settings might have ended elsewhere."""
+        then, now = (self.original or self).plan.settings, self.plan.settings
+        before, after = then.changes_in_words(now), now.changes_in_words(then)
+        return f"Trained with {before}, and measured again with {after}." if then != now else ""
+
+
+def remeasured(study: Study, settings: Settings) -> Steps[Study]:
+    """The study's final weights under other recall settings. How they learnt stays as it was."""
+    outcomes: list[Outcome] = []
+    for done, outcome in enumerate(study.outcomes):
+        if done and done % _UNBROKEN == 0:
+            yield Progress(done / len(study.outcomes))
+        outcomes.append(outcome.measured(settings, study.plan.trials))
+    return Study(replace(study.plan, settings=settings), tuple(outcomes), study.original or study)
+
+
+def fact_rows(study: Study) -> Iterator[list[object]]:
+    """The header, then a row for each network, fact and trial."""
+    yield [
+        "code", "preset", "operation", "seed", "epochs",
+        "a", "b", "trained", "answer", "correct", "steps", "tutored_epochs", "trial",
+    ]  # fmt: skip
+    for outcome in study.outcomes:
+        network, task = outcome.network, outcome.network.task
+        who = [network.code, network.settings.preset, task.operation, network.seed, network.epoch]
+        facts = np.column_stack([task.operands, task.trained]).tolist()
+        results = np.array([(r.answers, r.correct, r.steps) for r in outcome.recalls])
+        for fact, trials in zip(facts, results.transpose(2, 0, 1).tolist(), strict=True):
+            for trial, (answer, correct, steps) in enumerate(trials, start=1):
+                if steps == NO_ANSWER:
+                    answer = steps = None
+                yield [*who, *fact, answer, correct, steps, network.tutored_epochs, trial]

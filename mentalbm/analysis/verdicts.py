@@ -1,18 +1,20 @@
 """Whether each of the paper's three claims held in one study. The rules are in docs/model.md."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.study import CodeGroup, Plan, Study
-from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK, Summary
+from mentalbm.analysis.study import Plan
+from mentalbm.analysis.summary import STRONG, Summary
+from mentalbm.arrays import Array
 from mentalbm.model.codes import CODES
 from mentalbm.model.settings import Settings, resolve
 
 HELD, PARTLY, NOT_HELD, CANT_TELL = "held", "partly held", "not held", "can't tell"
+_AHEAD, _LEVEL, _BEHIND = "ahead of", "level with", "behind"  # numerosity against a rival
 CLAIMS = (
     "Numerosity is the easiest code to learn",
     "Only numerosity shows the problem-size effect",
@@ -64,143 +66,127 @@ def control_for(settings: Settings) -> Settings | None:
     return resolve("supervised", {"operation": settings.operation})
 
 
-def verdicts(study: Study, summaries: Sequence[Summary]) -> list[Verdict]:
+def is_control(settings: Settings) -> bool:
+    return settings.forced_tutor_epochs == CONTROL_EPOCHS
+
+
+def verdicts(plan: Plan, summaries: Sequence[Summary]) -> tuple[Verdict, ...]:
     """One for each of the CLAIMS, in their order. Only the five built-in codes take part."""
-    if obstacle := _obstacle(study):
-        return [Verdict(claim, CANT_TELL, obstacle) for claim in CLAIMS]
-    ours = next(summary for summary in summaries if summary.code == FAVOURITE)
-    others = [summary for summary in summaries if summary is not ours and summary.code in CODES]
-    judged = [_learning(study, ours, others), _size(ours, others), _people(ours, others)]
-    evidence = ["", f"Numerosity's size r is {ours.size_r.text()}.", _leads_in_words(ours, others)]
-    return [
-        Verdict(claim, *outcome, figures)
-        for claim, outcome, figures in zip(CLAIMS, judged, evidence, strict=True)
-    ]
+    entered = {summary.code: summary for summary in summaries if summary.code in CODES}
+    if obstacle := _obstacle(plan, sum(summary.networks for summary in entered.values())):
+        return tuple(Verdict(claim, CANT_TELL, obstacle) for claim in CLAIMS)
+    ours, rivals = entered.pop(FAVOURITE), list(entered.values())
+    leads = {  # numerosity's r with people minus that of each rival that knows the table
+        rival.code: ours.match.lead_over(rival.match)
+        for rival in rivals
+        if ours.match and rival.match and not rival.partial
+    }
+    size, people = _size(ours, rivals), _people(ours, rivals, leads)
+    if ours.partial:
+        size = people = CANT_TELL, f"Times decide nothing while {_only_part([ours])}."
+    return (
+        Verdict(CLAIMS[0], *_learning(ours, rivals, plan.settings.max_epochs)),
+        Verdict(CLAIMS[1], *size, f"Numerosity's size r is {ours.size_r.text()}."),
+        Verdict(CLAIMS[2], *people, _lead_in_words(ours, leads)),
+    )
 
 
-def _obstacle(study: Study) -> str:
+def _obstacle(plan: Plan, finished: int) -> str:
     """Why this study can judge no claim at all; empty if it can."""
-    codes = [name for name in study.plan.names if name in CODES]
-    if not codes:
+    kinds = [CODES[name].kind for name in plan.names if name in CODES]
+    if not kinds:
         return "The study has none of the codes that the paper compares."
-    finished = sum(len(study.groups[code].outcomes) for code in codes if code in study.groups)
-    if finished < len(codes) * study.plan.networks:
+    if finished < len(kinds) * plan.networks:
         return "The run is not complete."
-    present = {CODES[code].kind for code in codes}
-    if missing := sorted({code.kind for code in CODES.values()} - present):
+    if missing := sorted({code.kind for code in CODES.values()} - {*kinds}):
         return f"The study has no {' or '.join(missing)} code to compare."
-    if study.plan.networks < FEWEST_NETWORKS:
+    if plan.networks < FEWEST_NETWORKS:
         return f"It takes at least {FEWEST_NETWORKS} networks of each code."
     return ""
 
 
-def _names(summaries: Sequence[Summary]) -> str:
-    return ", ".join(summary.code for summary in summaries)
-
-
 def _only_part(partial: Sequence[Summary]) -> str:
-    return f"{_names(partial)} {'knows' if len(partial) == 1 else 'know'} only part of the table"
+    names = ", ".join(summary.code for summary in partial)
+    return f"{names} {'knows' if len(partial) == 1 else 'know'} only part of the table"
 
 
-def _ranking(standings: Sequence[int]) -> str:
-    """From numerosity's standing against each other code: +1 ahead, 0 level, -1 behind."""
-    if min(standings) == 1:
-        return HELD
-    return PARTLY if min(standings) == 0 and max(standings) == 1 else NOT_HELD
+def _grouped(words: Mapping[str, str]) -> str:
+    """Such as "ahead of bar, log; behind linear", from the words for each code."""
+    return "; ".join(
+        f"{word} {', '.join(code for code in words if words[code] == word)}"
+        for word in sorted({*words.values()})
+    )
 
 
-def _standing(ours: tuple[float, float], theirs: tuple[float, float]) -> int:
-    """+1 if our interval lies wholly above theirs, -1 if wholly below, else 0."""
-    return int(ours[0] > theirs[1]) - int(ours[1] < theirs[0])
+def _standing(low: float, high: float) -> str:
+    """From the two ends of numerosity's lead."""
+    return _AHEAD if low > 0 else _BEHIND if high < 0 else _LEVEL
 
 
-def _tell_standings(others: Sequence[Summary], standings: Sequence[int]) -> str:
-    parts = []
-    for standing, words in ((1, "ahead of"), (0, "level with"), (-1, "behind")):
-        if those := [
-            summary for summary, its in zip(others, standings, strict=True) if its == standing
-        ]:
-            parts.append(f"{words} {_names(those)}")
-    return "; ".join(parts)
+def _ranking(standings: Mapping[str, str]) -> str:
+    found = {*standings.values()}
+    return HELD if found == {_AHEAD} else PARTLY if found == {_AHEAD, _LEVEL} else NOT_HELD
 
 
-def _ease(group: CodeGroup, reading: int) -> list[tuple[float, float]]:
-    """Intervals of three measures, where higher is easier.
+def _ease(summary: Summary, reading: int) -> Array:
+    """(3, 2): the intervals of three measures, where higher is easier.
 
     They are the share that mastered within the epochs of `reading`, the share that mastered at
     all, and minus the median epoch at which those did.
     """
-    epochs = np.ma.masked_invalid(group.mastery_epochs[stats.resampled_rows(len(group.outcomes))])
-    measures = [
-        (epochs <= reading).filled(False).mean(axis=1),
-        epochs.count(axis=1) / epochs.shape[1],
-        -np.ma.median(epochs, 1).filled(np.nan),
-    ]
-    return [(float(low), float(high)) for low, high in map(stats.interval, measures)]
+    epochs = summary.group.mastery_epochs[stats.resampled_rows(summary.networks)]
+    median = np.ma.median(np.ma.masked_invalid(epochs), axis=1).filled(np.nan)
+    measures = (epochs <= reading).mean(axis=1), np.isfinite(epochs).mean(axis=1), -median
+    return np.array([stats.interval(measure) for measure in measures])
 
 
-def _learning(study: Study, ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
-    everyone, reading = [ours, *others], study.plan.settings.max_epochs
-    if not any(summary.mastered for summary in everyone):
+def _learning(ours: Summary, rivals: Sequence[Summary], reading: int) -> tuple[str, str]:
+    if not any(summary.mastered for summary in (ours, *rivals)):
         return CANT_TELL, f"In every code, 0 of {ours.networks} networks mastered the table."
-    ease, *theirs = (_ease(study.groups[summary.code], reading) for summary in everyone)
-    # The first measure that tells two codes apart decides between them.
-    standings = [next(filter(None, map(_standing, ease, its)), 0) for its in theirs]
+    ease, standings = _ease(ours, reading), {}
+    for rival in rivals:
+        # Our low end minus their high end, and the reverse. The first measure to part them decides.
+        by_measure = (_standing(*lead) for lead in ease - _ease(rival, reading)[:, ::-1])
+        standings[rival.code] = next((word for word in by_measure if word != _LEVEL), _LEVEL)
     opening = f"{ours.mastered} of {ours.networks} numerosity networks mastered the table"
-    if any(summary.tutored for summary in everyone):
-        unaided = int((study.groups[ours.code].mastery_epochs <= reading).sum())
+    if any(summary.tutored for summary in (ours, *rivals)):
+        unaided = int((ours.group.mastery_epochs <= reading).sum())
         opening += f", {'all' if 0 < unaided == ours.mastered else unaided} by reading alone"
     epochs = f" (after {ours.median_epochs:.0f} rounds)" if ours.mastered else ""
-    return _ranking(standings), f"{opening}{epochs}: {_tell_standings(others, standings)}."
+    return _ranking(standings), f"{opening}{epochs}: {_grouped(standings)}."
 
 
-def _size(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
-    if ours.partial:
-        return CANT_TELL, f"Times decide nothing while {_only_part([ours])}."
-    whole = [summary for summary in others if not summary.partial]
-    partial = [summary for summary in others if summary.partial]
-    reason = f"The effect is {ours.size_word} for numerosity"
-    for word in (STRONG, WEAK, UNCLEAR, REVERSED):
-        if those := [summary for summary in whole if summary.size_word == word]:
-            reason += f"; {word} for {_names(those)}"
-    as_large = (STRONG,) if ours.size_word == STRONG else (STRONG, WEAK)
-    result = {STRONG: HELD, WEAK: PARTLY}.get(ours.size_word, NOT_HELD)
-    if any(summary.size_word in as_large for summary in whole):
-        result = NOT_HELD
-    if result != NOT_HELD and not whole:
+def _size(ours: Summary, rivals: Sequence[Summary]) -> tuple[str, str]:
+    partial = [rival for rival in rivals if rival.partial]
+    whole = {rival.code: f"{rival.size_word} for" for rival in rivals if not rival.partial}
+    reason = f"The effect is {ours.size_word} for numerosity; {_grouped(whole)}".rstrip("; ")
+    ignored = f"; {_only_part(partial)}, which is no evidence." if partial else "."
+    as_large = [rival for rival in rivals if rival.size_word in (STRONG, ours.size_word)]
+    if not ours.slows or any(rival.code in whole for rival in as_large):
+        return NOT_HELD, reason + ignored
+    if not whole:
         return CANT_TELL, f"{reason}, but no rival knows the table."
-    if result != NOT_HELD and (
-        doubts := [summary for summary in partial if summary.size_word in as_large]
-    ):
-        return CANT_TELL, f"{reason}; it may be there in a rival too, but {_only_part(doubts)}."
-    return result, reason + (f"; {_only_part(partial)}, which is no evidence." if partial else ".")
+    if as_large:
+        return CANT_TELL, f"{reason}; it may be there in a rival too, but {_only_part(as_large)}."
+    return HELD if ours.size_word == STRONG else PARTLY, reason + ignored
 
 
-def _leads(ours: Summary, others: Sequence[Summary]) -> dict[str, stats.Estimate]:
-    """Numerosity's r with people minus that of each rival that knows the table."""
-    return {
-        rival.code: ours.match.lead_over(rival.match)
-        for rival in others
-        if ours.match and rival.match and not rival.partial
-    }
-
-
-def _leads_in_words(ours: Summary, others: Sequence[Summary]) -> str:
-    leads = {code: lead for code, lead in _leads(ours, others).items() if not math.isnan(lead.low)}
-    nearest = min(leads, key=lambda code: leads[code].low, default="")
-    margin = f", and its lead over {nearest} is {leads[nearest].text()}" if nearest else ""
-    return f"Its r with people is {ours.people_r.text()}{margin}."
-
-
-def _people(ours: Summary, others: Sequence[Summary]) -> tuple[str, str]:
-    if ours.partial:
-        return CANT_TELL, f"Times decide nothing while {_only_part([ours])}."
+def _people(
+    ours: Summary, rivals: Sequence[Summary], leads: Mapping[str, stats.Estimate]
+) -> tuple[str, str]:
     if math.isnan(ours.people_r.low):
         return CANT_TELL, "There are too few problems with times from both numerosity and people."
     if ours.people_r.high < 0:
         return NOT_HELD, "Numerosity is slow where people are fast, which is no match at all."
-    standings = [_standing((lead.low, lead.high), (0, 0)) for lead in _leads(ours, others).values()]
-    if (partial := [rival for rival in others if rival.partial]) and -1 not in standings:
+    standings = {code: _standing(lead.low, lead.high) for code, lead in leads.items()}
+    partial = [rival for rival in rivals if rival.partial]
+    if partial and _BEHIND not in standings.values():
         return CANT_TELL, f"The codes cannot be ranked while {_only_part(partial)}."
-    whole = [rival for rival in others if not rival.partial]
-    return _ranking(standings), f"In its match, numerosity is {_tell_standings(whole, standings)}."
+    return _ranking(standings), f"In its match, numerosity is {_grouped(standings)}."
+
+
+def _lead_in_words(ours: Summary, leads: Mapping[str, stats.Estimate]) -> str:
+    lows = {code: lead.low for code, lead in leads.items() if not math.isnan(lead.low)}
+    nearest = min(lows, key=lambda code: lows[code], default="")
+    margin = f", and its lead over {nearest} is {leads[nearest].text()}" if nearest else ""
+    return f"Its r with people is {ours.people_r.text()}{margin}."

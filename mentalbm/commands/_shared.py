@@ -4,24 +4,28 @@ import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from typing import Self
+from functools import lru_cache
+from typing import TypeVar
 
+from mentalbm.jobs.steps import Steps, finish
 from mentalbm.model.presets import DEFAULT_PRESET, PRESETS
 from mentalbm.model.settings import SETTINGS, Settings, parse_assignments, resolve
 
+T = TypeVar("T")
+
+
+def add_repeatable(
+    parser: ArgumentParser, flag: str, metavar: str, help: str, kind: type = str
+) -> None:
+    help = f"{help}; may be repeated"
+    parser.add_argument(flag, action="append", default=[], type=kind, metavar=metavar, help=help)
+
 
 def add_settings_arguments(parser: ArgumentParser, seed_help: str = "the first seed") -> None:
-    parser.add_argument(
-        "--preset", default=DEFAULT_PRESET, help=f"{', '.join(PRESETS)} (default: %(default)s)"
-    )
-    parser.add_argument("--seed", default=0, metavar="N", help=f"{seed_help} (default: 0)")
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help=f"change a setting; may be repeated. Names: {', '.join(SETTINGS)}",
-    )
+    add = parser.add_argument
+    add("--preset", default=DEFAULT_PRESET, help=f"{', '.join(PRESETS)} (default: %(default)s)")
+    add("--seed", default=0, metavar="N", help=f"{seed_help} (default: 0)")
+    add_repeatable(parser, "--set", "NAME=VALUE", f"change a setting ({', '.join(SETTINGS)})")
 
 
 def settings_from(arguments: Namespace) -> Settings:
@@ -38,23 +42,15 @@ def print_paragraph(text: str, indent: str = "") -> None:
     print(textwrap.fill(text, 100, subsequent_indent=indent))
 
 
-class ProgressLine:
-    """Progress on standard error: one rewritten line on a terminal, a line a tenth in a log."""
+def with_progress(label: str, steps: Steps[T]) -> T:
+    """Do them. Standard error gets one rewritten line on a terminal, or a line a tenth in a log."""
+    stride, end = (1, "\r") if sys.stderr.isatty() else (10, "\n")
 
-    def __init__(self, label: str) -> None:
-        self._label, self._shown = label, -1
-        self._live = sys.stderr.isatty()
+    @lru_cache(maxsize=1)  # so that no line is written twice
+    def tell(percent: int) -> None:
+        print(f"{label}: {percent}%", end=end, file=sys.stderr, flush=True)
 
-    def show(self, fraction: float) -> None:
-        percent = int(fraction * 100) if self._live else int(fraction * 10) * 10
-        if percent != self._shown:
-            self._shown = percent
-            end = "\r" if self._live else "\n"
-            print(f"{self._label}: {percent}%", end=end, file=sys.stderr, flush=True)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._live:
-            print(" " * (len(self._label) + 6), end="\r", file=sys.stderr, flush=True)
+    try:
+        return finish(steps, lambda fraction: tell(int(100 * fraction) // stride * stride))
+    finally:
+        print(file=sys.stderr)

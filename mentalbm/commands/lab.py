@@ -6,15 +6,14 @@ from pathlib import Path
 from mentalbm.code_files import read_code
 from mentalbm.commands._outputs import LAB_TABLE, check_output
 from mentalbm.commands._shared import (
-    ProgressLine,
     add_settings_arguments,
     print_paragraph,
     print_table,
     settings_from,
+    with_progress,
 )
 from mentalbm.errors import InputError
 from mentalbm.files import write_table
-from mentalbm.jobs.steps import finish
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import CODE_OPTIONS, split_items
 from mentalbm.lab.registry import experiments
@@ -69,8 +68,7 @@ def run(arguments: Namespace) -> None:
     experiment = experiments()[arguments.experiment]
     setup = _setup(experiment, arguments)
     check_output(arguments.csv, LAB_TABLE, arguments.code_file or ())
-    with ProgressLine("Running") as line:
-        result = finish(experiment.reports(setup), line.show)
+    result = with_progress("Running", experiment.reports(setup))
     try:
         if arguments.csv:
             write_table(arguments.csv, result.rows())

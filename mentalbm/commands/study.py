@@ -3,107 +3,94 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mentalbm.analysis.comparison import Comparison, remeasured, remeasuring_note
+from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.runner import run_study
-from mentalbm.analysis.study import make_plan
-from mentalbm.analysis.summary import STRONG, WEAK, fact_rows, summary_tables, table_notes
+from mentalbm.analysis.study import describe_seeds, make_plan
+from mentalbm.analysis.summary import INTERVALS, PARTIAL, PARTIAL_BELOW, describe_people
 from mentalbm.analysis.verdicts import caveats, control_for
 from mentalbm.code_files import read_code
 from mentalbm.commands._outputs import STUDY_TABLE, check_output
 from mentalbm.commands._shared import (
-    ProgressLine,
+    add_repeatable,
     add_settings_arguments,
     print_paragraph,
     print_table,
     settings_from,
+    with_progress,
 )
-from mentalbm.files import write_table
 from mentalbm.human.builtin import COURSE, table_for
-from mentalbm.jobs.steps import finish
-from mentalbm.model.codes import CODES, Code
-from mentalbm.model.drawn import likely_handicap
+from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.families import codes_for
-from mentalbm.model.settings import Settings, parse_assignments, show
+from mentalbm.model.settings import parse_assignments, show
+
+_LEGEND = (
+    f"{INTERVALS} Epochs: median of those that mastered. Epochs of tutoring: median of all. "
+    "Slope: steps per unit of the sum. Tie effect: steps for ties minus the rest. "
+    "n: problems that both the networks and the people have."
+)
+_ON_LEARNING = 5  # the first so many columns, which get a table of their own
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--codes", help=f"with commas between (default: {','.join(CODES)})")
-    parser.add_argument(
-        "--code-file",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE",
-        help="add a code of your own, as a CSV or Excel sheet; may be repeated",
-    )
-    parser.add_argument("--networks", default=20, metavar="N", help="of each code (default: 20)")
-    parser.add_argument(
-        "--trials",
-        default=1,
-        metavar="N",
-        help="how often each fact is asked; trials differ under input_noise (default: 1)",
-    )
-    parser.add_argument(
-        "--people",
-        metavar="NAME",
-        help=f"the built-in table to compare with (default for addition: {COURSE})",
-    )
+    add = parser.add_argument
+    add("--codes", help=f"with commas between (default: {','.join(CODES)})")
+    add_repeatable(parser, "--code-file", "FILE", "add your own code, from CSV or Excel", Path)
+    add("--networks", default=20, metavar="N", help="of each code (default: 20)")
+    add("--trials", default=1, metavar="N", help="of each fact, under input_noise (default: 1)")
+    add("--people", metavar="NAME", help=f"a built-in table (default for addition: {COURSE})")
     add_settings_arguments(parser)
-    parser.add_argument(
-        "--remeasure",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="change a recall setting after training, and keep the weights; may be repeated",
-    )
-    parser.add_argument(
-        "--csv", type=Path, metavar="FILE", help="write a row for each network, fact and trial"
-    )
+    add_repeatable(parser, "--remeasure", "NAME=VALUE", "change a recall setting after training")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each network, fact and trial")
 
 
 def run(arguments: Namespace) -> None:
-    settings = settings_from(arguments)
+    settings, afterwards = settings_from(arguments), parse_assignments(arguments.remeasure)
+    settings.with_recall(afterwards)  # or a refusal, before any training
     names = codes_for(settings) if arguments.codes is None else arguments.codes.split(",")
-    codes: list[str | Code] = [
-        *filter(None, map(str.strip, names)),
-        *map(read_code, arguments.code_file),
-    ]
+    codes = [get_code(name.strip()) for name in names if name.strip()]
+    codes += map(read_code, arguments.code_file)
     plan = make_plan(codes, settings, arguments.networks, arguments.seed, arguments.trials)
     people = table_for(settings.operation, arguments.people)
-    afterwards = settings.with_recall(parse_assignments(arguments.remeasure))
     check_output(arguments.csv, STUDY_TABLE, arguments.code_file)
-    with ProgressLine("Training") as line:
-        study = finish(run_study(plan), line.show)
-    if afterwards != settings:
-        study = finish(remeasured(study, afterwards))
+    comparison = Comparison(with_progress("Training", run_study(plan)), people)
+    if afterwards:
+        comparison = comparison.remeasured(**afterwards)
     try:
         if arguments.csv:
-            write_table(arguments.csv, fact_rows(study))
+            comparison.to_csv(arguments.csv)
     finally:  # a full disk must not cost the user the table
-        _report(Comparison(study, people), settings)
+        _print_numbers(comparison)
+        _print_verdicts(comparison)
 
 
-def _report(comparison: Comparison, trained_under: Settings) -> None:
-    study, summaries = comparison.study, list(comparison.summaries.values())
-    settings = study.plan.settings
-    print(f"Study of {settings.operation}: {study.plan.describe()}\n")
-    for table in summary_tables(summaries):
-        print_table([list(map(str, row)) for row in table])
+def _print_numbers(comparison: Comparison) -> None:
+    plan, people, summaries = comparison.study.plan, comparison.people, comparison.summaries
+    settings = plan.settings
+    print(f"Study of {settings.operation}: {settings.describe()}; {describe_seeds(plan.seeds)}\n")
+    cells = {code: summary.cells() for code, summary in summaries.items()}
+    headings = list(cells[plan.names[0]])
+    for columns in (headings[:_ON_LEARNING], headings[_ON_LEARNING:]):
+        rows = ([code, *(str(cells[code][heading]) for heading in columns)] for code in cells)
+        print_table([["code", *columns], *rows])
         print()
-    for note in table_notes(comparison.people, summaries):
-        print_paragraph(note)
+    print_paragraph(f"{_LEGEND} {describe_people(people)} {people.credit}.")
+    if partial := [code for code, summary in summaries.items() if summary.partial]:
+        print_paragraph(
+            f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right) has times only for the facts that it "
+            f"got right: {', '.join(partial)}."
+        )
     print()
+
+
+def _print_verdicts(comparison: Comparison) -> None:
+    plan = comparison.study.plan
     for number, verdict in enumerate(comparison.verdicts, start=1):
         why = f"{verdict.reason} {verdict.evidence}"
         print_paragraph(f"{number}. {verdict.claim}: {verdict.result}. {why}", "   ")
-    for code, summary in zip(map(study.code, study.groups), summaries, strict=True):
-        failed = summary.partial or summary.size_word not in (STRONG, WEAK)
-        if code.matrix and failed and (cause := likely_handicap(code)):
-            print()
-            print_paragraph(f"“{code.name}”: {cause}")
-    for warning in filter(None, [remeasuring_note(trained_under, settings), *caveats(study.plan)]):
+    causes = [summary.why_failed for summary in comparison.summaries.values()]
+    for warning in filter(None, [*causes, comparison.study.remeasuring_note, *caveats(plan)]):
         print()
         print_paragraph(warning)
-    if control := control_for(settings):
+    if control := control_for(plan.settings):
         changes = (f" --set {name}={show(value)}" for name, value in control.changes().items())
         print(f"\nTo run the control: --preset {control.preset}{''.join(changes)}")

@@ -6,7 +6,8 @@ from pathlib import Path
 from mentalbm.analysis.history import History, train_watched
 from mentalbm.code_files import read_code
 from mentalbm.commands._outputs import NETWORK, check_output
-from mentalbm.commands._shared import ProgressLine, add_settings_arguments, settings_from
+from mentalbm.commands._shared import add_settings_arguments, settings_from, with_progress
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.drawn import likely_handicap
 from mentalbm.model.families import create_inspectable
@@ -30,17 +31,9 @@ def run(arguments: Namespace) -> None:
     code = read_code(arguments.code_file) if arguments.code_file else get_code(arguments.code)
     network = create_inspectable(code, settings, arguments.seed)
     check_output(arguments.out, NETWORK, [arguments.code_file])
-    history = History.begin(network)
-    with ProgressLine("Training") as line:
-        for shown in filter(None, train_watched(history)):
-            history = shown
-            longest = settings.max_epochs + settings.longest_tutoring
-            line.show(1 if history.finished else history.network.epoch / longest)
+    history = with_progress("Training", _train(History.begin(network)))
     drawn = (code,) if code.matrix else ()
-    save(
-        arguments.out,
-        Work(settings, network.code, network.seed, {network.code: history}, codes=drawn),
-    )
+    save(arguments.out, Work(settings, code.name, network.seed, {code.name: history}, codes=drawn))
 
     correct = history.recall.correct
     mastery = f"mastered at epoch {history.mastered_at}" if history.mastered_at else "not mastered"
@@ -51,3 +44,11 @@ def run(arguments: Namespace) -> None:
     if code.matrix and not history.mastered_at and (cause := likely_handicap(code)):
         print(cause)
     print(f"Saved to {arguments.out}")
+
+
+def _train(history: History) -> Steps[History]:
+    settings = history.network.settings
+    for shown in filter(None, train_watched(history)):
+        history = shown
+        yield Progress(history.network.epoch / (settings.max_epochs + settings.longest_tutoring))
+    return history

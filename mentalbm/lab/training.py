@@ -64,6 +64,6 @@ def try_training(
         try:
             studies += yield from part(run_studies([single]), done / len(plans), 1 / len(plans))
         except DivergedError:
-            studies.append(Study(single, {}))
+            studies.append(Study(single))
         yield Progress((done + 1) / len(plans))
     return studies

@@ -14,7 +14,7 @@ def _study(driver: Driver) -> tuple[Watch, float, float]:
     studies, painted, sizes = driver.workspace.studies, [], []
 
     def note_frame() -> None:
-        shown = studies.shown.source
+        shown = driver.workspace.compare.shown.comparison.study
         if shown.plan is studies.study.plan and len(shown.groups) == len(shown.plan.codes):
             painted.append(perf_counter() - start)
 
@@ -42,7 +42,8 @@ def measure() -> Iterator[Row]:
             "all its curves on screen", f"{first_curves:.1f} s", seconds, share, "%", at_most=25
         )
 
-        driver.workspace.studies.entrants.set_networks(10 * driver.workspace.studies.networks)
+        entrants = driver.workspace.studies.entrants
+        entrants.set_networks(10 * entrants.plan().networks)
         driver.workspace.studies.remove()
         many, _, peak = _study(driver)
     ratio, longest = many.seconds / few.seconds, f"longest {many.lag(100):.0f} ms"

@@ -95,7 +95,7 @@ class RandomRun:
 
     def _keep_small(self) -> None:
         workspace = self.window.workspace
-        if workspace.studies.networks > 3:
+        if workspace.studies.entrants.plan().networks > 3:
             workspace.studies.entrants.set_networks(2)
         if self.done % _PATIENCE == 0:
             workspace.studies.cancel()

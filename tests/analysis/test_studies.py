@@ -1,11 +1,12 @@
 import threading
 
+import numpy as np
 import pytest
 
 import mentalbm
-from mentalbm.analysis.runner import finish_study, run_study
-from mentalbm.analysis.study import make_plan
-from mentalbm.analysis.summary import summarise, summary_tables
+from mentalbm.analysis.runner import run_study
+from mentalbm.analysis.study import fact_rows, make_plan
+from mentalbm.analysis.summary import summarise
 from mentalbm.errors import InputError
 from mentalbm.model.settings import MAX_SEED, resolve
 
@@ -35,19 +36,26 @@ def test_cancelling_leaves_an_incomplete_study_and_no_thread():
 
 
 def test_a_study_without_one_right_answer_invents_no_statistics():
-    settings = resolve("standard", {"max_epochs": 1, "max_steps": 2, "threshold": 0.00001})
-    (group,) = finish_study(make_plan(["bar"], settings, 2)).groups.values()
-    learning, times = summary_tables([summarise(group, mentalbm.people())])
-    row = list(map(str, learning[1] + times[1][1:]))
-    assert row == ["bar", "0%", "0 of 2", *["n/a"] * 5, "0"]
+    study = mentalbm.study("bar", preset="standard", networks=2, max_epochs=1, max_steps=2)
+    row = list(map(str, study.summaries["bar"].cells().values()))
+    assert row[2:] == ["0%", "0 of 2", *["n/a"] * 5, "0"]
 
 
-def test_people_are_compared_only_with_a_model_of_their_operation():
-    (group,) = finish_study(
-        make_plan(["log"], resolve("noisy", {"max_epochs": 60}), 2)
-    ).groups.values()
-    assert summarise(group, mentalbm.people()).people_n > 0
-    assert summarise(group, mentalbm.people("multiplication_soh")).people_n == 0
+def test_rows_and_summary_cover_every_trial_and_both_phases():
+    noisy = {"max_epochs": 30, "tutor_epochs": 10, "input_noise": 0.2}
+    done = mentalbm.study("numerosity", networks=1, trials=3, **noisy)
+    header, *rows = fact_rows(done.study)
+    column = dict(zip(header, zip(*rows, strict=True), strict=True))
+    (network,), summary = done.networks["numerosity"], done.summaries["numerosity"]
+    assert column["trial"] == (1, 2, 3) * 81
+    assert (set(column["epochs"]), set(column["tutored_epochs"])) == ({40}, {10})
+    assert [steps or 0 for steps in column["steps"][2::3]] == network.recall(trial=3).steps.tolist()
+    assert (summary.accuracy, summary.tutored_epochs) == (np.mean(column["correct"]), 10)
+    first, _, last = done.remeasured(input_noise=0).study.outcomes[0].recalls
+    assert first.steps.tolist() == last.steps.tolist() != network.recall().steps.tolist()
+    # People are compared only with a model of their operation.
+    multiplied = summarise(summary.group, mentalbm.people("multiplication_soh"))
+    assert summary.people_n > multiplied.people_n == 0
 
 
 @pytest.mark.parametrize(

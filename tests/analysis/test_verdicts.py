@@ -48,7 +48,7 @@ def judge(study, **columns):
         replace(summarise(group, None), **{name: values[i] for name, values in columns.items()})
         for i, group in enumerate(study.groups.values())
     ]
-    return verdicts(study, summaries)
+    return verdicts(study.plan, summaries)
 
 
 def matches(*noises):
@@ -88,7 +88,7 @@ def test_too_little_evidence(study, reason):
         ((100, 110, 300), PARTLY, "ahead of log; level with symbolic"),
         ((100, 100, 100), NOT_HELD, "level with symbolic, log"),
         ((300, 100, None), NOT_HELD, "ahead of log; behind symbolic"),
-        ((None, None, 900), NOT_HELD, "level with symbolic; behind log"),
+        ((None, None, 900), NOT_HELD, "behind log; level with symbolic"),
         ((None, None, None), CANT_TELL, "0 of 6"),
     ],
 )

@@ -46,7 +46,7 @@ def quiet(qapp, qtbot, monkeypatch, request):
     threads = set(threading.enumerate())
     monkeypatch.setattr("ui.workspace.ready_network._BREATHER_MS", 10**6)
     if "fills_pages" not in request.fixturenames:  # a whole study would run for every look
-        for part in ("studies.Studies", "lab.Lab"):
+        for part in ("comparing.Comparing", "lab.Lab"):
             monkeypatch.setattr(f"ui.workspace.{part}._fill_page", lambda self: None)
     yield
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -137,12 +137,12 @@ def studied_window(trained_window, driver, made):
     studies.entrants.choose_codes(["numerosity", "log"])
     studies.entrants.set_networks(2)
     if "studies" in made:
-        studies.restore(made["studies"])
+        state.put(studies=made["studies"])
     else:
         studies.run()
     state.show_page("compare")
     driver.wait_until_idle(paint=False)
     state.reset_settings()
     driver.wait_until_idle(paint=False)
-    made["studies"] = dict(studies.kept)
+    made["studies"] = state.work.studies
     return trained_window

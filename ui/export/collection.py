@@ -39,20 +39,21 @@ class Collection:
 
 def collector(workspace: Workspace) -> Steps[Collection]:
     """Notes the state now. The steps that it returns are slow, and safe on a worker."""
-    state, own, studies = workspace.state, workspace.codes.own, workspace.studies
+    state, own, compare = workspace.state, workspace.codes.own, workspace.compare
     code, number = state.codes[state.code], state.number
     of_training, of_settling = _training(workspace.training), _settling(workspace.settling)
-    study, options, sketches = studies.study, studies.options, studies.predictions.figures()
+    study, options = workspace.studies.study, compare.options
+    sketches = compare.predictions.figures()
     lab = [figure for name in workspace.lab.results for figure in workspace.lab.figures(name)]
-    gallery = [studies.class_codes.figure()] if studies.class_codes.files else []
-    compare, own_people = studies.comparing(), workspace.people.figure_maker()
+    gallery = [compare.class_codes.figure()] if compare.class_codes.files else []
+    preparing, own_people = compare.preparing(), workspace.people.figure_maker()
 
     def collect() -> Steps[Collection]:
         figures = [cards_figure(number, code, own)]
         figures += [code_figure(shown, number) for shown in dict.fromkeys([code, *own])]
         figures += of_training() + of_settling()
         if study and study.groups:
-            comparison = (yield from part(compare, 0, 1)).comparison
+            comparison = (yield from part(preparing, 0, 1)).comparison
             figures += [view.build(comparison, options) for view in VIEWS.values()]
         return Collection(list(_with_details(figures + gallery + own_people() + lab)), sketches)
 

@@ -42,7 +42,7 @@ def _picked(figures: list[Figure], keys: Sequence[str]) -> list[Figure]:
 def write_handout(figures: list[Figure], path: Path, window: QWidget, workspace: Workspace) -> None:
     """With the sketched predictions, and those of the figures that the student has picked."""
     picked = _picked(figures, workspace.notebook.picked)
-    steps = save_handout(workspace.studies.predictions.figures() + picked, path, workspace)
+    steps = save_handout(workspace.compare.predictions.figures() + picked, path, workspace)
     run_with_progress("Making the handout…", steps, window, workspace.state)
 
 

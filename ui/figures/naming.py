@@ -10,7 +10,7 @@ from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
 from mentalbm.model.settings import SETTINGS, Settings
 from mentalbm.model.task import RESULT, Task
 
-from .repeat import of_network
+from .repeat import of_networks
 
 _SHORT_NAMES = ("1st", "2nd", "result")  # by slot
 
@@ -105,5 +105,5 @@ def network_figure(
     return Figure(
         f"{network.code}-{name}", title, description, content, caption,
         key=key, settings=settings.record(), caveat=network.traits.caveat,
-        repeat=of_network(network),
+        repeat=of_networks({network: ()}),
     )  # fmt: skip

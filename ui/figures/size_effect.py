@@ -128,7 +128,3 @@ def size_plot(source: LabelledTimes, predictor: str) -> Plot:
         dots = Series(source.label, rest.sizes(predictor), rest.means, source.colour, "none")
         curve = replace(dots, marker="filled", names=problem_names(rest, source.operation))
     return replace(plot, series=[curve, *others])
-
-
-def people_plot(table: HumanTable, predictor: str = "sum", leave_out_ties: bool = False) -> Plot:
-    return size_plot(LabelledTimes.of_people(table, leave_out_ties), predictor)

@@ -68,7 +68,7 @@ def _draw(app: Workspace, code: Code | None) -> None:
     if code is None:
         app.codes.open_editor()
     elif code.name in app.state.drawn_names:
-        app.codes.edit(code.name)
+        app.codes.choose(code.name)
     else:
         app.codes.add(code, code.name)
 
@@ -97,7 +97,7 @@ def _race(app: Workspace, rival: str | None) -> None:
 def _sketch(app: Workspace, code: str | None) -> None:
     if now := app.notebook.current:
         title = f"{now.lesson.title[:80]}, step {now.place + 1}"
-        app.studies.predictions.begin(title, code or next(iter(CODES)))
+        app.compare.predictions.begin(title, code or next(iter(CODES)))
 
 
 def _choose_experiment(app: Workspace, chosen: tuple[str, dict[str, str]]) -> None:
@@ -122,7 +122,7 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.exploring.start_over()
     app.studies.entrants.choose_codes(CODES)
     app.studies.entrants.set_networks(None)
-    app.studies.show(**vars(CompareOptions()))
+    app.compare.show(**vars(CompareOptions()))
     app.tables.choose(COURSE)
     app.people.show(**vars(PeopleOptions()))
 
@@ -138,7 +138,7 @@ def _show_view(app: Workspace, view: str) -> None:
         app.people.show_view("data")
         app.state.show_page("people")
     else:
-        app.studies.show(view=_IN_DETAILS.get(view, view), details=view in _IN_DETAILS)
+        app.compare.show(view=_IN_DETAILS.get(view, view), details=view in _IN_DETAILS)
         if app.state.page == "people":  # as after `view people`
             app.state.show_page("compare")
 
@@ -151,13 +151,13 @@ def _choose_table(app: Workspace, name: str) -> None:
 
 def _ties(app: Workspace, how: str) -> None:
     """Also on the People page, which has the fit to people."""
-    app.studies.show(leave_out_ties=how == "out")
+    app.compare.show(leave_out_ties=how == "out")
     app.people.show(leave_out_ties=how == "out")
 
 
 def _show_only(app: Workspace, shown: list[str]) -> None:
     others = {*app.state.codes, PEOPLE} - {_named(app, name) for name in shown}
-    app.studies.show(hidden=frozenset(others if shown else ()))
+    app.compare.show(hidden=frozenset(others if shown else ()))
 
 
 _IN_DETAILS = {"errors": "maps", "table": "verdict"}  # and of which view
@@ -232,7 +232,7 @@ ACTIONS = {
         several(lambda text: text if text == PEOPLE else arguments.code(text)), _show_only
     ),
     "size": Action(
-        one_of("measure", PREDICTORS), lambda app, name: app.studies.show(predictor=name)
+        one_of("measure", PREDICTORS), lambda app, name: app.compare.show(predictor=name)
     ),
     "ties": Action(one_of("choice", ("in", "out")), _ties),
 }

@@ -81,7 +81,7 @@ class Guide:
 
     def close(self) -> None:
         self._leave_step()
-        self._workspace.studies.predictions.close()
+        self._workspace.compare.predictions.close()
         self._workspace.notebook.current = None
         self._state.lesson_changed.emit()
         self._state.edited.emit()
@@ -132,7 +132,7 @@ class Guide:
 
     def _enter(self, bookmark: Bookmark, place: int) -> None:
         self._leave_step()
-        self._workspace.studies.predictions.close()
+        self._workspace.compare.predictions.close()
         bookmark.place, bookmark.stage = place, Stage.PREDICT
         self._protect_codes()
         self._perform(bookmark.step.on_entry)

@@ -18,7 +18,6 @@ from ..widgets.controls import Button, Choice, Tabs, label
 from ..widgets.layouts import flowing, hbox, holding, together, vbox
 from ..widgets.messages import Banner
 from ..workspace import Workspace
-from ..workspace.sheets import race
 from ..workspace.training import SPEEDS
 from .base import Page
 from .rewind import Rewind
@@ -146,7 +145,7 @@ class TrainPage(Page):
             self.workspace.settling.visit(None, problem=self._training.network.task.problem(index))
 
     def _race(self) -> None:
-        self.state.attempt(race, self.workspace, [self.state.code])
+        self.state.attempt(self.workspace.studies.race, [self.state.code])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

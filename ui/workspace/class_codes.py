@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 
-from mentalbm.analysis.class_codes import ClassRun, run_class
+from mentalbm.analysis.class_codes import run_class
+from mentalbm.analysis.study import Plan
 from mentalbm.analysis.summary import Summary
 from mentalbm.charts import Figure
 from mentalbm.model.codes import CODES
@@ -17,36 +18,32 @@ from mentalbm.model.codes import CODES
 from ..figures.compare.class_codes import class_figure
 from .computation import Computation
 from .state import Part, State
-from .worker import Worker
 
 if TYPE_CHECKING:
     from mentalbm.code_files import HandedIn
+
+_NETWORKS = 3  # of each code; few, since a class is waiting
 
 
 class ClassCodes(Part):
     opened = Signal()
 
-    def __init__(self, state: State, worker: Worker) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._worker = worker
         self.files: HandedIn | None = None
-        self.on_show = False  # in place of the study's figure
-        self.training = Computation[dict[str, Summary]](worker)
-        self.training.changed.connect(self.changed)
-        for signal in (state.page_changed, state.settings_changed, state.seed_changed):
-            signal.connect(self._train)
+        self.training: Computation[dict[str, Summary]] = self._new_result()
         state.opening.connect(self.close)
 
     @property
-    def run(self) -> ClassRun:
+    def plan(self) -> Plan:
         """Numerosity comes first. Drawn codes are for addition, whichever table is chosen."""
         codes = (CODES["numerosity"], *(self.files.codes if self.files else ()))
         settings = self._state.settings.updated({"operation": "addition"})
-        return ClassRun(codes, settings, self._state.seed)
+        return Plan(codes, settings, _NETWORKS, self._state.seed)
 
     def figure(self, chosen: int | None = None) -> Figure:
-        is_current = self.training.answered == self.run
-        return class_figure(self.run, (self.training.value or {}) if is_current else {}, chosen)
+        summaries = self.training.value if self.training.answered == self.plan else None
+        return class_figure(self.plan, summaries or {}, chosen)
 
     def read(self, paths: Sequence[Path]) -> None:
         """Files, folders and zip files. They replace the class that was there."""
@@ -54,23 +51,16 @@ class ClassCodes(Part):
 
         self._worker.compute_in_steps(self, read_class(paths), self._received)
 
-    def show(self, on: bool = True) -> None:
-        self.on_show = on and self.files is not None
-        self._train()
-        self.changed.emit()
+    def train(self) -> None:
+        self.training.ask(self.plan, run_class(self.plan))
 
     def close(self) -> None:
+        self.files = None
         self._worker.cancel(self)
         self.training.clear()
-        self.files = None
-        self.show(False)
+        self.changed.emit()
 
     def _received(self, files: "HandedIn") -> None:
         self.files = files
         self.opened.emit()
-        self.show()
         self._state.show_page("compare")
-
-    def _train(self) -> None:
-        if self.on_show and self._state.page == "compare":
-            self.training.ask(self.run, run_class(self.run))

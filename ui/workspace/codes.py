@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
 
@@ -11,32 +10,31 @@ from numpy.typing import ArrayLike
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
-from mentalbm.model.codes import CODES, Code
-from mentalbm.model.drawn import (
-    LONGEST_NAME,
-    MAX_DRAWN,
-    MAX_UNITS,
-    NUMBERS,
-    check_name,
-    drawn_code,
-    run_of_units,
-)
+from mentalbm.model.codes import CODES, Code, get_code
+from mentalbm.model.drawn import LONGEST_NAME, MAX_DRAWN, NUMBERS, drawn_code, run_of_units
 
-from .state import Part, State, known
+from .state import Part, State
 from .work import OpenWork, why_untrainable
 
-_BLANK = np.zeros((NUMBERS, NUMBERS))
 _SLIDERS_NAME = "Slider code"
 
 
-@lru_cache(maxsize=32)
 def _width_of(code: Code) -> int | None:
     """If its units that are on make a `run_of_units`, and are equally bright."""
     patterns = code.patterns(NUMBERS)
     width = int(np.count_nonzero(patterns[-1]))
-    return (
-        width if width and np.array_equal(patterns, patterns.max() * run_of_units(width)) else None
-    )
+    is_run = width and np.array_equal(patterns, patterns.max() * run_of_units(width))
+    return width if is_run else None
+
+
+def _new_code(wanted: str, matrix: ArrayLike, others: Sequence[Code]) -> Code:
+    """With the first name, and the first place (colour and marker), that the others leave free."""
+    if len(others) == MAX_DRAWN:
+        raise InputError(f"There is room for {MAX_DRAWN} codes of your own. Remove some first.")
+    taken = {code.name.casefold() for code in others}
+    numbered = (f"{wanted[: LONGEST_NAME - 2].strip()} {number}" for number in count(2))
+    name = next(name for name in chain([wanted], numbered) if name.casefold() not in taken)
+    return drawn_code(name, matrix, min(set(range(MAX_DRAWN)) - {code.place for code in others}))
 
 
 class Codes(Part):
@@ -76,6 +74,34 @@ class Codes(Part):
     def brightness(self) -> float:
         return round(float(self.matrix.max()), 2)
 
+    def why_untrainable(self, code: Code) -> str:
+        """Why a drawn code cannot be trained now; empty if it can."""
+        return why_untrainable(code, self._state.settings.operation)
+
+    def ready(self, code: Code | None = None) -> Code:
+        """The drawn code, by default the one on show; or a refusal if it cannot be trained."""
+        if cause := self.why_untrainable(code or self.shown):
+            raise InputError(cause)
+        return code or self.shown
+
+    def choose(self, name: str) -> None:
+        """A built-in code, or a drawn one, be it unfinished."""
+        self._place = next((code.place for code in self.own if code.name == name), None)
+        if not self.editing or name in self._state.codes:
+            self._state.choose_code(name)
+        self.changed.emit()
+
+    def open_editor(self) -> None:
+        """On the chosen drawn code, or else the latest, or else a blank one."""
+        if not self.own:
+            self.add()
+        elif not self.shown.matrix:
+            self.choose(self.own[-1].name)
+
+    def close_editor(self) -> None:
+        self._place = None
+        self.changed.emit()
+
     def is_sliders(self, code: Code) -> bool:
         """Only such a code is changed by a slider. Once painted on or renamed, it is the user's."""
         return code.name.startswith(_SLIDERS_NAME) and (code == self._slid or bool(_width_of(code)))
@@ -96,53 +122,38 @@ class Codes(Part):
             return CODES["numerosity"]
         if old := next(filter(self.is_sliders, self.own), None):
             return drawn_code(old.name, matrix, old.place)
-        return self._new(_SLIDERS_NAME, matrix, self.own)
+        return _new_code(_SLIDERS_NAME, matrix, self.own)
 
     def _slide_to(self, code: Code) -> None:
-        if not code.matrix:
+        if code.matrix:
+            self._slid = self.ready(code)
+            self._put(code, "sliding")
+        else:
             self.choose(code.name)
-            return
-        if cause := self.why_untrainable(code):
-            raise InputError(cause)
-        self._slid = code
-        others = (own for own in self.own if own.name != code.name)
-        self._keep((*others, code), "sliding", code)
-        self._choose_edited()
 
-    def choose(self, name: str) -> None:
-        """A built-in code, or a drawn one, be it unfinished."""
-        if name in self._state.drawn_names:
-            self.edit(name)
+    def add(self, source: str | Code | None = None, name: str = "") -> None:
+        """Open a new code in the editor: blank, or a copy of this one."""
+        matrix = get_code(source).patterns(NUMBERS) if source else np.zeros((NUMBERS, NUMBERS))
+        self._put(_new_code(name or "My code", matrix, self.own), "new code")
+
+    def add_all(self, codes: Sequence[Code]) -> list[Code]:
+        """Returns them as they are kept. One that is there already is not kept twice."""
+        own, kept = list(self.own), []
+        for code in dict.fromkeys(codes):
+            if code not in own:
+                own.append(_new_code(code.name, code.matrix, own))
+            kept.append(own[own.index(code)] if code in own else own[-1])
+        self._keep(own, "import of codes", kept[0] if len(kept) == 1 else None)
+        return kept
+
+    def try_out(self, code: Code) -> None:
+        """Choose somebody else's code. It replaces the last such one, unless that was changed."""
+        if code.matrix:
+            others = [own for own in self.own if own != self._tried_out]
+            self._tried_out = _new_code(code.name, code.matrix, others)
+            self._keep([*others, self._tried_out], "opening of a code", self._tried_out)
         else:
-            self._place = None
-            self._state.choose_code(name)
-            self.changed.emit()
-
-    def why_untrainable(self, code: Code) -> str:
-        """Why a drawn code cannot be trained now; empty if it can."""
-        return why_untrainable(code, self._state.settings.operation)
-
-    def ready(self) -> Code:
-        """The editor's code, or a refusal if it cannot be trained."""
-        if cause := self.why_untrainable(self._edited()):
-            raise InputError(cause)
-        return self._edited()
-
-    def open_editor(self) -> None:
-        """On the chosen drawn code, or else the latest, or else a blank one."""
-        if self.own:
-            self.edit((self._named(self._state.code) or self.own[-1]).name)
-        else:
-            self.add()
-
-    def edit(self, name: str) -> None:
-        places = {code.name: code.place for code in self.own}
-        self._place = places[known("drawn code", name, places)]
-        self._choose_edited()
-
-    def close_editor(self) -> None:
-        self._place = None
-        self.changed.emit()
+            self.choose(code.name)
 
     def protect(self, copy_name: str) -> None:
         """From now on, painting over a present code paints on a copy, which gets this name.
@@ -152,28 +163,13 @@ class Codes(Part):
         self._copy_name = copy_name
         self._protected = {code for code in self.own if copy_name not in ("", code.name)}
 
-    def add(self, source: str | Code | None = None, name: str = "") -> None:
-        """Open a new code in the editor: blank, or a copy of this one."""
-        code = self._new(name or "My code", self._matrix_of(source), self.own)
-        self._keep((*self.own, code), "new code", code)
-
-    def try_out(self, code: Code) -> None:
-        """Choose somebody else's code. It replaces the last such one, unless that was changed."""
-        if not code.matrix:
-            self.choose(code.name)
-            return
-        others = tuple(own for own in self.own if own != self._tried_out)
-        self._tried_out = self._new(code.name, code.matrix, others)
-        self._keep((*others, self._tried_out), "opening of a code", self._tried_out)
-        self._choose_edited()
-
     def set_matrix(self, matrix: ArrayLike, action: str = "painting") -> None:
         """A built-in code, the slider's or a protected one stays, and a copy is painted."""
         old = self.shown
         if np.array_equal(np.asarray(matrix, np.float32), self.matrix):
             return
         if old in self._protected or not old.matrix or self.is_sliders(old):
-            self.add(drawn_code("Copy", matrix), self._copy_name)
+            self._put(_new_code(self._copy_name or "My code", matrix, self.own), "new code")
             if old in self._protected:
                 self._state.tell(f"“{old.name}” stays as it was. This is “{self.shown.name}”.")
         else:
@@ -181,13 +177,9 @@ class Codes(Part):
 
     def add_unit(self, at: int | None = None) -> None:
         matrix = self.matrix
-        if matrix.shape[1] == MAX_UNITS:
-            raise InputError(f"A code can have at most {MAX_UNITS} units.")
         self.set_matrix(np.insert(matrix, matrix.shape[1] if at is None else at, 0, 1), "new unit")
 
     def remove_unit(self, at: int = -1) -> None:
-        if self.matrix.shape[1] == 1:
-            raise InputError("A code needs at least one unit.")
         self.set_matrix(np.delete(self.matrix, at, axis=1), "removal of a unit")
 
     def mirror(self) -> None:
@@ -199,98 +191,39 @@ class Codes(Part):
         self.set_matrix(self.random.permutation(self.matrix, axis), "shuffling")
 
     def rename(self, name: str) -> None:
-        old, name = self._edited(), check_name(name)
-        if name == old.name:
-            return
-        if self._named(name) not in (None, old):
-            raise InputError(f"There is already a code called “{name}”.")
-        self._put(drawn_code(name, old.matrix, old.place), "renaming")
+        old = self.shown
+        new = drawn_code(name, old.matrix, old.place)
+        if any(code.name.casefold() == new.name.casefold() for code in self.own if code != old):
+            raise InputError(f"There is already a code called “{new.name}”.")
+        self._put(new, "renaming")
 
     def remove(self) -> None:
-        old = self._edited()
-        self._keep(tuple(code for code in self.own if code is not old), "removal of the code", None)
-
-    def import_sheets(self, paths: Sequence[Path]) -> list[Code]:
-        """Keep the files' codes: all of them, or none if one is refused."""
-        from mentalbm.code_files import read_code  # the readers load late
-
-        read, refusals = [], []
-        for path in paths:
-            try:
-                read.append(read_code(path))
-            except InputError as error:
-                refusals.append(str(error))
-        if refusals:
-            if len(paths) > 1:
-                refusals.append("No code was imported.")
-            raise InputError("\n".join(refusals))
-        fresh = [code for code in dict.fromkeys(read) if code not in self.own]
-        self._check_room(len(fresh))
-        own = self.own
-        for code in fresh:
-            own += (self._new(code.name, code.matrix, own),)
-        imported = [code for code in own if code in read or code not in self.own]
-        self._keep(own, "import of codes", imported[0] if len(imported) == 1 else None)
-        return imported
+        self._keep([code for code in self.own if code != self.shown], "removal of the code", None)
 
     def export_sheet(self, path: Path) -> None:
-        from mentalbm.code_files import write_code
+        from mentalbm.code_files import write_code  # the readers load late
 
-        write_code(path, self._edited())
+        write_code(path, self.shown)
         self._state.tell(f"Saved {path}")
 
-    def _named(self, name: str) -> Code | None:
-        return next((code for code in self.own if code.name.casefold() == name.casefold()), None)
-
-    def _edited(self) -> Code:
-        if not self.shown.matrix:
-            raise InputError("Choose a code of your own first, on the Explore page.")
-        return self.shown
-
-    def _matrix_of(self, source: str | Code | None) -> Array:
-        if isinstance(source, str):
-            every = CODES | {code.name: code for code in self.own}
-            source = every[known("code", source, every)]
-        return source.patterns(NUMBERS) if source else _BLANK
-
-    def _check_room(self, more: int) -> None:
-        if len(self.own) + more > MAX_DRAWN:
-            raise InputError(
-                f"There is room for {MAX_DRAWN} codes of your own, and you have {len(self.own)}. "
-                f"Remove {len(self.own) + more - MAX_DRAWN} on the Explore page first."
-            )
-
-    def _new(self, wanted: str, matrix: ArrayLike, others: Sequence[Code]) -> Code:
-        """With the first name, colour and marker that the others leave free."""
-        self._check_room(len(others) + 1 - len(self.own))
-        taken = {code.name.casefold() for code in others}
-        numbered = (f"{wanted[: LONGEST_NAME - 2].strip()} {n}" for n in count(2))
-        name = next(n for n in chain([check_name(wanted)], numbered) if n.casefold() not in taken)
-        place = min(set(range(MAX_DRAWN)) - {code.place for code in others})
-        return drawn_code(name, matrix, place)
-
     def _put(self, new: Code, action: str) -> None:
-        self._keep(
-            tuple(new if code.place == new.place else code for code in self.own), action, new
-        )
+        """Over the code that has its place, or else after the others."""
+        by_place = {code.place: code for code in (*self.own, new)}
+        self._keep(list(by_place.values()), action, new)
 
-    def _keep(self, own: tuple[Code, ...], action: str, edited: Code | None) -> None:
+    def _keep(self, own: Sequence[Code], action: str, edited: Code | None) -> None:
         self._place = edited.place if edited else None
-        work = replace(self._state.work, drawn=own)
-        name = edited.name if edited else ""
+        work = replace(self._state.work, drawn=tuple(own))
+        if edited and edited.name in work.codes:
+            work = replace(work, code=edited.name)
         with self._state.undoable(action):
-            self._state.adopt(replace(work, code=name) if name in work.codes else work)
-
-    def _choose_edited(self) -> None:
-        """The editor's code is the chosen one whenever it can be trained."""
-        if self.editing and self.editing.name in self._state.codes:
-            self._state.choose_code(self.editing.name)
+            self._state.adopt(work)
         self.changed.emit()
 
     def _follow_work(self, before: OpenWork) -> None:
+        """The editor's code is the chosen one whenever it can be trained."""
         work = self._state.work
         if (work.drawn, work.settings) != (before.drawn, before.settings):
-            self._choose_edited()
+            self.choose(self.shown.name)
         elif work.code != before.code:  # chosen elsewhere
-            self._place = next((code.place for code in self.own if code.name == work.code), None)
-            self.changed.emit()
+            self.choose(work.code)

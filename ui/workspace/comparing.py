@@ -1,68 +1,144 @@
-"""From a study and the choices on the Compare page to its figure. This runs on the worker."""
+"""What the Compare page shows: its tab, its options, and the figure that the worker makes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from mentalbm.analysis.comparison import Beside, Comparison, remeasured
-from mentalbm.analysis.study import Study
-from mentalbm.analysis.verdicts import Verdict
+from PySide6.QtCore import Signal
+
+from mentalbm.analysis.comparison import Beside, Comparison
+from mentalbm.analysis.study import Study, remeasured
 from mentalbm.charts import Figure
-from mentalbm.human.table import HumanTable
-from mentalbm.jobs.steps import Steps, part
+from mentalbm.errors import InputError
+from mentalbm.jobs.steps import Steps
 from mentalbm.model.settings import Settings
+from mentalbm.model.task import PREDICTORS
 
 from ..figures.compare import VIEWS, CompareOptions
+from .class_codes import ClassCodes
+from .computation import Computation, after_changes
+from .predictions import Predictions
+from .state import Part, State, known
+from .studies import Studies
+from .tables import Tables
+
+PREDICTION, CLASS = "prediction", "class"  # tabs beside a study's, while there is such a thing
 
 
-@dataclass(frozen=True)
-class Request:
-    name: str
-    study: Study
-    settings: Settings  # the study's own, or those to measure its networks again with
-    people: HumanTable
-    options: CompareOptions
-    beside: Beside | None
-
-    @property
-    def labels(self) -> object:
-        """What the page's controls say of the figure. A running study's progress is no part."""
-        return self.name, self.study.plan, self.people, self.options
-
-
-@dataclass(frozen=True)
-class Shown:
-    """What the worker has made of a request."""
-
-    request: Request
-    comparison: Comparison  # of the study, or of the study measured again
+class Shown(NamedTuple):
+    comparison: Comparison
     figure: Figure
-    verdicts: list[Verdict]
+
+
+def _prepare(
+    comparison: Comparison, settings: Settings, options: CompareOptions, last: Shown | None
+) -> Steps[Shown]:
+    """If the settings are not the study's, it is measured again, and stands beside its old self."""
+    study = comparison.study
+    if settings != study.plan.settings:
+        again = last.comparison.study if last else study
+        if (again.original, again.plan.settings) != (study, settings):
+            again = yield from remeasured(study, settings)
+        comparison = replace(comparison, study=again, beside=Beside("before", study))
+    return Shown(comparison, VIEWS[options.view].build(comparison, options))
+
+
+class Comparing(Part):
+    _tab_chosen = Signal()
+
+    def __init__(
+        self, state: State, studies: Studies, tables: Tables, awaits_curve: Callable[[], bool]
+    ) -> None:
+        super().__init__(state)
+        self._studies, self._tables, self._awaits_curve = studies, tables, awaits_curve
+        self.predictions, self.class_codes = Predictions(state), ClassCodes(state)
+        self.options = CompareOptions()
+        self._chosen_tab = ""
+        self.result: Computation[Shown] = self._new_result()
+        for part in (studies, tables, self.predictions, self.class_codes):
+            part.changed.connect(self.changed)
+        self.changed.connect(self._compute)
+        state.page_changed.connect(self._compute)
+        studies.requested.connect(self._reveal)
+        studies.training.arrived.connect(self.predictions.follow)
+        self.predictions.begun.connect(lambda: self.open_tab(PREDICTION))
+        self.class_codes.opened.connect(lambda: self.open_tab(CLASS))
+        # Not after every change, or Cancel and Remove would only start another study.
+        moves = state.page_changed, state.lesson_changed, self._tab_chosen
+        after_changes(self, self._fill_page, *moves)
 
     @property
-    def source(self) -> Study:
-        return self.request.study
+    def shown(self) -> Shown | None:
+        return self.result.value
 
+    @property
+    def extra_tabs(self) -> list[str]:
+        things = {PREDICTION: self.predictions.current, CLASS: self.class_codes.files}
+        return [tab for tab, thing in things.items() if thing]
 
-def prepare(request: Request, last: Shown | None) -> Steps[Shown]:
-    source, settings, options = request.study, request.settings, request.options
-    if last and last.source is source and last.request.settings == settings:
-        study = last.comparison.study
-    elif source.plan.settings == settings:
-        study = source
-    else:
-        study = yield from part(remeasured(source, settings), 0, 1)
-    comparison = Comparison(
-        study,
-        request.people,
-        options.leave_out_ties,
-        request.name,
-        request.beside,
-        source.plan.settings,
-    )
-    if last and last.comparison == comparison:
-        comparison = last.comparison  # it has its statistics already
-    elif last:
-        comparison = comparison.following(last.comparison)
-    figure = VIEWS[options.view].build(comparison, options)
-    if options.predictor != "sum":  # the only measure of size that the command knows
-        figure = replace(figure, repeat=None)
-    return Shown(request, comparison, figure, comparison.verdicts)
+    @property
+    def tab(self) -> str:
+        extra = self._chosen_tab in self.extra_tabs
+        return self._chosen_tab if extra else VIEWS[self.options.view].tab
+
+    @property
+    def sketching(self) -> bool:
+        sketch = self.predictions.current
+        return bool(self.tab == PREDICTION and sketch and not sketch.locked)
+
+    def open_tab(self, name: str = "") -> None:
+        """One of the extra tabs or a view of the study; by default, its last view."""
+        self._chosen_tab = name
+        if name in VIEWS:
+            self.options = replace(self.options, view=name, details=False)
+        self._tab_chosen.emit()
+        self.changed.emit()
+
+    def show(self, **changes: Any) -> None:
+        """Change how studies are shown; the keywords are fields of CompareOptions."""
+        options = replace(self.options, **changes)
+        known("view", options.view, VIEWS)
+        known("measure of size", options.predictor, PREDICTORS)
+        self.options = options
+        self.open_tab("" if "view" in changes else self._chosen_tab)
+
+    def preparing(self) -> Steps[Shown]:
+        """Notes the state now. The steps that it returns are slow, and safe on a worker."""
+        return _prepare(*self._request(), self.shown)
+
+    def _request(self) -> tuple[Comparison, Settings, CompareOptions]:
+        studies, plan = self._studies, self._studies.plan
+        comparison = Comparison(
+            studies.study or Study(plan),
+            self._tables.for_operation(plan.settings.operation),
+            self.options.leave_out_ties,
+            studies.selected,
+            Beside(studies.beside, studies.kept[studies.beside]) if studies.beside else None,
+        )
+        settings = studies.settings_now if studies.remeasuring else plan.settings
+        return comparison, settings, self.options
+
+    def _compute(self) -> None:
+        if self._state.page == "compare":
+            self.result.ask(self._request(), self.preparing())
+            if self.tab == CLASS:
+                self.class_codes.train()
+
+    def _fill_page(self) -> None:
+        """A study that nobody asked for fills the empty page, but gives way to a prediction."""
+        if self._state.page != "compare":
+            return
+        if self._awaits_curve() or self.sketching:
+            self._studies.drop_unasked()
+        elif self.tab != CLASS and not self._studies.kept:
+            with suppress(InputError):  # Run gives the reason
+                self._studies.run_unasked()
+
+    def _reveal(self, study: Study) -> None:
+        """The curves take the page, unless they are about to appear over a sketch."""
+        was_sketching = self.sketching
+        self.predictions.lock(study)
+        sketch = self.predictions.current
+        tested = was_sketching and sketch and sketch.drawn and sketch.locked
+        self.open_tab(PREDICTION if tested else "")

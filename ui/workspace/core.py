@@ -16,6 +16,7 @@ from mentalbm.storage import Work
 
 from ..style.appearance import Appearance
 from .codes import Codes
+from .comparing import Comparing
 from .document import Document
 from .exploring import Exploring
 from .ready_network import ReadyNetwork
@@ -50,7 +51,8 @@ class Workspace:
         self.training = Training(state, worker)
         self.settling = Settling(state, worker, self.training)
         self.tables = Tables(state)
-        self.studies = Studies(state, worker, self.tables, self.settling, self._awaits_a_curve)
+        self.studies = Studies(state)
+        self.compare = Comparing(state, self.studies, self.tables, self._awaits_a_curve)
         self.notebook = Notebook()
         self.ready = ReadyNetwork(state, worker, self.training, self.codes_wanted)
         self.settling.changed.connect(self.ready.catch_up)
@@ -119,10 +121,10 @@ class Workspace:
             "number": state.number,
             "problem": self.settling.network.task.describe(self.settling.problem),
             "study": self.studies.selected,
-            "study_view": self.studies.options.view,
+            "study_view": self.compare.options.view,
             "people": self.tables.chosen,
         }
-        work = to_file(state.work, view, self.studies.predictions.title)
+        work = to_file(state.work, view, self.compare.predictions.title)
         # Loading the Lab just for this would make the first recovery copy stall the window.
         lab = self.lab.saved() if "lab" in vars(self) else {}
         return replace(work, lab=lab, lesson=self.notebook.saved())
@@ -134,13 +136,12 @@ class Workspace:
         self.lab.restore(saved.lab)
         state.opening.emit()
         self.training.pause()
-        self.studies.start_over()
         self.codes.close_editor()
         self.notebook = notebook
         work = replace(from_file(saved, state.show_error), lab_options=state.work.lab_options)
         state.adopt(work, edit=False)
         self.settling.start_over()
-        self.studies.predictions.title = sketch_on_show(saved)
+        self.compare.predictions.title = sketch_on_show(saved)
         trained = saved.code in work.histories
         self._restore_view({"page": FIRST_PAGE, **saved.view})
         if trained and saved.code not in state.codes:  # made by a command, in a code with no card
@@ -152,7 +153,7 @@ class Workspace:
         commands: dict[str, Callable[[str], object]] = {
             "number": self.state.show_number,
             "problem": self.settling.ask,
-            "study_view": lambda name: self.studies.show(view=name),
+            "study_view": lambda name: self.compare.show(view=name),
             "page": self.state.show_page,
         }
         for name, command in commands.items():

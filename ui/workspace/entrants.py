@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from mentalbm.analysis.study import MAX_NETWORKS, make_plan
-from mentalbm.model.codes import CODES, Code, get_code
+from mentalbm.analysis.study import MAX_NETWORKS, Plan, make_plan
+from mentalbm.model.codes import CODES, get_code
 from mentalbm.model.families import codes_for
-from mentalbm.model.settings import Settings, whole_number
+from mentalbm.model.settings import resolve, whole_number
 
 from .state import State
 
@@ -14,26 +14,23 @@ class StudySelection:
     def __init__(self, state: State) -> None:
         self._state = state
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        left_out = self._state.work.left_out
-        return tuple(c for c in self._state.codes if c not in left_out) or tuple(CODES)
+    def plan(self, preset: str | None = None) -> Plan:
+        """Under the present settings, or a preset as it comes. It is checked when it is run."""
+        work = self._state.work
+        settings = work.settings
+        if preset:
+            settings = resolve(preset, {"operation": settings.operation})
+        chosen = [code for name, code in work.codes.items() if name not in work.left_out]
+        usual = codes_for(settings)
+        if not chosen or CODES.keys().isdisjoint(usual):  # a model with a code of its own
+            chosen = [get_code(name) for name in usual]
+        networks = work.networks or (10 if settings.longest_tutoring else 20)
+        return Plan(tuple(chosen), settings, networks, work.seed)
 
-    def codes_under(self, settings: Settings) -> list[Code]:
-        """A model that has a code of its own runs that alone."""
-        own = codes_for(settings)
-        if CODES.keys().isdisjoint(own):
-            return [get_code(name) for name in own]
-        return [self._state.codes[name] for name in self.names]
-
-    def networks_under(self, settings: Settings) -> int:
-        return self._state.work.networks or (10 if settings.longest_tutoring else 20)
-
-    def choose_codes(self, codes: Iterable[str]) -> None:
+    def choose_codes(self, names: Iterable[str]) -> None:
         offered = self._state.codes
-        chosen = make_plan([offered.get(code, code) for code in codes], self._state.settings).names
-        if offered.keys() & chosen:
-            self._state.put(left_out=frozenset(offered.keys() - chosen))
+        plan = make_plan([offered.get(name, name) for name in names], self._state.settings)
+        self._state.put(left_out=frozenset(offered.keys() - plan.names))
 
     def set_networks(self, networks: object) -> None:
         """None returns to the preset's usual number."""

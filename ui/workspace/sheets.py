@@ -1,9 +1,9 @@
 """What becomes of sheets that are dropped on the window: drawn codes, or reaction times."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from mentalbm.model.drawn import MAX_DRAWN, NUMBERS
+from mentalbm.model.drawn import NUMBERS
 
 from .core import Workspace
 
@@ -13,7 +13,7 @@ def take_sheets(workspace: Workspace, paths: Sequence[Path]) -> None:
     from mentalbm.code_files import hold_codes, looks_like_code  # the readers load late
 
     def take(are_codes: bool) -> None:
-        read = workspace.studies.class_codes.read if are_codes else workspace.people.import_files
+        read = workspace.compare.class_codes.read if are_codes else workspace.people.import_files
         workspace.state.attempt(read, paths)
 
     if len(paths) > 1 or paths[0].is_dir() or paths[0].suffix.lower() == ".zip":
@@ -25,17 +25,16 @@ def take_sheets(workspace: Workspace, paths: Sequence[Path]) -> None:
 
 
 def take_codes(workspace: Workspace, paths: Sequence[Path]) -> None:
-    """Keep them as the user's own. One opens in the editor, and several race at once."""
-    if len(paths) > MAX_DRAWN:
-        workspace.studies.class_codes.read(paths)
-        return
+    """Keep all as the user's own, or none. One opens in the editor, and several race at once."""
+    from mentalbm.code_files import read_code
+
     state, codes = workspace.state, workspace.codes
-    imported = codes.import_sheets(paths)
+    imported = codes.add_all([read_code(path) for path in paths])
     ready = [code.name for code in imported if code.name in state.codes]
     if len(imported) > 1 and ready:
-        race(workspace, ready)
+        workspace.studies.race(ready)
     else:
-        codes.edit(imported[0].name)
+        codes.choose(imported[0].name)
         state.show_page("explore")
     if square := [f"“{code.name}”" for code in imported if len(code.matrix[0]) == NUMBERS]:
         state.tell(f"{', '.join(square)}: 18 by 18, so it was read with a row for each number.")
@@ -43,10 +42,3 @@ def take_codes(workspace: Workspace, paths: Sequence[Path]) -> None:
         left_out = (code for code in imported if code.name not in ready)
         causes = (f"“{code.name}” is left out. {codes.why_untrainable(code)}" for code in left_out)
         state.show_error("\n".join(causes))
-
-
-def race(workspace: Workspace, names: Iterable[str]) -> None:
-    """One study of these codes and numerosity."""
-    workspace.studies.entrants.choose_codes(["numerosity", *names])
-    workspace.state.show_page("compare")
-    workspace.studies.run()

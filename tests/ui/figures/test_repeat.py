@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QMenu
 
 import mentalbm
 from mentalbm import cli
-from mentalbm.analysis.summary import summary_tables
 from mentalbm.code_files import write_code
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES
@@ -47,7 +46,8 @@ def same_weights(first, second):
 
 def random_changes(app, random):
     """By page: things that a user does there."""
-    state, training, settling, studies = app.state, app.training, app.settling, app.studies
+    state, training, settling = app.state, app.training, app.settling
+    studies, compare = app.studies, app.compare
 
     def remeasure():
         recall = [
@@ -67,9 +67,9 @@ def random_changes(app, random):
             training.step()
 
     def new_study(stopped):
-        studies.show(predictor="sum", leave_out_ties=False)
+        compare.show(predictor="sum", leave_out_ties=False)
         studies.entrants.choose_codes(["numerosity", random.choice(["bar", CODE.name])])
-        studies.run(new_seeds=True)
+        studies.run_other_networks()
         if stopped:
             studies.cancel()
 
@@ -93,8 +93,8 @@ def random_changes(app, random):
             lambda: app.tables.choose(
                 random.choice(["addition_children", "addition_course_words"])
             ),
-            lambda: studies.show(predictor=random.choice(["sum", "min"])),
-            lambda: studies.show(leave_out_ties=random.random() < 0.3),
+            lambda: compare.show(predictor=random.choice(["sum", "min"])),
+            lambda: compare.show(leave_out_ties=random.random() < 0.3),
             remeasure,
         ],
     }
@@ -109,10 +109,11 @@ def on_screen(app):
         runs = [settled.trajectory for settled in app.settling.settled]
         said = [f"answer {t.answer} in {t.steps} steps" if t.steps else "no answer" for t in runs]
         return said, [f"{t.answer} {t.steps}" for t in runs]
-    shown = app.studies.shown.comparison
-    assert app.studies.options.predictor == "sum"
+    shown = app.compare.shown.comparison
+    assert app.compare.options.predictor == "sum"
     # A drawn code is named after its sheet, so the names may differ.
-    rows = [row[1:] for table in summary_tables(list(shown.summaries.values())) for row in table]
+    cells = [list(summary.cells().values()) for summary in shown.summaries.values()]
+    rows = [part for row in cells for part in (row[:5], row[5:])]
     return (
         [*(" ".join(map(str, row)) for row in rows), *(v.reason for v in shown.verdicts)],
         [f"{code} {s.accuracy} {s.size_r}" for code, s in shown.summaries.items()]
@@ -159,7 +160,7 @@ def test_a_network_from_an_older_file_that_had_another_tutor_is_refused():
     assert tutored
     for network in tutored:
         with pytest.raises(mentalbm.InputError, match="other weights"):
-            finish(repeat.of_network(network)().check())
+            finish(repeat.of_networks({network: ()})().check())
 
 
 def test_the_menu_saves_the_sheet_that_the_network_was_trained_on(

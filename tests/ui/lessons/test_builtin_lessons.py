@@ -43,19 +43,19 @@ def run(w, index=0):
 
 
 def summary(w, code="numerosity"):
-    return w.studies.shown.comparison.summaries[code]
+    return w.compare.shown.comparison.summaries[code]
 
 
 def rivals(w):
-    return [s for code, s in w.studies.shown.comparison.summaries.items() if code != "numerosity"]
+    return [s for code, s in w.compare.shown.comparison.summaries.items() if code != "numerosity"]
 
 
 def people(w):
-    return Times.of_people(w.studies.shown.comparison.people)
+    return Times.of_people(w.compare.shown.comparison.people)
 
 
 def curve(w, code="numerosity"):
-    return size_curve(w.studies.shown.comparison.times(code)).means
+    return size_curve(w.compare.shown.comparison.summaries[code].times).means
 
 
 def copy_is_blurred(w):
@@ -102,12 +102,12 @@ def tie_saving(w, tie_weight):
 
 
 def fit(w, leave_out_ties=False):
-    comparison = replace(w.studies.shown.comparison, leave_out_ties=leave_out_ties)
-    return comparison.match("numerosity").r().value
+    comparison = replace(w.compare.shown.comparison, leave_out_ties=leave_out_ties)
+    return comparison.summaries["numerosity"].people_r.value
 
 
 def verdicts(w):
-    return [verdict.result for verdict in w.studies.shown.comparison.verdicts]
+    return [verdict.result for verdict in w.compare.shown.comparison.verdicts]
 
 
 def own_scatter(w):
@@ -143,7 +143,7 @@ def heading(w):
 
 
 def same_test(w):
-    return w.people.shown["same"].title.split("\n")
+    return w.people.figure.title.split("\n")
 
 
 def true_one_s_steps(w):
@@ -175,7 +175,7 @@ CLAIMS = {
         "unit by unit": lambda w: travel(w, 0) >= 4 and run(w).steps > run(w, 1).steps,
     },
     "Race the codes": {
-        "Only the amount": lambda w: w.studies.shown.figure.title.startswith("Only numerosity"),
+        "Only the amount": lambda w: w.compare.shown.figure.title.startswith("Only numerosity"),
         "over 95% right": lambda w: all(code.accuracy > 0.95 for code in [summary(w), *rivals(w)]),
         "the other four": lambda w: [rival.tutored for rival in rivals(w)] == [5] * 4,
     },
@@ -282,7 +282,7 @@ CLAIMS = {
             (curve(w)[0], curve(w).max()) == approx((8, 25), abs=1)
         ),
         "last two sums": lambda w: (np.diff(curve(w)[-3:]) < 0).all(),
-        "the curve that you expect": lambda w: w.studies.predictions.current.locked,
+        "the curve that you expect": lambda w: w.compare.predictions.current.locked,
     },
     "Five curves": {
         "were tutored": lambda w: [rival.tutored for rival in rivals(w)] == [5] * 4,
@@ -291,7 +291,7 @@ CLAIMS = {
         "over 95% right": lambda w: all(rival.accuracy > 0.95 for rival in rivals(w)),
     },
     "Beside people": {
-        "301 adults": lambda w: w.studies.shown.comparison.people.people == 301,
+        "301 adults": lambda w: w.compare.shown.comparison.people.people == 301,
         "the network hardly does": lambda w: (
             summary(w).tie_effect.value / curve(w).mean()
             > people(w).tie_effect().value / people(w).means.mean() / 2

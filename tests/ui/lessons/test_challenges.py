@@ -72,7 +72,7 @@ def test_a_challenge_paints_on_a_copy_of_a_code_drawn_for_another_task(window):
         assert workspace.state.code == f"Challenge {place + 1}"
         kept.append(codes.editing)
     guide.close()
-    codes.edit("My code")
+    codes.choose("My code")
     codes.mirror()
     assert len(codes.own) == 3 and codes.own[0] != kept[0]
 
@@ -136,11 +136,11 @@ lab unseen codes=bar,"Two Units"
     window.side.guide.open(lesson)
     driver.wait_until_idle()
     assert workspace.training.histories["Two Units"].network.epoch == 10
-    assert (workspace.settling.rival, workspace.studies.entrants.names) == (
+    assert (workspace.settling.rival, workspace.studies.plan.names) == (
         "Two Units",
         ("bar", "Two Units"),
     )
-    workspace.codes.edit("Two Units")
+    workspace.codes.choose("Two Units")
     workspace.codes.add_unit()
     window.side.guide.back()
     assert [len(code.matrix[0]) for code in workspace.codes.own] == [3]

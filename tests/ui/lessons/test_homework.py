@@ -107,8 +107,8 @@ def test_the_handout_of_a_lesson_has_two_pages(trained_window, driver, answers, 
     for _ in range(5):
         guide.answer("<b>Slower</b>, since more units have to be switched on. " * 3)
         guide.forward()
-    workspace.studies.predictions.begin("Mine")
-    workspace.studies.predictions.draw((2, 10), (18, 20))
+    workspace.compare.predictions.begin("Mine")
+    workspace.compare.predictions.draw((2, 10), (18, 20))
     trained_window.commands["handout"].trigger()
     driver.wait_until_idle()
     dialog = trained_window.findChild(HandoutDialog)
@@ -155,14 +155,14 @@ def test_the_window_pools_a_folder(window, driver, answers, notices, tmp_path):
     QTest.keyClicks(window.side.lesson_panel.chooser.student, "Ada Lovelace")
     window.side.guide.open(LESSON)
     window.side.guide.answer("slowly")
-    studies = window.workspace.studies
-    studies.predictions.begin("Mine")
-    studies.predictions.draw((2, 10), (18, 20))
+    studies, compare = window.workspace.studies, window.workspace.compare
+    compare.predictions.begin("Mine")
+    compare.predictions.draw((2, 10), (18, 20))
     studies.entrants.choose_codes(["numerosity"])
     studies.entrants.set_networks(1)
     studies.run()
     driver.wait_until_idle()
-    distance = studies.predictions.current.distance
+    distance = compare.predictions.current.distance
     reopen(window, driver, folder / "a.mbm")
     (folder / "b.mbm").write_text("nothing")
     answers += ["folder", folder, tmp_path / "answers.xlsx"]

@@ -187,7 +187,7 @@ def test_a_plain_reset_gives_the_defaults(window):
     workspace.studies.entrants.set_networks(3)
     window.side.guide.open(parse_lesson("# T\n## S\n```do\nreset\n```"))
     assert workspace.state.settings == resolve("connected")
-    assert (workspace.tables.current.people, workspace.studies.networks) == (301, 10)
+    assert (workspace.tables.current.people, workspace.studies.plan.networks) == (301, 10)
 
 
 def test_a_reset_can_be_undone_and_the_answers_stay(trained_window, driver):
@@ -223,7 +223,7 @@ def test_a_view_leads_to_the_page_that_holds_it(window):
 
     app = after("page compare\nties out\nview people")
     assert app.state.page == "people" and app.people.options.leave_out_ties
-    assert after("view table").state.page == "compare" and app.studies.options.details
+    assert after("view table").state.page == "compare" and app.compare.options.details
     after("page train weights")
     window.page.catch_up()
     assert window.page.network.details_open

@@ -63,7 +63,7 @@ def test_more_codes_than_can_be_kept_open_in_explore_one_after_another(window, d
         assert (window.workspace.state.page, window.workspace.state.code) == ("explore", tile.title)
         assert np.array_equal(codes.matrix, tile.patterns) and len(codes.own) == 1
     codes.mirror()
-    codes.try_out(window.workspace.studies.class_codes.run.codes[1])
+    codes.try_out(window.workspace.compare.class_codes.plan.codes[1])
     assert len(codes.own) == 2
 
 

@@ -190,7 +190,7 @@ def test_a_drawn_code_trains_beside_numerosity_and_an_edit_outdates_it(driver, w
     settling.race(name)
     assert at_frame(driver) and len(panels(window.page.diagram)[1].values) == 64
 
-    workspace.codes.edit(name)
+    workspace.codes.choose(name)
     workspace.codes.mirror()
     workspace.state.choose_code("numerosity")
     settling.race(None)
@@ -211,8 +211,6 @@ def test_a_trained_drawing_leads_on_to_its_reaction_times(driver, window):
     workspace.studies.run()
     workspace.codes.add("numerosity", "Mine")
     workspace.training.finish_at_once()
-    driver.open_page("compare")
-    assert window.page.banner.message.text() == "“Mine” is not in this study."
     driver.open_page("train")
     driver.click("Race numerosity")
     driver.wait_until_idle()

@@ -44,7 +44,7 @@ def test_a_class_is_pooled_and_added_to(driver, window, people, tables, answers,
     driver.click("Import")
     assert [(table.name, table.people) for table in tables.own] == [("Class", 3)]
     driver.open_page("compare")
-    assert tables.for_operation(window.workspace.studies.operation).title == "Class"
+    assert tables.for_operation("addition").title == "Class"
 
 
 def test_an_ambiguous_file_is_asked_about(driver, window, people, tables, tmp_path):

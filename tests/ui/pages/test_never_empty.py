@@ -23,7 +23,7 @@ def workspace(window, driver, tmp_path):
 def test_looking_around_shows_findings_and_makes_no_unsaved_work(window, driver, workspace):
     driver.open_page("compare")
     assert workspace.studies.study.complete
-    assert window.page.headline.finding.text() == workspace.studies.shown.figure.title
+    assert window.page.headline.finding.text() == workspace.compare.shown.figure.title
     driver.open_page("lab")
     assert workspace.lab.current().findings.headline.startswith(window.page.headline.finding.text())
     driver.open_page("compare")
@@ -36,13 +36,13 @@ def test_looking_around_shows_findings_and_makes_no_unsaved_work(window, driver,
 
 
 def test_a_sketch_takes_the_place_of_the_study_that_nobody_asked_for(driver, workspace):
-    studies = workspace.studies
+    studies, compare = workspace.studies, workspace.compare
     driver.open_page("compare")
-    studies.predictions.begin()
-    studies.predictions.draw((2, 10), (18, 20))
-    studies.show(view="curves")
+    compare.predictions.begin()
+    compare.predictions.draw((2, 10), (18, 20))
+    compare.show(view="curves")
     driver.wait_until_idle()
-    assert not studies.kept and not studies.predictions.current.locked
+    assert not studies.kept and not compare.predictions.current.locked
 
 
 @pytest.mark.parametrize(("page", "action"), [("compare", "study"), ("lab", "run")])

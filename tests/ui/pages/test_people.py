@@ -159,7 +159,7 @@ def test_compare_takes_tables_that_hardly_meet_the_networks(driver, tmp_path):
         (table,) = import_tables([write(tmp_path / "odd.csv", 300, operands=operands)])
         driver.workspace.tables.add(table)
         for view in ("curves", "overlay", "verdict"):
-            driver.workspace.studies.show(view=view)
+            driver.workspace.compare.show(view=view)
             driver.wait_until_idle()
             assert "Data: 1 file" in driver.window.page.figure.figure.credit
 

@@ -23,14 +23,14 @@ def drag(window, *shares):
 @pytest.fixture
 def predictions(window, driver):
     """With the empty axes on show, and a tiny study ready to run."""
-    studies = window.workspace.studies
-    window.workspace.state.change_settings({"max_epochs": 60})
+    studies, compare = window.workspace.studies, window.workspace.compare
+    window.workspace.state.change_settings({"max_epochs": 60, "tutor_epochs": 0})
     studies.entrants.choose_codes(["numerosity"])
     studies.entrants.set_networks(1)
     driver.open_page("compare")
-    studies.predictions.begin()
+    compare.predictions.begin()
     driver.wait_until_idle()
-    return studies.predictions
+    return compare.predictions
 
 
 def test_a_sketch_is_locked_judged_and_saved(window, driver, predictions, open_window, tmp_path):
@@ -44,7 +44,7 @@ def test_a_sketch_is_locked_judged_and_saved(window, driver, predictions, open_w
     driver.wait_until_idle()
     curve = size_curve(window.workspace.studies.study.groups["numerosity"].times).means
     figure = window.page.figure.figure
-    np.testing.assert_array_equal([each.y for each in figure.content.series], [sketch, curve])
+    np.testing.assert_array_equal([series.y for series in figure.content.series], [sketch, curve])
     assert f"{np.nanmean(np.abs(sketch - curve)):.1f} steps off" in figure.description
 
     window.workspace.state.change_settings({"max_epochs": 10})
@@ -55,9 +55,9 @@ def test_a_sketch_is_locked_judged_and_saved(window, driver, predictions, open_w
     later = open_window()
     later.workspace.document.open(tmp_path / "work.mbm")
     Driver(later, tmp_path).wait_until_idle()
-    reopened = later.workspace.studies.predictions
+    reopened = later.workspace.compare.predictions
     assert reopened.current.locked
-    assert [each.description for each in reopened.figures()] == [figure.description]
+    assert [kept.description for kept in reopened.figures()] == [figure.description]
 
 
 def test_the_arrow_keys_draw_too(driver, predictions):
@@ -79,7 +79,11 @@ def test_a_study_that_has_already_run_locks_the_sketch_that_it_answers(driver, p
     predictions.begin("A lesson, step 2")
     predictions.draw((2, 10), (18, 30))
     studies.ensure()
-    assert (len(studies.kept), predictions.current.final, predictions.on_show) == (1, True, True)
+    assert (len(studies.kept), predictions.current.final, driver.workspace.compare.tab) == (
+        1,
+        True,
+        "prediction",
+    )
 
 
 def test_a_damaged_sketch_is_left_out_with_a_message(window, predictions, notices):

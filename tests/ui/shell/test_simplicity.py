@@ -98,7 +98,7 @@ def test_every_view_is_simple(page, studied_window, faults):
     if page == "settle":
         workspace.state.change_settings({"input_noise": 0.05})  # for asking many times
     workspace.state.show_page(page)
-    show = attrgetter(command)(workspace) if command else lambda v: workspace.studies.show(view=v)
+    show = attrgetter(command)(workspace) if command else lambda v: workspace.compare.show(view=v)
     found = {"": faults()}
     for view in sorted(views):
         show(view)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDropEvent
 
 from mentalbm import storage
 from tests.ui.driver import Driver
+from ui.workspace.work import NamedStudy, new_id
 
 
 @pytest.fixture
@@ -139,9 +140,9 @@ def test_the_choices_for_the_next_study_are_saved(window):
     entrants.set_networks(3)
     work = workspace.gather()
     workspace.document.new()
-    assert (len(entrants.names), workspace.studies.networks) == (5, 10)
+    assert (len(entrants.plan().names), entrants.plan().networks) == (5, 10)
     workspace.restore(work)
-    assert (entrants.names, workspace.studies.networks) == (("bar", "log"), 3)
+    assert (entrants.plan().names, entrants.plan().networks) == (("bar", "log"), 3)
 
 
 def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp_path):
@@ -239,9 +240,8 @@ def test_what_older_rules_made_is_outdated_and_is_made_anew(studied_window, driv
     driver.wait_until_idle()
     assert not training.outdated() and not studies.outdated
     training.restore({"numerosity": replace(training.history, outdated=True)})
-    studies.restore(
-        {"Old": replace(studies.study, plan=replace(studies.study.plan, outdated=True))}
-    )
+    old = replace(studies.study, plan=replace(studies.study.plan, outdated=True))
+    workspace.state.put(studies={new_id(): NamedStudy("Old", old)})
     assert training.outdated() and studies.outdated
     training.step()
     studies.ensure()

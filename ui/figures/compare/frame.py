@@ -1,14 +1,14 @@
-"""What the figures of a study share: their options, names and small print."""
+"""What the figures of a study share: their options, words and small print."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from mentalbm.analysis.comparison import Comparison, remeasuring_note
-from mentalbm.analysis.summary import describe_people
+from mentalbm.analysis.comparison import Comparison
+from mentalbm.analysis.summary import Summary, describe_people
 from mentalbm.charts import Axis, Figure, Group, Panel, Plot, Series, code_colour, panels_of
 
 from .. import repeat
-from ..naming import code_title, sentences
+from ..naming import code_word, listed, sentences
 from ..size_effect import code_label
 
 PEOPLE = "people"  # in `CompareOptions.hidden`, beside the codes
@@ -25,72 +25,66 @@ class CompareOptions:
     hidden: frozenset[str] = frozenset()
 
 
-def shown_codes(c: Comparison, options: CompareOptions) -> list[str]:
-    return [code for code in c.study.plan.names if code not in options.hidden]
+def shown_codes(c: Comparison, options: CompareOptions) -> list[Summary]:
+    """Those that have a finished network."""
+    return [summary for code, summary in c.summaries.items() if code not in options.hidden]
 
 
-def trained_codes(c: Comparison, options: CompareOptions) -> list[str]:
-    return [code for code in shown_codes(c, options) if code in c.study.groups]
+def colour_of(code: Summary) -> str:
+    return code_colour(code.number_code)
 
 
-def title_of(c: Comparison, code: str) -> str:
-    return code_title(c.code(code))
-
-
-def colour_of(c: Comparison, code: str) -> str:
-    return code_colour(c.code(code))
-
-
-def label_of(c: Comparison, code: str) -> str:
+def label_of(code: Summary) -> str:
     """The title, and a warning if the code's times cover only part of the table."""
-    return code_label(c.code(code), c.summaries[code].partial)
+    return code_label(code.number_code, code.partial)
 
 
-def has_tutor(c: Comparison) -> bool:
-    return c.study.plan.settings.longest_tutoring > 0
+def which_codes(verb: str, codes: Sequence[Summary], test: Callable[[Summary], bool]) -> str:
+    """The start of a finding, such as "Only numerosity slows" or "No code learns"."""
+    names = [code_word(code.number_code) for code in codes if test(code)]
+    if len(codes) == 1:
+        return f"{codes[0].number_code.title} {f'{verb}s' if names else f'does not {verb}'}"
+    if len(names) in (0, len(codes)):
+        return f"{'Every' if names else 'No'} code {verb}s"
+    return f"Only {listed(names)} {verb}{'s' if len(names) == 1 else ''}"
 
 
-def code_axis(c: Comparison, codes: Sequence[str], quiet: bool = False) -> Axis:
-    """Upright, with a row for each code and the first at the top."""
-    names = tuple((place, title_of(c, code)) for place, code in enumerate(codes))
-    return Axis("", (len(codes) - 0.65, -0.35), names=names, quiet=quiet, shared=True)
-
-
-def waiting_plot(c: Comparison, code: str, x: Axis, y: Axis) -> Plot:
-    """Empty axes for a code with no finished network."""
-    title, colour = title_of(c, code), colour_of(c, code)
-    return Plot(title, x, y, note=" ", swatch=colour, empty=NOT_YET)
+def plot_by_code(title: str, x: Axis, codes: Sequence[Summary], marks: list[Series]) -> Plot:
+    """A row for each code, with the first at the top."""
+    names = tuple(enumerate(code.number_code.title for code in codes))
+    y = Axis("", (len(codes) - 0.65, -0.35), names=names, shared=True)
+    return Plot(title, x, y, marks, empty="" if codes else NOT_YET)
 
 
 def study_figure(
     c: Comparison,
     name: str,
     title: str,
-    findings: list[str],
+    findings: Sequence[str],
     content: Panel | Group,
+    details: str,
     shows_people: bool = False,
-    key: Sequence[Series] = (),
 ) -> Figure:
     if not any(panels_of(content)):
-        content = Plot(title, Axis(""), Axis(""), empty="No code is shown. Choose some under Show.")
-    plan = c.study.plan
-    trained = replace(plan, settings=c.trained_under or plan.settings)
-    warning = plan.settings.origin.caveat
-    counts = sorted({len(group.outcomes) for group in c.study.groups.values()})
-    networks = " to ".join(map(str, counts[:1] + counts[1:][-1:]))
-    unfinished = "" if c.study.complete else ", unfinished"
-    ties = "; ties left out" if c.leave_out_ties else ""
-    method = f"{plan.in_words()}; {networks} of each code{unfinished}{ties}." if counts else ""
+        why = "No code is shown. Choose some under Show." if c.summaries else NOT_YET
+        content = Plot(title, Axis(""), Axis(""), empty=why)
+    study, plan, method, caveat = c.study, c.study.plan, "", ""
+    if study.outcomes:
+        count = f"{plan.networks} of each code"
+        if not study.complete:
+            count = f"unfinished, with {len(study.outcomes)} of {plan.size}"
+        method = f"{plan.in_words()}; {count}{'; ties left out' if c.leave_out_ties else ''}."
+        caveat = sentences(study.remeasuring_note, plan.settings.origin.caveat)
     return Figure(
         name,
         title,
         f"{title}: {'; '.join(findings) or 'no networks yet'}.",
         content,
-        sentences(method, describe_people(c.people) if shows_people else ""),
-        f"{c.people.credit}." if shows_people else "",
-        key,
-        plan.settings.record(),
-        sentences(remeasuring_note(trained.settings, plan.settings), warning) if counts else "",
+        caption=sentences(method, describe_people(c.people) if shows_people else ""),
+        credit=f"{c.people.credit}." if shows_people else "",
+        settings=plan.settings.record(),
+        caveat=caveat,
         study=c.name,
         repeat=repeat.of_study(c),
+        details=details,
     )

@@ -1,119 +1,79 @@
 """How easily each code learnt the table: by reading it, and then from the tutor."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import percent
-from mentalbm.analysis.summary import PARTIAL_BELOW
+from mentalbm.analysis.study import CURVE_EPOCHS
+from mentalbm.analysis.summary import PARTIAL_BELOW, Summary
 from mentalbm.charts import Axis, Figure, Plot, Rule, Series, row
 
-from ..naming import code_word, listed
-from .frame import (
-    NOT_YET,
-    CompareOptions,
-    code_axis,
-    colour_of,
-    has_tutor,
-    shown_codes,
-    study_figure,
-    title_of,
-    trained_codes,
-)
+from .frame import CompareOptions, colour_of, plot_by_code, shown_codes, study_figure, which_codes
 
 _RIGHT = Axis("facts right", (0, 1), percent=True)
+_METHOD = (
+    f"A code counts as learning the table from {PARTIAL_BELOW:.0%} right. A round (epoch) shows "
+    "every fact once. A band runs from the worst network to the best, and a network that has "
+    "stopped keeps its score."
+)
 
 
-def _bars(c: Comparison, values: Mapping[str, tuple[float, str]]) -> list[Series]:
-    """For each code, a bar of this length with this text after it; for NaN, the text alone."""
-    bars = []
-    for place, (code, (value, tag)) in enumerate(values.items()):
-        title, colour, y = title_of(c, code), colour_of(c, code), np.array([place])
-        x, unknown = np.nan_to_num([value]), math.isnan(value)
-        bars.append(Series(title, x, y, colour, "none", bars="across", tags=[tag], derived=unknown))
-    return bars
+def _bar(place: int, code: Summary, length: float, tag: str) -> Series:
+    """For NaN, the tag alone."""
+    title, unknown = code.number_code.title, math.isnan(length)
+    x, y = np.nan_to_num([length]), np.array([place])
+    return Series(title, x, y, colour_of(code), "none", bars="across", tags=[tag], derived=unknown)
 
 
-def _epochs(c: Comparison, code: str) -> tuple[float, str]:
-    if not (summary := c.summaries.get(code)):
-        return math.nan, "not yet"
-    epochs = summary.tutored_epochs if has_tutor(c) else summary.median_epochs
-    return epochs, "never" if math.isnan(epochs) else f"{epochs:.0f}" if epochs else "none"
-
-
-def reading_plot(c: Comparison, codes: Sequence[str]) -> Plot:
+def reading_plot(codes: Sequence[Summary], tutor: bool) -> Plot:
     """What each code knew before any tutor came."""
-    right = dict.fromkeys(codes, (math.nan, "not yet"))
-    for code in right.keys() & c.summaries.keys():
-        share = c.summaries[code].right_after_reading
-        right[code] = share, percent(share)
-    title = "Right after reading" if has_tutor(c) else "Right after practice"
-    return Plot(title, _RIGHT, code_axis(c, codes), _bars(c, right))
-
-
-def _rounds_plot(c: Comparison, codes: Sequence[str]) -> Plot:
-    epochs = {code: _epochs(c, code) for code in codes}
-    longest = max((value for value, _ in epochs.values() if value > 0), default=1)
-    title = "Tutoring needed" if has_tutor(c) else "Practice needed"
-    median = Axis("rounds (median)", (0, longest), whole=True)
-    return Plot(title, median, code_axis(c, codes, quiet=True), _bars(c, epochs))
-
-
-def _course(c: Comparison, codes: Sequence[str]) -> Plot:
-    epochs, reading, series = c.learning_epochs, c.study.plan.settings.max_epochs, []
-    for code in codes:
-        (right, low, high), colour = c.learning_curve(code), colour_of(c, code)
-        places = np.arange(len(epochs))
-        series.append(
-            Series(title_of(c, code), places, right, colour, marker="filled", low=low, high=high)
-        )
-    tutored = codes and reading in epochs[:-1]
-    return Plot(
-        "Round by round",
-        Axis("rounds (unevenly spaced)", names=tuple(enumerate(map(str, epochs)))),
-        _RIGHT,
-        series,
-        [Rule("x", epochs.index(reading), "tutor")] if tutored else [],
-        empty="" if series else NOT_YET,
-    )
-
-
-def _finding(c: Comparison, codes: Sequence[str]) -> str:
-    if not codes:
-        return "Which code learns the table most easily?"
-    how = " by reading it" if has_tutor(c) else ""
-    learners = [
-        code_word(c.code(code))
-        for code in codes
-        if c.summaries[code].right_after_reading >= PARTIAL_BELOW
+    bars = [
+        _bar(place, code, code.right_after_reading, percent(code.right_after_reading))
+        for place, code in enumerate(codes)
     ]
-    if len(learners) == len(codes) > 1:
-        return f"Every code learns the table{how}"
-    if len(learners) == 1:
-        return f"{'Only' if len(codes) > 1 else 'Here'} {learners[0]} learns the table{how}"
-    return (
-        f"Only {listed(learners)} learn the table{how}"
-        if learners
-        else f"No code learns the table{how}"
-    )
+    return plot_by_code(f"Right after {'reading' if tutor else 'practice'}", _RIGHT, codes, bars)
+
+
+def _rounds_plot(codes: Sequence[Summary], tutor: bool) -> Plot:
+    bars = []
+    for place, code in enumerate(codes):
+        rounds = code.tutored_epochs if tutor else code.median_epochs
+        tag = "never" if math.isnan(rounds) else f"{rounds:.0f}" if rounds else "none"
+        bars.append(_bar(place, code, rounds, tag))
+    x = Axis("rounds (median)", (0, max([1, *(bar.x[0] for bar in bars)])), whole=True)
+    return plot_by_code("Tutoring needed" if tutor else "Practice needed", x, codes, bars)
+
+
+def _course(c: Comparison, codes: Sequence[Summary]) -> Plot:
+    reading = c.study.plan.settings.max_epochs
+    last = max((outcome.network.epoch for outcome in c.study.outcomes), default=reading)
+    epochs = [*sorted(epoch for epoch in {*CURVE_EPOCHS, reading} if epoch < last), last]
+    places, series = np.arange(len(epochs)), []
+    for code in codes:
+        title, right = code.number_code.title, code.group.accuracy_at(epochs)
+        mean, worst, best = right.mean(axis=0), right.min(axis=0), right.max(axis=0)
+        series.append(
+            Series(title, places, mean, colour_of(code), marker="filled", low=worst, high=best)
+        )
+    x = Axis("rounds (unevenly spaced)", names=tuple(enumerate(map(str, epochs))))
+    rules = [Rule("x", epochs.index(reading), "tutor")] if reading < last else []
+    return Plot("Round by round", x, _RIGHT, series, rules)
 
 
 def learning_figure(c: Comparison, options: CompareOptions) -> Figure:
-    codes, shown = trained_codes(c, options), shown_codes(c, options)
+    codes, tutor = shown_codes(c, options), c.study.plan.settings.longest_tutoring > 0
+    title, content = "Which code learns the table most easily?", row()
+    if codes:
+        who = which_codes("learn", codes, lambda code: code.right_after_reading >= PARTIAL_BELOW)
+        title = f"{who} the table{' by reading it' if tutor else ''}"
+        plots = reading_plot(codes, tutor), _rounds_plot(codes, tutor), _course(c, codes)
+        content = row(*plots, weights=(1.35, 1, 1.8))
     found = [
-        f"{title_of(c, summary.code)} {percent(summary.right_after_reading)} right after reading, "
-        f"{summary.mastered} of {summary.networks} mastered"
-        for summary in (c.summaries[code] for code in codes)
+        f"{code.number_code.title} {percent(code.right_after_reading)} right after reading, "
+        f"{code.mastered} of {code.networks} mastered"
+        for code in codes
     ]
-    plots = reading_plot(c, shown), _rounds_plot(c, shown), _course(c, codes)
-    content = row(*plots, weights=(1.35, 1, 1.8))
-    figure = study_figure(c, "learning-curves", _finding(c, codes), found, content)
-    details = (
-        f"A code counts as learning the table from {PARTIAL_BELOW:.0%} right. A round (epoch) "
-        "shows every fact once. A band runs from the worst network to the best, and a network that "
-        "has stopped keeps its score."
-    )
-    return replace(figure, details=details)
+    return study_figure(c, "learning-curves", title, found, content, _METHOD)

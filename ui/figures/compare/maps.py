@@ -4,84 +4,69 @@ from dataclasses import replace
 
 import numpy as np
 
+from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.comparison import Comparison
+from mentalbm.analysis.curves import Times
 from mentalbm.analysis.statistics import percent
-from mentalbm.charts import Axis, Figure, Panel, Plot, Scale, Series, tiles
+from mentalbm.analysis.summary import Summary
+from mentalbm.arrays import Array
+from mentalbm.charts import Axis, Figure, Grid, Plot, Scale, Series, tiles
 
 from ..facts import fact_grid, times_scale, times_texts
 from ..naming import code_word, fact_name
 from ..size_effect import size_axis
-from .frame import (
-    PEOPLE,
-    CompareOptions,
-    colour_of,
-    label_of,
-    shown_codes,
-    study_figure,
-    title_of,
-    trained_codes,
-    waiting_plot,
-)
+from .frame import PEOPLE, CompareOptions, colour_of, label_of, shown_codes, study_figure
 
-_ERRORS = Axis("errors", (0, 1), percent=True)
+_MARKS = "A corner mark means that some network got the fact wrong, and × that all did."
 
 
-def _map(c: Comparison, code: str, scale: Scale) -> Panel:
-    group = c.study.groups[code]
-    task, means, right = group.task, group.times.means, c.right_by_fact(code)
+def _map(code: Summary, scale: Scale) -> Grid:
+    task, means, right = code.group.task, code.group.times.means, code.group.correct.mean(axis=0)
 
     def readout(index: int) -> str:
         time = f"{means[index]:.1f} steps, " if right[index] else ""
         return f"{fact_name(task, index)}: {time}{percent(right[index])} right"
 
     return fact_grid(
-        task, label_of(c, code), means, scale, readout, times_texts(means),
-        pick=lambda index: (code, *task.operands[index].tolist()),
-        struck=right < 1, swatch=colour_of(c, code),
+        task, label_of(code), means, scale, readout, times_texts(means),
+        pick=lambda index: (code.code, *task.operands[index].tolist()),
+        struck=right < 1, swatch=colour_of(code),
     )  # fmt: skip
 
 
-def _errors(c: Comparison, codes: list[str], options: CompareOptions) -> Plot:
+def _errors(c: Comparison, codes: list[Summary], options: CompareOptions) -> Plot:
     """Of the networks and of people, by the size of the problem."""
-    found = [
-        (title_of(c, code), colour_of(c, code), c.errors(code, options.predictor)) for code in codes
-    ]
-    if PEOPLE not in options.hidden and (theirs := c.people_errors(options.predictor)):
-        found.append(("People", "text", theirs))
+
+    def line(name: str, colour: str, operands: Array, errors: Array) -> Series:
+        wrong = Times(operands, errors).without_ties(c.leave_out_ties)
+        sizes, by_size = stats.by_level(wrong.sizes(options.predictor), wrong.means)
+        label = f"{name}: {percent(float(stats.mean(wrong.means)))}"
+        return Series(label, sizes, by_size, colour, marker="filled")
+
     series = [
-        Series(
-            f"{name}: {percent(errors.overall)}",
-            errors.sizes,
-            errors.by_size,
-            colour,
-            marker="filled",
-        )
-        for name, colour, errors in found
+        line(code.number_code.title, colour_of(code), code.group.task.operands, ~code.group.correct)
+        for code in codes
     ]
-    y = replace(_ERRORS, span=(0, max([0.1, *(np.nanmax(line.y) for line in series)])))
+    if PEOPLE not in options.hidden and np.isfinite(c.people.error_rate).any():
+        series.append(line("People", "text", c.people.operands, c.people.error_rate[None]))
+    y = Axis("errors", (0, max([0.1, *(np.nanmax(line.y) for line in series)])), percent=True)
     return Plot("Wrong or unanswered", size_axis(options.predictor), y, series, end_labels=True)
 
 
-def _finding(c: Comparison, code: str) -> str:
-    group = c.study.groups[code]
-    if np.isnan(means := group.times.means).all():
-        return f"With {code_word(c.code(code))}, no fact is answered rightly"
-    fastest, slowest = (
-        fact_name(group.task, int(end(means))) for end in (np.nanargmin, np.nanargmax)
-    )
-    return f"With {code_word(c.code(code))}, {fastest} is quickest and {slowest} slowest"
+def _finding(code: Summary) -> str:
+    task, means = code.group.task, code.group.times.means
+    if np.isnan(means).all():
+        return f"With {code_word(code.number_code)}, no fact is answered rightly"
+    fastest, slowest = (fact_name(task, int(end(means))) for end in (np.nanargmin, np.nanargmax))
+    return f"With {code_word(code.number_code)}, {fastest} is quickest and {slowest} slowest"
 
 
 def maps_figure(c: Comparison, options: CompareOptions) -> Figure:
-    codes = trained_codes(c, options)
-    scale = times_scale(np.array([c.study.groups[code].times.means for code in codes]))
-    panels = [
-        _map(c, code, scale) if code in codes else waiting_plot(c, code, Axis(""), Axis(""))
-        for code in shown_codes(c, options)
-    ]
-    title = _finding(c, codes[0]) if codes else "Which facts are slow, and which wrong?"
-    found = [f"{label_of(c, code)} {percent(c.summaries[code].accuracy)} right" for code in codes]
+    codes = shown_codes(c, options)
+    scale = times_scale(np.array([code.group.times.means for code in codes]))
+    title = _finding(codes[0]) if codes else "Which facts are slow, and which wrong?"
+    found = [f"{label_of(code)} {percent(code.accuracy)} right" for code in codes]
+    maps = tiles([_map(code, scale) for code in codes])
     people = options.details and PEOPLE not in options.hidden
-    figure = study_figure(c, "rt-maps", title, found, tiles(panels), people)
-    details = "A corner mark means that some network got the fact wrong, and × that all did."
-    return replace(figure, details=details, detail_panels=_errors(c, codes, options))
+    figure = study_figure(c, "rt-maps", title, found, maps, _MARKS, people)
+    return replace(figure, detail_panels=_errors(c, codes, options))

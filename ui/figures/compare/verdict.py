@@ -1,55 +1,24 @@
 """The paper's three claims, each with its verdict, the reason and a picture of the evidence."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.analysis.statistics import Estimate, signed
-from mentalbm.analysis.summary import INTERVALS, STRONG_ABOVE, Summary, summary_tables
-from mentalbm.analysis.verdicts import (
-    CANT_TELL,
-    GREY_HANDICAP,
-    HELD,
-    NOT_HELD,
-    PARTLY,
-    Verdict,
-    caveats,
-)
-from mentalbm.charts import (
-    Axis,
-    Figure,
-    Group,
-    Plot,
-    Rule,
-    Series,
-    Statement,
-    Table,
-    legend_entry,
-    row,
-)
-from mentalbm.model.codes import BUILT_IN_CODES
+from mentalbm.analysis.summary import INTERVALS, STRONG_ABOVE, Summary
+from mentalbm.analysis.verdicts import CANT_TELL, GREY_HANDICAP, HELD, NOT_HELD, PARTLY, caveats
+from mentalbm.charts import Axis, Figure, Group, Plot, Rule, Series, Statement, Table, legend_entry
 
 from ..naming import listed, sentences
 from ..size_effect import ONLY_PART
-from .frame import CompareOptions, code_axis, colour_of, label_of, study_figure, title_of
+from .frame import CompareOptions, colour_of, label_of, plot_by_code, study_figure
 from .learning import reading_plot
 
-_TONES = {HELD: "good", PARTLY: "warning", NOT_HELD: "bad"}
-_TALLIED = {
-    HELD: "held",
-    PARTLY: "partly held",
-    NOT_HELD: "did not hold",
-    CANT_TELL: "cannot be judged",
-}
-_UNANIMOUS = {
-    HELD: "All three of the paper's claims held",
-    PARTLY: "All three of the paper's claims held only in part",
-    NOT_HELD: "None of the paper's three claims held",
-    CANT_TELL: "The paper's three claims cannot be judged from this study",
-}
+_TONES = {HELD: "good", PARTLY: "warning", NOT_HELD: "bad", CANT_TELL: "muted"}
+_AS_VERBS = {NOT_HELD: "did not hold", CANT_TELL: "cannot be judged"}
 _GREY = "The two number lines start with a handicap, since grey units break numerosity too."
 _PARTIAL_KEY = legend_entry(f"{ONLY_PART} of the table", line="none", marker="hollow")
 # For the terminal's short headings.
@@ -65,70 +34,61 @@ _PLAIN_HEADINGS = {
 }
 
 
-def _statement(number: int, verdict: Verdict) -> Statement:
-    tone = _TONES.get(verdict.result, "muted")
-    title, judgement = f"{number}. {verdict.claim}", verdict.result.capitalize()
-    return Statement(title, judgement, tone, verdict.reason)
-
-
-def _correlations(
-    c: Comparison, codes: Sequence[str], title: str, r_of: Callable[[Summary], Estimate]
-) -> Plot:
-    series = []
-    for place, code in enumerate(codes):
-        summary = c.summaries.get(code)
-        r = r_of(summary) if summary else Estimate(np.nan)
+def _correlations(title: str, codes: Sequence[Summary], rs: Sequence[Estimate]) -> Plot:
+    dots = []
+    for place, (code, r) in enumerate(zip(codes, rs, strict=True)):
         x, y, low, high = np.array([[r.value], [place], [r.low], [r.high]])
         dot = Series(
-            label_of(c, code) if summary else "", x, y, colour_of(c, code), "none",
-            "hollow" if summary and summary.partial else "large",
+            label_of(code), x, y, colour_of(code), "none", "hollow" if code.partial else "large",
             low=low, high=high, interval="across", tags=[signed(r.value)],
         )  # fmt: skip
-        series.append(dot)
-    x_axis = Axis("correlation", (-1, 1))
-    return Plot(title, x_axis, code_axis(c, codes), series, [Rule("x", 0)])
+        dots.append(dot)
+    plot = plot_by_code(title, Axis("correlation", (-1, 1)), codes, dots)
+    return replace(plot, rules=[Rule("x", 0)])
 
 
-def _table(c: Comparison) -> Table:
-    learning, times = summary_tables(list(c.summaries.values()))
-    header, *rows = (left + right[1:] for left, right in zip(learning, times, strict=True))
-    for cells, (code, summary) in zip(rows, c.summaries.items(), strict=True):
-        cells[0] = f"{title_of(c, code)} [{ONLY_PART}]" if summary.partial else title_of(c, code)
-    headings = [_PLAIN_HEADINGS.get(str(heading), heading) for heading in header]
-    return Table("", [headings, *rows], [colour_of(c, code) for code in c.summaries])
+def _table(codes: Sequence[Summary]) -> Table:
+    headings = [_PLAIN_HEADINGS.get(heading, heading) for heading in codes[0].cells()]
+    rows = [[label_of(code), *code.cells().values()] for code in codes]
+    return Table("", [["code", *headings], *rows], [colour_of(code) for code in codes])
 
 
-def _finding(verdicts: Sequence[Verdict]) -> str:
-    counts = Counter(verdict.result for verdict in verdicts)
+def _finding(c: Comparison) -> str:
+    counts = Counter(_AS_VERBS.get(verdict.result, verdict.result) for verdict in c.verdicts)
     if len(counts) == 1:
-        return _UNANIMOUS[verdicts[0].result]
-    tallies = [f"{count} {_TALLIED[result]}" for result, count in counts.most_common()]
+        return f"The paper's three claims {'all held' if HELD in counts else next(iter(counts))}"
+    tallies = [f"{count} {verb}" for verb, count in counts.most_common()]
     return f"Of the paper's three claims, {listed(tallies)}"
 
 
 def verdict_figure(c: Comparison, options: CompareOptions) -> Figure:
     """With Details open, the table of numbers takes the place of the pictures."""
-    codes = [code for code in c.study.plan.names if code in BUILT_IN_CODES]
-    size = _correlations(c, codes, "Slows with size", lambda summary: summary.size_r)
+    everyone, said = list(c.summaries.values()), caveats(c.study.plan)
+    codes = [code for code in everyone if not code.number_code.matrix]
+    size = _correlations("Slows with size", codes, [code.size_r for code in codes])
     pictures = (
-        reading_plot(c, codes),
+        reading_plot(codes, c.study.plan.settings.longest_tutoring > 0),
         replace(size, rules=[*size.rules, Rule("x", STRONG_ABOVE, "strong")]),
-        _correlations(c, codes, "Is like people", lambda summary: summary.people_r),
+        _correlations("Is like people", codes, [code.people_r for code in codes]),
     )
-    statements = [_statement(number, verdict) for number, verdict in enumerate(c.verdicts, 1)]
+    statements = [
+        Statement(f"{number}. {v.claim}", v.result.capitalize(), _TONES[v.result], v.reason)
+        for number, v in enumerate(c.verdicts, start=1)
+    ]
     # Three columns with the words above the pictures; where that is too narrow, three rows.
     claims = [
         # The rule's word stands above its plot, clear of the numbers, and the others keep in line.
         Group("row", [statement, replace(picture, headroom=True)], (1, 1.35), row_from=2)
         for statement, picture in zip(statements, pictures, strict=True)
     ]
-    content = row(*statements) if options.details else Group("row", claims, row_from=1.55)
+    content = Group("row", statements) if options.details else Group("row", claims, row_from=1.55)
     found = [f"{verdict.claim}: {verdict.result}" for verdict in c.verdicts]
-    partial = any(c.summaries[code].partial for code in codes if code in c.summaries)
-    key = [_PARTIAL_KEY] if partial and not options.details else []
-    figure = study_figure(c, "verdicts", _finding(c.verdicts), found, content, True, key)
-    said = caveats(c.study.plan)
-    caveat = sentences(figure.caveat, _GREY if GREY_HANDICAP in said else "")
-    reasons = [verdict.evidence for verdict in c.verdicts]
-    details = sentences(*said[1:], *reasons, INTERVALS, "Rounds are medians.")
-    return replace(figure, caveat=caveat, details=details, detail_panels=_table(c))
+    evidence = [verdict.evidence for verdict in c.verdicts]
+    details = sentences(*said[1:], *evidence, INTERVALS, "Rounds are medians.")
+    figure = study_figure(c, "verdicts", _finding(c), found, content, details, shows_people=True)
+    return replace(
+        figure,
+        key=[_PARTIAL_KEY] if any(code.partial for code in codes) and not options.details else [],
+        caveat=sentences(figure.caveat, _GREY if GREY_HANDICAP in said else ""),
+        detail_panels=_table(everyone) if everyone else None,
+    )

@@ -18,7 +18,7 @@ from ...widgets import dialogs
 from ...widgets.controls import Choice, label, menu_button, menu_item, slider
 from ...widgets.layouts import hbox, vbox
 from ...workspace import Workspace
-from ...workspace.sheets import race, take_codes
+from ...workspace.sheets import take_codes
 from .paint_grid import PaintGrid
 
 _IN_A_WORD = {
@@ -98,7 +98,7 @@ class CodeCard(QFrame):
         menu_item(menu, "Remove", doing(codes.remove), enabled=own)
 
     def _race(self) -> None:
-        race(self._workspace, [self._codes.ready().name])
+        self._workspace.studies.race([self._codes.ready().name])
 
     def _rename(self) -> None:
         name = dialogs.ask_for_text(self, "Name of this code", self._codes.shown.name)

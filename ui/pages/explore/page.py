@@ -45,7 +45,7 @@ class ExplorePage(Page):
         appearance = self.appearance
         state, self._exploring = workspace.state, workspace.exploring
         self.follow(self._exploring.changed, state.number_changed, state.lesson_changed)
-        self.follow(appearance.changed, workspace.studies.predictions.changed)
+        self.follow(appearance.changed, workspace.compare.predictions.changed)
         self.headline, self.story = Headline(), label(wrap=True)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.code = CodeCard(workspace, appearance)

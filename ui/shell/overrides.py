@@ -38,7 +38,12 @@ def _guard_family(kind: Any) -> None:
         _guard_family(child)
 
 
+def _subclassed(kind: Any) -> None:
+    super(Shiboken.Object, kind).__init_subclass__()
+    _guard_family(kind)
+
+
 def guard_overrides() -> None:
     """Send what an override raises to `sys.excepthook`, in the classes so far and all to come."""
     _guard_family(Shiboken.Object)
-    Shiboken.Object.__init_subclass__ = classmethod(_guard_family)  # type: ignore
+    Shiboken.Object.__init_subclass__ = classmethod(_subclassed)  # type: ignore

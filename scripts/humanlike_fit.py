@@ -15,8 +15,8 @@ from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Times, match_people
 from mentalbm.arrays import Array
 from mentalbm.human.builtin import builtin_table
-from mentalbm.model.dual.network import DualNetwork
-from mentalbm.model.dual_design import FITTED, Design
+from mentalbm.model.dual.network import FITTED, DualNetwork, DualStack
+from mentalbm.model.dual.settling import Design
 from mentalbm.model.presets import HUMANLIKE
 from mentalbm.model.settings import resolve
 
@@ -66,7 +66,7 @@ def simulate(values: Values, seeds: Iterable[int]) -> tuple[float, Array]:
     settings = resolve(HUMANLIKE, {name: values[name] for name in values.keys() - constants})
     settings = settings.updated({"max_steps": MAX_STEPS})
     networks = [DualNetwork.create(settings, seed, design) for seed in seeds]
-    stack = networks[0].stack(networks)
+    stack = DualStack(networks)
     for _ in range(settings.max_epochs):  # the preset does not stop at mastery, so none is tested
         stack.learn()
     rows = np.array([stack.snapshot(index).recall().times for index in range(len(networks))])

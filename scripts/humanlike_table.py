@@ -11,7 +11,7 @@ from mentalbm.analysis.statistics import percent, signed
 from mentalbm.arrays import Array
 from mentalbm.human.builtin import builtin_table
 from mentalbm.model.dual.network import CORE_CODE, DualNetwork
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.families import create_network
 from mentalbm.model.presets import HUMANLIKE
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import resolve
@@ -25,7 +25,8 @@ class EqualRivalry(DualNetwork):
     """Any two digits compete as much as the average pair does."""
 
     def rivalry(self) -> Array:
-        different, digits = ~np.eye(self.lexicon.top, dtype=bool), slice(self.task.span(FIRST)[1])
+        different = ~np.eye(len(self.lexicon.naming), dtype=bool)
+        digits = slice(self.task.span(FIRST)[1])
         return different * super().rivalry()[digits, digits][different[digits, digits]].mean()
 
 
@@ -72,10 +73,8 @@ def main() -> None:
             for n in networks
         ]
         print(row(label, varied))
-    machines = [
-        replace(MeanFieldNetwork.create(CORE_CODE, n.settings, n.seed), parameters=n.parameters)
-        for n in networks
-    ]
+    plain = resolve("standard", networks[0].settings.values())
+    machines = [create_network(CORE_CODE, plain, n.seed).with_weights_of(n) for n in networks]
     print(row("no symbols: the machine alone, amounts clamped", machines))
 
 

@@ -92,16 +92,16 @@ def recall_step(
     return r + rate * (logistic(to_r) - r), h
 
 
-def free_energy(
-    v: Array, h: Array, free: Array, W: Array, L: Array, b: Array, c: Array, K: Array | None = None
+def energy(
+    v: Array, h: Array, W: Array, L: Array, b: Array, c: Array, K: Array | None = None
 ) -> Array:
-    """F = −vᵀWh − ½vᵀLv − ½hᵀKh − b·v − c·h + Σ [m ln m + (1 − m) ln(1 − m)], (states,).
-
-    For one network, with a state in each row of v and h. m runs over h and v's `free` units.
-    """
+    """E = −vᵀWh − ½vᵀLv − ½hᵀKh − b·v − c·h of one network, with a state in each row of v and h."""
     v, h = v.astype(float), h.astype(float)
-    energy = -((v @ W + c) * h).sum(axis=1) - ((v @ L / 2 + b) * v).sum(axis=1)
-    if K is not None:
-        energy -= (h @ K * h).sum(axis=1) / 2
-    m = np.hstack([h, v[:, free]]).clip(1e-12, 1 - 1e-12)
-    return energy + (m * np.log(m) + (1 - m) * np.log1p(-m)).sum(axis=1)
+    E = -((v @ W + c) * h).sum(axis=1) - ((v @ L / 2 + b) * v).sum(axis=1)
+    return E if K is None else E - (h @ K * h).sum(axis=1) / 2
+
+
+def free_energy(v: Array, h: Array, free: Array, **weights: Array) -> Array:
+    """F = E + Σ [m ln m + (1 − m) ln(1 − m)], where m runs over h and v's `free` units."""
+    m = np.hstack([h, v[:, free]], dtype=float).clip(1e-12, 1 - 1e-12)
+    return energy(v, h, **weights) + (m * np.log(m) + (1 - m) * np.log1p(-m)).sum(axis=1)

@@ -1,18 +1,21 @@
 """The families of networks: the one place that knows which class a preset or a file needs."""
 
+from typing import Any
+
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES, DUAL, Code, get_code
 from mentalbm.model.drawn import check_trainable
-from mentalbm.model.dual.network import DualNetwork
-from mentalbm.model.dual_design import Design
-from mentalbm.model.layout import Layout, make_dual_layout
-from mentalbm.model.meanfield.network import MeanFieldNetwork
+from mentalbm.model.dual.network import DualNetwork, DualStack
+from mentalbm.model.dual.settling import Design
+from mentalbm.model.earlier.base import EarlierNetwork, EarlierStack
+from mentalbm.model.layout import Layout, make_layout
 from mentalbm.model.presets import HUMANLIKE
 from mentalbm.model.protocol import Inspectable, Network
-from mentalbm.model.settings import Settings
-from mentalbm.model.task import FIRST, RESULT, SECOND, full_table
+from mentalbm.model.settings import Settings, check_seed
+from mentalbm.model.stack import Stack
+from mentalbm.model.task import FIRST, RESULT, SECOND, full_table, make_task
 
-SAVED_KINDS = (MeanFieldNetwork.kind, DualNetwork.kind)
+SAVED_KINDS = (Inspectable.kind, DualNetwork.kind)
 
 
 def codes_for(settings: Settings) -> tuple[str, ...]:
@@ -34,7 +37,9 @@ def create_network(code: str | Code, settings: Settings, seed: int) -> Network:
         raise InputError(f"The {DUAL.name} code needs the {HUMANLIKE} preset.")
     if code.matrix and settings.operation != "addition":
         raise InputError(f"A drawn code such as “{code.name}” is for addition only.")
-    return MeanFieldNetwork.create(check_trainable(code), settings, seed)
+    task = make_task(settings, check_seed(seed))
+    layout = make_layout(check_trainable(code), settings.operation)
+    return Inspectable.untrained(code.name, seed, settings, task, layout)
 
 
 def create_inspectable(code: str | Code, settings: Settings, seed: int) -> Inspectable:
@@ -45,24 +50,28 @@ def create_inspectable(code: str | Code, settings: Settings, seed: int) -> Inspe
     return network
 
 
+def reading_stack(network: Network) -> type[Stack[Any]]:
+    """The class that lets networks of this one's family read the table."""
+    if isinstance(network, EarlierNetwork):
+        return EarlierStack
+    return DualStack if isinstance(network, DualNetwork) else Stack
+
+
 def blank_network(
     kind: str, code: str, settings: Settings, layout: Layout, design: Design | None
-) -> Network:
-    """One that is built as a file says, and can take its weights. InputError names a misfit."""
+) -> Network | None:
+    """One that is built as a file says, and can take its weights; None if that cannot be."""
     if kind == DualNetwork.kind:
         if design is None or not settings.origin.dual_code or code != DUAL.name:
-            raise InputError("a dual-code network has another model's code or preset")
+            return None
+        network = DualNetwork.create(settings, 0, design)
         found, expected = (
             [(field.slot, field.patterns.tolist()) for field in fields]
-            for fields in (layout.fields, make_dual_layout(settings.operation).fields)
+            for fields in (layout.fields, network.layout.fields)
         )
-        if found != expected:
-            raise InputError("the code patterns do not fit a dual-code network")
-        return DualNetwork.create(settings, 0, design)
+        return network if found == expected else None
     task = full_table(settings.operation)
-    if [field.slot for field in layout.fields] != [FIRST, SECOND, RESULT] or not all(
-        len(field.patterns) == task.span(field.slot)[1] and field.patterns.min() >= 0
-        for field in layout.fields
-    ):
-        raise InputError("the code patterns do not fit a mean-field network")
-    return MeanFieldNetwork.untrained(code, 0, settings, task, layout)
+    fits = [field.slot for field in layout.fields] == [FIRST, SECOND, RESULT] and all(
+        len(field.patterns) == task.span(field.slot)[1] for field in layout.fields
+    )
+    return Inspectable.untrained(code, 0, settings, task, layout) if fits else None

@@ -1,12 +1,12 @@
 """The visible layer: named fields, each showing one number of a fact in some code."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
-from mentalbm.model.codes import DUAL, Code
+from mentalbm.arrays import Array, frozen, with_ones
+from mentalbm.model.codes import Code
 from mentalbm.model.task import FIELD_NAMES, full_table
 
 
@@ -35,37 +35,39 @@ class Layout:
     def size(self) -> int:
         return len(self.field_of_unit)
 
+    @cached_property
+    def _slots(self) -> list[tuple[Array, Array]]:
+        """Each slot's units and patterns."""
+        slots = np.array([field.slot for field in self.fields])[self.field_of_unit]
+        return [
+            (
+                frozen(np.flatnonzero(slots == slot)),
+                frozen(np.hstack([field.patterns for field in self.fields if field.slot == slot])),
+            )
+            for slot in range(len(FIELD_NAMES))
+        ]
+
     def units(self, slot: int) -> Array:
         """The indices of the visible units that show this slot."""
-        return self._units_by_slot[slot]
+        return self._slots[slot][0]
 
-    @cached_property
-    def _units_by_slot(self) -> list[Array]:
-        slots = np.array([field.slot for field in self.fields])[self.field_of_unit]
-        return [frozen(np.flatnonzero(slots == slot)) for slot in range(len(FIELD_NAMES))]
+    def patterns(self, slot: int) -> Array:
+        """(top, units of the slot): row n - 1 stands for the number n."""
+        return self._slots[slot][1]
 
     def encode(self, facts: Array) -> Array:
         """Facts (..., 3) as visible patterns (..., units)."""
         return np.concatenate([f.patterns[facts[..., f.slot] - 1] for f in self.fields], axis=-1)
 
-    def patterns(self, slot: int) -> Array:
-        """(top, units of the slot): row n - 1 stands for the number n."""
-        return np.hstack([field.patterns for field in self.fields if field.slot == slot])
+    def columns(self, facts: Array) -> Array:
+        """Facts (..., facts, 3) as the engine holds them: (..., units + 1, facts)."""
+        return with_ones(self.encode(facts).mT)
 
     def read(self, slot: int, activity: Array) -> Array:
         """The number whose pattern is nearest to the activity (..., units of the slot)."""
-        known, squared_lengths = self._patterns_by_slot[slot]
+        known = self.patterns(slot).astype(float)
         # |activity|² is the same for every candidate, so it drops out of the distance.
-        return (squared_lengths - 2 * activity @ known.T).argmin(axis=-1) + 1
-
-    @cached_property
-    def _patterns_by_slot(self) -> dict[int, tuple[Array, Array]]:
-        """Each slot's whole patterns (numbers, units), and their squared lengths."""
-        found = {}
-        for slot in {field.slot for field in self.fields}:
-            known = self.patterns(slot).astype(float)
-            found[slot] = known, (known**2).sum(axis=1)
-        return found
+        return ((known**2).sum(axis=1) - 2 * activity @ known.T).argmin(axis=-1) + 1
 
 
 def visible_link_mask(layout: Layout, visible_links: str) -> Array:
@@ -84,15 +86,3 @@ def make_layout(code: Code, operation: str) -> Layout:
         for slot, name in enumerate(FIELD_NAMES)
     )
     return Layout(tuple(fields), code)
-
-
-@cache
-def make_dual_layout(operation: str) -> Layout:
-    """Six fields: each number of a fact as a symbol (its name), then as an amount."""
-    places = ("first", "second", "result")
-    fields = (
-        Field(f"{place} {part}", whole.slot, half, part)
-        for place, whole in zip(places, make_layout(DUAL, operation).fields, strict=True)
-        for part, half in zip(("symbol", "amount"), np.hsplit(whole.patterns, 2), strict=True)
-    )
-    return Layout(tuple(fields), DUAL)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mentalbm.arrays import Array
+from mentalbm.arrays import Array, frozen
 
 RUNAWAY_WEIGHT = 1e6  # healthy weights stay below about 20
 
@@ -54,38 +54,28 @@ class Parameters:
 
     def diverged(self) -> Array:
         """A mask (networks,): true where a weight has run away, or is NaN."""
-        sizes = [np.abs(array).max(axis=(1, 2), initial=0) for array in self._arrays()]
+        arrays = [self.packed] if self.K is None else [self.packed, self.K]
+        sizes = [np.abs(array).max(axis=(1, 2), initial=0) for array in arrays]
         return ~(np.max(sizes, axis=0) < RUNAWAY_WEIGHT)
 
-    def _arrays(self) -> list[Array]:
-        return [self.packed] if self.K is None else [self.packed, self.K]
-
-    def select(self, which: Array | list[int]) -> "Parameters":
-        """A copy of some of the networks."""
-        return Parameters(self.packed[which], None if self.K is None else self.K[which])
-
-    def locked(self) -> "Parameters":
-        """Itself, made read-only."""
-        for array in self._arrays():
-            array.flags.writeable = False
-        return self
+    def of_network(self, index: int) -> "Parameters":
+        """A read-only copy of one network's, as a stack of one."""
+        K = None if self.K is None else frozen(self.K[index, None])
+        return Parameters(frozen(self.packed[index, None]), K)
 
     def zeros(self) -> "Parameters":
-        return Parameters(
-            np.zeros_like(self.packed), None if self.K is None else np.zeros_like(self.K)
-        )
+        return Parameters.pack(**{name: np.zeros_like(its) for name, its in self.named().items()})
 
     def named(self, prefix: str = "") -> dict[str, Array]:
         """The first network's arrays under the names that the equations use."""
-        named = {"W": self.W[0], "L": self.L[0], "b": self.b[0], "c": self.c[0]}
-        named |= {} if self.K is None else {"K": self.K[0]}
-        return {prefix + name: array for name, array in named.items()}
+        named = {"W": self.W, "L": self.L, "b": self.b, "c": self.c, "K": self.K}
+        return {prefix + name: array[0] for name, array in named.items() if array is not None}
 
     @staticmethod
     def pack(W: Array, L: Array, b: Array, c: Array, K: Array | None = None) -> "Parameters":
-        """A stack of one; the inverse of `named`."""
-        packed = np.block([[W.T, c[:, None]], [L, b[:, None]]]).astype(np.float32, order="C")
-        return Parameters(packed[None], None if K is None else K.astype(np.float32)[None])
+        """A read-only stack of one; the inverse of `named`."""
+        packed = frozen(np.block([[W.T, c[:, None]], [L, b[:, None]]])[None], np.float32)
+        return Parameters(packed, None if K is None else frozen(K[None], np.float32))
 
     @staticmethod
     def join(stacks: Sequence["Parameters"]) -> "Parameters":

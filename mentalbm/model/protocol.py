@@ -1,25 +1,28 @@
-"""What every family of networks has in common, and all that pages, studies and storage use."""
+"""A network and what it answers: all that pages, studies and storage use."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from itertools import compress
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
-from mentalbm.arrays import Array, frozen
+from mentalbm.arrays import Array, frozen, quiet_overflow, with_ones
 from mentalbm.errors import InputError
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.damage import Lesion
+from mentalbm.model.equations import free_energy, wake_phase
 from mentalbm.model.layout import Layout
+from mentalbm.model.learning import answering_phases, reading_phases
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import Settings, check_seed
-from mentalbm.model.task import RESULT, Problem, Task
-from mentalbm.model.verification import CANNOT_JUDGE, Equation, Judgements
+from mentalbm.model.settling import NO_ANSWER, MeanFieldSettling, Question, Settling
+from mentalbm.model.task import RESULT, Problem, Task, to_recall
+from mentalbm.model.verification import CANNOT_JUDGE, Equation, Judgements, pull
 
-NO_ANSWER = 0  # in arrays of answers and of steps: the network never settled
+_NOISE_STREAM = 4  # of the seed's random numbers; recall never draws from training's
+# Equations that settle side by side. Many more would outgrow the processor's cache.
+_AT_ONCE = 600
 
 Unit = tuple[str, int]  # ("visible" or "hidden", index in that layer)
 Pins = Mapping[Unit, float | None]  # units clamped by hand to a value, or freed (None)
@@ -32,10 +35,6 @@ class Recall:
     answers: Array
     steps: Array
     correct: Array
-
-    @staticmethod
-    def of(answers: Array, steps: Array, right_answers: Array) -> "Recall":
-        return Recall(frozen(answers), frozen(steps), frozen(answers == right_answers))
 
     @property
     def accuracy(self) -> float:
@@ -61,6 +60,7 @@ class Trajectory:
     """One whole recall. Frame 0 is the start; each step adds `frames_per_step` frames."""
 
     problem: Problem  # with a slot open: 7 + 8, also for the equation 7 + 8 = 16
+    proposed: int | None  # the answer that an equation shows
     right_answer: int
     visible: Array  # (frames, visible units)
     hidden: Array  # (frames, hidden units)
@@ -71,19 +71,18 @@ class Trajectory:
     change: Array  # (steps,) the quantity that must fall below `threshold`
     threshold: float
     steps: int | None  # the reaction time; None if it never settled
-    frames_per_step: int = 2  # up to the hidden layer, then down
-    activity_range: tuple[float, float] = (0, 1)
+    frames_per_step: int
+    activity_range: tuple[float, float]
+    pull: Array | None  # (visible units,) what a proposed answer adds to each unit's input
     paths: Paths | None = None  # None: every link of the network, into every free unit
-    proposed: int | None = None  # the answer that an equation shows
-    pull: Array | None = None  # (visible units,) what that adds to each unit's input
 
     @property
     def question(self) -> Problem:
         """The problem or the equation, as it was asked."""
         first, second, _ = self.problem
-        if self.proposed is None or first is None or second is None:
-            return self.problem
-        return Equation(first, second, self.proposed)
+        if first and second and self.proposed:
+            return Equation(first, second, self.proposed)
+        return self.problem
 
     @property
     def answer(self) -> int | None:
@@ -117,6 +116,8 @@ class Traits:
     title: str = ""  # for a model with constants of its own, which no code and preset name
     caveat: str = ""  # what was built in or fitted; it goes wherever the model is shown
     reads_symbols: bool = False  # each number has a field of symbols and one of amounts
+    frames_per_step: int = 2  # up to the hidden layer, then down
+    activity_range: tuple[float, float] = (0, 1)
     stopping_title: str = "Change in each step"
     stopping_measure: str = ""  # what must fall below the threshold, if it is not the change
     stopping_explanation: str = (
@@ -125,19 +126,17 @@ class Traits:
     )
 
 
-def resumed(generator_state: Mapping[str, Any]) -> np.random.Generator:
-    """A new generator of random numbers that goes on from where a network's left off."""
-    generator = np.random.default_rng(0)
-    generator.bit_generator.state = generator_state
-    return generator
-
-
 @dataclass(frozen=True, eq=False)
-class Network(ABC):
-    """One network at one moment of its training. It never changes; training makes new ones."""
+class Network:
+    """One network at one moment of its training. It never changes; training makes new ones.
+
+    It recalls as the paper's does. Other models say how they differ, mainly in `_settling`.
+    """
 
     kind: ClassVar[str]  # its family's name in a file
     can_judge: ClassVar[bool] = False  # whether an equation is true or false
+    # If so, one problem settles within the whole table, and meets the same random numbers.
+    settles_as_table: ClassVar[bool] = False
 
     code: str
     seed: int
@@ -166,9 +165,9 @@ class Network(ABC):
             b=np.full(n_visible, settings.visible_bias),
             c=np.full(n_hidden, settings.hidden_bias),
             K=np.zeros((n_hidden, n_hidden)) if settings.hidden_links else None,
-        ).locked()
-        velocity, state = p.zeros().locked(), generator.bit_generator.state
-        return cls(code, seed, 0, settings, task, layout, p, velocity, state, **more)
+        )
+        state = generator.bit_generator.state
+        return cls(code, seed, 0, settings, task, layout, p, p.zeros(), state, **more)
 
     @property
     def traits(self) -> Traits:
@@ -178,6 +177,31 @@ class Network(ABC):
     def number_code(self) -> Code:
         """The code that `code` names, as it was when the network was made."""
         return get_code(self.layout.code or self.code)
+
+    @property
+    def machine_layout(self) -> Layout:
+        """Of the visible units that `parameters` links, and that learn the facts."""
+        return self.layout
+
+    def generator(self) -> np.random.Generator:
+        """A new generator of random numbers that goes on from where training left off."""
+        generator = np.random.default_rng(0)
+        generator.bit_generator.state = self.generator_state
+        return generator
+
+    def shown_facts(self, trial: int) -> Array:
+        """(facts, visible): the facts' patterns on this trial, each unit times 1 + input_noise · z.
+
+        The standard normal z depends on the seed, the fact and the trial alone.
+        """
+        patterns, noise = self.layout.encode(self.task.facts), self.settings.input_noise
+        if not noise:
+            return patterns
+        z = np.random.default_rng([self.seed, _NOISE_STREAM, trial]).standard_normal(patterns.shape)
+        return (patterns * (1 + noise * z)).astype(np.float32)
+
+    def _settling(self, asked: Question) -> Settling:
+        return MeanFieldSettling(self.parameters, self.layout, self.settings, asked)
 
     def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
         """Answer every fact of the task. Trials differ only under input noise."""
@@ -189,25 +213,77 @@ class Network(ABC):
         """Kept, since learning curves and the search for the best weights both ask for it."""
         return self._recall(RESULT, 1)
 
-    @abstractmethod
-    def _recall(self, open_slot: int, trial: int) -> Recall: ...
+    def _recall(self, slot: int, trial: int) -> Recall:
+        asked = Question(with_ones(self.shown_facts(trial).T), slot)
+        answers, steps = self._settling(asked).answers()
+        return Recall(frozen(answers), frozen(steps), frozen(answers == self.task.facts[:, slot]))
+
+    def known_facts(self) -> Array:
+        """A mask (trained facts,): true for those that it answers rightly without noise."""
+        return self.without_noise().recall().correct[self.task.trained]
 
     def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:
         """One problem or equation, half-step by half-step."""
-        if isinstance(problem, Equation) and not self.can_judge:
-            raise InputError(CANNOT_JUDGE)
-        return self._settle(problem, pins, trial)
+        fact, slot = self.task.fact_index(problem), to_recall(problem).index(None)
+        proposed = problem.proposed if isinstance(problem, Equation) else None
+        pulls = self._pulls(np.array([proposed])) if proposed else None
+        pinned = (pins or {}).items()
+        visible_pins = {unit: at for (layer, unit), at in pinned if layer == "visible"}
+        hidden_pins = {u: at for (layer, u), at in pinned if layer == "hidden" and at is not None}
+        facts, column = (slice(None), fact) if self.settles_as_table else (slice(fact, fact + 1), 0)
+        shown = with_ones(self.shown_facts(trial)[facts].T)
+        settling = self._settling(Question(shown, slot, visible_pins, hidden_pins, pulls))
+        visible, hidden, change, steps = settling.course(column)
+        if self.traits.frames_per_step == 1:
+            visible, hidden = visible[::2], hidden[::2]
+        return Trajectory(
+            problem=to_recall(problem),
+            proposed=proposed,
+            right_answer=int(self.task.facts[fact, slot]),
+            visible=frozen(visible),
+            hidden=frozen(hidden),
+            clamped_visible=frozen(settling.clamped),
+            clamped_hidden=frozen(np.isin(np.arange(hidden.shape[1]), list(hidden_pins))),
+            readings=frozen(settling.read(visible[:, self.layout.units(slot)])),
+            energy=frozen(settling.energy(visible, hidden)),
+            change=frozen(change),
+            threshold=self.settings.threshold,
+            steps=steps,
+            frames_per_step=self.traits.frames_per_step,
+            activity_range=self.traits.activity_range,
+            pull=None if pulls is None else frozen(pulls[:, 0]),
+        )
 
-    @abstractmethod
-    def _settle(self, problem: Problem, pins: Pins | None, trial: int) -> Trajectory: ...
+    def _pulls(self, proposed: Array) -> Array:
+        """(visible, equations): what each proposed answer adds to the units' input."""
+        if not self.can_judge:
+            raise InputError(CANNOT_JUDGE)
+        pulls = np.zeros((self.layout.size, len(proposed)), np.float32)
+        patterns = self.layout.patterns(RESULT)[proposed - 1]
+        pulls[self.layout.units(RESULT)] = pull(patterns.T, self.settings.suggestion)
+        return pulls
 
     def judge(self, equations: Array, trials: int = 1) -> Judgements:
-        """Say true or false to each row (a, b, proposed), on trials 1 to `trials`."""
-        raise InputError(CANNOT_JUDGE)
+        """Say true or false to each row (a, b, proposed), on trials 1 to `trials`.
 
-    @abstractmethod
-    def stack(self, networks: Sequence[Self]) -> "Stack[Self]":
-        """Networks like this one, with one code, one set of settings and one epoch."""
+        A trial's noise is that of recalling the same fact on that trial.
+        """
+        for row in equations[~self.task.can_judge(equations)]:
+            self.task.fact_index(Equation(*row.tolist()))  # refuses it, and says why
+        facts = (equations[:, None, :RESULT] == self.task.operands).all(axis=2).argmax(axis=1)
+        proposed = equations[:, RESULT]
+        pulls, differing = self._pulls(proposed), trials if self.settings.input_noise else 1
+        shown = np.array([self.shown_facts(trial + 1) for trial in range(differing)])
+        answers, steps = np.full((2, differing, len(facts)), NO_ANSWER)
+        for first in range(0, answers.size, _AT_ONCE):
+            trial, item = divmod(np.arange(first, min(first + _AT_ONCE, answers.size)), len(facts))
+            asked = Question(with_ones(shown[trial, facts[item]].T), pull=pulls.take(item, axis=1))
+            answers[trial, item], steps[trial, item] = self._settling(asked).answers()
+        return Judgements(
+            np.broadcast_to(answers == proposed, (trials, len(facts))),
+            np.broadcast_to(np.where(steps == NO_ANSWER, np.nan, steps), (trials, len(facts))),
+            frozen(proposed == self.task.facts[facts, RESULT]),
+        )
 
     def links(self) -> tuple[Array, Array]:
         """For drawing: the weights (visible, hidden) and (visible, visible)."""
@@ -220,30 +296,22 @@ class Network(ABC):
         return self.parameters.named() | velocities | averages
 
     def with_state(self, state: Mapping[str, Array]) -> Self:
-        """The inverse of `state`, for an untrained network. InputError if it does not fit."""
-        blank = self if "velocity_W" in state else self.without_training_state()
-        expected = {name: array.shape for name, array in blank.state().items()}
-        if (averages := state.get("tutor_averages")) is not None:
-            expected["tutor_averages"] = (2, *self.parameters.packed.shape[1:])
-        if {name: array.shape for name, array in state.items()} != expected:
-            raise InputError("the weights do not fit the settings and the code patterns")
-        if averages is not None and averages[1].min() < 0:
-            raise InputError("a mean square is negative")
+        """The inverse of `state`."""
 
         def packed(prefix: str) -> Parameters:
-            arrays = {name: state[prefix + name] for name in self.parameters.named()}
-            return Parameters.pack(**arrays).locked()
+            return Parameters.pack(**{n: state[prefix + n] for n in self.parameters.named()})
 
-        return replace(
-            blank,
-            parameters=packed(""),
-            velocity=blank.velocity and packed("velocity_"),
-            tutor_averages=averages if self.tutored_epochs else None,
-        )
+        velocity = packed("velocity_") if "velocity_W" in state else None
+        averages = state.get("tutor_averages") if self.tutored_epochs else None
+        return replace(self, parameters=packed(""), velocity=velocity, tutor_averages=averages)
 
     def with_settings(self, settings: Settings) -> Self:
         """The same weights under other recall settings."""
         return replace(self, settings=self.settings.updated(settings.values("recall")))
+
+    def without_noise(self) -> Self:
+        quiet = not self.settings.input_noise
+        return self if quiet else replace(self, settings=replace(self.settings, input_noise=0.0))
 
     def with_weights_of(self, other: Self) -> Self:
         """At its own epoch, with the weights that it had at another."""
@@ -255,67 +323,43 @@ class Network(ABC):
 
 
 class Inspectable(Network):
-    """The paper's kind of network, which can be watched as it learns, looked into and damaged."""
+    """The paper's own machine, which can also be watched as it learns, looked into and damaged."""
 
-    @abstractmethod
+    kind = "mean-field"
+    can_judge = True
+
     def next_phases(self, tutoring: bool = False) -> tuple[Array, Array, Array, Array]:
         """v0, h0, v1 and h1 of the next epoch of reading or of tutoring, each (facts, units)."""
-
-    @abstractmethod
-    def final_activity(self, fact: int) -> tuple[Array, Array]:
-        """Visible and hidden, as `settle` would end, without the cost of a whole trajectory."""
-
-    @abstractmethod
-    def free_energy(self, visible: Array) -> Array:
-        """(patterns,): F with each row of `visible` clamped, and the hidden layer settled on it."""
+        p, v0 = self.parameters, self.layout.columns(self.task.facts)
+        if tutoring:
+            h0, v1, h1 = answering_phases(p, v0, self.layout)
+        else:
+            h0, v1, h1 = reading_phases(p, v0, self.layout, self.settings.rule, [self.generator()])
+        return v0[:-1].T, h0[0].T, v1[0, :-1].T, h1[0].T
 
     def reconstruction_error(self) -> float:
         """Mean squared difference, per unit, between the trained facts and their reconstruction."""
         v0, _, v1, _ = self.next_phases()
         return float(((v0 - v1)[self.task.trained] ** 2).mean())
 
+    def final_activity(self, fact: int) -> tuple[Array, Array]:
+        """Visible and hidden, as `settle` would end, without the cost of a whole trajectory."""
+        visible = self.shown_facts(1)[fact]
+        settling = self._settling(Question(with_ones(visible[:, None])))
+        settling.advance(self.recall().steps[fact] or self.settings.max_steps)
+        visible[self.layout.units(RESULT)] = settling.r[0, :, 0]
+        return visible, settling.h[0, :, 0]
+
+    @quiet_overflow
+    def free_energy(self, visible: Array) -> Array:
+        """(patterns,): F with each row of `visible` clamped, and the hidden layer settled on it."""
+        p = self.parameters
+        hidden = wake_phase(with_ones(visible.T), p.Wc, p.K)[0].T
+        return free_energy(visible, hidden, np.array([], int), **p.named())
+
     def damaged(self, lesion: Lesion) -> Self:
         """A copy that has suffered the lesion."""
-        weights = Parameters.pack(**lesion.applied_to(self.parameters.named(), self.seed))
-        return replace(self.without_training_state(), parameters=weights.locked())
+        return self.with_state(lesion.applied_to(self.parameters.named(), self.seed))
 
 
 N = TypeVar("N", bound=Network)
-
-
-class Stack(ABC, Generic[N]):
-    """Networks in training, side by side. None of them affects another."""
-
-    def __init__(self, networks: Sequence[N]) -> None:
-        self.origins = list(networks)  # as they were when they were stacked
-        self.epoch = networks[0].epoch
-        self.parameters = Parameters.join([n.parameters for n in networks])
-        self.velocity = Parameters.join([n.velocity or n.parameters.zeros() for n in networks])
-        self.generators = [resumed(n.generator_state) for n in networks]
-
-    @abstractmethod
-    def learn(self) -> None:
-        """Let every network read the table for one epoch."""
-
-    def tutor(self) -> None:
-        """Tutor every network for one epoch."""
-        raise TypeError("This model has no tutor.")
-
-    @abstractmethod
-    def mastered(self) -> Array:
-        """For each network: does it recall all its trained facts rightly, without noise?"""
-
-    def snapshot(self, index: int) -> N:
-        return replace(
-            self.origins[index],
-            epoch=self.epoch,
-            parameters=self.parameters.select([index]).locked(),
-            velocity=self.velocity.select([index]).locked(),
-            generator_state=self.generators[index].bit_generator.state,
-        )
-
-    def keep(self, which: Array) -> None:
-        """Drop the networks for which `which` is false."""
-        self.origins = list(compress(self.origins, which))
-        self.generators = list(compress(self.generators, which))
-        self.parameters, self.velocity = self.parameters.select(which), self.velocity.select(which)

@@ -169,7 +169,7 @@ def _left_out(table: Task, share: float, seed: int) -> Array:
     return np.isin(pair_of_fact.ravel(), chosen)
 
 
-def practice(task: Task, epoch: int, small_first_epochs: int) -> Array:
+def practice(task: Task, epoch: int = 0, small_first_epochs: int = 0) -> Array:
     """Each fact's share of the epoch after `epoch`. The shares add up to 1."""
     frequencies = task.frequencies
     if epoch < small_first_epochs:

@@ -12,8 +12,10 @@ from typing import Generic
 import numpy as np
 
 from mentalbm.errors import DivergedError
-from mentalbm.model.noise import known_facts
-from mentalbm.model.protocol import N, Network
+from mentalbm.model.families import reading_stack
+from mentalbm.model.mastery import MasteryTest
+from mentalbm.model.protocol import N
+from mentalbm.model.stack import TutoredStack
 
 MASTERY_INTERVAL = 10  # epochs between tests
 _KEPT_BYTES = 64e6  # of tested weights, for a whole stack
@@ -75,18 +77,22 @@ def train(
     # Under forced tutoring nobody stops, and no weights are kept, before it is over.
     forced = settings.forced_tutor_epochs
     free_from = settings.max_epochs + forced if forced else 0
-    stack = first.stack(networks)
-    indices = np.arange(len(networks))
+    stacked = TutoredStack if tutoring else reading_stack(first)
+    stack, test, indices = stacked(networks), MasteryTest(networks), np.arange(len(networks))
     for epoch in range(first.epoch + 1, until + 1):
-        stack.tutor() if tutoring else stack.learn()
+        stack.learn()
         tested = (epoch - start) % MASTERY_INTERVAL == 0 or epoch in (until, free_from)
         wanted = epoch in snapshot_at
         if not (tested or wanted):
             yield []
             continue
         if (diverged := stack.parameters.diverged()).any():
-            raise _diverged(networks[indices[diverged.argmax()]], epoch)
-        mastered = stack.mastered() if tested else np.zeros(len(indices), bool)
+            raise DivergedError(
+                f"Training diverged by epoch {epoch} ({first.code}, seed "
+                f"{stack.origins[diverged.argmax()].seed}): the weights grew without limit, so it "
+                "was stopped. Lower the learning rate or the weight decay."
+            )
+        mastered = test.passed(stack) if tested else np.zeros(len(indices), bool)
         may_stop = stop_at_mastery and epoch >= free_from
         final = (mastered & may_stop) | (epoch == until)
         tutor_is_next = epoch == until == settings.max_epochs and settings.longest_tutoring > 0
@@ -102,13 +108,13 @@ def train(
         if final.all():
             return
         if final.any():
-            stack.keep(~final)
+            stack = stacked([stack.snapshot(i) for i in np.flatnonzero(~final).tolist()])
             indices = indices[~final]
 
 
 def best_of(candidates: Iterable[N]) -> N:
     """The one that knows most facts, and the earliest of equals."""
-    return max(candidates, key=lambda network: known_facts(network).sum())
+    return max(candidates, key=lambda network: network.known_facts().sum())
 
 
 def train_fully(
@@ -152,10 +158,3 @@ def train_one(network: N) -> N:
     """The untrained network as it is when its reading, and any tutoring, have ended."""
     snapshots = chain.from_iterable(train_fully([network]))
     return next(snapshot.network for snapshot in snapshots if snapshot.ends_training)
-
-
-def _diverged(network: Network, epoch: int) -> DivergedError:
-    return DivergedError(
-        f"Training diverged by epoch {epoch} ({network.code}, seed {network.seed}): the weights "
-        "grew without limit, so it was stopped. Lower the learning rate or the weight decay."
-    )

@@ -1,7 +1,6 @@
 """Reading a file's index: each value is checked as it is taken, and a bad one is named."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -10,11 +9,10 @@ from numpy.typing import DTypeLike
 
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
+from mentalbm.storage import dataclass_json
 from mentalbm.storage.archive import Archive, Refusal, damaged
 
 T = TypeVar("T")
-
-_KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
 
 
 @dataclass(frozen=True)
@@ -25,17 +23,22 @@ class Record:
     data: dict[str, Any]
     place: str = ""  # such as "studies[0].plan."
 
+    def fault(self, key: str, rule: str) -> Refusal:
+        return damaged(f"{self.place}{key} {rule}")
+
     def require(self, holds: object, key: str, rule: str) -> None:
         if not holds:
-            raise damaged(f"{self.place}{key} {rule}")
+            raise self.fault(key, rule)
 
     def has(self, key: str) -> bool:
         return self.data.get(key) is not None
 
     def value(self, key: str, kind: type[T]) -> T:
         self.require(self.has(key), key, "is missing")
-        self.require(type(self.data[key]) is kind, key, f"must be {_KINDS.get(kind, 'an object')}")
-        return self.data[key]
+        try:
+            return dataclass_json.read(kind, self.data[key], self.place + key)
+        except InputError as error:
+            raise damaged(str(error)) from error
 
     def whole(self, key: str, lowest: int, highest: int) -> int:
         number = self.value(key, int)
@@ -57,30 +60,16 @@ class Record:
         self,
         key: str,
         dtype: DTypeLike,
-        shape: Sequence[int | None] | None,
+        shape: Sequence[int | None],
         limits: tuple[float, float],
         gaps: bool = False,
     ) -> Array:
         """None in a shape is any length but 0. With `gaps`, NaN is allowed."""
         array = self.archive.array(self.value(key, str), np.dtype(dtype))
-        if shape is not None:
-            lengths = zip(array.shape, shape, strict=False)
-            fits = all(
-                found > 0 if wanted is None else found == wanted for found, wanted in lengths
-            )
-            self.require(fits and array.ndim == len(shape), key, f"cannot have shape {array.shape}")
+        lengths = zip(array.shape, shape, strict=False)
+        fits = all(found > 0 if wanted is None else found == wanted for found, wanted in lengths)
+        self.require(fits and array.ndim == len(shape), key, f"cannot have shape {array.shape}")
         known = array[~np.isnan(array)] if gaps else array
         within = not known.size or (limits[0] <= known.min() and known.max() <= limits[1])
         self.require(within, key, f"must hold numbers from {limits[0]:g} to {limits[1]:g}")
         return array
-
-
-@contextmanager
-def known_names() -> Iterator[None]:
-    """Around a check by the model itself: a later version may have added what it refuses."""
-    try:
-        yield
-    except Refusal:
-        raise
-    except InputError as error:
-        raise Refusal(f"it needs a newer MentalBM, or is damaged. {error}") from error

@@ -10,20 +10,12 @@ from mentalbm.analysis.history import History, Measure
 from mentalbm.analysis.study import MAX_NETWORKS, CodeGroup, Outcome, Plan, Study, make_plan
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.settings import LAST_EPOCH, MAX_SEED
-from mentalbm.storage.networks import (
-    code_entry,
-    networks_entry,
-    read_codes,
-    read_networks,
-    read_recalls,
-    read_settings,
-    recalls_entry,
-    settings_entry,
-)
-from mentalbm.storage.record import Record, known_names
+from mentalbm.storage import networks as stored
+from mentalbm.storage.record import Record
 
 _MOST_POINTS = 2000  # of a curve over epochs
 _ROUNDING = 1e-6
+_FLAGS, _LANDMARKS = ("tutoring", "tutor_succeeded", "outdated"), ("mastered_at", "best_epoch")
 # The measures after the epoch, with their limits. Only a correlation can be unknown.
 _MEASURES = {
     "accuracy": (0, 1),
@@ -43,20 +35,15 @@ def history_entry(history: History) -> dict[str, Any]:
     measures = {n: np.array([getattr(m, n) for m in history.measures], float) for n in _MEASURES}
     epochs = np.array([measure.epoch for measure in history.measures], np.int64)
     return {
-        "networks": networks_entry(history.checkpoints),
-        **recalls_entry([history.recall]),
+        "networks": stored.networks_entry(history.checkpoints),
+        **stored.recalls_entry([history.recall]),
         "measures": {"epochs": epochs, **measures},
-        "mastered_at": history.mastered_at,
-        "extended_to": history.extended_to,
-        "tutoring": history.tutoring,
-        "tutor_succeeded": history.tutor_succeeded,
-        "best_epoch": history.best_epoch,
-        "outdated": history.outdated,
+        **{name: getattr(history, name) for name in (*_LANDMARKS, *_FLAGS, "extended_to")},
     }
 
 
 def read_history(record: Record) -> History:
-    checkpoints = cast(list[Inspectable], read_networks(record.record("networks")))
+    checkpoints = cast(list[Inspectable], stored.read_networks(record.record("networks")))
     network = checkpoints[-1]
     record.require(isinstance(network, Inspectable), "networks", "must be mean-field")
     in_order = (np.diff([checkpoint.epoch for checkpoint in checkpoints]) > 0).all()
@@ -70,25 +57,18 @@ def read_history(record: Record) -> History:
         measures.array(name, np.float64, [len(epochs)], limits, gaps=name == "size_r").tolist()
         for name, limits in _MEASURES.items()
     ]
-    return History(
-        network=network,
-        recall=read_recalls(record, [network])[0],
-        measures=tuple(map(Measure, epochs, *columns)),
-        checkpoints=tuple(checkpoints),
-        mastered_at=record.whole_or_none("mastered_at", 1, network.epoch),
-        extended_to=record.whole_or_none("extended_to", 1, LAST_EPOCH),
-        tutoring=tutoring,
-        tutor_succeeded=record.value("tutor_succeeded", bool),
-        best_epoch=record.whole_or_none("best_epoch", 1, network.epoch),
-        outdated=record.value("outdated", bool),
-    )
+    progress: dict[str, Any] = {name: record.value(name, bool) for name in _FLAGS}
+    progress |= {name: record.whole_or_none(name, 1, network.epoch) for name in _LANDMARKS}
+    progress["extended_to"] = record.whole_or_none("extended_to", 1, LAST_EPOCH)
+    (recall,), points = stored.read_recalls(record, [network]), map(Measure, epochs, *columns)
+    return History(network, recall, tuple(points), tuple(checkpoints), **progress)
 
 
 def study_entry(study: Study) -> dict[str, Any]:
     plan = study.plan
     return {
-        "codes": [code_entry(code) for code in plan.codes],
-        "settings": settings_entry(plan.settings),
+        "codes": [stored.code_entry(code) for code in plan.codes],
+        "settings": stored.settings_entry(plan.settings),
         "networks": plan.networks,
         "seed": plan.seed,
         "outdated": plan.outdated,
@@ -97,10 +77,9 @@ def study_entry(study: Study) -> dict[str, Any]:
 
 
 def read_study(record: Record) -> Study:
-    codes = read_codes(record)
+    codes = [stored.read_code(record, entry) for entry in record.value("codes", list)]
     networks, seed = record.whole("networks", 1, MAX_NETWORKS), record.whole("seed", 0, MAX_SEED)
-    with known_names():
-        plan = make_plan(codes, read_settings(record), networks, seed)
+    plan = make_plan(codes, stored.read_settings(record), networks, seed)
     plan = replace(plan, outdated=record.value("outdated", bool))
     outcomes = [
         outcome for group in record.records("groups") for outcome in _read_group(group, plan)
@@ -115,15 +94,15 @@ def _group_entry(group: CodeGroup) -> dict[str, Any]:
     epochs = sorted({epoch for outcome in outcomes for epoch in outcome.learning})
     accuracy = [[outcome.learning.get(epoch, np.nan) for epoch in epochs] for outcome in outcomes]
     return {
-        "networks": networks_entry(group.networks),
-        **recalls_entry([outcome.recall for outcome in outcomes]),
+        "networks": stored.networks_entry(group.networks),
+        **stored.recalls_entry([outcome.recall for outcome in outcomes]),
         "mastered_at": np.array([outcome.mastered_at or 0 for outcome in outcomes], np.int64),
         "learning": {"epochs": np.array(epochs, np.int64), "accuracy": np.array(accuracy, float)},
     }
 
 
 def _read_group(record: Record, plan: Plan) -> list[Outcome]:
-    networks = read_networks(record.record("networks"))
+    networks = stored.read_networks(record.record("networks"))
     planned = all(
         network.layout.code in plan.codes
         and network.seed in plan.seeds
@@ -141,5 +120,5 @@ def _read_group(record: Record, plan: Plan) -> list[Outcome]:
         MappingProxyType(dict(zip(epochs[has].tolist(), row[has].tolist(), strict=True)))
         for row, has in zip(rows, known, strict=True)
     )
-    recalls = read_recalls(record, networks)
+    recalls = stored.read_recalls(record, networks)
     return list(map(Outcome, networks, recalls, [epoch or None for epoch in mastered_at], curves))

@@ -16,16 +16,10 @@ from mentalbm.human.table import HumanTable
 from mentalbm.model.codes import BUILT_IN_CODES, Code
 from mentalbm.model.drawn import MAX_DRAWN
 from mentalbm.model.settings import MAX_SEED, Settings, resolve
+from mentalbm.storage import networks as stored
 from mentalbm.storage import results
 from mentalbm.storage.archive import FORMAT, Archive, Refusal, damaged, pack
-from mentalbm.storage.migration import upgrade, upgrade_lab, upgrade_view
-from mentalbm.storage.networks import (
-    code_entry,
-    read_codes,
-    read_name,
-    read_settings,
-    settings_entry,
-)
+from mentalbm.storage.migration import upgrade, upgrade_view
 from mentalbm.storage.record import Record
 from mentalbm.storage.tables import read_table, table_entry
 from mentalbm.version import __version__
@@ -58,9 +52,9 @@ def save(path: str | Path, work: Work) -> None:
         "format": FORMAT,
         "version": VERSION,
         "written_by": __version__,
-        "settings": settings_entry(work.settings),
+        "settings": stored.settings_entry(work.settings),
         "code": work.code,
-        "codes": [code_entry(code) for code in work.codes],
+        "codes": [stored.code_entry(code) for code in work.codes],
         "seed": int(work.seed),
         "histories": [results.history_entry(history) for history in work.histories.values()],
         "studies": [{"name": n, **results.study_entry(study)} for n, study in work.studies.items()],
@@ -70,8 +64,8 @@ def save(path: str | Path, work: Work) -> None:
         content = pack(index, {f"{name}.json": getattr(work, name) for name in _NOTES})
         del index  # its copy of all the weights
         _read(io.BytesIO(content))  # the one sure way never to write what would not open
-    except Refusal as cause:
-        raise InputError(f"Cannot save {path}: {cause}") from cause
+    except InputError as error:
+        raise InputError(f"Cannot save {path}: {_cause(error)}") from error
     write_atomically(Path(path), content)
 
 
@@ -84,8 +78,14 @@ def load(path: str | Path) -> Work:
             return _read(file)
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror or error}.") from error
-    except Refusal as cause:
-        raise InputError(f"Cannot open {path}: {cause}") from cause
+    except InputError as error:
+        raise InputError(f"Cannot open {path}: {_cause(error)}") from error
+
+
+def _cause(error: InputError) -> str:
+    """What the model itself refuses, such as an unknown setting, a later version may have added."""
+    by_model = not isinstance(error, Refusal)
+    return f"it needs a newer MentalBM, or is damaged. {error}" if by_model else str(error)
 
 
 def _read(file: BinaryIO) -> Work:
@@ -98,24 +98,23 @@ def _read(file: BinaryIO) -> Work:
             f"{VERSION}). Update MentalBM to open it."
         )
     index.require(version >= 1, "version", "must be at least 1")
-    upgrade(index, version)
+    notes = {name: archive.json(f"{name}.json") for name in _NOTES}
+    upgrade(index, notes["lab"], version)
+    settings = stored.read_settings(index)
+    upgrade_view(notes["view"], settings, version)
     histories = map(results.read_history, index.records("histories"))
     studies = ((r.value("name", str), results.read_study(r)) for r in index.records("studies"))
     tables = map(read_table, index.records("tables"))
-    codes = _by_name("codes", ((code.name, code) for code in read_codes(index)))
-    drawn = len(codes) <= MAX_DRAWN and all(code.matrix for code in codes.values())
-    index.require(drawn, "codes", f"must be at most {MAX_DRAWN} drawn codes")
-    settings, notes = read_settings(index), {name: archive.json(f"{name}.json") for name in _NOTES}
-    upgrade_lab(notes["lab"], version)
-    upgrade_view(notes["view"], settings, version)
+    drawn = (stored.read_code(index, entry) for entry in index.value("codes", list))
+    codes = _by_name("codes", ((code.name, code) for code in drawn))
+    fit = len(codes) <= MAX_DRAWN and all(code.matrix for code in codes.values())
+    index.require(fit, "codes", f"must be at most {MAX_DRAWN} drawn codes")
     return Work(
         settings=settings,
-        code=read_name(index, "code", BUILT_IN_CODES | dict(codes)),
+        code=stored.read_name(index, "code", [*BUILT_IN_CODES, *codes]),
         codes=tuple(codes.values()),
         seed=index.whole("seed", 0, MAX_SEED),
-        histories=_by_name(
-            "live networks", ((history.network.code, history) for history in histories)
-        ),
+        histories=_by_name("live networks", ((live.network.code, live) for live in histories)),
         studies=_by_name("studies", studies),
         tables=tuple(_by_name("tables", ((table.name, table) for table in tables)).values()),
         **notes,

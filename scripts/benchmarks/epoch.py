@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.neural_network import BernoulliRBM
 
 from mentalbm.model.families import create_network
-from mentalbm.model.meanfield.network import MeanFieldNetwork
-from mentalbm.model.meanfield.settling import columns
-from mentalbm.model.meanfield.tutoring import TUTOR_STEPS
+from mentalbm.model.learning import TUTOR_STEPS
 from mentalbm.model.parameters import Parameters
+from mentalbm.model.protocol import Network
 from mentalbm.model.settings import resolve
+from mentalbm.model.stack import Stack, TutoredStack
 from mentalbm.model.task import RESULT
 from mentalbm.model.training import train_one
 from scripts.benchmarks import Row
@@ -21,10 +21,10 @@ ROUNDS, EPOCHS = 15, 20
 TUTORED_STACK = 5  # as in a study
 
 
-def _reading_products(networks: list[MeanFieldNetwork]) -> Callable[[], object]:
+def _reading_products(networks: list[Network]) -> Callable[[], object]:
     """The seven products of the engine's epoch, with the same shapes and memory order."""
     p = Parameters.join([network.parameters for network in networks])
-    v0 = columns(networks[0].layout, networks[0].task.facts)
+    v0 = networks[0].layout.columns(networks[0].task.facts)
     v1 = np.tile(v0, (len(networks), 1, 1))
     h, weighted_v0, weighted_v1 = p.Wc @ v0, v1.mT.copy(), v1.copy().mT
     factors = [(p.Wc, v0), (p.W, h), (p.Lb, v0), (p.Wc, v1)]
@@ -37,7 +37,7 @@ def _reading_seconds(code: str) -> np.ndarray:
     """The engine, its products, and scikit-learn."""
     networks = [create_network(code, STANDARD.settings, seed) for seed in STANDARD.seeds]
     patterns = networks[0].layout.encode(networks[0].task.facts)
-    own_calls = [networks[0].stack(networks).learn, _reading_products(networks)]
+    own_calls = [Stack(networks).learn, _reading_products(networks)]
     calls = [lambda call=call: [call() for _ in range(EPOCHS)] for call in own_calls]
     epochs = EPOCHS * len(networks)  # in one long fit, so that its checks of the input hardly count
     machine = BernoulliRBM(
@@ -46,7 +46,7 @@ def _reading_seconds(code: str) -> np.ndarray:
     return side_by_side([*calls, partial(machine.fit, patterns)], ROUNDS) / epochs
 
 
-def _tutoring_arithmetic(network: MeanFieldNetwork) -> Callable[[], None]:
+def _tutoring_arithmetic(network: Network) -> Callable[[], None]:
     """The products and exponentials of a stack's tutoring epoch, on arrays of the same shapes."""
     hidden, facts = network.settings.hidden_units, len(network.task.facts)
     visible, result = network.layout.size + 1, len(network.layout.units(RESULT))
@@ -78,7 +78,7 @@ def _tutoring_arithmetic(network: MeanFieldNetwork) -> Callable[[], None]:
 def _tutoring_seconds(code: str) -> np.ndarray:
     """The engine, and its arithmetic alone."""
     network = train_one(create_network(code, resolve("connected", {"tutor_epochs": 0}), SEED))
-    calls = network.stack([network] * TUTORED_STACK).tutor, _tutoring_arithmetic(network)
+    calls = TutoredStack([network] * TUTORED_STACK).learn, _tutoring_arithmetic(network)
     return side_by_side(calls, ROUNDS, repeats=5) / TUTORED_STACK
 
 

@@ -10,9 +10,9 @@ import pytest
 
 import mentalbm
 from mentalbm.model.families import create_network
-from mentalbm.model.protocol import resumed
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
+from tests.model.networks import after
 
 FACTS = [(a, b, a + b) for a in range(1, 10) for b in range(1, 10)]
 FIELD = [0] * 9 + [1] * 9 + [2] * 18  # of each visible unit, in the numerosity code
@@ -144,11 +144,6 @@ def frequencies_of(network):
     return frequencies
 
 
-def after(network, epochs):
-    *_, (snapshot,) = train([network], until=network.epoch + epochs, stop_at_mastery=False)
-    return snapshot.network
-
-
 @pytest.mark.parametrize(
     "changes",
     [
@@ -172,11 +167,11 @@ def test_one_epoch(changes):
     base = {"hidden_units": 4, "learning_rate": 0.7, "momentum": 0.6, "weight_decay": 0.02}
     settings = resolve("standard", {**base, "initial_weights": 0.5, "hidden_bias": 0, **changes})
     # Three epochs in, so that no weight and no velocity is still zero.
-    network = after(create_network("numerosity", settings, 11), 3)
-    chances = resumed(network.generator_state).random((len(FACTS), settings.hidden_units)).tolist()
+    (network,) = after(3, create_network("numerosity", settings, 11))
+    chances = network.generator().random((len(FACTS), settings.hidden_units)).tolist()
     gradients = Textbook(network).gradients(frequencies_of(network), chances)
 
-    old, new = network.state(), after(network, 1).state()
+    old, new = network.state(), after(1, network)[0].state()
     assert ("K" in old) == settings.hidden_links
     for name in old.keys() & set("WLKbc"):
         velocity = np.empty(old[name].shape)
@@ -192,7 +187,7 @@ def test_one_epoch(changes):
 )
 def test_one_epoch_of_tutoring(changes):
     base = {"hidden_units": 4, "initial_weights": 0.5, "max_epochs": 5, "held_out": 0.5}
-    network = after(create_network("numerosity", resolve("connected", base | changes), 11), 5)
+    (network,) = after(5, create_network("numerosity", resolve("connected", base | changes), 11))
     means, squares = defaultdict(float), defaultdict(float)
     for epoch in (1, 2):  # the second has averages to build on
         g = Textbook(network, own_steps=15).gradients(frequencies_of(network), [None] * len(FACTS))

@@ -5,34 +5,34 @@ import pytest
 
 from mentalbm.analysis.history import History, train_one_epoch
 from mentalbm.errors import InputError
-from mentalbm.model.families import codes_for, create_network
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import MAX_SEED, SETTINGS, parse_assignments, resolve, show
-from mentalbm.model.training import train
+from tests.model.networks import after
 
 NUMBERS = [s for s in SETTINGS.values() if not s.choices and not isinstance(s.default, bool)]
 
 
-def extremes(setting):
-    return (False, True) if isinstance(setting.default, bool) else setting.choices or setting.limits
+def short_recall(code, settings, seed=MAX_SEED):
+    (network,) = after(2, create_network(code, settings, seed))
+    trajectory = network.settle(network.task.problem(41))
+    assert all(np.isfinite(array).all() for array in (trajectory.energy, *network.state().values()))
+    if code != "dual":  # where the strongest noise can overflow the rivalry of some facts
+        assert set(network.recall().steps) <= set(range(settings.max_steps + 1))
+    return trajectory.hidden.tobytes() + trajectory.change.tobytes()
 
 
-def assert_usable(code, settings):
-    *_, (snapshot,) = train([create_network(code, settings, MAX_SEED)], until=3)
-    network = snapshot.network
-    trajectory, recall = network.settle(network.task.problem(40)), network.recall()
-    assert network.epoch == 3
-    assert all(np.isfinite(array).all() for array in network.state().values())
-    assert np.isfinite(trajectory.energy).all()
-    assert 0 <= recall.steps.min() <= recall.steps.max() <= settings.max_steps
-
-
-@pytest.mark.parametrize(
-    ("name", "value"), [(s.name, value) for s in SETTINGS.values() for value in extremes(s)]
-)
-def test_a_setting_at_its_limit(name, value):
-    settings = resolve("standard", parse_assignments([f"{name}={show(value)}"]))
-    assert getattr(settings, name) == value
-    assert_usable(codes_for(settings)[0], settings)
+@pytest.mark.parametrize(("code", "preset"), [("numerosity", "standard"), ("dual", "humanlike")])
+@pytest.mark.parametrize("name", SETTINGS)
+def test_every_setting_works_at_its_limits_and_matters(code, preset, name):
+    setting, seen = SETTINGS[name], set()
+    is_switch = isinstance(setting.default, bool)
+    for value in (False, True) if is_switch else setting.choices or setting.limits:
+        settings = resolve(preset, parse_assignments([f"{name}={show(value)}"]))
+        assert getattr(settings, name) == value
+        seen.add(short_recall(code, settings, seed=0))
+    # These say when a phase of training stops, which `after` overrides, or need an equation.
+    unused = ("max_epochs", "stop_at_mastery", "tutor_epochs", "forced_tutor_epochs", "suggestion")
+    assert len(seen) > 1 or name in unused
 
 
 @pytest.mark.parametrize("rule", ["mean-field-cd", "sampled-cd", "supervised"])
@@ -40,7 +40,7 @@ def test_a_setting_at_its_limit(name, value):
 def test_no_hidden_units(rule, links):
     changes = {"hidden_units": 0, "hidden_links": True, "change_measure": "max"}
     settings = resolve("standard", {"rule": rule, "visible_links": links, **changes})
-    assert_usable("log", settings)
+    short_recall("log", settings)
     history = train_one_epoch(History.begin(create_network("bar", settings, 0)))
     assert history.measures[-1].reconstruction_error > 0
 
@@ -61,6 +61,7 @@ def test_a_number_outside_its_range_is_refused(setting):
         ("standard", "rule=hebb", "one of mean-field-cd"),
         ("standard", "treshold=1", "Did you mean threshold"),
         ("standard", "threshold", "NAME=VALUE"),
+        ("standard", "operation=subtraction", "one of addition"),
         ("nosy", "threshold=1", "Did you mean noisy"),
     ],
 )

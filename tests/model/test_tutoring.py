@@ -9,8 +9,10 @@ from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import make_plan
 from mentalbm.model import training
 from mentalbm.model.families import create_network
+from mentalbm.model.protocol import Network
 from mentalbm.model.settings import resolve
 from mentalbm.storage import Work, load, save
+from tests.model.networks import same_weights
 
 SHORT = {"hidden_units": 8, "max_epochs": 23, "tutor_epochs": 45}
 
@@ -23,10 +25,6 @@ def watched(history):
     return [history, *filter(None, train_watched(history))][-1]
 
 
-def same_weights(one, other):
-    return np.array_equal(one.parameters.packed, other.parameters.packed)
-
-
 @pytest.mark.parametrize(("best", "kept_bytes"), [(7, 0), (23, 64e6), (24, 0), (41, 64e6), (68, 0)])
 def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(monkeypatch, best, kept_bytes):
     """Also where they came during reading, or between two tests of mastery."""
@@ -34,9 +32,7 @@ def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(monkeypatch, 
     every_epoch += [
         s[0].network for s in training.train(every_epoch[-1:], range(99), tutoring=True)
     ]
-    monkeypatch.setattr(
-        training, "known_facts", lambda n: np.ones(9 if n.epoch in (best, 68) else 5)
-    )
+    monkeypatch.setattr(Network, "known_facts", lambda n: np.ones(5 + (n.epoch in (best, 68))))
     monkeypatch.setattr(training, "_KEPT_BYTES", kept_bytes)
     for network in (training.train_one(start()), watched(History.begin(start())).network):
         assert (network.epoch, network.tutored_epochs) == (68, 45)

@@ -5,12 +5,10 @@ whose numbers end at 9 uses the first nine units of each kind. Activities are (u
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from mentalbm.arrays import Array, frozen, logistic, quiet_overflow
-from mentalbm.model.codes import get_code
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,53 +16,27 @@ class Lexicon:
     meaning: Array  # (amount units, names)
     naming: Array  # (names, amount units)
     resting_bias: float  # never learnt
-
-    @classmethod
-    def blank(cls, top: int, resting_bias: float = 0) -> Self:
-        nothing = frozen(np.zeros((top, top)), np.float32)
-        return cls(nothing, nothing, resting_bias)
-
-    @property
-    def top(self) -> int:
-        return len(self.meaning)
-
-    def named(self, prefix: str = "") -> dict[str, Array]:
-        return {f"{prefix}meaning": self.meaning, f"{prefix}naming": self.naming}
-
-    def amounts(self, names: Array) -> Array:
-        """The amount units' response to these names."""
-        return self.respond(self.meaning, names)
-
-    def names(self, amounts: Array) -> Array:
-        """The name units' response to these amounts."""
-        return self.respond(self.naming, amounts)
-
-    def overlap(self) -> Array:
-        """(names, names): how many amount units two names both switch on."""
-        evoked = self.amounts(np.eye(self.top, dtype=np.float32))
-        return evoked.T @ evoked
+    last_change: Array | float = 0  # of both matrices, for momentum
 
     @quiet_overflow
-    def respond(self, weights: Array, activity: Array) -> Array:
+    def response(self, weights: Array, activity: Array) -> Array:
+        """Of the amounts to names, through `meaning`, or of the names, through `naming`."""
         top = len(activity)
         return logistic(weights[:top, :top] @ activity + self.resting_bias)
 
+    def taught(self, amounts: Array, rate: float, momentum: float) -> "Lexicon":
+        """After one epoch of the delta rule, in which each column of `amounts` is met once."""
+        names = np.eye(len(amounts), dtype=np.float32)
+        to_amounts = (amounts - self.response(self.meaning, names)) @ names.T
+        to_names = (names - self.response(self.naming, amounts)) @ amounts.T
+        gradient = np.array([to_amounts, to_names]) / len(names)
+        change = frozen(momentum * self.last_change + rate * gradient)
+        meaning, naming = frozen(np.add([self.meaning, self.naming], change))
+        return Lexicon(meaning, naming, self.resting_bias, change)
 
-def learn(
-    lexicon: Lexicon, velocity: Lexicon, rate: float, momentum: float
-) -> tuple[Lexicon, Lexicon]:
-    """Both after one epoch of the delta rule, in which every number is met once."""
-    names, amounts = (
-        np.eye(lexicon.top, dtype=np.float32),
-        get_code("numerosity").patterns(lexicon.top).T,
-    )
-    moved, moves = [], []
-    for weights, last_move, given, wanted in (
-        (lexicon.meaning, velocity.meaning, names, amounts),
-        (lexicon.naming, velocity.naming, amounts, names),
-    ):
-        gradient = (wanted - lexicon.respond(weights, given)) @ given.T / lexicon.top
-        move = momentum * last_move + rate * gradient
-        moves.append(frozen(move))
-        moved.append(frozen(weights + move))
-    return Lexicon(moved[0], moved[1], lexicon.resting_bias), Lexicon(moves[0], moves[1], 0)
+    def likeness(self, by_ratio: bool) -> Array:
+        """(names, names): how many amount units two names both switch on, or else the cosine."""
+        evoked = self.response(self.meaning, np.eye(len(self.meaning), dtype=np.float32))
+        overlap = evoked.T @ evoked
+        lengths = np.sqrt(np.diag(overlap))
+        return overlap / np.outer(lengths, lengths) if by_ratio else overlap

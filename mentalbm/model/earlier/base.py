@@ -4,21 +4,21 @@ import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.settling import SettlingNetwork
 from mentalbm.model.parameters import Parameters
-from mentalbm.model.protocol import Stack
+from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Settings
+from mentalbm.model.stack import Stack
 from mentalbm.model.task import Task
 
 
 @dataclass(frozen=True, eq=False)
-class EarlierNetwork(SettlingNetwork):
+class EarlierNetwork(Network):
     """The settings hold the model's own constants; users cannot set them.
 
     `work` is the cost of learning so far, in crossings: a unit that updates its activity for one
@@ -38,8 +38,7 @@ class EarlierNetwork(SettlingNetwork):
         """An untrained network. `linked` (visible, visible) says which direct links exist."""
         shape = n_visible, n_hidden = layout.size, settings.hidden_units
         ones = Parameters.pack(np.ones(shape), linked, np.ones(n_visible), np.ones(n_hidden))
-        exists = ones.locked().packed[0]
-        return cls.untrained(code, seed, settings, task, layout, work=0, exists=exists)
+        return cls.untrained(code, seed, settings, task, layout, work=0, exists=ones.packed[0])
 
     @abstractmethod
     def learn(self, stack: "EarlierStack") -> Array | int:
@@ -58,9 +57,6 @@ class EarlierNetwork(SettlingNetwork):
 
     def with_settings(self, settings: Settings) -> Self:
         return self
-
-    def stack(self, networks: Sequence["EarlierNetwork"]) -> Stack[Any]:
-        return EarlierStack(networks)
 
 
 class EarlierStack(Stack[EarlierNetwork]):
@@ -82,7 +78,7 @@ class EarlierStack(Stack[EarlierNetwork]):
 
     def climb(self, gradient: Array) -> None:
         """One change of the weights along a gradient, which is packed as they are and is spent."""
-        settings, weights = self._model.settings, self.parameters.packed
+        settings, weights = self.settings, self.parameters.packed
         if settings.weight_decay:
             gradient[..., :-1] -= settings.weight_decay * weights[..., :-1]  # biases do not decay
         gradient *= self._model.exists
@@ -92,12 +88,5 @@ class EarlierStack(Stack[EarlierNetwork]):
         velocity += gradient
         weights += velocity
 
-    def mastered(self) -> Array:
-        return np.array([self.snapshot(i).recall().correct.all() for i in range(len(self._work))])
-
     def snapshot(self, index: int) -> EarlierNetwork:
         return replace(super().snapshot(index), work=int(self._work[index]))
-
-    def keep(self, which: Array) -> None:
-        super().keep(which)
-        self._work = self._work[which]

@@ -51,7 +51,6 @@ class BoltzmannNetwork(SumsNetwork, SteppingNetwork):
         stopping_explanation="Units flip on and off by chance, less as the network cools. Settled: "
         f"no free visible unit has flipped for {QUIET_SWEEPS} steps.",
     )
-    activity_range = (0, 1)
     constants = Settings(learning_rate=1.5, weight_decay=0, threshold=0.5)
     rate_halves_at = 300
 

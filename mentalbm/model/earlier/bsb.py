@@ -38,8 +38,7 @@ class BsbNetwork(SteppingNetwork):
     """Each number is a bar on a line joined to a random symbol. Every unit feeds every unit."""
 
     kind = "bsb"
-    traits = replace(STOPS_AT_LIMITS, title="Brain-State-in-a-Box")
-    activity_range = (-1, 1)
+    traits = replace(STOPS_AT_LIMITS, title="Brain-State-in-a-Box", frames_per_step=1)
 
     @classmethod
     def create(cls, seed: int) -> Self:

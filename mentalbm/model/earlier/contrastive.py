@@ -13,8 +13,6 @@ from mentalbm.model.codes import CODES
 from mentalbm.model.earlier.base import EarlierNetwork, EarlierStack
 from mentalbm.model.earlier.states import couplings, groups, products, showing
 from mentalbm.model.layout import make_layout, visible_link_mask
-from mentalbm.model.meanfield.learning import Learner
-from mentalbm.model.meanfield.settling import columns
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.protocol import Traits
 from mentalbm.model.settings import Settings
@@ -92,10 +90,7 @@ class BatchNetwork(SumsNetwork):
     constants = Settings()
 
     def learn(self, stack: EarlierStack) -> int:
-        facts = self.task.facts
-        shares = np.full((len(stack.generators), len(facts)), 1 / len(facts))
-        learner = Learner(self.layout, self.settings, columns(self.layout, facts), shares)
-        stack.velocity = learner.learn(stack.parameters, stack.velocity, stack.generators)
+        stack.read()
         return self.one_reconstruction_each()
 
 

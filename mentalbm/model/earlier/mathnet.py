@@ -71,7 +71,6 @@ class Mathnet(SteppingNetwork):
 
     kind = "mathnet"
     traits = replace(STOPS_AT_LIMITS, title="MATHNET")
-    activity_range = (-1, 1)
 
     scheduled: bool = False
 
@@ -96,7 +95,8 @@ class Mathnet(SteppingNetwork):
         return self.task.frequencies
 
     def learn(self, stack: EarlierStack) -> int:
-        p, answer = stack.parameters, self.rows(RESULT)
+        p = stack.parameters
+        answer = p.hidden_units + self.layout.units(RESULT)  # its rows in a state
         times_shown = self.times_shown(stack.epoch)
         shares = times_shown[times_shown > 0] / times_shown.sum()
         weights = couplings(p)

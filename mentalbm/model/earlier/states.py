@@ -8,14 +8,13 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.layout import Layout
-from mentalbm.model.meanfield.settling import columns
 from mentalbm.model.parameters import Parameters
 
 
 def showing(p: Parameters, layout: Layout, facts: Array) -> Array:
     """The state in which the visible units show the facts and the hidden units are 0."""
     state = np.zeros((len(p.packed), p.packed.shape[1] + 1, len(facts)), np.float32)
-    state[:, p.hidden_units :] = columns(layout, facts)
+    state[:, p.hidden_units :] = layout.columns(facts)
     return state
 
 
@@ -41,10 +40,3 @@ def products(state: Array, n_hidden: int, shares: Array | None = None) -> Array:
     """<s_i s_j>, the mean over patterns, packed as the weights are."""
     weights = 1 / state.shape[-1] if shares is None else shares.astype(np.float32)
     return state[:, :-1] @ (state[:, n_hidden:] * weights).mT
-
-
-def energy(p: Parameters, state: Array) -> Array:
-    """E = -½ Σ w_ij s_i s_j - Σ bias_i s_i, (networks, patterns)."""
-    halved = couplings(p).astype(float)
-    halved[..., :-1] /= 2
-    return -(state[:, :-1] * (halved @ state)).sum(axis=1)

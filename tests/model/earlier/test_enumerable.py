@@ -8,7 +8,8 @@ import pytest
 
 from mentalbm.model.codes import get_code
 from mentalbm.model.earlier.boltzmann import BoltzmannNetwork, sweep
-from mentalbm.model.earlier.states import couplings, energy, groups
+from mentalbm.model.earlier.states import couplings, groups
+from mentalbm.model.equations import energy
 from mentalbm.model.layout import Field, Layout, visible_link_mask
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.task import full_table
@@ -63,8 +64,8 @@ def divergence(network):
 
 def test_the_energy_is_the_textbook_sum():
     p = random_parameters(0)
-    state = np.vstack([STATES.T, np.ones(len(STATES))])[None]
-    assert energy(p, state)[0] == pytest.approx(exact_energy(p), abs=1e-5)
+    found = energy(STATES[:, HIDDEN:], STATES[:, :HIDDEN], **p.named())
+    assert found == pytest.approx(exact_energy(p), abs=1e-5)
 
 
 @pytest.mark.parametrize(("seed", "temperature", "other"), [(0, 1, 1.5), (1, 1, 0.7), (2, 2, 1.4)])

@@ -10,7 +10,6 @@ from mentalbm.model.earlier import contrastive, mathnet
 from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.earlier.states import couplings, groups, showing
 from mentalbm.model.parameters import Parameters
-from mentalbm.model.protocol import resumed
 from mentalbm.model.task import RESULT
 from mentalbm.model.training import train, train_one
 
@@ -37,7 +36,7 @@ def test_learning_fact_by_fact_matches_a_plain_loop():
     W, L, b, c = (array.astype(float) for array in start.parameters.named().values())
     rate, decay = start.settings.learning_rate, start.settings.weight_decay
     field = start.layout.field_of_unit
-    for v0 in resumed(start.generator_state).permutation(start.layout.encode(start.task.facts)):
+    for v0 in start.generator().permutation(start.layout.encode(start.task.facts)):
         h0 = expit(v0 @ W + c)
         v1 = expit(W @ h0 + v0 @ L + b)
         h1 = expit(v1 @ W + c)
@@ -92,7 +91,7 @@ def test_mathnet_learns_the_table_and_answers_when_its_units_are_decided(learnt_
 
 
 def test_each_mathnet_unit_sees_those_updated_before_it(learnt_mathnet):
-    p, answer = learnt_mathnet.parameters, learnt_mathnet.rows(RESULT)
+    p, answer = learnt_mathnet.parameters, 40 + learnt_mathnet.layout.units(RESULT)
     weights, state = couplings(p) / 8, showing(p, learnt_mathnet.layout, np.array([[7, 8, 12]]))
     expected = state[0, :, 0].astype(float)
     for unit in [*range(40), *np.random.default_rng(5).permutation(answer)]:
@@ -126,7 +125,7 @@ def test_the_schedule_shows_a_new_table_twice_and_then_small_facts_seven_times()
 def test_bsb_learns_by_the_delta_rule():
     start = get_model("bsb").create(0)
     weights = np.zeros((start.layout.size,) * 2)
-    for x in resumed(start.generator_state).permutation(start.layout.encode(start.task.facts)):
+    for x in start.generator().permutation(start.layout.encode(start.task.facts)):
         weights += 0.08 * np.outer(x - weights @ x, x) / (x @ x)
     assert after(1, "bsb").links()[1] == pytest.approx(weights, abs=1e-6)
 

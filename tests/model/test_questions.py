@@ -1,4 +1,4 @@
-"""True or false? The rule itself is checked unit by unit in test_equations.py."""
+"""Subtractions, equations to judge, and noise. test_equations.py checks the rules unit by unit."""
 
 import numpy as np
 import pytest
@@ -8,32 +8,17 @@ from mentalbm.analysis.inspection import latest_update, summed_input
 from mentalbm.analysis.verification import every_equation
 from mentalbm.errors import InputError
 from mentalbm.model.damage import Lesion
-from mentalbm.model.earlier.registry import MODELS
 from mentalbm.model.families import create_network
-from mentalbm.model.settings import resolve
+from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.task import full_table
 from mentalbm.model.verification import Equation
-
-
-def under(network, **settings):
-    return network.with_settings(network.settings.updated(settings))
-
-
-def test_the_expected_figures_of_numerosity():
-    network = mentalbm.train()
-    asked = [mentalbm.ask(network, q) for q in ("7+8=15", "7+8=16", "7+8=11", "2+3=5", "2+3=6")]
-    assert [t.says for t in asked] == [True, False, False, True, False]
-    assert [t.steps for t in asked] == [24, 25, 25, 10, 11] and all(t.correct for t in asked)
-    assert (asked[1].proposed, asked[1].answer, asked[1].question) == (16, 15, (7, 8, 16))
+from tests.model.networks import same_weights, under
 
 
 def test_with_no_pull_judging_is_recalling(trained):
     network = under(trained, suggestion=0, input_noise=0.2)
-    judged, recalls = (
-        network.judge(network.task.facts, 3),
-        [network.recall(trial=n) for n in (1, 2, 3)],
-    )
-    np.testing.assert_equal(judged.times, [recall.times for recall in recalls])
+    judged = network.judge(network.task.facts, 3)
+    np.testing.assert_equal(judged.times, [network.recall(trial=n).times for n in (1, 2, 3)])
     assert not judged.correct.all()
     shown, open_ = (mentalbm.ask(network, text) for text in ("7+8=16", "7+8"))
     np.testing.assert_array_equal(shown.visible, open_.visible)
@@ -47,10 +32,8 @@ def test_many_at_once_are_judged_as_each_alone_with_a_drawn_code_noise_and_damag
     judged = network.judge(equations, 2)
     for trial, row in np.ndindex(2, len(equations) // 40):
         alone = network.settle(Equation(*equations[40 * row].tolist()), trial=trial + 1)
-        at_once = (
-            array[trial, 40 * row] for array in (judged.said_true, judged.steps, judged.correct)
-        )
-        assert (alone.says, alone.steps, alone.correct) == tuple(at_once)
+        at_once = np.array([judged.said_true, judged.steps, judged.correct])[:, trial, 40 * row]
+        assert [alone.says, alone.steps, alone.correct] == at_once.tolist()
 
 
 def test_a_strong_pull_fools_it_and_no_rest_is_no_answer(trained):
@@ -81,11 +64,38 @@ def test_the_range_is_the_operations_and_holds_for_many_at_once(trained):
         trained.judge(np.array([[7, 8, 15], [9, 9, 19]]))
 
 
-def test_other_models_say_that_they_cannot():
-    earlier = [model.create(0) for model in MODELS.values()]
-    for network in (create_network("dual", resolve("humanlike"), 0), *earlier):
-        if network.kind != "mean-field":
-            with pytest.raises(InputError, match="can judge"):
-                network.settle(Equation(2, 3, 6))
-            with pytest.raises(InputError, match="can judge"):
-                network.judge(np.array([[2, 3, 6]]))
+def test_a_shown_unit_is_off_by_a_normal_share_that_seed_fact_and_trial_decide(trained):
+    network, clean = under(trained, input_noise=0.5), trained.shown_facts(1)
+    shown = np.array([network.shown_facts(trial) for trial in range(1, 31)])
+    z = (shown[:, clean == 1] - 1) / 0.5
+    assert (z.mean(), z.std()) == pytest.approx((0, 1), abs=0.02)
+    assert not shown[:, clean == 0].any() and shown.min() < 0  # not clipped
+    assert not np.array_equal(network.recall(trial=1).steps, network.recall(trial=2).steps)
+    younger, other = (create_network("numerosity", network.settings, seed) for seed in (0, 1))
+    assert np.array_equal(younger.shown_facts(7), shown[6])
+    assert not np.array_equal(other.shown_facts(7), shown[6])
+
+
+def test_noise_touches_neither_learning_nor_mastery(trained):
+    network = mentalbm.train(preset="standard", input_noise=1)
+    assert network.epoch == trained.epoch and same_weights(network, trained)
+    assert network.recall().accuracy < 0.9
+
+
+@pytest.mark.parametrize("text", ["15-7", "15 − 7", " 15 - 7 = ?"])
+def test_a_subtraction_clamps_the_sum_and_one_operand(trained, text):
+    trajectory = mentalbm.ask(trained, text)
+    assert trained.task.describe(trajectory.problem) == "15 − 7" and trajectory.right_answer == 8
+    assert np.array_equal(trajectory.visible, mentalbm.ask(trained, "7+?=15").visible)
+
+
+@pytest.mark.parametrize("text", ["3-7", "7-7", "18-2", "30-12"])
+def test_a_subtraction_outside_the_table_is_refused(trained, text):
+    with pytest.raises(InputError, match=f"{text.replace('-', ' − ')} is outside"):
+        mentalbm.ask(trained, text)
+
+
+def test_a_subtraction_is_as_large_as_the_sum_that_answers_it():
+    terms = OPERATIONS["subtraction"].terms(np.array([[15, 8], [14, 7]]))
+    assert terms.tolist() == [[7, 8], [7, 7]]
+    assert [OPERATIONS["subtraction"].written(*pair) for pair in terms] == ["15 − 8", "14 − 7"]

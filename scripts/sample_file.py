@@ -17,12 +17,13 @@ from mentalbm.human.false_trials import FalseTrials
 from mentalbm.human.table import HumanTable, estimated_roster
 from mentalbm.jobs.steps import finish
 from mentalbm.lab.registry import get_experiment
+from mentalbm.lab.result import Result
 from mentalbm.model.drawn import drawn_code
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.training import Snapshot, train_one
 from mentalbm.storage import Work, save
-from mentalbm.storage.lab_results import result_to_json
+from mentalbm.storage.lab_results import write_lab
 from mentalbm.storage.work import VERSION
 
 
@@ -48,7 +49,8 @@ def sample_work() -> Work:
     *_, tutored = train_watched(History.begin(create_network(drawn, brief, 0)))
     options = {"values": "0,2", "networks": 1}
     sweep = get_experiment("sweep")
-    result = finish(sweep.reports(sweep.setup(small, 0, options)))
+    setup = sweep.setup(small, options)
+    result = Result("sweep", setup, finish(sweep.work(setup)))
     lesson = {
         "source": "# A lesson\n## A step\n> Which?\n```try\nask 7+8\n```\nThis one.\n",
         "place": 0,
@@ -66,7 +68,7 @@ def sample_work() -> Work:
             "Cancelled": replace(study, plan=replace(study.plan, networks=3)),
         },
         tables=(table,),
-        lab={"options": {"sweep": options}, "results": {"sweep": result_to_json(result)}},
+        lab=write_lab({"sweep": options}, {"sweep": result}),
         lesson={"student": "A student", "begun": [lesson], "current": 0},
         view={"page": "settle", "number": 7, "problem": "3 + ? = 8", "study": "Cancelled"},
     )

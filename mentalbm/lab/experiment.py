@@ -1,18 +1,19 @@
-"""How an experiment is declared, and how it is run."""
+"""How an experiment is declared, and how its input is checked."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from types import MappingProxyType
+from dataclasses import dataclass, replace
 
 from mentalbm.analysis.study import describe_seeds
 from mentalbm.errors import InputError, unknown_name
-from mentalbm.jobs.steps import Progress, Steps, relay
-from mentalbm.lab.options import CODE_OPTIONS, ChoiceOption, ignore_settings, named_codes
+from mentalbm.jobs.steps import Steps
+from mentalbm.lab.options import CODE_OPTIONS, SEED, ChoiceOption, named_codes, option
 from mentalbm.lab.result import Findings, Result, Setup
 from mentalbm.model.codes import Code
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.families import create_network
-from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, check_seed
+from mentalbm.model.settings import SETTINGS, Setting, Settings, Value
+
+MAX_NETWORKS = 100  # of each condition; all of them are kept until the experiment ends
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,14 @@ class Experiment:
     title: str
     question: str
     method: str
-    options: tuple[Setting, ...]  # one of them is `networks`
-    work: Callable[[Setup], Steps[Findings]]
-    # The settings that it really runs under, from the user's and the checked options. It may
-    # raise InputError, to refuse a combination before anything is trained.
-    prepare: Callable[[Settings, Mapping[str, Value]], Settings] = lambda settings, _: settings
+    work: Callable[[Setup], Steps[Findings]]  # its partial results have only charts
+    options: tuple[Setting, ...] = ()  # beside `networks` and `seed`
+    networks: int = 5  # by default
+    # The settings that it really runs under, from a setup with the user's. It may raise InputError,
+    # to refuse a combination before anything is trained. None if no setting applies to its models.
+    prepare: Callable[[Setup], Settings] | None = lambda setup: setup.settings
+    mean_field_only: bool = False
+    addition_only: bool = False
     # Defaults that depend on the user's settings, in place of those declared.
     usual: Callable[[Settings], Mapping[str, Value]] = lambda _: {}
     # The models that Settle can show. `create(setup.seed)` starts the first network of each.
@@ -34,24 +38,27 @@ class Experiment:
     offered: bool = True  # by the window; if not, it is listed there only once it has a result
 
     def declared(self, drawn: Iterable[str] = ()) -> dict[str, Setting]:
-        """Its options by name, with these drawn codes on offer."""
-        titles = {name: name for name in drawn}
-        return {
-            option.name: option.adding(titles)
-            if isinstance(option, ChoiceOption) and option.name in CODE_OPTIONS
-            else option
-            for option in self.options
-        }
+        """All its options by name, with these drawn codes on offer."""
+        help = "How many are trained for each condition."
+        networks = option("networks", self.networks, "Networks", help, (1, MAX_NETWORKS))
+        declared = {setting.name: setting for setting in (*self.options, networks, SEED)}
+        for name, setting in declared.items():
+            if isinstance(setting, ChoiceOption) and name in CODE_OPTIONS:
+                declared[name] = setting.adding({code: code for code in drawn})
+        return declared
 
     def defaults(self, settings: Settings) -> dict[str, Value]:
-        return {option.name: option.default for option in self.options} | dict(self.usual(settings))
+        declared = {name: setting.default for name, setting in self.declared().items()}
+        return {**declared, **self.usual(settings)}
+
+    def checked(self, options: Mapping[str, object], drawn: Iterable[str]) -> dict[str, Value]:
+        declared = self.declared(drawn)
+        if unknown := [name for name in options if name not in declared]:
+            raise unknown_name("option", unknown[0], declared)
+        return {name: declared[name].check(value) for name, value in options.items()}
 
     def setup(
-        self,
-        settings: Settings,
-        seed: object = 0,
-        options: Mapping[str, object] | None = None,
-        drawn: Iterable[Code] = (),
+        self, settings: Settings, options: Mapping[str, object] = {}, drawn: Iterable[Code] = ()
     ) -> Setup:
         """Check the input, and fill in the options that were not given. They may name `drawn`."""
         own: dict[str, Code] = {}
@@ -59,73 +66,48 @@ class Experiment:
             if code.name.lower() in map(str.lower, own):
                 raise InputError(f"Two different codes are called “{code.name}”. Rename one.")
             own[code.name] = code
-        declared, values = self.declared(own), self.defaults(settings)
-        for name, value in (options or {}).items():
-            if name not in declared:
-                raise unknown_name("option", name, declared)
-            values[name] = declared[name].check(value)
-        used = self.prepare(settings, values)
+        if self.mean_field_only and settings.origin.dual_code:
+            raise InputError(f"This experiment is not about the model “{settings.origin.title}”.")
+        if self.addition_only and settings.operation != "addition":
+            raise InputError(f"This experiment's people did addition, not {settings.operation}.")
+        values = self.defaults(settings) | self.checked(options, own)
         chosen = tuple(own[name] for name in named_codes(values) if name in own)
+        seed = int(values.pop(SEED.name))
+        setup = Setup(settings, values, seed, int(values["networks"]), chosen)
+        setup = replace(setup, settings=self.prepare(setup) if self.prepare else Settings())
         for code in chosen:
-            create_network(code, used, 0)  # or a refusal, as for multiplication
-        networks = int(values["networks"])
-        return Setup(used, MappingProxyType(values), check_seed(seed), networks, chosen)
-
-    def reports(self, setup: Setup) -> Steps[Result]:
-        """Run it. The fraction done never falls, even if the work has to start again.
-
-        A partial result has only charts.
-        """
-        furthest = 0.0
-        so_far: Result | None = None
-
-        def onward(progress: Progress[Findings]) -> Progress[Result]:
-            nonlocal furthest, so_far
-            furthest = max(furthest, progress.fraction)
-            if progress.partial and not (so_far and so_far.findings is progress.partial):
-                so_far = Result(self.name, setup, progress.partial)
-            return Progress(furthest, so_far)
-
-        return Result(self.name, setup, (yield from relay(self.work(setup), onward)))
+            create_network(code, setup.settings, 0)  # or a refusal, as for multiplication
+        return setup
 
     def in_words(self, setup: Setup) -> str:
         """What a run uses, in the window's words."""
-        model = "" if self.prepare is ignore_settings else setup.settings.in_words()
-        options = (
-            ": ".join(self._say(name, value))
-            for name, value in setup.options.items()
-            if name != "networks" and value != ""
-        )
-        return "; ".join(filter(None, [model, *options, describe_seeds(setup.seeds, "network")]))
+        given = {name: value for name, value in setup.options.items() if name != "networks"}
+        options = (f"{label}: {value}" for label, value in self._said(given).items() if value)
+        model = [setup.settings.in_words()] if self.prepare else []
+        return "; ".join([*model, *options, describe_seeds(setup.seeds, "network")])
 
     def why_outdated(self, result: Result, now: Setup) -> str:
         """What has changed since its run, in the window's words."""
+        then = result.setup
         if not result.repeatable:
             return "an earlier version of MentalBM made it"
-        then = result.setup
-
-        def said(setup: Setup) -> dict[str, str]:
-            # Another preset brings many changes of its own.
-            settings = (
-                setup.settings.values() if then.settings.preset == now.settings.preset else {}
-            )
-            values = {**settings, **setup.options, "the first network": setup.seed}
-            model = {"the model": f"“{setup.settings.origin.title}”"}
-            return model | dict(map(self._say, values, values.values()))
-
-        old, new = said(then), said(now)
+        if then.settings.preset != now.settings.preset:  # which brings many changes of its own
+            return f"the model was “{then.settings.origin.title}”"
+        old, new = (
+            self._said({**setup.settings.values(), **setup.options, SEED.name: setup.seed})
+            for setup in (then, now)
+        )
         changes = [
-            f"{label} was {old.get(label, 'not set')} and is now {value}"
+            f"{label} was {old.get(label) or 'not set'} and is now {value or 'not set'}"
             for label, value in new.items()
             if old.get(label) != value
         ]
-        edited = {code.name for code in then.drawn} & {
-            code.name for code in now.drawn if code not in then.drawn
-        }
-        changes += [f"the code “{name}” was edited" for name in sorted(edited)]
-        return ", ".join(changes) or "its options have changed"
+        edited = [f"the code “{code.name}” was edited" for code in {*now.drawn} - {*then.drawn}]
+        return ", ".join(changes or sorted(edited)) or "its options have changed"
 
-    def _say(self, name: str, value: Value) -> tuple[str, str]:
-        """A label and a value. A result from a later version may have options unknown here."""
-        setting = self.declared().get(name) or SETTINGS.get(name)
-        return (setting.label, setting.say(value)) if setting else (name, str(value))
+    def _said(self, values: Mapping[str, Value]) -> dict[str, str]:
+        """By label. A result from a later version may have options that are unknown here."""
+        known = SETTINGS | self.declared()
+        return {
+            known[name].label: known[name].say(values[name]) for name in values if name in known
+        }

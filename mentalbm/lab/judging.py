@@ -1,33 +1,27 @@
-"""True or false? The course's adults and a code's networks, and our rules for comparing them."""
+"""True or false? Networks judge every fact, and our rules compare them with people."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Sequence
 
-from mentalbm.analysis.likeness import FAR, judging_traits, performance_of
+from mentalbm.analysis.likeness import FAR, judging_traits
 from mentalbm.analysis.verification import SPLITS, Performance, averaged, every_equation, take_test
-from mentalbm.charts import Axis
-from mentalbm.human.builtin import COURSE, builtin_table
-from mentalbm.jobs.steps import Steps, for_each, part
+from mentalbm.jobs.steps import Steps, for_each
 from mentalbm.model.protocol import Network
 
-OFF_BY = Axis("Off by", whole=True)
 NEAR_RULE = f"a miss of 1 is accepted at least 1.5 times as often as one of {SPLITS[-1]}"
 COST_RULE = "the cost falls with the distance, in the whole 95% interval over equations"
 
 
-@cache
-def adults_judging() -> Performance:
-    return performance_of(builtin_table(COURSE))
+def with_noise(network: Network, noise: float) -> Network:
+    return network.with_settings(network.settings.updated({"input_noise": noise}))
 
 
-def judge_every_fact(networks: Iterable[Network], trials: int, noise: float) -> Steps[Performance]:
+def judge_every_fact(networks: Sequence[Network], trials: int, noise: float) -> Steps[Performance]:
     """Each fact is shown true, and off by each split in both directions."""
 
     def judge(network: Network) -> Performance:
-        noisy = network.with_settings(network.settings.updated({"input_noise": noise}))
-        return take_test(noisy, every_equation(network.task), trials)
+        return take_test(with_noise(network, noise), every_equation(network.task), trials)
 
-    return averaged((yield from part(for_each(judge, list(networks)), 0, 1)))
+    return averaged((yield from for_each(judge, networks)))
 
 
 def percent_accepted(judged: Performance) -> list[float]:

@@ -9,7 +9,6 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
-from mentalbm.analysis.curves import Times, size_curve
 from mentalbm.analysis.statistics import Estimate, Quantity, percent, signed
 from mentalbm.analysis.summary import PARTIAL
 from mentalbm.charts import Axis, Plot, Rule, Series
@@ -30,12 +29,11 @@ def written(value: float, axis: Axis) -> str:
     return f"{value:z,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
 
 
-def cell(estimate: Estimate | float, axis: Axis = RIGHT) -> Quantity:
+def cell(estimate: Estimate, axis: Axis = RIGHT) -> Quantity:
     """For a table. A spreadsheet gets a percentage as a share, as from every other table."""
-    found = estimate if isinstance(estimate, Estimate) else Estimate(estimate)
-    numbers = astuple(found)
+    numbers = astuple(estimate)
     value, low, high = (written(number, axis) for number in numbers)
-    text = value if math.isnan(found.low) else f"{value} [{low}, {high}]".replace("%,", ",")
+    text = value if math.isnan(estimate.low) else f"{value} [{low}, {high}]".replace("%,", ",")
     return Quantity(text, *(number / (100 if axis.span == PERCENT else 1) for number in numbers))
 
 
@@ -49,22 +47,14 @@ def series(
     values: Sequence[Estimate],
     colour: str,
     places: Iterable[float] | None = None,
-    partial: Sequence[bool] | bool = (),
+    partial: Sequence[bool] = (),
 ) -> Series:
     """With no places, a value for each category. Hollow is a partial table; "muted" a baseline."""
     x = np.array([*(range(len(values)) if places is None else places)], float)
     y, low, high = np.reshape([*map(astuple, values)], (-1, 3)).T
-    hollow = (partial,) * len(x) if isinstance(partial, bool) else tuple(partial)
-    names = tuple(f"{label} ({PARTIAL})" if is_partial else label for is_partial in hollow)
-    line = Series(label, x, y, colour, marker="filled", low=low, high=high, hollow=hollow)
+    names = [f"{label} ({PARTIAL})" if is_partial else label for is_partial in partial]
+    line = Series(label, x, y, colour, marker="filled", low=low, high=high, hollow=tuple(partial))
     return replace(line, names=names, line="dashed" if colour == "muted" else "solid")
-
-
-def curve(label: str, times: Times, colour: str, partial: Sequence[bool] | bool = ()) -> Series:
-    """Reaction time by the sum of the operands."""
-    found = size_curve(times)
-    values = [*map(Estimate, found.means, found.low, found.high)]
-    return series(label, values, colour, found.sizes, partial)
 
 
 def line_plot(
@@ -84,7 +74,7 @@ def scatter(points: Series) -> Series:
 def row_plot(
     title: str, rows: Axis, measured: Axis, marks: Sequence[Series], rules: Sequence[Rule] = ()
 ) -> Plot:
-    """Turned on its side: a row for each category, from the top, with a dot or a bar in it."""
+    """Turned on its side: a row for each category, from the top, with a bar or dots in it."""
     places = [place for mark in marks for place in mark.x]
     shared = len(set(places)) < len(places)
 
@@ -93,8 +83,9 @@ def row_plot(
         if shared:
             step = min(_DODGE, 0.7 / len(marks))
             return replace(mark, shift=(index - (len(marks) - 1) / 2) * step)
-        mark = replace(mark, tags=tuple(written(x, measured).replace("-", "−") for x in mark.x))
-        return replace(mark, bars="across", marker="none") if measured.span == PERCENT else mark
+        figures = [written(x, measured).replace("-", "−") for x in mark.x]
+        mark = replace(mark, tags=mark.tags or figures)
+        return mark if measured.log else replace(mark, bars="across", marker="none")
 
     zero = [Rule("x", 0.0)] if measured.span == CORRELATION else []
     down = replace(rows, span=(len(rows.names) - 0.5, -0.5))

@@ -7,9 +7,11 @@ from typing import Any
 
 from mentalbm.analysis.statistics import Quantity
 from mentalbm.analysis.study import describe_seeds
+from mentalbm.analysis.summary import people_and_task
 from mentalbm.charts import Plot, Statement
 from mentalbm.errors import InputError
-from mentalbm.lab.options import split_items
+from mentalbm.human.table import HumanTable
+from mentalbm.lab.options import named_codes
 from mentalbm.model.codes import Code, get_code
 from mentalbm.model.settings import MAX_SEED, Settings, Value, show
 
@@ -52,6 +54,11 @@ class Citation:
 
     credit: str
     note: str  # who they are, and what they did
+
+    @staticmethod
+    def of(people: HumanTable) -> "Citation":
+        who = f"{people.title}, {people.operation}: {people_and_task(people)}"
+        return Citation(people.credit, f"{who}. {people.credit}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +105,11 @@ class Setup:
     def __getitem__(self, option: str) -> Any:
         return self.options[option]
 
-    def listed(self, option: str) -> list[str]:
-        """The items of a `ListOption`."""
-        return split_items(str(self.options[option]))
-
-    def code(self, name: str) -> Code:
-        return next((code for code in self.drawn if code.name == name), None) or get_code(name)
+    @property
+    def codes(self) -> list[Code]:
+        """Those that the options name."""
+        drawn = {code.name: code for code in self.drawn}
+        return [drawn.get(name) or get_code(name) for name in named_codes(self.options)]
 
     def describe(self) -> str:
         """In the public names, for commands. The name of a drawn code keeps its capitals."""
@@ -116,7 +122,7 @@ class Setup:
         return "; ".join(filter(None, parts))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Result:
     experiment: str  # its name
     setup: Setup

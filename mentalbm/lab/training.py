@@ -1,69 +1,65 @@
 """Training the networks of an experiment."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from mentalbm.analysis.runner import run_studies
 from mentalbm.analysis.statistics import Cell
 from mentalbm.analysis.study import CodeGroup, Plan, Study, make_plan
 from mentalbm.charts import code_colour
 from mentalbm.errors import DivergedError
-from mentalbm.jobs.steps import Progress, part, relay
+from mentalbm.jobs.steps import Steps, in_turn, part
 from mentalbm.lab.conditions import Condition
-from mentalbm.lab.options import named_codes
 from mentalbm.lab.result import Setup
 from mentalbm.model.codes import Code
+from mentalbm.model.settings import SETTINGS, Settings, Value, resolve
 
-T = TypeVar("T")
-Working = Generator[Progress[Any], None, T]
-
-
-def plan(setup: Setup, changes: Mapping[str, object] = {}, codes: Iterable[Code] = ()) -> Plan:
-    """The setup's networks with some settings changed; by default, of the codes that it names."""
-    chosen = codes or map(setup.code, named_codes(setup.options))
-    return make_plan(chosen, setup.settings.updated(changes), setup.networks, setup.seed)
+Changes = Mapping[str, Value]
+NO_TUTOR = {"tutor_epochs": 0, "forced_tutor_epochs": 0}
+NO_TUTOR_CAVEAT = "No tutor helped: this is what reading the table does."
+OWN_CONSTANTS = "These are our rebuilds, with constants that your settings do not change."
 
 
-def conditions(study: Study, variant: Cell = "") -> list[Condition]:
-    """One for each code."""
-    groups = (
-        (code, study.groups.get(code.name, CodeGroup(code.name, ()))) for code in study.plan.codes
-    )
-    return [Condition.of(code.title, group, code_colour(code), variant) for code, group in groups]
+def as_supervised(settings: Settings) -> Settings:
+    """The supervised preset, with those of the user's changes that mean the same there."""
+    changes = settings.changes()
+    if resolve(settings.preset).hidden_links:  # then sizes, rates and tutor are another machine's
+        kept = ("Facts", "Recall")
+        changes = {name: value for name, value in changes.items() if SETTINGS[name].group in kept}
+    return resolve("supervised", changes)
 
 
-def train(setup: Setup, share: float = 1) -> Working[list[Condition]]:
+def plan(setup: Setup, changes: Changes, codes: Iterable[Code]) -> Plan:
+    return make_plan(codes, setup.settings.updated(changes), setup.networks, setup.seed)
+
+
+def condition(study: Study, code: Code, variant: Cell = "") -> Condition:
+    group = study.groups.get(code.name, CodeGroup(code.name, ()))
+    return replace(Condition.of("Code", code.title, code_colour(code), group), variant=variant)
+
+
+def train(setup: Setup, share: float = 1) -> Steps[list[Condition]]:
     """The codes that the setup names, as the first `share` of an experiment's work."""
-    (study,) = yield from part(run_studies([plan(setup)]), 0, share)
-    return conditions(study)
+    (study,) = yield from part(run_studies([plan(setup, {}, setup.codes)]), 0, share)
+    return [condition(study, code) for code in setup.codes]
 
 
-def train_plans(plans: Sequence[Plan]) -> Working[list[Study]]:
-    return part(run_studies(plans), 0, 1)
-
-
-def try_training(
-    plans: Sequence[Plan], so_far: Callable[..., object] = lambda *studies: None
-) -> Working[list[Study]]:
-    """A plan whose weights blew up gives a study with no networks: that too is a finding.
-
-    `so_far` makes a partial result of the unfinished studies, whenever a network has ended.
-    """
-    partial_result = lru_cache(maxsize=1)(so_far)
-
-    def retold(progress: Progress[list[Study]]) -> Progress[object]:
-        return Progress(progress.fraction, partial_result(*(progress.partial or ())))
-
+def try_studies(plans: Sequence[Plan]) -> Steps[list[Study]]:
+    """A plan whose weights blew up gives a study with no networks: that too is a finding."""
     try:
-        return (yield from relay(run_studies(plans), retold))
-    except DivergedError:
-        pass  # it does not say which plan, so take them one at a time
-    studies = []
-    for done, single in enumerate(plans):
-        try:
-            studies += yield from part(run_studies([single]), done / len(plans), 1 / len(plans))
-        except DivergedError:
-            studies.append(Study(single))
-        yield Progress((done + 1) / len(plans))
-    return studies
+        return (yield from run_studies(plans))
+    except DivergedError:  # it does not say which plan, so take them one at a time
+        if len(plans) == 1:
+            return [Study(plans[0])]
+    return [study for (study,) in (yield from in_turn([try_studies([one]) for one in plans]))]
+
+
+def train_each_way(
+    setup: Setup,
+    ways: Mapping[Cell, Changes],
+    run: Callable[[Sequence[Plan]], Steps[list[Study]]] = run_studies,
+) -> Steps[list[list[Condition]]]:
+    """For each code, a condition for each way."""
+    plans = [plan(setup, changes, setup.codes) for changes in ways.values()]
+    studies = dict(zip(ways, (yield from part(run(plans), 0, 1)), strict=True))
+    return [[condition(studies[way], code, way) for way in ways] for code in setup.codes]

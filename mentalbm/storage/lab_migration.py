@@ -5,8 +5,8 @@ They had charts of their own kind, and tables of text. Their numbers and words s
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from mentalbm.analysis.statistics import Cell, Estimate, Quantity
@@ -15,7 +15,6 @@ from mentalbm.lab import plots
 from mentalbm.lab.experiments.signatures import mark
 from mentalbm.lab.result import Chart, Citation, Findings, Result, Setup
 from mentalbm.storage import dataclass_json
-from mentalbm.storage.lab_results import result_to_json
 
 Saved = dict[str, Any]
 _CREDIT = re.compile(r" alone fits them at r = \S+\. (.+)\.$")  # format 2 has it only in a note
@@ -39,7 +38,7 @@ def upgrade_result(old: Saved) -> Saved:
     headline, stop, detail = found["sentence"].partition(". ")
     headline += stop.strip()
     findings = Findings(headline, detail, table, charts, notes, found.get("caveat", ""), sources)
-    return result_to_json(Result(old["experiment"], setup, findings, repeatable=False))
+    return dataclass_json.write(Result(old["experiment"], setup, findings, repeatable=False))
 
 
 def _cell(text: str) -> Cell:
@@ -52,26 +51,25 @@ def _cell(text: str) -> Cell:
 
 
 def _chart(old: Saved, judged: Saved | None, setup: Setup) -> Chart:
-    colours: dict[str, str] = {}  # by label, so that a series looks the same in every plot
-    spare = map(series_colour, count())
-    for series in (series for panel in old["panels"] for series in _all_series(panel)):
-        if series["label"] in colours:
-            continue
-        if series.get("people", series["label"] == "People (typed)"):
-            colours[series["label"]] = "text"
-        elif series["code"]:
-            colours[series["label"]] = code_colour(setup.code(series["code"]))
-        else:
-            colours[series["label"]] = "muted" if series["muted"] else next(spare)
-    new = [_plot(panel, colours) for panel in old["panels"]]
+    labels = [*dict.fromkeys(line["label"] for panel in old["panels"] for line in _lines(panel))]
+    drawn = {code.name: code for code in setup.drawn}
+
+    def colour(line: Saved) -> str:
+        if line.get("people", line["label"] == "People (typed)"):
+            return "text"
+        if code := line["code"]:
+            return code_colour(drawn.get(code) or code)
+        # By label, so that a series looks the same in every plot.
+        return "muted" if line["muted"] else series_colour(labels.index(line["label"]))
+
+    new = [_plot(panel, colour) for panel in old["panels"]]
     if judged is None:
         return Chart(old["title"], new)
-    people, network = new
-    tile = mark(old["title"], people, network, judged["result"], judged["caveat"])
+    tile = mark(old["title"], new[0], new[1], judged["result"], judged["caveat"])
     return Chart(old["title"], new, tile, judged["rule"])
 
 
-def _all_series(panel: Saved) -> list[Saved]:
+def _lines(panel: Saved) -> list[Saved]:
     """Each row of a heat map becomes one."""
     blank: Saved = {"low": [], "high": [], "partial": [], "code": None, "muted": False}
     rows = zip(panel["y"]["categories"], panel["cells"], strict=False)
@@ -97,13 +95,13 @@ def _series(old: Saved, colour: str, kind: str) -> Series:
     return replace(series, line="dashed") if old["muted"] else series
 
 
-def _plot(old: Saved, colours: dict[str, str]) -> Plot:
+def _plot(old: Saved, colour: Callable[[Saved], str]) -> Plot:
     kind, varied, measured = old["kind"], old["x"], old["colour"] or old["y"]
     turned = kind in ("bars", "dots", "heat map")
     across, up = (measured, varied) if turned else (varied, measured)
     rules = [Rule("x", across["reference"], across["reference_label"])]
     rules += [Rule("y", up["reference"], up["reference_label"])]
-    series = [_series(saved, colours[saved["label"]], kind) for saved in _all_series(old)]
+    series = [_series(saved, colour(saved), kind) for saved in _lines(old)]
     draw = plots.row_plot if turned else plots.line_plot
     plot = draw(old["title"], _axis(varied), _axis(measured), series)
     note = "\n".join(filter(None, [old.get("note"), old.get("detail")]))

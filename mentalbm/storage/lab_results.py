@@ -1,28 +1,45 @@
-"""A Lab result as it stands in lab.json."""
+"""The Lab's options and results, as they stand in lab.json."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from mentalbm.charts import Plot
 from mentalbm.errors import InputError
+from mentalbm.lab.options import named_codes
+from mentalbm.lab.registry import experiments
 from mentalbm.lab.result import Result
 from mentalbm.model.drawn import MAX_DRAWN, drawn_code
+from mentalbm.model.settings import Value
 from mentalbm.storage import dataclass_json
 
-
-def result_to_json(result: Result) -> dict[str, Any]:
-    """Dicts, lists, text and numbers for `json.dumps`; NaN is None."""
-    return dict(dataclass_json.write(result))
+Options = Mapping[str, Mapping[str, Value]]  # by experiment: those that differ from its defaults
 
 
-def result_from_json(data: Any) -> Result:
-    """The inverse of `result_to_json`, or else InputError."""
+def write_lab(options: Options, results: Mapping[str, Result]) -> dict[str, Any]:
+    """Empty while there is nothing to keep."""
+    parts = {"options": options, "results": results}
+    return {name: dataclass_json.write(part) for name, part in parts.items() if part}
+
+
+def read_lab(saved: Mapping[str, Any]) -> tuple[Options, dict[str, Result]]:
+    """Experiments and options that this version lacks are passed over."""
+    options, results = {}, {}
     try:
-        result: Result = dataclass_json.read(Result, data, "result")
-        _check(result)
+        chosen = dataclass_json.read(Options, saved.get("options", {}), "options")
+        found = dataclass_json.read(Mapping[str, Result], saved.get("results", {}), "results")
+        for name, experiment in experiments().items():
+            if name in chosen:
+                its = {
+                    key: chosen[name][key] for key in experiment.declared() if key in chosen[name]
+                }
+                options[name] = experiment.checked(its, drawn=named_codes(its))  # as any may be
+            if name in found:
+                _require(found[name].experiment == name, f"{name} holds another's result")
+                _check(found[name])
+                results[name] = found[name]
     except InputError as error:
-        cause = str(error).removesuffix(".")
-        raise InputError(f"Cannot read a saved Lab result: {cause}.") from error
-    return result
+        raise InputError(f"Cannot read the saved Lab: {str(error).removesuffix('.')}.") from error
+    return options, results
 
 
 def _require(condition: object, complaint: str) -> None:

@@ -12,10 +12,10 @@ from mentalbm.analysis.study import CodeGroup
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import builtin_table
 from mentalbm.jobs.steps import finish
+from mentalbm.lab import judging, subjects
 from mentalbm.lab.conditions import Condition
 from mentalbm.lab.experiments import fragility, mathnet, multiplication, practice
-from mentalbm.lab.experiments.damage import DamagedAnswers
-from mentalbm.lab.experiments.learnability import overlap
+from mentalbm.lab.experiments.damage import Damaged, off_by_one_by_chance
 from mentalbm.lab.experiments.recognition import energies
 from mentalbm.lab.experiments.sweep import values_to_try
 from mentalbm.lab.registry import get_experiment
@@ -26,21 +26,7 @@ from mentalbm.model.families import create_network
 from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.model.task import full_table
 from mentalbm.model.training import train_one
-
-
-def run(name, changes=None, preset="standard", **options):
-    experiment = get_experiment(name)
-    setup = experiment.setup(resolve(preset, changes), 0, {"networks": 1, **options})
-    return finish(experiment.reports(setup))
-
-
-def plotted(result, panel):
-    """{(series, x): y} of one panel, as the CSV has them."""
-    return {(row[4], row[5]): row[6] for row in result.rows() if row[1] == panel}
-
-
-def values(result, panel):
-    return [*plotted(result, panel).values()]
+from tests.lab.running import plotted, run, values
 
 
 def alone(code="numerosity", **changes):
@@ -65,7 +51,13 @@ def people_r(network, name="multiplication_soh"):
 
 def condition(r, right=100, networks=8, code="bar"):
     group = CodeGroup(code, (SimpleNamespace(),) * networks)
-    return Condition(code, group, Estimate(right), Estimate(r, r - 0.05, r + 0.05), code)
+    warning, size_r = "partial table" if right < 90 else "", Estimate(r, r - 0.05, r + 0.05)
+    return Condition("Code", code, code, warning, group=group, size_r=size_r)
+
+
+def swept(setting, typed=""):
+    options = {"setting": setting, "values": typed}
+    return values_to_try(get_experiment("sweep").setup(resolve(), options))
 
 
 def test_a_sweep_plots_what_each_value_gives_alone():
@@ -91,40 +83,35 @@ def test_a_sweep_shows_where_the_tutor_stepped_in():
 
 def test_every_setting_has_a_spread_around_its_present_value():
     for name in SETTINGS:
-        tried = values_to_try(resolve(), {"setting": name, "values": ""})
+        tried = swept(name)
         assert getattr(resolve(), name) in tried and 2 <= len(tried) <= 7
 
 
-@pytest.mark.parametrize(
-    ("name", "changes", "options", "complaint"),
-    [
-        ("sweep", {}, {"values": "8,8.0"}, "two or more values"),
-        ("sweep", {}, {"values": "8,many"}, "Hidden units” must be a whole number"),
-        ("sweep", {}, {"setting": "rule", "values": "a,b"}, "one of: the paper's rule"),
-        ("sweep", {}, {"setting": "max_epochs", "values": "500,1,000"}, "write 1000"),
-        ("sweep", {}, {"setting": "max_epochs", "values": "500,1,500"}, "write 1000"),
-        ("sweep", {}, {"values": list(range(13))}, "up to 12 values"),
-        ("recognition", {}, {"proposed": 19}, "proposed answer must be .* 1 to 18"),
-        ("learnability", {"hidden_units": 0}, {}, "needs some"),
-        ("earlier-models", {}, {"models": "hopfield"}, "one or more of boltzmann"),
-    ],
-)
-def test_a_senseless_combination_is_refused_at_once(name, changes, options, complaint):
-    with pytest.raises(InputError, match=complaint):
-        get_experiment(name).setup(resolve(changes=changes), 0, options)
+def test_commas_part_values_or_thousands_where_only_one_reading_is_possible():
+    assert swept("max_epochs", "1,000, 500, 1,500") == [500, 1000, 1500]
+    assert swept("max_epochs", "1,50,100") == [1, 50, 100]
+    assert swept("max_epochs", "1, 500") == swept("hidden_units", "1,500") == [1, 500]
+
+
+@pytest.mark.parametrize("typed", ["1,500", "12,500", "500,1,500", "500,1,000", "0,05, 3"])
+def test_a_comma_that_can_be_read_two_ways_is_refused(typed):
+    with pytest.raises(InputError, match="one value or two"):
+        swept("max_epochs", typed)
 
 
 def test_fragility_labels_each_change_and_skips_one_that_is_already_made(monkeypatch):
-    monkeypatch.setattr(fragility, "_learning", lambda _: [{"hidden_units": 16}])
+    monkeypatch.setattr(fragility, "_learning", lambda _: [("hidden_units", 16)])
     base = {"max_epochs": 20, "start_activity": 1}
-    shown = {row[5]: row[6] for row in run("fragility", base).rows()}
-    assert sum(SETTINGS["start_activity"].label in label for label in shown) == 1
+    result = run("fragility", base)
+    shown = {row[5]: row[6] for row in result.rows()}
+    changes = [row[-1] for row in result.findings.table]
+    assert [text for text in changes if "activity" in text] == ["Starting activity 0.5"]
     assert shown[fragility.MIRRORED] == pytest.approx(size_r(alone("mirrored", **base)))
     assert shown["Hidden units: 16"] == pytest.approx(size_r(alone(hidden_units=16, **base)))
 
 
 def test_numerosity_with_its_units_at_0_95_does_not_learn_the_table(monkeypatch):
-    monkeypatch.setattr(fragility, "RECALL", ())
+    monkeypatch.setattr(fragility, "RECALL", {})
     monkeypatch.setattr(fragility, "_learning", lambda _: [])
     findings = run("fragility", preset="connected").findings
     right = [row[1].value for row in findings.table[1:]]
@@ -156,10 +143,11 @@ def test_no_answer_is_an_error_but_has_no_distance():
     task = full_table("addition")
     given = task.facts[:, 2].copy()
     given[:4] = [0, 4, 5, 9]  # for 2, 3, 4 and 5
-    answers = DamagedAnswers(task, given[None, None])
-    assert [part.value for part in answers.small_and_large()] == pytest.approx([3200 / 36, 100])
+    answers = Damaged("", "", "", task=task, given=given[None, None])
+    assert answers.mean_miss().value == 2
+    assert [answers.small().value, answers.large().value] == pytest.approx([3200 / 36, 100])
     assert answers.off_by_one().value == pytest.approx(200 / 3)
-    assert answers.off_by_one_by_chance() == pytest.approx(100 * (2 * 79 + 2) / (81 * 16))
+    assert off_by_one_by_chance(task) == pytest.approx(100 * (2 * 79 + 2) / (81 * 16))
 
 
 def test_unseen_facts_are_scored_apart_from_taught_ones():
@@ -207,8 +195,7 @@ def test_only_changes_that_mean_the_same_go_along_to_the_supervised_preset(prese
     ],
 )
 def test_practice_is_credited_only_with_an_effect_that_it_made(even, often, start):
-    ways = {practice.EVEN: even, practice.OFTEN: often, practice.FIRST: even}
-    assert practice.headline([ways]).startswith(start)
+    assert practice.headline([practice.Ways(even, often, even, even)]).startswith(start)
 
 
 def test_the_landscape_is_the_closed_form_free_energy():
@@ -228,38 +215,35 @@ def test_the_landscape_is_the_closed_form_free_energy():
     assert [result.findings.table[1][-1] for result in (false, true)] == ["0 of 1", "1 of 1"]
 
 
-def test_overlap_by_hand():
-    assert overlap("symbolic", 9) == 0
-    assert overlap("numerosity", 3) == pytest.approx(np.sqrt([1 / 2, 1 / 3, 2 / 3]).mean())
-
-
-def test_learnability_sets_a_network_without_hidden_units_against_one_with():
-    (point,) = (
-        run("learnability", {"max_epochs": 120}, codes="bar").findings.charts[0].plots[1].series
-    )
-    bare, early = alone("bar", hidden_units=0, max_epochs=120), alone("bar", max_epochs=100)
-    assert [*point.x, *point.y] == pytest.approx([100 * n.recall().accuracy for n in (bare, early)])
+def test_learnability_sets_overlap_and_a_network_without_hidden_units_against_one_with():
+    result = run("learnability", {"max_epochs": 120}, codes="numerosity")
+    bare, early = alone(hidden_units=0, max_epochs=120), alone(max_epochs=100)
+    (overlap, _), (x, y) = (row[5:7] for row in [*result.rows()][1:3])
+    assert [x, y] == pytest.approx([100 * network.recall().accuracy for network in (bare, early)])
+    cosines = [np.sqrt(small / large) for large in range(2, 19) for small in range(1, large)]
+    assert overlap == pytest.approx(np.mean(cosines))
 
 
 def test_earlier_models_plot_what_the_watched_networks_give():
     result = run("earlier-models", {"hidden_units": 2}, models="cd-batch,cd-online,bsb")
     batch, online, bsb = networks = [*map(train_one, watched(result))]
-    assert values(result, "Accuracy") == pytest.approx(
-        [100 * n.recall().accuracy for n in networks]
-    )
-    assert values(result, "Cost of learning") == pytest.approx([n.work / 1e6 for n in networks])
-    assert values(result, "Size effect") == pytest.approx([*map(size_r, networks)])
-    assert values(result, "Fit to people")[2] == pytest.approx(people_r(bsb))
+    costs = [network.work / 1e6 for network in networks]
+    assert values(result, "Does it learn?") == [
+        100,
+        100,
+        pytest.approx(100 * bsb.recall().accuracy),
+    ]
+    assert values(result, "How much work is learning?") == pytest.approx(costs)
+    assert values(result, "Does it slow down?") == pytest.approx([*map(size_r, networks)])
+    assert values(result, "Is it slow where people are?")[2] == pytest.approx(people_r(bsb))
     assert ["partial" in row[0] for row in result.findings.table[1:]] == [False, False, True]
     assert f"cost {online.epoch / batch.epoch:.1f} for" in result.findings.detail
 
 
-def test_more_networks_than_a_stack_are_all_counted():
-    assert " of 6" in run("earlier-models", models="bsb", networks=6).findings.table[1][2]
-
-
 def test_mathnet_labels_each_kind_of_practice_rightly(monkeypatch):
-    quick = finish(run_earlier_models(["bsb"], range(4)))[0].outcomes  # to stand in for the four
+    (six,) = finish(run_earlier_models(["bsb"], range(6)))  # more than one stack
+    assert [network.seed for network in six.networks] == [*range(6)]
+    quick = six.outcomes[:4]  # to stand in for MATHNET
 
     def stand_in(names, seeds):
         yield from ()
@@ -313,10 +297,23 @@ def test_a_reversal_needs_a_rival_that_does_better(ours, rivals, right, reverses
     assert ("reverses" in multiplication.headline(rows)) == reverses
 
 
-@pytest.mark.parametrize(
-    ("typed", "read"),
-    [("1,000, 500, 1,500", "1000,500,1500"), ("1,50,100", "1,50,100"), ("1, 500", "1,500")],
-)
-def test_commas_in_a_list_of_values(typed, read):
-    options = {"setting": "max_epochs", "values": typed}
-    assert get_experiment("sweep").setup(resolve(), 0, options).options["values"] == read
+def test_people_meet_both_rules_for_judging_with_the_figures_of_their_tables():
+    adults = subjects.people().judged
+    assert adults.cost().round().tolist() == [175, 166, 108, 52]
+    assert adults.accepted() == pytest.approx([0.083, 0.071, 0.048, 0.035], abs=0.001)
+    assert judging.fooled_by_near_misses(adults) and judging.rejects_far_misses_faster(adults)
+
+
+def test_numerosity_is_fooled_by_near_misses_but_rejects_far_ones_no_faster():
+    result = run("verification", preset="connected", networks=2)
+    quiet, noisy = "Numerosity", "Numerosity, noise 0.1"
+    assert values(result, "Fooled", quiet) + values(result, "Errors", quiet) == [0] * 5
+    assert values(result, "Fooled", noisy) == pytest.approx([5.3, 0, 0, 0], abs=1)
+    assert values(result, "Errors", noisy) == pytest.approx([6], abs=1)
+    assert values(result, "Cost for networks", quiet) == pytest.approx(
+        [0.5, 0.6, 0.6, 0.6], abs=0.1
+    )
+    fits = values(result, "The size effect", quiet) + values(result, "Beside people", quiet)
+    assert fits == pytest.approx([0.92, 0.61], abs=0.02)
+    like, unlike = result.findings.headline.split(";")
+    assert "near misses" in like and "far misses" in unlike

@@ -7,7 +7,7 @@ import pytest
 
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.storage.archive import Refusal
-from mentalbm.storage.lab_results import result_from_json
+from mentalbm.storage.lab_results import read_lab
 from mentalbm.storage.migration import upgrade_lab
 from mentalbm.storage.work import load
 
@@ -22,7 +22,7 @@ def saved():
 def opened(old):
     lab = {"results": {old["experiment"]: old}}
     upgrade_lab(lab, 3)
-    return result_from_json(json.loads(json.dumps(lab["results"][old["experiment"]])))
+    return read_lab(json.loads(json.dumps(lab)))[1][old["experiment"]]
 
 
 @pytest.mark.parametrize("name", saved())
@@ -61,7 +61,7 @@ def test_a_result_of_the_first_humanlike_model_opens():
 @pytest.mark.parametrize("version", [2, 3])
 def test_a_whole_file_is_migrated(version):
     work = load(HERE.parent / "storage" / f"version-{version}.mbm")
-    assert [row[5] for row in result_from_json(work.lab["results"]["sweep"]).rows()][1:3] == [0, 2]
+    assert [row[5] for row in read_lab(work.lab)[1]["sweep"].rows()][1:3] == [0, 2]
 
 
 @pytest.mark.parametrize("damage", [{"charts": 3}, {"table": []}, {"charts": [{"panels": [{}]}]}])

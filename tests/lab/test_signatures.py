@@ -11,20 +11,19 @@ import pytest
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.verification import Performance
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import finish
-from mentalbm.lab import signs
+from mentalbm.lab import signs, subjects
 from mentalbm.lab.experiments.signatures import EXPERIMENT, built_in
-from mentalbm.lab.trials import NoisyTrials
 from mentalbm.model.settings import resolve
 from mentalbm.model.task import full_table
+from tests.lab.running import run
 
-TASK = full_table("addition")
+TASK, PEOPLE = full_table("addition"), subjects.people()
+SUMS, TIES = TASK.sums, TASK.operands[:, 0] == TASK.operands[:, 1]
 
 
 @cache
-def card(preset, trials=10, **changes):
-    setup = EXPERIMENT.setup(resolve(preset, changes), 0, {"networks": 1, "trials": trials})
-    header, *rows = finish(EXPERIMENT.reports(setup)).findings.table
+def card(preset, **changes):
+    header, *rows = run("signatures", changes, preset, trials=10).findings.table
     return {row[0]: SimpleNamespace(**dict(zip(header, row, strict=True))) for row in rows}
 
 
@@ -51,9 +50,7 @@ def test_a_sign_is_shown_only_where_data_show_it():
 def test_what_humanlike_was_designed_for_is_marked_as_built_in():
     marked = [name for name, row in card("humanlike").items() if main(row.mark) == "built in"]
     assert marked == [signs.SIZE, signs.TIES, signs.FLAT_TIES]
-    assert {main(card("humanlike")[name].mark) for name in (signs.NEAR, signs.FAR)} == {
-        "can't tell"
-    }
+    assert all("can't tell" in card("humanlike")[name].mark for name in (signs.NEAR, signs.FAR))
 
 
 def test_uneven_practice_builds_signs_in():
@@ -70,73 +67,55 @@ def test_the_code_and_the_noise_follow_the_settings():
     assert EXPERIMENT.setup(resolve("humanlike"))["code"] == "dual"
     assert EXPERIMENT.setup(resolve("standard", {"input_noise": 0.2}))["noise"] == 0.2
     changed = resolve("connected", {"hidden_bias": 0})
-    assert EXPERIMENT.setup(changed, 0, {"code": "dual"}).settings == resolve("humanlike")
+    assert EXPERIMENT.setup(changed, {"code": "dual"}).settings == resolve("humanlike")
     with pytest.raises(InputError, match="has one code"):
-        EXPERIMENT.setup(resolve("humanlike"), 0, {"code": "bar"})
-    with pytest.raises(InputError, match="those of addition"):
-        EXPERIMENT.setup(resolve("standard", {"operation": "multiplication"}))
+        EXPERIMENT.setup(resolve("humanlike"), {"code": "bar"})
 
 
-def made_up(steps, miss=0):
-    """Ten trials of one network."""
-    shape = (1, 10, 81)
-    answers = np.broadcast_to(TASK.facts[:, 2] + miss, shape)
-    return NoisyTrials(TASK, answers, np.broadcast_to(steps, shape).astype(float))
+def timed(steps, **more):
+    """People, but with these times for the whole table."""
+    times = Times(TASK.operands, np.broadcast_to(steps, (1, 81)).astype(float))
+    return replace(PEOPLE, times=times, quiet_times=times, **more)
 
 
 def judged(accepted=(0, 0, 0, 0), costs=(0, 0, 0, 0)):
     equations = np.array([(2, 3, 5 + miss) for miss in range(5)])
     said = Performance("addition", equations, 9.0 + np.array([0, *costs]), np.array([0, *accepted]))
-    return replace(made_up(9), judged=said)
-
-
-SPREAD = np.arange(1, 11)[:, None]
-ONE_TRIAL = (np.arange(10) == 0)[:, None]
+    return replace(PEOPLE, judged=said)
 
 
 @pytest.mark.parametrize(
     ("measure", "having", "lacking"),
     [
-        (signs.slower_with_size, made_up(TASK.sums), made_up(30 - TASK.sums)),
-        (signs.more_errors_with_size, made_up(9, TASK.sums > 12), made_up(9, TASK.sums < 8)),
+        (signs.slower_with_size, timed(SUMS), timed(30 - SUMS)),
+        (signs.slower_with_size, PEOPLE, timed(9)),
+        (signs.more_errors_with_size, timed(9, wrong=SUMS > 12), timed(9, wrong=SUMS < 8)),
         (signs.near_misses, judged([0.1, 0, 0, 0]), judged([0.1] * 4)),
         (signs.faster_on_far_misses, judged(costs=[2, 2, 1, 1]), judged(costs=[2] * 4)),
         (signs.faster_on_far_misses, judged(costs=[2, 1, 0, 0]), judged(costs=[0, 0, 1, 2])),
-        (signs.long_slow_tail, made_up(SPREAD**2), made_up(SPREAD)),
-        (
-            signs.slower_facts_vary_more,
-            made_up(TASK.sums * (1 + ONE_TRIAL)),
-            made_up(TASK.sums + ONE_TRIAL * (20 - TASK.sums)),
-        ),
+        (signs.long_slow_tail, timed(9, quantiles=[1, 2, 4]), timed(9, quantiles=[1, 2, 3])),
+        (signs.long_slow_tail, PEOPLE, timed(9, quantiles=[9, 9, 9])),
+        (signs.slower_facts_vary_more, timed(SUMS, spread=SUMS), timed(SUMS, spread=20 - SUMS)),
+        (signs.flat_ties, timed(np.where(TIES, 5, SUMS)), timed(SUMS)),
+        (signs.flat_ties, PEOPLE, timed(5)),
+        # Middling sums are slowest in the second. Ties seldom are, so their plain mean is lower.
+        (signs.faster_ties, timed(SUMS * np.where(TIES, 0.9, 1)), timed(100 - (SUMS - 11) ** 2)),
     ],
 )
-def test_each_rule_on_trials_can_go_either_way(measure, having, lacking):
-    assert measure(None, having).present and not measure(None, lacking).present
-    assert not measure(None, made_up(9)).present
+def test_each_rule_can_go_either_way(measure, having, lacking):
+    assert measure(having).present and not measure(lacking).present
 
 
 def test_a_few_errors_decide_nothing():
-    few = made_up(9, ONE_TRIAL * (TASK.sums > 16))
-    assert signs.more_errors_with_size(None, few).doubt and signs.near_misses(None, judged()).doubt
-    assert not signs.near_misses(None, judged([0.1] * 4)).doubt
-
-
-def test_ties_are_judged_beside_the_rest_and_not_by_their_size():
-    def has(sign, steps):
-        group = SimpleNamespace(times=Times(TASK.operands, steps[None].astype(float)))
-        return sign(group, None).present
-
-    ties = TASK.operands[:, 0] == TASK.operands[:, 1]
-    assert has(signs.flat_ties, np.where(ties, 5, TASK.sums))
-    assert not has(signs.flat_ties, TASK.sums) and not has(signs.flat_ties, np.full(81, 5))
-    assert has(signs.faster_ties, TASK.sums * np.where(ties, 0.9, 1))
-    # Middling sums are slowest here, and ties are seldom middling, so their plain mean is lower.
-    assert not has(signs.faster_ties, 100 - (TASK.sums - 11) ** 2)
+    assert signs.more_errors_with_size(timed(9, wrong=SUMS > 16, errors=3)).doubt
+    assert signs.near_misses(judged()).doubt and not signs.near_misses(judged([0.1] * 4)).doubt
 
 
 def test_skew_and_spread_by_hand():
-    trials = made_up(9 + 10 * ONE_TRIAL)
-    assert trials.spread() == pytest.approx(np.full((1, 81), 3))
-    assert trials.skew() == pytest.approx(np.full((1, 81), 8 / 3))
-    silent = replace(trials, answers=np.zeros_like(trials.answers))
-    assert silent.wrong.all()
+    spread, skew = subjects.spread_and_skew(np.reshape([19.0] + [9] * 9, (1, 10, 1)))
+    assert [*spread, skew] == pytest.approx([3, 8 / 3])
+
+
+def test_a_missing_answer_is_an_error():
+    result = run("signatures", {"max_epochs": 2, "max_steps": 2}, trials=10)
+    assert "100.0% wrong" in result.findings.table[2][2]

@@ -8,21 +8,9 @@ from pathlib import PurePath
 import numpy as np
 
 from mentalbm.analysis.summary import PARTIAL_BELOW
-from mentalbm.charts import (
-    Figure,
-    Group,
-    Panel,
-    Plot,
-    Repeat,
-    Series,
-    Statement,
-    Table,
-    column,
-    legend_entry,
-    row,
-)
+from mentalbm.charts import Figure, Group, Plot, Repeat, Series, Table, column, legend_entry, row
 from mentalbm.lab.options import named_codes, with_codes
-from mentalbm.lab.plots import SIZE_R, written
+from mentalbm.lab.plots import PEOPLE_R, SIZE_R, written
 from mentalbm.lab.registry import get_experiment
 from mentalbm.lab.result import Chart, Result
 from mentalbm.model.settings import show
@@ -33,6 +21,7 @@ from .size_effect import ONLY_PART
 
 _MOST_ACROSS = 3  # plots; more go in two lines
 _PLOT_WIDTH = 28  # letters, beside the names of its rows
+_SIDES = {SIZE_R.label: "faster ← large sums → slower", PEOPLE_R.label: "unlike ← people → alike"}
 _HOLLOW = legend_entry(
     f"{ONLY_PART} of the table (under {PARTIAL_BELOW:.0%} right)", line="none", marker="hollow"
 )
@@ -47,12 +36,11 @@ def _naming_gaps(plot: Plot) -> Plot:
 
 def _in_plain_words(plot: Plot) -> Plot:
     """The axis says what its two sides mean. Readouts and saved numbers keep the field's term."""
-    if plot.x.label != SIZE_R.label:
-        return plot
-    return replace(plot, x=replace(plot.x, label="faster ← large sums → slower", name=SIZE_R.label))
+    plain = _SIDES.get(plot.x.label)
+    return replace(plot, x=replace(plot.x, label=plain, name=plot.x.label)) if plain else plot
 
 
-def _arranged(plots: Sequence[Plot]) -> Panel | Group:
+def _arranged(plots: Sequence[Plot]) -> Plot | Group:
     """Side by side. Rows that are alike are named only by the first plot of a line."""
     if len(plots) > _MOST_ACROSS:
         return column(_arranged(plots[: len(plots) // 2]), _arranged(plots[len(plots) // 2 :]))
@@ -72,9 +60,8 @@ def _arranged(plots: Sequence[Plot]) -> Panel | Group:
 def _key(chart: Chart) -> list[Series]:
     """The series that nothing else names, and the mark of a partial table if there is one."""
     every = [series for plot in chart.plots for series in plot.series]
-    named = {series.label: series for series in reversed(every) if series.in_legend}
-    hollow = [_HOLLOW] if any(any(series.hollow) for series in every) else []
-    return [*(series for series in every if named.get(series.label) is series), *hollow]
+    named = {series.label: series for series in every if series.in_legend}
+    return [*named.values(), *([_HOLLOW] if any(any(series.hollow) for series in every) else [])]
 
 
 def _extremes(plot: Plot) -> str:
@@ -97,11 +84,6 @@ def _repeat(result: Result) -> Callable[[], Repeat]:
         if text := show(value) if isinstance(value, bool) else str(value):
             words.append(f"--{name.replace('_', '-')}={text}")  # or -2 would pass for a flag
     return repeat.of_command(words, setup.drawn)
-
-
-def _tile(mark: Statement, place: int) -> Statement:
-    """Only its remark. The first two lines, people's figure and the network's, are a click away."""
-    return replace(mark, text="\n".join(mark.text.splitlines()[2:]), pick=place)
 
 
 def result_figures(result: Result, outdated: bool = False, sign: int = 0) -> list[Figure]:
@@ -140,11 +122,15 @@ def result_figures(result: Result, outdated: bool = False, sign: int = 0) -> lis
         )
 
     if marks := findings.marks:
-        tiles = [_tile(mark, place) for place, mark in enumerate(marks)]
+        # A tile has only its remark. People's figure and the network's are a click away.
+        tiles = [
+            replace(mark, text="\n".join(mark.text.splitlines()[2:]), pick=place)
+            for place, mark in enumerate(marks)
+        ]
         said = " ".join(f"{mark.title}: {mark.judgement}." for mark in marks)
         content = Group("tiles", tiles, tile_shape=1.4)
         card = replace(table, name=f"{name}-card", description=said, content=content)
-        first, *others = card, drawn(min(sign, len(marks) - 1))
+        first, *others = card, drawn(sign % len(marks))
     else:
         first, *others = map(drawn, range(len(findings.charts)))
     return [replace(first, title=findings.headline), *others, table]

@@ -11,6 +11,7 @@ from mentalbm.analysis.history import EXTRA_EPOCHS
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import COURSE, builtin_tables
+from mentalbm.lab.options import join_items
 from mentalbm.lessons.goals import YOURS
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, Code
@@ -104,7 +105,7 @@ def _choose_experiment(app: Workspace, chosen: tuple[str, dict[str, str]]) -> No
     options: dict[str, object] = dict(chosen[1])
     for key in options.keys() & arguments.CODE_OPTIONS:
         names = several(partial(_named, app))(chosen[1][key])
-        options[key] = names if key == "codes" else names[0]
+        options[key] = join_items(names) if key == "codes" else names[0]
     app.lab.select(chosen[0])
     app.lab.reset_options()
     app.lab.set_options(options)

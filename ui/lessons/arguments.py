@@ -114,5 +114,5 @@ def checkable(options: dict[str, str]) -> dict[str, str]:
 def experiment(text: str) -> tuple[str, dict[str, str]]:
     name, _, rest = text.partition(" ")
     options = _assignments(rest)
-    get_experiment(name).setup(resolve(), 0, checkable(options))
+    get_experiment(name).setup(resolve(), checkable(options))
     return name, options

@@ -52,7 +52,7 @@ def _after(set_up: _SetUp, action: str, argument: Any) -> _SetUp:
             return replace(set_up, experiment=(name, tuple(options.items())))
         case "run" if set_up.experiment:
             name, options = set_up.experiment
-            get_experiment(name).setup(settings, 0, arguments.checkable(dict(options)))
+            get_experiment(name).setup(settings, arguments.checkable(dict(options)))
         case "study":
             if argument:
                 settings = resolve(argument, {"operation": settings.operation})

@@ -76,7 +76,7 @@ class Workspace:
     def lab(self) -> "Lab":
         from .lab import Lab
 
-        return Lab(self.state, self.worker, self.settling, lambda: self.predicting)
+        return Lab(self.state, self.settling, lambda: self.predicting)
 
     @property
     def predicting(self) -> bool:

@@ -6,74 +6,71 @@ import numpy as np
 
 from mentalbm.analysis.runner import run_earlier_models
 from mentalbm.analysis.statistics import Estimate, percent
-from mentalbm.charts import Axis
+from mentalbm.charts import Axis, series_colour
 from mentalbm.jobs.steps import Steps, part
-from mentalbm.lab import conditions, plots
-from mentalbm.lab.conditions import Condition, compare, listing, percent_text
+from mentalbm.lab.conditions import TOO_FEW, Condition, best_fit, listing, percent_text
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.intervals import over_networks
-from mentalbm.lab.options import GROUP, NETWORKS, ListOption, ignore_settings
+from mentalbm.lab.measures import FIT, RIGHT, SIZE_R, USUAL, Measure, report
+from mentalbm.lab.options import choice, split_items
 from mentalbm.lab.result import Chart, Findings, Setup
+from mentalbm.lab.training import OWN_CONSTANTS
 from mentalbm.model.earlier.registry import MODELS, cost_of_learning
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.task import RESULT
 
 PAPERS_RULE = "cd-batch"
-_COST = Axis("Million crossings", log=True)
-_COST_NOTE = (
-    "Cost: how often activity crossed a link before training stopped, in millions; it is the same "
-    "on any computer. A model that did not learn the table stopped at its limit. Compare models of "
-    "one operation: addition has 81 facts and multiplication 64."
-)
+_TITLES = {name: model.title for name, model in MODELS.items()}
 
 
-def cost(model: Condition) -> Estimate:
-    """In millions of crossings of a link. Costs are skewed, so this is their geometric mean."""
-    costs = [cost_of_learning(outcome.network) / 1e6 for outcome in model.group.outcomes]
-    logs = over_networks(np.log(costs))
+def _cost(model: Condition) -> Estimate:
+    """Costs are skewed, so this is their geometric mean."""
+    logs = over_networks(np.log([cost_of_learning(one) / 1e6 for one in model.group.networks]))
     return Estimate(*np.exp([logs.value, logs.low, logs.high]).tolist())
 
 
+COST = Measure(
+    "cost",
+    _cost,
+    Axis("Signals sent (millions)", log=True),
+    brief=True,
+    note="Cost: how often activity crossed a link before training stopped, in millions; it is the "
+    "same on any computer. A model that did not learn the table stopped at its limit. Compare "
+    "models of one operation: addition (+) has 81 facts and multiplication (×) 64.",
+)
+
+
 def _work(setup: Setup) -> Steps[Findings]:
-    groups = yield from part(run_earlier_models(setup.listed("models"), setup.seeds), 0, 1)
-    rows = [Condition.of(f"{MODELS[its.code].title} ({its.task.sign})", its) for its in groups]
+    groups = yield from part(run_earlier_models(split_items(setup["models"]), setup.seeds), 0, 1)
     by_operation: dict[str, list[Condition]] = {}
-    for row in rows:
-        by_operation.setdefault(row.group.task.operation, []).append(row)
-    fits = (f"For {name}, {conditions.best_fit(its)}." for name, its in by_operation.items())
-    columns: conditions.Columns = {
-        **conditions.COLUMNS,
-        "cost": lambda row: plots.cell(cost(row).value, _COST),
-        "fit to people (r)": lambda row: plots.cell(row.people_r(), plots.PEOPLE_R),
-    }
+    rows = []
+    for group in groups:
+        label = f"{_TITLES[group.code]} ({group.task.sign})"
+        rows.append(Condition.of("Model", label, series_colour(0), group))
+        by_operation.setdefault(group.task.operation, []).append(rows[-1])
+    fits = (f"For {name}, {best_fit(its)}." for name, its in by_operation.items())
+    fair, slowing = sum(row.fair for row in rows), sum(row.slows for row in rows)
     panels = (
-        compare("Accuracy", rows, plots.RIGHT, lambda row: row.right, "Model"),
-        compare("Cost of learning", rows, _COST, cost, "Model"),
-        compare("Size effect", rows, plots.SIZE_R, lambda row: row.size_r, "Model"),
-        compare("Fit to people", rows, plots.PEOPLE_R, Condition.people_r, "Model"),
+        RIGHT.plot("Does it learn?", rows),
+        COST.plot("How much work is learning?", rows),
+        SIZE_R.plot("Does it slow down?", rows),
+        FIT.plot("Is it slow where people are?", rows),
     )
-    return Findings(
-        _headline(rows),
+    return report(
+        f"{slowing} of the {fair} models that learn their table slow down" if fair else TOO_FEW,
         " ".join([*_costs(by_operation.get("addition", [])), *_misses(rows), *fits]),
-        conditions.table("model", rows, columns),
-        [Chart("The paper's rule beside earlier models", panels)],
-        (conditions.GRADES, _COST_NOTE, conditions.PARTIAL_NOTE),
-        conditions.OWN_CONSTANTS,
-        [conditions.source(conditions.default_people(its[0])) for its in by_operation.values()],
+        rows,
+        (*USUAL, COST, FIT),
+        Chart("The paper's rule beside earlier models", panels),
+        caveat=OWN_CONSTANTS,
+        people=[its[0].people for its in by_operation.values()],
     )
-
-
-def _headline(rows: Sequence[Condition]) -> str:
-    if not (fair := [row for row in rows if row.fair]):
-        return conditions.TOO_FEW
-    slowing = listing([row.label for row in fair if row.slows] or ["none"])
-    return f"Of the models that learn their table, time clearly rises with size in {slowing}."
 
 
 def _costs(adders: Sequence[Condition]) -> Iterator[str]:
-    by_name = {row.group.code: cost(row).value for row in adders}
+    by_name = {row.group.code: _cost(row).value for row in adders}
     if (papers := by_name.pop(PAPERS_RULE, None)) and by_name:
-        others = (f"{its / papers:,.1f} for {MODELS[name].title}" for name, its in by_name.items())
+        others = (f"{cost / papers:,.1f} for {_TITLES[name]}" for name, cost in by_name.items())
         yield f"Against 1 for the paper's rule, the sums cost {listing(others)}."
 
 
@@ -90,17 +87,12 @@ EXPERIMENT = Experiment(
     name="earlier-models",
     order=50,
     title="Earlier models",
-    question="How does the paper's model compare with those that came before it?",
+    question="Did earlier models also slow down as numbers grow?",
     method="Four ways of learning the same sums in the same network lead from the stochastic "
-    "Boltzmann machine to the paper's rule, contrastive divergence (CD). MATHNET and "
+    "Boltzmann machine to the paper's rule (contrastive divergence). MATHNET and "
     "Brain-State-in-a-Box learn multiplication, as their originals did.",
-    options=(
-        ListOption("models", ",".join(MODELS), GROUP, "Models", "The models to train.").adding(
-            {name: model.title for name, model in MODELS.items()}
-        ),
-        NETWORKS,
-    ),
     work=_work,
-    prepare=ignore_settings,
-    watchable=lambda setup: [MODELS[name] for name in setup.listed("models")],
+    options=(choice("models", ",".join(MODELS), "The models to train.", _TITLES, several=True),),
+    prepare=None,
+    watchable=lambda setup: [MODELS[name] for name in split_items(setup["models"])],
 )

@@ -1,44 +1,44 @@
 """Change one thing at a time, and see whether numerosity's size effect survives."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from mentalbm.analysis.study import Study
-from mentalbm.analysis.summary import PARTIAL, STRONG_ABOVE
-from mentalbm.charts import Rule
-from mentalbm.jobs.steps import Steps
-from mentalbm.lab import conditions, plots, training
-from mentalbm.lab.conditions import Condition, listing, percent_text
+from mentalbm.analysis.study import Plan, Study
+from mentalbm.jobs.steps import Progress, Steps, relay
+from mentalbm.lab import training
+from mentalbm.lab.conditions import TOO_FEW, Condition, listing, percent_text
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import NETWORKS, NO_TUTOR, mean_field_only
+from mentalbm.lab.measures import SIZE_R, USUAL, Column, report
 from mentalbm.lab.result import Chart, Findings, Setup
-from mentalbm.model.codes import Code, get_code
+from mentalbm.model.codes import get_code
 from mentalbm.model.drawn import NUMBERS, drawn_code
 from mentalbm.model.settings import SETTINGS, Settings, Value
 
 NUMEROSITY = get_code("numerosity")
-UNCHANGED, MIRRORED, DIMMED = "No change", "Mirrored code", "Units at 0.95, not 1"
-_FIRST_CHART = "Changing the code or recall"
-Changes = Mapping[str, Value]
-RECALL: tuple[Changes, ...] = (
-    *({"settle_rate": rate} for rate in (0.25, 0.5, 1)),
-    *({"threshold": threshold} for threshold in (0.1, 0.003)),
-    {"change_measure": "max", "threshold": 0.003},
-    *({"start_activity": activity} for activity in (0.5, 1)),
-)
+UNCHANGED, MIRRORED, DIMMED = "No change", "Numbers back to front", "Units a little dimmer (95%)"
+RECALL: dict[str, training.Changes] = {
+    "Thinks in small steps": {"settle_rate": 0.25},
+    "Thinks in medium steps": {"settle_rate": 0.5},
+    "Thinks in big steps": {"settle_rate": 1},
+    "Answers hastily": {"threshold": 0.1},
+    "Answers patiently": {"threshold": 0.003},
+    "Waits for every single unit": {"change_measure": "max", "threshold": 0.003},
+    "Starts with its units half on": {"start_activity": 0.5},
+    "Starts with its units fully on": {"start_activity": 1},
+}
 
 
-def _learning(settings: Settings) -> Iterator[Changes]:
+def _learning(settings: Settings) -> Iterator[tuple[str, Value]]:
     """Sizes and rates are scaled, since what is reasonable depends on the machine."""
     for name, factors in (("hidden_units", (0.25, 0.5, 2)), ("learning_rate", (0.3, 3))):
         present, (lowest, highest) = getattr(settings, name), SETTINGS[name].limits
         for factor in factors:
-            yield {name: type(present)(min(max(round(present * factor, 6), lowest), highest))}
-    for name in ("hidden_links", "stop_at_mastery"):
-        yield {name: not getattr(settings, name)}
+            yield name, type(present)(min(max(round(present * factor, 6), lowest), highest))
     others: dict[str, Sequence[Value]] = {
+        "hidden_links": (False, True),
+        "stop_at_mastery": (False, True),
         "visible_links": SETTINGS["visible_links"].choices,
         "hidden_bias": (0, -2),
         "visible_bias": (0, -3),
@@ -46,87 +46,77 @@ def _learning(settings: Settings) -> Iterator[Changes]:
         "weight_decay": (0, 0.003),
         "max_epochs": (1500,),
     }
-    yield from ({name: value} for name, values in others.items() for value in values)
+    yield from ((name, value) for name, values in others.items() for value in values)
 
 
-def _codes(settings: Settings) -> dict[str, Code]:
+def _plans(setup: Setup) -> dict[str, Plan]:
+    """By label. A change that the settings have already is left out."""
     codes = {UNCHANGED: NUMEROSITY, MIRRORED: get_code("mirrored")}
-    if settings.operation == "addition":  # as for every drawn code
+    if setup.settings.operation == "addition":  # as for every drawn code
         codes[DIMMED] = drawn_code(DIMMED, 0.95 * NUMEROSITY.patterns(NUMBERS))
-    return codes
+    plans = {label: training.plan(setup, {}, [code]) for label, code in codes.items()}
+    learning = {
+        f"{SETTINGS[name].label}: {SETTINGS[name].say(value)}": {name: value}
+        for name, value in _learning(setup.settings)
+    }
+    for label, changes in (RECALL | learning).items():
+        if setup.settings.updated(changes) != setup.settings:
+            plans[label] = training.plan(setup, changes, [NUMEROSITY])
+    return plans
 
 
-def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
-    return mean_field_only(settings, options).updated(NO_TUTOR)
+def _charts(rows: Sequence[Condition]) -> list[Chart]:
+    first = [row for row in rows if row.label in (UNCHANGED, MIRRORED, DIMMED, *RECALL)]
+    second = [row for row in rows if row.label == UNCHANGED or row not in first]
+    sides = {"Change its code or how it answers": first, "Change how it learns": second}
+    return [Chart(title, [SIZE_R.plot(title, side)]) for title, side in sides.items() if side]
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    settings = setup.settings
-    plans = {label: training.plan(setup, codes=[code]) for label, code in _codes(settings).items()}
-    ends = []  # of each chart's rows
-    for family in (RECALL, _learning(settings)):
-        for changes in family:
-            made = settings.updated(changes).changes(since=settings)
-            if made:  # named after the first setting; a second one only qualifies it
-                values = ", ".join(SETTINGS[name].say(value) for name, value in made.items())
-                label = f"{SETTINGS[next(iter(made))].label}: {values}"
-                plans[label] = training.plan(setup, changes, [NUMEROSITY])
-        ends.append(len(plans))
+    plans = _plans(setup)
+
+    @cache  # as most studies stay the same from one report to the next
+    def row(label: str, study: Study) -> Condition:
+        changes = study.plan.settings.changes_in_words(setup.settings)
+        found = training.condition(study, study.plan.codes[0], changes)
+        holds = found.slows or not (found.fair or found.partial)
+        return replace(
+            found, heading="Change", label=label, colour="numerosity" if holds else "bad"
+        )
 
     @cache
-    def row(label: str, study: Study) -> Condition:
-        return replace(training.conditions(study)[0], label=label, colour=NUMEROSITY.name)
-
     def so_far(*studies: Study) -> Findings | None:
-        """The first chart, with the rows that have a network."""
-        begun = [
-            row(*pair) for pair in zip(plans, studies[: ends[0]], strict=False) if pair[1].groups
-        ]
-        return Findings("", "", [[]], [_chart(_FIRST_CHART, begun)]) if begun else None
+        begun = [row(*pair) for pair in zip(plans, studies, strict=False) if pair[1].groups]
+        return Findings("", "", [[]], _charts(begun)) if begun else None
 
-    studies = yield from training.try_training(list(plans.values()), so_far)
-    rows = [row(label, study) for label, study in zip(plans, studies, strict=True)]
-    return Findings(
-        headline(rows[1:]),
-        _detail({row.label: row for row in rows}),
-        conditions.table("change", rows, conditions.COLUMNS),
-        (
-            _chart(_FIRST_CHART, rows[: ends[0]]),
-            _chart("Changing the network or learning", [rows[0], *rows[ends[0] :]]),
-        ),
-        (conditions.GRADES, conditions.PARTIAL_NOTE),
-        conditions.NO_TUTOR_CAVEAT,
-    )
+    def with_charts(progress: Progress[list[Study]]) -> Progress[Findings]:
+        return Progress(progress.fraction, so_far(*(progress.partial or ())))
 
-
-def _chart(title: str, rows: Sequence[Condition]) -> Chart:
-    strong = [Rule("x", STRONG_ABOVE, "strong from here")]
-    plot = conditions.compare(title, rows, plots.SIZE_R, lambda row: row.size_r, "Change", strong)
-    return Chart(title, [plot])
+    studies = yield from relay(training.try_studies([*plans.values()]), with_charts)
+    rows = [*map(row, plans, studies)]
+    columns = (*USUAL, Column("settings", lambda row: row.variant))
+    caveat = training.NO_TUTOR_CAVEAT
+    return report(headline(rows[1:]), _detail(*rows), rows, columns, *_charts(rows), caveat=caveat)
 
 
 def headline(changes: Sequence[Condition]) -> str:
     if not any(row.fair for row in changes):
-        return conditions.TOO_FEW
-    survived = sum(row.fair and row.slows for row in changes)
-    return f"Numerosity learns the table and slows down under {survived} of {len(changes)} changes."
+        return TOO_FEW
+    survived = sum(row.slows for row in changes)
+    return f"Numerosity slows down on large sums under {survived} of {len(changes)} changes"
 
 
-def _detail(rows: Mapping[str, Condition]) -> str:
-    unchanged, *changes = rows.values()
-    grades = Counter(PARTIAL if row.partial else row.grade for row in changes)
+def _detail(unchanged: Condition, *changes: Condition) -> str:
+    grades = Counter(row.warning or row.grade for row in changes)
     counts = listing(f"“{grade}” under {count}" for grade, count in grades.most_common())
     parts = [f"With no change, r is {unchanged.r_text}. The effect is graded {counts}."]
-    parts += (
-        f"“{label}” gets {percent_text(rows[label].right)} right, with r = {rows[label].r_text}."
-        for label in (MIRRORED, DIMMED)
-        if label in rows
-    )
-    if DIMMED in rows and rows[DIMMED].partial and not unchanged.partial:
-        parts.append(
-            "So it needs units that are fully on or off, and the two number lines, whose units "
-            "are graded, start with a handicap."
-        )
+    for row in (row for row in changes if row.label in (MIRRORED, DIMMED)):
+        parts.append(f"“{row.label}” gets {percent_text(row.right)} right, with r = {row.r_text}.")
+        if row.label == DIMMED and row.partial and not unchanged.partial:
+            parts.append(
+                "So it needs units that are fully on or off, and the two number lines, whose "
+                "units are graded, start with a handicap."
+            )
     return " ".join(parts)
 
 
@@ -134,11 +124,11 @@ EXPERIMENT = Experiment(
     name="fragility",
     order=10,
     title="Break it",
-    question="Does numerosity still slow down on large sums if we choose otherwise?",
+    question="We change one thing at a time. Does the numerosity network still slow down?",
     method="The paper's first sections leave many choices open, and we made ours so that the "
     "effect would appear. Here new networks are trained with one choice changed at a time. One "
     "change mirrors the code, swapping 1 with 18 and so on, and one dims its units a little.",
-    options=(NETWORKS,),
     work=_work,
-    prepare=_prepare,
+    prepare=lambda setup: setup.settings.updated(training.NO_TUTOR),
+    mean_field_only=True,
 )

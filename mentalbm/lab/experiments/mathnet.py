@@ -3,11 +3,12 @@
 from mentalbm.analysis.runner import run_earlier_models
 from mentalbm.charts import NOT_CODES
 from mentalbm.jobs.steps import Steps, part
-from mentalbm.lab import conditions, plots
-from mentalbm.lab.conditions import Condition, compare
+from mentalbm.lab import plots
+from mentalbm.lab.conditions import TOO_FEW, Condition
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import TEN_NETWORKS, ignore_settings
+from mentalbm.lab.measures import FIT, SIZE_R, USUAL, Measure, report
 from mentalbm.lab.result import Chart, Findings, Setup
+from mentalbm.lab.training import OWN_CONSTANTS
 from mentalbm.model.earlier.registry import MATHNET_VARIANTS
 
 PRACTICE = {
@@ -16,44 +17,38 @@ PRACTICE = {
     "mathnet-schedule": "Schedule only",
     "mathnet-plain": "Neither",
 }
+_SLOPE = Measure("steps a unit of the sum", lambda row: row.group.times.slope(), plots.STEPS)
 
 
 def _work(setup: Setup) -> Steps[Findings]:
     groups = yield from part(run_earlier_models([*PRACTICE], setup.seeds), 0, 1)
-    rows = [*map(Condition.of, PRACTICE.values(), groups, NOT_CODES)]
-    columns: conditions.Columns = {
-        **conditions.COLUMNS,
-        "steps a unit of the sum": lambda row: plots.cell(row.group.times.slope(), plots.STEPS),
-        "fit to people (r)": lambda row: plots.cell(row.people_r(), plots.PEOPLE_R),
-    }
-    effects = (
-        compare("Size effect", rows, plots.SIZE_R, lambda row: row.size_r, "Practice"),
-        compare("Fit to people", rows, plots.PEOPLE_R, Condition.people_r, "Practice"),
-    )
-    curves = (plots.curve(row.label, row.group.times, row.colour, row.partial) for row in rows)
-    times = plots.line_plot("Multiplication", plots.SUM, plots.STEPS, curves)
-    return Findings(
+    named = zip(PRACTICE.values(), NOT_CODES, groups, strict=False)
+    rows = [Condition.of("Practice", label, colour, group) for label, colour, group in named]
+    effects = SIZE_R.plot("Size effect", rows), FIT.plot("Fit to people", rows)
+    curves = (row.curve(row.group.times) for row in rows)
+    return report(
         headline(rows[0], rows[-1]),
         f"Its r is {'; '.join(f'{row.r_text} with {row.label.lower()}' for row in rows)}.",
-        conditions.table("practice", rows, columns),
-        (Chart("What MATHNET owes to its practice", effects), Chart("Its times", [times])),
-        [conditions.GRADES],
-        conditions.OWN_CONSTANTS,
-        [conditions.source(conditions.default_people(rows[0]))],
+        rows,
+        (*USUAL, _SLOPE, FIT),
+        Chart("What MATHNET owes to its practice", effects),
+        Chart("Its times", [plots.line_plot("Multiplication", plots.SUM, plots.STEPS, curves)]),
+        caveat=OWN_CONSTANTS,
+        people=[rows[0].people],
     )
 
 
 def headline(both: Condition, neither: Condition) -> str:
     """The paper says that there is an effect, and that it goes when the practice is made even."""
     if not (both.fair and neither.fair):
-        return conditions.TOO_FEW
+        return TOO_FEW
     if not both.slows:
-        return "Not here: even as it was taught, MATHNET does not clearly slow down."
+        return "Not here: even as it was taught, MATHNET does not clearly slow down"
     if both.size_r.low <= neither.size_r.high:
-        return "Not shown here: with even practice, MATHNET does not slow down clearly less."
+        return "Not shown here: with even practice, MATHNET does not slow down clearly less"
     if neither.size_r.low > 0:
-        return "Partly: MATHNET slows down less with even practice, but it still does."
-    return "Yes: with even practice, MATHNET no longer slows down as numbers grow."
+        return "Partly: MATHNET slows down less with even practice, but it still does"
+    return "Yes: with even practice, MATHNET no longer slows down as numbers grow"
 
 
 EXPERIMENT = Experiment(
@@ -64,8 +59,8 @@ EXPERIMENT = Experiment(
     method="MATHNET met the times tables in order (the schedule), and then practised small facts "
     "up to seven times as often as large ones (the frequencies). The paper puts its size effect "
     "down to these two. Here it is trained with both, with each alone, and with neither.",
-    options=(TEN_NETWORKS,),
     work=_work,
-    prepare=ignore_settings,
+    networks=10,  # they differ much by seed
+    prepare=None,
     watchable=lambda setup: MATHNET_VARIANTS.values(),
 )

@@ -1,102 +1,109 @@
 """Practise some facts more, or earlier, and see whether that alone makes a size effect."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from mentalbm.analysis.statistics import Estimate
 from mentalbm.charts import Axis, Plot, Rule, series_colour
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import conditions, plots, training
-from mentalbm.lab.conditions import Condition, listing
+from mentalbm.lab import plots
+from mentalbm.lab.conditions import TOO_FEW, Condition, Row, listing, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import GROUP, NETWORKS, as_supervised, codes_option, mean_field_only
+from mentalbm.lab.measures import SIZE_R, USUAL, Column, Measure, report
+from mentalbm.lab.options import codes_option, option
 from mentalbm.lab.result import Chart, Findings, Setup
-from mentalbm.model.settings import MAX_EPOCHS, SETTINGS, Setting, Settings, Value
+from mentalbm.lab.training import as_supervised, train_each_way
+from mentalbm.model.settings import MAX_EPOCHS, SETTINGS, Settings
 
 EVEN, OFTEN = "Even practice", "Small facts more often"
 FIRST, TIES = "Small facts first", "Ties more often"
 _COLOURS = {EVEN: "muted", OFTEN: series_colour(0), FIRST: series_colour(3), TIES: series_colour(2)}
-_TIE_EFFECT = Axis("Ties minus rest (steps)")
-Ways = Mapping[str, Condition]  # one code, by kind of practice
+_TIE_EFFECT = Measure(
+    "ties minus rest (steps)",
+    lambda row: row.group.times.tie_effect(),
+    Axis("Ties minus rest (steps)"),
+)
 
 
-def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
-    settings = mean_field_only(settings, options)
-    if options["supervised"]:
-        settings = as_supervised(settings)
+class Ways(NamedTuple):
+    """One code, under each kind of practice."""
+
+    even: Condition
+    often: Condition
+    first: Condition
+    ties: Condition
+
+    @property
+    def best(self) -> Condition | None:
+        """The better way to favour small facts, if even practice gives no effect to begin with."""
+        uneven = [row for row in (self.often, self.first) if row.fair]
+        telling = uneven and self.even.fair and not self.even.slows
+        return max(uneven, key=lambda row: row.size_r.low) if telling else None
+
+
+def _prepare(setup: Setup) -> Settings:
+    settings = as_supervised(setup.settings) if setup["supervised"] else setup.settings
     return settings.updated({"frequency": "uniform", "tie_weight": 1, "small_first_epochs": 0})
 
 
-def _tie_effect(row: Condition) -> Estimate:
-    return row.group.times.tie_effect()
+def _way(row: Condition) -> Row:
+    """Named and coloured by its practice, in place of its code."""
+    return replace(row, label=str(row.variant), colour=_COLOURS[str(row.variant)])
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    ways: dict[str, dict[str, Value]] = {
-        EVEN: {},
-        OFTEN: {"frequency": "small-facts"},
-        FIRST: {"small_first_epochs": setup["small_first_epochs"]},
-        TIES: {"tie_weight": setup["tie_weight"]},
-    }
-    studies = yield from training.train_plans([training.plan(setup, way) for way in ways.values()])
-    by_code = zip(*map(training.conditions, studies, ways), strict=True)
-    codes = [dict(zip(ways, its, strict=True)) for its in by_code]
-    rows = [row for code in codes for row in code.values()]
-    columns: conditions.Columns = {
-        "practice": lambda row: row.variant,
-        **conditions.COLUMNS,
-        _TIE_EFFECT.label.lower(): lambda row: plots.cell(_tie_effect(row), _TIE_EFFECT),
-    }
+    trained = yield from train_each_way(
+        setup,
+        {
+            EVEN: {},
+            OFTEN: {"frequency": "small-facts"},
+            FIRST: {"small_first_epochs": setup["small_first_epochs"]},
+            TIES: {"tie_weight": setup["tie_weight"]},
+        },
+    )
+    codes, rows = [Ways(*code) for code in trained], [row for code in trained for row in code]
+    even, often, first, ties = zip(*codes, strict=True)
 
-    def beside_even(way: str, axis: Axis, measure: conditions.Measure) -> Plot:
-        marks = []
-        for name in (EVEN, way):
-            those = [code[name] for code in codes]
-            marks.append(conditions.series(name, those, measure, _COLOURS[name]))
-        names = plots.categories("Code", (code[EVEN].label for code in codes))
-        return plots.row_plot(way, names, axis, marks, [Rule("x", 0.0)] if way == TIES else [])
+    def beside_even(uneven: Sequence[Condition], measure: Measure, *rules: Rule) -> Plot:
+        marks = [measure.series(_way(those[0]), those) for those in (even, uneven)]
+        names = plots.categories("Code", (row.label for row in even))
+        return plots.row_plot(marks[1].label, names, measure.axis, marks, rules)
 
-    effects = [beside_even(way, plots.SIZE_R, lambda row: row.size_r) for way in (OFTEN, FIRST)]
-    effects.append(beside_even(TIES, _TIE_EFFECT, _tie_effect))
-    return Findings(
+    effects = [beside_even(often, SIZE_R), beside_even(first, SIZE_R)]
+    effects.append(beside_even(ties, _TIE_EFFECT, Rule("x", 0.0)))
+    return report(
         headline(codes),
         _detail(codes, setup["tie_weight"]),
-        conditions.table("code", rows, columns),
-        (Chart("What practice alone does", effects), Chart("Times by practice", [_curves(codes)])),
-        (conditions.GRADES, conditions.PARTIAL_NOTE),
-        conditions.tutoring_caveat(rows) or "We chose how uneven the practice is.",
+        rows,
+        (Column("practice", lambda row: row.variant), *USUAL, _TIE_EFFECT),
+        Chart("What practice alone does", effects),
+        Chart("Times by practice", [_curves(codes)]),
+        caveat=tutoring_caveat(rows) or "We chose how uneven the practice is.",
     )
-
-
-def _tested(codes: Sequence[Ways]) -> list[tuple[Condition, Condition]]:
-    """The codes with no effect under even practice: that, and their best uneven practice."""
-    return [
-        (code[EVEN], max(uneven, key=lambda row: row.size_r.low))
-        for code in codes
-        if code[EVEN].fair and not code[EVEN].slows
-        if (uneven := [code[way] for way in (OFTEN, FIRST) if code[way].fair])
-    ]
 
 
 def headline(codes: Sequence[Ways]) -> str:
     """Practice has made an effect where there was none, if the two intervals are apart."""
-    if not (tested := _tested(codes)):
-        return f"{conditions.TOO_FEW[:-1]}, and do not slow down under even practice."
-    made = [
-        even.label for even, best in tested if best.slows and best.size_r.low > even.size_r.high
-    ]
-    if made:
-        return f"Yes: favouring small facts is enough to make {listing(made)} slow down with size."
-    return "Not here: favouring small facts makes no code clearly slow down with size."
+    if not (tested := {code.even: code.best for code in codes if code.best}):
+        return f"{TOO_FEW}, and do not slow down under even practice"
+    made = (
+        even.label
+        for even, best in tested.items()
+        if best.slows and best.size_r.low > even.size_r.high
+    )
+    if names := listing(made):
+        return f"Yes: favouring small facts is enough to make {names} slow down with size"
+    return "Not here: favouring small facts makes no code clearly slow down with size"
 
 
 def _detail(codes: Sequence[Ways], tie_weight: float) -> str:
     parts = [
-        f"{even.label}: r goes from {even.r_text} to {best.r_text} with “{best.variant}”."
-        for even, best in _tested(codes)
+        f"{code.even.label}: r goes from {code.even.r_text} to {best.r_text} with “{best.variant}”."
+        for code in codes
+        if (best := code.best)
     ]
-    if fair := [code for code in codes if code[EVEN].fair and code[TIES].fair]:
-        faster = sum(_tie_effect(code[TIES]).high < _tie_effect(code[EVEN]).low for code in fair)
+    if fair := [code for code in codes if code.even.fair and code.ties.fair]:
+        faster = sum(_TIE_EFFECT.of(c.ties).high < _TIE_EFFECT.of(c.even).low for c in fair)
         parts.append(
             f"Practising ties {tie_weight:g} times as often clearly speeds them up, against the "
             f"other facts, in {faster} of {len(fair)} codes."
@@ -107,15 +114,12 @@ def _detail(codes: Sequence[Ways], tie_weight: float) -> str:
 def _curves(codes: Sequence[Ways]) -> Plot:
     def promise(code: Ways) -> tuple[bool, float]:
         # A code that has the effect anyway, or knows part of the table, shows less.
-        telling = code[EVEN].fair and not code[EVEN].slows
-        return telling, max(-1, code[OFTEN].size_r.value, code[FIRST].size_r.value)
+        telling = code.even.fair and not code.even.slows
+        return telling, max(-1, code.often.size_r.value, code.first.size_r.value)
 
     code = max(codes, key=promise)
-    curves = (
-        plots.curve(way, code[way].group.times, _COLOURS[way], code[way].partial)
-        for way in (EVEN, OFTEN, FIRST)
-    )
-    title = f"{code[EVEN].label} code" + (" (the best case)" if len(codes) > 1 else "")
+    curves = (_way(row).curve(row.group.times) for row in (code.even, code.often, code.first))
+    title = f"{code.even.label} code" + (" (the best case)" if len(codes) > 1 else "")
     return plots.line_plot(title, plots.SUM, plots.STEPS, curves)
 
 
@@ -127,27 +131,14 @@ EXPERIMENT = Experiment(
     method="Each code is trained four ways: all facts alike; small facts up to seven times as "
     "often; small facts first; and ties more often. If a code with no size effect gains one, the "
     "effect is no proof of how numbers are represented.",
+    work=_work,
     options=(
-        Setting(
-            "supervised",
-            True,
-            GROUP,
-            "Let every code learn",
-            "Teach the networks the answers. With neither that nor a tutor, most codes learn "
-            "only part of the table.",
-        ),
-        replace(
-            SETTINGS["small_first_epochs"],
-            default=200,
-            group=GROUP,
-            help="Facts join the training in order of their sum over this many rounds.",
-            limits=(1, MAX_EPOCHS),
-        ),
-        replace(SETTINGS["tie_weight"], default=4.0, group=GROUP),
+        option("supervised", True, "Let every code learn", "Teach the networks the answers."),
+        option("small_first_epochs", 200, FIRST, "Rounds until all facts join.", (1, MAX_EPOCHS)),
+        replace(SETTINGS["tie_weight"], default=4.0),
         # Supervised epochs are dear, and the linear and log lines both need many: one must do.
         codes_option("numerosity", "symbolic", "bar", "log"),
-        NETWORKS,
     ),
-    work=_work,
     prepare=_prepare,
+    mean_field_only=True,
 )

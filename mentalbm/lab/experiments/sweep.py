@@ -1,26 +1,25 @@
 """Train networks at several values of any one setting."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Sequence
 
-from mentalbm.analysis.statistics import Cell, Quantity
+from mentalbm.analysis.statistics import Cell, Estimate, Quantity
 from mentalbm.charts import Axis, Plot, Rule
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import conditions, plots, training
-from mentalbm.lab.conditions import Condition, listing, percent_text, series
+from mentalbm.lab import plots
+from mentalbm.lab.conditions import Condition, listing, percent_text
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import (
-    GROUP,
-    NETWORKS,
-    ChoiceOption,
-    ListOption,
-    codes_option,
-    split_items,
-)
+from mentalbm.lab.measures import RIGHT, SIZE_R, USUAL, Column, Measure, median_cell, report
+from mentalbm.lab.options import TextOption, choice, codes_option, split_items
 from mentalbm.lab.result import Chart, Findings, Setup
-from mentalbm.model.settings import SETTINGS, Setting, Settings, Value, get_setting
+from mentalbm.lab.training import Changes, train_each_way, try_studies
+from mentalbm.model.settings import SETTINGS, Setting, Settings, Value
 
+MAX_VALUES = 12  # more would not fit on an axis
+_THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d?),(\d{3})(?=, |$)")  # as in "500, 1,500"
+_ONE_OR_TWO = re.compile(r"(?<![\d.])[1-9],\d{3}\b|^\d\d,\d{3}$")  # as in "500,1,500"
 _LOG_FROM = 20  # values that span this ratio get a log axis
 # For the settings where halving and doubling the present value would miss what matters.
 _LADDERS: dict[str, tuple[float, ...]] = {
@@ -44,22 +43,37 @@ _LADDERS: dict[str, tuple[float, ...]] = {
 }
 
 
-def _is_numeric(setting: Setting) -> bool:
-    return not (setting.choices or isinstance(setting.default, bool))
+def _typed(text: str, setting: Setting) -> list[str]:
+    """Where a space follows the commas between values, one without it parts thousands."""
+    if ", " in text:
+        text = _THOUSANDS.sub(r"\1\2", text)
+    fitting = [n for n in _ONE_OR_TWO.findall(text) if int(n.replace(",", "")) <= setting.limits[1]]
+    if doubtful := re.findall(r"\d+,0\d+", text) + fitting:
+        raise InputError(
+            f"“{doubtful[0]}” could be one value or two. Write one as 1500 or 0.05, and put a "
+            "space after a comma between two."
+        )
+    return split_items(text)
 
 
-def values_to_try(settings: Settings, options: Mapping[str, Value]) -> list[Value]:
+def values_to_try(setup: Setup) -> list[Value]:
     """The values given, or else a spread that includes the present one. Numbers are in order."""
-    setting = get_setting(str(options["setting"]))
-    given = split_items(str(options["values"])) or _spread(setting, settings)
+    setting = SETTINGS[setup["setting"]]
+    given = _typed(setup["values"], setting) or _spread(setting, setup.settings)
     try:
         values = list(dict.fromkeys(map(setting.check, given)))
     except InputError as error:
         allowed = f"one of: {', '.join(setting.titles)}" if setting.titles else setting.allowed
         raise InputError(f"Each value of “{setting.label}” must be {allowed}.") from error
-    if len(values) < 2:
-        raise InputError(f"Give two or more values of “{setting.label}”, with commas between.")
+    if not 2 <= len(values) <= MAX_VALUES:
+        raise InputError(
+            f"Give 2 to {MAX_VALUES} values of “{setting.label}”, with commas between."
+        )
     return sorted(values, key=float) if _is_numeric(setting) else values
+
+
+def _is_numeric(setting: Setting) -> bool:
+    return not (setting.choices or isinstance(setting.default, bool))
 
 
 def _spread(setting: Setting, settings: Settings) -> list[Value]:
@@ -71,74 +85,73 @@ def _spread(setting: Setting, settings: Settings) -> list[Value]:
     return [present, *(type(present)(min(max(value, lowest), highest)) for value in ladder)]
 
 
-def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
-    values_to_try(settings, options)
-    return settings
+def _prepare(setup: Setup) -> Settings:
+    values_to_try(setup)
+    return setup.settings
 
 
-def _after_reading(row: Condition) -> Cell:
-    return plots.cell(100 * row.group.right_after_reading.mean() if row.networks else math.nan)
+def _after_reading(row: Condition) -> Estimate:
+    return Estimate(100 * row.group.right_after_reading.mean() if row.networks else math.nan)
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    setting, values = get_setting(setup["setting"]), values_to_try(setup.settings, setup.options)
-    plans = [training.plan(setup, {setting.name: value}) for value in values]
-    studies = yield from training.try_training(plans)
+    setting, values = SETTINGS[setup["setting"]], values_to_try(setup)
     names = [setting.say(value) for value in values]
-    numeric = _is_numeric(setting)
-    places = [float(value) for value in values] if numeric else None
+    places = [float(value) for value in values] if _is_numeric(setting) else None
     variants: Sequence[Cell] = [*map(Quantity, names, places)] if places else names
-    codes = list(zip(*map(training.conditions, studies, variants), strict=True))
+    ways: dict[Cell, Changes] = {
+        v: {setting.name: x} for v, x in zip(variants, values, strict=True)
+    }
+    codes = yield from train_each_way(setup, ways, try_studies)
     rows = [row for code in codes for row in code]
 
-    def plot(title: str, axis: Axis, measure: conditions.Measure) -> Plot:
-        lines = [series(its[0].label, its, measure, its[0].colour, places) for its in codes]
+    def plot(title: str, measure: Measure) -> Plot:
+        lines = [measure.series(code[0], code, places) for code in codes]
         if not places:
-            return plots.row_plot(title, plots.categories(setting.label, names), axis, lines)
+            return plots.row_plot(
+                title, plots.categories(setting.label, names), measure.axis, lines
+            )
         present, (low, *_, high) = float(getattr(setup.settings, setting.name)), places
         rules = [Rule("x", present, "as set")] if low <= present <= high else []
         x = Axis(setting.label, log=low > 0 and high / low >= _LOG_FROM)
-        return plots.line_plot(title, x, axis, lines, rules)
+        return plots.line_plot(title, x, measure.axis, lines, rules)
 
-    columns: dict[str, Callable[[Condition], Cell]] = {}
-    columns[setting.label.lower()] = lambda row: row.variant
-    caveat = ""
-    if tutored := dict.fromkeys(str(row.variant) for row in rows if row.group.tutored_epochs.any()):
-        caveat = f"After reading the table, a tutor had to help at {listing(tutored)}."
-        columns["right after reading"] = _after_reading
-        columns["rounds of tutoring"] = lambda row: conditions.median_cell(row.group.tutored_epochs)
-    first, *others = (_summary(setting, code) for code in codes)
-    if diverged := dict.fromkeys(str(row.variant) for row in rows if not row.networks):
-        others.append(f"Training diverged at {listing(diverged)}.")
-    rights = sorted((row.right for row in rows if row.networks), key=lambda right: right.value)
-    if rights:
+    columns: list[Column | Measure] = [Column(setting.label.lower(), lambda row: row.variant)]
+    tutored = listing(dict.fromkeys(str(r.variant) for r in rows if r.group.tutored_epochs.any()))
+    if tutored:
+        columns.append(Measure("right after reading", _after_reading))
+        columns.append(
+            Column("rounds of tutoring", lambda row: median_cell(row.group.tutored_epochs))
+        )
+    headline, *others = (_summary(setting, code) for code in codes)
+    if diverged := listing(dict.fromkeys(str(row.variant) for row in rows if not row.networks)):
+        others.append(f"Training diverged at {diverged}")
+    if rights := sorted((row.right for row in rows if row.networks), key=lambda right: right.value):
         ends = dict.fromkeys(map(percent_text, (rights[0], rights[-1])))
-        others.append(f"{' to '.join(ends)} of the facts are right.")
-    panels = (
-        plot("The size effect", plots.SIZE_R, lambda row: row.size_r),
-        plot("Accuracy", plots.RIGHT, lambda row: row.right),
-    )
-    return Findings(
-        first,
-        " ".join(others),
-        conditions.table("code", rows, {**columns, **conditions.COLUMNS}),
-        [Chart(f"{setting.label}: what depends on it?", panels)],
-        (conditions.GRADES, conditions.PARTIAL_NOTE),
-        caveat,
+        others.append(f"{' to '.join(ends)} of the facts are right")
+    panels = plot("The size effect", SIZE_R), plot("Accuracy", RIGHT)
+    return report(
+        headline,
+        " ".join(f"{sentence}." for sentence in others),
+        rows,
+        (*columns, *USUAL),
+        Chart(f"{setting.label}: what depends on it?", panels),
+        caveat=f"After reading the table, a tutor had to help at {tutored}." if tutored else "",
     )
 
 
 def _summary(setting: Setting, code: Sequence[Condition]) -> str:
     known = [row for row in code if not math.isnan(row.size_r.value)]
     if len(known) < 2:
-        return f"{code[0].label} gets too few facts right to show what “{setting.label}” does."
+        return f"{code[0].label} gets too few facts right to show what “{setting.label}” does"
     lowest, *_, highest = sorted(known, key=lambda row: row.size_r.value)
     return (
         f"{lowest.label} slows down most with “{setting.label}” at {highest.variant}, where r is "
-        f"{highest.r_text}, and least at {lowest.variant}, where it is {lowest.r_text}."
+        f"{highest.r_text}, and least at {lowest.variant}, where it is {lowest.r_text}"
     )
 
 
+_LABELS = {name: setting.label for name, setting in SETTINGS.items()}
 EXPERIMENT = Experiment(
     name="sweep",
     order=60,
@@ -146,21 +159,11 @@ EXPERIMENT = Experiment(
     question="How do the size effect and accuracy depend on one setting?",
     method="New networks are trained at each value of the setting, from the same start and with "
     "all else unchanged.",
-    options=(
-        ChoiceOption("setting", "hidden_units", GROUP, "Setting", "The setting to vary.").adding(
-            {name: setting.label for name, setting in SETTINGS.items()}
-        ),
-        ListOption(
-            "values",
-            "",
-            GROUP,
-            "Values",
-            "The values to try; with none, a usual spread.",
-            belongs_to="setting",
-        ),
-        codes_option("numerosity"),
-        NETWORKS,
-    ),
     work=_work,
+    options=(
+        choice("setting", "hidden_units", "The setting to vary.", _LABELS),
+        TextOption("values", "", "Lab", "Values", "The values to try; with none, a usual spread."),
+        codes_option("numerosity"),
+    ),
     prepare=_prepare,
 )

@@ -1,82 +1,67 @@
 """Leave facts out of training, then ask for them."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from mentalbm.analysis.statistics import Cell, Estimate
+from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Rule
 from mentalbm.jobs.steps import Steps
-from mentalbm.lab import conditions, plots
-from mentalbm.lab.conditions import Condition, compare, listing, percent_text
+from mentalbm.lab import plots
+from mentalbm.lab.conditions import TOO_FEW, Condition, listing, percent_text, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.intervals import percent_of
-from mentalbm.lab.options import GROUP, NETWORKS, codes_option
+from mentalbm.lab.measures import Measure, report
+from mentalbm.lab.options import codes_option, option
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import train
 from mentalbm.model.protocol import NO_ANSWER
-from mentalbm.model.settings import Setting, Settings, Value
 from mentalbm.model.task import RESULT
-
-MISSES = {1: "Off by 1", 2: "Off by 2", 3: "Further", 4: "No answer"}
-_UNSEEN = Axis("Unseen facts (%)", plots.PERCENT)
 
 
 def _taught(row: Condition) -> Array:
     """A mask (networks, facts)."""
-    return np.array([outcome.network.task.trained for outcome in row.group.outcomes])
+    return np.array([network.task.trained for network in row.group.networks])
 
 
 def _unseen(row: Condition, miss: int = 0) -> Estimate:
-    """The percentage of the unseen facts that are right, or else one of the `MISSES`."""
+    """The percentage of the unseen facts that are right, or else one of the `_MISSES`."""
     distances = np.abs(row.group.answers - row.group.task.facts[:, RESULT]).clip(max=3)
     return percent_of(np.where(row.group.answers == NO_ANSWER, 4, distances) == miss, ~_taught(row))
 
 
-def _miss_cell(miss: int, row: Condition) -> Cell:
-    return plots.cell(_unseen(row, miss).value)
-
-
-def _prepare(settings: Settings, options: Mapping[str, Value]) -> Settings:
-    return settings.updated({"held_out": options["share"]})
+_TAUGHT = Measure("taught facts right", lambda row: row.right, brief=True)
+_UNSEEN = Measure("unseen right", _unseen)
+_MISSES = [
+    Measure(name, partial(_unseen, miss=miss), Axis("Unseen facts (%)", plots.PERCENT), brief=True)
+    for miss, name in enumerate(("off by 1", "off by 2", "further", "no answer"), start=1)
+]
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    trained = yield from train(setup)
-    rows = [replace(row, right=percent_of(row.group.correct, _taught(row))) for row in trained]
+    codes = yield from train(setup)
+    rows = [Condition.of("Code", row.label, row.colour, row.group, _taught(row)) for row in codes]
     results = rows[0].group.task.facts[:, RESULT]
     guess = percent_of(results == np.bincount(results).argmax(), ~_taught(rows[0]))
-    columns: conditions.Columns = {
-        "taught facts right": lambda row: plots.cell(row.right.value),
-        "unseen right": lambda row: plots.cell(_unseen(row)),
-        **{name.lower(): partial(_miss_cell, miss) for miss, name in MISSES.items()},
-    }
     guessing = [Rule("x", guess.value, "guessing")]
-    rights = (
-        compare("Taught", rows, plots.RIGHT, lambda row: row.right),
-        compare("Never seen", rows, plots.RIGHT, _unseen, rules=guessing),
-    )
-    misses = [compare(MISSES[miss], rows, _UNSEEN, partial(_unseen, miss=miss)) for miss in MISSES]
-    better = listing([row.label for row in rows if _unseen(row).low > guess.value] or ["No code"])
+    rights = _TAUGHT.plot("Taught", rows), _UNSEEN.plot("Never seen", rows, guessing)
+    misses = [miss.plot(miss.heading.capitalize(), rows) for miss in _MISSES]
+    better = listing(row.label for row in rows if _unseen(row).low > guess.value) or "No code"
+    headline = f"{better} can clearly beat guessing on facts that were never taught"
     best = max(rows, key=lambda row: _unseen(row).value)
-    return Findings(
-        f"{better} can clearly beat guessing on facts that were never taught."
-        if setup.networks >= FEWEST_NETWORKS
-        else conditions.TOO_FEW,
+    return report(
+        headline if setup.networks >= FEWEST_NETWORKS else TOO_FEW,
         f"{best.label} gets {percent_text(_unseen(best))} of the facts it never saw, against "
         f"{percent_text(best.right)} of those it was taught. Guessing gets {percent_text(guess)}.",
-        conditions.table("code", rows, columns),
-        (Chart("Taught and unseen facts", rights), Chart("How far off are the others?", misses)),
-        (
-            f"{conditions.INTERVALS} Each network leaves out other facts, the same for every code. "
-            "Guessing is always giving the table's commonest result, scored on the unseen facts.",
-            conditions.PARTIAL_NOTE,
-        ),
-        conditions.tutoring_caveat(rows),
+        rows,
+        (_TAUGHT, _UNSEEN, *_MISSES),
+        Chart("Taught and unseen facts", rights),
+        Chart("How far off are the others?", misses),
+        note="Each network leaves out other facts, the same for every code. Guessing is always "
+        "giving the table's commonest result, scored on the unseen facts.",
+        caveat=tutoring_caveat(rows),
     )
 
 
@@ -88,18 +73,10 @@ EXPERIMENT = Experiment(
     method="Some facts are left out of training, both orders together, so that 3 + 5 cannot give "
     "5 + 3 away. Then the networks are asked for them. A network that has only memorised does "
     "no better than guessing.",
-    options=(
-        Setting(
-            "share",
-            0.2,
-            GROUP,
-            "Facts left out",
-            "Share of the facts that is never trained.",
-            limits=(0.05, 0.9),
-        ),
-        codes_option(),
-        NETWORKS,
-    ),
     work=_work,
-    prepare=_prepare,
+    options=(
+        option("share", 0.2, "Facts left out", "The share that is never trained.", (0.05, 0.9)),
+        codes_option(),
+    ),
+    prepare=lambda setup: setup.settings.updated({"held_out": setup["share"]}),
 )

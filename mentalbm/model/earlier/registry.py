@@ -25,8 +25,8 @@ MODELS = {
     for model in (
         Model("boltzmann", "Boltzmann machine", BoltzmannNetwork.create),
         Model("mean-field", "Mean field", EquilibriumNetwork.create),
-        Model("cd-batch", "CD in batches", BatchNetwork.create),
-        Model("cd-online", "CD fact by fact", OnlineNetwork.create),
+        Model("cd-batch", "The paper's rule", BatchNetwork.create),
+        Model("cd-online", "That rule, fact by fact", OnlineNetwork.create),
         Model("mathnet", "MATHNET", Mathnet.create),
         Model("bsb", "Brain-State-in-a-Box", BsbNetwork.create),
     )

@@ -11,24 +11,17 @@ import pytest
 from mentalbm.charts import panels_of
 from mentalbm.code_files import write_code
 from mentalbm.files import csv_text
-from mentalbm.jobs.steps import finish
-from mentalbm.lab.registry import get_experiment
 from mentalbm.model.drawn import drawn_code
-from mentalbm.model.settings import resolve
 from mentalbm.storage.lab_migration import upgrade_result
-from mentalbm.storage.lab_results import result_from_json
+from mentalbm.storage.lab_results import read_lab
+from tests.lab.running import run
 from ui.export import formats
 from ui.export.numbers import figure_rows
 from ui.figures.lab import result_figures
 from ui.figures.repeat import sheet_name
 
+BRIEF = {"max_epochs": 20}
 OLD = json.loads((Path(__file__).parents[2] / "lab" / "results-0.3.0.json").read_bytes())
-
-
-def run(name, drawn=(), **options):
-    experiment = get_experiment(name)
-    setup = experiment.setup(resolve("standard", {"max_epochs": 20}), 3, options, drawn)
-    return finish(experiment.reports(setup))
 
 
 def records(figure):
@@ -37,7 +30,7 @@ def records(figure):
 
 
 def test_figures_mark_partial_tables_and_export_the_results_numbers():
-    result = run("unseen", networks=2, codes="numerosity,symbolic")
+    result = run("unseen", BRIEF, networks=2, codes="numerosity,symbolic")
     first, _, table = result_figures(result)
     assert next(panels_of(first.content)).series[1].hollow == (True,)
     assert [entry.marker for entry in first.key] == ["hollow"]
@@ -49,7 +42,7 @@ def test_figures_mark_partial_tables_and_export_the_results_numbers():
 
 @pytest.mark.parametrize("name", OLD)
 def test_each_kind_of_plot_is_drawn(qapp, name):
-    result = result_from_json(upgrade_result(OLD[name]))
+    result = read_lab({"results": {name: upgrade_result(OLD[name])}})[1][name]
     for figure in [result_figures(result, sign=2)[1], *result_figures(result, sign=4)]:
         assert figure.description and figure.repeat is None
         assert figure.title.split()[0].encode() in formats.svg(
@@ -58,15 +51,15 @@ def test_each_kind_of_plot_is_drawn(qapp, name):
 
 
 def test_a_saved_result_may_have_an_option_that_this_version_lacks():
-    result = run("unseen", networks=1, codes="bar")
+    result = run("unseen", BRIEF, codes="bar")
     setup = replace(result.setup, options={**result.setup.options, "newer": 2})
-    assert "newer: 2" in result_figures(replace(result, setup=setup))[0].caption
+    assert result_figures(replace(result, setup=setup))[0].settings["options"]["newer"] == 2
 
 
 def test_the_copied_command_repeats_the_result(command, tmp_path):
     code = drawn_code("A/B, c", np.tri(18)[::-1])
-    options = {"setting": "hidden_bias", "values": "-2,0", "codes": (code.name, "bar")}
-    result = run("sweep", [code], networks=1, **options)
+    options = {"setting": "hidden_bias", "values": "-2,0", "codes": '"A/B, c",bar'}
+    result = run("sweep", BRIEF, drawn=[code], seed=3, **options)
     repeat = result_figures(result)[0].repeat()
     write_code(tmp_path / sheet_name(code), *repeat.sheets)
     done = command(*shlex.split(repeat.command)[1:], "--csv", "out.csv")

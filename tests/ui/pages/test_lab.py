@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QWidget
 
 from mentalbm.charts import code_colour, panels_of
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress, finish
+from mentalbm.jobs.steps import Progress
 from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.model.settings import SETTINGS, resolve
-from mentalbm.storage.lab_results import result_to_json
+from mentalbm.storage.dataclass_json import write
+from tests.lab.running import run
 from ui.workspace import lab as lab_module
 
 BRIEF = {"max_epochs": 10, "tutor_epochs": 0, "hidden_units": 8}
@@ -23,17 +24,19 @@ SMALL = {"networks": 2, "codes": "numerosity,symbolic"}
 
 @cache
 def saved_result(name="unseen", **options):
-    experiment = get_experiment(name)
-    setup = experiment.setup(resolve(changes=BRIEF), 0, options or SMALL)
-    return result_to_json(finish(experiment.reports(setup)))
+    return write(run(name, BRIEF, "connected", **options or SMALL))
+
+
+def with_a_result(workspace):
+    workspace.state.change_settings(BRIEF)
+    workspace.lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": saved_result()}})
+    return workspace.lab
 
 
 @pytest.fixture
 def lab(driver):
     """The page with a current result of `unseen`."""
-    lab = driver.workspace.lab
-    driver.workspace.state.change_settings(BRIEF)
-    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": saved_result()}})
+    lab = with_a_result(driver.workspace)
     driver.open_page("lab")
     return lab
 
@@ -48,22 +51,20 @@ def choose(button, place):
     button.menu().actions()[place].trigger()
 
 
-def test_five_questions_are_in_front_and_the_rest_under_more(driver, window, lab):
-    for button in window.page.list.buttons():
-        button.click()
-    assert list(experiments())[:5] == [
-        "fragility",
-        "damage",
-        "practice",
-        "signatures",
-        lab.selected,
-    ]
-    for place, name in enumerate([name for name, its in experiments().items() if its.offered][5:]):
-        choose(window.page.more, place)
-        assert lab.selected == name
-    driver.wait_until_idle()
-    assert window.page.more.isChecked()
-    assert not any(button.isChecked() for button in window.page.list.buttons())
+def test_the_questions_keep_to_one_row_and_all_stay_within_reach(driver, window, lab):
+    page, offered = window.page, [name for name, its in experiments().items() if its.offered]
+    assert offered[:5] == ["fragility", "damage", "practice", "signatures", "earlier-models"]
+    for width in (900, 500, 380):
+        page.setFixedWidth(width)
+        driver.wait_until_idle()
+        tabs, reached = [tab for tab in page.list.buttons() if tab.isVisible()], []
+        for place in range(len(offered)):
+            tabs[place].click() if place < len(tabs) else choose(page.more, place - len(tabs))
+            reached.append(lab.selected)
+        driver.wait_until_idle()
+        assert reached == offered and page.more.y() < tabs[0].geometry().bottom()
+        assert len(tabs) == 5 or width < 900
+        assert page.more.isChecked() and not any(tab.isChecked() for tab in tabs)
 
 
 def test_a_run_by_keys_gives_the_commands_own_result(driver, window, lab):
@@ -76,7 +77,7 @@ def test_a_run_by_keys_gives_the_commands_own_result(driver, window, lab):
     driver.workspace.state.edited.connect(lambda: edits.append(True))
     driver.press(Qt.Key.Key_Space)
     driver.wait_until_idle()
-    assert result_to_json(lab.current()) == saved_result() and edits
+    assert write(lab.current()) == saved_result() and edits
     titles = []
     for _ in range(3):
         titles += [figure.title for figure in window.page.figures()]
@@ -86,7 +87,7 @@ def test_a_run_by_keys_gives_the_commands_own_result(driver, window, lab):
     assert titles[0] == lab.current().findings.headline
     lab.show("method")
     driver.wait_until_idle()
-    assert lab.experiment.method in window.page.result.chart.details.toPlainText()
+    assert lab.experiment.method in window.page.chart.details.toPlainText()
     lab.ensure()
     assert not lab.running
 
@@ -97,28 +98,23 @@ def test_an_old_result_never_passes_as_current(driver, window, lab):
         assert lab.current() is None and all("earlier" in f.caveat for f in lab.figures())
         return window.page.banner.message.text()
 
-    assert lab.current()
-    lab.new_seeds()
-    assert "the first network was 0 and is now 2" in said()
-    lab.set_options({"seed": 0, "networks": 3})
-    assert "Networks was 2 and is now 3" in said() and "first" not in said()
-    driver.workspace.state.change_settings({"threshold": 0.1})
-    assert f"{SETTINGS['threshold'].label} was 0.03 and is now 0.1" in said()
-    driver.workspace.state.choose_preset("noisy")
-    assert resolve("noisy").origin.title in said()
-
-
-def test_an_earlier_versions_result_is_outdated_and_offers_no_command(lab):
-    older = saved_result() | {"repeatable": False}
-    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": older}})
-    assert lab.outdated() and not any(figure.repeat for figure in lab.figures())
-
-
-def test_changes_that_do_not_touch_an_experiment_leave_it_current(driver, lab):
     driver.workspace.state.choose_code("bar")
     driver.workspace.state.new_seed()
     driver.workspace.state.change_settings({"held_out": 0.5})  # the experiment replaces this one
     assert lab.current()
+    lab.new_seeds()
+    assert "First network was 0 and is now 2" in said()
+    lab.set_options({"seed": 0, "networks": 3})
+    assert "Networks was 2 and is now 3" in said() and "First" not in said()
+    driver.workspace.state.change_settings({"threshold": 0.1})
+    assert f"{SETTINGS['threshold'].label} was 0.03 and is now 0.1" in said()
+    driver.workspace.state.choose_preset("noisy")
+    assert resolve().origin.title in said()
+    driver.workspace.state.choose_preset("connected")
+    driver.workspace.state.change_settings(BRIEF)
+    older = saved_result() | {"repeatable": False}
+    lab.restore({"options": {"unseen": SMALL}, "results": {"unseen": older}})
+    assert "earlier version" in said() and not any(figure.repeat for figure in lab.figures())
 
 
 def test_runs_take_turns_and_cancelling_keeps_the_old_result(driver, window, lab, monkeypatch):
@@ -141,23 +137,22 @@ def test_runs_take_turns_and_cancelling_keeps_the_old_result(driver, window, lab
 
 
 def test_a_failed_run_says_why_and_keeps_the_old_result(driver, window, lab):
-    driver.workspace.state.change_settings(
-        {"learning_rate": 100, "weight_decay": 1, "max_epochs": 50}
-    )
+    state = driver.workspace.state
+    state.change_settings({"learning_rate": 100, "weight_decay": 1, "max_epochs": 50})
     lab.run()
     driver.wait_until_idle()
     assert "The run failed. Training diverged" in window.page.banner.message.text()
-    assert lab.outdated()
-    driver.workspace.state.reset_settings()
+    assert lab.results and not lab.current()
+    state.reset_settings()
     driver.wait_until_idle()
     assert "failed" not in window.page.banner.message.text()
 
 
-def test_options_are_checked_where_they_are_typed(driver, window, lab):
+def test_options_are_checked_where_they_are_typed(driver, window, lab, notices):
     driver.press(Qt.Key.Key_O)
-    card = window.page.options
+    card = window.page.cards[lab.selected]
     driver.enter(card.controls["share"].lineEdit(), "2")
-    assert "Facts left out must be a number from 0.05 to 0.9" in card.problem.text()
+    assert "Facts left out must be a number from 0.05 to 0.9" in notices[-1]
     assert lab.current()
     driver.enter(card.controls["share"].lineEdit(), "0,3")
     assert lab.options()["share"] == 0.3
@@ -172,7 +167,7 @@ def test_options_that_do_not_go_together_are_explained(driver, window, lab):
     lab.select("sweep")
     lab.set_options({"values": "8"})
     driver.wait_until_idle()
-    assert "two or more values" in window.page.banner.message.text()
+    assert "2 to 12 values" in window.page.banner.message.text()
     with pytest.raises(InputError):
         lab.run()
     lab.set_options({"setting": "threshold"})
@@ -180,28 +175,21 @@ def test_options_that_do_not_go_together_are_explained(driver, window, lab):
     assert not lab.obstacle()
 
 
-def test_saved_state_comes_back_with_what_a_later_version_added(lab):
-    saved = json.loads(json.dumps(lab.saved(), allow_nan=False))
-    saved["results"]["telepathy"] = {"anything": 1}
+def test_saved_state_comes_back_and_what_is_unreadable_changes_nothing(bare_workspace):
+    lab = with_a_result(bare_workspace)
+    before = json.loads(json.dumps(lab.saved(), allow_nan=False))
     lab.restore({})
     assert lab.saved() == {}
-    lab.restore(saved)
-    assert lab.current("unseen") and lab.saved() == saved
-
-
-def test_unreadable_saved_state_changes_nothing(lab):
-    before = lab.saved()
+    later = {"unseen": SMALL | {"newer": 1}, "telepathy": {"anything": 1}}
+    lab.restore(before | {"options": later})
     for bad in (
-        [],
         {"results": 3},
-        {"results": {"unseen": {"experiment": "unseen"}}},
-        {"results": {"damage": saved_result()}},
         {"options": {"unseen": {"networks": 0}}},
         {"options": {"unseen": "many"}},
     ):
         with pytest.raises(InputError, match="Cannot read"):
             lab.restore(bad)
-        assert lab.saved() == before
+        assert lab.current() and lab.saved() == before
 
 
 def test_every_control_has_a_name_and_stays_inside_a_small_window(driver, window, lab):
@@ -222,33 +210,32 @@ def test_tab_goes_into_the_options_and_the_focus_comes_back_when_they_close(driv
     driver.click("Options")
     window.page.options_button.setFocus()
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
-    assert window.focusWidget() is window.page.options.controls["share"]
+    assert window.focusWidget() is window.page.cards[lab.selected].controls["share"]
     driver.click("Options")
     assert window.focusWidget() is window.page
 
 
 def test_a_model_can_be_watched_without_a_run_and_the_wait_can_be_stopped(driver, window, lab):
-    with pytest.raises(InputError):
-        lab.watch("bsb")  # not one of this experiment's
+    assert not window.page.watch.isVisible()
     lab.select("earlier-models")
-    lab.watch("boltzmann")
+    choose(window.page.watch, 0)
     driver.click("Stop")
     driver.wait_until_idle()
     assert driver.workspace.state.page == "lab"
     lab.set_options({"seed": 4})
-    lab.watch("bsb")
+    choose(window.page.watch, -1)
     driver.wait_until_idle()
     assert driver.workspace.state.page == "settle"
     assert driver.workspace.settling.settled[0].network.seed == 4
     assert not lab.watched.busy
 
 
-def test_a_drawn_code_is_chosen_run_edited_renamed_and_removed(driver, window, lab):
+def test_a_drawn_code_is_chosen_run_edited_and_removed(driver, window, lab):
     codes = driver.workspace.codes
     lab.set_options({"networks": 1, "codes": "bar"})
     driver.click("Options")
     codes.add("numerosity", "Ann, B")
-    choose(window.page.options.controls["codes"], -1)
+    choose(window.page.cards[lab.selected].controls["codes"], -1)
     lab.run()
     driver.wait_until_idle()
     mine = code_colour(codes.own[0])
@@ -262,11 +249,9 @@ def test_a_drawn_code_is_chosen_run_edited_renamed_and_removed(driver, window, l
     assert window.page.banner.message.text() == "Outdated: the code “Ann, B” was edited."
     codes.mirror()
     assert lab.current()
-    codes.rename("Cleo")
-    assert lab.options()["codes"] == "bar,Cleo"
     codes.remove()
     driver.wait_until_idle()
-    assert lab.outdated() and lab.options()["codes"] == "bar"
+    assert not lab.current() and lab.options()["codes"] == "bar"
     lab.restore(lab.saved())
     assert drawn() == [("Bar", "bar"), ("Ann, B", mine)]
 
@@ -276,8 +261,9 @@ def test_a_single_drawn_code_falls_back_when_it_is_removed(driver, window, lab):
     driver.click("Options")
     driver.workspace.codes.add("numerosity", "Mine")
     driver.wait_until_idle()
-    choice = window.page.options.controls["code"]
+    choice = window.page.cards[lab.selected].controls["code"]
     choice.activated.emit(choice.findText("Mine"))
+    driver.wait_until_idle()
     assert choice.currentText() == lab.setup().drawn[0].name == "Mine"
     driver.workspace.codes.remove()
     choice.activated.emit(choice.findText("Mine"))  # before the redraw
@@ -289,7 +275,7 @@ def test_controls_of_the_last_experiment_act_on_that_one_until_they_are_hidden(d
     lab.select("earlier-models")
     lab.set_options({"networks": 2})
     driver.click("Options")
-    card = window.page.options
+    card = window.page.cards[lab.selected]
     lab.select("damage")
     lab.set_options({"lesions": 1})
     choose(card.controls["models"], 0)
@@ -303,7 +289,7 @@ def test_the_scorecard_is_whole_in_a_small_window_and_a_sign_opens(driver, windo
     window.resize(1024, 768)
     lab.restore({"results": {"signatures": saved_result("signatures", networks=1, trials=10)}})
     driver.wait_until_idle()
-    view, marks = window.page.result.chart, lab.results["signatures"].findings.marks
+    view, marks = window.page.chart, lab.results["signatures"].findings.marks
     assert view.visibleRegion().boundingRect().size() == view.size()
     tile = view.drawing.panel_areas[3].center().toPoint()
     QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=tile)
@@ -312,14 +298,3 @@ def test_the_scorecard_is_whole_in_a_small_window_and_a_sign_opens(driver, windo
     driver.press(Qt.Key.Key_Period)
     driver.wait_until_idle()
     assert view.figure.title.startswith(marks[4].title)
-
-
-def test_the_questions_keep_to_one_row_and_all_stay_within_reach(driver, window, lab):
-    page, offered = window.page, sum(its.offered for its in experiments().values())
-    for width in (900, 500, 380):
-        page.setFixedWidth(width)
-        driver.wait_until_idle()
-        in_front = [button for button in page.list.buttons() if button.isVisible()]
-        page.more.menu().aboutToShow.emit()
-        assert len(in_front) + len(page.more.menu().actions()) == offered
-        assert page.more.y() < in_front[0].geometry().bottom()

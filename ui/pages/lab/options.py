@@ -5,88 +5,68 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from mentalbm.errors import InputError
-from mentalbm.lab.options import ListOption, split_items
+from mentalbm.lab.experiment import Experiment
+from mentalbm.lab.options import ChoiceOption, TextOption, join_items, split_items
 from mentalbm.model.settings import Setting
 
+from ...widgets.commands import attempt
 from ...widgets.controls import (
     Button,
     Choice,
-    NumberBox,
     TextField,
-    check_box,
     label,
     menu_button,
     menu_item,
     named,
+    setting_control,
 )
 from ...widgets.layouts import flowing, together, vbox
-from ...workspace import Workspace
+from ...workspace.lab import Lab
 
 
 class OptionsCard(QFrame):
     """For one experiment, which it always names: another may be selected before it is hidden."""
 
-    def __init__(self, workspace: Workspace, experiment: str) -> None:
+    def __init__(self, lab: Lab, experiment: Experiment) -> None:
         super().__init__()
         named(self, "Options of the experiment", role="card")
-        self._lab, self._experiment = workspace.lab, experiment
+        self._lab, self._experiment, name = lab, experiment, experiment.name
         self.controls: dict[str, Any] = {}
-        parts = [self._add(option) for option in self._lab.declared(experiment).values()]
-        self.problem = label(role="error", wrap=True)
-        reset = partial(self._lab.reset_options, experiment)
-        self.reset = Button("Reset", reset, tip="Back to this experiment's usual options")
-        again = partial(workspace.state.attempt, self._lab.new_seeds, experiment)
-        others = Button("Other networks", again, tip="Move on to the next unused seeds")
-        self.stops = [*self.controls.values(), others, self.reset]  # of the Tab key
-        row = flowing(*parts, together(others, self.reset), gap=12)
-        self.setLayout(vbox(row, self.problem, gap=4, margin=8))
-        self.problem.hide()
+        parts = [self._add(option) for option in experiment.declared().values()]
+        others = Button("Other networks", partial(lab.new_seeds, name), tip="The next unused seeds")
+        reset = Button("Reset", partial(lab.reset_options, name), tip="Back to the usual options")
+        self.stops = [*self.controls.values(), others, reset]  # of the Tab key
+        self.setLayout(vbox(flowing(*parts, together(others, reset), gap=12), margin=8))
 
     def _add(self, option: Setting) -> QWidget:
         """Makes its control, and returns that with its caption."""
         name, change = option.name, partial(self._change, option.name)
         tip = f"{option.help} In commands: --{name.replace('_', '-')}"
-        control: QWidget
-        if isinstance(option.default, bool):
-            return self.controls.setdefault(name, check_box(option.label, change, tip))
-        if isinstance(option, ListOption) and option.choices:
-            control = menu_button(option.label, partial(self._fill, name), tip=tip)
-            return self.controls.setdefault(name, control)
-        if option.choices:
-            control = Choice(option.label, change, tip=tip)
-        elif isinstance(option, ListOption):
-            control = field = TextField(option.label, 14, f"Give {option.allowed}. {tip}")
+        if isinstance(option, ChoiceOption) and option.several:
+            self.controls[name] = menu_button(option.label, partial(self._fill, name), tip=tip)
+            return self.controls[name]
+        if isinstance(option, TextOption):
+            self.controls[name] = field = TextField(option.label, 14, tip)
             field.setPlaceholderText("a usual spread")
-            field.editingFinished.connect(lambda: change(field.text()))
+            field.editingFinished.connect(lambda: attempt(change, field.text()))
         else:
-            lowest, highest = map(int if isinstance(option.default, int) else float, option.limits)
-            control = NumberBox(option.label, lowest, highest, change, tip)
-            control.refused.connect(self.refresh)
-        self.controls[name] = control
-        return together(named(label(option.label), option.label, tip), control)
+            self.controls[name] = setting_control(option, option.label, change, tip)
+        return together(named(label(option.label), option.label, tip), self.controls[name])
 
     def _fill(self, name: str, menu: QMenu) -> None:
-        option = self._lab.declared(self._experiment)[name]
-        chosen = split_items(str(self._lab.options(self._experiment)[name]))
+        option = self._experiment.declared(self._lab.drawn)[name]
+        chosen = split_items(str(self._lab.options(self._experiment.name)[name]))
         for choice, title in zip(option.choices, option.titles, strict=True):
             toggled = [item for item in option.choices if (item in chosen) != (item == choice)]
-            change = partial(self._change, name, toggled)
+            change = partial(self._change, name, join_items(toggled))
             menu_item(menu, title, change, choice in chosen, enabled=bool(toggled))
 
     def _change(self, name: str, value: object) -> None:
-        if isinstance(control := self.controls[name], TextField):
-            control.setModified(False)
-        try:
-            self._lab.set_options({name: value}, self._experiment)
-        except InputError as error:
-            self.refresh(str(error))
-        else:
-            self.refresh()
+        self._lab.set_options({name: value}, self._experiment.name)
 
-    def refresh(self, problem: str = "") -> None:
-        values = self._lab.options(self._experiment)
-        for name, option in self._lab.declared(self._experiment).items():
+    def refresh(self) -> None:
+        values = self._lab.options(self._experiment.name)
+        for name, option in self._experiment.declared(self._lab.drawn).items():
             control, value = self.controls[name], values[name]
             if isinstance(control, Choice):  # its codes come and go with the user's drawings
                 control.offer(dict(zip(option.choices, option.titles, strict=True)))
@@ -97,6 +77,3 @@ class OptionsCard(QFrame):
                 )
             else:
                 control.display(value)
-        self.reset.setEnabled(values != self._lab.defaults(self._experiment))
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))

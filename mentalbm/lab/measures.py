@@ -1,0 +1,127 @@
+"""What is measured of each condition. A measure gives a column of the table, a note and a plot."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mentalbm.analysis.curves import Times
+from mentalbm.analysis.statistics import Cell, Estimate, Quantity, signed
+from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, REVERSED, STRONG_ABOVE, WEAK_ABOVE
+from mentalbm.analysis.verdicts import FEWEST_NETWORKS
+from mentalbm.charts import Axis, Plot, Rule, Series
+from mentalbm.human.table import HumanTable
+from mentalbm.lab import plots
+from mentalbm.lab.conditions import Condition, Row
+from mentalbm.lab.result import Chart, Citation, Findings
+
+_PARTIAL_NOTE = (
+    f"A {PARTIAL} (under {PARTIAL_BELOW:.0%} right; hollow marks) was never fully learnt, so its "
+    "other figures are no fair test."
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cell: Callable[[Any], Cell]
+    note: str = ""  # how to read it
+
+
+@dataclass(frozen=True)
+class Measure:
+    heading: str
+    of: Callable[[Any], Estimate]
+    axis: Axis = plots.RIGHT
+    brief: bool = False  # its column leaves out the interval
+    note: str = ""
+    tag: Callable[[Any], str] | None = None  # written beside its bar, in place of the number
+
+    def cell(self, row: Row) -> Cell:
+        found = self.of(row)
+        return plots.cell(Estimate(found.value) if self.brief else found, self.axis)
+
+    def series(self, name: Row, rows: Sequence[Row], at: Iterable[float] | None = None) -> Series:
+        """A point for each of the rows, with the label and the colour of `name`."""
+        partial = [row.partial for row in rows]
+        return plots.series(name.label, [*map(self.of, rows)], name.colour, at, partial)
+
+    def plot(self, title: str, rows: Sequence[Row], rules: Sequence[Rule] = ()) -> Plot:
+        """A bar for each row."""
+        bars = [
+            replace(row.line([self.of(row)], [place]), tags=[self.tag(row)] if self.tag else ())
+            for place, row in enumerate(rows)
+        ]
+        names = plots.categories(rows[0].heading, (row.label for row in rows))
+        return plots.row_plot(title, names, self.axis, bars, rules)
+
+
+def median_cell(counts: Iterable[float]) -> Quantity:
+    known = [count for count in counts if not math.isnan(count)]
+    median = float(np.median(known)) if known else math.nan
+    return Quantity(f"{median:.0f}" if known else "n/a", median)
+
+
+def _mastered(row: Condition) -> str:
+    return f"{np.isfinite(row.group.mastery_epochs).sum()} of {row.networks}"
+
+
+def _slowing(row: Condition) -> str:
+    if not row.fair:
+        return "does not learn it" if row.partial else row.grade
+    return (
+        "slows down" if row.slows else "speeds up" if row.grade == REVERSED else "no clear slowing"
+    )
+
+
+RIGHT = Measure("right", lambda row: row.right, brief=True)
+SIZE_R = Measure("slows with size (r)", lambda row: row.size_r, plots.SIZE_R, tag=_slowing)
+LEARNING: tuple[Column | Measure, ...] = (
+    RIGHT,
+    Column("learnt it all", _mastered),
+    Column(
+        "rounds to learn",
+        lambda row: median_cell(row.group.mastery_epochs),
+        "Rounds of practice (epochs) are the median of the networks that learnt it all.",
+    ),
+)
+_GRADE = Column(
+    "effect",
+    lambda row: row.grade,
+    f"Slowing with size, the size effect, is strong if the interval of r lies above {STRONG_ABOVE}"
+    f", weak if above {WEAK_ABOVE}, reversed if below -{WEAK_ABOVE}, and else not clear. Fewer "
+    f"than {FEWEST_NETWORKS} networks get no grade.",
+)
+USUAL = (*LEARNING, SIZE_R, _GRADE)
+FIT = Measure("fit to people (r)", lambda row: row.people_r(), plots.PEOPLE_R)
+
+
+def _cite(people: HumanTable) -> Citation:
+    """With how well the plain sum fits them: the figure for a model to beat."""
+    cited, r = Citation.of(people), signed(Times.of_people(people).size_r().value)
+    beside = f"The sum of the operands alone fits them at r = {r}. The networks produce answers."
+    return replace(cited, note=f"{cited.note} {beside}")
+
+
+def report(
+    headline: str,
+    detail: str,
+    rows: Sequence[Row],
+    columns: Sequence[Column | Measure],
+    *charts: Chart,
+    note: str = "",
+    caveat: str = "",
+    people: Iterable[HumanTable] = (),
+) -> Findings:
+    """Findings with a table of these rows and columns, and the notes that it needs."""
+    table: list[list[Cell]] = [[rows[0].heading.lower(), *(column.heading for column in columns)]]
+    for row in rows:
+        name = f"{row.label} [{row.warning}]" if row.warning else row.label
+        table.append([name, *(column.cell(row) for column in columns)])
+    notes = [note, " ".join(column.note for column in columns if column.note)]
+    notes.append("Brackets, bands and whiskers are 95% intervals.")
+    if any(row.partial for row in rows):
+        notes.append(_PARTIAL_NOTE)
+    return Findings(f"{headline}.", detail, table, charts, notes, caveat, [*map(_cite, people)])

@@ -1,7 +1,6 @@
 """Pools the notebooks in students' saved files into one table, a row for each student."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,50 +20,40 @@ MAX_FILES = 2000
 MAX_UNPACKED_BYTES = 4_000_000_000  # of all the files
 MAX_CELLS = 2000  # of one student
 
-
-class AnswerColumn(NamedTuple):
-    """The first three give its place in the sheet."""
-
-    is_sketch: bool
-    lesson: str
-    step: int
-    heading: str
+# Whether it is a sketch, its lesson and its step give a column its place. Then comes its heading.
+Column = tuple[bool, str, int, str]
 
 
-@dataclass(frozen=True)
-class HandIn:
+class HandIn(NamedTuple):
     """One student's file."""
 
     name: str
     student: str
-    cells: dict[AnswerColumn, object]
-    problem: str = ""  # why it could not be read
+    problem: str  # why it could not be read
+    cells: dict[Column, object]
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(NamedTuple):
     hand_ins: list[HandIn]
 
     @property
-    def unread(self) -> list[HandIn]:
-        return [hand_in for hand_in in self.hand_ins if hand_in.problem]
+    def unread(self) -> list[str]:
+        """A line for each file that was not read."""
+        return [f"{name}: {problem}" for name, _, problem, _ in self.hand_ins if problem]
 
     def rows(self) -> Iterator[list[object]]:
         """The header first. Columns follow the lessons' own order, whoever answered what."""
         found = dict.fromkeys(column for hand_in in self.hand_ins for column in hand_in.cells)
         columns = sorted(found, key=lambda column: column[:3])
-        yield ["file", "name", "problem", *(column.heading for column in columns)]
-        for hand_in in self.hand_ins:
-            yield [hand_in.name, hand_in.student, hand_in.problem, *map(hand_in.cells.get, columns)]
+        yield ["file", "name", "problem", *(heading for *_, heading in columns)]
+        for *who, cells in self.hand_ins:
+            yield [*who, *map(cells.get, columns)]
 
     def describe(self) -> str:
-        count = len(self.hand_ins)
-        return hand_in_count(count, count - len(self.unread))
+        return hand_in_count(len(self.hand_ins), len(self.hand_ins) - len(self.unread))
 
     def report(self) -> str:
-        """A line for each file that was not read, and then the count."""
-        causes = [f"{hand_in.name}: {hand_in.problem}" for hand_in in self.unread]
-        return "\n".join([*causes, self.describe()])
+        return "\n".join([*self.unread, self.describe()])
 
 
 def pool_answers(paths: Sequence[Path], sheet: Path | None = None) -> Steps[Pool]:
@@ -83,26 +72,20 @@ def pool_answers(paths: Sequence[Path], sheet: Path | None = None) -> Steps[Pool
 
 def _read(source: Source) -> HandIn:
     try:
-        lessons, view = _notes(source)
-        notebook = Notebook.read(lessons)
+        with source.open() as file:  # the networks are not read, so damage to them costs nothing
+            archive = Archive(file)
+            notebook, view = Notebook.read(archive.json("lesson.json")), archive.json("view.json")
         cells = dict(cell for bookmark in notebook.begun for cell in _lesson_cells(bookmark))
         cells |= _sketch_cells(view)
         if len(cells) > MAX_CELLS:
             raise InputError(f"It would need more than {MAX_CELLS:,} columns.")
     except (InputError, OSError) as error:
         cause = str(error)
-        return HandIn(one_line(source.name), "", {}, cause[:1].upper() + cause[1:])
-    return HandIn(one_line(source.name), notebook.student, cells)
+        return HandIn(one_line(source.name), "", cause[:1].upper() + cause[1:], {})
+    return HandIn(one_line(source.name), notebook.student, "", cells)
 
 
-def _notes(source: Source) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The networks are not read, so damage to them costs no answers."""
-    with source.open() as file:
-        archive = Archive(file)
-        return archive.json("lesson.json"), archive.json("view.json")
-
-
-def _lesson_cells(bookmark: Bookmark) -> Iterator[tuple[AnswerColumn, object]]:
+def _lesson_cells(bookmark: Bookmark) -> Iterator[tuple[Column, object]]:
     title = bookmark.lesson.title
     for place, step in enumerate(bookmark.lesson.steps if bookmark.has_work else ()):
         answer, cells = bookmark.answers.get(place, "").strip(), dict[str, object]()
@@ -117,19 +100,17 @@ def _lesson_cells(bookmark: Bookmark) -> Iterator[tuple[AnswerColumn, object]]:
             cells[step.title] = bookmark.standing(place)
             cells[f"{step.title} (won)"] = int(place in bookmark.wins)
         for heading, value in cells.items():
-            yield AnswerColumn(False, title, place, f"{title}, {place + 1}: {heading}"), value
+            yield (False, title, place, f"{title}, {place + 1}: {heading}"), value
 
 
-def _sketch_cells(view: dict[str, Any]) -> dict[AnswerColumn, object]:
-    cells: dict[AnswerColumn, object] = {}
+def _sketch_cells(view: dict[str, Any]) -> dict[Column, object]:
+    cells: dict[Column, object] = {}
     try:
         for saved in view.get("extras", {}).get("predictions", {}).get("kept", []):
             drawn, result = (np.array(saved[key], float) for key in ("sketch", "result"))
             sketch = Prediction(str(saved["title"]), saved["code"], drawn, result)
-            column = AnswerColumn(
-                True, sketch.title, 0, f"Sketch “{sketch.title}” (mean steps off)"
-            )
-            cells[column] = round(sketch.distance, 1)
+            heading = f"Sketch “{sketch.title}” (mean steps off)"
+            cells[True, sketch.title, 0, heading] = round(sketch.distance, 1)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise InputError(f"Its sketches are damaged ({error}).") from error
     return cells

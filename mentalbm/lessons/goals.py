@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mentalbm.analysis.curves import Times
-from mentalbm.analysis.statistics import mean, signed
+from mentalbm.analysis.statistics import is_tie, mean, pearson, signed
 from mentalbm.errors import InputError, unknown_name
 from mentalbm.model.codes import CODES
 from mentalbm.model.damage import Lesion
@@ -35,8 +34,8 @@ class GoalMeasure:
         return self.written(value)
 
 
-def _times(network: Inspectable, recall: Recall) -> Times:
-    return Times(network.task.operands, recall.times[None])
+def _size_r(network: Inspectable, recall: Recall) -> float:
+    return float(pearson(network.task.operands.sum(axis=1), recall.times))
 
 
 def _worst_miss(network: Inspectable, recall: Recall) -> float:
@@ -46,8 +45,8 @@ def _worst_miss(network: Inspectable, recall: Recall) -> float:
 
 
 def _tie_saving(network: Inspectable, recall: Recall) -> float:
-    times = _times(network, recall)
-    return 100 * float(1 - mean(times.ties().means) / mean(times.without_ties().means))
+    ties = is_tie(network.task.operands)
+    return 100 * float(1 - mean(recall.times[ties]) / mean(recall.times[~ties]))
 
 
 def _result_units(network: Inspectable, _: Recall) -> float:
@@ -59,7 +58,7 @@ MEASURES = {
     "right": GoalMeasure("Facts right", lambda _, recall: 100 * recall.accuracy, _PERCENT),
     "wrong": GoalMeasure("Facts wrong", lambda _, recall: (~recall.correct).sum()),
     "worst-miss": GoalMeasure("Worst miss", _worst_miss),
-    "size-r": GoalMeasure("Slows with size", lambda *run: _times(*run).size_r().value, signed),
+    "size-r": GoalMeasure("Slows with size", _size_r, signed),
     "tie-saving": GoalMeasure("Ties faster by", _tie_saving, _PERCENT),
     "steps": GoalMeasure("Mean steps", lambda _, recall: float(mean(recall.times))),
     "epochs": GoalMeasure("Rounds in all", lambda network, _: network.epoch, "{:,.0f}".format),
@@ -113,6 +112,9 @@ class GoalCondition:
     def found(self, attempt: Try) -> str:
         return MEASURES[self.measure].text(attempt.values[self.measure])
 
+    def shortfall(self, attempt: Try) -> str:
+        return f"{self.label}: {self.found(attempt)}, needs {self.wanted}"
+
     def met(self, attempt: Try) -> bool:
         value = attempt.values[self.measure]
         return value is not None and _RELATIONS[self.relation][0](value, self.target)
@@ -140,27 +142,16 @@ def judge(goal: Sequence[GoalCondition], network: Inspectable, lesion: Lesion) -
     """Ask the network, under the lesion, for its whole table."""
     damage = lesion.describe()
     recall = (network.damaged(lesion) if damage else network).recall()
-    values: dict[str, Value] = {}
-    for name in (condition.measure for condition in goal):
-        value = MEASURES[name].of(network, recall)
-        if isinstance(value, str):
-            values[name] = value
-        else:
-            values[name] = float(value) if math.isfinite(value) else None
-    parts = [
-        network.number_code.title,
-        network.settings.in_words(),
-        f"network {network.seed}",
-        damage,
-    ]
-    return Try("; ".join(filter(None, parts)), values)
+    values = {term.measure: _value(MEASURES[term.measure].of(network, recall)) for term in goal}
+    code, settings = network.number_code.title, network.settings.in_words()
+    return Try("; ".join(filter(None, [code, settings, f"network {network.seed}", damage])), values)
+
+
+def _value(found: float | str) -> Value:
+    if isinstance(found, str):
+        return found
+    return float(found) if math.isfinite(found) else None
 
 
 def wins(goal: Sequence[GoalCondition], attempt: Try) -> bool:
     return all(condition.met(attempt) for condition in goal)
-
-
-def shortfall(goal: Sequence[GoalCondition], attempt: Try) -> str:
-    """The conditions that the try missed, in words."""
-    missed = (term for term in goal if not term.met(attempt))
-    return "; ".join(f"{term.label}: {term.found(attempt)}, needs {term.wanted}" for term in missed)

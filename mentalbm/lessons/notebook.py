@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from mentalbm.errors import InputError
-from mentalbm.lessons.goals import MEASURES, Try, shortfall, wins
+from mentalbm.lessons.goals import MEASURES, Try, wins
 from mentalbm.lessons.script import Lesson, Step, parse_script
 
 MAX_NAME = 100  # characters
@@ -68,23 +68,21 @@ class Bookmark:
         if won := self.wins.get(place):
             return f"Won with {won.set_up}."
         if last := self.tries.get(place):
-            return f"Not won yet. {shortfall(self.lesson.steps[place].goal, last)}."
+            missed = [term for term in self.lesson.steps[place].goal if not term.met(last)]
+            return f"Not won yet. {'; '.join(term.shortfall(last) for term in missed)}."
         return ""
 
     def saved(self) -> dict[str, Any]:
-        def by_step(items: Mapping[int, Any]) -> dict[str, Any]:
-            return {str(place): asdict(item) for place, item in items.items()}
-
         return {
             # Its own text, so that answers keep their questions whatever happens to the file.
             "source": self.lesson.source,
             "place": self.place,
             "stage": int(self.stage),
-            "answers": {str(place): text for place, text in self.answers.items()},
+            "answers": dict(self.answers),
             "tried": sorted(self.tried),
             "locked": sorted(self.locked),
-            "tries": by_step(self.tries),
-            "wins": by_step(self.wins),
+            "tries": {place: asdict(attempt) for place, attempt in self.tries.items()},
+            "wins": {place: asdict(attempt) for place, attempt in self.wins.items()},
         }
 
     @staticmethod

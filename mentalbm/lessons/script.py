@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from mentalbm.errors import InputError
 from mentalbm.lessons.goals import GoalCondition, read_condition
@@ -16,12 +16,12 @@ MAX_CONDITIONS = 8
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*(\S*)")
 _HEADING = re.compile(r" {0,3}(#{1,2})\s+(\S.*)")
 _CHOICE = re.compile(r"[-*+]\s+\[([ xX]?)\]\s*(\S.*)")
+_ORDER = re.compile(r"\s*[^#\s]")  # a line of a block that is neither empty nor a comment
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """One line of a lesson's actions."""
 
     action: str
@@ -44,6 +44,12 @@ class Step:
     def has_outcome(self) -> bool:
         return self.on_try is not None or bool(self.goal)
 
+    def write(self, text: str) -> None:
+        if self.has_outcome:
+            self.explanation += text + "\n"
+        else:
+            self.text += text + "\n"
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -63,68 +69,67 @@ def parse_script(source: str, read_call: Callable[[str], Call] = unchecked_call)
     """Refuses a faulty lesson whole, naming the line, so that none fails in front of a class."""
     if len(source) > MAX_BYTES:
         raise InputError(f"A lesson can have at most {MAX_BYTES:,} characters.")
-    opening, steps = Step(""), list[Step]()
+    title, steps = "", [Step("")]  # what comes before the first step is the summary
     lines: Lines = enumerate(re.split(r"\r\n|\r|\n", source), start=1)
-    for number, line in lines:
-        step = steps[-1] if steps else opening
-        if mark := _FENCE.match(line):
-            *inside, closing = _block(lines, mark[1], number)
-            if (kind := mark[2].lower()) in ("do", "try", "goal"):
-                with _at_line(number):
-                    _check_place(step, bool(steps))
-                _add_block(step, kind, number, inside, read_call)
-            else:
-                _add_text(step, "\n".join([line, *(text for _, text in [*inside, closing])]))
-        elif line.lstrip().startswith("<!--"):
-            _add_text(step, _after_comment(lines, line, number))
-        elif (heading := _HEADING.match(line)) and heading[1] == "##":
-            steps.append(Step(heading[2].strip()))
-        elif heading and not opening.title:
-            opening.title = heading[2].strip()
-        elif line.lstrip().startswith(">") and steps and not step.has_outcome:
-            with _at_line(number):
-                _add_question(step, line.lstrip()[1:].strip())
-        else:
-            _add_text(step, line)
-    if not opening.title:
-        raise InputError('A lesson needs a title, on a line that starts with "# ".')
-    if not 0 < len(steps) <= MAX_STEPS:
-        raise InputError(f'A lesson needs 1 to {MAX_STEPS} steps, each starting with "## ".')
-    return Lesson(source, opening.title, " ".join(opening.text.split()), tuple(steps))
-
-
-@contextmanager
-def _at_line(number: int) -> Iterator[None]:
     try:
-        yield
+        for number, line in lines:
+            step, fence, heading = steps[-1], _FENCE.match(line), _HEADING.match(line)
+            if fence and (kind := fence[2].lower()) in ("do", "try", "goal"):
+                inside = [row for row in _block(lines, fence[1])[:-1] if _ORDER.match(row[1])]
+                items = _place_for(step, kind, len(inside))
+                for number, text in inside:  # noqa: B007 (a refusal names the line)
+                    items.append(read_condition(text) if kind == "goal" else read_call(text))
+            elif fence:
+                step.write("\n".join([line, *(text for _, text in _block(lines, fence[1]))]))
+            elif line.lstrip().startswith("<!--"):
+                step.write(_after_comment(lines, line))
+            elif heading and heading[1] == "##":
+                steps.append(Step(heading[2].strip()))
+            elif heading and not title:
+                title = heading[2].strip()
+            elif line.lstrip().startswith(">") and step.title and not step.has_outcome:
+                _add_question(step, line.lstrip()[1:].strip())
+            else:
+                step.write(line)
     except InputError as error:
         raise InputError(f"Line {number}: {error}") from error
+    if not title:
+        raise InputError('A lesson needs a title, on a line that starts with "# ".')
+    if not 0 < len(steps[1:]) <= MAX_STEPS:
+        raise InputError(f'A lesson needs 1 to {MAX_STEPS} steps, each starting with "## ".')
+    return Lesson(source, title, " ".join(steps[0].text.split()), tuple(steps[1:]))
 
 
-def _block(lines: Lines, fence: str, opened: int) -> list[tuple[int, str]]:
+def _block(lines: Lines, fence: str) -> list[tuple[int, str]]:
     """The lines up to and with the closing fence."""
     taken = []
     for number, line in lines:
         taken.append((number, line))
         if (mark := _FENCE.match(line)) and mark[1].startswith(fence) and not mark[2]:
             return taken
-    raise InputError(f"Line {opened}: this block is never closed with {fence}.")
+    raise InputError(f"this block is never closed with {fence}.")
 
 
-def _after_comment(lines: Lines, line: str, opened: int) -> str:
+def _after_comment(lines: Lines, opening: str) -> str:
     """Skips a comment, and returns what follows it on its last line."""
-    while "-->" not in line:
-        if (following := next(lines, None)) is None:
-            raise InputError(f"Line {opened}: this comment is never closed with -->.")
-        line = following[1]
-    return line.partition("-->")[2]
+    for _, line in chain([(0, opening)], lines):
+        if "-->" in line:
+            return line.partition("-->")[2]
+    raise InputError("this comment is never closed with -->.")
 
 
-def _add_text(step: Step, text: str) -> None:
+def _place_for(step: Step, kind: str, count: int) -> list[Any]:
+    """The list that a block of so many actions or conditions is to fill."""
+    if not step.title:
+        raise InputError('Actions belong inside a step, after a line that starts with "## ".')
     if step.has_outcome:
-        step.explanation += text + "\n"
-    else:
-        step.text += text + "\n"
+        raise InputError('A step has its "do" blocks first, then at most one "try" or "goal".')
+    if kind == "goal" and not 0 < count <= MAX_CONDITIONS:
+        raise InputError(f"a goal needs 1 to {MAX_CONDITIONS} conditions.")
+    if kind == "try":
+        step.on_try = []
+        return step.on_try
+    return step.goal if kind == "goal" else step.on_entry
 
 
 def _add_question(step: Step, text: str) -> None:
@@ -140,33 +145,3 @@ def _add_question(step: Step, text: str) -> None:
         step.choices.append(choice[2])
         if choice[1].strip():
             step.right_choices.append(choice[2])
-
-
-def _check_place(step: Step, in_step: bool) -> None:
-    if not in_step:
-        raise InputError('Actions belong inside a step, after a line that starts with "## ".')
-    if step.has_outcome:
-        raise InputError('A step has its "do" blocks first, then at most one "try" or "goal".')
-
-
-def _add_block(
-    step: Step,
-    kind: str,
-    opened: int,
-    inside: list[tuple[int, str]],
-    read_call: Callable[[str], Call],
-) -> None:
-    read: Callable[[str], Any] = read_condition if kind == "goal" else read_call
-    items = []
-    for number, line in inside:
-        if line.strip() and not line.lstrip().startswith("#"):
-            with _at_line(number):
-                items.append(read(line))
-    if kind == "do":
-        step.on_entry += items
-    elif kind == "try":
-        step.on_try = items
-    elif 0 < len(items) <= MAX_CONDITIONS:
-        step.goal = items
-    else:
-        raise InputError(f"Line {opened}: a goal needs 1 to {MAX_CONDITIONS} conditions.")

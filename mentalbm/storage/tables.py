@@ -19,71 +19,50 @@ _FIGURES = {"trials": _LARGEST, "accuracy": 1, "median_ms": _LARGEST}
 
 
 def table_entry(table: HumanTable) -> dict[str, Any]:
-    return {
-        **{name: getattr(table, name) for name in (*_TEXTS, "operation")},
-        "tasks": list(table.tasks),
-        "pooled": bool(table.pooled),
-        "added_later": bool(table.added_later),
+    """Its fields as they are. The false trials are everyone's, also of those who do not count."""
+    false = (table.roster or table).false_trials
+    return vars(table) | {
         "roster": _roster_entry(table.roster) if table.roster else None,
-        "people": None if table.people is None else int(table.people),
-        "operands": table.operands.astype(np.int64),
-        "rt_ms": table.rt_ms.astype(float),
-        "error_rate": table.error_rate.astype(float),
-        "n": table.n.astype(np.int64),
-        "by_person": None if table.by_person is None else table.by_person.astype(float),
-        "false_trials": _false_entry((table.roster or table).false_trials),
+        "false_trials": vars(false) if false else None,
     }
 
 
-def _false_entry(trials: FalseTrials) -> dict[str, Any] | None:
-    return dict(vars(trials)) if trials else None
-
-
 def _roster_entry(roster: Roster) -> dict[str, Any]:
-    return {
-        "operands": roster.operands.astype(np.int64),
-        **{name: getattr(roster, name).astype(float) for name in ("times", "tallies", *_FIGURES)},
-        "flags": dict(zip(FLAGS, roster.flags.T.astype(bool), strict=True)),
-        "counted": roster.counted.astype(bool),
-        "names": list(roster.names) if roster.save_names else None,
-        "groups": list(roster.groups),
-        "columns": [{"name": n, "values": list(v)} for n, v in roster.columns_to_save().items()],
+    plain = "operands", "times", "tallies", "counted", "groups", *_FIGURES
+    return {name: getattr(roster, name) for name in plain} | {
+        "flags": dict(zip(FLAGS, roster.flags.T, strict=True)),
+        "names": roster.names if roster.save_names else None,
+        "columns": [{"name": n, "values": v} for n, v in roster.columns_to_save().items()],
     }
 
 
 def read_table(record: Record) -> HumanTable:
     texts: dict[str, Any] = {name: record.value(name, str) for name in _TEXTS}
-    table = HumanTable(
-        operation=read_name(record, "operation", OPERATIONS),
-        tasks=_read_texts(record, "tasks"),
-        pooled=record.value("pooled", bool),
-        added_later=record.value("added_later", bool),
-        **texts,
-        **_read_means(record),
-    )
-    if record.has("roster"):
-        roster = _read_roster(record.record("roster"))
-        roster = replace(roster, false_trials=_read_false(record, len(roster)))
-        return replace(table, roster=roster, false_trials=roster.false_trials.of(roster.counted))
-    if table.by_person is None:
-        return replace(table, false_trials=_read_false(record, _LARGEST))
-    return replace(table, roster=estimated_roster(table, table.by_person))
-
-
-def _read_means(record: Record) -> dict[str, Any]:
     operands = record.array("operands", np.int64, [None, 2], (-_LARGEST, _LARGEST))
     count, by_person = len(operands), None
     if record.has("by_person"):
         by_person = record.array("by_person", np.float64, [None, count], (0, _LARGEST), gaps=True)
         record.require(not np.isnan(by_person).all(), "by_person", "must hold a time")
-    return {
-        "people": record.whole_or_none("people", 0, _LARGEST),
-        "operands": operands,
-        "rt_ms": record.array("rt_ms", np.float64, [count], (0, _LARGEST)),
-        "error_rate": record.array("error_rate", np.float64, [count], (0, 1), gaps=True),
-        "n": record.array("n", np.int64, [count], (0, _LARGEST)),
-        "by_person": by_person,
-    }
+    table = HumanTable(
+        operation=read_name(record, "operation", OPERATIONS),
+        tasks=_read_texts(record, "tasks"),
+        pooled=record.value("pooled", bool),
+        added_later=record.value("added_later", bool),
+        people=record.whole_or_none("people", 0, _LARGEST),
+        operands=operands,
+        rt_ms=record.array("rt_ms", np.float64, [count], (0, _LARGEST)),
+        error_rate=record.array("error_rate", np.float64, [count], (0, 1), gaps=True),
+        n=record.array("n", np.int64, [count], (0, _LARGEST)),
+        by_person=by_person,
+        **texts,
+    )
+    if record.has("roster"):
+        roster = _read_roster(record.record("roster"))
+        roster = replace(roster, false_trials=_read_false(record, len(roster)))
+        return replace(table, roster=roster, false_trials=roster.false_trials.of(roster.counted))
+    if by_person is None:
+        return replace(table, false_trials=_read_false(record, _LARGEST))
+    return replace(table, roster=estimated_roster(table, by_person))
 
 
 def _read_false(table: Record, people: int) -> FalseTrials:

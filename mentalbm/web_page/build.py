@@ -1,7 +1,6 @@
 """Joins the page's files into one, with the same equations and rules as the desktop test."""
 
 import json
-from dataclasses import asdict
 from importlib import resources
 from string import Template
 
@@ -42,7 +41,7 @@ def _rules(form: str, pace: forms.Pace) -> dict[str, object]:
         ],
         "practice": len(forms.PRACTICE),
         "restAfter": forms.rest_after(form),
-        "pace": {**asdict(pace), "correction": pace.correction},
+        "pace": pace._asdict(),
         "header": run.HEADER,
         "lostFocus": run.LOST_FOCUS,
         "anonymous": run.ANONYMOUS,

@@ -14,7 +14,7 @@ from mentalbm.web_page.build import web_page
 from tests.web_page import browsers
 
 BROWSER = os.environ.get("MENTALBM_BROWSER", "chromium")
-HURRIED = Pace(0, 0, 0)
+HURRIED = Pace(0, 0, 0, 0)
 
 # Notes, apart from the page's own script, each thing shown and when its frame began. With
 # `scripted`, the next press seems to have been made at `stamp` and handled at `now`.

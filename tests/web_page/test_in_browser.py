@@ -92,7 +92,7 @@ def test_scripted_delays_come_back_in_the_imported_table(student, tmp_path):
 
 @pytest.mark.parametrize("touch", [True, False], ids=["touch", "keys"])
 def test_real_waits_are_measured(student, touch):
-    pace = Pace(200, 0, 0)
+    pace = Pace(200, 0, 0, 0)
     student.open(touch, pace=pace)
     assert ("Tap True" if touch else "Press J") in student.text()
     student.start("W" * 40)
@@ -138,7 +138,7 @@ def test_only_a_fresh_press_in_the_place_of_j_or_f_counts(student):
             event | {"bubbles": True},
         )
 
-    student.open(pace=Pace(0, 0, 60_000))
+    student.open(pace=Pace(0, 0, 60_000, 60_000))
     student.start()
     shown = student.see()
     student.script_press(shown["frame"] - 50, shown["frame"] + 20)  # delivered late

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 
 from mentalbm.errors import InputError
-from mentalbm.human.builtin import COURSE, builtin_table, builtin_tables
+from mentalbm.human.builtin import builtin_tables
 from mentalbm.human.roster import Roster, one_line
 from mentalbm.human.table import HumanTable
 
@@ -29,8 +29,8 @@ class Tables(Part):
         return tables[people].name if people in tables else ""
 
     def offered(self, operation: str | None = None) -> list[HumanTable]:
-        """The course's adults come first, being the largest sample, and so are the default."""
-        every = dict.fromkeys([builtin_table(COURSE), *builtin_tables(), *self.own])
+        """The first is the default."""
+        every = *builtin_tables(), *self.own
         return [table for table in every if operation in (None, table.operation)]
 
     def for_operation(self, operation: str | None) -> HumanTable:

@@ -10,11 +10,12 @@ import re
 import struct
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from typing import NamedTuple
 
 from mentalbm.errors import InputError
-from mentalbm.human.timed_test.forms import FORMS, PRACTICE, Item, form_items
-from mentalbm.human.timed_test.run import LOST_FOCUS, Trial, tidy_nickname, trial_row
+from mentalbm.human.timed_test.forms import FORMS, PRACTICE, form_items
+from mentalbm.human.timed_test.run import Trial, tidy_nickname, trial_row
 
 START, END = "MBM1RUN", "0ENDMBM"
 VERSION = 1
@@ -31,10 +32,10 @@ _LINE_BREAK = re.compile(r"</?(?:w?br|p|div|span)\b[^<>\n]*>|_x000D_", re.IGNORE
 # Beside a mark, this tells a damaged code from a question that mentions the mark.
 _NO_WORD = re.compile(r"^[A-Z2-7]{8}|[A-Z2-7]{20}|\b[a-z2-7]{20}")
 _BESIDE = 60  # characters
+_NO_TEST = "It does not hold the trials of a test."
 
 
-@dataclass(frozen=True)
-class FoundCode:
+class FoundCode(NamedTuple):
     line: int  # where it starts in the text, from 1
     label: str  # names it in a message
     rows: tuple[tuple[str, ...], ...] = ()  # as in the run's file, under run.HEADER
@@ -49,17 +50,13 @@ def result_code(run_id: str, nickname: str, form: str, trials: Sequence[Trial]) 
     for trial in trials:
         tenths = 0 if trial.said_true is None else min(round(10 * trial.rt_ms), LONGEST_TENTHS)
         content += (OUTCOMES.index(trial.said_true) << TIME_BITS | tenths).to_bytes(_TRIAL_BYTES)
-    return START + base64.b32encode(content + _checksum(content)).decode().rstrip("=") + END
-
-
-def has_codes(text: str) -> bool:
-    """Whether a code's mark is in the text."""
-    return bool(_MARK.search(_without_markup(text)))
+    content += zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)
+    return START + base64.b32encode(content).decode().rstrip("=") + END
 
 
 def find_codes(text: str) -> list[FoundCode]:
     """Every code in the text, in order. Other text is ignored, even if it mentions a mark."""
-    text = _without_markup(text)
+    text = _LINE_BREAK.sub(" ", html.unescape(text))
     marks = list(_MARK.finditer(text))
     found, line, counted = [], 1, 0
     for before, mark, after in zip([None, *marks], marks, [*marks[1:], None], strict=False):
@@ -81,10 +78,6 @@ def find_codes(text: str) -> list[FoundCode]:
     return found
 
 
-def _without_markup(text: str) -> str:
-    return _LINE_BREAK.sub(" ", html.unescape(text))
-
-
 def _read(line: int, body: str, ended: bool) -> FoundCode:
     label = f"the code on line {line}, which starts {START}{body[:8]}…"
     if not ended:
@@ -95,20 +88,13 @@ def _read(line: int, body: str, ended: bool) -> FoundCode:
         return FoundCode(line, label, damage=str(error))
 
 
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)
-
-
 def _checked(body: str) -> bytes:
-    changed = InputError("Some of its characters were changed, added or lost.")
-    try:
+    with suppress(ValueError):  # not Base32
         whole = base64.b32decode(body + "=" * (-len(body) % 8))
-    except ValueError:
-        raise changed from None
-    content = whole[:-_CHECKSUM_BYTES]
-    if len(content) < _HEAD.size or whole[-_CHECKSUM_BYTES:] != _checksum(content):
-        raise changed
-    return content
+        content, checksum = whole[:-_CHECKSUM_BYTES], whole[-_CHECKSUM_BYTES:]
+        if len(content) >= _HEAD.size and int.from_bytes(checksum) == zlib.crc32(content):
+            return content
+    raise InputError("Some of its characters were changed, added or lost.")
 
 
 def _rows(content: bytes) -> tuple[tuple[str, ...], ...]:
@@ -117,21 +103,14 @@ def _rows(content: bytes) -> tuple[tuple[str, ...], ...]:
         raise InputError("It comes from a newer version of MentalBM.")
     form, start = list(FORMS)[form_number], _HEAD.size + name_bytes
     nickname = tidy_nickname(content[_HEAD.size : start].decode(errors="replace"))
-    items = (*PRACTICE, *form_items(form))
-    count, spare = divmod(len(content) - start, _TRIAL_BYTES)
-    if spare or not 0 < count <= len(items):
-        raise InputError("It does not hold the trials of a test.")
-    rows = []
-    for index, at in enumerate(range(start, len(content), _TRIAL_BYTES)):
-        trial = _trial(items[index], index < len(PRACTICE), content[at : at + _TRIAL_BYTES])
-        rows.append(trial_row(f"r{run_id.hex()}", nickname, form, index + 1, trial))
+    items, rows = (*PRACTICE, *form_items(form)), []
+    for place, at in enumerate(range(start, len(content), _TRIAL_BYTES)):
+        packed = content[at : at + _TRIAL_BYTES]
+        outcome, tenths = divmod(int.from_bytes(packed), 2**TIME_BITS)
+        if len(packed) < _TRIAL_BYTES or outcome >= len(OUTCOMES) or place >= len(items):
+            raise InputError(_NO_TEST)
+        trial = Trial(items[place], OUTCOMES[outcome], tenths / 10, place < len(PRACTICE))
+        rows.append(trial_row(f"r{run_id.hex()}", nickname, form, place + 1, trial))
+    if not rows:
+        raise InputError(_NO_TEST)
     return tuple(rows)
-
-
-def _trial(item: Item, practice: bool, packed: bytes) -> Trial:
-    outcome, tenths = divmod(int.from_bytes(packed), 2**TIME_BITS)
-    if outcome >= len(OUTCOMES):
-        raise InputError("It does not hold the trials of a test.")
-    if OUTCOMES[outcome] is None:
-        return Trial(item, None, practice=practice, discarded=LOST_FOCUS)
-    return Trial(item, OUTCOMES[outcome], tenths / 10, practice)

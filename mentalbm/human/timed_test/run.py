@@ -4,8 +4,8 @@ import math
 import secrets
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from mentalbm.errors import InputError
 from mentalbm.files import write_table
@@ -26,13 +26,11 @@ HEADER = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     item: Item
-    said_true: bool | None  # None if no key was pressed
+    said_true: bool | None  # None if it was discarded, since the window lost the focus
     rt_ms: float = math.nan
     practice: bool = False
-    discarded: str = ""  # why it does not count, such as LOST_FOCUS
 
     @property
     def correct(self) -> bool:
@@ -41,7 +39,7 @@ class Trial:
 
 def score(trials: Iterable[Trial]) -> str:
     """Such as "69 of 69 right": a discarded equation is no mistake."""
-    right = [trial.correct for trial in trials if not trial.discarded]
+    right = [trial.correct for trial in trials if trial.said_true is not None]
     return f"{sum(right)} of {len(right)} right"
 
 
@@ -52,12 +50,12 @@ def tidy_nickname(text: str) -> str:
 
 def trial_row(run_id: str, nickname: str, form: str, number: int, trial: Trial) -> tuple[str, ...]:
     """The cells under HEADER. Trials are numbered from 1."""
-    answer = ("", "", "")
+    answer = LOST_FOCUS, "", "", ""
     if trial.said_true is not None:
         time = f"{round(float(trial.rt_ms), 1):.8g}"
-        answer = (str(trial.said_true).lower(), time, str(int(trial.correct)))
+        answer = "", str(trial.said_true).lower(), time, str(int(trial.correct))
     phase = "practice" if trial.practice else "test"
-    return (run_id, nickname, form, str(number), phase, trial.item.text, trial.discarded, *answer)
+    return (run_id, nickname, form, str(number), phase, trial.item.text, *answer)
 
 
 class Run:

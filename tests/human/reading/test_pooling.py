@@ -8,7 +8,7 @@ from mentalbm.human.reading.choices import Choices
 from mentalbm.human.reading.cleaning import LeftOut
 from mentalbm.human.reading.importing import import_tables, interpret, run_table
 from mentalbm.human.reading.sheets import read_files
-from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
+from mentalbm.human.timed_test.run import Run, Trial
 from mentalbm.jobs.steps import finish
 
 
@@ -73,7 +73,7 @@ def test_a_run_in_memory_is_its_file(tmp_path):
     run = Run(tmp_path, "ann", "short")
     assert run_table(run) is None
     run = student(tmp_path, 0)
-    run.record(Trial(next(item for item in run.items if item.true), None, discarded=LOST_FOCUS))
+    run.record(Trial(next(item for item in run.items if item.true), None))
     ours, (theirs,) = run_table(run), import_tables([run.path])
     for column in ("operands", "rt_ms", "n", "error_rate", "by_person"):
         np.testing.assert_array_equal(getattr(ours, column), getattr(theirs, column))

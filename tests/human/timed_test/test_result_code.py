@@ -7,8 +7,8 @@ import zlib
 import pytest
 
 from mentalbm.human.timed_test.forms import FORMS, PRACTICE, form_items
-from mentalbm.human.timed_test.result_code import END, START, find_codes, has_codes, result_code
-from mentalbm.human.timed_test.run import ENCODING, LOST_FOCUS, Run, Trial
+from mentalbm.human.timed_test.result_code import END, START, find_codes, result_code
+from mentalbm.human.timed_test.run import ENCODING, Run, Trial
 
 
 def trials_of(form, seed=0):
@@ -17,7 +17,7 @@ def trials_of(form, seed=0):
         Trial(item, rng.random() < 0.5, round(rng.uniform(0, 9000), 1), place < len(PRACTICE))
         for place, item in enumerate((*PRACTICE, *form_items(form)))
     ]
-    trials[20] = Trial(trials[20].item, None, discarded=LOST_FOCUS)
+    trials[20] = Trial(trials[20].item, None)
     return trials
 
 
@@ -66,7 +66,6 @@ def test_codes_name_no_equations_so_their_order_must_never_change():
 )
 def test_a_code_survives_mail_chats_and_forms(text):
     (found,) = find_codes(text)
-    assert has_codes(text)
     assert len(found.rows) == 80
     assert found.rows == find_codes(CODE)[0].rows
 
@@ -119,4 +118,4 @@ def test_a_right_checksum_is_not_enough(content, cause):
 
 def test_other_text_holds_no_code():
     text = "mentalbm_run,nickname\nr01,MentalBM 1\nthe end of work.mbm"
-    assert (has_codes(text), find_codes(text)) == (False, [])
+    assert find_codes(text) == []

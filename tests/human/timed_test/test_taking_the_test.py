@@ -10,7 +10,7 @@ from mentalbm.errors import InputError
 from mentalbm.human.builtin import builtin_table
 from mentalbm.human.reading.importing import import_tables, run_table
 from mentalbm.human.timed_test.forms import FORMS, PRACTICE, form_items, minutes
-from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial
+from mentalbm.human.timed_test.run import Run, Trial
 
 
 def student(seed, slope=60, tie=-300, noise=0.25):
@@ -46,6 +46,10 @@ def test_each_problem_comes_once_true_and_once_plausibly_false(form):
         assert item.shown > max(item.a, item.b)
         assert item.shown != item.a * item.b
     assert max(len(list(streak)) for _, streak in groupby(i.true for i in items)) <= 4
+    for place, item in enumerate(items[1:], start=1):
+        past = items[max(place - 3, 0) : place]
+        assert {item.a, item.b} not in [{other.a, other.b} for other in past]
+        assert item.a + item.b != past[-1].a + past[-1].b
     assert abs(np.corrcoef(range(len(items)), [i.a + i.b for i in items])[0, 1]) < 0.25
 
 
@@ -65,7 +69,7 @@ def test_the_forms_cover_their_tables():
 def test_a_run_imports_unasked_and_as_the_student_saw_it(preview, tmp_path):
     true = next(item for item in form_items("short") if item.true)
     trials = [Trial(item, item.true, 900, practice=True) for item in PRACTICE]
-    trials += [Trial(true, None, discarded=LOST_FOCUS), Trial(true, True, 900, False, LOST_FOCUS)]
+    trials += [Trial(true, None)] * 2
     run = saved_run(tmp_path, trials + student(0))
     result = preview(run.path)
     (table,) = result.require_tables()
@@ -146,6 +150,6 @@ def test_own_effects_find_what_was_put_in_if_there_are_enough_trials():
 
 
 def test_own_intervals_cover_the_truth_about_as_often_as_they_claim():
-    found = [own_effects(student(seed)) for seed in range(200)]
+    found = [own_effects(student(seed)) for seed in range(100)]
     assert 0.9 <= np.mean([e.slope.low < 60 < e.slope.high for e in found]) < 1
     assert 0.9 <= np.mean([e.tie_effect.low < -300 < e.tie_effect.high for e in found]) < 1

@@ -23,7 +23,7 @@ from ui.pages.people import timed_test_window
 class Student:
     def __init__(self, driver):
         self.driver, self.people, self.now = driver, driver.workspace.people, 0.0
-        self.people.test.pace = Pace(0, 0, 0)
+        self.people.test.pace = Pace(0, 0, 0, 0)
         driver.workspace.state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
         driver.open_page("people")
         driver.click("Take the test")
@@ -116,7 +116,7 @@ def test_leaving_the_instructions_leaves_no_file(student):
 
 
 def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
-    student.people.test.pace = Pace(150, 0, 5000)
+    student.people.test.pace = Pace(150, 0, 5000, 5000)
     student.start()
     student.press(Qt.Key.Key_Space)
     student.press(Qt.Key.Key_J)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QDialog, QLabel, QStackedWidget, QWidget
 
 from mentalbm.human.timed_test.forms import PRACTICE, Pace, rest_after
-from mentalbm.human.timed_test.run import LOST_FOCUS, Run, Trial, score
+from mentalbm.human.timed_test.run import Run, Trial, score
 
 from ...style.theme import Theme
 from ...widgets.controls import frame, label, named
@@ -134,7 +134,7 @@ class TimedTestWindow(QDialog):
         left = event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow()
         if left and self.asking:
             run = self._run
-            run.record(Trial(run.next_item, None, nan, run.done < 0, LOST_FOCUS))
+            run.record(Trial(run.next_item, None, nan, run.done < 0))
             self._go_on("This window lost the focus, so the equation on show does not count")
         elif left and self.stage.isVisible():
             self._go_on("This window lost the focus")

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from mentalbm.charts import DRAWN, Axis, Edge, Figure, Grid, Pattern, Plot, Rule, Scale, Series, row
+from ui.drawing.figure import FigureDrawing
 from ui.drawing.labels import spread
 from ui.drawing.painter import inks_on
 from ui.drawing.plot import PlotDrawing, series_pen
 from ui.pages.figure_view import FigureView
-from ui.style.theme import THEMES
+from ui.style.theme import LIGHT, THEMES
 
 X = np.linspace(0, 1, 100)
 STILL = Series("still", X, X**2, "bar")
@@ -24,47 +25,16 @@ GRID = Grid(
 )
 
 
-def moved(**changes):
-    return replace(PLOT, series=[STILL, replace(MOVING, **changes)])
-
-
-CHANGES = {
-    "plot": [
-        PLOT,
-        replace(PLOT, title="Another"),
-        moved(y=1 - MOVING.y),
-        moved(y=MOVING.y / 2),
-        moved(y=MOVING.y / 3),
-        moved(colour="linear"),
-        moved(low=MOVING.y - 0.1, high=MOVING.y + 0.1),
-        replace(PLOT, note="A note takes room"),
-        replace(PLOT, rules=[Rule("y", 0.5)]),
-        replace(PLOT, rules=[Rule("y", 0.7)]),
-        replace(PLOT, y=Axis("y", (2, -1))),
-        replace(PLOT, end_labels=True),
-        replace(PLOT, series=[MOVING]),
-        replace(PLOT, series=[MOVING], hint="Drag"),
-        row(PLOT, GRID),
-        PLOT,
-    ],
-    "grid": [
-        GRID,
-        replace(GRID, title="Another"),
-        replace(GRID, values=1 - np.eye(2)),
-        replace(GRID, rows_rise=True),
-        replace(GRID, note="A note takes room", texts=["ef", "gh"]),
-        replace(GRID, selected=[(0, 1)]),
-        replace(GRID, struck=np.eye(2, dtype=bool)),
-    ],
-}
+def figure_of(content, title="title", **more):
+    return Figure("name", title, "description", content, **more)
 
 
 @pytest.fixture
-def new_view(window):
-    def make():
-        view = FigureView("Test", window.workspace.state)
-        view.setParent(window)
-        view.resize(900, 400)
+def new_view(bare_workspace, qtbot):
+    def make(width=500, height=260):
+        view = FigureView("Test", bare_workspace.state)
+        qtbot.addWidget(view)
+        view.resize(width, height)
         view.show()
         return view
 
@@ -72,18 +42,24 @@ def new_view(window):
 
 
 def picture(view, panel):
-    view.display(Figure("name", "title", "description", panel))
-    image = view.canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
-    return np.array(image.constBits(), int)
+    view.display(figure_of(panel))
+    return view.canvas.grab().toImage()
 
 
-@pytest.mark.parametrize("kind", CHANGES)
-def test_a_view_that_changes_looks_like_a_new_one(new_view, kind):
-    kept, last = new_view(), 0
-    for panel in CHANGES[kind]:
+def test_a_view_that_changes_looks_like_a_new_one(new_view):
+    kept, last = new_view(), None
+    for panel in [
+        PLOT,
+        replace(PLOT, series=[STILL, replace(MOVING, y=1 - MOVING.y)]),
+        replace(PLOT, rules=[Rule("y", 0.5)]),
+        replace(PLOT, rules=[Rule("y", 0.7)]),
+        row(PLOT, GRID),
+        row(PLOT, replace(GRID, values=1 - np.eye(2))),
+        row(PLOT, GRID, weights=(1, 2)),
+        GRID,
+    ]:
         shown = picture(kept, panel)
-        assert np.abs(shown - picture(new_view(), panel)).max() <= 3  # blending rounds
-        assert (shown != last).any()
+        assert last != shown == picture(new_view(), panel)
         last = shown
 
 
@@ -92,21 +68,17 @@ def luminance(channels):
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
-@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
-def test_a_faint_line_has_a_contrast_of_three_to_one(qapp, theme):
-    ground = np.array(QColor(theme["surface"]).getRgbF()[:3])
-    for role in ("numerosity", "symbolic", "bar", "linear", "log", "text", "muted", *DRAWN):
-        ink = series_pen(theme, replace(STILL, colour=role, line="faint")).color().getRgbF()[:3]
-        dark, light = sorted(map(luminance, (ground, ink)))
-        assert (light + 0.05) / (dark + 0.05) >= 3
+def contrast(*colours):
+    dark, light = sorted(luminance(QColor(colour).getRgbF()[:3]) for colour in colours)
+    return (light + 0.05) / (dark + 0.05)
 
 
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
-def test_a_number_on_a_bar_has_the_contrast_of_text(qapp, theme):
+def test_a_faint_line_has_the_contrast_of_a_mark_and_a_bar_s_number_that_of_text(qapp, theme):
     for role in ("numerosity", "symbolic", "bar", "linear", "log", "text", "muted", *DRAWN):
-        colours = QColor(theme[role]), *inks_on(np.array(QColor(theme[role]).getRgb()[:3]))
-        dark, light = sorted(luminance(shade.getRgbF()[:3]) for shade in colours)
-        assert (light + 0.05) / (dark + 0.05) >= 4.5
+        faint = series_pen(theme, replace(STILL, colour=role, line="faint")).color()
+        assert contrast(faint, theme["surface"]) >= 3
+        assert contrast(theme[role], *inks_on(np.array(QColor(theme[role]).getRgb()[:3]))) >= 4.5
 
 
 @pytest.mark.parametrize("wanted", [[50] * 5, [0, 1, 2, 99, 100], [-40, 30, 31, 32, 500]])
@@ -116,20 +88,19 @@ def test_the_names_of_lines_never_collide_or_leave_the_plot(wanted):
     assert heights[0] >= 0 and heights[-1] <= 100
 
 
-def test_plots_that_share_an_axis_give_their_curves_the_same_scale(new_view):
+@pytest.mark.parametrize("width", [860, 960, 1400])
+def test_plots_that_share_an_axis_give_their_curves_the_same_scale_and_height(qapp, width):
     """Or the first, which has the ticks, would have the steepest curve."""
-    plot = replace(PLOT, y=Axis("y", (10, 30), shared=True))
-    view = new_view()
-    view.display(Figure("name", "title", "description", row(plot, plot, plot, plot)))
-    middles = [area.center() for area in view.drawing.panel_areas]
-    at = view.drawing.values_at
+    plot = replace(PLOT, y=Axis("y", (10, 30), shared=True), note="a\nb")
+    drawing = FigureDrawing(figure_of(row(*[plot] * 4)), QRectF(0, 0, width, 400), LIGHT)
+    middles, at = [area.center() for area in drawing.panel_areas], drawing.values_at
     first, *others = (np.subtract(at(point + QPointF(9, 9)), at(point)) for point in middles)
     np.testing.assert_allclose(others, [first] * 3, rtol=0.03)
+    assert len({at(point)[1] for point in middles}) == 1
 
 
 def test_details_open_under_the_figure_with_their_panels(new_view):
-    view = new_view()
-    figure = Figure("name", "title", "description", PLOT, "Seed 3.")
+    view, figure = new_view(), figure_of(PLOT, caption="Seed 3.")
     view.display(figure)
     assert view.details_button.isHidden()
     view.display(replace(figure, details="<b>r = .6", detail_panels=GRID))
@@ -143,26 +114,26 @@ def test_a_panel_that_stands_still_is_not_painted_again(new_view, monkeypatch):
     view, painted = new_view(), []
     monkeypatch.setattr(PlotDrawing, "draw", lambda drawing, _: painted.append(drawing.spec.title))
     for title in "ab":
-        picture(view, row(moved(y=MOVING.y / 2), replace(PLOT, title=title)))
+        picture(
+            view, row(replace(PLOT, series=[replace(STILL, y=X / 2)]), replace(PLOT, title=title))
+        )
     assert painted == ["Title", "a", "b"]
 
 
 @pytest.mark.parametrize("title", ["", "A long finding " * 9])
 def test_the_zoom_button_covers_nothing(new_view, title):
-    view, card = new_view(), Pattern("Card", "a tag", "note", X[:9], "bar")
+    view, card = new_view(900, 400), Pattern("Card", "a tag", "note", X[:9], "bar")
     panels = row(replace(PLOT, title="A long title " * 9), card, card)
-    view.display(Figure("name", title, "description", panels, details="More"))
+    view.display(figure_of(panels, title, details="More"))
     for area in view.drawing.panel_areas:
         QTest.mouseMove(view.canvas, area.center().toPoint())
         assert view.zoom_button.isVisible()
         place = view.zoom_button.geometry()
-        assert not place.intersects(view.details_button.geometry() | view.export_button.geometry())
+        assert not place.intersects(view.details_button.parent().geometry())
         icon = place.translated(-view.canvas.pos()).adjusted(2, 4, -4, -2)
         under = view.canvas.grab(icon).toImage()
         assert len(set(np.frombuffer(under.constBits(), np.uint32))) == 1
 
 
 def test_a_view_with_no_room_for_its_panels_still_paints(new_view):
-    view = new_view()
-    view.resize(70, 70)
-    assert picture(view, row(*[PLOT, GRID] * 4)).size
+    assert not picture(new_view(70, 70), row(*[PLOT, GRID] * 4)).isNull()

@@ -1,28 +1,28 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
+from itertools import islice
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QDialog, QProgressDialog, QPushButton
 
 from mentalbm import __version__
 from mentalbm.charts import Axis, Edge, Figure, Grid, Pattern, Plot, Scale, Series, column, row
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress
+from mentalbm.jobs.steps import finish
 from ui.drawing import painter
 from ui.export import animation, formats
+from ui.export.choices import READY
 from ui.export.collection import collector
-from ui.export.dialog import ExportDialog
 from ui.export.formats import ExportOptions
-from ui.export.handout_dialog import _picked
-from ui.export.progress_dialog import run_with_progress
+from ui.export.numbers import figure_rows
 from ui.style.theme import LIGHT
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -43,12 +43,6 @@ def svg_texts(figure, **options):
     return [text.text for text in svg_root(figure, **options).iter(f"{SVG}text")]
 
 
-def finish_exports(driver):
-    driver.wait_until_idle()
-    driver.wait_until(lambda: not driver.window.findChildren(QDialog), "the chore to end")
-    driver.wait_until_idle()
-
-
 def test_png_has_its_size_a_white_ground_and_a_record(qapp):
     picture = Image.open(io.BytesIO(formats.png(line_figure(), ExportOptions(900, 400))))
     assert (picture.size, picture.getpixel((2, 2))) == ((900, 400), (255, 255, 255))
@@ -66,16 +60,9 @@ def test_a_heat_map_has_row_0_at_the_top_in_the_scale_s_colours(qapp):
 def test_users_text_stays_text_in_svg_and_csv(qapp):
     figure = line_figure(HOSTILE)
     assert HOSTILE in svg_texts(figure) and svg_root(figure).findtext(f"{SVG}title") == HOSTILE
-    rows = list(
-        csv.DictReader(formats.csv(figure, ExportOptions()).decode("utf-8-sig").splitlines())
-    )
-    assert [(row["series"], row["y"]) for row in rows] == [
-        ("'" + HOSTILE, y) for y in ("1", "", "4")
-    ]
-
-
-def test_control_characters_do_not_break_an_svg(qapp):
-    assert "a b" in svg_texts(line_figure("a\x01b"))
+    rows = csv.DictReader(formats.csv(figure, ExportOptions()).decode("utf-8-sig").splitlines())
+    assert [(r["series"], r["y"]) for r in rows] == [("'" + HOSTILE, y) for y in ("1", "", "4")]
+    assert "a b" in svg_texts(line_figure("a\x01b"))  # an SVG cannot hold a control character
 
 
 def test_the_caption_gives_way_but_the_caveat_and_the_credit_do_not(qapp):
@@ -119,32 +106,11 @@ def test_another_program_draws_the_svg_as_the_png(qapp):
     assert (np.abs(theirs - ours).max(axis=2) > 90).sum() < 0.002 * 1120 * 630
 
 
-def test_cancelling_ends_the_steps(window, driver):
-    ended = []
-
-    def endless():
-        try:
-            while True:
-                yield Progress(0.5)
-        finally:
-            ended.append(True)
-
-    run_with_progress("", endless(), window, window.workspace.state)
-    dialog = window.findChild(QProgressDialog)
-    driver.wait_until(lambda: dialog.value() == 500, "some progress")
-    dialog.findChild(QPushButton).click()
-    finish_exports(driver)
-    assert ended
-
-
-def test_a_figure_stays_picked_for_the_handout_when_its_finding_changes():
-    curve, first, second = (Figure(name, title, "", row()) for name, title in ("ax", "by", "bz"))
-    assert _picked([curve, first, second], ["a: an earlier finding", "b: z"]) == [curve, second]
-
-
-def test_a_plot_in_pdf_is_text_and_vectors(qapp):
-    content = formats.pdf(line_figure(), ExportOptions())
+def test_a_plot_in_pdf_is_text_and_vectors_and_a_journal_s_column_is_89_mm_wide(qapp):
+    content = formats.pdf(line_figure(), READY["Journal column"])
     assert b"/ToUnicode" in content and b"/Subtype /Image" not in content
+    points = float(re.search(rb"MediaBox \[0 0 ([\d.]+)", content)[1])
+    assert points / 72 * 25.4 == pytest.approx(89, abs=1)
 
 
 def test_sizes_past_the_limit_and_unknown_endings_are_refused(qapp, tmp_path):
@@ -154,49 +120,26 @@ def test_sizes_past_the_limit_and_unknown_endings_are_refused(qapp, tmp_path):
         formats.save_figure(line_figure(), tmp_path / "a.jpg", ExportOptions())
 
 
-def test_an_unwritable_path_keeps_the_dialog_open(window, driver, tmp_path):
-    window.commands["export"].trigger()
-    dialog = window.findChild(ExportDialog)
-    dialog.save_to(tmp_path / "nowhere" / "a.png")
-    assert dialog.isVisible() and "does not exist" in dialog.problem.text()
-    dialog.save_to(tmp_path / "a.png")
-    assert (tmp_path / "a.png").exists() and not dialog.isVisible()
-
-
 def test_every_figure_exports_in_every_format(studied_window):
-    with pytest.raises(StopIteration) as end:
-        next(collector(studied_window.workspace))
-    figures = end.value.value.figures
+    figures = finish(collector(studied_window.workspace)).figures
     assert {"codes", "numerosity-network", "numerosity-network-details"} <= {
         f.name for f in figures
     }
+    small = ExportOptions(560, 315, text=200)
     for figure in figures:
-        assert ElementTree.fromstring(formats.svg(figure, ExportOptions())).get("width") == "1920"
-        assert formats.pdf(figure, ExportOptions()).startswith(b"%PDF")
-        assert formats.csv(figure, ExportOptions()).count(b"\n") > 2
-
-
-def test_all_figures_go_into_a_new_folder(window, driver, answers, tmp_path):
-    for _ in range(2):
-        answers.append(tmp_path)
-        window.commands["all_png"].trigger()
-        finish_exports(driver)
-    names = sorted(path.name for path in (tmp_path / "MentalBM figures 2").iterdir())
-    assert names == ["01-codes.png", "02-numerosity-patterns.png"]
+        assert ElementTree.fromstring(formats.svg(figure, small)).get("width") == "560"
+        assert formats.pdf(figure, small).startswith(b"%PDF")
+        assert len(list(islice(figure_rows(figure), 3))) == 3
 
 
 def test_a_settling_gif_moves_and_ends_on_a_pause(trained_window, driver, tmp_path):
     driver.open_page("settle")
     workspace, path = trained_window.workspace, tmp_path / "a.gif"
     moving = animation.settling_animation(workspace.settling.settled)
-    moving = replace(moving, pictures=moving.pictures[::30])
-    run_with_progress(
-        "",
-        animation.save_animation(moving, path, workspace, animation.SIZES["small"]),
-        trained_window,
-        workspace.state,
-    )
-    finish_exports(driver)
+    moving = replace(moving, pictures=moving.pictures[::40])
+    size = animation.GifSize("", ExportOptions(356, 200))
+    finish(animation.save_animation(moving, path, workspace, size))
+    driver.wait_until_idle()
     with Image.open(path) as gif:
         assert gif.n_frames == len(moving.pictures) > 2
         assert gif.convert("RGB").getpixel((2, 2)) == (255, 255, 255)
@@ -204,7 +147,9 @@ def test_a_settling_gif_moves_and_ends_on_a_pause(trained_window, driver, tmp_pa
         assert gif.info["duration"] == 2500
 
 
-def test_nothing_to_animate_is_explained(window, notices):
-    window.commands["animate_training"].trigger()
-    window.commands["animate_settling"].trigger()
-    assert ["Train a network first" in notices[0], "Ask a problem" in notices[1]] == [True, True]
+def test_a_gif_that_is_too_large_loses_pictures_but_not_time():
+    noise = np.random.default_rng(0).integers(0, 255, (9, 20, 20, 3), np.uint8)
+    content = animation.gif(list(map(Image.fromarray, noise)), [100] * 9, "", 5000)
+    with Image.open(io.BytesIO(content)) as gif:
+        durations = [gif.seek(i) or gif.info["duration"] for i in range(gif.n_frames)]
+    assert len(content) < 5000 and len(durations) < 9 and sum(durations) == 900

@@ -27,6 +27,7 @@ def draw_tags(
     em, theme = painter.em, painter.theme
     for i in np.flatnonzero(np.isfinite(xs + ys)).tolist() if series.tags else []:
         ends = [xs[i], *(across.place(e[i]) for e in (series.low, series.high) if e is not None)]
+        ends += [across.place(0)] if series.bars == "across" and series.x[i] < 0 else []
         left, width = np.nanmax(ends) + 0.6 * em, text_width(theme, series.tags[i])
         if left + width > inner.right():
             left = np.nanmin(ends) - 0.6 * em - width

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -18,10 +17,10 @@ from mentalbm.files import check_writable, csv_bytes, write_atomically, xlsx_byt
 
 from ..drawing.figure import FigureDrawing
 from ..drawing.painter import SMALL, UNPRINTABLE
-from ..style.theme import LIGHT, Theme
+from ..style.theme import THEMES, Theme
 from .numbers import figure_rows
 
-SMALLEST, LARGEST = 200, 8000  # pixels on a side
+SIDES = (200, 8000)  # pixels
 TEXT_SIZES = (60, 250)  # percent
 SOFTWARE = f"MentalBM {__version__}"
 _SCREEN_DPI = 96
@@ -41,7 +40,7 @@ class ExportOptions:
 
     width: int = 1920
     height: int = 1080
-    theme: Theme = LIGHT
+    theme: str = "light"
     caption: bool = True
     text: int = 100  # percent; lines and markers grow with it
     grey: bool = False
@@ -50,18 +49,16 @@ class ExportOptions:
     title: str | None = None  # None gives the usual one
 
     def __post_init__(self) -> None:
-        if not SMALLEST <= min(self.width, self.height) <= max(self.width, self.height) <= LARGEST:
-            raise InputError(f"An export's sides must be from {SMALLEST} to {LARGEST} pixels.")
-        if not (TEXT_SIZES[0] <= self.text <= TEXT_SIZES[1] and 0 <= self.dpi <= LARGEST):
-            raise InputError("An export's text size or resolution is out of range.")
+        if not all(SIDES[0] <= side <= SIDES[1] for side in (self.width, self.height)):
+            raise InputError(f"An export's sides must be from {SIDES[0]} to {SIDES[1]} pixels.")
+        sized = TEXT_SIZES[0] <= self.text <= TEXT_SIZES[1] and 0 <= self.dpi <= SIDES[1]
+        if not (sized and self.theme in THEMES):
+            raise InputError("An export's text size, resolution or background is out of range.")
 
     @property
     def inks(self) -> Theme:
-        return (self.theme.in_grey() if self.grey else self.theme).sized(_EM)
-
-    @property
-    def ground(self) -> QColor:
-        return QColor(0, 0, 0, 0) if self.transparent else QColor(self.inks["surface"])
+        theme = THEMES[self.theme].sized(_EM)
+        return theme.in_grey() if self.grey else theme
 
     @property
     def scale(self) -> float:
@@ -76,28 +73,25 @@ def usual_title(figure: Figure) -> str:
     return f"{figure.study}: {figure.title}" if figure.study else figure.title
 
 
-def laid_out(figure: Figure, options: ExportOptions) -> FigureDrawing:
-    """In the coordinates of `options.area`."""
+def _laid_out(figure: Figure, options: ExportOptions) -> FigureDrawing:
     inside = options.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-    caption = figure.caption if options.caption else ""
-    figure = replace(figure, caption=caption)
+    figure = figure if options.caption else replace(figure, caption="")
     title = usual_title(figure) if options.title is None else options.title
     return FigureDrawing(figure, inside, options.inks, exporting=True, title=title)
 
 
 def label_points(figure: Figure, options: ExportOptions) -> float:
     """The size of the ticks and notes on paper, for options that state a resolution."""
-    return (
-        SMALL * laid_out(figure, options).theme.em * options.scale / options.dpi * _POINTS_IN_INCH
-    )
+    pixels = SMALL * _laid_out(figure, options).theme.em * options.scale
+    return pixels / options.dpi * _POINTS_IN_INCH
 
 
 def paint(painter: QPainter, figure: Figure, options: ExportOptions) -> None:
     """Paint the figure over `options.area`. Every format of picture is made by this."""
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or heat maps change colour
     if not options.transparent:
-        painter.fillRect(options.area, options.ground)
-    laid_out(figure, options).paint(painter)
+        painter.fillRect(options.area, QColor(options.inks["surface"]))
+    _laid_out(figure, options).paint(painter)
 
 
 def record(figure: Figure) -> str:
@@ -111,7 +105,7 @@ def image(figure: Figure, options: ExportOptions) -> QImage:
     kinds = QImage.Format
     kind = kinds.Format_ARGB32_Premultiplied if options.transparent else kinds.Format_RGB32
     picture = QImage(options.width, options.height, kind)
-    picture.fill(options.ground)
+    picture.fill(QColor("transparent" if options.transparent else options.inks["surface"]))
     with QPainter(picture) as painter:
         painter.scale(options.scale, options.scale)
         paint(painter, figure, options)
@@ -125,28 +119,28 @@ def image(figure: Figure, options: ExportOptions) -> QImage:
     return picture
 
 
-def written(write: Callable[[QBuffer], object]) -> bytes:
+def open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    write(buffer)
-    return bytes(buffer.data().data())
+    return buffer
 
 
 def png(figure: Figure, options: ExportOptions) -> bytes:
-    return written(lambda buffer: image(figure, options).save(buffer, "PNG"))  # type: ignore[call-overload]
+    buffer = open_buffer()
+    image(figure, options).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def svg(figure: Figure, options: ExportOptions) -> bytes:
-    def write(buffer: QBuffer) -> None:
-        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first that can clip
-        generator.setOutputDevice(buffer)
-        generator.setViewBox(options.area)
-        generator.setTitle(UNPRINTABLE.sub(" ", options.title or usual_title(figure)))
-        generator.setDescription(UNPRINTABLE.sub(" ", figure.description))
-        with QPainter(generator) as painter:
-            paint(painter, figure, options)
-
-    root = ElementTree.fromstring(written(write))
+    buffer = open_buffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first that can clip
+    generator.setOutputDevice(buffer)
+    generator.setViewBox(options.area)
+    generator.setTitle(UNPRINTABLE.sub(" ", options.title or usual_title(figure)))
+    generator.setDescription(UNPRINTABLE.sub(" ", figure.description))
+    with QPainter(generator) as painter:
+        paint(painter, figure, options)
+    root = ElementTree.fromstring(bytes(buffer.data().data()))
     for name, side in (("width", options.width), ("height", options.height)):
         root.set(name, f"{side / options.dpi:.3f}in" if options.dpi else str(side))
     ElementTree.SubElement(root, f"{{{_SVG}}}metadata").text = record(figure)
@@ -160,20 +154,18 @@ def svg(figure: Figure, options: ExportOptions) -> bytes:
 
 
 def pdf(figure: Figure, options: ExportOptions) -> bytes:
-    def write(buffer: QBuffer) -> None:
-        writer = QPdfWriter(buffer)
-        resolution = max(round(options.dpi / options.scale), 1) if options.dpi else _SCREEN_DPI
-        writer.setResolution(resolution)
-        points: QSizeF = options.area.size() * (_POINTS_IN_INCH / resolution)
-        exactly = QPageSize.SizeMatchPolicy.ExactMatch
-        writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
-        writer.setPageMargins(QMarginsF())
-        writer.setTitle(options.title or usual_title(figure))
-        writer.setCreator(record(figure))
-        with QPainter(writer) as painter:
-            paint(painter, figure, options)
-
-    return written(write)
+    buffer = open_buffer()
+    writer = QPdfWriter(buffer)
+    writer.setResolution(max(round(options.dpi / options.scale), 1) if options.dpi else _SCREEN_DPI)
+    inches: QSizeF = options.area.size() * (1 / writer.resolution())
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(options.title or usual_title(figure))
+    writer.setCreator(record(figure))
+    with QPainter(writer) as painter:
+        paint(painter, figure, options)
+    return bytes(buffer.data().data())
 
 
 def csv(figure: Figure, options: ExportOptions) -> bytes:

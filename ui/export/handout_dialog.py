@@ -1,22 +1,21 @@
 """Asks for the name on the handout, and for the figures that go into it."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from mentalbm.charts import Figure
 from mentalbm.lessons.notebook import MAX_NAME
 
 from ..widgets import dialogs
-from ..widgets.controls import Button, TextField, label, named
-from ..widgets.layouts import hbox, vbox
+from ..widgets.controls import TextField, named
 from ..workspace import Workspace
-from .formats import ExportOptions
-from .handout import save_handout
-from .preview import ExportPreview
+from .handout import FIGURE, save_handout
+from .preview import PreviewDialog
 from .progress_dialog import run_with_progress
+
+_TICKED = Qt.CheckState.Checked
 
 
 def _key(figure: Figure) -> str:
@@ -39,20 +38,11 @@ def _picked(figures: list[Figure], keys: Sequence[str]) -> list[Figure]:
     ]
 
 
-def write_handout(figures: list[Figure], path: Path, window: QWidget, workspace: Workspace) -> None:
-    """With the sketched predictions, and those of the figures that the student has picked."""
-    picked = _picked(figures, workspace.notebook.picked)
-    steps = save_handout(workspace.compare.predictions.figures() + picked, path, workspace)
-    run_with_progress("Making the handout…", steps, window, workspace.state)
-
-
-class HandoutDialog(QDialog):
+class HandoutDialog(PreviewDialog):
     def __init__(self, figures: list[Figure], window: QWidget, workspace: Workspace) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Handout")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._figures, self._window, self._workspace = figures, window, workspace
-        self.student = TextField("Name on the handout", 24)
+        super().__init__("Handout", window)
+        self._figures, self._workspace = figures, workspace
+        self.student = TextField("Name on the handout", 36)
         self.student.setMaxLength(MAX_NAME)
         self.student.setText(workspace.notebook.student)
         self.list = named(QListWidget(), "Figures for the handout")
@@ -61,39 +51,23 @@ class HandoutDialog(QDialog):
         picked = _picked(figures, workspace.notebook.picked)
         for figure in figures:
             item = QListWidgetItem(_listed(figure, figures), self.list)
-            item.setCheckState(
-                Qt.CheckState.Checked if figure in picked else Qt.CheckState.Unchecked
-            )
-        preview = ExportPreview()
-        self.list.currentRowChanged.connect(
-            lambda row: preview.display(figures[row], ExportOptions())
-        )
+            item.setCheckState(_TICKED if figure in picked else Qt.CheckState.Unchecked)
+        self.list.currentRowChanged.connect(lambda row: self.preview.display(figures[row], FIGURE))
         self.list.itemChanged.connect(self.list.setCurrentItem)
         self.list.setCurrentRow(len(figures) - 1)
-        save = Button("Save as PDF…", lambda: workspace.state.attempt(self._save), "primary")
-        save.setDefault(True)
-        self.setLayout(
-            vbox(
-                hbox(label("Name"), (self.student, 1)),
-                label("It holds your answers, sketches and wins. Tick the figures to add."),
-                hbox((self.list, 2), (preview, 3)),
-                hbox(None, Button("Cancel", self.reject), save),
-                margin=14,
-            )
-        )
-        self.resize(860, 440)
-        self.open()
+        self.form.addRow("Name", self.student)
+        self.form.addRow(self.list)
+        self.advice.setText("It holds your answers, sketches and wins. Tick the figures to add.")
+        self.save_button.present("Save as PDF…")
 
-    def _save(self) -> None:
-        notebook = self._workspace.notebook
+    def save(self) -> None:
+        workspace, notebook, items = self._workspace, self._workspace.notebook, self.list.item
+        picked = [f for row, f in enumerate(self._figures) if items(row).checkState() == _TICKED]
         notebook.sign(self.student.text())
-        notebook.picked = [
-            _key(figure)
-            for row, figure in enumerate(self._figures)
-            if self.list.item(row).checkState() == Qt.CheckState.Checked
-        ]
-        self._workspace.state.notebook_changed.emit()
-        self._workspace.state.edited.emit()
+        notebook.picked = list(map(_key, picked))
+        workspace.state.notebook_changed.emit()
+        workspace.state.edited.emit()
         if path := dialogs.ask_where_to_save(self, "handout.pdf", "PDF"):
             self.accept()
-            write_handout(self._figures, path, self._window, self._workspace)
+            steps = save_handout(workspace.compare.predictions.figures() + picked, path, workspace)
+            run_with_progress("Making the handout…", steps, self._window, workspace.state)

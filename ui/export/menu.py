@@ -15,13 +15,13 @@ from ..figures.repeat import sheet_name
 from ..widgets import dialogs
 from ..widgets.controls import menu_item
 from ..workspace.state import State
-from .choices import SavedChoices
+from .choices import last_options
 from .dialog import FORMAT_TITLES, copy_figure, open_export
 from .progress_dialog import run_with_progress
 
 
 def copy_as_picture(figure: Figure, parent: QWidget, state: State) -> None:
-    copy_figure(figure, SavedChoices(parent).options, state)
+    copy_figure(figure, last_options(parent), state)
 
 
 def copy_repeat(make: Callable[[], Repeat], python: bool, parent: QWidget, state: State) -> None:
@@ -55,8 +55,7 @@ def fill_export_menu(menu: QMenu, figure: Figure, parent: QWidget, state: State)
     menu_item(menu, "Copy as a picture", partial(copy_as_picture, figure, parent, state))
     if figure.repeat:
         for title, python in (("Copy as command", False), ("Copy as Python", True)):
-            copy = partial(copy_repeat, figure.repeat, python, parent, state)
-            menu_item(menu, title, partial(state.attempt, copy))
+            menu_item(menu, title, partial(copy_repeat, figure.repeat, python, parent, state))
     menu.addSeparator()
     for ending, title in FORMAT_TITLES.items():
         menu_item(menu, f"Save {title}…", partial(open_export, figure, parent, state, ending))

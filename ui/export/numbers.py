@@ -5,23 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mentalbm.charts import (
-    Axis,
-    CodeTile,
-    Diagram,
-    Figure,
-    Gallery,
-    Grid,
-    Lane,
-    Panel,
-    Pattern,
-    Plot,
-    Scale,
-    Statement,
-    Table,
-    Wiring,
-    panels_of,
-)
+from mentalbm import charts
+from mentalbm.charts import Axis, Figure, Grid, Panel, Plot, Scale, Table, panels_of
 
 from ..figures.naming import unit_name
 
@@ -50,58 +35,47 @@ def _panel_rows(panel: Panel) -> Iterator[Row]:
             yield from _plot_rows(panel)
         case Grid():
             yield from _grid_rows(panel)
-        case Pattern():
+        case charts.Pattern():
             for unit, activity in enumerate(panel.activity.tolist(), start=1):
                 yield [None, None, "unit", unit, "activity", activity]
-        case Lane():
-            (_, first), (_, second) = panel.operands
-            layers = {
-                "first": first,
-                "second": second,
-                "hidden": panel.hidden,
-                "answer": panel.result,
-            }
-            for layer, activities in layers.items():
-                for unit, activity in enumerate(activities.tolist(), start=1):
-                    yield [layer, panel.status, "unit", unit, "activity", activity]
-        case Wiring():
+        case charts.Lane():
+            layers = [*(activities for _, activities in panel.operands), panel.hidden, panel.result]
+            for name, layer in zip(("first", "second", "hidden", "answer"), layers, strict=True):
+                for unit, activity in enumerate(layer.tolist(), start=1):
+                    yield [name, panel.status, "unit", unit, "activity", activity]
+        case charts.Wiring():
             measure = "change" if panel.changes else "weight"
-            for layer, weights in zip(("hidden", "visible"), panel.links, strict=True):
+            for to, weights in zip(("hidden", "visible"), panel.links, strict=True):
                 for (unit, other), weight in np.ndenumerate(weights):
                     name = unit_name(panel.layout, ("visible", unit))
-                    yield [layer, name, f"{layer} unit", other + 1, measure, float(weight)]
-        case Gallery():
+                    yield [to, name, f"{to} unit", other + 1, measure, float(weight)]
+        case charts.Gallery():
             for (unit, a, b), activity in np.ndenumerate(panel.pictures):
                 names = f"Hidden unit {unit + 1}", f"first operand {a + 1}"
                 yield [*names, "second operand", b + 1, "activity", float(activity)]
-        case CodeTile():
+        case charts.CodeTile():
             yield [panel.result, "; ".join(filter(None, [panel.learning, panel.reason]))]
-        case Statement():
+        case charts.Statement():
             yield [panel.judgement, panel.text]
-        case Diagram():
+        case charts.Diagram():
             t, frame = panel.trajectory, int(panel.position)
-            step = frame / t.frames_per_step
-            for layer, activities in (("visible", t.visible), ("hidden", t.hidden)):
-                for index, activity in enumerate(activities[frame].tolist()):
-                    name = unit_name(panel.layout, (layer, index))
-                    yield [layer, name, "step", step, "activity", activity]
+            for kind, layer in (("visible", t.visible), ("hidden", t.hidden)):
+                for unit, activity in enumerate(layer[frame].tolist()):
+                    name = unit_name(panel.layout, (kind, unit))
+                    yield [kind, name, "step", frame / t.frames_per_step, "activity", activity]
 
 
-def _on(axis: Axis, value: float) -> object:
+def _on(axis: Axis, value: float) -> Row:
     name = dict(axis.names).get(value)
-    return value if name is None else _number_or_text(name)
+    return [axis.name or axis.label, value if name is None else _number_or_text(name)]
 
 
 def _plot_rows(plot: Plot) -> Iterator[Row]:
-    for series in plot.series:
-        if series.derived:
-            continue
-        y_label = plot.y.name or plot.y.label
+    for series in (series for series in plot.series if not series.derived):
         for i, (x, y) in enumerate(zip(series.x.tolist(), series.y.tolist(), strict=True)):
             name = series.names[i] if series.names else None
             ends = [None if end is None else float(end[i]) for end in (series.low, series.high)]
-            x_label = plot.x.name or plot.x.label
-            yield [series.label, name, x_label, _on(plot.x, x), y_label, _on(plot.y, y), *ends]
+            yield [series.label, name, *_on(plot.x, x), *_on(plot.y, y), *ends]
 
 
 def _grid_rows(grid: Grid) -> Iterator[Row]:

@@ -23,11 +23,8 @@ def with_range(figure: Figure, side: str, low: str, high: str) -> Figure:
     if main is None or not (low + high).strip():
         return figure
 
-    def shares(panel: Panel) -> bool:
-        axis = getattr(panel, side) if isinstance(panel, Plot) else None
-        return axis is not None and (axis.label == main.label or axis.quiet)
-
-    plots = [p for p in panels_of(figure.content) if isinstance(p, Plot) and shares(p)]
+    plots = [panel for panel in panels_of(figure.content) if isinstance(panel, Plot)]
+    plots = [p for p in plots if getattr(p, side).label == main.label or getattr(p, side).quiet]
     data = np.concatenate([[], *(getattr(line, side) for plot in plots for line in plot.series)])
     data = data[np.isfinite(data)]
     usual = main.span or ((data.min(), data.max()) if len(data) else (0, 1))
@@ -38,7 +35,7 @@ def with_range(figure: Figure, side: str, low: str, high: str) -> Figure:
         raise InputError(f"“{main.label}” is on a log scale, so it must start above 0.")
 
     def change(panel: Panel) -> Panel:
-        if not (isinstance(panel, Plot) and shares(panel)):
+        if not isinstance(panel, Plot) or panel not in plots:
             return panel
         axis = replace(getattr(panel, side), span=span)
         return replace(panel, x=axis) if side == "x" else replace(panel, y=axis)

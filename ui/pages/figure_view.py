@@ -2,24 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHideEvent, QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy, QWidget
 
-from mentalbm.charts import Figure, alone, column, with_detail_panels
+from mentalbm.charts import Figure, column, with_detail_panels
 
 from ..drawing.canvas import Canvas
 from ..drawing.figure import FigureDrawing
 from ..drawing.panel import Hit
-from ..export.dialog import open_export
 from ..export.menu import fill_export_menu
 from ..style.stylesheet import set_role
 from ..style.theme import Theme
-from ..widgets.controls import Button, label, menu_item, named
-from ..widgets.layouts import together, vbox
+from ..widgets.controls import Button, keeping_room, label, named
+from ..widgets.layouts import hbox, holding, together, vbox
 from ..workspace.state import State
 
 _MARGIN = 0.85  # ems
@@ -34,72 +32,58 @@ class FigureView(QFrame):
     details_toggled = Signal(bool)  # whether Details are now open
 
     def __init__(
-        self,
-        name: str,
-        state: State,
-        on_pick: Callable[[Any], object] | None = None,
+        self, name: str, state: State, on_pick: Callable[[Any], object] | None = None
     ) -> None:
         super().__init__()
-        self.on_pick = on_pick
-        self.covered = False  # by its own enlarged panel, so that drawing it would be a waste
-        self.pointed: int | None = None  # the panel that the pointer was last on
         named(self, name, role="card")
+        self._state, self.on_pick = state, on_pick
         self.figure: Figure | None = None  # as it is drawn: with any open detail panels
         self._given: Figure | None = None
-        self.details_open = False
-        self._state, self._appearance = state, state.appearance
-        self._clicked: int | None = None  # the panel whose menu is about to open
-        self._pointer: QPoint | None = None
+        self.busy = self.details_open = False
+        self.shows_caveat = True  # false where the page says it once for all its figures
+        self.other_exports: dict[str, Callable[[], Figure]] = {}
+        self._title: str | None = None  # in place of the figure's own
+        self.pointed: int | None = None  # the panel that the pointer was last on
+        self._pointer: QPointF | None = None
         self._slide: Callable[[QPointF], object] | None = None  # of the handle being dragged
         self._last_pick: object = None
-        self._own_buttons: list[Button] = []
-        self.other_exports: dict[str, Callable[[], Figure]] = {}  # by their titles in the menu
-        self.shows_caveat = True  # false where the page says it once for all its figures
-        self._shows_title = True
-        self._ground, self._zoom_corner = "", QRect()
+
+        self.drawing = FigureDrawing(_NOTHING, QRectF(), state.appearance.theme)
         self.canvas = named(Canvas(), name)
         self.canvas.installEventFilter(self)
-        self.drawing = FigureDrawing(_NOTHING, QRectF(), state.appearance.theme)
         self.details = named(QPlainTextEdit(readOnly=True), f"Details: {name}")
-        self.details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.details.setStyleSheet("QPlainTextEdit { border: none }")
-        self.details.hide()
         self._layout = vbox((self.canvas, 1), self.details, margin=3, gap=0)
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(60, 60)
 
-        self.export_button = Button(f"Export: {name}", None, "corner", "export", icon_only=True)
-        self.export_button.setParent(self)
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
-        self.export_button.setMenu(self._menu)
-        self.zoom_button = Button("Enlarge (Z)", self._zoom, "corner", "enlarge", icon_only=True)
-        self.zoom_button.setParent(self)
+        export = Button(f"Export: {name}", None, "corner", "export", icon_only=True)
+        self.export_button = export.opening(self._menu)
         self.details_button = Button("Details", self._toggle_details, "corner", "forward")
-        self.details_button.setParent(self)
-        for button in (self.export_button, self.zoom_button, self.details_button):
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space to the page
-        self.zoom_button.hide()
+        self.zoom_button = Button("Enlarge (Z)", self._zoom, "corner", "enlarge", icon_only=True)
+        for control in (self.details, self.details_button, self.zoom_button):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space to the page
+        self._buttons = hbox(self.details_button, keeping_room(self.export_button), gap=2)
+        self._corner = holding(self._buttons)
         self.readout = label(role="readout")
-        self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.readout.hide()
-        self.busy = False
-        self._veil = label(role="heading", wrap=True)
-        self._veil.setParent(self)
-        self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._veil.hide()
+        self._veil = label(role="heading", wrap=True, centred=True)
+        for floating in (self._corner, self.zoom_button, self.readout, self._veil):
+            floating.setParent(self)
         state.appearance.changed.connect(self._redraw)
 
     def add_button(self, button: Button) -> None:
         """Beside the title."""
-        button.setParent(self)
-        self._own_buttons.append(button)
+        self._buttons.addWidget(button)
 
     def give_heading_to_page(self) -> QWidget:
         """The page writes the title as its headline, and places the Details button, given here."""
-        self._shows_title = False
+        self._title = ""
         set_role(self.details_button, "link")
+        self.details_button.hide()
         return together(self.details_button)
 
     def set_busy(self, busy: bool, why: str = "") -> None:
@@ -107,8 +91,7 @@ class FigureView(QFrame):
         if (busy, why) != (self.busy, self._veil.text()):
             self._veil.setText(why)
             self.busy, self._pointer = busy, None
-            self._redraw()
-            self.updated.emit()
+            self.display(self._given)
 
     def display(self, figure: Figure | None) -> None:
         self._given = figure
@@ -117,10 +100,6 @@ class FigureView(QFrame):
             self.setAccessibleDescription(description)
         self._redraw()
         self.updated.emit()
-
-    def set_covered(self, covered: bool) -> None:
-        self.covered = covered
-        self._redraw()
 
     def set_details_open(self, is_open: bool) -> None:
         if is_open != self.details_open:
@@ -133,11 +112,11 @@ class FigureView(QFrame):
         self.set_details_open(not self.details_open)
 
     def _show_details(self, theme: Theme) -> None:
-        figure, paragraphs = self._given, []
-        if figure and (figure.details or figure.detail_panels):
-            paragraphs = [figure.details, figure.caption]
-        self.details_button.setVisible(bool(paragraphs))
-        text = "\n".join(filter(None, paragraphs)) if self.details_open else ""
+        figure = self._given or _NOTHING
+        has_details = bool(figure.details or figure.detail_panels)
+        self.details_button.setVisible(has_details)
+        shown = has_details and self.details_open
+        text = f"{figure.details}\n{figure.caption}".strip() if shown else ""
         if text != self.details.toPlainText():
             self.details.setPlainText(text)
         self.details.setHidden(not text)
@@ -147,56 +126,32 @@ class FigureView(QFrame):
             self.details.setFixedHeight(min(needed.height() + theme.px(1.6), self.height() // 3))
         self._layout.activate()
 
-    def _place_buttons(self, theme: Theme) -> int:
-        """In a row at the top right. Returns its width, with room for the zoom button."""
-        side, margin = min(theme.px(1.6), 26), theme.px(_MARGIN)
-        self.export_button.setVisible(self._can_export() and self.pointed is not None)
-        right = left = self.width() - margin - 3
-        for button in (*self._own_buttons, self.details_button, self.export_button):
-            if button.parent() is not self:
-                continue
-            if not button.isHidden() or (button is self.export_button and self._can_export()):
-                size = (
-                    button.sizeHint()
-                    if button.text() or button in self._own_buttons
-                    else QSize(side, side)
-                )
-                left -= size.width() + 2
-                button.setGeometry(
-                    QRect(QPoint(left, margin + 2 + (side - size.height()) // 2), size)
-                )
-        self._zoom_corner = QRect(left - side - 2, margin + 2, side, side)
-        return right - self._zoom_corner.left() + 4
-
-    def _can_export(self) -> bool:
-        """Its button shows only under the pointer, but always has its room."""
-        return self.figure is not None and not self._appearance.projector
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(60, 60)
-
     def _theme(self) -> Theme:
-        return self._appearance.theme
+        return self._state.appearance.theme
 
     def _redraw(self) -> None:
-        theme = self._theme()
-        self._ground, opacity = theme["surface"], _LETTERED_VEIL if self._veil.text() else _VEIL
-        if (style := f"background: #{opacity}{self._ground[1:]}") != self._veil.styleSheet():
+        theme, figure = self._theme(), self.figure or _NOTHING
+        ground, opacity = theme["surface"], _LETTERED_VEIL if self._veil.text() else _VEIL
+        if (style := f"background: #{opacity}{ground[1:]}") != self._veil.styleSheet():
             self._veil.setStyleSheet(style)
         self._veil.setGeometry(self.rect().adjusted(3, 3, -3, -3))
         self._veil.setVisible(self.busy)
         self._show_details(theme)
-        buttons, margin = self._place_buttons(theme), theme.px(_MARGIN)
-        if self.figure is None or (self.isVisible() and not self.covered):
-            figure = self.figure or _NOTHING
+        self.export_button.setHidden(self.pointed is None or self._state.appearance.projector)
+        self._corner.adjustSize()
+        margin, zoom = theme.px(_MARGIN), self.zoom_button.sizeHint().width() + 4
+        middle = margin + 3 + theme.px(0.75) - self._corner.height() // 2  # level with the title
+        self._corner.move(self.width() - margin - 3 - self._corner.width(), middle)
+        if self.isVisible() or not self.figure:
             figure = figure if self.shows_caveat else replace(figure, caveat="")
-            title = None if self._shows_title else ""
             area = QRectF(self.canvas.rect()).adjusted(margin, margin, -margin, -margin)
-            self.drawing = FigureDrawing(figure, area, theme, buttons=buttons, title=title)
-            if self._zoom_area() and len(self.drawing.panels) > 1 and self.pointed is not None:
-                panel = self.drawing.panels[self.pointed]
-                panel.reserved = max(panel.reserved, self._zoom_corner.width() + 4)
-            self.canvas.display(self.drawing.parts, self._ground)
+            buttons = self._corner.width() + zoom
+            self.drawing = FigureDrawing(figure, area, theme, buttons=buttons, title=self._title)
+            for index, panel in enumerate(self.drawing.panels):
+                if index == self.pointed and len(self.drawing.panels) > 1:
+                    panel.reserved = max(panel.reserved, zoom)
+            self.canvas.display(self.drawing.parts, ground)
+        self._place_zoom_button()
         self._show_readout()
 
     def _zoom(self) -> None:
@@ -212,20 +167,20 @@ class FigureView(QFrame):
         panel = panels[self.pointed]
         return panel.area.toRect().translated(self.canvas.pos()) if panel.spec.title else None
 
+    def _place_zoom_button(self) -> None:
+        if area := self._zoom_area():
+            corner, place = self._corner.geometry(), QRect(QPoint(), self.zoom_button.sizeHint())
+            place.moveTopRight(area.topRight())
+            if area.top() < corner.center().y():  # in the row of the other buttons
+                place.moveCenter(corner.center())
+                place.moveRight(min(area.right(), corner.left() - 2))
+            self.zoom_button.setGeometry(place)
+        self.zoom_button.setVisible(bool(area))
+
     def _point_at(self, panel: int | None) -> None:
         if panel != self.pointed:
             self.pointed = panel
             self._redraw()
-
-    def _place_zoom_button(self) -> None:
-        if area := self._zoom_area():
-            place = QRect(self._zoom_corner)
-            if area.top() > place.bottom():
-                place.moveTopRight(area.topRight() - QPoint(0, 2))
-            elif area.right() < place.right():
-                place.moveRight(area.right())
-            self.zoom_button.setGeometry(place)
-        self.zoom_button.setVisible(bool(area))
 
     def leaveEvent(self, event: QEvent) -> None:
         if not self._menu.isVisible():
@@ -243,26 +198,11 @@ class FigureView(QFrame):
 
     def _fill_menu(self) -> None:
         self._menu.clear()
-        if self.figure is None:
-            return
-        fill_export_menu(self._menu, self.figure, self, self._state)
-        for title, make in self.other_exports.items():
-            menu_item(self._menu, title, partial(self._export, make))
-        if self._clicked is not None and self._clicked < len(self.drawing.panel_areas) > 1:
-            panel = alone(self.figure, self._clicked)
-            self._menu.addSeparator()
-            menu_item(self._menu, "Enlarge this panel", partial(self.zoomed.emit, self._clicked))
-            menu_item(
-                self._menu, "Save this panel…", partial(open_export, panel, self, self._state)
-            )
-        self._clicked = None
-
-    def _export(self, make: Callable[[], Figure]) -> None:
-        open_export(make(), self, self._state)
+        if self.figure:
+            fill_export_menu(self._menu, self.figure, self, self._state)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.figure and not self.busy:
-            self._clicked = self.pointed
             self._menu.popup(event.globalPos())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -275,46 +215,43 @@ class FigureView(QFrame):
         if not event.buttons() & Qt.MouseButton.LeftButton:
             self._slide = None
         if self._slide:
-            self._pick(self._slide(event.position()), again=False)
+            if (pick := self._slide(event.position())) != self._last_pick:
+                self._pick(pick)
             return True
-        self._pointer = event.position().toPoint()
-        if (panel := self.drawing.panel_at(event.position())) is not None:
+        self._pointer = event.position()
+        if (panel := self.drawing.panel_at(self._pointer)) is not None:
             self._point_at(panel)
-        hit = self._show_readout() or Hit("")
+        hit = self._show_readout()
         pressed = event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
         if pressed and event.button() == Qt.MouseButton.LeftButton:
-            self._slide = hit.slide
             if hit.slide:
-                self._pointer = None  # a readout would cover what the drag changes
+                self._slide, self._pointer = hit.slide, None  # a readout would cover the drag
             self._pick(hit.pick)
         elif hit.pick != self._last_pick:
             self._last_pick = hit.pick
             self.hovered.emit(hit.pick)
         return True
 
-    def _pick(self, pick: object, again: bool = True) -> None:
-        if self.on_pick and pick is not None and (again or pick != self._last_pick):
+    def _pick(self, pick: object) -> None:
+        if self.on_pick and pick is not None:
             self._last_pick = pick
             self._state.attempt(self.on_pick, pick)
 
-    def _show_readout(self) -> Hit | None:
-        self._place_zoom_button()
+    def _show_readout(self) -> Hit:
         pointer = self._pointer if self.isVisible() else None
-        hit = None if pointer is None else self.drawing.probe(QPointF(pointer))
-        shapes = Qt.CursorShape
-        pickable = self.on_pick and hit and hit.pick is not None
+        hit = (self.drawing.probe(pointer) if pointer else None) or Hit()
+        shapes, pickable = Qt.CursorShape, self.on_pick and hit.pick is not None
         shape = shapes.PointingHandCursor if pickable else shapes.ArrowCursor
-        if self._slide or (pickable and hit and hit.slide):
-            shape = shapes.SizeHorCursor
-        if shape != self.canvas.cursor().shape():
-            self.canvas.setCursor(shape)
-        if pointer is not None and hit and hit.readout:
+        self.canvas.setCursor(
+            shapes.SizeHorCursor if self._slide or (pickable and hit.slide) else shape
+        )
+        if pointer and hit.readout:
             self.readout.setText(hit.readout)
             self.readout.adjustSize()
-            size = self.readout.size()
+            at, size = pointer.toPoint(), self.readout.size()
             # Below and to the right, where it leaves a rising curve in sight.
-            below, above = pointer.y() + 26, pointer.y() - size.height() - 6
-            x = max(min(pointer.x() + 16, self.width() - size.width() - 4), 0)
+            below, above = at.y() + 26, at.y() - size.height() - 6
+            x = max(min(at.x() + 16, self.width() - size.width() - 4), 0)
             self.readout.move(x, below if below + size.height() < self.height() else max(above, 0))
-        self.readout.setVisible(bool(hit and hit.readout))
+        self.readout.setVisible(bool(hit.readout))
         return hit

@@ -81,16 +81,10 @@ def test_a_choice_is_picked_locked_and_marked_only_when_explained(window, driver
 
 @pytest.fixture
 def printed(monkeypatch):
-    """The texts and the figures that the handout is given."""
-    given = []
-    for name in ("text", "figure"):
-        write = getattr(handout._Pages, name)
-        monkeypatch.setattr(
-            handout._Pages,
-            name,
-            lambda self, it, *a, write=write, **k: (given.append(it), write(self, it, *a, **k)),
-        )
-    return given
+    """The names of the figures that the handout is given."""
+    names = []
+    monkeypatch.setattr(handout, "paint", lambda _, figure, __: names.append(figure.name))
+    return names
 
 
 def pages_of(path):
@@ -118,11 +112,10 @@ def test_the_handout_of_a_lesson_has_two_pages(trained_window, driver, answers, 
     answers.append(tmp_path / "handout.pdf")
     driver.click("Save as PDF…", dialog)
     finish_dialogs(driver)
-    figures = [each.name for each in printed if not isinstance(each, str)]
-    assert figures == ["prediction", *(key.split(":")[0] for key in workspace.notebook.picked)]
-    assert len(figures) == 3
-    assert printed[0] == "A student" and "Prediction, locked before the run: That" in printed
-    assert "Only looked at" not in printed
+    assert printed == ["prediction", *(key.split(":")[0] for key in workspace.notebook.picked)]
+    texts = [text for _, text in handout.paragraphs(workspace)]
+    assert texts[0] == "A student" and "Prediction, locked before the run: That" in texts
+    assert len(printed) == 3 and "Only looked at" not in texts
     assert pages_of(tmp_path / "handout.pdf") == 2
 
 

@@ -1,6 +1,6 @@
 """No exception may leave a method that Qt calls: it would unwind through C++ and kill the app.
 
-Every class that derives from one of Qt's is guarded here, so no override needs a decorator.
+Every class of ours that derives from one of Qt's is guarded here, so none needs a decorator.
 """
 
 import sys
@@ -11,6 +11,8 @@ from inspect import isfunction
 from typing import Any
 
 from shiboken6 import Shiboken
+
+_OURS = __name__.removesuffix("shell.overrides")
 
 
 def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -31,7 +33,8 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
 
 def _guard_family(kind: Any) -> None:
     qt_bases = [base for base in kind.__mro__ if base.__module__.startswith("PySide6.")]
-    for name, method in list(vars(kind).items()):
+    own = dict(vars(kind)) if kind.__module__.startswith(_OURS) else {}
+    for name, method in own.items():
         if isfunction(method) and name[0] != "_" and any(name in vars(qt) for qt in qt_bases):
             setattr(kind, name, _guarded(method))
     for child in kind.__subclasses__():

@@ -21,7 +21,7 @@ _CHILDREN = (
     f"Data: Suarez-Pellicioni, Lytle, Younger & Booth (2019), OpenNeuro ds001486 (CC0){_OURS}"
 )
 _KWOK = f"Data: Kwok et al. (2023), OpenNeuro ds004791 (CC0){_OURS}"
-_VERIFIED = "verified answers"
+_VERIFIED, _REJECTED = "verified answers", "rejected false answers"
 _IN_WORDS = "verified answers written as words"
 _IN_SCANNER = "verified answers in a scanner"
 
@@ -60,16 +60,11 @@ _GROUPS = {
         "subtraction_children": _About("Children subtracting", _IN_SCANNER, False, _CHILDREN, 130),
     },
 }
-_TABLES = {name: about for group in _GROUPS.values() for name, about in group.items()}
 HEADINGS = {name: heading for heading, group in _GROUPS.items() for name in group}
-# These have two rows a problem, one for each false answer shown, so no list offers them.
-_FALSE_EQUATIONS = {
-    "addition_course_false_digits": _About(
-        "Adults (false, digits)", "rejected false answers", True, _COURSE, 301
-    ),
-    "addition_course_false_words": _About(
-        "Adults (false, words)", "rejected false answers written as words", True, _COURSE, 301
-    ),
+_TABLES = {name: about for group in _GROUPS.values() for name, about in group.items()} | {
+    # These have two rows a problem, one for each false answer shown, so no list offers them.
+    f"addition_course_false_{form}": _About(f"Adults (false, {form})", task, True, _COURSE, 301)
+    for form, task in (("digits", _REJECTED), ("words", f"{_REJECTED} written as words"))
 }
 
 
@@ -80,7 +75,8 @@ def _rows(name: str) -> Array:
 
 
 def _false_means(name: str) -> FalseTrials:
-    if (file := name.replace("course_", "course_false_")) not in _FALSE_EQUATIONS:
+    file = name.replace("course_", "course_false_")
+    if file == name or file not in _TABLES:
         return NO_FALSE_TRIALS
     rows = _rows(file)
     equations = frozen(np.column_stack([rows["a"], rows["b"], rows["shown"]]), np.int64)
@@ -90,10 +86,9 @@ def _false_means(name: str) -> FalseTrials:
 
 @cache
 def builtin_table(name: str) -> HumanTable:
-    known = _TABLES | _FALSE_EQUATIONS
-    if name not in known:
-        raise unknown_name("table of people", name, known)
-    about, rows = known[name], _rows(name)
+    if name not in _TABLES:
+        raise unknown_name("table of people", name, _TABLES)
+    about, rows = _TABLES[name], _rows(name)
     return HumanTable(
         name=name,
         operation=name.partition("_")[0],
@@ -107,9 +102,9 @@ def builtin_table(name: str) -> HumanTable:
     )
 
 
-def builtin_tables(operation: str | None = None) -> list[HumanTable]:
+def builtin_tables(operation: str = "") -> list[HumanTable]:
     """All of them, or one operation's with its default first."""
-    return [builtin_table(name) for name in _TABLES if name.startswith(operation or "")]
+    return [builtin_table(name) for name in HEADINGS if name.startswith(operation)]
 
 
 def table_for(operation: str, name: str | None = None) -> HumanTable:

@@ -45,7 +45,7 @@ def read_table(record: Record) -> HumanTable:
         record.require(not np.isnan(by_person).all(), "by_person", "must hold a time")
     table = HumanTable(
         operation=read_name(record, "operation", OPERATIONS),
-        tasks=_read_texts(record, "tasks"),
+        tasks=record.value("tasks", tuple[str, ...]),
         pooled=record.value("pooled", bool),
         added_later=record.value("added_later", bool),
         people=record.whole_or_none("people", 0, _LARGEST),
@@ -109,8 +109,7 @@ def _read_roster(record: Record) -> Roster:
     return roster
 
 
-def _read_texts(record: Record, key: str, count: int | None = None) -> tuple[str, ...]:
-    texts = record.value(key, list)
-    record.require(all(isinstance(text, str) for text in texts), key, "must be text")
-    record.require(count in (None, len(texts)), key, "must have an entry for each person")
-    return tuple(texts)
+def _read_texts(record: Record, key: str, people: int) -> tuple[str, ...]:
+    texts = record.value(key, tuple[str, ...])
+    record.require(len(texts) == people, key, "must have an entry for each person")
+    return texts

@@ -45,11 +45,8 @@ def open_with_old_run(student, answered, form="short"):
     items = (*PRACTICE, *form_items(form))[: len(PRACTICE) + answered]
     trials = [{"said": item.true, "tenths": 9000 + 100 * item.a} for item in items]
     run = {"id": "r0123456789ab", "nickname": "otter", "trials": trials, "stopped": False}
-    student.open(form=form)
-    student.js(
-        "localStorage.setItem(...arguments)", f"mentalbm 1 {form} /test.html", json.dumps(run)
-    )
-    student.browser.refresh()
+    key, text = json.dumps(f"mentalbm 1 {form} /test.html"), json.dumps(json.dumps(run))
+    student.open(form=form, first=f"if (!localStorage.length) localStorage[{key}] = {text};")
 
 
 def test_scripted_delays_come_back_in_the_imported_table(student, tmp_path):
@@ -101,19 +98,21 @@ def test_real_waits_are_measured(student, touch):
     if touch:
         assert student.box("#true")["height"] > 150
         assert student.box("#true")["bottom"] <= 640
-    for wait, said in ((100, True), (250, False)):
+    for item, wait, said in zip(ITEMS, (100, 250), (True, False), strict=False):
         shown = student.see()
         assert shown["now"] - shown["before"]["now"] > 0.8 * pace.fixation
         assert -1 <= shown["now"] - shown["frame"] < 250
         time.sleep(wait / 1000)
-        student.answer(
-            shown, right=said == ITEMS[student.js("return currentRun().trials.length")].true
-        )
+        student.answer(shown, right=said == item.true)
         trial, pressed = student.js("return [currentRun().trials.at(-1), pressed]")
         assert trial["said"] == said
         assert trial["tenths"] / 10 >= wait
         if 0 <= pressed["now"] - pressed["stamp"] < 100:  # as it is, except on a very busy machine
             assert trial["tenths"] / 10 == pytest.approx(pressed["stamp"] - shown["frame"], abs=1)
+    student.js("""const script = document.createElement("script");
+        script.text = "fetch('/more').catch(() => {}); new Image().src = '/picture'";
+        document.body.append(script);""")
+    student.wait_for("refused.length === 2")  # by the page's policy
     assert student.site.asked == ["/test.html"]
 
 
@@ -133,10 +132,8 @@ def test_a_stamp_far_from_the_clock_is_not_believed(student):
 
 def test_only_a_fresh_press_in_the_place_of_j_or_f_counts(student):
     def send(**event):
-        student.js(
-            "document.body.dispatchEvent(new KeyboardEvent('keydown', arguments[0]))",
-            event | {"bubbles": True},
-        )
+        script = "document.body.dispatchEvent(new KeyboardEvent('keydown', arguments[0]))"
+        student.js(script, event | {"bubbles": True})
 
     student.open(pace=Pace(0, 0, 60_000, 60_000))
     student.start()
@@ -191,9 +188,8 @@ def test_a_second_student_has_a_run_of_their_own_and_the_first_can_still_go_on(s
     student.click("#runs li:last-child .open")
     assert student.see()["text"] == ITEMS[len(PRACTICE) + 10].text
     student.stop()
-    assert {(row["mentalbm_run"], row["nickname"]) for row in rows_of(student)} == {
-        ("r0123456789ab", "otter")
-    }
+    whose = {(row["mentalbm_run"], row["nickname"]) for row in rows_of(student)}
+    assert whose == {("r0123456789ab", "otter")}
 
 
 def test_a_result_is_kept_until_removed_and_its_effects_are_not_shown_to_the_next(student):
@@ -259,9 +255,8 @@ def test_a_tab_follows_its_run_in_another_tab(student):
 def test_a_frame_that_keeps_and_saves_nothing_says_so_and_the_code_can_be_copied(student):
     student.open()
     frame = '<iframe sandbox="allow-scripts" src="test.html" width="600" height="600"></iframe>'
-    (student.site.folder / "course.html").write_text(
-        f'<link rel="icon" href="data:,">{frame}<input>'
-    )
+    course = f'<link rel="icon" href="data:,">{frame}<input>'
+    (student.site.folder / "course.html").write_text(course)
     student.browser.get(f"{student.site.url}/course.html")
     student.browser.switch_to.frame(0)
     assert "do not reload" in student.text()
@@ -279,12 +274,3 @@ def test_a_frame_that_keeps_and_saves_nothing_says_so_and_the_code_can_be_copied
     student.browser.switch_to.default_content()
     student.browser.find_element("css selector", "input").send_keys(Keys.CONTROL, "v")
     assert student.js("return document.querySelector('input').value") == code
-
-
-def test_the_policy_refuses_requests(student):
-    student.open()
-    student.js("""const script = document.createElement("script");
-        script.text = "fetch('/more').catch(() => {}); new Image().src = '/picture'";
-        document.body.append(script);""")
-    student.wait_for("refused.length === 2")
-    assert student.site.asked == ["/test.html"]

@@ -5,23 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mentalbm import charts
 from mentalbm.analysis.curves import MOST_PROBLEMS, MOST_RESAMPLED, Match, Times, match_people
 from mentalbm.analysis.effects import Networks, effects
 from mentalbm.analysis.likeness import answering_traits
 from mentalbm.analysis.statistics import Cell, Quantity, is_tie, percent
 from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK, effect_word, people_and_task
 from mentalbm.arrays import Array
-from mentalbm.charts import (
-    Axis,
-    Figure,
-    Plot,
-    Series,
-    Table,
-    code_colour,
-    column,
-    row,
-    series_colour,
-)
+from mentalbm.charts import Axis, Figure, Plot, Series, Table, column, row
 from mentalbm.human.table import HumanTable, several_formats
 from mentalbm.model.operations import OPERATIONS
 
@@ -71,17 +62,15 @@ def short_name(name: str) -> str:
 
 def _people(table: HumanTable, shared: Array | None = None) -> LabelledTimes:
     """On all their problems, or only on those that are `shared` (problems, 2)."""
-    source = LabelledTimes.of_people(table)
+    source, subject = LabelledTimes.of_people(table), the_people(table)
     times = source.times if shared is None else source.times.shared_with(shared)
     people = {None: "Means", 1: "1 person"}.get(table.people, f"{table.people} people")
     note = f"{people}, {counted(len(times.operands), f'{table.operation} problem')}"
-    return replace(
-        source, times=times, note=note, subject=the_people(table), singly=table.people == 1
-    )
+    return replace(source, times=times, note=note, subject=subject, singly=table.people == 1)
 
 
 def _networks(networks: Networks, times: Times) -> LabelledTimes:
-    label, colour = code_label(networks.code, networks.partial), code_colour(networks.code)
+    label, colour = code_label(networks.code, networks.partial), charts.code_colour(networks.code)
     changes = networks.settings.changes_in_words()
     name = f"{networks.name} ({changes})" if changes else networks.name
     source = LabelledTimes(label, colour, times, networks.settings.operation)
@@ -153,14 +142,13 @@ def _figure(
         details += f" Over the {match.n} problems that both have, their times correlate {r.text()}."
     key = size_effect.key_to([line for plot in plots for line in plot.series])
     title, description = headline(traits, networks), sentences(f"{TITLE}.", *spoken)
-    figure = Figure("people", title, description, row(*plots), credit=credit, key=key)
-    figure = replace(figure, details=details, detail_panels=numbers)
-    if networks is None:
-        return figure
-    caption, settings = f"Networks: {networks.origin}.", networks.settings
-    return replace(
-        figure, caption=caption, settings=settings.record(), caveat=fitted_caveat(settings)
-    )
+    name = "people-and-networks" if networks else "people"
+    figure = Figure(name, title, description, row(*plots), credit=credit, key=key)
+    if networks:
+        caption, settings = f"Networks: {networks.origin}.", networks.settings.record()
+        caveat = fitted_caveat(networks.settings)
+        figure = replace(figure, caption=caption, settings=settings, caveat=caveat)
+    return replace(figure, details=details, detail_panels=numbers)
 
 
 def show_tables(tables: Sequence[HumanTable], options: Options, remark: str = "") -> Figure:
@@ -171,7 +159,7 @@ def show_tables(tables: Sequence[HumanTable], options: Options, remark: str = ""
         several_operations = len({table.operation for table in tables}) > 1
         for place, table in enumerate(tables):
             name = short_name(table.title) + (f" ({table.operation})" if several_operations else "")
-            colour = series_colour(place)
+            colour = charts.series_colour(place)
             sources[place] = replace(sources[place], label=name, colour=colour, subject=f"“{name}”")
         tasks = [f"{table.title}: {table.task}" for table in tables]
         if len({table.task for table in tables}) == 1:
@@ -220,11 +208,9 @@ def show_run(table: HumanTable | None, networks: Networks | str) -> Figure:
     figure = show_table(replace(table, title=YOU), networks, Options())
     if not isinstance(networks, str) and (test := sit_together(table, networks)):
         figure = replace(figure, content=row(figure.content, hard_table(test), weights=(8, 3)))
-    enough = np.isfinite(effects(Times.of_people(table)).slope.low)
+    title = figure.title if np.isfinite(effects(Times.of_people(table)).slope.low) else too_few
     credit = f"Only right answers to true equations in a usual time are plotted. {figure.credit}"
-    return replace(
-        figure, name="my-times", title=figure.title if enough else too_few, credit=credit
-    )
+    return replace(figure, name="my-times", title=title, credit=credit)
 
 
 def preview_figure(tables: Sequence[HumanTable]) -> Figure:

@@ -13,7 +13,7 @@ from mentalbm.model.operations import OPERATIONS
 from mentalbm.model.task import PREDICTORS
 
 from ..figures import people as figures
-from ..figures.people import ARRANGEMENTS, EVERYONE, GROUPS, NETWORKS, Options
+from ..figures.people import EVERYONE, GROUPS, NETWORKS, Options
 from ..figures.same_test import show_same_test
 from .computation import Computation
 from .importing import Importing
@@ -125,10 +125,6 @@ class People(Part):
         return drawn[1] if drawn and drawn[0].view == self.view else None
 
     @property
-    def shown(self) -> dict[str, Figure | None]:
-        return {self.view: self.figure}
-
-    @property
     def lagging(self) -> bool:
         """Whether the figure is still that of another table, option or code."""
         return not self._drawn.value or self._drawn.value[0] != self._wanted()
@@ -140,7 +136,7 @@ class People(Part):
     def show(self, **changes: Any) -> None:
         """Change how a table is shown; the keywords are the fields of Options."""
         options = replace(self._options, **changes)
-        known("arrangement", options.arrangement, ARRANGEMENTS)
+        known("arrangement", options.arrangement, figures.ARRANGEMENTS)
         known("measure of size", options.predictor, PREDICTORS)
         self._options = options
         self.changed.emit()
@@ -175,18 +171,15 @@ class People(Part):
 
         def titled(table: HumanTable, networks: Networks | str) -> Figure:
             """A handout knows its figures by their titles, so each names its table."""
-            figure = figures.show_table(
-                table, "" if isinstance(networks, str) else networks, options
-            )
+            ready = "" if isinstance(networks, str) else networks
+            figure = figures.show_table(table, ready, options)
             return replace(figure, title=f"{table.title}: {figure.title}")
 
         return lambda: [titled(table, source.networks()) for table, source in sources]
 
     def _wanted(self) -> _Wanted:
-        table, options = (
-            self.test.table if self.view == "test" else self._tables.current,
-            self.options,
-        )
+        table = self.test.table if self.view == "test" else self._tables.current
+        options = self.options
         other, code = self.others.get(options.against), self.rivals.code(self.operation)
         return _Wanted(self.view, table, other, options, code)
 

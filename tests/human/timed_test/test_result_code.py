@@ -39,12 +39,10 @@ def test_a_code_holds_the_rows_of_the_runs_file(tmp_path, form, count):
     assert [list(row) for row in found.rows] == rows
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_a_code_is_one_short_word(form):
-    assert len(result_code("r0123456789ab", "Alexandra Papadopoulou", form, trials_of(form))) < 1000
-    longest = result_code("r0123456789ab", "🐙" * 40, "short", trials_of("short"))
-    assert len(longest) < 1000
-    assert longest.isalnum()
+def test_a_code_is_one_short_word():
+    for form, name in (("full", "Alexandra Papadopoulou"), ("short", "🐙" * 40)):
+        code = result_code("r0123456789ab", name, form, trials_of(form))
+        assert len(code) < 1000 and code.isalnum()
 
 
 def test_codes_name_no_equations_so_their_order_must_never_change():

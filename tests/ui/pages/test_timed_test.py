@@ -108,13 +108,6 @@ def test_escape_loses_nothing_and_says_too_few(student, driver):
     assert list(found.rows) == [tuple(row.values()) for row in student.rows()]
 
 
-def test_leaving_the_instructions_leaves_no_file(student):
-    student.start()
-    student.press(Qt.Key.Key_Escape)
-    assert not student.run.path.exists()
-    assert student.people.test.result is None
-
-
 def test_only_a_fresh_answer_key_on_an_equation_counts(student, window):
     student.people.test.pace = Pace(150, 0, 5000, 5000)
     student.start()
@@ -171,12 +164,14 @@ def test_other_work_rests_meanwhile(student, driver):
     assert len(steps) == 3
 
 
-def test_a_folder_that_will_not_do_shows_before_the_test(student, driver, notices, tmp_path):
-    (tmp_path / "home").mkdir(exist_ok=True)
-    (tmp_path / "home" / "runs").write_text("in the way")
+def test_a_start_that_comes_to_nothing_leaves_nothing(student, driver, notices):
+    student.start()
+    student.press(Qt.Key.Key_Escape)
+    student.run.path.parent.rmdir()  # which only an empty folder allows
+    student.run.path.parent.write_text("in the way")
     driver.click("Start")
     assert "Cannot make the folder" in notices[-1]
-    assert student.people.test.running is None
+    assert student.people.test.running is student.people.test.result is None
 
 
 def test_the_page_for_phones_and_its_qr_code(student, driver, answers, tmp_path):

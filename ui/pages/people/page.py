@@ -47,9 +47,7 @@ class PeoplePage(Page):
         self.banner, self.headline = Banner(), Headline()
         self.figure = self.view("People and networks")
         self.roster, self.test = RosterCard(self), TimedTestCard(self)
-        self.preview = ImportPreview(
-            workspace, self.appearance, self.view("The times in the files")
-        )
+        self.preview = ImportPreview(workspace, self.appearance, self.view("The files' times"))
         self._data = holding(vbox((self.figure, 1), self._build_choices(), gap=10))
         self._cards = {"roster": self.roster, "test": self.test, "import": self.preview}
         self.views = QStackedWidget()
@@ -169,7 +167,7 @@ class PeoplePage(Page):
         elif view != "import":
             self._refresh_choices(view == "same")
         testing = view == "test" and people.test.place == "here"
-        shown = self.test.figure if testing else self.figure
+        shown = self.test.figure if view == "test" else self.figure
         if people.figure:
             shown.display(people.figure)
         shown.set_busy(people.lagging)

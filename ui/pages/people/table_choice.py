@@ -23,17 +23,14 @@ class TableChoice(Choice):
         self, tables: Iterable[HumanTable], own: Collection[HumanTable], first: dict[str, str]
     ) -> None:
         """`first` are other options, which stand above the tables."""
-        groups: dict[str, dict[str, str]] = {}
-        for table in tables:
-            heading = f"Your own {table.operation}" if table in own else HEADINGS[table.name]
-            people = f" · {table.people:,} people" if (table.people or 0) > 1 else ""
-            differs = table in own and any(other.operation != table.operation for other in own)
-            title = f"{table.title} ({table.operation})" if differs else table.title
-            groups.setdefault(heading, {})[table.name] = title + people
         options: dict[object, str] = dict(first.items())
-        for heading, titles in groups.items():
-            options[heading,] = heading  # a tuple is no table's name
-            options.update(titles.items())
+        mixed = len({table.operation for table in own}) > 1
+        for table in tables:
+            heading = "Your own" if table in own else HEADINGS[table.name]
+            operation = f" ({table.operation})" if mixed and table in own else ""
+            people = f" · {table.people:,} people" if (table.people or 0) > 1 else ""
+            options.setdefault((heading,), heading)  # a tuple is no table's name
+            options[table.name] = table.title + operation + people
         self.offer(options)
         bold = QFont()
         bold.setBold(True)

@@ -1,23 +1,25 @@
 """A drawn code as a CSV file or an Excel sheet: a row for each number, a column for each unit."""
 
 import math
+import os
 import re
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from mentalbm.bundles import Source, gather
+from mentalbm.bundles import Source, cause, gather
 from mentalbm.errors import InputError
-from mentalbm.files import write_table
+from mentalbm.files import is_workbook, write_table
 from mentalbm.human.reading import cells, formats, limits
 from mentalbm.human.reading.equations import equation
 from mentalbm.human.reading.sheets import SUFFIXES
-from mentalbm.jobs.steps import Progress, Steps, part
+from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.codes import Code
 from mentalbm.model.drawn import LONGEST_NAME, MAX_UNITS, NUMBERS, drawn_code
 
@@ -35,36 +37,48 @@ _UNIT_LABEL = re.compile(r"(?:(?:uni[td]|neuron|einheit)\D*|u[ _]*)\d+")
 _UNKNOWN_LABEL = re.compile(r"(?!(col\w*|[vx]) ?\d)[^\W\d]\D*\d+")
 _SAYS_ACROSS = re.compile(
     r"numbers? (\w+ )?(across|in (the )?columns|→)|columns?( are| is|:| =) ?(the |a )?number"
-    r"|column (for each|per) number|^\|+numbers?$"  # or that one word, above the values
+    r"|column (for each|per) number"
 )
+_ONE_WORD = ("number", "numbers")  # which says the same, alone above the values
 _NOTES = re.compile(r"note|comment|remark|total|sum")
 _PLACES = {"number": -1, "note": 1, "comment": 1, "remark": 1}  # before or after the values
-
-Rows = list[formats.Row]  # those that are not empty, each with its row number in the file
 
 
 class _Cell(NamedTuple):
     line: int
     column: int  # from 0
-    text: str
+    text: str = ""  # tidied
+    value: float = math.nan
 
-    def describe(self) -> str:
-        text = cells.printable(self.text)[:30]
-        holds = f"holds “{text}”" if text else "is empty"
-        return f"Row {self.line}, column {self.column + 1} {holds}"
+    @property
+    def is_number(self) -> bool:
+        return not math.isnan(self.value)
+
+    def fault(self, rule: str) -> InputError:
+        holds = f"holds “{cells.printable(self.text)[:30]}”" if self.text else "is empty"
+        return InputError(f"Row {self.line}, column {self.column + 1} {holds}{rule}")
+
+
+Sheet = list[list[_Cell]]  # the cells that are not empty, row by row
 
 
 def read_code(path: str | Path) -> Code:
     """The code in this file, named after it. It may still have an `obstacle` to training."""
     path = Path(path)
+    name, lead = (
+        cells.printable(path.stem),
+        f"Cannot read a code from {cells.printable(path.name)}.",
+    )
+    if len(name) > LONGEST_NAME:  # course sites put the student first, and the file's own name last
+        name = f"{name[: LONGEST_NAME - 13]}…{name[-12:]}"
     try:
-        matrix = _matrix(_only_sheet(_sheets(Source(path))))
-        try:
-            return drawn_code(_short(cells.printable(path.stem)), matrix)
-        except InputError as error:
-            raise InputError(f"A code is named after its file. {error}") from error
+        matrix = _read_matrix(Source(path))
     except InputError as error:
-        raise InputError(f"Cannot read a code from {cells.printable(path.name)}. {error}") from None
+        raise InputError(f"{lead} {error}") from None
+    try:
+        return drawn_code(name, matrix)
+    except InputError as error:
+        raise InputError(f"{lead} A code is named after its file. {error}") from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,35 +91,28 @@ class HandedIn:
 
 def read_class(paths: Sequence[Path]) -> Steps[HandedIn]:
     """From files, folders and zip files."""
-    sources = yield from part(gather(paths, SUFFIXES, MOST_IN_A_CLASS, limits.BYTES), 0, 0)
+    sources = yield from gather(paths, SUFFIXES, MOST_IN_A_CLASS, limits.BYTES)
     read, unread = [], []
     for done, source in enumerate(sources):
         yield Progress(done / len(sources))
         name = cells.printable(source.name)
         try:
-            read.append((_matrix(_only_sheet(_sheets(source))), name))
+            read.append((_read_matrix(source), name))
         except InputError as error:
             unread.append((name, str(error)))
     # In the order of the files, a code's number would give away its author's place in the alphabet.
     read.sort(key=lambda pair: zlib.crc32(repr(pair[0]).encode()))
-    numbered = enumerate(read, start=1)
-    return HandedIn(
-        {drawn_code(f"Code {n}", matrix): name for n, (matrix, name) in numbered}, unread
-    )
+    codes = {drawn_code(f"Code {n}", matrix): name for n, (matrix, name) in enumerate(read, 1)}
+    return HandedIn(codes, unread)
 
 
 def hold_codes(paths: Sequence[Path]) -> Steps[bool]:
     """Judged by the first few files, since a class's reaction times come in hundreds."""
     with suppress(InputError):  # whoever reads them next names the limit
-        sources = yield from part(gather(paths, SUFFIXES, limits.FILES, limits.BYTES), 0, 0)
+        sources = yield from gather(paths, SUFFIXES, limits.FILES, limits.BYTES)
         readable = [source for source in sources if not source.error]
         return any(map(looks_like_code, readable[:_MOST_SAMPLED]))
     return False
-
-
-def _short(name: str) -> str:
-    """Course sites put the student at the start of a long name, and the file's own at its end."""
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 13]}…{name[-12:]}"
 
 
 def write_code(path: Path, code: Code) -> None:
@@ -114,7 +121,7 @@ def write_code(path: Path, code: Code) -> None:
     header = ["number", *(f"unit {unit + 1}" for unit in range(patterns.shape[1]))]
     # The fewest digits that give the same activity back, so that the file trains the same network.
     digits = [[np.format_float_positional(value, trim="-") for value in row] for row in patterns]
-    kind = float if path.suffix.lower() == ".xlsx" else str
+    kind = float if is_workbook(path) else str
     write_table(path, [header, *([n, *map(kind, row)] for n, row in enumerate(digits, start=1))])
 
 
@@ -127,177 +134,141 @@ def looks_like_code(file: Path | Source) -> bool:
         return False
 
 
-def _holds_activities(rows: Rows) -> bool:
+def _holds_activities(sheet: Sheet) -> bool:
     # A note may mention a problem in a sentence.
-    problems = [problem for _, row in rows for cell in row if (problem := equation(cell))]
+    problems = [problem for row in sheet for cell in row if (problem := equation(cell.text))]
     if len(problems) > NUMBERS // 2 or not all(problem.wording for problem in problems):
         return False
-    body = _body(rows)
-    values = [_value(cell) for _, row in body for cell in row[1:] if cell.strip()]
+    body = _body(sheet)
+    filled = [cell for row in body for cell in row if cell.column > 0]
     if len(body) == NUMBERS:  # any text is then a note
-        values = [value for value in values if not math.isnan(value)]
+        filled = [cell for cell in filled if cell.is_number]
     # Times have a column or two for the problem, which keeps their share of such values lower.
-    return len(values) >= NUMBERS and sum(map(_is_activity, values)) > _MOSTLY * len(values)
+    return len(filled) >= NUMBERS and sum(0 <= c.value <= 1 for c in filled) > _MOSTLY * len(filled)
 
 
-def _sheets(source: Source) -> dict[str | None, Rows]:
+def _sheets(source: Source) -> dict[str | None, Sheet]:
+    """Those that are not empty."""
+    if not source.error and os.path.exists(source.path) and not os.path.isfile(source.path):
+        raise InputError("It is not an ordinary file.")
     try:
-        if not source.error and source.path.exists() and not source.path.is_file():
-            raise InputError("It is not an ordinary file.")
         with source.open() as file:
-            size = max(
-                source.size if source.packed else source.path.stat().st_size,
-                formats.workbook_size(file),
-            )
+            size = max(file.seek(0, os.SEEK_END), formats.workbook_size(file))
             limits.check_bytes(size, MAX_BYTES, "It has")
             text = formats.read_text(file)
-            tables = (
-                formats.workbook_rows(file)
-                if text is None
-                else [formats.text_rows(text, _numeric_rows)]
-            )
-            sheets = {table.sheet: _filled(table.rows) for table in tables}
+            read = formats.workbook_rows(file) if text is None else [formats.text_rows(text, _rate)]
+            sheets = {one.sheet: list(filter(None, starmap(_filled, one.rows))) for one in read}
     except OSError as error:
-        raise InputError(f"{error.strerror or error}.") from error
-    return {name: rows for name, rows in sheets.items() if rows}
+        raise InputError(cause(error)) from error
+    return {name: sheet for name, sheet in sheets.items() if sheet}
 
 
-def _numeric_rows(rows: list[list[str]]) -> tuple[int, int]:
-    """Rates a delimiter: the right one splits the most lines into nothing but numbers."""
-    numbers = [[_is_number(cell) for cell in row if cell.strip()] for row in rows]
+def _filled(line: int, row: list[str]) -> list[_Cell]:
+    if line > MAX_ROWS or "".join(row[MAX_ROWS:]).strip():
+        raise InputError(f"It has over {MAX_ROWS:,} rows or columns, far more than a code.")
+    texts = ((column, cells.tidy(typed)) for column, typed in enumerate(row) if typed.strip())
+    return [_Cell(line, at, text, _TRUTHS.get(text, cells.number(text))) for at, text in texts]
+
+
+def _rate(rows: list[list[str]]) -> tuple[int, int]:
+    """A delimiter: the right one splits the most lines into nothing but numbers."""
+    numbers = [[cell.is_number for cell in _filled(0, row)] for row in rows]
     return sum(map(all, numbers)), sum(map(sum, numbers))
 
 
-def _filled(rows: Iterable[formats.Row]) -> Rows:
-    filled = []
-    for line, row in rows:
-        if line > MAX_ROWS:
-            raise InputError(f"It has over {MAX_ROWS:,} rows, and a code has {NUMBERS}.")
-        while row and not row[-1].strip():
-            row.pop()
-        if row:
-            filled.append((line, row))
-    return filled
-
-
-def _only_sheet(sheets: dict[str | None, Rows]) -> Rows:
-    if not sheets:
+def _read_matrix(source: Source) -> list[list[float]]:
+    if not (sheets := _sheets(source)):
         raise InputError("It is empty.")
-    codes = [name for name, rows in sheets.items() if _holds_activities(rows)]
+    codes = [name for name, sheet in sheets.items() if _holds_activities(sheet)]
     if len(codes) > 1:
         names = " and ".join(f"“{cells.printable(name or '')}”" for name in codes)
         raise InputError(f"The sheets {names} could each be the code. Save each as its own file.")
-    return sheets[codes[0] if codes else next(iter(sheets))]
+    return _matrix(sheets[codes[0] if codes else next(iter(sheets))])
 
 
-def _value(cell: str) -> float:
-    return _TRUTHS.get(cells.tidy(cell), cells.number(cell))
-
-
-def _is_number(cell: str) -> bool:
-    return not math.isnan(_value(cell))
-
-
-def _is_activity(value: float) -> bool:
-    return 0 <= value <= 1
-
-
-def _is_heading(row: list[str]) -> bool:
-    """A title, a note, or a header whose units are named or counted."""
-    filled = [cell for cell in row if cell.strip()]
-    numbers = [_value(cell) for cell in filled if _is_number(cell)]
-    worded = len(numbers) < len(filled)
+def _holds_no_pattern(row: list[_Cell]) -> bool:
+    """A title, a note, a row of totals, or a header whose units are named or counted."""
+    numbers = [cell.value for cell in row if cell.is_number]
+    worded = len(numbers) < len(row)
     counted = any(numbers == list(range(first, first + len(numbers))) for first in (0, 1))
-    if counted and (worded or len(numbers) > 2):
+    if (counted and (worded or len(numbers) > 2)) or cells.is_summary(row[0].text):
         return True
-    return worded and not any(map(_is_activity, numbers))
+    return worded and not any(0 <= number <= 1 for number in numbers)
 
 
-def _body(rows: Rows) -> Rows:
+def _body(sheet: Sheet) -> Sheet:
     """Without the headings above the values, or the notes and totals below them."""
-    inside = [
-        index
-        for index, (_, row) in enumerate(rows)
-        if not (_is_heading(row) or cells.is_summary(row[0]))
-    ]
-    return rows[inside[0] : inside[-1] + 1] if inside else []
+    inside = [index for index, row in enumerate(sheet) if not _holds_no_pattern(row)]
+    return sheet[inside[0] : inside[-1] + 1] if inside else []
 
 
-def _matrix(sheet: Rows) -> list[list[float]]:
+def _matrix(sheet: Sheet) -> list[list[float]]:
     """(numbers, units), whichever way round the sheet says that it is."""
-    body = _body(sheet)
-    if not body:
+    if not (body := _body(sheet)):
         raise InputError("It holds no values from 0 to 1.")
-    above = [(line, row) for line, row in sheet if line < body[0][0]]
-    header = above[-1] if above else (0, [])  # a unit that it names must have values
-    first = min(next(i for i, cell in enumerate(row) if cell.strip()) for _, row in body)
-    rows = [header, *body]
+    above = [row for row in sheet if row[0].line < body[0][0].line]
+    rows = [above[-1] if above else [_Cell(0, 0)], *body]  # a unit that a header names needs values
+    found = {(cell.line, cell.column): cell for row in rows for cell in row}
     columns = [
-        [_Cell(line, column, row[column] if column < len(row) else "") for line, row in rows]
-        for column in range(first, max(len(row) for _, row in rows))
+        [found.get((row[0].line, at), _Cell(row[0].line, at)) for row in rows]
+        for at in range(min(row[0].column for row in body), max(row[-1].column for row in rows) + 1)
     ]  # each with its heading first
-    columns.sort(key=lambda column: _PLACES.get(cells.tidy(column[0].text).rstrip("s"), 0))
-    while len(columns) > 1 and _holds_notes(columns[-1]):
+    columns.sort(key=lambda column: _PLACES.get(column[0].text.rstrip("s"), 0))
+    while len(columns) > 1 and _holds_notes(*columns[-1]):
         columns.pop()
     labels: list[list[_Cell]] = []
-    while len(columns) > 1 and _holds_labels(columns[0], is_first=not labels):
+    while len(columns) > 1 and _holds_labels(columns[0][1:], is_first=not labels):
         labels.append(columns.pop(0))
-    corner, *side = labels[0] if labels else [_Cell(0, 0, "")]
+    corner, *side = labels[0] if labels else [_Cell(0, 0)]
     top, values = [column[0] for column in columns], [column[1:] for column in columns]
-    if _numbers_run_across(above, top, side):
+    # The numbers run across only if the sheet says so: bare 1, 2, 3 could count units as well.
+    said = any(_SAYS_ACROSS.search(cell.text) for row in above for cell in row)
+    said |= any(len(row) == 1 and row[0].column and row[0].text in _ONE_WORD for row in above)
+    if said or _mostly(top, _spells_a_number) or _mostly(side, _UNIT_LABEL.fullmatch):
         return _activities(values, top, "columns")
     if len(body) == NUMBERS and (unclear := _unclear_label(corner, top, side)):
-        raise InputError(
-            f"{unclear.describe()}, so the rows below could be numbers or units. Head the "
-            "columns “unit 1” and so on, or else “number 1” and so on."
+        raise unclear.fault(
+            ", so the rows below could be numbers or units. Head the columns “unit 1” and so on, "
+            "or else “number 1” and so on."
         )
     return _activities([list(row) for row in zip(*values, strict=True)], side, "rows")
 
 
-def _holds_notes(column: list[_Cell]) -> bool:
-    heading, *texts = (cells.tidy(cell.text) for cell in column)
-    if re.search(r"\d", heading) or not (heading or any(len(text) > 1 for text in texts)):
+def _holds_notes(heading: _Cell, *column: _Cell) -> bool:
+    if re.search(r"\d", heading.text) or not (heading.text or any(len(c.text) > 1 for c in column)):
         return False
-    return bool(_NOTES.match(heading)) or not any(map(_is_number, texts))
+    return bool(_NOTES.match(heading.text)) or not any(cell.is_number for cell in column)
 
 
 def _holds_labels(column: list[_Cell], is_first: bool) -> bool:
     """Names, or in the first column a count."""
-    texts = [cell.text for cell in column[1:]]
-    named = sum(len(text) > 1 and not _is_number(text) for text in texts)
-    counted = sum(_value(text) > 1 for text in texts) if is_first else 0
-    return 2 * max(named, counted) > len(texts)
-
-
-def _number_named(label: str) -> float:
-    """7 for "7", "seven" and "number 7"."""
-    match = _NUMBER_LABEL.fullmatch(cells.tidy(label))
-    return cells.whole(match[1] if match else label)
-
-
-def _numbers_run_across(above: Rows, top: list[_Cell], side: list[_Cell]) -> bool:
-    """Only if the sheet says so: bare 1, 2, 3 could count units as well."""
-    said = any(_SAYS_ACROSS.search("|".join(map(cells.tidy, row))) for _, row in above)
-    return said or _mostly(top, _spells_a_number) or _mostly(side, _UNIT_LABEL.fullmatch)
+    named = sum(len(cell.text) > 1 and not cell.is_number for cell in column)
+    counted = sum(cell.value > 1 for cell in column) if is_first else 0
+    return 2 * max(named, counted) > len(column)
 
 
 def _unclear_label(corner: _Cell, top: list[_Cell], side: list[_Cell]) -> _Cell | None:
     """One that may say that the numbers run across, where nothing says that they run down."""
-    name = cells.tidy(corner.text)
     if _mostly(top, _UNIT_LABEL.fullmatch) or _mostly(side, _spells_a_number):
         return None
-    if _UNIT_LABEL.fullmatch(f"{name} 1"):
+    if _UNIT_LABEL.fullmatch(f"{corner.text} 1"):
         return corner
-    square, down = len(top) == NUMBERS, _spells_a_number(f"{name.rstrip('s')} 1")
+    square, down = len(top) == NUMBERS, _spells_a_number(f"{corner.text.rstrip('s')} 1")
     return top[0] if square and not down and _mostly(top, _UNKNOWN_LABEL.fullmatch) else None
 
 
+def _number_named(label: str) -> float:
+    """7 for "7", "seven" and "number 7"."""
+    match = _NUMBER_LABEL.fullmatch(label)
+    return cells.whole(match[1] if match else label)
+
+
 def _spells_a_number(label: str) -> bool:
-    return not _is_number(label) and _number_named(label) > 0
+    return math.isnan(cells.number(label)) and _number_named(label) > 0
 
 
 def _mostly(labels: list[_Cell], fits: Callable[[str], object]) -> bool:
-    return 2 * sum(bool(fits(cells.tidy(label.text))) for label in labels) > len(labels)
+    return 2 * sum(bool(fits(label.text)) for label in labels) > len(labels)
 
 
 def _activities(patterns: list[list[_Cell]], labels: list[_Cell], way: str) -> list[list[float]]:
@@ -315,13 +286,14 @@ def _activities(patterns: list[list[_Cell]], labels: list[_Cell], way: str) -> l
         )
     if units > MAX_UNITS:
         raise InputError(f"A code has at most {MAX_UNITS} units, and it has {units}. {extent}")
-    texts = [cell.text.strip() for pattern in patterns for cell in pattern]
+    patterns = _in_order(patterns, labels)
+    every = [cell for pattern in patterns for cell in pattern]
     # Beside typed zeros, or alone, an empty cell is a slip.
-    only_on_typed = 0 not in map(_value, texts) and texts.count("") >= NUMBERS
-    return [
-        [0.0 if only_on_typed and not cell.text.strip() else _activity(cell) for cell in pattern]
-        for pattern in _in_order(patterns, labels)
-    ]
+    only_on_typed = all(c.value != 0 for c in every) and sum(not c.text for c in every) >= NUMBERS
+    for cell in every:
+        if not (0 <= cell.value <= 1 or (only_on_typed and not cell.text)):
+            raise cell.fault(". It needs a value from 0 to 1.")
+    return [[cell.value if cell.text else 0.0 for cell in pattern] for pattern in patterns]
 
 
 def _in_order(patterns: list[list[_Cell]], labels: list[_Cell]) -> list[list[_Cell]]:
@@ -331,14 +303,6 @@ def _in_order(patterns: list[list[_Cell]], labels: list[_Cell]) -> list[list[_Ce
         return patterns
     for place, number in enumerate(numbers):
         if number not in range(1, NUMBERS + 1) or number in numbers[:place]:
-            raise InputError(
-                f"{labels[place].describe()}, but the labels should be each of the numbers "
-                f"1 to {NUMBERS} once, and the values from 0 to 1."
-            )
+            rule = f"each of the numbers 1 to {NUMBERS} once, and the values from 0 to 1"
+            raise labels[place].fault(f", but the labels should be {rule}.")
     return [patterns[place] for place in np.argsort(numbers)]
-
-
-def _activity(cell: _Cell) -> float:
-    if not _is_activity(value := _value(cell.text)):
-        raise InputError(f"{cell.describe()}. It needs a value from 0 to 1.")
-    return value

@@ -37,7 +37,7 @@ def changed(table, row, column, cell):
         [range(1, 21), *rows()],
         [["", *range(1, 21)], *rows(True)],
         [["My code"], [], ["number", *range(1, 21)], *rows(True)[::-1], [], ["by Sam"]],
-        [["", *row, "", ""] for row in rows(True)],
+        [["", *row, "", ""] for row in [*rows(True), ["total", 1, 0.5]]],
         [["", *range(1, 21)], *([cell or "" for cell in row] for row in rows(True))],
         [[{0: "FALSE", 1: "TRUE"}.get(cell, cell) for cell in row] for row in rows()],
         [[*row, "just like 3 + 4"] if row[0] == 7 else row for row in rows(True)],
@@ -105,6 +105,7 @@ def test_other_refusals_name_their_cause(tmp_path):
     for path, cause in {
         sheet(tmp_path, rows(), name="Numerosity.csv"): "named after its file.*built-in",
         sheet(tmp_path, []): "empty",
+        sheet(tmp_path, [[0] * 2001], name="wide.csv"): "over 2,000 rows or columns",
         tmp_path / "large.csv": "limit",
         tmp_path / "none.csv": "none.csv",
         tmp_path: "not an ordinary file",

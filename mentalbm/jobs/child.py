@@ -6,7 +6,6 @@ window. A child works only when asked, so it rests when its parent pauses.
 
 import copyreg
 import ctypes
-import io
 import multiprocessing
 import os
 import pickle  # noqa: TID251 (between our own processes, never in a file)
@@ -136,13 +135,8 @@ def _advance(job: Job[Any] | None = None) -> bytes:
     global _running
     if job is not None:
         _running = iter(job())
-    message = io.BytesIO()
-    pickler = pickle.Pickler(message, protocol=5)  # the first to keep an array's flag
-    pickler.dispatch_table = copyreg.dispatch_table | {
-        MappingProxyType: lambda mapping: (_read_only, (dict(mapping),))
-    }
-    pickler.dump(run_slice(_running))
-    return message.getvalue()
+    copyreg.pickle(MappingProxyType, lambda mapping: (_read_only, (dict(mapping),)))
+    return pickle.dumps(run_slice(_running), protocol=5)  # the first to keep an array's flag
 
 
 def _read_only(mapping: dict[Any, Any]) -> MappingProxyType[Any, Any]:

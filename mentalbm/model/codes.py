@@ -73,9 +73,8 @@ class Code:
         """(top, units): row n - 1 is the pattern of the number n."""
         if self.matrix:  # an operand's field drops the units that none of its numbers use
             rows = np.array(self.matrix[:top])
-            return frozen(
-                rows if top == len(self.matrix) else rows[:, rows.any(axis=0)], np.float32
-            )
+            used = rows if top == len(self.matrix) else rows[:, rows.any(axis=0)]
+            return frozen(used, np.float32)
         activity = _FORMULAS[self.name](np.arange(1, top + 1)[:, None], top)
         return frozen(np.where(activity <= SILENT, 0, activity), np.float32)
 

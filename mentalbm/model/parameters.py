@@ -19,38 +19,20 @@ from mentalbm.arrays import Array, frozen
 RUNAWAY_WEIGHT = 1e6  # healthy weights stay below about 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Parameters:
     packed: Array  # (networks, hidden + visible, visible + 1)
     K: Array | None  # (networks, hidden, hidden), where the hidden units are linked
 
-    @property
-    def hidden_units(self) -> int:
-        return int(self.packed.shape[1] - self.packed.shape[2] + 1)
+    def __post_init__(self) -> None:
+        """The parts are views, so they follow when `packed` is changed in place."""
+        self.hidden_units: int = self.packed.shape[1] - self.packed.shape[2] + 1
+        self.Wc, self.Lb = self.packed[:, : self.hidden_units], self.packed[:, self.hidden_units :]
+        self.W, self.c = self.Wc[..., :-1].mT, self.Wc[..., -1]
+        self.L, self.b = self.Lb[..., :-1], self.Lb[..., -1]
 
-    @property
-    def Wc(self) -> Array:
-        return self.packed[:, : self.hidden_units]
-
-    @property
-    def Lb(self) -> Array:
-        return self.packed[:, self.hidden_units :]
-
-    @property
-    def W(self) -> Array:
-        return self.Wc[:, :, :-1].mT
-
-    @property
-    def L(self) -> Array:
-        return self.Lb[:, :, :-1]
-
-    @property
-    def b(self) -> Array:
-        return self.Lb[:, :, -1]
-
-    @property
-    def c(self) -> Array:
-        return self.Wc[:, :, -1]
+    def __reduce__(self) -> tuple[type, tuple[Array, Array | None]]:
+        return Parameters, (self.packed, self.K)  # else each view would be sent as a copy
 
     def diverged(self) -> Array:
         """A mask (networks,): true where a weight has run away, or is NaN."""

@@ -36,10 +36,8 @@ class Subtraction(NamedTuple):
     whole: int
 
 
-_SUBTRACTION = re.compile(r"\s*([0-9]{1,9})\s*[-−–]\s*([0-9]{1,9})\s*(?:=\s*\??\s*)?")
 _SLOT = r"\s*(-?[0-9]{1,9}|\?)\s*"
-_PROBLEM = re.compile(rf"{_SLOT}([+x×*]){_SLOT}(?:=(?:{_SLOT}|\s*))?", re.IGNORECASE)
-_EQUATION = re.compile(r"([^=?]*)=\s*([^\s?].*?)[\s?]*")
+_PROBLEM = re.compile(rf"{_SLOT}([-−–+x×*]){_SLOT}(?:=\s*(.*?)[\s?]*)?", re.IGNORECASE)
 
 
 def to_recall(problem: Problem) -> Problem:
@@ -121,25 +119,26 @@ class Task:
 
     def parse(self, text: str) -> Problem:
         """Read "7+8", "7 + 8 = ?", "3+?=8", "7+8=16" or, in addition, "15-7"."""
-        if (match := _EQUATION.fullmatch(text)) and _PROBLEM.fullmatch(match[1]):
-            first, second = self.operands[self.fact_index(self.parse(match[1]))].tolist()
-            return Equation(first, second, self.check_proposed(match[2]))
-        if self.operation == "addition" and (match := _SUBTRACTION.fullmatch(text)):
-            subtraction = Subtraction(int(match[2]), None, int(match[1]))
-            self.fact_index(subtraction)
-            return subtraction
-        match = _PROBLEM.fullmatch(text)
-        if match is None:
+        if not (match := _PROBLEM.fullmatch(text)):
             raise InputError(
                 f"Cannot read the problem {text!r}. "
                 f"Write it like 7{self.sign}8, 3{self.sign}?=9 for a missing operand, "
                 f"or 7{self.sign}8=16 for true or false."
             )
-        if match[2].lower() not in OPERATIONS[self.operation].signs:
+        a, b = (None if part == "?" else int(part) for part in match.group(1, 3))
+        sign, rest = match[2].lower(), match[4]
+        subtracts = self.operation == "addition" and sign in OPERATIONS["subtraction"].signs
+        problem: Problem
+        if subtracts and a is not None and b is not None and not rest:
+            problem = Subtraction(b, None, a)
+        elif sign not in OPERATIONS[self.operation].signs:
             raise InputError(f"This network learnt {self.operation}, so ask with {self.sign}.")
-        a, b, c = (None if part in (None, "?") else int(part) for part in match.group(1, 3, 4))
-        self.fact_index((a, b, c))
-        return a, b, c
+        elif a is not None and b is not None and rest:
+            problem = Equation(a, b, self.check_proposed(rest))
+        else:
+            problem = a, b, whole_number("The result", rest, *self.span(RESULT)) if rest else None
+        self.fact_index(problem)
+        return problem
 
 
 @cache

@@ -15,24 +15,14 @@ from mentalbm.errors import DivergedError
 from mentalbm.model.families import reading_stack
 from mentalbm.model.mastery import MasteryTest
 from mentalbm.model.protocol import N
+from mentalbm.model.settings import LAST_EPOCH
 from mentalbm.model.stack import TutoredStack
 
 MASTERY_INTERVAL = 10  # epochs between tests
 _KEPT_BYTES = 64e6  # of tested weights, for a whole stack
-
-
-class MeasuredEpochs:
-    """Those of a learning curve: every epoch at first, when most happens, then in strides."""
-
-    def __contains__(self, epoch: object) -> bool:
-        return isinstance(epoch, int) and epoch % self.stride(epoch) == 0
-
-    @staticmethod
-    def stride(epoch: int) -> int:
-        return 1 if epoch <= 100 else 2 if epoch <= 300 else 10 if epoch <= 3000 else 100
-
-
-MEASURED_EPOCHS = MeasuredEpochs()
+# Those of a learning curve: every epoch at first, when most happens, then in growing strides.
+MEASURED_EPOCHS = {*range(100), *range(100, 300, 2), *range(300, 3000, 10)}
+MEASURED_EPOCHS |= {*range(3000, LAST_EPOCH + 1, 100)}
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def test_a_childs_error_is_raised_with_its_traceback_and_ends_the_other_jobs():
 def test_a_child_rests_during_a_pause_and_goes_on_after_it():
     with closing(run_in_processes([child_jobs.times])) as arrivals:
         first_item(arrivals)
-        time.sleep(0.5)
+        time.sleep(0.25)
         resumed, times = time.time(), []
         while not times or times[-1] < resumed:
             times += next(arrivals)

@@ -1,5 +1,7 @@
 """The two phases of training. Tutoring amplifies rounding, so nothing here needs it to succeed."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,7 @@ from mentalbm.model.settings import resolve
 from mentalbm.storage import Work, load, save
 from tests.model.networks import same_weights
 
-SHORT = {"hidden_units": 8, "max_epochs": 23, "tutor_epochs": 45}
+SHORT = {"hidden_units": 8, "max_epochs": 23, "tutor_epochs": 45, "max_steps": 40}
 
 
 def start(code="log", seed=0, **changes):
@@ -25,18 +27,20 @@ def watched(history):
     return [history, *filter(None, train_watched(history))][-1]
 
 
+@cache
+def every_epoch():
+    read = [s.network for (s,) in training.train([start()], range(99))]
+    return read + [s.network for (s,) in training.train(read[-1:], range(99), tutoring=True)]
+
+
 @pytest.mark.parametrize(("best", "kept_bytes"), [(7, 0), (23, 64e6), (24, 0), (41, 64e6), (68, 0)])
 def test_without_mastery_it_keeps_the_earliest_of_its_best_weights(monkeypatch, best, kept_bytes):
     """Also where they came during reading, or between two tests of mastery."""
-    every_epoch = [snapshots[0].network for snapshots in training.train([start()], range(99))]
-    every_epoch += [
-        s[0].network for s in training.train(every_epoch[-1:], range(99), tutoring=True)
-    ]
     monkeypatch.setattr(Network, "known_facts", lambda n: np.ones(5 + (n.epoch in (best, 68))))
     monkeypatch.setattr(training, "_KEPT_BYTES", kept_bytes)
     for network in (training.train_one(start()), watched(History.begin(start())).network):
         assert (network.epoch, network.tutored_epochs) == (68, 45)
-        assert same_weights(network, every_epoch[best - 1])
+        assert same_weights(network, every_epoch()[best - 1])
 
 
 def test_a_network_that_gives_up_ends_on_the_peak_of_its_learning_curve():
@@ -84,9 +88,7 @@ def test_a_study_finishes_one_of_every_code_first_and_gives_the_networks_that_tr
         assert same_weights(network, training.train_one(start(network.code, network.seed)))
     untutored = [training.train_one(start("log", seed, tutor_epochs=0)) for seed in range(2)]
     group = study.groups["log"]
-    assert group.right_after_reading.tolist() == [
-        network.recall().accuracy for network in untutored
-    ]
+    assert group.right_after_reading.tolist() == [one.recall().accuracy for one in untutored]
     assert group.tutored_epochs.tolist() == [45] * 2
 
 

@@ -16,7 +16,8 @@ import pytest
 from mentalbm.analysis import statistics
 from mentalbm.analysis.curves import Times, size_curve
 from mentalbm.analysis.history import train_one_epoch
-from mentalbm.analysis.summary import fact_rows, summarise
+from mentalbm.analysis.study import fact_rows
+from mentalbm.analysis.summary import summarise
 from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.settings import resolve
 from mentalbm.storage import archive, load
@@ -71,17 +72,17 @@ def refusal(path):
     return str(caught.value).replace(str(path), "")
 
 
-def refused_or_usable(path):
-    """True if refused. Otherwise does what the window would do with the work."""
+def refused_or_usable(path, changed=("histories", "studies", "tables")):
+    """True if refused. Otherwise does what the window would do with the changed kinds of work."""
     try:
         work = load(path)
     except InputError:
         return True
-    for history in work.histories.values():
+    for history in work.histories.values() if "histories" in changed else ():
         history.network.settle((3, None, 8))
         with suppress(DivergedError):
             train_one_epoch(history)
-    for study in work.studies.values():
+    for study in work.studies.values() if {"studies", "tables"} & {*changed} else ():
         list(fact_rows(study))
         for group in study.groups.values():
             summarise(group, work.tables[0] if work.tables else None)
@@ -183,7 +184,7 @@ def test_wrong_values_anywhere_in_the_index(path):
     chance, refused = random.Random(0), []
     for place in places(INDEX):
         value = chance.choice([GONE, None, -1, 0, 10**30, 0.5, True, "", "bar", [], [[]], {}])
-        refused.append(refused_or_usable(write(path, with_value(place, value))))
+        refused.append(refused_or_usable(write(path, with_value(place, value)), place))
     assert 0.5 < np.mean(refused) < 1
 
 
@@ -202,9 +203,10 @@ def test_wrong_values_anywhere_in_the_index(path):
 )
 def test_wrong_arrays_anywhere(path, change):
     arrays = [p for p in places(INDEX) if str(reduce(getitem, p, INDEX)).endswith(".npy")]
-    refused = [refused_or_usable(write(path, with_array(place, change))) for place in arrays]
-    assert len(refused) == sum(name.endswith(".npy") for name in PARTS)
-    assert any(refused)
+    assert len(arrays) == sum(name.endswith(".npy") for name in PARTS)
+    changed = [(with_array(place, change), place) for place in arrays]
+    differing = [(part, place) for part, place in changed if PARTS | part != PARTS]
+    assert sum(refused_or_usable(write(path, part), place) for part, place in differing)
 
 
 def test_changed_bytes_anywhere(path):

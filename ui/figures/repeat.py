@@ -22,7 +22,6 @@ from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.codes import Code
 from mentalbm.model.drawn import NUMBERS
 from mentalbm.model.families import create_network
-from mentalbm.model.noise import known_facts
 from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.settings import Settings, Value
 from mentalbm.model.training import train_fully
@@ -121,7 +120,7 @@ def _ending_at(network: Network) -> Settings:
     if 0 < tutored == settings.longest_tutoring:  # it may have gone back to its best weights
         return settings
     reading = {"max_epochs": network.epoch - tutored, "stop_at_mastery": False}
-    no_tutor_came = not (tutored or settings.forced_tutor_epochs) and known_facts(network).all()
+    no_tutor_came = not (tutored or settings.forced_tutor_epochs) and network.known_facts().all()
     tutoring = {} if no_tutor_came else {"tutor_epochs": 0, "forced_tutor_epochs": tutored}
     return settings.updated(reading | tutoring)
 

@@ -1,5 +1,8 @@
 """Dresses Qt's Fusion style in a theme. Widgets choose their look with a "role" property."""
 
+import re
+from string import Template
+
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +20,103 @@ _PALETTE = {
     "accent": [_Role.Highlight, _Role.Link, _Role.LinkVisited, _Role.Accent],
     "on_accent": [_Role.HighlightedText],
 }
+_FLAT_ROLES = ("quiet", "nav", "aside", "tab", "link", "corner")
+_SIZE = re.compile(r"(?P<ems>[\d.]+)em(?P<pixels>-1)?")
+
+# $name is one of the theme's colours, or a value that `stylesheet` gives. Sizes are in the
+# theme's ems; 0.3em-1 is a pixel less, to make room for a wider border.
+_SHEET = """
+* { font-size: 1em; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QToolTip { color: $text; background: $surface; border: 1px solid $outline; padding: 0.3em; }
+QLabel[role=question] { font-size: 2em; font-weight: bold; }
+QLabel[role=finding] { font-size: 1.65em; font-weight: bold; }
+QLabel[role=heading] { font-size: 1.25em; font-weight: bold; }
+QLabel[role=title] { font-size: 1.15em; font-weight: 600; }
+QLabel[role=lead] { color: $muted; font-size: 1.15em; }
+QLabel[role=strong] { font-weight: bold; }
+QLabel[role=section] { color: $accent; font-weight: bold; margin-top: 0.5em; qproperty-indent: 0; }
+QLabel[role=muted] { color: $muted; }
+QLabel[role=small] { color: $muted; font-size: 0.87em; }
+QLabel[role=error] { color: $bad; }
+QLabel[role=small_error] { color: $bad; font-size: 0.87em; }
+QLabel[role=good] { color: $good; font-weight: bold; }
+QLabel[role=bad] { color: $bad; font-weight: bold; }
+QLabel[large=true] { font-size: 1.2em; }
+QLabel[role=readout] { color: $surface; background: $text; border-radius: 0.3em;
+    padding: 0.25em 0.45em; }
+
+QFrame[role=card] { background: $surface; border: 1px solid $edge; border-radius: 0.8em; }
+QFrame[role=rail] { background: $surface; border-right: 1px solid $edge; }
+QFrame[role=warning] { background: $warning_fill; border-radius: 0.4em; }
+QFrame[role=problem] { background: $bad_fill; border-radius: 0.4em; }
+QFrame[role=info] { background: $tint; border-radius: 0.4em; }
+QScrollArea, QWidget[role=scrolled], QTextBrowser { background: transparent; border: none; }
+
+QPushButton, QComboBox, QDoubleSpinBox, QLineEdit[role], QPlainTextEdit {
+    background: $surface; border: 1px solid $outline; border-radius: 0.4em; }
+QPushButton, QComboBox, QDoubleSpinBox { color: $text; padding: 0.3em 0.6em; min-height: 1.3em; }
+QLineEdit[role], QPlainTextEdit { padding: 0.2em; }
+QLineEdit[role=problem] { font-size: 1.25em; font-weight: bold; padding: 0.1em; }
+QLineEdit[role]:focus, QPlainTextEdit:focus { border: 2px solid $accent; }
+QPushButton:focus, QComboBox:focus, QDoubleSpinBox:focus {
+    border: 2px solid $accent; padding: 0.3em-1 0.6em-1; }
+
+QPushButton { outline: none; }
+QPushButton:hover, QPushButton:checked { background: $tint; }
+QPushButton::menu-indicator { width: 0; image: none; }
+QPushButton[role=primary] { background: $accent; color: $on_accent; border-color: $accent;
+    font-weight: bold; }
+QPushButton:disabled, QComboBox:disabled, QDoubleSpinBox:disabled {
+    background: $sunken; color: $outline; border-color: $border; }
+$flat_buttons { background: transparent; border: 2px solid transparent; padding: 0.3em-1 0.45em; }
+QPushButton[role=corner] { padding: 1px; min-height: 0; }
+QPushButton[role=nav], QPushButton[role=aside] { text-align: left; border-radius: 0.55em; }
+QPushButton[role=nav] { font-size: 1.1em; padding: 0.5em 0.7em; }
+QPushButton[role=aside] { color: $muted; padding: 0.35em 0.7em; }
+QPushButton[role=link] { color: $accent; font-weight: 600; }
+QPushButton[role=tab] { color: $muted; font-size: 1.1em; border-radius: 0; }
+QPushButton[role=chip] { background: $warning_fill; font-size: 0.9em; border: 1px solid $warning;
+    border-radius: 0.7em; padding: 0.1em 0.5em; }
+QPushButton[role=chip]:hover, QPushButton[role=chip]:focus, $hovered_flat_buttons,
+QPushButton[role=quiet]:checked, QPushButton[role=aside]:checked { background: $tint; }
+QPushButton[role=nav]:checked { background: $accent; color: $on_accent; }
+QPushButton[role=tab]:checked { color: $text; border-bottom-color: $accent; }
+QPushButton[role=primary]:hover, QPushButton[role]:focus { border-color: $text; }
+
+QComboBox { combobox-popup: 0; }
+QComboBox::drop-down { border: none; width: 1.6em; }
+QComboBox::down-arrow { image: url("$resources/arrow.svg"); width: 0.9em; height: 0.9em; }
+QDoubleSpinBox::up-button, QDoubleSpinBox::down-button { width: 0; border: none; }
+QCheckBox::indicator, QListWidget::indicator, QRadioButton::indicator { width: 1em; height: 1em;
+    background: $surface; border: 2px solid $outline; border-radius: 0.2em; }
+QRadioButton::indicator { border-radius: ${radio_radius}px; }
+QCheckBox::indicator:checked, QListWidget::indicator:checked, QRadioButton::indicator:checked {
+    background: $under_tick; image: url("$resources/tick.svg"); }
+QCheckBox::indicator:focus, QRadioButton::indicator:focus { border-color: $text; }
+
+QSlider { min-height: 1.5em; }
+QSlider::groove:horizontal { height: 0.3em; background: $border; border-radius: 0.12em; }
+QSlider::sub-page:horizontal { background: $accent; border-radius: 0.12em; }
+QSlider::handle:horizontal { width: ${handle_inside}px; margin: -0.5em 0; background: $surface;
+    border: 3px solid $accent; border-radius: ${handle_radius}px; }
+QSlider::handle:horizontal:focus { background: $accent; border-color: $text; }
+QSlider[role=idle]::handle:horizontal { border-color: $outline; }
+QSlider::handle:horizontal:disabled { border-color: $border; }
+QSlider[role=idle]::sub-page:horizontal, QSlider::sub-page:horizontal:disabled {
+    background: $border; }
+QProgressBar { border: 1px solid $outline; border-radius: 0.3em; background: $surface;
+    max-height: 0.7em; }
+QProgressBar::chunk { background: $accent; border-radius: 0.2em; }
+
+QListWidget { background: transparent; border: none; outline: none; }
+QListWidget::item { padding: 0.5em 0.4em; border-radius: 0.4em; }
+QListWidget::item:hover, QListWidget::item:selected { background: $tint; color: $text; }
+QListWidget::item:selected:focus, QMenu::item:selected { background: $accent; color: $on_accent; }
+QMenu { background: $surface; border: 1px solid $outline; padding: 0.3em; }
+QMenu::item { padding: 0.35em 1em; }
+QMenu::item:disabled { color: $outline; }
+"""
 
 
 def palette(theme: Theme) -> QPalette:
@@ -36,128 +136,19 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.style().polish(widget)
 
 
-def stylesheet(t: Theme) -> str:
-    px = t.px
-    return f"""
-    * {{ font-size: {px(1)}px; }}
-    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-    QToolTip {{ color: {t["text"]}; background: {t["surface"]}; border: 1px solid {t["outline"]};
-        padding: {px(0.3)}px; }}
-    QLabel[role=heading] {{ font-size: {px(1.25)}px; font-weight: bold; }}
-    QLabel[role=question] {{ font-size: {px(2)}px; font-weight: bold; }}
-    QLabel[role=finding] {{ font-size: {px(1.65)}px; font-weight: bold; }}
-    QLabel[role=lead] {{ color: {t["muted"]}; font-size: {px(1.15)}px; }}
-    QLabel[role=title] {{ font-size: {px(1.15)}px; font-weight: 600; }}
-    QLabel[role=strong] {{ font-weight: bold; }}
-    QLabel[role=section] {{ color: {t["accent"]}; font-weight: bold; margin-top: {px(0.5)}px;
-        qproperty-indent: 0; }}
-    QLabel[role=muted] {{ color: {t["muted"]}; }}
-    QLabel[role=small] {{ color: {t["muted"]}; font-size: {px(0.87)}px; }}
-    QLabel[role=small_error] {{ color: {t["bad"]}; font-size: {px(0.87)}px; }}
-    QLabel[role=good] {{ color: {t["good"]}; font-weight: bold; }}
-    QLabel[role=bad] {{ color: {t["bad"]}; font-weight: bold; }}
-    QLabel[large=true] {{ font-size: {px(1.2)}px; }}
-    QLabel[role=error] {{ color: {t["bad"]}; }}
-    QLabel[role=readout] {{ color: {t["surface"]}; background: {t["text"]};
-        border-radius: {px(0.3)}px; padding: {px(0.25)}px {px(0.45)}px; }}
+def stylesheet(theme: Theme) -> str:
+    def in_pixels(size: re.Match[str]) -> str:
+        return f"{theme.px(float(size['ems'])) + int(size['pixels'] or 0)}px"
 
-    QFrame[role=card] {{ background: {t["surface"]}; border: 1px solid {t["edge"]};
-        border-radius: {px(0.8)}px; }}
-    QFrame[role=rail] {{ background: {t["surface"]}; border-right: 1px solid {t["edge"]}; }}
-    QFrame[role=warning] {{ background: {t["warning_fill"]}; border-radius: {px(0.4)}px; }}
-    QFrame[role=problem] {{ background: {t["bad_fill"]}; border-radius: {px(0.4)}px; }}
-    QFrame[role=info] {{ background: {t["tint"]}; border-radius: {px(0.4)}px; }}
-    QScrollArea, QScrollArea > QWidget > QWidget[role=scrolled], QTextBrowser {{
-        background: transparent; border: none; }}
-
-    QPushButton {{ background: {t["surface"]}; color: {t["text"]};
-        border: 1px solid {t["outline"]}; border-radius: {px(0.4)}px;
-        padding: {px(0.3)}px {px(0.7)}px; min-height: {px(1.3)}px; outline: none; }}
-    QPushButton:hover, QPushButton:checked {{ background: {t["tint"]}; }}
-    QPushButton:focus {{ border: 2px solid {t["accent"]};
-        padding: {px(0.3) - 1}px {px(0.7) - 1}px; }}
-    QPushButton[role=primary] {{ background: {t["accent"]}; color: {t["on_accent"]};
-        border-color: {t["accent"]}; font-weight: bold; }}
-    QPushButton[role=primary]:focus, QPushButton[role=primary]:hover {{
-        border-color: {t["text"]}; }}
-    QPushButton:disabled {{ background: {t["sunken"]}; color: {t["outline"]};
-        border-color: {t["border"]}; }}
-    QPushButton[role=quiet], QPushButton[role=nav], QPushButton[role=aside], QPushButton[role=tab],
-    QPushButton[role=link] {{
-        background: transparent; border: 2px solid transparent;
-        padding: {px(0.3) - 1}px {px(0.45)}px; }}
-    QPushButton[role=corner] {{ background: transparent; border: 2px solid transparent;
-        padding: 1px; min-height: 0; }}
-    QPushButton[role=nav], QPushButton[role=aside] {{ text-align: left;
-        padding: {px(0.5)}px {px(0.7)}px; border-radius: {px(0.55)}px; }}
-    QPushButton[role=nav] {{ font-size: {px(1.1)}px; }}
-    QPushButton[role=aside] {{ color: {t["muted"]}; padding: {px(0.35)}px {px(0.7)}px; }}
-    QPushButton[role=link] {{ color: {t["accent"]}; font-weight: 600; }}
-    QPushButton[role=tab] {{ color: {t["muted"]}; font-size: {px(1.1)}px; border-radius: 0; }}
-    QPushButton[role=quiet]:hover, QPushButton[role=quiet]:checked, QPushButton[role=nav]:hover,
-    QPushButton[role=aside]:hover, QPushButton[role=aside]:checked, QPushButton[role=link]:hover,
-    QPushButton[role=corner]:hover, QPushButton[role=tab]:hover {{ background: {t["tint"]}; }}
-    QPushButton[role=nav]:checked {{ background: {t["accent"]}; color: {t["on_accent"]}; }}
-    QPushButton[role=tab]:checked {{ color: {t["text"]}; border-bottom-color: {t["accent"]}; }}
-    QPushButton[role=quiet]:focus, QPushButton[role=nav]:focus, QPushButton[role=tab]:focus,
-    QPushButton[role=aside]:focus, QPushButton[role=link]:focus,
-    QPushButton[role=corner]:focus {{ border-color: {t["text"]}; }}
-    QPushButton[role=chip] {{ background: {t["warning_fill"]}; font-size: {px(0.9)}px;
-        border: 1px solid {t["warning"]}; border-radius: {px(0.7)}px;
-        padding: {px(0.1)}px {px(0.5)}px; }}
-    QPushButton[role=chip]:hover, QPushButton[role=chip]:focus {{ background: {t["tint"]};
-        border-color: {t["text"]}; }}
-    QPushButton::menu-indicator {{ width: 0; image: none; }}
-
-    QLineEdit[role=field], QLineEdit[role=problem], QPlainTextEdit {{ background: {t["surface"]};
-        border: 1px solid {t["outline"]}; border-radius: {px(0.4)}px; padding: {px(0.2)}px; }}
-    QLineEdit[role=problem] {{ font-size: {px(1.25)}px; font-weight: bold; padding: {px(0.1)}px; }}
-    QLineEdit[role=field]:focus, QLineEdit[role=problem]:focus, QPlainTextEdit:focus {{
-        border: 2px solid {t["accent"]}; }}
-    QComboBox, QDoubleSpinBox {{ background: {t["surface"]}; color: {t["text"]};
-        border: 1px solid {t["outline"]}; border-radius: {px(0.4)}px;
-        padding: {px(0.3)}px {px(0.6)}px; min-height: {px(1.3)}px; combobox-popup: 0; }}
-    QComboBox:focus, QDoubleSpinBox:focus {{ border: 2px solid {t["accent"]};
-        padding: {px(0.3) - 1}px {px(0.6) - 1}px; }}
-    QComboBox:disabled, QDoubleSpinBox:disabled {{ background: {t["sunken"]}; color: {t["outline"]};
-        border-color: {t["border"]}; }}
-    QComboBox::drop-down {{ border: none; width: {px(1.6)}px; }}
-    QComboBox::down-arrow {{ image: url("{(RESOURCES / "arrow.svg").as_posix()}");
-        width: {px(0.9)}px; height: {px(0.9)}px; }}
-    QDoubleSpinBox::up-button, QDoubleSpinBox::down-button {{ width: 0; border: none; }}
-    QCheckBox::indicator, QListWidget::indicator, QRadioButton::indicator {{
-        width: {px(1)}px; height: {px(1)}px; background: {t["surface"]};
-        border: 2px solid {t["outline"]}; border-radius: {px(0.2)}px; }}
-    QRadioButton::indicator {{ border-radius: {px(1) // 2 + 2}px; }}
-    QCheckBox::indicator:checked, QListWidget::indicator:checked, QRadioButton::indicator:checked {{
-        background: {LIGHT["accent"]};
-        image: url("{(RESOURCES / "tick.svg").as_posix()}"); }}
-    QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {t["text"]}; }}
-
-    QSlider {{ min-height: {px(1.5)}px; }}
-    QSlider::groove:horizontal {{ height: {px(0.3)}px; background: {t["border"]};
-        border-radius: {px(0.12)}px; }}
-    QSlider::sub-page:horizontal {{ background: {t["accent"]}; border-radius: {px(0.12)}px; }}
-    QSlider::handle:horizontal {{ width: {2 * px(0.5) + px(0.3) - 6}px; margin: -{px(0.5)}px 0;
-        background: {t["surface"]}; border: 3px solid {t["accent"]};
-        border-radius: {(2 * px(0.5) + px(0.3)) // 2}px; }}
-    QSlider::handle:horizontal:focus {{ background: {t["accent"]}; border-color: {t["text"]}; }}
-    QSlider[role=idle]::handle:horizontal {{ border-color: {t["outline"]}; }}
-    QSlider[role=idle]::sub-page:horizontal, QSlider::sub-page:horizontal:disabled,
-    QSlider::groove:horizontal:disabled {{
-        background: {t["border"]}; }}
-    QSlider::handle:horizontal:disabled {{ border-color: {t["border"]}; }}
-    QProgressBar {{ border: 1px solid {t["outline"]}; border-radius: {px(0.3)}px;
-        background: {t["surface"]}; max-height: {px(0.7)}px; }}
-    QProgressBar::chunk {{ background: {t["accent"]}; border-radius: {px(0.2)}px; }}
-
-    QListWidget {{ background: transparent; border: none; outline: none; }}
-    QListWidget::item {{ padding: {px(0.5)}px {px(0.4)}px; border-radius: {px(0.4)}px; }}
-    QListWidget::item:hover, QListWidget::item:selected {{ background: {t["tint"]};
-        color: {t["text"]}; }}
-    QListWidget::item:selected:focus {{ background: {t["accent"]}; color: {t["on_accent"]}; }}
-    QMenu {{ background: {t["surface"]}; border: 1px solid {t["outline"]}; padding: {px(0.3)}px; }}
-    QMenu::item {{ padding: {px(0.35)}px {px(1)}px; }}
-    QMenu::item:selected {{ background: {t["accent"]}; color: {t["on_accent"]}; }}
-    QMenu::item:disabled {{ color: {t["outline"]}; }}
-    """
+    handle = 2 * theme.px(0.5) + theme.px(0.3)  # a slider's, which must come out round
+    flat = [f"QPushButton[role={role}]" for role in _FLAT_ROLES]
+    return Template(_SIZE.sub(in_pixels, _SHEET)).substitute(
+        theme.roles,
+        flat_buttons=", ".join(flat),
+        hovered_flat_buttons=", ".join(f"{button}:hover" for button in flat),
+        handle_inside=handle - 6,
+        handle_radius=handle // 2,
+        radio_radius=theme.px(1) // 2 + 2,
+        under_tick=LIGHT["accent"],
+        resources=RESOURCES.as_posix(),
+    )

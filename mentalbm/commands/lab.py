@@ -15,7 +15,7 @@ from mentalbm.commands._shared import (
 from mentalbm.errors import InputError
 from mentalbm.files import write_table
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import CODE_OPTIONS, join_items, split_items
+from mentalbm.lab.options import CODE_OPTIONS, split_items
 from mentalbm.lab.registry import experiments
 from mentalbm.lab.result import Result, Setup
 from mentalbm.model.settings import show
@@ -63,7 +63,7 @@ def _setup(experiment: Experiment, arguments: Namespace) -> Setup:
     names = [code.name for code in drawn]
     if drawn and "codes" in given:
         listed = (experiment.defaults(settings) | options)["codes"]
-        options["codes"] = join_items([*split_items(str(listed)), *names])
+        options["codes"] = [*split_items(str(listed)), *names]
     elif drawn and [options.setdefault("code", names[0])] != names:
         raise InputError("This experiment takes one code: give one --code or one --code-file.")
     return experiment.setup(settings, options, drawn)

@@ -61,12 +61,14 @@ class ChoiceOption(Setting):
         return f"one or more of {listed}, with commas between" if self.several else super().allowed
 
     def items(self, value: object) -> list[str]:
+        if isinstance(value, list):
+            return value
         return split_items(str(value)) if self.several else [str(value).strip()]
 
     def check(self, given: object) -> str:
         offered = {choice.lower(): choice for choice in self.choices}
         names = dict.fromkeys(item.lower() for item in self.items(given))
-        if not names or names.keys() - offered.keys():
+        if not names or names.keys() - offered.keys() or (len(names) > 1 and not self.several):
             raise InputError(f"{self.name} must be {self.allowed}, not {given!r}.")
         chosen = [offered[name] for name in names]
         return join_items(chosen) if self.several else chosen[0]

@@ -2,16 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from mentalbm.analysis.history import EXTRA_EPOCHS
 from mentalbm.analysis.study import MAX_NETWORKS
 from mentalbm.errors import InputError
 from mentalbm.human.builtin import COURSE, builtin_tables
-from mentalbm.lab.options import join_items
 from mentalbm.lessons.goals import YOURS
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, Code
@@ -28,40 +26,37 @@ from ..workspace.exploring import VIEWS as EXPLORE_VIEWS
 from ..workspace.lab import VIEWS as LAB_VIEWS
 from ..workspace.state import LIVE_PRESETS, PAGES, known
 from ..workspace.training import VIEWS as TRAIN_VIEWS
+from ..workspace.work import FIRST_CODE
 from . import arguments
-from .arguments import nothing, one_of, optional, several, whole
+from .arguments import Drawn, nothing, one_of, optional, whole, with_names
 
 
-@dataclass(frozen=True)
-class Action:
-    read: Callable[[str], Any]  # checks the rest of the line when the lesson is opened
+class Action(NamedTuple):
+    read: Callable[[str], Any]  # the rest of the line
     do: Callable[[Workspace, Any], object]
     waits: bool = False  # for the training that an earlier action began
 
 
-def _named(app: Workspace, code: str) -> str:
-    """The name of a code as a lesson gives it: built in, drawn and in quotes, or `yours`."""
-    if code != YOURS:
-        return code.strip('"')
-    chosen = [own for own in app.codes.own if own.name == app.state.code]
+def _name_of(app: Workspace, code: Drawn) -> str:
+    if code.name:
+        return known("code", code.name, app.state.codes)
     if not app.codes.own:
         raise InputError("This step needs a code of your own. Draw one on the Explore page.")
+    chosen = [own for own in app.codes.own if own.name == app.state.code]
     yours = app.codes.editing or (chosen or app.codes.own)[-1]
     if cause := app.codes.why_untrainable(yours):
         raise InputError(f"“{yours.name}” cannot be trained yet. {cause}")
     return yours.name
 
 
+def perform(app: Workspace, call: Call) -> None:
+    ACTIONS[call.action].do(app, with_names(call.argument, partial(_name_of, app)))
+
+
 def check_ready(app: Workspace, calls: list[Call]) -> None:
-    """Refuses a run that would fail for want of the student's code, before anything is locked."""
+    """Refuses a run that would fail for want of a drawn code, before anything is locked."""
     for call in takewhile(lambda call: call.action != "draw", calls):
-        named = call.argument if isinstance(call.argument, list) else [call.argument]
-        if YOURS in named and call.action != "table":
-            _named(app, YOURS)
-
-
-def _all_named(app: Workspace, codes: list[str]) -> list[str]:
-    return [known("code", _named(app, code), app.state.codes) for code in codes]
+        with_names(call.argument, partial(_name_of, app))
 
 
 def _draw(app: Workspace, code: Code | None) -> None:
@@ -91,22 +86,15 @@ def _show_page(app: Workspace, page_and_view: tuple[str, str]) -> None:
     app.state.show_page(page)
 
 
-def _race(app: Workspace, rival: str | None) -> None:
-    app.settling.race(_named(app, rival) if rival and arguments.is_code(rival) else rival)
-
-
 def _sketch(app: Workspace, code: str | None) -> None:
     if now := app.notebook.current:
         title = f"{now.lesson.title[:80]}, step {now.place + 1}"
-        app.compare.predictions.begin(title, code or next(iter(CODES)))
+        app.compare.predictions.begin(title, code or FIRST_CODE)
 
 
-def _choose_experiment(app: Workspace, chosen: tuple[str, dict[str, str]]) -> None:
-    options: dict[str, object] = dict(chosen[1])
-    for key in options.keys() & arguments.CODE_OPTIONS:
-        names = several(partial(_named, app))(chosen[1][key])
-        options[key] = join_items(names) if key == "codes" else names[0]
-    app.lab.select(chosen[0])
+def _choose_experiment(app: Workspace, chosen: list[Any]) -> None:
+    name, options = chosen
+    app.lab.select(name)
     app.lab.reset_options()
     app.lab.set_options(options)
 
@@ -115,7 +103,7 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.state.choose_preset(preset or resolve().preset)
     app.state.reset_settings()
     app.codes.close_editor()
-    app.state.choose_code(next(iter(CODES)))
+    app.state.choose_code(FIRST_CODE)
     app.state.set_seed(0)
     app.training.set_speed(1)
     app.training.show_view("progress")
@@ -157,41 +145,37 @@ def _ties(app: Workspace, how: str) -> None:
 
 
 def _show_only(app: Workspace, shown: list[str]) -> None:
-    others = {*app.state.codes, PEOPLE} - {_named(app, name) for name in shown}
+    others = {*app.state.codes, PEOPLE} - {*shown}
     app.compare.show(hidden=frozenset(others if shown else ()))
 
 
 _IN_DETAILS = {"errors": "maps", "table": "verdict"}  # and of which view
 _PAGE_VIEWS = {"explore": EXPLORE_VIEWS, "train": TRAIN_VIEWS}
-_CODES = several(arguments.code)
+_PEOPLE_VIEWS = ("data", "same", "test")
 _TABLES = [table.name for table in builtin_tables()]
 _PHASES = ["wake", "reconstruct", "sleep", "difference"]  # in the order of the epoch
 _SPEEDS = {"0.25": 0.25, "0.5": 0.5, "1": 1, "2": 2, "4": 4, "fastest": math.inf}
-_PRESET = one_of("preset", PRESETS)
-_EPOCH = whole("The epoch", 0, MAX_EPOCHS)
+_PRESET, _EPOCH = one_of("preset", PRESETS), whole("The epoch", 0, MAX_EPOCHS)
+_NUMBER, _PERCENT = whole("The number", 1, LARGEST_NUMBER), whole("The percentage", 1, 100)
+_COUNT = whole("The count", 1, MAX_NETWORKS)
+_RACE = Action(arguments.rival, lambda app, rival: app.settling.race(rival), waits=True)
 
 ACTIONS = {
     "reset": Action(optional(one_of("preset", LIVE_PRESETS)), _reset),
     "page": Action(_page_and_view, _show_page),
-    "code": Action(arguments.code, lambda app, code: app.state.choose_code(_named(app, code))),
-    "number": Action(
-        whole("The number", 1, LARGEST_NUMBER), lambda app, n: app.state.show_number(n)
-    ),
+    "code": Action(arguments.code, lambda app, code: app.state.choose_code(code)),
+    "number": Action(_NUMBER, lambda app, number: app.state.show_number(number)),
     "seed": Action(check_seed, lambda app, seed: app.state.set_seed(seed)),
     "preset": Action(_PRESET, lambda app, name: app.state.choose_preset(name)),
-    "set": Action(arguments.settings, lambda app, changes: app.state.change_settings(changes)),
+    "set": Action(arguments.assignments, lambda app, changes: app.state.change_settings(changes)),
     "draw": Action(optional(arguments.drawing), _draw),
-    "width": Action(whole("The width", 1, LARGEST_NUMBER), lambda app, n: app.codes.set_width(n)),
-    "brightness": Action(
-        whole("The percentage", 1, 100), lambda app, n: app.codes.set_brightness(n / 100)
-    ),
+    "width": Action(_NUMBER, lambda app, width: app.codes.set_width(width)),
+    "brightness": Action(_PERCENT, lambda app, percent: app.codes.set_brightness(percent / 100)),
     # Train
-    "speed": Action(
-        one_of("speed", _SPEEDS), lambda app, name: app.training.set_speed(_SPEEDS[name])
-    ),
+    "speed": Action(one_of("speed", _SPEEDS), lambda app, n: app.training.set_speed(_SPEEDS[n])),
     "restart": Action(nothing, lambda app, _: app.training.restart()),
     "train": Action(nothing, _train),
-    "trained": Action(_CODES, lambda app, also: app.training.finish_afresh(*_all_named(app, also))),
+    "trained": Action(arguments.codes, lambda app, also: app.training.finish_afresh(*also)),
     "keep-training": Action(
         optional(_EPOCH), lambda app, n: app.training.keep_training(n or EXTRA_EPOCHS), waits=True
     ),
@@ -201,40 +185,28 @@ ACTIONS = {
         lambda app, name: app.training.show_view("epoch", _PHASES.index(name)),
     ),
     # Settle
-    "ask": Action(arguments.problem, lambda app, problem: app.settling.ask(problem), waits=True),
-    "race": Action(arguments.rival, _race, waits=True),
-    "why": Action(arguments.rival, _race, waits=True),
+    "ask": Action(str, lambda app, problem: app.settling.ask(problem), waits=True),
+    "race": _RACE,
+    "why": _RACE,
     "ask-many": Action(nothing, lambda app, _: app.settling.ask_many(), waits=True),
-    "damage": Action(
-        arguments.damage, lambda app, amounts: app.settling.damage(**amounts), waits=True
-    ),
+    "damage": Action(arguments.damage, lambda app, how: app.settling.damage(**how), waits=True),
     "heal": Action(nothing, lambda app, _: app.settling.heal()),
     # People
-    "people": Action(
-        one_of("view", ("data", "same", "test")), lambda app, view: app.people.show_view(view)
-    ),
+    "people": Action(one_of("view", _PEOPLE_VIEWS), lambda app, view: app.people.show_view(view)),
     "table": Action(one_of("table", [*_TABLES, YOURS]), _choose_table),
     # Lab
     "lab": Action(arguments.experiment, _choose_experiment),
     "run": Action(nothing, lambda app, _: app.lab.ensure()),
     "result": Action(one_of("view of a result", LAB_VIEWS), lambda app, view: app.lab.show(view)),
     # Compare
-    "codes": Action(
-        _CODES, lambda app, codes: app.studies.entrants.choose_codes(_all_named(app, codes))
-    ),
-    "networks": Action(
-        whole("The count", 1, MAX_NETWORKS), lambda app, n: app.studies.entrants.set_networks(n)
-    ),
+    "codes": Action(arguments.codes, lambda app, codes: app.studies.entrants.choose_codes(codes)),
+    "networks": Action(_COUNT, lambda app, count: app.studies.entrants.set_networks(count)),
     "study": Action(optional(_PRESET), lambda app, name: app.studies.ensure(name)),
     "control": Action(nothing, lambda app, _: app.studies.run_control()),
     "sketch": Action(optional(one_of("code", CODES)), _sketch),
     "view": Action(one_of("view", [*VIEWS, *_IN_DETAILS, PEOPLE]), _show_view),
-    "show": Action(
-        several(lambda text: text if text == PEOPLE else arguments.code(text)), _show_only
-    ),
-    "size": Action(
-        one_of("measure", PREDICTORS), lambda app, name: app.compare.show(predictor=name)
-    ),
+    "show": Action(lambda text: arguments.codes(text, PEOPLE), _show_only),
+    "size": Action(one_of("measure", PREDICTORS), lambda app, by: app.compare.show(predictor=by)),
     "ties": Action(one_of("choice", ("in", "out")), _ties),
 }
 

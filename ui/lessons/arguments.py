@@ -1,29 +1,44 @@
-"""Checks what follows an action's name, when the lesson is opened."""
+"""Reads what follows an action's name. Whether it suits the settings is for the rehearsal."""
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from typing import Any
 
 from mentalbm.errors import InputError
-from mentalbm.lab.registry import get_experiment
+from mentalbm.lab.options import CODE_OPTIONS
 from mentalbm.lessons.goals import YOURS
-from mentalbm.model.codes import CODES, Code
+from mentalbm.model.codes import CODES, CONTROL_CODES, DUAL, Code
 from mentalbm.model.damage import KINDS
 from mentalbm.model.drawn import NUMBERS, check_name, drawn_code
-from mentalbm.model.settings import parse_assignments, resolve, whole_number
-from mentalbm.model.task import full_table
+from mentalbm.model.settings import parse_assignments, whole_number
 
 from ..workspace.state import known
 
 _QUOTED = re.compile(r'("[^"]*")')
-CODE_OPTIONS = ("code", "codes")  # of experiments
 _STRAIGHT = str.maketrans("“”„", '"""')  # word processors curl them
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A drawn code, which is looked up only when its action runs. With no name, the student's."""
+
+    name: str = ""
+
+
+def with_names(argument: Any, name_of: Callable[[Drawn], str]) -> Any:
+    """The argument, with a name in place of each drawn code in it."""
+    if isinstance(argument, list):
+        return [with_names(item, name_of) for item in argument]
+    if isinstance(argument, dict):
+        return {key: with_names(item, name_of) for key, item in argument.items()}
+    return name_of(argument) if isinstance(argument, Drawn) else argument
 
 
 def split_line(line: str) -> tuple[str, str]:
     """The action's name and the rest, in lower case except for names in quotes."""
     parts = _QUOTED.split(" ".join(line.translate(_STRAIGHT).split()))
-    lowered = "".join(each if _QUOTED.fullmatch(each) else each.lower() for each in parts)
+    lowered = "".join(part if _QUOTED.fullmatch(part) else part.lower() for part in parts)
     name, _, rest = lowered.partition(" ")
     return name, rest
 
@@ -41,48 +56,30 @@ def optional(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return lambda text: read(text) if text else None
 
 
-def several(read: Callable[[str], str]) -> Callable[[str], list[str]]:
-    return lambda text: [read(word) for word in re.findall(r'"[^"]*"|[^\s,]+', text)]
-
-
 def whole(name: str, lowest: int, highest: int) -> Callable[[str], int]:
     return lambda text: whole_number(name, text, lowest, highest)
 
 
-def _assignments(text: str) -> dict[str, str]:
+def assignments(text: str) -> dict[str, Any]:
     tight = "=".join(part.strip() for part in text.split("="))
     return parse_assignments(re.findall(r'(?:"[^"]*"|\S)+', tight))
 
 
-def settings(text: str) -> dict[str, str]:
-    changes = _assignments(text)
-    resolve("standard", changes)
-    return changes
-
-
-def problem(text: str) -> str:
-    adds = any(sign in text for sign in "+-−")
-    full_table("addition" if adds else "multiplication").parse(text)
-    return text
-
-
-def code(text: str) -> str:
-    """A drawn code's name keeps its quotes, and is looked up only when the action runs."""
+def code(text: str, *others: str) -> str | Drawn:
     if _QUOTED.fullmatch(text):
-        return f'"{check_name(text[1:-1])}"'
-    return known("code", text, [*CODES, YOURS])
+        return Drawn(check_name(text[1:-1]))
+    return Drawn() if text == YOURS else known("code", text, [*CODES, YOURS, *others])
 
 
-def is_drawn(code: str) -> bool:
-    return code == YOURS or bool(_QUOTED.fullmatch(code))
+def codes(text: str, *others: str) -> list[str | Drawn]:
+    return [code(word, *others) for word in re.findall(r'"[^"]*"|[^\s,]+', text)]
 
 
-def is_code(text: str) -> bool:
-    return text.isalpha() or text.startswith('"')
-
-
-def rival(text: str) -> str | None:
-    return None if text == "off" else code(text) if is_code(text) else problem(text)
+def rival(text: str) -> str | Drawn | None:
+    """A code, a problem, or None."""
+    if text == "off":
+        return None
+    return code(text) if text.isalpha() or text.startswith('"') else text
 
 
 def drawing(text: str) -> Code:
@@ -94,25 +91,16 @@ def drawing(text: str) -> Code:
     return drawn_code(name[1][1:-1], [row.split() for row in rest.split("/")])
 
 
-def damage(text: str) -> dict[str, str]:
-    amounts = _assignments(text)
-    for kind, amount in amounts.items():
-        KINDS[known("kind of damage", kind, KINDS)].check(amount)
-    return amounts
+def damage(text: str) -> dict[str, object]:
+    amounts = assignments(text).items()
+    return {kind: KINDS[known("kind of damage", kind, KINDS)].check(x) for kind, x in amounts}
 
 
-def checkable(options: dict[str, str]) -> dict[str, str]:
-    """Drawn codes are looked up only when the action runs, so a built-in one stands in for them."""
-    return {
-        key: ",".join("bar" if is_drawn(name) else name for name in several(str)(value))
-        if key in CODE_OPTIONS
-        else value
-        for key, value in options.items()
-    }
-
-
-def experiment(text: str) -> tuple[str, dict[str, str]]:
+def experiment(text: str) -> list[Any]:
+    """Its name, and its options."""
     name, _, rest = text.partition(" ")
-    options = _assignments(rest)
-    get_experiment(name).setup(resolve(), checkable(options))
-    return name, options
+    options = assignments(rest)
+    for key, value in options.items():
+        is_code = key in CODE_OPTIONS
+        options[key] = codes(value, *CONTROL_CODES, DUAL.name) if is_code else value.strip('"')
+    return [name, options]

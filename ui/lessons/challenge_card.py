@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtWidgets import QFrame
 
 from mentalbm.lessons.goals import wins
 from mentalbm.lessons.notebook import Bookmark
@@ -11,9 +10,7 @@ from mentalbm.lessons.script import MAX_CONDITIONS
 
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, label
-from ..widgets.layouts import vbox
-
-_INVITATION = "Change something. Every change is judged."
+from ..widgets.layouts import hbox, vbox
 
 
 def score(bookmark: Bookmark | None, place: int) -> str:
@@ -32,38 +29,32 @@ class ChallengeCard(QFrame):
         self.setProperty("role", "info")
         self.heading = label(role="strong", wrap=True)
         self.rows = [(label(wrap=True), label()) for _ in range(MAX_CONDITIONS)]
-        grid = QGridLayout()
-        grid.setColumnStretch(0, 1)
-        grid.setVerticalSpacing(3)
-        for index, (wanted, found) in enumerate(self.rows):
-            grid.addWidget(wanted, index, 0)
-            grid.addWidget(found, index, 1, Qt.AlignmentFlag.AlignRight)
         self.set_up = label(role="small", wrap=True)
         self.button = Button("Train and judge", try_now, "primary")
-        self.setLayout(vbox(self.heading, grid, self.set_up, self.button, margin=8, gap=6))
+        rows = vbox(*(hbox((wanted, 1), found) for wanted, found in self.rows), gap=3)
+        self.setLayout(vbox(self.heading, rows, self.set_up, self.button, margin=8, gap=6))
 
     def display(self, now: Bookmark, training: bool, trains_itself: bool) -> None:
         """`trains_itself` is whether the page trains after every change, and so needs no button."""
         goal, last = now.step.goal, now.tries.get(now.place)
         self.setVisible(bool(goal))
-        heading = score(now, now.place) or "To win"
-        if last and now.place in now.wins and not wins(goal, last):
-            heading = "✓ Won earlier. Last try:"
-        self.heading.setText(heading)
-        for index, labels in enumerate(self.rows):
-            for cell in labels:
-                cell.setVisible(index < len(goal))
+        lost_since = last and now.place in now.wins and not wins(goal, last)
+        heading = "✓ Won earlier. Last try:" if lost_since else score(now, now.place)
+        self.heading.setText(heading or "To win")
+        for index, (wanted, found) in enumerate(self.rows):
+            wanted.setVisible(index < len(goal))
+            found.setVisible(index < len(goal) and last is not None)
         for (wanted, found), condition in zip(self.rows, goal, strict=False):
-            met = last is not None and condition.met(last)
             wanted.setText(f"{condition.label}: {condition.wanted}")
-            # A name would not fit twice, and the line below gives the one that was tried.
-            value = condition.found(last) if last and not isinstance(condition.target, str) else ""
-            found.setText(f"{value} {'✓' if met else '✗'}" if last else "")
-            set_role(found, "good" if met else "bad")
-        if training and trains_itself:
-            self.set_up.setText("A new network is learning…")
-        else:
-            self.set_up.setText(f"Tried: {last.set_up[:200]}" if last else _INVITATION)
+            if last:
+                # A name would not fit twice, and the line below gives the one that was tried.
+                value = "" if isinstance(condition.target, str) else condition.found(last)
+                found.setText(f"{value} {'✓' if condition.met(last) else '✗'}")
+                set_role(found, "good" if condition.met(last) else "bad")
+        tried = (
+            f"Tried: {last.set_up[:200]}" if last else "Change something. Every change is judged."
+        )
+        self.set_up.setText("A new network is learning…" if training else tried)
         self.set_up.setVisible(trains_itself or last is not None)
         self.button.setVisible(not trains_itself)
         self.button.present("Training…" if training else "Train and judge")

@@ -1,56 +1,66 @@
 """Judges the live network against the challenge on show, whenever it has finished or changed."""
 
-from functools import partial
-
 from mentalbm.lessons.goals import Try, judge
-from mentalbm.lessons.notebook import Bookmark
-from mentalbm.model.damage import Lesion
 
 from ..workspace import Workspace
+from ..workspace.computation import Computation
 
 
 class ChallengeChecker:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._judged: object = None
+        self._app = workspace
+        self._challenge: object = None  # the one on show
         self._passed_over: object = None
+        self._judging: Computation[Try] = Computation(workspace.worker)
+        self._judging.arrived.connect(self._record)
+        workspace.state.lesson_changed.connect(self.follow_lesson)
+        workspace.state.opening.connect(self._start_over)
+        self.follow_lesson()
 
-    def begin(self) -> None:
-        """A challenge has been set up. That is no try, and must not replace the last one."""
-        self._workspace.worker.cancel(self)
-        self._judged, self._passed_over = None, self._set_up()
+    def follow_lesson(self) -> None:
+        """A try at a challenge must not cost a code that was drawn for another task."""
+        now = self._app.notebook.current
+        challenge = (now.lesson.source, now.place) if now and now.step.goal else None
+        if challenge != self._challenge:
+            self._challenge = challenge
+            self.pass_over()  # as when a file opens on it
+            self._app.codes.protect(f"Challenge {challenge[1] + 1}" if challenge else "")
+
+    def pass_over(self) -> None:
+        """The present set-up is no try, and must not replace the last one."""
+        self._judging.clear()
+        self._passed_over = self._set_up()
 
     def try_now(self) -> None:
-        if self._workspace.codes.editing:
-            self._workspace.codes.ready()  # or another code would be judged in its place
-        self._judged = self._passed_over = None
-        self._workspace.training.finish_at_once()
+        if self._app.codes.editing:
+            self._app.codes.ready()  # or another code would be judged in its place
+        self._judging.clear()
+        self._passed_over = None
+        self._app.training.finish_at_once()
 
     def look(self) -> None:
-        workspace = self._workspace
-        now, training = workspace.notebook.current, workspace.training
+        app, training = self._app, self._app.training
+        now, painted = app.notebook.current, app.codes.editing
         if now is None or not now.step.goal or self._set_up() == self._passed_over:
             return
         self._passed_over = None
         unready = training.running or training.measuring or training.outdated()
-        painted = workspace.codes.editing
-        standing_in = painted and painted.name != workspace.state.code
-        if unready or standing_in or not training.history.finished:
-            return
-        entrant = training.history.network, self._lesion()
-        if entrant != self._judged:
-            self._judged = entrant
-            record = partial(self._record, now, now.place)
-            workspace.worker.compute(self, partial(judge, now.step.goal, *entrant), record)
+        standing_in = painted and painted.name != app.state.code
+        if training.history.finished and not (unready or standing_in):
+            network, lesion = training.history.network, app.settling.live_lesion
+            self._judging.derive(judge, now.step.goal, network, lesion)
 
-    def _lesion(self) -> Lesion:
-        return self._workspace.settling.live_lesion
+    def _start_over(self) -> None:
+        self._challenge = None
+        self._judging.clear()
+        self._app.codes.protect("")
 
     def _set_up(self) -> object:
-        state = self._workspace.state
-        return state.settings, state.seed, state.codes[state.code], self._lesion()
+        state = self._app.state
+        return state.settings, state.seed, state.codes[state.code], self._app.settling.live_lesion
 
-    def _record(self, bookmark: Bookmark, place: int, attempt: Try) -> None:
-        bookmark.record(place, attempt)
-        self._workspace.state.notebook_changed.emit()
-        self._workspace.state.edited.emit()
+    def _record(self, attempt: Try) -> None:
+        if now := self._app.notebook.current:
+            now.record(now.place, attempt)
+            self._app.state.notebook_changed.emit()
+            self._app.state.edited.emit()

@@ -14,7 +14,7 @@ from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from .challenge_card import score
 from .guide import Guide
-from .script import TEMPLATE, builtin_lessons
+from .script import TEMPLATE
 
 _CHALLENGES = "No steps to follow. Each try is judged by a real run."
 
@@ -46,10 +46,8 @@ class Chooser(QWidget):
         self.student.setMaxLength(MAX_NAME)
         self.student.textEdited.connect(guide.sign)
         own = menu_button("Your own", self._fill_own, tip="A lesson is a Markdown file")
-        tabs, foot = (
-            hbox(*self.tabs.buttons(), None, gap=2),
-            hbox((self.student, 1000), None, own),
-        )
+        foot = hbox((self.student, 1000), None, own)
+        tabs = hbox(*self.tabs.buttons(), None, gap=2)
         self.setLayout(vbox(tabs, (self.list, 1), self._summary, foot, gap=4))
 
     def start(self) -> None:
@@ -60,18 +58,15 @@ class Chooser(QWidget):
         self.tabs.display(self._kind)
         self.student.display(notebook.student)
         self.list.clear()
-        builtin = builtin_lessons()
-        if self._kind == "lessons":
-            self._listed = [(lesson, None) for lesson in self._guide.offered()]
-        else:
-            self._listed = list(self._guide.challenges())
+        lessons = [(lesson, None) for lesson in self._guide.offered()]
+        self._listed = [*(lessons if self._kind == "lessons" else self._guide.challenges())]
         for lesson, place in self._listed:
             if place is None:
-                # A saved file may hold an earlier wording of a built-in lesson.
-                self.list.addItem(lesson.title[:120] + ("" if lesson in builtin else " (yours)"))
+                whose = " (yours)" if lesson in self._guide.own_lessons() else ""
+                self.list.addItem(lesson.title[:120] + whose)
             else:
-                lines = [lesson.steps[place].title[:120], score(notebook.bookmark(lesson), place)]
-                self.list.addItem("\n".join(filter(None, lines)))
+                standing = score(notebook.bookmark(lesson), place)
+                self.list.addItem(f"{lesson.steps[place].title[:120]}\n{standing}".strip())
         self.list.setCurrentRow(min(row, self.list.count() - 1))
 
     def _show_kind(self, kind: str) -> None:
@@ -86,9 +81,8 @@ class Chooser(QWidget):
             self._summary.setText(lesson.summary[:400] if place is None else _CHALLENGES)
 
     def _fill_own(self, menu: QMenu) -> None:
-        attempt = self._workspace.state.attempt
-        menu_item(menu, "Open a lesson…", lambda: attempt(self.open_file))
-        menu_item(menu, "New lesson…", lambda: attempt(self.new_lesson))
+        menu_item(menu, "Open a lesson…", self.open_file)
+        menu_item(menu, "New lesson…", self.new_lesson)
 
     def open_file(self) -> None:
         if path := dialogs.ask_for_file(self, "Open a lesson", "Lessons (*.md *.markdown *.txt)"):

@@ -1,13 +1,11 @@
 """The side panel of lessons: the list to choose from, and one step at a time."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.lessons.notebook import Bookmark, Stage
 
-from ..style.appearance import Appearance
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, label
 from ..widgets.layouts import hbox, holding, scrolling, vbox
@@ -20,15 +18,9 @@ from .question import QuestionCard
 
 
 class LessonPanel(QWidget):
-    def __init__(
-        self,
-        workspace: Workspace,
-        guide: Guide,
-        appearance: Appearance,
-        close: Callable[[], object],
-    ) -> None:
+    def __init__(self, workspace: Workspace, guide: Guide, close: Callable[[], object]) -> None:
         super().__init__()
-        self._workspace, self._guide, self._appearance = workspace, guide, appearance
+        self._workspace, self._guide, state = workspace, guide, workspace.state
         self.chooser = Chooser(workspace, guide)
         self.place = label(role="small", wrap=True)
         self.title = label(role="heading", wrap=True)
@@ -37,9 +29,8 @@ class LessonPanel(QWidget):
         self.strayed = label(
             "You changed the set-up, so the result may differ from the text.", "error", wrap=True
         )
-        self.asking = QuestionCard(appearance, self._answer)
-        self.answer = self.asking.box
-        self.challenge = ChallengeCard(partial(workspace.state.attempt, guide.checker.try_now))
+        self.asking = QuestionCard(workspace.appearance, self._answer)
+        self.challenge = ChallengeCard(guide.checker.try_now)
         parts = (self.text, 1000), self.asking, self.challenge, self.strayed
         self.step = scrolling(
             vbox(self.title, *parts, (self.explanation, 1000), None, gap=6), "The step"
@@ -53,15 +44,10 @@ class LessonPanel(QWidget):
         self._states.addWidget(holding(vbox((self.step, 1), buttons, gap=6)))
         closer = Button("Close the lessons", close, "quiet", "close", icon_only=True)
         self.setLayout(vbox(hbox((self.place, 1), closer), (self._states, 1), margin=10, gap=2))
-        workspace.state.lesson_changed.connect(self._refresh)
-        workspace.state.notebook_changed.connect(self._refresh)
-        for signal in (
-            workspace.training.changed,
-            workspace.ready.changed,
-            workspace.state.page_changed,
-        ):
-            signal.connect(self._follow_training)
-        appearance.changed.connect(self._refresh)
+        for signal in (state.lesson_changed, state.notebook_changed, workspace.appearance.changed):
+            signal.connect(self._refresh)
+        for signal in (workspace.training.changed, workspace.ready.changed, state.page_changed):
+            signal.connect(self._show_standing)
         self._refresh()
 
     def first_control(self) -> QWidget | None:
@@ -69,18 +55,12 @@ class LessonPanel(QWidget):
         self._refresh()  # the side panel hears of a new step first, and only a shown box has focus
         if (now := self._workspace.notebook.current) is None:
             return self.chooser.list
-        return self.answer if self.answer.isVisibleTo(self) and now.stage == Stage.PREDICT else None
-
-    def start(self) -> None:
-        self.chooser.start()
+        box = self.asking.box
+        return box if box.isVisibleTo(self) and now.stage == Stage.PREDICT else None
 
     def _answer(self, text: str) -> None:
-        if not self._workspace.state.attempt(self._guide.answer, text):
-            self._refresh()
-
-    def _follow_training(self) -> None:
-        if now := self._workspace.notebook.current:
-            self._show_standing(now)
+        self._workspace.state.attempt(self._guide.answer, text)
+        self._refresh()
 
     def _refresh(self) -> None:
         now = self._workspace.notebook.current
@@ -90,13 +70,14 @@ class LessonPanel(QWidget):
         else:
             self.place.setText("Lessons: predict, run, explain")
             self.chooser.refresh()
-            self.chooser.student.setVisible(not self._appearance.projector)
+            self.chooser.student.setVisible(not self._workspace.appearance.projector)
 
-    def _show_standing(self, now: Bookmark) -> None:
-        self.strayed.setVisible(self._guide.strayed and now.step.on_try is not None)
+    def _show_standing(self) -> None:
         workspace = self._workspace
-        training = workspace.training.running or workspace.ready.busy
-        self.challenge.display(now, training, bool(workspace.codes_wanted()))
+        if now := workspace.notebook.current:
+            self.strayed.setVisible(self._guide.strayed and now.step.on_try is not None)
+            training = workspace.training.running or workspace.ready.busy
+            self.challenge.display(now, training, bool(workspace.codes_wanted()))
 
     def _show_step(self, now: Bookmark) -> None:
         step, count = now.step, len(now.lesson.steps)
@@ -109,7 +90,7 @@ class LessonPanel(QWidget):
         self.explanation.read(f"### What happened\n\n{step.explanation}" if explained else "")
         self.explanation.setVisible(explained)
         self.asking.display(now)
-        self._show_standing(now)
+        self._show_standing()
         set_role(self.next, "" if step.goal else "primary")
         if self._guide.explaining_soon:
             self.next.present("Running…")

@@ -44,9 +44,7 @@ class SidePanel(QStackedWidget):
     def lesson_panel(self) -> "LessonPanel":
         from ..lessons.panel import LessonPanel
 
-        return LessonPanel(
-            self._workspace, self.guide, self._workspace.appearance, lambda: self.display(None)
-        )
+        return LessonPanel(self._workspace, self.guide, lambda: self.display(None))
 
     def toggle(self, name: str) -> None:
         notebook = self._workspace.notebook
@@ -77,7 +75,7 @@ class SidePanel(QStackedWidget):
             self.display("lessons")
             (self.guide.forward if by > 0 else self.guide.back)()
         elif self.shown == "lessons" and by > 0:
-            self.lesson_panel.start()
+            self.lesson_panel.chooser.start()
         else:
             self._workspace.state.step_page(by)
 

@@ -48,7 +48,7 @@ def finish_dialogs(driver):
 
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_a_prediction_is_locked_by_the_run_and_stays_so(by_hand, window, driver, tmp_path):
-    guide, box = window.side.guide, window.side.lesson_panel.answer
+    guide, box = window.side.guide, window.side.lesson_panel.asking.box
     guide.open(LESSON)
     QTest.keyClicks(box, "slowly")
     window.workspace.training.finish_at_once() if by_hand else driver.click("Try it")

@@ -41,7 +41,7 @@ def test_work_reopens_whole_in_another_window(studied_window, driver, open_windo
         "lessons",
         False,
     )
-    assert window.side.lesson_panel.answer.toPlainText() == "At the very end"
+    assert window.side.lesson_panel.asking.box.toPlainText() == "At the very end"
     assert window.side.lesson_panel.next.text() == "Explain"
     assert list(after.studies.kept) == ["Tuesday <b>"]
     assert np.array_equal(after.training.recall.steps, before.training.recall.steps)

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.options import ChoiceOption, TextOption, join_items, split_items
+from mentalbm.lab.options import ChoiceOption, TextOption, split_items
 from mentalbm.model.settings import Setting
 
 from ...widgets.commands import attempt
@@ -58,7 +58,7 @@ class OptionsCard(QFrame):
         chosen = split_items(str(self._lab.options(self._experiment.name)[name]))
         for choice, title in zip(option.choices, option.titles, strict=True):
             toggled = [item for item in option.choices if (item in chosen) != (item == choice)]
-            change = partial(self._change, name, join_items(toggled))
+            change = partial(self._change, name, toggled)
             menu_item(menu, title, change, choice in chosen, enabled=bool(toggled))
 
     def _change(self, name: str, value: object) -> None:

@@ -21,11 +21,6 @@ _MISSING_LIBRARY = re.compile(r"(lib[\w.+-]+)\.so\.(\d+): cannot open shared obj
 _OFTEN_MISSING = "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
 
 
-def command_names() -> list[str]:
-    modules = pkgutil.iter_modules(commands.__path__)
-    return [module.name.replace("_", "-") for module in modules if not module.name.startswith("_")]
-
-
 def _command_module(name: str) -> ModuleType:
     return import_module(f"{commands.__name__}.{name.replace('-', '_')}")
 
@@ -37,28 +32,19 @@ def _window_parser() -> ArgumentParser:
         description="Watch a Boltzmann machine learn arithmetic. Alone, it opens the window.",
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "file",
-        nargs="?",
-        type=Path,
-        metavar="FILE",
-        help="saved work (.mbm), a lesson (.md), or reaction times to import",
-    )
-    parser.add_argument("--projector", action="store_true", help="start in projector mode")
-    parser.add_argument("--version", action="version", version=f"mentalbm {__version__}")
-    parser.add_argument(
-        "--self-test",
-        type=Path,
-        metavar="DIR",
-        help="drive the window through every page; write screenshots, exports and a report to DIR",
-    )
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="saved work, a lesson or reaction times")
+    add("--projector", action="store_true", help="start in projector mode")
+    add("--version", action="version", version=f"mentalbm {__version__}")
+    add("--self-test", type=Path, metavar="DIR", help="try every page, and write a report to DIR")
     parser.set_defaults(run=None)
     return parser
 
 
 def parse(argv: Sequence[str]) -> Namespace:
     """The arguments. Their `run` is the command's function, or None for the window."""
-    names = command_names()
+    modules = pkgutil.iter_modules(commands.__path__)
+    names = [module.name.replace("_", "-") for module in modules if not module.name.startswith("_")]
     if argv and argv[0] in names:
         module = _command_module(argv[0])
         parser = ArgumentParser(
@@ -83,22 +69,23 @@ def run_command(arguments: Namespace) -> int:
         arguments.run(arguments)
         sys.stdout.flush()
     except InputError as error:
-        print(f"mentalbm: {error}", file=sys.stderr)
-        return BAD_INPUT
+        return _fail(str(error), BAD_INPUT)
     except ChildProcessError as error:
-        print(f"mentalbm: {error}", file=sys.stderr)
-        return 1
+        return _fail(str(error), 1)
     except KeyboardInterrupt:
-        print("mentalbm: stopped.", file=sys.stderr)
-        return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        _abandon_output()
+        return _fail("stopped.", INTERRUPTED)
     except OSError as error:  # such as a full disk behind ">"
-        place = error.filename or "Cannot write the output"
-        print(f"mentalbm: {place}: {error.strerror or error}.", file=sys.stderr)
-        _abandon_output()
-        return BAD_INPUT
+        # Or Python would fail once more as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has seen enough
+            place = error.filename or "Cannot write the output"
+            return _fail(f"{place}: {error.strerror or error}.", BAD_INPUT)
     return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"mentalbm: {message}", file=sys.stderr)
+    return status
 
 
 def report_missing_library(error: Exception) -> bool:
@@ -114,8 +101,3 @@ def report_missing_library(error: Exception) -> bool:
             file=sys.stderr,
         )
     return bool(found)
-
-
-def _abandon_output() -> None:
-    """Or Python would fail once more as it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

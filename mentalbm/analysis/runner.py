@@ -23,7 +23,6 @@ _LARGEST_STACK = 10  # larger ones gain nothing, and their results come later
 _EARLIER_STACK = 5  # for earlier models; an epoch of more would hold up a pause
 _STACKS_PER_CORE = 3  # at least, so that the cores finish at about the same time
 _FEW_EPOCHS = 2000  # over all networks; so few are done before a process has started
-_REPORT_INTERVAL = 25  # epochs
 
 
 class Batch(NamedTuple):
@@ -111,7 +110,7 @@ def _run(
     return results
 
 
-def _train_batch(place: int, batch: Batch) -> Iterator[Report | None]:
+def _train_batch(place: int, batch: Batch) -> Iterator[Report]:
     networks = [batch.create(seed) for seed in batch.seeds]
     settings, unfinished = networks[0].settings, len(networks)
     longest = settings.max_epochs + settings.longest_tutoring
@@ -119,10 +118,7 @@ def _train_batch(place: int, batch: Batch) -> Iterator[Report | None]:
         if batch.trials > 1:
             ended = [outcome.measured(settings, batch.trials) for outcome in ended]
         unfinished -= len(ended)
-        if ended or epoch % _REPORT_INTERVAL == 0:
-            yield Report(place, len(networks) - unfinished * (1 - epoch / longest), ended)
-        else:
-            yield None
+        yield Report(place, len(networks) - unfinished * (1 - epoch / longest), ended)
 
 
 def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:

@@ -4,10 +4,10 @@ import csv
 import os
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, product
 from pathlib import Path
+from typing import NamedTuple
 
 from mentalbm.errors import InputError
 from mentalbm.files import check_table_name, check_writable, is_workbook, same_file
@@ -17,45 +17,33 @@ from mentalbm.storage.work import VERSION
 _ROWS_CHECKED = 5000
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """A kind of file that a command writes. Those of earlier releases count too."""
 
     description: str
     recognise: Callable[[Path], bool]
-    check_name: Callable[[Path], None] = lambda path: None
+    is_table: bool = False
 
 
 def check_output(path: Path | None, kind: Output, inputs: Iterable[Path | None] = ()) -> None:
     """Call it before any work. `inputs` are the files and folders that the command will read."""
     if path is None:
         return
-    kind.check_name(path)
+    if kind.is_table:
+        check_table_name(path)
     check_writable(path)
     if not os.path.isfile(path):  # a new file, a pipe or a device
         return
     sources = [source for source in inputs if source]
     if any(same_file(path, source) for source in sources):
-        cause = "this command reads it"
-    elif _is_of_kind(path, kind) or _is_placeholder(path, sources):
-        return
-    else:
-        cause = f"it holds something other than {kind.description}"
+        raise InputError(f"Will not replace {path}: this command reads it. Choose another name.")
+    # Empty, as `mktemp` leaves it. In a folder being read, even an empty file is a hand-in.
+    handed_in = any(same_file(*pair) for pair in product(path.resolve().parents, sources))
+    with suppress(Exception):  # openpyxl lets through whatever its parsers raise
+        if (path.stat().st_size == 0 and not handed_in) or kind.recognise(path):
+            return
+    cause = f"it holds something other than {kind.description}"
     raise InputError(f"Will not replace {path}: {cause}. Choose another name.")
-
-
-def _is_placeholder(path: Path, sources: list[Path]) -> bool:
-    """Empty, as `mktemp` leaves it. In a folder being read, even an empty file is a hand-in."""
-    folders = path.resolve().parents
-    handed_in = any(same_file(folder, source) for folder in folders for source in sources)
-    return path.stat().st_size == 0 and not handed_in
-
-
-def _is_of_kind(path: Path, kind: Output) -> bool:
-    try:
-        return kind.recognise(path)
-    except Exception:  # openpyxl lets through whatever its parsers raise
-        return False
 
 
 def _first_rows(path: Path) -> list[list[str]]:
@@ -71,18 +59,16 @@ def _first_rows(path: Path) -> list[list[str]]:
         return list(islice(csv.reader(text), _ROWS_CHECKED))
 
 
-def _is_table(first: list[str], others: str, path: Path) -> bool:
-    header, *rows = _first_rows(path)
-    return (
-        header[: len(first)] == first
-        and all(re.fullmatch(others, name, re.DOTALL) for name in header[len(first) :])
-        and all(len(row) <= len(header) for row in rows)
-    )
-
-
 def _table(description: str, first: str, others: str) -> Output:
     """Known by its first columns and a pattern for the others, so a column of marks protects it."""
-    return Output(description, partial(_is_table, first.split(), others), check_table_name)
+
+    def recognise(path: Path) -> bool:
+        (header, *rows), count = _first_rows(path), len(first.split())
+        known = all(re.fullmatch(others, name, re.DOTALL) for name in header[count:])
+        unheaded = any(len(row) > len(header) for row in rows)
+        return header[:count] == first.split() and known and not unheaded
+
+    return Output(description, recognise, is_table=True)
 
 
 def _is_lone_network(path: Path) -> bool:

@@ -133,7 +133,7 @@ class Studies(Part):
     def drop_unasked(self) -> None:
         if not self.running_on_request:
             self.cancel()
-        self._drop(self._unasked_id)
+        self._put(self._unasked_id, None)
 
     def cancel(self) -> None:
         """Stop the running study, and keep the networks that have finished."""
@@ -161,7 +161,7 @@ class Studies(Part):
         if study_id == self._running_id:
             self.cancel()  # first, so that Undo brings back no study without networks
         with self._state.undoable("removal of the study"):
-            self._drop(study_id)
+            self._put(study_id, None)
 
     def _find_or_start(self, wanted: Plan, kind: str) -> None:
         for name, study in reversed(self.kept.items()):
@@ -193,7 +193,7 @@ class Studies(Part):
     def _ended(self) -> None:
         study_id, self._running_id = self._running_id, 0
         if not self._by_id[study_id].study.outcomes:
-            self._drop(study_id)
+            self._put(study_id, None)
         self.changed.emit()
 
     def _claim_selected(self) -> None:
@@ -213,11 +213,10 @@ class Studies(Part):
 
     def _change(self, study_id: int, **fields: Any) -> None:
         if named := self._by_id.get(study_id):
-            self._keep({**self._by_id, study_id: replace(named, **fields)}, study_id)
+            self._put(study_id, replace(named, **fields))
 
-    def _drop(self, study_id: int) -> None:
-        self._keep({i: named for i, named in self._by_id.items() if i != study_id}, study_id)
-
-    def _keep(self, studies: Mapping[int, NamedStudy], changed_id: int) -> None:
+    def _put(self, study_id: int, named: NamedStudy | None) -> None:
+        """None removes it."""
+        studies = {i: kept for i, kept in {**self._by_id, study_id: named}.items() if kept}
         work = replace(self._state.work, studies=studies)
-        self._state.adopt(work, edit=changed_id != self._unasked_id)
+        self._state.adopt(work, edit=study_id != self._unasked_id)

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def results(trained):
     study = mentalbm.study("log", networks=2, max_epochs=20, tutor_epochs=0)
     return {

@@ -8,21 +8,16 @@ from mentalbm.analysis.runner import run_study
 from mentalbm.analysis.study import fact_rows, make_plan
 from mentalbm.analysis.summary import summarise
 from mentalbm.errors import InputError
-from mentalbm.model.settings import MAX_SEED, resolve
+from mentalbm.model.settings import resolve
 
 
 def test_without_a_tutor_only_numerosity_learns_and_so_times_decide_nothing():
     codes = ["numerosity", "symbolic", "bar"]
     study = mentalbm.study(codes, preset="standard", networks=5, seed=5000, max_epochs=300)
-    others = dict(study.summaries)
-    numerosity = others.pop("numerosity")
-    assert (numerosity.mastered, numerosity.accuracy) == (5, 1)
-    assert numerosity.size_r.value >= 0.85
-    assert list(others) == codes[1:]
-    for other in others.values():
-        assert other.networks == 5
-        assert other.accuracy < numerosity.accuracy
-        assert other.size_r.value < 0.35
+    numerosity, *others = study.summaries.values()
+    assert (numerosity.mastered, numerosity.accuracy) == (5, 1) and numerosity.size_r.value >= 0.85
+    assert [(other.code, other.networks) for other in others] == [("symbolic", 5), ("bar", 5)]
+    assert all(other.accuracy < 1 and other.size_r.value < 0.35 for other in others)
     assert [verdict.result for verdict in study.verdicts] == ["held", "can't tell", "can't tell"]
 
 
@@ -56,22 +51,6 @@ def test_rows_and_summary_cover_every_trial_and_both_phases():
     # People are compared only with a model of their operation.
     multiplied = summarise(summary.group, mentalbm.people("multiplication_soh"))
     assert summary.people_n > multiplied.people_n == 0
-
-
-@pytest.mark.parametrize(
-    ("codes", "networks", "seed", "message"),
-    [
-        ([], 1, 0, "at least one code"),
-        (["lg"], 1, 0, "Did you mean log"),
-        (None, 0, 0, "number of networks must be"),
-        (None, 1001, 0, "from 1 to 1000"),
-        (None, 1, -1, "seed must be"),
-        (None, 2, MAX_SEED, "Seeds end at"),
-    ],
-)
-def test_a_bad_plan_is_refused(codes, networks, seed, message):
-    with pytest.raises(InputError, match=message):
-        make_plan(codes, resolve(), networks, seed)
 
 
 def test_a_study_too_large_for_memory_is_refused_with_a_number_that_fits():

@@ -2,9 +2,11 @@ import csv
 import errno
 import os
 
+import numpy as np
 import pytest
 
 import mentalbm
+from mentalbm.model.settings import MAX_SEED
 
 SMALL = ("study", "--codes", "numerosity, log", "--networks", 2, "--set", "max_epochs=30")
 SMALL += ("--preset", "standard")
@@ -14,15 +16,11 @@ def test_the_table_and_the_csv(call, tmp_path):
     status, output, errors = call(
         *SMALL, "--seed", 7, "--set=held_out=0.2", "--set=max_steps=18", "--csv", "a.csv"
     )
-    assert status == 0
-    assert "Training: 100%" in errors
-    assert "seeds 7-8" in output
+    assert status == 0 and "Training: 100%" in errors and "seeds 7-8" in output
 
     lines = (tmp_path / "a.csv").read_text().splitlines()
-    assert (
-        lines[0]
-        == "code,preset,operation,seed,epochs,a,b,trained,answer,correct,steps,tutored_epochs,trial"
-    )
+    old = "code,preset,operation,seed,epochs,a,b,trained,answer,correct,steps"
+    assert lines[0] == f"{old},tutored_epochs,trial"
     rows = list(csv.DictReader(lines))
     assert len(rows) == 2 * 2 * 81
     assert {row["trained"] for row in rows} == {row["correct"] for row in rows} == {"0", "1"}
@@ -38,8 +36,7 @@ def test_the_table_and_the_csv(call, tmp_path):
 
 
 def test_a_connected_study_tells_of_the_tutor_and_takes_a_code_from_a_file(call, tmp_path):
-    rows = (",".join("1" * n + "0" * (18 - n)) for n in range(1, 19))
-    (tmp_path / "Stairs.csv").write_text("\n".join(rows))
+    np.savetxt(tmp_path / "Stairs.csv", np.tri(18), delimiter=",", fmt="%g")
     short = ("--networks=1", "--set=max_epochs=30", "--set=tutor_epochs=10")
     status, output, _ = call("study", *short, "--codes=numerosity", "--code-file=Stairs.csv")
     lines = [line.split() for line in output.splitlines() if line]
@@ -51,30 +48,30 @@ def test_a_connected_study_tells_of_the_tutor_and_takes_a_code_from_a_file(call,
     assert "numerosity  " not in call("study", *short, "--codes=", "--code-file=Stairs.csv")[1]
 
 
-@pytest.mark.parametrize(("name", "count"), [(None, 301), ("addition_children", 65)])
-def test_the_command_and_python_have_one_default_model_and_table(call, name, count):
-    short = "--codes=numerosity --networks=1 --set=max_epochs=100 --set=tutor_epochs=0"
-    output = call("study", *short.split(), *([f"--people={name}"] if name else []))[1]
-    study = mentalbm.study("numerosity", networks=1, people=name, max_epochs=100, tutor_epochs=0)
-    summary = study.summaries["numerosity"]
-    assert "connected" in output and f"{count} people" in output
+@pytest.mark.parametrize(
+    ("operation", "name", "count"),
+    [("addition", None, 301), ("addition", "addition_children", 65), ("multiplication", None, 122)],
+)
+def test_the_command_and_python_have_one_default_model_and_table(call, operation, name, count):
+    short = {"max_epochs": 60, "tutor_epochs": 0, "operation": operation}
+    flags = [f"--set={setting}={value}" for setting, value in short.items()]
+    flags += [f"--people={name}"] if name else []
+    output = call("study", "--codes=numerosity", "--networks=1", *flags)[1]
+    summary = mentalbm.study("numerosity", networks=1, people=name, **short).summaries["numerosity"]
+    assert "connected" in output and f"{count} people" in " ".join(output.split())
     assert summary.people_r.text() in output and summary.size_r.text() in output
-
-
-def test_multiplication_is_compared_with_people_who_multiplied(call):
-    status, output, _ = call(*SMALL, "--preset", "noisy", "--set", "operation=multiplication")
-    assert status == 0
-    assert "122 people typed answers" in " ".join(output.split())
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--codes roman", "Unknown code 'roman'"),
+        ("--codes lg", "Did you mean log"),
         ("--codes ,", "at least one code"),
         ("--people multiplication_soh", "Unknown addition table of people"),
-        ("--preset humanlike-1", "Unknown preset"),
-        ("--preset best", "Unknown preset 'best'"),
+        ("--preset humanlike-1", "Unknown preset 'humanlike-1'"),
+        ("--networks 1001", "from 1 to 1000"),
+        (f"--seed {MAX_SEED}", "Seeds end at"),
+        ("--remeasure hidden_units=3", "hidden_units"),
         ("--networks many", "number of networks must be a whole number"),
         ("--seed -1", "seed must be"),
         ("--set speed=1", "Unknown setting 'speed'"),
@@ -95,8 +92,7 @@ def test_divergence_is_a_message_and_leaves_the_old_csv(command, tmp_path):
     done = command(*SMALL, "--set=learning_rate=100", "--set=weight_decay=1", "--csv", "a.csv")
     assert done.returncode == 2
     assert "diverged" in done.stderr
-    assert "Traceback" not in done.stderr
-    assert "Warning" not in done.stderr
+    assert "Traceback" not in done.stderr and "Warning" not in done.stderr
     assert (tmp_path / "a.csv").read_text() == ""
 
 

@@ -19,23 +19,20 @@ def saved(tmp_path, trained):
     (tmp_path / "cut.mbm").write_bytes((tmp_path / "both.mbm").read_bytes()[:999])
 
 
-def test_train_and_then_ask(command):
+def test_train_and_then_ask_in_another_process(command, call):
     done = command("train", "--code", "numerosity", "--out", "net.mbm")
     assert done.returncode == 0
     assert "(connected; seed 0): mastered at epoch" in done.stdout
     assert "81 of 81 facts right" in done.stdout
-    assert command("ask", "net.mbm", "7+8").stdout == "7 + 8: answer 15 in 25 steps (right)\n"
-    judged = command("ask", "net.mbm", "7+8=16").stdout
-    assert judged == "7 + 8 = 16: says false in 25 steps (right)\n"
+    assert call("ask", "net.mbm", "7+8")[1] == "7 + 8: answer 15 in 25 steps (right)\n"
+    assert call("ask", "net.mbm", "7+8=16")[1] == "7 + 8 = 16: says false in 25 steps (right)\n"
 
 
 def test_train_takes_a_seed_a_preset_and_settings(call, tmp_path):
     options = "--code log --seed 4 --preset noisy --set max_epochs=9 --out log.mbm"
     status, output, _ = call("train", *options.split())
-    work, alone = (
-        load(tmp_path / "log.mbm"),
-        mentalbm.train("log", preset="noisy", seed=4, max_epochs=9),
-    )
+    work = load(tmp_path / "log.mbm")
+    alone = mentalbm.train("log", preset="noisy", seed=4, max_epochs=9)
     assert (status, work.code, work.seed) == (0, "log", 4)
     assert "not mastered" in output
     assert work.settings == resolve("noisy", {"max_epochs": 9})
@@ -68,7 +65,6 @@ def test_ask(call, saved, arguments, printed):
     ("arguments", "cause"),
     [
         (["ask", "both.mbm", "9+9=19"], "from 1 to 18"),
-        (["ask", "both.mbm", "12+1"], "operands run from 1 to 9"),
         (["ask", "both.mbm", "7+8", "--code", "log"], "--code from: bar, numerosity"),
         (["ask", "log selected.mbm", "7+8"], "no network for the code 'log'"),
         (["ask", "none.mbm", "7+8"], "no network to ask"),

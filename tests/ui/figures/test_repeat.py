@@ -23,6 +23,8 @@ from ui.figures import repeat
 
 CODE = drawn_code('Sam\'s "best" $code', CODES["log"].patterns(18))
 SHORT = {"max_epochs": 12, "tutor_epochs": 20, "hidden_units": 8, "weight_decay": 1 / 3e4}
+RECALL = {"start_activity": 1, "threshold": 0.3, "input_noise": 0.1, "settle_rate": 1}
+TABLES = ["addition_children", "addition_course_words"]
 
 
 @pytest.fixture(autouse=True)
@@ -36,27 +38,13 @@ def run_commands(lines):
         assert (program, cli.run_command(cli.parse(arguments))) == ("mentalbm", 0)
 
 
-def run_python(source):
-    exec(source, {})
-
-
-def same_weights(first, second):
-    return all(map(np.array_equal, first.links(), second.links()))
-
-
 def random_changes(app, random):
     """By page: things that a user does there."""
     state, training, settling = app.state, app.training, app.settling
     studies, compare = app.studies, app.compare
 
     def remeasure():
-        recall = [
-            {"start_activity": 1},
-            {"threshold": 0.3},
-            {"input_noise": 0.1},
-            {"settle_rate": 1},
-        ]
-        state.change_settings(random.choice(recall))
+        state.change_settings(dict([random.choice(list(RECALL.items()))]))
 
     def retrain(epochs):
         state.reset_settings()
@@ -90,9 +78,7 @@ def random_changes(app, random):
         "compare": [
             lambda: new_study(stopped=False),
             lambda: new_study(stopped=True),
-            lambda: app.tables.choose(
-                random.choice(["addition_children", "addition_course_words"])
-            ),
+            lambda: app.tables.choose(random.choice(TABLES)),
             lambda: compare.show(predictor=random.choice(["sum", "min"])),
             lambda: compare.show(leave_out_ties=random.random() < 0.3),
             remeasure,
@@ -131,7 +117,7 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
     for page in ["train", "train", "train", "settle", "compare", "compare"] * 8:
         app.state.show_page(page)
         app.state.attempt(random.choice(changes[page]))
-        driver.wait_until_idle()
+        driver.wait_until_idle(paint=False)
         figures = window.page.figures()
         if not (figures and figures[0].repeat):
             outcomes[page, "not offered"] += 1
@@ -142,16 +128,15 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
             continue
         for code in made.sheets:
             write_code(tmp_path / repeat.sheet_name(code), code)
-        ways = (run_commands, made.command), (run_python, made.python)
+        ways = (run_commands, made.command), (lambda source: exec(source, {}), made.python)
         for (run, source), expected in zip(ways, on_screen(app), strict=True):
             if source not in printed:
                 run(source)
                 printed[source] = " ".join(capsys.readouterr().out.split())
             assert [t for t in expected if " ".join(t.split()) not in printed[source]] == [], source
         outcomes[page, "repeated"] += 1
-    assert all(outcomes[page, "repeated"] and outcomes[page, "not offered"] for page in changes), (
-        outcomes
-    )
+    for page in changes:
+        assert outcomes[page, "repeated"] and outcomes[page, "not offered"], outcomes
 
 
 def test_a_network_from_an_older_file_that_had_another_tutor_is_refused():
@@ -177,4 +162,5 @@ def test_the_menu_saves_the_sheet_that_the_network_was_trained_on(
     next(item for item in menu.actions() if item.text() == "Copy as command").trigger()
     driver.wait_until(lambda: "Mine" in QGuiApplication.clipboard().text(), "the command")
     run_commands(QGuiApplication.clipboard().text())
-    assert same_weights(load(tmp_path / "network.mbm").histories["Mine"].network, trained)
+    again = load(tmp_path / "network.mbm").histories["Mine"].network
+    np.testing.assert_equal(again.links(), trained.links())

@@ -10,6 +10,7 @@ from mentalbm.code_files import write_code
 from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import drawn_code
+from mentalbm.storage import Work, load, save
 from ui.style.theme import LIGHT, marker
 from ui.workspace.sheets import take_codes
 
@@ -17,35 +18,30 @@ LEFT, RIGHT, Key = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.Key
 
 
 @pytest.fixture
-def codes(window):
-    return window.workspace.codes
-
-
-@pytest.fixture
-def editor(window, driver, codes):
+def editor(window, driver):
     """With a blank code, and networks that are quickly trained."""
     window.workspace.state.change_settings({"max_epochs": 40, "tutor_epochs": 10})
-    codes.add()
+    window.workspace.codes.add()
     driver.open_page("explore")
     return window.page.code
 
 
 @pytest.fixture
 def stroke(editor, driver):
-    def drag(start, end, button=LEFT, release=True):
+    def drag(start, end, button=LEFT):
         first, last = (editor.grid.place_of(*cell).center().toPoint() for cell in (start, end))
         QTest.mousePress(editor.grid, button, pos=first)
         QTest.mouseMove(editor.grid, last)
-        if release:
-            QTest.mouseRelease(editor.grid, button, pos=last)
+        QTest.mouseRelease(editor.grid, button, pos=last)
         driver.wait_until_idle()
 
     return drag
 
 
-def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, driver, editor, stroke):
+def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, stroke):
     training = window.workspace.training
-    for row in range(18):
+    window.workspace.codes.set_matrix(np.tri(18) * (np.arange(18) > 1)[:, None])
+    for row in range(2):
         stroke((row, 0), (row, row))
     mine, built_in = (training.histories[name] for name in ("My code", "numerosity"))
     assert mine.recall.steps.any() and np.array_equal(mine.recall.steps, built_in.recall.steps)
@@ -56,21 +52,14 @@ def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, driver, e
     assert training.history is mine
 
 
-def test_twins_are_named_and_leave_the_last_picture_dimmed(window, editor, stroke):
+def test_twins_are_named_dim_the_picture_and_are_never_the_chosen_code(window, editor, stroke):
+    state, codes = window.workspace.state, window.workspace.codes
     stroke((0, 0), (17, 17))
-    assert not window.page.curve.busy
-    stroke((2, 3), (2, 3))
-    stroke((3, 2), (3, 2))
+    assert state.code == "My code" and not window.page.curve.busy
+    stroke((2, 2), (3, 3), RIGHT)
+    assert (state.code, list(state.codes)) == ("numerosity", list(CODES))
     assert "3 and 4 have the same pattern" in editor.status.text()
     assert window.page.curve.busy and window.page.race.busy
-
-
-def test_an_unfinished_code_is_never_the_chosen_one(window, driver, stroke, codes):
-    state = window.workspace.state
-    stroke((0, 0), (17, 17))
-    assert state.code == "My code"
-    stroke((0, 0), (1, 1), RIGHT)
-    assert (state.code, list(state.codes)) == ("numerosity", list(CODES))
     window.workspace.undo.undo()
     assert state.code == codes.editing.name == "My code"
     state.change_settings({"operation": "multiplication"})
@@ -79,10 +68,12 @@ def test_an_unfinished_code_is_never_the_chosen_one(window, driver, stroke, code
     assert codes.editing is None
 
 
-def test_painting_from_the_keyboard(editor, driver, codes):
+def test_painting_from_the_keyboard_and_in_grey(window, editor, stroke):
+    codes = window.workspace.codes
+
     def press(key, modifier=Qt.KeyboardModifier.NoModifier):
         QTest.keyClick(editor.grid, key, modifier)
-        driver.wait_until_idle()
+        window.page.catch_up()
 
     for key in (Key.Key_Space, Key.Key_Right, Key.Key_5, Key.Key_Down):
         press(key)
@@ -92,23 +83,23 @@ def test_painting_from_the_keyboard(editor, driver, codes):
         press(key)
     assert codes.matrix.shape == (18, 19)
     assert codes.matrix[:2, :4].tolist() == [[1, 0, 0, 0], [0, 1, 0, 0]]
+    editor.grid.brush = 0.75
+    stroke((4, 0), (4, 18))
+    assert set(codes.matrix[4]) == {0.75}
 
 
-def test_grey_levels_mirror_and_shuffle(editor, driver, stroke, codes):
-    codes.choose("numerosity")
+def test_mirror_and_shuffle(bare_workspace):
+    codes = bare_workspace.codes
     codes.mirror()
     assert codes.matrix.sum(axis=1).tolist() == list(range(18, 0, -1))
     codes.shuffle("units")
     assert codes.matrix.sum(axis=1).tolist() == list(range(18, 0, -1))
     codes.shuffle("numbers")
     assert sorted(codes.matrix.sum(axis=1)) == list(range(1, 19)) != list(codes.matrix.sum(axis=1))
-    editor.grid.brush = 0.75
-    driver.wait_until_idle()
-    stroke((4, 0), (4, 17))
-    assert set(codes.matrix[4]) == {0.75}
 
 
-def test_names_are_checked_and_never_pick_a_theme_s_colour(codes):
+def test_names_are_checked_and_never_pick_a_theme_s_colour(bare_workspace):
+    codes = bare_workspace.codes
     codes.add()
     with pytest.raises(InputError, match="built-in"):
         codes.rename("Log line")
@@ -124,40 +115,34 @@ def test_names_are_checked_and_never_pick_a_theme_s_colour(codes):
     assert len(set(map(marker, roles))) == 13
 
 
-def test_codes_are_saved_though_unfinished_and_a_removal_is_undone(window, driver, codes, tmp_path):
+def test_codes_are_saved_though_unfinished_and_a_removal_is_undone(bare_workspace, tmp_path):
+    app, codes = bare_workspace, bare_workspace.codes
     codes.add("log", "Blurry")
     codes.add()
-    driver.wait_until_idle()
-    drawn, document = codes.own, window.workspace.document
-    document.save(tmp_path / "a.mbm")
+    drawn = codes.own
+    save(tmp_path / "a.mbm", app.gather())
     codes.remove()
-    window.workspace.undo.undo()
+    app.undo.undo()
     assert codes.own == drawn
-    driver.wait_until_idle()
-    document.new()
+    app.restore(Work())
     assert codes.own == ()
-    document.open(tmp_path / "a.mbm")
-    driver.wait_until_idle()
-    assert codes.own == drawn and window.workspace.state.code == "Blurry"
+    app.restore(load(tmp_path / "a.mbm"))
+    assert codes.own == drawn and app.state.code == "Blurry"
 
 
-def test_imported_sheets_race_in_one_study_or_none_is_taken(
-    window, driver, codes, notices, tmp_path
-):
-    studies, paths = window.workspace.studies, [tmp_path / n for n in ("a.csv", "b.xlsx", "c.csv")]
+def test_imported_sheets_race_in_one_study_or_none_is_taken(window, notices, tmp_path):
+    app, paths = window.workspace, [tmp_path / name for name in ("a.csv", "b.xlsx", "c.csv")]
     write_code(paths[0], CODES["bar"])
     write_code(paths[1], CODES["symbolic"])
     paths[2].write_text("0,1\n" * 17 + "0,2\n")
     with pytest.raises(InputError, match=r"c\.csv\. Row 18, column 2"):
-        take_codes(window.workspace, paths)
-    assert codes.own == ()
+        take_codes(app, paths)
+    assert app.codes.own == ()
 
     write_code(paths[2], drawn_code("c", np.ones((18, 2))))
-    window.workspace.state.change_settings({"max_epochs": 10, "tutor_epochs": 0})
-    studies.entrants.set_networks(1)
-    take_codes(window.workspace, paths)
-    driver.wait_until_idle()
-    assert list(studies.study.groups) == ["numerosity", "a", "b"]
+    app.state.change_settings({"max_epochs": 10, "tutor_epochs": 0})
+    take_codes(app, paths)
+    assert app.studies.study.plan.names == ("numerosity", "a", "b")
     assert "“c” is left out" in notices[-1]
     window.files.take(paths[:1])
-    assert (len(codes.own), codes.editing.name, window.workspace.state.page) == (3, "a", "explore")
+    assert (len(app.codes.own), app.codes.editing.name, app.state.page) == (3, "a", "explore")

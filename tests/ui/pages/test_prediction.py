@@ -7,7 +7,8 @@ from PySide6.QtTest import QTest
 
 from mentalbm.analysis.curves import size_curve
 from mentalbm.errors import InputError
-from tests.ui.driver import Driver
+from mentalbm.storage import load, save
+from tests.ui.driver import finish
 
 
 def drag(window, *shares):
@@ -20,20 +21,21 @@ def drag(window, *shares):
     QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=points[-1])
 
 
-@pytest.fixture
-def predictions(window, driver):
-    """With the empty axes on show, and a tiny study ready to run."""
-    studies, compare = window.workspace.studies, window.workspace.compare
-    window.workspace.state.change_settings({"max_epochs": 60, "tutor_epochs": 0})
-    studies.entrants.choose_codes(["numerosity"])
-    studies.entrants.set_networks(1)
-    driver.open_page("compare")
-    compare.predictions.begin()
-    driver.wait_until_idle()
-    return compare.predictions
+def begin(app):
+    """The empty axes, with a tiny study ready to run."""
+    app.state.change_settings({"max_epochs": 60, "tutor_epochs": 0})
+    app.studies.entrants.choose_codes(["numerosity"])
+    app.studies.entrants.set_networks(1)
+    app.compare.predictions.begin()
+    finish(app)
+    return app.compare.predictions
 
 
-def test_a_sketch_is_locked_judged_and_saved(window, driver, predictions, open_window, tmp_path):
+def test_a_sketch_is_locked_judged_and_saved(window, driver, bare_workspace, tmp_path):
+    app, predictions = window.workspace, begin(window.workspace)
+    for key in ("Down", "Right", "Up", "Up", "Right"):
+        driver.press(Qt.Key[f"Key_{key}"])
+    np.testing.assert_array_equal(predictions.current.sketch[:4], [19, 21, 21, np.nan])
     drag(window, (0.05, 0.7), (0.98, 0.3))
     sketch = predictions.current.sketch
     assert (np.diff(sketch) > 0).all()
@@ -42,69 +44,51 @@ def test_a_sketch_is_locked_judged_and_saved(window, driver, predictions, open_w
     with pytest.raises(InputError, match="locked"):
         predictions.clear()
     driver.wait_until_idle()
-    curve = size_curve(window.workspace.studies.study.groups["numerosity"].times).means
+    curve = size_curve(app.studies.study.groups["numerosity"].times).means
     figure = window.page.figure.figure
     np.testing.assert_array_equal([series.y for series in figure.content.series], [sketch, curve])
     assert f"{np.nanmean(np.abs(sketch - curve)):.1f} steps off" in figure.description
 
-    window.workspace.state.change_settings({"max_epochs": 10})
-    window.workspace.studies.run()  # a later study leaves the result alone
-    driver.wait_until_idle()
-    window.workspace.document.save(tmp_path / "work.mbm")
-    driver.wait_until_idle()
-    later = open_window()
-    later.workspace.document.open(tmp_path / "work.mbm")
-    Driver(later, tmp_path).wait_until_idle()
-    reopened = later.workspace.compare.predictions
+    app.state.change_settings({"max_epochs": 10})
+    app.studies.run()  # a later study leaves the result alone
+    finish(app)
+    save(tmp_path / "work.mbm", app.gather())
+    bare_workspace.restore(load(tmp_path / "work.mbm"))
+    reopened = bare_workspace.compare.predictions
     assert reopened.current.locked
     assert [kept.description for kept in reopened.figures()] == [figure.description]
 
 
-def test_the_arrow_keys_draw_too(driver, predictions):
-    for key in ("Down", "Right", "Up", "Up", "Right"):
-        driver.press(Qt.Key[f"Key_{key}"])
-    np.testing.assert_array_equal(predictions.current.sketch[:4], [19, 21, 21, np.nan])
-
-
-def test_with_nothing_drawn_the_study_shows_as_usual(window, driver, predictions):
-    driver.click("Run")
-    driver.wait_until_idle()
-    assert (window.page.figure.figure.name, predictions.figures()) == ("rt-curves", [])
-
-
-def test_a_study_that_has_already_run_locks_the_sketch_that_it_answers(driver, predictions):
-    studies = driver.workspace.studies
-    studies.run()
-    driver.wait_until_idle()
+def test_only_a_sketch_keeps_the_page_and_a_kept_study_locks_it_too(bare_workspace):
+    app, predictions = bare_workspace, begin(bare_workspace)
+    app.studies.run()
+    finish(app)
+    assert (app.compare.tab, predictions.figures()) == ("curves", [])
     predictions.begin("A lesson, step 2")
     predictions.draw((2, 10), (18, 30))
-    studies.ensure()
-    assert (len(studies.kept), predictions.current.final, driver.workspace.compare.tab) == (
-        1,
-        True,
-        "prediction",
-    )
+    app.studies.ensure()
+    assert len(app.studies.kept) == 1
+    assert (app.compare.tab, predictions.current.final) == ("prediction", True)
 
 
-def test_a_damaged_sketch_is_left_out_with_a_message(window, predictions, notices):
+def test_undo_brings_back_a_cleared_sketch_but_unlocks_none(bare_workspace):
+    app, predictions = bare_workspace, begin(bare_workspace)
     predictions.draw((2, 10), (18, 30))
-    saved = window.workspace.gather()
-    saved.view["extras"]["predictions"]["kept"][0]["sketch"].pop()
-    window.workspace.restore(saved)
-    assert not predictions.kept
-    assert "needs 17 numbers" in notices[0]
-
-
-def test_undo_brings_back_a_cleared_sketch_but_unlocks_none(window, driver, predictions):
-    predictions.draw((2, 10), (18, 30))
-    driver.click("Clear the sketch")
-    driver.wait_until_idle()
-    window.commands["undo"].trigger()
+    predictions.clear()
+    app.undo.undo()
     assert predictions.current.sketch[0] == 10
-    driver.click("Clear the sketch")
-    driver.wait_until_idle()
+    predictions.clear()
     predictions.draw((2, 20), (18, 20))
-    driver.click("Run")
-    driver.wait_until_idle()
-    window.commands["undo"].trigger()
+    app.studies.run()
+    app.undo.undo()
     assert (predictions.current.locked, predictions.current.sketch[0]) == (True, 20)
+
+
+def test_a_damaged_sketch_is_left_out_with_a_message(bare_workspace):
+    app, predictions, notices = bare_workspace, begin(bare_workspace), []
+    app.state.noticed.connect(lambda message, kind: notices.append(message))
+    predictions.draw((2, 10), (18, 30))
+    saved = app.gather()
+    saved.view["extras"]["predictions"]["kept"][0]["sketch"].pop()
+    app.restore(saved)
+    assert not predictions.kept and "needs 17 numbers" in notices[0]

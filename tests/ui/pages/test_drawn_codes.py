@@ -41,6 +41,7 @@ def stroke(editor, driver):
 def test_a_painted_copy_of_numerosity_takes_numerosity_s_steps(window, stroke):
     training = window.workspace.training
     window.workspace.codes.set_matrix(np.tri(18) * (np.arange(18) > 1)[:, None])
+    window.page.catch_up()
     for row in range(2):
         stroke((row, 0), (row, row))
     mine, built_in = (training.histories[name] for name in ("My code", "numerosity"))

@@ -149,6 +149,7 @@ class Network:
     generator_state: Mapping[str, Any] = field(repr=False)
     _: KW_ONLY
     tutored_epochs: int = 0  # the last so many of its epochs
+    from_old_file: bool = field(default=False, repr=False)  # training again may give other weights
     # (2, *parameters.packed[0].shape): the tutor's running mean and mean square for each weight
     tutor_averages: Array | None = field(default=None, repr=False)
 
@@ -322,6 +323,7 @@ class Network:
         return replace(self, velocity=None, tutor_averages=None)
 
 
+@dataclass(frozen=True, eq=False)
 class Inspectable(Network):
     """The paper's own machine, which can also be watched as it learns, looked into and damaged."""
 

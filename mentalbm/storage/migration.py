@@ -26,6 +26,7 @@ def upgrade(index: Record, lab: dict[str, Any], version: int) -> None:
         _rename_humanlike(index)
         for history in index.records("histories"):
             history.data["outdated"] = history.value("tutoring", bool)  # by other constants
+            history.record("networks").data["from_old_file"] = True
         for study in index.records("studies"):
             _upgrade_study(study, version)
         if lab.get("results"):
@@ -56,6 +57,7 @@ def _upgrade_study(study: Record, version: int) -> None:
     study.data["outdated"] = first_model or read_settings(study).longest_tutoring > 0
     for networks in (group.record("networks") for group in study.records("groups")):
         _rename_humanlike(networks)
+        networks.data["from_old_file"] = True
         if networks.data.get("kind") == "dual-code":
             networks.data["design"] = vars(_FIRST_DESIGN if first_model else _SECOND_DESIGN)
 

@@ -60,6 +60,7 @@ def networks_entry(networks: Sequence[Network]) -> dict[str, Any]:
     blank = {name: np.zeros_like(array) for name, array in states[-1].items()}
     return {
         "kind": last.kind,
+        "from_old_file": last.from_old_file,
         "code": code_entry(last.number_code),
         "settings": settings_entry(last.settings),
         "operation": last.task.operation,
@@ -103,6 +104,7 @@ def read_networks(record: Record) -> list[Network]:
             task=replace(task, frequencies=frequencies[row]),
             generator_state=_generator_state(*words[row].tolist()),
             tutored_epochs=int(tutored[row]),
+            from_old_file=bool(record.data.get("from_old_file")),
         ).with_state({name: array[row] for name, array in state.items()})
         for row in range(count)
     ]

@@ -62,14 +62,14 @@ def of_study(comparison: Comparison) -> Callable[[], Repeat] | None:
     """The command knows only whole studies, built-in people and all the facts."""
     study, people = comparison.study, comparison.people
     whole = study.complete and not comparison.leave_out_ties
-    if not whole or study.plan.outdated or people not in builtin_tables():
+    if not whole or study.outcomes[0].network.from_old_file or people not in builtin_tables():
         return None
     return partial(_of_study, study, people.name)
 
 
 def of_networks(asked: Mapping[Network, Sequence[str]]) -> Callable[[], Repeat] | None:
     """Train each network again, and ask it its problems."""
-    if not all(network.epoch and isinstance(network, Inspectable) for network in asked):
+    if any(n.from_old_file or not (n.epoch and isinstance(n, Inspectable)) for n in asked):
         return None
     codes = {network.number_code for network in asked}
     if len(codes) > len({code.name for code in codes}):  # two drawings would share one sheet
@@ -128,7 +128,7 @@ def _ending_at(network: Network) -> Settings:
 def _train_again(networks: Mapping[Network, Settings]) -> Steps[None]:
     """Refuses unless these settings give each network's very weights.
 
-    Nothing short of trying tells: it may come from another version or computer, have been trained
+    Nothing short of trying tells: it may come from another computer, have been trained
     on after its tutor gave up, or have had its best weights chosen under other recall settings.
     """
     for network, settings in networks.items():
@@ -139,7 +139,7 @@ def _train_again(networks: Mapping[Network, Settings]) -> Steps[None]:
         if not all(map(np.array_equal, again.links(), network.links())):
             raise InputError(
                 "Nothing was copied: training again gives other weights than those on show. They "
-                "come from another version or computer, or the tutor gave up and the network or "
+                "come from another computer, or the tutor gave up and the network or "
                 "its settings changed afterwards. Save the file to pass this result on."
             )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mentalbm.analysis.curves import MOST_PROBLEMS, Times, size_curve
-from mentalbm.analysis.statistics import signed
+from mentalbm.analysis.statistics import pearson, signed
 from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.charts import Axis, Plot, Series, legend_entry
@@ -109,10 +109,11 @@ def key_to(series: Sequence[Series]) -> list[Series]:
 
 
 def r_with_and_without_ties(times: Times, predictor: str) -> str:
-    without = f"r = {signed(times.without_ties().size_r(predictor).value)} without ties"
-    if not len(times.ties().operands):
-        return without
-    return f"r = {signed(times.size_r(predictor).value)}, and {without}"
+    def r(some: Times) -> str:
+        return f"r = {signed(float(pearson(some.sizes(predictor), some.means)))}"
+
+    without = f"{r(times.without_ties())} without ties"
+    return f"{r(times)}, and {without}" if len(times.ties().operands) else without
 
 
 def size_plot(source: LabelledTimes, predictor: str) -> Plot:

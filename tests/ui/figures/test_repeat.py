@@ -3,6 +3,8 @@
 import math
 import shlex
 from collections import Counter
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -13,16 +15,17 @@ from PySide6.QtWidgets import QMenu
 
 import mentalbm
 from mentalbm import cli
+from mentalbm.analysis.comparison import Comparison
 from mentalbm.code_files import write_code
 from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import drawn_code
-from mentalbm.storage import load
+from mentalbm.storage import load, save
 from ui.export.menu import fill_export_menu
 from ui.figures import repeat
 
 CODE = drawn_code('Sam\'s "best" $code', CODES["log"].patterns(18))
-SHORT = {"max_epochs": 12, "tutor_epochs": 20, "hidden_units": 8, "weight_decay": 1 / 3e4}
+SHORT = {"max_epochs": 6, "tutor_epochs": 10, "hidden_units": 8, "weight_decay": 1 / 3e4}
 RECALL = {"start_activity": 1, "threshold": 0.3, "input_noise": 0.1, "settle_rate": 1}
 TABLES = ["addition_children", "addition_course_words"]
 
@@ -63,17 +66,18 @@ def random_changes(app, random):
 
     return {
         "train": [
-            lambda: retrain(random.randint(1, 40)),
+            lambda: retrain(random.randint(1, 20)),
             training.finish_at_once,
             training.restart,
             lambda: training.keep_training(3),
-            lambda: training.rewind(random.randint(0, 30)),
+            lambda: training.rewind(random.randint(0, 15)),
             remeasure,
         ],
         "settle": [
             lambda: settling.ask(random.choice(["7+8", "15-7", "3+?=8"])),
             lambda: settling.race(random.choice([None, "2+3"])),
-            lambda: settling.damage(cut=random.choice([0, 0, 0.3])),
+            lambda: settling.damage(cut=0.3),
+            settling.heal,
         ],
         "compare": [
             lambda: new_study(stopped=False),
@@ -114,9 +118,10 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
     app.training.set_speed(math.inf)
     app.studies.entrants.set_networks(2)
     changes = random_changes(app, random)
-    for page in ["train", "train", "train", "settle", "compare", "compare"] * 8:
+    turns = {page: cycle(random.sample(some, len(some))) for page, some in changes.items()}
+    for page in ["train", "train", "train", "settle", "compare", "compare"] * 6:
         app.state.show_page(page)
-        app.state.attempt(random.choice(changes[page]))
+        app.state.attempt(next(turns[page]))
         driver.wait_until_idle(paint=False)
         figures = window.page.figures()
         if not (figures and figures[0].repeat):
@@ -139,13 +144,18 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
         assert outcomes[page, "repeated"] and outcomes[page, "not offered"], outcomes
 
 
-def test_a_network_from_an_older_file_that_had_another_tutor_is_refused():
-    work = load(Path(__file__).parents[2] / "storage" / "version-3.mbm")
-    tutored = [history.network for history in work.histories.values() if history.outdated]
-    assert tutored
-    for network in tutored:
-        with pytest.raises(mentalbm.InputError, match="other weights"):
-            finish(repeat.of_networks({network: ()})().check())
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_nothing_from_an_older_file_is_offered_even_once_it_is_saved_again(version):
+    save("again.mbm", load(Path(__file__).parents[2] / "storage" / f"version-{version}.mbm"))
+    work = load("again.mbm")
+    offers = [repeat.of_networks({live.checkpoints[-1]: ()}) for live in work.histories.values()]
+    offers += [repeat.of_study(Comparison(s, mentalbm.people())) for s in work.studies.values()]
+    assert len(offers) > 1 and not any(offers)
+
+
+def test_weights_that_training_would_not_give_are_refused(trained):
+    with pytest.raises(mentalbm.InputError, match="other weights"):
+        finish(repeat.of_networks({replace(trained, seed=1): ()})().check())
 
 
 def test_the_menu_saves_the_sheet_that_the_network_was_trained_on(

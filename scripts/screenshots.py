@@ -33,7 +33,7 @@ def film_explore(driver: Driver) -> None:
             times.append(now)
             driver.wait_until(lambda: monotonic() > now + FRAME_MS / 1000, "the next frame")
 
-    driver.wait_until(lambda: driver.window.page.race.playing, "the first race")
+    driver.wait_until(lambda: driver.window.page.race.clock.playing, "the first race")
     record(4.2)
     for number in range(3, 8):
         workspace.exploring.set_operand(0, 0, number)

@@ -1,56 +1,32 @@
 """The course of one settling: when its free units switched, and what kept it from rest."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import Trajectory
 
 
-@dataclass(frozen=True, eq=False)
-class Front:
-    """The free units that crossed half on, in the order in which they did so for the last time."""
+class Front(NamedTuple):
+    """The free units that crossed half on, each counted when it did so for the last time."""
 
-    units: Array  # (switches,) places in the open field, from 0
-    steps: Array  # (switches,)
-    went_on: Array  # (switches,) bool
-
-    @property
-    def at_once(self) -> int:
-        """How many switched together, in the first step in which any did."""
-        return int((self.steps == self.steps[:1]).sum())
-
-    @property
-    def last_step(self) -> int:
-        return int(self.steps.max(initial=0))
-
-    @property
-    def travels(self) -> bool:
-        """Did the switching pass along the field, each late unit next to the one before?"""
-        path = self.units[max(self.at_once - 1, 0) :]
-        return len(path) > 1 and set(np.diff(path).tolist()) in ({1}, {-1})
+    went_on: Array  # (units that switched,) bool
+    at_once: int  # how many switched together, in the first step in which any did
+    last_step: int
+    travels: bool  # the switching passed along the field, each late unit next to the one before
 
 
-def open_units(trajectory: Trajectory, layout: Layout) -> Array:
-    """(steps + 1, units): the open number's units after each whole step, from 0 (off) to 1."""
-    off, on = trajectory.activity_range
-    units = layout.units(trajectory.problem.index(None))
-    return (trajectory.visible[:: trajectory.frames_per_step, units].astype(float) - off) / (
-        on - off
-    )
-
-
-def front(activity: Array) -> Front:
-    """Of activities (steps + 1, units)."""
-    on = activity > 0.5
+def front(on: Array) -> Front:
+    """`on` is (steps + 1, units): true where a unit is more than half on."""
     steps = ((on[1:] != on[:-1]) * np.arange(1, len(on))[:, None]).max(axis=0)
     units = np.flatnonzero(steps)
     falling = len(units) and steps[units[0]] > steps[units[-1]]
     units = units[::-1] if falling else units
     units = units[np.argsort(steps[units], kind="stable")]
-    return Front(units, steps[units], on[-1, units])
+    at_once = int((steps[units] == steps[units[:1]]).sum())
+    strides = set(np.diff(units[max(at_once - 1, 0) :]).tolist())
+    return Front(on[-1, units], at_once, int(steps.max()), strides in ({1}, {-1}))
 
 
 def hidden_shares(trajectory: Trajectory) -> Array | None:

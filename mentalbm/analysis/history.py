@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from operator import attrgetter
+from typing import TypeVar
 
 from mentalbm.analysis.statistics import pearson
 from mentalbm.arrays import Array, frozen
@@ -23,6 +24,9 @@ class Measure:
     accuracy: float
     reconstruction_error: float
     size_r: float
+
+
+E = TypeVar("E", Measure, Inspectable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,20 +101,13 @@ class History:
         mastered_at = self.mastered_at or (network.epoch if snapshot.mastered else None)
         landmarks = mastered_at, best_epoch, network.settings.max_epochs
         start = network.epoch - network.tutored_epochs  # of tutoring
-        measures = [*self.measures, _measure(network, recall)]
-        checkpoints = [*self.checkpoints, network]
-        if len(measures) > MAX_MEASURES:
-            del measures[_most_crowded([measure.epoch for measure in measures], landmarks, start)]
-        if len(checkpoints) > MAX_CHECKPOINTS:
-            del checkpoints[
-                _most_crowded([checkpoint.epoch for checkpoint in checkpoints], landmarks, start)
-            ]
+        measures = (*self.measures, _measure(network, recall))
         return replace(
             self,
             network=network,
             recall=recall,
-            measures=tuple(measures),
-            checkpoints=tuple(checkpoints),
+            measures=_thinned(measures, MAX_MEASURES, landmarks, start),
+            checkpoints=_thinned((*self.checkpoints, network), MAX_CHECKPOINTS, landmarks, start),
             mastered_at=mastered_at,
             tutoring=self.tutoring or (snapshot.needs_tutor and self.extended_to is None),
             tutor_succeeded=self.tutor_succeeded
@@ -124,15 +121,19 @@ def _measure(network: Inspectable, recall: Recall) -> Measure:
     return Measure(network.epoch, recall.accuracy, network.reconstruction_error(), size_r)
 
 
-def _most_crowded(epochs: list[int], keep: Container[int | None], tutoring_from: int) -> int:
-    """The inner entry that is missed least. In each phase, early epochs matter more."""
-    inner = (i for i in range(1, len(epochs) - 1) if epochs[i] not in keep)
+def _thinned(
+    entries: tuple[E, ...], most: int, keep: Container[int | None], tutoring_from: int
+) -> tuple[E, ...]:
+    """If too many, without the one that is missed least. In each phase, early ones matter more."""
+    if len(entries) <= most:
+        return entries
 
     def gap(i: int) -> float:
-        origin = tutoring_from - 50 if epochs[i] > tutoring_from else -5
-        return (epochs[i + 1] - origin) / (epochs[i - 1] - origin)
+        origin = tutoring_from - 50 if entries[i].epoch > tutoring_from else -5
+        return (entries[i + 1].epoch - origin) / (entries[i - 1].epoch - origin)
 
-    return min(inner, key=gap)
+    least = min((i for i in range(1, len(entries) - 1) if entries[i].epoch not in keep), key=gap)
+    return entries[:least] + entries[least + 1 :]
 
 
 def train_watched(history: History) -> Iterator[History | None]:
@@ -144,18 +145,15 @@ def train_watched(history: History) -> Iterator[History | None]:
             yield history if snapshots else None
 
 
-def train_quickly(history: History) -> Iterator[History | None]:
-    """As `train_watched` from the very start, and to the same weights, with few measures."""
+def train_quickly(history: History) -> Iterator[History]:
+    """From the very start to the weights of `train_watched`, with few checkpoints."""
     for snapshots in train_fully([history.network], _FEW_EPOCHS):
-        shown = False
         for snapshot in snapshots:
-            epoch, first_mastery = (
-                snapshot.network.epoch,
-                snapshot.mastered and not history.mastered_at,
-            )
-            if shown := snapshot.final or first_mastery or epoch in _FEW_EPOCHS:
-                history = history.advanced(snapshot)
-        yield history if shown else None
+            first_mastery = snapshot.mastered and not history.mastered_at
+            if snapshot.final or first_mastery or snapshot.network.epoch in _FEW_EPOCHS:
+                # `train_fully` finds the best weights itself, among more epochs than are kept here.
+                history = replace(history, best_epoch=None).advanced(snapshot)
+        yield history
 
 
 def train_one_epoch(history: History) -> History:

@@ -110,8 +110,7 @@ def measure() -> Iterator[Row]:
         codes = driver.workspace.codes
         opening = _wait(driver, list, lambda: driver.workspace.exploring.answers)
         racing = Watch(driver, after(3))  # while the slider's stops are trained ahead
-        driver.workspace.exploring.train_ahead = list  # from here on, nothing runs beside the clock
-        driver.workspace.ready.train_ahead(list)
+        driver.workspace.ready.likely_next = list  # from here on, nothing runs beside the clock
         driver.wait_until_idle()
         bare = _bare_training(get_code("numerosity"))
         yield _row("from the window to the first race", [opening], [bare], 1)

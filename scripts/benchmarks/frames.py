@@ -30,7 +30,7 @@ def settling(driver: Driver) -> Watch:
     driver.workspace.studies.run()
     player, enough = driver.window.page.player, after(SECONDS)
     player.play_from_start()
-    watch = Watch(driver, lambda: enough() if player.playing else player.toggle())
+    watch = Watch(driver, lambda: enough() if player.clock.playing else player.toggle())
     driver.workspace.studies.cancel()
     return watch
 

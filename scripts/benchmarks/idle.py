@@ -42,7 +42,7 @@ def measure() -> Iterator[Row]:
         for name in PAGES:
             driver.open_page(name)
             if name == "settle":
-                driver.window.page.player.seek(0)
+                driver.window.page.player.clock.stop_at(0)
             used[name] = _at_rest()
     busiest = max(used, key=used.__getitem__)
     what, measured = "an idle window, after training and a study", f"the busiest page, {busiest}"

@@ -21,7 +21,7 @@ def one_round(driver: Driver, number: int) -> None:
     expect(driver.workspace.training.network.epoch == EPOCHS, "a trained network")
     driver.workspace.settling.ask((1 + number % 9, 1 + number // 9 % 9, None))
     driver.open_page("settle")
-    driver.window.page.player.seek(driver.window.page.player.last_frame)
+    driver.window.page.player.clock.stop_at(driver.window.page.player.clock.end)
     path = driver.folder / f"round.{list(FORMATS)[number % len(FORMATS)]}"
     driver.window.commands["export"].trigger()
     driver.window.findChildren(ExportDialog)[-1].save_to(path)

@@ -3,7 +3,7 @@ import pytest
 
 import mentalbm
 from mentalbm.analysis import history as module
-from mentalbm.analysis.history import History, train_one_epoch, train_watched
+from mentalbm.analysis.history import History, train_one_epoch, train_quickly, train_watched
 from mentalbm.errors import DivergedError
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
@@ -27,6 +27,15 @@ def test_watching_gives_the_same_network(mastered, trained):
     assert mastered.mastered_at == trained.epoch
     np.testing.assert_equal(mastered.network.state(), trained.state())
     assert list(train_watched(mastered)) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_training_quickly_ends_on_the_same_best_weights(seed):
+    settings = resolve(changes={"hidden_units": 4, "max_epochs": 2, "tutor_epochs": 25})
+    start = History.begin(create_network("symbolic", settings, seed))
+    *_, quick = train_quickly(start)
+    assert quick.finished and not quick.tutor_succeeded
+    np.testing.assert_equal(quick.network.state(), to_the_end(start).network.state())
 
 
 def test_measures_are_those_of_the_checkpoints(mastered):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mentalbm
-from mentalbm.analysis.inspection import latest_update, summed_input
+from mentalbm.analysis.inspection import input_terms
 from mentalbm.analysis.verification import every_equation
 from mentalbm.errors import InputError
 from mentalbm.model.damage import Lesion
@@ -46,10 +46,10 @@ def test_a_strong_pull_fools_it_and_no_rest_is_no_answer(trained):
 
 
 def test_a_units_sum_includes_the_pull(trained):
-    trajectory, unit = mentalbm.ask(trained, "7+8=16"), ("visible", 18 + 15)
-    update = latest_update(trained, unit, trajectory, 10)
-    assert update.after == pytest.approx(update.before + (update.target - update.before) / 4, 1e-5)
-    assert summed_input(trained, unit, trajectory)[9] == pytest.approx(update.total, abs=1e-5)
+    trajectory, unit = mentalbm.ask(trained, "7+8=16"), 18 + 15
+    total = sum(input_terms(trained, ("visible", unit), trajectory).values())[9]
+    before, after = trajectory.visible[9:11, unit]
+    assert after == pytest.approx(before + (1 / (1 + np.exp(-total)) - before) / 4, 1e-5)
 
 
 @pytest.mark.parametrize("proposed", ["0", "19", "-3", "1.5", "ten", "9" * 30])

@@ -27,18 +27,20 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
     QTest.keyClick(window.page.speed, Qt.Key.Key_End)
     driver.wait_until_idle()
-    assert workspace.training.history.mastered_at and workspace.training.recall.accuracy == 1
+    assert (
+        workspace.training.history.mastered_at and workspace.training.network.recall().accuracy == 1
+    )
 
     click(driver.button("Ask it"))
     QTest.keyClick(window.focusWidget(), "9")
     QTest.keyClicks(window.focusWidget(), "+1")
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     driver.wait_until_idle()
-    assert window.page.player.playing
+    assert window.page.player.clock.playing
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_End)
-    assert "9 + 1 = 10 ✓ settled in 22 steps" in window.page.diagram.accessibleDescription()
-    click_on(window.page.table, 0)
-    assert workspace.settling.problem == (1, 1, None)
+    assert "9 + 1 = 10 ✓ settled in 22 steps" in window.page.stage.main.accessibleDescription()
+    click_on(window.page.stage.table, 0)
+    assert workspace.settling.question.problem == (1, 1, None)
 
     workspace.studies.entrants.set_networks(1)
     click(driver.button("Compare"))

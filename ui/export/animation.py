@@ -18,9 +18,10 @@ from mentalbm.jobs.steps import Progress, Steps
 
 from ..figures.course import course_figure
 from ..figures.diagram import diagram_figure
+from ..figures.facts import answers_figure
 from ..figures.learning import curves_figure
 from ..figures.settled import SettledProblem
-from ..figures.training import SAMPLE, TUTOR, finding, learner_figure, table_figure
+from ..figures.training import SAMPLE, TUTOR, finding, learner_figure
 from ..figures.why import why_figure
 from ..workspace import Workspace
 from .formats import ExportOptions, image, record
@@ -85,11 +86,11 @@ def training_animation(history: History) -> Animation:
         network = history.checkpoints[index]
         so_far = tuple(measure for measure in history.measures if measure.epoch <= network.epoch)
         then = replace(history, network=network, measures=so_far or history.measures[:1])
-        recall, fact = network.recall(), network.task.fact_index((7, 8, None))
-        table, curve = table_figure(network, recall), curves_figure(then, [], network.epoch)
+        asked = SettledProblem(network)
+        table, curve = answers_figure(asked), curves_figure(then, [], network.epoch)
         side = column(table.content, curve.content, weights=(3, 2))
-        content = row(learner_figure(network, fact).content, side, weights=(5, 3))
-        title, _ = finding(history, network, recall)
+        content = row(learner_figure(asked).content, side, weights=(5, 3))
+        title, _ = finding(history, network)
         caveat = f"{SAMPLE} {TUTOR}" if history.tutoring else SAMPLE
         return replace(table, content=content, title=title, caveat=caveat)
 

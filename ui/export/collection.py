@@ -8,20 +8,19 @@ from pathlib import Path
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps, part
-from mentalbm.model.task import Problem, to_recall
 
 from ..figures.compare import VIEWS
 from ..figures.course import course_figure
-from ..figures.diagram import architecture_figure, diagram_figure
+from ..figures.diagram import diagram_figure
 from ..figures.epoch import ADJUST, epoch_figure
-from ..figures.hidden import has_hidden_units, hidden_figure
+from ..figures.facts import answers_figure, times_figure
 from ..figures.learning import curves_figure
 from ..figures.numbers import cards_figure, code_figure
-from ..figures.recall import answers_figure, times_figure
 from ..figures.repeat import file_name
 from ..figures.settled import SettledProblem
-from ..figures.training import learner_figure, table_figure
+from ..figures.training import architecture_figure, learner_figure
 from ..figures.trials import trials_figure
+from ..figures.units import has_hidden_units, hidden_figure
 from ..figures.why import race_figure, why_figure
 from ..workspace import Workspace
 from ..workspace.settling import Settling
@@ -71,29 +70,24 @@ def _with_details(figures: list[Figure]) -> Iterator[Figure]:
 
 def _training(training: Training) -> Callable[[], list[Figure]]:
     history, others, ghost = training.history, training.others(), training.ghost
-    network, fact, tutoring = training.network, training.fact, training.tutoring
+    network, asked, tutoring = training.network, training.asked, training.tutoring
 
     def figures() -> list[Figure]:
         return [
-            table_figure(network, network.recall()),
+            answers_figure(asked),
             curves_figure(history, others, network.epoch, ghost),
-            learner_figure(network, fact),
-            epoch_figure(network, fact, ADJUST, tutoring),
+            learner_figure(asked),
+            epoch_figure(network, asked.fact, ADJUST, tutoring),
         ]
 
     return figures if history.network.epoch else list
 
 
 def _settling(settling: Settling) -> Callable[[], list[Figure]]:
-    network, problem, rival = settling.intact, settling.problem, settling.rival
-    shown, trials = settling.settled, settling.trials if settling.view == "trials" else None
-
-    def settle(asked: Problem) -> SettledProblem:
-        slot = to_recall(asked).index(None)
-        return SettledProblem(network, network.settle(asked), network.recall(slot))
+    network, question, shown = settling.intact, settling.question, settling.settled
 
     def figures() -> list[Figure]:
-        one = settle(problem)
+        one = SettledProblem(network, question.problem)
         end = one.last_frame
         found = [
             architecture_figure(network),
@@ -101,18 +95,18 @@ def _settling(settling: Settling) -> Callable[[], list[Figure]]:
             course_figure(one, end),
             times_figure(one),
         ]
-        found += [hidden_figure(one)] if has_hidden_units(one) else []
-        racing = rival and len(shown) > 1
-        pair = shown if racing else [one, settle(_SMALL_PROBLEM)]
+        found += [hidden_figure(one)] if has_hidden_units(network) else []
+        racing = question.rival and len(shown) > 1
+        pair = shown if racing else [one, SettledProblem(network, _SMALL_PROBLEM)]
         end = max(settled.last_frame for settled in pair)
         if racing:
             found.append(race_figure(pair, end))
-        if racing or problem != _SMALL_PROBLEM:
+        if racing or one.problem != _SMALL_PROBLEM:
             found.append(why_figure(pair, end))
         if shown and shown[0].damage:
             found.append(answers_figure(shown[0]))
-        if shown and trials:
-            found.append(trials_figure(shown[0], *trials))
+        if shown and question.view == "trials":
+            found.append(trials_figure(shown[0], shown[0].last_frame))
         return found
 
     return figures if network.epoch else list

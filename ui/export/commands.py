@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ..figures.diagram import architecture_figure
+from ..figures.training import architecture_figure
 from ..widgets import dialogs
 from ..workspace import Workspace
 from .animation import settling_animation, training_animation

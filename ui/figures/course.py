@@ -6,23 +6,36 @@ from dataclasses import replace
 
 import numpy as np
 
+from mentalbm.analysis.course import Front, front
 from mentalbm.analysis.inspection import unit_labels
 from mentalbm.arrays import Array
-from mentalbm.charts import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, row
+from mentalbm.charts import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, legend_entry, row
 
-from .ghost import ghost_label
+from .learning import ghost_style
 from .naming import counting_edge
-from .settled import SettledProblem, settle_figure
-
-
-def steps_axis(shown: Sequence[SettledProblem]) -> Axis:
-    return Axis("step", (0, _last_step(shown)), whole=True)
+from .settled import SettledProblem
 
 
 def _last_step(shown: Sequence[SettledProblem]) -> int:
     """Where an axis of steps ends. The table's slow facts set it, so it gives no time away."""
     slow = (np.percentile(settled.recall.steps, 95) for settled in shown)  # but not one straggler
     return 5 * math.ceil(max(*slow, *(len(settled.trajectory.change) for settled in shown)) / 5)
+
+
+def front_of(settled: SettledProblem) -> Front:
+    return front(settled.open_units > np.mean(settled.trajectory.activity_range))
+
+
+def switched(settled: SettledProblem) -> str:
+    """Such as "10 units on at once, then 7 one by one"."""
+    went_on, at_once, _, travels = front_of(settled)
+    if not at_once:
+        return "no unit on or off"
+    way = " on" if went_on.all() else "" if went_on.any() else " off"
+    first = f"{at_once} units{way} at once" if at_once > 1 else f"1 unit{way}"
+    if not (late := len(went_on) - at_once):
+        return first
+    return f"{first}, then {late}" + (" one by one" if late > 1 and travels else " more")
 
 
 def _open_edge(settled: SettledProblem) -> Edge:
@@ -37,22 +50,31 @@ def _open_edge(settled: SettledProblem) -> Edge:
 
 def units_grid(settled: SettledProblem, position: float, beside: Sequence[SettledProblem]) -> Grid:
     """The open number's units at each step so far, on an axis that also holds those `beside`."""
-    t, last, step = settled.trajectory, _last_step([settled, *beside]), settled.step_at(position)
-    so_far = t.visible[:: t.frames_per_step, settled.network.layout.units(settled.slot)][: step + 1]
-    by_step = np.full((so_far.shape[1], last + 1), np.nan)
-    by_step[:, : step + 1] = so_far.T
+    last, step = _last_step([settled, *beside]), settled.step_at(position)
+    so_far = settled.open_units[: step + 1].T.astype(float)
     return Grid(
         f"{settled.open_name.capitalize()} units over time",
-        by_step,
+        np.pad(so_far, [(0, 0), (0, last - step)], constant_values=np.nan),
         _open_edge(settled),
         counting_edge("step", last, 0),
-        Scale("activity", *t.activity_range),
+        Scale("activity", *settled.trajectory.activity_range),
         rows_rise=True,
     )
 
 
-def by_step(label: str, values: Array, colour: str) -> Series:
-    return Series(label, np.arange(1, len(values) + 1), values, colour)
+def by_step(style: Series, values: Array) -> Series:
+    return replace(style, x=np.arange(1, len(values) + 1), y=values)
+
+
+def frames_plot(
+    settled: SettledProblem, position: float, label: str, values: Array, *levels: Rule
+) -> Plot:
+    """Of (frames,) values as far as the animation has come, on axes that hold them all."""
+    so_far, ends = values[: math.floor(position) + 1], np.append(values, [r.value for r in levels])
+    steps = np.arange(len(so_far)) / settled.trajectory.frames_per_step
+    across = Axis("step", (0, _last_step([settled])), whole=True)
+    upright = Axis(label, (float(ends.min()), float(ends.max())))
+    return Plot("", across, upright, [Series(label, steps, so_far, settled.colour)], levels)
 
 
 def change_plot(title: str, shown: Sequence[SettledProblem], series: Sequence[Series]) -> Plot:
@@ -64,7 +86,7 @@ def change_plot(title: str, shown: Sequence[SettledProblem], series: Sequence[Se
     # The earlier models' measures reach 0, which a log axis cannot show.
     upright = Axis(measure, (0, high)) if measure else Axis("change", (low, high), log=True)
     rule = Rule("y", threshold, "at rest")
-    return Plot(title, steps_axis(shown), upright, series, [rule])
+    return Plot(title, Axis("step", (0, _last_step(shown)), whole=True), upright, series, [rule])
 
 
 def course_figure(
@@ -76,28 +98,17 @@ def course_figure(
     title = "Coming to rest…"
     if frame == settled.last_frame:
         title = f"At rest after {t.steps} steps" if t.steps else "It never came to rest"
-    now = by_step(settled.problem_name, t.change[:step], settled.colour)
-    series, key = [replace(now, marker="filled")], []
+    style, key = legend_entry(settled.problem_name, settled.colour, marker="filled"), []
     if before:
-        label = ghost_label(before.network.settings, settled.network.settings)
-        key = [replace(by_step(label, before.trajectory.change, "muted"), line="dashed")]
-    plot = change_plot("", [settled, before or settled], key + series)
+        key = [by_step(ghost_style(before.network, settled.network), before.trajectory.change)]
+    plot = change_plot("", [settled, before or settled], [*key, by_step(style, t.change[:step])])
     kind = "energy" if traits.stopping_measure else "free energy"
-    steps = np.arange(frame + 1) / t.frames_per_step
-    energy = Plot(
-        kind.capitalize(),
-        steps_axis([settled]),
-        Axis("energy", (float(t.energy.min()), float(t.energy.max()))),
-        [Series(kind, steps, t.energy[: frame + 1], settled.colour)],
-    )
+    energy = replace(frames_plot(settled, frame, "energy", t.energy), title=kind.capitalize())
     change = f"{plot.y.label} is {t.change[step - 1]:.3g}" if step else "network has not moved yet"
     description = (
         f"At step {step} of {settled.problem_name}, the {change} (threshold {t.threshold:g}) "
         f"and the {kind} is {t.energy[frame]:.1f}."
     )
-    return replace(
-        settle_figure([settled], "course", title, description, plot),
-        key=key,
-        details=f"{traits.stopping_title} is plotted. {traits.stopping_explanation}",
-        detail_panels=row(units_grid(settled, position, []), energy),
-    )
+    details = f"{traits.stopping_title} is plotted. {traits.stopping_explanation}"
+    figure = settled.figure("course", title, description, plot, key=key, details=details)
+    return replace(figure, detail_panels=row(units_grid(settled, position, []), energy))

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.analysis.inspection import one_epoch
 from mentalbm.charts import Figure, Wiring, code_colour
 from mentalbm.model.layout import visible_link_mask
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.task import RESULT
 
 from .naming import fact_name, network_figure
-from .settled import code_of
 from .training import SAMPLE
 
 SEE, REDRAW, RESPOND, ADJUST = range(4)  # the phases: wake, reconstruct, sleep and difference
@@ -63,30 +61,30 @@ def epoch_figure(
 ) -> Figure:
     """`done` is how far the phase has come, from 0 to 1."""
     layout, name = network.layout, _whole_fact(network, fact)
-    seen = one_epoch(network, fact, tutoring)
+    v0, h0, v1, h1 = (activities[fact] for activities in network.next_phases(tutoring))
     # Activity travels during the first half of a phase, and the units follow in the second.
     travelled, risen = min(2 * done, 1), max(2 * done - 1, 0)
-    shown = seen.v0 if phase == SEE else seen.v1
+    shown = v0 if phase == SEE else v1
     numbers = [str(layout.read(slot, shown[layout.units(slot)])) for slot in range(3)]
-    colour = code_colour(code_of(network))
-    picture = Wiring("", layout, network.links(), shown, seen.h0, colour, numbers, fact=seen.v0)
+    colour = code_colour(network.number_code)
+    picture = Wiring("", layout, network.links(), shown, h0, colour, numbers, fact=v0)
     if phase == SEE:
-        picture = replace(picture, hidden=risen * seen.h0, travelled=travelled, fact=None)
+        picture = replace(picture, hidden=risen * h0, travelled=travelled, fact=None)
     if phase in (REDRAW, RESPOND):
         asked = tutoring or network.settings.rule == "supervised"
         held = asked & ~np.isin(np.arange(layout.size), layout.units(RESULT))
         picture = replace(
             picture,
-            visible=np.where(held, seen.v0, risen * seen.v1),
-            hidden=seen.h1 if phase == RESPOND and done == 1 else seen.h0,
+            visible=np.where(held, v0, risen * v1),
+            hidden=h1 if phase == RESPOND and done == 1 else h0,
             travelled=-travelled,
             numbers=numbers if done == 1 else [*(numbers[:2] if asked else "??"), "?"],
         )
     if phase == ADJUST:
         linked = visible_link_mask(layout, network.settings.visible_links)
-        among_visible = linked * (np.outer(seen.v0, seen.v0) - np.outer(seen.v1, seen.v1))
-        changes = done * seen.difference, done * among_visible
-        picture = replace(picture, links=changes, hidden=seen.h1, changes=True)
+        among_visible = linked * (np.outer(v0, v0) - np.outer(v1, v1))
+        changes = done * (np.outer(v0, h0) - np.outer(v1, h1)), done * among_visible
+        picture = replace(picture, links=changes, hidden=h1, changes=True)
     kind = "tutoring" if tutoring else "reading"
     title = f"Round {network.epoch + 1}: {kind} {name}"
     description = ". ".join(phase_words(network, fact, phase, tutoring))

@@ -1,7 +1,7 @@
 """The figures of the Explore page: two problems racing, and the network's curve over people's."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -11,16 +11,15 @@ from mentalbm.analysis.curves import Times
 from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.analysis.summary import PARTIAL_BELOW, REVERSED, STRONG, UNCLEAR, WEAK, effect_word
-from mentalbm.charts import Axis, Figure, Group, Lane, Plot, Series, code_colour
+from mentalbm.charts import Axis, Figure, Group, Lane, Plot, Series
+from mentalbm.human.builtin import table_for
 from mentalbm.human.table import HumanTable
-from mentalbm.model.damage import Lesion
-from mentalbm.model.protocol import Inspectable, Recall, Trajectory
-from mentalbm.model.settings import Settings
+from mentalbm.model.protocol import Network
 from mentalbm.model.task import FIRST, RESULT, SECOND
 
-from .naming import counted, network_figure, sentences
+from .naming import counted, sentences
+from .settled import SettledProblem, repeat
 
-Operands = tuple[int, int]
 _LANE_COLOURS = ("good", "positive")
 _FINDINGS = {
     STRONG: "It slows down, as people do",
@@ -29,58 +28,37 @@ _FINDINGS = {
     REVERSED: "It speeds up, unlike people",
 }
 _USUAL_STEPS = (5, 30)  # the least range of the curve, which grows in fives
+_SUMS = Axis("sum", (2, 18), whole=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
     history: History
-    network: Inspectable  # as it is asked: under the present recall settings, and any damage
-    lesion: Lesion
-    recall: Recall
+    race: Sequence[SettledProblem]  # of its network, or of a checkpoint
+    lengths: list[int]  # of each problem's settling, in steps
     size_r: Estimate
-    trajectories: tuple[Trajectory, ...]
     people: HumanTable
 
     @property
-    def colour(self) -> str:
-        return code_colour(self.network.layout.code or self.network.code)
+    def network(self) -> Network:
+        return self.race[0].network
 
     @property
     def slows_down(self) -> bool:
         return effect_word(self.size_r) in (STRONG, WEAK)
 
-    @property
-    def lengths(self) -> list[int]:
-        """Of each problem's settling, in steps."""
-        return [len(trajectory.change) for trajectory in self.trajectories]
-
 
 @lru_cache(maxsize=4)
-def _measured(
-    network: Inspectable, settings: Settings, lesion: Lesion
-) -> tuple[Inspectable, Recall, Estimate]:
-    """Remembered, since dragging an operand changes none of these."""
-    if network.settings != settings:
-        network = network.with_settings(settings)
-    if lesion.describe():
-        network = network.damaged(lesion)
-    recall = network.recall()
-    if recall.accuracy < PARTIAL_BELOW:  # times from a part of the table are not graded
-        return network, recall, Estimate(math.nan)
-    return network, recall, Times(network.task.operands, recall.times[None]).size_r()
+def _size_r(network: Network) -> Estimate:
+    """Remembered, since dragging an operand does not change it."""
+    if network.recall().accuracy < PARTIAL_BELOW:  # times from a part of the table are not graded
+        return Estimate(math.nan)
+    return Times(network.task.operands, network.recall().times[None]).size_r()
 
 
-def answer(
-    history: History,
-    network: Inspectable,
-    settings: Settings,
-    lesion: Lesion,
-    problems: Sequence[Operands],
-    people: HumanTable,
-) -> Answers:
-    asked, recall, size_r = _measured(network, settings, lesion)
-    trajectories = tuple(asked.settle((a, b, None)) for a, b in problems)
-    return Answers(history, asked, lesion, recall, size_r, trajectories, people)
+def answer(history: History, race: Sequence[SettledProblem]) -> Answers:
+    network, lengths = race[0].network, [len(settled.trajectory.change) for settled in race]
+    return Answers(history, race, lengths, _size_r(network), table_for(network.task.operation))
 
 
 def story(answers: Answers) -> str:
@@ -107,99 +85,84 @@ def story(answers: Answers) -> str:
 
 
 def _figure(answers: Answers, name: str, title: str, description: str, content: Group) -> Figure:
-    figure = network_figure(answers.network, name, title, description, content)
-    damage = answers.lesion.describe()
-    caveat = sentences(
-        f"Damaged: {damage}." if damage else "", answers.network.settings.origin.caveat
-    )
-    return replace(figure, caveat=caveat, repeat=None if damage else figure.repeat)
+    race = answers.race
+    caveat = sentences(race[0].caveat, answers.network.settings.origin.caveat)
+    return race[0].figure(name, title, description, content, caveat=caveat, repeat=repeat(race))
 
 
 def _lane(answers: Answers, index: int, step: float, active: int | None) -> Lane:
-    network, trajectory = answers.network, answers.trajectories[index]
-    last, layout = answers.lengths[index], network.layout
-    step = min(step, last)
-    frames = [trajectory.frames_per_step * whole for whole in (math.floor(step), math.ceil(step))]
+    settled, last = answers.race[index], answers.lengths[index]
+    t, units, step = settled.trajectory, settled.network.layout.units, min(step, last)
+    frames = [t.frames_per_step * whole for whole in (math.floor(step), math.ceil(step))]
     shares = np.array([1 - step % 1, step % 1])
-    visible, hidden = shares @ trajectory.visible[frames], shares @ trajectory.hidden[frames]
-    reading, status = str(trajectory.readings[frames[0]]) if step >= 1 else "?", ""
+    visible = shares @ t.visible[frames]
+    reading = str(t.readings[frames[0]]) if step >= 1 else "?"
     if step < last:
         status = f"step {math.floor(step)}" if step else ""
-    elif trajectory.steps is None:
+    elif t.steps is None:
         reading, status = "?", "never settles"
     else:
-        status = f"{'in' if trajectory.correct else 'wrong,'} {trajectory.steps} steps"
+        status = f"{'in' if t.correct else 'wrong,'} {t.steps} steps"
     return Lane(
-        title=f"{network.task.describe(trajectory.problem)} = ",
+        title=f"{settled.problem_name} = ",
         reading=reading,
         settled=step == last,
         status=status,
-        tone=_LANE_COLOURS[index] if step < last or trajectory.correct else "bad",
+        tone=_LANE_COLOURS[index] if step < last or t.correct else "bad",
         time=step / max(_USUAL_STEPS[1], *answers.lengths),
-        operands=[
-            (trajectory.problem[slot] or 0, visible[layout.units(slot)]) for slot in (FIRST, SECOND)
-        ],
-        hidden=hidden,
-        result=visible[layout.units(RESULT)],
-        colour=answers.colour,
+        operands=[(t.problem[slot] or 0, visible[units(slot)]) for slot in (FIRST, SECOND)],
+        hidden=shares @ t.hidden[frames],
+        result=visible[units(RESULT)],
+        colour=settled.colour,
         index=index,
         active=active,
     )
 
 
-def race_figure(
-    answers: Answers, steps: Sequence[float], handle: tuple[int, int] | None = None
-) -> Figure:
-    """Each problem after so many steps. `handle` is the lane and slot that the keys would move."""
-    lanes = [
-        _lane(answers, index, step, handle[1] if handle and handle[0] == index else None)
-        for index, step in enumerate(steps)
-    ]
+def race_figure(answers: Answers, steps: Sequence[float], active: Mapping[int, int]) -> Figure:
+    """Each problem after so many steps. `active` has the slot that the keys would move, by lane."""
+    lanes = [_lane(answers, index, step, active.get(index)) for index, step in enumerate(steps)]
     description = "; ".join(f"{lane.title}{lane.reading}, {lane.status}" for lane in lanes)
     content = Group("row", lanes, row_from=1.5)
     return _figure(answers, "race", "How it answers", f"{description}.", content)
 
 
-def _network_plot(answers: Answers, x: Axis) -> Plot:
-    task, times = answers.network.task, answers.recall.times
+def _network_plot(answers: Answers) -> Plot:
+    task, times, colour = answers.network.task, answers.race[0].recall.times, answers.race[0].colour
     sums, (means,) = Times(task.operands, times[None]).without_ties().rows_by_size()
     # Pointing at a sum asks its most even problem that is no tie.
     picks = [(math.floor((size - 1) / 2), math.ceil((size + 1) / 2)) for size in sums.tolist()]
-    series = [Series("average", sums, means, answers.colour, picks=picks)]
-    for trajectory, tone in zip(answers.trajectories, _LANE_COLOURS, strict=True):
-        fact, name = task.fact_index(trajectory.problem), task.describe(trajectory.problem)
-        dot = Series(name, task.sums[[fact]], times[[fact]], tone, "none", "large")
+    series = [Series("average", sums, means, colour, picks=picks)]
+    for settled, tone in zip(answers.race, _LANE_COLOURS, strict=True):
+        fact, name = [settled.fact], settled.problem_name
+        dot = Series(name, task.sums[fact], times[fact], tone, "none", "large")
         series.append(replace(dot, names=[name], show_names=True, derived=True, silent=True))
     reached = [line.y for line in series if answers.history.finished]  # or the axis would jump
     steps = np.concatenate([_USUAL_STEPS, *reached])
     span = 5 * math.floor(np.nanmin(steps) / 5), 5 * math.ceil(np.nanmax(steps) / 5)
-    return Plot(
-        "The network, in steps", x, Axis("", span, name="steps"), series, swatch=answers.colour
-    )
+    return Plot("The network, in steps", _SUMS, Axis("", span, name="steps"), series, swatch=colour)
 
 
 @lru_cache(maxsize=2)
-def _people_plot(people: HumanTable, x: Axis) -> Plot:
+def _people_plot(people: HumanTable) -> Plot:
     sums, (means,) = Times(people.terms, people.rt_ms[None]).without_ties().rows_by_size()
-    line = Series(people.title, sums, means / 1000)
-    y = Axis("", name="seconds")
-    return Plot(f"{people.people} adults, in seconds", x, y, [line], swatch="text")
+    line, y = Series(people.title, sums, means / 1000), Axis("", name="seconds")
+    return Plot(f"{people.people} adults, in seconds", _SUMS, y, [line], swatch="text")
 
 
+@lru_cache(maxsize=1)
 def curve_figure(answers: Answers, hidden: bool = False) -> Figure:
     """If `hidden`, people's curve stands alone, as the user is to predict the network's."""
-    right, x = answers.recall.accuracy, Axis("sum", (2, 18), whole=True)
+    right, ours = answers.race[0].recall.accuracy, _network_plot(answers)
     title = _FINDINGS[effect_word(answers.size_r)]
     if title == _FINDINGS[UNCLEAR] and answers.size_r.high < 0:
         title = "It tends to speed up, unlike people"
+    description = f"{title}: r = {answers.size_r.text()} with the sum."
     if right < PARTIAL_BELOW:
-        title = f"It gets only {percent(right)} right"
-    ours = _network_plot(answers, x)
+        title = description = f"It gets only {percent(right)} right"
     if hidden:
-        title = "Will it slow down, as people do?"
+        title = description = "Will it slow down, as people do?"
         ours = replace(ours, series=[], empty="Make your prediction first")
-    graded = not hidden and right >= PARTIAL_BELOW
-    description = f"{title}: r = {answers.size_r.text()} with the sum." if graded else title
-    content = Group("row", [ours, _people_plot(answers.people, x)], row_from=1.3)
+    content = Group("row", [ours, _people_plot(answers.people)], row_from=1.3)
     figure = _figure(answers, "curve", title, description, content)
     return replace(figure, credit=f"Ties (7 + 7) are left out. {answers.people.credit}.")

@@ -1,18 +1,22 @@
-"""The table of facts as a grid, first operand down and second across."""
+"""The table of facts as a grid, first operand down and second across: its times, or its answers."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mentalbm.arrays import Array
-from mentalbm.charts import Grid, Scale
+from mentalbm.charts import Figure, Grid, Scale
+from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import NO_ANSWER, Recall
 from mentalbm.model.task import FIRST, RESULT, SECOND, Task
 
-from .naming import answer_readout, counting_edge
+from .naming import counting_edge
+from .settled import SettledProblem
 
 _OUTCOMES = (("right", "good_fill"), ("wrong", "bad_fill"), ("no answer", "grid"))
+_SOUGHT = ("first number", "second number", "answer")  # by slot
 
 
 def fact_grid(
@@ -44,34 +48,6 @@ def fact_grid(
     )
 
 
-def recall_readout(task: Task, recall: Recall, index: int, slot: int) -> str:
-    """What the network made of one fact, with this slot left open."""
-    if slot == RESULT:
-        return answer_readout(task, recall, index)
-    name = task.describe(task.problem(index, slot))
-    if recall.answers[index] == NO_ANSWER:
-        return f"{name}: no answer (never settled)"
-    verdict = "right" if recall.correct[index] else "wrong"
-    return f"{name}: {recall.answers[index]}, {verdict}\nSettled in {recall.steps[index]} steps"
-
-
-def answers_grid(
-    task: Task, recall: Recall, title: str, note: str = "", slot: int = RESULT
-) -> Grid:
-    silent = recall.answers == NO_ANSWER
-    texts = ["–" if answer == NO_ANSWER else str(answer) for answer in recall.answers.tolist()]
-    return fact_grid(
-        task,
-        title,
-        np.select([recall.correct, silent], [0.0, 2.0], 1.0),
-        _OUTCOMES,
-        lambda index: recall_readout(task, recall, index, slot),
-        [text if seen else f"({text})" for text, seen in zip(texts, task.trained, strict=True)],
-        struck=~recall.correct & ~silent,
-        note=note,
-    )
-
-
 def times_scale(times: Array) -> Scale:
     """Whole steps from the fastest to the slowest of the times that are not NaN."""
     known = times[~np.isnan(times)]
@@ -81,3 +57,67 @@ def times_scale(times: Array) -> Scale:
 
 def times_texts(times: Array) -> list[str]:
     return ["×" if np.isnan(time) else f"{time:.0f}" for time in times.tolist()]
+
+
+def answer_readout(task: Task, recall: Recall, index: int, slot: int = RESULT) -> str:
+    """What the network made of one fact, with this slot left open."""
+    name, answer = task.describe(task.problem(index, slot)), recall.answers[index]
+    unseen = "" if task.trained[index] else "\nLeft out of training"
+    if answer == NO_ANSWER:
+        return f"{name}: no answer (never settled){unseen}"
+    verdict = "right" if recall.correct[index] else f"wrong (it is {task.facts[index, slot]})"
+    return f"{name}: {answer}, {verdict}\nSettled in {recall.steps[index]} steps{unseen}"
+
+
+def _figure(settled: SettledProblem, name: str, description: str, grid: Grid) -> Figure:
+    grid = replace(grid, selected=[divmod(settled.fact, grid.values.shape[1])])
+    figure = settled.table_figure(name, grid.title, description, grid)
+    # Commands count the right answers only with the result left open.
+    return figure if settled.slot == RESULT else replace(figure, repeat=None)
+
+
+def times_figure(settled: SettledProblem) -> Figure:
+    task, recall = settled.network.task, settled.recall
+    scale, right = times_scale(recall.times), recall.correct.sum()
+    notes = [f"Finding the {_SOUGHT[settled.slot]}"]
+    notes += [f"trial {settled.trial}"] if settled.network.settings.input_noise else []
+    notes += ["with none proposed"] if settled.trajectory.proposed else []
+    notes += ["no unit set by hand"] if settled.pins else []
+    notes += [] if recall.correct.all() else ["× is an error"]
+    grid = fact_grid(
+        task,
+        f"It takes {scale.low:.0f} to {scale.high:.0f} steps" if right else "No answer is right",
+        recall.times,
+        scale,
+        lambda index: answer_readout(task, recall, index, settled.slot) + "\nClick to ask it",
+        times_texts(recall.times),
+        struck=~recall.correct,
+        note="; ".join(notes),
+    )
+    description = f"This network gets {right} of {len(task.facts)} facts right. {grid.title}."
+    return _figure(settled, "times", description, grid)
+
+
+def answers_figure(settled: SettledProblem) -> Figure:
+    """What it answers to every fact, which shows learning and damage better than its times do."""
+    task, recall = settled.network.task, settled.recall
+    title, notes = f"{recall.correct.sum()} of {len(task.facts)} right", []
+    if settled.damage:
+        title, before = f"Damaged: {title}", replace(settled, lesion=Lesion()).recall
+        notes.append(f"Intact: {before.correct.sum()} right")
+    notes += [] if settled.slot == RESULT else [f"Finding the {_SOUGHT[settled.slot]}"]
+    notes += [] if task.trained.all() else ["(Facts) were never practised"]
+    silent = recall.answers == NO_ANSWER
+    texts = ["–" if answer == NO_ANSWER else str(answer) for answer in recall.answers.tolist()]
+    grid = fact_grid(
+        task,
+        title,
+        np.select([recall.correct, silent], [0.0, 2.0], 1.0),
+        _OUTCOMES,
+        lambda index: answer_readout(task, recall, index, settled.slot),
+        [text if seen else f"({text})" for text, seen in zip(texts, task.trained, strict=True)],
+        struck=~recall.correct & ~silent,
+        note=". ".join(notes),
+    )
+    description = f"The network's answer to each fact after round {settled.network.epoch}. {title}."
+    return _figure(settled, "answers", description, grid)

@@ -9,11 +9,11 @@ from mentalbm.analysis.history import History
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.charts import Axis, Figure, Plot, Rule, Series, code_colour, legend_entry, row
+from mentalbm.model.protocol import Network
+from mentalbm.model.settings import SETTINGS
 
-from .ghost import ghost_label
-from .naming import code_title, counted, network_figure
+from .naming import counted, network_figure
 from .repeat import of_networks
-from .settled import code_of
 
 _FIRST_SPAN = 400  # rounds on the axis, which doubles whenever a curve outgrows it
 _DETAILS = (
@@ -23,15 +23,14 @@ _DETAILS = (
 )
 
 
-def _style(history: History) -> Series:
-    code = code_of(history.network)
-    return legend_entry(code_title(code), code_colour(code), marker="filled")
-
-
-def _ghost_style(ghost: History, history: History) -> Series:
-    then, now = ghost.network, history.network
-    edited = then.layout.code != now.layout.code
-    label = "before the code was edited" if edited else ghost_label(then.settings, now.settings)
+def ghost_style(then: Network, now: Network) -> Series:
+    """For a curve that stays from before a change, such as "before, with threshold 0.03"."""
+    old, new, label = then.settings.values(), now.settings.values(), "before the settings changed"
+    changed = [SETTINGS[name] for name in old if old[name] != new[name]]
+    if then.layout.code != now.layout.code:
+        label = "before the code was edited"
+    elif len(changed) == 1:
+        label = f"before, with {changed[0].label.lower()} {changed[0].say(old[changed[0].name])}"
     return legend_entry(label, "muted", line="dashed")
 
 
@@ -52,8 +51,10 @@ def curves_figure(
     history: History, others: Sequence[History], at_epoch: int, ghost: History | None = None
 ) -> Figure:
     """`others` are other codes' curves, and `ghost` is this code's from before a change."""
-    styles = {ghost: _ghost_style(ghost, history)} if ghost else {}
-    styles |= {drawn: _style(drawn) for drawn in (*others, history)}
+    styles = {ghost: ghost_style(ghost.network, history.network)} if ghost else {}
+    for drawn in (*others, history):
+        code = drawn.network.number_code
+        styles[drawn] = legend_entry(code.title, code_colour(code), marker="filled")
     right, size_r, errors = (
         [replace(style, x=h.curves["epoch"], y=h.curves[measure]) for h, style in styles.items()]
         for measure in ("accuracy", "size_r", "reconstruction_error")
@@ -88,11 +89,10 @@ def curves_figure(
         f"the redrawing error is {error}, and the r of time with sum is {r}."
     )
     key = list(reversed(styles.values())) if len(styles) > 1 else []
+    networks = [network if drawn is history else drawn.network for drawn in styles]
     return replace(
         network_figure(network, "learning", title, description, curve, key),
         details=_DETAILS,
         detail_panels=row(size_plot, error_plot),
-        repeat=of_networks(
-            {drawn.network: () for drawn in styles if drawn is not history} | {network: ()}
-        ),
+        repeat=of_networks(dict.fromkeys(networks, ())),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,73 +15,43 @@ from .naming import code_word, counting_edge
 
 LARGEST_NUMBER = full_table("addition").span(RESULT)[1]  # the patterns are those of the result
 _KINDS = ("cardinal", "ordinal", "symbolic")
-CARD_ORDER = sorted(CODES, key=lambda name: _KINDS.index(CODES[name].kind))
-_COSINE = "Similarity is the cosine between two patterns."
 
 
 def _card(code: Code, number: int, chosen: Code) -> Pattern:
-    activity = code.patterns(LARGEST_NUMBER)[number - 1]
-    return Pattern(
-        code.title,
-        code.kind,
-        code.theory,
-        activity,
-        code_colour(code),
-        code == chosen,
-        code.name,
-        unit_labels(code, LARGEST_NUMBER),
-    )
+    activity, digits = code.patterns(LARGEST_NUMBER)[number - 1], unit_labels(code, LARGEST_NUMBER)
+    card = Pattern(code.title, code.kind, code.theory, activity, code_colour(code), labels=digits)
+    return replace(card, selected=code == chosen, pick=code.name)
 
 
 def cards_figure(number: int, chosen: Code, own: Sequence[Code] = ()) -> Figure:
     """The built-in codes, and one of the user's: the chosen one, or else the latest."""
-    cards = [_card(CODES[name], number, chosen) for name in CARD_ORDER]
-    drawn = _card(chosen if chosen in own else own[-1], number, chosen) if own else None
-    cards += [drawn] if drawn else []
-    title = f"The number {number} in {'six' if drawn else 'five'} codes"
+    codes = sorted(CODES.values(), key=lambda code: _KINDS.index(code.kind))
+    codes += [chosen] if chosen in own else own[-1:]
+    cards = [_card(code, number, chosen) for code in codes]
+    title = f"The number {number} in {'six' if own else 'five'} codes"
     active = ", ".join(f"{c.title} {np.count_nonzero(c.activity >= 0.5)}" for c in cards)
-    return Figure(
-        "codes",
-        title,
-        f"{title}; units at least half on: {active}.",
-        column(*cards),
-        caption="The kinds of code are the paper's; the built-in formulas are ours.",
-    )
-
-
-def _overlap(code: Code) -> Grid:
-    alike = similarity(code.patterns(LARGEST_NUMBER))
-    numbers = counting_edge("number", LARGEST_NUMBER)
-    return Grid(
-        "How alike are two numbers?",
-        alike,
-        numbers,
-        numbers,
-        Scale("similarity", 0, 1),
-        readout=lambda i, j: f"{i + 1} and {j + 1}: cosine similarity {alike[i, j]:.2f}",
-        pick=lambda row, _: row + 1,
-    )
+    description = f"{title}; units at least half on: {active}."
+    caption = "The kinds of code are the paper's; the built-in formulas are ours."
+    return Figure("codes", title, description, column(*cards), caption)
 
 
 def code_figure(code: Code, number: int) -> Figure:
     top, word = LARGEST_NUMBER, code_word(code)
-    rows, overlap = code.patterns(top), replace(_overlap(code), selected=[(number - 1, None)])
-    digits = unit_labels(code, top)
-    every_pattern = Grid(
-        f"{code.title}: every pattern",
-        rows,
-        overlap.rows,
-        Edge("digit", digits) if digits else counting_edge("unit", rows.shape[1]),
-        Scale("activity", 0, 1),
-        selected=overlap.selected,
-        pick=overlap.pick,
-    )
-    neighbour = number + 1 if number < top else number - 1
+    rows, digits, numbers = code.patterns(top), unit_labels(code, top), counting_edge("number", top)
+    grid = partial(Grid, selected=[(number - 1, None)], pick=lambda row, _: row + 1)
+    units = Edge("digit", digits) if digits else counting_edge("unit", rows.shape[1])
+    patterns = grid(f"{code.title}: every pattern", rows, numbers, units, Scale("activity", 0, 1))
+    alike, neighbour = similarity(rows), number + 1 if number < top else number - 1
+
+    def readout(i: int, j: int) -> str:
+        return f"{i + 1} and {j + 1}: cosine similarity {alike[i, j]:.2f}"
+
+    scale = Scale("similarity", 0, 1)
+    overlap = grid("How alike are two numbers?", alike, numbers, numbers, scale, readout=readout)
     return Figure(
         f"{code.name}-patterns",
         f"The {word} code",
-        f"The {word} patterns of 1 to {top} and their similarities; {number} and "
-        f"{neighbour} have a similarity of {overlap.values[number - 1, neighbour - 1]:.2f}.",
-        tiles([every_pattern, overlap]),
-        caption=_COSINE,
+        f"The {word} patterns of 1 to {top}. {readout(number - 1, neighbour - 1)}.",
+        tiles([patterns, overlap]),
+        caption="Similarity is the cosine between two patterns.",
     )

@@ -1,81 +1,132 @@
-"""What every figure of the Settle page is drawn from: one network settled on one problem.
+"""One network asked one problem: what the figures of Explore, Train and Settle are drawn from.
 
-A `position` is how far the animation has come, in frames of the trajectory, from 0.
+A `position` is how far an animation has come, in frames of the trajectory, from 0.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any
 
-from mentalbm.charts import Figure, Group, Panel, code_colour, series_colour
-from mentalbm.model.codes import Code
+import numpy as np
+
+from mentalbm.arrays import Array
+from mentalbm.charts import Figure, Group, Panel, Repeat, code_colour, series_colour
+from mentalbm.errors import InputError
 from mentalbm.model.damage import Lesion
-from mentalbm.model.protocol import Network, Recall, Trajectory
-from mentalbm.model.task import RESULT
+from mentalbm.model.protocol import Inspectable, Network, Pins, Recall, Trajectory
+from mentalbm.model.task import RESULT, Problem, to_recall
+from mentalbm.model.verification import Equation
 
-from .naming import code_title, network_figure, sentences
+from .naming import network_figure, sentences
 from .repeat import of_networks
 
+TRIALS = 50  # of one problem, under noise
 _OUR_RULE = "How it judges true or false is our rule, not the paper's."
 
 
-def code_of(network: Network) -> Code | str:
-    """As it was trained on it. An earlier model may have only a code's name."""
-    return network.layout.code or network.code
+# These two are remembered, since dragging a number changes neither.
+@lru_cache(maxsize=4)
+def damaged(network: Network, lesion: Lesion) -> Network:
+    if not lesion.describe():
+        return network
+    if not isinstance(network, Inspectable):
+        raise InputError("Only a mean-field network can be damaged.")
+    return network.damaged(lesion)
 
 
-@dataclass(frozen=True, eq=False)
-class Damage:
-    lesion: Lesion
-    silenced: Sequence[int]  # hidden units
-    before: Recall  # of the intact network
+@lru_cache(maxsize=8)
+def _recall(network: Network, open_slot: int, trial: int) -> Recall:
+    return network.recall(open_slot, trial)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class SettledProblem:
-    network: Network
-    trajectory: Trajectory
-    recall: Recall  # of the whole table: the same number open, the same trial, nothing pinned
-    pinned: bool = False  # some units were clamped or freed by hand
-    damage: Damage | None = None  # if the network is a damaged copy
-    name: str = ""  # for an earlier model, which is not known by its code
+    """Its fields are the question. What comes of that is computed when it is first wanted."""
+
+    intact: Network
+    problem: Problem = (7, 8, None)
+    pins: Pins = field(default_factory=dict)
+    lesion: Lesion = field(default_factory=Lesion)
     trial: int = 1
+    name: str = ""  # for an earlier model, which is not known by its code
+
+    @cached_property
+    def network(self) -> Network:
+        """The one that is asked: under a lesion, a damaged copy."""
+        return damaged(self.intact, self.lesion)
+
+    @cached_property
+    def trajectory(self) -> Trajectory:
+        return self.network.settle(self.problem, self.pins, self.trial)
+
+    @cached_property
+    def recall(self) -> Recall:
+        """Of the whole table: the same number open, the same trial, and nothing pinned."""
+        return _recall(self.network, self.slot, self.trial)
+
+    @cached_property
+    def trials(self) -> list[Trajectory]:
+        """Trials 1 to `TRIALS`, which are those of `study --trials`."""
+        return [self.network.settle(self.problem, self.pins, n) for n in range(1, TRIALS + 1)]
+
+    @property
+    def damage(self) -> str:
+        return self.lesion.describe()
+
+    @property
+    def silenced(self) -> list[int]:
+        """The hidden units that damage has switched off."""
+        off = self.lesion.silenced(self.trajectory.hidden.shape[1], self.intact.seed)
+        return np.flatnonzero(off).tolist()
 
     @property
     def model(self) -> str:
         """An earlier model's name; empty for a network that its code and settings identify."""
-        return self.network.traits.title and (self.name or self.network.traits.title)
+        return self.intact.traits.title and (self.name or self.intact.traits.title)
 
     @property
     def title(self) -> str:
-        return self.model or code_title(code_of(self.network))
+        return self.model or self.intact.number_code.title
 
     @property
     def colour(self) -> str:
-        return series_colour(0) if self.model else code_colour(code_of(self.network))
+        return series_colour(0) if self.model else code_colour(self.intact.number_code)
 
     @property
     def caveat(self) -> str:
         """All that sets it apart from a network that simply learnt the table and was asked."""
         return sentences(
-            self.network.traits.caveat,
-            f"Damaged: {self.damage.lesion.describe()}." if self.damage else "",
-            "Some units were set by hand." if self.pinned else "",
-            _OUR_RULE if self.trajectory.proposed else "",
+            self.intact.traits.caveat,
+            f"Damaged: {self.damage}." if self.damage else "",
+            "Some units were set by hand." if self.pins else "",
+            _OUR_RULE if isinstance(self.problem, Equation) else "",
         )
 
     @property
-    def without_question(self) -> "SettledProblem":
-        """For a figure of the whole table, for which neither pins nor a proposed answer hold."""
-        return replace(self, pinned=False, trajectory=replace(self.trajectory, proposed=None))
-
-    @property
-    def last_frame(self) -> int:
-        return len(self.trajectory.readings) - 1
-
-    @property
     def problem_name(self) -> str:
-        return self.network.task.describe(self.trajectory.question)
+        return self.intact.task.describe(self.problem)
+
+    @property
+    def fact(self) -> int:
+        """The problem's index in the table of facts."""
+        return self.intact.task.fact_index(self.problem)
+
+    @property
+    def slot(self) -> int:
+        """The number that was left open."""
+        return to_recall(self.problem).index(None)
+
+    @property
+    def open_name(self) -> str:
+        return "answer" if self.slot == RESULT else "missing number"
+
+    @property
+    def open_units(self) -> Array:
+        """(steps + 1, units): that number's activities after each whole step."""
+        t = self.trajectory
+        return t.visible[:: t.frames_per_step, self.intact.layout.units(self.slot)]
 
     @property
     def outcome(self) -> str:
@@ -84,54 +135,37 @@ class SettledProblem:
         return f"says {str(t.says).lower()}" if t.proposed else f"answers {t.answer}"
 
     @property
-    def slot(self) -> int:
-        """The number that was left open."""
-        return self.trajectory.problem.index(None)
-
-    @property
-    def open_name(self) -> str:
-        return "answer" if self.slot == RESULT else "missing number"
-
-    @property
-    def fact(self) -> int:
-        """The problem's index in the table of facts."""
-        return self.network.task.fact_index(self.trajectory.problem)
+    def last_frame(self) -> int:
+        return len(self.trajectory.readings) - 1
 
     def step_at(self, position: float) -> int:
         """How many steps are complete."""
         return min(math.floor(position), self.last_frame) // self.trajectory.frames_per_step
 
+    def figure(
+        self, name: str, title: str, description: str, content: Panel | Group, **more: Any
+    ) -> Figure:
+        """With its caption, its caveat and the way to repeat it. `more` sets other fields."""
+        network, name = self.intact, f"{name}-damaged" if self.damage else name
+        figure = network_figure(network, name, title, description, content)
+        if self.model:  # its constants are no preset of ours
+            caption = f"{self.model}; seed {network.seed}; epoch {network.epoch}."
+            figure = replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
+        return replace(figure, **{"caveat": self.caveat, "repeat": repeat([self]), **more})
 
-def labels(shown: Sequence[SettledProblem]) -> list[str]:
-    """What tells them apart: their codes if those differ, or else their problems."""
-    if len({settled.network.code for settled in shown}) > 1:
-        return [settled.title for settled in shown]
-    return [settled.problem_name for settled in shown]
+    def table_figure(
+        self, name: str, title: str, description: str, content: Panel, **more: Any
+    ) -> Figure:
+        """One of the whole table, for which neither pins nor a proposed answer hold."""
+        plain = replace(self, problem=to_recall(self.problem), pins={})
+        return plain.figure(name, title, description, content, **more)
 
 
-def colours(shown: Sequence[SettledProblem]) -> list[str]:
-    own = [settled.colour for settled in shown]
-    return own if len(set(own)) == len(own) else [own[0], "text"]
-
-
-def settle_figure(
-    shown: Sequence[SettledProblem], name: str, title: str, description: str, content: Panel | Group
-) -> Figure:
-    """A figure of one settled problem or a race of two, with the caveats of all that it shows."""
-    first, network = shown[0], shown[0].network
-    figure = network_figure(network, name, title, description, content)
-    if first.model:  # its constants are no preset of ours
-        caption = f"{first.model}; seed {network.seed}; epoch {network.epoch}."
-        figure = replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
-    caveat = first.caveat
-    if any(settled.caveat != caveat for settled in shown):
-        caveats = zip(labels(shown), (settled.caveat for settled in shown), strict=True)
-        caveat = sentences(*(f"{label} – {text}" for label, text in caveats if text))
-    ending = "-damaged" if first.damage else ""
-    # No command repeats a lesion, a pin or any trial but the first.
-    plain = not any(settled.damage or settled.pinned or settled.trial > 1 for settled in shown)
+def repeat(shown: Sequence[SettledProblem]) -> Callable[[], Repeat] | None:
+    """No command repeats a lesion, a pin or any trial but the first."""
+    if any(settled.damage or settled.pins or settled.trial > 1 for settled in shown):
+        return None
     asked: dict[Network, list[str]] = {}
     for settled in shown:
-        asked.setdefault(settled.network, []).append(settled.problem_name)
-    repeat = of_networks(asked) if plain else None
-    return replace(figure, name=figure.name + ending, caveat=caveat, repeat=repeat)
+        asked.setdefault(settled.intact, []).append(settled.problem_name)
+    return of_networks(asked)

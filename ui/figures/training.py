@@ -1,29 +1,27 @@
-"""The Train page's network and its table of answers. Its curve is in learning.py."""
+"""The network with its layers named and its links drawn by weight, and how far it has learnt."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from mentalbm.analysis.history import History
-from mentalbm.charts import Figure, Grid, Group, Scale, Wiring, code_colour, row
-from mentalbm.model.protocol import NO_ANSWER, Inspectable, Recall
+from mentalbm.analysis.inspection import SLOT_NAMES
+from mentalbm.arrays import Array
+from mentalbm.charts import Edge, Figure, Grid, Group, Scale, Wiring, row
+from mentalbm.model.protocol import Network
 
-from .facts import answers_grid
-from .naming import counted, counting_edge, fact_name, fields_edge, network_figure, unit_name
-from .settled import code_of
+from .naming import counted, counting_edge, sentences, unit_name
+from .settled import SettledProblem
 
-# Fixed, so that colours mean the same at every epoch; larger weights take the end colours.
-W_SCALE = Scale("weight", -2, 2)
-L_SCALE = Scale("weight", -3, 3)
 SAMPLE = "Only a sample of the links is drawn."
 TUTOR = "The tutor is our addition, not the paper's: it asks each problem and corrects the answer."
 
 
-def finding(history: History, network: Inspectable, recall: Recall) -> tuple[str, str]:
+def finding(history: History, network: Network) -> tuple[str, str]:
     """How far this checkpoint of the history has come: a heading, and a sentence on how."""
-    right, facts = int(recall.correct.sum()), len(recall.correct)
+    right, facts = int(network.recall().correct.sum()), len(network.task.facts)
     known = f"all {facts} facts" if right == facts else f"{right} of {facts} facts"
-    ended = history.finished and network is history.network
+    ended = history.finished and network.epoch == history.network.epoch
     if not network.epoch:
         return f"Before any practice, it gets {known} right", (
             "Its links are weak and random. In each round it will read the whole table once."
@@ -32,13 +30,10 @@ def finding(history: History, network: Inspectable, recall: Recall) -> tuple[str
         if not network.tutored_epochs:
             return f"Reading taught it {known}, so a tutor takes over", TUTOR
         if ended and not (history.tutor_succeeded or history.extended_to):
-            return f"The tutor gave up: it knows {known}", (
-                f"It keeps its best links, of round {history.best_epoch}. The tutor is ours."
-            )
-        return (
-            f"After {counted(network.tutored_epochs, 'round')} with a tutor, it knows {known}",
-            TUTOR,
-        )
+            story = "It keeps the best links that it ever had. The tutor is ours."
+            return f"The tutor gave up: it knows {known}", story
+        rounds = counted(network.tutored_epochs, "round")
+        return f"After {rounds} with a tutor, it knows {known}", TUTOR
     story = "Each round, it reads the whole table and adjusts its links. Nobody asks it a question."
     if network.settings.rule == "supervised":
         story = "Each round, it is asked every problem and corrected. That rule is not the paper's."
@@ -47,60 +42,54 @@ def finding(history: History, network: Inspectable, recall: Recall) -> tuple[str
     return f"After {counted(network.epoch, 'round')} of practice, it knows {known}", story
 
 
-def table_figure(network: Inspectable, recall: Recall, fact: int | None = None) -> Figure:
-    """`fact` is the one that the picture of the network follows."""
-    task = network.task
-    title = f"{recall.correct.sum()} of {len(task.facts)} right"
-    note = "" if task.trained.all() else "(Facts) were never practised"
-    description = f"The network's answer to each fact after round {network.epoch}. {title}."
-    grid = answers_grid(task, recall, title, note)
-    if fact is not None:
-        grid = replace(grid, selected=[divmod(fact, grid.values.shape[1])])
-    return network_figure(network, "answers", title, description, grid)
+def _wiring(settled: SettledProblem) -> Wiring:
+    """As it comes to rest on the answer."""
+    network, t = settled.network, settled.trajectory
+    off, on = t.activity_range
+    visible, hidden = ((frames[-1] - off) / (on - off) for frames in (t.visible, t.hidden))
+    answer = f"{t.answer} {'✓' if t.correct else '✗'}" if t.answer else "none"
+    numbers = str(t.problem[0]), str(t.problem[1]), answer
+    return Wiring("", network.layout, network.links(), visible, hidden, settled.colour, numbers)
 
 
-def learner_figure(network: Inspectable, fact: int) -> Figure:
+def architecture_figure(network: Network) -> Figure:
+    """For a slide."""
+    settled, hidden = SettledProblem(network), network.links()[0].shape[1]
+    title = "Two numbers and their answer are held in rows of units"
+    title += f", linked to {counted(hidden, 'hidden unit')}" if hidden else ""
+    caveat = sentences(settled.caveat, SAMPLE)
+    return settled.figure("architecture", title, f"{title}.", _wiring(settled), caveat=caveat)
+
+
+def learner_figure(settled: SettledProblem) -> Figure:
     """The network as it answers one fact, with all its weights behind Details."""
-    problem = network.task.problem(fact)
-    recall, colour = network.recall(), code_colour(code_of(network))
-    mark = "✓" if recall.correct[fact] else "✗"
-    answer = "none" if recall.answers[fact] == NO_ANSWER else f"{recall.answers[fact]} {mark}"
-    numbers = str(problem[0]), str(problem[1]), answer
-    visible, hidden = network.final_activity(fact)
-    picture = Wiring("", network.layout, network.links(), visible, hidden, colour, numbers)
-    title = f"The network, asked {fact_name(network.task, fact)}"
-    description = f"{title} after round {network.epoch}. Its answer: {answer}."
-    return replace(
-        network_figure(network, "network", title, description, picture),
-        details="Learning changes only the strengths of the links, their weights. The picture has "
-        "an even sample of those to the hidden units, and each unit's strongest to each "
-        "number. These tables have all. The largest is "
-        f"{max(np.abs(weights).max(initial=0) for weights in network.links()):.1f} in size.",
-        detail_panels=_weights(network),
-        caveat=SAMPLE,
+    network, picture = settled.network, _wiring(settled)
+    title = f"The network, asked {settled.problem_name}"
+    description = f"{title} after round {network.epoch}. Its answer: {picture.numbers[-1]}."
+    details = (
+        "Learning changes only the strengths of the links, their weights. The picture has an even "
+        "sample of those to the hidden units, and each unit's strongest to each number. These "
+        "tables have all. The largest is "
+        f"{max(np.abs(weights).max(initial=0) for weights in network.links()):.1f} in size."
     )
+    figure = settled.figure("network", title, description, picture, caveat=SAMPLE, details=details)
+    return replace(figure, detail_panels=_weights(network))
 
 
-def _weights(network: Inspectable) -> Group:
+def _weights(network: Network) -> Group:
+    """On fixed scales, so that colours mean the same at every epoch."""
     (W, L), layout = network.links(), network.layout
+    fields = Edge("", groups=tuple((SLOT_NAMES[field.slot], field.size) for field in layout.fields))
 
-    def visible(index: int) -> str:
-        return unit_name(layout, ("visible", index))
+    def grid(title: str, weights: Array, layer: str, most: int) -> Grid:
+        def readout(i: int, j: int) -> str:
+            ends = unit_name(layout, ("visible", i)), unit_name(layout, (layer, j))
+            return "\n".join([*ends, f"weight {weights[i, j]:+.2f}"])
 
-    to_hidden = Grid(
-        "Weights to the hidden units (W)",
-        W,
-        fields_edge(layout),
-        counting_edge("hidden unit", W.shape[1]),
-        W_SCALE,
-        readout=lambda i, j: f"{visible(i)}\nHidden unit {j + 1}\nweight {W[i, j]:+.2f}",
-    )
-    among_visible = Grid(
-        "Among the visible units (L)",
-        L,
-        fields_edge(layout),
-        fields_edge(layout, "visible unit"),
-        L_SCALE,
-        readout=lambda i, j: f"{visible(i)}\n{visible(j)}\nweight {L[i, j]:+.2f}",
-    )
+        columns = fields if layer == "visible" else counting_edge("", W.shape[1])
+        columns = replace(columns, label=f"{layer} unit")
+        return Grid(title, weights, fields, columns, Scale("weight", -most, most), readout=readout)
+
+    to_hidden = grid("Weights to the hidden units (W)", W, "hidden", 2)
+    among_visible = grid("Among the visible units (L)", L, "visible", 3)
     return row(to_hidden, among_visible) if W.size else row(among_visible)

@@ -4,17 +4,15 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ..widgets.controls import label, slider
 from ..widgets.layouts import hbox
-from ..workspace import Workspace
+from ..workspace.training import Training
 
 
 class Rewind(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, training: Training) -> None:
         super().__init__()
-        self._training = workspace.training
-        self.slider = slider(
-            "Rewind training", self._moved, "See the network at an earlier round (epoch)"
-        )
-        self._epoch = label()
+        self._training, self._epoch = training, label()
+        tip = "See the network at an earlier round (epoch)"
+        self.slider = slider("Rewind training", self._moved, tip)
         self.setLayout(hbox(label("Rewind"), (self.slider, 1), self._epoch))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 

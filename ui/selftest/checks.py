@@ -52,7 +52,7 @@ def train(window: Window, folder: Path) -> None:
     for step in (training.finish_at_once, save, document.new, reopen):
         step()
         _wait_until_idle(window)
-    _expect(training.recall.accuracy == 1, "every fact right")
+    _expect(training.network.recall().accuracy == 1, "every fact right")
 
 
 def study(window: Window, folder: Path) -> None:

@@ -45,20 +45,18 @@ class Workspace:
         self.home, self._parse_lesson = home, parse_lesson
         self.state = state = State(appearance, parent)
         self.appearance = appearance
-        self.worker = worker = state.worker
+        self.worker = state.worker
         # Each hears of a change in this order, so a part comes after those that it uses.
         self.codes = Codes(state)
-        self.training = Training(state, worker)
-        self.settling = Settling(state, worker, self.training)
+        self.training = Training(state)
+        self.settling = Settling(state, self.training)
         self.tables = Tables(state)
         self.studies = Studies(state)
         self.compare = Comparing(state, self.studies, self.tables, self._awaits_a_curve)
         self.notebook = Notebook()
-        self.ready = ReadyNetwork(state, worker, self.training, self.codes_wanted)
+        self.ready = ReadyNetwork(state, self.training, self.codes_wanted)
         self.settling.changed.connect(self.ready.catch_up)
-        self.exploring = Exploring(
-            state, worker, self.codes, self.training, self.ready, self.settling
-        )
+        self.exploring = Exploring(state, self.codes, self.training, self.ready, self.settling)
         self.undo = state.undo
         self.document = Document(state, home, self.gather, self.restore)
 
@@ -69,7 +67,7 @@ class Workspace:
         from .people import People
         from .rivals import Rivals
 
-        parts = self.state, self.worker, self.training, self.ready, self.studies
+        parts = self.state, self.training, self.ready, self.studies
         return People(self.state, self.worker, self.tables, Rivals(*parts, lambda: self.predicting))
 
     @cached_property
@@ -107,19 +105,20 @@ class Workspace:
         return sketches
 
     def codes_wanted(self) -> list[str]:
-        page, rival = self.state.page, self.settling.rival
-        if page == "settle" and rival in self.state.codes and not self.predicting:
-            return [self.state.code, str(rival)]
-        asks = page in ("settle", "people") or (page == "train" and self.training.expects_a_result)
-        wanted = page == "explore" or (asks and not self.predicting)
-        return [self.state.code] if wanted else []
+        page = self.state.page
+        if self.predicting and page != "explore":
+            return []
+        if page == "settle":
+            return self.settling.live_codes
+        asks = page in ("explore", "people") or (page == "train" and self.training.expects_a_result)
+        return [self.state.code] if asks else []
 
     def gather(self) -> Work:
         state = self.state
         view = {
             "page": state.page,
             "number": state.number,
-            "problem": self.settling.network.task.describe(self.settling.problem),
+            "problem": self.settling.asked.problem_name,
             "study": self.studies.selected,
             "study_view": self.compare.options.view,
             "people": self.tables.chosen,

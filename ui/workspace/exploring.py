@@ -1,20 +1,20 @@
 """What the Explore page shows: two problems, put to the live network as it is at this moment."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from contextlib import suppress
 
-from mentalbm.human.builtin import table_for
+from mentalbm.errors import InputError
 from mentalbm.model.codes import Code
 from mentalbm.model.drawn import NUMBERS
 
 from ..figures.explore import Answers, answer
+from ..figures.settled import SettledProblem
 from .codes import Codes
 from .computation import Computation
 from .ready_network import ReadyNetwork
 from .settling import Settling
 from .state import Part, State, known
 from .training import Training
-from .worker import Worker, in_one_step
 
 VIEWS = ("race", "break", "details")
 SMALL, LARGE = (2, 3), (9, 8)
@@ -24,7 +24,6 @@ class Exploring(Part):
     def __init__(
         self,
         state: State,
-        worker: Worker,
         codes: Codes,
         training: Training,
         ready: ReadyNetwork,
@@ -32,36 +31,28 @@ class Exploring(Part):
     ) -> None:
         super().__init__(state)
         self._codes, self._training, self._ready, self._settling = codes, training, ready, settling
-        self.view = VIEWS[0]
-        self.problems = (SMALL, LARGE)
-        self._answers = Computation[Answers](worker)
-        self._answers.changed.connect(self.changed)
-        for signal in (codes.changed, training.changed, ready.changed, settling.changed):
+        self.view, self.problems = VIEWS[0], (SMALL, LARGE)
+        self.waiting = True  # the code on show has no network, so any answers are another's
+        self._answers: Computation[Answers] = self._new_result()
+        for signal in (codes.changed, ready.changed, settling.changed):  # that follows training
             signal.connect(self._update)
-        state.page_changed.connect(self._update)
         state.opening.connect(self.start_over)
+        ready.likely_next = self._slider_stops
 
     @property
     def answers(self) -> Answers | None:
-        """The latest. They are those of an earlier network while `waiting`."""
         return self._answers.value
-
-    @property
-    def waiting(self) -> bool:
-        return self._ask() is None
 
     def show_view(self, view: str) -> None:
         self.view = known("view of Explore", view, VIEWS)
         self.changed.emit()
 
     def pose(self, lane: int, operands: tuple[int, int]) -> None:
-        self._training.network.task.fact_index((*operands, None))
         self.problems = (operands, self.problems[1]) if lane == 0 else (self.problems[0], operands)
         self._update()
 
     def set_operand(self, lane: int, slot: int, number: int) -> None:
-        lowest, highest = self._training.network.task.span(slot)
-        a, b = self.problems[lane]
+        (lowest, highest), (a, b) = self._training.network.task.span(slot), self.problems[lane]
         number = min(max(number, lowest), highest)
         self.pose(lane, (number, b) if slot == 0 else (a, number))
 
@@ -69,30 +60,21 @@ class Exploring(Part):
         self.view, self.problems = VIEWS[0], (SMALL, LARGE)
         self._update()
 
-    def train_ahead(self) -> None:
-        """So that the slider finds its other stops ready."""
-        self._ready.train_ahead(self._slider_stops)
-
-    def _slider_stops(self) -> list[Code]:
+    def _slider_stops(self) -> Iterator[Code]:
         """The nearest first."""
-        if self._state.page != "explore" or self._state.settings.operation != "addition":
-            return []
-        here = self._codes.width or NUMBERS
-        widths = sorted(range(1, NUMBERS + 1), key=lambda width: abs(width - here))
-        return [self._codes.of_width(width) for width in widths]
-
-    def _ask(self) -> Callable[[], Answers] | None:
-        """None while the code on show has no network."""
-        state, ready = self._state, self._ready
-        history = ready.so_far if ready.busy else self._training.histories.get(state.code)
-        if history is None or ready.failure or self._codes.shown.name != state.code:
-            return None
-        network = history.network if ready.busy else self._training.network
-        people = table_for(network.settings.operation)
-        lesion = self._settling.live_lesion
-        return partial(answer, history, network, state.settings, lesion, self.problems, people)
+        if self._state.page == "explore" and self._state.settings.operation == "addition":
+            here = self._codes.width or NUMBERS
+            with suppress(InputError):  # there is no room for the slider's code
+                for width in sorted(range(1, NUMBERS + 1), key=lambda width: abs(width - here)):
+                    yield self._codes.of_width(width)
 
     def _update(self) -> None:
-        if self._state.page == "explore" and isinstance(ask := self._ask(), partial):
-            self._answers.ask(ask.args, in_one_step(ask))
+        state, ready, training = self._state, self._ready, self._training
+        history = ready.so_far or training.histories.get(state.code)
+        self.waiting = not training.fits(history) or self._codes.shown.name != state.code
+        if state.page == "explore" and history and not self.waiting:
+            network = history.network if ready.so_far else training.network
+            lesion = self._settling.live_lesion
+            race = [SettledProblem(network, (a, b, None), lesion=lesion) for a, b in self.problems]
+            self._answers.derive(answer, history, race)
         self.changed.emit()

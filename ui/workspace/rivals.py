@@ -1,7 +1,6 @@
 """The networks that stand beside people: a study's, the live one, or one trained for the table."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 from mentalbm.analysis.effects import Networks
@@ -13,7 +12,6 @@ from .ready_network import ReadyNetwork, Recipe, train_recipe
 from .state import Part, State, known
 from .studies import Studies
 from .training import Training
-from .worker import Worker
 
 
 class NetworkSource(NamedTuple):
@@ -35,7 +33,6 @@ class Rivals(Part):
     def __init__(
         self,
         state: State,
-        worker: Worker,
         training: Training,
         ready: ReadyNetwork,
         studies: Studies,
@@ -44,10 +41,10 @@ class Rivals(Part):
         super().__init__(state)
         self._training, self._ready, self._studies = training, ready, studies
         self._is_predicting = is_predicting
-        self._own = Computation[History](worker)  # of an operation that the settings do not have
+        self._own: Computation[History] = self._new_result()  # of another operation
         self._chosen = "", ""  # a code, and the study that was selected when it was chosen
         state.code_changed.connect(lambda: self._note(state.code))
-        for part in (training, ready, studies, self._own):
+        for part in (training, ready, studies):
             part.changed.connect(self.changed)
         state.lesson_changed.connect(self.changed)
 
@@ -95,8 +92,7 @@ class Rivals(Part):
                 return NetworkSource("own", Networks.of_live, (own.value,))
         else:
             history, failure = self._training.history, self._ready.failure
-            fits = not state.work.is_outdated(replace(history, outdated=False))
-            if history.network.epoch and fits:
+            if history.network.epoch and self._training.fits(history):
                 return NetworkSource("live", Networks.of_live, (history,))
         if self._is_predicting():
             return no_networks("Make your prediction first.")
@@ -111,6 +107,4 @@ class Rivals(Part):
 
     def _recipe(self, operation: str) -> Recipe:
         code, state = self._state.codes[self.code(operation)], self._state
-        return Recipe(
-            code, code.place, state.settings.updated({"operation": operation}), state.seed
-        )
+        return code, code.place, state.settings.updated({"operation": operation}), state.seed

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from time import monotonic, sleep
 
@@ -10,23 +10,22 @@ from mentalbm.analysis.history import EXTRA_EPOCHS, History, train_one_epoch, tr
 from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.model.codes import Code
 from mentalbm.model.families import create_inspectable
-from mentalbm.model.protocol import Inspectable, Network, Recall
+from mentalbm.model.protocol import Inspectable
 from mentalbm.model.settings import Settings
-from mentalbm.model.task import RESULT
 
 from ..figures.naming import differences
+from ..figures.settled import SettledProblem
 from .computation import Computation
 from .state import Part, State, known
 from .work import OpenWork
-from .worker import Worker
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", math.inf: "fastest"}
+VIEWS = ("progress", "weights", "curves", "epoch")  # the middle two have Details open
 _LONGEST_REST = 0.05  # seconds between two chances to cancel
 _YARDSTICK = "numerosity"
-_EARLY_EPOCH = 5  # when a network still has much to learn from one round
-VIEWS = ("progress", "weights", "curves", "epoch")  # the middle two have Details open
 
 Histories = dict[str, History]
+Plan = dict[str, float]  # the codes to train to the end, in turn, each with its speed
 
 
 def seconds_to_reach(epoch: int, mastered_at: int | None, tutored: int = 0) -> float:
@@ -41,96 +40,60 @@ def seconds_to_reach(epoch: int, mastered_at: int | None, tutored: int = 0) -> f
     return 3.3 * math.log1p(epoch / 5)
 
 
-@dataclass(frozen=True)
-class _Run:
-    speed: float
-    stop_at: int | None = None  # for single epochs
-    also: tuple[str, ...] = ()  # other codes to train to the end afterwards
-    first: tuple[str, ...] = ()  # and beforehand
+def _due(history: History, speed: float) -> float:
+    network = history.network
+    return seconds_to_reach(network.epoch, history.mastered_at, network.tutored_epochs) / speed
 
 
-@lru_cache(maxsize=8)
-def _untrained(code: Code, settings: Settings, seed: int) -> History:
-    return History.begin(create_inspectable(code, settings, seed))
-
-
-def _made_alike(one: Network, other: Network) -> bool:
-    return (one.layout.code, one.settings.values()) == (other.layout.code, other.settings.values())
-
-
-def _work(
-    work: OpenWork, histories: Histories, run: _Run | None, hurry: bool
-) -> Steps[Histories | None]:
-    """Bring every network's measures up to date, the present code's first; then train that one.
+def _carry_out(plan: Plan, histories: Histories, work: OpenWork) -> Steps[Histories | None]:
+    """First every network's measures are brought up to date, the present code's first.
 
     Nobody knows how many epochs are to come, so the fraction done stays 0.
     """
-    code = work.code
-    if not (hurry or run):
-        sleep(_LONGEST_REST)
-        yield Progress(0)
-    for name in sorted(histories, key=lambda name: name != code):
-        if work.needs_measuring(histories[name]):
-            histories[name] = histories[name].remeasured(work.settings)
-            yield Progress(0, dict(histories))
-    if run is None:
-        return None
-    history = histories[code]
-    if run.stop_at is not None:
-        while history.network.epoch < run.stop_at and not history.finished:
-            history = train_one_epoch(history)
-            yield Progress(0, {**histories, code: history})
-        return None
-
-    def due(shown: History) -> float:
-        epoch, tutored = shown.network.epoch, shown.network.tutored_epochs
-        return seconds_to_reach(epoch, shown.mastered_at, tutored) / run.speed
-
-    yield from _finish(histories, run.first)
-    start = monotonic() - due(history)
-    for shown in train_watched(history):
-        if shown is None:
+    for code in sorted(histories, key=lambda code: code != work.code):
+        if work.needs_measuring(histories[code]):
+            sleep(_LONGEST_REST)  # the page's own picture comes first, and a slider may move on
             yield Progress(0)
-        else:
-            while (early := start + due(shown) - monotonic()) > 0:
+            histories[code] = histories[code].remeasured(work.settings)
+            yield Progress(0, dict(histories))
+    for code, speed in plan.items():
+        start = monotonic() - _due(histories[code], speed)
+        for shown in train_watched(histories[code]):
+            while shown and (early := start + _due(shown, speed) - monotonic()) > 0:
                 sleep(min(early, _LONGEST_REST))
                 yield Progress(0)
-            histories[code] = shown
-            yield Progress(0, dict(histories))
-    return (yield from _finish(histories, run.also))
-
-
-def _finish(histories: Histories, codes: tuple[str, ...]) -> Steps[Histories | None]:
-    """Train these to the end, unwatched."""
-    for code in codes:
-        for shown in train_watched(histories[code]):
             histories[code] = shown or histories[code]
-            yield Progress(0)
-        yield Progress(0, dict(histories))
+            yield Progress(0, dict(histories) if shown else None)
     return None
 
 
 @lru_cache(maxsize=8)
-def recall_of(network: Network, open_slot: int = RESULT, trial: int = 1) -> Recall:
-    """Remembered, since the Train and Settle pages ask for the same few again and again."""
-    return network.recall(open_slot, trial)
+def untrained(code: Code, place: int, settings: Settings, seed: int) -> History:
+    """`place` gives a drawn code its colour, which two equal codes need not share."""
+    return History.begin(create_inspectable(code, settings, seed))
+
+
+@lru_cache(maxsize=8)
+def _recalling_under(network: Inspectable, settings: Settings) -> Inspectable:
+    same = network.settings.values("recall") == settings.values("recall")
+    return network if same else network.with_settings(settings)
 
 
 class Training(Part):
-    def __init__(self, state: State, worker: Worker) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__(state)
         self.speed = 1.0
         self.view = VIEWS[0]
-        self.phase = 0  # how much of the one epoch is uncovered
+        self.phase = 0  # of the one round on show
         self.rewound_to: int | None = None
-        self._run: _Run | None = None
+        self.expects_a_result = False  # a finished network was on show, so its successor is wanted
+        self._plan: Plan = {}
         self._replaying = False  # it is making again a network that it had, which is no new work
-        self._had_finished = False  # the network whose place the present one took
-        self._computing = Computation[Histories | None](worker)
+        self._computing: Computation[Histories | None] = self._new_result()
         self._computing.arrived.connect(self._received)
-        self._computing.ended.connect(self._ended)
+        self._computing.ended.connect(lambda: self._plan.clear())
         self._expected = self.histories  # any others are an undo's, a restart's or a file's doing
-        self.fact = self.network.task.fact_index((7, 8, None))  # the one followed through an epoch
+        self.fact = self.network.task.fact_index((7, 8, None))  # the one that the pictures follow
 
     @property
     def histories(self) -> Mapping[str, History]:
@@ -142,154 +105,130 @@ class Training(Part):
         return self._history_of(self._state.code)
 
     @property
+    def network(self) -> Inspectable:
+        """The one on show, the latest or the one rewound to, under the present recall settings."""
+        history, epoch = self.history, self.rewound_to
+        shown = history.network if epoch is None else history.at(epoch)
+        return _recalling_under(shown, self._state.settings)
+
+    @property
+    def asked(self) -> SettledProblem:
+        """That network, on the fact that the pictures follow."""
+        return SettledProblem(self.network, self.network.task.problem(self.fact))
+
+    @property
     def failure(self) -> str:
         return self._computing.failure
 
     @property
     def running(self) -> bool:
-        return self._run is not None and self._run.stop_at is None
-
-    @property
-    def expects_a_result(self) -> bool:
-        """Has a change taken a finished network away, so that its successor is wanted at once?"""
-        return self._had_finished or (self.history.finished and self.outdated())
+        return bool(self._plan)
 
     @property
     def measuring(self) -> bool:
+        """Is its learning curve still that of other recall settings?"""
         return self._state.work.needs_measuring(self.history)
-
-    @property
-    def network(self) -> Inspectable:
-        """The network on show: the latest, or the one rewound to."""
-        return self.history.network if self.rewound_to is None else self.history.at(self.rewound_to)
-
-    @property
-    def recall(self) -> Recall:
-        return self.history.recall if self.rewound_to is None else recall_of(self.network)
-
-    def outdated(self, code: str | None = None) -> bool:
-        """Was it trained under other training settings, or on other patterns, than the present?"""
-        return self._state.work.is_outdated(self._history_of(code or self._state.code))
-
-    def code_was_edited(self, code: str | None = None) -> bool:
-        code = code or self._state.code
-        return self._history_of(code).network.layout.code != self._state.codes.get(code)
-
-    def why_outdated(self) -> str:
-        """In words; empty if it is not."""
-        settings = differences(self.history.network.settings, self._state.settings)
-        edited = "the code was edited" if self.code_was_edited() else ""
-        rules = "an earlier version trained it by other rules" if self.history.outdated else ""
-        return "; ".join(filter(None, [edited, settings, rules])) if self.outdated() else ""
-
-    @property
-    def ghost(self) -> History | None:
-        """How this code and seed did before the settings or the drawing last changed."""
-        ghost, now = self._state.work.ghosts.get(self._state.code), self.history.network
-        if ghost is None or ghost.network.seed != now.seed or _made_alike(ghost.network, now):
-            return None
-        return ghost if ghost.network.settings.operation == now.settings.operation else None
 
     @property
     def tutoring(self) -> bool:
         """Is the epoch after the one on show a tutored one?"""
         return self.history.tutoring and self.network.epoch >= self.network.settings.max_epochs
 
+    @property
+    def ghost(self) -> History | None:
+        """How this code and seed did before the settings or the drawing last changed."""
+        ghost, now = self._state.work.ghosts.get(self._state.code), self.history.network
+        if ghost is None or (then := ghost.network).seed != now.seed:
+            return None
+        differs = (then.number_code, then.settings) != (now.number_code, now.settings)
+        return ghost if differs and then.task.operation == now.task.operation else None
+
     def others(self) -> list[History]:
         """Numerosity's network, beside another code's that was trained and measured just alike."""
         other, settings = self.histories.get(_YARDSTICK), self.history.network.settings
-        if other is None or other is self.history:
-            return []
-        return [other] if other.network.settings.values() == settings.values() else []
+        alike = other and other.network.settings.values() == settings.values()
+        return [other] if other and alike and other is not self.history else []
+
+    def fits(self, history: History | None) -> bool:
+        """Is it one to ask? One from an older file is, until something else changes."""
+        return bool(history and not self._state.work.is_outdated(replace(history, outdated=False)))
+
+    def outdated(self, code: str | None = None) -> bool:
+        """Was it trained under other training settings, or on other patterns, than the present?"""
+        return self._state.work.is_outdated(self._history_of(code or self._state.code))
+
+    def why_outdated(self) -> str:
+        network, state = self.history.network, self._state
+        edited = "the code was edited" if network.number_code != state.codes[state.code] else ""
+        rules = "an earlier version trained it by other rules" if self.history.outdated else ""
+        changes = differences(network.settings, state.settings)
+        return "; ".join(filter(None, [edited, changes, rules]))
 
     def start(self) -> None:
         """Train on, or from the beginning if the network is outdated or has finished."""
-        if self.view == "epoch":
-            self.view = VIEWS[0]
-        if self.outdated() or (self.history.extended_to and self.history.finished) or self.failure:
-            self._discard(self._state.code)
-        elif self.history.finished:
-            self._had_finished = False
-            self._state.adopt(self._state.work.without_network(self._state.code), edit=False)
+        code, history = self._state.code, self.history
+        self.view = VIEWS[0] if self.view == "epoch" else self.view
+        if (history.extended_to and history.finished) or self.failure:
+            self._discard(code)
+        elif history.finished and not self.outdated():
+            self._state.adopt(self._state.work.without_network(code), edit=False)
             self._replaying = True
         # A drawn code's curve means little alone.
-        drawn = self._state.code in self._state.drawn_names
-        if drawn and self.outdated(_YARDSTICK):
-            self._discard(_YARDSTICK)
-        self._launch(_Run(self.speed, first=(_YARDSTICK,) if drawn else ()))
+        first = {_YARDSTICK: math.inf} if code in self._state.drawn_names else {}
+        self._train(first | {code: self.speed})
 
     def finish_at_once(self, *also: str) -> None:
         """Make sure, as fast as possible, of a fully trained network of this code and of others."""
-        for code in (self._state.code, *also):
-            if self.outdated(code):
-                self._discard(code)
-        self._launch(_Run(math.inf, also=also))
+        self._train(dict.fromkeys([self._state.code, *also], math.inf))
 
     def finish_afresh(self, *also: str) -> None:
         """As `finish_at_once`, but no network that has been trained on, or has another seed."""
-        for code in {self._state.code, *also} & self.histories.keys():
-            history = self.histories[code]
+        for code in (self._state.code, *also):
+            history = self._history_of(code)
             if history.extended_to or history.network.seed != self._state.seed:
                 self._discard(code)
         self.finish_at_once(*also)
-
-    def pause(self) -> None:
-        # Training is repeatable, so a pause is just a stop at the last epoch that was shown.
-        if self._run:
-            self._launch(None)
-
-    def toggle(self) -> None:
-        if self.running:
-            self.pause()
-        else:
-            self.start()
-
-    def step(self) -> None:
-        if self.outdated() or self.failure:
-            self._discard(self._state.code)
-        if not self.history.finished:
-            asked = self._run.stop_at if self._run else None
-            self._launch(_Run(math.inf, (asked or self.history.network.epoch) + 1))
-
-    def restart(self) -> None:
-        self._discard(self._state.code)
-        self._launch(None)
 
     def keep_training(self, epochs: int = EXTRA_EPOCHS) -> None:
         """Add epochs to a finished network. The network at mastery stays among the checkpoints."""
         if self.history.finished and not self.outdated():
             self._replaying = False
-            self._keep({self._state.code: self.history.extended(epochs)})
-            self._launch(_Run(self.speed))
+            self._keep({self._state.code: self.history.extended(epochs)}, edit=True)
+            self._train({self._state.code: self.speed})
+
+    def pause(self) -> None:
+        """Training is repeatable, so a pause is just a stop at the last epoch that was shown."""
+        if self.running:
+            self._launch({})
+
+    def step(self) -> None:
+        """One epoch is too quick to need the worker."""
+        if self.outdated() or self.failure:
+            self._discard(self._state.code)
+        if not self.history.finished:
+            self._keep({self._state.code: train_one_epoch(self.history)}, not self._replaying)
+            self._train({})
+
+    def restart(self) -> None:
+        self._discard(self._state.code)
+        self._launch({})
 
     def rewind(self, epoch: int) -> None:
-        """Show the checkpoint nearest to this epoch, here and on the Settle page."""
+        """Show the checkpoint nearest to this epoch, here and on the other pages."""
         self.pause()
-        nearest = self.history.at(epoch)
-        self.rewound_to = None if nearest.epoch == self.history.network.epoch else nearest.epoch
+        nearest = self.history.at(epoch).epoch
+        self.rewound_to = None if nearest == self.history.network.epoch else nearest
         self.changed.emit()
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
-        if self._run and self.running:
-            self._launch(replace(self._run, speed=speed))
+        if self._state.code in self._plan:
+            self._launch(self._plan | {self._state.code: speed})
         self.changed.emit()
 
     def show_view(self, view: str, phase: int = 0) -> None:
-        known("view of training", view, VIEWS)
-        self.view, self.phase = view, phase
+        self.view, self.phase = known("view of training", view, VIEWS), phase
         self.changed.emit()
-
-    def toggle_round(self) -> None:
-        """A finished network has nothing left to learn from a round, so an early one is shown."""
-        if self.view == "epoch":
-            self.rewound_to = None
-            self.show_view("progress")
-            return
-        self.pause()
-        if self.history.finished and self.rewound_to is None:
-            self.rewind(_EARLY_EPOCH)
-        self.show_view("epoch")
 
     def follow_fact(self, index: int) -> None:
         self.fact = index % len(self.network.task.facts)
@@ -299,51 +238,46 @@ class Training(Part):
         """Take over networks that were trained elsewhere."""
         self._state.put(histories=histories)
 
-    def _history_of(self, code: str) -> History:
+    def _history_of(self, name: str) -> History:
         """An untrained network is no work to keep: it follows from the code, settings and seed."""
-        work = self._state.work
-        return work.histories.get(code) or _untrained(work.codes[code], work.settings, work.seed)
+        work, code = self._state.work, self._state.codes[name]
+        return work.histories.get(name) or untrained(code, code.place, work.settings, work.seed)
 
     def _discard(self, code: str) -> None:
-        self._had_finished = False
+        self.expects_a_result = False
         with self._state.undoable("restart of training"):
             self._state.adopt(self._state.work.without_network(code))
 
-    def _keep(self, histories: Histories) -> None:
+    def _keep(self, histories: Histories, edit: bool) -> None:
         trained = {code: history for code, history in histories.items() if history.network.epoch}
         self._expected = {**self.histories, **trained}
-        work = replace(self._state.work, histories=self._expected)
-        # Nor does measuring again make new work.
-        self._state.adopt(work, edit=self._run is not None and not self._replaying)
-
-    def _follow_work(self, before: OpenWork) -> None:
-        work, run = self._state.work, self._run
-        if (work.code, work.seed) != (before.code, before.seed):
-            last = before.histories.get(before.code)
-            self._had_finished = last.finished if last else self._had_finished
-        if (work.code, work.seed, work.histories) != (before.code, before.seed, self._expected):
-            self._expected, self.rewound_to, self._replaying = work.histories, None, False
-            self._launch(None)
-        elif (work.settings, work.drawn) != (before.settings, before.drawn):
-            codes = (work.code, *run.also, *run.first) if run else ()
-            still_fits = all(code in work.codes and not self.outdated(code) for code in codes)
-            self._launch(run if still_fits else None)
-
-    def _launch(self, run: _Run | None) -> None:
-        work, histories, self._run = self._state.work, dict(self.histories), run
-        self._computing.cancel()
-        if run:
-            self.rewound_to, self._had_finished = None, False
-            histories |= {c: self._history_of(c) for c in (work.code, *run.first, *run.also)}
-        if run or any(map(work.needs_measuring, histories.values())):
-            # Explore measures the last weights itself, and must not wait for the checkpoints.
-            self._computing.start(_work(work, histories, run, hurry=self._state.page != "explore"))
-        self.changed.emit()
+        self._state.adopt(replace(self._state.work, histories=self._expected), edit)
 
     def _received(self, histories: Histories) -> None:
-        self._keep(histories)
+        self._keep(histories, self.running and not self._replaying)  # measuring is no new work
+
+    def _train(self, plan: Plan) -> None:
+        for code in filter(self.outdated, plan):
+            self._discard(code)
+        self.rewound_to = None
+        self._launch(plan)
+
+    def _launch(self, plan: Plan) -> None:
+        work, self._plan = self._state.work, dict(plan)
+        histories = {**self.histories, **{code: self._history_of(code) for code in plan}}
+        self._computing.cancel()
+        if plan or any(map(work.needs_measuring, histories.values())):
+            self._computing.start(_carry_out(plan, histories, work))
         self.changed.emit()
 
-    def _ended(self) -> None:
-        self._run = None
-        self.changed.emit()
+    def _follow_work(self, before: OpenWork) -> None:
+        work = self._state.work
+        another = (work.code, work.seed) != (before.code, before.seed)
+        if work.code in work.histories or (work.code in before.histories and not another):
+            self.expects_a_result = self.history.finished
+        if another or work.histories != self._expected:
+            self._expected, self.rewound_to, self._replaying = work.histories, None, False
+            self._launch({})
+        elif (work.settings, work.drawn) != (before.settings, before.drawn):
+            still_fits = all(code in work.codes and not self.outdated(code) for code in self._plan)
+            self._launch(self._plan if still_fits else {})

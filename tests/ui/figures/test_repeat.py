@@ -93,7 +93,7 @@ def random_changes(app, random):
 def on_screen(app):
     """What the command must print, and what the Python must."""
     if app.state.page == "train":
-        recall = app.training.recall
+        recall = app.training.network.recall()
         return [f"{recall.correct.sum()} of 81 facts right"], [str(recall.accuracy)]
     if app.state.page == "settle":
         runs = [settled.trajectory for settled in app.settling.settled]

@@ -11,7 +11,6 @@ from pytest import approx
 
 import mentalbm
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
-from mentalbm.analysis.inspection import one_epoch
 from mentalbm.analysis.likeness import COST, FAR, SIZE
 from mentalbm.human.timed_test.forms import form_items
 from mentalbm.lab import signs
@@ -27,7 +26,7 @@ from ui.figures.same_test import sit_together
 from ui.lessons.guide import Guide
 from ui.lessons.script import builtin_lessons, parse_lesson
 from ui.style.appearance import Appearance
-from ui.workspace import Workspace, settling, training
+from ui.workspace import Workspace, training
 
 
 def alike(w, a, b):
@@ -60,8 +59,8 @@ def curve(w, code="numerosity"):
 
 def copy_is_blurred(w):
     """Is the topmost unit of 15 less than half on, and some unit of every field only partly on?"""
-    seen = one_epoch(w.training.network, w.training.fact)
-    return seen.v1[18 + 14] < 0.5 and all(seen.v1[top] < 0.8 for top in (6, 9 + 7))
+    copy = w.training.network.next_phases()[2][w.training.fact]
+    return copy[18 + 14] < 0.5 and all(copy[top] < 0.8 for top in (6, 9 + 7))
 
 
 def band_is_diagonal(w):
@@ -88,8 +87,8 @@ def after_reading(history):
     return next(taken for taken in history.measures if taken.epoch == 400).accuracy
 
 
-def trials(w):
-    return w.settling.trials[0]
+def trials(w, field):
+    return np.array([getattr(trial, field) for trial in w.settling.settled[0].trials])
 
 
 def marks(w):
@@ -123,7 +122,7 @@ def human_times(w):
 
 def errors(w):
     """Each wrong answer less the right one."""
-    recall, task = w.settling.settled[0].recall, w.settling.network.task
+    recall, task = w.settling.settled[0].recall, w.settling.intact.task
     return (recall.answers - task.facts[:, 2])[~recall.correct]
 
 
@@ -190,7 +189,7 @@ CLAIMS = {
         "needed the tutor": lambda w: explored(w).network.tutored_epochs > 0,
     },
     "Break it": {
-        "the same table": lambda w: explored(w).recall.accuracy == 1,
+        "the same table": lambda w: explored(w).network.recall().accuracy == 1,
         "no longer slows down": lambda w: not explored(w).slows_down,
     },
     "Break it again": {
@@ -252,7 +251,7 @@ CLAIMS = {
         "under two thirds": lambda w: after_reading(symbolic(w)) < 2 / 3,
         "over a hundred rounds": lambda w: w.training.network.tutored_epochs > 100,
         "worse at first": lambda w: measure(w, 410).accuracy < after_reading(symbolic(w)),
-        "to the end": lambda w: w.training.recall.accuracy > 0.95,
+        "to the end": lambda w: w.training.network.recall().accuracy > 0.95,
     },
     "Ask a question": {
         "About ten units": lambda w: results_over_time(w)[4].sum() == approx(10, abs=1),
@@ -261,7 +260,7 @@ CLAIMS = {
     },
     "Why slower?": {
         "11 steps against 23": lambda w: (run(w, 1).steps, run(w).steps) == (11, 23),
-        "has to travel": lambda w: travel(w, 0) >= 4 and w.settling.view == "why",
+        "has to travel": lambda w: travel(w, 0) >= 4 and w.settling.question.view == "why",
         "keep changing": lambda w: np.abs(run(w).hidden[-1] - run(w).hidden[8]).mean() > 0.1,
         "hardly any way": lambda w: travel(w, 1) <= 1,
     },
@@ -317,13 +316,13 @@ CLAIMS = {
         "Numerosity slows down": lambda w: summary(w).size_effect == "strong",
     },
     "The same question twice": {
-        "Most answers": lambda w: 25 < (trials(w).answers == 15).sum() < 50,
-        "off by just one": lambda w: np.abs(trials(w).answers - 15).max() == 1,
-        "now vary": lambda w: trials(w).steps.std() > 2,
+        "Most answers": lambda w: 25 < (trials(w, "answer") == 15).sum() < 50,
+        "off by just one": lambda w: np.abs(trials(w, "answer") - 15).max() == 1,
+        "now vary": lambda w: trials(w, "steps").std() > 2,
     },
     "A small sum": {
-        "no error": lambda w: trials(w).answers.tolist() == [5] * 50,
-        "hardly vary": lambda w: trials(w).steps.std() < 1,
+        "no error": lambda w: trials(w, "answer").tolist() == [5] * 50,
+        "hardly vary": lambda w: trials(w, "steps").std() < 1,
         "People, too": lambda w: (
             np.corrcoef(w.tables.current.operands.sum(1), w.tables.current.error_rate)[0, 1] > 0.4
         ),
@@ -351,7 +350,7 @@ CLAIMS = {
     "Train for longer": {
         "about +0.8": lambda w: measure(w, 190).size_r == approx(0.8, abs=0.06),
         "less than half": lambda w: measure(w, 1490).size_r < measure(w, 190).size_r / 2,
-        "nearly every answer": lambda w: w.training.recall.accuracy > 0.95,
+        "nearly every answer": lambda w: w.training.network.recall().accuracy > 0.95,
     },
     "Back to full links": {
         "about +0.9": lambda w: measure(w, 400).size_r == approx(0.9, abs=0.05),
@@ -375,7 +374,7 @@ CLAIMS = {
     },
     "Weaken every link": {
         "Every small sum": lambda w: (
-            w.settling.settled[0].recall.correct[w.settling.network.task.sums < 10].all()
+            w.settling.settled[0].recall.correct[w.settling.intact.task.sums < 10].all()
         ),
         "too low": lambda w: len(errors(w)) > 15 and (errors(w) < 0).all(),
     },
@@ -432,7 +431,6 @@ def studies():
 def workspace(qapp, tmp_path, monkeypatch):
     """With no window, and none of the pauses that let a class watch."""
     monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
-    monkeypatch.setattr(settling, "_SECONDS_A_TRIAL", 0)
     owner = QObject()
     workspace = Workspace(
         tmp_path,

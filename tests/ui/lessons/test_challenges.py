@@ -136,7 +136,7 @@ lab unseen codes=bar,"Two Units"
     window.side.guide.open(lesson)
     driver.wait_until_idle()
     assert workspace.training.histories["Two Units"].network.epoch == 10
-    assert (workspace.settling.rival, workspace.studies.plan.names) == (
+    assert (workspace.settling.question.rival, workspace.studies.plan.names) == (
         "Two Units",
         ("bar", "Two Units"),
     )

@@ -142,5 +142,5 @@ def test_a_click_on_a_map_settles_that_fact_on_the_study_s_network(studied_windo
     app = studied_window.workspace
     app.compare.show(view="maps")
     studied_window.page.figure.on_pick(plots(app)[1].pick(2, 3))
-    assert (app.state.page, app.settling.problem) == ("settle", (3, 4, None))
-    assert app.settling.network.parameters is app.studies.study.outcomes[2].network.parameters
+    assert (app.state.page, app.settling.question.problem) == ("settle", (3, 4, None))
+    assert app.settling.intact.parameters is app.studies.study.outcomes[2].network.parameters

@@ -10,7 +10,6 @@ from mentalbm.charts import panels_of
 from mentalbm.model.drawn import run_of_units
 from ui.export import formats
 from ui.lessons.script import parse_lesson
-from ui.workspace import ready_network
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 BRIEF = {"max_epochs": 20, "tutor_epochs": 0}
@@ -37,7 +36,7 @@ def test_it_opens_on_the_engine_s_own_network_racing_and_leaves_nothing_to_save(
     assert shown.network is workspace.training.network
     assert np.array_equal(shown.network.links()[0], real.links()[0])
     assert shown.lengths == [mentalbm.ask(real, problem).steps for problem in ("2+3", "9+8")]
-    assert page.race.playing and page.curve.figure.title == "It slows down, as people do"
+    assert page.race.clock.playing and page.curve.figure.title == "It slows down, as people do"
     assert not workspace.document.unsaved and not workspace.undo.can_undo
 
 
@@ -84,8 +83,8 @@ def test_the_slider_reuses_one_code_and_never_overwrites_the_student_s(window, d
     assert workspace.state.code == "numerosity"
 
 
-def test_one_drag_of_the_slider_is_undone_at_once(window, page):
-    codes, undo = window.workspace.codes, window.workspace.undo
+def test_one_drag_of_the_slider_is_undone_at_once(bare_workspace):
+    codes, undo = bare_workspace.codes, bare_workspace.undo
     undo.set_dragging(True)
     for width in (17, 16, 15):
         codes.set_width(width)
@@ -104,46 +103,22 @@ def test_tutoring_is_told_and_ends_on_the_weights_that_the_command_gives(window,
     real = mentalbm.train(workspace.codes.shown, hidden_units=6, **settings)
     assert np.array_equal(workspace.training.network.links()[0], real.links()[0])
     assert any(history and history.tutoring for history in told)
-    assert "tutor" in page.story.text() and "share too few" in page.code.status.text()
+    assert "tutor" in page.headline.lead.text() and "share too few" in page.code.status.text()
 
 
-def test_the_slider_s_other_stops_are_trained_ahead(window, driver, page):
-    workspace = window.workspace
-    workspace.state.change_settings(BRIEF)
-    workspace.ready._breather.setInterval(1)
-    stop = workspace.codes.of_width(1)
-    driver.wait_until(lambda: any(r.code == stop for r in ready_network._remembered), "width 1")
-    assert not workspace.codes.own
-    workspace.codes.set_width(1)
-    assert workspace.training.history.finished and not workspace.ready.busy
-
-
-def test_a_network_that_was_trained_on_comes_back_with_its_settings(window, driver, page):
-    training, state = window.workspace.training, window.workspace.state
-    training.set_speed(np.inf)
-    training.keep_training(5)
-    driver.wait_until_idle()
-    state.change_settings(BRIEF)
-    driver.wait_until_idle()
-    assert training.network.epoch == 20
-    window.workspace.undo.undo()
-    assert training.network.epoch == 405
-
-
-@pytest.mark.parametrize("knob", range(5))
-def test_every_way_to_break_it_changes_the_curve_and_is_mended(window, driver, page, knob):
+def test_every_way_to_break_it_changes_the_curve_and_is_mended(window, driver, page):
     def curve():
-        driver.wait_until_idle()
+        driver.wait_until_idle(paint=False)
         return next(panels_of(page.curve.figure.content)).series[0].y
 
     whole = curve()
     window.workspace.state.change_settings({"tutor_epochs": 0})
     driver.click("Try to break it")
-    slider = page.breaking.sliders[knob]
-    slider.setValue(slider.maximum() // 3)
-    assert not np.array_equal(curve(), whole)
-    driver.click("Mend it")
-    assert np.array_equal(curve(), whole)
+    for knob in page.breaking.knobs:
+        knob.slider.setValue(knob.slider.maximum() // 3)
+        assert not np.array_equal(curve(), whole)
+        driver.click("Mend it")
+        assert np.array_equal(curve(), whole)
 
 
 @pytest.mark.parametrize(

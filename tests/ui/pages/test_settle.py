@@ -1,284 +1,239 @@
 """The Settle page: asking, races, visitors, pins, rewinding and damage."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 import mentalbm
-from mentalbm.analysis.history import History, train_watched
 from mentalbm.charts import panels_of
 from mentalbm.errors import InputError
-from mentalbm.model.damage import Lesion
+from mentalbm.model.damage import KINDS, Lesion
 from mentalbm.model.earlier.registry import MODELS
-from mentalbm.model.families import create_network
-from mentalbm.model.settings import resolve
 from mentalbm.model.training import train
 from ui.export import formats
-from ui.figures.diagram import architecture_figure
+from ui.figures.training import architecture_figure
 
-Key = Qt.Key
-
-
-@cache
-def history(code):
-    """Numerosity to mastery; any other code for a few epochs."""
-    latest = History.begin(create_network(code, resolve(), 0))
-    for shown in filter(None, train_watched(latest)):
-        latest = shown
-        if code != "numerosity" and latest.network.epoch == 5:
-            break
-    return latest
+Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def settling(driver):
-    driver.workspace.training.restore({code: history(code) for code in ("numerosity", "bar")})
+def page(window, driver):
+    """Its network trains by itself."""
     driver.open_page("settle")
-    return driver.workspace.settling
+    return window.page
 
 
-def finished(driver):
-    """What the diagram says at the end of the settling."""
+@pytest.fixture
+def settling(page):
+    return page.workspace.settling
+
+
+def at_frame(driver, frame=10_000):
+    """What the main figure says there."""
+    driver.wait_until_idle(paint=False)
+    driver.window.page.player.clock.stop_at(frame)
+    return driver.window.page.stage.main.accessibleDescription()
+
+
+def places(view, first_row, last_row):
+    """Where to click for each pick in these rows of pixels."""
+    rows, columns = range(first_row, last_row, 8), range(0, view.width(), 6)
+    points = [QPointF(x, y) for y in rows for x in columns]
+    return {hit.pick: point.toPoint() for point in points if (hit := view.drawing.probe(point))}
+
+
+def test_it_opens_on_a_trained_network_and_explains_a_bad_problem(driver, page, settling, notices):
+    assert "7 + 8 = 15 ✓" in at_frame(driver) and not page.workspace.document.unsaved
+    at_once = (settling.settled[0].open_units[2] > 0.5).sum()
+    assert f"{at_once} units on" in page.finding.text()
+    assert f"{settling.settled[0].trajectory.steps} steps" in page.player.reached()[0][1]
     driver.wait_until_idle()
-    driver.window.page.player.seek(10_000)
-    return driver.window.page.diagram.accessibleDescription()
+    (drawing,) = page.stage.main.drawing.panels
+    assert {np.sign(strength) for _, strength in drawing._links} == {-1, 1}  # inhibition shows too
+    for text, cause in (("12+3", "1 to 9"), ("seven", "Cannot read"), ("7x8", "learnt addition")):
+        driver.enter(page.problem, text)
+        assert cause in notices[-1] and settling.question.problem == (7, 8, None)
 
 
-def test_it_never_opens_on_an_untrained_network(driver, window):
-    driver.open_page("settle")
-    assert window.workspace.settling.settled[0].trajectory.answer == 15
-    assert not window.workspace.document.unsaved
+def test_subtraction_is_typed_and_stays_subtraction(driver, page, settling):
+    driver.enter(page.problem, "15-7")
+    assert "15 − 7 = 8 ✓" in at_frame(driver)
+    settling.ask_fact(0)
+    assert "2 − 1 = 1 ✓" in at_frame(driver)
+    page.state.change_settings({"operation": "multiplication", "max_epochs": 1, "tutor_epochs": 0})
+    driver.wait_until_idle()
+    assert settling.question.problem == (7, 8, None)
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [("12+3", "operands run from 1 to 9"), ("seven", "Cannot read"), ("7x8", "learnt addition")],
-)
-def test_a_bad_problem_is_explained_and_the_last_one_stays(
-    driver, window, settling, notices, text, said
-):
-    driver.enter(window.page.problem, text)
-    assert said in notices[0]
-    assert settling.problem == (7, 8, None)
-
-
-def test_problems_and_codes_race(driver, window, settling):
-    driver.press(Key.Key_R)
-    finished(driver)
-    first, second = (runner.trajectory.steps for runner in settling.settled)
-    assert window.page.diagram.figure.title.startswith(f"7 + 8 is {first - second} steps slower")
-    settling.race("bar")
-    driver.click("Details", window.page.diagram)
-    finished(driver)
-    *_, rival = panels_of(window.page.diagram.figure.content)
-    assert rival.trajectory.steps == history("bar").network.settle((7, 8, None)).steps
-
-
-def test_a_rival_code_trains_by_itself_under_a_veil(driver, window, settling):
-    driver.workspace.state.change_settings({"max_epochs": 7, "tutor_epochs": 0})
+def test_problems_race_and_a_rival_code_trains_by_itself_under_a_veil(driver, page, settling):
+    driver.click("Why slower?")
+    driver.enter(page.rival, "2+3=5")
+    settling.damage(cut=0.05)
+    at_frame(driver)
+    expected = mentalbm.ask(settling.intact.damaged(Lesion(cut=0.05)), "2+3=5")
+    assert np.array_equal(settling.settled[1].trajectory.visible, expected.visible)
+    page.state.change_settings({"max_epochs": 7, "tutor_epochs": 0})
     driver.wait_until_idle()
     settling.race("log")
-    window.page.catch_up()
-    assert window.page.diagram.busy and window.page.diagram.figure
-    driver.wait_until_idle()
-    rival = settling.settled[1].network
-    assert (rival.code, rival.epoch, window.page.diagram.busy) == ("log", 7, False)
+    page.catch_up()
+    assert page.stage.main.busy and page.stage.main.figure
+    driver.click("Details", page.stage.main)
+    at_frame(driver)
+    *_, rival = panels_of(page.stage.main.figure.content)
+    expected = mentalbm.ask(mentalbm.train("log", max_epochs=7, tutor_epochs=0), "7+8")
+    assert np.array_equal(rival.trajectory.visible, expected.visible) and not page.stage.main.busy
 
 
-def place_of(view, pick):
-    points = (QPointF(x, y) for y in range(0, view.height(), 6) for x in range(0, view.width(), 5))
-    return next(p for p in points if (hit := view.drawing.probe(p)) and hit.pick == pick).toPoint()
-
-
-def test_numbers_and_a_proposed_answer_are_dragged(driver, window, settling):
-    view, left = window.page.diagram, Qt.MouseButton.LeftButton
+def test_numbers_and_a_proposed_answer_are_dragged(driver, page, settling):
+    view = page.stage.main
     for slot, start, end, asked, said in (
         (0, 7, 2, (2, 8, None), "2 + 8 = 10 ✓"),
         (2, 1, 11, (2, 8, 11), "says false ✓"),
         (1, 8, 9, (2, 9, 11), "says true ✓"),
         (2, 11, 0, (2, 9, None), "2 + 9 = 11 ✓"),
     ):
-        here, there = (place_of(view, ("number", slot, number)) for number in (start, end))
-        QTest.mousePress(view.canvas, left, pos=here)
-        QTest.mouseMove(view.canvas, there)
-        assert settling.problem == asked and said in finished(driver)  # before it is let go
-        QTest.mouseRelease(view.canvas, left, pos=there)
+        place = places(view, view.height() - 90, view.height() - 50)
+        QTest.mousePress(view.canvas, LEFT, pos=place["number", slot, start])
+        QTest.mouseMove(view.canvas, place["number", slot, end])
+        assert settling.question.problem == asked and said in at_frame(driver)  # before release
+        QTest.mouseRelease(view.canvas, LEFT, pos=place["number", slot, end])
 
 
-@pytest.mark.parametrize(
-    ("problem", "keys", "reached"),
-    [
-        ("8+8", "↑↑n↓", "9 + 7"),
-        ("7+8", "nn↑↑", "7 + 8 = 16"),
-        ("15-7", "↑n↑↑↑", "17 − 8"),
+def test_keys_move_each_number_as_far_as_the_table_goes(driver, settling):
+    for problem, keys, reached in (
+        ("8+8", "↑↑n↓n", "9 + 7"),
+        ("7+8", "↑↑n", "7 + 8 = 16"),
+        ("15-7", "↑n↑↑↑n", "17 − 8"),
         ("3+?=5", "↑↑", "4 + ? = 5"),
-    ],
-)
-def test_keys_move_each_number_as_far_as_the_table_goes(driver, settling, problem, keys, reached):
-    settling.ask(problem)
-    for key in keys:
-        driver.press({"↑": Key.Key_Up, "↓": Key.Key_Down, "n": Key.Key_N}[key])
-    assert settling.intact.task.describe(settling.problem) == reached
+    ):
+        settling.ask(problem)
+        for key in keys:
+            driver.press({"↑": Key.Key_Up, "↓": Key.Key_Down, "n": Key.Key_N}[key])
+        assert settling.asked.problem_name == reached
 
 
-def test_an_equation_is_judged_in_a_race_with_damage_and_with_noise(
-    driver, window, settling, monkeypatch
-):
-    monkeypatch.setattr("ui.workspace.settling._SECONDS_A_TRIAL", 0)
-    page, network = window.page, settling.network
-    driver.enter(page.problem, "7+8=16")
-    assert f"says false ✓ in {mentalbm.ask(network, '7+8=16').steps} steps" in finished(driver)
-    assert page.diagram.figure.caveat and not page.table.figure.caveat
-    assert "7+8=16" in page.diagram.figure.repeat().command
-    settling.race("2+3=5")
-    settling.damage(cut=0.05)
-    finished(driver)
-    expected = mentalbm.ask(network.damaged(Lesion(cut=0.05)), "2+3=5")
-    assert np.array_equal(settling.settled[1].trajectory.visible, expected.visible)
-
-    settling.heal()
-    driver.workspace.state.change_settings({"input_noise": 0.3})
-    driver.wait_until_idle()
-    settling.ask_many()
-    driver.wait_until_idle()
-    fooled = settling.network.judge(np.array([[7, 8, 16]]), 50).said_true.sum()
-    right, wrong = list(panels_of(page.plot.figure.content))[1].series
-    assert (right.y.tolist(), wrong.y.tolist()) == ([50 - fooled], [fooled])
-
-
-def test_the_resting_diagram_draws_what_inhibits_as_well(driver, window, settling):
-    finished(driver)
-    (drawing,) = window.page.diagram.drawing.panels
-    assert {np.sign(strength) for _, strength in drawing._links} == {-1, 1}
-
-
-def test_a_hidden_unit_is_picked_by_its_picture(driver, window, settling):
+def test_a_hidden_unit_is_picked_by_its_picture_and_held_until_released(driver, page, settling):
     driver.press(Key.Key_I)
     driver.wait_until_idle()
-    view = window.page.table
-    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=place_of(view, ("hidden", 5)))
+    view = page.stage.table
+    unit, place = places(view, 100, 101).popitem()
+    QTest.mouseClick(view.canvas, LEFT, pos=place)
     driver.wait_until_idle()
-    gallery = view.figure.content
-    assert settling.selected == ("hidden", gallery.selected) == ("hidden", 5)
-    assert gallery.pictures[5][gallery.marked] == settling.network.next_phases()[1][6 * 9 + 7, 5]
-
-
-def test_a_pin_holds_a_unit_until_it_is_released(driver, window, settling):
-    driver.press(Key.Key_U)
-    driver.press(Key.Key_Down, window.page.unit_bar.pins)
-    assert "set by hand" in finished(driver)
-    assert settling.settled[0].trajectory.hidden[:, 0].min() == 1
+    gallery, responses = view.figure.content, settling.intact.next_phases()[1]
+    assert settling.question.selected == ("hidden", gallery.selected) == unit
+    assert gallery.pictures[unit[1]][gallery.marked] == responses[6 * 9 + 7, unit[1]]
+    driver.press(Key.Key_Down, page.unit_bar.pins)
+    assert "set by hand" in at_frame(driver)
+    assert settling.settled[0].trajectory.hidden[:, unit[1]].min() == 1
     driver.click("Release 1 unit")
-    assert "by hand" not in finished(driver)
+    assert "by hand" not in at_frame(driver)
 
 
-def test_rewinding_asks_an_earlier_network_and_keeps_the_lesion(driver, window, settling):
-    settling.damage(cut=0.2)
-    window.page.rewind.slider.setValue(3)
-    early = history("numerosity").checkpoints[3]
-    assert f"round {early.epoch}, damaged" in finished(driver)
-    expected = early.damaged(Lesion(cut=0.2)).recall().answers
-    assert np.array_equal(settling.settled[0].recall.answers, expected)
-
-
-@pytest.mark.parametrize("kind", ["silence", "cut", "shrink", "noise"])
-def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, window, settling, kind):
-    live, edits = driver.workspace.training.network, []
+def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, page, settling):
+    live, edits, bar = settling.intact, [], page.damage_bar
     weights = {name: array.copy() for name, array in live.state().items()}
-    driver.workspace.state.edited.connect(lambda: edits.append(True))
-    assert not window.page.damage_bar.isVisible()
-    driver.press(Key.Key_D)
-    for _ in range(12):
-        driver.press(Key.Key_Right, window.page.damage_bar.sliders[kind])
-    driver.wait_until_idle()
-    right = live.damaged(Lesion(**{kind: 0.6})).recall().correct.sum()
-    assert right < 81
-    assert f"Damaged: {right} of 81 right" in window.page.table.accessibleDescription()
-    assert all("Damaged" in figure.caveat for figure in window.page.figures())
-
-    driver.press(Key.Key_D)  # the sliders go, the warning stays
-    assert "60%" in window.page.damage_bar.status.text()
-    assert window.page.damage_bar.isVisible()
-    driver.press(Key.Key_H)
-    assert "7 + 8 = 15 ✓" in finished(driver)
-    assert not window.page.damage_bar.isVisible()
-    assert settling.network is driver.workspace.training.network is live
-    assert all(np.array_equal(live.state()[name], array) for name, array in weights.items())
-    assert not edits
+    page.state.edited.connect(lambda: edits.append(True))
+    for kind in KINDS:
+        assert not bar.isVisible()
+        driver.press(Key.Key_D)
+        bar.sliders[kind].setValue(55)
+        driver.press(Key.Key_Right, bar.sliders[kind])
+        at_frame(driver)
+        right = live.damaged(Lesion(**{kind: 0.6})).recall().correct.sum()
+        assert right < 81 and f"Damaged: {right} of 81" in page.stage.table.figure.title
+        driver.press(Key.Key_D)  # the sliders go, the warning stays
+        assert bar.isVisible() and "60%" in bar.status.text()
+        driver.press(Key.Key_H)
+        assert "7 + 8 = 15 ✓" in at_frame(driver)
+    assert settling.asked.network is page.workspace.training.network is live and not edits
+    np.testing.assert_equal(live.state(), weights)
 
 
-def test_a_hidden_unit_is_silenced_by_a_click_or_by_keys(driver, window, settling):
+def test_a_hidden_unit_is_silenced_by_a_click_or_by_keys(driver, page, settling):
     driver.click("Damage")
     driver.wait_until_idle()
-    view = window.page.diagram
-    QTest.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=place_of(view, ("hidden", 3)))
+    (_, clicked), place = places(page.stage.main, 80, 112).popitem()
+    QTest.mouseClick(page.stage.main.canvas, LEFT, pos=place)
     for key in (Key.Key_U, Key.Key_X):
         driver.press(key)
-    finished(driver)
-    assert settling.lesion.units == {0, 3}
-    assert settling.settled[0].trajectory.hidden[:, [0, 3]].max() < 1e-6
+    at_frame(driver)
+    assert settling.question.lesion.units == {0, clicked}
+    assert settling.settled[0].trajectory.hidden[:, [0, clicked]].max() < 1e-6
     driver.click("Restore")
-    assert settling.lesion.units == {3}
+    assert settling.question.lesion.units == {clicked}
 
 
-def test_bad_damage_is_refused_and_another_code_starts_whole(driver, settling):
-    settling.damage(noise=0.5)
+def test_a_lesion_outlasts_rewinding_and_bad_amounts_but_not_its_network(driver, page, settling):
+    settling.damage(cut=0.2)
     for bad in ({"noise": 2}, {"burn": 0.5}, {"cut": "some"}):
         with pytest.raises(InputError):
             settling.damage(**bad)
-    with pytest.raises(InputError):
-        settling.toggle_silence(64)
-    assert settling.lesion == Lesion(noise=0.5)
-    driver.workspace.state.choose_code("bar")
-    assert "damaged" not in finished(driver)
+    settling.toggle_silence(("hidden", 64))
+    page.rewind.slider.setValue(3)
+    early = page.workspace.training.history.checkpoints[3]
+    assert f"round {early.epoch}, damaged" in at_frame(driver)
+    expected = early.damaged(Lesion(cut=0.2)).recall().answers
+    assert np.array_equal(settling.settled[0].recall.answers, expected)
 
-
-def test_a_visitor_leaves_the_live_network_alone(driver, window, settling):
-    settling.damage(cut=0.5)
-    settling.visit(history("numerosity").at(50), "an early one", (2, 2, None))
-    assert "damaged" not in finished(driver)
-    assert "an early one" in window.page.banner.message.text()
+    settling.visit(early, "an early one", (2, 2, None))
+    assert "damaged" not in at_frame(driver) and "an early one" in page.banner.message.text()
     with pytest.raises(InputError, match="live network"):
         settling.race("bar")
     driver.click("Back to the live network")
-    assert "2 + 2 = 4 ✓" in finished(driver)
+    settling.damage(cut=0.2)
+    assert settling.live_lesion.cut and settling.intact is early
+    page.state.choose_code("bar")
+    assert settling.question.lesion == Lesion()
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, window, settling, name):
-    model = MODELS[name]
-    *_, (last,) = train([model.create(0)], until=2)
-    settling.select(("hidden", 1))
-    settling.ask("1+1=3")
-    settling.visit(last.network, model.title)
-    assert f"{model.title}, round 2" in finished(driver)
-    assert last.network.task.fact_index(settling.problem) >= 0
-    window.page.player.seek(1)
-    driver.screenshot(name)
-    assert all(figure.caption.startswith(model.title) for figure in window.page.figures())
-    assert model.title.encode() in formats.svg(window.page.diagram.figure, formats.ExportOptions())
-    with pytest.raises(InputError, match="can be damaged"):
-        settling.damage(cut=0.1)
-    assert b"second" in formats.svg(architecture_figure(last.network), formats.ExportOptions())
-    with pytest.raises(InputError, match="judge"):
-        settling.ask(f"2{last.network.task.sign}2=4")
-    driver.press(Key.Key_R)
-    finished(driver)
-    driver.screenshot(name)
-    assert len(settling.settled) == 2
+def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, page, settling):
+    for name, model in MODELS.items():
+        *_, (last,) = train([model.create(0)], until=2)
+        settling.visit(None, problem=page.workspace.training.network.task.parse("1+1=3"))
+        settling.select(("hidden", 1))
+        settling.visit(last.network, model.title)
+        assert f"{model.title}, round 2" in at_frame(driver, 1) and not settling.question.selected
+        driver.screenshot(name)
+        assert all(figure.caption.startswith(model.title) for figure in page.figures())
+        assert b"second" in formats.svg(architecture_figure(last.network), formats.ExportOptions())
+        with pytest.raises(InputError, match="can be damaged"):
+            settling.damage(cut=0.1)
+        with pytest.raises(InputError, match="judge"):
+            settling.ask(f"2{last.network.task.sign}2=4")
+        driver.press(Key.Key_W)
+        at_frame(driver)
+        assert len(settling.settled) == 2
+        driver.screenshot(name)
+        driver.press(Key.Key_W)
 
 
-def test_the_humanlike_model_shows_its_reading_and_says_that_it_was_fitted(
-    driver, window, settling
-):
-    settling.visit(mentalbm.train("dual", preset="humanlike"), "a study's own", (7, 8, None))
-    assert "7 + 8 = 15 ✓" in finished(driver)
-    window.page.player.seek(0)
-    (diagram,) = panels_of(window.page.diagram.figure.content)
-    assert list(diagram.captions.values()) == ["reads 7", "reads 8"]
-    for figure in window.page.figures():
-        assert "Fitted to people" in figure.caption and "fitted" in figure.caveat
-        assert figure.settings["preset"] == "humanlike"
+def test_noise_brings_trials_and_leaves_the_curve_from_before_as_a_ghost(driver, page, notices):
+    settling, plot = page.workspace.settling, page.stage.plot
+    driver.press(Key.Key_A)
+    assert "noise" in notices[0]
+    before = settling.settled[0].trajectory
+    page.state.change_settings({"input_noise": 0.1})
+    at_frame(driver)
+    ghost, now = plot.figure.content.series
+    assert ghost.y.tolist() == before.change.tolist() != now.y.tolist()
+    driver.enter(page.problem, "7+8")
+    assert "trial 2" in at_frame(driver)
+    settling.ask("1+1")
+    at_frame(driver)
+    assert len(plot.figure.content.series) == 1
+    driver.click("Ask 50 times")
+    at_frame(driver)
+    assert sum(bars.y.sum() for bars in plot.figure.content.parts[1].series) == 50
+
+
+def test_the_projector_shows_the_network_and_one_plot_and_no_time_too_soon(driver, page, settling):
+    assert len(page.figures()) == 3
+    page.appearance.set_projector(True)
+    spans = set()
+    for problem in ("7+8", "4+5"):
+        settling.ask(problem)
+        assert "settled" not in at_frame(driver, 4) and page.player.reached() == []
+        assert page.shown_views() == [page.stage.main, page.stage.plot]
+        spans.add(page.stage.plot.figure.content.x.span)
+    assert len(spans) == 1

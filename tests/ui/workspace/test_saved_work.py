@@ -44,7 +44,9 @@ def test_work_reopens_whole_in_another_window(studied_window, driver, open_windo
     assert window.side.lesson_panel.asking.box.toPlainText() == "At the very end"
     assert window.side.lesson_panel.next.text() == "Explain"
     assert list(after.studies.kept) == ["Tuesday <b>"]
-    assert np.array_equal(after.training.recall.steps, before.training.recall.steps)
+    assert np.array_equal(
+        after.training.network.recall().steps, before.training.network.recall().steps
+    )
 
 
 def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, path):
@@ -171,7 +173,7 @@ def test_the_sample_of_version_1_opens_whole(window, driver, notices):
     workspace.document.open(Path(__file__).parents[2] / "storage" / "version-1.mbm")
     driver.wait_until_idle()
     assert notices == []
-    assert workspace.training.recall.steps[:3].tolist() == [15, 16, 16]
+    assert workspace.training.network.recall().steps[:3].tolist() == [15, 16, 16]
     assert workspace.notebook.current.answers == {0: "größer, 7 × 8"}
     assert (workspace.notebook.student, workspace.notebook.current.stage) == ("A student", 1)
     assert list(workspace.lab.results) == ["sweep"]
@@ -245,4 +247,5 @@ def test_what_older_rules_made_is_outdated_and_is_made_anew(studied_window, driv
     assert training.outdated() and studies.outdated
     training.step()
     studies.ensure()
-    assert training.network.epoch == 0 and studies.running and not studies.outdated
+    assert training.network.epoch == 1 and not training.outdated()
+    assert studies.running and not studies.outdated

@@ -1,18 +1,15 @@
 """The card on which a code is chosen, slid from a place to an amount, or painted."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
-from mentalbm.charts import code_colour
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import MAX_UNITS, NUMBERS
 
 from ...figures.repeat import sheet_name
-from ...style.appearance import Appearance
 from ...style.stylesheet import set_role
 from ...widgets import dialogs
 from ...widgets.controls import Choice, label, menu_button, menu_item, slider
@@ -36,66 +33,48 @@ _BLANK = "Paint until each number has a pattern of its own."
 
 
 class CodeCard(QFrame):
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._workspace, self._codes = workspace, workspace.codes
-        self._appearance = appearance
         self.handicap = ""  # the likely reason why the code's network has failed, if it has
-        codes, attempt = workspace.codes, workspace.state.attempt
-        self.choice = Choice("Code", partial(attempt, codes.choose), tip="The number code (C)")
+        self.choice = Choice("Code", self._codes.choose, tip="The number code (C)")
         self.choice.fit_characters(6)
-        self.grid = grid = PaintGrid(appearance)
-        grid.painted.connect(self._keep_stroke)
-        grid.unit_wanted.connect(partial(attempt, codes.add_unit))
-        grid.unit_unwanted.connect(partial(attempt, codes.remove_unit))
+        self.grid = PaintGrid(workspace)
         tip = "How many units in a row are on for a number"
-        name = "From a place to an amount"
-        self.slider = slider(name, partial(attempt, codes.set_width), tip, lowest=1)
+        self.slider = slider("From a place to an amount", self._codes.set_width, tip, lowest=1)
         self.slider.setMaximum(NUMBERS)
         self.slider.setPageStep(1)
         self.status = label(wrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignBottom)
         menu = menu_button("Edit", self._fill_menu, "quiet", "Brushes, tools and files")
         ends = hbox(label("a place", "small"), None, label("an amount", "small"))
-        self._layout = vbox(
-            hbox((label("How it holds a number", "title", wrap=True), 1), menu, gap=0),
-            self.choice,
-            (grid, 1),
-            vbox(self.status, self.slider, ends, gap=0),
-        )
-        self.setLayout(self._layout)
-
-    def _doing(self, command: Callable[..., object], *arguments: object) -> Callable[[], object]:
-        return lambda: self._workspace.state.attempt(command, *arguments)
-
-    def _keep_stroke(self) -> None:
-        if not self._workspace.state.attempt(self._codes.set_matrix, self.grid.matrix):
-            self.refresh()  # a stroke that was refused is taken off
+        heading = hbox((label("How it holds a number", "title", wrap=True), 1), menu, gap=0)
+        sliding = vbox(self.status, self.slider, ends, gap=0)
+        self.setLayout(vbox(heading, self.choice, (self.grid, 1), sliding))
 
     def _fill_menu(self, menu: QMenu) -> None:
-        codes, doing = self._codes, self._doing
+        codes, item = self._codes, partial(menu_item, menu)
         for level, title in _BRUSHES.items():
             choose = partial(setattr, self.grid, "brush", level)
-            menu_item(menu, f"Brush: {title}", choose, level == self.grid.brush)
+            item(f"Brush: {title}", choose, level == self.grid.brush)
         menu.addSeparator()
-        units = codes.matrix.shape[1]
-        menu_item(menu, "Add a unit", doing(codes.add_unit), enabled=units < MAX_UNITS)
-        menu_item(menu, "Remove a unit", doing(codes.remove_unit), enabled=units > 1)
-        menu_item(menu, "Mirror: swap 1 with 18, 2 with 17…", doing(codes.mirror))
-        for what, title in (("numbers", "Shuffle the numbers"), ("units", "Shuffle the units")):
-            menu_item(menu, title, doing(codes.shuffle, what))
+        item("Add a unit", codes.add_unit, enabled=codes.matrix.shape[1] < MAX_UNITS)
+        item("Remove a unit", codes.remove_unit, enabled=codes.matrix.shape[1] > 1)
+        item("Mirror: swap 1 with 18, 2 with 17…", codes.mirror)
+        for what in ("numbers", "units"):
+            item(f"Shuffle the {what}", partial(codes.shuffle, what))
         menu.addSeparator()
-        menu_item(menu, "New blank code", doing(codes.add))
-        menu_item(menu, "New copy of this code", doing(codes.add, codes.shown))
-        menu_item(menu, "Import from sheets…", doing(self._import))
+        item("New blank code", codes.add)
+        item("New copy of this code", partial(codes.add, codes.shown))
+        item("Import from sheets…", self._import)
         menu.addSeparator()
         own = bool(codes.shown.matrix)
-        menu_item(menu, "Race it against numerosity", doing(self._race), enabled=own)
-        menu_item(menu, "Rename…", doing(self._rename), enabled=own)
+        item("Race it against numerosity", self._race, enabled=own)
+        item("Rename…", self._rename, enabled=own)
         for ending, title in _SHEETS.items():
-            menu_item(menu, f"Export as {title}…", doing(self._export, ending), enabled=own)
-        menu_item(menu, "Remove", doing(codes.remove), enabled=own)
+            item(f"Export as {title}…", partial(self._export, ending), enabled=own)
+        item("Remove", codes.remove, enabled=own)
 
     def _race(self) -> None:
         self._workspace.studies.race([self._codes.ready().name])
@@ -118,16 +97,15 @@ class CodeCard(QFrame):
         self.refresh()
 
     def refresh(self) -> None:
-        codes, code = self._codes, self._codes.shown
+        codes, code, theme = self._codes, self._codes.shown, self._workspace.appearance.theme
         titles = {known.name: known.title for known in (*CODES.values(), *codes.own)}
-        if (ems := self.width() / self._appearance.theme.em) > _ROOMY:
+        if roomy := self.width() > theme.px(_ROOMY):
             titles |= {name: f"{titles[name]}: {word}" for name, word in _IN_A_WORD.items()}
-        top = self._appearance.theme.px(0.7)
-        side = self._appearance.theme.px(0.95) if ems > _ROOMY else top
-        self._layout.setContentsMargins(side, top, side, side)  # level with the figures' titles
+        side = theme.px(0.95 if roomy else 0.7)
+        self.setContentsMargins(side, theme.px(0.7), side, side)  # level with the figures' titles
         self.choice.offer(titles)
         self.choice.display(code.name)
-        self.grid.display(codes.matrix, code_colour(code))
+        self.grid.refresh()
         self.slider.display(codes.width or int((codes.matrix[-1] > 0.5).sum()))
         set_role(self.slider, "" if codes.width else "idle")
         cause = codes.why_untrainable(code) if code.matrix else ""
@@ -136,5 +114,6 @@ class CodeCard(QFrame):
         self.status.setToolTip(cause)
         set_role(self.status, "small_error" if cause and not blank else "small")
         # As many lines whatever it says: the grid must not move under the brush.
-        lines = 2 if ems > _ROOMY else 3
-        self.status.setFixedHeight(lines * self.status.fontMetrics().lineSpacing() + 2)
+        self.status.setFixedHeight(
+            (2 if roomy else 3) * self.status.fontMetrics().lineSpacing() + 2
+        )

@@ -1,15 +1,12 @@
-"""The card on which two problems race, with the clock that plays them."""
+"""The card on which two problems race."""
 
-import math
-from time import monotonic
-
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
 from ...figures.explore import Answers, race_figure
-from ...style.appearance import Appearance
 from ...widgets.controls import Button
 from ...workspace import Workspace
+from ..base import neighbour
+from ..clock import Clock
 from ..figure_view import FigureView
 
 _RACING = 7  # steps a second: slow enough to see the answer fill
@@ -18,56 +15,49 @@ _HANDLES = [(lane, slot) for lane in (0, 1) for slot in (0, 1)]
 
 
 class RaceCard(FigureView):
-    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         name = "Two problems racing. Drag a number, or use the arrow keys"
         super().__init__(name, workspace.state, self._drag)
-        self._exploring = workspace.exploring
+        self._workspace, self._exploring = workspace, workspace.exploring
         self.shows_caveat = False
         self.button = Button("Race", self.race, "primary", "play", "Ask both at once (Space)")
         self.add_button(self.button)
         self._answers: Answers | None = None
-        self._held = False  # at the start, until a prediction has been made
-        self._raced: object = None  # the network that last ran a race
+        self._raced: object = None  # the code and seed that last ran a race
+        self._running = [0, 1]  # the lanes that the clock moves; any other has finished
         self._handle: tuple[int, int] | None = None  # once the keys have been used
-        self._starts, self._speeds = [math.inf, math.inf], [_RACING, _RACING]
-        self._clock = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
-        self._clock.timeout.connect(self._draw)
+        self.clock = Clock(self)
+        self.clock.moved.connect(self._draw)
 
-    @property
-    def playing(self) -> bool:
-        return self._clock.isActive()
-
-    def follow(self, answers: Answers | None, held: bool) -> None:
+    def refresh(self) -> None:
         """A new network races by itself once it has learnt. A new problem runs alone."""
-        if (answers, held) == (self._answers, self._held):
-            return
-        before, self._answers, self._held = self._answers, answers, held
-        self.button.setEnabled(answers is not None and not held)
+        before, answers, held = self._answers, self._exploring.answers, self._workspace.predicting
+        self.button.setEnabled(bool(answers) and not held)
         if answers is None:
             return
-        learner = answers.history.network.seed, answers.network.layout.code
-        if held:
-            self._raced, self._starts = None, [math.inf, math.inf]
-        elif not answers.history.finished:
-            self._starts = [-math.inf, -math.inf]
-        elif learner != self._raced:
+        self._answers, self.clock.end = answers, max(answers.lengths)
+        pairs = enumerate(zip((before or answers).race, answers.race, strict=True))
+        changed = [lane for lane, (old, new) in pairs if old.problem != new.problem]
+        learner = answers.network.number_code, answers.network.seed
+        if held:  # at the start, until a prediction has been made
+            self._raced, self._running = None, [0, 1]
+            self.clock.stop_at(0)
+        elif answers.history.finished and learner != self._raced:
             self._raced = learner
             self.race()
-        elif before:
-            pairs = zip(before.trajectories, answers.trajectories, strict=True)
-            for lane, (old, new) in enumerate(pairs):
-                if old.problem != new.problem:
-                    self._starts[lane], self._speeds[lane] = monotonic(), _FOLLOWING
-        self._draw()
+        elif changed:
+            self._running = changed
+            self.clock.play(_FOLLOWING)
+        elif self.busy or not (self.clock.playing and answers.history.finished):
+            self.clock.stop_at(self.clock.end)
 
     def race(self) -> None:
-        if not self._held:
-            self._starts, self._speeds = [monotonic()] * 2, [_RACING, _RACING]
-            self._draw()
+        if self.button.isEnabled():
+            self._running = [0, 1]
+            self.clock.play(_RACING)
 
     def choose_handle(self, by: int) -> None:
-        place = _HANDLES.index(self._handle) + by if self._handle else 0
-        self._handle = _HANDLES[place % len(_HANDLES)]
+        self._handle = neighbour(_HANDLES, self._handle, by) if self._handle else _HANDLES[0]
         self._draw()
 
     def move_handle(self, by: int) -> None:
@@ -79,19 +69,11 @@ class RaceCard(FigureView):
         self._exploring.set_operand(*pick)
 
     def _draw(self) -> None:
-        if (answers := self._answers) is None:
-            return
-        steps = [
-            min(max((monotonic() - start) * speed, 0), last)
-            for start, speed, last in zip(self._starts, self._speeds, answers.lengths, strict=True)
-        ]
-        self.display(race_figure(answers, steps, self._handle))
-        if self._held or self.busy or steps == answers.lengths or not self.isVisible():
-            self._clock.stop()
-            self._starts = self._starts if self._held else [-math.inf, -math.inf]
-        elif not self.playing:
-            self._clock.start()
+        if answers := self._answers:
+            clock, active = self.clock, dict([self._handle] if self._handle else [])
+            steps = [clock.position if lane in self._running else clock.end for lane in (0, 1)]
+            self.display(race_figure(answers, steps, active))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.button.set_icon_only(self.width() < self._theme().px(19))
+        self.button.set_icon_only(self.width() < self._workspace.appearance.theme.px(19))
         super().resizeEvent(event)

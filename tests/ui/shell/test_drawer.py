@@ -13,7 +13,7 @@ def drawer(window, driver):
     return window.side.drawer
 
 
-def test_six_sliders_show_and_advanced_holds_all_else(drawer, driver):
+def test_six_sliders_show_and_advanced_holds_all_else(window, drawer, driver):
     assert sum(slider.isVisible() for slider in drawer.findChildren(QSlider)) == 6
     assert {name for name, row in drawer.rows.items() if row.isVisible()} == set(SCALES)
     assert not drawer.seed.isVisible()
@@ -21,6 +21,12 @@ def test_six_sliders_show_and_advanced_holds_all_else(drawer, driver):
     assert {name for name, row in drawer.rows.items() if row.isVisible()} == set(SETTINGS)
     driver.enter(drawer.seed.lineEdit(), "1,000")
     assert driver.workspace.state.seed == 1000
+    window.appearance.set_projector(True)
+    window.showNormal()
+    window.resize(1024, 768)
+    driver.wait_until_idle()
+    area = drawer.findChild(QScrollArea)
+    assert area.widget().width() <= area.viewport().width()  # no row is cut off
 
 
 @pytest.mark.parametrize("name", SCALES)
@@ -42,13 +48,3 @@ def test_a_slider_its_box_and_its_reset_agree(drawer, driver, notices):
     assert "0.00001 to 10" in notices[0]
     driver.click("Reset Threshold")
     assert state.settings.changes() == {}
-
-
-def test_no_row_is_cut_off_on_a_small_projector(window, drawer, driver):
-    window.appearance.set_projector(True)
-    window.showNormal()
-    window.resize(1024, 768)
-    driver.click("Advanced")
-    driver.wait_until_idle()
-    area = drawer.findChild(QScrollArea)
-    assert area.widget().width() <= area.viewport().width()

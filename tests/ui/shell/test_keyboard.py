@@ -24,9 +24,13 @@ def press(window, *keys):
 
 
 @pytest.fixture
+def window(open_window):
+    return open_window("help")
+
+
+@pytest.fixture
 def add(window, driver):
     """Puts a control on a page that has no others."""
-    driver.open_page("help")
 
     def put(control):
         window.page.layout().addWidget(control)
@@ -104,10 +108,6 @@ def test_the_recovery_question_names_the_file(window, tmp_path, monkeypatch):
     assert "week 3.mbm" in asked[0]
 
 
-def test_a_bound_control_shows_its_value_without_running_its_command(window, driver, add):
-    state, commands = window.workspace.state, []
-    box = window.page.bind(add(NumberBox("Seed", 0, 9, commands.append)), lambda: state.seed)
-    window.page.follow(state.seed_changed)
-    state.set_seed(4)
-    driver.wait_until_idle()
-    assert (box.value(), commands) == (4, [])
+def test_a_controls_refusal_is_shown(window, add, notices):
+    add(Button("Seed", lambda: window.workspace.state.set_seed("seven"))).click()
+    assert "seven" in notices[0] and window.notice.isVisible()

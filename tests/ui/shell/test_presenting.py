@@ -19,15 +19,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tests.ui.driver import Driver
 from ui.drawing.painter import Painter
 from ui.shell.failures import FailureReporter
-from ui.shell.side_panel import PANELS
 from ui.style.theme import THEMES
 from ui.widgets.reader import Reader
 from ui.workspace.state import PAGES
 
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
+SCREENS = [  # with the side panel that is open, and whether in projector mode
+    ((1280, 720), None, False),
+    ((960, 480), None, False),
+    ((1024, 768), "settings", False),
+    ((1024, 768), "lessons", True),
+]
 
 
 def contrast(first, second):
@@ -69,66 +73,51 @@ def controls_of(window):
             yield widget
 
 
-def test_every_control_has_a_name_and_every_figure_a_description(studied_window, driver):
-    window = studied_window
-    for side in PANELS:
-        window.side.display(side)
-    described = 0
-    for name in PAGES:
-        driver.open_page(name)
-        for view in window.page.shown_views():
-            assert view.accessibleDescription() == view.figure.description != ""
-            described += 1
-    assert described >= 9
-    assert [widget for widget in controls_of(window) if not widget.accessibleName()] == []
-    unreachable = [w for w in controls_of(window) if not w.focusPolicy() & Qt.FocusPolicy.TabFocus]
-    assert [widget.accessibleName() for widget in unreachable] == []
-
-
 def scrolls(widget):
     return widget is not None and (isinstance(widget, QScrollArea) or scrolls(widget.parent()))
 
 
-@pytest.mark.parametrize(
-    ("size", "side", "projector"),
-    [
-        ((1024, 768), "settings", False),
-        ((1024, 768), "lessons", True),
-        ((1280, 720), None, False),
-        ((960, 480), None, False),
-    ],
-)
-def test_no_control_is_cut_off_or_covers_another(studied_window, driver, size, side, projector):
-    window = studied_window
-    window.appearance.set_projector(projector)
-    window.showNormal()
-    window.resize(*size)
-    window.side.display(side)
-    for name in PAGES:
-        driver.open_page(name)
-        window.workspace.state.show_error("A message must not cover a control. " * 3)
-        driver.wait_until_idle()
-        assert window.size().toTuple() == size
-        shown = [w for w in controls_of(window) if w.isVisible() and not scrolls(w)]
-        places = {w: QRect(w.mapTo(window, QPoint()), w.size()) for w in shown}
-        places[window.notice.message] = QRect(
-            window.notice.message.mapTo(window, QPoint()), window.notice.message.size()
-        )
-        for widget, place in places.items():
-            what = f"{name}: {widget.accessibleName()}"
-            assert window.rect().contains(place), what
-            assert not any(place.intersects(p) for w, p in places.items() if w is not widget), what
-            if isinstance(widget, QAbstractButton) and widget.text():
-                assert widget.width() >= widget.sizeHint().width(), what
+def cut_off_or_covered(window):
+    shown = [w for w in controls_of(window) if w.isVisible() and not scrolls(w)]
+    places = {
+        w: QRect(w.mapTo(window, QPoint()), w.size()) for w in [*shown, window.notice.message]
+    }
+    for widget, place in places.items():
+        covers = any(place.intersects(p) for w, p in places.items() if w is not widget)
+        has_text = isinstance(widget, QAbstractButton) and widget.text()
+        squeezed = has_text and widget.width() < widget.sizeHint().width()
+        if covers or squeezed or not window.rect().contains(place):
+            yield widget.accessibleName()
+
+
+def test_every_control_is_named_reachable_and_whole_on_small_screens(studied_window, driver):
+    window, described = studied_window, 0
+    for size, side, projector in SCREENS:
+        window.appearance.set_projector(projector)
+        window.showNormal()
+        window.resize(*size)
+        window.side.display(side)
+        for name in PAGES:
+            window.workspace.state.show_page(name)
+            window.workspace.state.show_error("A message must not cover a control. " * 3)
+            driver.wait_until_idle()
+            assert window.size().toTuple() == size and window.notice.isVisible()
+            assert list(cut_off_or_covered(window)) == [], (name, size, side)
+            for view in window.page.shown_views():
+                assert view.accessibleDescription() == view.figure.description != ""
+                described += 1
+    assert described >= 9 * len(SCREENS)
+    assert [widget for widget in controls_of(window) if not widget.accessibleName()] == []
+    unreachable = [w for w in controls_of(window) if not w.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    assert [widget.accessibleName() for widget in unreachable] == []
 
 
 def test_one_key_enters_projector_mode_and_escape_leaves_it(window, driver):
     at_desk = window.appearance.theme
     QTest.keyClick(window, Qt.Key.Key_F5)
     assert window.isFullScreen()
-    assert (
-        window.appearance.theme.em > at_desk.em and window.appearance.theme.weight > at_desk.weight
-    )
+    projected = window.appearance.theme
+    assert projected.em > at_desk.em and projected.weight > at_desk.weight
     driver.press(Qt.Key.Key_Escape)
     assert not window.isFullScreen() and window.appearance.theme == at_desk
 
@@ -137,7 +126,7 @@ def test_text_size_and_theme_are_remembered(window, open_window):
     for name in ("larger", "larger", "dark"):
         window.commands[name].trigger()
     assert window.rail.menu.fontInfo().pixelSize() == 18
-    assert open_window().appearance.theme == window.appearance.theme
+    assert open_window("help").appearance.theme == window.appearance.theme
 
 
 def test_a_question_mark_lists_the_keys(window):
@@ -147,9 +136,8 @@ def test_a_question_mark_lists_the_keys(window):
     assert all(action.shortcut().toString() in text for action in window.actions())
 
 
-def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(open_window, tmp_path):
-    window = open_window()
-    driver, state = Driver(window, tmp_path), window.workspace.state
+def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(window, driver):
+    state = window.workspace.state
 
     def chips():
         return [chip.accessibleName() for chip in window.chips.buttons if chip.isVisible()]

@@ -26,7 +26,7 @@ def raised(qtbot, monkeypatch):
 
 
 def test_every_override_of_a_qt_method_is_guarded(qapp):
-    modules = [import_module(each.name) for each in pkgutil.walk_packages(ui.__path__, "ui.")]
+    modules = [import_module(found.name) for found in pkgutil.walk_packages(ui.__path__, "ui.")]
     classes = {c for m in modules for _, c in inspect.getmembers(m, inspect.isclass)}
     guarded = {}
     for kind in (c for c in classes if issubclass(c, Shiboken.Object)):
@@ -74,7 +74,7 @@ def test_a_due_redraw_comes_before_the_next_input(window, driver, monkeypatch):
 def test_damaged_preferences_are_passed_over(open_window, tmp_path, content):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / "preferences.ini").write_bytes(content)
-    window = open_window()
+    window = open_window("help")
     assert (window.appearance.dark, window.appearance.text_size) == (False, 100)
     assert window.files.recent == []
 

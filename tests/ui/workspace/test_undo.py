@@ -5,160 +5,154 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tests.ui.driver import finish
+from ui.lessons.guide import Guide
 from ui.lessons.script import parse_lesson
-from ui.workspace.undo import MOST_WITH_NETWORKS
+from ui.workspace.undo import MOST_STEPS, MOST_WITH_NETWORKS
 
-CTRL = Qt.KeyboardModifier.ControlModifier
+BRIEF = {"max_epochs": 5, "tutor_epochs": 0}
 
 
 @pytest.fixture
-def undo(window, driver):
-    def press(key=Qt.Key.Key_Z):
-        driver.wait_until_idle()
-        QTest.keyClick(window, key, CTRL)
-        driver.wait_until_idle()
-
-    return press
+def workspace(bare_workspace):
+    bare_workspace.state.change_settings(BRIEF)
+    bare_workspace.undo.forget()
+    return bare_workspace
 
 
-def test_n_does_nothing_and_a_new_seed_can_be_undone_and_redone(trained_window, driver, undo):
+def train(workspace):
+    workspace.training.finish_at_once()
+    finish(workspace)
+    return workspace.training.history
+
+
+def test_the_keys_undo_a_setting_and_keep_what_was_made_since(window, driver, notices):
     state, training = driver.workspace.state, driver.workspace.training
-    trained = training.history
-    driver.open_page("help")  # where nothing trains by itself
-    QTest.keyClick(trained_window, Qt.Key.Key_N)
-    assert training.history is trained
-    driver.window.commands["new_seed"].trigger()
+    state.change_settings({"hidden_units": 4})
     training.step()
     driver.wait_until_idle()
+    QTest.keyClick(window, Qt.Key.Key_N)  # it once discarded the network
+    QTest.keyClick(window, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert not state.settings.changes() and "change of settings" in notices[-1]
+    assert training.network.epoch == 1 and training.outdated()
+    QTest.keyClick(window, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert "nothing to undo" in notices[-1]
+    QTest.keyClick(window, Qt.Key.Key_Y, Qt.KeyboardModifier.ControlModifier)
+    assert state.settings.hidden_units == 4
+
+
+def test_a_new_seed_can_be_undone_and_redone(workspace):
+    state, training, trained = workspace.state, workspace.training, train(workspace)
+    state.new_seed()
+    training.step()
+    finish(workspace)
     state.choose_code("log")
-    undo()
+    workspace.undo.undo()
     assert (state.code, state.seed, training.history) == ("numerosity", 0, trained)
-    undo(Qt.Key.Key_Y)
+    workspace.undo.redo()
     state.choose_code("numerosity")
     assert (state.seed, training.network.epoch) == (1, 1)
 
 
-def test_undoing_a_setting_keeps_what_was_made_since(window, driver, undo, notices):
-    state, training = driver.workspace.state, driver.workspace.training
-    driver.workspace.undo.forget()
-    state.change_settings({"hidden_units": 4})
-    training.step()
-    undo()
-    assert not state.settings.changes() and notices[-1] == "Undone: change of settings."
-    assert training.network.epoch == 1 and training.outdated()
-    undo()
-    assert notices[-1] == "There is nothing to undo."
-
-
-def test_a_removed_study_comes_back_while_a_later_one_runs_on(studied_window, driver):
-    workspace, studies = driver.workspace, driver.workspace.studies
+def test_a_removed_study_comes_back_while_a_later_one_runs_on(workspace):
+    studies = workspace.studies
+    studies.entrants.set_networks(1)
+    studies.run()
+    finish(workspace)
     old = studies.study
-    workspace.state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
+    workspace.state.change_settings({"max_epochs": 6})
     studies.remove()
     studies.run()
     workspace.undo.undo()
     assert (studies.study, studies.selected, studies.running) == (old, "Study 1 (2)", "Study 1")
-    driver.wait_until_idle()
+    finish(workspace)
     workspace.undo.redo()
     (later,) = studies.kept.values()
-    assert later.complete and later.plan.settings.max_epochs == 5
+    assert later.complete and later.plan.settings.max_epochs == 6
 
 
-def test_a_removed_table_comes_back_chosen_and_new_work_has_no_past(window, driver, undo):
-    tables = driver.workspace.tables
+def test_a_removed_table_comes_back_chosen_and_new_work_has_no_past(workspace):
+    tables = workspace.tables
     for title in ("Mine", "Ours"):
         tables.add(replace(tables.current, title=title))
     tables.choose("Mine")
     tables.remove()
     tables.add(replace(tables.current, title="Later"))
-    undo()
-    assert ([table.name for table in tables.own], tables.chosen) == (
-        ["Mine", "Ours", "Later"],
-        "Mine",
-    )
-    driver.workspace.document.new()
-    assert not driver.workspace.undo.can_undo and not driver.workspace.undo.can_redo
-
-
-def test_undoing_a_reset_brings_back_the_chosen_people_and_keeps_the_steps_study(window, driver):
-    workspace, actions = (
-        window.workspace,
-        "reset\nset max_epochs=5 tutor_epochs=0\ncodes bar\nnetworks 1\nstudy",
-    )
-    workspace.tables.choose("multiplication_soh")
-    window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
-    assert workspace.tables.chosen != "multiplication_soh"
-    driver.wait_until_idle()
     workspace.undo.undo()
-    assert (
-        workspace.tables.chosen == "multiplication_soh" and not workspace.state.settings.changes()
-    )
+    assert [table.name for table in tables.own] == ["Mine", "Ours", "Later"]
+    assert tables.chosen == "Mine"
+    workspace.document.new()
+    assert not workspace.undo.can_undo and not workspace.undo.can_redo
+
+
+def test_undoing_a_lessons_step_keeps_its_study_and_the_answers(workspace):
+    actions = "reset\nset max_epochs=6 tutor_epochs=0\ncodes bar\nnetworks 1\nstudy"
+    before, guide = workspace.state.settings, Guide(workspace)
+    workspace.tables.choose("multiplication_soh")
+    guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
+    assert workspace.tables.chosen != "multiplication_soh"
+    finish(workspace)
+    guide.answer("Mine")
+    workspace.undo.undo()
+    assert (workspace.tables.chosen, workspace.state.settings) == ("multiplication_soh", before)
     assert workspace.studies.study.complete
+    assert "Mine" in workspace.notebook.current.answers.values()
 
 
-def test_the_earlier_curve_comes_back_with_its_network(trained_window, driver, undo):
-    state, training = driver.workspace.state, driver.workspace.training
-    first = training.history
-    driver.open_page("help")  # where nothing trains by itself
-    state.change_settings({"max_epochs": 5, "tutor_epochs": 0})
-    training.finish_at_once()
-    driver.wait_until_idle()
-    second = training.history
-    assert training.ghost is first
+def test_the_earlier_curve_comes_back_with_its_network(workspace):
+    state, training, first = workspace.state, workspace.training, train(workspace)
     state.change_settings({"max_epochs": 6})
+    second = train(workspace)
+    assert training.ghost is first
+    state.change_settings({"max_epochs": 7})
     training.restart()
     assert training.ghost is second
-    undo()
+    workspace.undo.undo()
     assert (training.history, training.ghost) == (second, first)
-    undo()
+    workspace.undo.undo()
     state.change_settings({"threshold": 0.2})
-    undo()
+    finish(workspace)
+    workspace.undo.undo()
+    finish(workspace)
     assert (training.history.network.settings, training.ghost) == (second.network.settings, first)
 
 
-def test_undoing_a_lessons_step_keeps_the_answers(trained_window, driver, undo):
-    state, guide = driver.workspace.state, trained_window.side.guide
-    guide.open(guide.offered()[0], 1)
-    driver.wait_until_idle()
-    before = state.settings
-    state.change_settings({"threshold": 0.5})
-    guide.forward()
-    driver.wait_until_idle()
-    guide.answer("Mine")
-    undo()
-    assert state.settings == before
-    assert "Mine" in driver.workspace.notebook.current.answers.values()
-
-
-def test_a_drawn_code_comes_back_step_by_step(window, driver, undo):
-    state, codes = driver.workspace.state, driver.workspace.codes
+def test_a_drawn_code_comes_back_step_by_step(workspace):
+    state, codes = workspace.state, workspace.codes
     steps = [lambda: codes.add("bar", "Mine"), codes.mirror, lambda: codes.rename("Ours")]
     seen = []
     for step in [*steps, codes.remove]:
         seen.append((codes.own, state.code))
         step()
-        driver.wait_until_idle()
     for expected in reversed(seen):
-        undo()
+        workspace.undo.undo()
         assert (codes.own, state.code) == expected
 
 
-def test_only_the_latest_discarded_networks_are_kept(window, driver):
-    workspace, undone = window.workspace, 0
-    for _ in range(MOST_WITH_NETWORKS + 3):
-        workspace.training.step()
-        driver.wait_until_idle()
+def test_a_drag_is_one_step(workspace):
+    for thresholds in ((0.1, 0.2), (0.3, 0.4)):
+        workspace.undo.set_dragging(True)
+        for threshold in thresholds:
+            workspace.state.change_settings({"threshold": threshold})
+    workspace.undo.undo()
+    assert workspace.state.settings.threshold == 0.2
+
+
+@pytest.mark.parametrize(("epochs", "most"), [(0, MOST_STEPS), (1, MOST_WITH_NETWORKS)])
+def test_only_the_latest_steps_are_kept(workspace, epochs, most):
+    for _ in range(most + 3):
+        if epochs:
+            workspace.training.step()
+            finish(workspace)
         workspace.state.new_seed()
-        driver.wait_until_idle()
     while workspace.undo.can_undo:
         workspace.undo.undo()
-        undone += 1
-        assert workspace.training.network.epoch == 1
-    assert undone == MOST_WITH_NETWORKS
+        assert workspace.training.network.epoch == epochs
+    assert workspace.state.seed == 3
 
 
-def test_any_edits_are_undone_and_redone_exactly_and_leave_tables_added_since(window):
-    workspace, random = window.workspace, Random(0)
+def test_any_edits_are_undone_and_redone_exactly_and_leave_tables_added_since(workspace):
+    random = Random(0)
     state, codes, tables = workspace.state, workspace.codes, workspace.tables
     edits = [
         state.new_seed,

@@ -94,11 +94,10 @@ class Plot:
     rules: Sequence[Rule] = ()
     note: str = ""  # under the title
     swatch: str = ""  # a colour, whose marker goes before the title
-    legend: bool = False  # the same as end_labels
     empty: str = ""  # said in the middle of a plot with nothing to show
     hint: str = ""  # what the pointer can do here; said in the middle, but never in an export
     headroom: bool = False  # leaves room for an upright rule's label, to stay level with others
-    end_labels: bool = False  # instead of a legend, each line is named where it ends
+    end_labels: bool = False  # instead of a key, each line is named where it ends
     headline: bool = False  # the note's first line is the finding, and is written to be seen
 
 

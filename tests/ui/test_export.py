@@ -121,7 +121,7 @@ def test_sizes_past_the_limit_and_unknown_endings_are_refused(qapp, tmp_path):
 
 
 def test_every_figure_exports_in_every_format(studied_window):
-    figures = finish(collector(studied_window.workspace)).figures
+    figures = finish(collector(studied_window.workspace))
     assert {"codes", "numerosity-network", "numerosity-network-details"} <= {
         f.name for f in figures
     }

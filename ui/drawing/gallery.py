@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from mentalbm.charts import Gallery
 
 from .painter import RIGHT, Line, Painter, pen, shades, text_height, wrap
-from .panel import Hit, PanelDrawing, tiled
+from .panel import Hit, PanelDrawing
 from .units import squares
 
 
@@ -17,7 +17,7 @@ class GalleryDrawing(PanelDrawing[Gallery]):
         order, theme, em = self.spec.order, self.theme, self.theme.em
         self._note = wrap(theme, Line(self.spec.note), self.area.width())
         room = self.area.adjusted(0, text_height(theme, self._note) + 0.4 * em, 0, -1.3 * em)
-        self._places = dict(zip(order, squares(tiled(room, len(order))), strict=True))
+        self._places = dict(zip(order, squares(room, len(order), ragged=1), strict=True))
 
     def draw(self, painter: Painter) -> None:
         gallery, area, theme, em = self.spec, self.area, self.theme, painter.em

@@ -8,7 +8,7 @@ from mentalbm.charts import Lane
 from mentalbm.model.drawn import LARGEST_OPERAND
 
 from .painter import LEFT, RIGHT, Painter, text_width
-from .panel import Hit, PanelDrawing, tiled
+from .panel import Hit, PanelDrawing
 from .units import draw_dots, draw_gauges, draw_handle, gauge_row, squares
 
 _TITLE = 1.7  # its size, in ems
@@ -45,7 +45,7 @@ class LaneDrawing(PanelDrawing[Lane]):
         for name, row in self._rows.items():
             painter.text(area.left(), row.center().y(), name, role="muted")
         _, hidden, answer = self._rows.values()
-        draw_dots(painter, squares(tiled(hidden, len(lane.hidden))), lane.hidden)
+        draw_dots(painter, squares(hidden, len(lane.hidden)), lane.hidden)
         draw_gauges(painter, gauge_row(answer, len(lane.result)), lane.result, lane.colour)
         for slot, (number, activity) in enumerate(lane.operands):
             field = self._fields[slot]

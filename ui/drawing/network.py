@@ -14,7 +14,6 @@ from mentalbm.model.protocol import Unit
 
 from .links import Curve, stroke_link
 from .painter import RIGHT, Painter, text_width
-from .panel import tiled
 from .units import draw_dots, draw_gauges, gauge_row, squares
 
 _FIELD_GAP = 1.6  # in units
@@ -48,8 +47,10 @@ class Stage:
             self.fields.append(QRectF(x, area.bottom() - tall, width, tall))
             self.visible += gauge_row(self.fields[-1], field.size)
             x += width + self.gap
-        depth = min(1.7 * em * math.sqrt(max(hidden_units / 64, 1)), 0.3 * max(area.height(), 1))
-        self.hidden = squares(tiled(QRectF(area.x(), area.y(), area.width(), depth), hidden_units))
+        # One row, unless that would leave a unit too small to see and to click.
+        rows = max(math.sqrt(hidden_units / 64), 2 if hidden_units * 0.9 * em > area.width() else 1)
+        depth = min(1.6 * em * rows, 0.3 * max(area.height(), 1))
+        self.hidden = squares(QRectF(area.x(), area.y(), area.width(), depth), hidden_units)
         self._tops = [complex(unit.center().x(), unit.top() - 3) for unit in self.visible]
         self._feet = [complex(unit.center().x(), unit.center().y()) for unit in self.hidden]
 

@@ -114,20 +114,6 @@ def inks_on(rgb: Array) -> list[QColor]:
     return [_parsed("white" if dark else "black") for dark in (luminance(rgb) < 0.179).flat]
 
 
-@lru_cache(maxsize=128)
-def _rounded_box(width: float, height: float, radius: float, rgba: int, scale: float) -> QImage:
-    across, down = (max(round(side * scale), 1) for side in (width, height))
-    picture = QImage(across, down, QImage.Format.Format_ARGB32_Premultiplied)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor.fromRgba(rgba))
-        painter.drawRoundedRect(picture.rect(), radius * scale, radius * scale)
-    picture.setDevicePixelRatio(scale)
-    return picture
-
-
 class Painter:
     """A QPainter (`qt`) that takes its colours as a theme's roles, and its sizes in ems."""
 
@@ -183,13 +169,6 @@ class Painter:
     ) -> None:
         self.set_style(fill, stroke)
         self.qt.drawRoundedRect(area, radius, radius)
-
-    def boxes(self, first: QRectF, shifts: Array, fill: QColor, radius: float) -> None:
-        """Copies of one picture, at `shifts` (boxes, 2): far quicker than rounding each box."""
-        scale = self.qt.deviceTransform().m11()
-        picture = _rounded_box(first.width(), first.height(), radius, fill.rgba(), scale)
-        for x, y in (shifts + first.topLeft().toTuple()).tolist():
-            self.qt.drawImage(QPointF(x, y), picture)
 
     def image(self, area: QRectF, rgb: Array) -> None:
         """A cell for each colour of (rows, columns, 3)."""

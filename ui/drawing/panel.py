@@ -22,11 +22,15 @@ class Hit:
     slide: Callable[[QPointF], object] | None = None  # a handle's pick, wherever it is dragged
 
 
-def tiled(area: QRectF, count: int, shape: float = 1) -> list[QRectF]:
-    """Equal cells in rows, in which things of this width over height can be largest."""
+def tiled(area: QRectF, count: int, shape: float = 1, ragged: float = 1) -> list[QRectF]:
+    """Equal cells in rows, in which things of this width over height can be largest.
+
+    Their size counts for only the share `ragged` if the last row would be short.
+    """
 
     def size(columns: int) -> float:
-        return min(area.width() / columns / shape, area.height() / math.ceil(count / columns))
+        side = min(area.width() / columns / shape, area.height() / math.ceil(count / columns))
+        return ragged * side if count % columns else side
 
     columns = max(range(1, count + 1), key=size, default=1)
     width, height = area.width() / columns, area.height() / (math.ceil(count / columns) or 1)

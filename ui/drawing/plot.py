@@ -65,8 +65,7 @@ class PlotDrawing(PanelDrawing[Plot]):
         widest = max([em, *(text_width(theme, label) for _, label in self._y_ticks)])
         self._tick_room = 0 if plot.y.quiet else min(widest, 0.62 * area.width())
         left = area.left() + (1.8 if plot.y.label else 0.4) * em + self._tick_room
-        named = plot.end_labels or plot.legend
-        self._ends = [s for s in plot.series if named and s.in_legend and s.label]
+        self._ends = [s for s in plot.series if plot.end_labels and s.in_legend and s.label]
         self._end_room = min(labels.end_room(theme, self._ends), 0.35 * area.width())
         width = max(area.right() - 0.6 * em - self._end_room - left, 1)
         # A narrow plot needs a wider margin, or the markers at its ends are cut.

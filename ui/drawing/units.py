@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from mentalbm.arrays import Array
 
 from .painter import CENTRE, Painter, pen, shades, text_width
+from .panel import tiled
 
 
 def gauge_row(area: QRectF, count: int) -> list[QRectF]:
@@ -17,8 +18,9 @@ def gauge_row(area: QRectF, count: int) -> list[QRectF]:
     return [first.translated(index * pitch, 0) for index in range(count)]
 
 
-def squares(cells: Sequence[QRectF]) -> list[QRectF]:
-    """One in the middle of each of these equal cells, clear of its neighbours."""
+def squares(area: QRectF, count: int, ragged: float = 0.65) -> list[QRectF]:
+    """In rows, as large as they can be while clear of each other."""
+    cells = tiled(area, count, ragged=ragged)
     half = 0.43 * min(cells[0].width(), cells[0].height()) if cells else 0
     return [QRectF(-half, -half, 2 * half, 2 * half).translated(cell.center()) for cell in cells]
 

@@ -103,25 +103,20 @@ def save_animation(
 ) -> Steps[None]:
     from PIL import Image  # slow to import; rarely needed
 
-    frames, options = [], size.options
+    frames = []
     for number, make in enumerate(animation.pictures):
         figure = make()
-        picture = image(figure, options)
-        pixels = bytes(picture.constBits())
-        frames.append(
-            Image.frombytes("RGB", (options.width, options.height), pixels, "raw", "BGRX")
-        )
+        picture = image(figure, size.options)
+        pixels, sides = bytes(picture.constBits()), (picture.width(), picture.height())
+        frames.append(Image.frombytes("RGB", sides, pixels, "raw", "BGRX"))
         yield Progress(number / len(animation.pictures))
 
-    def write() -> int:
+    def write() -> str:
         content = gif(frames, animation.durations, record(figure), size.most_bytes)
         write_atomically(path, content)
-        return len(content)
+        return f"Saved {path} ({len(content) / 1e6:.1f} MB)"
 
-    def written(length: int) -> None:
-        workspace.state.tell(f"Saved {path} ({length / 1e6:.1f} MB)")
-
-    workspace.worker.compute(path, write, written)
+    workspace.worker.compute(path, write, workspace.state.tell)
 
 
 def gif(frames: list["Picture"], durations: list[int], comment: str, most_bytes: float) -> bytes:

@@ -1,13 +1,13 @@
 """Every figure that the work has so far, whichever pages have been opened."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress, Steps, part
+from mentalbm.jobs.steps import Progress, Steps
 
 from ..figures.compare import VIEWS
 from ..figures.course import course_figure
@@ -30,31 +30,23 @@ from .formats import ExportOptions, save_figure
 _SMALL_PROBLEM = (2, 3, None)  # what "why slower?" compares with, unless a race is on
 
 
-@dataclass(frozen=True)
-class Collection:
-    figures: list[Figure]
-    sketches: list[Figure]  # apart, since a handout always has them
-
-
-def collector(workspace: Workspace) -> Steps[Collection]:
+def collector(workspace: Workspace) -> Steps[list[Figure]]:
     """Notes the state now. The steps that it returns are slow, and safe on a worker."""
     state, own, compare = workspace.state, workspace.codes.own, workspace.compare
-    code, number = state.codes[state.code], state.number
-    of_training, of_settling = _training(workspace.training), _settling(workspace.settling)
-    study, options = workspace.studies.study, compare.options
-    sketches = compare.predictions.figures()
+    code, study, options = state.codes[state.code], workspace.studies.study, compare.options
+    figures = [cards_figure(state.number, code, own)]
+    figures += [code_figure(shown, state.number) for shown in dict.fromkeys([code, *own])]
+    figures += _of_training(workspace.training) if workspace.training.history.network.epoch else []
+    figures += _of_settling(workspace.settling) if workspace.settling.intact.epoch else []
     lab = [figure for name in workspace.lab.results for figure in workspace.lab.figures(name)]
     gallery = [compare.class_codes.figure()] if compare.class_codes.files else []
     preparing, own_people = compare.preparing(), workspace.people.figure_maker()
 
-    def collect() -> Steps[Collection]:
-        figures = [cards_figure(number, code, own)]
-        figures += [code_figure(shown, number) for shown in dict.fromkeys([code, *own])]
-        figures += of_training() + of_settling()
+    def collect() -> Steps[list[Figure]]:
         if study and study.groups:
-            comparison = (yield from part(preparing, 0, 1)).comparison
-            figures += [view.build(comparison, options) for view in VIEWS.values()]
-        return Collection(list(_with_details(figures + gallery + own_people() + lab)), sketches)
+            comparison = (yield from preparing).comparison
+            figures.extend(view.build(comparison, options) for view in VIEWS.values())
+        return list(_with_details(figures + gallery + own_people() + lab))
 
     return collect()
 
@@ -68,48 +60,32 @@ def _with_details(figures: list[Figure]) -> Iterator[Figure]:
             yield replace(figure, name=name, title=title, content=panels, detail_panels=None)
 
 
-def _training(training: Training) -> Callable[[], list[Figure]]:
-    history, others, ghost = training.history, training.others(), training.ghost
-    network, asked, tutoring = training.network, training.asked, training.tutoring
-
-    def figures() -> list[Figure]:
-        return [
-            answers_figure(asked),
-            curves_figure(history, others, network.epoch, ghost),
-            learner_figure(asked),
-            epoch_figure(network, asked.fact, ADJUST, tutoring),
-        ]
-
-    return figures if history.network.epoch else list
+def _of_training(training: Training) -> Iterator[Figure]:
+    yield answers_figure(training.asked)
+    yield curves_figure(training.history, training.others(), training.network.epoch, training.ghost)
+    yield learner_figure(training.asked)
+    yield epoch_figure(training.network, training.asked.fact, ADJUST, training.tutoring)
 
 
-def _settling(settling: Settling) -> Callable[[], list[Figure]]:
+def _of_settling(settling: Settling) -> Iterator[Figure]:
     network, question, shown = settling.intact, settling.question, settling.settled
-
-    def figures() -> list[Figure]:
-        one = SettledProblem(network, question.problem)
-        end = one.last_frame
-        found = [
-            architecture_figure(network),
-            diagram_figure(one, end),
-            course_figure(one, end),
-            times_figure(one),
-        ]
-        found += [hidden_figure(one)] if has_hidden_units(network) else []
-        racing = question.rival and len(shown) > 1
-        pair = shown if racing else [one, SettledProblem(network, _SMALL_PROBLEM)]
-        end = max(settled.last_frame for settled in pair)
-        if racing:
-            found.append(race_figure(pair, end))
-        if racing or one.problem != _SMALL_PROBLEM:
-            found.append(why_figure(pair, end))
-        if shown and shown[0].damage:
-            found.append(answers_figure(shown[0]))
-        if shown and question.view == "trials":
-            found.append(trials_figure(shown[0], shown[0].last_frame))
-        return found
-
-    return figures if network.epoch else list
+    one, racing = SettledProblem(network, question.problem), question.rival and len(shown) > 1
+    pair = shown if racing else [one, SettledProblem(network, _SMALL_PROBLEM)]
+    end = max(settled.last_frame for settled in pair)
+    yield architecture_figure(network)
+    yield diagram_figure(one, one.last_frame)
+    yield course_figure(one, one.last_frame)
+    yield times_figure(one)
+    if has_hidden_units(network):
+        yield hidden_figure(one)
+    if racing:
+        yield race_figure(pair, end)
+    if racing or one.problem != _SMALL_PROBLEM:
+        yield why_figure(pair, end)
+    if shown and shown[0].damage:
+        yield answers_figure(shown[0])
+    if shown and question.view == "trials":
+        yield trials_figure(shown[0], shown[0].last_frame)
 
 
 def save_all(

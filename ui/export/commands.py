@@ -2,13 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
+from mentalbm.charts import Figure
+
 from ..figures.training import architecture_figure
 from ..widgets import dialogs
 from ..workspace import Workspace
 from .animation import settling_animation, training_animation
 from .animation_dialog import AnimationDialog
 from .choices import last_options
-from .collection import Collection, collector, save_all
+from .collection import collector, save_all
 from .dialog import open_export
 from .handout_dialog import HandoutDialog
 from .progress_dialog import run_with_progress
@@ -34,15 +36,15 @@ class Exports:
         window, workspace = self._window, self._workspace
         if folder := dialogs.ask_for_folder(window, "Where should the folder of figures go?"):
 
-            def save(found: Collection) -> None:
-                figures = found.figures + found.sketches
+            def save(figures: list[Figure]) -> None:
+                figures += workspace.compare.predictions.figures()
                 steps = save_all(figures, folder, ending, last_options(window), workspace)
                 run_with_progress("Saving the figures…", steps, window, workspace.state)
 
             workspace.worker.compute_in_steps(object(), collector(workspace), save)
 
     def handout(self) -> None:
-        def ask(found: Collection) -> None:
-            HandoutDialog(found.figures, self._window, self._workspace).open()
+        def ask(figures: list[Figure]) -> None:
+            HandoutDialog(figures, self._window, self._workspace).open()
 
         self._workspace.worker.compute_in_steps(self, collector(self._workspace), ask)

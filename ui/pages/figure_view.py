@@ -41,7 +41,6 @@ class FigureView(QFrame):
         self._given: Figure | None = None
         self.busy = self.details_open = False
         self.shows_caveat = True  # false where the page says it once for all its figures
-        self.other_exports: dict[str, Callable[[], Figure]] = {}
         self._title: str | None = None  # in place of the figure's own
         self.pointed: int | None = None  # the panel that the pointer was last on
         self._pointer: QPointF | None = None

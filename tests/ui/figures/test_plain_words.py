@@ -35,7 +35,7 @@ def test_every_figure_of_a_window_with_changed_settings(window, driver):
     workspace.studies.entrants.set_networks(1)
     workspace.studies.run()
     driver.wait_until_idle()
-    figures = finish(collector(workspace)).figures
+    figures = finish(collector(workspace))
     assert not jargon(figures)
     assert sum("The paper's machine, Hidden units 4" in each.caption for each in figures) > 10
     assert not JARGON.search(judge([], workspace.training.network, Lesion()).set_up)

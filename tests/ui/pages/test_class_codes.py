@@ -85,7 +85,7 @@ def test_every_file_of_a_zip_is_accounted_for_but_only_at_the_desk(
     driver.wait_until_idle()
     assert not (gallery.names.isVisible() or gallery.names_button.isVisible())
 
-    (figure,) = (f for f in finish(collector(workspace)).figures if f.name == "class-codes")
+    (figure,) = (f for f in finish(collector(workspace)) if f.name == "class-codes")
     for export in (formats.svg, formats.csv):
         written = export(figure, formats.ExportOptions())
         assert b"Code 2" in written and b"Author" not in written

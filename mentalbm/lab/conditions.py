@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mentalbm.analysis.curves import Times, match_people, size_curve
-from mentalbm.analysis.statistics import Cell, Estimate, percent, signed
+from mentalbm.analysis.statistics import Cell, Estimate, percent
 from mentalbm.analysis.study import CodeGroup
 from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, STRONG, WEAK, effect_word
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
@@ -81,11 +81,6 @@ class Condition(Row):
         return self.fair and self.grade in (STRONG, WEAK)
 
     @property
-    def r_text(self) -> str:
-        """For a sentence: "+0.42", or "+0.42 (partial table)"."""
-        return signed(self.size_r.value) + (f" ({PARTIAL})" if self.partial else "")
-
-    @property
     def people(self) -> HumanTable:
         """The default ones for its operation."""
         return builtin_tables(self.group.task.operation)[0]
@@ -108,13 +103,3 @@ def tutoring_caveat(rows: Iterable[Condition]) -> str:
     """Tutoring is a confound, so it is never left unsaid."""
     labels = dict.fromkeys(row.label for row in rows if row.group.tutored_epochs.any())
     return f"After reading the table, a tutor had to help {listing(labels)}." if labels else ""
-
-
-def best_fit(rows: Sequence[Condition]) -> str:
-    """For a sentence: which fits people best, of those that learnt the table."""
-    fits = [(row.people_r().value, row.label) for row in rows if not row.partial]
-    if not (fits := [fit for fit in fits if not math.isnan(fit[0])]):
-        return "none learnt enough of the table for a fair comparison with people"
-    r, label = max(fits)
-    sum_r = Times.of_people(rows[0].people).size_r().value
-    return f"{label} fits people best (r = {signed(r)}; the sum alone gives {signed(sum_r)})"

@@ -58,7 +58,7 @@ class Measure:
         return plots.row_plot(title, names, self.axis, bars, rules)
 
 
-def median_cell(counts: Iterable[float]) -> Quantity:
+def _median(counts: Iterable[float]) -> Quantity:
     known = [count for count in counts if not math.isnan(count)]
     median = float(np.median(known)) if known else math.nan
     return Quantity(f"{median:.0f}" if known else "n/a", median)
@@ -68,12 +68,16 @@ def _mastered(row: Condition) -> str:
     return f"{np.isfinite(row.group.mastery_epochs).sum()} of {row.networks}"
 
 
+def _after_reading(row: Condition) -> Estimate:
+    return Estimate(100 * row.group.right_after_reading.mean() if row.networks else math.nan)
+
+
 def _slowing(row: Condition) -> str:
     if not row.fair:
         return "does not learn it" if row.partial else row.grade
-    return (
-        "slows down" if row.slows else "speeds up" if row.grade == REVERSED else "no clear slowing"
-    )
+    if row.slows:
+        return "slows down"
+    return "speeds up" if row.grade == REVERSED else "no clear slowing"
 
 
 RIGHT = Measure("right", lambda row: row.right, brief=True)
@@ -83,7 +87,7 @@ LEARNING: tuple[Column | Measure, ...] = (
     Column("learnt it all", _mastered),
     Column(
         "rounds to learn",
-        lambda row: median_cell(row.group.mastery_epochs),
+        lambda row: _median(row.group.mastery_epochs),
         "Rounds of practice (epochs) are the median of the networks that learnt it all.",
     ),
 )
@@ -93,6 +97,10 @@ _GRADE = Column(
     f"Slowing with size, the size effect, is strong if the interval of r lies above {STRONG_ABOVE}"
     f", weak if above {WEAK_ABOVE}, reversed if below -{WEAK_ABOVE}, and else not clear. Fewer "
     f"than {FEWEST_NETWORKS} networks get no grade.",
+)
+TUTORING = (
+    Measure("right after reading", _after_reading),
+    Column("rounds of tutoring", lambda row: _median(row.group.tutored_epochs)),
 )
 USUAL = (*LEARNING, SIZE_R, _GRADE)
 FIT = Measure("fit to people (r)", lambda row: row.people_r(), plots.PEOPLE_R)
@@ -107,10 +115,10 @@ def _cite(people: HumanTable) -> Citation:
 
 def report(
     headline: str,
-    detail: str,
     rows: Sequence[Row],
     columns: Sequence[Column | Measure],
     *charts: Chart,
+    detail: str = "",
     note: str = "",
     caveat: str = "",
     people: Iterable[HumanTable] = (),

@@ -237,7 +237,7 @@ def test_earlier_models_plot_what_the_watched_networks_give():
     assert values(result, "Does it slow down?") == pytest.approx([*map(size_r, networks)])
     assert values(result, "Is it slow where people are?")[2] == pytest.approx(people_r(bsb))
     assert ["partial" in row[0] for row in result.findings.table[1:]] == [False, False, True]
-    assert f"cost {online.epoch / batch.epoch:.1f} for" in result.findings.detail
+    assert costs[1] / costs[0] == pytest.approx(online.epoch / batch.epoch)
 
 
 def test_mathnet_labels_each_kind_of_practice_rightly(monkeypatch):

@@ -27,13 +27,6 @@ _HOLLOW = legend_entry(
 )
 
 
-def _naming_gaps(plot: Plot) -> Plot:
-    """An empty row says that it is no oversight."""
-    filled = {y for series in plot.series for y in series.y[np.isfinite(series.x)]}
-    names = ((y, name if y in filled else f"{name} (no result)") for y, name in plot.y.names)
-    return replace(plot, y=replace(plot.y, names=tuple(names)))
-
-
 def _in_plain_words(plot: Plot) -> Plot:
     """The axis says what its two sides mean. Readouts and saved numbers keep the field's term."""
     plain = _SIDES.get(plot.x.label)
@@ -51,9 +44,11 @@ def _arranged(plots: Sequence[Plot]) -> Plot | Group:
         return row(first, *others)
     quiet = [replace(plot, y=replace(plot.y, label="", quiet=True)) for plot in others]
     widths = [_PLOT_WIDTH + max(len(name) for _, name in first.y.names)]
-    first = replace(first, y=replace(first.y, label=""))
-    if not quiet:
-        return _naming_gaps(first)
+    # An empty row says that it is no oversight.
+    marks = [series for plot in plots for series in plot.series]
+    filled = {y for series in marks for y in series.y[np.isfinite(series.x)]}
+    names = tuple((y, name if y in filled else f"{name} (no result)") for y, name in first.y.names)
+    first = replace(first, y=replace(first.y, label="", names=names))
     return row(first, *quiet, weights=widths + [_PLOT_WIDTH] * len(quiet))
 
 

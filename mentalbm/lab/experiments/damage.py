@@ -102,13 +102,9 @@ def _work(setup: Setup) -> Steps[Findings]:
         by_sum.append(row.line([Estimate(row.right(task.sums == n).value) for n in sums], sums))
         by_miss.append(row.line([*map(row.missing_by, MISSES)]))
 
-    amount, examined = (
-        Axis("Damage (%)", plots.PERCENT),
-        Rule("x", 100.0 * chosen, "errors examined"),
-    )
-    endurance = plots.line_plot(
-        f"{intact.label} code", amount, plots.RIGHT, by_severity, [examined]
-    )
+    amount, title = Axis("Damage (%)", plots.PERCENT), f"{intact.label} code"
+    examined = [Rule("x", 100.0 * chosen, "errors examined")]
+    endurance = plots.line_plot(title, amount, plots.RIGHT, by_severity, examined)
     misses = plots.categories("Answer minus the right one", MISSES.values())
     errors = (
         plots.line_plot("Which facts are lost?", plots.SUM, plots.RIGHT, by_sum),
@@ -119,16 +115,15 @@ def _work(setup: Setup) -> Steps[Findings]:
     together = replace(rows[0], given=np.hstack([row.given for row in rows]))
     return report(
         f"{percent(chosen)} damage leaves from {least} to {most} of the facts right",
-        f"Before, {percent_text(intact.right)} were right. {_errors(together)}",
         rows,
         _COLUMNS,
         Chart("How much damage can it take?", [endurance]),
         Chart(f"Errors after {percent(chosen)} damage", errors),
+        detail=f"Before, {percent_text(intact.right)} were right. {_errors(together)}",
         note=f"The table is for {percent(chosen)} damage. Small and large sums lie below and above "
         "the middle one. Off by 1, too low and mean miss describe wrong answers. "
         + " ".join(f"{kind.label}: {kind.help.lower()}" for kind in KINDS.values()),
-        caveat=tutoring_caveat([intact])
-        or "Equal percentages of different kinds are not equal harm.",
+        caveat=tutoring_caveat([intact]) or "Equal amounts of different kinds are not equal harm.",
     )
 
 

@@ -1,6 +1,5 @@
 """Change one thing at a time, and see whether numerosity's size effect survives."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,7 +7,7 @@ from functools import cache
 from mentalbm.analysis.study import Plan, Study
 from mentalbm.jobs.steps import Progress, Steps, relay
 from mentalbm.lab import training
-from mentalbm.lab.conditions import TOO_FEW, Condition, listing, percent_text
+from mentalbm.lab.conditions import TOO_FEW, Condition
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.measures import SIZE_R, USUAL, Column, report
 from mentalbm.lab.result import Chart, Findings, Setup
@@ -18,6 +17,10 @@ from mentalbm.model.settings import SETTINGS, Settings, Value
 
 NUMEROSITY = get_code("numerosity")
 UNCHANGED, MIRRORED, DIMMED = "No change", "Numbers back to front", "Units a little dimmer (95%)"
+_HANDICAP = (
+    "Numerosity needs units that are fully on or off, so the two number lines, whose units are "
+    "graded, start with a handicap."
+)
 RECALL: dict[str, training.Changes] = {
     "Thinks in small steps": {"settle_rate": 0.25},
     "Thinks in medium steps": {"settle_rate": 0.5},
@@ -79,10 +82,9 @@ def _work(setup: Setup) -> Steps[Findings]:
     def row(label: str, study: Study) -> Condition:
         changes = study.plan.settings.changes_in_words(setup.settings)
         found = training.condition(study, study.plan.codes[0], changes)
-        holds = found.slows or not (found.fair or found.partial)
-        return replace(
-            found, heading="Change", label=label, colour="numerosity" if holds else "bad"
-        )
+        broken = found.partial or (found.fair and not found.slows)
+        colour = "bad" if broken else NUMEROSITY.name
+        return replace(found, heading="Change", label=label, colour=colour)
 
     @cache
     def so_far(*studies: Study) -> Findings | None:
@@ -94,9 +96,15 @@ def _work(setup: Setup) -> Steps[Findings]:
 
     studies = yield from relay(training.try_studies([*plans.values()]), with_charts)
     rows = [*map(row, plans, studies)]
-    columns = (*USUAL, Column("settings", lambda row: row.variant))
-    caveat = training.NO_TUTOR_CAVEAT
-    return report(headline(rows[1:]), _detail(*rows), rows, columns, *_charts(rows), caveat=caveat)
+    failing = [row.label for row in rows if row.partial]
+    return report(
+        headline(rows[1:]),
+        rows,
+        (*USUAL, Column("settings", lambda row: row.variant)),
+        *_charts(rows),
+        detail=_HANDICAP if DIMMED in failing and UNCHANGED not in failing else "",
+        caveat=training.NO_TUTOR_CAVEAT,
+    )
 
 
 def headline(changes: Sequence[Condition]) -> str:
@@ -104,20 +112,6 @@ def headline(changes: Sequence[Condition]) -> str:
         return TOO_FEW
     survived = sum(row.slows for row in changes)
     return f"Numerosity slows down on large sums under {survived} of {len(changes)} changes"
-
-
-def _detail(unchanged: Condition, *changes: Condition) -> str:
-    grades = Counter(row.warning or row.grade for row in changes)
-    counts = listing(f"“{grade}” under {count}" for grade, count in grades.most_common())
-    parts = [f"With no change, r is {unchanged.r_text}. The effect is graded {counts}."]
-    for row in (row for row in changes if row.label in (MIRRORED, DIMMED)):
-        parts.append(f"“{row.label}” gets {percent_text(row.right)} right, with r = {row.r_text}.")
-        if row.label == DIMMED and row.partial and not unchanged.partial:
-            parts.append(
-                "So it needs units that are fully on or off, and the two number lines, whose "
-                "units are graded, start with a handicap."
-            )
-    return " ".join(parts)
 
 
 EXPERIMENT = Experiment(

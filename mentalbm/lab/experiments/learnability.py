@@ -43,11 +43,8 @@ def _work(setup: Setup) -> Steps[Findings]:
     rows, when = [*bare], f"after {min(EARLY, setup.settings.max_epochs)} rounds"
     top = rows[0].group.task.span(RESULT)[1]
     overlaps = {code.name: mean_similarity(code.patterns(top)) for code in setup.codes}
-    overlap = Measure(
-        "overlap",
-        lambda row: Estimate(overlaps[row.group.code]),
-        Axis("Overlap of patterns", (0.0, 1.0)),
-    )
+    alike = Axis("Overlap of patterns", (0.0, 1.0))
+    overlap = Measure("overlap", lambda row: Estimate(overlaps[row.group.code]), alike)
     without = Axis("Right with no hidden units (%)", plots.PERCENT)
     direct = Measure("no hidden units", lambda row: bare[row].right, without, brief=True)
     early = Measure(f"right {when}", _early, Axis(f"Right {when} (%)", plots.PERCENT))
@@ -57,15 +54,13 @@ def _work(setup: Setup) -> Steps[Findings]:
         return plots.line_plot(title, reason.axis, early.axis, map(plots.scatter, points))
 
     def correlations(among: str, those: Sequence[Condition]) -> str:
-        y, *reasons = (
-            np.array([m.of(row).value for row in those]) for m in (early, overlap, direct)
-        )
-        with_overlap, with_direct = (float(pearson(y, reason)) for reason in reasons)
+        numbers = [[measure.of(row).value for row in those] for measure in (early, overlap, direct)]
+        with_overlap, with_direct = pearson(np.array(numbers[0]), np.array(numbers[1:])).tolist()
         if math.isnan(with_overlap + with_direct):
             return ""
         return (
-            f" {among}, fast learning goes with overlap at r = {signed(with_overlap)}, and with "
-            f"success without hidden units at {signed(with_direct)}."
+            f"{among}, fast learning goes with overlap at r = {signed(with_overlap)}, and with "
+            f"success without hidden units at {signed(with_direct)}. "
         )
 
     reasons = against("Shared units?", overlap), against("Simple?", direct)
@@ -74,12 +69,11 @@ def _work(setup: Setup) -> Steps[Findings]:
     return report(
         f"{best.label} {'leads with' if others else 'has'} {percent_text(_early(best))} right "
         f"{when} of practice, and gets {direct.cell(best)} with no hidden units",
-        f"Its overlap is {overlap.cell(best)}.{correlations('Over the codes', rows)}"
-        + correlations(f"Leaving out {best.label}", others),
         rows,
         (overlap, direct, early, *LEARNING),
         Chart("What goes with fast learning?", reasons),
         Chart("Who needs hidden units?", hidden),
+        detail=correlations("Over the codes", rows) + correlations(f"Without {best.label}", others),
         note="Overlap: how alike the patterns of two results are (their mean cosine); 0 is no unit "
         "in common. No hidden units: facts right at the end of the same training without them. "
         + NO_TUTOR_CAVEAT,

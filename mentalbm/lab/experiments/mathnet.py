@@ -28,7 +28,6 @@ def _work(setup: Setup) -> Steps[Findings]:
     curves = (row.curve(row.group.times) for row in rows)
     return report(
         headline(rows[0], rows[-1]),
-        f"Its r is {'; '.join(f'{row.r_text} with {row.label.lower()}' for row in rows)}.",
         rows,
         (*USUAL, _SLOPE, FIT),
         Chart("What MATHNET owes to its practice", effects),

@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from mentalbm.analysis.curves import Times, match_people
-from mentalbm.analysis.statistics import signed
 from mentalbm.human.builtin import builtin_table
 from mentalbm.jobs.steps import Steps
 from mentalbm.lab import plots
-from mentalbm.lab.conditions import TOO_FEW, Condition, Row, best_fit, listing, percent_text
+from mentalbm.lab.conditions import TOO_FEW, Condition, Row, listing
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.measures import SIZE_R, USUAL, Measure, report
 from mentalbm.lab.options import codes_option
@@ -18,36 +17,26 @@ from mentalbm.lab.training import as_supervised, train
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.families import create_network
 
-ADULTS = "People (typed)"
-PEOPLE = {ADULTS: "multiplication_soh", "Children": "multiplication_children"}
+_ADULTS, _CHILDREN = "multiplication_soh", "multiplication_children"
+_TYPED = "People (typed)"
+
+
+def _fit(who: str, table: str) -> Measure:
+    return Measure(f"r with {who}", lambda row: row.people_r(builtin_table(table)), plots.PEOPLE_R)
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    rows = yield from train(setup)
-    tables = {who: builtin_table(name) for who, name in PEOPLE.items()}
-    fits = {
-        who: Measure(
-            f"r with {who.lower()}", partial(Condition.people_r, people=table), plots.PEOPLE_R
-        )
-        for who, table in tables.items()
-    }
-    effects = [
-        measure.plot(title, rows) for title, measure in {"Size effect": SIZE_R, **fits}.items()
-    ]
-    ours = (row.curve(match_people(row.group.times, tables[ADULTS]).model) for row in rows)
-    theirs = Row("Who", ADULTS, "text").curve(Times.of_people(tables[ADULTS]))
+    rows, adults = (yield from train(setup)), builtin_table(_ADULTS)
+    fits = {_TYPED: _fit(_TYPED.lower(), _ADULTS), "Children": _fit("children", _CHILDREN)}
+    effects = [its.plot(title, rows) for title, its in {"Size effect": SIZE_R, **fits}.items()]
+    ours = (row.curve(match_people(row.group.times, adults).model) for row in rows)
+    theirs = replace(Row("Who", _TYPED, "text").curve(Times.of_people(adults)), hollow=())
     curves = (
         plots.line_plot("Networks", plots.SUM, plots.STEPS, ours),
-        plots.line_plot(ADULTS, plots.SUM, plots.MILLISECONDS, [replace(theirs, hollow=())]),
-    )
-    figures = (
-        f"{row.label} learns {percent_text(row.right)}, slows with size at r = {row.r_text} and "
-        f"fits adults at {signed(row.people_r().value)}."
-        for row in rows
+        plots.line_plot(_TYPED, plots.SUM, plots.MILLISECONDS, [theirs]),
     )
     return report(
         headline(rows),
-        f"{' '.join(figures)} Of these, {best_fit(rows)}.",
         rows,
         (*USUAL, *fits.values()),
         Chart("Networks against people", effects),
@@ -55,7 +44,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         note="Slowing with size covers operands 1 to 9; r with people covers only the problems "
         "that they were given, none of which has a 1.",
         caveat="These networks were taught the answers, which is not the paper's rule.",
-        people=tables.values(),
+        people=[adults, builtin_table(_CHILDREN)],
     )
 
 

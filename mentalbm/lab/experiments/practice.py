@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from mentalbm.analysis.statistics import Cell
 from mentalbm.charts import Axis, Plot, Rule, series_colour
 from mentalbm.jobs.steps import Steps
 from mentalbm.lab import plots
@@ -12,17 +13,14 @@ from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.measures import SIZE_R, USUAL, Column, Measure, report
 from mentalbm.lab.options import codes_option, option
 from mentalbm.lab.result import Chart, Findings, Setup
-from mentalbm.lab.training import as_supervised, train_each_way
+from mentalbm.lab.training import Changes, as_supervised, train_each_way
 from mentalbm.model.settings import MAX_EPOCHS, SETTINGS, Settings
 
 EVEN, OFTEN = "Even practice", "Small facts more often"
 FIRST, TIES = "Small facts first", "Ties more often"
 _COLOURS = {EVEN: "muted", OFTEN: series_colour(0), FIRST: series_colour(3), TIES: series_colour(2)}
-_TIE_EFFECT = Measure(
-    "ties minus rest (steps)",
-    lambda row: row.group.times.tie_effect(),
-    Axis("Ties minus rest (steps)"),
-)
+_TIE_AXIS = Axis("Ties minus rest (steps)")
+_TIE_EFFECT = Measure(_TIE_AXIS.label.lower(), lambda row: row.group.times.tie_effect(), _TIE_AXIS)
 
 
 class Ways(NamedTuple):
@@ -34,11 +32,9 @@ class Ways(NamedTuple):
     ties: Condition
 
     @property
-    def best(self) -> Condition | None:
-        """The better way to favour small facts, if even practice gives no effect to begin with."""
-        uneven = [row for row in (self.often, self.first) if row.fair]
-        telling = uneven and self.even.fair and not self.even.slows
-        return max(uneven, key=lambda row: row.size_r.low) if telling else None
+    def telling(self) -> bool:
+        """A code that has the effect anyway, or knows part of the table, shows nothing."""
+        return self.even.fair and not self.even.slows
 
 
 def _prepare(setup: Setup) -> Settings:
@@ -52,15 +48,13 @@ def _way(row: Condition) -> Row:
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    trained = yield from train_each_way(
-        setup,
-        {
-            EVEN: {},
-            OFTEN: {"frequency": "small-facts"},
-            FIRST: {"small_first_epochs": setup["small_first_epochs"]},
-            TIES: {"tie_weight": setup["tie_weight"]},
-        },
-    )
+    ways: dict[Cell, Changes] = {
+        EVEN: {},
+        OFTEN: {"frequency": "small-facts"},
+        FIRST: {"small_first_epochs": setup["small_first_epochs"]},
+        TIES: {"tie_weight": setup["tie_weight"]},
+    }
+    trained = yield from train_each_way(setup, ways)
     codes, rows = [Ways(*code) for code in trained], [row for code in trained for row in code]
     even, often, first, ties = zip(*codes, strict=True)
 
@@ -73,7 +67,6 @@ def _work(setup: Setup) -> Steps[Findings]:
     effects.append(beside_even(ties, _TIE_EFFECT, Rule("x", 0.0)))
     return report(
         headline(codes),
-        _detail(codes, setup["tie_weight"]),
         rows,
         (Column("practice", lambda row: row.variant), *USUAL, _TIE_EFFECT),
         Chart("What practice alone does", effects),
@@ -84,38 +77,18 @@ def _work(setup: Setup) -> Steps[Findings]:
 
 def headline(codes: Sequence[Ways]) -> str:
     """Practice has made an effect where there was none, if the two intervals are apart."""
-    if not (tested := {code.even: code.best for code in codes if code.best}):
+    pairs = [(code.even, way) for code in codes if code.telling for way in (code.often, code.first)]
+    if not any(way.fair for _, way in pairs):
         return f"{TOO_FEW}, and do not slow down under even practice"
-    made = (
-        even.label
-        for even, best in tested.items()
-        if best.slows and best.size_r.low > even.size_r.high
-    )
-    if names := listing(made):
+    made = (even.label for even, way in pairs if way.slows and way.size_r.low > even.size_r.high)
+    if names := listing(dict.fromkeys(made)):
         return f"Yes: favouring small facts is enough to make {names} slow down with size"
     return "Not here: favouring small facts makes no code clearly slow down with size"
 
 
-def _detail(codes: Sequence[Ways], tie_weight: float) -> str:
-    parts = [
-        f"{code.even.label}: r goes from {code.even.r_text} to {best.r_text} with “{best.variant}”."
-        for code in codes
-        if (best := code.best)
-    ]
-    if fair := [code for code in codes if code.even.fair and code.ties.fair]:
-        faster = sum(_TIE_EFFECT.of(c.ties).high < _TIE_EFFECT.of(c.even).low for c in fair)
-        parts.append(
-            f"Practising ties {tie_weight:g} times as often clearly speeds them up, against the "
-            f"other facts, in {faster} of {len(fair)} codes."
-        )
-    return " ".join(parts)
-
-
 def _curves(codes: Sequence[Ways]) -> Plot:
     def promise(code: Ways) -> tuple[bool, float]:
-        # A code that has the effect anyway, or knows part of the table, shows less.
-        telling = code.even.fair and not code.even.slows
-        return telling, max(-1, code.often.size_r.value, code.first.size_r.value)
+        return code.telling, max(-1, code.often.size_r.value, code.first.size_r.value)
 
     code = max(codes, key=promise)
     curves = (_way(row).curve(row.group.times) for row in (code.even, code.often, code.first))

@@ -12,7 +12,7 @@ from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Plot, Rule
 from mentalbm.jobs.steps import Steps, for_each, part
 from mentalbm.lab import plots
-from mentalbm.lab.conditions import TOO_FEW, Condition, listing, percent_text, tutoring_caveat
+from mentalbm.lab.conditions import TOO_FEW, Condition, listing, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.intervals import over_networks, percent_of
 from mentalbm.lab.measures import Column, Measure, report
@@ -86,19 +86,13 @@ def _work(setup: Setup) -> Steps[Findings]:
         for split in (1, 3)
     )
     accept = Column(f"accept {equation}", lambda row: f"{accepting[row]} of {row.networks}")
-    widest = max(rows, key=lambda row: abs(row.recognised().value - row.right.value))
-    truth = "true" if task.facts[fact, RESULT] == proposed else "false"
+    overall = recalled.plot("Recalled", rows), recognised.plot("Recognised", rows)
     return report(
         _headline(rows) if setup.networks >= FEWEST_NETWORKS else TOO_FEW,
-        f"{widest.label} recognises {percent_text(widest.recognised())} of the facts and recalls "
-        f"{percent_text(widest.right)}. The {truth} equation {equation} is accepted by "
-        f"{sum(accepting.values())} of the {len(networks)} networks.",
         rows,
         (recalled, recognised, *rejects, accept),
         Chart(f"Is {equation}?", _one_equation(rows, fact, proposed)),
-        Chart(
-            "Over all facts", [recalled.plot("Recalled", rows), recognised.plot("Recognised", rows)]
-        ),
+        Chart("Over all facts", overall),
         note="A result is recognised, or accepted, if no other has a lower free energy. Rejects: "
         "how often a false result that far off has a higher energy than the right one. All results "
         "compete, though only those nearby are drawn. A tutor drills recall and not recognition, "
@@ -123,17 +117,14 @@ def _one_equation(rows: Sequence[Landscapes], fact: int, proposed: int) -> tuple
     near = np.clip([right - NEARBY, right + NEARBY, proposed], 1, task.span(RESULT)[1])
     shown, valleys, answers = np.arange(near.min(), near.max() + 1), [], []
     for row in rows:
-        valleys.append(
-            row.line([*map(over_networks, row.above_right[:, fact, shown - 1].T)], shown)
-        )
+        heights = [*map(over_networks, row.above_right[:, fact, shown - 1].T)]
+        valleys.append(row.line(heights, shown))
         given = row.group.answers[:, fact]
         answers.append(row.line([Estimate(100 * (given == result).mean()) for result in shown]))
     x, y = Axis("Result", whole=True), Axis(f"Free energy, above that of {right}")
     rules = Rule("x", float(proposed), f"proposed: {proposed}"), Rule("y", 0.0)
-    results, share = (
-        plots.categories("Result", map(str, shown)),
-        Axis("Networks (%)", plots.PERCENT),
-    )
+    results = plots.categories("Result", map(str, shown))
+    share = Axis("Networks (%)", plots.PERCENT)
     return (
         plots.line_plot(f"Recognising {problem}: lower is better", x, y, valleys, rules),
         plots.row_plot(f"Recalling {problem}", results, share, answers),

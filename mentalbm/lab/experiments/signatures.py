@@ -8,7 +8,7 @@ from mentalbm.errors import InputError
 from mentalbm.human.builtin import COURSE, builtin_table
 from mentalbm.jobs.steps import Steps, part
 from mentalbm.lab import subjects
-from mentalbm.lab.conditions import CANNOT_TELL, listing, percent_text, tutoring_caveat
+from mentalbm.lab.conditions import CANNOT_TELL, percent_text, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import CODE, option
 from mentalbm.lab.result import Chart, Citation, Findings, Setup
@@ -100,7 +100,6 @@ def _work(setup: Setup) -> Steps[Findings]:
         headline += f", and has {counts[BUILT_IN]} more built in"
     if code.partial:
         headline = f"{code.label} gets only {percent_text(code.right)} right: too little for a sign"
-    missing = listing(f"“{name}”" for name, result in results.items() if result == NOT_SHOWN)
     rules = " ".join(f"{chart.title}: {chart.rule}." for chart in charts)
     notes = (
         f"A sign is shown if people have it and the network meets our rule for it. {rules} It is "
@@ -109,12 +108,9 @@ def _work(setup: Setup) -> Steps[Findings]:
         "and one operand are given. The two signs on misses come from judging equations true or "
         "false, as people did. For the rest, networks produce the answer.",
     )
-    caveat = (
-        tutoring_caveat([code]) or "The rules are ours, and test a sign's direction, not its size."
-    )
+    caveat = tutoring_caveat([code]) or "Our own rules test a sign's direction, not its size."
     sources = [Citation.of(builtin_table(name)) for name in (COURSE, subjects.SUBTRACTERS)]
-    detail = f"It fails on {missing}." if missing else ""
-    return Findings(f"{headline}.", detail, table, charts, notes, caveat, sources)
+    return Findings(f"{headline}.", "", table, charts, notes, caveat, sources)
 
 
 EXPERIMENT = Experiment(

@@ -3,18 +3,19 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from mentalbm.analysis.statistics import Cell, Estimate, Quantity
+from mentalbm.analysis.statistics import Cell, Quantity
 from mentalbm.charts import Axis, Plot, Rule
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
 from mentalbm.lab import plots
-from mentalbm.lab.conditions import Condition, listing, percent_text
+from mentalbm.lab.conditions import Condition, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.measures import RIGHT, SIZE_R, USUAL, Column, Measure, median_cell, report
+from mentalbm.lab.measures import RIGHT, SIZE_R, TUTORING, USUAL, Column, Measure, report
 from mentalbm.lab.options import TextOption, choice, codes_option, split_items
 from mentalbm.lab.result import Chart, Findings, Setup
-from mentalbm.lab.training import Changes, train_each_way, try_studies
+from mentalbm.lab.training import train_each_way, try_studies
 from mentalbm.model.settings import SETTINGS, Setting, Settings, Value
 
 MAX_VALUES = 12  # more would not fit on an axis
@@ -66,9 +67,7 @@ def values_to_try(setup: Setup) -> list[Value]:
         allowed = f"one of: {', '.join(setting.titles)}" if setting.titles else setting.allowed
         raise InputError(f"Each value of “{setting.label}” must be {allowed}.") from error
     if not 2 <= len(values) <= MAX_VALUES:
-        raise InputError(
-            f"Give 2 to {MAX_VALUES} values of “{setting.label}”, with commas between."
-        )
+        raise InputError(f"Give 2 to {MAX_VALUES} values of “{setting.label}”.")
     return sorted(values, key=float) if _is_numeric(setting) else values
 
 
@@ -90,65 +89,43 @@ def _prepare(setup: Setup) -> Settings:
     return setup.settings
 
 
-def _after_reading(row: Condition) -> Estimate:
-    return Estimate(100 * row.group.right_after_reading.mean() if row.networks else math.nan)
-
-
 def _work(setup: Setup) -> Steps[Findings]:
     setting, values = SETTINGS[setup["setting"]], values_to_try(setup)
     names = [setting.say(value) for value in values]
     places = [float(value) for value in values] if _is_numeric(setting) else None
     variants: Sequence[Cell] = [*map(Quantity, names, places)] if places else names
-    ways: dict[Cell, Changes] = {
-        v: {setting.name: x} for v, x in zip(variants, values, strict=True)
-    }
+    ways = dict(zip(variants, [{setting.name: value} for value in values], strict=True))
     codes = yield from train_each_way(setup, ways, try_studies)
     rows = [row for code in codes for row in code]
 
     def plot(title: str, measure: Measure) -> Plot:
         lines = [measure.series(code[0], code, places) for code in codes]
         if not places:
-            return plots.row_plot(
-                title, plots.categories(setting.label, names), measure.axis, lines
-            )
+            choices = plots.categories(setting.label, names)
+            return plots.row_plot(title, choices, measure.axis, lines)
         present, (low, *_, high) = float(getattr(setup.settings, setting.name)), places
         rules = [Rule("x", present, "as set")] if low <= present <= high else []
         x = Axis(setting.label, log=low > 0 and high / low >= _LOG_FROM)
         return plots.line_plot(title, x, measure.axis, lines, rules)
 
-    columns: list[Column | Measure] = [Column(setting.label.lower(), lambda row: row.variant)]
-    tutored = listing(dict.fromkeys(str(r.variant) for r in rows if r.group.tutored_epochs.any()))
-    if tutored:
-        columns.append(Measure("right after reading", _after_reading))
-        columns.append(
-            Column("rounds of tutoring", lambda row: median_cell(row.group.tutored_epochs))
-        )
-    headline, *others = (_summary(setting, code) for code in codes)
-    if diverged := listing(dict.fromkeys(str(row.variant) for row in rows if not row.networks)):
-        others.append(f"Training diverged at {diverged}")
-    if rights := sorted((row.right for row in rows if row.networks), key=lambda right: right.value):
-        ends = dict.fromkeys(map(percent_text, (rights[0], rights[-1])))
-        others.append(f"{' to '.join(ends)} of the facts are right")
+    varied = Column(setting.label.lower(), lambda row: row.variant)
+    tutoring = tutoring_caveat(replace(row, label=f"at {row.variant}") for row in rows)
     panels = plot("The size effect", SIZE_R), plot("Accuracy", RIGHT)
     return report(
-        headline,
-        " ".join(f"{sentence}." for sentence in others),
+        _headline(setting, codes[0]),
         rows,
-        (*columns, *USUAL),
+        (varied, *TUTORING, *USUAL) if tutoring else (varied, *USUAL),
         Chart(f"{setting.label}: what depends on it?", panels),
-        caveat=f"After reading the table, a tutor had to help at {tutored}." if tutored else "",
+        caveat=tutoring,
     )
 
 
-def _summary(setting: Setting, code: Sequence[Condition]) -> str:
-    known = [row for row in code if not math.isnan(row.size_r.value)]
+def _headline(setting: Setting, code: Sequence[Condition]) -> str:
+    known = [row for row in code if not row.partial and not math.isnan(row.size_r.value)]
     if len(known) < 2:
         return f"{code[0].label} gets too few facts right to show what “{setting.label}” does"
-    lowest, *_, highest = sorted(known, key=lambda row: row.size_r.value)
-    return (
-        f"{lowest.label} slows down most with “{setting.label}” at {highest.variant}, where r is "
-        f"{highest.r_text}, and least at {lowest.variant}, where it is {lowest.r_text}"
-    )
+    least, *_, most = (row.variant for row in sorted(known, key=lambda row: row.size_r.value))
+    return f"{code[0].label} slows down most with “{setting.label}” at {most}, and least at {least}"
 
 
 _LABELS = {name: setting.label for name, setting in SETTINGS.items()}

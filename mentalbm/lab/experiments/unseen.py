@@ -50,17 +50,14 @@ def _work(setup: Setup) -> Steps[Findings]:
     misses = [miss.plot(miss.heading.capitalize(), rows) for miss in _MISSES]
     better = listing(row.label for row in rows if _unseen(row).low > guess.value) or "No code"
     headline = f"{better} can clearly beat guessing on facts that were never taught"
-    best = max(rows, key=lambda row: _unseen(row).value)
     return report(
         headline if setup.networks >= FEWEST_NETWORKS else TOO_FEW,
-        f"{best.label} gets {percent_text(_unseen(best))} of the facts it never saw, against "
-        f"{percent_text(best.right)} of those it was taught. Guessing gets {percent_text(guess)}.",
         rows,
         (_TAUGHT, _UNSEEN, *_MISSES),
         Chart("Taught and unseen facts", rights),
         Chart("How far off are the others?", misses),
         note="Each network leaves out other facts, the same for every code. Guessing is always "
-        "giving the table's commonest result, scored on the unseen facts.",
+        f"giving the table's commonest result, which gets {percent_text(guess)} of those.",
         caveat=tutoring_caveat(rows),
     )
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
@@ -40,9 +39,8 @@ class Judge(Row):
 
     def people_r(self) -> Estimate:
         match = match_people(self.judged.problem_times(true=True), builtin_table(COURSE))
-        return Estimate(
-            np.nan if self.unit == "ms" else float(pearson(match.people, match.model.means))
-        )
+        r = float(pearson(match.people, match.model.means))
+        return Estimate(np.nan if self.unit == "ms" else r)  # people would fit themselves
 
     def rejected(self) -> Quantity:
         return Quantity(f"{_listed([100 * self.judged.rejected], 1)}%", self.judged.rejected)
@@ -101,24 +99,21 @@ def _costs(title: str, *judges: Judge) -> Plot:
     return plots.line_plot(title, _OFF_BY, up, lines, [Rule("y", 0.0)])
 
 
+def _judge(code: Condition, noise: float, setup: Setup) -> Steps[Judge]:
+    judged = yield from judging.judge_every_fact(code.group.networks, setup["trials"], noise)
+    label = f"{code.label}, noise {show(noise)}" if noise else code.label
+    quieter = noise < setup["noise"]
+    return Judge("Who", label, code.colour, code.warning, judged=judged, dashed=quieter)
+
+
 def _work(setup: Setup) -> Steps[Findings]:
     codes = yield from train(setup, share=0.5)
     adults, most = builtin_table(COURSE), setup["noise"]
-    cases = list(product(codes, sorted({0, most})))
-    tests = [
-        judging.judge_every_fact(code.group.networks, setup["trials"], noise)
-        for code, noise in cases
-    ]
-    rows, findings = [Judge("Who", "People", "text", judged=performance_of(adults), unit="ms")], []
-    for (code, noise), judged in zip(
-        cases, (yield from part(in_turn(tests), 0.5, 0.5)), strict=True
-    ):
-        label = f"{code.label}, noise {show(noise)}" if noise else code.label
-        rows.append(
-            Judge("Who", label, code.colour, code.warning, judged=judged, dashed=noise < most)
-        )
-        if noise == most:
-            findings.append(finding(code, judged))
+    tests = [_judge(code, noise, setup) for code in codes for noise in sorted({0, most})]
+    rows = [Judge("Who", "People", "text", judged=performance_of(adults), unit="ms")]
+    rows += yield from part(in_turn(tests), 0.5, 0.5)
+    noisiest = [row.judged for row in rows[1:] if not row.dashed]
+    headline, *others = map(finding, codes, noisiest)
     fooled = [row.by_split(100 * row.judged.accepted()) for row in rows]
     false = (
         plots.line_plot("Fooled", _OFF_BY, Axis("Called true (%)"), fooled),
@@ -128,12 +123,12 @@ def _work(setup: Setup) -> Steps[Findings]:
     true = {"The size effect": _SIZE_R, "Beside people": _FIT, "Errors": _ERRORS}
     asked = codes[0].group.task.can_judge(every_equation(codes[0].group.task))
     found = report(
-        findings[0],
-        " ".join(f"{sentence}." for sentence in findings[1:]),
+        headline,
         rows,
         _COLUMNS,
         Chart("False equations", false),
         Chart("True equations", [measure.plot(title, rows) for title, measure in true.items()]),
+        detail=" ".join(f"{sentence}." for sentence in others),
         note=f"Networks judge every fact shown true, and {_DISTANCES} in both directions: "
         f"{asked.sum()} equations. Another {(~asked).sum()} propose an answer that has no pattern, "
         "and are left out. The cost is the time of a false equation, less that of the same "

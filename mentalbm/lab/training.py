@@ -1,6 +1,6 @@
 """Training the networks of an experiment."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from mentalbm.analysis.runner import run_studies
@@ -55,11 +55,10 @@ def try_studies(plans: Sequence[Plan]) -> Steps[list[Study]]:
 
 
 def train_each_way(
-    setup: Setup,
-    ways: Mapping[Cell, Changes],
-    run: Callable[[Sequence[Plan]], Steps[list[Study]]] = run_studies,
+    setup: Setup, ways: Mapping[Cell, Changes], may_diverge: bool = False
 ) -> Steps[list[list[Condition]]]:
     """For each code, a condition for each way."""
     plans = [plan(setup, changes, setup.codes) for changes in ways.values()]
+    run = try_studies if may_diverge else run_studies
     studies = dict(zip(ways, (yield from part(run(plans), 0, 1)), strict=True))
     return [[condition(studies[way], code, way) for way in ways] for code in setup.codes]

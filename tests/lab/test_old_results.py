@@ -8,7 +8,7 @@ import pytest
 from mentalbm.human.builtin import builtin_tables
 from mentalbm.storage.archive import Refusal
 from mentalbm.storage.lab_results import read_lab
-from mentalbm.storage.migration import upgrade_lab
+from mentalbm.storage.migration import _upgrade_lab
 from mentalbm.storage.work import load
 
 HERE = Path(__file__).parent
@@ -21,7 +21,7 @@ def saved():
 
 def opened(old):
     lab = {"results": {old["experiment"]: old}}
-    upgrade_lab(lab, 3)
+    _upgrade_lab(lab)
     return read_lab(json.loads(json.dumps(lab)))[1][old["experiment"]]
 
 

@@ -60,12 +60,13 @@ def _work(setup: Setup) -> Steps[Findings]:
             return ""
         return (
             f"{among}, fast learning goes with overlap at r = {signed(with_overlap)}, and with "
-            f"success without hidden units at {signed(with_direct)}. "
+            f"success without hidden units at {signed(with_direct)}."
         )
 
     reasons = against("Shared units?", overlap), against("Simple?", direct)
     hidden = RIGHT.plot("Without them", [*bare.values()]), RIGHT.plot("With them", rows)
     best, *others = sorted(rows, key=lambda row: -_early(row).value)
+    among = {"Over the codes": rows, f"Leaving out {best.label}": others}
     return report(
         f"{best.label} {'leads with' if others else 'has'} {percent_text(_early(best))} right "
         f"{when} of practice, and gets {direct.cell(best)} with no hidden units",
@@ -73,7 +74,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         (overlap, direct, early, *LEARNING),
         Chart("What goes with fast learning?", reasons),
         Chart("Who needs hidden units?", hidden),
-        detail=correlations("Over the codes", rows) + correlations(f"Without {best.label}", others),
+        detail=" ".join(filter(None, map(correlations, among, among.values()))),
         note="Overlap: how alike the patterns of two results are (their mean cosine); 0 is no unit "
         "in common. No hidden units: facts right at the end of the same training without them. "
         + NO_TUTOR_CAVEAT,

@@ -15,7 +15,7 @@ from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.measures import RIGHT, SIZE_R, TUTORING, USUAL, Column, Measure, report
 from mentalbm.lab.options import TextOption, choice, codes_option, split_items
 from mentalbm.lab.result import Chart, Findings, Setup
-from mentalbm.lab.training import train_each_way, try_studies
+from mentalbm.lab.training import train_each_way
 from mentalbm.model.settings import SETTINGS, Setting, Settings, Value
 
 MAX_VALUES = 12  # more would not fit on an axis
@@ -95,7 +95,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     places = [float(value) for value in values] if _is_numeric(setting) else None
     variants: Sequence[Cell] = [*map(Quantity, names, places)] if places else names
     ways = dict(zip(variants, [{setting.name: value} for value in values], strict=True))
-    codes = yield from train_each_way(setup, ways, try_studies)
+    codes = yield from train_each_way(setup, ways, may_diverge=True)
     rows = [row for code in codes for row in code]
 
     def plot(title: str, measure: Measure) -> Plot:

@@ -13,7 +13,6 @@ from mentalbm.jobs.pool import cores, run_here, run_in_processes
 from mentalbm.jobs.steps import Progress, Steps, finish, relay
 from mentalbm.model.earlier.registry import get_model
 from mentalbm.model.families import create_network
-from mentalbm.model.noise import without_noise
 from mentalbm.model.protocol import Network
 from mentalbm.model.training import train_fully
 
@@ -123,7 +122,7 @@ def _train_batch(place: int, batch: Batch) -> Iterator[Report]:
 
 def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
     """Train one stack. After each epoch, from 0: the networks whose training ended in it."""
-    learning = [{0: without_noise(network).recall().accuracy} for network in networks]
+    learning = [{0: network.without_noise().recall().accuracy} for network in networks]
     mastered_at: list[int | None] = [None] * len(networks)
     yield []
     for snapshots in train_fully(networks, CURVE_EPOCHS):
@@ -133,7 +132,7 @@ def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
             if snapshot.mastered:
                 mastered_at[index] = mastered_at[index] or network.epoch
             if snapshot.final or network.epoch in CURVE_EPOCHS:
-                learning[index][network.epoch] = without_noise(network).recall().accuracy
+                learning[index][network.epoch] = network.without_noise().recall().accuracy
             if snapshot.ends_training:
                 light, curve = network.without_training_state(), MappingProxyType(learning[index])
                 ended.append(Outcome(light, network.recall(), mastered_at[index], curve))

@@ -84,9 +84,11 @@ class Summary:
 
     def cells(self) -> dict[str, Cell]:
         """Its row of a study's table, by heading."""
-        return {
+        tutoring: dict[str, Cell] = {
             "right after reading": _share(self.right_after_reading),
             "epochs of tutoring": _count(self.tutored_epochs),
+        }
+        return (tutoring if self.group.networks[0].settings.longest_tutoring else {}) | {
             "right": _share(self.accuracy),
             "mastered": Quantity(f"{self.mastered} of {self.networks}", self.mastered),
             "epochs": _count(self.median_epochs),

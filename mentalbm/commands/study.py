@@ -28,7 +28,7 @@ _LEGEND = (
     "Slope: steps per unit of the sum. Tie effect: steps for ties minus the rest. "
     "n: problems that both the networks and the people have."
 )
-_ON_LEARNING = 5  # the first so many columns, which get a table of their own
+_ON_TIMES = 5  # the last so many columns, which get a table of their own
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -69,7 +69,7 @@ def _print_numbers(comparison: Comparison) -> None:
     print(f"Study of {settings.operation}: {settings.describe()}; {describe_seeds(plan.seeds)}\n")
     cells = {code: summary.cells() for code, summary in summaries.items()}
     headings = list(cells[plan.names[0]])
-    for columns in (headings[:_ON_LEARNING], headings[_ON_LEARNING:]):
+    for columns in (headings[:-_ON_TIMES], headings[-_ON_TIMES:]):
         rows = ([code, *(str(cells[code][heading]) for heading in columns)] for code in cells)
         print_table([["code", *columns], *rows])
         print()

@@ -33,7 +33,7 @@ def test_cancelling_leaves_an_incomplete_study_and_no_thread():
 def test_a_study_without_one_right_answer_invents_no_statistics():
     study = mentalbm.study("bar", preset="standard", networks=2, max_epochs=1, max_steps=2)
     row = list(map(str, study.summaries["bar"].cells().values()))
-    assert row[2:] == ["0%", "0 of 2", *["n/a"] * 5, "0"]
+    assert row == ["0%", "0 of 2", *["n/a"] * 5, "0"]
 
 
 def test_rows_and_summary_cover_every_trial_and_both_phases():

@@ -32,7 +32,7 @@ def test_the_table_and_the_csv(call, tmp_path):
     alone = mentalbm.train(preset="standard", seed=8, max_epochs=30, held_out=0.2, max_steps=18)
     assert [int(row["steps"] or 0) for row in rows[81:162]] == alone.recall().steps.tolist()
     printed = next(line for line in output.splitlines() if line.startswith("numerosity "))
-    assert printed.split()[3] == f"{sum(int(row['correct']) for row in rows[:162]) / 162:.0%}"
+    assert printed.split()[1] == f"{sum(int(row['correct']) for row in rows[:162]) / 162:.0%}"
 
 
 def test_a_connected_study_tells_of_the_tutor_and_takes_a_code_from_a_file(call, tmp_path):

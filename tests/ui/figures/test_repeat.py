@@ -103,7 +103,7 @@ def on_screen(app):
     assert app.compare.options.predictor == "sum"
     # A drawn code is named after its sheet, so the names may differ.
     cells = [list(summary.cells().values()) for summary in shown.summaries.values()]
-    rows = [part for row in cells for part in (row[:5], row[5:])]
+    rows = [part for row in cells for part in (row[:-5], row[-5:])]
     return (
         [*(" ".join(map(str, row)) for row in rows), *(v.reason for v in shown.verdicts)],
         [f"{code} {s.accuracy} {s.size_r}" for code, s in shown.summaries.items()]

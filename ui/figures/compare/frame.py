@@ -53,7 +53,7 @@ def plot_by_code(title: str, x: Axis, codes: Sequence[Summary], marks: list[Seri
     """A row for each code, with the first at the top."""
     names = tuple(enumerate(code.number_code.title for code in codes))
     y = Axis("", (len(codes) - 0.65, -0.35), names=names, shared=True)
-    return Plot(title, x, y, marks, empty="" if codes else NOT_YET)
+    return Plot(title, x, y, marks)
 
 
 def study_figure(

@@ -18,7 +18,7 @@ from .frame import CompareOptions, colour_of, label_of, plot_by_code, study_figu
 from .learning import reading_plot
 
 _TONES = {HELD: "good", PARTLY: "warning", NOT_HELD: "bad", CANT_TELL: "muted"}
-_AS_VERBS = {NOT_HELD: "did not hold", CANT_TELL: "cannot be judged"}
+_AS_VERBS = {NOT_HELD: "did not hold", CANT_TELL: "cannot be judged here"}
 _GREY = "The two number lines start with a handicap, since grey units break numerosity too."
 _PARTIAL_KEY = legend_entry(f"{ONLY_PART} of the table", line="none", marker="hollow")
 # For the terminal's short headings.
@@ -81,14 +81,15 @@ def verdict_figure(c: Comparison, options: CompareOptions) -> Figure:
         Group("row", [statement, replace(picture, headroom=True)], (1, 1.35), row_from=2)
         for statement, picture in zip(statements, pictures, strict=True)
     ]
-    content = Group("row", statements) if options.details else Group("row", claims, row_from=1.55)
+    pictured = codes and not options.details
+    content = Group("row", claims, row_from=1.55) if pictured else Group("row", statements)
     found = [f"{verdict.claim}: {verdict.result}" for verdict in c.verdicts]
     evidence = [verdict.evidence for verdict in c.verdicts]
     details = sentences(*said[1:], *evidence, INTERVALS, "Rounds are medians.")
     figure = study_figure(c, "verdicts", _finding(c), found, content, details, shows_people=True)
     return replace(
         figure,
-        key=[_PARTIAL_KEY] if any(code.partial for code in codes) and not options.details else [],
+        key=[_PARTIAL_KEY] if pictured and any(code.partial for code in codes) else [],
         caveat=sentences(figure.caveat, _GREY if GREY_HANDICAP in said else ""),
         detail_panels=_table(everyone) if everyone else None,
     )

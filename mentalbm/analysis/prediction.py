@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mentalbm.analysis import statistics as stats
-from mentalbm.analysis.curves import size_curve
 from mentalbm.analysis.study import Study
 from mentalbm.arrays import Array, frozen
 from mentalbm.errors import InputError
@@ -16,11 +15,6 @@ MOST_STEPS = 40  # the top of the empty axes
 BLANK = frozen(np.full(len(SUMS), np.nan))
 
 Point = tuple[float, float]  # a sum and a number of steps
-
-
-def place_of(size: float) -> int:
-    """The place in SUMS of the nearest one."""
-    return int(np.abs(SUMS - size).argmin())
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,21 +52,19 @@ class Prediction:
 
     def with_stroke(self, start: Point, end: Point) -> "Prediction":
         """A straight line drawn over the sketch, from the sum nearest each of its ends."""
-        first, last = place_of(start[0]), place_of(end[0])
-        places = np.linspace(first, last, abs(last - first) + 1).round().astype(int)
-        sketch = self.sketch.copy()
-        sketch[places] = np.linspace(start[1], end[1], len(places)) if first != last else end[1]
-        return self.with_sketch(sketch)
+        ends = {np.clip(round(size), SUMS[0], SUMS[-1]): steps for size, steps in (start, end)}
+        sizes, steps = zip(*sorted(ends.items()), strict=True)
+        line = np.interp(SUMS, sizes, steps, left=np.nan, right=np.nan)
+        return self.with_sketch(np.where(np.isnan(line), self.sketch, line))
 
     def with_result(self, study: Study) -> "Prediction":
         group, plan = study.groups[self.code], study.plan
-        curve = size_curve(group.times)
-        means = dict(zip(curve.sizes.tolist(), curve.means.tolist(), strict=True))
+        means = dict(zip(*stats.by_level(group.times.sizes(), group.times.means), strict=True))
         return replace(
             self,
-            result=frozen([means.get(size, math.nan) for size in SUMS.tolist()]),
+            result=frozen([means.get(size, math.nan) for size in SUMS]),
             final=len(group.outcomes) == plan.networks,
-            accuracy=float(group.accuracy),
+            accuracy=group.accuracy,
             run=f"{plan.in_words()}; {len(group.outcomes)} of {plan.networks} networks.",
             caveat=plan.settings.origin.caveat,
         )

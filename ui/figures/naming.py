@@ -4,25 +4,17 @@ from collections.abc import Sequence
 
 from mentalbm.analysis.inspection import unit_labels
 from mentalbm.charts import Edge, Figure, Group, Panel, Series
-from mentalbm.model.codes import BUILT_IN_CODES, Code, get_code
+from mentalbm.model.codes import BUILT_IN_CODES, Code
 from mentalbm.model.layout import Layout
-from mentalbm.model.protocol import NO_ANSWER, Network, Recall, Unit
+from mentalbm.model.protocol import Network, Unit
 from mentalbm.model.settings import SETTINGS, Settings
-from mentalbm.model.task import RESULT, Task
+from mentalbm.model.task import Task
 
 from .repeat import of_networks
 
-_SHORT_NAMES = ("1st", "2nd", "result")  # by slot
 
-
-def code_title(code: str | Code) -> str:
-    """Only a built-in code can be given by its name, here and below."""
-    return get_code(code).title
-
-
-def code_word(code: str | Code) -> str:
+def code_word(code: Code) -> str:
     """The title in the middle of a sentence. A user's own spelling stays."""
-    code = get_code(code)
     return code.title.lower() if code.name in BUILT_IN_CODES else f"“{code.title}”"
 
 
@@ -69,25 +61,12 @@ def unit_name(layout: Layout, unit: Unit) -> str:
     return f"{layout.fields[field].name.capitalize()}, {which}"
 
 
-def fields_edge(layout: Layout, label: str = "") -> Edge:
-    return Edge(label, groups=tuple((_SHORT_NAMES[f.slot], f.size) for f in layout.fields))
-
-
 def counting_edge(label: str, last: int, first: int = 1) -> Edge:
     return Edge(label, tuple(str(n) for n in range(first, last + 1)))
 
 
 def fact_name(task: Task, index: int) -> str:
     return task.describe(task.problem(index))
-
-
-def answer_readout(task: Task, recall: Recall, index: int) -> str:
-    name, answer = fact_name(task, index), recall.answers[index]
-    unseen = "" if task.trained[index] else "\nLeft out of training"
-    if answer == NO_ANSWER:
-        return f"{name}: no answer (never settled){unseen}"
-    verdict = "right" if recall.correct[index] else f"wrong (it is {task.facts[index, RESULT]})"
-    return f"{name} = {answer}: {verdict}\nSettled in {recall.steps[index]} steps{unseen}"
 
 
 def network_figure(

@@ -9,8 +9,9 @@ from mentalbm.analysis.prediction import MOST_STEPS, SUMS, Prediction
 from mentalbm.analysis.statistics import percent, signed
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.charts import Figure, Plot, Series, code_colour
+from mentalbm.model.codes import CODES
 
-from .naming import code_title, code_word
+from .naming import code_word
 from .size_effect import STEPS, size_axis
 
 
@@ -34,11 +35,11 @@ def closeness(prediction: Prediction) -> str:
 
 def prediction_figure(prediction: Prediction, cursor: int | None = None) -> Figure:
     """`cursor` is the place in SUMS that the keyboard is at."""
-    code, sketch = prediction.code, prediction.sketch
+    code, sketch = CODES[prediction.code], prediction.sketch
     series = [Series("Your sketch", SUMS, sketch, "text", "dashed", "hollow")]
     if prediction.run:
         colour = code_colour(code)
-        series.append(Series(code_title(code), SUMS, prediction.result, colour, marker="filled"))
+        series.append(Series(code.title, SUMS, prediction.result, colour, marker="filled"))
     if cursor is not None and not prediction.locked:
         here = slice(cursor, cursor + 1)
         series.append(Series("", SUMS[here], sketch[here], "accent", "none", "large", derived=True))

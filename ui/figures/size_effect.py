@@ -14,8 +14,6 @@ from mentalbm.human.table import HumanTable
 from mentalbm.model.codes import Code
 from mentalbm.model.operations import OPERATIONS
 
-from .naming import code_title
-
 ONLY_PART = "knows only part"  # of the table
 TITLE = "Reaction time by problem size"
 STEPS, MILLISECONDS, Z_SCORES = Axis("time (steps)"), Axis("time (ms)"), Axis("time (rescaled)")
@@ -51,8 +49,8 @@ class LabelledTimes:
         return LabelledTimes(table.title, "text", times, table.operation, are_people=True)
 
 
-def code_label(code: str | Code, partial: bool) -> str:
-    return f"{code_title(code)} ({ONLY_PART})" if partial else code_title(code)
+def code_label(code: Code, partial: bool) -> str:
+    return f"{code.title} ({ONLY_PART})" if partial else code.title
 
 
 def size_axis(predictor: str) -> Axis:

@@ -58,6 +58,7 @@ class Comparing(Part):
         self.result: Computation[Shown] = self._new_result()
         for part in (studies, tables, self.predictions, self.class_codes):
             part.changed.connect(self.changed)
+        self._tab_chosen.connect(self.changed)
         self.changed.connect(self._compute)
         state.page_changed.connect(self._compute)
         studies.requested.connect(self._reveal)
@@ -65,7 +66,7 @@ class Comparing(Part):
         self.predictions.begun.connect(lambda: self.open_tab(PREDICTION))
         self.class_codes.opened.connect(lambda: self.open_tab(CLASS))
         # Not after every change, or Cancel and Remove would only start another study.
-        moves = state.page_changed, state.lesson_changed, self._tab_chosen
+        moves = state.page_changed, state.lesson_changed, self._tab_chosen, self.class_codes.changed
         after_changes(self, self._fill_page, *moves)
 
     @property
@@ -88,12 +89,12 @@ class Comparing(Part):
         return bool(self.tab == PREDICTION and sketch and not sketch.locked)
 
     def open_tab(self, name: str = "") -> None:
-        """One of the extra tabs or a view of the study; by default, its last view."""
+        """A view of the study, or one of the extra tabs; by default, the study as it last was."""
         self._chosen_tab = name
-        if name in VIEWS:
-            self.options = replace(self.options, view=name, details=False)
+        if name:
+            view = name if name in VIEWS else self.options.view
+            self.options = replace(self.options, view=view, details=False)
         self._tab_chosen.emit()
-        self.changed.emit()
 
     def show(self, **changes: Any) -> None:
         """Change how studies are shown; the keywords are fields of CompareOptions."""
@@ -101,7 +102,9 @@ class Comparing(Part):
         known("view", options.view, VIEWS)
         known("measure of size", options.predictor, PREDICTORS)
         self.options = options
-        self.open_tab("" if "view" in changes else self._chosen_tab)
+        if "view" in changes:
+            self.open_tab()
+        self.changed.emit()
 
     def preparing(self) -> Steps[Shown]:
         """Notes the state now. The steps that it returns are slow, and safe on a worker."""

@@ -127,10 +127,12 @@ def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, mo
     app.state.change_settings({"tutor_epochs": 10})
     studies.entrants.set_networks(1)
     studies.race([])
-    app.compare.show(view="verdict")
-    finish(app)
+    driver.wait_until_idle()
+    driver.click("Verdict")
+    driver.click("Details")
+    driver.wait_until_idle()
     assert studies.study.groups["numerosity"].tutored_epochs == [0]
-    assert "confound" in app.compare.shown.figure.details
+    assert "confound" in window.page.figure.details.toPlainText()
     driver.click("Run the control: teach them all")
     driver.wait_until_idle()
     assert studies.study.groups["numerosity"].tutored_epochs >= 20

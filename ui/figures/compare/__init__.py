@@ -1,7 +1,7 @@
 """The figures of the Compare page. They take a moment to compute, so a worker builds them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mentalbm.analysis.comparison import Comparison
 from mentalbm.charts import Figure
@@ -15,8 +15,7 @@ from .verdict import verdict_figure
 __all__ = ["PEOPLE", "TABS", "VIEWS", "CompareOptions"]
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     tab: str
     title: str
     build: Callable[[Comparison, CompareOptions], Figure]

@@ -2,14 +2,13 @@
 
 import math
 
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit
 
 from mentalbm.bundles import hand_in_count
 
 from ...figures.compare.class_codes import TILE_SHAPE
 from ...widgets.controls import Button, named
-from ...widgets.layouts import hbox, scrolling, together, vbox
+from ...widgets.layouts import hbox, holding, scrolling, vbox
 from ...workspace import Workspace
 from ...workspace.comparing import CLASS
 from ..figure_view import FigureView
@@ -19,27 +18,24 @@ _LEAST_EMS, _LEAST_PIXELS = 8.5, 165
 _MARGINS = 4  # ems
 
 
-class ClassGallery(QWidget):
-    """The page places its `controls`."""
+class ClassGallery:
+    """It shows in the page's own view. The page places `area`, `names` and `controls`."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace, self._class = workspace, workspace.compare.class_codes
-        self._chosen: int | None = None  # a place, once a key has been used
-        self.view = FigureView("The class's codes", workspace.state, self.open)
-        self._area = scrolling(vbox(self.view), "Gallery")
+    def __init__(self, view: FigureView, workspace: Workspace) -> None:
+        self._view, self._workspace, self._class = view, workspace, workspace.compare.class_codes
+        self.chosen: int | None = None  # a place, once a key has been used
+        self.area = scrolling(vbox(view), "Comparison")
         self.names = named(QPlainTextEdit(readOnly=True), "The files' names")
         tip = "Which file each code came from, and why any was not read"
-        self.names_button = Button("File names", self.refresh, "link", tip=tip)
+        self.names_button = Button("File names", self._class.changed.emit, "link", tip=tip)
         self.names_button.setCheckable(True)
         close = Button("Close", self._class.close, "quiet", tip="Put the class's codes away")
-        self.controls = together(self.view.give_heading_to_page(), self.names_button, close)
-        self.setLayout(hbox((self._area, 2), (self.names, 1)))
+        self.controls = holding(hbox(None, self.names_button, close))
         self._class.opened.connect(self._start_over)
         self._start_over()
 
     def _start_over(self) -> None:
-        self._chosen = None
+        self.chosen = None
         self.names_button.setChecked(False)
         if files := self._class.files:
             lines = [f"Not read: {name}. {cause}" for name, cause in files.unread]
@@ -62,34 +58,28 @@ class ClassGallery(QWidget):
         self._workspace.state.show_page("explore")
 
     def open_chosen(self) -> None:
-        if self._workspace.compare.tab == CLASS and self._chosen is not None:
-            self.open(self._chosen)
+        if self._workspace.compare.tab == CLASS and self.chosen is not None:
+            self.open(self.chosen)
 
     def move_choice(self, across: int, up: int) -> None:
-        areas = self.view.drawing.panel_areas
+        areas = self._view.drawing.panel_areas
         columns = sum(area.top() == areas[0].top() for area in areas)
-        wanted = 0 if self._chosen is None else self._chosen + across - up * columns
+        wanted = 0 if self.chosen is None else self.chosen + across - up * columns
         if 0 <= wanted < len(areas):
-            self._chosen, middle = wanted, areas[wanted].center().toPoint()
-            self._area.ensureVisible(middle.x(), middle.y(), 0, round(areas[wanted].height()))
-            self.refresh()
+            self.chosen, middle = wanted, areas[wanted].center().toPoint()
+            self.area.ensureVisible(middle.x(), middle.y(), 0, round(areas[wanted].height()))
+            self._class.changed.emit()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
-
-    def refresh(self) -> None:
+    def refresh(self, page_width: int) -> None:
         appearance, on_show = self._workspace.appearance, self._workspace.compare.tab == CLASS
-        self.setVisible(on_show)
+        naming = on_show and self.names_button.isChecked() and not appearance.projector
         self.controls.setVisible(on_show)
-        if not on_show:
-            return
-        naming = self.names_button.isChecked() and not appearance.projector
         self.names_button.setChecked(naming)
         self.names_button.setVisible(not appearance.projector)
         self.names.setVisible(naming)
         px = appearance.theme.px
         tile = max(px(_LEAST_EMS), _LEAST_PIXELS)
-        width = self.width() * (2 / 3 if naming else 1) - px(_MARGINS)
+        width = page_width * (2 / 3 if naming else 1) - px(_MARGINS)
         rows = math.ceil(len(self._class.plan.codes) / max(width // tile, 1))
-        self.view.setMinimumHeight(round(rows * 1.1 * tile / TILE_SHAPE) + px(_MARGINS))
-        self.view.display(self._class.figure(self._chosen))
+        height = round(rows * 1.1 * tile / TILE_SHAPE) + px(_MARGINS)
+        self._view.setMinimumHeight(height if on_show else 0)

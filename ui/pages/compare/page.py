@@ -12,7 +12,7 @@ from ...figures.compare import PEOPLE, TABS, VIEWS
 from ...figures.naming import counted, differences
 from ...figures.prediction import prediction_figure
 from ...widgets.controls import Button, Tabs, menu_button, menu_item
-from ...widgets.layouts import flowing, hbox, holding, vbox
+from ...widgets.layouts import flowing, hbox, vbox
 from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
 from ...workspace.comparing import CLASS, PREDICTION
@@ -38,18 +38,17 @@ class ComparePage(Page):
         self._show_menu = menu_button("Show", self._fill_shown, "quiet", "What is drawn, and how")
         self._clear_button = Button("Clear the sketch", compare.predictions.clear)
         self.headline, self.banner, self.bar = Headline(), Banner(), StudyBar(workspace)
-        self.figure = self.view("Comparison", self._open_fact)
+        self.figure = self.view("Comparison", self._open)
         self.figure.details_toggled.connect(lambda is_open: compare.show(details=is_open))
         self._displayed: object = None
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.figure.set_busy(True))
-        self.pad, self.gallery = SketchPad(self.figure, compare), ClassGallery(workspace)
-        self.add_view(self.gallery.view)
-        self._of_study = holding(hbox((self.bar, 1), self.figure.give_heading_to_page()))
+        self.pad = SketchPad(self.figure, compare)
+        self.gallery = gallery = ClassGallery(self.figure, workspace)
         top = flowing(*self.tabs.buttons(), None, self._show_menu, self._clear_button, gap=2)
-        cards = (self.figure, 1), (self.gallery, 1)
-        footers = self._of_study, hbox(None, self.gallery.controls)
-        self.setLayout(vbox(top, self.headline, self.banner, *cards, *footers, gap=8))
+        middle = hbox((gallery.area, 2), (gallery.names, 1))
+        foot = hbox((self.bar, 1), (gallery.controls, 1), self.figure.give_heading_to_page())
+        self.setLayout(vbox(top, self.headline, self.banner, (middle, 1), foot, gap=8))
         self.key("Space", "Run, pause or go on", self._space)
         self.key("X", "Cancel the run", studies.cancel)
         self.key_pair("← →", "Another view", lambda by: self._arrow(by, 0))
@@ -75,11 +74,13 @@ class ComparePage(Page):
     def _toggle(self, switch: str) -> None:
         self._compare.show(**{switch: not getattr(self._compare.options, switch)})
 
-    def _open_fact(self, pick: tuple[str, int, int]) -> None:
-        """Settle it on the first network of its code."""
-        code, a, b = pick
-        if shown := self._compare.shown:
-            network = shown.comparison.study.groups[code].networks[0]
+    def _open(self, pick: int | tuple[str, int, int]) -> None:
+        """One of the class's codes; or a fact, which settles on the first network of its code."""
+        if isinstance(pick, int):
+            self.gallery.open(pick)
+        elif (shown := self._compare.shown) and pick[0] in shown.comparison.networks:
+            code, a, b = pick
+            network = shown.comparison.networks[code][0]
             name = f"{shown.comparison.name}, {code}, network {network.seed}"
             if code not in self.state.codes:  # it has no card on the Explore page to explain it
                 name += f". {network.number_code.theory.rstrip('.')}"
@@ -117,14 +118,12 @@ class ComparePage(Page):
             button.setVisible(name in (*TABS, *compare.extra_tabs))
         self._show_menu.setVisible(tab in TABS)
         self._clear_button.setVisible(compare.sketching)
-        self.figure.setVisible(tab != CLASS)
-        self._of_study.setVisible(tab != CLASS)
+        self.bar.setVisible(tab != CLASS)
         self.bar.refresh()
-        self.gallery.refresh()
+        self.gallery.refresh(self.width())
         self._refresh_banner()
         self._refresh_figure()
-        figure = (self.gallery.view if tab == CLASS else self.figure).figure
-        self.headline.say(figure.title if figure else " ", self._story())
+        self.headline.say(self.figure.figure.title if self.figure.figure else " ", self._story())
 
     def _story(self) -> str:
         studies, study = self._studies, self._studies.study
@@ -149,6 +148,8 @@ class ComparePage(Page):
         figure, late = compare.shown.figure if compare.shown else None, compare.result.stale
         if compare.tab == PREDICTION and compare.predictions.current:
             figure, late = prediction_figure(compare.predictions.current, self.pad.cursor), False
+        elif compare.tab == CLASS:
+            figure, late = compare.class_codes.figure(self.gallery.chosen), False
         view.set_details_open(compare.options.details)
         if figure is not self._displayed or not late:
             self._patience.stop()

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
 from mentalbm.charts import DRAWN, Axis, Edge, Figure, Grid, Pattern, Plot, Rule, Scale, Series, row
 from ui.drawing.figure import FigureDrawing
 from ui.drawing.labels import spread
-from ui.drawing.painter import inks_on
+from ui.drawing.links import draw_links
+from ui.drawing.painter import Painter, inks_on
 from ui.drawing.plot import PlotDrawing, series_pen
 from ui.pages.figure_view import FigureView
 from ui.style.theme import LIGHT, THEMES
@@ -137,3 +138,11 @@ def test_the_zoom_button_covers_nothing(new_view, title):
 
 def test_a_view_with_no_room_for_its_panels_still_paints(new_view):
     assert not picture(new_view(70, 70), row(*[PLOT, GRID] * 4)).isNull()
+
+
+def test_a_link_that_leaves_a_cramped_area_is_cut_off(qapp):
+    image = QImage(100, 100, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as qt:
+        draw_links(Painter(qt, LIGHT), QRectF(0, 40, 99, 9), [(50, 50, 50 + 99j, 50 + 99j)], X[-1:])
+    assert [image.pixelColor(50, y).alpha() > 0 for y in (20, 45, 80)] == [False, True, False]

@@ -7,7 +7,7 @@ and a frame only looks up their colours. An export gets the same curves as vecto
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -24,6 +24,17 @@ _LEVELS = 32  # of strength
 _DASH, _PERIOD = 6, 10  # pixels at the usual text size
 _FINE = 8  # distances from a curve are kept in these parts of a pixel
 _FAR = 255  # the largest of them
+
+
+class _Image(NamedTuple):
+    """Where links are drawn on the screen, and how."""
+
+    corner: complex
+    ratio: float  # the screen's pixels in one of Qt's
+    width: int
+    height: int
+    zoom: float
+    inks: tuple[str, str]  # for links that excite, and for those that inhibit
 
 
 def _along(curve: Curve, share: Any) -> Any:
@@ -49,26 +60,22 @@ def _opacity(strength: Any) -> Any:
 def stroke_link(painter: Painter, curve: Curve, strength: float) -> None:
     """One link, as a vector. `strength` runs from -1 to 1."""
     role, width = "positive" if strength >= 0 else "negative", _width(abs(strength))
-    stroke = QPen(
-        colour(painter.theme, role, _opacity(abs(strength))), width * _zoom(painter.theme)
-    )
-    stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+    ink = colour(painter.theme, role, _opacity(abs(strength)))
+    stroke = QPen(ink, width * _zoom(painter.theme), c=Qt.PenCapStyle.FlatCap)
     if strength < 0:
         stroke.setDashPattern([_DASH / width, (_PERIOD - _DASH) / width])
-    start, *others = ((point.real, point.imag) for point in curve)
-    path = QPainterPath()
-    path.moveTo(*start)
-    path.cubicTo(*others[0], *others[1], *others[2])
+    start, *others = (QPointF(point.real, point.imag) for point in curve)
+    path = QPainterPath(start)
+    path.cubicTo(*others)
     painter.set_style(None, stroke)
     painter.qt.drawPath(path)
 
 
 @lru_cache(maxsize=512)
-def _pixels_near(
-    curve: Curve, dashed: bool, corner: complex, ratio: float, image_width: int, zoom: float
-) -> tuple[Array, Array, list[int]]:
+def _pixels_near(curve: Curve, dashed: bool, image: _Image) -> tuple[Array, Array, list[int]]:
     """Indices into the image and distances, nearest first; and how many each level touches."""
-    a, b, c, d = ((point - corner) * ratio for point in curve)
+    a, b, c, d = ((point - image.corner) * image.ratio for point in curve)
+    zoom = image.zoom
     t = np.linspace(0, 1, 2 + int(3 * max(abs(b - a), abs(c - b), abs(d - c))))
     points = _along((a, b, c, d), t)
     points, steps = points[1:], np.diff(points) + 1e-9
@@ -82,11 +89,12 @@ def _pixels_near(
     x, y = points.real.astype(int) + aside * ~flat, points.imag.astype(int) + aside * flat
     across = (x + 0.5 - points.real) * heading.imag - (y + 0.5 - points.imag) * heading.real
     distances = np.minimum(np.abs(across) * _FINE, _FAR).astype(np.uint8)
+    distances[(x < 0) | (x >= image.width) | (y < 0) | (y >= image.height)] = _FAR
     order = distances.argsort(axis=None, kind="stable")
     reach = _FINE * (_width(np.linspace(0, 1, _LEVELS)) * zoom + 0.8) / 2
     counts = np.searchsorted(distances.take(order), reach).tolist()
     touched = order[: counts[-1]]
-    return (y * image_width + x).take(touched), distances.take(touched), counts
+    return (y * image.width + x).take(touched), distances.take(touched), counts
 
 
 def _margin(zoom: float) -> int:
@@ -112,13 +120,11 @@ def _shades(name: str, zoom: float) -> Array:
 
 
 @lru_cache(maxsize=512)
-def _stamp(
-    curve: Curve, dashed: bool, level: int, ink: str, corner: complex, ratio: float,
-    image_width: int, zoom: float,
-) -> tuple[Array, Array]:  # fmt: skip
+def _stamp(curve: Curve, inhibits: bool, level: int, image: _Image) -> tuple[Array, Array]:
     """A link's pixels and their colours. Most links keep their level from one frame to the next."""
-    places, distances, counts = _pixels_near(curve, dashed, corner, ratio, image_width, zoom)
-    return places[: counts[level]], _shades(ink, zoom)[level].take(distances[: counts[level]])
+    places, distances, counts = _pixels_near(curve, inhibits, image)
+    shades = _shades(image.inks[inhibits], image.zoom)[level]
+    return places[: counts[level]], shades.take(distances[: counts[level]])
 
 
 @lru_cache(maxsize=1)
@@ -127,32 +133,34 @@ def _scratch(size: int) -> Array:
     return np.empty(size, np.uint32)
 
 
-def draw_links(painter: Painter, area: QRectF, curves: Sequence[Curve], strengths: Array) -> None:
-    """`strengths` run from -1 to 1. The curves stay within the area."""
-    if painter.exporting:
-        for index in np.argsort(np.abs(strengths)):
-            stroke_link(painter, curves[index], float(strengths[index]))
-        return
-    if area.isEmpty():
-        return
-    theme, ratio = painter.theme, painter.qt.deviceTransform().m11()
-    zoom = _zoom(theme) * ratio
-    margin = math.ceil(_margin(zoom) / ratio) + 2
-    box = area.toAlignedRect().adjusted(-margin, -margin, margin, margin)
-    width, height = int(box.width() * ratio), int(box.height() * ratio)
-    pixels, corner = _scratch(width * height), complex(box.x(), box.y())
+@lru_cache(maxsize=1)
+def _picture(links: tuple[tuple[Curve, bool, int], ...], image: _Image) -> QImage:
+    """The last is kept, since the links stand still while pulses travel along them."""
+    pixels, stamps = _scratch(image.width * image.height), [_stamp(*link, image) for link in links]
     pixels.fill(0)
-    inks = theme["positive"], theme["negative"]
-    levels = np.rint(np.abs(strengths) * (_LEVELS - 1)).astype(int).tolist()
-    stamps = [
-        _stamp(curve, inhibits, level, inks[inhibits], corner, ratio, width, zoom)
-        for curve, inhibits, level in zip(curves, (strengths < 0).tolist(), levels, strict=True)
-    ]
     # In batches, joined as bytes: each call of NumPy would let a training thread cut in.
     for first in range(0, len(stamps), _BATCH):
         places, colours = map(b"".join, zip(*stamps[first : first + _BATCH], strict=True))
         # Alpha is the highest byte, so where links cross, the stronger one shows.
         np.maximum.at(pixels, np.frombuffer(places, int), np.frombuffer(colours, np.uint32))
-    image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    painter.qt.drawImage(box.topLeft(), image)
+    kind = QImage.Format.Format_ARGB32_Premultiplied
+    picture = QImage(pixels.data, image.width, image.height, kind)
+    picture.setDevicePixelRatio(image.ratio)
+    return picture
+
+
+def draw_links(painter: Painter, area: QRectF, curves: Sequence[Curve], strengths: Array) -> None:
+    """`strengths` run from -1 to 1. On the screen, a curve is cut off outside the area."""
+    if painter.exporting:
+        for index in np.argsort(np.abs(strengths)):
+            stroke_link(painter, curves[index], float(strengths[index]))
+    elif not area.isEmpty():
+        theme, ratio = painter.theme, painter.qt.deviceTransform().m11()
+        zoom, inks = _zoom(theme) * ratio, (theme["positive"], theme["negative"])
+        margin = math.ceil(_margin(zoom) / ratio) + 2
+        box = area.toAlignedRect().adjusted(-margin, -margin, margin, margin)
+        width, height = int(box.width() * ratio), int(box.height() * ratio)
+        image = _Image(complex(box.x(), box.y()), ratio, width, height, zoom, inks)
+        levels = np.rint(np.abs(strengths) * (_LEVELS - 1)).astype(int).tolist()
+        links = tuple(zip(curves, (strengths < 0).tolist(), levels, strict=True))
+        painter.qt.drawImage(box.topLeft(), _picture(links, image))

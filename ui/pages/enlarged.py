@@ -30,6 +30,7 @@ class Enlarged(FigureView):
     def open_panel(self, source: FigureView, index: int) -> None:
         self.close_panel()
         self.source, self._index, self.on_pick = source, index, source.on_pick
+        source.canvas.setUpdatesEnabled(False)  # Qt would go on painting it under this
         source.updated.connect(self._follow)
         self._follow()
 
@@ -38,6 +39,7 @@ class Enlarged(FigureView):
             self.source, self.figure = None, None
             self.hide()
             source.updated.disconnect(self._follow)
+            source.canvas.setUpdatesEnabled(True)
 
     def toggle(self, views: list[FigureView]) -> None:
         """Enlarge the panel under the pointer, or else the first; or go back to the page."""

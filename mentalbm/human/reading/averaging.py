@@ -44,10 +44,7 @@ def average(
     people, usable = [everyone[number] for number in numbers], records["use"] == USABLE
     rows, row = records[usable], places[usable]
     a, b, rt_ms, wrong = rows["a"], rows["b"], rows["rt_ms"], rows["wrong"]
-    timely = kept = np.ones(len(row), bool)
-    left_out: dict[LeftOut, int] = {}
-    if rule:
-        timely, kept, left_out = clean(rule, row, rt_ms, wrong == 1, rows["slowest"])
+    timely, kept, left_out = clean(rule, row, rows)
     if not kept.any():
         return Averages(None, numbers, left_out, [])
     keys = np.minimum(a, b) * _BASE + np.maximum(a, b) if pool_orders else a * _BASE + b
@@ -88,9 +85,7 @@ def _false_trials(records: Array, places: Array, rule: Cleaning | None) -> False
     """Cleaned apart from the true equations, since they take longer."""
     false = ~np.isnan(records["proposed"])
     rows, person = records[false], places[false]
-    timely = kept = np.ones(len(rows), bool)
-    if rule:
-        timely, kept, _ = clean(rule, person, rows["rt_ms"], rows["wrong"] == 1, rows["slowest"])
+    timely, kept, _ = clean(rule, person, rows)
     equations = np.column_stack([rows["a"], rows["b"], rows["proposed"]]).astype(np.int64)
     parts = person, equations, np.where(kept, rows["rt_ms"], np.nan), rows["wrong"]
     return FalseTrials(*(frozen(part[timely]) for part in parts))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -69,19 +69,20 @@ class Cleaning:
         return f"{rule}; false equations {fate}" if verified else rule
 
 
-class Cleaned(NamedTuple):
-    timely: Array  # a mask (trials,) of those that count towards the error rate
-    kept: Array  # a mask (trials,) of those whose times are averaged
-    left_out: dict[LeftOut, int]
-
-
 def clean(
-    rule: Cleaning, person: Array, rt_ms: Array, wrong: Array, slowest: Array | float
-) -> Cleaned:
-    """Which trials count. The arrays are (trials,): people numbered from 0, and times above 0."""
+    rule: Cleaning | None, person: Array, trials: Array
+) -> tuple[Array, Array, dict[LeftOut, int]]:
+    """Masks of the trials that count towards the error rate, and of those that are averaged.
+
+    `trials` are records with times above 0, and `person` (trials,) numbers their people from 0.
+    With no rule they are means, which all count.
+    """
+    if rule is None:
+        return np.ones(len(trials), bool), np.ones(len(trials), bool), {}
+    rt_ms, wrong = trials["rt_ms"], trials["wrong"] == 1
     rounded = np.round(rt_ms, 6)  # so that a limit treats seconds and milliseconds alike
     fast = rounded < rule.min_ms
-    slow = ~fast & (rounded > slowest)
+    slow = ~fast & (rounded > trials["slowest"])
     timely = ~fast & ~slow
     right = timely & ~wrong
     outlier = np.zeros(len(rt_ms), bool)
@@ -98,4 +99,4 @@ def clean(
         LeftOut.OUTLIER: outlier,
     }
     left_out = {reason: int(rows.sum()) for reason, rows in reasons.items() if rows.any()}
-    return Cleaned(timely, right & ~outlier, left_out)
+    return timely, right & ~outlier, left_out

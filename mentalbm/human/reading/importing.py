@@ -17,14 +17,14 @@ from mentalbm.human.reading.cleaning import LeftOut, describe_counts
 from mentalbm.human.reading.equations import OPERATION_NUMBER
 from mentalbm.human.reading.file_readings import recognise_files
 from mentalbm.human.reading.participants import ParticipantIndex
-from mentalbm.human.reading.pooling import already_in, pooled, roster_of
+from mentalbm.human.reading.pooling import already_in, pooled
 from mentalbm.human.reading.preview import Preview
 from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.roles import column_called
 from mentalbm.human.reading.sheets import DataFile, read_files, runs_sheet
 from mentalbm.human.roster import Roster
 from mentalbm.human.table import HumanTable, means_of
-from mentalbm.human.timed_test.run import Run, trial_row
+from mentalbm.human.timed_test.run import Run
 from mentalbm.jobs.steps import Progress, Steps, finish, part
 
 _Kind = tuple[str, str]  # an operation and a format, which make a table of their own
@@ -76,8 +76,7 @@ def import_tables(
 
 def run_table(run: Run) -> HumanTable | None:
     """What an import of the run's file gives, but from memory: a failed disk loses nothing."""
-    numbered = enumerate(run.trials, start=1)
-    rows = [(n, list(trial_row(run.id, run.nickname, run.form, n, trial))) for n, trial in numbered]
+    rows = [(line, list(row)) for line, row in enumerate(run.rows(), start=1)]
     for table in finish(interpret([DataFile(run.path, [finish(runs_sheet(rows))])])).tables:
         # Not the nickname, since a title is always shown and saved.
         return replace(table, name="My times", title="My times", credit="Data: the timed test")
@@ -204,7 +203,7 @@ def _tables(
                 roster, people, *_ = average(rows, everyone, rule, pool_orders)
                 leaving[:] = False
                 if roster:
-                    known = yield from part(already_in(roster_of(pool), roster), 0, 1)
+                    known = yield from part(already_in(pool.require_roster(), roster), 0, 1)
                     leaving = np.isin(rows["person"], people[known])
             preview.left_out += {reason: int((leaving & (rows["use"] == USABLE)).sum())}
             rows = rows[~leaving]

@@ -130,11 +130,9 @@ class ParticipantIndex:
         even = len({len(person.readings) for person in labelled}) == 1
         for person in labelled:
             count, alone = len(person.readings), self._crowded.isdisjoint(person.readings)
-            if count == len(person.sittings) or all(
-                _is_named_after(r, person) for r in person.readings
-            ):
-                continue
-            if even and alone and (labelled[1:] or (count == 2 and person.label not in _DEFAULTS)):
+            named = all(_is_named_after(reading, person) for reading in person.readings)
+            designed = even and (labelled[1:] or (count == 2 and person.label not in _DEFAULTS))
+            if count == len(person.sittings) or named or (alone and designed):
                 continue
             for reading in person.readings:
                 if not (reading.choices.numbering or "participant" in reading.decided):

@@ -16,14 +16,6 @@ _SAME_MS = 1e-6
 _FEWEST_EQUAL = 3  # fewer equal times could be chance
 
 
-def roster_of(table: HumanTable) -> Roster:
-    if table.roster is None:
-        raise InputError(
-            f"{table.title} holds means over an unknown number of people, so it cannot be pooled."
-        )
-    return table.roster
-
-
 def already_in(pool: Roster, more: Roster) -> Steps[Array]:
     """A mask (people of `more`,): true for those in the pool, whether they count there or not.
 
@@ -51,7 +43,7 @@ def pooled(pool: HumanTable, more: HumanTable) -> HumanTable:
         raise InputError(f"Only one of {pool.title} and these files counts 8 + 7 as 7 + 8.")
     tasks = dict.fromkeys(task for table in (pool, more) for task in table.tasks or [table.task])
     return replace(
-        pool.with_roster(_joined(*_aligned(roster_of(pool), roster_of(more)))),
+        pool.with_roster(_joined(*_aligned(pool.require_roster(), more.require_roster()))),
         task=" or ".join(tasks),
         tasks=tuple(tasks),
         added_later=True,

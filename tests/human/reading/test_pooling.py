@@ -66,7 +66,7 @@ def test_what_cannot_be_pooled_is_refused(tmp_path):
     run, products = student(tmp_path, 0), tmp_path / "products.csv"
     products.write_text("problem,rt,correct\n3 x 4,900,1\n5 x 6,950,1\n")
     assert "another operation" in added(run_table(run), products).error
-    assert "unknown number" in added(builtin_table("multiplication_soh"), products).error
+    assert "only means" in added(builtin_table("multiplication_soh"), products).error
 
 
 def test_a_run_in_memory_is_its_file(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 
 from mentalbm import charts
 from mentalbm.analysis.curves import MOST_PROBLEMS, MOST_RESAMPLED, Match, Times, match_people
-from mentalbm.analysis.effects import Networks, effects
+from mentalbm.analysis.effects import FEWEST_NON_TIES, FEWEST_SUMS, FEWEST_TIES, Networks, effects
 from mentalbm.analysis.likeness import answering_traits
 from mentalbm.analysis.statistics import Cell, Quantity, is_tie, percent
 from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK, effect_word, people_and_task
@@ -39,7 +39,8 @@ _LIKENESS = {
 _METHOD = (
     "The r and the slope leave out ties. The table sets ties against the fitted line, and the "
     "headline against the curve. It names what has its whole interval on one side of 0. "
-    "Brackets are 95% intervals, and those of r are always over the problems. "
+    "Brackets are 95% intervals: for r over the problems, and else as the last column says. "
+    f"Over problems they need {FEWEST_NON_TIES} on {FEWEST_SUMS} sums, and {FEWEST_TIES} ties. "
     f"A band is one over networks, or over 2 to {MOST_RESAMPLED:,} people; means have none."
 )
 _MOST_PREVIEWED = 3

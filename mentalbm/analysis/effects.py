@@ -110,7 +110,7 @@ def _tie_gap_over_problems(others: Times, ties: Times) -> Estimate:
     gaps = ties.means - stats.fitted(x, y, ties.sizes())
     picks = stats.resampled_rows(len(x))[::-1]  # reversed, since both draw from the same seed
     line_errors = stats.fitted(x[picks], y[picks], middle) - stats.fitted(x, y, middle)
-    samples = stats.mean(gaps[stats.resampled_rows(len(gaps))]) - line_errors
+    samples = stats.mean(gaps[stats.resampled_rows(len(gaps))])[: len(picks)] - line_errors
     return stats.widened(stats.mean(gaps), samples, len(gaps))
 
 

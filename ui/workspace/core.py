@@ -68,7 +68,7 @@ class Workspace:
         from .rivals import Rivals
 
         parts = self.state, self.training, self.ready, self.studies
-        return People(self.state, self.worker, self.tables, Rivals(*parts, lambda: self.predicting))
+        return People(self.state, self.tables, Rivals(*parts, lambda: self.predicting))
 
     @cached_property
     def lab(self) -> "Lab":

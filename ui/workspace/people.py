@@ -21,7 +21,7 @@ from .rivals import Rivals, no_networks
 from .state import Part, State, known
 from .tables import Tables
 from .timed_test import TimedTest
-from .worker import Worker, in_one_step
+from .worker import in_one_step
 
 VIEWS = {
     "data": "Times",
@@ -55,7 +55,7 @@ class _Wanted(NamedTuple):
 
 
 class People(Part):
-    def __init__(self, state: State, worker: Worker, tables: Tables, rivals: Rivals) -> None:
+    def __init__(self, state: State, tables: Tables, rivals: Rivals) -> None:
         super().__init__(state)
         self._tables, self.rivals = tables, rivals
         self.view, self._options = "data", Options()

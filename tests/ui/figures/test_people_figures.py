@@ -73,6 +73,12 @@ def test_tables_that_hardly_meet_the_networks(networks, tmp_path, operands, said
         assert said in show_table(table, networks, Options(arrangement)).credit
 
 
+def test_a_thousand_problems_have_intervals_too(tmp_path):
+    (table,) = import_tables([write(tmp_path / "many.csv", operands=range(1, 34))])
+    _, (_, _, slope, ties, _) = show_table(table, "", Options()).detail_panels.rows
+    assert (slope.low, ties.low) == pytest.approx((30, 0), abs=1e-6)
+
+
 def test_a_run_too_short_for_an_interval_says_so(networks, tmp_path):
     (short,) = import_tables([write(tmp_path / "short.csv", operands=range(2, 5))])
     assert show_run(short, networks).title == show_run(None, networks).title

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self, TypeVar
 
-import shiboken6
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette, QValidator
 from PySide6.QtWidgets import (
@@ -146,8 +145,8 @@ def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: s
 
     def refill() -> None:
         menu.clear()
-        while submenu := menu.findChild(QMenu):  # `deleteLater` would leave PySide's wrappers
-            shiboken6.delete(submenu)
+        for submenu in menu.findChildren(QMenu):  # which `clear` leaves behind
+            submenu.deleteLater()
         fill(menu)
 
     menu.aboutToShow.connect(refill)

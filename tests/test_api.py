@@ -76,7 +76,7 @@ def test_ways_to_write_a_problem(trained, text):
     [
         ("10+1", "operands run from 1 to 9"),
         ("0+1", "operands run from 1 to 9"),
-        ("3+?=19", "results run from 2 to 18"),
+        ("3+?=19", "result.* from 2 to 18"),
         ("9+?=3", "no operand from 1 to 9 fits"),
         ("7+8=19", "from 1 to 18"),
         ("?+?=4", "exactly one number open"),

@@ -344,14 +344,6 @@ class Inspectable(Network):
         v0, _, v1, _ = self.next_phases()
         return float(((v0 - v1)[self.task.trained] ** 2).mean())
 
-    def final_activity(self, fact: int) -> tuple[Array, Array]:
-        """Visible and hidden, as `settle` would end, without the cost of a whole trajectory."""
-        visible = self.shown_facts(1)[fact]
-        settling = self._settling(Question(with_ones(visible[:, None])))
-        settling.advance(self.recall().steps[fact] or self.settings.max_steps)
-        visible[self.layout.units(RESULT)] = settling.r[0, :, 0]
-        return visible, settling.h[0, :, 0]
-
     @quiet_overflow
     def free_energy(self, visible: Array) -> Array:
         """(patterns,): F with each row of `visible` clamped, and the hidden layer settled on it."""

@@ -46,22 +46,18 @@ class Settling:
             self.clamped[unit], self._shown[unit] = value is not None, value or 0
         self._moving = np.flatnonzero(~self.clamped)  # the visible units that r holds
         networks, facts = len(p.packed), asked.shown.shape[-1]
-        self._facts, self._waiting = np.arange(facts), np.ones((networks, facts), bool)  # by column
+        self._facts = np.arange(facts)  # the fact in each column
+        self._waiting = np.ones((networks, facts), bool)  # where it has not yet settled
         self.r = np.full((networks, len(self._moving), facts), settings.start_activity, np.float32)
         self.h = np.zeros((networks, p.hidden_units, facts), np.float32)
-        self._held = np.full((p.hidden_units, 1), np.nan, np.float32) if asked.hidden_pins else None
-        if self._held is not None:
-            for unit, value in asked.hidden_pins.items():
-                self.h[:, unit] = self._held[unit] = value
+        held = np.full((p.hidden_units, 1), np.nan, np.float32)
+        for unit, value in asked.hidden_pins.items():
+            self.h[:, unit] = held[unit] = value
+        self._held = held if asked.hidden_pins else None
         self._change = np.full((networks, facts), -1, np.float32)  # so it never stops at step 1
 
     def _step(self) -> None:
         raise NotImplementedError
-
-    @quiet_overflow
-    def advance(self, steps: int) -> None:
-        for _ in range(steps):
-            self._step()
 
     def rounds(self) -> Iterator[Round]:
         for done in range(0, self._settings.max_steps, ROUND):
@@ -93,7 +89,10 @@ class Settling:
         return self._layout.read(self._asked.slot, activity)
 
     def answers_so_far(self) -> Iterator[tuple[Array, Array]]:
-        """The answers and steps, (networks, facts), at first and whenever more have settled."""
+        """The answers and steps, (networks, facts), at first and whenever more have settled.
+
+        It fills in the same two arrays throughout. A caller that has seen enough can stop early.
+        """
         answers, steps = np.full((2, *self._change.shape), NO_ANSWER)
         units, done = self._layout.units(self._asked.slot), 0
         opened = slice(*self._moving.searchsorted([units[0], units[-1] + 1]))  # its rows in r
@@ -117,12 +116,8 @@ class Settling:
 
     def course(self, column: int) -> tuple[Array, Array, Array, int | None]:
         """One network on one fact: visible and hidden frames, each step's change, and the RT."""
-        h, r, changes, steps = (
-            [self.h[0, :, column].copy()],
-            [self.r[0, :, column].copy()],
-            [],
-            None,
-        )
+        h, r = [self.h[0, :, column].copy()], [self.r[0, :, column].copy()]
+        changes, steps = [], None
         for more in self.rounds():
             settled = more.settled[:, 0, column]
             last = settled.argmax() + 1 if settled.any() else None
@@ -165,10 +160,17 @@ class MeanFieldSettling(Settling):
             self.r, self.h, W, L, K, self._to_h, self._to_r, self._rate, self._held
         )
 
+    @quiet_overflow
+    def advance(self, steps: int) -> None:
+        for _ in range(steps):
+            self._step()
+
     def answers(self) -> tuple[Array, Array]:
         """It drops the facts that have settled. A stack must not: the width of a product can
         change its rounding, and no network may affect another."""
-        for answers, steps in self.answers_so_far():  # noqa: B007 (the last are returned)
+        so_far = self.answers_so_far()
+        answers, steps = next(so_far)
+        for _ in so_far:
             waiting = self._waiting[0].nonzero()[0]
             if 0 < len(waiting) < len(self._facts):
                 for name in ("h", "r", "_to_h", "_to_r", "_change", "_facts", "_waiting"):

@@ -15,6 +15,7 @@ import numpy as np
 from mentalbm.arrays import Array
 from mentalbm.bundles import ZIP_ERRORS, unpack
 from mentalbm.errors import InputError
+from mentalbm.storage import dataclass_json
 
 FORMAT = "mentalbm"
 INDEX = "mentalbm.json"
@@ -50,7 +51,7 @@ def pack(index: Mapping[str, Any], notes: Mapping[str, Mapping[str, Any]]) -> by
     texts = {INDEX: json.dumps(index, default=name_of, allow_nan=False)}
     for name, note in notes.items():
         try:
-            texts[name] = json.dumps(note, default=_plain, allow_nan=False)
+            texts[name] = json.dumps(note, default=dataclass_json.write, allow_nan=False)
         except (TypeError, ValueError, RecursionError) as error:
             raise Refusal(f"{name} would not be plain JSON ({error}).") from error
     _check_size(sum(array.nbytes for array in arrays.values()), MAX_BYTES, "in all")
@@ -66,14 +67,6 @@ def pack(index: Mapping[str, Any], notes: Mapping[str, Mapping[str, Any]]) -> by
             with archive.open(part, "w") as file:
                 np.lib.format.write_array(file, np.ascontiguousarray(array), (1, 0), False)
     return content.getvalue()
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if isinstance(value, Mapping):
-        return dict(value)
-    raise TypeError(f"it holds a {type(value).__name__}")
 
 
 def _check_size(size: int, limit: int, what: str) -> None:

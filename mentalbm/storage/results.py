@@ -15,7 +15,8 @@ from mentalbm.storage.record import Record
 
 _MOST_POINTS = 2000  # of a curve over epochs
 _ROUNDING = 1e-6
-_FLAGS, _LANDMARKS = ("tutoring", "tutor_succeeded", "outdated"), ("mastered_at", "best_epoch")
+_FLAGS = ("tutoring", "tutor_succeeded", "outdated")  # of a history
+_LANDMARKS = ("mastered_at", "best_epoch")  # epochs that it has passed, or None
 # The measures after the epoch, with their limits. Only a correlation can be unknown.
 _MEASURES = {
     "accuracy": (0, 1),

@@ -21,17 +21,17 @@ CREATE = {name: model.create for name, model in MODELS.items()} | {
     "supervised": partial(create_network, "log", resolve("supervised")),
     "dual": partial(create_network, "dual", resolve("humanlike", {"input_noise": 0.2})),
 }
-PART_WAY = {"boltzmann": 400, "mathnet": 120, "cd-online": 10, "bsb": 20, "dual": 130}
+PART_WAY = {"boltzmann": 300, "mathnet": 110, "cd-online": 10, "bsb": 10, "dual": 130}
 every_family = pytest.mark.parametrize("name", CREATE)
 
 
 @cache
-def three_part_trained(name):
-    return after(PART_WAY.get(name, 60), *map(CREATE[name], range(3)))
+def all_part_trained(name):
+    return after(PART_WAY.get(name, 50), *map(CREATE[name], range(3 if name in MODELS else 1)))
 
 
 def part_trained(name):
-    return three_part_trained(name)[0]
+    return all_part_trained(name)[0]
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -39,7 +39,7 @@ def test_an_earlier_model_learns_at_a_cost_and_ignores_the_users_settings(name):
     fresh, network = CREATE[name](0), part_trained(name)
     assert fresh.work == 0 < network.work and fresh.recall().accuracy < 0.12
     # A mean, since rounding alone moves one Boltzmann machine's accuracy by a tenth or more.
-    assert np.mean([network.recall().accuracy for network in three_part_trained(name)]) > 0.25
+    assert np.mean([network.recall().accuracy for network in all_part_trained(name)]) > 0.25
     assert np.array_equal(under(network, max_steps=2).recall().steps, network.recall().steps)
 
 

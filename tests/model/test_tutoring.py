@@ -8,8 +8,10 @@ import pytest
 import mentalbm
 from mentalbm.analysis.history import History, train_one_epoch, train_watched
 from mentalbm.analysis.runner import run_study
+from mentalbm.analysis.statistics import pearson
 from mentalbm.analysis.study import make_plan
 from mentalbm.model import training
+from mentalbm.model.codes import CODES
 from mentalbm.model.families import create_network
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import resolve
@@ -97,16 +99,14 @@ def test_the_humanlike_model_can_be_tutored_too():
     assert (network.epoch, network.tutored_epochs) == (7, 4)
 
 
-def test_only_numerosity_learns_by_reading_and_slows_with_size():
-    """On seeds that played no part in the design or in its figures."""
-    study = mentalbm.study(preset="connected", networks=1, seed=70_000)
-    tutored = {code: [n.tutored_epochs for n in its] for code, its in study.networks.items()}
-    assert tutored.pop("numerosity") == [0]
-    assert study.summaries["numerosity"].size_r.value >= 0.88
-    for code, epochs in tutored.items():
-        assert min(epochs) > 0
-        assert study.summaries[code].accuracy > 0.97
-        assert study.summaries[code].size_r.value < 0.4
+@pytest.mark.parametrize("code", CODES)
+def test_only_numerosity_learns_by_reading_and_slows_with_size(code):
+    """On a seed that played no part in the design or in its figures."""
+    network = mentalbm.train(code, seed=70_000)
+    size_r = pearson(network.task.sums, network.recall().times)
+    assert network.recall().accuracy > 0.97
+    assert (network.tutored_epochs == 0) == (code == "numerosity")
+    assert size_r >= 0.88 if code == "numerosity" else size_r < 0.4
 
 
 @pytest.mark.parametrize("width", [1, 4, 10])

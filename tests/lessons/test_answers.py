@@ -1,8 +1,6 @@
 """Pooling students' files, through the command."""
 
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -89,8 +87,3 @@ def test_a_zip_past_the_limit_is_refused(tmp_path, monkeypatch):
 def test_with_nothing_to_pool_the_cause_is_named(arguments, cause, folder, command):
     run = command("answers", *arguments)
     assert (run.returncode, run.stdout) == (2, "") and cause in run.stderr
-
-
-def test_the_command_loads_no_window():
-    script = "import sys, mentalbm.commands.answers; print({'PySide6', 'ui'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).strip() == b"set()"

@@ -1,10 +1,9 @@
 """One network watched while it learns: its measures by epoch, and checkpoints to rewind to."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from mentalbm.analysis.statistics import pearson
 from mentalbm.arrays import Array, frozen
@@ -18,8 +17,7 @@ MAX_MEASURES = 500  # more points than this make a curve slow to draw, and no cl
 _FEW_EPOCHS = {5, 20, 50, *range(100, 3000, 100), *range(3000, LAST_EPOCH, 500)}
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(NamedTuple):
     epoch: int
     accuracy: float
     reconstruction_error: float
@@ -70,8 +68,8 @@ class History:
     @cached_property
     def curves(self) -> dict[str, Array]:
         """Each field of `Measure` by its name, (measures,)."""
-        names = (column.name for column in fields(Measure))
-        return {name: frozen(list(map(attrgetter(name), self.measures))) for name in names}
+        columns = map(frozen, zip(*self.measures, strict=True))
+        return dict(zip(Measure._fields, columns, strict=True))
 
     def at(self, epoch: int) -> Inspectable:
         """The checkpoint nearest to this epoch."""
@@ -136,13 +134,21 @@ def _thinned(
     return entries[:least] + entries[least + 1 :]
 
 
-def train_watched(history: History) -> Iterator[History | None]:
+def train_watched(
+    history: History, shown: Container[int] = MEASURED_EPOCHS
+) -> Iterator[History | None]:
     """Train to the end. After each epoch: the new history if that epoch is shown, else None."""
     while not history.finished:  # once for each phase
-        for snapshots in _epochs(history, MEASURED_EPOCHS):
+        phase = history.last_epoch, history.stops_at_mastery, history.tutoring
+        for snapshots in train([history.network], shown, *phase):
             if snapshots:
                 history = history.advanced(snapshots[0])
             yield history if snapshots else None
+
+
+def train_one_epoch(history: History) -> History:
+    """Exactly as an unbroken run would. A finished one stays as it is."""
+    return next(train_watched(history, [history.network.epoch + 1]), None) or history
 
 
 def train_quickly(history: History) -> Iterator[History]:
@@ -154,19 +160,3 @@ def train_quickly(history: History) -> Iterator[History]:
                 # `train_fully` finds the best weights itself, among more epochs than are kept here.
                 history = replace(history, best_epoch=None).advanced(snapshot)
         yield history
-
-
-def train_one_epoch(history: History) -> History:
-    """One more epoch, exactly as an unbroken run would have made it, even after the last."""
-    epoch = history.network.epoch + 1
-    if epoch > LAST_EPOCH:
-        return history
-    if epoch > history.last_epoch:
-        history = history.extended(1)
-    (snapshot,) = next(_epochs(history, [epoch]))
-    return history.advanced(snapshot)
-
-
-def _epochs(history: History, shown: Container[int]) -> Iterator[list[Snapshot[Inspectable]]]:
-    stops = history.stops_at_mastery and not history.finished
-    return train([history.network], shown, history.last_epoch, stops, history.tutoring)

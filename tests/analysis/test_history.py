@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-import mentalbm
 from mentalbm.analysis import history as module
 from mentalbm.analysis.history import History, train_one_epoch, train_quickly, train_watched
 from mentalbm.errors import DivergedError
@@ -26,7 +25,7 @@ def test_watching_gives_the_same_network(mastered, trained):
     assert mastered.finished
     assert mastered.mastered_at == trained.epoch
     np.testing.assert_equal(mastered.network.state(), trained.state())
-    assert list(train_watched(mastered)) == []
+    assert list(train_watched(mastered)) == [] and train_one_epoch(mastered) is mastered
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -75,14 +74,6 @@ def test_stepping_and_pausing_give_the_same_history(preset):
     resumed = to_the_end(stepped)
     np.testing.assert_equal(resumed.network.state(), unbroken.network.state())
     assert repr(resumed.measures) == repr(unbroken.measures)
-
-
-def test_one_more_epoch_after_the_last():
-    further = train_one_epoch(to_the_end(begin(max_epochs=2)))
-    assert further.finished
-    np.testing.assert_equal(
-        further.network.state(), mentalbm.train(preset="standard", max_epochs=3).state()
-    )
 
 
 def test_remeasuring_changes_only_the_recall(mastered):

@@ -13,6 +13,7 @@ from mentalbm.model.protocol import Trajectory
 from .naming import counted
 from .settled import TRIALS, SettledProblem
 
+_GROWING = 12  # frames
 _TRUE, _FALSE = 1, 2  # their places on the axis
 
 
@@ -37,9 +38,9 @@ def _bars(label: str, values: list[int], colour: str, hollow: bool = False) -> S
 
 
 def trials_figure(settled: SettledProblem, position: float) -> Figure:
-    """The trials come in as the animation of the present one runs."""
+    """The trials come in during the first frames of the present one's animation."""
     trials, name = settled.trials, settled.problem_name
-    so_far = trials[: max(round(TRIALS * position / settled.last_frame), 1)]
+    so_far = trials[: max(round(TRIALS * position / min(_GROWING, settled.last_frame)), 1)]
     right, wrong = [t for t in so_far if t.correct], [t for t in so_far if not t.correct]
     times = Plot(
         f"Times for {name}" + (f": median {median(_times(right)):g} steps" if right else ""),

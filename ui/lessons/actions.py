@@ -188,7 +188,7 @@ ACTIONS = {
     "ask": Action(str, lambda app, problem: app.settling.ask(problem), waits=True),
     "race": _RACE,
     "why": _RACE,
-    "ask-many": Action(nothing, lambda app, _: app.settling.ask_many(), waits=True),
+    "ask-many": Action(nothing, lambda app, _: app.settling.show_view("trials"), waits=True),
     "damage": Action(arguments.damage, lambda app, how: app.settling.damage(**how), waits=True),
     "heal": Action(nothing, lambda app, _: app.settling.heal()),
     # People

@@ -81,9 +81,7 @@ class TrainPage(Page):
         self.key("K", "Keep training", training.keep_training)
         self.key("I", "Play one round slowly, and back", self._toggle_round)
         self.key_pair("← →", "Rewind, or go through that round", self._sideways)
-        self.key_pair(
-            "↑ ↓", "Follow another fact", lambda by: training.follow_fact(training.fact + by)
-        )
+        self.key_pair("↑ ↓", "Another fact", lambda by: training.follow_fact(training.fact + by))
 
     def first_control(self) -> QWidget:
         return self.start_button
@@ -93,7 +91,10 @@ class TrainPage(Page):
         return self._training.view == "epoch"
 
     def _toggle(self) -> None:
-        (self._training.pause if self._training.running else self._training.start)()
+        if self._training.running:
+            self._training.pause()
+        else:
+            self._training.start()
 
     def _details_toggled(self, view: str, is_open: bool) -> None:
         own_details = self._in_round and view == "weights"  # a round's are its equations
@@ -103,10 +104,11 @@ class TrainPage(Page):
     def _toggle_round(self) -> None:
         """A finished network has nothing left to learn from a round, so an early one is shown."""
         training, self._plays_on = self._training, not self._in_round
-        latest = training.history.network.epoch
-        at_the_end = training.history.finished and training.rewound_to is None
-        shown = _EARLY_EPOCH if at_the_end else training.network.epoch
-        training.rewind(latest if self._in_round else shown)
+        if self._in_round:
+            training.rewind(training.history.network.epoch)
+        else:
+            at_the_end = training.history.finished and training.rewound_to is None
+            training.rewind(_EARLY_EPOCH if at_the_end else training.network.epoch)
         training.show_view("progress" if self._in_round else "epoch")
 
     def _show_phase(self, phase: int) -> None:
@@ -154,11 +156,7 @@ class TrainPage(Page):
             network, done = training.network, min(seconds / _MOVING, 1)
             figure = epoch_figure(network, training.fact, training.phase, training.tutoring, done)
             self.network.display(figure)
-            if (
-                seconds == _PHASE
-                and self._plays_on
-                and self._phase == (training.phase, training.fact)
-            ):
+            if seconds == _PHASE and self._plays_on:
                 training.show_view("epoch", self._neighbouring_phase(1))
 
     def _refresh_the_rest(self) -> None:

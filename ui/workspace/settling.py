@@ -16,11 +16,11 @@ from ..figures.settled import SettledProblem, damaged
 from ..figures.units import has_hidden_units
 from .computation import Computation
 from .state import Part, State, known
-from .training import Training
+from .training import Training, recalling_under
 
 VIEWS = ("network", "hidden", "why", "trials")  # "why" is the view of a race
 _USUAL: Problem = (7, 8, None)
-_SMALL: Problem = (2, 3, None)
+SMALL: Problem = (2, 3, None)
 _LARGE: Problem = (9, 8, None)
 
 
@@ -153,23 +153,19 @@ class Settling(Part):
                 moves[number] = problem
         return moves
 
-    def ask_many(self) -> None:
-        """Ask the present problem many times, and every later one too while this view shows."""
-        if "trials" not in self.views:
-            raise InputError("Without noise every trial is the same. Turn noise on in Settings.")
-        self._play(view="trials", rival=None, selected=None)
-
     def show_view(self, view: str) -> None:
         task, question = self.intact.task, self.question
-        if known("view of settling", view, VIEWS) == "trials":
-            self.ask_many()
-        elif view == "why":  # a small problem races a large one
-            is_small = task.sums[task.fact_index(question.problem)] < np.median(task.sums)
-            self.race(question.rival or (_LARGE if is_small else _SMALL))
+        if known("view of settling", view, VIEWS) == "trials" and view not in self.views:
+            raise InputError("Without noise every trial is the same. Turn noise on in Settings.")
+        if view == "why":  # a small problem races a large one
+            is_small = task.sums[self.asked.fact] < np.median(task.sums)
+            self.race(question.rival or (_LARGE if is_small else SMALL))
+        elif view == "trials" or question.rival:
+            self._play(view=view, rival=None, selected=None)
         else:
-            (self._play if question.rival else self.change)(view=view, rival=None)
+            self.change(view=view)
 
-    def race(self, rival: Problem | str | None = _SMALL) -> None:
+    def race(self, rival: Problem | str | None) -> None:
         """Against a problem, or against a code's network on the same problem. None ends it."""
         if isinstance(rival, str) and (rival in self._state.codes or rival.isalpha()):
             known("code", rival, self._state.codes)
@@ -225,7 +221,7 @@ class Settling(Part):
 
     def _with_rival(self, first: SettledProblem) -> list[SettledProblem]:
         if isinstance(rival := self.question.rival, str):
-            network = self._training.histories[rival].network
+            network = recalling_under(self._training.histories[rival].network, self._state.settings)
             return [first, SettledProblem(network, first.problem, trial=first.trial)]
         return [first, replace(first, problem=rival)] if rival else [first]
 
@@ -247,7 +243,7 @@ class Settling(Part):
             self._shape = shape
             question = replace(question, pins={}, selected=None, lesion=Lesion())
         if isinstance(rival, tuple):
-            rival = _askable(network, rival) or _SMALL
+            rival = _askable(network, rival) or SMALL
         elif question.visitor or rival == self._state.code or rival not in self._state.codes:
             rival = None
         alone = question.view if question.view in set(self.views) - {"why"} else VIEWS[0]

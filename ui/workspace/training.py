@@ -74,7 +74,7 @@ def untrained(code: Code, place: int, settings: Settings, seed: int) -> History:
 
 
 @lru_cache(maxsize=8)
-def _recalling_under(network: Inspectable, settings: Settings) -> Inspectable:
+def recalling_under(network: Inspectable, settings: Settings) -> Inspectable:
     same = network.settings.values("recall") == settings.values("recall")
     return network if same else network.with_settings(settings)
 
@@ -109,7 +109,7 @@ class Training(Part):
         """The one on show, the latest or the one rewound to, under the present recall settings."""
         history, epoch = self.history, self.rewound_to
         shown = history.network if epoch is None else history.at(epoch)
-        return _recalling_under(shown, self._state.settings)
+        return recalling_under(shown, self._state.settings)
 
     @property
     def asked(self) -> SettledProblem:
@@ -205,9 +205,8 @@ class Training(Part):
         """One epoch is too quick to need the worker."""
         if self.outdated() or self.failure:
             self._discard(self._state.code)
-        if not self.history.finished:
-            self._keep({self._state.code: train_one_epoch(self.history)}, not self._replaying)
-            self._train({})
+        self._keep({self._state.code: train_one_epoch(self.history)}, not self._replaying)
+        self._train({})
 
     def restart(self) -> None:
         self._discard(self._state.code)

@@ -114,8 +114,8 @@ def test_every_way_to_break_it_changes_the_curve_and_is_mended(window, driver, p
     whole = curve()
     window.workspace.state.change_settings({"tutor_epochs": 0})
     driver.click("Try to break it")
-    for knob in page.breaking.knobs:
-        knob.slider.setValue(knob.slider.maximum() // 3)
+    for slider in page.breaking.sliders.values():
+        slider.setValue(slider.maximum() // 3)
         assert not np.array_equal(curve(), whole)
         driver.click("Mend it")
         assert np.array_equal(curve(), whole)

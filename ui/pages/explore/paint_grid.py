@@ -35,14 +35,14 @@ class PaintGrid(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self._state, self._codes = workspace.state, workspace.codes
-        self.matrix, self.brush = self._codes.matrix, 1.0
+        self._code, self.matrix, self.brush = self._codes.shown, self._codes.matrix, 1.0
         self.cell: Cell = (0, 0)  # where the keyboard paints
         self._pointer: Cell | None = None  # the mouse's last cell; the keys' cursor hides meanwhile
         self._ink: float | None = None  # of the stroke under way
 
     def refresh(self) -> None:
-        if self._ink is None or self._codes.matrix.shape != self.matrix.shape:
-            self.matrix = self._codes.matrix
+        if self._ink is None and self._codes.shown is not self._code:
+            self._code, self.matrix = self._codes.shown, self._codes.matrix
             self._move_to(*self.cell)
 
     def minimumSizeHint(self) -> QSize:
@@ -84,7 +84,8 @@ class PaintGrid(QWidget):
         if self._ink is not None:
             self._ink = None
             self._state.attempt(self._codes.set_matrix, self.matrix)
-            self.refresh()  # a stroke that was refused is taken off
+            self.matrix = self._codes.matrix  # a stroke that was refused is taken off
+            self._move_to(*self.cell)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = cell = self._cell_at(event.position())
@@ -147,7 +148,7 @@ class PaintGrid(QWidget):
         gap = min(1.1, width / 12, height / 12)
         cell = first.adjusted(gap, gap, -gap, -gap)
         for activity in np.unique(self.matrix):
-            shade = shades(theme, code_colour(self._codes.shown), activity)
+            shade = shades(theme, code_colour(self._code), activity)
             painter.set_style(QColor(*shade.tolist()), None)
             for y, x in (np.argwhere(self.matrix == activity) * (height, width)).tolist():
                 painter.qt.drawRoundedRect(cell.translated(x, y), 2 * gap, 2 * gap)

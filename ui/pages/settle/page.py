@@ -16,7 +16,7 @@ from ...widgets.controls import Button, Choice, Tabs, TextField, label
 from ...widgets.layouts import flowing, together, vbox
 from ...widgets.messages import Banner
 from ...workspace import Workspace
-from ...workspace.settling import Scene
+from ...workspace.settling import SMALL, Scene
 from ..base import Page, neighbour
 from ..rewind import Rewind
 from .damage_bar import DamageBar
@@ -30,7 +30,6 @@ _TABS = {
     "why": "Why slower?",
     "trials": f"Ask {TRIALS} times",
 }
-_A_PROBLEM = ""  # as a rival; no code has this name
 _LARGE_HEADING = 72  # ems of width, from which the finding fits beside the tabs in large type
 
 
@@ -45,7 +44,7 @@ class SettlePage(Page):
         self.finding, self.tabs = label(), Tabs(self, _TABS, settling.show_view)
         self.problem = self._field("Problem", settling.ask)
         self.rival = self._field("Rival problem", settling.race)
-        self.race = Choice("Rival", self._choose_rival, tip="Another problem, or another code")
+        self.race = Choice("Rival", settling.race, tip="Another problem, or another code")
         self._against = together(label("against"), self.race, self.rival)
         self._examples = label("or 15 − 7, or 7 + 8 = 16", "muted")
         self.rewind = Rewind(workspace.training)
@@ -156,12 +155,6 @@ class SettlePage(Page):
     def _toggle(self, view: str) -> None:
         self._settling.show_view("network" if self._settling.question.view == view else view)
 
-    def _choose_rival(self, choice: str) -> None:
-        if choice == _A_PROBLEM:
-            self._settling.race()
-        else:
-            self._settling.race(choice)
-
     def refresh(self) -> None:
         workspace, settling, scene = self.workspace, self._settling, self._settling.scene
         self._refresh_controls()
@@ -200,9 +193,9 @@ class SettlePage(Page):
             tab.setVisible(view in settling.views)
         self.problem.display(task.describe(question.problem))
         codes = {} if question.visitor else self.state.codes
-        others = {name: code.title for name, code in codes.items() if name != self.state.code}
-        self.race.offer({_A_PROBLEM: "a problem", **others})
-        self.race.display(rival if isinstance(rival, str) else _A_PROBLEM)
+        others = [(name, code.title) for name, code in codes.items() if name != self.state.code]
+        self.race.offer(dict([(SMALL, "a problem"), *others]))
+        self.race.display(rival if isinstance(rival, str) else SMALL)
         self.rival.setVisible(isinstance(rival, tuple))
         self.rival.display(task.describe(rival) if isinstance(rival, tuple) else "")
         self._against.setVisible(bool(rival))

@@ -38,11 +38,12 @@ class Headline(QWidget):
         bold.setBold(True)
         longest = 1.03 * max(map(QFontMetrics(bold).horizontalAdvance, lines))  # sizes are rounded
         roles = (role for role, size in self._SIZES[len(lines) > 1 :] if size * longest < width)
-        set_role(self.finding, role := next(roles, "heading"))
+        crowded = self._steady and advance(self.lead.text()) >= width  # by a lead of two lines
+        set_role(self.finding, role := "heading" if crowded else next(roles, "heading"))
         large = role != "heading" and 1.15 * advance(self.lead.text()) < width
         set_role(self.lead, "lead" if large else "muted")
         if self._steady:  # a large finding and one line, or a small one and two
-            self.setFixedHeight(round(3.3 * self.fontMetrics().lineSpacing()) + 10)
+            self.setFixedHeight(round(3.4 * self.fontMetrics().lineSpacing()) + 10)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

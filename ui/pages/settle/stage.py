@@ -88,7 +88,8 @@ class Stage(QWidget):
         upright = page.narrow and page.width() < 1.2 * page.height()
         self._both.setDirection(ways[upright])
         self._small_cards.setDirection(ways[not upright])
-        needs_room = self.table in cards and (upright or question.view == "hidden")
+        has_grid = self.table in cards and not self._racing
+        needs_room = has_grid and (upright or question.view == "hidden")
         self._both.setStretch(1, 9 if needs_room else 7 if question.damaging else 6)
 
     def draw(self, position: float) -> None:

@@ -144,7 +144,7 @@ def test_a_file_of_every_version_still_opens_and_saves_again(version, reopened):
         (code,), tutored = work.codes, work.histories["Größer"]
         assert code.name == "Größer" and np.array_equal(code.matrix, np.eye(18) / 2)
         assert (tutored.network.layout.code, tutored.network.tutored_epochs) == (code, 3)
-        assert train_one_epoch(tutored).network.tutored_epochs == 4
+        assert train_one_epoch(tutored.extended(1)).network.tutored_epochs == 4
         assert work.tables[0].roster.counted.tolist() == [True, True]
     assert work.tables[0].rt_ms.tolist() == [700, 850, 1300]
     assert work.lesson["begun"][0]["answers"] == {"0": "größer, 7 × 8"}

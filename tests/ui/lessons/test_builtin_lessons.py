@@ -2,17 +2,20 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QCoreApplication, QObject, QSettings
+from PySide6.QtCore import QCoreApplication
 from pytest import approx
 
 import mentalbm
+from mentalbm.analysis import runner
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.likeness import COST, FAR, SIZE
 from mentalbm.human.timed_test.forms import form_items
+from mentalbm.jobs.steps import part
 from mentalbm.lab import signs
 from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.lessons.goals import MEASURES
@@ -20,13 +23,12 @@ from mentalbm.lessons.notebook import Bookmark, Stage
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, get_code, similarity
 from mentalbm.model.settings import resolve
+from tests.ui.driver import finish
 from ui.figures.explore import curve_figure
 from ui.figures.likeness import DOINGS
 from ui.figures.same_test import sit_together
-from ui.lessons.guide import Guide
 from ui.lessons.script import builtin_lessons, parse_lesson
-from ui.style.appearance import Appearance
-from ui.workspace import Workspace, training
+from ui.workspace import training
 
 
 def alike(w, a, b):
@@ -110,14 +112,13 @@ def verdicts(w):
 
 
 def own_scatter(w):
-    runner = w.settling.settled[0]
-    return Times(runner.network.task.operands, runner.recall.times[None])
+    settled = w.settling.settled[0]
+    return Times(settled.network.task.operands, settled.recall.times[None])
 
 
 def human_times(w):
-    return dict(
-        zip(map(tuple, w.tables.current.operands.tolist()), w.tables.current.rt_ms, strict=True)
-    )
+    table = w.tables.current
+    return dict(zip(map(tuple, table.operands.tolist()), table.rt_ms, strict=True))
 
 
 def errors(w):
@@ -415,44 +416,30 @@ def untrue(step, workspace):
     ]
 
 
-@pytest.fixture(scope="module")
-def histories():
-    """Most lessons begin by making sure of the same trained networks, so they share them."""
-    return {}
+HISTORIES, STUDIES = {}, {}  # lessons train many of the same networks, so they share them
 
 
-@pytest.fixture(scope="module")
-def studies():
-    """And two of them need the same study of all five codes."""
-    return {}
+def run_studies_once(plans, run_studies=runner.run_studies):
+    if new := [plan for plan in plans if plan not in STUDIES]:
+        STUDIES.update(zip(new, (yield from part(run_studies(new), 0, 1)), strict=True))
+    return [STUDIES[plan] for plan in plans]
 
 
 @pytest.fixture
-def workspace(qapp, tmp_path, monkeypatch):
-    """With no window, and none of the pauses that let a class watch."""
+def workspace(fills_pages, bare_workspace, monkeypatch):
+    """With none of the pauses that let a class watch, and no processes to start."""
     monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
-    owner = QObject()
-    workspace = Workspace(
-        tmp_path,
-        Appearance(QSettings(str(tmp_path / "ini"), QSettings.Format.IniFormat)),
-        parse_lesson,
-        owner,
-    )
-    yield workspace
-    workspace.worker.shut_down()
-    owner.deleteLater()
+    monkeypatch.setattr(runner, "run_in_processes", runner.run_here)
+    monkeypatch.setattr(runner, "cores", lambda: 1)
+    for module in ("analysis.runner", "lab.training"):
+        monkeypatch.setattr(f"mentalbm.{module}.run_studies", run_studies_once)
+    bare_workspace.training.restore(HISTORIES)
+    return bare_workspace
 
 
 @pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
-def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories, studies):
-    def wait():
-        qtbot.waitUntil(lambda: not workspace.worker.busy, timeout=240_000)
-
-    faults, guide = [], Guide(workspace)
-    workspace.state.noticed.connect(lambda message, kind: faults.append(message))
-    workspace.training.restore(histories)
-    if racing := any(step.title in ("Race the codes", "Five curves") for step in lesson.steps):
-        workspace.state.put(studies=dict(studies))
+def test_a_lesson_says_what_happens(lesson, workspace, guide, said):
+    wait, faults = partial(finish, workspace), []
     guide.open(lesson)
     for step in lesson.steps:
         wait()
@@ -470,12 +457,10 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories, studies
         for code, history in workspace.training.histories.items():
             usual = history.network.settings == resolve("connected") and code in CODES
             if usual and history.finished and not history.extended_to:
-                histories[code] = history
+                HISTORIES[code] = history
         guide.forward()
     assert workspace.notebook.current is None
     assert workspace.state.settings == resolve("connected")
-    if racing:
-        studies.update(workspace.state.work.studies)
     if lesson is builtin_lessons()[0]:  # the class, in which a clicker may also go back
         guide.open(lesson, len(lesson.steps) - 1)
         for step in lesson.steps[-2:0:-1]:
@@ -486,15 +471,7 @@ def test_a_lesson_says_what_happens(lesson, workspace, qtbot, histories, studies
             wait()
             faults += untrue(step, workspace)
             guide.back()
-    assert faults == []
-
-
-def test_a_lesson_finds_the_class_s_own_table(workspace):
-    adults = workspace.tables.current
-    for title, operation in (("Earlier", "addition"), ("Ours", "addition"), ("X", "subtraction")):
-        workspace.tables.add(replace(adults, title=title, operation=operation))
-    Guide(workspace).open(parse_lesson("# T\n## S\n```do\nreset\ntable yours\n```"))
-    assert workspace.tables.current.title == "Ours"
+    assert faults == said == []
 
 
 @pytest.mark.parametrize("projector", [False, True])
@@ -514,8 +491,8 @@ def test_every_step_fits_its_panel_without_scrolling(projector, window):
             for _ in range(3):  # the text is laid out, and then the panel around it
                 QCoreApplication.processEvents()
             assert panel.isVisible() and panel.title.text() == now.step.title
-            parts = (panel.step, panel.text, panel.explanation)
-            if any(part.verticalScrollBar().maximum() for part in parts if part.isVisible()):
+            areas = (panel.step, panel.text, panel.explanation)
+            if any(area.verticalScrollBar().maximum() for area in areas if area.isVisible()):
                 cut_off.append(now.step.title)
     assert cut_off == []
 

@@ -4,8 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from mentalbm.errors import InputError
 from mentalbm.model.codes import CODES
-from ui.lessons.script import TEMPLATE, builtin_challenges, parse_lesson, read_lesson
+from tests.ui.driver import finish
+from ui.lessons.script import TEMPLATE, builtin_challenges, read_lesson
 
 
 def mirror(w):
@@ -39,13 +41,15 @@ def judge(driver):
     driver.wait_until_idle()
 
 
-def test_each_challenge_starts_unsolved_and_can_be_won(window, driver, notices):
+def test_each_challenge_starts_unsolved_and_can_be_won(trained_window, driver, notices):
+    window, trained = trained_window, dict(trained_window.workspace.training.histories)
     workspace, guide, panel = window.workspace, window.side.guide, window.side.lesson_panel
     guide.open(read_lesson(TEMPLATE), 2)
     assert [lesson.steps[place].title for lesson, place in guide.challenges()] == list(SOLUTIONS)
     for lesson, place in guide.challenges():
         guide.open(lesson, place)
         workspace.state.show_page("help")  # which draws nothing while the network learns
+        workspace.training.restore(trained)
         now, title = workspace.notebook.current, lesson.steps[place].title
         judge(driver)
         assert place in now.tries and place not in now.wins, title
@@ -58,8 +62,8 @@ def test_each_challenge_starts_unsolved_and_can_be_won(window, driver, notices):
     assert notices == []
 
 
-def test_a_challenge_paints_on_a_copy_of_a_code_drawn_for_another_task(window):
-    workspace, guide, codes = window.workspace, window.side.guide, window.workspace.codes
+def test_a_challenge_paints_on_a_copy_of_a_code_drawn_for_another_task(bare_workspace, guide):
+    workspace, codes = bare_workspace, bare_workspace.codes
     codes.add("bar")
     kept = list(codes.own)
     for place in (0, 1):
@@ -77,7 +81,7 @@ def test_a_challenge_paints_on_a_copy_of_a_code_drawn_for_another_task(window):
     assert len(codes.own) == 3 and codes.own[0] != kept[0]
 
 
-def test_tries_are_judged_unasked_and_kept(window, driver, tmp_path):
+def test_tries_are_judged_unasked_and_kept(trained_window, window, driver, tmp_path):
     workspace, guide = window.workspace, window.side.guide
     guide.open(builtin_challenges(), 3)
     driver.wait_until_idle()
@@ -102,64 +106,55 @@ def test_tries_are_judged_unasked_and_kept(window, driver, tmp_path):
     assert workspace.notebook.current.place == 1
 
 
-def test_nothing_is_judged_in_place_of_an_outdated_network_or_unfinished_code(
-    window, driver, notices
-):
-    window.side.guide.open(builtin_challenges(), 2)
-    window.workspace.state.show_page("help")  # which trains nothing by itself
-    judge(driver)
-    driver.open_page("help")  # where nothing trains by itself
-    window.workspace.state.change_settings({"hidden_bias": 0})
-    driver.wait_until_idle()
-    assert window.workspace.notebook.current.tries[2].values["changes"] == 0
-    window.workspace.notebook.current.tries.clear()
-    window.workspace.codes.add()
-    window.workspace.state.reset_settings()
-    judge(driver)
-    assert not window.workspace.notebook.current.tries and "No unit is on" in notices[-1]
+def test_nothing_is_judged_in_place_of_an_outdated_network_or_unfinished_code(do, guide):
+    app = do("set max_epochs=10 tutor_epochs=0", "```goal\nchanges = 0\n```")
+    guide.checker.try_now()
+    finish(app)
+    app.state.change_settings({"hidden_bias": 0})
+    finish(app)
+    assert app.notebook.current.tries.pop(0).values["changes"] == 2
+    app.codes.add()
+    app.state.reset_setting("hidden_bias")
+    with pytest.raises(InputError, match="No unit is on"):
+        guide.checker.try_now()
+    finish(app)
+    assert not app.notebook.current.tries
 
 
-def test_a_lesson_brings_its_own_code_and_spares_what_was_painted(window, driver, notices):
+def test_a_lesson_brings_its_own_code_and_spares_what_was_painted(do, guide, said):
     rows = " / ".join(f"{n / 18:.3f} 1" for n in range(1, 19))
-    lesson = parse_lesson(f"""# T
-## S
-```do
-set max_epochs=10 tutor_epochs=0
-DRAW “Two Units” {rows}
-code bar
-trained "Two Units"
-race "Two Units"
-codes "Two Units", bar
-lab unseen codes=bar,"Two Units"
-```""")
-    workspace = window.workspace
-    window.side.guide.open(lesson)
-    driver.wait_until_idle()
-    assert workspace.training.histories["Two Units"].network.epoch == 10
-    assert (workspace.settling.question.rival, workspace.studies.plan.names) == (
+    app = do(f"""set max_epochs=10 tutor_epochs=0
+        DRAW “Two Units” {rows}
+        code bar
+        trained "Two Units"
+        race "Two Units"
+        codes "Two Units", bar
+        lab unseen codes=bar,"Two Units" """)
+    finish(app)
+    assert app.training.histories["Two Units"].network.epoch == 10
+    assert (app.settling.question.rival, *app.studies.plan.names) == (
         "Two Units",
-        ("bar", "Two Units"),
+        "bar",
+        "Two Units",
     )
-    workspace.codes.choose("Two Units")
-    workspace.codes.add_unit()
-    window.side.guide.back()
-    assert [len(code.matrix[0]) for code in workspace.codes.own] == [3]
-    assert notices == []
+    assert app.lab.options()["codes"] == "bar,Two Units"
+    app.codes.choose("Two Units")
+    app.codes.add_unit()
+    guide.back()
+    assert [len(code.matrix[0]) for code in app.codes.own] == [3] and said == []
 
 
-@pytest.mark.parametrize(
-    ("opening", "cause"), [("", "code of your own"), ("draw", "No unit is on")]
-)
-def test_a_step_waits_for_the_student_s_code_and_locks_nothing(opening, cause, window, notices):
-    guide = window.side.guide
-    guide.open(parse_lesson(f"# T\n## S\n```do\n{opening}\n```\n> Q\n```try\ncode yours\n```"))
+@pytest.mark.parametrize(("opening", "cause"), [("", "code of your own"), ("draw", "No unit is")])
+def test_a_step_waits_for_the_student_s_code_and_locks_nothing(opening, cause, do, guide, said):
+    app = do(opening, "> Q\n```try\ncode yours\n```")
     guide.answer("A guess")
     guide.forward()
-    assert cause in notices[0] and window.workspace.notebook.predicting
-    assert not window.workspace.notebook.current.locked
+    assert cause in said[0] and app.predicting and not app.notebook.current.locked
 
 
-def test_on_explore_each_change_is_a_try_but_the_starting_set_up_is_none(window, driver):
+def test_on_explore_each_change_is_a_try_but_the_starting_set_up_is_none(
+    trained_window, window, driver
+):
     workspace, card = window.workspace, window.side.lesson_panel.challenge
     window.side.guide.open(builtin_challenges(), 0)
     driver.wait_until_idle()

@@ -14,7 +14,7 @@ from ui.lessons.script import builtin_lessons, parse_lesson, read_lesson
 LESSON = parse_lesson("""# Homework
 ## Typed
 ```do
-set max_epochs=10
+set max_epochs=10 tutor_epochs=0
 ```
 > How fast?
 ```try

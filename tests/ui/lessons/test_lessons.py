@@ -1,6 +1,7 @@
 """Reading an instructor's own lesson, and stepping through one."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from PySide6.QtTest import QTest
 from mentalbm.errors import InputError
 from mentalbm.lessons.script import MAX_BYTES
 from mentalbm.model.settings import MAX_SEED, resolve
+from tests.ui.driver import finish
 from ui.lessons.actions import ACTIONS
 from ui.lessons.script import parse_lesson, read_lesson
 
@@ -19,7 +21,7 @@ LESSON = """# Größe
 
 ```do
 Page  train
-set threshold = 0.1 max_epochs=20
+set threshold = 0.1 tutor_epochs=0 max_epochs=20
 ```
 
 Some text.
@@ -42,19 +44,23 @@ Because.
 """
 
 
-def test_a_lesson_is_read_into_steps():
-    first, second = parse_lesson(LESSON).steps
-    assert (first.text.strip(), first.question) == ("Some text.", "A question in two lines?")
-    assert first.on_entry[1].argument == {"threshold": "0.1", "max_epochs": "20"}
-    assert "## not a step" in first.explanation
-    assert (second.title, second.on_try) == ("Two", None)
+@pytest.fixture
+def read(tmp_path):
+    def read_text(text, encoding="utf-8"):
+        (tmp_path / "a.md").write_bytes(text.encode(encoding))
+        return read_lesson(tmp_path / "a.md")
+
+    return read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_lesson_reads_the_same_however_it_was_saved(encoding, tmp_path):
-    (tmp_path / "a.md").write_bytes(LESSON.replace("\n", "\r\n").encode(encoding))
-    lesson = read_lesson(tmp_path / "a.md")
+def test_a_lesson_is_read_into_steps_however_it_was_saved(encoding, read):
+    lesson = read(LESSON.replace("\n", "\r\n"), encoding)
     assert (lesson.title, lesson.steps) == ("Größe", parse_lesson(LESSON).steps)
+    first, second = lesson.steps
+    assert (first.text.strip(), first.question) == ("Some text.", "A question in two lines?")
+    assert first.on_entry[1].argument["threshold"] == "0.1" and "## not a" in first.explanation
+    assert (second.title, second.on_try) == ("Two", None)
 
 
 @pytest.mark.parametrize(
@@ -75,19 +81,23 @@ def test_a_lesson_reads_the_same_however_it_was_saved(encoding, tmp_path):
         ("set operation=multiplication\nask 7+8", "multiplication"),
         ("set operation=multiplication\ntrained yours", "addition only"),
         ("codes", "at least one"),
+        ("lab damage code=bar,log", "must be one of"),
+        ("set operation=multiplication\nlab signatures\nrun", "did addition"),
+        ("\n".join(f'draw "Code {n}" bar' for n in range(9)), "at most 8 codes"),
         (f"seed {MAX_SEED}\nnetworks 2\nstudy", "Seeds end"),
     ],
 )
-def test_a_faulty_action_is_refused_by_its_line(action, cause, tmp_path):
-    (tmp_path / "a.md").write_text(f"# T\n## S\n```do\n{action}\n```")
+def test_a_faulty_action_is_refused_by_its_line(action, cause, read):
     with pytest.raises(InputError, match=f"Line {4 + action.count(chr(10))}: .*{cause}"):
-        read_lesson(tmp_path / "a.md")
+        read(f"# T\n## S\n```do\n{action}\n```")
 
 
-@pytest.mark.parametrize("actions", ["ask-many", "ask 7x8", "reset\nstudy humanlike"])
-def test_an_action_that_the_user_s_own_settings_may_allow_is_accepted(actions, tmp_path):
-    (tmp_path / "a.md").write_text(f"# T\n## S\n```do\n{actions}\n```")
-    assert len(read_lesson(tmp_path / "a.md").steps[0].on_entry) == len(actions.splitlines())
+@pytest.mark.parametrize(
+    "actions", ["ask-many", "ask 7x8", "lab damage code=mirrored", "reset\nstudy humanlike"]
+)
+def test_an_action_that_the_user_s_own_settings_may_allow_is_accepted(actions, read):
+    (step,) = read(f"# T\n## S\n```do\n{actions}\n```").steps
+    assert len(step.on_entry) == len(actions.splitlines())
 
 
 @pytest.mark.parametrize(
@@ -101,10 +111,9 @@ def test_an_action_that_the_user_s_own_settings_may_allow_is_accepted(actions, t
     ],
     ids=range(5),
 )
-def test_a_faulty_lesson_is_refused(source, cause, tmp_path):
-    (tmp_path / "a.md").write_text(source)
+def test_a_faulty_lesson_is_refused(source, cause, read):
     with pytest.raises(InputError, match=cause):
-        read_lesson(tmp_path / "a.md")
+        read(source)
 
 
 def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
@@ -124,22 +133,18 @@ def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
     assert (panel.title.text(), panel.next.text()) == ("One", "Try it")
 
 
-def test_the_explanation_waits_for_the_run_unless_asked_twice(window, driver):
-    lessons, training = window.side.guide, window.workspace.training
-    lessons.open(parse_lesson("# T\n## S\n```try\ntrain\n```\nBecause."))
+def test_the_explanation_waits_for_the_run_unless_asked_twice(do, guide):
+    app = do("set max_epochs=20 tutor_epochs=0", "```try\ntrain\n```\nBecause.")
     for _ in range(2):
-        lessons.forward()
-    assert (
-        window.side.lesson_panel.next.text(),
-        window.workspace.notebook.current.step_is_over,
-    ) == ("Running…", False)
-    training.set_speed(math.inf)
-    driver.wait_until_idle()
-    assert window.side.lesson_panel.explanation.isVisible()
-    lessons.back()
+        guide.forward()
+    assert guide.explaining_soon and not app.notebook.current.step_is_over
+    app.training.set_speed(math.inf)
+    finish(app)
+    assert app.notebook.current.step_is_over
+    guide.back()
     for _ in range(3):
-        lessons.forward()
-    assert training.running and window.workspace.notebook.current.step_is_over
+        guide.forward()
+    assert app.training.running and app.notebook.current.step_is_over
 
 
 def test_a_lesson_warns_when_the_user_has_changed_its_set_up(window, driver):
@@ -180,27 +185,18 @@ def test_the_manual_lists_every_action():
     assert set(ACTIONS) <= {quoted.split()[0] for quoted in section.split("`")[1::2]}
 
 
-def test_a_plain_reset_gives_the_defaults(window):
-    workspace = window.workspace
-    workspace.state.choose_preset("standard")
-    workspace.tables.choose("addition_children")
-    workspace.studies.entrants.set_networks(3)
-    window.side.guide.open(parse_lesson("# T\n## S\n```do\nreset\n```"))
-    assert workspace.state.settings == resolve("connected")
-    assert (workspace.tables.current.people, workspace.studies.plan.networks) == (301, 10)
-
-
-def test_a_reset_can_be_undone_and_the_answers_stay(trained_window, driver):
-    workspace, guide = trained_window.workspace, trained_window.side.guide
-    workspace.state.change_settings({"threshold": 0.1})
-    driver.wait_until_idle()
-    settings, epoch = workspace.state.settings, workspace.training.network.epoch
-    guide.open(parse_lesson("# T\n## S\n```do\nreset connected\nrestart\n```\n> Q"))
+def test_a_reset_gives_the_defaults_and_can_be_undone_while_the_answers_stay(do, guide):
+    app = do("preset standard\nset max_epochs=10\ntable addition_children\nnetworks 3\ntrained")
+    finish(app)
+    settings = app.state.settings
+    do("reset\nrestart", "> Q")
     guide.answer("Kept")
-    assert (workspace.undo.can_undo, workspace.training.network.epoch) == ("lesson's reset", 0)
-    workspace.undo.undo()
-    assert (workspace.state.settings, workspace.training.network.epoch) == (settings, epoch)
-    assert workspace.notebook.current.answers == {0: "Kept"}
+    assert app.state.settings == resolve("connected")
+    assert (app.tables.current.people, app.studies.plan.networks) == (301, 10)
+    assert (app.undo.can_undo, app.training.network.epoch) == ("lesson's reset", 0)
+    app.undo.undo()
+    assert (app.state.settings, app.training.network.epoch) == (settings, 10)
+    assert app.notebook.current.answers == {0: "Kept"}
 
 
 @pytest.mark.parametrize("closed", [False, True])
@@ -216,20 +212,25 @@ def test_a_closed_lesson_stays_closed_in_its_file(closed, window, driver, open_w
     assert (other.side.isVisible(), other.workspace.notebook.begun[0].place) == (not closed, 1)
 
 
-def test_a_view_leads_to_the_page_that_holds_it(window):
-    def after(actions):
-        window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
-        return window.workspace
-
-    app = after("page compare\nties out\nview people")
+def test_a_view_leads_to_the_page_that_holds_it(do):
+    app = do("page compare\nties out\nview people")
     assert app.state.page == "people" and app.people.options.leave_out_ties
-    assert after("view table").state.page == "compare" and app.compare.options.details
-    after("page train weights")
+    assert do("view table").state.page == "compare" and app.compare.options.details
+
+
+def test_the_weights_are_in_the_details_of_train(window):
+    window.side.guide.open(parse_lesson("# T\n## S\n```do\npage train weights\n```"))
     window.page.catch_up()
     assert window.page.network.details_open
 
 
-def test_a_lesson_runs_the_control(window, driver):
-    actions = "reset connected\nset max_epochs=10 hidden_units=2\ncodes bar\nnetworks 1\ncontrol"
-    window.side.guide.open(parse_lesson(f"# T\n## S\n```do\n{actions}\n```"))
-    assert window.workspace.studies.study.plan.settings.forced_tutor_epochs == 300
+def test_a_lesson_finds_the_class_s_own_table(do, bare_workspace):
+    tables = bare_workspace.tables
+    for title, operation in (("Earlier", "addition"), ("Ours", "addition"), ("X", "subtraction")):
+        tables.add(replace(tables.current, title=title, operation=operation))
+    assert do("reset\ntable yours").tables.current.title == "Ours"
+
+
+def test_a_lesson_runs_the_control(do):
+    app = do("set max_epochs=10 hidden_units=2\ncodes bar\nnetworks 1\ncontrol")
+    assert app.studies.study.plan.settings.forced_tutor_epochs == 300

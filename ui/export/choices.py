@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
-from ..style.preferences import remembered
+from ..style.appearance import remembered
 from .formats import ExportOptions
 
 READY = {

@@ -13,7 +13,7 @@ from mentalbm.errors import InputError
 
 from ..figures.repeat import file_name
 from ..widgets import dialogs
-from ..widgets.controls import Button, Choice, NumberBox, Tabs, TextField, check_box, label
+from ..widgets.controls import Button, CheckBox, Choice, NumberBox, Tabs, TextField, label
 from ..widgets.layouts import hbox
 from ..workspace.state import State
 from .choices import READY, keep, last_options, recall
@@ -50,7 +50,7 @@ class ExportDialog(PreviewDialog):
         panels = {i: p.title or f"Panel {i + 1}" for i, p in enumerate(panels_of(figure.content))}
         self.panel = Choice("Panel", self._choose_panel, {_WHOLE: "All panels", **panels})
         self.panel.fit_characters(10)
-        self.ready = Tabs(self, {options: name for name, options in READY.items()}, self._show, "")
+        self.ready = Tabs({options: name for name, options in READY.items()}, self._show, "")
         self.title = TextField("Title", 28, "Leave it empty for no title")
         self.ends = {
             side: [TextField(f"{side} {end}", 5) for end in ("from", "to")] for side in "xy"
@@ -69,9 +69,9 @@ class ExportDialog(PreviewDialog):
             box.refused.connect(self.problem.setText)
         self.ground = Choice("Background", update, _GROUNDS)
         self.switches = {
-            "grey": check_box("Greyscale", update),
-            "transparent": check_box("Transparent", update),
-            "caption": check_box("Caption with the settings", update),
+            "grey": CheckBox("Greyscale", update),
+            "transparent": CheckBox("Transparent", update),
+            "caption": CheckBox("Caption with the settings", update),
         }
         self._copy_button = Button("Copy", self._copy)
 

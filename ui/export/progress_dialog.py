@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Steps
 
-from ..widgets.controls import progress_bar
+from ..widgets.controls import ProgressBar
 from ..workspace.state import State
 
 
 def run_with_progress(title: str, steps: Steps[None], parent: QWidget, state: State) -> None:
-    dialog, bar = QProgressDialog(title, "Cancel", 0, 0, parent), progress_bar("Progress")
+    dialog, bar = QProgressDialog(title, "Cancel", 0, 0, parent), ProgressBar("Progress")
     dialog.setWindowTitle("MentalBM")
     dialog.setBar(bar)  # set directly, since the dialog's own setValue would handle events
     timer = QTimer(dialog, interval=1)
 
     def advance() -> None:
         try:
-            bar.setValue(round(1000 * next(steps).fraction))
+            bar.display(next(steps).fraction)
         except Exception as end:
             dialog.reject()
             if isinstance(end, InputError):

@@ -33,7 +33,7 @@ class Chooser(QWidget):
         self._workspace, self._guide = workspace, guide
         self._kind = "lessons"
         self._listed: list[tuple[Lesson, int | None]] = []  # with a challenge's place
-        self.tabs = Tabs(self, {"lessons": "Guided", "challenges": "Challenges"}, self._show_kind)
+        self.tabs = Tabs({"lessons": "Guided", "challenges": "Challenges"}, self._show_kind)
         self.list = named(LessonList(), "Lessons")
         self.list.setWordWrap(True)
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)

@@ -6,6 +6,7 @@ from pathlib import Path
 from mentalbm.lessons.notebook import Bookmark, Stage
 from mentalbm.lessons.script import Call, Lesson
 
+from ..commands import attempt
 from ..workspace import Workspace
 from .actions import ACTIONS, check_ready, perform
 from .challenge_checker import ChallengeChecker
@@ -70,7 +71,7 @@ class Guide:
         if (now := self._app.notebook.current) is None:
             return
         if not now.step_is_over:
-            self._state.attempt(self._try if now.stage == Stage.PREDICT else self._explain, now)
+            attempt(self._try if now.stage == Stage.PREDICT else self._explain, now)
         elif now.place + 1 < len(now.lesson.steps):
             self._enter(now, now.place + 1)
         else:
@@ -143,7 +144,7 @@ class Guide:
         on_track, self._acting = call.action == "reset" or not self.strayed, True
         try:
             with self._state.undoable("lesson's reset" if call.action == "reset" else ""):
-                self._state.attempt(perform, self._app, call)
+                attempt(perform, self._app, call)
         finally:
             self._acting = False
         if on_track:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mentalbm.lessons.notebook import Bookmark, Stage
 
+from ..commands import attempt
 from ..style.stylesheet import set_role
 from ..widgets.controls import Button, label
 from ..widgets.layouts import hbox, holding, scrolling, vbox
@@ -59,7 +60,7 @@ class LessonPanel(QWidget):
         return box if box.isVisibleTo(self) and now.stage == Stage.PREDICT else None
 
     def _answer(self, text: str) -> None:
-        self._workspace.state.attempt(self._guide.answer, text)
+        attempt(self._guide.answer, text)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -1,6 +1,6 @@
 """What every page has in common: it observes the workspace, and redraws only while it shows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -40,13 +40,12 @@ def _key(name: str) -> Qt.Key:
 
 
 class Page(QWidget):
-    key_help: Sequence[tuple[str, str]] = ()  # keys and what they do
-
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         appearance = workspace.appearance
         self.workspace, self.state, self.appearance = workspace, workspace.state, appearance
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # those that no control has taken
+        self.key_help: list[tuple[str, str]] = []  # keys and what they do
         self._views: list[FigureView] = []
         self._bound: list[tuple[Control, Callable[[], object]]] = []
         self.enlarged = Enlarged(self, self.state)
@@ -55,11 +54,11 @@ class Page(QWidget):
         # Many changes in one turn of the event loop make one redraw.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.catch_up)
-        self.follow(appearance.changed, self.state.lesson_changed)
+        self.follow(appearance.changed, self.state.lesson_changed, self.state.choices_changed)
 
     def key(self, name: str, meaning: str, command: Callable[[], object] | None = None) -> None:
         """Without a command it is only listed among the keys, since some control takes it."""
-        self.key_help = [*self.key_help, (name, meaning)]
+        self.key_help.append((name, meaning))
         if command:
             self.keys[_key(name)] = command
 
@@ -113,7 +112,6 @@ class Page(QWidget):
             choice.offer({name: code.title for name, code in self.state.codes.items()})
             return self.state.code
 
-        self.follow(self.state.code_changed, self.state.codes_changed)
         return self.bind(choice, offer_codes)
 
     def shown_views(self) -> list[FigureView]:

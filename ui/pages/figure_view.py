@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy, QWidge
 
 from mentalbm.charts import Figure, column, with_detail_panels
 
+from ..commands import attempt
 from ..drawing.canvas import Canvas
 from ..drawing.figure import FigureDrawing
 from ..drawing.panel import Hit
@@ -234,7 +235,7 @@ class FigureView(QFrame):
     def _pick(self, pick: object) -> None:
         if self.on_pick and pick is not None:
             self._last_pick = pick
-            self._state.attempt(self.on_pick, pick)
+            attempt(self.on_pick, pick)
 
     def _show_readout(self) -> Hit:
         pointer = self._pointer if self.isVisible() else None

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ..widgets.controls import label, slider
+from ..widgets.controls import Slider, label
 from ..widgets.layouts import hbox
 from ..workspace.training import Training
 
@@ -12,7 +12,7 @@ class Rewind(QWidget):
         super().__init__()
         self._training, self._epoch = training, label()
         tip = "See the network at an earlier round (epoch)"
-        self.slider = slider("Rewind training", self._moved, tip)
+        self.slider = Slider("Rewind training", self._moved, tip)
         self.setLayout(hbox(label("Rewind"), (self.slider, 1), self._epoch))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 

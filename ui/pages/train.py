@@ -41,7 +41,7 @@ class TrainPage(Page):
         self.speed = Choice("Training speed", training.set_speed, SPEEDS, "Training speed")
         self.bind(self.speed, lambda: training.speed)
         self._player = together(self.start_button, self.step_button, restart, self.speed)
-        self.tabs = Tabs(self, STEPS, self._show_phase)
+        self.tabs = Tabs(STEPS, self._show_phase)
         self._steps = together(*self.tabs.buttons())
         tip = "One round, slowly: see a fact, imagine it back, adjust by the difference (I)"
         self.round_button = Button("Play one round", self._toggle_round, "", "play", tip)

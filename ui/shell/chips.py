@@ -28,7 +28,7 @@ class Chips(QWidget):
             chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(vbox(flowing(*self.buttons)))
         self.hide()
-        state.settings_changed.connect(self._refresh)
+        state.choices_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         state, settings = self._state, self._state.settings

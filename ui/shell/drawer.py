@@ -111,8 +111,7 @@ class Drawer(QWidget):
         column = vbox(self._about, *sliders, hbox(self._more, None), self.advanced, None, gap=5)
         self._area = scrolling(column, "Settings")
         self.setLayout(vbox(top, self.preset, self._hint, (self._area, 1), margin=10, gap=4))
-        state.settings_changed.connect(self._refresh)
-        state.seed_changed.connect(self._refresh)
+        state.choices_changed.connect(self._refresh)
         self._refresh()
 
     def _advanced_rows(self) -> QWidget:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from mentalbm import __version__
 from mentalbm.errors import InputError
 
-from ..widgets.commands import COMMANDS
+from ..commands import COMMANDS
 
 _LOG_BYTES = 500_000  # of earlier errors
 _SORRY = "Something went wrong in MentalBM. Your work is still here, and you can go on."

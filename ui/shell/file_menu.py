@@ -13,7 +13,8 @@ from mentalbm.errors import InputError
 from mentalbm.storage import SUFFIX
 from mentalbm.storage.archive import Archive
 
-from ..style.preferences import remembered
+from ..commands import attempt
+from ..style.appearance import remembered
 from ..widgets import dialogs
 from ..workspace import Workspace
 from ..workspace.sheets import take_sheets
@@ -95,9 +96,9 @@ class FileMenu:
         """Files that were dropped on the window, or that the app was started with."""
         state, ending = self._workspace.state, paths[0].suffix.lower()
         if ending in (".md", ".markdown"):
-            state.attempt(self._side.guide.open_file, paths[0])
+            attempt(self._side.guide.open_file, paths[0])
         elif ending != SUFFIX:
-            state.attempt(take_sheets, self._workspace, paths)
+            attempt(take_sheets, self._workspace, paths)
         elif len(paths) > 1:
             state.show_error(f"Open one {SUFFIX} file at a time.")
         else:

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QMenu, QWidget
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError
 
+from ..commands import attempt
 from ..export.commands import Exports
 from ..export.dialog import open_export
 from ..export.formats import FORMATS
 from ..export.menu import copy_as_picture
-from ..widgets.commands import attempt
 from ..widgets.controls import menu_item
 from ..widgets.reader import Reader, show_text
 from ..workspace import Workspace

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer
 
-from ..widgets.commands import COMMANDS
+from ..commands import COMMANDS
 from ..widgets.controls import named
 from ..widgets.messages import Banner
 from ..workspace.state import State
@@ -21,8 +21,7 @@ class Notice(Banner):
         self._reading = QTimer(self, singleShot=True, interval=_READING_MS)
         self._reading.timeout.connect(self.hide)
         state.noticed.connect(self._show)
-        COMMANDS.refused.connect(state.show_error)
-        for signal in (COMMANDS.given, state.acting, state.page_changed, state.opening):
+        for signal in (COMMANDS.given, state.page_changed, state.opening):
             signal.connect(self._outdate)
 
     def _show(self, message: str, kind: str) -> None:

@@ -15,8 +15,8 @@ class Rail(QFrame):
         self.setProperty("role", "rail")
         self._workspace, self._side = workspace, side
         pages = {name: title for name, title in PAGES.items() if name != "help"}
-        self._pages = Tabs(self, pages, workspace.state.show_page, "nav")
-        self._panels = Tabs(self, PANELS, side.toggle, "aside")
+        self._pages = Tabs(pages, workspace.state.show_page, "nav")
+        self._panels = Tabs(PANELS, side.toggle, "aside")
         self.menu = Button("Menu", None, "aside", "menu").opening(menu)
         tabs = *self._pages.buttons(), None, *self._panels.buttons()
         self.setLayout(vbox(*tabs, self.menu, margin=10, gap=4))

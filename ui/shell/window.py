@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QDialog, QLayout, 
 
 from mentalbm.lessons.script import Lesson
 
+from ..commands import attempt
 from ..pages.base import Page
 from ..style.appearance import Appearance
 from ..style.stylesheet import palette, stylesheet
-from ..widgets.commands import attempt
 from ..widgets.layouts import hbox, vbox
 from ..workspace import Workspace
 from .chips import Chips

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
-from .preferences import remembered
 from .theme import BASE_EM, DARK, LIGHT, PROJECTOR, Theme
 
 TEXT_SIZES = (80, 90, 100, 110, 125, 140, 160)  # percent
@@ -12,6 +11,16 @@ _FEWEST_COLUMNS = 48  # ems across the window; in fewer, the pages no longer fit
 _FEWEST_LINES = 36  # and down it
 _SMALLEST_EM = 12
 _ROOMY = QSize(1700, 950)
+
+
+def remembered(preferences: QSettings, key: str) -> list[str]:
+    """The texts stored under the key: usually one, and none if it is missing or damaged."""
+    try:
+        value = preferences.value(key)
+    except Exception:  # PySide raises whatever it meets while converting a damaged value
+        return []
+    listed = value if isinstance(value, list) else [value]
+    return [str(item) for item in listed if isinstance(item, str | int) and "\0" not in str(item)]
 
 
 class Appearance(QObject):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette, QValidator
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -30,7 +30,7 @@ from PySide6.QtWidgets import (
 from mentalbm.model.numerals import read_number
 from mentalbm.model.settings import Setting, show
 
-from .commands import COMMANDS, attempt
+from ..commands import COMMANDS, attempt
 from .icons import icon
 
 W = TypeVar("W", bound=QWidget)
@@ -46,18 +46,16 @@ def named(widget: W, name: str, tip: str = "", role: str = "") -> W:
     return widget
 
 
-def literal(text: str) -> str:
+def _literal(text: str) -> str:
     """For buttons and menus, which would take an ampersand as the mark of a shortcut."""
     return text.replace("&", "&&")
 
 
 def label(text: str = "", role: str = "", wrap: bool = False, centred: bool = False) -> QLabel:
-    widget = QLabel(text)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
     if centred:
         widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    widget.setTextFormat(Qt.TextFormat.PlainText)
-    widget.setWordWrap(wrap)
-    widget.setProperty("role", role)
     return widget
 
 
@@ -87,12 +85,10 @@ class Button(QPushButton):
         tip: str = "",
         icon_only: bool = False,
     ) -> None:
-        super().__init__()
-        self._icon, self._icon_only, self._drawn = icon, icon_only, ("", "", 0)
+        super().__init__(autoDefault=False)
+        self.command, self._icon_only, self._drawn = command, icon_only, ("", "", 0)
         named(self, text, tip or (text if icon_only else ""), role)
-        self.setAutoDefault(False)
         self.present(text, icon)
-        self.command = command
         self.clicked.connect(lambda: attempt(self.command) if self.command else None)
 
     def opening(self, menu: QMenu) -> Self:
@@ -104,7 +100,7 @@ class Button(QPushButton):
 
     def present(self, text: str, icon: str = "") -> None:
         self._text, self._icon = text, icon
-        self.setText("" if self._icon_only else literal(text))
+        self.setText("" if self._icon_only else _literal(text))
         self.setAccessibleName(text)
         self._draw_icon()
 
@@ -146,6 +142,7 @@ def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", tip: s
     def refill() -> None:
         menu.clear()
         for submenu in menu.findChildren(QMenu):  # which `clear` leaves behind
+            submenu.setParent(None)  # or PySide would keep its wrapper, and those of its items
             submenu.deleteLater()
         fill(menu)
 
@@ -160,7 +157,7 @@ def menu_item(
     checked: bool | None = None,
     enabled: bool = True,
 ) -> None:
-    action = menu.addAction(literal(text))
+    action = menu.addAction(_literal(text))
     action.setCheckable(checked is not None)
     action.setChecked(bool(checked))
     action.setEnabled(enabled)
@@ -183,9 +180,8 @@ class Choice(QComboBox):
         options: Mapping[Any, str] | Iterable[str] = (),
         tip: str = "",
     ) -> None:
-        super().__init__()
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         named(self, name, tip)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._options: dict[Any, str] = {}
         self.offer(options)
         self.activated.connect(lambda index: attempt(command, list(self._options)[index]))
@@ -216,20 +212,15 @@ class Choice(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
 
-class Tabs(QObject):
+class Tabs:
     """Buttons of which one is on. The caller puts `buttons()` in a layout.
 
     Not a QButtonGroup, which would take all but one of them out of the Tab order.
     """
 
     def __init__(
-        self,
-        parent: QWidget,
-        titles: Mapping[Any, str],
-        command: Callable[[Any], object],
-        role: str = "tab",
+        self, titles: Mapping[Any, str], command: Callable[[Any], object], role: str = "tab"
     ) -> None:
-        super().__init__(parent)
         self._command = command
         self._buttons = {
             value: Button(title, partial(self._choose, value), role)
@@ -252,14 +243,13 @@ class Tabs(QObject):
 
 
 class CheckBox(QCheckBox):
+    def __init__(self, text: str, command: Callable[[bool], object], tip: str = "") -> None:
+        super().__init__(_literal(text))
+        named(self, text, tip)
+        self.clicked.connect(lambda: attempt(command, self.isChecked()))
+
     def display(self, on: bool) -> None:
         self.setChecked(on)
-
-
-def check_box(text: str, command: Callable[[bool], object], tip: str = "") -> CheckBox:
-    box = named(CheckBox(literal(text)), text, tip)
-    box.clicked.connect(lambda: attempt(command, box.isChecked()))
-    return box
 
 
 class NumberBox(QDoubleSpinBox):
@@ -332,7 +322,7 @@ def setting_control(
 ) -> CheckBox | Choice | NumberBox:
     """The control for its kind of value. The caller gives it a caption."""
     if isinstance(setting.default, bool):
-        return named(check_box("", command), name, tip)
+        return named(CheckBox("", command), name, tip)
     if setting.choices:
         choices = Choice(name, command, {one: setting.say(one) for one in setting.choices}, tip)
         choices.setMinimumWidth(1)  # on a small projector it gives way to its caption
@@ -345,6 +335,11 @@ def setting_control(
 
 class Slider(QSlider):
     wheelEvent = _ignore_wheel
+
+    def __init__(self, name: str, command: Callable[[int], object], tip: str = "") -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        named(self, name, tip)
+        self.valueChanged.connect(lambda value: attempt(command, value))
 
     def display(self, value: int, highest: int | None = None) -> None:
         with QSignalBlocker(self):
@@ -359,37 +354,29 @@ class Slider(QSlider):
         super().mousePressEvent(event)
 
 
-def slider(name: str, command: Callable[[int], object], tip: str = "", lowest: int = 0) -> Slider:
-    widget = named(Slider(Qt.Orientation.Horizontal), name, tip)
-    widget.setMinimum(lowest)
-    widget.valueChanged.connect(lambda value: attempt(command, value))
-    return widget
-
-
 class StopSlider(Slider):
     """It stops only at the given values, and shows any other value at the nearest stop."""
 
     def __init__(
         self, name: str, stops: Sequence[float], command: Callable[[Any], object], tip: str = ""
     ) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
+        super().__init__(name, lambda place: command(stops[place]), tip)
+        self._stops = stops
         self.setMaximum(len(stops) - 1)
         self.setPageStep(1)
-        named(self, name, tip)
-        self._stops = stops
-        self.valueChanged.connect(lambda place: attempt(command, stops[place]))
 
     def display_nearest(self, value: float) -> None:
         distances = [abs(stop - value) for stop in self._stops]
         self.display(distances.index(min(distances)))
 
 
-def progress_bar(name: str) -> QProgressBar:
-    """Its value is in thousandths."""
-    bar = named(QProgressBar(), name)
-    bar.setTextVisible(False)
-    bar.setRange(0, 1000)
-    return bar
+class ProgressBar(QProgressBar):
+    def __init__(self, name: str) -> None:
+        super().__init__(textVisible=False, maximum=1000)
+        named(self, name)
+
+    def display(self, fraction: float) -> None:
+        self.setValue(round(1000 * fraction))
 
 
 class TextField(QLineEdit):

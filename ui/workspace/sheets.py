@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mentalbm.model.drawn import NUMBERS
 
+from ..commands import attempt
 from .core import Workspace
 
 
@@ -14,7 +15,7 @@ def take_sheets(workspace: Workspace, paths: Sequence[Path]) -> None:
 
     def take(are_codes: bool) -> None:
         read = workspace.compare.class_codes.read if are_codes else workspace.people.import_files
-        workspace.state.attempt(read, paths)
+        attempt(read, paths)
 
     if len(paths) > 1 or paths[0].is_dir() or paths[0].suffix.lower() == ".zip":
         workspace.worker.compute_in_steps(object(), hold_codes(paths), take)

@@ -1,17 +1,18 @@
 """Holds the open work and the choices that every page shares, and signals each change."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Signal
 
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import unknown_name
 from mentalbm.model.codes import Code
 from mentalbm.model.presets import PRESETS
 from mentalbm.model.settings import Settings, check_seed, resolve, whole_number
 
+from ..commands import COMMANDS
 from ..figures.numbers import LARGEST_NUMBER
 from ..style.appearance import Appearance
 from .computation import Computation
@@ -44,24 +45,20 @@ def known(kind: str, name: str, names: Collection[str]) -> str:
 
 class State(QObject):
     page_changed = Signal()
-    number_changed = Signal()
     work_changed = Signal(object)  # with the work as it was. The parts hear it before the pages:
     code_changed = Signal()  # another one is chosen
-    codes_changed = Signal()  # one was drawn, edited or removed
-    settings_changed = Signal()
-    seed_changed = Signal()
+    choices_changed = Signal()  # that, a drawn code, a setting, the seed or the number on show
     lesson_changed = Signal()  # another step is on show, or none
     notebook_changed = Signal()  # an answer, a try at a challenge, or the student's name
     opening = Signal()  # other work is about to take the place of all that is there
     edited = Signal()  # something that belongs in a saved file is different
     noticed = Signal(str, str)  # a message for the user, and its kind: "info" or "problem"
-    acting = Signal()  # the user has given a new command, so a message about the last one can go
 
     def __init__(self, appearance: Appearance, parent: QObject) -> None:
         super().__init__(parent)
         self.appearance = appearance
         self.worker = Worker(parent)
-        self.worker.refused.connect(self.show_error)
+        COMMANDS.refused.connect(self.show_error)
         self.page = FIRST_PAGE
         self.number = 7
         self.work = OpenWork(resolve())
@@ -99,14 +96,10 @@ class State(QObject):
         changed = {name for name, old in vars(before).items() if old != getattr(self.work, name)}
         if changed:
             self.work_changed.emit(before)
-        for name, signal in (
-            ("settings", self.settings_changed),
-            ("drawn", self.codes_changed),
-            ("code", self.code_changed),
-            ("seed", self.seed_changed),
-        ):
-            if name in changed:
-                signal.emit()
+        if "code" in changed:
+            self.code_changed.emit()
+        if changed & {"code", "drawn", "settings", "seed"}:
+            self.choices_changed.emit()
         if edit and changed - _NO_EDIT:
             self.edited.emit()
 
@@ -120,16 +113,6 @@ class State(QObject):
     def show_error(self, message: str) -> None:
         self.noticed.emit(message, "problem")
 
-    def attempt(self, command: Callable[..., object], *arguments: object) -> bool:
-        """Run a command; if it refuses, tell the user why."""
-        self.acting.emit()
-        try:
-            command(*arguments)
-        except InputError as error:
-            self.show_error(str(error))
-            return False
-        return True
-
     def show_page(self, page: str) -> None:
         self.page = known("page", page, PAGES)
         self.page_changed.emit()
@@ -140,7 +123,7 @@ class State(QObject):
 
     def show_number(self, number: object) -> None:
         self.number = whole_number("The number", number, 1, LARGEST_NUMBER)
-        self.number_changed.emit()
+        self.choices_changed.emit()
 
     def choose_code(self, code: str) -> None:
         self.put(code=known("code", code, self.codes))

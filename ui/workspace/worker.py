@@ -16,6 +16,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from mentalbm.errors import InputError
 from mentalbm.jobs.steps import Progress, Steps
 
+from ..commands import COMMANDS
 from .memory import collect_garbage
 
 T = TypeVar("T")
@@ -66,7 +67,6 @@ class Job:
 class Worker(QObject):
     """Owns every job. Callbacks run on the window's thread."""
 
-    refused = Signal(str)  # a job failed for a reason that its message explains
     _job_done = Signal()  # from its thread, so that a result does not wait for the timer
 
     def __init__(self, parent: QObject) -> None:
@@ -169,6 +169,6 @@ class Worker(QObject):
         error = job.error if job.ended else None
         job.report(job)
         if isinstance(error, InputError | ChildProcessError):
-            self.refused.emit(str(error))
+            COMMANDS.refused.emit(str(error))
         elif error:
             raise error  # to the application's handler of unexpected errors

@@ -21,6 +21,7 @@ from mentalbm.jobs.steps import finish
 from mentalbm.model.codes import CODES
 from mentalbm.model.drawn import drawn_code
 from mentalbm.storage import load, save
+from ui.commands import attempt
 from ui.export.menu import fill_export_menu
 from ui.figures import repeat
 
@@ -121,14 +122,14 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
     turns = {page: cycle(random.sample(some, len(some))) for page, some in changes.items()}
     for page in ["train", "train", "train", "settle", "compare", "compare"] * 6:
         app.state.show_page(page)
-        app.state.attempt(next(turns[page]))
+        attempt(next(turns[page]))
         driver.wait_until_idle(paint=False)
         figures = window.page.figures()
         if not (figures and figures[0].repeat):
             outcomes[page, "not offered"] += 1
             continue
         made = figures[0].repeat()
-        if not app.state.attempt(finish, made.check()):
+        if not attempt(finish, made.check()):
             outcomes[page, "refused"] += 1
             continue
         for code in made.sheets:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget
 from mentalbm.storage import Work, load, save
 from ui.shell.menu import tab_keys
 from ui.widgets import dialogs
-from ui.widgets.controls import Button, Choice, NumberBox, TextField, check_box
+from ui.widgets.controls import Button, CheckBox, Choice, NumberBox, TextField
 
 
 def click(window, control):
@@ -47,7 +47,7 @@ def test_space_is_the_pages_after_a_click_and_the_controls_after_tab(window, add
         add(NumberBox("Number", 0, 5000, used.append)),
         add(Choice("List", lambda _: None, ["a", "b"])),
         add(QListWidget()),
-        add(check_box("Box", lambda _: used.append("box"))),
+        add(CheckBox("Box", lambda _: used.append("box"))),
         add(Button("Button", lambda: used.append("button"))),
     ]
     for control in controls:

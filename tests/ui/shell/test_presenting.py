@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.commands import attempt
 from ui.drawing.painter import Painter
 from ui.shell.failures import FailureReporter
 from ui.style.theme import THEMES
@@ -158,7 +159,7 @@ def test_a_changed_setting_is_a_chip_even_in_a_projected_lesson(window, driver):
 
 
 def test_a_complaint_stays_until_the_next_command(window, driver):
-    window.workspace.state.attempt(window.workspace.state.set_seed, "seven")
+    attempt(window.workspace.state.set_seed, "seven")
     window.workspace.training.step()  # work in the background does not take it away
     driver.wait_until_idle()
     assert window.notice.isVisible()

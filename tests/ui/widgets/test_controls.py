@@ -3,7 +3,7 @@ from PySide6.QtCore import QCoreApplication, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 
-from ui.widgets.controls import NumberBox, slider
+from ui.widgets.controls import NumberBox, Slider
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_a_typed_number_is_taken_as_meant_or_refused(qtbot, limits, text, value)
 
 def test_the_wheel_changes_no_value(qtbot):
     changes, place = [], QPointF(5, 5)
-    for control in (NumberBox("A", 0, 9, changes.append), slider("B", changes.append)):
+    for control in (NumberBox("A", 0, 9, changes.append), Slider("B", changes.append)):
         qtbot.addWidget(control)
         held = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
         turn = QWheelEvent(

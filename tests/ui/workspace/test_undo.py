@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.ui.driver import finish
+from ui.commands import attempt
 from ui.lessons.guide import Guide
 from ui.lessons.script import parse_lesson
 from ui.workspace.undo import MOST_STEPS, MOST_WITH_NETWORKS
@@ -169,7 +170,7 @@ def test_any_edits_are_undone_and_redone_exactly_and_leave_tables_added_since(wo
 
     seen = [set_up()]
     for number in range(60):
-        state.attempt(random.choice(edits))
+        attempt(random.choice(edits))
         if set_up() != seen[-1]:
             seen.append(set_up())
         if number % 20 == 0:

@@ -34,7 +34,7 @@ class ComparePage(Page):
         super().__init__(workspace)
         self._studies, self._compare = studies, compare = workspace.studies, workspace.compare
         self.follow(compare.changed)
-        self.tabs = self.bind(Tabs(self, _ALL_TABS, compare.open_tab), lambda: compare.tab)
+        self.tabs = self.bind(Tabs(_ALL_TABS, compare.open_tab), lambda: compare.tab)
         self._show_menu = menu_button("Show", self._fill_shown, "quiet", "What is drawn, and how")
         self._clear_button = Button("Clear the sketch", compare.predictions.clear)
         self.headline, self.banner, self.bar = Headline(), Banner(), StudyBar(workspace)

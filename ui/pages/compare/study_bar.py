@@ -9,7 +9,7 @@ from mentalbm.model.presets import HUMANLIKE
 from ...figures.naming import counted
 from ...style.stylesheet import set_role
 from ...widgets import dialogs
-from ...widgets.controls import Button, menu_button, menu_item, progress_bar
+from ...widgets.controls import Button, ProgressBar, menu_button, menu_item
 from ...widgets.layouts import hbox
 from ...workspace import Workspace
 
@@ -19,7 +19,7 @@ class StudyBar(QWidget):
         super().__init__()
         self._state, self._compare = workspace.state, workspace.compare
         self._studies = studies = workspace.studies
-        self._progress = progress_bar("Progress of the study")
+        self._progress = ProgressBar("Progress of the study")
         self._menu = menu_button("Study", self._fill, "quiet", "What to run, and earlier studies")
         self._cancel = Button("Cancel", studies.cancel, "quiet", tip="Keeps what has finished")
         self._run = Button("Run", self.run_or_pause, "primary", "play", "Run or pause (Space)")
@@ -77,7 +77,7 @@ class StudyBar(QWidget):
     def refresh(self) -> None:
         studies, training = self._studies, self._studies.training
         self._progress.setVisible(bool(studies.running))
-        self._progress.setValue(round(1000 * training.fraction))
+        self._progress.display(training.fraction)
         self._cancel.setVisible(studies.running_on_request)
         self._menu.setVisible(not studies.running_on_request)
         self._menu.present(studies.selected[:20] or "Study", "down")

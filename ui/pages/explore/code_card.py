@@ -12,7 +12,7 @@ from mentalbm.model.drawn import MAX_UNITS, NUMBERS
 from ...figures.repeat import sheet_name
 from ...style.stylesheet import set_role
 from ...widgets import dialogs
-from ...widgets.controls import Choice, label, menu_button, menu_item, slider
+from ...widgets.controls import Choice, Slider, label, menu_button, menu_item
 from ...widgets.layouts import hbox, vbox
 from ...workspace import Workspace
 from ...workspace.sheets import take_codes
@@ -42,8 +42,9 @@ class CodeCard(QFrame):
         self.choice.fit_characters(6)
         self.grid = PaintGrid(workspace)
         tip = "How many units in a row are on for a number"
-        self.slider = slider("From a place to an amount", self._codes.set_width, tip, lowest=1)
-        self.slider.setMaximum(NUMBERS)
+        self.slider = Slider("From a place to an amount", self._codes.set_width, tip)
+        self.slider.display(1)  # or its range would move it there, as if the user had
+        self.slider.setRange(1, NUMBERS)
         self.slider.setPageStep(1)
         self.status = label(wrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignBottom)

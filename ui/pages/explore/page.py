@@ -28,8 +28,7 @@ class ExplorePage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         state, self._exploring = workspace.state, workspace.exploring
-        self.follow(self._exploring.changed, state.number_changed)
-        self.follow(workspace.compare.predictions.changed)
+        self.follow(self._exploring.changed, workspace.compare.predictions.changed)
         self.headline, self.caveat = Headline(steady=True), label(role="small", wrap=True)
         self.code, self.breaking = CodeCard(workspace), BreakCard(workspace)
         self.race = self.add_view(RaceCard(workspace))

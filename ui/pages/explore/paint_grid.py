@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mentalbm.charts import code_colour
 from mentalbm.model.drawn import NUMBERS
 
+from ...commands import attempt
 from ...drawing.painter import RIGHT, Painter, pen, shades
 from ...widgets.controls import named
 from ...workspace import Workspace
@@ -83,7 +84,7 @@ class PaintGrid(QWidget):
     def _end_stroke(self) -> None:
         if self._ink is not None:
             self._ink = None
-            self._state.attempt(self._codes.set_matrix, self.matrix)
+            attempt(self._codes.set_matrix, self.matrix)
             self.matrix = self._codes.matrix  # a stroke that was refused is taken off
             self._move_to(*self.cell)
 
@@ -119,9 +120,9 @@ class PaintGrid(QWidget):
         elif len(digit) == 1 and digit.isdecimal():
             self._fill([start], int(digit) if int(digit) < 2 else int(digit) / 10)
         elif key == Qt.Key.Key_Plus:
-            self._state.attempt(self._codes.add_unit, start[1] + 1)
+            attempt(self._codes.add_unit, start[1] + 1)
         elif key == Qt.Key.Key_Minus:
-            self._state.attempt(self._codes.remove_unit, start[1])
+            attempt(self._codes.remove_unit, start[1])
         else:
             event.ignore()
         self._end_stroke()

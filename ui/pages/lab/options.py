@@ -9,7 +9,7 @@ from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import ChoiceOption, TextOption, split_items
 from mentalbm.model.settings import Setting
 
-from ...widgets.commands import attempt
+from ...commands import attempt
 from ...widgets.controls import (
     Button,
     Choice,

@@ -12,7 +12,7 @@ from mentalbm.lab.registry import experiments
 
 from ...figures.lab import result_figures
 from ...style.stylesheet import set_role
-from ...widgets.controls import Button, Tabs, label, menu_button, menu_item, progress_bar
+from ...widgets.controls import Button, ProgressBar, Tabs, label, menu_button, menu_item
 from ...widgets.layouts import flowing, scrolling, together, vbox
 from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
@@ -40,7 +40,7 @@ class LabPage(Page):
         super().__init__(workspace)
         self._lab = lab = workspace.lab
         front = {name: experiments()[name].title for name in [*experiments()][:_IN_FRONT]}
-        self.list = self.bind(Tabs(self, front, lab.select), lambda: lab.selected)
+        self.list = self.bind(Tabs(front, lab.select), lambda: lab.selected)
         self.more = menu_button("More", self._fill_more, "tab", "The other experiments")
         self.more.setCheckable(True)
         self.headline, self.banner = Headline(), Banner()
@@ -55,9 +55,9 @@ class LabPage(Page):
         self._states.addWidget(self.method)
         self._states.addWidget(self._scrolled)
 
-        self.views = Tabs(self, {FIRST: "First", SECOND: "Second", TABLE: "Table"}, lab.show)
+        self.views = Tabs({FIRST: "First", SECOND: "Second", TABLE: "Table"}, lab.show)
         self._figures: dict[str, Figure] = {}  # by view; not every result has a second
-        self.progress = progress_bar("Progress of the experiment")
+        self.progress = ProgressBar("Progress of the experiment")
         tip = "Train one network of a model, and open it on the Settle page"
         self.watch = menu_button("Watch it settle", self._fill_watch, "quiet", tip)
         self.options_button = Button("Options", self.refresh, "quiet", "down")
@@ -137,9 +137,7 @@ class LabPage(Page):
 
     def _show_progress(self) -> None:
         lab = self._lab
-        self.progress.setValue(
-            round(1000 * lab.computation.fraction) if lab.running == lab.selected else 0
-        )
+        self.progress.display(lab.computation.fraction if lab.running == lab.selected else 0)
 
     def _show_options(self) -> None:
         wanted = self._lab.selected if self.options_button.isChecked() else ""

@@ -11,7 +11,7 @@ from mentalbm.human.reading.reading import Reading
 from mentalbm.human.reading.roles import ROLES
 from mentalbm.model.operations import OPERATIONS
 
-from ...widgets.controls import Button, Choice, NumberBox, check_box, label
+from ...widgets.controls import Button, CheckBox, Choice, NumberBox, label
 from ...widgets.layouts import flowing, hbox, holding, scrolling, vbox
 from ...workspace import Workspace
 
@@ -69,7 +69,7 @@ class ImportForm(QFrame):
             self.choices[key].fit_characters(9)
             self._form.addRow(title, self.choices[key])
         tip = "Otherwise a change applies to every file with the same columns"
-        self.one_file = check_box("Change this file only", importing.set_one_file, tip)
+        self.one_file = CheckBox("Change this file only", importing.set_one_file, tip)
         self._again = Button("Undo my changes", importing.recognise_again)
         self._opener = Button("Change how it is read", self._toggle, "link", "forward")
         self._scope = flowing(self.one_file, self._again, self._leave_out, None)
@@ -96,10 +96,10 @@ class ImportForm(QFrame):
             form.addRow(title, hbox(box, None))
             self.limits[name] = box
         tip = "Otherwise they are kept apart, for Same test"
-        self.keep_false = check_box(
+        self.keep_false = CheckBox(
             "Mix in false equations", partial(self._clean, "keep_false"), tip
         )
-        self.pool_orders = check_box("Count 8 + 7 as 7 + 8", self._importing.set_pool_orders)
+        self.pool_orders = CheckBox("Count 8 + 7 as 7 + 8", self._importing.set_pool_orders)
         form.addRow(flowing(self.keep_false, self.pool_orders, None))
         return form
 

@@ -12,9 +12,10 @@ from mentalbm.human.reading.preview import Preview, describe_size
 from mentalbm.human.reading.reading import Reading
 from mentalbm.human.table import HumanTable, several_formats
 
+from ...commands import attempt
 from ...figures.naming import counted
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Choice, Tabs, label, named, progress_bar
+from ...widgets.controls import Button, Choice, ProgressBar, Tabs, label, named
 from ...widgets.layouts import flowing, hbox, holding, vbox
 from ...widgets.messages import Banner, Placeholder
 from ...workspace import Workspace
@@ -81,13 +82,12 @@ class ImportPreview(QWidget):
         self._awaited = False  # the focus is to go wherever the coming preview needs it
         self.question = QuestionBar(workspace)
         self.problem = Banner()
-        self._state = workspace.state
         self._part: str | None = None  # None leaves it to what the files are
         self._listed = 0  # which table's people
         self.unread = named(QPlainTextEdit(readOnly=True), "The hand-ins that need a look")
         self.unread.setTabChangesFocus(True)
         self.form = ImportForm(workspace)
-        self.parts = Tabs(self, _PARTS, self._show_part)
+        self.parts = Tabs(_PARTS, self._show_part)
         self.which = Choice("Table whose people are listed", self._list)
         self.roster = RosterList(appearance, self._listed_table, self._count)
         self._pages = QStackedWidget()
@@ -107,7 +107,7 @@ class ImportPreview(QWidget):
         self.into = Choice("Where the people go", importing.set_into)
         self.into.fit_characters(13)
         self.cancel_button = Button("Cancel", importing.cancel)
-        self.progress = progress_bar("Progress of the import")
+        self.progress = ProgressBar("Progress of the import")
         buttons = flowing(self.accept_button, self.into, self.cancel_button, self.progress, None)
         above, below = (self.question, self.problem), (self.summary, self.unread, buttons)
         self.setLayout(vbox(*above, (self.states, 1), *below, gap=5))
@@ -125,7 +125,7 @@ class ImportPreview(QWidget):
         return tables[min(self._listed, len(tables) - 1)] if tables else None
 
     def _count(self, people: Sequence[int], counts: bool) -> None:
-        self._state.attempt(self._importing.count, self._listed_table(), people, counts)
+        attempt(self._importing.count, self._listed_table(), people, counts)
 
     def first_control(self) -> QWidget:
         controls = (self.question.confirm, self.accept_button, self.problem.button)
@@ -140,7 +140,7 @@ class ImportPreview(QWidget):
         self._awaited |= preview is None or (importing.busy and stranded)
         self.states.setCurrentIndex(int(preview is not None))
         self.progress.setVisible(importing.busy)
-        self.progress.setValue(round(1000 * importing.fraction))
+        self.progress.display(importing.fraction)
         self.accept_button.setEnabled(importing.ready)
         places: dict[str | None, str] = {None: "as a new table"}
         places.update((name, f"into {table.title}") for name, table in importing.pools.items())

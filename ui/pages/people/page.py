@@ -10,10 +10,10 @@ from mentalbm.files import write_table
 from mentalbm.human.table import table_rows
 from mentalbm.model.task import PREDICTORS
 
+from ...commands import attempt
 from ...figures.people import ARRANGEMENTS, GROUPS, NETWORKS
 from ...widgets import dialogs
-from ...widgets.commands import attempt
-from ...widgets.controls import Choice, Tabs, check_box, label, menu_button, menu_item
+from ...widgets.controls import CheckBox, Choice, Tabs, label, menu_button, menu_item
 from ...widgets.layouts import flowing, holding, together, vbox
 from ...widgets.messages import Banner, Headline
 from ...workspace import Workspace
@@ -41,7 +41,7 @@ class PeoplePage(Page):
         self._people = people = workspace.people
         self._tables = workspace.tables
         self.follow(people.changed)
-        self.tabs = self.bind(Tabs(self, VIEWS, people.show_view), lambda: people.view)
+        self.tabs = self.bind(Tabs(VIEWS, people.show_view), lambda: people.view)
         self.more = menu_button("This table", self._fill_more, "quiet")
         self.import_button = menu_button("Import", self._fill_import, tip=_DROP)
         self.banner, self.headline = Banner(), Headline()
@@ -77,9 +77,9 @@ class PeoplePage(Page):
         self.bind(self.against, self._compared_with)
         self.who = option("who", Choice, "Whose test")
         self.who.fit_characters(6)
-        self.noise = option("noisy", check_box, "Add noise", _NOISE)
+        self.noise = option("noisy", CheckBox, "Add noise", _NOISE)
         self.arrangement = option("arrangement", Choice, "Arrangement", ARRANGEMENTS)
-        self._ties = option("leave_out_ties", check_box, "Leave out ties")
+        self._ties = option("leave_out_ties", CheckBox, "Leave out ties")
         size = option("predictor", Choice, "Measure of size", PREDICTORS.keys())
         self._method = together(label("Size"), size, self._ties)
         self.figure.details_toggled.connect(self.redraw_soon)

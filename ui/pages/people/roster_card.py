@@ -13,7 +13,7 @@ from mentalbm.human.roster import Roster
 
 from ...figures.people import GROUPS
 from ...widgets import dialogs
-from ...widgets.controls import Button, check_box, menu_button, menu_item
+from ...widgets.controls import Button, CheckBox, menu_button, menu_item
 from ...widgets.layouts import flowing, vbox
 from ..base import Page
 from .roster_list import RosterList
@@ -28,7 +28,7 @@ class RosterCard(QWidget):
         self._tables, self._people = page.workspace.tables, page.workspace.people
         self.list = RosterList(page.appearance, lambda: self._tables.current, self._count)
         self.groups = menu_button("Groups", self._fill_groups)
-        self.save_names = check_box("Save names with the work", self._set_save_names, _NAMES)
+        self.save_names = CheckBox("Save names with the work", self._set_save_names, _NAMES)
         save = partial(save_as, page, "roster.xlsx", "Excel workbook", self._write)
         bottom = flowing(self.groups, None, self.save_names, Button("Save the roster…", save))
         self.setLayout(vbox((self.list, 1), bottom, gap=5))

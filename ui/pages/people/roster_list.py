@@ -13,9 +13,9 @@ from mentalbm.analysis.effects import personal_figures
 from mentalbm.human.roster import FLAGS, Roster
 from mentalbm.human.table import HumanTable
 
+from ...commands import attempt
 from ...figures.people import short_name
 from ...style.appearance import Appearance
-from ...widgets.commands import attempt
 from ...widgets.controls import Button, label, named
 from ...widgets.layouts import flowing, vbox
 

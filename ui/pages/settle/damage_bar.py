@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 from mentalbm.model.damage import KINDS
 
 from ...style.stylesheet import set_role
-from ...widgets.controls import Button, label, slider
+from ...widgets.controls import Button, Slider, label
 from ...widgets.layouts import hbox, holding, vbox
 from ...workspace.settling import Settling
 
@@ -24,7 +24,7 @@ class DamageBar(QFrame):
         self.again = Button("Strike elsewhere", self._strike_elsewhere, tip=tip)
         self.sliders, self._captions = {}, {name: label(role="small") for name in KINDS}
         for name, kind in KINDS.items():
-            self.sliders[name] = slider(kind.label, partial(self._moved, name), kind.help)
+            self.sliders[name] = Slider(kind.label, partial(self._moved, name), kind.help)
             self.sliders[name].setSingleStep(5)
         pairs = (vbox(self._captions[name], self.sliders[name], gap=0) for name in KINDS)
         self._amounts = holding(hbox(*((pair, 1) for pair in pairs), gap=14))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mentalbm.model.task import RESULT
 
+from ...commands import attempt
 from ...figures.course import switched
 from ...figures.diagram import handles
 from ...figures.settled import TRIALS
@@ -41,7 +42,7 @@ class SettlePage(Page):
         self._turn = 0  # of the question that was last played
         self._handle: int | None = None  # the slot of the number that the keys move, once used
         self._moved_in_turn = 0  # the last turn that a drag or a key began
-        self.finding, self.tabs = label(), Tabs(self, _TABS, settling.show_view)
+        self.finding, self.tabs = label(), Tabs(_TABS, settling.show_view)
         self.problem = self._field("Problem", settling.ask)
         self.rival = self._field("Rival problem", settling.race)
         self.race = Choice("Rival", settling.race, tip="Another problem, or another code")
@@ -98,7 +99,7 @@ class SettlePage(Page):
         field = TextField(name, 9, tip, "problem")
 
         def enter() -> None:
-            if self.state.attempt(ask, field.text()):
+            if attempt(ask, field.text()):
                 field.setModified(False)
                 self.first_control().setFocus()
             else:

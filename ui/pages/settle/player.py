@@ -10,7 +10,7 @@ from ...drawing.painter import CENTRE, Painter, pen, text_width
 from ...figures.settled import SettledProblem
 from ...figures.why import racers
 from ...style.appearance import Appearance
-from ...widgets.controls import Button, Choice, label, slider
+from ...widgets.controls import Button, Choice, Slider, label
 from ...widgets.layouts import hbox, vbox
 from ..clock import Clock
 
@@ -43,7 +43,7 @@ class Player(QWidget):
         self.speed = Choice("Playing speed", self._set_speed, _SPEEDS, "Playing speed")
         self.speed.display(4)
         tip = "Drag through the settling, half a step at a time"
-        self.timeline = slider("Timeline", clock.stop_at, tip)
+        self.timeline = Slider("Timeline", clock.stop_at, tip)
         tip = "Play or pause (Space)"
         self.play_button = Button("Play", self.toggle, "primary", "play", tip, icon_only=True)
         back = Button("Half a step back", lambda: self.step(-1), "", "back", icon_only=True)

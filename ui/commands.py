@@ -1,4 +1,4 @@
-"""Every control runs its command through `attempt`, so a command may simply refuse."""
+"""Every click and key runs its command through `attempt`, so a command may simply refuse."""
 
 from collections.abc import Callable
 
@@ -8,16 +8,19 @@ from mentalbm.errors import InputError
 
 
 class _Commands(QObject):
-    given = Signal()
+    given = Signal()  # so a message about the last one can go
     refused = Signal(str)  # with the reason, which the window shows
 
 
 COMMANDS = _Commands()
 
 
-def attempt(command: Callable[..., object], *arguments: object) -> None:
+def attempt(command: Callable[..., object], *arguments: object) -> bool:
+    """Whether the command was carried out."""
     COMMANDS.given.emit()
     try:
         command(*arguments)
     except InputError as error:
         COMMANDS.refused.emit(str(error))
+        return False
+    return True

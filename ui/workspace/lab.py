@@ -175,6 +175,10 @@ class Lab(Part):
         self.queue.pop(name, None)
         self._advance()
 
+    def models(self) -> list[Model]:
+        """Those of the selected experiment that can be watched on the Settle page."""
+        return [] if self.obstacle() else [*self.experiment.watchable(self.setup())]
+
     def watch(self, model: Model) -> None:
         """Train the model's first network, and open it on the Settle page."""
         self.watched.start(_train(model, self.setup().seed))

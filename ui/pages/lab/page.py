@@ -104,14 +104,12 @@ class LabPage(Page):
         self._lab.show_sign(self._lab.sign + (self._lab.view == SECOND))
 
     def _fill_more(self, menu: QMenu) -> None:
-        lab = self._lab
         for name in self._listed()[self._tabs_that_fit() :]:
-            menu_item(
-                menu, experiments()[name].title, partial(lab.select, name), name == lab.selected
-            )
+            select = partial(self._lab.select, name)
+            menu_item(menu, experiments()[name].title, select, name == self._lab.selected)
 
     def _fill_watch(self, menu: QMenu) -> None:
-        for model in self._lab.experiment.watchable(self._lab.setup()):
+        for model in self._lab.models():
             menu_item(menu, model.title, partial(self._lab.watch, model))
 
     def _tabs_that_fit(self) -> int:
@@ -128,7 +126,7 @@ class LabPage(Page):
         self.run_button.present(*(("Cancel", "stop") if busy else ("Run", "play")))
         set_role(self.run_button, "" if busy or lab.selected in lab.results else "primary")
         self.progress.setVisible(busy)
-        self.watch.setEnabled(not lab.obstacle() and bool(lab.experiment.watchable(lab.setup())))
+        self.watch.setEnabled(bool(lab.models()))
         self.watch.setVisible(self.watch.isEnabled())
         self._show_progress()
         self._show_options()

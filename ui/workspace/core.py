@@ -91,18 +91,13 @@ class Workspace:
         return self.predicting or bool(self._codes_to_sketch())
 
     def _codes_to_sketch(self) -> list[str]:
-        now = self.notebook.current
-        sketches = [
-            sketch.code
-            for sketch in self.state.work.predictions.values()
-            if sketch.drawn and not sketch.locked
-        ]
-        for place, step in enumerate(now.lesson.steps) if now else ():
-            if now and place >= now.place and place not in now.tried:
-                sketches += [
-                    call.argument or FIRST_CODE for call in step.on_entry if call.action == "sketch"
-                ]
-        return sketches
+        begun = self.state.work.predictions.values()
+        codes = [sketch.code for sketch in begun if sketch.drawn and not sketch.locked]
+        if now := self.notebook.current:
+            ahead = set(range(now.place, len(now.lesson.steps))).difference(now.tried)
+            calls = [call for place in ahead for call in now.lesson.steps[place].on_entry]
+            codes += [call.argument or FIRST_CODE for call in calls if call.action == "sketch"]
+        return codes
 
     def codes_wanted(self) -> list[str]:
         page = self.state.page

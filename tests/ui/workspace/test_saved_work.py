@@ -7,8 +7,23 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from mentalbm import storage
-from tests.ui.driver import Driver
+from tests.ui.driver import Driver, finish, wait_until
+from ui.workspace.saving import from_file
 from ui.workspace.work import NamedStudy, new_id
+
+SAMPLES = Path(__file__).parents[2] / "storage"
+
+
+@pytest.fixture
+def workspace(bare_workspace):
+    return bare_workspace
+
+
+@pytest.fixture
+def errors(workspace):
+    said = []
+    workspace.state.noticed.connect(lambda text, kind: kind == "problem" and said.append(text))
+    return said
 
 
 @pytest.fixture
@@ -20,7 +35,7 @@ def test_work_reopens_whole_in_another_window(studied_window, driver, open_windo
     before = studied_window.workspace
     before.studies.rename("Tuesday <b>")
     guide = studied_window.side.guide
-    guide.open(next(each for each in guide.offered() if each.title.startswith("Settling")))
+    guide.open(next(one for one in guide.offered() if one.title.startswith("Settling")))
     guide.forward()
     guide.answer("At the very end")
     driver.wait_until_idle()
@@ -49,22 +64,21 @@ def test_work_reopens_whole_in_another_window(studied_window, driver, open_windo
     )
 
 
-def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, path):
-    workspace = window.workspace
+def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(workspace, path):
     workspace.state.change_settings({"max_epochs": 40, "tutor_epochs": 0})
     workspace.training.finish_at_once()
-    driver.wait_until_idle()
+    finish(workspace)
     trained = workspace.training.network
     workspace.training.start()
-    driver.wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
+    wait_until(lambda: workspace.training.network.epoch >= 1, "an epoch")
     workspace.document.save(path)
-    driver.wait_until(lambda: workspace.document.path, "the save")
+    wait_until(lambda: workspace.document.path, "the save")
     workspace.document.new()
     workspace.document.open(path)
-    driver.wait_until_idle()
+    finish(workspace)
     assert 0 < workspace.training.network.epoch < 40
     workspace.training.finish_at_once()
-    driver.wait_until_idle()
+    finish(workspace)
     assert np.array_equal(workspace.training.network.state()["L"], trained.state()["L"])
 
 
@@ -81,24 +95,44 @@ def test_a_network_saved_in_mid_run_trains_on_as_if_never_saved(window, driver, 
         (lambda path: storage.save(path, storage.Work(lab={"results": 3})), "saved Lab"),
     ],
 )
-def test_a_bad_file_leaves_the_open_work_untouched(window, driver, notices, path, spoil, cause):
-    workspace = window.workspace
+def test_a_bad_file_leaves_the_open_work_untouched(workspace, errors, path, spoil, cause):
     storage.save(path, storage.Work(seed=5))
     spoil(path)
     workspace.training.step()
-    driver.wait_until_idle()
+    finish(workspace)
     network = workspace.training.network
     workspace.document.open(path)
-    driver.wait_until_idle()
-    assert cause in notices[-1]
+    finish(workspace)
+    assert cause in errors[-1]
     assert workspace.training.network is network and workspace.document.unsaved
 
 
-def test_nonsense_about_the_view_is_no_reason_to_refuse(window, driver, path):
+def test_nonsense_about_the_view_is_no_reason_to_refuse(workspace, path):
     storage.save(path, storage.Work(seed=5, view={"page": [1], "number": 99, "problem": None}))
-    window.workspace.document.open(path)
-    driver.wait_until_idle()
-    assert (window.workspace.state.seed, window.workspace.state.page) == (5, "train")
+    workspace.document.open(path)
+    finish(workspace)
+    assert (workspace.state.seed, workspace.state.page) == (5, "help")
+
+
+def places_in(entry):
+    for key in entry if isinstance(entry, dict) else range(min(len(entry), 1)):
+        yield entry, key
+        if isinstance(entry[key], dict | list):
+            yield from places_in(entry[key])
+
+
+def test_nonsense_among_the_windows_entries_is_no_reason_to_refuse(workspace):
+    workspace.compare.predictions.begin()
+    workspace.compare.predictions.draw((2, 10), (18, 30))
+    saved, errors = workspace.gather(), []
+    assert from_file(saved, errors.append).predictions and not errors
+    for entry, key in list(places_in(saved.view["extras"])):
+        good = entry[key]
+        for nonsense in (None, "x", -1, 10**400, [[]], {"a": []}):
+            entry[key] = nonsense
+            assert from_file(saved, errors.append).settings == saved.settings
+        entry[key] = good
+    assert all(name in str(errors) for name in saved.view["extras"])
 
 
 def test_closing_asks_first_and_stays_after_a_failed_save(window, driver, answers, notices, path):
@@ -120,7 +154,7 @@ def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, an
     window.workspace.state.change_settings({"threshold": 0.1})
     window.workspace.document.keep_copy()
     driver.wait_until_idle()
-    second = open_window()
+    second = open_window("help")
     assert second.workspace.document.abandoned() == []  # the first window is still alive
     (copy,) = (tmp_path / "home" / "recovery").glob("*.mbm")
     left_behind = copy.read_bytes()
@@ -136,8 +170,8 @@ def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, an
     assert second.windowTitle().startswith("lecture.mbm (recovered)")
 
 
-def test_the_choices_for_the_next_study_are_saved(window):
-    workspace, entrants = window.workspace, window.workspace.studies.entrants
+def test_the_choices_for_the_next_study_are_saved(workspace):
+    entrants = workspace.studies.entrants
     entrants.choose_codes(["bar", "log"])
     entrants.set_networks(3)
     work = workspace.gather()
@@ -168,11 +202,10 @@ def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp
     assert window.workspace.training.network.epoch == 20
 
 
-def test_the_sample_of_version_1_opens_whole(window, driver, notices):
-    workspace = window.workspace
-    workspace.document.open(Path(__file__).parents[2] / "storage" / "version-1.mbm")
-    driver.wait_until_idle()
-    assert notices == []
+def test_the_sample_of_version_1_opens_whole(workspace, errors):
+    workspace.document.open(SAMPLES / "version-1.mbm")
+    finish(workspace)
+    assert errors == []
     assert workspace.training.network.recall().steps[:3].tolist() == [15, 16, 16]
     assert workspace.notebook.current.answers == {0: "größer, 7 × 8"}
     assert (workspace.notebook.student, workspace.notebook.current.stage) == ("A student", 1)
@@ -192,15 +225,15 @@ def test_recovery_is_offered_when_started_with_a_file(window, driver, answers, p
     assert (window.workspace.state.seed, copy.exists()) == (seed, answer is None)
 
 
-def test_opening_a_file_whose_networks_are_measured_again_is_no_edit(window, driver):
-    window.workspace.document.open(Path(__file__).parents[2] / "storage" / "version-3.mbm")
-    driver.wait_until_idle()
-    assert window.workspace.training.histories and not window.workspace.document.unsaved
+def test_opening_a_file_whose_networks_are_measured_again_is_no_edit(workspace):
+    workspace.document.open(SAMPLES / "version-3.mbm")
+    finish(workspace)
+    assert workspace.training.histories and not workspace.document.unsaved
 
 
 def test_two_windows_on_one_file_ask_before_overwriting(open_window, answers, path):
     storage.save(path, storage.Work())
-    first, second = (Driver(open_window(), path.parent) for _ in range(2))
+    first, second = (Driver(open_window("help"), path.parent) for _ in range(2))
 
     def save(driver, *replies):
         answers.extend(replies)
@@ -219,12 +252,10 @@ def test_two_windows_on_one_file_ask_before_overwriting(open_window, answers, pa
     assert storage.load(path.with_name("b.mbm")).seed == 1
 
 
-def test_new_work_starts_on_connected_and_an_old_file_keeps_its_settings(open_window, path):
-    driver = Driver(open_window(), path.parent)
-    workspace = driver.workspace
+def test_new_work_starts_on_connected_and_an_old_file_keeps_its_settings(workspace):
     assert workspace.training.network.settings.describe() == "connected"
-    workspace.document.open(Path(__file__).parents[2] / "storage" / "version-2.mbm")
-    driver.wait_until_idle()
+    workspace.document.open(SAMPLES / "version-2.mbm")
+    finish(workspace)
     assert (workspace.state.settings.preset, workspace.state.settings.tutor_epochs) == (
         "standard",
         0,

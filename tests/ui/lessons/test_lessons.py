@@ -122,11 +122,14 @@ def test_a_clicker_steps_through_an_own_lesson(window, driver, tmp_path):
     workspace, panel = window.workspace, window.side.lesson_panel
     assert (workspace.state.page, workspace.state.settings.threshold) == ("train", 0.1)
     assert not panel.explanation.isVisible()
-    QTest.keyClick(window, Qt.Key.Key_PageDown)
+    workspace.worker.hold_all(True)
+    for _ in ("try it", "explain"):
+        QTest.keyClick(window, Qt.Key.Key_PageDown)
+    assert panel.next.text() == "Running…"
+    workspace.worker.hold_all(False)
     driver.wait_until_idle()
     assert workspace.training.history.finished and workspace.training.network.epoch == 5
-    QTest.keyClick(window, Qt.Key.Key_PageDown)
-    assert "Because" in panel.explanation.toPlainText()
+    assert panel.explanation.isVisible() and "Because" in panel.explanation.toPlainText()
     QTest.keyClick(window, Qt.Key.Key_PageDown)
     assert panel.title.text() == "Two"
     QTest.keyClick(window, Qt.Key.Key_PageUp)

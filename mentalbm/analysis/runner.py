@@ -36,7 +36,7 @@ class Batch(NamedTuple):
 class Report(NamedTuple):
     batch: int  # its place among all batches
     work_done: float  # in networks
-    outcomes: list[Outcome]  # those that ended since the last report
+    outcomes: Sequence[Outcome] = ()  # once all have ended
 
 
 def run_study(plan: Plan) -> Steps[Study]:
@@ -100,40 +100,33 @@ def _run(
     work_done, total = [0.0] * len(batches), sum(len(batch.seeds) for batch in batches)
     with closing(run_in_processes(jobs) if in_processes else run_here(jobs)) as arrivals:
         for reports in arrivals:
-            for place, done, arrived in reports:
-                work_done[place] = done
-                outcomes[batches[place].owner] += arrived
-            for owner in {batches[report.batch].owner for report in reports if report.outcomes}:
-                results[owner] = collectors[owner](outcomes[owner])
+            for place, done, ended in reports:
+                work_done[place], owner = done, batches[place].owner
+                if ended:
+                    outcomes[owner] += ended
+                    results[owner] = collectors[owner](outcomes[owner])
             yield Progress(sum(work_done) / total, list(results))
     return results
 
 
 def _train_batch(place: int, batch: Batch) -> Iterator[Report]:
+    """Its networks are handed over together, since the window redraws for every arrival."""
     networks = [batch.create(seed) for seed in batch.seeds]
-    settings, unfinished = networks[0].settings, len(networks)
+    settings, count = networks[0].settings, len(networks)
     longest = settings.max_epochs + settings.longest_tutoring
-    for epoch, ended in enumerate(train_outcomes(networks)):
-        if batch.trials > 1:
-            ended = [outcome.measured(settings, batch.trials) for outcome in ended]
-        unfinished -= len(ended)
-        yield Report(place, len(networks) - unfinished * (1 - epoch / longest), ended)
-
-
-def train_outcomes(networks: list[Network]) -> Iterator[list[Outcome]]:
-    """Train one stack. After each epoch, from 0: the networks whose training ended in it."""
     learning = [{0: network.without_noise().recall().accuracy} for network in networks]
-    mastered_at: list[int | None] = [None] * len(networks)
-    yield []
-    for snapshots in train_fully(networks, CURVE_EPOCHS):
-        ended = []
+    mastered_at: dict[int, int] = {}
+    ended: list[Outcome] = []
+    for epoch, snapshots in enumerate(train_fully(networks, CURVE_EPOCHS)):
         for snapshot in snapshots:
             index, network = snapshot.index, snapshot.network
             if snapshot.mastered:
-                mastered_at[index] = mastered_at[index] or network.epoch
+                mastered_at.setdefault(index, network.epoch)
             if snapshot.final or network.epoch in CURVE_EPOCHS:
                 learning[index][network.epoch] = network.without_noise().recall().accuracy
             if snapshot.ends_training:
                 light, curve = network.without_training_state(), MappingProxyType(learning[index])
-                ended.append(Outcome(light, network.recall(), mastered_at[index], curve))
-        yield ended
+                outcome = Outcome(light, network.recall(), mastered_at.get(index), curve)
+                ended.append(outcome.asked_again(batch.trials))
+        yield Report(place, count - (count - len(ended)) * (1 - epoch / longest))
+    yield Report(place, count, ended)

@@ -122,13 +122,11 @@ class Outcome:
         """Once it has stopped, it keeps its last."""
         return self.learning[max(measured for measured in self.learning if measured <= epoch)]
 
-    def measured(self, settings: Settings, trials: int) -> "Outcome":
-        """Its weights asked so many times under these recall settings."""
-        network = self.network.with_settings(settings)
-        first = network.recall()
-        noisy = settings.input_noise > 0
-        later = tuple(network.recall(trial=n) if noisy else first for n in range(2, trials + 1))
-        return replace(self, network=network, recall=first, later_trials=later)
+    def asked_again(self, trials: int) -> "Outcome":
+        """With so many trials in all. They differ only under noise."""
+        network, noisy = self.network, self.network.settings.input_noise > 0
+        later = (network.recall(trial=n) if noisy else self.recall for n in range(2, trials + 1))
+        return replace(self, later_trials=tuple(later))
 
 
 @dataclass(frozen=True)
@@ -234,7 +232,9 @@ def remeasured(study: Study, settings: Settings) -> Steps[Study]:
     for done, outcome in enumerate(study.outcomes):
         if done and done % _UNBROKEN == 0:
             yield Progress(done / len(study.outcomes))
-        outcomes.append(outcome.measured(settings, study.plan.trials))
+        network = outcome.network.with_settings(settings)
+        again = replace(outcome, network=network, recall=network.recall())
+        outcomes.append(again.asked_again(study.plan.trials))
     return Study(replace(study.plan, settings=settings), tuple(outcomes), study.original or study)
 
 

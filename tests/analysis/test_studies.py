@@ -1,13 +1,14 @@
 import threading
+from itertools import product
 
 import numpy as np
 import pytest
 
 import mentalbm
-from mentalbm.analysis.runner import run_study
+from mentalbm.analysis.runner import finish_study, run_studies, run_study
 from mentalbm.analysis.study import fact_rows, make_plan
 from mentalbm.analysis.summary import summarise
-from mentalbm.errors import InputError
+from mentalbm.errors import DivergedError, InputError
 from mentalbm.model.settings import resolve
 
 
@@ -19,6 +20,36 @@ def test_without_a_tutor_only_numerosity_learns_and_so_times_decide_nothing():
     assert [(other.code, other.networks) for other in others] == [("symbolic", 5), ("bar", 5)]
     assert all(other.accuracy < 1 and other.size_r.value < 0.35 for other in others)
     assert [verdict.result for verdict in study.verdicts] == ["held", "can't tell", "can't tell"]
+
+
+def test_studies_in_processes_equal_their_networks_trained_alone(monkeypatch):
+    plans = [
+        make_plan(["numerosity", "log"], resolve("standard", {"max_epochs": 200}), 4),
+        make_plan(["bar"], resolve("noisy", {"max_epochs": 30, "held_out": 0.2}), 3, seed=7),
+        make_plan(["bar"], resolve("supervised", {"max_epochs": 20, "hidden_links": True}), 3),
+    ]
+    singles = [
+        make_plan([code], plan.settings, 1, seed)
+        for plan in plans
+        for code, seed in product(plan.codes, plan.seeds)
+    ]
+    alone = [finish_study(single).outcomes[0] for single in singles]
+    monkeypatch.setattr("mentalbm.analysis.runner._FEW_EPOCHS", 0)
+    reports = list(run_studies(plans))
+    fractions = [report.fraction for report in reports]
+    assert fractions == sorted(fractions) and fractions[-1] == 1
+    outcomes = [outcome for study in reports[-1].partial for outcome in study.outcomes]
+    assert list(outcomes[7].learning) == [0, 10, 20, 50, 100, 200]
+    assert outcomes[7].learning[200] == outcomes[7].recall.accuracy
+    for ours, single in zip(outcomes, alone, strict=True):
+        assert (ours.mastered_at, ours.learning) == (single.mastered_at, single.learning)
+        arrays = [ours.recall.steps, *ours.network.state().values()]
+        np.testing.assert_equal(arrays, [single.recall.steps, *single.network.state().values()])
+        assert not any(array.flags.writeable for array in arrays)
+
+    settings = resolve("standard", {"learning_rate": 100, "weight_decay": 1})
+    with pytest.raises(DivergedError, match="Lower the learning rate"):  # raised in a child
+        finish_study(make_plan(["bar"], settings, 1))
 
 
 def test_cancelling_leaves_an_incomplete_study_and_no_thread():

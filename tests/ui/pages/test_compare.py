@@ -82,7 +82,9 @@ def test_a_stale_study_says_so_and_a_late_figure_is_veiled(studied_window, drive
 
 def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(app, monkeypatch):
     monkeypatch.setattr("mentalbm.analysis.study._UNBROKEN", 1)
-    with patch.object(Outcome, "measured", autospec=True, side_effect=Outcome.measured) as spy:
+    with patch.object(
+        Outcome, "asked_again", autospec=True, side_effect=Outcome.asked_again
+    ) as spy:
         app.worker.hold_all(True)
         app.state.change_settings({"threshold": 0.2})
         app.state.change_settings({"threshold": 0.3})
@@ -90,7 +92,8 @@ def test_measuring_a_large_study_again_gives_way_to_a_newer_setting(app, monkeyp
         finish(app)
         app.compare.show(view="maps")  # which measures nothing again
         finish(app)
-    assert [call.args[1].threshold for call in spy.call_args_list] == [0.2, 0.3, 0.3]
+    measured = [call.args[0].network.settings.threshold for call in spy.call_args_list]
+    assert measured == [0.2, 0.3, 0.3]
 
 
 def test_the_curve_from_before_a_change_stays_as_a_ghost(app):

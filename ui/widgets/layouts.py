@@ -1,5 +1,7 @@
 """Short ways to lay widgets out, and a row that wraps when the window or the text demands it."""
 
+from functools import partial
+
 from PySide6.QtCore import QMargins, QRect, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,10 +20,8 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Margin = int | tuple[int, int, int, int]  # all round, or left, top, right and bottom
 
 
-def _box(
-    direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: Margin, gap: int
-) -> QBoxLayout:
-    box = QBoxLayout(direction)
+def _box(way: QBoxLayout.Direction, *parts: Part, margin: Margin = 0, gap: int = GAP) -> QBoxLayout:
+    box = QBoxLayout(way)
     box.setContentsMargins(*(margin if isinstance(margin, tuple) else (margin,) * 4))
     box.setSpacing(gap)
     for part in parts:
@@ -35,12 +35,8 @@ def _box(
     return box
 
 
-def hbox(*parts: Part, margin: Margin = 0, gap: int = GAP) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
-
-
-def vbox(*parts: Part, margin: Margin = 0, gap: int = GAP) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
+hbox = partial(_box, QBoxLayout.Direction.LeftToRight)
+vbox = partial(_box, QBoxLayout.Direction.TopToBottom)
 
 
 def holding(layout: QLayout) -> QWidget:

@@ -83,6 +83,7 @@ class FigureView(QFrame):
         """The page writes the title as its headline, and places the Details button, given here."""
         self._title = ""
         set_role(self.details_button, "link")
+        self._buttons.removeWidget(self.details_button)
         self.details_button.hide()
         return together(self.details_button)
 

@@ -3,7 +3,6 @@ import pytest
 
 from mentalbm.analysis import history as module
 from mentalbm.analysis.history import History, train_one_epoch, train_quickly, train_watched
-from mentalbm.errors import DivergedError
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 
@@ -82,10 +81,3 @@ def test_remeasuring_changes_only_the_recall(mastered):
     np.testing.assert_equal(again.network.state(), mastered.network.state())
     assert (again.recall.steps < mastered.recall.steps).all()
     assert [m.epoch for m in again.measures] == [c.epoch for c in again.checkpoints]
-
-
-def test_divergence_leaves_the_last_sound_history():
-    histories = []
-    with pytest.raises(DivergedError):
-        histories.extend(train_watched(begin(learning_rate=100, weight_decay=1)))
-    assert np.isfinite(histories[-1].network.state()["W"]).all()

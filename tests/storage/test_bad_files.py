@@ -81,7 +81,7 @@ def refused_or_usable(path, changed=("histories", "studies", "tables")):
     for history in work.histories.values() if "histories" in changed else ():
         history.network.settle((3, None, 8))
         with suppress(DivergedError):
-            train_one_epoch(history)
+            train_one_epoch(history.extended(1) if history.finished else history)
     for study in work.studies.values() if {"studies", "tables"} & {*changed} else ():
         list(fact_rows(study))
         for group in study.groups.values():

@@ -120,7 +120,7 @@ def trained_window(window, driver, made):
     """A window whose numerosity network has mastered the table."""
     training = window.workspace.training
     if "histories" in made:
-        training.restore(made["histories"])
+        window.workspace.state.put(histories=made["histories"])
     else:
         training.finish_at_once()
     driver.wait_until_idle(paint=False)

@@ -140,7 +140,7 @@ class Training(Part):
         ghost, now = self._state.work.ghosts.get(self._state.code), self.history.network
         if ghost is None or (then := ghost.network).seed != now.seed:
             return None
-        differs = (then.number_code, then.settings) != (now.number_code, now.settings)
+        differs = then.number_code != now.number_code or then.settings != now.settings
         return ghost if differs and then.task.operation == now.task.operation else None
 
     def others(self) -> list[History]:
@@ -233,10 +233,6 @@ class Training(Part):
         self.fact = index % len(self.network.task.facts)
         self.changed.emit()
 
-    def restore(self, histories: Mapping[str, History]) -> None:
-        """Take over networks that were trained elsewhere."""
-        self._state.put(histories=histories)
-
     def _history_of(self, name: str) -> History:
         """An untrained network is no work to keep: it follows from the code, settings and seed."""
         work, code = self._state.work, self._state.codes[name]
@@ -264,10 +260,11 @@ class Training(Part):
     def _launch(self, plan: Plan) -> None:
         work, self._plan = self._state.work, dict(plan)
         histories = {**self.histories, **{code: self._history_of(code) for code in plan}}
-        self._computing.cancel()
         if plan or any(map(work.needs_measuring, histories.values())):
             self._computing.start(_carry_out(plan, histories, work))
-        self.changed.emit()
+        else:
+            self._computing.cancel()
+            self.changed.emit()
 
     def _follow_work(self, before: OpenWork) -> None:
         work = self._state.work

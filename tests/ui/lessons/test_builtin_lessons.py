@@ -433,7 +433,7 @@ def workspace(fills_pages, bare_workspace, monkeypatch):
     monkeypatch.setattr(runner, "cores", lambda: 1)
     for module in ("analysis.runner", "lab.training"):
         monkeypatch.setattr(f"mentalbm.{module}.run_studies", run_studies_once)
-    bare_workspace.training.restore(HISTORIES)
+    bare_workspace.state.put(histories=HISTORIES)
     return bare_workspace
 
 

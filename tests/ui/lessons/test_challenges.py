@@ -49,7 +49,7 @@ def test_each_challenge_starts_unsolved_and_can_be_won(trained_window, driver, n
     for lesson, place in guide.challenges():
         guide.open(lesson, place)
         workspace.state.show_page("help")  # which draws nothing while the network learns
-        workspace.training.restore(trained)
+        workspace.state.put(histories=trained)
         now, title = workspace.notebook.current, lesson.steps[place].title
         judge(driver)
         assert place in now.tries and place not in now.wins, title

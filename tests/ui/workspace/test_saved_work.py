@@ -272,7 +272,7 @@ def test_what_older_rules_made_is_outdated_and_is_made_anew(studied_window, driv
     training.step()
     driver.wait_until_idle()
     assert not training.outdated() and not studies.outdated
-    training.restore({"numerosity": replace(training.history, outdated=True)})
+    workspace.state.put(histories={"numerosity": replace(training.history, outdated=True)})
     old = replace(studies.study, plan=replace(studies.study.plan, outdated=True))
     workspace.state.put(studies={new_id(): NamedStudy("Old", old)})
     assert training.outdated() and studies.outdated

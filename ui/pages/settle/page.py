@@ -52,11 +52,8 @@ class SettlePage(Page):
         tip = "Silence units, or cut, shrink or disturb links, in a copy of the network (D)"
         self.damage_button = Button("Damage", self._toggle_damage, tip=tip)
         self.damage_button.setCheckable(True)
-        self.banner, self.damage_bar, self.unit_bar = (
-            Banner(),
-            DamageBar(settling),
-            UnitBar(settling),
-        )
+        self.banner = Banner()
+        self.damage_bar, self.unit_bar = DamageBar(settling), UnitBar(settling)
         self.stage, self.player = Stage(self, self._pick), Player(self.appearance)
         clock = self.player.clock
         clock.moved.connect(lambda: self.stage.draw(clock.position))
@@ -70,9 +67,7 @@ class SettlePage(Page):
         self.key("7+8 Enter", "Ask a problem (or 15-7, 3+?=8, or 7+8=16 for true or false)")
         self.key("Space", "Play or pause", self.player.toggle)
         self.key_pair("← →", "Half a step back or on", self.player.step)
-        self.key_pair(
-            "Home End", "To the start or the end", lambda by: clock.stop_at(by * clock.end)
-        )
+        self.key_pair("Home End", "To the start or end", lambda by: clock.stop_at(by * clock.end))
         self.key_pair("↓ ↑", "Make a number smaller or larger", self._move_handle)
         self.key("N", "Choose the next number, or the proposed answer", self._choose_handle)
         self.key("I", "Inside: the hidden units, and back", partial(self._toggle, "hidden"))
@@ -142,10 +137,9 @@ class SettlePage(Page):
         slot, numbers = self._handle_and_others()
         self._handle, now, asked = slot, numbers[slot], self._settling.asked
         onward = [number for number in self._settling.moves(slot) if (number - now) * by > 0]
+        right_answer = asked.intact.task.facts[asked.fact, RESULT]
         if onward:
-            self._move(
-                slot, onward[::by][0] if now else asked.intact.task.facts[asked.fact, RESULT]
-            )
+            self._move(slot, onward[::by][0] if now else right_answer)
 
     def _toggle_damage(self) -> None:
         self._settling.change(damaging=not self._settling.question.damaging)

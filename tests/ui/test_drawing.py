@@ -8,7 +8,22 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-from mentalbm.charts import DRAWN, Axis, Edge, Figure, Grid, Pattern, Plot, Rule, Scale, Series, row
+from mentalbm.charts import (
+    DRAWN,
+    Axis,
+    Edge,
+    Figure,
+    Grid,
+    Pattern,
+    Plot,
+    Rule,
+    Scale,
+    Series,
+    Wiring,
+    row,
+)
+from mentalbm.model.families import create_network
+from mentalbm.model.settings import Settings
 from ui.drawing.figure import FigureDrawing
 from ui.drawing.labels import spread
 from ui.drawing.links import draw_links
@@ -24,6 +39,8 @@ PLOT = Plot("Title", Axis("x", (0, 1)), Axis("y", (0, 1)), [STILL, MOVING])
 GRID = Grid(
     "Title", np.eye(2), Edge("a", "12"), Edge("b", "12"), Scale("z", 0, 1), texts=["ab", "cd"]
 )
+NETWORK = create_network("bar", Settings(), 0)
+WIRING = Wiring("", NETWORK.layout, NETWORK.links(), X[: NETWORK.layout.size], X[:9], "bar")
 
 
 def figure_of(content, title="title", **more):
@@ -57,6 +74,10 @@ def test_a_view_that_changes_looks_like_a_new_one(new_view):
         row(PLOT, GRID),
         row(PLOT, replace(GRID, values=1 - np.eye(2))),
         row(PLOT, GRID, weights=(1, 2)),
+        WIRING,
+        replace(WIRING, visible=1 - WIRING.visible),
+        replace(WIRING, numbers="789"),
+        replace(WIRING, numbers="789", changes=True),
         GRID,
     ]:
         shown = picture(kept, panel)

@@ -34,6 +34,10 @@ def _looks(part: PanelDrawing[Any]) -> object:
     return part.area, part.theme, part.reserved, part.spec
 
 
+def _backdrops(parts: list[PanelDrawing[Any]]) -> object:
+    return [(part.area, part.theme, part.backdrop) for part in parts if part.backdrop]
+
+
 def _bounds(part: PanelDrawing[Any]) -> QRect:
     """An outline may reach a little beyond its panel."""
     return part.area.toRect().adjusted(-3, -3, 3, 3)
@@ -47,11 +51,14 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
         self._parts: list[PanelDrawing[Any]] = []
-        self._ground, self._picture, self._stale = "", QImage(), QRegion()
+        self._ground, self._stale = "", QRegion()
+        self._picture, self._backdrop = QImage(), QImage()
 
     def display(self, parts: list[PanelDrawing[Any]], ground: str) -> None:
         if len(parts) != len(self._parts) or ground != self._ground:
             self._stale += self.rect()
+        if ground != self._ground or _backdrops(parts) != _backdrops(self._parts):
+            self._backdrop = QImage()
         for old, new in zip(self._parts, parts, strict=False):
             if not _alike(_looks(old), _looks(new)):
                 self._stale += _bounds(old) | _bounds(new)
@@ -63,11 +70,18 @@ class Canvas(QWidget):
         if self._picture.size() != self.size() * ratio:
             self._picture = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             self._picture.setDevicePixelRatio(ratio)
-            self._stale += self.rect()
+            self._stale, self._backdrop = QRegion(self.rect()), QImage()
+        if self._backdrop.isNull():
+            self._backdrop = self._picture.copy()
+            self._backdrop.fill(QColor(self._ground))
+            with QPainter(self._backdrop) as painter:
+                for part in self._parts:
+                    painter.setClipRect(_bounds(part))
+                    part.draw_backdrop(Painter(painter, part.theme))
         stale, self._stale = self._stale, QRegion()
         with QPainter(self._picture) as painter:
             painter.setClipRegion(stale)
-            painter.fillRect(self.rect(), QColor(self._ground))
+            painter.drawImage(0, 0, self._backdrop)
             for part in self._parts:
                 if stale.intersects(_bounds(part)):
                     painter.setClipRegion(stale & _bounds(part))
@@ -77,4 +91,4 @@ class Canvas(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """A hidden page keeps no pictures."""
-        self._picture = QImage()
+        self._picture, self._backdrop = QImage(), QImage()

@@ -51,6 +51,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         top = (5.15 if d.title else 3.15) + (_EQUATION_HEIGHT if d.equation else 0)
         area = self.area.adjusted(0.3 * em, top * em, -0.3 * em, -2.7 * em - self._track)
         self._stage = stage_of(d.layout, d.trajectory.hidden.shape[1], area.toRect(), em)
+        self.backdrop = self._stage, d.trajectory, d.captions, d.handles, d.active
 
     @cached_property
     def _links(self) -> list[tuple[Curve, float]]:
@@ -87,9 +88,6 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         painter.text(area.left(), y, d.note, role="muted", room=area.width())
         if d.equation:
             self._draw_equation(painter, QRectF(area.left(), y + 0.9 * em, area.width(), 2.7 * em))
-        stage.draw_key(painter, "excites", "inhibits", "strongest links:")
-        self._draw_fields(painter)
-        self._draw_handles(painter)
         curves, strengths = [link[0] for link in self._links], [link[1] for link in self._links]
         draw_links(painter, stage.area, curves, np.array(strengths))
         for curve, strength in self._links if d.position % 1 else []:
@@ -137,8 +135,9 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             state += f", but pulled faintly toward {t.proposed}"
         return slot, self.spec.captions.get(field, state)
 
-    def _draw_fields(self, painter: Painter) -> None:
+    def draw_backdrop(self, painter: Painter) -> None:
         stage, em = self._stage, painter.em
+        stage.draw_key(painter, "excites", "inhibits", "strongest links:")
         under, spare = stage.area.bottom() + self._track, 0.6 * stage.gap
         held, free = pen(self.theme, "text", 1.8), pen(self.theme, "outline", 1, "dashed")
         named = list(zip(stage.names, stage.fields, strict=True))
@@ -155,6 +154,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             span = places[0] | places[-1]
             x, room = span.center().x(), span.width() + spare
             painter.text(x, under + 0.95 * em, caption, CENTRE, bold=True, room=room)
+        self._draw_handles(painter)
 
     def _mark_units(self, painter: Painter) -> None:
         """Those that are silenced, held by hand or selected."""

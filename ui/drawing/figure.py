@@ -136,6 +136,7 @@ class FigureDrawing:
 
     def paint(self, painter: QPainter) -> None:
         for part in self.parts:
+            part.draw_backdrop(Painter(painter, part.theme, part.exporting))
             part.draw(Painter(painter, part.theme, part.exporting))
 
     def panel_at(self, point: QPointF) -> int | None:

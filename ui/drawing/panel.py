@@ -42,6 +42,7 @@ class PanelDrawing(Generic[S]):
     """One panel in one place. A changed panel gets a new drawing."""
 
     smallest = (12.5, 9.5)  # in ems; in less room than this, the figure's text shrinks
+    backdrop: object = None  # all that `draw_backdrop` depends on, besides the place and the theme
 
     def __init__(self, spec: S, area: QRectF, theme: Theme, exporting: bool) -> None:
         self.spec, self.area, self.theme, self.exporting = spec, area, theme, exporting
@@ -54,6 +55,9 @@ class PanelDrawing(Generic[S]):
 
     def arrange(self) -> None:
         """Work out where things go."""
+
+    def draw_backdrop(self, painter: Painter) -> None:
+        """What stands still in an animation. The screen keeps it until `backdrop` changes."""
 
     def draw(self, painter: Painter) -> None:
         raise NotImplementedError

@@ -40,10 +40,10 @@ class WiringDrawing(PanelDrawing[Wiring]):
         self._arcs = QRectF(inner.left(), inner.bottom() - depth, inner.width(), depth)
         area = inner.adjusted(0, 0, 0, -depth - 2.2 * em).toRect()
         self._stage = stage_of(wiring.layout, len(wiring.hidden), area, em)
+        self.backdrop = self._stage, wiring.changes, wiring.numbers
 
-    def draw(self, painter: Painter) -> None:
+    def draw_backdrop(self, painter: Painter) -> None:
         wiring, stage, theme, em = self.spec, self._stage, self.theme, painter.em
-        self.draw_heading(painter, wiring.title)
         words = ("grows", "shrinks") if wiring.changes else ("excites", "inhibits")
         stage.draw_key(painter, *words)
         for field, place, name in zip(wiring.layout.fields, stage.fields, stage.names, strict=True):
@@ -56,6 +56,10 @@ class WiringDrawing(PanelDrawing[Wiring]):
             x, y = place.center().x() - (room + wide) / 2, place.bottom() + 1.15 * em
             painter.text(x + room / 2, y, name, CENTRE, "muted", 1, room=room)
             painter.text(x + room + wide, y, number.strip(), RIGHT, "text", 1.4, True)
+
+    def draw(self, painter: Painter) -> None:
+        wiring, stage, theme = self.spec, self._stage, self.theme
+        self.draw_heading(painter, wiring.title)
         self._draw_links(painter)
         if share := wiring.travelled % 1:  # each pulse is as large as its sender is active
             upwards = wiring.travelled > 0

@@ -243,9 +243,9 @@ class FigureView(QFrame):
         hit = (self.drawing.probe(pointer) if pointer else None) or Hit()
         shapes, pickable = Qt.CursorShape, self.on_pick and hit.pick is not None
         shape = shapes.PointingHandCursor if pickable else shapes.ArrowCursor
-        self.canvas.setCursor(
-            shapes.SizeHorCursor if self._slide or (pickable and hit.slide) else shape
-        )
+        shape = shapes.SizeHorCursor if self._slide or (pickable and hit.slide) else shape
+        if shape != self.canvas.cursor().shape():
+            self.canvas.setCursor(shape)
         if pointer and hit.readout:
             self.readout.setText(hit.readout)
             self.readout.adjustSize()

@@ -19,6 +19,8 @@ def frozen(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
 # For callers of `logistic`: exp may give ∞, and 1 / ∞ is then the right answer. It goes round a
 # whole loop, since switching the warning off takes as long as σ of a small layer.
 quiet_overflow = np.errstate(over="ignore")
+# For loops whose numbers can run away to ∞ and then NaN, where the caller looks out for that.
+quiet_divergence = np.errstate(over="ignore", invalid="ignore")
 
 
 def logistic(x: Array) -> Array:

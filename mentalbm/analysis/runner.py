@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 from mentalbm.analysis.study import CURVE_EPOCHS, CodeGroup, Outcome, Plan, Study
 from mentalbm.jobs.pool import cores, run_here, run_in_processes
-from mentalbm.jobs.steps import Progress, Steps, finish, relay
-from mentalbm.model.earlier.registry import get_model
+from mentalbm.jobs.steps import Progress, Steps, finish, part, relay
+from mentalbm.model.earlier.registry import Model
 from mentalbm.model.families import create_network
 from mentalbm.model.protocol import Network
 from mentalbm.model.training import train_fully
@@ -63,14 +63,15 @@ def _most_work(plan: Plan) -> int:
     return plan.settings.max_epochs + 4 * plan.settings.longest_tutoring + 10 * (plan.trials - 1)
 
 
-def run_earlier_models(names: Sequence[str], seeds: range) -> Steps[list[CodeGroup]]:
-    """A group for each model, whose `code` is the model's name."""
+def run_models(models: Sequence[Model], seeds: range) -> Steps[list[CodeGroup]]:
+    """A group for each model, whose `code` is the model's title. There are no partial results."""
     batches = [
-        Batch(owner, get_model(name).create, seeds[start : start + _EARLIER_STACK])
-        for owner, name in enumerate(names)
+        Batch(owner, model.create, seeds[start : start + _EARLIER_STACK])
+        for owner, model in enumerate(models)
         for start in range(0, len(seeds), _EARLIER_STACK)
     ]
-    return _run(batches, [partial(CodeGroup.collect, name) for name in names], in_processes=True)
+    collectors = [partial(CodeGroup.collect, model.title) for model in models]
+    return part(_run(batches, collectors, in_processes=True), 0, 1)
 
 
 def _batches(plans: Sequence[Plan]) -> list[Batch]:

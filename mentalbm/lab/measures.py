@@ -9,12 +9,20 @@ import numpy as np
 
 from mentalbm.analysis.curves import Times
 from mentalbm.analysis.statistics import Cell, Estimate, Quantity, signed
-from mentalbm.analysis.summary import PARTIAL, PARTIAL_BELOW, REVERSED, STRONG_ABOVE, WEAK_ABOVE
+from mentalbm.analysis.summary import (
+    PARTIAL,
+    PARTIAL_BELOW,
+    REVERSED,
+    STRONG_ABOVE,
+    UNCLEAR,
+    WEAK_ABOVE,
+    effect_word,
+)
 from mentalbm.analysis.verdicts import FEWEST_NETWORKS
 from mentalbm.charts import Axis, Plot, Rule, Series
 from mentalbm.human.table import HumanTable
 from mentalbm.lab import plots
-from mentalbm.lab.conditions import Condition, Row
+from mentalbm.lab.conditions import CANNOT_TELL, Condition, Row
 from mentalbm.lab.result import Chart, Citation, Findings
 
 _PARTIAL_NOTE = (
@@ -37,7 +45,7 @@ class Measure:
     axis: Axis = plots.RIGHT
     brief: bool = False  # its column leaves out the interval
     note: str = ""
-    tag: Callable[[Any], str] | None = None  # written beside its bar, in place of the number
+    words: Sequence[str] = ()  # beside the bar of an r that is above 0, below it, or not clearly so
 
     def cell(self, row: Row) -> Cell:
         found = self.of(row)
@@ -51,11 +59,20 @@ class Measure:
     def plot(self, title: str, rows: Sequence[Row], rules: Sequence[Rule] = ()) -> Plot:
         """A bar for each row."""
         bars = [
-            replace(row.line([self.of(row)], [place]), tags=[self.tag(row)] if self.tag else ())
+            replace(row.line([self.of(row)], [place]), tags=self._tags(row))
             for place, row in enumerate(rows)
         ]
         names = plots.categories(rows[0].heading, (row.label for row in rows))
         return plots.row_plot(title, names, self.axis, bars, rules)
+
+    def _tags(self, row: Any) -> list[str]:
+        """With none, the bar gets its number."""
+        if not self.words:
+            return []
+        if not row.fair:
+            return ["does not learn it" if row.partial else CANNOT_TELL]
+        above, below, unclear = self.words
+        return [{UNCLEAR: unclear, REVERSED: below}.get(effect_word(self.of(row)), above)]
 
 
 def _median(counts: Iterable[float]) -> Quantity:
@@ -72,16 +89,14 @@ def _after_reading(row: Condition) -> Estimate:
     return Estimate(100 * row.group.right_after_reading.mean() if row.networks else math.nan)
 
 
-def _slowing(row: Condition) -> str:
-    if not row.fair:
-        return "does not learn it" if row.partial else row.grade
-    if row.slows:
-        return "slows down"
-    return "speeds up" if row.grade == REVERSED else "no clear slowing"
+def fit_to(heading: str, people: HumanTable | None = None) -> Measure:
+    words = "alike", "unlike", "unclear"
+    return Measure(heading, lambda row: row.people_r(people), plots.PEOPLE_R, words=words)
 
 
 RIGHT = Measure("right", lambda row: row.right, brief=True)
-SIZE_R = Measure("slows with size (r)", lambda row: row.size_r, plots.SIZE_R, tag=_slowing)
+_SLOWING = "slows down", "speeds up", "no clear slowing"
+SIZE_R = Measure("slows with size (r)", lambda row: row.size_r, plots.SIZE_R, words=_SLOWING)
 LEARNING: tuple[Column | Measure, ...] = (
     RIGHT,
     Column("learnt it all", _mastered),
@@ -103,13 +118,16 @@ TUTORING = (
     Column("rounds of tutoring", lambda row: _median(row.group.tutored_epochs)),
 )
 USUAL = (*LEARNING, SIZE_R, _GRADE)
-FIT = Measure("fit to people (r)", lambda row: row.people_r(), plots.PEOPLE_R)
+FIT = fit_to("fit to people (r)")
 
 
 def _cite(people: HumanTable) -> Citation:
     """With how well the plain sum fits them: the figure for a model to beat."""
     cited, r = Citation.of(people), signed(Times.of_people(people).size_r().value)
-    beside = f"The sum of the operands alone fits them at r = {r}. The networks produce answers."
+    beside = (
+        f"The sum of the operands alone fits them at r = {r}. The networks produce answers, and "
+        f"count as “alike” if the interval of their r lies above {WEAK_ABOVE}."
+    )
     return replace(cited, note=f"{cited.note} {beside}")
 
 

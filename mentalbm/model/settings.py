@@ -48,6 +48,10 @@ class Setting:
             return "on" if value else "off"
         return dict(zip(self.choices, self.titles, strict=False)).get(str(value), show(value))
 
+    def nearest(self, number: float) -> Value:
+        """Within its limits, and rounded down if it must be whole."""
+        return type(self.default)(min(max(number, self.limits[0]), self.limits[1]))
+
     def check(self, given: object) -> Value:
         """The given value, or the text for it, as this setting's own type."""
         text = str(given).strip().lower()

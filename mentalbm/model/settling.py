@@ -1,11 +1,12 @@
 """Recall: clamp part of a fact and let the free units settle. Shapes are as in parameters.py."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from mentalbm.arrays import Array, quiet_overflow
+from mentalbm.arrays import Array, quiet_divergence, quiet_overflow
 from mentalbm.model.equations import free_energy, recall_step
 from mentalbm.model.layout import Layout
 from mentalbm.model.parameters import Parameters
@@ -63,7 +64,7 @@ class Settling:
         for done in range(0, self._settings.max_steps, ROUND):
             yield self._round(min(ROUND, self._settings.max_steps - done))
 
-    @quiet_overflow
+    @quiet_divergence  # a change of ∞ or NaN is not below the threshold, so it gives no answer
     def _round(self, steps: int) -> Round:
         """Settled: the change is below the threshold, and no larger than the step before's."""
         h = np.empty((steps + 1, *self.h.shape), np.float32)
@@ -115,16 +116,19 @@ class Settling:
         return answers[0], steps[0]
 
     def course(self, column: int) -> tuple[Array, Array, Array, int | None]:
-        """One network on one fact: visible and hidden frames, each step's change, and the RT."""
+        """One network on one fact: visible and hidden frames, each step's change, and the RT.
+
+        Activity that runs away, as the dual-code model's can under noise, ends it with no RT.
+        """
         h, r = [self.h[0, :, column].copy()], [self.r[0, :, column].copy()]
         changes, steps = [], None
-        for more in self.rounds():
-            settled = more.settled[:, 0, column]
-            last = settled.argmax() + 1 if settled.any() else None
-            h += list(more.h[:last, 0, :, column])
-            r += list(more.r[:last, 0, :, column])
-            changes += list(more.change[:last, 0, column])
-            if last:
+        for step in (Round(*one) for more in self.rounds() for one in zip(*more, strict=True)):
+            if not math.isfinite(step.change[0, column]):
+                break
+            h.append(step.h[0, :, column])
+            r.append(step.r[0, :, column])
+            changes.append(step.change[0, column])
+            if step.settled[0, column]:
                 steps = len(changes)
                 break
         # Each step is two frames: first the hidden layer moves, then the free units.

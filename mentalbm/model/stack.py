@@ -6,7 +6,7 @@ from typing import Generic
 
 import numpy as np
 
-from mentalbm.arrays import frozen
+from mentalbm.arrays import frozen, quiet_divergence
 from mentalbm.model.equations import tutored_change, weight_change
 from mentalbm.model.learning import MeanProducts, answering_phases, reading_phases
 from mentalbm.model.parameters import Parameters
@@ -15,7 +15,6 @@ from mentalbm.model.task import practice
 
 TUTOR_RATE = 0.08
 TUTOR_DECAY = 0.985  # what is left of W and L after each epoch
-_quiet_divergence = np.errstate(over="ignore", invalid="ignore")  # `diverged` reports it
 
 
 class Stack(Generic[N]):
@@ -39,7 +38,7 @@ class Stack(Generic[N]):
         self.read()
         self.epoch += 1
 
-    @_quiet_divergence
+    @quiet_divergence
     def read(self) -> None:
         """Change the weights by the paper's rule."""
         s, p, last = self.settings, self.parameters, self.velocity
@@ -85,7 +84,7 @@ class TutoredStack(Stack[N]):
             [none_yet if n.tutor_averages is None else n.tutor_averages for n in networks]
         )
 
-    @_quiet_divergence
+    @quiet_divergence
     def learn(self) -> None:
         self.epoch += 1
         self._tutored_epochs += 1

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from mentalbm.analysis.runner import run_earlier_models
+from mentalbm.analysis.runner import run_models
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.study import CodeGroup
 from mentalbm.errors import InputError
@@ -18,10 +18,12 @@ from mentalbm.lab.experiments import fragility, mathnet, multiplication, practic
 from mentalbm.lab.experiments.damage import Damaged, off_by_one_by_chance
 from mentalbm.lab.experiments.recognition import energies
 from mentalbm.lab.experiments.sweep import values_to_try
+from mentalbm.lab.measures import FIT, SIZE_R
 from mentalbm.lab.registry import get_experiment
 from mentalbm.model.codes import get_code
 from mentalbm.model.damage import Lesion
 from mentalbm.model.drawn import drawn_code
+from mentalbm.model.earlier.registry import MODELS
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.model.task import full_table
@@ -90,29 +92,32 @@ def test_every_setting_has_a_spread_around_its_present_value():
 def test_commas_part_values_or_thousands_where_only_one_reading_is_possible():
     assert swept("max_epochs", "1,000, 500, 1,500") == [500, 1000, 1500]
     assert swept("max_epochs", "1,50,100") == [1, 50, 100]
+    assert swept("max_epochs", "10,100") == [10, 100]
+    assert swept("momentum", "0,0.25,0.5") == [0, 0.25, 0.5]
     assert swept("max_epochs", "1, 500") == swept("hidden_units", "1,500") == [1, 500]
 
 
-@pytest.mark.parametrize("typed", ["1,500", "12,500", "500,1,500", "500,1,000", "0,05, 3"])
+@pytest.mark.parametrize("typed", ["1,500", "12,000", "500,1,500", "0,05, 3", "1,5, 2,5"])
 def test_a_comma_that_can_be_read_two_ways_is_refused(typed):
     with pytest.raises(InputError, match="one value or two"):
         swept("max_epochs", typed)
 
 
 def test_fragility_labels_each_change_and_skips_one_that_is_already_made(monkeypatch):
-    monkeypatch.setattr(fragility, "_learning", lambda _: [("hidden_units", 16)])
-    base = {"max_epochs": 20, "start_activity": 1}
+    monkeypatch.setattr(fragility, "LEARNING", {})
+    base = {"max_epochs": 20, "start_activity": 1, "change_measure": "max"}
     result = run("fragility", base)
     shown = {row[5]: row[6] for row in result.rows()}
     changes = [row[-1] for row in result.findings.table]
     assert [text for text in changes if "activity" in text] == ["Starting activity 0.5"]
+    assert changes.count("Threshold 0.003") == 1
     assert shown[fragility.MIRRORED] == pytest.approx(size_r(alone("mirrored", **base)))
-    assert shown["Hidden units: 16"] == pytest.approx(size_r(alone(hidden_units=16, **base)))
+    assert shown["Fewer hidden units"] == pytest.approx(size_r(alone(hidden_units=16, **base)))
 
 
 def test_numerosity_with_its_units_at_0_95_does_not_learn_the_table(monkeypatch):
-    monkeypatch.setattr(fragility, "RECALL", {})
-    monkeypatch.setattr(fragility, "_learning", lambda _: [])
+    for changes in ("RECALL", "SCALED", "LEARNING"):
+        monkeypatch.setattr(fragility, changes, {})
     findings = run("fragility", preset="connected").findings
     right = [row[1].value for row in findings.table[1:]]
     assert findings.table[3][0].startswith(fragility.DIMMED)
@@ -241,21 +246,33 @@ def test_earlier_models_plot_what_the_watched_networks_give():
 
 
 def test_mathnet_labels_each_kind_of_practice_rightly(monkeypatch):
-    (six,) = finish(run_earlier_models(["bsb"], range(6)))  # more than one stack
+    (six,) = finish(run_models([MODELS["bsb"]], range(6)))  # more than one stack
     assert [network.seed for network in six.networks] == [*range(6)]
     quick = six.outcomes[:4]  # to stand in for MATHNET
 
-    def stand_in(names, seeds):
+    def stand_in(models, seeds):
         yield from ()
-        return [CodeGroup(name, (outcome,)) for name, outcome in zip(names, quick, strict=True)]
+        return [CodeGroup("", (outcome,)) for outcome in quick]
 
-    monkeypatch.setattr(mathnet, "run_earlier_models", stand_in)
+    monkeypatch.setattr(mathnet, "run_models", stand_in)
     result = run("mathnet")
     shown = plotted(result, "Size effect")
     for (label, _), network in zip(shown, watched(result), strict=True):
         assert network.scheduled == ("schedule" in label.lower())
         assert (np.ptp(network.task.frequencies) > 0) == ("frequencies" in label.lower())
     assert [*shown.values()] == pytest.approx([size_r(outcome.network) for outcome in quick])
+
+
+def test_a_correlation_is_put_in_words_only_as_far_as_its_interval_goes(monkeypatch):
+    monkeypatch.setattr(Condition, "people_r", lambda row, people: row.size_r)
+    rows = [
+        *map(condition, (0.3, -0.3, 0.24)),
+        condition(0.9, right=50),
+        condition(0.9, networks=4),
+    ]
+    for measure in (SIZE_R, FIT):
+        tags = [bar.tags[0] for bar in measure.plot("", rows).series]
+        assert tags == [*measure.words, "does not learn it", "can't tell"]
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def example():
 
 @pytest.mark.parametrize("name", [name for name in experiments() if name != "mathnet"])
 def test_one_untrained_network_gives_a_result_in_plain_words_that_can_be_saved(name, monkeypatch):
-    monkeypatch.setattr(fragility, "_learning", lambda _: [("visible_links", "all")])
+    monkeypatch.setattr(fragility, "LEARNING", {})
     fractions = []
     result = run_small(name, BRIEF, watch=fractions.append)
     assert fractions == sorted(fractions) and fractions[-1] == 1

@@ -23,6 +23,7 @@ from mentalbm.model.task import FIRST, RESULT
 from mentalbm.storage import Work, load, save
 from scripts import humanlike_fit as fit
 from scripts.humanlike_table import OwnRival
+from tests.model.networks import under
 
 HUMANLIKE = resolve("humanlike")
 
@@ -145,6 +146,16 @@ def test_the_fit_scores_the_networks_that_the_preset_trains(study):
     assert fit.decode(fit.start()) == {name: start for name, (_, start, _) in fit.RANGES.items()}
     ties = fit.PEOPLE.operands[:, 0] == fit.PEOPLE.operands[:, 1]
     assert np.bincount(fit.folds()[ties]).tolist() == [2] * fit.FOLDS
+
+
+@pytest.mark.filterwarnings("error")
+def test_activity_that_runs_away_under_noise_gives_no_answer_and_finite_frames(study):
+    network = under(study.outcomes[0].network, input_noise=1)
+    unanswered = np.flatnonzero(network.recall().answers == 0)
+    courses = [network.settle(network.task.problem(fact)) for fact in unanswered]
+    assert any(len(t.change) < network.settings.max_steps for t in courses)
+    for t in courses:
+        assert t.answer is None and np.isfinite(t.visible).all() and np.isfinite(t.energy).all()
 
 
 def test_the_code_and_the_preset_go_only_together():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mentalbm.errors import InputError
-from mentalbm.model.earlier.registry import MODELS, get_model
+from mentalbm.model.earlier.registry import MODELS
 from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from mentalbm.model.task import FIRST, RESULT, SECOND
@@ -134,5 +134,3 @@ def test_other_models_refuse_an_equation_and_a_bad_seed(name):
 def test_bad_input_is_refused_by_its_cause():
     with pytest.raises(InputError, match="operands run from 2 to 9"):
         CREATE["mathnet"](0).settle((1, 4, None))
-    with pytest.raises(InputError, match="Did you mean mathnet"):
-        get_model("matnet")

@@ -3,35 +3,26 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from mentalbm.analysis.runner import run_models
+from mentalbm.analysis.study import CodeGroup
 from mentalbm.charts import Figure
 from mentalbm.errors import InputError
-from mentalbm.jobs.steps import Progress, Steps
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.options import named_codes, with_codes
 from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.lab.result import Findings, Result, Setup
 from mentalbm.model.codes import Code
 from mentalbm.model.earlier.registry import Model
-from mentalbm.model.protocol import Network
 from mentalbm.model.settings import Value
-from mentalbm.model.training import train
 from mentalbm.storage.lab_results import read_lab, write_lab
 
 from ..figures.lab import result_figures
 from .computation import Computation, after_changes
 from .settling import Settling
 from .state import Part, State, known
+from .work import OpenWork
 
 FIRST, SECOND, TABLE, METHOD = VIEWS = ("first", "second", "table", "method")
-
-
-def _train(model: Model, seed: int) -> Steps[tuple[Network, str]]:
-    """Gives the network, and the model's title."""
-    for snapshots in train([model.create(seed)]):
-        if snapshots and snapshots[0].final:
-            break
-        yield Progress(0)
-    return snapshots[0].network, model.title
 
 
 class Lab(Part):
@@ -45,7 +36,7 @@ class Lab(Part):
 
     def __init__(self, state: State, settling: Settling, predicting: Callable[[], bool]) -> None:
         super().__init__(state)
-        self._predicting = predicting
+        self._settling, self._predicting = settling, predicting
         self._unasked: set[str] = set()  # experiments that ran, or are running, only for a look
         self._look: object = None  # each starts one run, or Cancel would only start it again
         self.selected, self.view = next(iter(experiments())), FIRST
@@ -55,8 +46,8 @@ class Lab(Part):
         self.queue: dict[str, Setup] = {}  # the first is running, and the others wait for it
         self.computation: Computation[Findings] = self._new_result()
         self.computation.ended.connect(self._ended)
-        self.watched: Computation[tuple[Network, str]] = self._new_result()
-        self.watched.arrived.connect(lambda pair: settling.visit(pair[0], pair[1], (7, 8, None)))
+        self.watched: Computation[list[CodeGroup]] = self._new_result()
+        self.watched.arrived.connect(self._show_on_settle)
         after_changes(self, self._fill_page, self.changed, state.page_changed, state.lesson_changed)
 
     @property
@@ -181,7 +172,7 @@ class Lab(Part):
 
     def watch(self, model: Model) -> None:
         """Train the model's first network, and open it on the Settle page."""
-        self.watched.start(_train(model, self.setup().seed))
+        self.watched.start(run_models([model], self.setup().seeds[:1]))
 
     def saved(self) -> Mapping[str, Any]:
         return write_lab(self._state.work.lab_options, self.results)
@@ -189,11 +180,27 @@ class Lab(Part):
     def restore(self, saved: Mapping[str, Any]) -> None:
         """Take over what `saved()` gave. If it cannot be read, nothing changes."""
         options, self.results = read_lab(saved)
-        self.failures, self._unasked = {}, set()
+        self.failures, self._unasked, self._look = {}, set(), None
         self.cancel()
         self._state.put(lab_options=options)
         if self.selected not in self.results:
             self.select(next(iter(self.results), self.selected))
+
+    def _show_on_settle(self, groups: list[CodeGroup]) -> None:
+        self._settling.visit(groups[0].networks[0], groups[0].code, (7, 8, None))
+
+    def _follow_work(self, before: OpenWork) -> None:
+        """A drawn code with the place and the patterns of one that is gone is that one, renamed."""
+        super()._follow_work(before)
+        work, there = self._state.work, self._state.drawn_names
+        now = {(code.place, code.matrix): code.name for code in work.drawn}
+        for old in before.drawn:
+            if old.name not in there and (new := now.get((old.place, old.matrix))):
+                options = {
+                    name: with_codes(its, [new if c == old.name else c for c in named_codes(its)])
+                    for name, its in work.lab_options.items()
+                }
+                self._state.put(lab_options=options)
 
     def _fill_page(self) -> None:
         name, on_show = self.selected, self._state.page == "lab"

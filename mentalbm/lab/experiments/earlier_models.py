@@ -1,11 +1,13 @@
 """Train the models that came before the paper's, and compare them with it."""
 
+from typing import cast
+
 import numpy as np
 
-from mentalbm.analysis.runner import run_earlier_models
+from mentalbm.analysis.runner import run_models
 from mentalbm.analysis.statistics import Estimate, percent
 from mentalbm.charts import Axis, series_colour
-from mentalbm.jobs.steps import Steps, part
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab.conditions import TOO_FEW, Condition
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.intervals import over_networks
@@ -13,7 +15,8 @@ from mentalbm.lab.measures import FIT, RIGHT, SIZE_R, USUAL, Measure, report
 from mentalbm.lab.options import choice, split_items
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import OWN_CONSTANTS
-from mentalbm.model.earlier.registry import MODELS, cost_of_learning
+from mentalbm.model.earlier.base import EarlierNetwork
+from mentalbm.model.earlier.registry import MODELS, Model
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.task import RESULT
 
@@ -22,7 +25,8 @@ _TITLES = {name: model.title for name, model in MODELS.items()}
 
 def _cost(model: Condition) -> Estimate:
     """Costs are skewed, so this is their geometric mean."""
-    logs = over_networks(np.log([cost_of_learning(one) / 1e6 for one in model.group.networks]))
+    networks = cast(tuple[EarlierNetwork, ...], model.group.networks)
+    logs = over_networks(np.log([network.work / 1e6 for network in networks]))
     return Estimate(*np.exp([logs.value, logs.low, logs.high]).tolist())
 
 
@@ -37,11 +41,14 @@ COST = Measure(
 )
 
 
+def _chosen(setup: Setup) -> list[Model]:
+    return [MODELS[name] for name in split_items(setup["models"])]
+
+
 def _work(setup: Setup) -> Steps[Findings]:
-    groups = yield from part(run_earlier_models(split_items(setup["models"]), setup.seeds), 0, 1)
     rows = [
-        Condition.of("Model", f"{_TITLES[group.code]} ({group.task.sign})", series_colour(0), group)
-        for group in groups
+        Condition.of("Model", f"{group.code} ({group.task.sign})", series_colour(0), group)
+        for group in (yield from run_models(_chosen(setup), setup.seeds))
     ]
     fair, slowing = sum(row.fair for row in rows), sum(row.slows for row in rows)
     panels = (
@@ -80,5 +87,5 @@ EXPERIMENT = Experiment(
     work=_work,
     options=(choice("models", ",".join(MODELS), "The models to train.", _TITLES, several=True),),
     prepare=None,
-    watchable=lambda setup: [MODELS[name] for name in split_items(setup["models"])],
+    watchable=_chosen,
 )

@@ -1,6 +1,6 @@
 """Change one thing at a time, and see whether numerosity's size effect survives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -13,7 +13,7 @@ from mentalbm.lab.measures import SIZE_R, USUAL, Column, report
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.model.codes import get_code
 from mentalbm.model.drawn import NUMBERS, drawn_code
-from mentalbm.model.settings import SETTINGS, Settings, Value
+from mentalbm.model.settings import SETTINGS, Settings
 
 NUMEROSITY = get_code("numerosity")
 UNCHANGED, MIRRORED, DIMMED = "No change", "Numbers back to front", "Units a little dimmer (95%)"
@@ -31,40 +31,48 @@ RECALL: dict[str, training.Changes] = {
     "Starts with its units half on": {"start_activity": 0.5},
     "Starts with its units fully on": {"start_activity": 1},
 }
+# Sizes and rates are scaled, since what is reasonable depends on the machine.
+SCALED = {
+    "Far fewer hidden units": ("hidden_units", 0.25),
+    "Fewer hidden units": ("hidden_units", 0.5),
+    "More hidden units": ("hidden_units", 2),
+    "Learns in smaller steps": ("learning_rate", 0.3),
+    "Learns in bigger steps": ("learning_rate", 3),
+}
+LEARNING: dict[str, training.Changes] = {
+    "No links among hidden units": {"hidden_links": False},
+    "Links among hidden units": {"hidden_links": True},
+    "Reads on when it knows the table": {"stop_at_mastery": False},
+    "Stops when it knows the table": {"stop_at_mastery": True},
+    "No links within a number": {"visible_links": "between-fields"},
+    "No links among number units": {"visible_links": "none"},
+    "Links among all number units": {"visible_links": "all"},
+    "Hidden units begin undecided": {"hidden_bias": 0},
+    "Hidden units begin mostly off": {"hidden_bias": -2},
+    "Number units begin undecided": {"visible_bias": 0},
+    "Number units begin mostly off": {"visible_bias": -3},
+    "Links begin medium strong": {"initial_weights": 0.1},
+    "Links never fade": {"weight_decay": 0},
+    "Links fade fast": {"weight_decay": 0.003},
+    "Reads for up to 1,500 rounds": {"max_epochs": 1500},
+}
 
 
-def _learning(settings: Settings) -> Iterator[tuple[str, Value]]:
-    """Sizes and rates are scaled, since what is reasonable depends on the machine."""
-    for name, factors in (("hidden_units", (0.25, 0.5, 2)), ("learning_rate", (0.3, 3))):
-        present, (lowest, highest) = getattr(settings, name), SETTINGS[name].limits
-        for factor in factors:
-            yield name, type(present)(min(max(round(present * factor, 6), lowest), highest))
-    others: dict[str, Sequence[Value]] = {
-        "hidden_links": (False, True),
-        "stop_at_mastery": (False, True),
-        "visible_links": SETTINGS["visible_links"].choices,
-        "hidden_bias": (0, -2),
-        "visible_bias": (0, -3),
-        "initial_weights": (0.1,),
-        "weight_decay": (0, 0.003),
-        "max_epochs": (1500,),
-    }
-    yield from ((name, value) for name, values in others.items() for value in values)
+def _scaled(settings: Settings, name: str, factor: float) -> training.Changes:
+    return {name: SETTINGS[name].nearest(round(getattr(settings, name) * factor, 6))}
 
 
 def _plans(setup: Setup) -> dict[str, Plan]:
-    """By label. A change that the settings have already is left out."""
+    """By label. A change that comes to the same as none, or as an earlier one, is left out."""
     codes = {UNCHANGED: NUMEROSITY, MIRRORED: get_code("mirrored")}
     if setup.settings.operation == "addition":  # as for every drawn code
         codes[DIMMED] = drawn_code(DIMMED, 0.95 * NUMEROSITY.patterns(NUMBERS))
     plans = {label: training.plan(setup, {}, [code]) for label, code in codes.items()}
-    learning = {
-        f"{SETTINGS[name].label}: {SETTINGS[name].say(value)}": {name: value}
-        for name, value in _learning(setup.settings)
-    }
-    for label, changes in (RECALL | learning).items():
-        if setup.settings.updated(changes) != setup.settings:
-            plans[label] = training.plan(setup, changes, [NUMEROSITY])
+    scaled = {label: _scaled(setup.settings, *how) for label, how in SCALED.items()}
+    for label, changes in (RECALL | scaled | LEARNING).items():
+        plan = training.plan(setup, changes, [NUMEROSITY])
+        if plan not in plans.values():
+            plans[label] = plan
     return plans
 
 

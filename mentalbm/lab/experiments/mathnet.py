@@ -1,28 +1,32 @@
 """MATHNET with and without its schedule and its frequencies."""
 
-from mentalbm.analysis.runner import run_earlier_models
+from functools import partial
+
+from mentalbm.analysis.runner import run_models
 from mentalbm.charts import NOT_CODES
-from mentalbm.jobs.steps import Steps, part
+from mentalbm.jobs.steps import Steps
 from mentalbm.lab import plots
 from mentalbm.lab.conditions import TOO_FEW, Condition
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.measures import FIT, SIZE_R, USUAL, Measure, report
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import OWN_CONSTANTS
-from mentalbm.model.earlier.registry import MATHNET_VARIANTS
+from mentalbm.model.earlier.mathnet import Mathnet
+from mentalbm.model.earlier.registry import Model
 
 PRACTICE = {
-    "mathnet": "Schedule and frequencies",
-    "mathnet-frequencies": "Frequencies only",
-    "mathnet-schedule": "Schedule only",
-    "mathnet-plain": "Neither",
+    "Schedule and frequencies": partial(Mathnet.create, schedule=True, frequencies=True),
+    "Frequencies only": partial(Mathnet.create, schedule=False, frequencies=True),
+    "Schedule only": partial(Mathnet.create, schedule=True, frequencies=False),
+    "Neither": partial(Mathnet.create, schedule=False, frequencies=False),
 }
+_MODELS = [Model(f"MATHNET, {label.lower()}", create) for label, create in PRACTICE.items()]
 _SLOPE = Measure("steps a unit of the sum", lambda row: row.group.times.slope(), plots.STEPS)
 
 
 def _work(setup: Setup) -> Steps[Findings]:
-    groups = yield from part(run_earlier_models([*PRACTICE], setup.seeds), 0, 1)
-    named = zip(PRACTICE.values(), NOT_CODES, groups, strict=False)
+    groups = yield from run_models(_MODELS, setup.seeds)
+    named = zip(PRACTICE, NOT_CODES, groups, strict=False)
     rows = [Condition.of("Practice", label, colour, group) for label, colour, group in named]
     effects = SIZE_R.plot("Size effect", rows), FIT.plot("Fit to people", rows)
     curves = (row.curve(row.group.times) for row in rows)
@@ -61,5 +65,5 @@ EXPERIMENT = Experiment(
     work=_work,
     networks=10,  # they differ much by seed
     prepare=None,
-    watchable=lambda setup: MATHNET_VARIANTS.values(),
+    watchable=lambda setup: _MODELS,
 )

@@ -10,24 +10,21 @@ from mentalbm.jobs.steps import Steps
 from mentalbm.lab import plots
 from mentalbm.lab.conditions import TOO_FEW, Condition, Row, listing
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.measures import SIZE_R, USUAL, Measure, report
+from mentalbm.lab.measures import SIZE_R, USUAL, fit_to, report
 from mentalbm.lab.options import codes_option
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import as_supervised, train
 from mentalbm.model.earlier.registry import Model
 from mentalbm.model.families import create_network
 
-_ADULTS, _CHILDREN = "multiplication_soh", "multiplication_children"
 _TYPED = "People (typed)"
 
 
-def _fit(who: str, table: str) -> Measure:
-    return Measure(f"r with {who}", lambda row: row.people_r(builtin_table(table)), plots.PEOPLE_R)
-
-
 def _work(setup: Setup) -> Steps[Findings]:
-    rows, adults = (yield from train(setup)), builtin_table(_ADULTS)
-    fits = {_TYPED: _fit(_TYPED.lower(), _ADULTS), "Children": _fit("children", _CHILDREN)}
+    rows = yield from train(setup)
+    adults, children = map(builtin_table, ("multiplication_soh", "multiplication_children"))
+    people = {_TYPED: adults, "Children": children}
+    fits = {who: fit_to(f"r with {who.lower()}", table) for who, table in people.items()}
     effects = [its.plot(title, rows) for title, its in {"Size effect": SIZE_R, **fits}.items()]
     ours = (row.curve(match_people(row.group.times, adults).model) for row in rows)
     theirs = replace(Row("Who", _TYPED, "text").curve(Times.of_people(adults)), hollow=())
@@ -44,7 +41,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         note="Slowing with size covers operands 1 to 9; r with people covers only the problems "
         "that they were given, none of which has a 1.",
         caveat="These networks were taught the answers, which is not the paper's rule.",
-        people=[adults, builtin_table(_CHILDREN)],
+        people=people.values(),
     )
 
 
@@ -80,7 +77,6 @@ EXPERIMENT = Experiment(
     networks=10,  # they differ much by seed
     prepare=lambda setup: as_supervised(setup.settings).updated({"operation": "multiplication"}),
     watchable=lambda setup: [
-        Model(code.name, code.title, partial(create_network, code, setup.settings))
-        for code in setup.codes
+        Model(code.title, partial(create_network, code, setup.settings)) for code in setup.codes
     ],
 )

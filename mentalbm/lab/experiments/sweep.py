@@ -20,7 +20,7 @@ from mentalbm.model.settings import SETTINGS, Setting, Settings, Value
 
 MAX_VALUES = 12  # more would not fit on an axis
 _THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d?),(\d{3})(?=, |$)")  # as in "500, 1,500"
-_ONE_OR_TWO = re.compile(r"(?<![\d.])[1-9],\d{3}\b|^\d\d,\d{3}$")  # as in "500,1,500"
+_ONE_OR_TWO = re.compile(r"(?<![\d.])[1-9],\d{3}\b")  # as in "500,1,500", but not in "10,100"
 _LOG_FROM = 20  # values that span this ratio get a log axis
 # For the settings where halving and doubling the present value would miss what matters.
 _LADDERS: dict[str, tuple[float, ...]] = {
@@ -48,8 +48,9 @@ def _typed(text: str, setting: Setting) -> list[str]:
     """Where a space follows the commas between values, one without it parts thousands."""
     if ", " in text:
         text = _THOUSANDS.sub(r"\1\2", text)
+    decimals = re.findall(r"[\d.]+,[\d.]+" if ", " in text else r"\d+,0\d+", text)
     fitting = [n for n in _ONE_OR_TWO.findall(text) if int(n.replace(",", "")) <= setting.limits[1]]
-    if doubtful := re.findall(r"\d+,0\d+", text) + fitting:
+    if doubtful := decimals + fitting:
         raise InputError(
             f"“{doubtful[0]}” could be one value or two. Write one as 1500 or 0.05, and put a "
             "space after a comma between two."
@@ -80,8 +81,7 @@ def _spread(setting: Setting, settings: Settings) -> list[Value]:
         return [*setting.choices] or [False, True]
     present = getattr(settings, setting.name)
     ladder = _LADDERS.get(setting.name) or [(present or 1) * 2.0**n for n in range(-2, 3)]
-    lowest, highest = setting.limits
-    return [present, *(type(present)(min(max(value, lowest), highest)) for value in ladder)]
+    return [present, *map(setting.nearest, ladder)]
 
 
 def _prepare(setup: Setup) -> Settings:

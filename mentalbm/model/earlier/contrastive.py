@@ -86,7 +86,7 @@ class BatchNetwork(SumsNetwork):
     """The paper's rule: the `standard` network itself, with its work counted."""
 
     kind = "cd-batch"
-    traits = Traits("CD in batches")
+    traits = Traits("The paper's rule")
     constants = Settings()
 
     def learn(self, stack: EarlierStack) -> int:
@@ -98,7 +98,7 @@ class OnlineNetwork(SumsNetwork):
     """Contrastive divergence with a change of weights after each fact, in a new random order."""
 
     kind = "cd-online"
-    traits = Traits("CD fact by fact")
+    traits = Traits("That rule, fact by fact")
     constants = Settings(learning_rate=0.3, momentum=0, max_epochs=200)
 
     @quiet_overflow

@@ -7,7 +7,7 @@ import pytest
 from scipy.special import expit
 
 from mentalbm.model.earlier import contrastive, mathnet
-from mentalbm.model.earlier.registry import get_model
+from mentalbm.model.earlier.registry import MODELS
 from mentalbm.model.earlier.states import couplings, groups, showing
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.task import RESULT
@@ -15,24 +15,24 @@ from mentalbm.model.training import train, train_one
 
 
 def after(epochs, name, seed=0):
-    *_, (last,) = train([get_model(name).create(seed)], until=epochs)
+    *_, (last,) = train([MODELS[name].create(seed)], until=epochs)
     return last.network
 
 
 @pytest.fixture(scope="module")
 def learnt_mathnet():
-    return train_one(get_model("mathnet").create(0))
+    return train_one(MODELS["mathnet"].create(0))
 
 
 def test_batch_learning_is_the_standard_network(trained):
-    network = train_one(get_model("cd-batch").create(0))
+    network = train_one(MODELS["cd-batch"].create(0))
     assert np.array_equal(network.parameters.packed, trained.parameters.packed)
     up, direct = 36 * 32, 2 * (9 * 9 + 9 * 18 + 9 * 18)
     assert network.work == trained.epoch * 81 * (3 * up + direct)
 
 
 def test_learning_fact_by_fact_matches_a_plain_loop():
-    start = get_model("cd-online").create(0)
+    start = MODELS["cd-online"].create(0)
     W, L, b, c = (array.astype(float) for array in start.parameters.named().values())
     rate, decay = start.settings.learning_rate, start.settings.weight_decay
     field = start.layout.field_of_unit
@@ -63,7 +63,7 @@ def test_the_mean_field_sleep_phase_ends_at_a_fixed_point():
 
 def test_the_boltzmann_machine_is_binary_and_answers_after_ten_quiet_sweeps():
     # Training amplifies rounding, so the weights are drawn: strong ones, which bring it to rest.
-    network = get_model("boltzmann").create(0)
+    network = MODELS["boltzmann"].create(0)
     network = replace(network, parameters=Parameters(20 * network.parameters.packed, None))
     network.parameters.c[:] = 0
     for fact in range(0, 81, 8):
@@ -101,21 +101,21 @@ def test_each_mathnet_unit_sees_those_updated_before_it(learnt_mathnet):
 
 
 @pytest.mark.parametrize(
-    ("name", "at_first", "later"),
+    ("practice", "at_first", "later"),
     [
-        ("mathnet", 30, 256),
-        ("mathnet-frequencies", 256, 256),
-        ("mathnet-schedule", 30, 64),
-        ("mathnet-plain", 64, 64),
+        ({}, 30, 256),
+        ({"schedule": False}, 256, 256),
+        ({"frequencies": False}, 30, 64),
+        ({"frequencies": False, "schedule": False}, 64, 64),
     ],
 )
-def test_the_number_of_patterns_in_an_epoch(name, at_first, later):
-    network = get_model(name).create(0)
+def test_the_number_of_patterns_in_an_epoch(practice, at_first, later):
+    network = mathnet.Mathnet.create(0, **practice)
     assert (network.times_shown(0).sum(), network.times_shown(80).sum()) == (at_first, later)
 
 
 def test_the_schedule_shows_a_new_table_twice_and_then_small_facts_seven_times():
-    network = get_model("mathnet").create(0)
+    network = MODELS["mathnet"].create(0)
     facts = [network.task.fact_index((a, b, None)) for a, b in [(2, 2), (9, 3), (4, 4), (9, 9)]]
     assert network.times_shown(10)[facts].tolist() == [1, 2, 0, 0]
     assert network.times_shown(79)[facts].tolist() == [1, 1, 1, 2]
@@ -123,7 +123,7 @@ def test_the_schedule_shows_a_new_table_twice_and_then_small_facts_seven_times()
 
 
 def test_bsb_learns_by_the_delta_rule():
-    start = get_model("bsb").create(0)
+    start = MODELS["bsb"].create(0)
     weights = np.zeros((start.layout.size,) * 2)
     for x in start.generator().permutation(start.layout.encode(start.task.facts)):
         weights += 0.08 * np.outer(x - weights @ x, x) / (x @ x)

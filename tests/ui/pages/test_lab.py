@@ -256,7 +256,7 @@ def test_a_drawn_code_is_chosen_run_edited_and_removed(driver, window, lab):
     assert drawn() == [("Bar", "bar"), ("Ann, B", mine)]
 
 
-def test_a_single_drawn_code_falls_back_when_it_is_removed(driver, window, lab):
+def test_one_drawn_code_is_followed_when_renamed_and_dropped_when_removed(driver, window, lab):
     lab.select("damage")
     driver.click("Options")
     driver.workspace.codes.add("numerosity", "Mine")
@@ -265,6 +265,10 @@ def test_a_single_drawn_code_falls_back_when_it_is_removed(driver, window, lab):
     choice.activated.emit(choice.findText("Mine"))
     driver.wait_until_idle()
     assert choice.currentText() == lab.setup().drawn[0].name == "Mine"
+    driver.workspace.codes.rename("Ann, B")
+    assert lab.setup().drawn[0].name == "Ann, B"
+    driver.workspace.undo.undo()
+    assert lab.setup().drawn[0].name == "Mine"
     driver.workspace.codes.remove()
     choice.activated.emit(choice.findText("Mine"))  # before the redraw
     driver.wait_until_idle()

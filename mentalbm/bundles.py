@@ -123,7 +123,7 @@ def gather(
                 raise InputError(f"{path} has more than {MOST_ENTRIES:,} entries, the limit.")
             if files > most_files:
                 raise InputError(f"There are more than {most_files:,} files, which is the limit.")
-            _check_size("Together, the files have at least", size, most_bytes)
+            check_bytes(size, most_bytes, "Together, the files have at least")
     return list(sources.values())
 
 
@@ -146,7 +146,7 @@ def _examine(
         source = replace(source, size=path.stat().st_size)
         if not path.is_file():
             raise InputError("It is not an ordinary file.")
-    _check_size("Unpacked, it has" if source.packed else "The file has", source.size, most_bytes)
+    check_bytes(source.size, most_bytes, "Unpacked, it has" if source.packed else "The file has")
     if source.suffix != ".zip":
         return source, []
     if zips == _DEEPEST:
@@ -179,6 +179,6 @@ def _members(source: Source) -> Iterator[Source]:
             yield Source(path, True, member.file_size, packed=partial(unpack, archive, member))
 
 
-def _check_size(subject: str, size: int, limit: int) -> None:
+def check_bytes(size: int, limit: int, subject: str) -> None:
     if size > limit:
         raise InputError(f"{subject} {size / 1e6:,.1f} MB, and the limit is {limit / 1e6:,.0f} MB.")

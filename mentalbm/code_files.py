@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mentalbm.bundles import Source, cause, gather
+from mentalbm.bundles import Source, cause, check_bytes, gather
 from mentalbm.errors import InputError
 from mentalbm.files import is_workbook, write_table
 from mentalbm.human.reading import cells, formats, limits
@@ -36,8 +36,8 @@ _UNIT_LABEL = re.compile(r"(?:(?:uni[td]|neuron|einheit)\D*|u[ _]*)\d+")
 # Counted, but not in a word of ours, nor as spreadsheets and R head a column that has no name.
 _UNKNOWN_LABEL = re.compile(r"(?!(col\w*|[vx]) ?\d)[^\W\d]\D*\d+")
 _SAYS_ACROSS = re.compile(
-    r"numbers? (\w+ )?(across|in (the )?columns|→)|columns?( are| is|:| =) ?(the |a )?number"
-    r"|column (for each|per) number"
+    r"numbers? (\w+ )?(across|in (the )?columns|→)|column (for each|per) number"
+    r"|col(umn)?s?( are| is|:| ?=) ?(the |a |one )?number"
 )
 _ONE_WORD = ("number", "numbers")  # which says the same, alone above the values
 _NOTES = re.compile(r"note|comment|remark|total|sum")
@@ -154,7 +154,7 @@ def _sheets(source: Source) -> dict[str | None, Sheet]:
     try:
         with source.open() as file:
             size = max(file.seek(0, os.SEEK_END), formats.workbook_size(file))
-            limits.check_bytes(size, MAX_BYTES, "It has")
+            check_bytes(size, MAX_BYTES, "It has")
             text = formats.read_text(file)
             read = formats.workbook_rows(file) if text is None else [formats.text_rows(text, _rate)]
             sheets = {one.sheet: list(filter(None, starmap(_filled, one.rows))) for one in read}
@@ -224,6 +224,9 @@ def _matrix(sheet: Sheet) -> list[list[float]]:
     # The numbers run across only if the sheet says so: bare 1, 2, 3 could count units as well.
     said = any(_SAYS_ACROSS.search(cell.text) for row in above for cell in row)
     said |= any(len(row) == 1 and row[0].column and row[0].text in _ONE_WORD for row in above)
+    # So does "Number:" before 1, 2, 3, with nothing under it.
+    outside = top[0].column > 0 and not labels
+    said |= outside and any(row[1:] and row[0].text.rstrip(":") in _ONE_WORD for row in above)
     if said or _mostly(top, _spells_a_number) or _mostly(side, _UNIT_LABEL.fullmatch):
         return _activities(values, top, "columns")
     if len(body) == NUMBERS and (unclear := _unclear_label(corner, top, side)):

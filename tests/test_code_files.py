@@ -46,6 +46,8 @@ def changed(table, row, column, cell):
         [[f"Number {n}", *row] for n, *row in rows(True)[::-1]],
         [[f"number {n}" for n in range(18, 0, -1)], *MATRIX[::-1].T.tolist()],
         [["number", *range(1, 19)], *([f"unit {j}", *row] for j, row in enumerate(MATRIX.T))],
+        [["Number:", *range(1, 19)], *(["", *row] for row in MATRIX.T)],
+        [["Each column is one number"], *MATRIX.T.tolist()],
         [["", "Numbers"], ["", *range(1, 19)], *([j, *row] for j, row in enumerate(MATRIX.T))],
     ],
 )

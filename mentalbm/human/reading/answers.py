@@ -1,15 +1,18 @@
 """Finding what tells right from wrong: marks, answers shown for verification, and responses."""
 
+from collections import Counter
+
 import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.choices import NO_COLUMN, Candidate, Question
-from mentalbm.human.reading.columns import varies_within
+from mentalbm.human.reading.columns import MOST, varies_within
+from mentalbm.human.reading.equations import answer
 from mentalbm.human.reading.reading import Reading
-from mentalbm.human.reading.roles import suggests
+from mentalbm.human.reading.roles import marks_beside, suggests
 
-_OFTEN = 0.2  # any verification task has a larger share of true equations, and of false ones
+OFTEN = 0.2  # any verification task has a larger share of true equations, and of false ones
 
 
 def find_marks(reading: Reading) -> None:
@@ -19,77 +22,83 @@ def find_marks(reading: Reading) -> None:
 
     named = reading.named("correct", reader=cells.yes_or_no)
     marks = [name for name in named if not (reading[name].read(cells.share) % 1 > 0).any()]
-    # PsychoPy names a component's columns alike: key_resp.rt, key_resp.corr.
-    component = reading.columns["rt"].rpartition(".")[0]
-    alike = [name for name in marks if name.startswith(component + ".")]
-    name = reading.resolve("correct", alike or marks or _spelt_out(reading), wrong)
+    beside = marks_beside(reading.columns["rt"], marks)
+    name = reading.resolve("correct", beside or marks, wrong)
     reading.wrong = wrong(name) if name else np.full(reading.sheet.rows, np.nan)
 
 
-def _spelt_out(reading: Reading) -> list[str]:
-    """Columns of any name that say "correct" and "incorrect", unless of the equation."""
-    others = ("expected", "condition", "truth", "response", "shown")
-    values = {n: set(reading[n].values) for n in reading.coded() if not suggests(n, *others)}
-    return [n for n, v in values.items() if "correct" in v and v & {"incorrect", "wrong", "error"}]
+def number_columns(reading: Reading) -> list[str]:
+    """Those that could hold answers to the problems."""
+    names = (n for n in reading.free() if not suggests(n, "rt", "timing", "bookkeeping"))
+    return [
+        name for name in names if reading[name].distinct <= 1000 and reading[name].holds(answer)
+    ]
+
+
+def _gives_results(reading: Reading, name: str) -> bool:
+    """Whether the column's numbers often answer the problems, unlike the codes of two keys."""
+    answers = reading[name].read(answer)
+    hits = answers[answers == reading.results]
+    keys = len(reading[name].values) <= 2 < len(np.unique(reading.results))
+    return len(hits) > OFTEN * np.isfinite(answers).sum() and not keys
 
 
 def find_shown(reading: Reading, counting: Array) -> None:
     """Feedback may give the answer too, so only the trials that count (a mask) are asked."""
     stated = not np.isnan(reading.shown[counting]).all()
     if not (stated or "shown" in reading.decided):
-        names = [n for n in reading.free() if reading[n].distinct <= 1000]
-        names = [n for n in names if not suggests(n, "expected", "rt", "timing", "bookkeeping")]
+        names = (n for n in number_columns(reading) if not suggests(n, "expected", "given"))
         proposed = [name for name in names if _was_proposed(reading, name)]
-        reading.resolve("shown", proposed, lambda name: reading[name].read(cells.whole))
+        reading.resolve("shown", proposed, lambda name: reading[name].read(answer))
     if "shown" in reading.columns or not stated:
-        reading.shown = reading.column("shown").read(cells.whole)
+        reading.shown = reading.column("shown").read(answer)
 
 
 def _was_proposed(reading: Reading, name: str) -> bool:
     """Whether the column holds answers that are often false, and not through people's errors."""
-    answers, named = reading[name].read(cells.whole), suggests(name, "shown")
-    true, false = answers == reading.results, abs(answers - reading.results) > 0
-    # A few hits are chance, as when a key's code of 1 or 2 is also the difference.
-    hits = len(np.unique(answers[true])) >= (1 if named or suggests(name, "result") else 3)
-    fits = hits and true.sum() >= _OFTEN * (true | false).sum()
-    if not (false.any() and (fits or named) and reading[name].holds(cells.whole)):
+    false, right = abs(reading[name].read(answer) - reading.results) > 0, reading.wrong == 0
+    named = suggests(name, "shown") and not reading[name].holds(cells.yes_or_no)
+    fits = _gives_results(reading, name)
+    if not (false.any() and (named or fits)):
         return False
-    right = reading.wrong == 0
-    if "correct" in reading.columns and not named and (false & right).sum() <= right.sum() / 10:
-        return False  # the false answers are marked as errors
-    keys = [n for n in reading.named("response") if n != name and not _gives_results(reading, n)]
-    judged = "correct" in reading.columns or keys
-    if not (judged or named) and suggests(name, "response") and false.mean() <= 2 * _OFTEN:
+    # People's own false answers are marked as errors. Without marks, they are at least few.
+    if "correct" in reading.columns:
+        judged, given = True, (false & right).sum() <= right.sum() / 10
+    else:
+        judged = any(_two_keys(reading, other) for other in reading.named("response"))
+        given = not judged and suggests(name, "response") and false.mean() <= 2 * OFTEN
+    if given and not named:
         return False
     # What follows from the operands alone, such as the larger one, may only happen to fit.
-    certain = suggests(name, "result") or varies_within(reading.problem, answers == reading.results)
-    if fits and (named or (judged and certain)):
+    certain = suggests(name, "result") or varies_within(reading.problem, false)
+    if fits and (named or (certain and judged)):
         return True
     text = f"{false.mean():.0%} of the numbers under {name} are not the result. What are they?"
-    proposed = Candidate(f"{name} was proposed for verification", {"shown": name})
-    given = Candidate(f"{name} was given by the person", {"response": name})
-    raise Question("shown", text, (proposed, given, Candidate("neither", {"shown": NO_COLUMN})))
+    shown = Candidate(f"{name} was proposed for verification", {"shown": name})
+    typed = Candidate(f"{name} was given by the person", {"response": name})
+    raise Question("shown", text, (shown, typed, Candidate("neither", {"shown": NO_COLUMN})))
 
 
-def _gives_results(reading: Reading, name: str) -> bool:
-    """Whether the column holds numbers that answer the problems, unlike the codes of keys."""
-    answers = reading[name].read(cells.whole)
-    keys = len(reading[name].values) <= 2 < len(np.unique(reading.results))
-    return bool(
-        (answers == reading.results).sum() > _OFTEN * np.isfinite(answers).sum() and not keys
-    )
+def _two_keys(reading: Reading, name: str) -> list[str]:
+    """With which people said true and false, if the column holds such verdicts."""
+    counts = Counter(reading[name].labels.at(reading[name].filled))
+    keys = [key for key, _ in counts.most_common(2)]
+    if len(keys) < 2:  # this person pressed only one
+        keys = sorted(reading.values_in_all_files(name))
+    usual = sum(counts[key] for key in keys) >= MOST * counts.total()
+    return keys if len(keys) == 2 and usual and not _gives_results(reading, name) else []
 
 
 def were_typed(reading: Reading) -> bool:
     """Whether people gave the answers themselves, as numbers."""
     typed = [name for name in reading.named("response") if _gives_results(reading, name)]
     # A column that is never wrong is the answer sheet, if anything shows an error.
-    fallible = [n for n in typed if (reading[n].read(cells.whole) != reading.results).any()]
+    fallible = [name for name in typed if (reading[name].read(answer) != reading.results).any()]
     if fallible or (reading.wrong == 1).any():
         typed = fallible
     if "correct" in reading.columns:
         typed = typed[:1]  # it only tells that answers were typed
-    name = reading.resolve("response", typed, lambda name: reading[name].read(cells.whole))
+    name = reading.resolve("response", typed, lambda name: reading[name].read(answer))
     return name is not None and _gives_results(reading, name)
 
 
@@ -97,15 +106,23 @@ def scored_responses(reading: Reading) -> Array:
     """(rows,), where no column marks the trials: 1 for a wrong response, 0, or NaN."""
     named = reading.named("response")
     if reading.typed:
-        wrong = reading.column("response").read(cells.whole) != reading.results
+        wrong = reading.column("response").read(answer) != reading.results
     elif (named or "response" in reading.columns) and reading.resolve("expected"):
         reading.resolve("response", named)
         given, wanted = reading.column("response").labels, reading.column("expected").labels
         wrong = np.not_equal(given.at(), wanted.at())
     else:
-        # F may be the key for "true", so a verdict must be seen to say yes.
-        verdicts = [n for n in named if reading.verified and reading[n].holds(cells.yes_or_no)]
-        verdicts = [name for name in verdicts if reading[name].where(cells.yes_or_no).any()]
-        reading.resolve("response", verdicts, lambda name: reading[name].read(cells.yes_or_no))
-        return abs(reading.column("response").read(cells.yes_or_no) - reading.true)
+        return _scored_verdicts(reading)
     return np.where(reading.column("response").filled, wrong, np.nan)
+
+
+def _scored_verdicts(reading: Reading) -> Array:
+    """Whichever key or button meant "true", people are right more often than not."""
+    verdicts = [n for n in reading.named("response") if reading.verified and _two_keys(reading, n)]
+    name = reading.resolve("response", verdicts)
+    if not (name and (keys := _two_keys(reading, name))):
+        return reading.wrong
+    pressed = {key: reading[name].labels.where(key.__eq__) for key in keys}
+    yes = max(keys, key=lambda key: (key in ("true", "yes"), (pressed[key] == reading.true).sum()))
+    reading.notes.append(f"Under {name}, {yes} is taken to mean true.")
+    return np.where(sum(pressed.values()), pressed[yes] != reading.true, np.nan)

@@ -156,9 +156,11 @@ def thousands_marks(column: Sequence[str], in_milliseconds: bool) -> str:
 
 
 def time(cell: str, thousands: str = "") -> float:
-    """Without its unit."""
+    """Without its unit. Of a list, the first."""
     if not thousands and len(cell) < 20 and cell.isascii() and cell.replace(".", "", 1).isdigit():
         return float(cell)  # nearly every cell of a large file
+    if cell.startswith("[") and ", " in cell:  # PsychoPy's time for each key that was typed
+        return number(cell[1:].partition(", ")[0])
     return number(_UNIT.sub("", tidy(cell)), "" if own_unit(cell) > 1 else thousands)
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mentalbm.errors import InputError, unknown_name
+from mentalbm.errors import InputError
 from mentalbm.human.reading import cells, equations
 from mentalbm.human.reading.cleaning import Cleaning
 from mentalbm.human.reading.roles import ROLES
-from mentalbm.model.operations import OPERATIONS
 
 NO_COLUMN = "none"
 ALL_SHEETS = "all"
@@ -41,16 +40,6 @@ class Choices:
     numbering: str | None = None  # of participants: "per-file" if it starts again in each
 
     def __post_init__(self) -> None:
-        for kind, values, known in (
-            ("kind of column", self.columns, ROLES),
-            ("unit", [self.unit], UNITS),
-            ("operation", [self.operation], OPERATIONS),
-            ("kind of row", [self.rows], ROW_KINDS),
-            ("numbering", [self.numbering], NUMBERINGS),
-        ):
-            for value in values:
-                if value is not None and value not in known:
-                    raise unknown_name(kind, value, known)
         for pair in self.meanings:
             code, _, meaning = pair.rpartition("=")
             if not code.strip() or meaning not in _OPERATIONS | _TRUTHS:

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from defusedxml.ElementTree import fromstring
 from striprtf.striprtf import rtf_to_text
 
-from mentalbm.bundles import ZIP_ERRORS, unpack
+from mentalbm.bundles import ZIP_ERRORS, check_bytes, unpack
 from mentalbm.errors import InputError
 from mentalbm.human.reading import limits
 
@@ -20,7 +20,7 @@ def document_text(file: BinaryIO) -> str | None:
     start = file.read(5)
     try:
         if start == b"{\\rtf":
-            limits.check_bytes(file.seek(0, 2), _MOST_BYTES, "The document has")
+            check_bytes(file.seek(0, 2), _MOST_BYTES, "The document has")
             file.seek(0)
             return rtf_to_text(file.read().decode("latin_1"), errors="replace")
         return _word_text(file) if start.startswith(b"PK") else None
@@ -38,7 +38,7 @@ def _word_text(file: BinaryIO) -> str | None:
         body = archive.getinfo(_WORD_BODY)
     except (KeyError, *ZIP_ERRORS):
         return None
-    limits.check_bytes(body.file_size, _MOST_BYTES, "Unpacked, the document's text has")
+    check_bytes(body.file_size, _MOST_BYTES, "Unpacked, the document's text has")
     pieces = []
     for element in fromstring(unpack(archive, body)).iter():
         tag = element.tag.rpartition("}")[2]

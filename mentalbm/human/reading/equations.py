@@ -33,7 +33,7 @@ _EQUATION = re.compile(
 _LONGER_SUM = re.compile(rf"[0-9?] ?(?:{_SIGN})[ (]*\0|\0[ )]*(?:{_SIGN}) ?[0-9]|(?:^| )[-−]\0")
 _MARKUP = re.compile(r"<(style|script)\b.*?</\1>|<[^<>]*>|\\[nt]", re.DOTALL)
 _QUOTED_SIGN = re.compile(rf"""['"]?, ?['"]({_SIGN}|=)['"], ?['"]?""")  # (8, '+', 2)
-_PAIR = re.compile(rf"[(\[](?:({_SIGN}), ?)?([0-9]+), ?([0-9]+)(?:, ?({_SIGN}))?[)\]]")
+_PAIR = re.compile(rf"[(\[](?:({_SIGN}), ?)?(\d+), ?(\d+)(?:, ?({_SIGN}))?(?:, ?(\d+))?[)\]]")
 _MEDIA = re.compile(r"\.(?:png|jpe?g|bmp|gif|svg|tiff?|webp|wav|mp[34]|m4a|ogg|flac|aiff?|webm)\b")
 _TOKEN = re.compile(r"[^\W_]+")
 _COULD_HOLD_ONE = re.compile(r"[^0-9.,]")
@@ -66,6 +66,14 @@ def equation(cell: str) -> WrittenProblem | None:
     return _equation(cell) if len(cell) <= _LONGEST and _COULD_HOLD_ONE.search(cell) else None
 
 
+@lru_cache(maxsize=4096)
+def answer(cell: str) -> float:
+    """The one whole number of "15", "= 15", "<p>15</p>", "15.png" or the keys ['1', '5']."""
+    text = _MEDIA.sub("", _MARKUP.sub("", cell[:_LONGEST].lower())).replace("', '", "")
+    number = re.fullmatch(r"=? ?(\d+)\??|.*/(\d+)|\['(\d+)(?:return|enter|space)?'\]", text.strip())
+    return cells.whole("".join(number.groups("")) if number else text)
+
+
 def is_in_words(cell: str) -> bool:
     found = equation(cell)
     return found is not None and found.in_words
@@ -81,7 +89,7 @@ def _equation(cell: str) -> WrittenProblem | None:
     visible = cells.plain(html.unescape(_MARKUP.sub(" ", cell)))
     if pair := _PAIR.fullmatch(re.sub("['\"]", "", visible)):
         sign = pair[1] or pair[4]
-        found = _find(f"{pair[2]}{sign or '-'}{pair[3]}")
+        found = _find(f"{pair[2]}{sign or '-'}{pair[3]}; {pair[5] or ''}")
         return found if sign else _unsigned(found)
     # What people saw comes first, and then the name of what was shown or played to them.
     found = _find(_QUOTED_SIGN.sub(r"\1", visible).replace("_", " "))
@@ -95,7 +103,12 @@ def _equation(cell: str) -> WrittenProblem | None:
     name = re.sub(r"_|(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])", " ", name)
     found = _find(" ".join(name.replace("-", " ").split()))
     found = found or _unsigned(_find(re.sub("(?<![0-9])-|-(?![0-9])", " ", name)))
-    return found and found._replace(wording="", rest=(*folders, *found.rest))
+    if found:
+        return found._replace(wording="", rest=(*folders, *found.rest))
+    # The numbers of 7_8.png may be a slide's, so they count only where they are the usual wording.
+    pair = re.fullmatch(r"\D*(\d+) (\d+)( \d+)?", name)
+    found = pair and _unsigned(_find(f"{pair[1]}-{pair[2]};{pair[3] or ''}"))
+    return found and found._replace(wording="no sign")
 
 
 def _unsigned(found: WrittenProblem | None) -> WrittenProblem | None:

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
-from mentalbm.bundles import unpack
+from mentalbm.bundles import check_bytes, unpack
 from mentalbm.errors import InputError
 from mentalbm.files import decode
 from mentalbm.human.reading import cells, equations, limits
@@ -71,10 +71,10 @@ def workbook_size(file: BinaryIO) -> int:
         raise InputError(f"The workbook is damaged. {_SAVE_AS}") from error
     # zipfile never unpacks more than the size that a part declares.
     size = sum(part.file_size for part in parts)
-    limits.check_bytes(size, limits.BYTES, "Unpacked, the workbook has")
+    check_bytes(size, limits.BYTES, "Unpacked, the workbook has")
     loaded = [p for p in parts if p.filename.endswith(".xml") and "worksheets/" not in p.filename]
     text = sum(part.file_size for part in loaded)
-    limits.check_bytes(text, limits.WORKBOOK_TEXT_BYTES, "Unpacked, its texts and styles have")
+    check_bytes(text, limits.WORKBOOK_TEXT_BYTES, "Unpacked, its texts and styles have")
     return size
 
 

@@ -20,10 +20,3 @@ LARGEST_OPERAND = 999
 def check(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise InputError(f"There are more than {limit:,} {what}, which is the limit.")
-
-
-def check_bytes(size: int, limit: int, subject: str) -> None:
-    if size > limit:
-        raise InputError(
-            f"{subject} {size / MEGABYTE:,.1f} MB, and the limit is {limit // MEGABYTE} MB."
-        )

@@ -7,10 +7,11 @@ import numpy as np
 from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.human.reading import cells, equations
+from mentalbm.human.reading.answers import OFTEN, number_columns
 from mentalbm.human.reading.choices import NO_COLUMN, OTHER, Candidate, Question
 from mentalbm.human.reading.columns import MOST, varies_within
 from mentalbm.human.reading.equations import MINUS, OPERATION_NUMBER, OTHER_OPERATION
-from mentalbm.human.reading.reading import Reading
+from mentalbm.human.reading.reading import Reading, which_column
 from mentalbm.human.reading.roles import operation_named, suggests
 from mentalbm.model.operations import OPERATIONS
 
@@ -18,42 +19,70 @@ _MOST_KEYS = 4  # a column with no more values than this may hold the keys that 
 
 
 def find_operations(reading: Reading) -> None:
-    stated = reading.operations
-    # 3-8 may be a mere pair of numbers. But beside 8+2.png, the hyphen of 8-2.png is a sign.
-    unsigned = np.isnan(stated).all() or ((stated == MINUS).all() and (reading.a < reading.b).any())
-    operations = _from_columns(reading) if unsigned else np.nan_to_num(stated, nan=MINUS)
-    tasks = [] if "sign" in reading.decided else reading.named("task")
-    for name in tasks:
+    results = np.array([its.result(reading.a, reading.b) for its in OPERATIONS.values()])
+    if _is_signed(reading):  # beside 8+2.png, the hyphen of 8-2.png is a sign
+        operations = np.nan_to_num(reading.operations, nan=MINUS)
+    else:
+        operations = _from_columns(reading, _hits(reading, results))
+    for name in [] if "sign" in reading.decided else reading.named("task"):
         operations[reading[name].read(equations.operation) == OTHER_OPERATION] = OTHER_OPERATION
-    name = reading.columns.get("sign") or next(iter(tasks), "")
-    if name and (operations == OTHER_OPERATION).all():
-        raise InputError(f"{name} names another task: {', '.join(reading[name].values[:10])}.")
+    if (operations == OTHER_OPERATION).all():
+        for name in filter(None, [reading.columns.get("sign"), *reading.named("task")]):
+            raise InputError(f"{name} names another task: {', '.join(reading[name].values[:10])}.")
     masks = [operations == number for number in OPERATION_NUMBER.values()]
-    reading.operations, reading.results = operations, np.select(masks, _results(reading), np.nan)
+    reading.operations, reading.results = operations, np.select(masks, list(results), np.nan)
 
 
-def _results(reading: Reading) -> list[Array]:
-    """(rows,) for each operation."""
-    return [operation.result(reading.a, reading.b) for operation in OPERATIONS.values()]
+def _is_signed(reading: Reading) -> bool:
+    """3-8 is a mere pair of numbers. So may 8-3 and 3x8 be, unless they are called problems."""
+    stated, name = reading.operations, reading.columns.get("problem", "")
+    if np.isnan(stated).all() or ((stated == MINUS).all() and (reading.a < reading.b).any()):
+        return False
+    bare = all(re.fullmatch(r"\d+[-x]\d+", text) for text in reading[name].texts)
+    return suggests(name, "problem") or not bare
 
 
-def _from_columns(reading: Reading) -> Array:
-    meant, fits = reading.choices.meant("sign"), _answers(reading)
+def _hits(reading: Reading, results: Array) -> Array:
+    """(operations, rows): true where an answer, given or proposed, is that operation's result."""
+    hits = np.zeros(results.shape, bool)
+    two_keys = any(len(reading[name].values) == 2 for name in reading.named("response"))
+    for name in number_columns(reading):
+        column = reading[name]
+        size = two_keys and suggests(name, "size")  # a comparison's file may note the sum too
+        if suggests(name, "result", "response", "shown") and not size:
+            # Keys 1 and 2 are often the difference by chance.
+            counts = column.distinct > min(2, reading.problem.max())
+        else:
+            counts = column.distinct > _MOST_KEYS and varies_within(reading.problem, column.codes)
+        hits |= (column.read(equations.answer) == results) & counts
+    # If some differences are below 0, then the answers that fit are distances.
+    return hits & (results >= 0).all(axis=1, keepdims=True)
+
+
+def _likeliest(reading: Reading, hits: Array) -> list[str]:
+    stated = [(reading.operations == number).any() for number in OPERATION_NUMBER.values()]
+    stated[MINUS] = (reading.a > reading.b).all()
+    scores = dict(zip(OPERATIONS, hits.sum(axis=1) + stated, strict=True))
+    return sorted(scores, key=lambda name: -scores[name])
+
+
+def _from_columns(reading: Reading, hits: Array) -> Array:
+    meant = reading.choices.meant("sign")
 
     def read(cell: str) -> float:
         return meant.get(cells.label(cell), equations.operation(cell))
 
     signs = [name for name in reading.coded() if _holds_signs(reading, name)]
     signs = [name for name in signs if reading[name].distinct > 1] or signs
-    signs = signs or [name for name in reading.coded() if _parts_answers(reading, name, fits)][:1]
     if not (name := reading.resolve("sign", signs, lambda name: reading[name].read(read))):
-        reading.operation = _only_operation(reading, fits)
+        _refuse_other_tasks(reading, hits)
+        reading.operation = reading.choices.operation or _only_operation(reading, hits)
         return np.full(reading.sheet.rows, float(OPERATION_NUMBER[reading.operation]))
     column = reading[name]
     for value in [] if column.holds(equations.operation) else column.values:
         if np.isnan(read(value)) and not cells.is_practice(value):
             text = f"{name} holds {', '.join(column.values[:10])}. Which operation is {value}?"
-            words = [*_likeliest(_answers(reading, column.labels.where(value.__eq__))), OTHER]
+            words = [*_likeliest(reading, hits[:, column.labels.where(value.__eq__)]), OTHER]
             meanings = [Candidate(word, {"meaning": f"{value}={word}"}) for word in words]
             unrelated = Candidate("this column is about something else", {"sign": NO_COLUMN})
             raise Question("meaning", text, (*meanings, unrelated))
@@ -62,86 +91,54 @@ def _from_columns(reading: Reading) -> Array:
 
 def _holds_signs(reading: Reading, name: str) -> bool:
     """The less a column's name says, the more its values must."""
-    column, named = reading[name], reading[name].read(equations.operation)
-    kinds = len(np.unique(named[~np.isnan(named)]))
-    if not kinds:  # a code for the operation may vary only between the files
-        return suggests(name, "only operation") and len(reading.values_in_all_files(name)) > 1
+    column, stated = reading[name], reading[name].read(equations.operation)
+    if np.isnan(stated).all():  # a code for the operation may vary only between the files
+        named = suggests(name, "only operation") or _names_strange_tasks(reading, name)
+        return named and len(reading.values_in_all_files(name)) > 1
     if suggests(name, "sign", "participant", "response"):
         return suggests(name, "sign")
-    # A dash also marks an empty cell or bad feedback, but then beside any operands.
-    if ((named == MINUS) & ~column.filled & (reading.a < reading.b)).any():
-        return False
-    # A lone + or x may be the mark that people looked at, unless it is between the operands.
-    beside = reading.header[max(reading.header.index(name) - 1, 0) :][:3]
-    between = {reading.columns.get("a"), reading.columns.get("b")} <= set(beside)
-    spelt = any(len(value) > 1 for value in column.values)
-    if column.holds(equations.operation):
-        return kinds > 1 or spelt or between
-    return spelt and suggests(name, "condition")
+    if any(len(value) > 1 for value in column.values):
+        return column.holds(equations.operation) or suggests(name, "condition")
+    # A lone + is the mark that people looked at. A dash beside any operands is bad feedback.
+    negative = (stated == MINUS) & (reading.a < reading.b)
+    return len(column.values) > 1 and column.holds(equations.operation) and not negative.any()
 
 
-def _answers(reading: Reading, rows: Array | bool = True) -> dict[str, Array]:
-    """By column: for each operation, the share of the problems that get its result at least once.
-
-    The columns are those named like answers, or else those that vary as proposed answers do.
-    """
-    keys = min(2, reading.problem.max())  # 1 and 2 are often the difference by chance
-    named = reading.named("result", "response", "shown", reader=cells.whole)
-    names = [name for name in named if reading[name].distinct > keys] or [
-        name
-        for name in reading.free()
-        if _MOST_KEYS < reading[name].distinct <= 1000 and not suggests(name, "bookkeeping")
-        if varies_within(reading.problem, reading[name].codes)
-    ]
-    fits = {}
-    for name in names:
-        answers = np.where(rows, reading[name].read(cells.whole), np.nan)
-        answered = max(len(np.unique(reading.problem[~np.isnan(answers)])), 1)
-        # If some differences are below 0, then the answers that fit are distances.
-        hits = [(answers == results) & (results >= 0).all() for results in _results(reading)]
-        fits[name] = np.array([len(np.unique(reading.problem[hit])) for hit in hits]) / answered
-    return {name: fit for name, fit in fits.items() if name in named or fit.max() >= MOST}
+def _names_strange_tasks(reading: Reading, name: str) -> bool:
+    """The hours between 3 and 8 o'clock are 8 − 3, but nobody was asked to subtract."""
+    tasks = reading[name].values if suggests(name, "task") else []
+    return any(re.search(r"[^\W\d]{3}", t) and not suggests(t, "usual task") for t in tasks)
 
 
-def _likeliest(fits: dict[str, Array]) -> list[str]:
-    shares = sum(fits.values(), np.zeros(len(OPERATIONS)))
-    return sorted(OPERATIONS, key=lambda name: -shares[OPERATION_NUMBER[name]])
-
-
-def _parts_answers(reading: Reading, name: str, fits: dict[str, Array]) -> bool:
-    """Whether the answers fit one task under one of the column's values, and another elsewhere."""
-    if not fits or name in fits or suggests(name, "rt") or reading[name].distinct > _MOST_KEYS:
-        return False
-    column = reading[name].labels
-    parts = (_answers(reading, column.where(value.__eq__)) for value in column.values)
-    fitting = {frozenset(its) for its in map(_fitting, parts) if len(its) < 2}
-    if not suggests(name, "task") or column.holds(cells.truth):
-        fitting.discard(frozenset())  # as with the false equations of a verification task
-    return len(fitting) > 1
-
-
-def _fitting(fits: dict[str, Array]) -> set[str]:
-    return {name for fit in fits.values() for name, n in OPERATION_NUMBER.items() if fit[n] >= MOST}
-
-
-def _only_operation(reading: Reading, fits: dict[str, Array]) -> str:
-    if "response" not in reading.decided and all(fit.max() <= 1 - MOST for fit in fits.values()):
-        for name in fits:
+def _refuse_other_tasks(reading: Reading, hits: Array) -> None:
+    """Where the answers fit no operation, or one here and another there."""
+    fitting = (hits[:, ~hits.all(axis=0)].sum(axis=1) > OFTEN * reading.sheet.rows).sum()
+    codes = [name for name in reading.coded() if 1 < reading[name].distinct <= _MOST_KEYS]
+    codes = [n for n in codes if not suggests(n, "rt", "accuracy", "bookkeeping", "participant")]
+    if fitting > 1 and codes and "sign" not in reading.decided:
+        raise which_column("sign", codes, "The answers fit more than one operation. ")
+    if not fitting and "response" not in reading.decided:
+        for name in number_columns(reading):
             if suggests(name, "only answers") and reading[name].distinct > _MOST_KEYS:
                 raise InputError(
                     f"The answers under {name} are not the sums, products or differences of the "
                     "operands, so it holds another task. If they are no answers, choose none as "
                     "the answer given (--response none)."
                 )
-    if reading.choices.operation:
-        return reading.choices.operation
+
+
+def _only_operation(reading: Reading, hits: Array) -> str:
     title = f"{reading.file.path.name} {reading.sheet.name or ''}"
     names = [*reading.columns.values(), *reading.named("rt"), title]
-    named, fitting = set(filter(None, map(operation_named, names))), _fitting(fits)
+    named = set(filter(None, map(operation_named, names)))
+    # An operation fits if most problems get its result at least once, and not by chance.
+    fitting = {
+        name
+        for name, hit in zip(OPERATIONS, hits, strict=True)
+        if hit.mean() > OFTEN and np.isin(reading.problem, reading.problem[hit]).mean() >= MOST
+    }
     evidence = (fitting & named) or (fitting | named)
-    # The hours between 3 and 8 o'clock are 8 − 3, but nobody was asked to subtract.
-    tasks = (value for name in reading.named("task") for value in reading[name].values)
-    strange = any(re.search(r"[^\W\d]{3}", t) and not suggests(t, "usual task") for t in tasks)
+    strange = any(_names_strange_tasks(reading, name) for name in reading.named("task"))
     if len(evidence) == 1 and (named or not strange):
         return evidence.pop()
     text = "Nothing in it shows arithmetic: no sign, name or answer tells the operation."
@@ -150,7 +147,5 @@ def _only_operation(reading: Reading, fits: dict[str, Array]) -> str:
     for name in reading.named("only operation", "task", "response")[:3]:
         if reading[name].distinct <= _MOST_KEYS:
             text += f" {name} holds {' or '.join(reading[name].values)}."
-    order = _likeliest(fits)
-    if not fits and (reading.a > reading.b).all():
-        order.sort(key="subtraction".__ne__)
-    raise Question.about("operation", f"{text} If it is arithmetic, which operation?", order)
+    text += " If it is arithmetic, which operation?"
+    raise Question.about("operation", text, _likeliest(reading, hits))

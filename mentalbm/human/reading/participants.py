@@ -18,12 +18,11 @@ from mentalbm.human.reading.roles import column_called, suggests
 from mentalbm.human.timed_test.forms import FORMS, PRACTICE, form_items
 from mentalbm.human.timed_test.run import ANONYMOUS, RUN_COLUMN, TRIAL_COLUMN
 
-# What programs offer as the participant, and students leave as it is.
-_DEFAULTS = {"0", "1", "99", "999", "test", "default", "participant", "subject", ANONYMOUS}
 _BIDS = re.compile(r"sub-[a-z0-9]+(?=_|$)", re.IGNORECASE)
+_SITTING = re.compile(r"(?<![a-z])(?:run|ses|sess|session|block|day|part|visit)[-_ ]?[0-9]+")
 _BEFORE_A_SITTING = re.compile(
     r"(.*?(?<![a-z])(?:subject|subj|sub|participant|ppt|pp|vp|p|s)[-_ ]?[0-9]+)[-_ ]"
-    r"(?:.*[-_ ])?(?:run|ses|sess|session|block|day|part|visit)[-_ ]?[0-9]+",
+    rf"(?:.*[-_ ])?{_SITTING.pattern}",
     re.IGNORECASE,
 )
 
@@ -82,7 +81,9 @@ class ParticipantIndex:
             newcomer = Person(len(self.people), cells.printable(name), label, about)
             person = self.people.setdefault(key, newcomer)
             person.readings.append(reading)
-            person.sittings.add((*(v for n, v in about.items() if suggests(n, "sitting")), *kinds))
+            sitting = [value for name, value in about.items() if suggests(name, "sitting")]
+            sitting += _SITTING.findall(reading.file.path.stem.lower())
+            person.sittings.add((*sitting, *kinds))
             person.about = {n: v for n, v in person.about.items() if about.get(n, v) == v}
             if label in self._trials and (form := person.about.get("form", "")) in FORMS:
                 person.finished = len(self._trials[label]) >= len(PRACTICE) + len(form_items(form))
@@ -125,14 +126,8 @@ class ParticipantIndex:
 
     def ask(self) -> None:
         """Where one participant is in several files, and nothing shows these to be sittings."""
-        labelled = [person for person in self.people.values() if person.label]
-        # A design gives everyone the same number of files; forgotten numbers do not.
-        even = len({len(person.readings) for person in labelled}) == 1
-        for person in labelled:
-            count, alone = len(person.readings), self._crowded.isdisjoint(person.readings)
-            named = all(_is_named_after(reading, person) for reading in person.readings)
-            designed = even and (labelled[1:] or (count == 2 and person.label not in _DEFAULTS))
-            if count == len(person.sittings) or named or (alone and designed):
+        for person in self.people.values():
+            if not person.label or len(person.readings) == len(person.sittings):
                 continue
             for reading in person.readings:
                 if not (reading.choices.numbering or "participant" in reading.decided):
@@ -149,7 +144,10 @@ class ParticipantIndex:
         apart = Candidate("each file is another person", {"participant": NO_COLUMN})
         if reading in self._crowded:
             apart = Candidate("different people", {"numbering": "per-file"})
-        return Question("participant", text, (apart, same), nameless)
+        # A design gives everyone the same number of files; forgotten numbers do not.
+        counts = [len(other.readings) for other in self.people.values()]
+        designed = counts[1:] and len(set(counts)) == 1 and reading not in self._crowded
+        return Question("participant", text, (same, apart) if designed else (apart, same), nameless)
 
 
 def _person_in_path(path: Path) -> str:
@@ -159,12 +157,3 @@ def _person_in_path(path: Path) -> str:
             return match[0]
     match = _BEFORE_A_SITTING.match(path.stem)
     return match[1] if match else ""
-
-
-def _is_named_after(reading: Reading, person: Person) -> bool:
-    """Whether the file's name gives this participant."""
-    path = reading.file.path
-    # PsychoPy puts the participant into the name, also one that was left as it came.
-    name = _person_in_path(path) if person.label in _DEFAULTS else path.stem
-    pieces = [name, *re.findall(r"[^\W_]+", name), *re.findall("[0-9]+", name)[:1]]
-    return person.label in map(cells.label, pieces)

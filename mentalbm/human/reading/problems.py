@@ -1,7 +1,6 @@
 """Finding where a sheet states its problems: as text in one column, or as operands in two."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -78,11 +77,14 @@ def _find_source(reading: Reading) -> _Source:
     sources = _sources(reading)
     # The one that says most stands for those that agree with it.
     sources.sort(key=lambda source: (-source.present.sum(), np.isnan(source.numbers).sum()))
+    # One with few problems is a screen of instructions.
+    sources = [source for source in sources if source.present.sum() > sources[0].present.sum() / 5]
     distinct: list[_Source] = []
     for source in sources:
         if not any(kept.covers(source) for kept in distinct):
             distinct.append(source)
     named = [source for source in sources if source.well_named]
+    named = named or [source for source in sources if not np.isnan(source.numbers[:, 2]).all()]
     likely = [source for source in distinct if any(map(source.covers, named))] or distinct
     if len(likely) == 1:
         return likely[0]
@@ -131,13 +133,14 @@ def _pair(reading: Reading, a: str, b: str) -> _Source:
 
 
 def _operands(reading: Reading) -> list[str]:
-    names = (n for n in reading.free() if not suggests(n, "rt", "accuracy", "participant"))
+    others = "rt", "accuracy", "participant", "bookkeeping", "counter"
+    names = (name for name in reading.free() if not suggests(name, *others))
     return [name for name in names if reading[name].holds(cells.operand)]
 
 
 def _add_rest(reading: Reading, name: str) -> None:
     """The 11 of ('8+2', 11) may be an answer proposed, so it is weighed like any other column."""
-    column, added = reading[name], {}
+    column = reading[name]
     rests = [found.rest if found else () for found in map(equations.equation, column.texts)]
     shared = set.intersection(*map(set, rests))
     for kind, digits in (("numbers", True), ("words", False)):
@@ -146,8 +149,7 @@ def _add_rest(reading: Reading, name: str) -> None:
         # Other words name a voice or a font, as the F of EN_F_8+2.mp3 does.
         verdicts = (text != "f" and cells.truth(text) in (0, 1) for text in parts.texts)
         if parts.distinct > 1 and (digits or any(verdicts)):
-            added[f"{kind} in {name}"] = parts
-    reading.sheet = replace(reading.sheet, columns=reading.sheet.columns | added)
+            reading.put(f"{kind} in {name}", parts)
     reading.take_choices()
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -103,6 +104,9 @@ class Reading:
 
     def __getitem__(self, name: str) -> Column:
         return self.sheet.columns[name]
+
+    def put(self, name: str, column: Column) -> None:
+        self.sheet = replace(self.sheet, columns=self.sheet.columns | {name: column})
 
     def column(self, role: str) -> Column:
         """Of empty cells, if none has the role."""

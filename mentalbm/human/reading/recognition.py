@@ -6,7 +6,6 @@ from mentalbm.arrays import Array
 from mentalbm.errors import InputError
 from mentalbm.human.reading import answers, cells, equations, limits, truth
 from mentalbm.human.reading.choices import ROW_KINDS, Question
-from mentalbm.human.reading.cleaning import SLOWEST_MS
 from mentalbm.human.reading.columns import Column, varies_within
 from mentalbm.human.reading.operations import find_operations
 from mentalbm.human.reading.problems import find_problems
@@ -35,23 +34,38 @@ def recognise(reading: Reading) -> Steps[Reading]:
 
 
 def _find_participant(reading: Reading) -> None:
-    named = reading.named("participant")
-    if not named and "participant" not in reading.decided:
-        # An "id" that is new on every row, or that follows the problem, numbers no people.
-        identifiers = reading.named("identifier")
-        named = [n for n in identifiers if varies_within(reading[n].codes, reading.problem)]
-        for name in named[:1]:
-            if reading[name].distinct == 2 and np.count_nonzero(np.diff(reading[name].codes)) > 1:
-                raise which_column("participant", named, f"{name} goes to and fro. ")
-    reading.resolve("participant", named, lambda name: reading[name].labels.codes)
+    def fits(name: str) -> bool:
+        """A column that is new on every row, or that follows the problem, numbers no people."""
+        return varies_within(reading[name].codes, reading.problem)
+
+    def comes_in_turns(name: str) -> bool:
+        codes, count = reading[name].codes, reading[name].distinct
+        turns = count > 2 and np.count_nonzero(np.diff(codes)) == count - 1
+        other = suggests(name, "bookkeeping", "condition", "counter", "sitting", "format", "rt")
+        return turns and not other and fits(name) and varies_within(reading.problem, codes)
+
+    named = reading.named("participant") or list(filter(fits, reading.named("identifier")))
+    if name := reading.resolve("participant", named, lambda name: reading[name].labels.codes):
+        filled = reading[name].filled
+        # As in merged cells, a name may stand only in the first of its rows.
+        if filled[0] and filled.sum() == len(reading[name].values) < len(filled) / 2:
+            names = reading[name].only(filled)
+            reading.put(name, Column(names.texts, names.codes[filled.cumsum() - 1]))
+    elif "participant" not in reading.decided and (
+        unnamed := list(filter(comes_in_turns, reading.free()))
+    ):
+        raise which_column("participant", unnamed, "The same problems come again and again. ")
 
 
 def _find_trials_to_leave_out(reading: Reading) -> None:
     def marked(name: str) -> Array:
+        if suggests(name, "practice loop"):
+            return reading[name].filled
         yes = reading[name].where(cells.yes_or_no) & (not suggests(name, "condition"))
         return yes | reading[name].where(cells.is_practice)  # but block 1 is not "yes"
 
-    labels = [name for name in reading.named("condition") if marked(name).any()]
+    labels = [n for n in reading.free() if suggests(n, "condition", "practice loop")]
+    labels = [name for name in labels if marked(name).any()]
     named = reading.named("practice", reader=cells.yes_or_no)
     name = reading.resolve("practice", named or labels, marked)
     reading.practice = marked(name) if name else np.zeros(reading.sheet.rows, bool)
@@ -96,18 +110,26 @@ def _find_answers(reading: Reading) -> None:
     reading.rows = reading.choices.rows or _kind_of_rows(reading)
     if reading.rows == "means":
         _find_error_rates(reading)
-    elif not reading.judged:
-        if "correct" not in reading.decided and (unclear := reading.named("correct")):
-            why = f"{unclear[0]} is not 1/0, true/false or yes/no. "
-            raise which_column("correct", unclear, why)
-        reading.notes.append("Nothing tells right from wrong, so all trials count as right.")
     # A column called "answer" may be the answer sheet, and not what people typed.
     produced = reading.typed and not (
         suggests(columns["response"], "result")
-        and (reading.column("response").read(cells.whole) == reading.results).all()
+        and (reading.column("response").read(equations.answer) == reading.results).all()
     )
     if not (told or produced or "truth" in reading.decided or reading.choices.cleaning.keep_false):
         truth.ask_about_unused(reading, counting)
+    if reading.rows == "trials" and not reading.judged:
+        _ask_for_marks(reading)
+
+
+def _ask_for_marks(reading: Reading) -> None:
+    """Where no name is that of marks, any column of yes and no within a problem could be."""
+    marks = [name for name in reading.coded() if reading[name].holds(cells.yes_or_no)]
+    marks = [name for name in marks if not suggests(name, "bookkeeping", "counter", "participant")]
+    marks = [name for name in marks if varies_within(reading.problem, reading[name].codes)]
+    marks += [name for name in reading.named("correct") if name not in marks]
+    if marks and "correct" not in reading.decided:
+        raise which_column("correct", marks, "No column is clearly one of marks, such as 1 and 0. ")
+    reading.notes.append("Nothing tells right from wrong, so all trials count as right.")
 
 
 def _rates(reading: Reading) -> list[str]:
@@ -131,9 +153,9 @@ def _kind_of_rows(reading: Reading) -> str:
     of_trials = reading.judged or reading.verified or reading.named("trial")
     if of_trials or "participant" in columns or not once:
         return "trials"
-    # A slip of the finger or of attention shows in a single trial, but in no mean.
-    typical, shortest = np.median(np.nan_to_num(rt_ms)), reading.choices.cleaning.min_ms
-    odd = ((rt_ms < shortest) & (typical >= shortest)) | (rt_ms > max(SLOWEST_MS, 3 * typical))
+    # It matters only if cleaning would leave a time out.
+    rule = reading.choices.cleaning
+    odd = (rt_ms < rule.min_ms) | (rt_ms > rule.slowest(reading.typed))
     if odd.any():
         text = (
             f"Each problem comes once, as in a table of means, but {rt_ms[odd][0]:g} ms under "

@@ -99,8 +99,13 @@ def _header(above: list[list[str]]) -> tuple[int, Sequence[str]]:
     if max(widths, default=0) < 2:
         return 0, []
     first = last = next(place for place, width in enumerate(widths) if 2 * width > max(widths))
+    naming = [place for place, cell in enumerate(above[first]) if _asks_for_a_name(cell)]
     for place, row in enumerate(above[first:], first):
-        if any(cell.startswith('{"') or _asks_for_a_name(cell) for cell in row):
+        # A student who has no result may write "I sent it by email", but beside their name.
+        signed = any(
+            row[at:] and row[at].strip() and not _asks_for_a_name(row[at]) for at in naming
+        )
+        if any(cell.startswith('{"') or (_asks_for_a_name(cell) and not signed) for cell in row):
             last = place
     headings = []
     for column in zip_longest(*above[first : last + 1], fillvalue=""):

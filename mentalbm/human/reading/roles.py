@@ -17,12 +17,18 @@ class Role(NamedTuple):
 
 
 _ANSWER = r"(answer|ans|response|resp|result|sum|product|solution|key|value)"
-_PERSON = r"(participant|subject|subj|sub|person|student|pp|ppt|vp|child|respondent|user|worker)"
-_STAFF = r"(tutor|teacher|instructor|lecturer|ta|course|class|section|group|team|file)"
+_PERSON = (
+    r"(participante?|subject|subj|sub|person|student|pp[nt]?|vpn?|child|respondent|user|worker"
+    r"|proband|versuchsperson|sujet|sujeto)"
+)
+_STAFF = (
+    r"(tutor|teacher|instructor|lecturer|professor|demonstrator|leader|ta"
+    r"|course|class|section|seminar|group|team|file)"
+)
 _WRONG = r"^((is|was) )?(error|err|wrong|incorrect|fehler)$"
 _RIGHT = (
     r"\b(correct|iscorrect|correctness|corr|acc|accuracy|accurate|korrekt|richtig)\b"
-    r"|corr$|(?<!in)correct$|^(right|ok|score|success|hit)$"
+    r"|corr$|(?<!in)correct$|^(right|ok|score|success|hit|outcome|feedback)$"
 )
 # Each is also a flag of the command.
 ROLES = {
@@ -32,7 +38,7 @@ ROLES = {
     ),
     "a": Role("the first operand"),
     "b": Role("the second operand"),
-    "sign": Role("the operation of each row", r"\b(operation|operator|op|sign)\b"),
+    "sign": Role("the operation of each row", r"\b(operation|operator|op|sign|symbol)\b"),
     "rt": Role(
         "the reaction time",
         r"\b(rts?|latency|latencies|rtms|meanrt|(reaction|response|resp|solution|answer) ?times?"
@@ -61,7 +67,7 @@ ROLES = {
     ),
     "participant": Role(
         "who responded",
-        rf"^{_PERSON} ?(id|nr|no|num|number|code|name)?$|^(prolific )?pid$|^nickname$",
+        rf"^{_PERSON} ?(public )?(id|nr|no|num|number|code|name)?$|^(prolific )?pid$|^nickname$",
     ),
     "practice": Role(
         "the mark of practice trials",
@@ -92,8 +98,12 @@ _HINTS = {
     "trial": r"^trial ?(nr|no|num|number|index)?$",
     "running": r"\b(total|count|prev|previous|cumulative|std|sd)\b",
     "result": r"\b(answer|ans|result|sum|product|solution|ergebnis|r[ée]sultat|resultado)\b|^c$",
-    "condition": r"\b(condition|cond|type|task|phase|block|part|stage|procedure)\b",
-    "identifier": r"^(id|name|run id|sid|code)$",
+    "condition": r"type\b|\b(condition|cond|task|phase|block|part|stage|procedure|running)\b",
+    "size": r"\b(sum|product)\b",
+    "practising": r"\b(prac|warm ?up)",
+    "practice loop": r"\b(prac|warm ?up).* this n$",  # of PsychoPy
+    "given": r"\b(typed|given|entered|input)\b|box text$",
+    "identifier": r"^(id|name|initials|run id|sid|code)$",
     "percent": r"\b(percent|percentage|pct)\b",
     "addition": r"\b(addend|augend|summand|add|addition(s|en)?)\b",
     "multiplication": r"\b(fa[ck]tor|mult|multipl[iy]\w*)\b",
@@ -104,7 +114,7 @@ _HINTS = {
     "only answers": r"(result|answer|response|given|typed|solution|antwort|ergebnis)$",
     "only operation": r"^(\w+ )?(op|oper|operation|operator|sign)( (type|code|id|cond\w*))?$"
     r"|^operat",
-    "split": r"\b(split|distance|deviation|offset)\b",
+    "split": r"\b(split|distance|dist|deviation|offset|abstand|écart|distancia)\b",
     "about": r"date|time|stamp|\b(stopped|onset|datum|fecha|day|dob|birth\w*|born|start\w*|end"
     r"|age|grade)\b",
     "position": r"^[xy]$|left|right",  # as well as operands, these name other tasks' numbers
@@ -112,21 +122,22 @@ _HINTS = {
     r"|time|wave|visit|occasion)( (nr|no|num|number|index|id|n))?$",
     # What experiment programs log for their own purposes, and the timing of their screens.
     "bookkeeping": r"\bthis (rep n|trial n|n|index|row)\b|^(count|total|avg|average|time|live row) "
-    r"|^(acc|accuracy|live row|repeat cycle|trials?|n)$|\b(started|stopped|onset|duration)\b"
-    r"|\b(trials?|node) ?(nr|no|num|number|index|id|n|count)$|\b(rt|isi|iti|soa|jitter|fixation)\b",
+    r"|^(acc|accuracy|live row|repeat cycle|trials?)$|\b(started|stopped|onset|duration)\b"
+    r"|\b(trials?|node) ?(nr|no|num|number|index|id|n|count)$|\b(rt|isi|iti|soa|jitter|fixation)\b"
+    r"|^response time",
     "pressed": r"\b(response|resp|keys?|pressed|button)\b",
     "sitting": r"\b(session|sess|ses|run|block|day|part|visit|wave|occasion|condition|task)\b",
     "personal": r"\b(name|surname|username|nickname|e ?mail|login)\b|\bstudent (id|n\w+)\b"
     r"|^student$|^who are you$|\b(vorname|nachname|nom|prénom|apellidos?|nome|naam|namn|navn)\b"
     r"|^(tu )?nombre( completo| y apellidos?)?$|姓名|名前|氏名|이름"
-    r"|\b(имя|фамилия|фио|الاسم|نام)\b",
+    r"|heißt du|\b(имя|фамилия|фио|الاسم|نام)\b",
     "staff": rf"\b{_STAFF}( ?s)? name|name of (your |the )?{_STAFF}",
 }
 # A name that suggests one of these does not suggest the kind.
 _UNLESS = {
-    "rt": ("not a time",),
-    "correct": ("expected", "running"),
-    "response": ("expected", "rt", "accuracy"),
+    "rt": ("not a time", "practising"),
+    "correct": ("expected", "running", "practising"),
+    "response": ("expected", "rt", "accuracy", "bookkeeping", "practising"),
     "pressed": ("expected", "rt", "accuracy"),
     "result": ("rt",),
     "truth": ("expected",),
@@ -156,6 +167,12 @@ def operation_named(name: str) -> str | None:
     """By the name of a column or a file, if that names just one."""
     named = [operation for operation in OPERATIONS if suggests(name, operation)]
     return named[0] if len(named) == 1 else None
+
+
+def marks_beside(rt: str, names: Sequence[str]) -> list[str]:
+    """Programs name one screen's columns alike: key.rt, key.corr; response_time_kb, correct_kb."""
+    partner = re.sub(r"\.rt$", ".corr", re.sub("^response_time_", "correct_", rt))
+    return [name for name in names if name == partner]
 
 
 def column_called(header: Sequence[str], name: str) -> str | None:

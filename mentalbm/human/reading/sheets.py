@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mentalbm.bundles import Source, cause, gather
+from mentalbm.bundles import Source, cause, check_bytes, gather
 from mentalbm.errors import InputError
 from mentalbm.human.reading import documents, formats, limits
 from mentalbm.human.reading.cells import printable
@@ -51,7 +51,7 @@ def read_files(paths: Iterable[str | Path | Source]) -> Steps[list[DataFile]]:
     sources = yield from gather(paths, SUFFIXES + _FOR_CODES, limits.FILES, limits.BYTES)
     sources = yield from part(for_each(_unpacked, sources), 0, 0)
     total = sum(source.size for source in sources)
-    limits.check_bytes(total, limits.BYTES, "Together, the files have")
+    check_bytes(total, limits.BYTES, "Together, the files have")
     return (yield from in_turn([_read(source) for source in sources]))
 
 

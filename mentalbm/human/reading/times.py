@@ -9,7 +9,7 @@ from mentalbm.errors import InputError
 from mentalbm.human.reading import cells
 from mentalbm.human.reading.choices import UNITS, Question
 from mentalbm.human.reading.reading import Reading, which_column
-from mentalbm.human.reading.roles import suggests
+from mentalbm.human.reading.roles import marks_beside, suggests
 
 _LONGEST_MS = 86_400_000
 # A median time below the first is in seconds, and from the second on in milliseconds.
@@ -42,10 +42,10 @@ def _time_column(reading: Reading) -> str:
 
     reading.decided.discard("rt")
     named = timed(reading.named("rt"))
-    # OpenSesame repeats an earlier screen's time on every row, and logs running averages.
-    named = [name for name in named if reading[name].distinct > 1] or named
-    if "response_time" in named:
-        named = [name for name in named if not suggests(name, "mean")]
+    # Of several screens, the one that was marked counts. OpenSesame's last is its response_time.
+    marks = reading.named("correct", reader=cells.yes_or_no)
+    marked = [name for name in named if marks_beside(name, marks)]
+    named = marked or [name for name in named if name == "response_time"] or named
     if name := reading.resolve("rt", named, in_milliseconds):
         return name
     names = timed([name for name in reading.free() if not suggests(name, "accuracy")])

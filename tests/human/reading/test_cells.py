@@ -59,7 +59,7 @@ def test_no_problem(text):
         (["1.2", "1.234", "999"], [1.2, 1.234, 999]),
         (["850.125", "900"], [850.125, 900]),
         (["1.234,5", "1,234.5", "1 234", "1'234"], [1234.5, 1234.5, 1234, 1234]),
-        (["1.2E+03", "[850]", "850 ms", "1,5 s"], [1200, 850, 850, 1.5]),
+        (["1.2E+03", "[850]", "850 ms", "1,5 s", "[0.8, 1.1]"], [1200, 850, 850, 1.5, 0.8]),
     ],
 )
 def test_a_column_tells_thousands_from_decimals(column, expected):
@@ -67,7 +67,7 @@ def test_a_column_tells_thousands_from_decimals(column, expected):
     assert [cells.time(cell, marks) for cell in column] == expected
 
 
-@pytest.mark.parametrize("text", ["", "inf", "nan", "1_000", "[1, 2]", "1.2.3", "²", "9" * 500])
+@pytest.mark.parametrize("text", ["", "inf", "nan", "1_000", "1.2.3", "²", "9" * 500])
 def test_not_numbers(text):
     assert math.isnan(cells.time(text))
 

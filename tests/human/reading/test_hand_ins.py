@@ -59,6 +59,7 @@ def test_documents_are_read_and_a_text_without_a_result_is_named(preview):
     [
         (form(["Name"], ["Dr Lee"] * 3), ANIMALS),
         (form(["Tutor's name", "Name"], ["Lee", "Lee", "Kim"], STUDENTS), STUDENTS),
+        (form(["Name of your seminar leader"], ["Lee", "Lee", "Kim"]), ANIMALS),
         (form(["Name"], ["Anonymous", "Bo", ""]), ("otter", "Bo", "lynx")),
         (form(["Name"], ["Na", "Nan", "علی\u200cرضا"]), ("Na", "Nan", "علی\u200cرضا")),
         (form(["First name", "Surname"], "AAB", "XYY"), ("A X", "A Y", "B Y")),
@@ -73,7 +74,7 @@ def test_a_column_names_people_only_if_it_tells_them_apart(preview, tmp_path, ro
 
 
 def test_a_response_without_a_result_is_named(preview):
-    rows = [["Name", "Result"], ["Wren", "lost it"], ["Ann", CODES[0]], ["Tit", "MBM1RUN"]]
+    rows = [["Name", "Result"], ["Wren", "sent by email"], ["Ann", CODES[0]], ["Tit", "MBM1RUN"]]
     first, second = preview(csv_text(rows)).damaged
     assert "line 2 (Wren)" in first and "line 4 (Tit)" in second
 

@@ -133,12 +133,13 @@ def test_one_bad_file_is_named_and_stops_nobody_else(preview):
     assert "cannot be pooled" in preview(ANN, "addend1,addend2,mean_rt\n2,3,900\n").error
 
 
-def test_a_participant_in_two_files_is_one_person(preview):
+def test_a_participant_in_two_files_is_one_person_only_on_the_users_word(preview):
     files = [
         f"subject,addend1,addend2,rt\n{who},2,3,{rt}\n" for who, rt in (("007", 800), ("7", 900))
     ]
-    assert preview(*files).tables[0].people == 1
-    assert "counts as one person: 7" in preview(*files).notes[0]
+    assert preview(*files).readings[0].question.key == "participant"
+    assert preview(*files, participant="subject").tables[0].people == 1
+    assert "counts as one person: 7" in preview(*files, participant="subject").notes[0]
     assert preview(*files, participant="none", rows="trials").tables[0].people == 2
 
 

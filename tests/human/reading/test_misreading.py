@@ -116,6 +116,7 @@ def mixed(header, usual, other=None, problem="addend1,addend2", drawn=True):
         ("Aufgabe,sum", "Zahlenvergleich,{sum}"), ("sum,product", "{sum},{product}"),
         ("problem_type,given", "years_later,{sum}"),
         ("trial_type", "survey-multi-choice"), ("result,response", "{clock},{clock}"),
+        ("sum,response", "{sum},{large}"),
     ],
 )  # fmt: skip
 def test_without_evidence_there_is_no_operation(preview, header, cells):
@@ -210,7 +211,6 @@ def test_problems_that_excel_made_dates(preview, date, other):
     [
         ("z", "{sum}", "{miss}"),
         ("trial_type", "Etrue", "Hfalse"),
-        ("response", "yes", "no"),
         ("symbol", "+", "x"),
         ("task", "add_small", "mult_small"),
         ("kind", "Addition", "dividing"),
@@ -226,10 +226,16 @@ def test_a_column_that_changes_the_reading_is_used(preview, header, usual, other
     ("header", "usual", "other", "answer"),
     [
         ("truth", "2", "1", {"meanings": ("2=true", "1=false")}),
-        ("sign,corrAns", "+,f", "+,j", {"meanings": ("f=true", "j=false")}),
-        ("sign,keys", "+,left", "+,right", {"meanings": ("left=true", "right=false")}),
+        ("sign,corrAns", "+,f", "+,j", {"truth": "corrAns", "meaning": "f=true"}),
+        ("sign,keys", "+,left", "+,right", {"truth": "keys", "meaning": "left=true"}),
+        ("response", "yes", "no", {"truth": "response"}),
         ("task", "add", "control", {"meanings": ("control=other",)}),
-        ("list,answer", "A,{sum}", "B,{product}", {"meanings": ("a=addition", "b=other")}),
+        (
+            "v,answer",
+            "A,{sum}",
+            "B,{product}",
+            {"sign": "v", "meanings": ("a=addition", "b=other")},
+        ),
     ],
 )
 def test_a_column_that_could_change_it_is_asked_about(preview, header, usual, other, answer):
@@ -255,7 +261,8 @@ def test_a_column_that_changes_nothing_raises_no_question(preview, header, usual
 
 
 def test_a_wrong_verdict_reverses_the_truth(preview):
-    (table,) = preview(mixed("response", "yes", "no") + "\n2,3,900,0,no\n2,3,900,0,yes").tables
+    text = mixed("response", "yes", "no") + "\n2,3,900,0,no\n2,3,900,0,yes"
+    (table,) = preview(text, truth="response").tables
     assert table.error_rate[0] == pytest.approx(1 / 3)
 
 
@@ -274,7 +281,8 @@ def test_digits_and_words_stay_apart_without_a_column_and_when_read_again(previe
 
 
 def test_pairs_of_numbers_need_evidence_too(preview):
-    for cell in ("{a}-{b}", '"({a}, {b})"'):
+    assert not preview(mixed("grid", "{a}x{b}", problem="")).tables
+    for cell in ("{a}-{b}", '"({a}, {b})"', "img/p_{a}_{b}.png"):
         assert not preview(mixed("stimulus", cell, problem="")).tables
         typed = mixed("stimulus,response", cell + ",{product}", problem="")
         assert preview(typed).tables[0].operation == "multiplication"
@@ -375,4 +383,4 @@ def test_a_rare_value_may_mark_the_false_equations(preview):
 def test_true_and_false_equations_may_be_in_files_of_their_own(means):
     kinds = (("true", 800), ("false", 2000))
     files = [f"subject,condition,item,rt,correct\nann,{kind},2+3,{rt},1" for kind, rt in kinds]
-    assert means(*files) == {(2, 3): 800}
+    assert means(*files, participant="subject") == {(2, 3): 800}

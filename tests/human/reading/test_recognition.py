@@ -29,6 +29,22 @@ LAYOUTS = {
         "intro.rt,addend1,addend2,corrAns,key.keys,key.corr,key.rt,key.started,participant,\n"
         "4.2,,,,,,,,p1,\n,2,3,f,f,1,[0.8],10.1,p1,\n,7,8,f,f,1,1.5,13.4,p1,\n,7,8,f,None,0,,17,p1,"
     ),
+    "PsychoPy with practice and a rating": (
+        "item,prac_loop.thisN,prac_key.rt,key.rt,key.corr,slider.rt\n"
+        "2+3=5,0,3.0,3.0,1,\n2+3=5,,,0.8,1,2.5\n7+8=15,,,1.5,1,2.1"
+    ),
+    "PsychoPy text box": (
+        "problem,key_resp.keys,key_resp.rt,key_resp.started,textbox.text\n"
+        "2 + 3,return,0.8,5,5\n7 + 8,return,1.5,8.1,15\n7 + 8,return,0.9,11.2,14"
+    ),
+    "PsychoPy with all keys": (
+        "problem,key.keys,key.rt\n2+3,['5'],[0.8]\n7+8,\"['1', '5']\",\"[1.5, 1.7]\"\n"
+        "7+8,\"['1', '4']\",\"[0.9, 1.1]\""
+    ),
+    "OpenSesame with feedback": (
+        "correct,correct_kb,problem,response_time,response_time_feedback,response_time_kb\n"
+        "1,1,2 + 3 = 5,800,2100,800\n1,1,7 + 8 = 15,1500,3400,1500"
+    ),
     "OpenSesame": (
         "acc,avg_rt,correct,correct_kb,correct_response,practice,problem,response_time,"
         "response_time_kb,subject_nr,subject_parity,total_correct,total_response_time\n"
@@ -44,6 +60,11 @@ LAYOUTS = {
         "1500,<p>7 + 8 = 15</p>,f,f,html-keyboard-response,6400,test\n"
         "900,<p>7 + 8 = 15</p>,j,f,html-keyboard-response,7300,test"
     ),
+    "jsPsych buttons": (
+        "stimulus,response,rt,trialtype\n2+3=5,0,800,test\n7+8=15,0,1500,test\n"
+        "7+8=15,1,900,test\n2+3=6,1,700,test\n2+3=5,0,3000,practice\n2+3=5,late,900,test"
+    ),
+    "pictures": "item,img,rt,acc\n2+3,i/5.png,800,1\n7+8,i/15.png,1500,1\n7+8,i/9.png,900,1",
     "jsPsych typed": (
         'rt,question,response\n800,2 + 3,"{""Q0"":""5""}"\n1500,7 + 8,"{""Q0"":""15""}"\n'
         '900,7 + 8,"{""Q0"":""13""}"'
@@ -69,7 +90,7 @@ def test_layouts(means, layout):
             ["result was proposed for verification", "result was given by the person", "neither"],
             800,
         ),
-        ("item,rt\n2+3,80", "--unit", ["ms", "s"], 80),
+        ("item,mean_rt\n2+3,80", "--unit", ["ms", "s"], 80),
         ("item,rt_ms\n2+3,0.8", "--unit", ["s", "ms"], 800),
         ("item,rt\n2+3,2", "--unit", ["s", "ms"], 2000),
         ("prime,probe,rt\n2+3,4+5,800", "--problem", ["prime", "probe"], 800),
@@ -98,6 +119,21 @@ def test_unknown_operand_names_are_asked_one_by_one(preview, means):
     assert preview(text).readings[0].question.key == "a"
     assert preview(text, a="links").readings[0].question.key == "b"
     assert means(text, a="links", b="RECHTS", operation="addition") == {(2, 3): 800}
+
+
+def test_marks_under_an_unknown_name_are_asked_about(preview, means):
+    text = "som,rt,goed\n2+3=5,800,1\n2+3=5,900,0\n7+8=16,900,1"
+    assert means(text, **preview(text).readings[0].question.candidates[0].changes) == {(2, 3): 800}
+
+
+def test_a_hand_made_sheet_keeps_its_people_apart(preview):
+    rows = [(who, f"2+{b},{800 + b},1") for who in ("AB", "CD", "EF") for b in (3, 4, 5)]
+    unnamed = "\n".join(["Kürzel,item,rt,correct", *map(",".join, rows)])
+    likely = preview(unnamed).readings[0].question.candidates[0]
+    assert preview(unnamed, **likely.changes).tables[0].roster.names == ("AB", "CD", "EF")
+    merged = (f"{'' if n % 3 else who},{rest}" for n, (who, rest) in enumerate(rows))
+    (table,) = preview("\n".join(["VP,item,rt,correct", *merged])).tables
+    assert (table.people, table.n.sum()) == (3, 9)
 
 
 def test_strange_correctness_is_not_taken_for_all_right(preview):

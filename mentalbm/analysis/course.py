@@ -9,24 +9,25 @@ from mentalbm.model.protocol import Trajectory
 
 
 class Front(NamedTuple):
-    """The free units that crossed half on, each counted when it did so for the last time."""
+    """The free units that ended on the other side of half on, in the order in which they did."""
 
-    went_on: Array  # (units that switched,) bool
-    at_once: int  # how many switched together, in the first step in which any did
-    last_step: int
+    went_on: Array  # (those units,) bool
+    steps: Array  # (those units,): when each crossed for the last time
+    at_once: int  # how many switched together, in the first of those steps
+    last_step: int  # in which any unit crossed, even one that was going back
     travels: bool  # the switching passed along the field, each late unit next to the one before
 
 
 def front(on: Array) -> Front:
     """`on` is (steps + 1, units): true where a unit is more than half on."""
     steps = ((on[1:] != on[:-1]) * np.arange(1, len(on))[:, None]).max(axis=0)
-    units = np.flatnonzero(steps)
+    units = np.flatnonzero(on[0] != on[-1])
     falling = len(units) and steps[units[0]] > steps[units[-1]]
     units = units[::-1] if falling else units
     units = units[np.argsort(steps[units], kind="stable")]
     at_once = int((steps[units] == steps[units[:1]]).sum())
     strides = set(np.diff(units[max(at_once - 1, 0) :]).tolist())
-    return Front(on[-1, units], at_once, int(steps.max()), strides in ({1}, {-1}))
+    return Front(on[-1, units], steps[units], at_once, int(steps.max()), strides in ({1}, {-1}))
 
 
 def hidden_shares(trajectory: Trajectory) -> Array | None:

@@ -18,18 +18,21 @@ def network():
 
 
 @pytest.mark.parametrize(
-    ("activity", "went_on", "at_once", "last_step", "travels"),
+    ("activity", "went_on", "steps", "at_once", "last_step", "travels"),
     [
-        ("0000 1100 1110 1110 1111", [1, 1, 1, 1], 2, 4, True),
-        ("1111 1100 1000", [0, 0, 0], 2, 2, True),
-        ("0000 1000 1001 0101", [1, 1, 0], 1, 3, False),
-        ("000 110 110", [1, 1], 2, 1, False),
-        ("00 00", [], 0, 0, False),
+        ("0000 1100 1110 1110 1111", [1, 1, 1, 1], [1, 1, 2, 4], 2, 4, True),
+        ("1111 1100 1000", [0, 0, 0], [1, 1, 2], 2, 2, True),
+        ("0000 1000 1001 0101", [1, 1], [2, 3], 1, 3, False),
+        ("000 110 110", [1, 1], [1, 1], 2, 1, False),
+        ("00 00", [], [], 0, 0, False),
     ],
 )
-def test_the_front_is_where_units_last_switch(activity, went_on, at_once, last_step, travels):
+def test_the_front_is_where_units_last_switch(
+    activity, went_on, steps, at_once, last_step, travels
+):
     found = front(np.array([list(step) for step in activity.split()]) == "1")
-    assert (found.went_on.tolist(), *found[1:]) == (went_on, at_once, last_step, travels)
+    assert (found.went_on.tolist(), found.steps.tolist()) == (went_on, steps)
+    assert found[2:] == (at_once, last_step, travels)
 
 
 def test_a_large_sum_has_a_long_front_and_its_hidden_units_hold_it_up(network):

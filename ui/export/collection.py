@@ -23,17 +23,16 @@ from ..figures.trials import trials_figure
 from ..figures.units import has_hidden_units, hidden_figure
 from ..figures.why import race_figure, why_figure
 from ..workspace import Workspace
-from ..workspace.settling import Settling
+from ..workspace.settling import SMALL, Settling
 from ..workspace.training import Training
 from .formats import ExportOptions, save_figure
-
-_SMALL_PROBLEM = (2, 3, None)  # what "why slower?" compares with, unless a race is on
 
 
 def collector(workspace: Workspace) -> Steps[list[Figure]]:
     """Notes the state now. The steps that it returns are slow, and safe on a worker."""
     state, own, compare = workspace.state, workspace.codes.own, workspace.compare
-    code, study, options = state.codes[state.code], workspace.studies.study, compare.options
+    code, study = state.codes[state.code], workspace.studies.study
+    options = replace(compare.options, details=False)  # Details make figures of their own
     figures = [cards_figure(state.number, code, own)]
     figures += [code_figure(shown, state.number) for shown in dict.fromkeys([code, *own])]
     figures += _of_training(workspace.training) if workspace.training.history.network.epoch else []
@@ -64,13 +63,13 @@ def _of_training(training: Training) -> Iterator[Figure]:
     yield answers_figure(training.asked)
     yield curves_figure(training.history, training.others(), training.network.epoch, training.ghost)
     yield learner_figure(training.asked)
-    yield epoch_figure(training.network, training.asked.fact, ADJUST, training.tutoring)
+    yield epoch_figure(training.asked, ADJUST, training.tutoring)
 
 
 def _of_settling(settling: Settling) -> Iterator[Figure]:
     network, question, shown = settling.intact, settling.question, settling.settled
     one, racing = SettledProblem(network, question.problem), question.rival and len(shown) > 1
-    pair = shown if racing else [one, SettledProblem(network, _SMALL_PROBLEM)]
+    pair = shown if racing else [one, SettledProblem(network, SMALL)]
     end = max(settled.last_frame for settled in pair)
     yield architecture_figure(network)
     yield diagram_figure(one, one.last_frame)
@@ -80,7 +79,7 @@ def _of_settling(settling: Settling) -> Iterator[Figure]:
         yield hidden_figure(one)
     if racing:
         yield race_figure(pair, end)
-    if racing or one.problem != _SMALL_PROBLEM:
+    if racing or one.problem != SMALL:
         yield why_figure(pair, end)
     if shown and shown[0].damage:
         yield answers_figure(shown[0])

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.analysis.course import Front, front
+from mentalbm.analysis.course import Front
 from mentalbm.analysis.inspection import unit_labels
 from mentalbm.arrays import Array
 from mentalbm.charts import Axis, Edge, Figure, Grid, Plot, Rule, Scale, Series, legend_entry, row
 
 from .learning import ghost_style
-from .naming import counting_edge
+from .naming import counted, counting_edge
 from .settled import SettledProblem
 
 
@@ -22,20 +22,17 @@ def _last_step(shown: Sequence[SettledProblem]) -> int:
     return 5 * math.ceil(max(*slow, *(len(settled.trajectory.change) for settled in shown)) / 5)
 
 
-def front_of(settled: SettledProblem) -> Front:
-    return front(settled.open_units > np.mean(settled.trajectory.activity_range))
-
-
-def switched(settled: SettledProblem) -> str:
+def switched(front: Front, unit: str = "unit") -> str:
     """Such as "10 units on at once, then 7 one by one"."""
-    went_on, at_once, _, travels = front_of(settled)
-    if not at_once:
-        return "no unit on or off"
-    way = " on" if went_on.all() else "" if went_on.any() else " off"
-    first = f"{at_once} units{way} at once" if at_once > 1 else f"1 unit{way}"
-    if not (late := len(went_on) - at_once):
-        return first
-    return f"{first}, then {late}" + (" one by one" if late > 1 and travels else " more")
+    on, off, late = front.went_on.sum(), (~front.went_on).sum(), front.steps[front.at_once :]
+    if not (on or off):
+        return f"no {unit} {'for good' if front.last_step else 'on or off'}"
+    if on and off:
+        return f"{counted(on, unit)} on and {off} off"
+    text = f"{counted(front.at_once, unit)} {'on' if on else 'off'}"
+    text += " at once" if front.at_once > 1 else ""
+    pace = "one by one" if 1 < len(late) == len(set(late)) else "more"
+    return f"{text}, then {len(late)} {pace}" if len(late) else text
 
 
 def _open_edge(settled: SettledProblem) -> Edge:
@@ -110,5 +107,5 @@ def course_figure(
         f"and the {kind} is {t.energy[frame]:.1f}."
     )
     details = f"{traits.stopping_title} is plotted. {traits.stopping_explanation}"
-    figure = settled.figure("course", title, description, plot, key=key, details=details)
+    figure = settled.figure("course", title, plot, description, key=key, details=details)
     return replace(figure, detail_panels=row(units_grid(settled, position, []), energy))

@@ -113,4 +113,4 @@ def diagram_figure(
     """`unit` is the one being looked at, and `active` the slot that the keys would move."""
     picture = replace(diagram(settled, position, unit), handles=handles(settled), active=active)
     description = f"{' '.join(picture.title.split())} ({picture.note})"
-    return settled.figure("settling", picture.title, description, picture)
+    return settled.figure("settling", picture.title, picture, description)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mentalbm.charts import Figure, Wiring, code_colour
+from mentalbm.charts import Figure, Wiring
 from mentalbm.model.layout import visible_link_mask
-from mentalbm.model.protocol import Inspectable
+from mentalbm.model.protocol import Inspectable, Network
 from mentalbm.model.task import RESULT
 
-from .naming import fact_name, network_figure
+from .settled import SettledProblem
 from .training import SAMPLE
 
 SEE, REDRAW, RESPOND, ADJUST = range(4)  # the phases: wake, reconstruct, sleep and difference
@@ -18,23 +18,28 @@ STEPS = {SEE: "See the fact", RESPOND: "Imagine it back", ADJUST: "Adjust"}
 TUTORED_STEPS = STEPS | {RESPOND: "Answer alone"}
 
 
-def _whole_fact(network: Inspectable, fact: int) -> str:
-    return f"{fact_name(network.task, fact)} = {network.task.facts[fact, RESULT]}"
+def _whole_fact(asked: SettledProblem) -> str:
+    return f"{asked.problem_name} = {asked.network.task.facts[asked.fact, RESULT]}"
 
 
-def phase_words(network: Inspectable, fact: int, phase: int, tutoring: bool) -> tuple[str, str]:
+def _answers_alone(network: Network, tutoring: bool) -> bool:
+    """Or does it redraw the whole fact?"""
+    return tutoring or network.settings.rule == "supervised"
+
+
+def phase_words(asked: SettledProblem, phase: int, tutoring: bool) -> tuple[str, str]:
     """What happens in this phase: a heading, and a sentence."""
     if phase == SEE:
         who = "The tutor (our addition) shows" if tutoring else "It sees"
-        return f"{who} {_whole_fact(network, fact)}", (
+        return f"{who} {_whole_fact(asked)}", (
             "All three numbers are shown at once, and the hidden units respond."
         )
     if phase == ADJUST:
         return "It adjusts its links by the difference", (
             "A link grows if the fact joins its two units more than the network's version did."
         )
-    if tutoring or network.settings.rule == "supervised":
-        return f"It must answer {fact_name(network.task, fact)} alone", (
+    if _answers_alone(asked.network, tutoring):
+        return f"It must answer {asked.problem_name} alone", (
             "It is given only the two numbers. The outlines show the right answer."
         )
     return "It imagines the fact back", (
@@ -42,8 +47,8 @@ def phase_words(network: Inspectable, fact: int, phase: int, tutoring: bool) -> 
     )
 
 
-def _method(network: Inspectable, tutoring: bool) -> str:
-    if tutoring or network.settings.rule == "supervised":
+def _method(network: Network, tutoring: bool) -> str:
+    if _answers_alone(network, tutoring):
         copy = "the result recalled from the operands"
     else:
         sampled = network.settings.rule == "sampled-cd"
@@ -56,29 +61,27 @@ def _method(network: Inspectable, tutoring: bool) -> str:
     )
 
 
-def epoch_figure(
-    network: Inspectable, fact: int, phase: int, tutoring: bool, done: float = 1
-) -> Figure:
+def epoch_figure(asked: SettledProblem, phase: int, tutoring: bool, done: float = 1) -> Figure:
     """`done` is how far the phase has come, from 0 to 1."""
-    layout, name = network.layout, _whole_fact(network, fact)
+    network, layout, fact = asked.network, asked.network.layout, asked.fact
+    assert isinstance(network, Inspectable)  # as every live one is
     v0, h0, v1, h1 = (activities[fact] for activities in network.next_phases(tutoring))
     # Activity travels during the first half of a phase, and the units follow in the second.
     travelled, risen = min(2 * done, 1), max(2 * done - 1, 0)
     shown = v0 if phase == SEE else v1
     numbers = [str(layout.read(slot, shown[layout.units(slot)])) for slot in range(3)]
-    colour = code_colour(network.number_code)
-    picture = Wiring("", layout, network.links(), shown, h0, colour, numbers, fact=v0)
+    picture = Wiring("", layout, network.links(), shown, h0, asked.colour, numbers, fact=v0)
     if phase == SEE:
         picture = replace(picture, hidden=risen * h0, travelled=travelled, fact=None)
     if phase in (REDRAW, RESPOND):
-        asked = tutoring or network.settings.rule == "supervised"
-        held = asked & ~np.isin(np.arange(layout.size), layout.units(RESULT))
+        alone = _answers_alone(network, tutoring)
+        held = alone & ~np.isin(np.arange(layout.size), layout.units(RESULT))
         picture = replace(
             picture,
             visible=np.where(held, v0, risen * v1),
             hidden=h1 if phase == RESPOND and done == 1 else h0,
             travelled=-travelled,
-            numbers=numbers if done == 1 else [*(numbers[:2] if asked else "??"), "?"],
+            numbers=numbers if done == 1 else [*(numbers[:2] if alone else "??"), "?"],
         )
     if phase == ADJUST:
         linked = visible_link_mask(layout, network.settings.visible_links)
@@ -86,7 +89,6 @@ def epoch_figure(
         changes = done * (np.outer(v0, h0) - np.outer(v1, h1)), done * among_visible
         picture = replace(picture, links=changes, hidden=h1, changes=True)
     kind = "tutoring" if tutoring else "reading"
-    title = f"Round {network.epoch + 1}: {kind} {name}"
-    description = ". ".join(phase_words(network, fact, phase, tutoring))
-    figure = network_figure(network, "one-epoch", title, description, picture)
-    return replace(figure, details=_method(network, tutoring), caveat=SAMPLE)
+    title = f"Round {network.epoch + 1}: {kind} {_whole_fact(asked)}"
+    words, details = ". ".join(phase_words(asked, phase, tutoring)), _method(network, tutoring)
+    return asked.figure("one-epoch", title, picture, words, details=details, caveat=SAMPLE)

@@ -29,6 +29,7 @@ _FINDINGS = {
 }
 _USUAL_STEPS = (5, 30)  # the least range of the curve, which grows in fives
 _SUMS = Axis("sum", (2, 18), whole=True)
+_TIME = Axis("", shared=True)  # such a plot keeps its large text when it is narrow
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +85,10 @@ def story(answers: Answers) -> str:
     return f"Reading taught this network {read} of {table}. {ending}"
 
 
-def _figure(answers: Answers, name: str, title: str, description: str, content: Group) -> Figure:
+def _figure(answers: Answers, name: str, title: str, content: Group, description: str) -> Figure:
     race = answers.race
     caveat = sentences(race[0].caveat, answers.network.settings.origin.caveat)
-    return race[0].figure(name, title, description, content, caveat=caveat, repeat=repeat(race))
+    return race[0].figure(name, title, content, description, caveat=caveat, repeat=repeat(race))
 
 
 def _lane(answers: Answers, index: int, step: float, active: int | None) -> Lane:
@@ -124,7 +125,7 @@ def race_figure(answers: Answers, steps: Sequence[float], active: Mapping[int, i
     lanes = [_lane(answers, index, step, active.get(index)) for index, step in enumerate(steps)]
     description = "; ".join(f"{lane.title}{lane.reading}, {lane.status}" for lane in lanes)
     content = Group("row", lanes, row_from=1.5)
-    return _figure(answers, "race", "How it answers", f"{description}.", content)
+    return _figure(answers, "race", "How it answers", content, f"{description}.")
 
 
 def _network_plot(answers: Answers) -> Plot:
@@ -140,13 +141,14 @@ def _network_plot(answers: Answers) -> Plot:
     reached = [line.y for line in series if answers.history.finished]  # or the axis would jump
     steps = np.concatenate([_USUAL_STEPS, *reached])
     span = 5 * math.floor(np.nanmin(steps) / 5), 5 * math.ceil(np.nanmax(steps) / 5)
-    return Plot("The network, in steps", _SUMS, Axis("", span, name="steps"), series, swatch=colour)
+    y = replace(_TIME, span=span, name="steps")
+    return Plot("The network, in steps", _SUMS, y, series, swatch=colour)
 
 
 @lru_cache(maxsize=2)
 def _people_plot(people: HumanTable) -> Plot:
     sums, (means,) = Times(people.terms, people.rt_ms[None]).without_ties().rows_by_size()
-    line, y = Series(people.title, sums, means / 1000), Axis("", name="seconds")
+    line, y = Series(people.title, sums, means / 1000), replace(_TIME, name="seconds")
     return Plot(f"{people.people} adults, in seconds", _SUMS, y, [line], swatch="text")
 
 
@@ -163,6 +165,6 @@ def curve_figure(answers: Answers, hidden: bool = False) -> Figure:
     if hidden:
         title = description = "Will it slow down, as people do?"
         ours = replace(ours, series=[], empty="Make your prediction first")
-    content = Group("row", [ours, _people_plot(answers.people)], row_from=1.3)
-    figure = _figure(answers, "curve", title, description, content)
+    content = Group("row", [ours, _people_plot(answers.people)], row_from=1.2)
+    figure = _figure(answers, "curve", title, content, description)
     return replace(figure, credit=f"Ties (7 + 7) are left out. {answers.people.credit}.")

@@ -71,7 +71,7 @@ def answer_readout(task: Task, recall: Recall, index: int, slot: int = RESULT) -
 
 def _figure(settled: SettledProblem, name: str, description: str, grid: Grid) -> Figure:
     grid = replace(grid, selected=[divmod(settled.fact, grid.values.shape[1])])
-    figure = settled.table_figure(name, grid.title, description, grid)
+    figure = settled.as_in_table.figure(name, grid.title, grid, description)
     # Commands count the right answers only with the result left open.
     return figure if settled.slot == RESULT else replace(figure, repeat=None)
 

@@ -12,8 +12,9 @@ from mentalbm.charts import Axis, Figure, Plot, Rule, Series, code_colour, legen
 from mentalbm.model.protocol import Network
 from mentalbm.model.settings import SETTINGS
 
-from .naming import counted, network_figure
+from .naming import counted
 from .repeat import of_networks
+from .settled import SettledProblem
 
 _FIRST_SPAN = 400  # rounds on the axis, which doubles whenever a curve outgrows it
 _DETAILS = (
@@ -89,10 +90,6 @@ def curves_figure(
         f"the redrawing error is {error}, and the r of time with sum is {r}."
     )
     key = list(reversed(styles.values())) if len(styles) > 1 else []
-    networks = [network if drawn is history else drawn.network for drawn in styles]
-    return replace(
-        network_figure(network, "learning", title, description, curve, key),
-        details=_DETAILS,
-        detail_panels=row(size_plot, error_plot),
-        repeat=of_networks(dict.fromkeys(networks, ())),
-    )
+    repeat = of_networks({network if drawn is history else drawn.network: () for drawn in styles})
+    figure = SettledProblem(network).figure("learning", title, curve, description, repeat=repeat)
+    return replace(figure, key=key, details=_DETAILS, detail_panels=row(size_plot, error_plot))

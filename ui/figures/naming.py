@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from mentalbm.analysis.inspection import unit_labels
-from mentalbm.charts import Edge, Figure, Group, Panel, Series
+from mentalbm.charts import Edge
 from mentalbm.model.codes import BUILT_IN_CODES, Code
 from mentalbm.model.layout import Layout
-from mentalbm.model.protocol import Network, Unit
+from mentalbm.model.protocol import Unit
 from mentalbm.model.settings import SETTINGS, Settings
 from mentalbm.model.task import Task
-
-from .repeat import of_networks
 
 
 def code_word(code: Code) -> str:
@@ -67,22 +65,3 @@ def counting_edge(label: str, last: int, first: int = 1) -> Edge:
 
 def fact_name(task: Task, index: int) -> str:
     return task.describe(task.problem(index))
-
-
-def network_figure(
-    network: Network,
-    name: str,
-    title: str,
-    description: str,
-    content: Panel | Group,
-    key: Sequence[Series] = (),
-) -> Figure:
-    """A figure about one network, which its caption and metadata identify."""
-    settings, code = network.settings, network.layout.code
-    model = f"{code.title if code else network.code}; {settings.in_words()}"
-    caption = f"{model}; network {network.seed}; round {network.epoch}."
-    return Figure(
-        f"{network.code}-{name}", title, description, content, caption,
-        key=key, settings=settings.record(), caveat=network.traits.caveat,
-        repeat=of_networks({network: ()}),
-    )  # fmt: skip

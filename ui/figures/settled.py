@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from mentalbm.analysis.course import Front, front
 from mentalbm.arrays import Array
 from mentalbm.charts import Figure, Group, Panel, Repeat, code_colour, series_colour
 from mentalbm.errors import InputError
@@ -19,7 +20,7 @@ from mentalbm.model.protocol import Inspectable, Network, Pins, Recall, Trajecto
 from mentalbm.model.task import RESULT, Problem, to_recall
 from mentalbm.model.verification import Equation
 
-from .naming import network_figure, sentences
+from .naming import sentences
 from .repeat import of_networks
 
 TRIALS = 50  # of one problem, under noise
@@ -120,13 +121,18 @@ class SettledProblem:
 
     @property
     def open_name(self) -> str:
-        return "answer" if self.slot == RESULT else "missing number"
+        """What the diagram calls that number's units."""
+        return "answer" if self.slot == RESULT else "free"
 
     @property
     def open_units(self) -> Array:
         """(steps + 1, units): that number's activities after each whole step."""
         t = self.trajectory
         return t.visible[:: t.frames_per_step, self.intact.layout.units(self.slot)]
+
+    @property
+    def front(self) -> Front:
+        return front(self.open_units > np.mean(self.trajectory.activity_range))
 
     @property
     def outcome(self) -> str:
@@ -143,22 +149,23 @@ class SettledProblem:
         return min(math.floor(position), self.last_frame) // self.trajectory.frames_per_step
 
     def figure(
-        self, name: str, title: str, description: str, content: Panel | Group, **more: Any
+        self, name: str, title: str, content: Panel | Group, description: str = "", **more: Any
     ) -> Figure:
         """With its caption, its caveat and the way to repeat it. `more` sets other fields."""
         network, name = self.intact, f"{name}-damaged" if self.damage else name
-        figure = network_figure(network, name, title, description, content)
+        settings, seed, epoch = network.settings, network.seed, network.epoch
+        whose, record = network.code, settings.record()
+        caption = f"{self.title}; {settings.in_words()}; network {seed}; round {epoch}."
         if self.model:  # its constants are no preset of ours
-            caption = f"{self.model}; seed {network.seed}; epoch {network.epoch}."
-            figure = replace(figure, name=f"{network.kind}-{name}", caption=caption, settings={})
-        return replace(figure, **{"caveat": self.caveat, "repeat": repeat([self]), **more})
+            whose, record, caption = network.kind, {}, f"{self.model}; seed {seed}; epoch {epoch}."
+        more = {"settings": record, "caveat": self.caveat, "repeat": repeat([self]), **more}
+        description = description or f"{title}."
+        return Figure(f"{whose}-{name}", title, description, content, caption, **more)
 
-    def table_figure(
-        self, name: str, title: str, description: str, content: Panel, **more: Any
-    ) -> Figure:
-        """One of the whole table, for which neither pins nor a proposed answer hold."""
-        plain = replace(self, problem=to_recall(self.problem), pins={})
-        return plain.figure(name, title, description, content, **more)
+    @property
+    def as_in_table(self) -> "SettledProblem":
+        """For figures of the whole table, in which neither pins nor a proposed answer hold."""
+        return replace(self, problem=to_recall(self.problem), pins={})
 
 
 def repeat(shown: Sequence[SettledProblem]) -> Callable[[], Repeat] | None:

@@ -58,7 +58,7 @@ def architecture_figure(network: Network) -> Figure:
     title = "Two numbers and their answer are held in rows of units"
     title += f", linked to {counted(hidden, 'hidden unit')}" if hidden else ""
     caveat = sentences(settled.caveat, SAMPLE)
-    return settled.figure("architecture", title, f"{title}.", _wiring(settled), caveat=caveat)
+    return settled.figure("architecture", title, _wiring(settled), caveat=caveat)
 
 
 def learner_figure(settled: SettledProblem) -> Figure:
@@ -72,7 +72,7 @@ def learner_figure(settled: SettledProblem) -> Figure:
         "tables have all. The largest is "
         f"{max(np.abs(weights).max(initial=0) for weights in network.links()):.1f} in size."
     )
-    figure = settled.figure("network", title, description, picture, caveat=SAMPLE, details=details)
+    figure = settled.figure("network", title, picture, description, caveat=SAMPLE, details=details)
     return replace(figure, detail_panels=_weights(network))
 
 

@@ -59,4 +59,4 @@ def trials_figure(settled: SettledProblem, position: float) -> Figure:
     title = f"{name}, asked {counted(len(so_far), 'time')} with noise"
     content = Group("row", [times, answers], (3, 2), row_from=1.3)
     # No command asks one problem many times.
-    return settled.figure("trials", title, f"{times.title}. {answers.title}.", content, repeat=None)
+    return settled.figure("trials", title, content, f"{times.title}. {answers.title}.", repeat=None)

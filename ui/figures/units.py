@@ -56,7 +56,7 @@ def hidden_figure(settled: SettledProblem, selected: Unit | None = None) -> Figu
         selected[1] if selected and selected[0] == "hidden" else None,
     )
     details = "; ".join(f"{n} {do}" for n, do in tally) + f". {_METHOD}"
-    return settled.table_figure("hidden", title, f"{title}.", gallery, details=details)
+    return settled.as_in_table.figure("hidden", title, gallery, details=details)
 
 
 def _weights_plot(settled: SettledProblem, unit: Unit) -> Plot:
@@ -104,4 +104,4 @@ def unit_figure(settled: SettledProblem, unit: Unit, position: float) -> Figure:
     )
     title = f"{name}: its input on {settled.problem_name}"
     behind = row(_weights_plot(settled, unit), grid, weights=(4, 3))
-    return settled.figure("unit", title, description, plot, detail_panels=behind)
+    return settled.figure("unit", title, plot, description, detail_panels=behind)

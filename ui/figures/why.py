@@ -12,7 +12,7 @@ from mentalbm.analysis.statistics import percent
 from mentalbm.analysis.summary import PARTIAL_BELOW
 from mentalbm.charts import Axis, Figure, Grid, Group, Plot, Series, column, legend_entry, row
 
-from .course import by_step, change_plot, front_of, switched, units_grid
+from .course import by_step, change_plot, switched, units_grid
 from .diagram import diagram
 from .facts import times_scale
 from .naming import counted, fact_name, sentences
@@ -29,12 +29,12 @@ def racers(race: Race) -> list[tuple[SettledProblem, str, str]]:
     return [(first, first.problem_name, first.colour), (second, second.problem_name, "text")]
 
 
-def _figure(race: Race, name: str, title: str, description: str, content: Plot | Group) -> Figure:
+def _figure(race: Race, name: str, title: str, content: Plot | Group, description: str) -> Figure:
     """With the caveats of both."""
     caveat = race[0].caveat
     if caveat != race[1].caveat:
         caveat = sentences(*(f"{who} – {one.caveat}" for one, who, _ in racers(race) if one.caveat))
-    return race[0].figure(name, title, description, content, caveat=caveat, repeat=repeat(race))
+    return race[0].figure(name, title, content, description, caveat=caveat, repeat=repeat(race))
 
 
 def _racer_grid(settled: SettledProblem, name: str, race: Race, position: float) -> Grid:
@@ -43,7 +43,7 @@ def _racer_grid(settled: SettledProblem, name: str, race: Race, position: float)
         name += f": {t.steps} steps" if t.steps else ": never settled"
         if t.steps and (t.proposed or not t.correct):
             name += f", {'and' if t.correct else 'but'} {settled.outcome}"
-        note = switched(settled).capitalize()
+        note = switched(settled.front).capitalize()
     return replace(units_grid(settled, position, race), title=name, note=note)
 
 
@@ -56,7 +56,7 @@ def _finding(race: Race) -> tuple[str, str]:
     fast_steps, slow_steps = len(fast.trajectory.change), len(slow.trajectory.change)
     if fast_steps == slow_steps:
         return f"A dead heat at {fast_steps} steps", ""
-    late, early, units = front_of(slow), front_of(fast), f"{slow.open_name} units"
+    late, early, units = slow.front, fast.front, f"{slow.open_name} units"
     share = course.hidden_share_after(slow.trajectory, fast_steps)  # NaN if it cannot be split
     if late.last_step > early.last_step:
         reason = "its answer has further to go" if late.travels else f"its {units} switch later"
@@ -86,7 +86,7 @@ def why_figure(race: Race, position: float) -> Figure:
         title, details = _finding(race)
     content = row(column(*grids), change_plot("How much is still changing", race, parts + whole))
     return replace(
-        _figure(race, "why", title, sentences(f"{title}.", details), content),
+        _figure(race, "why", title, content, sentences(f"{title}.", details)),
         key=whole + ([legend_entry("without hidden units", line="faint")] if parts else []),
         details=details or "Both start together, and each stops when it has come to rest.",
         detail_panels=row(*(diagram(settled, position) for settled in race)),
@@ -117,4 +117,4 @@ def race_figure(race: Race, position: float) -> Figure:
     partial = any(settled.recall.accuracy < PARTIAL_BELOW for settled in race)
     note = "Only the facts it knows" if partial else ""
     scatter = Plot(title, Axis("sum", whole=True), steps, series + marks, note=note)
-    return _figure(race, "race", title, f"{description}.", scatter)
+    return _figure(race, "race", title, scatter, f"{description}.")

@@ -153,8 +153,8 @@ class TrainPage(Page):
     def _draw_round(self) -> None:
         training, seconds = self._training, self._clock.position
         if self._in_round and self.isVisible():
-            network, done = training.network, min(seconds / _MOVING, 1)
-            figure = epoch_figure(network, training.fact, training.phase, training.tutoring, done)
+            done = min(seconds / _MOVING, 1)
+            figure = epoch_figure(training.asked, training.phase, training.tutoring, done)
             self.network.display(figure)
             if seconds == _PHASE and self._plays_on:
                 training.show_view("epoch", self._neighbouring_phase(1))
@@ -179,7 +179,7 @@ class TrainPage(Page):
         if ready.busy:
             return ready.status, ""
         if self._in_round:
-            return phase_words(training.network, training.fact, training.phase, training.tutoring)
+            return phase_words(training.asked, training.phase, training.tutoring)
         return finding(training.history, training.network)
 
     def _refresh_controls(self) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import mentalbm
+from mentalbm.analysis.course import front
 from mentalbm.charts import panels_of
 from mentalbm.model.damage import Lesion
 from mentalbm.model.verification import Equation
@@ -42,7 +43,7 @@ def test_why_slower_is_answered_from_the_run_and_only_at_its_end(network):
     assert f"9 + 8 is {slow.steps - small.trajectory.steps} steps slower" in figure.title
     units, _, change = panels_of(figure.content)
     assert np.array_equal(units.values[:, slow.steps], slow.visible[-1, 18:])
-    assert switched(large) == units.note and units.note.endswith("one by one")
+    assert switched(large.front) == units.note and units.note.endswith("one by one")
     assert [line.y.tolist() for line in change.series[2:]] == [
         racer.trajectory.change.tolist() for racer in race
     ]
@@ -51,6 +52,22 @@ def test_why_slower_is_answered_from_the_run_and_only_at_its_end(network):
     assert "2 + 3 is" in why_figure([replace(large, problem=(1, 1, None)), small], END).title
     assert "dead heat" in why_figure([small, small], END).title
     assert "No race" in why_figure([replace(large, lesion=Lesion(cut=1)), small], END).title
+
+
+@pytest.mark.parametrize(
+    ("activity", "words"),
+    [
+        ("0000 1100 1110 1111", "2 units on at once, then 2 one by one"),
+        ("0000 1000 1110 1111", "1 unit on, then 3 more"),
+        ("111 100", "2 units off at once"),
+        ("110 000 001", "1 unit on and 2 off"),
+        ("000 111 110", "2 units on at once"),
+        ("00 10 00", "no unit for good"),
+        ("00 00", "no unit on or off"),
+    ],
+)
+def test_the_heading_counts_the_units_that_stay_switched(activity, words):
+    assert switched(front(np.array([list(step) for step in activity.split()]) == "1")) == words
 
 
 @pytest.mark.parametrize(("problem", "noise"), [((9, 8, None), 0), (Equation(7, 8, 16), 0.1)])

@@ -46,7 +46,7 @@ def places(view, first_row, last_row):
 def test_it_opens_on_a_trained_network_and_explains_a_bad_problem(driver, page, settling, notices):
     assert "7 + 8 = 15 ✓" in at_frame(driver) and not page.workspace.document.unsaved
     at_once = (settling.settled[0].open_units[2] > 0.5).sum()
-    assert f"{at_once} units on" in page.finding.text()
+    assert f"{at_once} answer units on" in page.finding.text()
     assert f"{settling.settled[0].trajectory.steps} steps" in page.player.reached()[0][1]
     driver.wait_until_idle()
     (drawing,) = page.stage.main.drawing.panels
@@ -54,6 +54,18 @@ def test_it_opens_on_a_trained_network_and_explains_a_bad_problem(driver, page, 
     for text, cause in (("12+3", "1 to 9"), ("seven", "Cannot read"), ("7x8", "learnt addition")):
         driver.enter(page.problem, text)
         assert cause in notices[-1] and settling.question.problem == (7, 8, None)
+
+
+def test_a_long_heading_does_not_push_the_diagram_down(window, driver, page, settling):
+    page.state.change_settings({"input_noise": 0.01})  # which brings a fourth tab
+    for width in (1024, 1280):
+        window.resize(width, 720)
+        tops = set()
+        for problem in ("1+1", "9+8=16"):
+            settling.ask(problem)
+            driver.wait_until_idle()
+            tops.add(page.stage.y())
+        assert len(tops) == 1
 
 
 def test_subtraction_is_typed_and_stays_subtraction(driver, page, settling):

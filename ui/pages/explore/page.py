@@ -20,7 +20,7 @@ from .break_card import BreakCard
 from .code_card import CodeCard
 from .race import RaceCard
 
-_THREE_ABREAST = 47  # ems of width
+_THREE_ABREAST, _LEAST_FOR_CODE = 47, 13  # ems of width
 _LARGEST_SMALL_SUM = 10
 
 
@@ -120,6 +120,8 @@ class ExplorePage(Page):
         self.code.setVisible(roomy or view == "race" or paints)
         self._middle.setVisible(roomy or not paints)
         layout, share = (self._row, 38) if roomy or view != "race" else (self._column, 10)
+        self._row.setStretch(0, 32 if layout is self._row else 22)  # so the curves stand abreast
+        self.code.setMinimumWidth(self.appearance.theme.px(_LEAST_FOR_CODE))
         if layout.indexOf(self._middle) < 0:
             layout.insertWidget(1, self._middle, share)
 

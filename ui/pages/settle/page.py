@@ -11,7 +11,7 @@ from mentalbm.model.task import RESULT
 from ...commands import attempt
 from ...figures.course import switched
 from ...figures.diagram import handles
-from ...figures.settled import TRIALS
+from ...figures.settled import TRIALS, SettledProblem
 from ...style.stylesheet import set_role
 from ...widgets.controls import Button, Choice, Tabs, TextField, label
 from ...widgets.layouts import flowing, together, vbox
@@ -31,6 +31,7 @@ _TABS = {
     "why": "Why slower?",
     "trials": f"Ask {TRIALS} times",
 }
+_QUESTION = "How does it know?"
 _LARGE_HEADING = 72  # ems of width, from which the finding fits beside the tabs in large type
 
 
@@ -57,7 +58,8 @@ class SettlePage(Page):
         self.stage, self.player = Stage(self, self._pick), Player(self.appearance)
         clock = self.player.clock
         clock.moved.connect(lambda: self.stage.draw(clock.position))
-        heading = flowing(self.finding, None, together(*self.tabs.buttons()))
+        self._tab_row = together(*self.tabs.buttons())
+        heading = flowing(self.finding, None, self._tab_row)
         heading.setContentsMargins(4, 4, 0, 0)
         asking = (self.code_choice(), self.problem, self._examples, self._against)
         controls = flowing(*asking, None, self.rewind, self.damage_button)
@@ -163,13 +165,19 @@ class SettlePage(Page):
         # Until there is a network to ask, the last picture stays under a veil that says why.
         why = workspace.ready.status or "Make your prediction, then try it."
         self.stage.veil(settling.waiting, "" if workspace.training.running else why)
-        finding = "How does it know?"
-        if scene and not (self.narrow or settling.waiting or workspace.notebook.predicting):
-            finding = f"{scene.settled[0].problem_name} switches {switched(scene.settled[0])}"
-        self.finding.setText(finding)
         set_role(self.finding, "finding" if self.ems >= _LARGE_HEADING else "heading")
+        tells = not (self.narrow or settling.waiting or workspace.notebook.predicting)
+        self.finding.setText(self._finding(scene.settled[0]) if scene and tells else _QUESTION)
         if scene:
             self._show(scene)
+
+    def _finding(self, asked: SettledProblem) -> str:
+        """It must fit beside the tabs, or they would push the diagram from under a drag."""
+        units = switched(asked.front, f"{asked.open_name} unit")
+        room = self.width() - self._tab_row.sizeHint().width() - self.appearance.theme.px(2)
+        texts = f"{asked.problem_name} switches {units}", units.capitalize()
+        width = self.finding.fontMetrics().horizontalAdvance
+        return next((text for text in texts if width(text) < room), _QUESTION)
 
     def _show(self, scene: Scene) -> None:
         self.stage.display(scene, self._handle)

@@ -33,6 +33,9 @@ def plots(*arguments, **options):
 def test_a_view_credits_the_people_that_it_shows_and_draws_with_nothing_to_show(brief, view):
     figure = build(brief, view)
     assert ("Faulkenberry" in figure.credit) == (view not in ("learning", "maps"))
+    for some in (figure, build(brief, view, details=True)):
+        numbers = formats.csv(with_detail_panels(some), formats.ExportOptions())
+        assert some.credit or b"People" not in numbers
     assert "networks 0-1" in figure.caption
     assert "knows only part" in figure.description or view in ("learning", "verdict")
 
@@ -78,7 +81,7 @@ def test_the_verdicts_stand_in_rows_in_a_narrow_place(brief, width, columns):
 
 
 def test_the_table_exports_an_interval_as_numbers(brief):
-    table = alone(with_detail_panels(build(brief, "verdict", details=True)), 3)
+    table = build(brief, "verdict", details=True)
     text = formats.csv(table, formats.ExportOptions()).decode("utf-8-sig")
     first, _ = csv.DictReader(text.splitlines())
     r = brief.summaries["numerosity"].size_r

@@ -69,6 +69,7 @@ def learning_figure(c: Comparison, options: CompareOptions) -> Figure:
     if codes:
         who = which_codes("learn", codes, lambda code: code.right_after_reading >= PARTIAL_BELOW)
         title = f"{who} the table{' by reading it' if tutor else ''}"
+        title += "" if c.study.complete else " (so far)"
         plots = reading_plot(codes, tutor), _rounds_plot(codes, tutor), _course(c, codes)
         content = row(*plots, weights=(1.35, 1, 1.8))
     found = [

@@ -34,12 +34,12 @@ def _map(code: Summary, scale: Scale) -> Grid:
     )  # fmt: skip
 
 
-def _errors(c: Comparison, codes: list[Summary], options: CompareOptions) -> Plot:
-    """Of the networks and of people, by the size of the problem."""
+def _errors(c: Comparison, codes: list[Summary], predictor: str, people: bool) -> Plot:
+    """Of the networks, and of people if they are wanted, by the size of the problem."""
 
     def line(name: str, colour: str, operands: Array, errors: Array) -> Series:
         wrong = Times(operands, errors).without_ties(c.leave_out_ties)
-        sizes, by_size = stats.by_level(wrong.sizes(options.predictor), wrong.means)
+        sizes, by_size = stats.by_level(wrong.sizes(predictor), wrong.means)
         label = f"{name}: {percent(float(stats.mean(wrong.means)))}"
         return Series(label, sizes, by_size, colour, marker="filled")
 
@@ -47,10 +47,10 @@ def _errors(c: Comparison, codes: list[Summary], options: CompareOptions) -> Plo
         line(code.number_code.title, colour_of(code), code.group.task.operands, ~code.group.correct)
         for code in codes
     ]
-    if PEOPLE not in options.hidden and np.isfinite(c.people.error_rate).any():
+    if people and np.isfinite(c.people.error_rate).any():
         series.append(line("People", "text", c.people.operands, c.people.error_rate[None]))
     y = Axis("errors", (0, max([0.1, *(np.nanmax(line.y) for line in series)])), percent=True)
-    return Plot("Wrong or unanswered", size_axis(options.predictor), y, series, end_labels=True)
+    return Plot("Wrong or unanswered", size_axis(predictor), y, series, end_labels=True)
 
 
 def _finding(code: Summary) -> str:
@@ -67,6 +67,6 @@ def maps_figure(c: Comparison, options: CompareOptions) -> Figure:
     title = _finding(codes[0]) if codes else "Which facts are slow, and which wrong?"
     found = [f"{label_of(code)} {percent(code.accuracy)} right" for code in codes]
     maps = tiles([_map(code, scale) for code in codes])
-    people = options.details and PEOPLE not in options.hidden
+    people = options.details and PEOPLE not in options.hidden  # never without their credit
     figure = study_figure(c, "rt-maps", title, found, maps, _MARKS, people)
-    return replace(figure, detail_panels=_errors(c, codes, options))
+    return replace(figure, detail_panels=_errors(c, codes, options.predictor, people))

@@ -62,7 +62,7 @@ def _finding(c: Comparison) -> str:
 
 
 def verdict_figure(c: Comparison, options: CompareOptions) -> Figure:
-    """With Details open, the table of numbers takes the place of the pictures."""
+    """With Details open, the table of numbers takes the whole place, so that it can be read."""
     everyone, said = list(c.summaries.values()), caveats(c.study.plan)
     codes = [code for code in everyone if not code.number_code.matrix]
     size = _correlations("Slows with size", codes, [code.size_r for code in codes])
@@ -81,15 +81,14 @@ def verdict_figure(c: Comparison, options: CompareOptions) -> Figure:
         Group("row", [statement, replace(picture, headroom=True)], (1, 1.35), row_from=2)
         for statement, picture in zip(statements, pictures, strict=True)
     ]
-    pictured = codes and not options.details
-    content = Group("row", claims, row_from=1.55) if pictured else Group("row", statements)
+    content = Group("row", claims, row_from=1.55) if codes else Group("row", statements)
     found = [f"{verdict.claim}: {verdict.result}" for verdict in c.verdicts]
     evidence = [verdict.evidence for verdict in c.verdicts]
     details = sentences(*said[1:], *evidence, INTERVALS, "Rounds are medians.")
     figure = study_figure(c, "verdicts", _finding(c), found, content, details, shows_people=True)
-    return replace(
-        figure,
-        key=[_PARTIAL_KEY] if pictured and any(code.partial for code in codes) else [],
-        caveat=sentences(figure.caveat, _GREY if GREY_HANDICAP in said else ""),
-        detail_panels=_table(everyone) if everyone else None,
-    )
+    if GREY_HANDICAP in said:
+        figure = replace(figure, caveat=sentences(figure.caveat, _GREY))
+    if everyone and options.details:
+        return replace(figure, content=_table(everyone))
+    key = [_PARTIAL_KEY] if any(code.partial for code in codes) else []
+    return replace(figure, key=key, detail_panels=_table(everyone) if everyone else None)

@@ -138,7 +138,7 @@ class ComparePage(Page):
         if studies.running == studies.selected:
             done, total = len(study.outcomes), study.plan.size
             return f"Networks are learning the table: {done} of {total} have finished."
-        if self.narrow:  # the curves need the room
+        if self.narrow or not study.complete:  # the curves need the room, or the banner speaks
             return ""
         networks = counted(study.plan.networks, "network")
         return f"We taught the table to {networks} of each code, and timed every answer."

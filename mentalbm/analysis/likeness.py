@@ -7,7 +7,7 @@ import numpy as np
 
 from mentalbm.analysis import statistics as stats
 from mentalbm.analysis.curves import Times, size_curve
-from mentalbm.analysis.effects import FEWEST_TIES
+from mentalbm.analysis.effects import FEWEST_TIES, effects
 from mentalbm.analysis.statistics import Estimate
 from mentalbm.analysis.verification import Performance, SameTest
 from mentalbm.arrays import Array
@@ -64,6 +64,12 @@ def answering_traits(times: Times, predictor: str = "sum") -> Traits:
     if known.any():
         usual = np.interp(ties.sizes(), curve.sizes[known], curve.means[known], np.nan, np.nan)
     return {SIZE: rest.size_r(predictor), TIES: _mean(usual - ties.means)}
+
+
+def personal_traits(times: Times, predictor: str = "sum") -> Traits:
+    """One person's are graded by the very intervals that they are shown, as on the test's page."""
+    _, slope, tie = effects(times, predictor)
+    return {SIZE: slope, TIES: Estimate(-tie.value, -tie.high, -tie.low)}
 
 
 def judging_traits(performance: Performance) -> Traits:

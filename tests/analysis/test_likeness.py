@@ -5,6 +5,7 @@ import pytest
 
 from mentalbm.analysis import likeness
 from mentalbm.analysis.curves import Times
+from mentalbm.analysis.effects import effects
 from mentalbm.analysis.verification import Performance, SameTest
 from mentalbm.human.builtin import COURSE, builtin_table
 
@@ -26,6 +27,18 @@ def test_ties_on_a_bent_curve_are_not_quick():
     operands = builtin_table(COURSE).operands
     times = Times(operands, np.minimum(operands.sum(axis=1), 12.0)[None])
     assert shown(likeness.answering_traits(times)) == {"size"}
+
+
+def test_a_students_intervals_cover_the_truth_and_decide_the_headline():
+    generator, operands, covered = np.random.default_rng(0), builtin_table(COURSE).operands, []
+    usual = 600 + 40 * operands.sum(axis=1) - 250 * (operands[:, 0] == operands[:, 1])
+    for _ in range(100):
+        times = Times(operands, usual + generator.exponential(250, (1, len(usual))))
+        _, slope, tie = effects(times)
+        covered.append([slope.low < 40 < slope.high, tie.low < -250 < tie.high])
+        clear = {"size": slope.low > 0, "ties": tie.high < 0}
+        assert shown(likeness.personal_traits(times)) == set(filter(clear.get, clear))
+    assert np.mean(covered, axis=0).min() >= 0.9
 
 
 def test_an_equation_is_hard_for_both_if_slow_or_wrong_for_each():

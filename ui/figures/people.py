@@ -8,7 +8,7 @@ import numpy as np
 from mentalbm import charts
 from mentalbm.analysis.curves import MOST_PROBLEMS, MOST_RESAMPLED, Match, Times, match_people
 from mentalbm.analysis.effects import FEWEST_NON_TIES, FEWEST_SUMS, FEWEST_TIES, Networks, effects
-from mentalbm.analysis.likeness import answering_traits
+from mentalbm.analysis.likeness import answering_traits, personal_traits
 from mentalbm.analysis.statistics import Cell, Quantity, is_tie, percent
 from mentalbm.analysis.summary import REVERSED, STRONG, UNCLEAR, WEAK, effect_word, people_and_task
 from mentalbm.arrays import Array
@@ -37,8 +37,8 @@ _LIKENESS = {
     REVERSED: "The networks are quick where people are slow",
 }
 _METHOD = (
-    "The r and the slope leave out ties. The table sets ties against the fitted line, and the "
-    "headline against the curve. It names what has its whole interval on one side of 0. "
+    "The r and the slope leave out ties. The table sets ties against the fitted line. The headline "
+    "does so for one person, else against the curve, and names what has its interval clear of 0. "
     "Brackets are 95% intervals: for r over the problems, and else as the last column says. "
     f"Over problems they need {FEWEST_NON_TIES} on {FEWEST_SUMS} sums, and {FEWEST_TIES} ties. "
     f"A band is one over networks, or over 2 to {MOST_RESAMPLED:,} people; means have none."
@@ -133,7 +133,10 @@ def _figure(
     networks: Networks | None = None,
 ) -> Figure:
     """Headed by what they have in common, with all the measures behind Details."""
-    traits = [(s.subject, answering_traits(s.times, options.predictor)) for s in sources]
+    traits = []
+    for source in sources:
+        measure = personal_traits if source.singly else answering_traits
+        traits.append((source.subject, measure(source.times, options.predictor)))
     rows = [_measures(source, options.predictor) for source in sources]
     header: list[Cell] = ["Who", "Slows with size (r)", "Slope", "Ties against the rest", "Over"]
     numbers = Table("", [header, *rows], height=1.8 * (len(rows) + 1) + 0.6)

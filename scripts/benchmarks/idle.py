@@ -32,7 +32,7 @@ def _at_rest() -> float:
 def measure() -> Iterator[Row]:
     with open_window() as driver:
         train(driver)
-        driver.workspace.studies.entrants.set_networks(2)
+        driver.workspace.studies.selection.set_networks(2)
         driver.workspace.studies.run()
         driver.wait_until_idle()
         driver.workspace.document.save(driver.folder / "idle.mbm")  # or a recovery copy is due

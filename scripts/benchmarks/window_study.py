@@ -42,8 +42,8 @@ def measure() -> Iterator[Row]:
             "all its curves on screen", f"{first_curves:.1f} s", seconds, share, "%", at_most=25
         )
 
-        entrants = driver.workspace.studies.entrants
-        entrants.set_networks(10 * entrants.plan().networks)
+        selection = driver.workspace.studies.selection
+        selection.set_networks(10 * selection.plan().networks)
         driver.workspace.studies.remove()
         many, _, peak = _study(driver)
     ratio, longest = many.seconds / few.seconds, f"longest {many.lag(100):.0f} ms"

@@ -95,8 +95,8 @@ class RandomRun:
 
     def _keep_small(self) -> None:
         workspace = self.window.workspace
-        if workspace.studies.entrants.plan().networks > 3:
-            workspace.studies.entrants.set_networks(2)
+        if workspace.studies.selection.plan().networks > 3:
+            workspace.studies.selection.set_networks(2)
         if self.done % _PATIENCE == 0:
             workspace.studies.cancel()
             workspace.lab.cancel()

@@ -134,8 +134,8 @@ def studied_window(trained_window, driver, made):
     state, studies = trained_window.workspace.state, trained_window.workspace.studies
     state.show_page("help")  # where nothing trains by itself
     state.change_settings({"max_epochs": 30, "tutor_epochs": 0})
-    studies.entrants.choose_codes(["numerosity", "log"])
-    studies.entrants.set_networks(2)
+    studies.selection.choose_codes(["numerosity", "log"])
+    studies.selection.set_networks(2)
     if "studies" in made:
         state.put(studies=made["studies"])
     else:

@@ -42,7 +42,7 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     click_on(window.page.stage.table, 0)
     assert workspace.settling.question.problem == (1, 1, None)
 
-    workspace.studies.entrants.set_networks(1)
+    workspace.studies.selection.set_networks(1)
     click(driver.button("Compare"))
     click(driver.button("Run"))
     driver.wait_until_idle()

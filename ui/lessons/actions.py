@@ -109,8 +109,8 @@ def _reset(app: Workspace, preset: str | None) -> None:
     app.training.show_view("progress")
     app.settling.start_over()
     app.exploring.start_over()
-    app.studies.entrants.choose_codes(CODES)
-    app.studies.entrants.set_networks(None)
+    app.studies.selection.choose_codes(CODES)
+    app.studies.selection.set_networks(None)
     app.compare.show(**vars(CompareOptions()))
     app.tables.choose(COURSE)
     app.people.show(**vars(PeopleOptions()))
@@ -199,8 +199,8 @@ ACTIONS = {
     "run": Action(nothing, lambda app, _: app.lab.ensure()),
     "result": Action(one_of("view of a result", LAB_VIEWS), lambda app, view: app.lab.show(view)),
     # Compare
-    "codes": Action(arguments.codes, lambda app, codes: app.studies.entrants.choose_codes(codes)),
-    "networks": Action(_COUNT, lambda app, count: app.studies.entrants.set_networks(count)),
+    "codes": Action(arguments.codes, lambda app, codes: app.studies.selection.choose_codes(codes)),
+    "networks": Action(_COUNT, lambda app, count: app.studies.selection.set_networks(count)),
     "study": Action(optional(_PRESET), lambda app, name: app.studies.ensure(name)),
     "control": Action(nothing, lambda app, _: app.studies.run_control()),
     "sketch": Action(optional(one_of("code", CODES)), _sketch),

@@ -61,7 +61,7 @@ def study(window: Window, folder: Path) -> None:
     (pid,) = (item for items in run_in_processes([own_pid]) for item in items)
     _expect(pid != os.getpid(), "a child process")  # without one a study works too, but slowly
     studies = window.workspace.studies
-    studies.entrants.set_networks(2)
+    studies.selection.set_networks(2)
     studies.run()
     _wait_until_idle(window)
     _expect(studies.study and studies.study.complete, "a complete study")

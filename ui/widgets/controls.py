@@ -111,7 +111,7 @@ class Button(QPushButton):
     def _draw_icon(self) -> None:
         if not self._icon:
             return
-        colour = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText)
+        colour = self.palette().color(QPalette.ColorRole.ButtonText)
         wanted = (self._icon, colour.name(), self.fontInfo().pixelSize())
         if wanted != self._drawn:
             self._drawn = wanted
@@ -120,7 +120,7 @@ class Button(QPushButton):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in _RESTYLED:
+        if event.type() in (*_RESTYLED, QEvent.Type.EnabledChange):
             self._draw_icon()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

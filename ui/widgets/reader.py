@@ -79,5 +79,5 @@ def show_text(window: QWidget, text: QWidget) -> None:
     dialog.setWindowTitle(text.accessibleName())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(vbox(text, hbox(None, Button("Close", dialog.accept, "primary")), margin=14))
-    dialog.resize(min(46 * em, window.width() - 40), window.height() - 60)
+    dialog.resize(min(54 * em, window.width() - 40), window.height() - 60)
     dialog.open()

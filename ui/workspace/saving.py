@@ -82,7 +82,7 @@ def _read_pairs(entry: Entry, work: OpenWork) -> Fields:
     return {"studies": studies}
 
 
-def _read_entrants(entry: Entry, work: OpenWork) -> Fields:
+def _read_selection(entry: Entry, work: OpenWork) -> Fields:
     if (networks := entry.get("networks")) is not None:
         networks = whole_number("The number of networks", networks, 1, MAX_NETWORKS)
     return {"left_out": frozenset(map(str, entry.get("left_out", ()))), "networks": networks}
@@ -104,7 +104,7 @@ def _read_predictions(entry: Entry, work: OpenWork) -> Fields:
 
 _READERS = {
     "beside": _read_pairs,
-    "entrants": _read_entrants,
+    "entrants": _read_selection,
     "predictions": _read_predictions,
     "timed_test": _read_timed_test,
 }

@@ -14,7 +14,7 @@ from mentalbm.errors import InputError
 from mentalbm.model.settings import Settings
 
 from .computation import Computation
-from .entrants import StudySelection
+from .selection import StudySelection
 from .state import Part, State, known
 from .work import MAX_NAME, NamedStudy, new_id
 
@@ -25,7 +25,7 @@ class Studies(Part):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.entrants = StudySelection(state)
+        self.selection = StudySelection(state)
         self._running_id = 0
         self._unasked_id = 0  # of a study that only fills the empty page, and is no work to save
         self.training: Computation[Study] = self._new_result()
@@ -59,7 +59,7 @@ class Studies(Part):
     @property
     def plan(self) -> Plan:
         """That of the selected study, or else of the next."""
-        return self.study.plan if self.study else self.entrants.plan()
+        return self.study.plan if self.study else self.selection.plan()
 
     @property
     def comparable(self) -> list[str]:
@@ -106,21 +106,21 @@ class Studies(Part):
 
     def run(self, plan: Plan | None = None) -> None:
         """By default, the chosen codes under the present settings."""
-        self._start(plan or self.entrants.plan())
+        self._start(plan or self.selection.plan())
 
     def run_other_networks(self) -> None:
         unused = max((study.plan.seeds.stop for study in self.kept.values()), default=0)
-        self.run(replace(self.entrants.plan(), seed=unused))
+        self.run(replace(self.selection.plan(), seed=unused))
 
     def race(self, names: Iterable[str]) -> None:
         """One study of these codes and numerosity."""
-        self.entrants.choose_codes([FAVOURITE, *names])
+        self.selection.choose_codes([FAVOURITE, *names])
         self._state.show_page("compare")
         self.run()
 
     def ensure(self, preset: str | None = None) -> None:
         """Show a study like the next one, and run it only if there is none."""
-        self._find_or_start(self.entrants.plan(preset), "Study")
+        self._find_or_start(self.selection.plan(preset), "Study")
 
     def run_control(self) -> None:
         """The same for the selected study with every code tutored."""
@@ -128,7 +128,7 @@ class Studies(Part):
         self._find_or_start(replace(self.plan, settings=settings), "Control")
 
     def run_unasked(self) -> None:
-        self._start(self.entrants.plan(), asked=False)
+        self._start(self.selection.plan(), asked=False)
 
     def drop_unasked(self) -> None:
         if not self.running_on_request:

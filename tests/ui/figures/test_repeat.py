@@ -60,7 +60,7 @@ def random_changes(app, random):
 
     def new_study(stopped):
         compare.show(predictor="sum", leave_out_ties=False)
-        studies.entrants.choose_codes(["numerosity", random.choice(["bar", CODE.name])])
+        studies.selection.choose_codes(["numerosity", random.choice(["bar", CODE.name])])
         studies.run_other_networks()
         if stopped:
             studies.cancel()
@@ -117,7 +117,7 @@ def test_whatever_is_copied_repeats_the_screen(window, driver, tmp_path, capsys)
     app.state.change_settings(SHORT)
     app.codes.add(CODE, CODE.name)
     app.training.set_speed(math.inf)
-    app.studies.entrants.set_networks(2)
+    app.studies.selection.set_networks(2)
     changes = random_changes(app, random)
     turns = {page: cycle(random.sample(some, len(some))) for page, some in changes.items()}
     for page in ["train", "train", "train", "settle", "compare", "compare"] * 6:

@@ -151,8 +151,8 @@ def test_the_window_pools_a_folder(window, driver, answers, notices, tmp_path):
     studies, compare = window.workspace.studies, window.workspace.compare
     compare.predictions.begin("Mine")
     compare.predictions.draw((2, 10), (18, 20))
-    studies.entrants.choose_codes(["numerosity"])
-    studies.entrants.set_networks(1)
+    studies.selection.choose_codes(["numerosity"])
+    studies.selection.set_networks(1)
     studies.run()
     driver.wait_until_idle()
     distance = compare.predictions.current.distance

@@ -18,7 +18,7 @@ BRIEF = {"max_epochs": 30, "tutor_epochs": 0}  # as the studied window's study
 def app(bare_workspace):
     """On Compare, with a brief study of two networks."""
     bare_workspace.state.change_settings(BRIEF)
-    bare_workspace.studies.entrants.set_networks(2)
+    bare_workspace.studies.selection.set_networks(2)
     bare_workspace.studies.race([])
     finish(bare_workspace)
     return bare_workspace
@@ -128,7 +128,7 @@ def test_the_verdicts_name_the_confound_and_offer_its_control(window, driver, mo
     monkeypatch.setattr("mentalbm.analysis.verdicts.CONTROL_EPOCHS", 20)
     app, studies = window.workspace, window.workspace.studies
     app.state.change_settings({"tutor_epochs": 10})
-    studies.entrants.set_networks(1)
+    studies.selection.set_networks(1)
     studies.race([])
     driver.wait_until_idle()
     driver.click("Verdict")

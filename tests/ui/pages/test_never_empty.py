@@ -12,7 +12,7 @@ def workspace(window, driver, tmp_path):
     """With small runs, and nothing unsaved."""
     workspace = window.workspace
     workspace.state.change_settings({"max_epochs": 10, "tutor_epochs": 0})
-    workspace.studies.entrants.set_networks(1)
+    workspace.studies.selection.set_networks(1)
     workspace.lab.select("unseen")
     workspace.lab.set_options({"networks": 1, "codes": "bar"})
     workspace.document.save(tmp_path / "work.mbm")

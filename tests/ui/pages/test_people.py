@@ -30,8 +30,8 @@ def keep(workspace, *paths, into=None):
 
 def run_study(workspace, networks):
     workspace.state.change_settings(BRIEF)
-    workspace.studies.entrants.choose_codes(["numerosity"])
-    workspace.studies.entrants.set_networks(networks)
+    workspace.studies.selection.choose_codes(["numerosity"])
+    workspace.studies.selection.set_networks(networks)
     workspace.studies.run()
 
 

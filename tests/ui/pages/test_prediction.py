@@ -24,8 +24,8 @@ def drag(window, *shares):
 def begin(app):
     """The empty axes, with a tiny study ready to run."""
     app.state.change_settings({"max_epochs": 60, "tutor_epochs": 0})
-    app.studies.entrants.choose_codes(["numerosity"])
-    app.studies.entrants.set_networks(1)
+    app.studies.selection.choose_codes(["numerosity"])
+    app.studies.selection.set_networks(1)
     app.compare.predictions.begin()
     finish(app)
     return app.compare.predictions

@@ -58,7 +58,7 @@ def test_diverging_training_stops_and_says_so(training, driver, window, notices)
 def test_a_drawn_code_is_told_why_it_fails_and_leads_on_to_a_race(training, driver, window):
     workspace = window.workspace
     workspace.state.change_settings({"max_epochs": 3, "tutor_epochs": 0})
-    workspace.studies.entrants.set_networks(1)
+    workspace.studies.selection.set_networks(1)
     workspace.codes.add("log", "Grey")
     training.finish_at_once()
     driver.wait_until_idle()

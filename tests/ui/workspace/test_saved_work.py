@@ -171,14 +171,14 @@ def test_unsaved_work_is_recovered_after_a_crash(window, driver, open_window, an
 
 
 def test_the_choices_for_the_next_study_are_saved(workspace):
-    entrants = workspace.studies.entrants
-    entrants.choose_codes(["bar", "log"])
-    entrants.set_networks(3)
+    selection = workspace.studies.selection
+    selection.choose_codes(["bar", "log"])
+    selection.set_networks(3)
     work = workspace.gather()
     workspace.document.new()
-    assert (len(entrants.plan().names), entrants.plan().networks) == (5, 10)
+    assert (len(selection.plan().names), selection.plan().networks) == (5, 10)
     workspace.restore(work)
-    assert (entrants.plan().names, entrants.plan().networks) == (("bar", "log"), 3)
+    assert (selection.plan().names, selection.plan().networks) == (("bar", "log"), 3)
 
 
 def test_a_dropped_file_from_the_command_line_opens(window, driver, command, tmp_path):

@@ -57,7 +57,7 @@ def test_a_new_seed_can_be_undone_and_redone(workspace):
 
 def test_a_removed_study_comes_back_while_a_later_one_runs_on(workspace):
     studies = workspace.studies
-    studies.entrants.set_networks(1)
+    studies.selection.set_networks(1)
     studies.run()
     finish(workspace)
     old = studies.study

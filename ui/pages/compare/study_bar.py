@@ -36,7 +36,7 @@ class StudyBar(QWidget):
         self._compare.open_tab()
 
     def _fill(self, menu: QMenu) -> None:
-        studies, entrants = self._studies, self._studies.entrants
+        studies, selection = self._studies, self._studies.selection
         for name, study in studies.kept.items():
             # A class's races have the same settings, and only their drawn codes tell them apart.
             drawn = [code.name for code in study.plan.codes if code.matrix]
@@ -45,10 +45,10 @@ class StudyBar(QWidget):
         menu_item(menu, "Rename this study…", self._rename, enabled=bool(studies.study))
         menu_item(menu, "Remove this study", studies.remove, enabled=bool(studies.study))
         menu.addSeparator()
-        plan = entrants.plan()
+        plan = selection.plan()
         codes = menu.addMenu(f"Next time: {counted(len(plan.codes), 'code')}")
         for name, code in self._state.codes.items():
-            toggle = partial(entrants.choose_codes, {*plan.names} ^ {name})
+            toggle = partial(selection.choose_codes, {*plan.names} ^ {name})
             menu_item(codes, code.title, toggle, name in plan.names)
         title = f"Next time: {counted(plan.networks, 'network')} of each…"
         menu_item(menu, title, partial(self._ask_for_count, plan.networks))
@@ -64,7 +64,7 @@ class StudyBar(QWidget):
 
     def _ask_for_count(self, present: int) -> None:
         if count := dialogs.ask_for_text(self, "Networks of each code", str(present)):
-            self._studies.entrants.set_networks(count)
+            self._studies.selection.set_networks(count)
 
     def _open_class(self) -> None:
         if folder := dialogs.ask_for_folder(self, "The class's codes"):

@@ -45,10 +45,10 @@ def _is_signed(reading: Reading) -> bool:
 def _hits(reading: Reading, results: Array) -> Array:
     """(operations, rows): true where an answer, given or proposed, is that operation's result."""
     hits = np.zeros(results.shape, bool)
-    two_keys = any(len(reading[name].values) == 2 for name in reading.named("response"))
+    responded = any(reading[name].values[1:] for name in reading.named("response"))
     for name in number_columns(reading):
         column = reading[name]
-        size = two_keys and suggests(name, "size")  # a comparison's file may note the sum too
+        size = responded and suggests(name, "size")  # a comparison's file may note the sum too
         if suggests(name, "result", "response", "shown") and not size:
             # Keys 1 and 2 are often the difference by chance.
             counts = column.distinct > min(2, reading.problem.max())

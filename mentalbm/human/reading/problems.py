@@ -85,6 +85,7 @@ def _find_source(reading: Reading) -> _Source:
             distinct.append(source)
     named = [source for source in sources if source.well_named]
     named = named or [source for source in sources if not np.isnan(source.numbers[:, 2]).all()]
+    named = named or [source for source in sources if "a" in source.columns]
     likely = [source for source in distinct if any(map(source.covers, named))] or distinct
     if len(likely) == 1:
         return likely[0]

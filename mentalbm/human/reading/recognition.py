@@ -51,10 +51,10 @@ def _find_participant(reading: Reading) -> None:
         if filled[0] and filled.sum() == len(reading[name].values) < len(filled) / 2:
             names = reading[name].only(filled)
             reading.put(name, Column(names.texts, names.codes[filled.cumsum() - 1]))
-    elif "participant" not in reading.decided and (
-        unnamed := list(filter(comes_in_turns, reading.free()))
-    ):
-        raise which_column("participant", unnamed, "The same problems come again and again. ")
+    elif not any(suggests(name, "program") for name in reading.header):
+        unnamed = list(filter(comes_in_turns, reading.free()))
+        if unnamed and "participant" not in reading.decided:
+            raise which_column("participant", unnamed, "The same problems come again and again. ")
 
 
 def _find_trials_to_leave_out(reading: Reading) -> None:
@@ -122,13 +122,14 @@ def _find_answers(reading: Reading) -> None:
 
 
 def _ask_for_marks(reading: Reading) -> None:
-    """Where no name is that of marks, any column of yes and no within a problem could be."""
+    """Where no name is that of marks, any yes or no that follows no person or problem could be."""
+    groups = reading.problem, reading.column("participant").codes
     marks = [name for name in reading.coded() if reading[name].holds(cells.yes_or_no)]
-    marks = [name for name in marks if not suggests(name, "bookkeeping", "counter", "participant")]
-    marks = [name for name in marks if varies_within(reading.problem, reading[name].codes)]
+    marks = [name for name in marks if not suggests(name, "bookkeeping", "counter")]
+    marks = [n for n in marks if all(varies_within(group, reading[n].codes) for group in groups)]
     marks += [name for name in reading.named("correct") if name not in marks]
     if marks and "correct" not in reading.decided:
-        raise which_column("correct", marks, "No column is clearly one of marks, such as 1 and 0. ")
+        raise which_column("correct", marks, "No column clearly marks right and wrong. ")
     reading.notes.append("Nothing tells right from wrong, so all trials count as right.")
 
 

@@ -125,6 +125,7 @@ _HINTS = {
     r"|^(acc|accuracy|live row|repeat cycle|trials?)$|\b(started|stopped|onset|duration)\b"
     r"|\b(trials?|node) ?(nr|no|num|number|index|id|n|count)$|\b(rt|isi|iti|soa|jitter|fixation)\b"
     r"|^response time",
+    "program": r"^time elapsed$|^live row$| this n$",  # each writes a file for each person
     "pressed": r"\b(response|resp|keys?|pressed|button)\b",
     "sitting": r"\b(session|sess|ses|run|block|day|part|visit|wave|occasion|condition|task)\b",
     "personal": r"\b(name|surname|username|nickname|e ?mail|login)\b|\bstudent (id|n\w+)\b"

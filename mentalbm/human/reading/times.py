@@ -42,10 +42,12 @@ def _time_column(reading: Reading) -> str:
 
     reading.decided.discard("rt")
     named = timed(reading.named("rt"))
-    # Of several screens, the one that was marked counts. OpenSesame's last is its response_time.
+    if "response_time" in named:  # OpenSesame adds averages, and repeats earlier screens' times
+        changes = {name: np.count_nonzero(np.diff(reading[name].codes)) for name in named}
+        usual = changes["response_time"]
+        named = [n for n in named if 2 * changes[n] >= usual and not suggests(n, "mean")]
     marks = reading.named("correct", reader=cells.yes_or_no)
-    marked = [name for name in named if marks_beside(name, marks)]
-    named = marked or [name for name in named if name == "response_time"] or named
+    named = [name for name in named if marks_beside(name, marks)] or named
     if name := reading.resolve("rt", named, in_milliseconds):
         return name
     names = timed([name for name in reading.free() if not suggests(name, "accuracy")])

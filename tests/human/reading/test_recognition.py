@@ -6,6 +6,7 @@ from mentalbm.human.reading.sheets import read_files
 from mentalbm.jobs.steps import finish
 from mentalbm.model.operations import OPERATIONS
 
+OPENSESAME = ["response_time", "response_time_sum"]  # the first is only the last screen's
 # In each, 2 + 3 took 800 ms and 7 + 8 took 1,500 ms, and every other row is to be left out.
 LAYOUTS = {
     "operands": "Addend1,Addend2,RT (ms),ACC\n2,3,800,1\n7,8,1500,1\n7,8,900,0",
@@ -25,6 +26,7 @@ LAYOUTS = {
     "ranges": "age,addend1,addend2,rt,acc\n18-25,2,3,800,1\n26-35,7,8,1500,1",
     "vague time": "item,age,time,correct\n2+3,20,800,1\n7+8,20,1500,1\n7+8,20,900,0",
     "means": "Problem,Mean RT,% errors\n2+3,800,1\n7+8,1500,12",
+    "unmarked": "subject,female,item,rt\n1,0,2+3,800\n1,0,7+8,1500\n2,1,2+3,800\n2,1,7+8,1500",
     "PsychoPy": (
         "intro.rt,addend1,addend2,corrAns,key.keys,key.corr,key.rt,key.started,participant,\n"
         "4.2,,,,,,,,p1,\n,2,3,f,f,1,[0.8],10.1,p1,\n,7,8,f,f,1,1.5,13.4,p1,\n,7,8,f,None,0,,17,p1,"
@@ -81,6 +83,7 @@ def test_layouts(means, layout):
     ("text", "flag", "labels", "first_gives"),
     [
         ("item,rt1,rt2\n2+3,800,900", "--rt", ["rt1", "rt2"], 800),
+        ("item,response_time,response_time_sum\n2+3,800,900", "--rt", OPENSESAME, 800),
         ("item,speed\n2+3,800", "--rt", ["speed"], 800),
         ("item,time,latenz\n2+3,1,800\n2+3,1,900", "--rt", ["latenz", "time"], 850),
         ("a,b,operation,rt\n2,3,M,800", "--operation", list(OPERATIONS), 800),
@@ -131,6 +134,8 @@ def test_a_hand_made_sheet_keeps_its_people_apart(preview):
     unnamed = "\n".join(["Kürzel,item,rt,correct", *map(",".join, rows)])
     likely = preview(unnamed).readings[0].question.candidates[0]
     assert preview(unnamed, **likely.changes).tables[0].roster.names == ("AB", "CD", "EF")
+    logged = unnamed.replace("correct", "correct,time_elapsed")  # by jsPsych, for one person
+    assert preview(logged, truth="none").tables[0].people == 1
     merged = (f"{'' if n % 3 else who},{rest}" for n, (who, rest) in enumerate(rows))
     (table,) = preview("\n".join(["VP,item,rt,correct", *merged])).tables
     assert (table.people, table.n.sum()) == (3, 9)

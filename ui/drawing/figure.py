@@ -119,14 +119,15 @@ class FigureDrawing:
                 inside.setBottom(below.area.top() - 0.6 * em)
             return list(zip(specs, _areas(figure.content, inside, em), strict=True))
 
-        em = theme.em
-        for spec, place in lay_out(em):  # text shrinks if a panel would be too cramped for it
+        em, placed = theme.em, lay_out(theme.em)
+        for spec, place in placed:  # text shrinks if a panel would be too cramped for it
             width, height = _DRAWINGS[type(spec)].least_room(spec)
             em = min(em, place.width() / width, place.height() / height)
         self.theme = theme.sized(min(theme.em, max(math.floor(em * 2) / 2, _SMALLEST_EM)))
+        placed = placed if self.theme.em == theme.em else lay_out(self.theme.em)
         self.panels = [
             _DRAWINGS[type(spec)](spec, place, self.theme, exporting)
-            for spec, place in _sharing_axes(lay_out(self.theme.em), self.theme.em)
+            for spec, place in _sharing_axes(placed, self.theme.em)
         ]
         self.panel_areas = [panel.area for panel in self.panels]  # in the order of `panels_of`
         self.parts: list[PanelDrawing[Any]] = [*self._margins, *self.panels]

@@ -65,10 +65,8 @@ Sheet = list[list[_Cell]]  # the cells that are not empty, row by row
 def read_code(path: str | Path) -> Code:
     """The code in this file, named after it. It may still have an `obstacle` to training."""
     path = Path(path)
-    name, lead = (
-        cells.printable(path.stem),
-        f"Cannot read a code from {cells.printable(path.name)}.",
-    )
+    name = cells.printable(path.stem)
+    lead = f"Cannot read a code from {cells.printable(path.name)}."
     if len(name) > LONGEST_NAME:  # course sites put the student first, and the file's own name last
         name = f"{name[: LONGEST_NAME - 13]}…{name[-12:]}"
     try:

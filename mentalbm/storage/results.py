@@ -61,8 +61,9 @@ def read_history(record: Record) -> History:
     progress: dict[str, Any] = {name: record.value(name, bool) for name in _FLAGS}
     progress |= {name: record.whole_or_none(name, 1, network.epoch) for name in _LANDMARKS}
     progress["extended_to"] = record.whole_or_none("extended_to", 1, LAST_EPOCH)
-    (recall,), points = stored.read_recalls(record, [network]), map(Measure, epochs, *columns)
-    return History(network, recall, tuple(points), tuple(checkpoints), **progress)
+    (recall,) = stored.read_recalls(record, [network])
+    points = tuple(map(Measure, epochs, *columns))
+    return History(network, recall, points, tuple(checkpoints), **progress)
 
 
 def study_entry(study: Study) -> dict[str, Any]:

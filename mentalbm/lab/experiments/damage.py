@@ -96,7 +96,8 @@ def _work(setup: Setup) -> Steps[Findings]:
     for index, kind in enumerate(KINDS.values()):
         name = "Damage", kind.label, series_colour(index), intact.warning
         levels = [Damaged(*name, task=task, given=level) for level in given[index]]
-        rows.append(row := levels[severities.index(chosen)])
+        row = levels[severities.index(chosen)]
+        rows.append(row)
         by_severity.append(row.line([*map(Damaged.right, levels)], 100 * np.array(severities)))
         # A sum has so few facts that four wide intervals would hide the curves.
         by_sum.append(row.line([Estimate(row.right(task.sums == n).value) for n in sums], sums))

@@ -1,7 +1,5 @@
 """Train the models that came before the paper's, and compare them with it."""
 
-from typing import cast
-
 import numpy as np
 
 from mentalbm.analysis.runner import run_models
@@ -15,8 +13,7 @@ from mentalbm.lab.measures import FIT, RIGHT, SIZE_R, USUAL, Measure, report
 from mentalbm.lab.options import choice, split_items
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import OWN_CONSTANTS
-from mentalbm.model.earlier.base import EarlierNetwork
-from mentalbm.model.earlier.registry import MODELS, Model
+from mentalbm.model.earlier.registry import MODELS, Model, cost_of_learning
 from mentalbm.model.protocol import NO_ANSWER
 from mentalbm.model.task import RESULT
 
@@ -25,8 +22,7 @@ _TITLES = {name: model.title for name, model in MODELS.items()}
 
 def _cost(model: Condition) -> Estimate:
     """Costs are skewed, so this is their geometric mean."""
-    networks = cast(tuple[EarlierNetwork, ...], model.group.networks)
-    logs = over_networks(np.log([network.work / 1e6 for network in networks]))
+    logs = over_networks(np.log([cost_of_learning(one) / 1e6 for one in model.group.networks]))
     return Estimate(*np.exp([logs.value, logs.low, logs.high]).tolist())
 
 

@@ -1,7 +1,5 @@
 """MATHNET with and without its schedule and its frequencies."""
 
-from functools import partial
-
 from mentalbm.analysis.runner import run_models
 from mentalbm.charts import NOT_CODES
 from mentalbm.jobs.steps import Steps
@@ -11,16 +9,15 @@ from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.measures import FIT, SIZE_R, USUAL, Measure, report
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import OWN_CONSTANTS
-from mentalbm.model.earlier.mathnet import Mathnet
-from mentalbm.model.earlier.registry import Model
+from mentalbm.model.earlier.registry import mathnet_with
 
-PRACTICE = {
-    "Schedule and frequencies": partial(Mathnet.create, schedule=True, frequencies=True),
-    "Frequencies only": partial(Mathnet.create, schedule=False, frequencies=True),
-    "Schedule only": partial(Mathnet.create, schedule=True, frequencies=False),
-    "Neither": partial(Mathnet.create, schedule=False, frequencies=False),
+PRACTICE = {  # whether it has the schedule, and the frequencies
+    "Schedule and frequencies": (True, True),
+    "Frequencies only": (False, True),
+    "Schedule only": (True, False),
+    "Neither": (False, False),
 }
-_MODELS = [Model(f"MATHNET, {label.lower()}", create) for label, create in PRACTICE.items()]
+_MODELS = [mathnet_with(label, *has) for label, has in PRACTICE.items()]
 _SLOPE = Measure("steps a unit of the sum", lambda row: row.group.times.slope(), plots.STEPS)
 
 

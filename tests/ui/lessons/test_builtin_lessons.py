@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pytest
@@ -14,14 +14,17 @@ import mentalbm
 from mentalbm.analysis import runner
 from mentalbm.analysis.curves import Times, larger_is_slower, size_curve
 from mentalbm.analysis.likeness import COST, FAR, SIZE
+from mentalbm.analysis.study import Study
 from mentalbm.human.timed_test.forms import form_items
-from mentalbm.jobs.steps import part
+from mentalbm.jobs.steps import in_turn
 from mentalbm.lab import signs
 from mentalbm.lab.experiments.practice import EVEN, TIES
 from mentalbm.lessons.goals import MEASURES
 from mentalbm.lessons.notebook import Bookmark, Stage
 from mentalbm.lessons.script import Call
 from mentalbm.model.codes import CODES, get_code, similarity
+from mentalbm.model.earlier.registry import Model
+from mentalbm.model.families import create_network
 from mentalbm.model.settings import resolve
 from tests.ui.driver import finish
 from ui.figures.explore import curve_figure
@@ -416,13 +419,23 @@ def untrue(step, workspace):
     ]
 
 
-HISTORIES, STUDIES = {}, {}  # lessons train many of the same networks, so they share them
+HISTORIES, OUTCOMES = {}, {}  # lessons train many of the same networks, so they share them
 
 
-def run_studies_once(plans, run_studies=runner.run_studies):
-    if new := [plan for plan in plans if plan not in STUDIES]:
-        STUDIES.update(zip(new, (yield from part(run_studies(new), 0, 1)), strict=True))
-    return [STUDIES[plan] for plan in plans]
+def outcomes_of(code, plan):
+    key = code, plan.settings, plan.seed
+    if len(OUTCOMES.get(key, ())) < plan.networks:
+        model = Model(code.name, partial(create_network, code, plan.settings))
+        OUTCOMES[key] = (yield from runner.run_models([model], plan.seeds))[0].outcomes
+    return OUTCOMES[key][: plan.networks]
+
+
+def run_studies_once(plans):
+    studies = []
+    for plan in plans:
+        by_code = yield from in_turn([outcomes_of(code, plan) for code in plan.codes])
+        studies.append(Study.collect(plan, chain(*by_code)))
+    return studies
 
 
 @pytest.fixture
@@ -430,7 +443,6 @@ def workspace(fills_pages, bare_workspace, monkeypatch):
     """With none of the pauses that let a class watch, and no processes to start."""
     monkeypatch.setattr(training, "seconds_to_reach", lambda *_: 0)
     monkeypatch.setattr(runner, "run_in_processes", runner.run_here)
-    monkeypatch.setattr(runner, "cores", lambda: 1)
     for module in ("analysis.runner", "lab.training"):
         monkeypatch.setattr(f"mentalbm.{module}.run_studies", run_studies_once)
     bare_workspace.state.put(histories=HISTORIES)

@@ -16,6 +16,7 @@ from mentalbm.lab.registry import experiments, get_experiment
 from mentalbm.model.settings import SETTINGS, resolve
 from mentalbm.storage.dataclass_json import write
 from tests.lab.running import run
+from tests.ui.driver import finish
 from ui.workspace import lab as lab_module
 
 BRIEF = {"max_epochs": 10, "tutor_epochs": 0, "hidden_units": 8}
@@ -190,6 +191,15 @@ def test_saved_state_comes_back_and_what_is_unreadable_changes_nothing(bare_work
         with pytest.raises(InputError, match="Cannot read"):
             lab.restore(bad)
         assert lab.current() and lab.saved() == before
+
+
+def test_work_without_results_does_not_leave_the_page_empty(fills_pages, bare_workspace):
+    lab = with_a_result(bare_workspace)
+    bare_workspace.state.show_page("lab")
+    finish(bare_workspace)
+    lab.restore({"options": {"unseen": SMALL}})
+    finish(bare_workspace)
+    assert write(lab.current()) == saved_result()
 
 
 def test_every_control_has_a_name_and_stays_inside_a_small_window(driver, window, lab):

@@ -122,7 +122,12 @@ def _scored_verdicts(reading: Reading) -> Array:
     name = reading.resolve("response", verdicts)
     if not (name and (keys := _two_keys(reading, name))):
         return reading.wrong
-    pressed = {key: reading[name].labels.where(key.__eq__) for key in keys}
-    yes = max(keys, key=lambda key: (key in ("true", "yes"), (pressed[key] == reading.true).sum()))
-    reading.notes.append(f"Under {name}, {yes} is taken to mean true.")
-    return np.where(sum(pressed.values()), pressed[yes] != reading.true, np.nan)
+    first, second = (reading[name].labels.where(key.__eq__) for key in keys)
+    wrong = np.where(first | second, second != reading.true, np.nan)
+    if {"true", "yes"} & set(keys):
+        return 1 - wrong if keys[0] in ("true", "yes") else wrong
+    # The keys may be swapped from one person to the next.
+    person = reading.column("participant").labels.codes
+    swapped = np.bincount(person, np.nan_to_num(wrong - 0.5))[person] > 0
+    reading.notes.append(f"Each person's key for true under {name} is taken to be the likelier.")
+    return np.where(swapped, 1 - wrong, wrong)

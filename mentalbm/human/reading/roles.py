@@ -126,6 +126,7 @@ _HINTS = {
     r"|\b(trials?|node) ?(nr|no|num|number|index|id|n|count)$|\b(rt|isi|iti|soa|jitter|fixation)\b"
     r"|^response time",
     "program": r"^time elapsed$|^live row$| this n$",  # each writes a file for each person
+    "verdict": r"\b(true|false)\b",
     "pressed": r"\b(response|resp|keys?|pressed|button)\b",
     "sitting": r"\b(session|sess|ses|run|block|day|part|visit|wave|occasion|condition|task)\b",
     "personal": r"\b(name|surname|username|nickname|e ?mail|login)\b|\bstudent (id|n\w+)\b"
@@ -141,6 +142,7 @@ _UNLESS = {
     "response": ("expected", "rt", "accuracy", "bookkeeping", "practising"),
     "pressed": ("expected", "rt", "accuracy"),
     "result": ("rt",),
+    "bookkeeping": ("verdict",),
     "truth": ("expected",),
 }
 _PATTERNS = {role: ROLES[role].name for role in ROLES} | _HINTS

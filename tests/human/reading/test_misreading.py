@@ -148,6 +148,7 @@ def test_evidence_of_the_operation(preview, header, cells, operation):
         ("valid_trial", "+", "-"), ("écart", "0", "-{odd}"), ("corrAns", "f", "j"),
         ("keys", "left", "right"), ("trial", "1", "2"), ("trial_id", "t", "lure"),
         ("block", "vrai", "faux"), ("answer,block_type", "{sum},A", "{sum},B"),
+        ("count_true", "1", "0"),
     ],
 )  # fmt: skip
 def test_the_likely_answer_on_the_truth_is_ready(preview, header, true, false, drawn):
@@ -384,3 +385,10 @@ def test_true_and_false_equations_may_be_in_files_of_their_own(means):
     kinds = (("true", 800), ("false", 2000))
     files = [f"subject,condition,item,rt,correct\nann,{kind},2+3,{rt},1" for kind, rt in kinds]
     assert means(*files, participant="subject") == {(2, 3): 800}
+
+
+def test_keys_may_be_swapped_between_people(means):
+    rows = ["subject,problem,response,rt"]
+    for who, yes, no, ms in (("ann", "f", "j", 800), ("ben", "j", "f", 1000)):
+        rows += [f"{who},2+3=5,{yes},{ms}", f"{who},2+3=6,{no},1500", f"{who},2+3=5,{no},400"]
+    assert means("\n".join(rows)) == {(2, 3): 900}

@@ -17,14 +17,14 @@ MAX_MEASURES = 500  # more points than this make a curve slow to draw, and no cl
 _FEW_EPOCHS = {5, 20, 50, *range(100, 3000, 100), *range(3000, LAST_EPOCH, 500)}
 
 
-class Measure(NamedTuple):
+class EpochMeasure(NamedTuple):
     epoch: int
     accuracy: float
     reconstruction_error: float
     size_r: float
 
 
-E = TypeVar("E", Measure, Inspectable)
+E = TypeVar("E", EpochMeasure, Inspectable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class History:
 
     network: Inspectable
     recall: Recall
-    measures: tuple[Measure, ...]
+    measures: tuple[EpochMeasure, ...]
     checkpoints: tuple[Inspectable, ...]  # in order of epoch; the last is `network`
     mastered_at: int | None = None
     extended_to: int | None = None  # set by "keep training", which does not stop at mastery
@@ -67,9 +67,9 @@ class History:
 
     @cached_property
     def curves(self) -> dict[str, Array]:
-        """Each field of `Measure` by its name, (measures,)."""
+        """Each field of `EpochMeasure` by its name, (measures,)."""
         columns = map(frozen, zip(*self.measures, strict=True))
-        return dict(zip(Measure._fields, columns, strict=True))
+        return dict(zip(EpochMeasure._fields, columns, strict=True))
 
     def at(self, epoch: int) -> Inspectable:
         """The checkpoint nearest to this epoch."""
@@ -114,9 +114,9 @@ class History:
         )
 
 
-def _measure(network: Inspectable, recall: Recall) -> Measure:
+def _measure(network: Inspectable, recall: Recall) -> EpochMeasure:
     size_r = float(pearson(network.task.sums, recall.times))
-    return Measure(network.epoch, recall.accuracy, network.reconstruction_error(), size_r)
+    return EpochMeasure(network.epoch, recall.accuracy, network.reconstruction_error(), size_r)
 
 
 def _thinned(

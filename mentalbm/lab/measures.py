@@ -32,7 +32,7 @@ _PARTIAL_NOTE = (
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     heading: str
     cell: Callable[[Any], Cell]
     note: str = ""  # how to read it
@@ -97,16 +97,16 @@ def fit_to(heading: str, people: HumanTable | None = None) -> Measure:
 RIGHT = Measure("right", lambda row: row.right, brief=True)
 _SLOWING = "slows down", "speeds up", "no clear slowing"
 SIZE_R = Measure("slows with size (r)", lambda row: row.size_r, plots.SIZE_R, words=_SLOWING)
-LEARNING: tuple[Column | Measure, ...] = (
+LEARNING: tuple[TableColumn | Measure, ...] = (
     RIGHT,
-    Column("learnt it all", _mastered),
-    Column(
+    TableColumn("learnt it all", _mastered),
+    TableColumn(
         "rounds to learn",
         lambda row: _median(row.group.mastery_epochs),
         "Rounds of practice (epochs) are the median of the networks that learnt it all.",
     ),
 )
-_GRADE = Column(
+_GRADE = TableColumn(
     "effect",
     lambda row: row.grade,
     f"Slowing with size, the size effect, is strong if the interval of r lies above {STRONG_ABOVE}"
@@ -115,7 +115,7 @@ _GRADE = Column(
 )
 TUTORING = (
     Measure("right after reading", _after_reading),
-    Column("rounds of tutoring", lambda row: _median(row.group.tutored_epochs)),
+    TableColumn("rounds of tutoring", lambda row: _median(row.group.tutored_epochs)),
 )
 USUAL = (*LEARNING, SIZE_R, _GRADE)
 FIT = fit_to("fit to people (r)")
@@ -134,7 +134,7 @@ def _cite(people: HumanTable) -> Citation:
 def report(
     headline: str,
     rows: Sequence[Row],
-    columns: Sequence[Column | Measure],
+    columns: Sequence[TableColumn | Measure],
     *charts: Chart,
     detail: str = "",
     note: str = "",

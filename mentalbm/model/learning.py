@@ -13,7 +13,7 @@ from mentalbm.model.equations import hidden_response, sleep_phase, wake_phase
 from mentalbm.model.layout import Layout, visible_link_mask
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import Settings
-from mentalbm.model.settling import MeanFieldSettling, Question
+from mentalbm.model.settling import Clamping, MeanFieldSettling
 from mentalbm.model.task import RESULT
 
 SUPERVISED_STEPS, TUTOR_STEPS = 25, 15  # of recall, in which the network makes its own answer
@@ -46,7 +46,7 @@ def reading_phases(
 @quiet_overflow
 def answering_phases(p: Parameters, v0: Array, layout: Layout, steps: int = TUTOR_STEPS) -> Phases:
     """The sleep phase is the network's own answer, after this many steps of recall."""
-    settling = MeanFieldSettling(p, layout, _OWN_ANSWER, Question(v0))
+    settling = MeanFieldSettling(p, layout, _OWN_ANSWER, Clamping(v0))
     settling.advance(steps)
     v1 = v0[None].repeat(len(p.packed), axis=0)
     v1[:, layout.units(RESULT)] = settling.r

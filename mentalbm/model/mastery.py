@@ -6,7 +6,7 @@ import numpy as np
 
 from mentalbm.arrays import Array
 from mentalbm.model.protocol import Inspectable, N, Network
-from mentalbm.model.settling import NO_ANSWER, MeanFieldSettling, Question
+from mentalbm.model.settling import NO_ANSWER, Clamping, MeanFieldSettling
 from mentalbm.model.stack import Stack
 from mentalbm.model.task import RESULT
 
@@ -33,7 +33,7 @@ class MasteryTest:
 
     def _suspects_right(self, stack: Stack[N]) -> Array:
         facts = np.array([self._suspects[network.seed] for network in stack.origins])
-        asked, right = Question(stack.layout.columns(facts)), facts[..., RESULT]
+        asked, right = Clamping(stack.layout.columns(facts)), facts[..., RESULT]
         settling = MeanFieldSettling(stack.parameters, stack.layout, stack.settings, asked)
         for answers, _ in settling.answers_so_far():
             if ((answers != right) & (answers != NO_ANSWER)).any(axis=1).all():

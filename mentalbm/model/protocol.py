@@ -16,7 +16,7 @@ from mentalbm.model.layout import Layout
 from mentalbm.model.learning import answering_phases, reading_phases
 from mentalbm.model.parameters import Parameters
 from mentalbm.model.settings import Settings, check_seed
-from mentalbm.model.settling import NO_ANSWER, MeanFieldSettling, Question, Settling
+from mentalbm.model.settling import NO_ANSWER, Clamping, MeanFieldSettling, StackSettling
 from mentalbm.model.task import RESULT, Problem, Task, to_recall
 from mentalbm.model.verification import CANNOT_JUDGE, Equation, Judgements, pull
 
@@ -201,7 +201,7 @@ class Network:
         z = np.random.default_rng([self.seed, _NOISE_STREAM, trial]).standard_normal(patterns.shape)
         return (patterns * (1 + noise * z)).astype(np.float32)
 
-    def _settling(self, asked: Question) -> Settling:
+    def _settling(self, asked: Clamping) -> StackSettling:
         return MeanFieldSettling(self.parameters, self.layout, self.settings, asked)
 
     def recall(self, open_slot: int = RESULT, trial: int = 1) -> Recall:
@@ -215,7 +215,7 @@ class Network:
         return self._recall(RESULT, 1)
 
     def _recall(self, slot: int, trial: int) -> Recall:
-        asked = Question(with_ones(self.shown_facts(trial).T), slot)
+        asked = Clamping(with_ones(self.shown_facts(trial).T), slot)
         answers, steps = self._settling(asked).answers()
         return Recall(frozen(answers), frozen(steps), frozen(answers == self.task.facts[:, slot]))
 
@@ -233,7 +233,7 @@ class Network:
         hidden_pins = {u: at for (layer, u), at in pinned if layer == "hidden" and at is not None}
         facts, column = (slice(None), fact) if self.settles_as_table else (slice(fact, fact + 1), 0)
         shown = with_ones(self.shown_facts(trial)[facts].T)
-        settling = self._settling(Question(shown, slot, visible_pins, hidden_pins, pulls))
+        settling = self._settling(Clamping(shown, slot, visible_pins, hidden_pins, pulls))
         visible, hidden, change, steps = settling.course(column)
         if self.traits.frames_per_step == 1:
             visible, hidden = visible[::2], hidden[::2]
@@ -278,7 +278,7 @@ class Network:
         answers, steps = np.full((2, differing, len(facts)), NO_ANSWER)
         for first in range(0, answers.size, _AT_ONCE):
             trial, item = divmod(np.arange(first, min(first + _AT_ONCE, answers.size)), len(facts))
-            asked = Question(with_ones(shown[trial, facts[item]].T), pull=pulls.take(item, axis=1))
+            asked = Clamping(with_ones(shown[trial, facts[item]].T), pull=pulls.take(item, axis=1))
             answers[trial, item], steps[trial, item] = self._settling(asked).answers()
         return Judgements(
             np.broadcast_to(answers == proposed, (trials, len(facts))),

@@ -18,7 +18,7 @@ NO_ANSWER = 0  # in arrays of answers and of steps: the network never settled
 ROUND = 8
 
 
-class Question(NamedTuple):
+class Clamping(NamedTuple):
     shown: Array  # (visible + 1, facts): whole facts, as `Layout.columns` gives them
     slot: int = RESULT  # the one that is left open
     visible_pins: Mapping[int, float | None] = {}  # units clamped by hand, or freed (None)
@@ -35,10 +35,10 @@ class Round(NamedTuple):
     settled: Array  # where the stopping rule is met
 
 
-class Settling:
+class StackSettling:
     """Networks on their way to rest. A model supplies `_step`, or else all of `rounds`."""
 
-    def __init__(self, p: Parameters, layout: Layout, settings: Settings, asked: Question) -> None:
+    def __init__(self, p: Parameters, layout: Layout, settings: Settings, asked: Clamping) -> None:
         self._p, self._layout, self._settings, self._asked = p, layout, settings, asked
         self._shown = asked.shown.copy()
         self.clamped = np.ones(layout.size, bool)
@@ -142,10 +142,10 @@ class Settling:
         return energy if self._asked.pull is None else energy - visible @ self._asked.pull[:, 0]
 
 
-class MeanFieldSettling(Settling):
+class MeanFieldSettling(StackSettling):
     """The paper's recall, from h = 0 and r = `start_activity`."""
 
-    def __init__(self, p: Parameters, layout: Layout, settings: Settings, asked: Question) -> None:
+    def __init__(self, p: Parameters, layout: Layout, settings: Settings, asked: Clamping) -> None:
         super().__init__(p, layout, settings, asked)
         free = self._moving
         self._shown[..., free, :] = 0

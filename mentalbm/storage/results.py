@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from mentalbm.analysis.history import History, Measure
+from mentalbm.analysis.history import EpochMeasure, History
 from mentalbm.analysis.study import MAX_NETWORKS, CodeGroup, Outcome, Plan, Study, make_plan
 from mentalbm.model.protocol import Inspectable
 from mentalbm.model.settings import LAST_EPOCH, MAX_SEED
@@ -62,7 +62,7 @@ def read_history(record: Record) -> History:
     progress |= {name: record.whole_or_none(name, 1, network.epoch) for name in _LANDMARKS}
     progress["extended_to"] = record.whole_or_none("extended_to", 1, LAST_EPOCH)
     (recall,) = stored.read_recalls(record, [network])
-    points = tuple(map(Measure, epochs, *columns))
+    points = tuple(map(EpochMeasure, epochs, *columns))
     return History(network, recall, points, tuple(checkpoints), **progress)
 
 

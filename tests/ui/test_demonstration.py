@@ -38,8 +38,8 @@ def test_the_whole_demonstration(driver, window, answers, tmp_path):
     driver.wait_until_idle()
     assert window.page.player.clock.playing
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_End)
-    assert "9 + 1 = 10 ✓ settled in 22 steps" in window.page.stage.main.accessibleDescription()
-    click_on(window.page.stage.table, 0)
+    assert "9 + 1 = 10 ✓ settled in 22 steps" in window.page.views.main.accessibleDescription()
+    click_on(window.page.views.table, 0)
     assert workspace.settling.question.problem == (1, 1, None)
 
     workspace.studies.selection.set_networks(1)

@@ -15,7 +15,7 @@ from mentalbm.model.task import RESULT
 
 from ..figures.naming import unit_name
 from .links import Curve, draw_links, draw_pulse
-from .network import stage_of
+from .network import places_of
 from .painter import CENTRE, Painter, colour, pen, text_width
 from .panel import Hit, PanelDrawing
 from .units import draw_handle
@@ -50,15 +50,15 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         self._track = (1.9 if self._handles else 0.8) * em  # under a field
         top = (5.15 if d.title else 3.15) + (_EQUATION_HEIGHT if d.equation else 0)
         area = self.area.adjusted(0.3 * em, top * em, -0.3 * em, -2.7 * em - self._track)
-        self._stage = stage_of(d.layout, d.trajectory.hidden.shape[1], area.toRect(), em)
-        self.backdrop = self._stage, d.trajectory, d.captions, d.handles, d.active
+        self._units = places_of(d.layout, d.trajectory.hidden.shape[1], area.toRect(), em)
+        self.backdrop = self._units, d.trajectory, d.captions, d.handles, d.active
 
     @cached_property
     def _links(self) -> list[tuple[Curve, float]]:
         """Those that carry the most activity into the coming frame, with strengths from -1 to 1."""
         if (frame := math.ceil(self.spec.position)) == 0:
             return []
-        stage, t, (W, L) = self._stage, self.spec.trajectory, self.spec.links
+        units, t, (W, L) = self._units, self.spec.trajectory, self.spec.links
         L = L - np.diag(np.diag(L))  # a loop has no length
         free = ~t.clamped_visible
         paths = t.paths or Paths(W * ~t.clamped_hidden, W.T * free, L * free)
@@ -68,20 +68,20 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         links = []
         if t.frames_per_step == 1 or frame % 2:
             up = _strongest(visible * paths.up, floor)
-            links += [(stage.link(i, j), flow) for i, j, flow in up]
+            links += [(units.link(i, j), flow) for i, j, flow in up]
         if t.frames_per_step == 1 or not frame % 2:
             down = _strongest(hidden * paths.down, floor)
-            links += [(stage.link(j, i)[::-1], flow) for i, j, flow in down]
+            links += [(units.link(j, i)[::-1], flow) for i, j, flow in down]
             # Strong links among the free units would crowd out those from and to the clamped ones.
             for kind in (np.outer(free, free), np.outer(~free, free), ~free):
                 sideways = _strongest(visible * paths.sideways * kind, floor)
-                links += [(stage.arc(i, j), flow) for i, j, flow in sideways]
+                links += [(units.arc(i, j), flow) for i, j, flow in sideways]
         most = max((abs(flow) for _, flow in links), default=1)
         # Even the weakest that was picked must be seen from the back row.
         return [(curve, math.copysign(0.5 + 0.3 * abs(flow) / most, flow)) for curve, flow in links]
 
     def draw(self, painter: Painter) -> None:
-        d, area, stage, em = self.spec, self.area, self._stage, painter.em
+        d, area, units, em = self.spec, self.area, self._units, painter.em
         room = area.width() - self.reserved
         painter.text(area.left(), area.top() + 0.9 * em, d.title, 0, d.tone, 1.7, True, room)
         y = area.top() + (2.7 if d.title else 0.7) * em
@@ -89,12 +89,12 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         if d.equation:
             self._draw_equation(painter, QRectF(area.left(), y + 0.9 * em, area.width(), 2.7 * em))
         curves, strengths = [link[0] for link in self._links], [link[1] for link in self._links]
-        draw_links(painter, stage.area, curves, np.array(strengths))
+        draw_links(painter, units.area, curves, np.array(strengths))
         for curve, strength in self._links if d.position % 1 else []:
             painter.set_style("positive" if strength > 0 else "negative")
             draw_pulse(painter, curve, d.position % 1, 0.26 * abs(strength))
         t = d.trajectory
-        stage.draw_units(painter, self._levels(t.visible), self._levels(t.hidden), d.colour)
+        units.draw_units(painter, self._levels(t.visible), self._levels(t.hidden), d.colour)
         self._mark_units(painter)
 
     def _levels(self, frames: Array) -> Array:
@@ -136,21 +136,21 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         return slot, self.spec.captions.get(field, state)
 
     def draw_backdrop(self, painter: Painter) -> None:
-        stage, em = self._stage, painter.em
-        stage.draw_key(painter, "excites", "inhibits", "strongest links:")
-        under, spare = stage.area.bottom() + self._track, 0.6 * stage.gap
+        units, em = self._units, painter.em
+        units.draw_key(painter, "excites", "inhibits", "strongest links:")
+        under, spare = units.area.bottom() + self._track, 0.6 * units.gap
         held, free = pen(self.theme, "text", 1.8), pen(self.theme, "outline", 1, "dashed")
-        named = list(zip(stage.names, stage.fields, strict=True))
+        named = list(zip(units.names, units.fields, strict=True))
         fit = all(text_width(self.theme, name, 0.77) <= at.width() + spare for name, at in named)
         for field, (name, place) in enumerate(named):
-            name = name if fit else stage.layout.fields[field].part or name
+            name = name if fit else units.layout.fields[field].part or name
             edge = held if self._clamped(field).all() else free
             painter.box(place.adjusted(-2, -3, 2, 3), None, edge, 0.25 * em)
             x, room = place.center().x(), place.width() + spare
             painter.text(x, under + 2.15 * em, name, CENTRE, "muted", room=room)
         # Neighbours that show one number in several ways share a caption.
-        for (_, caption), alike in groupby(range(len(stage.fields)), self._caption):
-            places = [stage.fields[field] for field in alike]
+        for (_, caption), alike in groupby(range(len(units.fields)), self._caption):
+            places = [units.fields[field] for field in alike]
             span = places[0] | places[-1]
             x, room = span.center().x(), span.width() + spare
             painter.text(x, under + 0.95 * em, caption, CENTRE, bold=True, room=room)
@@ -158,24 +158,24 @@ class DiagramDrawing(PanelDrawing[Diagram]):
 
     def _mark_units(self, painter: Painter) -> None:
         """Those that are silenced, held by hand or selected."""
-        d, stage, t = self.spec, self._stage, self.spec.trajectory
+        d, units, t = self.spec, self._units, self.spec.trajectory
         cross = pen(self.theme, "bad", 2)
-        for place in (stage.hidden[index] for index in d.silenced):
+        for place in (units.hidden[index] for index in d.silenced):
             painter.line(place.left(), place.top(), place.right(), place.bottom(), cross)
             painter.line(place.left(), place.bottom(), place.right(), place.top(), cross)
-        whole = np.array([self._clamped(field).all() for field in range(len(stage.fields))])
+        whole = np.array([self._clamped(field).all() for field in range(len(units.fields))])
         by_hand = np.concatenate(
             [t.clamped_visible & ~whole[d.layout.field_of_unit], t.clamped_hidden]
         )
         for index in np.flatnonzero(by_hand):
-            painter.box((stage.visible + stage.hidden)[index], None, pen(self.theme, "text", 1.8))
+            painter.box((units.visible + units.hidden)[index], None, pen(self.theme, "text", 1.8))
         if d.selected:
-            place = (stage.visible if d.selected[0] == "visible" else stage.hidden)[d.selected[1]]
+            place = (units.visible if d.selected[0] == "visible" else units.hidden)[d.selected[1]]
             painter.box(place.adjusted(-2, -2, 2, 2), None, pen(self.theme, "positive", 2.5), 3)
 
     def _span(self, slot: int) -> tuple[QRectF, int]:
         """The place of all the fields of one number, and the largest that it can be."""
-        fields = zip(self.spec.layout.fields, self._stage.fields, strict=True)
+        fields = zip(self.spec.layout.fields, self._units.fields, strict=True)
         own = [(field, place) for field, place in fields if field.slot == slot]
         return own[0][1] | own[-1][1], len(own[0][0].patterns)
 
@@ -183,7 +183,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
         em, pull = painter.em, self.spec.trajectory.pull
         # An arrowhead under each unit shows which way the proposed answer pulls it.
         ways = [] if pull is None else np.sign(pull).tolist()
-        for place, way in compress(zip(self._stage.visible, ways, strict=False), ways):
+        for place, way in compress(zip(self._units.visible, ways, strict=False), ways):
             middle = QPointF(place.center().x(), place.bottom() + 0.6 * em)
             size = way * min(0.3 * em, place.width() / 2)
             painter.set_style(colour(self.theme, "positive" if way > 0 else "negative", 0.7))
@@ -209,7 +209,7 @@ class DiagramDrawing(PanelDrawing[Diagram]):
             span, _ = self._span(slot)
             if span.adjusted(-0.7 * em, span.height() + 2, 0.3 * em, 2.3 * em).contains(point):
                 return Hit("", self._dragged(slot, point), partial(self._dragged, slot))
-        if (unit := self._stage.unit_at(point)) is None:
+        if (unit := self._units.unit_at(point)) is None:
             return None
         layer, index = unit
         frames = d.trajectory.visible if layer == "visible" else d.trajectory.hidden

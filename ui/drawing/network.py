@@ -31,7 +31,7 @@ def _shares(fields: Sequence[Field]) -> Array:
     return shares
 
 
-class Stage:
+class UnitPlaces:
     """Hidden units along the top of an area, and visible ones along its foot."""
 
     def __init__(self, layout: Layout, hidden_units: int, place: QRect, em: float) -> None:
@@ -100,4 +100,4 @@ class Stage:
 
 
 # Remembered, since it is the same in every frame.
-stage_of = lru_cache(maxsize=4)(Stage)
+places_of = lru_cache(maxsize=4)(UnitPlaces)

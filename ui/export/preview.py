@@ -13,7 +13,7 @@ from .formats import ExportOptions, paint
 _SQUARE = 16  # of the chequered ground that shows through a transparent picture
 
 
-class Preview(QWidget):
+class ExportPreview(QWidget):
     """An export as it will look, drawn to fit whatever room there is."""
 
     def display(self, figure: Figure, options: ExportOptions) -> None:
@@ -43,7 +43,7 @@ class PreviewDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self.form = window, QFormLayout()
-        self.preview, self.advice = named(Preview(), "Preview"), label(wrap=True)
+        self.preview, self.advice = named(ExportPreview(), "ExportPreview"), label(wrap=True)
         self.problem = label(role="error", wrap=True)
         self.save_button = Button("Save…", self.save, "primary")
         self.buttons = hbox((self.problem, 1), Button("Cancel", self.reject), self.save_button)

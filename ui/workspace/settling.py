@@ -25,7 +25,7 @@ _LARGE: Problem = (9, 8, None)
 
 
 @dataclass(frozen=True)
-class Question:
+class AskedProblem:
     problem: Problem = _USUAL
     rival: Problem | str | None = None  # another problem, or another code
     visitor: Network | None = None  # from a study or the Lab; the live one stays as it is
@@ -40,12 +40,12 @@ class Question:
 
 
 class Scene(NamedTuple):
-    question: Question
+    question: AskedProblem
     settled: list[SettledProblem]  # one, or two in a race
     before: SettledProblem | None = None  # the same question as it went under earlier settings
 
 
-def _settle(question: Question, race: list[SettledProblem]) -> Scene:
+def _settle(question: AskedProblem, race: list[SettledProblem]) -> Scene:
     """Computes now, on the worker, what the figures will want."""
     for settled in race:
         _ = settled.trajectory, settled.recall, question.view == "trials" and settled.trials
@@ -73,7 +73,7 @@ class Settling(Part):
     def __init__(self, state: State, training: Training) -> None:
         super().__init__(state)
         self._training = training
-        self.question = Question()
+        self.question = AskedProblem()
         self.scene: Scene | None = None  # the latest; it may answer an earlier question
         self._shape: object = None  # tells apart the networks whose units do not match
         self._scenes: Computation[Scene] = self._new_result()
@@ -212,7 +212,7 @@ class Settling(Part):
     def start_over(self) -> None:
         """Back to the live network, alone and untouched."""
         self.scene = None
-        self.question = Question(self.question.problem, turn=self.question.turn)
+        self.question = AskedProblem(self.question.problem, turn=self.question.turn)
         self._scenes.clear()
         self._play()
 
@@ -237,7 +237,7 @@ class Settling(Part):
             raise InputError(CANNOT_JUDGE)
         return problem
 
-    def _fitted(self) -> Question:
+    def _fitted(self) -> AskedProblem:
         question, network, rival = self.question, self.intact, self.question.rival
         if (shape := (network.traits, network.code, network.links()[0].shape)) != self._shape:
             self._shape = shape

@@ -9,7 +9,7 @@ from mentalbm.jobs.steps import Progress, Steps, relay
 from mentalbm.lab import training
 from mentalbm.lab.conditions import TOO_FEW, Condition
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.measures import SIZE_R, USUAL, Column, report
+from mentalbm.lab.measures import SIZE_R, USUAL, TableColumn, report
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.model.codes import get_code
 from mentalbm.model.drawn import NUMBERS, drawn_code
@@ -108,7 +108,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     return report(
         headline(rows[1:]),
         rows,
-        (*USUAL, Column("settings", lambda row: row.variant)),
+        (*USUAL, TableColumn("settings", lambda row: row.variant)),
         *_charts(rows),
         detail=_HANDICAP if DIMMED in failing and UNCHANGED not in failing else "",
         caveat=training.NO_TUTOR_CAVEAT,

@@ -10,7 +10,7 @@ from mentalbm.jobs.steps import Steps
 from mentalbm.lab import plots
 from mentalbm.lab.conditions import TOO_FEW, Condition, Row, listing, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.measures import SIZE_R, USUAL, Column, Measure, report
+from mentalbm.lab.measures import SIZE_R, USUAL, Measure, TableColumn, report
 from mentalbm.lab.options import codes_option, option
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import Changes, as_supervised, train_each_way
@@ -68,7 +68,7 @@ def _work(setup: Setup) -> Steps[Findings]:
     return report(
         headline(codes),
         rows,
-        (Column("practice", lambda row: row.variant), *USUAL, _TIE_EFFECT),
+        (TableColumn("practice", lambda row: row.variant), *USUAL, _TIE_EFFECT),
         Chart("What practice alone does", effects),
         Chart("Times by practice", [_curves(codes)]),
         caveat=tutoring_caveat(rows) or "We chose how uneven the practice is.",

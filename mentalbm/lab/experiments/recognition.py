@@ -15,7 +15,7 @@ from mentalbm.lab import plots
 from mentalbm.lab.conditions import TOO_FEW, Condition, listing, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
 from mentalbm.lab.intervals import over_networks, percent_of
-from mentalbm.lab.measures import Column, Measure, report
+from mentalbm.lab.measures import Measure, TableColumn, report
 from mentalbm.lab.options import codes_option, option
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import train
@@ -85,7 +85,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         Measure(f"rejects if off by {split}", partial(Landscapes.rejected, split=split), brief=True)
         for split in (1, 3)
     )
-    accept = Column(f"accept {equation}", lambda row: f"{accepting[row]} of {row.networks}")
+    accept = TableColumn(f"accept {equation}", lambda row: f"{accepting[row]} of {row.networks}")
     overall = recalled.plot("Recalled", rows), recognised.plot("Recognised", rows)
     return report(
         _headline(rows) if setup.networks >= FEWEST_NETWORKS else TOO_FEW,

@@ -12,7 +12,7 @@ from mentalbm.jobs.steps import Steps
 from mentalbm.lab import plots
 from mentalbm.lab.conditions import Condition, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.measures import RIGHT, SIZE_R, TUTORING, USUAL, Column, Measure, report
+from mentalbm.lab.measures import RIGHT, SIZE_R, TUTORING, USUAL, Measure, TableColumn, report
 from mentalbm.lab.options import TextOption, choice, codes_option, split_items
 from mentalbm.lab.result import Chart, Findings, Setup
 from mentalbm.lab.training import train_each_way
@@ -108,7 +108,7 @@ def _work(setup: Setup) -> Steps[Findings]:
         x = Axis(setting.label, log=low > 0 and high / low >= _LOG_FROM)
         return plots.line_plot(title, x, measure.axis, lines, rules)
 
-    varied = Column(setting.label.lower(), lambda row: row.variant)
+    varied = TableColumn(setting.label.lower(), lambda row: row.variant)
     tutoring = tutoring_caveat(replace(row, label=f"at {row.variant}") for row in rows)
     panels = plot("The size effect", SIZE_R), plot("Accuracy", RIGHT)
     return report(

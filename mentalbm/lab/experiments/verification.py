@@ -16,7 +16,7 @@ from mentalbm.jobs.steps import Steps, in_turn, part
 from mentalbm.lab import judging, plots
 from mentalbm.lab.conditions import Condition, Row, listing, percent_text, tutoring_caveat
 from mentalbm.lab.experiment import Experiment
-from mentalbm.lab.measures import Column, Measure, report
+from mentalbm.lab.measures import Measure, TableColumn, report
 from mentalbm.lab.options import codes_option, option
 from mentalbm.lab.result import Chart, Citation, Findings, Setup
 from mentalbm.lab.training import train
@@ -66,9 +66,9 @@ _ERRORS = Measure("", lambda row: Estimate(100 * row.judged.rejected), Axis("Cal
 _COLUMNS = (
     _SIZE_R,
     _FIT,
-    Column("true ones rejected", Judge.rejected),
-    Column(f"false ones accepted, {_DISTANCES}", Judge.accepted),
-    Column(f"cost, {_DISTANCES}", Judge.cost),
+    TableColumn("true ones rejected", Judge.rejected),
+    TableColumn(f"false ones accepted, {_DISTANCES}", Judge.accepted),
+    TableColumn(f"cost, {_DISTANCES}", Judge.cost),
 )
 
 

@@ -14,7 +14,7 @@ from mentalbm.model.dual.settling import Design, DualSettling, places
 from mentalbm.model.layout import Field, Layout, make_layout
 from mentalbm.model.protocol import Network, Paths, Pins, Traits, Trajectory
 from mentalbm.model.settings import Settings, check_seed
-from mentalbm.model.settling import Question
+from mentalbm.model.settling import Clamping
 from mentalbm.model.stack import Stack
 from mentalbm.model.task import RESULT, Problem, make_task
 
@@ -74,7 +74,7 @@ class DualNetwork(Network):
         """Both places share one detector for each name, and no detector competes with itself."""
         return self.competition() * ~np.eye(len(self.lexicon.naming), dtype=bool)
 
-    def _settling(self, asked: Question) -> DualSettling:
+    def _settling(self, asked: Clamping) -> DualSettling:
         return DualSettling(self, asked, self.design, self.lexicon, self.rivalry())
 
     def settle(self, problem: Problem, pins: Pins | None = None, trial: int = 1) -> Trajectory:

@@ -10,7 +10,7 @@ from mentalbm.model.dual.lexicon import Lexicon
 from mentalbm.model.equations import free_energy, recall_step
 from mentalbm.model.layout import Layout
 from mentalbm.model.protocol import Network
-from mentalbm.model.settling import Question, Settling
+from mentalbm.model.settling import Clamping, StackSettling
 from mentalbm.model.task import FIRST, RESULT, SECOND
 
 TEN = 10
@@ -43,7 +43,7 @@ def places(layout: Layout, open_slot: int) -> tuple[list[Place], Place, Array]:
     return every, opened, amounts
 
 
-class DualSettling(Settling):
+class DualSettling(StackSettling):
     """One network, with every visible unit in r. In each step they move in this order:
 
     given names     x = x + rate · (shown - x) / (1 + R x')      x': the other given place's names
@@ -53,7 +53,7 @@ class DualSettling(Settling):
     """
 
     def __init__(
-        self, network: Network, asked: Question, design: Design, lexicon: Lexicon, rivalry: Array
+        self, network: Network, asked: Clamping, design: Design, lexicon: Lexicon, rivalry: Array
     ) -> None:
         p, layout = network.parameters, network.layout
         super().__init__(p, layout, network.settings, asked)

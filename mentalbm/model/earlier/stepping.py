@@ -10,7 +10,7 @@ from mentalbm.arrays import Array
 from mentalbm.model.earlier.base import EarlierNetwork
 from mentalbm.model.equations import energy
 from mentalbm.model.protocol import Traits
-from mentalbm.model.settling import Question, Round, Settling
+from mentalbm.model.settling import Clamping, Round, StackSettling
 
 _RECALL_STREAM = 2  # of the seed's random numbers; recall never draws from training's
 STOPS_AT_LIMITS = Traits(
@@ -34,12 +34,12 @@ class SteppingNetwork(EarlierNetwork):
         `free` has a truth value for each unit. After each step, yields each pattern's unrest.
         """
 
-    def _settling(self, asked: Question) -> Settling:
+    def _settling(self, asked: Clamping) -> StackSettling:
         return _Stepping(self, asked)
 
 
-class _Stepping(Settling):
-    def __init__(self, network: SteppingNetwork, asked: Question) -> None:
+class _Stepping(StackSettling):
+    def __init__(self, network: SteppingNetwork, asked: Clamping) -> None:
         super().__init__(network.parameters, network.layout, network.settings, asked)
         hidden = [unit not in asked.hidden_pins for unit in range(self._p.hidden_units)]
         self._shown[self._moving] = 0

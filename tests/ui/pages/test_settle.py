@@ -33,7 +33,7 @@ def at_frame(driver, frame=10_000):
     """What the main figure says there."""
     driver.wait_until_idle(paint=False)
     driver.window.page.player.clock.stop_at(frame)
-    return driver.window.page.stage.main.accessibleDescription()
+    return driver.window.page.views.main.accessibleDescription()
 
 
 def places(view, first_row, last_row):
@@ -49,7 +49,7 @@ def test_it_opens_on_a_trained_network_and_explains_a_bad_problem(driver, page, 
     assert f"{at_once} answer units on" in page.finding.text()
     assert f"{settling.settled[0].trajectory.steps} steps" in page.player.reached()[0][1]
     driver.wait_until_idle()
-    (drawing,) = page.stage.main.drawing.panels
+    (drawing,) = page.views.main.drawing.panels
     assert {np.sign(strength) for _, strength in drawing._links} == {-1, 1}  # inhibition shows too
     for text, cause in (("12+3", "1 to 9"), ("seven", "Cannot read"), ("7x8", "learnt addition")):
         driver.enter(page.problem, text)
@@ -64,7 +64,7 @@ def test_a_long_heading_does_not_push_the_diagram_down(window, driver, page, set
         for problem in ("1+1", "9+8=16"):
             settling.ask(problem)
             driver.wait_until_idle()
-            tops.add(page.stage.y())
+            tops.add(page.views.y())
         assert len(tops) == 1
 
 
@@ -89,16 +89,16 @@ def test_problems_race_and_a_rival_code_trains_by_itself_under_a_veil(driver, pa
     driver.wait_until_idle()
     settling.race("log")
     page.catch_up()
-    assert page.stage.main.busy and page.stage.main.figure
-    driver.click("Details", page.stage.main)
+    assert page.views.main.busy and page.views.main.figure
+    driver.click("Details", page.views.main)
     at_frame(driver)
-    *_, rival = panels_of(page.stage.main.figure.content)
+    *_, rival = panels_of(page.views.main.figure.content)
     expected = mentalbm.ask(mentalbm.train("log", max_epochs=7, tutor_epochs=0), "7+8")
-    assert np.array_equal(rival.trajectory.visible, expected.visible) and not page.stage.main.busy
+    assert np.array_equal(rival.trajectory.visible, expected.visible) and not page.views.main.busy
 
 
 def test_numbers_and_a_proposed_answer_are_dragged(driver, page, settling):
-    view = page.stage.main
+    view = page.views.main
     for slot, start, end, asked, said in (
         (0, 7, 2, (2, 8, None), "2 + 8 = 10 ✓"),
         (2, 1, 11, (2, 8, 11), "says false ✓"),
@@ -128,7 +128,7 @@ def test_keys_move_each_number_as_far_as_the_table_goes(driver, settling):
 def test_a_hidden_unit_is_picked_by_its_picture_and_held_until_released(driver, page, settling):
     driver.press(Key.Key_I)
     driver.wait_until_idle()
-    view = page.stage.table
+    view = page.views.table
     unit, place = places(view, 100, 101).popitem()
     QTest.mouseClick(view.canvas, LEFT, pos=place)
     driver.wait_until_idle()
@@ -153,7 +153,7 @@ def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, page, s
         driver.press(Key.Key_Right, bar.sliders[kind])
         at_frame(driver)
         right = live.damaged(Lesion(**{kind: 0.6})).recall().correct.sum()
-        assert right < 81 and f"Damaged: {right} of 81" in page.stage.table.figure.title
+        assert right < 81 and f"Damaged: {right} of 81" in page.views.table.figure.title
         driver.press(Key.Key_D)  # the sliders go, the warning stays
         assert bar.isVisible() and "60%" in bar.status.text()
         driver.press(Key.Key_H)
@@ -165,8 +165,8 @@ def test_damage_shows_at_once_and_never_reaches_the_live_network(driver, page, s
 def test_a_hidden_unit_is_silenced_by_a_click_or_by_keys(driver, page, settling):
     driver.click("Damage")
     driver.wait_until_idle()
-    (_, clicked), place = places(page.stage.main, 80, 112).popitem()
-    QTest.mouseClick(page.stage.main.canvas, LEFT, pos=place)
+    (_, clicked), place = places(page.views.main, 80, 112).popitem()
+    QTest.mouseClick(page.views.main.canvas, LEFT, pos=place)
     for key in (Key.Key_U, Key.Key_X):
         driver.press(key)
     at_frame(driver)
@@ -221,7 +221,7 @@ def test_every_earlier_model_is_drawn_alone_and_in_a_race(driver, page, settling
 
 
 def test_noise_brings_trials_and_leaves_the_curve_from_before_as_a_ghost(driver, page, notices):
-    settling, plot = page.workspace.settling, page.stage.plot
+    settling, plot = page.workspace.settling, page.views.plot
     driver.press(Key.Key_A)
     assert "noise" in notices[0]
     before = settling.settled[0].trajectory
@@ -246,6 +246,6 @@ def test_the_projector_shows_the_network_and_one_plot_and_no_time_too_soon(drive
     for problem in ("7+8", "4+5"):
         settling.ask(problem)
         assert "settled" not in at_frame(driver, 4) and page.player.reached() == []
-        assert page.shown_views() == [page.stage.main, page.stage.plot]
-        spans.add(page.stage.plot.figure.content.x.span)
+        assert page.shown_views() == [page.views.main, page.views.plot]
+        spans.add(page.views.plot.figure.content.x.span)
     assert len(spans) == 1

@@ -22,8 +22,8 @@ from ..base import Page, neighbour
 from ..rewind import Rewind
 from .damage_bar import DamageBar
 from .player import Player
-from .stage import Stage
 from .unit_bar import UnitBar
+from .views import SettleViews
 
 _TABS = {
     "network": "Network",
@@ -55,16 +55,16 @@ class SettlePage(Page):
         self.damage_button.setCheckable(True)
         self.banner = Banner()
         self.damage_bar, self.unit_bar = DamageBar(settling), UnitBar(settling)
-        self.stage, self.player = Stage(self, self._pick), Player(self.appearance)
+        self.views, self.player = SettleViews(self, self._pick), Player(self.appearance)
         clock = self.player.clock
-        clock.moved.connect(lambda: self.stage.draw(clock.position))
+        clock.moved.connect(lambda: self.views.draw(clock.position))
         self._tab_row = together(*self.tabs.buttons())
         heading = flowing(self.finding, None, self._tab_row)
         heading.setContentsMargins(4, 4, 0, 0)
         asking = (self.code_choice(), self.problem, self._examples, self._against)
         controls = flowing(*asking, None, self.rewind, self.damage_button)
         above = (heading, controls, self.banner, self.damage_bar)
-        self.setLayout(vbox(*above, (self.stage, 1), self.unit_bar, self.player))
+        self.setLayout(vbox(*above, (self.views, 1), self.unit_bar, self.player))
 
         self.key("7+8 Enter", "Ask a problem (or 15-7, 3+?=8, or 7+8=16 for true or false)")
         self.key("Space", "Play or pause", self.player.toggle)
@@ -164,7 +164,7 @@ class SettlePage(Page):
             self.warn_if_outdated(self.banner, workspace.training.finish_at_once)
         # Until there is a network to ask, the last picture stays under a veil that says why.
         why = workspace.ready.status or "Make your prediction, then try it."
-        self.stage.veil(settling.waiting, "" if workspace.training.running else why)
+        self.views.veil(settling.waiting, "" if workspace.training.running else why)
         set_role(self.finding, "finding" if self.ems >= _LARGE_HEADING else "heading")
         tells = not (self.narrow or settling.waiting or workspace.notebook.predicting)
         self.finding.setText(self._finding(scene.settled[0]) if scene and tells else _QUESTION)
@@ -180,13 +180,13 @@ class SettlePage(Page):
         return next((text for text in texts if width(text) < room), _QUESTION)
 
     def _show(self, scene: Scene) -> None:
-        self.stage.display(scene, self._handle)
+        self.views.display(scene, self._handle)
         self.player.load(scene.settled)
         # While it is still learning, each new network would start the animation again.
         if scene.question.turn != self._turn and not self.workspace.training.running:
             self._turn = scene.question.turn
             self.player.play_from_start(hurried=self._turn <= self._moved_in_turn)
-        self.stage.draw(self.player.clock.position)
+        self.views.draw(self.player.clock.position)
 
     def _refresh_controls(self) -> None:
         settling, question = self._settling, self._settling.question

@@ -23,7 +23,7 @@ from ..figure_view import FigureView
 _ROOM_FOR_TWO_ROWS = 45  # ems of height
 
 
-class Stage(QWidget):
+class SettleViews(QWidget):
     def __init__(self, page: Page, on_pick: Callable[[Any], object]) -> None:
         super().__init__()
         self._page = page

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from mentalbm.charts import Figure, Series
 
 from ..style.theme import Theme
-from .painter import LINE, Line, Painter, colour, text_height, text_width, wrap
+from .painter import LINE, Line, Painter, colour, pen, text_height, text_width, wrap
 from .panel import PanelDrawing
 from .plot import series_pen
 
@@ -37,10 +37,12 @@ class Margin(PanelDrawing[tuple[list[Line], Sequence[Series]]]):
                 band = QRectF(x, y - 0.4 * em, 1.6 * em, 0.8 * em)
                 painter.box(band, colour(self.theme, entry.colour, 0.2))
             if entry.bars != "none":
-                painter.box(QRectF(x + 0.4 * em, y - 0.4 * em, 0.8 * em, 0.8 * em), entry.colour)
+                fill = None if entry.marker == "hollow" else entry.colour
+                bar = QRectF(x + 0.4 * em, y - 0.4 * em, 0.8 * em, 0.8 * em)
+                painter.box(bar, fill, pen(self.theme, entry.colour))
             elif entry.line != "none":
                 painter.line(x, y, x + 1.6 * em, y, series_pen(self.theme, entry))
-            if entry.marker != "none":
+            if entry.marker != "none" and entry.bars == "none":
                 painter.marker(x + 0.8 * em, y, entry.colour, entry.marker == "hollow")
             painter.text(x + 2 * em, y, entry.label, room=place.width() - 2 * em)
         painter.lines(area.adjusted(0, area.height() - text_height(self.theme, lines), 0, 0), lines)

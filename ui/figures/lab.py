@@ -56,7 +56,8 @@ def _key(chart: Chart) -> list[Series]:
     """The series that nothing else names, and the mark of a partial table if there is one."""
     every = [series for plot in chart.plots for series in plot.series]
     named = {series.label: series for series in every if series.in_legend}
-    return [*named.values(), *([_HOLLOW] if any(any(series.hollow) for series in every) else [])]
+    hollow = [replace(_HOLLOW, bars=series.bars) for series in every if any(series.hollow)]
+    return [*named.values(), *hollow[:1]]
 
 
 def _extremes(plot: Plot) -> str:

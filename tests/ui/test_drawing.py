@@ -27,6 +27,7 @@ from mentalbm.model.settings import Settings
 from ui.drawing.figure import FigureDrawing
 from ui.drawing.labels import spread
 from ui.drawing.links import draw_links
+from ui.drawing.margins import header
 from ui.drawing.painter import Painter, inks_on
 from ui.drawing.plot import PlotDrawing, series_pen
 from ui.pages.figure_view import FigureView
@@ -108,6 +109,12 @@ def test_the_names_of_lines_never_collide_or_leave_the_plot(wanted):
     heights = spread(np.array(wanted, float), 10, 0, 100)
     assert np.diff(heights).min() >= 10 - 1e-9
     assert heights[0] >= 0 and heights[-1] <= 100
+
+
+def test_a_title_of_two_lines_is_broken_evenly_at_any_width(qapp):
+    headers = (header("o o o o o o", QRectF(0, 0, width, 99), LIGHT) for width in range(1, 200))
+    titles = {tuple(line.text for line in margin.spec[0]) for margin in headers}
+    assert {title for title in titles if len(title) == 2} == {("o o o", "o o o")}
 
 
 @pytest.mark.parametrize("width", [860, 960, 1400])

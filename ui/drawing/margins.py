@@ -50,11 +50,15 @@ class Margin(PanelDrawing[tuple[list[Line], Sequence[Series]]]):
 
 def header(title: str, area: QRectF, theme: Theme) -> Margin:
     """At the top of the area. With no title it still takes a line."""
-    line, width = Line(title, "text", 1.15, True), area.width()
-    lines = wrap(theme, line, width) or [line]
+    line = Line(title, "text", 1.15, True)
+    lines = wrap(theme, line, area.width()) or [line]
     # Two lines are made about equally long, so that no word is left by itself.
-    while len(lines) == 2 == len(narrower := wrap(theme, line, width)) and width > 0:
-        lines, width = narrower, width - 2 * theme.em
+    while len(lines) == 2:
+        longer = max(text_width(theme, half.text, half.size, half.bold) for half in lines)
+        narrower = wrap(theme, line, longer - 1)
+        if len(narrower) > 2 or narrower == lines:
+            break
+        lines = narrower
     place = QRectF(area.left(), area.top(), area.width(), text_height(theme, lines))
     return Margin((lines, ()), place, theme, False)
 

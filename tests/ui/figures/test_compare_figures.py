@@ -52,6 +52,7 @@ def test_the_codes_share_one_scale_and_people_no_axis_with_raw_steps(brief):
     numerosity, log, people = plots(brief)
     steps = np.concatenate([series.y for plot in (numerosity, log) for series in plot.series])
     assert numerosity.y == log.y != people.y
+    assert people.series[0].label == brief.people.title  # all that names them in a CSV
     assert log.y.span[0] <= np.nanmin(steps) < np.nanmax(steps) <= log.y.span[1]
     single = alone(build(brief), 1)
     assert (single.content.y, single.credit) == (log.y, build(brief).credit)

@@ -84,7 +84,7 @@ def _figure(
 
 
 def _people(c: Comparison) -> LabelledTimes:
-    return replace(LabelledTimes.of_people(c.people, c.leave_out_ties), label="People")
+    return LabelledTimes.of_people(c.people, c.leave_out_ties)
 
 
 def _lines(code: Summary, predictor: str, like_people: bool = False) -> list[Series]:
@@ -147,7 +147,7 @@ def curves_figure(c: Comparison, options: CompareOptions) -> Figure:
         plot = size_effect.size_plot(_people(c), options.predictor)
         series = [series for series in plot.series if series.line != "dashed"]
         note = f"{c.people.title}\nin ms, not steps"
-        plots.append(replace(plot, series=series, note=note))
+        plots.append(replace(plot, title="People", series=series, note=note))
     return _figure(c, options, "rt-curves", list(codes.values()), plots)
 
 
@@ -167,7 +167,8 @@ def overlay_figure(c: Comparison, options: CompareOptions) -> Figure:
         times = _people(c).times
         if codes and codes[0].match:
             times = times.shared_with(codes[0].match.model.operands)
-        series += overlay_series([replace(_people(c), times=times)], predictor, z_scores=True)
+        theirs = replace(_people(c), label="People", times=times)
+        series += overlay_series([theirs], predictor, z_scores=True)
         note = f"Each on its own scale, over the {len(times.operands)} problems that all did"
     y, empty = size_effect.Z_SCORES if people else STEPS, "" if series else NOT_YET
     plot = Plot("", size_axis(predictor), y, series, note=note, end_labels=True, empty=empty)

@@ -19,6 +19,7 @@ from mentalbm.charts import (
     Rule,
     Scale,
     Series,
+    Table,
     Wiring,
     row,
 )
@@ -126,6 +127,22 @@ def test_plots_that_share_an_axis_give_their_curves_the_same_scale_and_height(qa
     first, *others = (np.subtract(at(point + QPointF(9, 9)), at(point)) for point in middles)
     np.testing.assert_allclose(others, [first] * 3, rtol=0.03)
     assert len({at(point)[1] for point in middles}) == 1
+
+
+def test_a_long_table_has_no_smaller_text_for_being_a_little_too_wide(qapp, monkeypatch):
+    """Intervals on second lines would halve its size."""
+    table, sizes = Table("", [["name", "r"], *[["name", "0.5 [0.4, 0.6]"]] * 30]), []
+    monkeypatch.setattr(Painter, "lines", lambda painter, *_: sizes.append(painter.em))
+
+    def text_size(width):
+        drawing = FigureDrawing(figure_of(table, ""), QRectF(0, 0, width, 300), LIGHT.sized(10))
+        image = QImage(width, 300, QImage.Format.Format_RGB32)
+        sizes.clear()
+        with QPainter(image) as painter:
+            drawing.paint(painter)
+        return min(sizes)
+
+    assert text_size(100) == text_size(900) > 7
 
 
 def test_details_open_under_the_figure_with_their_panels(new_view):

@@ -1,5 +1,7 @@
 """Draws a Table of text, sized to fit its place."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF
 
 from mentalbm.charts import Table
@@ -22,6 +24,12 @@ def _cell(text: str, stacked: bool) -> list[Line]:
     """Stacked, an interval gets a second line."""
     value, *intervals = (text.replace(" [", "\n[") if stacked else text).split("\n")
     return [Line(value, "text", 1), *(Line(interval, size=SMALL) for interval in intervals)]
+
+
+def _halves(rows: Block) -> list[Block]:
+    """Each follows the column of names."""
+    half = max(len(rows[0]) // 2, 1)
+    return [[row[:half] for row in rows], [row[:1] + row[half:] for row in rows]]
 
 
 class TableDrawing(PanelDrawing[Table]):
@@ -49,19 +57,23 @@ class TableDrawing(PanelDrawing[Table]):
         widest = max(sum(self._widths(block)) for block in blocks)
         return min(1, room.width() / widest, room.height() / len(rows) / tallest)
 
+    def _blocks(self, room: QRectF) -> list[Block]:
+        """The layout with the largest text. Stacking helps a wide table, but not a long one."""
+        scale, both = partial(self._scale, room=room), (self._rows(False), self._rows(True))
+        layouts = [[rows] for rows in both]
+        if max(map(scale, layouts)) < _LEGIBLE:
+            layouts += map(_halves, both)
+        return max(layouts, key=scale)
+
     def draw(self, painter: Painter) -> None:
         table, theme, em = self.spec, self.theme, painter.em
         self.draw_heading(painter, table.title)
         note = wrap(theme, Line(table.note, size=0.8), self.area.width())
         indent, below = (1.3 if table.swatches else 0.3) * em, text_height(theme, note) + 0.4 * em
         room = self.under_heading(table.title).adjusted(indent, 0.2 * em, 0, -below)
-        rows = self._rows(stacked=sum(self._widths(self._rows(False))) > room.width())
-        half, blocks = max(len(rows[0]) // 2, 1), [rows]
-        if self._scale(blocks, room) < _LEGIBLE:  # each half follows the column of names
-            halves = [[row[:half] for row in rows], [row[:1] + row[half:] for row in rows]]
-            blocks = max(blocks, halves, key=lambda blocks: self._scale(blocks, room))
+        blocks = self._blocks(room)
         smaller = Painter(painter.qt, theme.sized(em * self._scale(blocks, room)))
-        height, top = min(room.height() / len(rows) / len(blocks), 2.8 * em), room.top()
+        height, top = min(room.height() / sum(map(len, blocks)), 2.8 * em), room.top()
         for block in blocks:
             widths = self._widths(block)
             for index, row in enumerate(block):

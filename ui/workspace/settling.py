@@ -252,6 +252,7 @@ class Settling(Part):
             problem=_askable(network, question.problem) or _USUAL,
             rival=rival,
             view="why" if rival else alone,
+            pins={unit: pin for unit, pin in question.pins.items() if unit in self.units},
             selected=question.selected if question.selected in self.units and not rival else None,
             damaging=question.damaging and bool(self.units),
             trial=question.trial if network.settings.input_noise else 1,

@@ -249,3 +249,10 @@ def test_the_projector_shows_the_network_and_one_plot_and_no_time_too_soon(drive
         assert page.shown_views() == [page.views.main, page.views.plot]
         spans.add(page.views.plot.figure.content.x.span)
     assert len(spans) == 1
+
+
+def test_holding_a_unit_that_was_just_closed_holds_nothing(driver, page, settling):
+    driver.wait_until_idle()
+    page.unit_bar.pins.activated.emit(1)  # its list was still open
+    driver.wait_until_idle()
+    assert not settling.question.pins and settling.settled[0].trajectory.answer == 15

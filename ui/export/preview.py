@@ -43,7 +43,7 @@ class PreviewDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self.form = window, QFormLayout()
-        self.preview, self.advice = named(ExportPreview(), "ExportPreview"), label(wrap=True)
+        self.preview, self.advice = named(ExportPreview(), "Preview"), label(wrap=True)
         self.problem = label(role="error", wrap=True)
         self.save_button = Button("Save…", self.save, "primary")
         self.buttons = hbox((self.problem, 1), Button("Cancel", self.reject), self.save_button)

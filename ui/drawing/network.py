@@ -12,13 +12,13 @@ from mentalbm.arrays import Array
 from mentalbm.model.layout import Field, Layout
 from mentalbm.model.protocol import Unit
 
+from ..figures.naming import SLOT_TITLES
 from .links import Curve, stroke_link
 from .painter import RIGHT, Painter, text_width
 from .units import draw_dots, draw_gauges, gauge_row, squares
 
 _FIELD_GAP = 1.6  # in units
 _NARROWEST_NUMBER = 0.22  # of the width: room for a caption under the fields of one number
-_TITLES = ("first number", "second number", "answer")  # by slot
 
 
 def _shares(fields: Sequence[Field]) -> Array:
@@ -40,7 +40,9 @@ class UnitPlaces:
         self.gap = max(_FIELD_GAP * area.width() / (layout.size + _FIELD_GAP * gaps), 0.6 * em)
         x, tall = area.left(), min(max(0.18 * area.height(), 1.4 * em), 4 * em)
         widths = _shares(layout.fields) * (area.width() - self.gap * gaps)
-        self.names = [field.name if field.part else _TITLES[field.slot] for field in layout.fields]
+        self.names = [
+            field.name if field.part else SLOT_TITLES[field.slot] for field in layout.fields
+        ]
         self.fields: list[QRectF] = []
         self.visible: list[QRectF] = []
         for field, width in zip(layout.fields, widths.tolist(), strict=True):

@@ -12,11 +12,10 @@ from mentalbm.model.damage import Lesion
 from mentalbm.model.protocol import NO_ANSWER, Recall
 from mentalbm.model.task import FIRST, RESULT, SECOND, Task
 
-from .naming import counting_edge
+from .naming import SLOT_TITLES, counting_edge
 from .settled import SettledProblem
 
 _OUTCOMES = (("right", "good_fill"), ("wrong", "bad_fill"), ("no answer", "grid"))
-_SOUGHT = ("first number", "second number", "answer")  # by slot
 
 
 def fact_grid(
@@ -79,7 +78,7 @@ def _figure(settled: SettledProblem, name: str, description: str, grid: Grid) ->
 def times_figure(settled: SettledProblem) -> Figure:
     task, recall = settled.network.task, settled.recall
     scale, right = times_scale(recall.times), recall.correct.sum()
-    notes = [f"Finding the {_SOUGHT[settled.slot]}"]
+    notes = [f"Finding the {SLOT_TITLES[settled.slot]}"]
     notes += [f"trial {settled.trial}"] if settled.network.settings.input_noise else []
     notes += ["with none proposed"] if settled.trajectory.proposed else []
     notes += ["no unit set by hand"] if settled.pins else []
@@ -105,7 +104,7 @@ def answers_figure(settled: SettledProblem) -> Figure:
     if settled.damage:
         title, before = f"Damaged: {title}", replace(settled, lesion=Lesion()).recall
         notes.append(f"Intact: {before.correct.sum()} right")
-    notes += [] if settled.slot == RESULT else [f"Finding the {_SOUGHT[settled.slot]}"]
+    notes += [] if settled.slot == RESULT else [f"Finding the {SLOT_TITLES[settled.slot]}"]
     notes += [] if task.trained.all() else ["(Facts) were never practised"]
     silent = recall.answers == NO_ANSWER
     texts = ["–" if answer == NO_ANSWER else str(answer) for answer in recall.answers.tolist()]

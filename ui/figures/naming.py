@@ -10,6 +10,8 @@ from mentalbm.model.protocol import Unit
 from mentalbm.model.settings import SETTINGS, Settings
 from mentalbm.model.task import Task
 
+SLOT_TITLES = ("first number", "second number", "answer")
+
 
 def code_word(code: Code) -> str:
     """The title in the middle of a sentence. A user's own spelling stays."""

@@ -144,7 +144,7 @@ def _figure(
     details = _METHOD
     if match and not np.isnan((r := match.r()).value):
         details += f" Over the {match.n} problems that both have, their times correlate {r.text()}."
-    key = size_effect.key_to([line for plot in plots for line in plot.series])
+    key = size_effect.key_to(plots)
     title, description = headline(traits, networks), sentences(f"{TITLE}.", *spoken)
     name = "people-and-networks" if networks else "people"
     figure = Figure(name, title, description, row(*plots), credit=credit, key=key)
@@ -224,6 +224,6 @@ def preview_figure(tables: Sequence[HumanTable]) -> Figure:
         kind = f" ({table.format})" if several_formats(tables) else ""
         plots += _plots([replace(_people(table), label=table.operation.title() + kind)], Options())
     description = "; ".join(f"{plot.title}: {plot.note}" for plot in plots)
-    key = size_effect.key_to([line for plot in plots for line in plot.series])
+    key = size_effect.key_to(plots)
     figure = Figure("import", TITLE, f"{TITLE} in the files. {description}.", column(*plots))
     return replace(figure, credit=f"{tables[0].credit}.", key=key)

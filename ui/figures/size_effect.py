@@ -95,9 +95,9 @@ def overlay_series(
     return series
 
 
-def key_to(series: Sequence[Series]) -> list[Series]:
+def key_to(plots: Sequence[Plot]) -> list[Series]:
     """The key's entries for those kinds of mark that are drawn."""
-    drawn = [line for line in series if len(line.x)]
+    drawn = [line for plot in plots for line in plot.series if len(line.x)]
     kinds = {
         BAND_KEY: any(line.low is not None and np.isfinite(line.low).any() for line in drawn),
         FIT_KEY: any((line.line, line.colour) == (FIT_KEY.line, FIT_KEY.colour) for line in drawn),

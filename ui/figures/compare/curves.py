@@ -73,7 +73,7 @@ def _figure(
     causes = [code.why_failed for code in codes if code.why_failed]
     details = f"{'; '.join(found)}.\n{sentences(_METHOD, INTERVALS, *causes[1:])}"
     figure = study_figure(c, name, _finding(c, codes), found, content, details, shows_people)
-    key = size_effect.key_to([series for plot in plots for series in plot.series])
+    key = size_effect.key_to(plots)
     caveat = sentences(*causes[:1], figure.caveat)
     if c.beside:  # the key names the other study, and its caveat travels with its curves
         theirs = c.beside.study.plan.settings

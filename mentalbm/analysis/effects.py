@@ -64,8 +64,7 @@ class Networks:
         origin = f"{name}; {replace(study.plan, settings=settings).in_words()}"
         who = f"{len(recalls)} {'networks' if len(recalls) > 1 else 'network'} from {name}"
         who += ", tutored" if group.tutored_epochs.any() else ""
-        members = tuple(outcome.network for outcome in group.outcomes)
-        return Networks(study.code(code), settings, times, accuracy, who, origin, members)
+        return Networks(study.code(code), settings, times, accuracy, who, origin, group.networks)
 
     @staticmethod
     def of_live(history: History) -> "Networks":

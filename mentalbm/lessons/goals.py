@@ -35,7 +35,7 @@ class GoalMeasure:
 
 
 def _size_r(network: Inspectable, recall: Recall) -> float:
-    return float(pearson(network.task.operands.sum(axis=1), recall.times))
+    return float(pearson(network.task.sums, recall.times))
 
 
 def _worst_miss(network: Inspectable, recall: Recall) -> float:

@@ -8,6 +8,7 @@ import mentalbm
 from mentalbm.analysis.course import front, hidden_share_after, hidden_shares, steps_held_by_hidden
 from mentalbm.analysis.inspection import unit_labels
 from mentalbm.model.codes import CODES
+from tests.model.networks import under
 
 PROBLEM = (9, 8, None)
 
@@ -46,7 +47,7 @@ def test_a_large_sum_has_a_long_front_and_its_hidden_units_hold_it_up(network):
 
 @pytest.mark.parametrize("measure", ["sum", "max"])
 def test_the_split_is_of_the_change_that_stops_the_network(network, measure):
-    t = network.with_settings(network.settings.updated({"change_measure": measure})).settle(PROBLEM)
+    t = under(network, change_measure=measure).settle(PROBLEM)
     for step, share in enumerate(hidden_shares(t)):
         hidden, free = (abs(m[2 * step + 2] - m[2 * step]) for m in (t.hidden, t.visible))
         expected = hidden.sum() / t.change[step] if measure == "sum" else hidden.max() > free.max()

@@ -16,8 +16,7 @@ def short_recall(code, settings, seed=MAX_SEED):
     (network,) = after(2, create_network(code, settings, seed))
     trajectory = network.settle(network.task.problem(41))
     assert all(np.isfinite(array).all() for array in (trajectory.energy, *network.state().values()))
-    if code != "dual":  # where the strongest noise can overflow the rivalry of some facts
-        assert set(network.recall().steps) <= set(range(settings.max_steps + 1))
+    assert set(network.recall().steps) <= set(range(settings.max_steps + 1))
     return trajectory.hidden.tobytes() + trajectory.change.tobytes()
 
 

@@ -172,11 +172,22 @@ def workbook_rows(file: BinaryIO) -> Generator[Rows, None, None]:
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise InputError(f"It is damaged, or not an Excel workbook. {_SAVE_AS}") from error
+    rows_read = cells_read = 0  # of all its sheets
+
+    def within_limits(rows: Iterator[Row]) -> Iterator[Row]:
+        nonlocal rows_read, cells_read
+        for line, row in rows:
+            rows_read, cells_read = rows_read + 1, cells_read + len(row)
+            limits.check(rows_read, limits.ROWS, "rows")
+            limits.check(cells_read, limits.CELLS, "cells")
+            yield line, row
+
     with closing(book):
         limits.check(len(book.worksheets), limits.SHEETS, "sheets")
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
-                yield Rows(sheet.title, _sheet_rows(sheet), lambda: file.tell() / size)
+                rows = within_limits(_sheet_rows(sheet))
+                yield Rows(sheet.title, rows, lambda: file.tell() / size)
 
 
 def _not_strict(file: BinaryIO) -> BinaryIO:
@@ -195,10 +206,7 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state them wrongly
     try:
         for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-            limits.check(line, limits.ROWS, "rows")
             yield line, ["" if value is None else _as_text(value) for value in values]
-    except InputError:
-        raise
     except Exception as error:
         raise InputError(f"The sheet {cells.printable(sheet.title)} is damaged.") from error
 

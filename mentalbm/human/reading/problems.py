@@ -42,6 +42,7 @@ def find_problems(reading: Reading) -> None:
     if not reading.sheet.rows:
         ours = "The run ended before its first trial."
         raise InputError(ours if reading.own_test else "It has a header, but no rows below it.")
+    _refuse_spilt(reading.sheet)
     source = _find_source(reading)
     reading.columns.update(source.columns)
     rows, name = source.present, source.columns.get("problem")
@@ -92,7 +93,10 @@ def _find_source(reading: Reading) -> _Source:
     if likely:
         answers = (Candidate(" and ".join(s.columns.values()), s.columns) for s in likely)
         raise Question("problem", "Which columns hold the problems?", tuple(answers))
-    _refuse_spoilt(reading)
+    for name, column in reading.sheet.columns.items():
+        varied = column.distinct > 2 and not column.holds(cells.number)
+        if suggests(name, "problem") or (varied and not suggests(name, "about")):
+            _refuse_dates(name, column)
     if len(operands := _operands(reading)) >= 2:
         raise which_column("a", operands, "No column is named like a problem. ")
     raise InputError(
@@ -163,17 +167,16 @@ def _refuse_dates(name: str, column: Column) -> None:
         )
 
 
-def _refuse_spoilt(reading: Reading) -> None:
-    """Problems that a spreadsheet has turned into dates, or has split at their spaces."""
-    columns = list(reading.sheet.columns.values())
-    for place, (name, column) in enumerate(reading.sheet.columns.items()):
-        varied = column.distinct > 2 and not column.holds(cells.number)
-        if suggests(name, "problem") or (varied and not suggests(name, "about")):
-            _refuse_dates(name, column)
-        following = columns[place + 1 : place + 4] if suggests(name, "problem") else []
-        shifted = following and not suggests(reading.header[place + 1], "sign")
-        if shifted and following[0].holds(equations.operation):
-            count = 5 if "=" in following[-1].texts else 3
+def _refuse_spilt(sheet: Sheet) -> None:
+    """A file that was split at spaces too has 8, +, 8 where its header expects one problem."""
+    names, columns = list(sheet.columns), list(sheet.columns.values())
+    if not (sheet.overflowing.any() or names[-1] == f"column {len(names)}"):
+        return
+    for place, name in enumerate(names[:-1]):
+        first, sign, *rest = columns[place : place + 5]
+        named = suggests(name, "problem")
+        if named and first.holds(cells.operand) and sign.holds(equations.operation):
+            count = 5 if any("=" in piece.texts for piece in rest) else 3
             raise InputError(
                 f"Its columns are misaligned: each problem spills over {count} cells, so the rows "
                 "have more cells than the header has names. Save it with each problem in one cell."
@@ -190,7 +193,7 @@ def _refuse_misaligned(sheet: Sheet, with_problem: Array) -> None:
     others, names = sheet.only(~with_problem), set(map(str.lower, sheet.columns))
     moved = np.zeros(others.rows)
     for name, column in others.columns.items():
-        moved += np.isin(column.labels.at(), list(names - {name.lower()}))
+        moved += column.labels.where((names - {name.lower()}).__contains__)
     if len(lines := others.lines[moved >= 2]):
         raise InputError(
             f"Line {lines[0]} repeats the header with its columns in another order. "

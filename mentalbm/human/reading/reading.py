@@ -93,10 +93,8 @@ class Reading:
         self.question, self.error = None, why
 
     def take_choices(self) -> None:
-        for role, wish in {
-            **(_OWN_COLUMNS if self.own_test else {}),
-            **self.choices.columns,
-        }.items():
+        chosen = {**(_OWN_COLUMNS if self.own_test else {}), **self.choices.columns}
+        for role, wish in chosen.items():
             if name := column_called(self.header, wish):
                 self.columns[role] = name
             if name or wish.casefold() == NO_COLUMN:

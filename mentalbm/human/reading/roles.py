@@ -115,8 +115,8 @@ _HINTS = {
     "only operation": r"^(\w+ )?(op|oper|operation|operator|sign)( (type|code|id|cond\w*))?$"
     r"|^operat",
     "split": r"\b(split|distance|dist|deviation|offset|abstand|écart|distancia)\b",
-    "about": r"date|time|stamp|\b(stopped|onset|datum|fecha|day|dob|birth\w*|born|start\w*|end"
-    r"|age|grade)\b",
+    "about": r"\bdate|time(?!s)|stamp"
+    r"|\b(stopped|onset|datum|fecha|day|dob|birth\w*|born|start\w*|end|age|grade)\b",
     "position": r"^[xy]$|left|right",  # as well as operands, these name other tasks' numbers
     "counter": r"^(block|session|sess|ses|run|day|part|round|rep|repetition|cycle|phase"
     r"|time|wave|visit|occasion)( (nr|no|num|number|index|id|n))?$",
@@ -142,6 +142,7 @@ _UNLESS = {
     "response": ("expected", "rt", "accuracy", "bookkeeping", "practising"),
     "pressed": ("expected", "rt", "accuracy"),
     "result": ("rt",),
+    "about": ("problem",),
     "bookkeeping": ("verdict",),
     "truth": ("expected",),
 }

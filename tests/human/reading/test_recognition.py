@@ -176,3 +176,13 @@ def test_a_file_is_read_once_and_interpreted_again(save):
         chosen = first.choices.changed(rt=name)
         assert finish(interpret(files, chosen)).tables[0].rt_ms == [time]
         assert finish(interpret(files, per_file={files[0]: chosen})).tables[0].rt_ms == [time]
+
+
+@pytest.mark.parametrize("name", ["times_table", "candidate", "timed_problem"])
+def test_a_name_that_only_looks_like_a_clocks_may_hold_the_problems(means, name):
+    assert means(f"{name},rt,correct\n2 x 3,800,1\n7 x 8,1500,1") == {(2, 3): 800, (7, 8): 1500}
+
+
+def test_a_numbered_item_beside_its_task_is_no_spilt_problem(preview):
+    text = "item,task,links,rechts,rt\n1,addition,2,3,800\n2,addition,7,8,900"
+    assert preview(text).readings[0].question.key == "a"

@@ -137,6 +137,14 @@ def test_a_file_past_the_limit_is_refused_unread(save, monkeypatch):
     assert "the limit is 300 MB" in file.error
 
 
+@pytest.mark.parametrize(("limit", "value"), [("ROWS", 7), ("CELLS", 20)])
+def test_a_workbooks_sheets_count_together(tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    assert import_tables([workbook(tmp_path / "one.xlsx", Ann=ROWS)])
+    with pytest.raises(InputError, match=f"{value} {limit.lower()}"):
+        import_tables([workbook(tmp_path / "two.xlsx", Ann=ROWS, Ben=ROWS)])
+
+
 def test_a_workbook_counts_as_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "BYTES", limits.MEGABYTE)
     path = workbook(tmp_path / "small.xlsx", Data=ROWS)

@@ -5,7 +5,7 @@ One that holds a value takes a command, which only the user's changes call, and 
 
 import html
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -232,6 +232,11 @@ class Tabs:
 
     def buttons(self) -> list[Button]:
         return list(self._buttons.values())
+
+    def offer(self, values: Container[Any]) -> None:
+        """The buttons of all other values are hidden."""
+        for value, button in self._buttons.items():
+            button.setVisible(value in values)
 
     def _choose(self, value: object) -> None:
         self.display(value)

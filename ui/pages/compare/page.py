@@ -114,8 +114,7 @@ class ComparePage(Page):
 
     def refresh(self) -> None:
         compare, tab = self._compare, self._compare.tab
-        for name, button in zip(_ALL_TABS, self.tabs.buttons(), strict=True):
-            button.setVisible(name in (*TABS, *compare.extra_tabs))
+        self.tabs.offer([*TABS, *compare.extra_tabs])
         self._show_menu.setVisible(tab in TABS)
         self._clear_button.setVisible(compare.sketching)
         self.bar.setVisible(tab != CLASS)

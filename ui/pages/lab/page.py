@@ -117,8 +117,7 @@ class LabPage(Page):
 
     def refresh(self) -> None:
         lab, in_front = self._lab, self._tabs_that_fit()
-        for place, tab in enumerate(self.list.buttons()):
-            tab.setVisible(place < in_front)
+        self.list.offer([*experiments()][:in_front])
         under_more = lab.selected in self._listed()[in_front:]
         self.more.present(f"More: {lab.experiment.title}" if under_more else "More", "down")
         self.more.setChecked(under_more)
@@ -181,8 +180,7 @@ class LabPage(Page):
             self.headline.say(figure.title.removesuffix("."), question)
         else:
             self.headline.say(question, "Make your prediction, then run it.")
-        for view, tab in zip((FIRST, SECOND, TABLE), self.views.buttons(), strict=True):
-            tab.setVisible(view in self._figures)
+        self.views.offer(self._figures)
         self._details.setVisible(bool(self._figures))
         self.method.setText(lab.experiment.method)
         self._states.setCurrentWidget(self._scrolled if figure else self.method)

@@ -153,8 +153,7 @@ class PeoplePage(Page):
 
     def refresh(self) -> None:
         people, view = self._people, self._people.view
-        for name, button in zip(VIEWS, self.tabs.buttons(), strict=True):
-            button.setVisible(name in people.views)
+        self.tabs.offer(people.views)
         self.more.setVisible(view == "data")
         self.import_button.present("Add more" if view == "import" else "Import", "down")
         self._refresh_banner()

@@ -192,8 +192,7 @@ class SettlePage(Page):
         settling, question = self._settling, self._settling.question
         task, rival = settling.intact.task, question.rival
         self.tabs.display(question.view)
-        for view, tab in zip(_TABS, self.tabs.buttons(), strict=True):
-            tab.setVisible(view in settling.views)
+        self.tabs.offer(settling.views)
         self.problem.display(task.describe(question.problem))
         codes = {} if question.visitor else self.state.codes
         others = [(name, code.title) for name, code in codes.items() if name != self.state.code]

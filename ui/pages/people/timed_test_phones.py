@@ -31,6 +31,12 @@ class QrCode(QWidget):
 
     address = ""
 
+    def display(self, address: str) -> None:
+        if address != self.address:
+            self._squares = QImage.fromData(qr_png(address)) if address else QImage()
+            self.address = address
+            self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if not self.address:
@@ -38,7 +44,7 @@ class QrCode(QWidget):
                     self.rect(), Qt.AlignmentFlag.AlignCenter, "The QR code goes here."
                 )
                 return
-            squares, side = QImage.fromData(qr_png(self.address)), min(self.width(), self.height())
+            squares, side = self._squares, min(self.width(), self.height())
             side = side - side % squares.width() or side  # so that all squares are equally large
             area = QRect((self.width() - side) // 2, (self.height() - side) // 2, side, side)
             painter.drawImage(area, squares)
@@ -85,8 +91,7 @@ class PhonesView(QWidget):
             address, objection = "", str(error)
         self._steps.setFixedWidth(self._state.appearance.theme.px(17))
         self.address.display(typed)
-        self.qr.address = address
-        self.qr.update()
+        self.qr.display(address)
         self.spelt.setText(address.removeprefix("https://"))
         self.spelt.setVisible(0 < len(address) <= _TYPABLE)
         self.qr_button.setEnabled(bool(address))

@@ -60,10 +60,10 @@ class Chooser(QWidget):
         self.list.clear()
         lessons = [(lesson, None) for lesson in self._guide.offered()]
         self._listed = [*(lessons if self._kind == "lessons" else self._guide.challenges())]
+        own = self._guide.own_lessons()
         for lesson, place in self._listed:
             if place is None:
-                whose = " (yours)" if lesson in self._guide.own_lessons() else ""
-                self.list.addItem(lesson.title[:120] + whose)
+                self.list.addItem(lesson.title[:120] + (" (yours)" if lesson in own else ""))
             else:
                 standing = score(notebook.bookmark(lesson), place)
                 self.list.addItem(f"{lesson.steps[place].title[:120]}\n{standing}".strip())

@@ -46,8 +46,9 @@ class Predictions(Part):
         self._keep(self.kept[self.title].with_stroke(start, end))
 
     def clear(self) -> None:
-        with self._state.undoable("clearing of the sketch"):
-            self._keep(self.kept[self.title].with_sketch(BLANK))
+        if sketch := self.current:  # its button may outlast it until the next redraw
+            with self._state.undoable("clearing of the sketch"):
+                self._keep(sketch.with_sketch(BLANK))
 
     def lock(self, study: Study) -> None:
         """The study is about to show its curves, so the sketches of its codes are final."""

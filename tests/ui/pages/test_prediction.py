@@ -84,6 +84,14 @@ def test_undo_brings_back_a_cleared_sketch_but_unlocks_none(bare_workspace):
     assert (predictions.current.locked, predictions.current.sketch[0]) == (True, 20)
 
 
+def test_a_sketch_that_has_lost_its_tab_is_not_cleared(bare_workspace):
+    predictions = begin(bare_workspace)
+    predictions.draw((2, 10), (18, 30))
+    predictions.close()
+    predictions.clear()
+    assert predictions.kept["Prediction 1"].sketch[0] == 10
+
+
 def test_a_damaged_sketch_is_left_out_with_a_message(bare_workspace):
     app, predictions, notices = bare_workspace, begin(bare_workspace), []
     app.state.noticed.connect(lambda message, kind: notices.append(message))
